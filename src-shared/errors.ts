@@ -1,0 +1,27 @@
+export type ErrorCode =
+  | 'NO_WORKSPACE_OPEN'
+  | 'WORKSPACE_NOT_TRUSTED'
+  | 'FILE_BINARY_OR_READ_ERROR'
+  | 'OUTSIDE_WORKSPACE'
+  | 'TOO_LARGE'
+  | 'INVALID_REQUEST'
+  | 'UNKNOWN_METHOD'
+  | 'NOTHING_TO_GIVE'
+  | 'NOT_DELIVERED'
+  | 'BUSY'
+  | 'CANCELLED'
+  | 'TIMED_OUT'
+  | 'DISCONNECTED'
+  | 'INTERNAL_ERROR';
+
+/** The message is shown to the user, so it names the cause and the next step. */
+export class BridgeError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,163 @@
+import { BridgeError, messageOf, type ErrorCode } from './errors';
+
+type Methods = Record<string, (params: never) => unknown>;
+type Id = string | number;
+export type Params<M extends Methods, K extends keyof M> = Parameters<M[K]>[0];
+export type Result<M extends Methods, K extends keyof M> = ReturnType<M[K]>;
+
+/** One request's link to whoever asked. */
+export interface Job {
+  signal: AbortSignal;
+  progress: (message: string) => void;
+}
+
+export type Handlers<M extends Methods> = {
+  [K in keyof M]: (params: Params<M, K>, job: Job) => Result<M, K> | Promise<Result<M, K>>;
+};
+
+export interface AskOptions extends Partial<Job> {
+  /** How long the other side may be silent; each progress notice starts it again. */
+  silenceMs?: number;
+}
+
+interface Waiting {
+  resolve: (result: unknown) => void;
+  reject: (error: BridgeError) => void;
+  progress: (message: string) => void;
+}
+
+const MAX_RUNNING = 2000;
+
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const isId = (value: unknown): value is Id => typeof value === 'string' || typeof value === 'number';
+const cancelled = (): BridgeError => new BridgeError('CANCELLED', 'The request was cancelled.');
+
+/** One end of a connection on which either side may ask. Every request ends, in a result or a coded error. */
+export class Peer<Theirs extends Methods, Ours extends Methods> {
+  private lastId = 0;
+  private closedBy?: BridgeError;
+  private readonly waiting = new Map<Id, Waiting>();
+  private readonly running = new Map<AbortController, Id>();
+
+  constructor(
+    private readonly send: (message: object) => void,
+    private readonly handlers: Handlers<Ours>,
+  ) {}
+
+  ask<K extends keyof Theirs>(
+    method: K,
+    params: Params<Theirs, K>,
+    { signal, progress, silenceMs = 30_000 }: AskOptions = {},
+  ): Promise<Result<Theirs, K>> {
+    if (this.closedBy) return Promise.reject(this.closedBy);
+    if (signal?.aborted) return Promise.reject(cancelled());
+    const id = ++this.lastId;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const giveUp = (error: BridgeError): void => {
+      this.waiting.get(id)?.reject(error);
+      this.notify('cancel', { id });
+    };
+    const onAbort = (): void => giveUp(cancelled());
+    const wait = (): void => {
+      clearTimeout(timer);
+      const message = `No answer came in ${Math.round(silenceMs / 1000)} seconds. Try again.`;
+      timer = setTimeout(() => giveUp(new BridgeError('TIMED_OUT', message)), silenceMs);
+    };
+    return new Promise((resolve, reject) => {
+      const onProgress = (message: string): void => {
+        wait();
+        progress?.(message);
+      };
+      this.waiting.set(id, { resolve, reject, progress: onProgress });
+      signal?.addEventListener('abort', onAbort);
+      wait();
+      this.send({ id, method, params });
+    }).finally(() => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onAbort);
+      this.waiting.delete(id);
+    }) as Promise<Result<Theirs, K>>;
+  }
+
+  notify(method: 'cancel' | 'progress' | 'keep_alive', params: object): void {
+    this.post({ method, params });
+  }
+
+  refuse(id: Id | null, code: ErrorCode, message: string): void {
+    this.post({ id, error: { code, message } });
+  }
+
+  receiveText(text: string): void {
+    let message: unknown;
+    try {
+      message = JSON.parse(text);
+    } catch {
+      return this.refuse(null, 'INVALID_REQUEST', 'The frame is not JSON. Send {id, method, params}.');
+    }
+    this.receive(message);
+  }
+
+  receive(message: unknown): void {
+    const fields = isRecord(message) ? message : {};
+    const { id, method, params = {}, error } = fields;
+    if (typeof method === 'string' && id === undefined) return this.onNotice(method, params);
+    if (typeof method === 'string' && isId(id)) return void this.answer(id, method, params);
+    if (method !== undefined || !('result' in fields || isRecord(error))) {
+      const advice = 'Send {id, method, params}, with a string or a number as id.';
+      return this.refuse(isId(id) ? id : null, 'INVALID_REQUEST', `The frame is not a request. ${advice}`);
+    }
+    const waiting = this.waiting.get(id as Id);
+    if (!isRecord(error)) return waiting?.resolve(fields.result);
+    const reason = typeof error.message === 'string' ? error.message : 'The other side gave no reason.';
+    waiting?.reject(new BridgeError(error.code as ErrorCode, reason));
+  }
+
+  /** Fails what we wait for and stops what we were asked to do. */
+  close(message: string): void {
+    this.closedBy = new BridgeError('DISCONNECTED', message);
+    for (const waiting of this.waiting.values()) waiting.reject(this.closedBy);
+    for (const controller of this.running.keys()) controller.abort(this.closedBy);
+  }
+
+  private post(message: object): void {
+    try {
+      if (!this.closedBy) this.send(message);
+    } catch {
+      // The transport has just gone, and its close event will end what is pending.
+    }
+  }
+
+  private onNotice(method: string, params: unknown): void {
+    if (!isRecord(params)) return;
+    if (method === 'progress' && typeof params.message === 'string') {
+      this.waiting.get(params.id as Id)?.progress(params.message);
+    }
+    if (method !== 'cancel') return;
+    for (const [controller, id] of this.running) if (id === params.id) controller.abort(cancelled());
+  }
+
+  private async answer(id: Id, method: string, params: unknown): Promise<void> {
+    if (!Object.hasOwn(this.handlers, method)) {
+      const known = Object.keys(this.handlers).join(', ');
+      return this.refuse(id, 'UNKNOWN_METHOD', `There is no method "${method.slice(0, 80)}". Use ${known}.`);
+    }
+    if (!isRecord(params)) return this.refuse(id, 'INVALID_REQUEST', '"params" must be an object.');
+    if (this.running.size >= MAX_RUNNING) {
+      return this.refuse(id, 'BUSY', `${MAX_RUNNING} requests are still running. Wait for their replies.`);
+    }
+    const controller = new AbortController();
+    this.running.set(controller, id);
+    try {
+      const result = await this.handlers[method as keyof Ours](params as never, {
+        signal: controller.signal,
+        progress: (message) => this.notify('progress', { id, message }),
+      });
+      if (!this.closedBy) this.send({ id, result });
+    } catch (error) {
+      this.refuse(id, error instanceof BridgeError ? error.code : 'INTERNAL_ERROR', messageOf(error));
+    } finally {
+      this.running.delete(controller);
+    }
+  }
+}

@@ -1,0 +1,152 @@
+export const DEFAULT_PORT = 30001;
+export const PORT_COUNT = 10;
+export const MAX_BLOCK_BYTES = 32 * 1024 * 1024;
+export const MAX_FRAME_BYTES = 1024 * 1024;
+export const MAX_RESULTS = 50;
+
+/** Sources that describe the editor's present state, so picking one again replaces its block. */
+export const LIVE_SOURCES = {
+  problems: { type: 'Problems', label: 'Problems', detail: 'Errors and warnings' },
+  diff: { type: 'GitDiff', label: 'Git Diff', detail: 'Uncommitted changes' },
+  terminal: { type: 'TerminalOutput', label: 'Terminal', detail: 'Recent commands and their output' },
+  debug: { type: 'DebugState', label: 'Debugger', detail: 'Stack and variables where it is paused' },
+  activity: { type: 'Activity', label: 'Activity', detail: 'What you have been doing' },
+} as const;
+export type LiveKind = keyof typeof LIVE_SOURCES;
+export const LIVE_KINDS = Object.keys(LIVE_SOURCES) as LiveKind[];
+export const isLive = (kind: string): kind is LiveKind => Object.hasOwn(LIVE_SOURCES, kind);
+
+export interface PathSource {
+  kind: 'file' | 'folder' | 'tree' | 'codebase';
+  uri: string;
+}
+
+/** 1-based. Both lines are included; `endColumn` is the first column that is not. */
+export interface SnippetSource {
+  kind: 'snippet';
+  uri: string;
+  startLine: number;
+  endLine: number;
+  startColumn?: number;
+  endColumn?: number;
+}
+
+export type Source = PathSource | SnippetSource | { kind: LiveKind };
+
+export type BlockType =
+  | 'FileTree'
+  | 'file_content'
+  | 'folder_content'
+  | 'codebase_content'
+  | 'CodeSnippet'
+  | (typeof LIVE_SOURCES)[LiveKind]['type'];
+
+/** What an item and its block share. Two are the same thing when `authority` and the source id agree. */
+export interface Identity {
+  content_source_id: string;
+  label: string;
+  workspaceFolderUri: string | null;
+  workspaceFolderName: string | null;
+  windowId: string;
+  authority: string;
+  /** Relative to the workspace folder; in full for a file outside it. */
+  path?: string;
+}
+
+export interface Item extends Identity {
+  source: Source;
+  score: number;
+  uri?: string;
+  /** A matching line, or the kind of a symbol. */
+  detail?: string;
+  /** Offsets in `path` of the letters that the query matched. */
+  matched?: number[];
+  /** Too loose a match to be preselected. */
+  weak?: boolean;
+  /** Why search and folder blocks normally pass over it. */
+  ignored?: string;
+}
+
+export interface LeftOut {
+  path: string;
+  reason: string;
+  /** Present when the user can still add it by name. */
+  source?: Source;
+}
+
+export interface Block {
+  metadata: Identity & { unique_block_id: string; type: BlockType };
+  text: string;
+  /** An estimate. */
+  tokens: number;
+  source: Source;
+  /** Equal for two blocks with the same content. */
+  digest: string;
+  files: number;
+  largest: { path: string; tokens: number }[];
+  leftOut: LeftOut[];
+  masked: { path: string; kind: string; count: number }[];
+  guessed: { path: string; encoding: string }[];
+}
+
+export type FilterType = 'gitignore' | 'default';
+
+export interface Workspace {
+  protocol: 1;
+  version: string;
+  windowId: string;
+  authority: string;
+  focusedAt: number;
+  name: string;
+  trusted: boolean;
+  folders: { uri: string; name: string; filterType: FilterType }[];
+  activeFile: Item | null;
+  openFiles: Item[];
+  selections: Item[];
+}
+
+export interface Found {
+  items: Item[];
+  /** Why the list is empty or incomplete. */
+  note?: string;
+}
+
+export interface Target {
+  tabId: number | null;
+  host: string;
+  usedAt: number;
+}
+
+export type Delivery = 'inserted' | 'attached' | 'asking';
+
+/** What VS Code answers. */
+export type EditorMethods = {
+  get_workspace: (params: object) => Workspace;
+  search: (params: { query: string }) => Found;
+  list_folder_contents: (params: { uri: string }) => { items: Item[]; filterType: FilterType };
+  get_block: (params: { source: Source }) => Block;
+  estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
+  find_paths: (params: { paths: string[] }) => Found;
+  register_active_target: (params: Target) => object;
+};
+
+/** What the browser answers. */
+export type BrowserMethods = {
+  insert_block: (params: { block: Block; timeoutMs: number }) => { delivery: Delivery };
+};
+
+export function sourceId(source: Source): string {
+  switch (source.kind) {
+    case 'file':
+    case 'folder':
+      return source.uri;
+    case 'tree':
+      return `${source.uri}::FileTree`;
+    case 'codebase':
+      return `${source.uri}::codebase`;
+    case 'snippet':
+      return `${source.uri}::snippet::${source.startLine}-${source.endLine}`;
+    default:
+      return `::${source.kind}`;
+  }
+}

@@ -1,0 +1,18 @@
+import type { Section } from '../../src-shared/block';
+import type { LeftOut } from '../../src-shared/protocol';
+
+export interface Piece extends Section {
+  /** The file that the text came from, for the block's report. */
+  path?: string;
+  /** Set for a credential file, in which every value is masked. */
+  credentialFile?: string;
+  /** Only these offsets are given. The rest is there so that a secret cut by the range is still recognised. */
+  range?: [start: number, end: number];
+  guessedEncoding?: string;
+}
+
+/** What a kind of Source gathers. Line ends, masking, fences and estimates are then applied once, for all. */
+export interface Draft {
+  pieces: Piece[];
+  leftOut?: LeftOut[];
+}
