@@ -1,0 +1,101 @@
+// Usage: npx tsx test/bench/masking.ts [folder]
+// Prints every hit in the folder's text files, the rate and the speed, then how time grows on hostile input.
+import { readFileSync, readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { findSecrets, isCredentialFile } from '../../src-shared/secrets';
+
+const folder = process.argv[2] ?? 'node_modules';
+const kinds = new Map<string, number>();
+const sample: string[] = [];
+let [files, bytes, altered, credentialFiles] = [0, 0, 0, 0];
+
+for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+  if (!entry.isFile()) continue;
+  const path = join(entry.parentPath, entry.name);
+  const content = readFileSync(path);
+  if (content.subarray(0, 8000).includes(0)) continue;
+  if (isCredentialFile(path)) credentialFiles++;
+  const text = content.toString().replaceAll('\r\n', '\n');
+  files++;
+  bytes += content.length;
+  if (sample.length < 3000 && text.length > 500 && text.length < 5500) sample.push(text);
+
+  const secrets = findSecrets(text);
+  if (secrets.length > 0) altered++;
+  for (const { start, end, kind } of secrets) {
+    kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
+    const before = text.slice(Math.max(0, start - 50), start).replace(/.*\n/s, '');
+    const value = text.slice(start, Math.min(end, start + 70));
+    const after = text.slice(end, end + 20).replace(/\n.*/s, '');
+    const line = text.slice(0, start).split('\n').length;
+    console.log(`${relative(folder, path)}:${line} (${kind}) ${before.trimStart()}«${value}»${after}`);
+  }
+}
+
+console.log(`\n${files} files, ${megabytes(bytes)} MB, ${credentialFiles} credential files`);
+console.log(
+  `${altered} files altered (${((100 * altered) / files).toFixed(3)}%); hits:`,
+  Object.fromEntries(kinds),
+);
+const sampleTime = fastest(7, () => sample.forEach((text) => findSecrets(text)));
+console.log(`${sample.length} files, ${megabytes(sample.join('').length)} MB: ${sampleTime.toFixed(1)} ms`);
+
+if (process.argv[2] === undefined) {
+  const begin = '-----BEGIN PRIVATE' + ' KEY-----';
+  const hostile: [prefix: string, repeated: string][] = [
+    ...[
+      'a',
+      ' ',
+      '\n',
+      '"',
+      '\\',
+      '#',
+      ':',
+      'a=',
+      'a="\n',
+      '# a: ',
+      '://',
+      '://a:',
+      'eyJ',
+      '-eyJ',
+      ' sk-',
+      'token=',
+      'TOKEN="',
+      ' --token ',
+      'curl ',
+      'curl -u ',
+      'mysql ',
+      'Authorization: ',
+      begin,
+      `${begin}\n${'aB3'.repeat(20)}\n`,
+    ].map((repeated): [string, string] => ['', repeated]),
+    ...[begin, 'ghp_', 'glpat-', 'eyJ', 'TOKEN=', 'A="', '{"', '# ', 'Authorization: Bearer '].map(
+      (prefix): [string, string] => [prefix, 'aB3'],
+    ),
+  ];
+  console.log('\nms for 0.1 MB and 1 MB, as source and as a credential file; linear is a ratio near 10');
+  for (const [prefix, repeated] of hostile) {
+    const cells = [undefined, '.env'].map((file) => {
+      const [small = 0, large = 0] = [1e5, 1e6].map((size) => {
+        const text = prefix + repeated.repeat(size / repeated.length);
+        return fastest(2, () => findSecrets(text, file));
+      });
+      return `${small.toFixed(1)} ${large.toFixed(1)} ×${(large / small).toFixed(0)}`.padEnd(22);
+    });
+    console.log(cells.join(''), JSON.stringify(prefix + repeated).slice(0, 50));
+  }
+}
+
+function fastest(runs: number, work: () => void): number {
+  let best = Infinity;
+  while (runs-- > 0) {
+    const start = performance.now();
+    work();
+    best = Math.min(best, performance.now() - start);
+  }
+  return best;
+}
+
+function megabytes(count: number): string {
+  return (count / 1e6).toFixed(1);
+}
