@@ -1,0 +1,36 @@
+import type { Composer } from './composer';
+import { contenteditable } from './contenteditable';
+import { lexical } from './lexical';
+import { paragraphs } from './paragraphs';
+import { textarea } from './textarea';
+
+const CODE_EDITORS = '.monaco-editor,.cm-editor,.CodeMirror,.ace_editor';
+
+const known = new WeakMap<HTMLElement, Composer>();
+
+/** The composer that a focused element or an event's target belongs to. */
+export function composerAt(target: EventTarget | null): Composer | undefined {
+  const element = writableAt(target);
+  if (!element || element.closest(CODE_EDITORS)) return undefined;
+  const composer = known.get(element) ?? create(element);
+  known.set(element, composer);
+  return composer;
+}
+
+function writableAt(target: EventTarget | null): HTMLElement | undefined {
+  if (target instanceof HTMLTextAreaElement) return target.readOnly || target.disabled ? undefined : target;
+  let host = target instanceof Text ? target.parentElement : target;
+  if (!(host instanceof HTMLElement) || host instanceof HTMLInputElement || !host.isContentEditable) {
+    return undefined;
+  }
+  while (host instanceof HTMLElement && host.parentElement?.isContentEditable) host = host.parentElement;
+  return host as HTMLElement;
+}
+
+function create(element: HTMLElement): Composer {
+  if (element instanceof HTMLTextAreaElement) return textarea(element);
+  if (element.matches('.ProseMirror')) return paragraphs(element, 'ProseMirror');
+  if (element.matches('.ql-editor')) return paragraphs(element, 'Quill');
+  if (element.matches('[data-lexical-editor]')) return lexical(element);
+  return contenteditable(element);
+}

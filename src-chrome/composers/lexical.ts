@@ -1,0 +1,22 @@
+import type { Composer } from './composer';
+import { LIKE_A_USER, pasteInPieces, pressBackspace, transfer } from './events';
+import { domText } from './offsets';
+
+/** Lexical reverts what is written into its DOM, so every edit is an event that it acts on. */
+export function lexical(element: HTMLElement): Composer {
+  function beforeInput(init: InputEventInit): void {
+    element.dispatchEvent(new InputEvent('beforeinput', { ...LIKE_A_USER, ...init }));
+  }
+
+  function byInput(text: string): void {
+    if (text) beforeInput({ inputType: 'insertReplacementText', dataTransfer: transfer('text/plain', text) });
+    else pressBackspace(element);
+  }
+
+  function byPaste(text: string): void {
+    if (text) pasteInPieces(element, text);
+    else beforeInput({ inputType: 'deleteContent' });
+  }
+
+  return { ...domText(element), engine: 'Lexical', routes: [byInput, byPaste] };
+}
