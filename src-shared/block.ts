@@ -15,7 +15,12 @@ export interface BlockSpan {
   end?: number;
 }
 
-const TAGS = ['FileContents', 'FileTree', 'CodeSnippet', ...LIVE_KINDS.map((kind) => LIVE_SOURCES[kind].type)];
+const TAGS = [
+  'FileContents',
+  'FileTree',
+  'CodeSnippet',
+  ...LIVE_KINDS.map((kind) => LIVE_SOURCES[kind].type),
+];
 const OPENING_TAG = `<(${TAGS.join('|')}) id="([\\w-]{1,64})"(?: part="\\d+/\\d+")?>`;
 const CLOSING_TAG = new RegExp(`^</(?:${TAGS.join('|')})>$`);
 

@@ -1,5 +1,5 @@
 import type { Section } from '../../src-shared/block';
-import type { LeftOut } from '../../src-shared/protocol';
+import type { LeftOut, Source } from '../../src-shared/protocol';
 
 export interface Piece extends Section {
   /** The file that the text came from, for the block's report. */
@@ -15,4 +15,6 @@ export interface Piece extends Section {
 export interface Draft {
   pieces: Piece[];
   leftOut?: LeftOut[];
+  /** What was given, when that is less than was asked for. */
+  source?: Source;
 }

@@ -1,0 +1,108 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { formatBlock, formatSection, tagOf } from '../../src-shared/block';
+import { BridgeError } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import {
+  isLive,
+  LIVE_SOURCES,
+  MAX_BLOCK_BYTES,
+  type Block,
+  type BlockType,
+  type Source,
+} from '../../src-shared/protocol';
+import { estimateTokens } from '../../src-shared/tokens';
+import { count, sizeOf } from '../../src-shared/words';
+import { setting } from '../settings';
+import { parseUri, requireTrust } from '../workspace/access';
+import { identityOf } from '../workspace/items';
+import { isDue, rest } from '../workspace/pace';
+import { activityDraft } from './activity';
+import { debugDraft } from './debug';
+import { diffDraft } from './diff';
+import type { Draft } from './draft';
+import { fileDraft } from './file';
+import { folderDraft } from './folder';
+import { maskPiece } from './mask';
+import { problemsDraft } from './problems';
+import { snippetDraft } from './snippet';
+import { terminalDraft } from './terminal';
+import { treeDraft } from './tree';
+
+const LIVE_DRAFTS = {
+  problems: problemsDraft,
+  diff: diffDraft,
+  terminal: terminalDraft,
+  debug: debugDraft,
+  activity: activityDraft,
+};
+
+async function draftOf(source: Source, job: Job): Promise<[BlockType, Draft]> {
+  switch (source.kind) {
+    case 'file':
+      return ['file_content', await fileDraft(source)];
+    case 'folder':
+      return ['folder_content', await folderDraft(source, job)];
+    case 'codebase':
+      return ['codebase_content', await folderDraft(source, job)];
+    case 'tree':
+      return ['FileTree', await treeDraft(source, job)];
+    case 'snippet':
+      return ['CodeSnippet', await snippetDraft(source)];
+    default:
+      return [LIVE_SOURCES[source.kind].type, await LIVE_DRAFTS[source.kind](job)];
+  }
+}
+
+/** The one way by which a Source leaves the editor, so trust, masking, format and limits exist once. */
+export async function blockOf(asked: Source, job: Job): Promise<Block> {
+  requireTrust();
+  const tidy = 'uri' in asked ? { ...asked, uri: parseUri(asked.uri).toString() } : asked;
+  const [type, { pieces, leftOut = [], source = tidy }] = await draftOf(tidy, job);
+  const identity = identityOf(source);
+  const masking = setting('maskSecrets');
+  const digest = createHash('sha1');
+  const sections: string[] = [];
+  const tokensIn = new Map<string, number>();
+  const masked: Block['masked'] = [];
+  const guessed: Block['guessed'] = [];
+  let tokens = 0;
+  let bytes = 0;
+  for (const piece of pieces) {
+    if (isDue()) await rest(job, `Formatting ${count(pieces.length, 'file')}`);
+    const { text, secrets } = maskPiece(piece, masking);
+    // A file's header is its path. Other headers may quote a command or a message.
+    const header = isLive(source.kind)
+      ? piece.header.map((line) => maskPiece({ header: [], text: line }, masking).text)
+      : piece.header;
+    const section = formatSection({ header, language: piece.language, text });
+    bytes += Buffer.byteLength(section) + 1;
+    if (bytes > MAX_BLOCK_BYTES) {
+      const message = `${identity.label} is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. Pick a part of it.`;
+      throw new BridgeError('TOO_LARGE', message);
+    }
+    sections.push(section);
+    digest.update(section);
+    const estimate = estimateTokens(section);
+    tokens += estimate;
+    const path = piece.path ?? identity.label;
+    if (piece.path) tokensIn.set(path, (tokensIn.get(path) ?? 0) + estimate);
+    if (piece.guessedEncoding) guessed.push({ path, encoding: piece.guessedEncoding });
+    for (const kind of new Set(secrets.map((secret) => secret.kind))) {
+      masked.push({ path, kind, count: secrets.filter((secret) => secret.kind === kind).length });
+    }
+  }
+  const id = randomUUID();
+  const largest = [...tokensIn].sort((a, b) => b[1] - a[1]).slice(0, 5);
+  return {
+    metadata: { ...identity, unique_block_id: id, type },
+    text: formatBlock(tagOf(type), id, sections),
+    tokens: tokens + estimateTokens(formatBlock(tagOf(type), id, [])),
+    source,
+    digest: digest.digest('base64'),
+    files: tokensIn.size,
+    largest: largest.map(([path, estimate]) => ({ path, tokens: estimate })),
+    leftOut,
+    masked,
+    guessed,
+  };
+}

@@ -1,0 +1,74 @@
+import type * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import { MAX_BLOCK_BYTES, type PathSource } from '../../src-shared/protocol';
+import { isCredentialFile } from '../../src-shared/secrets';
+import { count, sizeOf } from '../../src-shared/words';
+import { setting } from '../settings';
+import { filesInTreeOrder } from '../workspace/folder-index';
+import { indexOf } from '../workspace/indexes';
+import { sourceAt } from '../workspace/items';
+import { isDue, rest } from '../workspace/pace';
+import { shownPath, uriIn } from '../workspace/paths';
+import { readerAt } from '../workspace/read';
+import { contentsOf } from './contents';
+import type { Draft, Piece } from './draft';
+
+/** Names the largest folders directly below `base`, going by sizes, so that nothing more is read. */
+async function refusal(
+  folder: vscode.WorkspaceFolder,
+  base: string,
+  files: string[],
+  job: Job,
+): Promise<BridgeError> {
+  const { disk } = indexOf(folder);
+  const limit = setting('maxFileSizeKB') * 1024;
+  const sizes = new Map<string, number>();
+  for (const path of files) {
+    if (isDue()) await rest(job, 'Measuring folders');
+    const top = path.slice(0, path.indexOf('/', base.length) + 1) || base || './';
+    try {
+      const { size } = await disk.stat(path);
+      if (size <= limit) sizes.set(top, (sizes.get(top) ?? 0) + size);
+    } catch {
+      // A file that has vanished adds nothing.
+    }
+  }
+  const largest = [...sizes].sort((a, b) => b[1] - a[1]).slice(0, 3);
+  return new BridgeError(
+    'TOO_LARGE',
+    `This is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. The largest folders are ` +
+      `${largest.map(([path, size]) => `${path} (${sizeOf(size)})`).join(', ')}. ` +
+      'Pick a smaller folder, or add these to ctxbridge.exclude.',
+  );
+}
+
+export async function folderDraft({ uri }: PathSource, job: Job): Promise<Draft> {
+  const { folder, listings, leftOut } = await contentsOf(uri, job);
+  const files = filesInTreeOrder(listings);
+  const read = readerAt(folder.uri);
+  const limit = setting('maxFileSizeKB') * 1024;
+  // What precedes any file's path from the folder, in the user's path style.
+  const prefix = shownPath(uriIn(folder, 'x')).slice(0, -1);
+  const pieces: Piece[] = [];
+  let bytes = 0;
+  for (const path of files) {
+    if (isDue())
+      await rest(job, `Read ${pieces.length.toLocaleString('en-US')} of ${count(files.length, 'file')}`);
+    if (isCredentialFile(path)) {
+      leftOut.push({ path, reason: 'holds credentials', source: sourceAt(folder, path) });
+      continue;
+    }
+    const file = await read(path, limit);
+    if ('problem' in file) {
+      const large = file.problem === 'large';
+      const reason = large ? `${file.reason}; see ctxbridge.maxFileSizeKB` : file.reason;
+      leftOut.push({ path, reason, source: large ? sourceAt(folder, path) : undefined });
+      continue;
+    }
+    bytes += file.text.length;
+    if (bytes > MAX_BLOCK_BYTES) throw await refusal(folder, listings[0]?.path ?? '', files, job);
+    pieces.push({ ...file, header: [`File: ${prefix}${path}`], path });
+  }
+  return { pieces, leftOut };
+}

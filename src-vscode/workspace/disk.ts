@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+
+export interface Entry {
+  name: string;
+  kind: 'file' | 'folder' | 'link' | 'special';
+}
+
+export interface Stat {
+  kind: Entry['kind'];
+  size: number;
+  /** Changes whenever the file, or a folder's list of names, does. Absent when that cannot be promised. */
+  stamp?: string;
+}
+
+type Soon<T> = T | Promise<T>;
+
+/** The files under one root, by paths with forward slashes. Calls throw when the path cannot be read. */
+export interface Disk {
+  /** The root's path, when `node:fs` and git can reach it. */
+  localRoot?: string;
+  list(path: string): Soon<Entry[]>;
+  stat(path: string): Soon<Stat>;
+  /** The bytes, or the size alone when there are more than `limit`. */
+  read(path: string, limit: number): Soon<Uint8Array | number>;
+}
+
+function kindOf(entry: fs.Dirent | fs.Stats): Entry['kind'] {
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'special';
+}
+
+export function statLocal(path: string): Stat {
+  const stats = fs.statSync(path);
+  // A second change within one tick of the file system's clock would leave the same times behind.
+  const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
+  const settled = Math.abs(Date.now() - stats.ctimeMs) > tickMs;
+  const stamp = settled ? `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}` : undefined;
+  return { kind: kindOf(stats), size: stats.size, stamp };
+}
+
+function readLocal(path: string, limit: number): Uint8Array | number {
+  // Opening a FIFO would otherwise wait for a writer.
+  const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    const stats = fs.fstatSync(file);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size > limit) return stats.size;
+    const bytes = Buffer.allocUnsafe(stats.size);
+    let filled = 0;
+    for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
+      got = fs.readSync(file, bytes, filled, bytes.length - filled, null);
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+/** Synchronous on purpose: in the extension host it is five times as fast as `fs.promises`. Callers pace it. */
+export function localDisk(root: string): Disk {
+  const at = (path: string): string => (path ? `${root}/${path}` : root);
+  return {
+    localRoot: root,
+    list: (path) =>
+      fs
+        .readdirSync(at(path), { withFileTypes: true })
+        .map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+    stat: (path) => statLocal(at(path)),
+    read: (path, limit) => readLocal(at(path), limit),
+  };
+}
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'it no longer exists',
+  FileNotFound: 'it no longer exists',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  NoPermissions: 'permission is denied',
+  ELOOP: 'it is a link that leads in a circle',
+  ENOTDIR: 'it is not a folder',
+};
+
+export function causeOf(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? (code || message);
+}

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import os from 'node:os';
+import * as vscode from 'vscode';
+import { LIVE_SOURCES, sourceId, type Identity, type Item, type Source } from '../../src-shared/protocol';
+import { nameOf } from './location';
+import { absolutePath, placeOf, uriIn } from './paths';
+
+export const windowId = randomUUID();
+export const authority = vscode.env.remoteName ? `${vscode.env.remoteName}+${os.hostname()}` : 'local';
+
+export function identityOf(source: Source): Identity {
+  const common = { content_source_id: sourceId(source), windowId, authority };
+  if (!('uri' in source)) {
+    return {
+      ...common,
+      label: LIVE_SOURCES[source.kind].label,
+      workspaceFolderUri: null,
+      workspaceFolderName: null,
+    };
+  }
+  const uri = vscode.Uri.parse(source.uri);
+  const place = placeOf(uri);
+  let label = place?.path === '' ? place.folder.name : nameOf(uri.path);
+  if (source.kind === 'folder') label += '/';
+  if (source.kind === 'snippet') label += ` (${source.startLine}-${source.endLine})`;
+  return {
+    ...common,
+    label,
+    path: (place?.path ?? absolutePath(uri)).normalize('NFC'),
+    workspaceFolderUri: place?.folder.uri.toString() ?? null,
+    workspaceFolderName: place?.folder.name ?? null,
+  };
+}
+
+export function itemOf(source: Source, extra?: Partial<Item>): Item {
+  return { source, ...identityOf(source), uri: 'uri' in source ? source.uri : undefined, score: 0, ...extra };
+}
+
+/** The Source for a path of the index, where a folder ends in a slash. */
+export const sourceAt = (folder: vscode.WorkspaceFolder, path: string): Source & { uri: string } => ({
+  kind: path.endsWith('/') ? 'folder' : 'file',
+  uri: uriIn(folder, path).toString(),
+});

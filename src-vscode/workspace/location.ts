@@ -1,0 +1,20 @@
+import path from 'node:path';
+
+/** The path of `target` below `root` with forward slashes, or `undefined` when it lies elsewhere. */
+export function below(root: string, target: string, platform = path): string | undefined {
+  const relative = platform.relative(root, target);
+  const steps = relative.split(platform.sep);
+  return steps[0] === '..' || platform.isAbsolute(relative) ? undefined : steps.join('/');
+}
+
+/** Windows and macOS open `.GIT` as `.git`, and Windows also `.git.` and `GIT~1`. */
+export const isInGitFolder = (anyPath: string): boolean =>
+  /(^|[/\\])(\.git[. ]*|git~1)([/\\]|$)/i.test(anyPath);
+
+/** VS Code lowers a drive's letter; people, and the other tools that they paste from, do not. */
+export const fullPath = (fsPath: string, platform = path): string =>
+  platform.sep === '/'
+    ? fsPath
+    : fsPath.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+
+export const nameOf = (anyPath: string): string => path.posix.basename(anyPath);

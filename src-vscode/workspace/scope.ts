@@ -1,0 +1,77 @@
+import {
+  BUILD_RULE,
+  DEFAULT_EXCLUDES,
+  enter,
+  judge,
+  layerOf,
+  type Layer,
+  type Verdict,
+} from '../../src-shared/ignore-rules';
+import type { Repository } from './repository';
+
+/** The rules in force inside one folder. */
+export interface Scope {
+  /** `ctxbridge.exclude`, then the defaults. */
+  own: Layer[];
+  git: Layer[];
+  ignoreCase: boolean;
+  /** Tracked files that a rule matches, and the folders on the way to them. */
+  tracked: Set<string>;
+  /** Set inside an ignored folder that is entered only for its tracked files. */
+  hiddenBy?: Verdict;
+}
+
+const DEFAULTS = 'the default excludes';
+
+export function outermostScope(exclude: string[]): Scope {
+  const own = [
+    layerOf({ origin: 'ctxbridge.exclude', text: exclude.join('\n') }, false),
+    layerOf({ origin: DEFAULTS, text: DEFAULT_EXCLUDES.join('\n') }, false),
+  ];
+  const ignoreCase = process.platform === 'win32' || process.platform === 'darwin';
+  return { own, git: [], ignoreCase, tracked: new Set() };
+}
+
+/** A repository answers to its own ignore files alone, so those of the folders around it are dropped. */
+export function inRepository(scope: Scope, folder: string, repository: Repository): Scope {
+  const { ruleFiles, ignoreCase } = repository;
+  const git = ruleFiles
+    .map((file) => layerOf({ ...file, base: folder }, ignoreCase))
+    .filter((layer) => !layer.empty);
+  const tracked = new Set<string>();
+  for (const file of repository.tracked) {
+    for (let end = file.indexOf('/'); end >= 0; end = file.indexOf('/', end + 1)) {
+      tracked.add(folder + file.slice(0, end + 1));
+    }
+    tracked.add(folder + file).add(`${folder}${file}/`);
+  }
+  // The user has opened a folder that the repository ignores, and those rules would hide all of it.
+  const disowned = git.some(({ matcher, descent }) => descent && matcher.ignores(descent));
+  return { own: scope.own, git: disowned ? [] : git, ignoreCase, tracked };
+}
+
+export function withIgnoreFile(scope: Scope, folder: string, text: string): Scope {
+  const layer = layerOf({ origin: `${folder}.gitignore`, text, base: folder }, scope.ignoreCase);
+  return layer.empty ? scope : { ...scope, git: [layer, ...scope.git] };
+}
+
+/** The rule that matches an entry, and whether git's tracking keeps the entry in spite of it. */
+export function assess(
+  scope: Scope,
+  folder: string,
+  name: string,
+): { by: Verdict; kept: boolean } | undefined {
+  const own = judge(scope.own, folder, name);
+  const firm = own && !(own.origin === DEFAULTS && own.rule === BUILD_RULE);
+  const by = scope.hiddenBy ?? judge(scope.git, folder, name) ?? own;
+  if (!by) return undefined;
+  const tracked = scope.tracked.has(folder + name);
+  return { by: tracked && firm ? own : by, kept: tracked && !firm };
+}
+
+export function inside(scope: Scope, folder: string, hiddenBy?: Verdict): Scope {
+  const own = enter(scope.own, folder);
+  const git = enter(scope.git, folder);
+  const same = own === scope.own && git === scope.git && hiddenBy === scope.hiddenBy;
+  return same ? scope : { ...scope, own, git, hiddenBy };
+}
