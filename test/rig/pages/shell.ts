@@ -1,0 +1,159 @@
+import { ownMenu } from './menu';
+import { SITES, type Markup } from './sites';
+
+export interface Editor {
+  element: HTMLElement;
+  /** From the engine's own model. */
+  text(): string;
+  setText(text: string): void;
+  /** Only where the engine has no Shift+Enter of its own. */
+  newLine?(): void;
+  /** Appends a mention chip, which `text` gives as `[name]`. */
+  mention?(name: string): void;
+}
+
+export interface Hooks {
+  changed(): void;
+  /** Sends on Enter. ProseMirror pages bind it inside the engine, which may also press that key by itself. */
+  keydown(event: KeyboardEvent): boolean;
+}
+
+const LONG_PASTE = 2500;
+const site = SITES[location.hostname];
+const options = new URLSearchParams(location.search);
+const $ = (selector: string) => document.querySelector<HTMLElement>(selector)!;
+
+function setAttributes(element: Element, attributes: Record<string, string> = {}) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+}
+
+function make([tag, attributes]: Markup, ...children: (Node | string)[]) {
+  const element = document.createElement(tag);
+  setAttributes(element, attributes);
+  element.append(...children);
+  return element;
+}
+
+function addMessage(role: string, content: HTMLElement) {
+  $('#conversation').append(make(['article', { class: role }], content));
+  $('main').scrollTop = $('main').scrollHeight;
+}
+
+/** Runs the chat around an engine, and offers it to tests as `window.chat`. */
+export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor) {
+  let editor: Editor | undefined;
+  let twin: Editor | undefined;
+
+  const chat = {
+    sent: [] as string[],
+    attachments: [] as { name: string; text: string }[],
+    menuKeys: 0,
+    text: () => editor?.text() ?? '',
+    twinText: () => twin?.text() ?? '',
+    setText: (text: string) => editor!.setText(text),
+    mention: (name: string) => editor!.mention!(name),
+    reply(text: string) {
+      const parts = text.split('`').map((part, index) => (index % 2 ? make(['code'], part) : part));
+      const reply = make(site.reply, ...parts);
+      if (reply.id) reply.id += $('#conversation').childElementCount;
+      addMessage('assistant', reply);
+    },
+    remount() {
+      history.pushState(null, '', `/c/${history.length}${location.search}`);
+      mount();
+    },
+    addTwin() {
+      const parent = make(['div', { class: 'twin' }]);
+      $('#conversation').prepend(parent);
+      twin = create(parent, { changed() {}, keydown: () => false });
+      twin.element.dataset.twin = '';
+    },
+  };
+
+  function mount() {
+    const parent = make([site.wrapper ?? 'div']);
+    const draft = options.has('draft') && localStorage.getItem('draft');
+    $('#editor').replaceChildren(parent);
+    editor = create(parent, { changed, keydown });
+    if (draft) editor.setText(draft);
+    setAttributes(editor.element, { ...site.composer, 'aria-label': 'Message', 'data-composer': '' });
+    if (!editor.element.matches('.ProseMirror')) parent.addEventListener('keydown', keydown, true);
+  }
+
+  function keydown(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || event.isComposing || event.keyCode === 229) return false;
+    if (!event.shiftKey) send();
+    else if (editor!.newLine) editor!.newLine();
+    else return false;
+    event.preventDefault();
+    event.stopPropagation();
+    return true;
+  }
+
+  function changed() {
+    if (options.has('draft')) localStorage.setItem('draft', chat.text());
+    if (options.has('cut')) setTimeout(cut);
+  }
+
+  function cut() {
+    const limit = Number(options.get('cut'));
+    if (chat.text().length > limit) chat.setText(chat.text().slice(0, limit));
+  }
+
+  function send() {
+    const text = chat.text();
+    if (!text.trim() && !$('.attachment')) return;
+    chat.sent.push(text);
+    addMessage('user', make(['div'], text));
+    $('#attachments').replaceChildren();
+    chat.setText('');
+  }
+
+  async function attach(files: Iterable<File>) {
+    if (options.has('nofiles')) return;
+    for (const file of [...files]) {
+      const attachment = { name: file.name, text: await file.text() };
+      const remove = make(['button', { type: 'button', 'aria-label': 'Remove attachment' }]);
+      const pill = make(['span', { class: 'attachment' }], file.name, remove);
+      remove.onclick = () => {
+        chat.attachments.splice(chat.attachments.indexOf(attachment), 1);
+        pill.remove();
+      };
+      chat.attachments.push(attachment);
+      $('#attachments').append(pill);
+    }
+  }
+
+  function takeFiles(event: Event, files: Iterable<File>) {
+    event.preventDefault();
+    event.stopPropagation();
+    void attach(files);
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const data = event.clipboardData!;
+    const text = data.getData('text/plain');
+    if (data.files.length) takeFiles(event, data.files);
+    else if (text.length > LONG_PASTE) takeFiles(event, [new File([text], 'Pasted text.txt')]);
+  }
+
+  const input = $('input') as HTMLInputElement;
+  input.onchange = () => {
+    void attach(input.files!);
+    input.value = '';
+  };
+  if (site.fileInput === false) input.remove();
+  else setAttributes(input, site.fileInput);
+  setAttributes($('#app'), site.app);
+  setAttributes($('#frame'), site.frame);
+  $('#attach').onclick = () => input.click();
+  $('#send').onclick = send;
+  $('#frame').addEventListener('paste', onPaste, true);
+  $('#app').addEventListener('dragover', (event) => event.preventDefault());
+  $('#app').addEventListener('drop', (event) => takeFiles(event, event.dataTransfer!.files), true);
+  if (options.has('menu')) ownMenu($('#frame'), () => chat.menuKeys++);
+
+  Object.assign(window, { chat });
+  if (options.has('late')) setTimeout(mount, Number(options.get('late')));
+  else mount();
+}
