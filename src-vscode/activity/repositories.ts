@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import { within } from '../../src-shared/time';
+import { locate, statusOf, type Place, type Status } from './git';
+
+/** The part of a repository that lies in the workspace. */
+export interface Repository extends Place {
+  uri: vscode.Uri;
+  status: Status;
+}
+
+interface GitApi {
+  git: { path: string };
+  repositories: { rootUri: vscode.Uri }[];
+}
+
+const GIT_EXTENSION_MS = 400;
+
+/** Asked each time, since the extension is absent until the workspace is trusted. */
+async function gitApi(): Promise<GitApi | undefined> {
+  const extension = vscode.extensions.getExtension<{ getAPI: (version: 1) => GitApi }>('vscode.git');
+  return (await extension?.activate())?.getAPI(1);
+}
+
+/**
+ * The Git extension names the program and the repositories below the folders. The status comes from git itself,
+ * because the extension's is stale and it does not open a repository above a folder without asking.
+ */
+export async function findRepositories(signal: AbortSignal): Promise<Repository[]> {
+  const api = await within(GIT_EXTENSION_MS, gitApi());
+  const git = api?.git.path ?? 'git';
+  const claimed: { root: string; prefix: string }[] = [];
+
+  async function open(uris: vscode.Uri[]): Promise<Repository[]> {
+    const places = uris.map((uri) => ({ uri, git, directory: uri.fsPath, signal }));
+    const found = await Promise.all(places.map((place) => locate(place).catch(() => undefined)));
+    const opened = places.map(async (place, at) => {
+      const here = found[at];
+      if (!here) return [];
+      const above = found.filter((other) => other && other.prefix.length < here.prefix.length);
+      const covers = (other?: typeof here): boolean =>
+        other?.root === here.root && here.prefix.startsWith(other.prefix);
+      if (claimed.some(covers) || above.some(covers)) return [];
+      claimed.push(here);
+      const status = await statusOf(place, here.prefix);
+      const nested = await open(
+        status.nested.map((path) => vscode.Uri.joinPath(place.uri, path.replace(/\/$/, ''))),
+      );
+      return [{ ...place, status }, ...nested];
+    });
+    return (await Promise.all(opened)).flat();
+  }
+
+  const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri);
+  const known = (api?.repositories ?? []).map((repository) => repository.rootUri);
+  const inside = known.filter((uri) => vscode.workspace.getWorkspaceFolder(uri));
+  const repositories = await open([...folders, ...inside].filter((uri) => uri.scheme === 'file'));
+  signal.throwIfAborted();
+  return repositories;
+}

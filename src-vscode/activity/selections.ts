@@ -1,0 +1,15 @@
+import type * as vscode from 'vscode';
+import type { SnippetSource } from '../../src-shared/protocol';
+import { snippetDraft } from '../sources/snippet';
+import type { Masker } from './masker';
+import type { Selection } from './schema';
+
+export async function readSelection(
+  { languageId }: vscode.TextDocument,
+  source: SnippetSource,
+  masker: Masker,
+): Promise<Selection> {
+  const { pieces } = await snippetDraft(source);
+  const snippet = pieces.map((piece) => masker.piece(piece)).join('');
+  return { uri: source.uri, startLine: source.startLine, endLine: source.endLine, snippet, languageId };
+}

@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+import { estimateTokens } from '../../src-shared/tokens';
+import { roughly } from '../../src-shared/words';
+import { assembleBundle, markdownOf } from '../activity/bundle';
+import { maskedNote } from '../activity/masker';
+import { command } from './command';
+import { deliverToEndpoint } from './endpoint';
+
+async function assembleContext(): Promise<void> {
+  const bundle = await assembleBundle();
+  const markdown = markdownOf(bundle);
+  await vscode.env.clipboard.writeText(markdown);
+  const summary = `${roughly(estimateTokens(markdown))} tokens, phase: ${bundle.phase.phase}`;
+  void vscode.window.showInformationMessage(
+    `Copied your context (${summary}).${maskedNote(bundle.maskedSecrets)}`,
+  );
+  await deliverToEndpoint(bundle);
+}
+
+async function showContextJson(): Promise<void> {
+  const bundle = await assembleBundle();
+  const content = JSON.stringify(bundle, null, 2);
+  await vscode.window.showTextDocument(
+    await vscode.workspace.openTextDocument({ language: 'json', content }),
+  );
+  if (bundle.maskedSecrets > 0)
+    void vscode.window.showInformationMessage(maskedNote(bundle.maskedSecrets).trim());
+}
+
+export const registerBundleCommands = (): vscode.Disposable =>
+  vscode.Disposable.from(
+    command('assembleContext', assembleContext),
+    command('showContextJson', showContextJson),
+  );

@@ -1,0 +1,25 @@
+import * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
+import { debugSessions } from '../activity/debug-log';
+import { Masker } from '../activity/masker';
+import { readPause, type Depth } from '../activity/pause';
+import { pauseText } from '../activity/wording';
+import { shownPath } from '../workspace/paths';
+import type { Draft } from './draft';
+
+const IN_FULL: Depth = { frames: 30, scopes: 5, variables: 50, children: 20, valueChars: 500, waitMs: 3000 };
+
+export async function debugDraft(): Promise<Draft> {
+  const masker = new Masker();
+  const pause = await readPause(IN_FULL, masker);
+  if (!pause) {
+    const why =
+      debugSessions().length > 0
+        ? 'The debugger is running, not paused. Pause it or stop at a breakpoint, and try again.'
+        : 'No debug session is running. Start one, stop at a breakpoint and try again.';
+    throw new BridgeError('NOTHING_TO_GIVE', why);
+  }
+  const header = [`Session: ${pause.session}`, `Paused on: ${pause.reason}`];
+  const text = pauseText(pause, (uri) => shownPath(vscode.Uri.parse(uri)));
+  return { pieces: [{ header, language: 'text', text }], maskedKinds: masker.kinds };
+}

@@ -1,0 +1,41 @@
+import { BridgeError } from '../../src-shared/errors';
+import { Masker } from '../activity/masker';
+import { recentRuns, type Run } from '../activity/terminal-log';
+import { cleanOutput, tailStart } from '../activity/terminal-text';
+import { ago } from '../activity/wording';
+import { shownPath } from '../workspace/paths';
+import type { Draft, Piece } from './draft';
+
+/** The latest command and those that failed or still run are what a question is usually about. */
+const LONG = { chars: 24_000, lines: 300 };
+const SHORT = { chars: 3000, lines: 30 };
+
+function outcome({ exitCode, startedAt, endedAt }: Run): string {
+  if (endedAt === undefined) return `still running, started ${ago(Date.now() - startedAt)}`;
+  return `${exitCode === undefined ? 'no exit code' : `exit code ${exitCode}`}, ${ago(Date.now() - endedAt)}`;
+}
+
+function pieceOf(run: Run, isLatest: boolean, masker: Masker): Piece {
+  const text = cleanOutput(run.raw);
+  const { chars, lines } = isLatest || run.exitCode !== 0 ? LONG : SHORT;
+  const start = tailStart(text, chars, lines);
+  const header = [
+    `Command: ${masker.text(run.commandLine)}`,
+    ...(run.cwd ? [`Directory: ${shownPath(run.cwd) || '.'}`] : []),
+    `Result: ${outcome(run)}`,
+  ];
+  if (run.isCut || start > 0) header.push('Earlier output is left out; this is the end.');
+  // VS Code often misses the output of a very quick command, so none does not mean that there was none.
+  if (text === '') header.push('No output was captured.');
+  return { header, language: 'text', text, range: [start, text.length] };
+}
+
+export function terminalDraft(): Draft {
+  const runs = recentRuns();
+  if (runs.length === 0) {
+    const advice = 'Run one in VS Code’s terminal, with shell integration on, and try again.';
+    throw new BridgeError('NOTHING_TO_GIVE', `No terminal command has been seen in this window. ${advice}`);
+  }
+  const masker = new Masker();
+  return { pieces: runs.map((run) => pieceOf(run, run === runs.at(-1), masker)), maskedKinds: masker.kinds };
+}
