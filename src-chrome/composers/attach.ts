@@ -3,31 +3,47 @@ import { LIKE_A_USER, paste } from './events';
 
 /** How long a page gets to show a file that it was offered. */
 const EVIDENCE_MS = 1500;
+const FRAME_EXTRA_PX = 250;
 
 /** Offers a file to the page by one route after another. True once the page shows the file's name. */
 export async function attachFile(
-  { element }: Composer,
+  composer: Composer,
   file: File,
   hints: { fileInput?: string; dropZone?: string },
 ): Promise<boolean> {
+  const { element } = composer;
   const input = nearest(element, hints.fileInput, (found) => accepts(found, file));
   const zone = nearest(element, hints.dropZone, () => true);
-  const byPaste = (data: DataTransfer): void => paste(element, data);
+  const byPaste = (data: DataTransfer): void => pasteFile(composer, data);
   const byDrop = (data: DataTransfer): void => drop(zone ?? element, data);
   const routes = zone ? [byDrop, byPaste] : [byPaste, byDrop];
   if (input instanceof HTMLInputElement) routes.unshift((data) => choose(input, data));
 
-  // Sites often show the extension apart from the name, or not at all.
-  const name = file.name.replace(/(?<=.)\.[^.]*$/, '');
-  const before = mentions(name);
+  // Sites often show the extension apart from the name, but a short stem could turn up by chance.
+  const name = file.name.replace(/(?<=.{6})\.[^.]*$/, '');
+  const before = mentions(name, element);
+  const shown = (): boolean => mentions(name, element) > before;
+  const frame = frameOf(element);
+  const parts = (): number => frame.querySelectorAll('*').length - element.querySelectorAll('*').length;
+
   for (const route of routes) {
     const data = new DataTransfer();
     data.items.add(file);
-    const shown = eventually(() => mentions(name) > before);
+    const partsBefore = parts();
     route(data);
-    if (await shown) return true;
+    if (await eventually(shown)) return true;
+    // Something new beside the composer may be an upload in progress, which another route would repeat.
+    if (parts() > partsBefore) return eventually(shown);
   }
   return false;
+}
+
+/** The box around the composer that also holds its buttons and attachments. */
+function frameOf(element: HTMLElement): HTMLElement {
+  const tallest = element.offsetHeight + FRAME_EXTRA_PX;
+  let frame = element;
+  while (frame.parentElement && frame.parentElement.offsetHeight <= tallest) frame = frame.parentElement;
+  return frame;
 }
 
 /** The match that shares the closest ancestor with the composer, since its twin may have one too. */
@@ -64,6 +80,14 @@ function choose(input: HTMLInputElement, data: DataTransfer): void {
   for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true }));
 }
 
+function pasteFile(composer: Composer, data: DataTransfer): void {
+  // An editor that ignores the file would replace the selected text with nothing.
+  composer.element.focus({ preventScroll: true });
+  const caret = composer.caret();
+  if (caret && caret.start < caret.end) composer.select(caret.end, caret.end);
+  paste(composer.element, data);
+}
+
 function drop(zone: Element, dataTransfer: DataTransfer): void {
   // `dragleave` takes down the overlay that a page may have raised for a drop that it then ignored.
   for (const type of ['dragenter', 'dragover', 'drop', 'dragleave']) {
@@ -71,11 +95,13 @@ function drop(zone: Element, dataTransfer: DataTransfer): void {
   }
 }
 
-/** A shortened name usually has the whole one as its tooltip or label. */
-function mentions(name: string): number {
+/** Counts tooltips and labels, which hold a name that was shortened, but neither the draft nor an error message. */
+function mentions(name: string, composer: Element): number {
+  const inText = ({ textContent }: Element): number => textContent.split(name).length - 1;
   const quoted = CSS.escape(name);
-  const labelled = document.querySelectorAll(`[title*="${quoted}"],[aria-label*="${quoted}"]`);
-  return document.body.textContent.split(name).length - 1 + labelled.length;
+  const labels = document.querySelectorAll(`[title*="${quoted}"],[aria-label*="${quoted}"]`);
+  const others = [composer, ...document.querySelectorAll('[role="alert"]')];
+  return others.reduce((count, other) => count - inText(other), inText(document.body) + labels.length);
 }
 
 function eventually(holds: () => boolean): Promise<boolean> {
@@ -88,5 +114,6 @@ function eventually(holds: () => boolean): Promise<boolean> {
       resolve(holds());
     }
     observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    if (holds()) finish();
   });
 }

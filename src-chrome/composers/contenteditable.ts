@@ -1,10 +1,15 @@
 import type { Composer } from './composer';
 import { announceInput, escapeHtml } from './events';
-import { domText, selectedRange } from './offsets';
+import { domText, endsBareLine, selectedRange } from './offsets';
 
 export function contenteditable(element: HTMLElement): Composer {
+  function padded(text: string): string {
+    const range = selectedRange(element);
+    return text.endsWith('\n') && range && endsBareLine(element, range) ? `${text}\n` : text;
+  }
+
   function byCommand(text: string): void {
-    const html = `<span style="white-space:pre-wrap">${escapeHtml(text)}</span>`;
+    const html = `<span style="white-space:pre-wrap">${escapeHtml(padded(text))}</span>`;
     document.execCommand(text ? 'insertHTML' : 'delete', false, html);
   }
 
@@ -14,7 +19,7 @@ export function contenteditable(element: HTMLElement): Composer {
     if (!range) return;
     const span = document.createElement('span');
     span.style.whiteSpace = 'pre-wrap';
-    span.textContent = text;
+    span.textContent = padded(text);
     range.deleteContents();
     if (text) range.insertNode(span);
     range.collapse();

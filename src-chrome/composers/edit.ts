@@ -1,11 +1,11 @@
 import type { Composer, Route } from './composer';
-import { committed } from './events';
+import { committed, LIKE_A_USER } from './events';
 import { ATOM } from './offsets';
 
 export type Outcome = 'done' | 'refused' | 'damaged';
 
 /** How long a site gets to cut or revert an edit. A hidden tab delays the site's timers as it does ours. */
-const OBJECTION_MS = 40;
+const OBJECTION_MS = 30;
 
 /**
  * Replaces a range of the draft and reads the result back. 'refused' leaves the draft as it was, but for what the
@@ -17,17 +17,22 @@ export async function replaceRange(
   end: number,
   text: string,
 ): Promise<Outcome> {
-  if (!focus(composer.element)) return 'refused';
+  const { element } = composer;
+  if (!focus(element)) return 'refused';
   await committed();
   const draft = composer.read();
   if (start < 0 || start > end || end > draft.length) return 'refused';
   const [head, old, tail] = [draft.slice(0, start), draft.slice(start, end), draft.slice(end)];
+  const fromBottom = element.scrollHeight - element.scrollTop;
   let typed = '';
 
   for (const route of composer.routes) {
     await write(composer, route, start, end, text);
+    const watching = watchUser(element);
     placeCaret(composer, start + text.length + typed.length, head + text + typed + tail);
-    const user = await watchUser(composer.element);
+    // Not every engine scrolls to the caret, which has moved down by as much as the text has grown.
+    if (text) element.scrollTop = element.scrollHeight - fromBottom;
+    const user = await watching;
     typed += user.typed;
     const result = composer.read();
     if (alike(result, head + text + typed + tail) && result.startsWith(text, start)) return 'done';
@@ -109,6 +114,13 @@ function isTyping({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
 
 /** Rewrites only the part that differs, so that formatting and atoms around it stay. */
 async function restore(composer: Composer, draft: string): Promise<boolean> {
+  // Only the engine's history can bring an atom back. Our removal, our text and the site's cut may be a step each.
+  for (let step = 0; step < 3 && atoms(composer.read()) < atoms(draft); step++) {
+    composer.element.dispatchEvent(
+      new InputEvent('beforeinput', { ...LIKE_A_USER, inputType: 'historyUndo' }),
+    );
+    await committed();
+  }
   for (const route of composer.routes) {
     const now = composer.read();
     if (alike(now, draft)) return true;
@@ -117,6 +129,10 @@ async function restore(composer: Composer, draft: string): Promise<boolean> {
     await write(composer, route, before, now.length - after, missing.replaceAll(ATOM, ''));
   }
   return alike(composer.read(), draft);
+}
+
+function atoms(text: string): number {
+  return text.split(ATOM).length - 1;
 }
 
 /** How many code units two texts share at each end, without parting a surrogate pair. */

@@ -15,7 +15,7 @@ export function lexical(element: HTMLElement): Composer {
 
   function byPaste(text: string): void {
     if (text) pasteInPieces(element, text);
-    else beforeInput({ inputType: 'deleteContent' });
+    else beforeInput({ inputType: 'deleteByCut' });
   }
 
   return { ...domText(element), engine: 'Lexical', routes: [byInput, byPaste] };

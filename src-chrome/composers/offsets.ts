@@ -7,7 +7,7 @@ export const BLOCKS = 'p,div,li,ul,ol,pre,blockquote,h1,h2,h3,h4,h5,h6,table,tr,
 const BLOCK_NAMES = new Set(BLOCKS.split(','));
 
 /** What engines draw in the editor without its being part of the draft. */
-const DECORATION = '.ProseMirror-widget,.ProseMirror-separator,.ql-cursor,.ql-ui,[data-lexical-cursor]';
+const DECORATION = '.ProseMirror-widget,.ProseMirror-separator,.ql-ui,[data-lexical-cursor]';
 
 type Point = [node: Node, offset: number];
 
@@ -37,7 +37,9 @@ function flatten(root: HTMLElement, points: Point[] = []): Flat {
 
   function add(node: Node, piece: string): void {
     for (const [container, offset] of points) {
-      if (node.contains(container)) offsets.push(text.length + Math.min(offset, piece.length));
+      if (container === node) offsets.push(text.length + Math.min(offset, piece.length));
+      else if (node.contains(container))
+        offsets.push(text.length + (container === node.firstChild ? 0 : piece.length));
     }
     if (!piece) return;
     leaves.push({ node, start: text.length, text: piece });
@@ -54,9 +56,7 @@ function flatten(root: HTMLElement, points: Point[] = []): Flat {
     const name = element.localName;
     const block = BLOCK_NAMES.has(name);
     if (name === 'br') return add(element, '\n');
-    if (name === 'img' || element.getAttribute('contenteditable') === 'false') {
-      return add(element, element.matches(DECORATION) ? '' : ATOM);
-    }
+    if (isAtom(element)) return add(element, element.matches(DECORATION) ? '' : ATOM);
     if (name === 'span' && element.className === 'ql-cursor') return add(element, '');
     if (block) endLine();
     visitChildren(element);
@@ -83,12 +83,26 @@ function flatten(root: HTMLElement, points: Point[] = []): Flat {
   };
 }
 
+function isAtom(element: Element): boolean {
+  // Quill puts an embed between two editable U+FEFF guards.
+  const guarded = element.localName === 'span' && element.firstChild?.nodeValue === '\ufeff';
+  const inner = guarded ? element.firstElementChild : element;
+  return element.localName === 'img' || inner?.getAttribute('contenteditable') === 'false';
+}
+
 function pointAt(root: HTMLElement, leaves: Leaf[], offset: number): Point {
   const leaf = leaves.find(({ start, text }) => offset < start + text.length + (text.endsWith('\n') ? 0 : 1));
   if (!leaf) return [root, root.childNodes.length];
   if (leaf.node instanceof Text) return [leaf.node, offset - leaf.start];
   const parent = leaf.node.parentNode ?? root;
   return [parent, Array.prototype.indexOf.call(parent.childNodes, leaf.node) + offset - leaf.start];
+}
+
+/** Whether the range ends a line that no break follows. A \n put there would only hold that line open. */
+export function endsBareLine(root: HTMLElement, range: Range): boolean {
+  const { text, leaves, offsets } = flatten(root, [[range.endContainer, range.endOffset]]);
+  const [end = text.length] = offsets;
+  return !leaves.some((leaf) => leaf.start <= end && end < leaf.start + leaf.text.length);
 }
 
 /** The selection, if all of it lies in `root`. */

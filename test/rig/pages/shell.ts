@@ -110,7 +110,6 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
   }
 
   async function attach(files: Iterable<File>) {
-    if (options.has('nofiles')) return;
     for (const file of [...files]) {
       const attachment = { name: file.name, text: await file.text() };
       const remove = make(['button', { type: 'button', 'aria-label': 'Remove attachment' }]);
@@ -125,6 +124,7 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
   }
 
   function takeFiles(event: Event, files: Iterable<File>) {
+    if (options.has('nofiles')) return;
     event.preventDefault();
     event.stopPropagation();
     void attach(files);
@@ -139,7 +139,7 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
 
   const input = $('input') as HTMLInputElement;
   input.onchange = () => {
-    void attach(input.files!);
+    if (!options.has('nofiles')) void attach(input.files!);
     input.value = '';
   };
   if (site.fileInput === false) input.remove();
