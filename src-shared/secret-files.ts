@@ -29,8 +29,8 @@ export function findValues(text: string, path: string, found: Secret[]): void {
     if (end > start) found.push({ start, end, kind: 'credential' });
   };
   if (/netrc$/i.test(path)) netrcValues(text, add);
-  else if (/pgpass(?:\.conf)?$/i.test(path)) lastFields(text, /^(?:[^:\n]*:){4}|^#.*|^/gm, add);
-  else if (/htpasswd$/i.test(path)) lastFields(text, /^[^:\n]*:|^#.*|^/gm, add);
+  else if (/pgpass(?:\.conf)?$/i.test(path)) lastFields(text, /^(?:[^:]*:){4}|^#.*/, add);
+  else if (/htpasswd$/i.test(path)) lastFields(text, /^[^:]*:|^#.*/, add);
   else if (/^\s*(?:\[\s*)?\{\s*"/.test(text.slice(0, 200))) jsonValues(text, add);
   else lineValues(text, add);
 }
@@ -47,7 +47,9 @@ function netrcValues(text: string, add: Add): void {
 }
 
 function lastFields(text: string, names: RegExp, add: Add): void {
-  for (const { 0: kept, index } of text.matchAll(names)) add(index + kept.length, lineEnd(text, index));
+  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
+    add(index + (names.exec(line)?.[0].length ?? 0), index + line.length);
+  }
 }
 
 function jsonValues(text: string, add: Add): void {

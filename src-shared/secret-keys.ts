@@ -1,6 +1,5 @@
 import type { Secret } from './secrets';
 
-const MENTION = /PRIVATE KEY|Private-(?:Lines|MAC)/;
 const MARKER =
   /-{4} ?(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-(Lines): \d+|Private-MAC:/g;
 /** The `n` of a `\n` is no part of a line, and JSON may write `/` as `\/`. */
@@ -12,7 +11,7 @@ const REACH = 240;
 
 /** The base64 lines that follow a BEGIN line or lead to an END line. Either may have been cut off. */
 export function findPrivateKeys(text: string, found: Secret[]): void {
-  if (!MENTION.test(text)) return;
+  if (!text.includes('PRIVATE KEY') && !text.includes('Private-')) return;
   let from = 0;
   let begun = false;
   let inDiff = false;

@@ -84,6 +84,10 @@ if (process.argv[2] === undefined) {
     });
     console.log(cells.join(''), JSON.stringify(prefix + repeated).slice(0, 50));
   }
+
+  const line = 'aB3'.repeat(11e6);
+  for (const [prefix] of hostile.filter(([prefix]) => prefix !== '')) findSecrets(prefix + line, '.env');
+  console.log('A single line of 33 MB overflows no stack');
 }
 
 function fastest(runs: number, work: () => void): number {

@@ -1,0 +1,207 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { findSecrets, isCredentialFile, maskSecrets } from '../../src-shared/secrets';
+import { seeded } from '../rig/random';
+
+const random = seeded(1);
+const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
+const ALNUM = UPPER + 'abcdefghijklmnopqrstuvwxyz';
+const noise = (length: number, alphabet = ALNUM): string =>
+  Array.from({ length }, () => random.pick([...alphabet])).join('');
+const mask = (text: string, file?: string): string => maskSecrets(text, findSecrets(text, file));
+
+/** Each text marks its secrets «like this». */
+function assertMasks(texts: string[], file?: string): void {
+  assert.deepEqual(
+    texts.map((text) => mask(text.replace(/[«»]/g, ''), file)),
+    texts.map((text) => text.replace(/«[^»]*»/g, '[masked]')),
+  );
+}
+
+const BEGIN = '-----BEGIN RSA PRIVATE' + ' KEY-----';
+const END = BEGIN.replace('BEGIN', 'END');
+const keyBody = (): string[] =>
+  [64, 64, 64, 4 + 4 * random.int(15)].map((n) => `«${noise(n, ALNUM + '+/')}»`);
+
+test('credential files are told by name, with either slash and in any case', () => {
+  const paths = String.raw`.env a/.env.local C:\app\.ENV prod.env .envrc .ssh/id_rsa id_ed25519_work tls/a.pem a.key a.p12 .netrc _netrc .pgpass .git-credentials /home/a/.aws/credentials C:\a\.kube\config .pypirc terraform.tfstate`;
+  assert.deepEqual(
+    paths.split(' ').filter((path) => !isCredentialFile(path)),
+    [],
+  );
+});
+
+test('examples, public keys and source with similar names are ordinary', () => {
+  const paths =
+    '.env.example .env.local.sample .env.template example.env id_rsa.pub env.ts .env.d.ts .env/lib/a.py .environment key.ts src/credentials config .npmrc id_rsa_test.go';
+  assert.deepEqual(paths.split(' ').filter(isCredentialFile), []);
+});
+
+test('a provider’s token is masked and named wherever it stands', () => {
+  const tokens = {
+    'AWS access key': 'AKIA' + noise(16, UPPER),
+    'GitHub token': 'ghp_' + noise(36),
+    'GitLab token': 'glpat-' + noise(20),
+    'Slack token': 'xoxb-' + '1234-5678-' + noise(24),
+    'Stripe key': 'sk_live_' + noise(24),
+    'OpenAI key': 'sk-proj-' + noise(80),
+    'Anthropic key': 'sk-ant-' + 'api03-' + noise(90),
+    'Google API key': 'AIza' + noise(35),
+    'npm token': 'npm_' + noise(36),
+    'PyPI token': 'pypi-Ag' + noise(90),
+    'Hugging Face token': 'hf_' + noise(34),
+    'SendGrid key': `SG.${noise(22)}.${noise(43)}`,
+    'JSON web token': `eyJ${noise(20)}.eyJ${noise(40)}.${noise(43)}`,
+  };
+  for (const [kind, token] of Object.entries(tokens)) {
+    assertMasks(
+      ['@', 'f("@");', '-@', '"a\\n@"', '\x1b[32m@\x1b[0m', 'Use @.'].map((text) =>
+        text.replace('@', `«${token}»`),
+      ),
+    );
+    assert.deepEqual(
+      findSecrets(`API_KEY=${token}`).map((secret) => secret.kind),
+      [kind],
+    );
+  }
+});
+
+test('a private key loses its body and keeps its wrapping', () => {
+  for (let round = 0; round < 200; round++) {
+    const body = keyBody();
+    const lines = [BEGIN, ...body, END];
+    assertMasks([
+      lines.join('\n'),
+      `{"private_key": "${lines.join('\\n')}\\n"}`,
+      `key: |\n${lines.map((line) => `    ${line}\n`).join('')}next: value`,
+      `String pem = ${lines.map((line) => `"${line}\\n"`).join('\n  + ')};`,
+      lines.map((line) => `pem.append("${line}");`).join('\n'),
+      ...['+', '-', ' '].map((prefix) => lines.map((line) => prefix + line).join('\n')),
+      [
+        BEGIN,
+        'Proc-Type: 4,ENCRYPTED',
+        `DEK-Info: AES-128-CBC,«${noise(32, '0123ABCD')}»`,
+        '',
+        ...body,
+        END,
+      ].join('\n'),
+      ['Private-Lines: 4', ...body, 'Private-MAC: 00'].join('\n'),
+    ]);
+  }
+});
+
+test('a private key is masked though its first or last line is cut off', () => {
+  const body = keyBody();
+  assertMasks([
+    [BEGIN, ...body].join('\n'),
+    [BEGIN, ...body.slice(0, 2), 'user@host:~$ ls'].join('\n'),
+    [...body, END, '$ ls'].join('\n'),
+    `@@ -9,3 +9,3 @@\n ${body[0]}\n-${body[1]}\n+${body[2]}\n ${END}`,
+  ]);
+});
+
+test('passwords in URLs and connection strings are masked', () => {
+  assertMasks([
+    'postgres://app:«hunter2»@db.internal:5432/app',
+    'redis://:«p@ss-w0rd»@cache',
+    `https://«${noise(40)}»@git.internal/a.git`,
+    `AccountName=a;AccountKey=«${noise(86)}==»;EndpointSuffix=b`,
+    'Server=db;User Id=sa;Password=«Hunter2!»;',
+    `aws_secret_access_key = «${noise(20)}/${noise(19)}»`,
+    `//registry.internal/:_authToken=«${noise(12)}»`,
+  ]);
+});
+
+test('authorization headers are masked in commands, dumps, JSON and code', () => {
+  assertMasks([
+    'curl -H "Authorization: Bearer «abc123def456»" localhost',
+    `> authorization: Basic «${btoa('ann:hunter2')}»`,
+    `{"Authorization": "Bearer «${noise(30)}»"}`,
+    `request.setHeader('Authorization', 'Token «${noise(30)}»');`,
+    `headers["Authorization"] = "Bearer «${noise(30)}»"`,
+    'X-Api-Key: «abc123def456»',
+  ]);
+});
+
+test('credentials on a command line are masked', () => {
+  assertMasks([
+    'tool --password «hunter2» --verbose',
+    'tool --password "«correct horse 9»" --token=«opensesame»',
+    'tool --password «opensesame» --verbose',
+    'mysql -u root -p«hunter2» shop',
+    'curl -s \\\n  -u ann:«hunter2» localhost',
+    "sshpass -p '«hunter two»' ssh -p 2222 host",
+    'docker login -u ann -p «hunter2» localhost',
+    'export API_KEY=«abc123»',
+    'PGPASSWORD=«opensesame» psql',
+    "DB_PASSWORD='«$ecr3t!x»' ./run",
+    'HOME=/home/ann\nPWD=/home/ann\nCLIENT_SECRET=«abc123»\nSHELL=/bin/sh',
+  ]);
+});
+
+test('placeholders, variables and ordinary code stay as they are', () => {
+  assertMasks([
+    'export TOKEN=$TOKEN API_KEY="${key}" SECRET=<your-key> PASSWORD=xxxx GH_TOKEN=$(gh auth token)',
+    'https://user:pass@host https://${user}:${password}@host http://localhost:3000/@scope',
+    'Authorization: Bearer ${token}\nAuthorization: Bearer YOUR_TOKEN\nAuthorization: Basic authentication',
+    `'Authorization': 'Bearer ' + token, run('--password=' + password + ' now')`,
+    'AKIA' + 'IOSFODNN7EXAMPLE ghp_' + 'x'.repeat(36),
+    'Pass --token instead, or --password PASSWORD, --private-key=FILE, --password-stdin.',
+    'mysql -p shop; docker run -p 8080:80 mysql; mysql -h db -P3306',
+    'const token = lexer.next(); password = form.password; private_key: ed25519.Ed25519PrivateKey',
+    'UNEXPECTED_TOKEN=0x10100, API_KEY=os.environ["A"] SECRET_KEY=settings.SECRET_KEY',
+    `if (pem.startsWith('${BEGIN}')) return parsePkcs1PrivateKeyFromEncodedString(pem, '${END}');`,
+    `-----BEGIN CERTIFICATE-----\n${noise(64)}\n-----END CERTIFICATE-----`,
+  ]);
+});
+
+test('a credential file keeps its names and loses every value', () => {
+  assertMasks(
+    [
+      '# The database\nHOST=«localhost»\nEMPTY=\nexport A = "«one»\n«B=two»"\nC=\'«x»\' # why\n',
+      '# OLD=«gone»\n# A="«open»\nB="«b»"\n# was «a1b2c3d4e5f6g7»',
+      'A="«a\\"b»"\nB="«a"b»\nC="«never closed»\n«D=d»',
+      '[default]\nregion = «north»\n; key = «old»',
+      'users:\n- name: «ann»\n  key: |\n    «a: b»\n  port: «1»',
+      '{\n  "a": "«b\\"c»",\n  "d": [«1», "«e»"]\n}',
+      `«${noise(43)}=»\n«https://ann:pw@host»`,
+    ],
+    '.env',
+  );
+  assertMasks(['machine host login «ann»\n  password «machine»'], '.netrc');
+  assertMasks(['# main\nhost:5432:shop:ann:«a:b»\n«stray»'], '.pgpass');
+  assertMasks([[BEGIN, ...keyBody(), END].join('\n')], 'id_rsa');
+});
+
+test('a range that cuts through a secret shows none of it', () => {
+  const text = 'a TOKEN=hunter2 b';
+  assert.equal(maskSecrets(text, findSecrets(text), 10), '[masked] b');
+  assert.equal(maskSecrets(text, findSecrets(text), 2, 10), 'TOKEN=[masked]');
+  assert.equal(maskSecrets(text, findSecrets(text), 0, 8), 'a TOKEN=');
+});
+
+test('on any text, spans are in order and apart, and masking keeps the lines', () => {
+  const pieces = [
+    BEGIN,
+    END,
+    noise(64),
+    'ghp_',
+    'TOKEN',
+    '--token',
+    '://',
+    'curl -u ',
+    '{"',
+    ...'\n\n ="\'\\:@#+a1',
+  ];
+  for (let round = 0; round < 3000; round++) {
+    const text = random.text(pieces, 30);
+    const secrets = findSecrets(text, random.pick([undefined, '.env', '.netrc', '.pgpass']));
+    secrets.forEach(({ start, end }, i) => {
+      assert.ok(
+        start > (secrets[i - 1]?.end ?? -1) && start < end && end <= text.length,
+        JSON.stringify(text),
+      );
+    });
+    assert.equal(maskSecrets(text, secrets).split('\n').length, text.split('\n').length);
+  }
+});
