@@ -78,10 +78,12 @@ const NAME_END =
 const NAME = /(?<=([\w-]{1,80}))/y;
 const SECRET_NAME =
   /(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd|auth)|secret|token|(?:api|access|secret|private|account|master|signing|encryption|subscription)[_-]?key(?:_base)?)$/i;
-const PUBLIC_NAME = /^--no-|(?:page|next|continuation|sync|public_?key)[_-]?token$/i;
+/** Switches, and the tokens that APIs use for paging and locking. */
+const PUBLIC_NAME =
+  /^--no-|^--auth$|(?:page|next|starting|continuation|sequence|sync|lock|change|request|idempotency|public_?key)[_-]?token$/i;
 const VARIABLE = /^(?:-e?)?[A-Z_][A-Z\d_]*$|^_(?:auth|authToken|password)$/;
 
-const SIGN = String.raw`\\?["']?\]? {0,8}(?:[:=,]|=>|:=) {0,8}\[?\\?["'\x60]?`;
+const SIGN = String.raw`\\?["']?\]? {0,8}(?:[:=]|=>|:=|,(?= ?["'\x60])) {0,8}\[?\\?["'\x60]?`;
 const VALUE_END = String.raw`(?=[\s"'\x60\\,;&]|$)`;
 const AFTER_HEADER = new RegExp(
   String.raw`${SIGN}(?:Bearer|Basic|Token|Bot|ApiKey|Negotiate|NTLM) ([\w.~+/=:|-]{6,8192})${VALUE_END}`,
@@ -99,7 +101,7 @@ function namedValue(text: string, at: number, found: Secret[]): void {
   if (!matchAt(NAME_END, text, at)) return;
   const end = NAME_END.lastIndex;
   const name = matchAt(NAME, text, end)?.[1] ?? '';
-  const isHeader = /authorization$|^x-.*(?:key|token)$|^private-token$/i.test(name);
+  const isHeader = /(?:^n?|[_-])authorization$|^x-.*(?:key|token)$|^private-token$/i.test(name);
   if (!isHeader && (!SECRET_NAME.test(name) || PUBLIC_NAME.test(name))) return;
   const add = (shape: RegExp, kind: string, accepts?: (value: string) => boolean): void =>
     addValue(matchAt(shape, text, end), kind, found, accepts);
@@ -134,7 +136,7 @@ function addValue(
 const EXAMPLE = /example|placeholder|redacted|change_?me|your[_-]|x{6}|0{12}/i;
 /** A variable, a template, an elision, a flag, a path, a constant's name, or the quotes of a concatenation. */
 const TEMPLATE =
-  /^\$(?:[A-Z_][A-Z\d_]*|[a-zA-Z_:]+|\d)(?![\w$])|^%\(?\w+[%)]|^[{<[(]|[$#][{(]|\{\{|<\w[^<>]*>|\.\.\.|…|\*\*\*|^--?[a-z]|^[.~a-z]{0,12}\/[a-z._-]+(?:\/|$)|^[A-Z]+(?:_[A-Z\d]+)+$|^ ?[+.,] |^\+.*\+$/;
+  /^\$(?:[A-Z_][A-Z\d_]*|[a-zA-Z_:]+|\d)(?![\w$])|^%\(?\w+[%)]|^[{<[(]|[$#][{(]|\{\{|<\w[^<>]*>|\.\.\.|…|\*\*\*|^--?[a-z]|^fileb?:|^[.~a-z]{0,12}\/[a-z._-]+(?:\/|$)|^[A-Z]+(?:_[A-Z\d]+)+$|^ ?[+.,] |^\+.*\+$/;
 /** What a program assigns to a constant: a number, a member, one of a list. */
 const CODE = /^(?:\d{1,5}|0x[\da-f]+|[a-z_]+(?:\.[a-z_]+)+)$|,$/i;
 const STAND_INS =

@@ -147,6 +147,7 @@ test('placeholders, variables and ordinary code stay as they are', () => {
     `'Authorization': 'Bearer ' + token, run('--password=' + password + ' now')`,
     'AKIA' + 'IOSFODNN7EXAMPLE ghp_' + 'x'.repeat(36),
     'Pass --token instead, or --password PASSWORD, --private-key=FILE, --password-stdin.',
+    `list --page-token=${noise(30)} --token file://a1.txt\nlib/aws-auth,v0.0.0-20200101-${noise(12)}`,
     'mysql -p shop; docker run -p 8080:80 mysql; mysql -h db -P3306',
     'const token = lexer.next(); password = form.password; private_key: ed25519.Ed25519PrivateKey',
     'UNEXPECTED_TOKEN=0x10100, API_KEY=os.environ["A"] SECRET_KEY=settings.SECRET_KEY',
