@@ -59,6 +59,8 @@ export interface Item extends Identity {
   uri?: string;
   /** A matching line, or the kind of a symbol. */
   detail?: string;
+  /** The matching line's number, in a search of contents. */
+  line?: number;
   /** Offsets in `path` of the letters that the query matched. */
   matched?: number[];
   /** Too loose a match to be preselected. */

@@ -56,6 +56,7 @@ async function draftOf(source: Source, job: Job): Promise<[BlockType, Draft]> {
 /** The one way by which a Source leaves the editor, so trust, masking, format and limits exist once. */
 export async function blockOf(asked: Source, job: Job): Promise<Block> {
   requireTrust();
+  job.signal.throwIfAborted();
   const tidy = 'uri' in asked ? { ...asked, uri: parseUri(asked.uri).toString() } : asked;
   const [type, { pieces, leftOut = [], source = tidy }] = await draftOf(tidy, job);
   const identity = identityOf(source);

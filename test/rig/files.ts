@@ -4,7 +4,10 @@ import os from 'node:os';
 import path from 'node:path';
 
 export const ROOT = path.resolve(__dirname, '../..');
-export const CACHE = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'context-bridge');
+export const CACHE = path.join(
+  process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
+  'context-bridge',
+);
 
 let scratch;
 
@@ -30,7 +33,12 @@ export function writeFiles(folder, files) {
 export const project = (files, name = 'project') => writeFiles(tempFolder(name), files);
 
 export function git(folder, ...args) {
-  const settings = ['user.name=test', 'user.email=test@example.test', 'init.defaultBranch=main', 'commit.gpgsign=false'];
+  const settings = [
+    'user.name=test',
+    'user.email=test@example.test',
+    'init.defaultBranch=main',
+    'commit.gpgsign=false',
+  ];
   const options = { cwd: folder, encoding: 'utf8', stdio: 'pipe', maxBuffer: 2 ** 28 } as const;
   return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], options);
 }

@@ -1,0 +1,13 @@
+import type { IncomingHttpHeaders } from 'node:http';
+
+/** Chrome derives this from the `key` in the extension's manifest. */
+export const OUR_ORIGIN = 'chrome-extension://ddfedobpnpmnccahfplgfapmaaikmang';
+
+/** Any port, since a forwarded one differs from the one that we listen on. */
+export const isLoopback = (host: string): boolean => /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
+
+/** Any web page can open a socket to loopback. It cannot forge `Origin`, and DNS rebinding shows in `Host`. */
+export function admits({ host = '', origin = '' }: IncomingHttpHeaders, allowedOrigins: string[]): boolean {
+  const allowed = [OUR_ORIGIN, ...allowedOrigins.map((other) => other.replace(/\/$/, ''))];
+  return isLoopback(host) && /^[a-z-]+-extension:\/\/./.test(origin) && allowed.includes(origin);
+}

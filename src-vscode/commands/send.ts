@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import { BridgeError, messageOf } from '../../src-shared/errors';
+import type { Delivery, Source } from '../../src-shared/protocol';
+import { summarize } from '../../src-shared/report';
+import type { Bridge } from '../bridge/bridge';
+import { snippetsOf } from '../workspace/selection';
+import { command } from './command';
+import { chosenSources, copyBlocks, gather, reportOf, titleOf } from './copy';
+
+const DELIVERY_MS = 5000;
+/** The browser starts nothing after `DELIVERY_MS`. This lets an insertion that it has started finish. */
+const FINISHING_MS = 5000;
+
+async function send(bridge: Bridge, sources: Source[]): Promise<void> {
+  const blocks = await gather(sources);
+  const browser = bridge.lastUsed;
+  const host = browser?.target?.host;
+  if (!browser) return copyBlocks(blocks, 'No chat is open in a connected browser.');
+  let delivery: Delivery = 'inserted';
+  for (const [index, block] of blocks.entries()) {
+    try {
+      const silenceMs = DELIVERY_MS + FINISHING_MS;
+      ({ delivery } = await browser.peer.ask(
+        'insert_block',
+        { block, timeoutMs: DELIVERY_MS },
+        { silenceMs },
+      ));
+    } catch (error) {
+      return copyBlocks(blocks.slice(index), `Not delivered to ${host}. ${messageOf(error)}`);
+    }
+  }
+  const outcome =
+    delivery === 'asking'
+      ? `Choose in ${host} how to add ${titleOf(blocks)}`
+      : `Sent ${titleOf(blocks)} to ${host}`;
+  vscode.window.setStatusBarMessage(`$(check) ${outcome}: ${summarize(reportOf(blocks))}`, 8000);
+}
+
+export function registerSendCommands(bridge: Bridge): vscode.Disposable {
+  return vscode.Disposable.from(
+    command('sendToChat', async (clicked, selected) => send(bridge, await chosenSources(clicked, selected))),
+    command('sendSnippet', () => {
+      const editor = vscode.window.activeTextEditor;
+      if (!editor) throw new BridgeError('NOTHING_TO_GIVE', 'Open a file and select the code to send.');
+      return send(bridge, snippetsOf(editor));
+    }),
+  );
+}

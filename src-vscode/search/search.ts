@@ -1,0 +1,40 @@
+import type { Job } from '../../src-shared/peer';
+import { LIVE_KINDS, type Found, type Item } from '../../src-shared/protocol';
+import { parseQuery } from '../../src-shared/query';
+import { rankByName } from '../../src-shared/rank';
+import { requireFolders } from '../workspace/access';
+import { itemOf } from '../workspace/items';
+import { searchContents } from './contents';
+import { best, searchPaths } from './paths';
+import { searchOutline, searchSymbols } from './symbols';
+
+/** `@diff` means the source even beside a folder named diff, while `@di` still leaves files ahead on merit. */
+function liveItems(query: string): Item[] {
+  const word = query.toLowerCase();
+  const kinds = LIVE_KINDS.filter((kind) => word && kind.startsWith(word));
+  return rankByName(word, kinds, (kind) => kind).map(([kind, score]) =>
+    itemOf({ kind }, { score: kind === word ? score * 2 : score }),
+  );
+}
+
+export async function search(text: string, job: Job): Promise<Found> {
+  requireFolders();
+  const query = parseQuery(text);
+  if (query.form === 'symbol') return searchSymbols(query.name, job);
+  if ('pattern' in query) return searchContents(query.form, query.pattern, job);
+  const { items, note } = await searchPaths(query.path, job);
+  if (query.form === 'path') return { items: best([...items, ...liveItems(text)]), note };
+
+  // `#` and `:` also occur in names.
+  const named = (await searchPaths(text, job)).items.filter(({ path }) =>
+    path?.toLowerCase().includes(text.toLowerCase()),
+  );
+  const files = items.filter(({ source }) => source.kind === 'file');
+  if (named.length || !files[0]) return { items: named, note };
+  if (query.form === 'outline') return searchOutline(files[0], query.name);
+  const { startLine, endLine } = query;
+  const snippets = files.map(({ uri = '', score, matched, weak, ignored }) =>
+    itemOf({ kind: 'snippet', uri, startLine, endLine }, { score, matched, weak, ignored }),
+  );
+  return { items: snippets, note };
+}

@@ -1,0 +1,87 @@
+import * as vscode from 'vscode';
+import type { Job } from '../../src-shared/peer';
+import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
+import { explain, rankByName } from '../../src-shared/rank';
+import { isCredentialFile } from '../../src-shared/secrets';
+import { within } from '../../src-shared/time';
+import { mask } from '../sources/mask';
+import { itemOf } from '../workspace/items';
+import { absolutePath } from '../workspace/paths';
+import { kindName, outlineOf, type OutlineEntry } from '../workspace/symbols';
+import { findExact } from './exact';
+
+const LANGUAGE_SERVER_MS = 5000;
+const NO_SERVER =
+  'Symbols come from a language server: open a file of that language in VS Code, or install its extension.';
+
+function symbolItem(
+  uri: vscode.Uri,
+  { name, kind, container, range }: OutlineEntry,
+  query: string,
+  score: number,
+): Item {
+  const startLine = range.start.line + 1;
+  const endLine = Math.max(startLine, range.end.line + (range.end.character ? 1 : 0));
+  const detail = mask(container ? `${kind} in ${container}` : kind);
+  const { weak } = explain(query, '', name);
+  return itemOf(
+    { kind: 'snippet', uri: uri.toString(), startLine, endLine },
+    { label: mask(name), detail, score, weak },
+  );
+}
+
+export async function searchOutline(file: Item, name: string): Promise<Found> {
+  if (isCredentialFile(file.path ?? ''))
+    return { items: [], note: `${file.label} holds credentials, so its symbols are not listed.` };
+  const uri = vscode.Uri.parse(file.uri ?? '');
+  const outline = await within(LANGUAGE_SERVER_MS, outlineOf(uri));
+  if (!outline?.length) return { items: [], note: `VS Code gave no symbols for ${file.label}. ${NO_SERVER}` };
+  // A function's local variables would bury the functions.
+  const listed = outline.filter(
+    ({ kind, container }) => name || !container || !/^(variable|constant|property)$/.test(kind),
+  );
+  const ranked = rankByName(name, listed, (entry) => entry.name).slice(0, MAX_RESULTS);
+  return { items: ranked.map(([entry, score]) => symbolItem(uri, entry, name, score)) };
+}
+
+/** A workspace symbol may point at its name alone, and the file's outline knows the body. */
+async function withBody(
+  { name, kind, containerName, location }: vscode.SymbolInformation,
+  outline: Promise<OutlineEntry[] | undefined>,
+): Promise<OutlineEntry> {
+  const bare = name.replace(/\(.*/, '');
+  const own = (await outline)?.findLast(
+    (entry) => entry.name.includes(bare) && entry.range.intersection(location.range),
+  );
+  return { name: bare, kind: kindName(kind), container: containerName, range: own?.range ?? location.range };
+}
+
+export async function searchSymbols(name: string, job: Job): Promise<Found> {
+  if (!name) return { items: [], note: 'Type the name of a function or a class.' };
+  const symbols = await within(
+    LANGUAGE_SERVER_MS,
+    vscode.commands.executeCommand<vscode.SymbolInformation[]>('vscode.executeWorkspaceSymbolProvider', name),
+  );
+  if (!symbols)
+    return { items: [], note: 'The language server did not answer. Try again when it has started.' };
+  const outlines = new Map<string, Promise<OutlineEntry[] | undefined>>();
+  const items: Promise<Item>[] = [];
+  for (const [symbol, score] of rankByName(name, symbols, (entry) => entry.name.replace(/\(.*/, ''))) {
+    job.signal.throwIfAborted();
+    const { uri, range } = symbol.location;
+    const [file] = await findExact(absolutePath(uri), job);
+    if (!file || file.ignored || isCredentialFile(uri.path)) continue;
+    if (range.isSingleLine && !outlines.has(uri.path))
+      outlines.set(uri.path, within(LANGUAGE_SERVER_MS, outlineOf(uri)));
+    const outline = (range.isSingleLine && outlines.get(uri.path)) || Promise.resolve(undefined);
+    if (
+      items.push(withBody(symbol, outline).then((entry) => symbolItem(uri, entry, name, score))) ===
+      MAX_RESULTS
+    )
+      break;
+  }
+  return {
+    items: await Promise.all(items),
+    note: items.length ? undefined : `No symbol matches. ${NO_SERVER}`,
+  };
+}

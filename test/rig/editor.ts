@@ -1,0 +1,108 @@
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { chromium as playwright } from 'playwright-core';
+import { connect } from './client';
+import { startCodeServer } from './code-server';
+import { privateRange } from './ports';
+import { chromium } from './programs';
+import { until } from './wait';
+
+export const OFFLINE_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+];
+
+/**
+ * A real VS Code with the packaged extension, listening in a private range from `port`.
+ * Options: `settings`, `trusted`, `env`, `password`, `port`. `configure` changes user settings while it runs.
+ */
+export async function startEditor({ port = undefined, settings = {}, ...options } = {}) {
+  port ??= await privateRange();
+  const server = await startCodeServer({ ...options, settings: { 'ctxbridge.port': port, ...settings } });
+  const browser = await playwright.launch({
+    executablePath: chromium(),
+    args: [...OFFLINE_FLAGS, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 800 },
+    permissions: ['clipboard-read', 'clipboard-write'],
+  });
+  if (options.password)
+    await context.request.post(`${server.url}/login`, { form: { password: options.password } });
+  return {
+    ...server,
+    port,
+    /** Opens a folder, a .code-workspace file or nothing in a new window, and waits for the extension. */
+    async open(target?) {
+      const page = await context.newPage();
+      await page.goto(server.urlOf(target));
+      const window = windowOf(page, target);
+      await window.ready();
+      return window;
+    },
+    async stop() {
+      await browser.close();
+      await server.stop();
+    },
+  };
+}
+
+function windowOf(page, root) {
+  const statusItem = page.locator('[id="context-bridge.context-bridge.status"]');
+  const status = async () => (await statusItem.innerText()).trim();
+  const input = page.locator('.quick-input-box input');
+
+  async function quickPick(typed, label) {
+    const row = page.locator('.quick-input-list .monaco-list-row').filter({ hasText: label }).first();
+    await page.keyboard.press('F1');
+    await input.fill(typed);
+    await row.click();
+  }
+
+  const window = {
+    page,
+    status,
+    ready: () => statusItem.filter({ hasText: /\d|off/ }).waitFor({ timeout: 120_000 }),
+    port: async () => Number(/\d+/.exec(await status())[0]),
+    connect: async () => connect(await window.port()),
+    uri: (name = '') => pathToFileURL(path.join(root, name)).href,
+    /** Runs a command from the palette by its title. */
+    command: (title) => quickPick(`>${title}`, title),
+    /** Opens a file by its path from the folder, optionally at `line:column`. */
+    async openFile(name, position = '') {
+      await quickPick(path.resolve(root, name) + (position && `:${position}`), path.basename(name));
+      await page
+        .locator('.tab.active', { hasText: path.basename(name) })
+        .first()
+        .waitFor();
+      await page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(path.basename(name))}"]`).waitFor();
+    },
+    /** Right-clicks `target` and chooses from its menu, which ignores a click that comes at once. */
+    async menu(target, title) {
+      await target.click({ button: 'right' });
+      await page.locator(`.monaco-menu .action-label[aria-label="${title}"]`).click({ delay: 200 });
+    },
+    explorerRow: (name) =>
+      page
+        .locator('.explorer-folders-view .monaco-list-row')
+        .filter({ has: page.getByText(name, { exact: true }) }),
+    /** What `action` puts on the clipboard. */
+    async copiedBy(action) {
+      await page.bringToFront();
+      await page.evaluate(() => navigator.clipboard.writeText(''));
+      await action();
+      return until(() => page.evaluate(() => navigator.clipboard.readText()));
+    },
+    /** Waits for a notification that matches, and returns its locator. */
+    async notification(hasText) {
+      const toast = page.locator('.notifications-toasts .notification-list-item').filter({ hasText }).first();
+      await toast.waitFor();
+      return toast;
+    },
+    clearNotifications: () => window.command('Notifications: Clear All Notifications'),
+    close: () => page.close({ runBeforeUnload: false }),
+  };
+  return window;
+}
