@@ -53,18 +53,21 @@ async function draftOf(source: Source, job: Job): Promise<[BlockType, Draft]> {
   }
 }
 
+const tally = (path: string, kinds: string[]): Block['masked'] =>
+  [...new Set(kinds)].map((kind) => ({ path, kind, count: kinds.filter((other) => other === kind).length }));
+
 /** The one way by which a Source leaves the editor, so trust, masking, format and limits exist once. */
 export async function blockOf(asked: Source, job: Job): Promise<Block> {
   requireTrust();
   job.signal.throwIfAborted();
   const tidy = 'uri' in asked ? { ...asked, uri: parseUri(asked.uri).toString() } : asked;
-  const [type, { pieces, leftOut = [], source = tidy }] = await draftOf(tidy, job);
+  const [type, { pieces, leftOut = [], source = tidy, maskedKinds = [] }] = await draftOf(tidy, job);
   const identity = identityOf(source);
   const masking = setting('maskSecrets');
   const digest = createHash('sha1');
   const sections: string[] = [];
   const tokensIn = new Map<string, number>();
-  const masked: Block['masked'] = [];
+  const masked = tally(identity.label, maskedKinds);
   const guessed: Block['guessed'] = [];
   let tokens = 0;
   let bytes = 0;
@@ -88,9 +91,8 @@ export async function blockOf(asked: Source, job: Job): Promise<Block> {
     const path = piece.path ?? identity.label;
     if (piece.path) tokensIn.set(path, (tokensIn.get(path) ?? 0) + estimate);
     if (piece.guessedEncoding) guessed.push({ path, encoding: piece.guessedEncoding });
-    for (const kind of new Set(secrets.map((secret) => secret.kind))) {
-      masked.push({ path, kind, count: secrets.filter((secret) => secret.kind === kind).length });
-    }
+    const kinds = secrets.map((secret) => secret.kind);
+    masked.push(...tally(path, kinds));
   }
   const id = randomUUID();
   const largest = [...tokensIn].sort((a, b) => b[1] - a[1]).slice(0, 5);

@@ -15,6 +15,8 @@ export interface Piece extends Section {
 export interface Draft {
   pieces: Piece[];
   leftOut?: LeftOut[];
+  /** The kind of each secret that the source had to mask itself, before it cut a value short. */
+  maskedKinds?: string[];
   /** What was given, when that is less than was asked for. */
   source?: Source;
 }
