@@ -16,7 +16,7 @@ async function selectionsOf(
   editor: vscode.TextEditor | undefined,
   masker: Masker,
 ): Promise<Selection[] | undefined> {
-  if (!editor || editor.selection.isEmpty) return [];
+  if (!editor || editor.selections.every(({ isEmpty }) => isEmpty)) return [];
   const reading = snippetsOf(editor).map((source) => readSelection(editor.document, source, masker));
   return Promise.all(reading).catch(() => undefined);
 }

@@ -30,6 +30,12 @@ export interface Patch {
   text: string;
 }
 
+export const tooManyChanges = (): BridgeError =>
+  new BridgeError(
+    'TOO_LARGE',
+    `The changes are over ${sizeOf(MAX_BLOCK_BYTES)}. Commit or ignore the largest ones, or pick single files.`,
+  );
+
 function run({ git, directory, signal }: Place, ...args: string[]): Promise<string> {
   // Without optional locks, a poll cannot make the user's own git command fail on index.lock.
   const common = ['-C', directory, '--no-optional-locks', '-c', 'core.quotePath=false'];
@@ -40,8 +46,7 @@ function run({ git, directory, signal }: Place, ...args: string[]): Promise<stri
       if (error.code !== 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
         return reject(new Error(`git failed in ${directory}: ${stderr.trim() || error.message}`));
       }
-      const advice = 'Commit or ignore the largest ones, or pick single files.';
-      reject(new BridgeError('TOO_LARGE', `The changes are over ${sizeOf(MAX_BLOCK_BYTES)}. ${advice}`));
+      reject(tooManyChanges());
     });
   });
 }

@@ -154,7 +154,7 @@ function repository(git: GitStatus, named: boolean, pathOf: PathOf): string[] {
   ];
   const head = [
     git.branch === null ? 'Detached HEAD' : `Branch ${git.branch}`,
-    named && `in ${pathOf(git.folder) || '.'}`,
+    named && `in ${pathOf(git.folder)}`,
     git.ahead + git.behind > 0 && `(${git.ahead} ahead, ${git.behind} behind)`,
     changes.length === 0 && 'has no changes',
   ];

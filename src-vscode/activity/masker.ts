@@ -1,4 +1,3 @@
-import { toLf } from '../../src-shared/block';
 import { count } from '../../src-shared/words';
 import { setting } from '../settings';
 import type { Piece } from '../sources/draft';
@@ -9,19 +8,20 @@ import { maskNamed } from './variables';
 export class Masker {
   /** One entry for each secret. */
   readonly kinds: string[] = [];
+  private readonly enabled = setting('maskSecrets');
 
   piece(piece: Piece): string {
-    const { text, secrets } = maskPiece(piece);
+    const { text, secrets } = maskPiece(piece, this.enabled);
     for (const { kind } of secrets) this.kinds.push(kind);
     return text;
   }
 
   text(text: string): string {
-    return this.piece({ header: [], text: toLf(text) });
+    return this.piece({ header: [], text });
   }
 
   variable(name: string, value: string): string {
-    if (!setting('maskSecrets')) return value;
+    if (!this.enabled) return value;
     return this.text(maskNamed(name, value, () => this.kinds.push('secret variable')));
   }
 

@@ -22,13 +22,14 @@ interface Picked {
 async function pick(): Promise<Picked> {
   const editor = currentEditor() ?? vscode.window.activeTextEditor;
   if (!editor) throw new BridgeError('NOTHING_TO_GIVE', 'No file is active. Open one and select some code.');
-  const { document, selection } = editor;
+  const { document } = editor;
   const masker = new Masker();
   const selections = await Promise.all(
     snippetsOf(editor).map((source) => readSelection(document, source, masker)),
   );
   const path = masker.text(relativePath(document.uri));
-  return { path, isCursor: selection.isEmpty, selections, maskedSecrets: masker.kinds.length };
+  const isCursor = editor.selections.every(({ isEmpty }) => isEmpty);
+  return { path, isCursor, selections, maskedSecrets: masker.kinds.length };
 }
 
 function announce(verb: string, { path, selections, maskedSecrets }: Picked): void {

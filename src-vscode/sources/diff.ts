@@ -1,15 +1,16 @@
 import { lstatSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { BridgeError, messageOf } from '../../src-shared/errors';
+import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { isCredentialFile } from '../../src-shared/secrets';
-import { count, sizeOf } from '../../src-shared/words';
-import { newFilePatch, patchesOf, type Patch } from '../activity/git';
+import { count } from '../../src-shared/words';
+import { newFilePatch, patchesOf, tooManyChanges, type Patch } from '../activity/git';
 import { findRepositories, type Repository } from '../activity/repositories';
 import { setting } from '../settings';
+import { isDue, rest } from '../workspace/pace';
 import { relativePath, shownPath } from '../workspace/paths';
-import { readText } from '../workspace/read';
+import { readerAt } from '../workspace/read';
 import type { Draft } from './draft';
 
 /** More untracked files than this are a folder that nobody has ignored yet. */
@@ -20,18 +21,19 @@ class Changes {
   readonly draft: Draft & Required<Pick<Draft, 'leftOut'>> = { pieces: [], leftOut: [] };
   private chars = 0;
 
-  async gather(repository: Repository): Promise<void> {
+  async gather(repository: Repository, job: Job): Promise<void> {
     const [staged, unstaged] = await Promise.all([patchesOf(repository, true), patchesOf(repository, false)]);
     for (const patch of staged) this.addPatch(repository, patch, 'staged');
     for (const patch of unstaged) this.addPatch(repository, patch, 'unstaged');
     const { untracked } = repository.status;
+    const read = readerAt(repository.uri);
     for (const path of untracked.slice(0, MAX_NEW_FILES)) {
-      repository.signal.throwIfAborted();
-      await this.addNew(vscode.Uri.joinPath(repository.uri, path), path);
+      if (isDue()) await rest(job, 'Reading new files');
+      await this.addNew(vscode.Uri.joinPath(repository.uri, path), path, read);
     }
     if (untracked.length <= MAX_NEW_FILES) return;
     const reason = `${count(untracked.length - MAX_NEW_FILES, 'more new file')}, past the first ${MAX_NEW_FILES}`;
-    this.draft.leftOut.push({ path: relativePath(repository.uri) || '.', reason });
+    this.draft.leftOut.push({ path: relativePath(repository.uri), reason });
   }
 
   private addPatch(repository: Repository, { path, from, isBinary, text }: Patch, stage: string): void {
@@ -46,25 +48,19 @@ class Changes {
     this.add(uri, stage, text, text.includes('\ufffd') ? 'utf8' : undefined);
   }
 
-  private async addNew(uri: vscode.Uri, path: string): Promise<void> {
+  private async addNew(uri: vscode.Uri, path: string, read: ReturnType<typeof readerAt>): Promise<void> {
     if (isCredentialFile(uri.path)) return this.leaveOut(uri, 'credentials');
-    let file;
-    try {
-      // Git would store the link, not what it points to.
-      if (lstatSync(uri.fsPath).isSymbolicLink()) return this.leaveOut(uri, 'a link');
-      file = await readText(uri, setting('maxFileSizeKB') * 1024);
-    } catch (error) {
-      return this.leaveOut(uri, messageOf(error));
-    }
+    // Git would store the link, not what it points to.
+    if (lstatSync(uri.fsPath, { throwIfNoEntry: false })?.isSymbolicLink())
+      return this.leaveOut(uri, 'a link');
+    const file = await read(path, setting('maxFileSizeKB') * 1024);
+    if ('problem' in file) return this.leaveOut(uri, file.reason);
     this.add(uri, 'untracked', newFilePatch(path, file.text), file.guessedEncoding);
   }
 
   private add(uri: vscode.Uri, stage: string, text: string, guessedEncoding?: string): void {
     this.chars += text.length;
-    if (this.chars > MAX_BLOCK_BYTES) {
-      const advice = 'Commit or ignore the largest ones, or pick single files.';
-      throw new BridgeError('TOO_LARGE', `The changes are over ${sizeOf(MAX_BLOCK_BYTES)}. ${advice}`);
-    }
+    if (this.chars > MAX_BLOCK_BYTES) throw tooManyChanges();
     const header = [`File: ${shownPath(uri)} (${stage})`];
     this.draft.pieces.push({ header, language: 'diff', text, path: relativePath(uri), guessedEncoding });
   }
@@ -76,14 +72,14 @@ class Changes {
   }
 }
 
-export async function diffDraft({ signal }: Job): Promise<Draft> {
-  const repositories = await findRepositories(signal);
+export async function diffDraft(job: Job): Promise<Draft> {
+  const repositories = await findRepositories(job.signal);
   if (repositories.length === 0) {
     const advice = 'Open a folder that is in one, and check that git is installed.';
     throw new BridgeError('NOTHING_TO_GIVE', `No git repository was found in this workspace. ${advice}`);
   }
   const changes = new Changes();
-  for (const repository of repositories) await changes.gather(repository);
+  for (const repository of repositories) await changes.gather(repository, job);
   const { pieces, leftOut } = changes.draft;
   if (pieces.length > 0) return changes.draft;
   const [first] = leftOut;

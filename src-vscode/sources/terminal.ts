@@ -21,7 +21,7 @@ function pieceOf(run: Run, isLatest: boolean, masker: Masker): Piece {
   const start = tailStart(text, chars, lines);
   const header = [
     `Command: ${masker.text(run.commandLine)}`,
-    ...(run.cwd ? [`Directory: ${shownPath(run.cwd) || '.'}`] : []),
+    ...(run.cwd ? [`Directory: ${shownPath(run.cwd)}`] : []),
     `Result: ${outcome(run)}`,
   ];
   if (run.isCut || start > 0) header.push('Earlier output is left out; this is the end.');
