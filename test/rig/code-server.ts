@@ -13,6 +13,7 @@ export const QUIET_SETTINGS = {
   'workbench.tips.enabled': false,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.editor.useModal': 'off',
   'workbench.enableExperiments': false,
   'chat.disableAIFeatures': true,
   'typescript.disableAutomaticTypeAcquisition': true,

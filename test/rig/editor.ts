@@ -16,7 +16,7 @@ export const OFFLINE_FLAGS = [
 
 /**
  * A real VS Code with the packaged extension, listening in a private range from `port`.
- * Options: `settings`, `trusted`, `env`, `password`, `port`. `configure` changes user settings while it runs.
+ * Options: `settings`, `trusted`, `env`, `password`, `port`. A window's `configure` changes user settings.
  */
 export async function startEditor({ port = undefined, settings = {}, ...options } = {}) {
   port ??= await privateRange();
@@ -38,7 +38,7 @@ export async function startEditor({ port = undefined, settings = {}, ...options 
     async open(target?) {
       const page = await context.newPage();
       await page.goto(server.urlOf(target));
-      const window = windowOf(page, target);
+      const window = windowOf(page, target, server);
       await window.ready();
       return window;
     },
@@ -49,7 +49,7 @@ export async function startEditor({ port = undefined, settings = {}, ...options 
   };
 }
 
-function windowOf(page, root) {
+function windowOf(page, root, server) {
   const statusItem = page.locator('[id="context-bridge.context-bridge.status"]');
   const status = async () => (await statusItem.innerText()).trim();
   const input = page.locator('.quick-input-box input');
@@ -78,6 +78,14 @@ function windowOf(page, root) {
         .first()
         .waitFor();
       await page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(path.basename(name))}"]`).waitFor();
+    },
+    /** code-server does not watch the user's settings file; it reads it again when the editor saves it. */
+    async configure(changes) {
+      server.configure(changes);
+      await window.command('Preferences: Open User Settings (JSON)');
+      await page.locator('.monaco-editor.focused[data-uri$="settings.json"]').waitFor();
+      await page.keyboard.press('Control+s');
+      await window.command('View: Close Editor');
     },
     /** Right-clicks `target` and chooses from its menu, which ignores a click that comes at once. */
     async menu(target, title) {
