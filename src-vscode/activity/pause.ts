@@ -35,6 +35,8 @@ const MAX_EXPANDED_LENGTH = 1000;
 function uriOf(path: string | undefined): string | undefined {
   if (!path) return undefined;
   if (/^(?:\/|\\\\|[a-z]:[\\/])/i.test(path)) return vscode.Uri.file(path).toString();
+  // In a remote window a reply passes through the client, which names our own files as remote ones.
+  if (path.startsWith('vscode-remote://')) return vscode.Uri.file(vscode.Uri.parse(path).path).toString();
   return path.includes('://') ? path : undefined;
 }
 

@@ -1,5 +1,3 @@
-/* eslint-disable no-control-regex -- escape sequences are the subject */
-
 /** A control sequence, a string such as OSC 633, any other escape, a control character, or plain text. */
 const TOKEN =
   /\x1b\[([0-?]*)[ -/]*([@-~]?)|\x1b[\]PX^_][^\x07\x1b]*|\x1b[ -/]*[0-~]?|[\0-\b\n-\x1f\x7f-\x9f]|([^\0-\b\n-\x1f\x7f-\x9f]+)/g;

@@ -6,6 +6,10 @@ import { maskedNote } from '../activity/masker';
 import { command } from './command';
 import { deliverToEndpoint } from './endpoint';
 
+/** Unlike an untitled file, a virtual document makes no events of its own and never asks to be saved. */
+const SCHEME = 'ctxbridge';
+let shownJson = '';
+
 async function assembleContext(): Promise<void> {
   const bundle = await assembleBundle();
   const markdown = markdownOf(bundle);
@@ -19,10 +23,10 @@ async function assembleContext(): Promise<void> {
 
 async function showContextJson(): Promise<void> {
   const bundle = await assembleBundle();
-  const content = JSON.stringify(bundle, null, 2);
-  await vscode.window.showTextDocument(
-    await vscode.workspace.openTextDocument({ language: 'json', content }),
-  );
+  shownJson = JSON.stringify(bundle, null, 2);
+  // VS Code caches a document by its URI, so each bundle gets its own.
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: '/Context Bundle.json', query: bundle.timestamp });
+  await vscode.window.showTextDocument(uri, { preview: false });
   if (bundle.maskedSecrets > 0)
     void vscode.window.showInformationMessage(maskedNote(bundle.maskedSecrets).trim());
 }
@@ -31,4 +35,7 @@ export const registerBundleCommands = (): vscode.Disposable =>
   vscode.Disposable.from(
     command('assembleContext', assembleContext),
     command('showContextJson', showContextJson),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: () => shownJson,
+    }),
   );
