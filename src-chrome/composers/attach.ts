@@ -5,12 +5,15 @@ import { LIKE_A_USER, paste } from './events';
 const EVIDENCE_MS = 1500;
 const FRAME_EXTRA_PX = 250;
 
-/** Offers a file to the page by one route after another. True once the page shows the file's name. */
+/**
+ * Offers a file to the page by one route after another, until the page shows the file's name. Gives a test
+ * of whether the file is still waiting by the composer, or `undefined` when the page did not take it.
+ */
 export async function attachFile(
   composer: Composer,
   file: File,
   hints: { fileInput?: string; dropZone?: string },
-): Promise<boolean> {
+): Promise<(() => boolean) | undefined> {
   const { element } = composer;
   const input = nearest(element, hints.fileInput, (found) => accepts(found, file));
   const zone = nearest(element, hints.dropZone, () => true);
@@ -31,11 +34,19 @@ export async function attachFile(
     data.items.add(file);
     const partsBefore = parts();
     route(data);
-    if (await eventually(shown)) return true;
     // Something new beside the composer may be an upload in progress, which another route would repeat.
-    if (parts() > partsBefore) return eventually(shown);
+    const uploading = !(await eventually(shown)) && parts() > partsBefore;
+    if (uploading ? await eventually(shown) : shown()) return watch(name, element);
+    if (uploading) break;
   }
-  return false;
+  return undefined;
+}
+
+/** A sent file's name moves up into the conversation, so only the nearest box that shows it now is watched. */
+function watch(name: string, composer: HTMLElement): () => boolean {
+  let box = composer.parentElement ?? document.body;
+  while (box.parentElement && mentions(name, composer, box) <= 0) box = box.parentElement;
+  return () => mentions(name, composer, box) > 0;
 }
 
 /** The box around the composer that also holds its buttons and attachments. */
@@ -96,12 +107,12 @@ function drop(zone: Element, dataTransfer: DataTransfer): void {
 }
 
 /** Counts tooltips and labels, which hold a name that was shortened, but neither the draft nor an error message. */
-function mentions(name: string, composer: Element): number {
+function mentions(name: string, composer: Element, box = document.body): number {
   const inText = ({ textContent }: Element): number => textContent.split(name).length - 1;
   const quoted = CSS.escape(name);
-  const labels = document.querySelectorAll(`[title*="${quoted}"],[aria-label*="${quoted}"]`);
-  const others = [composer, ...document.querySelectorAll('[role="alert"]')];
-  return others.reduce((count, other) => count - inText(other), inText(document.body) + labels.length);
+  const labels = box.querySelectorAll(`[title*="${quoted}"],[aria-label*="${quoted}"]`);
+  const others = [composer, ...box.querySelectorAll('[role="alert"]')];
+  return others.reduce((count, other) => count - inText(other), inText(box) + labels.length);
 }
 
 function eventually(holds: () => boolean): Promise<boolean> {

@@ -85,6 +85,8 @@ export async function findMentioned(paths: string[], job: Job): Promise<Item[]> 
     if (isDue()) await rest(job, 'Searching');
     const exact = await findExact(typed, job);
     for (const item of exact.length ? exact : await findByTail(typed, job)) {
+      // A bare word such as `test` is more often a word than a request for the folder.
+      if (item.source.kind === 'folder' && !/[/\\]/.test(typed)) continue;
       if (!item.ignored && !isCredentialFile(item.path ?? ''))
         items.set(item.content_source_id, { ...item, matched: undefined });
     }

@@ -1,0 +1,216 @@
+import { splitIntoMessages, utf8Length } from '../../src-shared/parts';
+import { isLive, type Block, type Delivery } from '../../src-shared/protocol';
+import { encodingWarning } from '../../src-shared/report';
+import type { Spot } from '../../src-shared/spot';
+import { estimateTokens } from '../../src-shared/tokens';
+import { count, roughly, sizeOf } from '../../src-shared/words';
+import { attachFile } from '../composers/attach';
+import type { Composer } from '../composers/composer';
+import type { LargeChoice } from '../preferences';
+import { chipsOf, keepRecord } from './chips';
+import { currentSite, facts, preferences } from './context';
+import { announce, report, toast } from './layer';
+import { Panel } from './panel';
+import type { Row } from './rows';
+import { copy, spotOfBlock, write } from './writing';
+
+export interface Request {
+  /** What the blocks replace. Without it they go in at the caret. */
+  spot?: Spot;
+  attach?: boolean;
+}
+
+interface Parcel extends Request {
+  composer: Composer;
+  blocks: Block[];
+  /** The most bytes that one message should take. It halves each time that the site refuses less. */
+  limit: number;
+}
+
+/** Room in each part for the user's own words. */
+const SPARE_BYTES = 500;
+
+/** The choice of delivery that is waiting for the user, if any. */
+export let question: { panel: Panel; parcel: Parcel } | undefined;
+
+const textOf = (blocks: { text: string }[]): string => blocks.map(({ text }) => text).join('\n');
+const titleOf = (blocks: Block[]): string =>
+  blocks.length > 1 ? count(blocks.length, 'block') : (blocks[0]?.metadata.label ?? '');
+
+function added(composer: Composer, blocks: Block[]): void {
+  chipsOf(composer).refresh();
+  announce(`Added ${titleOf(blocks)}`);
+  for (const warning of blocks.map(encodingWarning)) if (warning) toast(warning);
+}
+
+async function fallBack(blocks: Block[], why: string): Promise<void> {
+  facts.lastError = 'NOT_DELIVERED';
+  await copy(textOf(blocks));
+  toast(`${why} ${titleOf(blocks)} is on the clipboard instead.`);
+}
+
+/** `shown` is what goes in now: all of the parcel, or its first part. */
+async function insert(parcel: Parcel, shown = parcel.blocks): Promise<Delivery | undefined> {
+  const { composer, spot, blocks } = parcel;
+  shown.forEach(keepRecord);
+  const text = textOf(shown);
+  const outcome = await write(composer, spot, text);
+  if (outcome === 'done') {
+    added(composer, shown);
+    return 'inserted';
+  }
+  if (outcome === 'gone') await fallBack(blocks, 'The message was sent or changed before the block arrived.');
+  if (outcome === 'damaged')
+    await fallBack(blocks, 'The site changed the text and your draft could not be restored; press Ctrl+Z.');
+  if (outcome !== 'refused') return undefined;
+  facts.lastError = 'SITE_REFUSED';
+  const limit = Math.min(parcel.limit, utf8Length(text) / 2);
+  return ask(
+    { ...parcel, limit },
+    `The site cut or refused ${titleOf(blocks)}, so your draft was restored.`,
+    false,
+  );
+}
+
+async function attach({ composer, blocks, spot }: Parcel): Promise<Delivery | undefined> {
+  const stem = titleOf(blocks)
+    .replace(/[^\p{L}\p{N}_]+/gu, '-')
+    .replace(/^-|-$/g, '');
+  const name = `${stem}-${blocks[0]?.metadata.unique_block_id.slice(0, 4)}.txt`;
+  if (spot) await write(composer, spot, '');
+  const isShown = await attachFile(
+    composer,
+    new File([textOf(blocks)], name, { type: 'text/plain' }),
+    currentSite() ?? {},
+  );
+  if (!isShown) return fallBack(blocks, 'The page did not take the file.').then(() => undefined);
+  chipsOf(composer).attached(blocks, { name, isShown });
+  added(composer, blocks);
+  return 'attached';
+}
+
+async function split(parcel: Parcel): Promise<Delivery | undefined> {
+  const { composer, blocks, limit } = parcel;
+  const room = Math.max(limit - Math.min(utf8Length(composer.read()) + SPARE_BYTES, limit / 2), 1024);
+  const messages = splitIntoMessages(
+    blocks.map(({ text }) => text),
+    room,
+  ).map((parts, index, all) =>
+    parts.map(({ from, id, text }): Block => {
+      const whole = blocks[from]!;
+      const label = `${whole.metadata.label} (part ${index + 1} of ${all.length})`;
+      return {
+        ...whole,
+        text,
+        tokens: estimateTokens(text),
+        metadata: { ...whole.metadata, unique_block_id: id, label },
+      };
+    }),
+  );
+  async function send(index: number, from: Parcel): Promise<Delivery | undefined> {
+    const message = messages[index] ?? [];
+    const delivery = await insert(from, message);
+    if (delivery !== 'inserted' && index === 0) return delivery;
+    const next = messages[index + 1];
+    const offer = next && {
+      label: `Insert part ${index + 2} of ${messages.length}`,
+      after: message.map(({ metadata }) => metadata.unique_block_id),
+      run: (into: Composer) => void send(index + 1, { composer: into, blocks: next, limit }).catch(report),
+    };
+    chipsOf(from.composer).offer(offer);
+    return delivery;
+  }
+  return send(0, parcel);
+}
+
+async function copyInstead({ composer, blocks, spot }: Parcel): Promise<undefined> {
+  await copy(textOf(blocks));
+  if (spot) await write(composer, spot, '');
+  toast(`Copied ${titleOf(blocks)} to the clipboard.`);
+}
+
+const CHOICES: Record<
+  LargeChoice,
+  Pick<Row, 'icon' | 'label' | 'detail'> & { run: (parcel: Parcel) => Promise<Delivery | undefined> }
+> = {
+  attach: { icon: 'attach', label: 'Attach as a text file', run: attach },
+  insert: {
+    icon: 'file',
+    label: 'Insert anyway',
+    detail: 'The page may slow down or refuse it',
+    run: insert,
+  },
+  split: { icon: 'parts', label: 'Split into parts', detail: 'One for each message', run: split },
+  copy: { icon: 'files', label: 'Copy to the clipboard', run: copyInstead },
+};
+
+function ask(parcel: Parcel, title: string, mayInsert: boolean): Delivery {
+  question?.panel.close();
+  const panel = new Panel(parcel.composer);
+  question = { panel, parcel };
+  panel.life.signal.addEventListener('abort', () => (question = undefined));
+  const rows = Object.entries(CHOICES).map(([key, choice]): Row => {
+    const run = (): void => {
+      panel.close();
+      choice.run(parcel).catch(report);
+    };
+    return { ...choice, key, run };
+  });
+  const tokens = parcel.blocks.reduce((sum, block) => sum + block.tokens, 0);
+  const hint = `${sizeOf(utf8Length(textOf(parcel.blocks)))}, ${roughly(tokens)} tokens · Esc cancels`;
+  parcel.composer.element.focus({ preventScroll: true });
+  panel.show({ title, rows: rows.filter(({ key }) => mayInsert || key !== 'insert'), hint });
+  return 'asking';
+}
+
+function choose(
+  composer: Composer,
+  blocks: Block[],
+  request: Request,
+): Promise<Delivery | undefined> | Delivery {
+  const { thresholdKB, whenLarge } = preferences;
+  const maxChars = currentSite()?.maxChars ?? Infinity;
+  // Several sends in a row from VS Code make one question.
+  const all = question ? [...question.parcel.blocks, ...blocks] : blocks;
+  const parcel = {
+    ...question?.parcel,
+    ...request,
+    composer,
+    blocks: all,
+    limit: Math.min(thresholdKB * 1024, maxChars),
+  };
+  const { draft, start, end } = request.spot ?? { draft: composer.read(), start: 0, end: 0 };
+  const result = draft.slice(0, start) + textOf(all) + draft.slice(end);
+  if (request.attach) return attach(parcel);
+  if (!question && result.length <= maxChars && utf8Length(result) <= thresholdKB * 1024)
+    return insert(parcel);
+  if (!question && whenLarge !== 'ask') return CHOICES[whenLarge].run(parcel);
+  return ask(parcel, `${titleOf(all)} would make this message too large for comfort.`, true);
+}
+
+export async function replaceBlock(
+  composer: Composer,
+  id: string,
+  block: Block,
+): Promise<Delivery | undefined> {
+  return choose(composer, [block], { spot: spotOfBlock(composer, id) });
+}
+
+/** How the blocks reached the chat, or `undefined` when they went to the clipboard. */
+export async function deliver(
+  composer: Composer,
+  blocks: Block[],
+  request: Request,
+): Promise<Delivery | undefined> {
+  const fresh: Block[] = [];
+  let delivery: Delivery | undefined;
+  for (const block of blocks) {
+    const earlier =
+      isLive(block.source.kind) && !request.attach ? chipsOf(composer).find(block.metadata) : undefined;
+    if (earlier && !earlier.attachment) delivery = await replaceBlock(composer, earlier.id, block);
+    else fresh.push(block);
+  }
+  if (fresh.length) return choose(composer, fresh, request);
+  if (request.spot) await write(composer, request.spot, '');
+  return delivery;
+}

@@ -1,0 +1,211 @@
+import type { Item, Workspace } from '../../src-shared/protocol';
+import { searchesContents } from '../../src-shared/query';
+import { sleep } from '../../src-shared/time';
+import { chipsOf } from './chips';
+import { childOf, listen, onAbort } from './context';
+import { addItems } from './fetching';
+import type { Action } from './keys';
+import { isOurs, isShowing, report } from './layer';
+import { askWindow } from './link';
+import { browseList, menuList, searchList, type Ways } from './lists';
+import { Panel } from './panel';
+import { findMentioned } from './reply';
+import type { List } from './rows';
+import type { Typing } from './typing';
+import { askAll, watchWindows } from './windows';
+
+const DEBOUNCE_MS = 15;
+const CONTENTS_DEBOUNCE_MS = 120;
+/** A search that takes longer than this shows its title, lest the picker seem dead. */
+const SLOW_MS = 400;
+
+/** One use of the trigger, from the `@` to an insertion or a dismissal. */
+export class Picker {
+  readonly panel: Panel;
+  private query?: string;
+  private windows?: Workspace[];
+  private problem?: string;
+  private mentioned?: Item[];
+  /** The lists that Back returns to, and last the one that is showing. */
+  private trail: List[] = [];
+  /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
+  private request = new AbortController();
+  private pending = true;
+  private waitingAction?: Action;
+  private inserting = false;
+
+  private readonly ways: Ways = {
+    open: (list) => this.open(list),
+    browse: (folder) => void this.browse(folder),
+    insert: (items) => void this.insert(items, false),
+  };
+
+  constructor(private readonly typing: Typing) {
+    const { composer } = typing;
+    this.panel = new Panel(composer, {
+      insert: (items, attach) => void this.insert(items, attach),
+      isAdded: (item) => !!chipsOf(composer).find(item),
+    });
+    const { signal } = this.panel.life;
+    // Engines apply an edit in a microtask, or in the page's own handler, so the check comes after both.
+    const checkSoon = (): void => void setTimeout(() => this.check());
+    const edits = new MutationObserver(checkSoon);
+    edits.observe(composer.element, { childList: true, characterData: true, subtree: true });
+    onAbort(signal, () => edits.disconnect());
+    listen('input', checkSoon, signal);
+    listen('focusin', (event) => event.target !== composer.element && this.dismiss(), signal);
+    listen('pointerdown', (event) => isOurs(event) || this.dismiss(), signal);
+    listen('compositionstart', ({ isTrusted }) => isTrusted && typing.onCompositionStart(), signal);
+    document.addEventListener('selectionchange', checkSoon, { signal });
+  }
+
+  get isOpen(): boolean {
+    return !this.panel.life.signal.aborted;
+  }
+
+  onBeforeInput(event: InputEvent): void {
+    this.check();
+    this.typing.onBeforeInput(event);
+  }
+
+  /** True when the key is ours. */
+  onKey(event: KeyboardEvent, action?: Action): boolean {
+    // A second Enter must not send the message while its block is on the way.
+    if (this.inserting)
+      return action === 'close' ? this.panel.act(action) : action === 'accept' || action === 'attach';
+    if (this.check() === 'waiting' || (this.trail.length && !isShowing())) this.dismiss();
+    this.typing.onKey(event);
+    if (!this.isOpen || !action) return false;
+    if (!this.pending || (action !== 'accept' && action !== 'attach')) return this.panel.act(action);
+    this.waitingAction = action;
+    return true;
+  }
+
+  private dismiss(): void {
+    if (!this.inserting) this.panel.close();
+  }
+
+  private check(): 'waiting' | undefined {
+    if (!this.isOpen || this.inserting) return undefined;
+    const state = this.typing.check();
+    if (state === 'waiting') return state;
+    if (state === 'ended' || /^ ./s.test(state.query) || state.query.includes('\n')) this.dismiss();
+    else if (state.query !== this.query) this.setQuery(state.query);
+    return undefined;
+  }
+
+  private setQuery(query: string): void {
+    const first = this.query === undefined;
+    this.query = query;
+    this.waitingAction = undefined;
+    if (!first) return this.load();
+    chipsOf(this.typing.composer).refresh();
+    void watchWindows(this.panel.life.signal, (windows, problem) => {
+      [this.windows, this.problem, this.mentioned] = [windows, problem, undefined];
+      if (this.trail.length < 2 && !this.inserting) this.load();
+    });
+  }
+
+  private newRequest(): AbortSignal {
+    this.request.abort();
+    this.request = childOf(this.panel.life.signal);
+    this.pending = true;
+    return this.request.signal;
+  }
+
+  private load(): void {
+    const signal = this.newRequest();
+    const { windows, problem, query = '' } = this;
+    if (!windows) return;
+    if (problem) this.showResults({ rows: [], note: problem });
+    else if (query.trim()) void this.search(query, windows, signal);
+    else this.showMenu(windows, signal);
+  }
+
+  private showMenu(windows: Workspace[], signal: AbortSignal): void {
+    const chips = chipsOf(this.typing.composer);
+    const menu = (): List =>
+      menuList(windows, this.mentioned?.filter((item) => !chips.find(item)) ?? [], this.ways);
+    this.showResults(menu());
+    if (this.mentioned || this.inserting) return;
+    findMentioned(windows, signal, (items) => {
+      this.mentioned = items;
+      if (items.length && !this.inserting) this.showResults(menu());
+    });
+  }
+
+  private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
+    await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
+    const empty = searchList(query, { results: [], errors: [], complete: false }, windows, this.ways);
+    void sleep(SLOW_MS).then(() => {
+      if (!signal.aborted && this.pending) this.panel.show({ ...empty, note: 'Searching…' });
+    });
+    askAll(
+      windows,
+      (id) => askWindow(id, 'search', { query }, { signal }),
+      signal,
+      (answers) => {
+        const list = searchList(query, answers, windows, this.ways);
+        if ((list.rows.length || answers.complete) && !this.inserting) this.showResults(list);
+      },
+    );
+  }
+
+  private showResults(list: List): void {
+    const { query = '' } = this;
+    // A space goes on only in a search of contents, or while some path holds it.
+    if (/\S /.test(query) && !searchesContents(query) && !list.rows.length) return this.dismiss();
+    this.trail = [];
+    this.open(list);
+  }
+
+  private open(list: List): void {
+    // Nothing that is still on its way may replace a list that the user has opened.
+    if (this.trail.length) this.request.abort();
+    const seen = this.trail.findIndex(({ title }) => title === list.title);
+    this.trail = [...(seen < 0 ? this.trail : this.trail.slice(0, seen)), list];
+    const previous = this.trail.at(-2);
+    this.panel.show({ ...list, back: previous && (() => this.open(previous)) });
+    const action = this.waitingAction;
+    [this.pending, this.waitingAction] = [false, undefined];
+    if (action) this.panel.act(action);
+  }
+
+  private async browse(folder: Item): Promise<void> {
+    const signal = this.newRequest();
+    this.panel.setBusy('Listing the folder…');
+    try {
+      const listing = await askWindow(
+        folder.windowId,
+        'list_folder_contents',
+        { uri: folder.uri ?? '' },
+        { signal },
+      );
+      this.open(browseList(folder, listing, this.ways));
+    } catch (error) {
+      if (!signal.aborted) this.pending = false;
+      report(error);
+    }
+    this.panel.setBusy();
+  }
+
+  private async insert(items: Item[], attach: boolean): Promise<void> {
+    if (this.inserting) return;
+    this.check();
+    if (!this.isOpen) return;
+    this.inserting = true;
+    const job = {
+      signal: this.panel.life.signal,
+      progress: (message: string) => this.panel.setBusy(message),
+    };
+    try {
+      if (await addItems(this.typing.composer, items, { spot: this.typing.spot(), attach, job }))
+        this.panel.close();
+    } catch (error) {
+      report(error);
+    }
+    this.inserting = false;
+    this.panel.setBusy();
+    this.check();
+  }
+}

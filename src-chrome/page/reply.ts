@@ -1,0 +1,28 @@
+import { mentionsIn } from '../../src-shared/mentions';
+import { LIVE_SOURCES, type Item, type Workspace } from '../../src-shared/protocol';
+import { currentSite, hinted } from './context';
+import { askWindow } from './link';
+import { itemIn } from './lists';
+import { askAll } from './windows';
+
+/** Finds what the latest reply names. Only the words that may be paths go to VS Code, which says which exist. */
+export function findMentioned(
+  windows: Workspace[],
+  signal: AbortSignal,
+  update: (items: Item[]) => void,
+): void {
+  const reply = hinted(currentSite()?.replies).at(-1);
+  const trusted = windows.filter((window) => window.trusted);
+  const [latest] = trusted;
+  if (!reply || !latest) return;
+  const spans = [...reply.querySelectorAll(':not(pre) > code')].map(({ textContent }) => textContent);
+  const { paths, kinds } = mentionsIn(reply.innerText, spans);
+  const live = kinds.map((kind) => itemIn(latest, { kind }, LIVE_SOURCES[kind].label));
+  if (!paths.length) return update(live);
+  askAll(
+    trusted,
+    (id) => askWindow(id, 'find_paths', { paths }, { signal }),
+    signal,
+    ({ results }) => update([...results.flatMap(({ items }) => items), ...live]),
+  );
+}

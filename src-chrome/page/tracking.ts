@@ -1,0 +1,63 @@
+import type { Composer } from '../composers/composer';
+import { composerAt } from '../composers/detect';
+import { chipsOf, refreshAllChips } from './chips';
+import { currentSite, facts, hinted, lifetime, listen } from './context';
+import { syncLink } from './link';
+
+/**
+ * A site clears, restores, moves or replaces its composer with no event that we could hear, but it does so
+ * soon after a load, a navigation, a click or Enter. Looking a few times then leaves no timer and no
+ * page-wide observer running while the page is idle.
+ */
+const LOOKS_MS = [50, 300, 1000, 3000, 8000];
+
+let lastFocused: Composer | undefined;
+let timers: ReturnType<typeof setTimeout>[] = [];
+
+function hintedComposer(): Composer | undefined {
+  return hinted(currentSite()?.composer)
+    .flatMap((element) => composerAt(element) ?? [])
+    .at(-1);
+}
+
+/** Where a block from VS Code goes: the composer in use, else the site's usual one, else the page's last. */
+export function currentComposer(): Composer | undefined {
+  if (!currentSite()) return undefined;
+  const used = [composerAt(document.activeElement), lastFocused].find((composer) =>
+    composer?.element.checkVisibility(),
+  );
+  return (
+    used ??
+    hintedComposer() ??
+    hinted('textarea, [contenteditable="true"]')
+      .flatMap((element) => composerAt(element) ?? [])
+      .at(-1)
+  );
+}
+
+function look(): void {
+  if (lifetime.signal.aborted) return;
+  syncLink();
+  for (const composer of [currentComposer(), hintedComposer()]) if (composer) chipsOf(composer);
+  facts.engine = currentComposer()?.engine;
+  refreshAllChips();
+}
+
+export function lookSoon(): void {
+  timers.forEach(clearTimeout);
+  timers = LOOKS_MS.map((ms) => setTimeout(look, ms));
+}
+
+export function trackComposers(): void {
+  const { signal } = lifetime;
+  listen('focusin', ({ target }) => {
+    lastFocused = composerAt(target) ?? lastFocused;
+    lookSoon();
+  });
+  for (const type of ['load', 'click', 'submit'] as const)
+    addEventListener(type, lookSoon, { capture: type !== 'load', signal });
+  listen('keydown', ({ key, shiftKey }) => key === 'Enter' && !shiftKey && lookSoon());
+  navigation.addEventListener('currententrychange', lookSoon, { signal });
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', lookSoon, { signal });
+  lookSoon();
+}

@@ -1,0 +1,87 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { chromium as playwright } from 'playwright-core';
+import { DEFAULT_PORT, PORT_COUNT } from '../../src-shared/protocol';
+import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
+import { chatIn } from './chat';
+import { OFFLINE_FLAGS } from './editor';
+import { ROOT, tempFolder } from './files';
+import { chromium } from './programs';
+import { until } from './wait';
+
+export const EXTENSION = process.env.CHROME_EXTENSION ?? path.join(ROOT, 'dist/chrome');
+
+/**
+ * The default ports are made unreachable, so the extension cannot meet the user's own editor before it is
+ * given its private range. `chats` serves the sites' addresses; all else is out of reach unless `online`.
+ */
+export function browserFlags({ chats = undefined, extension = EXTENSION, online = false }) {
+  const rules = [
+    ...Array.from({ length: PORT_COUNT }, (_, offset) => `MAP 127.0.0.1:${DEFAULT_PORT + offset} ~NOTFOUND`),
+    ...(chats?.hosts.map((host) => `MAP ${host} 127.0.0.1:${chats.port}`) ?? []),
+    ...(online ? [] : ['MAP 127.0.0.1 127.0.0.1', 'MAP * ~NOTFOUND']),
+  ];
+  return [
+    ...OFFLINE_FLAGS,
+    `--host-resolver-rules=${rules.join(', ')}`,
+    ...(chats ? ['--ignore-certificate-errors'] : []),
+    ...(extension ? [`--load-extension=${extension}`] : []),
+  ];
+}
+
+/** A real Chromium with the built extension, looking for VS Code in the range from `port`. */
+export async function startBrowser({
+  port,
+  profile = tempFolder('profile'),
+  headless = true,
+  scale = 1,
+  ...options
+}) {
+  const isNew = !fs.existsSync(path.join(profile, 'Default'));
+  const context = await playwright.launchPersistentContext(profile, {
+    executablePath: chromium(),
+    headless,
+    ...(headless
+      ? { viewport: { width: 1000, height: 720 }, deviceScaleFactor: scale }
+      : { viewport: null, colorScheme: null }),
+    ignoreDefaultArgs: ['--disable-extensions'],
+    args: browserFlags(options),
+  });
+  const isPractice = (page) => page.url() === `${OUR_ORIGIN}/practice.html`;
+  const practice = isNew ? await until(() => context.pages().find(isPractice)) : undefined;
+
+  /** Runs `action` with the extension's own APIs, in a page that makes no connection of its own. */
+  async function inExtension(action, argument?) {
+    const page = await context.newPage();
+    await page.goto(`${OUR_ORIGIN}/manifest.json`);
+    return page.evaluate(action, argument).finally(() => page.close());
+  }
+  const store = (values) => inExtension((given) => chrome.storage.local.set(given), values);
+  await store({ port });
+
+  return {
+    context,
+    profile,
+    /** The tab that the extension opens on install. */
+    practice,
+    inExtension,
+    store,
+    /** Opens a chat page and puts the focus in its composer. */
+    async open(url) {
+      const page = await context.newPage();
+      await page.goto(url);
+      await page.locator('[data-composer], #chat-input').first().click();
+      return chatIn(page);
+    },
+    /** The popup, as it is when opened over `page`. */
+    async popup(page) {
+      const popup = await context.newPage();
+      await popup.goto(`${OUR_ORIGIN}/manifest.json`);
+      await page.bringToFront();
+      await popup.goto(`${OUR_ORIGIN}/popup.html`);
+      await until(() => popup.locator('#port').inputValue());
+      return popup;
+    },
+    stop: () => context.close(),
+  };
+}
