@@ -119,7 +119,9 @@ export async function patchesOf(place: Place, staged: boolean): Promise<Patch[]>
   const plain = ['--no-ext-diff', '--no-textconv', '--no-color', '--submodule=short', '--find-renames'];
   const names = ['--relative', '--src-prefix=a/', '--dst-prefix=b/'];
   const which = staged ? ['--cached', '--diff-filter=u'] : [];
-  const text = await run(place, 'diff', ...plain, ...names, ...which, '--', '.');
+  const output = await run(place, 'diff', ...plain, ...names, ...which, '--', '.');
+  // Git titles a hunk with an earlier line, cut short. Out of its context, a secret in it would go unmasked.
+  const text = output.replace(/(\n@@+ [-+\d, ]+@@+)[^\n]+/g, '$1');
   return text ? text.split(/(?<=\n)(?=diff --(?:git|cc) |\* Unmerged path )/).map(parsePatch) : [];
 }
 

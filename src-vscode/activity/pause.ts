@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
 import { currentStop } from './debug-log';
 import type { Masker } from './masker';
@@ -76,7 +77,8 @@ export async function readPause(depth: Depth, masker: Masker): Promise<Pause | n
   const stack = (
     await ask('stackTrace', { threadId: stop.threadId, startFrame: 0, levels: depth.frames + 1 })
   )?.stackFrames;
-  if (!stack) throw new Error('The debugger did not answer. Pause it again, then retry.');
+  if (!stack)
+    throw new BridgeError('NOTHING_TO_GIVE', 'The debugger gave no call stack. Pause it and try again.');
   const frameId = stop.frameId ?? stack[0]?.id;
   const all = (await ask('scopes', { frameId }))?.scopes ?? [];
   const wanted = all

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { within } from '../../src-shared/time';
+import { isServable } from '../workspace/access';
 import { locate, statusOf, type Place, type Status } from './git';
 
 /** The part of a repository that lies in the workspace. */
@@ -52,7 +53,8 @@ export async function findRepositories(signal: AbortSignal): Promise<Repository[
 
   const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri);
   const known = (api?.repositories ?? []).map((repository) => repository.rootUri);
-  const inside = known.filter((uri) => vscode.workspace.getWorkspaceFolder(uri));
+  const servable = await Promise.all(known.map(isServable));
+  const inside = known.filter((_, at) => servable[at]);
   const repositories = await open([...folders, ...inside].filter((uri) => uri.scheme === 'file'));
   signal.throwIfAborted();
   return repositories;

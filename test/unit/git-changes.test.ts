@@ -90,6 +90,12 @@ test('the status counts commits ahead and behind, and a conflict is a patch of i
   );
 });
 
+test('a hunk does not quote a line from far above it', async () => {
+  const holding = (last) => ({ 'a.txt': `KeyMaterial\n${' x\n'.repeat(9)}${last}\n` });
+  const [patch] = await patchesOf(placeAt(writeFiles(committed(holding('1')), holding('2'))), false);
+  assert.match(patch.text, /\n@@ -8,4 \+8,4 @@\n/);
+});
+
 test('git can apply the patch that is written for a new file', () => {
   for (const text of ['a\nb\n', 'no end', '\n', '']) {
     const root = tempFolder();

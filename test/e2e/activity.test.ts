@@ -1,0 +1,378 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import https from 'node:https';
+import path from 'node:path';
+import { after, before, test } from 'node:test';
+import { estimateTokens } from '../../src-shared/tokens';
+import { startBrowser } from '../rig/browser';
+import { selfSigned } from '../rig/certificate';
+import { startChats } from '../rig/chats';
+import { startEditor } from '../rig/editor';
+import { git, project, writeFiles } from '../rig/files';
+import { eventually, until } from '../rig/wait';
+
+const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+const PASSWORD = 'tulip-lantern';
+const MAIN = `function total(prices) {
+  const password = ['tulip', 'lantern'].join('-');
+  const order = { id: 7, password };
+  const sum = prices.reduce((a, b) => a + b, 0);
+  return sum + order.id;
+}
+total([20, 22]);
+`;
+const CART = `export class Cart {
+  clear() {
+    return [];
+  }
+  add(price: number) {
+    const label: string = price;
+    return label;
+  }
+}
+`;
+const FAIL = `console.log('\\x1b[31mloading 10%\\r\\x1b[Kloaded\\x1b[0m with ${TOKEN}');
+setTimeout(() => { console.error('expected 42, got 41'); process.exit(3); }, 300);
+`;
+
+let editor, window, client, page, root, server, endpoint, chats, browser, chat;
+const posts = [];
+
+before(async () => {
+  const tls = selfSigned();
+  server = https.createServer(tls, async (request, response) => {
+    posts.push({ url: request.url, body: JSON.parse(Buffer.concat(await request.toArray()).toString()) });
+    response.writeHead(request.url === '/moved' ? 307 : 204, { Location: '/elsewhere' }).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  endpoint = `https://127.0.0.1:${server.address().port}`;
+  const launch = { name: 'Run main', type: 'node', request: 'launch', program: '${workspaceFolder}/main.js' };
+  const repository = project({
+    'above.txt': 'one\n',
+    'app/main.js': MAIN,
+    'app/cart.ts': CART,
+    'app/fail.js': FAIL,
+    'app/my notes.md': 'first\nsecond\nthird\n',
+    'app/keys.txt': `token: ${TOKEN}\n`,
+    'app/.env': 'COLOUR=aubergine\n',
+    'app/.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
+    'app/.vscode/settings.json': JSON.stringify({ 'ctxbridge.endpoint': `${endpoint}/from-workspace` }),
+  });
+  git(repository, 'init');
+  git(repository, 'add', '.');
+  git(repository, 'commit', '-m', 'Start');
+  root = path.join(repository, 'app');
+  const settings = {
+    'ctxbridge.eventWindowSeconds': 300,
+    'terminal.integrated.defaultProfile.linux': 'bash',
+  };
+  editor = await startEditor({ settings, env: { NODE_EXTRA_CA_CERTS: tls.certPath } });
+  window = await editor.open(root);
+  page = window.page;
+  client = await window.connect();
+  chats = await startChats();
+  browser = await startBrowser({ port: editor.port, chats });
+  chat = await browser.open('https://chatgpt.com/');
+});
+
+after(async () => {
+  client?.close();
+  server?.close();
+  await browser?.stop();
+  await chats?.close();
+  await editor?.stop();
+});
+
+const textOf = async (kind) => (await client.block({ kind })).text;
+const shows = (kind, pattern, timeoutMs?) =>
+  eventually(async () => assert.match(await textOf(kind), pattern), timeoutMs);
+const copied = (key) => window.copiedBy(() => page.keyboard.press(key));
+const press = async (...keys) => {
+  for (const key of keys) await page.keyboard.press(key);
+};
+
+async function contextJson() {
+  await window.command('Show Context JSON');
+  await page.locator('.monaco-editor.focused[data-uri^="ctxbridge"]', { hasText: 'eventLog' }).waitFor();
+  const text = await window.copiedBy(() => press('Control+a', 'Control+c'));
+  await window.command('View: Close Editor');
+  return JSON.parse(text);
+}
+
+async function run(line) {
+  await window.command('Terminal: Focus on Terminal View');
+  // The mark beside the prompt shows that shell integration is ready.
+  await page.locator('.terminal-command-decoration').first().waitFor();
+  await page.locator('.terminal.xterm.focus').waitFor();
+  await page.keyboard.type(line);
+  await press('Enter');
+}
+
+test('with nothing open or done, each source says why and the bundle still comes', async () => {
+  const reasons = {
+    problems: /no errors or warnings/,
+    diff: /no uncommitted changes/,
+    terminal: /No terminal command/,
+    debug: /No debug session/,
+  };
+  for (const [kind, message] of Object.entries(reasons)) {
+    await assert.rejects(client.block({ kind }), { code: 'NOTHING_TO_GIVE', message });
+  }
+  const markdown = await window.copiedBy(() => window.command('Assemble Developer Context'));
+  assert.match(markdown, /Phase: unknown \(0% confidence\).*\nNo file is active/);
+  await window.command('Send to Claude Code');
+  await window.notification('No file is active');
+});
+
+test('references name the cursor line or the selected lines, and mask a secret that the selection cuts', async () => {
+  await window.openFile('my notes.md', '2:1');
+  assert.equal(
+    await copied('Control+Shift+C'),
+    'Reference: [my notes.md:2](my%20notes.md#L2)\n```markdown\nsecond\n```',
+  );
+  await press('Shift+ArrowDown', 'Shift+ArrowDown');
+  assert.equal(
+    await copied('Control+Shift+C'),
+    'Reference: [my notes.md:2-3](my%20notes.md#L2-L3)\n```markdown\nsecond\nthird\n```',
+  );
+  await window.openFile('keys.txt', '1:20');
+  await press('Shift+End');
+  assert.match(await copied('Control+Shift+C'), /\n\[masked\]\n/);
+  await window.notification('Masked 1 secret');
+  await window.command('View: Close All Editors');
+});
+
+test('an edit, a save and a failing command reach the clipboard, the JSON and the sources', async (t) => {
+  await window.openFile('cart.ts', '7:18');
+  await page.keyboard.type(' // quokka');
+  await press('Escape', 'Control+s');
+  await shows(
+    'problems',
+    /cart\.ts\n```text\n6:11 error: Type 'number' is not assignable.* \(ts 2322\)/,
+    60_000,
+  );
+  await run(`API_TOKEN=${TOKEN} node fail.js`);
+  await shows('terminal', /exit code 3.*\n```text\nloaded with \[masked\]\nexpected 42, got 41\n```/);
+  const terminal = await client.block({ kind: 'terminal' });
+  assert.match(terminal.text, /Command: API_TOKEN=\[masked\] node fail\.js/);
+  assert.equal(terminal.masked.length, 2);
+
+  await window.openFile('cart.ts', '2:3');
+  await press('Control+Shift+BracketLeft');
+  await window.openFile('cart.ts', '6:5');
+  await press('Shift+End');
+  await shows('activity', /in Cart > add\n.*\nFolded lines: 3\n/);
+  const markdown = await copied('Control+Shift+A');
+  t.diagnostic(`${estimateTokens(markdown)} tokens`);
+  assert.ok(estimateTokens(markdown) < 900);
+  for (const fact of [
+    /File: cart\.ts \(typescript, 10 lines\)/,
+    /cart\.ts:6\n```typescript\nconst label: string = price;\n```/,
+    /\ds ago: edited cart\.ts.*\n(.*\n)*.*saved cart\.ts/,
+    /## Errors \(1\)\n- cart\.ts:6 Type 'number'/,
+    /node fail\.js` exited with 3.*\n```text\nloaded with \[masked\]\nexpected 42, got 41\n/,
+    /Branch main\n- Modified: cart\.ts\n/,
+    /Recently closed: .*my notes\.md/,
+    /@problems, @diff, @terminal or @debug.*$/,
+  ]) {
+    assert.match(markdown, fact);
+  }
+  await window.notification(/Copied your context.*Masked \d secrets/);
+
+  const json = await contextJson();
+  assert.equal(json.version, 1);
+  assert.equal(json.selection.snippet, 'const label: string = price;');
+  assert.deepEqual(json.state.gitStatus.modified, [window.uri('cart.ts')]);
+  assert.deepEqual([json.state.diagnostics[0].line, json.state.failedCommand.exitCode], [6, 3]);
+  const kinds = new Set(json.eventLog.map((event) => event.kind));
+  for (const kind of [
+    'file_switch',
+    'text_change',
+    'file_save',
+    'diagnostic_change',
+    'terminal_command',
+    'terminal_exit',
+  ]) {
+    assert.ok(kinds.has(kind), kind);
+  }
+  assert.doesNotMatch(markdown + JSON.stringify(json), /ghp_|quokka/);
+});
+
+test('a breakpoint gives the stack, variables and watches, without the password', async (t) => {
+  await window.openFile('main.js', '5:1');
+  await press('F9');
+  await window.command('Debug: Start Debugging');
+  await shows('debug', /Paused on: breakpoint/, 60_000);
+  await window.command('Focus on Watch View');
+  await page.locator('.pane-header', { hasText: 'Watch' }).hover();
+  await page.locator('.action-label[aria-label="Add Expression"]').click();
+  await page.locator('.debug-watch input').fill('sum * 2');
+  await press('Enter');
+  await shows('debug', /Watch:\n {2}sum \* 2 = 84/);
+
+  const block = await client.block({ kind: 'debug' });
+  assert.match(block.text, /> .*total \(.*main\.js:5\)\n/);
+  assert.match(block.text, /order = \{id: 7, password: \[masked\]\}\n {4}id = 7\n/);
+  assert.match(block.text, /\n {2}password = \[masked\]\n[^]* {2}sum = 42\n/);
+  assert.equal(block.masked[0].kind, 'secret variable');
+  const markdown = await copied('Control+Shift+A');
+  t.diagnostic(`${estimateTokens(markdown)} tokens`);
+  assert.match(
+    markdown,
+    /Phase: debugging[^]*started debugging Run main[^]*total \(main\.js:5\)[^]*sum = 42[^]*## Breakpoints\n- main\.js:5\n/,
+  );
+  const json = await contextJson();
+  assert.deepEqual(json.state.breakpoints, [{ uri: window.uri('main.js'), line: 5, enabled: true }]);
+  assert.equal(json.state.pause.frames[0].line, 5);
+  assert.equal(json.eventLog.filter((event) => event.kind === 'debug_start').length, 1);
+  assert.ok(!(block.text + markdown + JSON.stringify(json)).includes(PASSWORD));
+});
+
+test('each live source reaches the chat through @, with a chip', async () => {
+  const facts = {
+    problems: /<Problems [^]*6:11 error: Type 'number'/,
+    diff: /<GitDiff [^]*\+.*quokka/,
+    terminal: /<TerminalOutput [^]*expected 42, got 41/,
+    debug: /<DebugState [^]*sum = 42/,
+    activity: /<Activity [^]*Phase: debugging/,
+  };
+  for (const [kind, fact] of Object.entries(facts)) {
+    await chat.pick(kind);
+    await eventually(async () => assert.match(await chat.text(), fact));
+  }
+  await eventually(async () =>
+    assert.deepEqual(await chat.chips(), ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity']),
+  );
+  assert.doesNotMatch(await chat.text(), new RegExp(`ghp_|${PASSWORD}`));
+});
+
+test('picking a live source again replaces its block', async () => {
+  await run('node -e "process.exit(7)"');
+  await shows('terminal', /exit code 7/);
+  await chat.pick('terminal');
+  await eventually(async () => assert.match(await chat.text(), /exit code 7/));
+  assert.equal((await chat.text()).match(/<TerminalOutput /g).length, 1);
+});
+
+test('once the program runs on, the picker says why the debugger has nothing to give', async () => {
+  await window.command('Debug: Continue');
+  await shows('activity', /stopped debugging Run main/);
+  await chat.clear();
+  await chat.search('debug');
+  await chat.press('Enter');
+  await chat.shows('.toast, .note', /No debug session is running/);
+});
+
+test('the diff covers staged, unstaged and new files in two repositories, and nothing outside or secret', async () => {
+  writeFiles(root, {
+    '../above.txt': 'outside the folder\n',
+    '.env': 'COLOUR=vermilion\n',
+    'my notes.md': 'first\nstaged line\n',
+    'new.txt': `fresh ${TOKEN}\n`,
+    'logo.bin': new Uint8Array([0, 1, 2, 0, 255, 0, 0, 3]),
+    'lib/unborn.txt': 'before any commit\n',
+  });
+  fs.symlinkSync('../above.txt', path.join(root, 'link.txt'));
+  git(root, 'add', 'my notes.md');
+  git(path.join(root, 'lib'), 'init');
+  git(path.join(root, 'lib'), 'add', '.');
+  const { text, leftOut, masked } = await client.block({ kind: 'diff' });
+  assert.match(text, /my notes\.md \(staged\)\n```diff\n[^`]*\+staged line/);
+  assert.match(text, /cart\.ts \(unstaged\)\n```diff\n[^`]*\+.*quokka/);
+  assert.match(text, /new\.txt \(untracked\)\n```diff\n[^`]*\+fresh \[masked\]/);
+  assert.match(text, /lib\/unborn\.txt \(staged\)\n```diff\n[^`]*\+before any commit/);
+  assert.doesNotMatch(text, /outside the folder|vermilion|aubergine/);
+  assert.deepEqual(Object.fromEntries(leftOut.map((entry) => [entry.path, entry.reason])), {
+    '.env': 'credentials',
+    'link.txt': 'a link',
+    'logo.bin': 'binary',
+  });
+  assert.deepEqual(masked, [{ path: 'new.txt', kind: 'GitHub token', count: 1 }]);
+  await shows('activity', /Branch main in app\n[^]*Branch main in lib\n- Staged: lib\/unborn\.txt/);
+});
+
+test('settings apply without a reload, within their ranges', async () => {
+  await window.configure({ 'ctxbridge.eventWindowSeconds': 9000, 'ctxbridge.maskSecrets': false });
+  await shows('terminal', new RegExp(TOKEN));
+  await shows('activity', /## Last 300 seconds/);
+  await window.configure({ 'ctxbridge.eventWindowSeconds': 200, 'ctxbridge.maskSecrets': true });
+  await shows('activity', /## Last 200 seconds/);
+
+  await window.openFile('main.js', '2:1');
+  await press(...Array(60).fill('F9'));
+  await eventually(async () => assert.ok((await contextJson()).eventLog.length > 60));
+  await window.configure({ 'ctxbridge.eventBufferSize': 1 });
+  await eventually(async () => assert.equal((await contextJson()).eventLog.length, 50));
+});
+
+test('the endpoint gets masked JSON, and no failure of it costs the clipboard', async () => {
+  assert.deepEqual(posts, [], 'the workspace’s own endpoint is ignored');
+  let seconds = 200;
+  async function assembleWith(address) {
+    // The window's length shows when the editor has read the new settings.
+    await window.configure({ 'ctxbridge.endpoint': address, 'ctxbridge.eventWindowSeconds': ++seconds });
+    await shows('activity', new RegExp(`Last ${seconds} seconds`));
+    await window.clearNotifications();
+    assert.match(await copied('Control+Shift+A'), /^# What I am doing/);
+  }
+  await window.openFile('keys.txt', '1:1');
+  await assembleWith(`${endpoint}/in`);
+  assert.equal((await until(() => posts[0])).body.version, 1);
+  await window.command('Send Code Reference');
+  const { body } = await until(() => posts[1]);
+  assert.deepEqual(
+    [body.uri, body.startLine, body.selectionKind, body.snippet],
+    [window.uri('keys.txt'), 1, 'cursor', 'token: [masked]\n'],
+  );
+  await page.locator('.output-view .view-line', { hasText: /maskedSecrets/ }).waitFor();
+  assert.doesNotMatch(JSON.stringify(posts), /ghp_/);
+
+  await assembleWith(`${endpoint}/moved`);
+  await window.notification('307, a redirect');
+  await assembleWith(endpoint.replace('https', 'http'));
+  await window.notification('not an https:// address');
+  assert.deepEqual(
+    posts.map((post) => post.url),
+    ['/in', '/in', '/moved'],
+  );
+  server.close();
+  await assembleWith(endpoint);
+  await window.notification('ECONNREFUSED');
+  await window.configure({ 'ctxbridge.endpoint': '' });
+});
+
+test('a command that prints 100 MB leaves its end, and the bridge keeps answering', async (t) => {
+  // Text inside an escape string is the kind that the terminal itself gets through fastest.
+  writeFiles(root, {
+    'flood.js': `const line = '\\x1b_' + 'x'.repeat(9990) + '\\x1b\\\\';
+for (let n = 1; n <= 10000; n++) process.stdout.write(line + 'row ' + n + '\\n');`,
+  });
+  await run('node flood.js');
+  let slowest = 0;
+  await eventually(async () => {
+    const asked = Date.now();
+    const text = await textOf('terminal');
+    slowest = Math.max(slowest, Date.now() - asked);
+    assert.match(text, /exit code 0.*\nEarlier output is left out.*\n```text\n[^`]*row 10000\n```/);
+    assert.ok(text.length < 30_000);
+  }, 60_000);
+  t.diagnostic(`slowest answer: ${slowest} ms`);
+});
+
+test('a window with no folder still gives a bundle and a reference', async () => {
+  client.close();
+  await window.close();
+  window = await editor.open();
+  page = window.page;
+  await window.command('File: New Untitled Text File');
+  await page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
+  await page.keyboard.insertText('scratch');
+  assert.match(await copied('Control+Shift+C'), /^Reference: \[Untitled-1:1\].*\n.*\nscratch\n/);
+  const { state, eventLog } = await contextJson();
+  assert.deepEqual(
+    [state.gitStatus, state.workspaceFolders, state.dirtyFiles],
+    [null, [], ['untitled:Untitled-1']],
+  );
+  assert.ok(eventLog.some((event) => event.kind === 'text_change'));
+});
