@@ -29,19 +29,19 @@ interface Message {
   };
 }
 
-const sessions = new Map<string, string>();
+const sessions = new Map<string, vscode.DebugSession>();
 const stops = new Map<string, Stop>();
 
 /** Names. One launch can make child sessions, which are not counted. */
-export function debugSessions(): string[] {
-  const active = vscode.debug.activeDebugSession;
-  return sessions.size === 0 && active ? [active.name] : [...sessions.values()];
-}
+export const debugSessions = (): string[] =>
+  [...sessions.values()].filter((session) => !session.parentSession).map((session) => session.name);
 
 /** The stop that the user is looking at, or else the latest. */
 export function currentStop(): (Stop & { frameId?: number }) | undefined {
   const item = vscode.debug.activeStackItem;
-  if (!(item instanceof vscode.DebugStackFrame)) return [...stops.values()].at(-1);
+  // The active frame can outlive its session.
+  if (!(item instanceof vscode.DebugStackFrame) || !sessions.has(item.session.id))
+    return [...stops.values()].at(-1);
   const { session, threadId, frameId } = item;
   return { reason: 'pause', watches: new Map(), ...stops.get(session.id), session, threadId, frameId };
 }
@@ -75,10 +75,10 @@ function track(session: vscode.DebugSession): vscode.DebugAdapterTracker {
   };
 }
 
-function onStart({ id, name, type, parentSession }: vscode.DebugSession): void {
-  if (parentSession) return;
-  sessions.set(id, name);
-  record({ kind: 'debug_start', name, type });
+function onStart(session: vscode.DebugSession): void {
+  const { id, name, type, parentSession } = session;
+  sessions.set(id, session);
+  if (!parentSession) record({ kind: 'debug_start', name, type });
 }
 
 function onEnd({ id, name, type, parentSession }: vscode.DebugSession): void {

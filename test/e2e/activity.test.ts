@@ -258,6 +258,7 @@ test('picking a live source again replaces its block', async () => {
 test('once the program runs on, the picker says why the debugger has nothing to give', async () => {
   await window.command('Debug: Continue');
   await shows('activity', /stopped debugging Run main/);
+  await eventually(() => assert.rejects(client.block({ kind: 'debug' }), /No debug session/));
   await chat.clear();
   await chat.search('debug');
   await chat.press('Enter');
