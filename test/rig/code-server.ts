@@ -46,6 +46,8 @@ export async function startCodeServer({
     // Its launcher runs whichever `node` comes first, and needs the one that it came with.
     PATH: path.dirname(program) + path.delimiter + process.env.PATH,
     HOME: home,
+    // A terminal's shell outlives the server, and would write its history while the home is being removed.
+    HISTFILE: '',
     EXTENSIONS_GALLERY: '{}',
     PASSWORD: password,
     ...env,
