@@ -1,4 +1,4 @@
-import type { Secret } from './secrets';
+import type { Secret } from './secret';
 
 // `.npmrc` is absent on purpose: a project's own is mostly settings, and its tokens are masked by name.
 const CREDENTIAL_FILE = new RegExp(

@@ -1,4 +1,4 @@
-import type { Secret } from './secrets';
+import type { Secret } from './secret';
 
 const MARKER =
   /-{4} ?(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-(Lines): \d+|Private-MAC:/g;

@@ -1,4 +1,4 @@
-import type { Secret } from './secrets';
+import type { Secret } from './secret';
 
 /** Looks for a secret where a cue starts. May return the offset before which nothing more need be tried. */
 type Finder = (text: string, at: number, found: Secret[]) => number | void;

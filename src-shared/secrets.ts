@@ -1,15 +1,10 @@
+import type { Secret } from './secret';
 import { findValues } from './secret-files';
 import { findPrivateKeys } from './secret-keys';
 import { findShapes } from './secret-shapes';
 
 export { isCredentialFile } from './secret-files';
-
-export interface Secret {
-  start: number;
-  end: number;
-  /** A short phrase for people, such as 'GitHub token'. */
-  kind: string;
-}
+export type { Secret };
 
 const MASK = '[masked]';
 
