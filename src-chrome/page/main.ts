@@ -43,10 +43,11 @@ function onKeyDown(event: KeyboardEvent): void {
 
 function onBeforeInput(event: InputEvent): void {
   if (event.isTrusted && picker?.isOpen) picker.onBeforeInput(event);
-  if (picker?.isOpen || question || !Typing.mayStart(event, preferences.trigger) || !currentSite()) return;
+  if (picker?.followsTyping || question || !Typing.mayStart(event, preferences.trigger) || !currentSite())
+    return;
   const composer = composerAt(event.target);
   const typing = composer && Typing.startedBy(event, composer, preferences.trigger);
-  picker = typing && new Picker(typing);
+  if (typing) picker = new Picker(typing);
 }
 
 const answers: Handlers<TabMethods> = {

@@ -63,6 +63,11 @@ export class Picker {
     return !this.panel.life.signal.aborted;
   }
 
+  /** False once its block is on the way, when another trigger may start a picker of its own. */
+  get followsTyping(): boolean {
+    return this.isOpen && !this.inserting;
+  }
+
   onBeforeInput(event: InputEvent): void {
     this.check();
     this.typing.onBeforeInput(event);
@@ -86,7 +91,7 @@ export class Picker {
   }
 
   private check(): 'waiting' | undefined {
-    if (!this.isOpen || this.inserting) return undefined;
+    if (!this.followsTyping) return undefined;
     const state = this.typing.check();
     if (state === 'waiting') return state;
     if (state === 'ended' || /^ ./s.test(state.query) || state.query.includes('\n')) this.dismiss();

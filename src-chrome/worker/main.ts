@@ -93,7 +93,7 @@ chrome.storage.local.onChanged.addListener((changes) => {
 chrome.permissions.onAdded.addListener(() => void coverOpenTabs());
 chrome.permissions.onRemoved.addListener(() => void coverOpenTabs());
 chrome.runtime.onInstalled.addListener(({ reason }) => {
-  if (reason === chrome.runtime.OnInstalledReason.INSTALL) void chrome.tabs.create({ url: 'practice.html' });
+  if (reason === 'install') void chrome.tabs.create({ url: 'practice.html' });
 });
 
 // Session storage empties on an install, an update or a switch back on, which is when open tabs lack the script.

@@ -363,7 +363,7 @@ for (let n = 1; n <= 10000; n++) process.stdout.write(line + 'row ' + n + '\\n')
 
 test('a window with no folder still gives a bundle and a reference', async () => {
   client.close();
-  await window.close();
+  await window.quit();
   window = await editor.open();
   page = window.page;
   await window.command('File: New Untitled Text File');

@@ -73,9 +73,13 @@ export async function startBrowser({
       await page.locator('[data-composer], #chat-input').first().click();
       return chatIn(page);
     },
-    /** The popup, as it is when opened over `page`. */
-    async popup(page) {
+    /**
+     * The popup, as it is when opened over `page`. A click on the toolbar would also reveal the address of
+     * a site that we have no permission for; `url` stands in for that.
+     */
+    async popup(page, url?) {
       const popup = await context.newPage();
+      if (url) await popup.addInitScript(`chrome.tabs.query = async () => [{ url: ${JSON.stringify(url)} }]`);
       await popup.goto(`${OUR_ORIGIN}/manifest.json`);
       await page.bringToFront();
       await popup.goto(`${OUR_ORIGIN}/popup.html`);

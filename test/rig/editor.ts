@@ -110,7 +110,14 @@ function windowOf(page, root, server) {
       return toast;
     },
     clearNotifications: () => window.command('Notifications: Clear All Notifications'),
-    close: () => page.close({ runBeforeUnload: false }),
+    /** Closes the window as a user would. A page that is merely dropped leaves its extension host waiting. */
+    async quit() {
+      const { socket } = await window.connect();
+      const closed = new Promise((resolve) => socket.on('close', resolve));
+      await page.goto('about:blank');
+      await closed;
+      await page.close();
+    },
   };
   return window;
 }

@@ -1,0 +1,488 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, before, beforeEach, describe, test } from 'node:test';
+import { startBrowser } from '../rig/browser';
+import { chatIn, withoutIds } from '../rig/chat';
+import { startChats } from '../rig/chats';
+import { startEditor } from '../rig/editor';
+import { project, writeFiles } from '../rig/files';
+import { eventually, until } from '../rig/wait';
+
+const SHAPES = `export function area(width: number, height: number) {
+  const product = width * height;
+  return product;
+}
+
+export class Circle {
+  grow() {
+    return 'a needle in a method';
+  }
+}
+`;
+const root = project({
+  '.gitignore': 'secret-notes.txt\nsrc/gen/\n',
+  '.env': 'DB_PASSWORD=hunter2-hunter2\n',
+  'README.md': '# Demo\n',
+  'secret-notes.txt': 'ignored words\n',
+  'logo.png': Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 1]),
+  'legacy.txt': Buffer.from('caf\xe9 cr\xe8me\n', 'latin1'),
+  'my docs/a b.md': 'spaced\n',
+  'src/app.ts': 'export const app = 1;\n',
+  'src/shapes.ts': SHAPES,
+  'src/gen/out.js': 'generated\n',
+  'src/user/service.py': 'user = 1\n',
+  'src/order/service.py': 'order = 2\n',
+  'src/overview_of_provider_sides.txt': 'scattered letters\n',
+  'numbers.txt': Array.from({ length: 60 }, (_, index) => `line ${index + 1}\n`).join(''),
+});
+const fileBlock = (name, language, text) =>
+  `<FileContents>\nFile: ${root}/${name}\n\`\`\`${language}\n${text}\`\`\`\n</FileContents>\n`;
+const APP = fileBlock('src/app.ts', 'typescript', 'export const app = 1;\n');
+
+let chats, editor, code, browser, chat;
+const holds = (expected) => eventually(async () => assert.equal(withoutIds(await chat.text()), expected));
+const hasChips = (...labels) => eventually(async () => assert.deepEqual(await chat.chips(), labels));
+
+before(async () => {
+  chats = await startChats();
+  editor = await startEditor();
+  code = await editor.open(root);
+  await code.openFile('README.md');
+  await code.page.locator('.tab.active').dblclick();
+  await code.openFile('src/shapes.ts');
+  await code.page.locator('.tab.active').dblclick();
+  browser = await startBrowser({ port: editor.port, chats });
+  chat = await browser.open('https://aistudio.google.com/');
+});
+after(async () => {
+  await browser?.stop();
+  await editor?.stop();
+  await chats?.close();
+});
+beforeEach(() => chat?.clear());
+
+describe('the menu', () => {
+  test('lists the editor, the folder and the live sources, with no headers for one folder', async () => {
+    await chat.search('');
+    const live = ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity'];
+    assert.deepEqual(await chat.rows(), ['Active File', 'Open Files', 'File Tree', 'Full Codebase', ...live]);
+    assert.deepEqual(await chat.texts('.group'), []);
+    assert.match((await chat.texts('.hint'))[0], /@path:10-20/);
+    assert.equal(await chat.inUi((ui) => ui.querySelectorAll('[role=listbox] [role=option]').length), 9);
+    await chat.press('ArrowDown');
+    assert.match((await chat.texts('[aria-live].voice'))[0], /^Open Files.*2 of 9/);
+  });
+
+  test('Enter inserts the active file in place of the @, and sends nothing', async () => {
+    await chat.type('see ');
+    await chat.pick('');
+    await holds(`see \n${fileBlock('src/shapes.ts', 'typescript', SHAPES)}`);
+    await hasChips('shapes.ts');
+    assert.deepEqual(await chat.sent(), []);
+    assert.ok(await chat.page.evaluate(() => document.activeElement.matches('[data-composer]')));
+  });
+
+  test('File Tree draws what is not ignored, folders first', async () => {
+    await chat.search('');
+    await chat.click('.row', 'File Tree');
+    await hasChips('project');
+    const text = withoutIds(await chat.text());
+    assert.ok(
+      text.startsWith(`<FileTree>\n${root}\n├── my docs\n│   └── a b.md\n├── src\n│   ├── order\n`),
+      text,
+    );
+    assert.ok(text.endsWith('└── README.md\n</FileTree>\n'));
+    assert.doesNotMatch(text, /secret-notes|gen/);
+    await chat.search('');
+    await chat.click('.row', 'File Tree');
+    await chat.toast('The file tree of project is already added.');
+  });
+
+  test('Open Files has checkboxes, disables what is added, and gives one block a file', async () => {
+    await chat.pick('README');
+    await chat.search('');
+    await chat.press('ArrowDown', 'Enter');
+    await chat.shows('header', 'Open Files');
+    assert.deepEqual(await chat.texts('.row[aria-disabled] .label'), ['README.md']);
+    assert.equal(await chat.active(), 'shapes.ts');
+    await chat.press('Space');
+    await chat.click('button', 'Insert selected items');
+    await hasChips('README.md', 'shapes.ts');
+  });
+
+  test('Selection appears when there is one', async () => {
+    await code.openFile('src/shapes.ts', '2:3');
+    await code.page.keyboard.press('Shift+End');
+    const client = await code.connect();
+    await until(async () => (await client.ask('get_workspace')).selections.length);
+    client.close();
+    await chat.search('');
+    await chat.click('.row', 'Selection');
+    const header = `File: ${root}/src/shapes.ts\nlines: 2-2`;
+    await holds(
+      `<CodeSnippet>\n${header}\n\`\`\`typescript\nconst product = width * height;\n\`\`\`\n</CodeSnippet>\n`,
+    );
+    await hasChips('shapes.ts (2-2)');
+  });
+});
+
+describe('the trigger', () => {
+  test('opens after a bracket, and shows the menu for one space only', async () => {
+    await chat.type('(@ ');
+    await chat.shows('.row', 'Active File');
+    await chat.type('x');
+    await chat.closed();
+  });
+
+  test('stays shut in an address, after a paste and inside a block', async () => {
+    const enterSends = async (expected) => {
+      await chat.press('Enter');
+      assert.match((await chat.sent()).at(-1), expected);
+    };
+    await chat.type('me@app');
+    await enterSends(/^me@app$/);
+    await chat.page.evaluate(() => navigator.clipboard.writeText('@app'));
+    await chat.press('ControlOrMeta+v');
+    await holds('@app');
+    await enterSends(/^@app$/);
+    await chat.pick('app.ts');
+    await chat.press('ArrowUp', 'ArrowUp', 'ArrowUp');
+    await chat.type('@app');
+    await enterSends(/\n@appexport const/);
+  });
+
+  test('Escape and a click outside close it, and Backspace edits the query', async () => {
+    await chat.search('appx');
+    await chat.note("No results found for '@appx'");
+    await chat.press('Backspace');
+    await chat.shows('.row', 'app.ts');
+    await chat.press('Escape');
+    await chat.closed();
+    await chat.type(' ');
+    await chat.search('');
+    await chat.page.mouse.click(5, 100);
+    await chat.closed();
+    await holds('@app @');
+  });
+
+  test('Enter is the site’s with no result or a weak one, and Shift+Enter always', async () => {
+    await chat.search('Override');
+    assert.deepEqual(await chat.rows(), ['overview_of_provider_sides.txt']);
+    await chat.press('Enter');
+    assert.equal((await chat.sent()).at(-1), '@Override');
+    await chat.search('app');
+    await chat.press('Shift+Enter');
+    await holds('@app\n');
+    await chat.closed();
+  });
+
+  test('Enter waits for a pending search, and Tab accepts too', async () => {
+    await chat.type('@app.ts\n');
+    await holds(APP);
+    await chat.clear();
+    await chat.type('@app.ts');
+    await chat.press('Tab');
+    await holds(APP);
+  });
+
+  test('a space goes on only while a path holds it', async () => {
+    await chat.pick('my docs/a b');
+    await holds(fileBlock('my docs/a b.md', 'markdown', 'spaced\n'));
+    await chat.search('app');
+    await chat.type(' is');
+    await chat.closed();
+  });
+
+  test('a query can come from an input method, whose Enter picks and sends nothing', async () => {
+    const sent = (await chat.sent()).length;
+    await chat.type('@');
+    for (const text of ['a', 'ap', 'app']) {
+      await chat.session.send('Input.imeSetComposition', {
+        text,
+        selectionStart: text.length,
+        selectionEnd: text.length,
+      });
+    }
+    await chat.shows('header', "'@app'");
+    await chat.session.send('Input.dispatchKeyEvent', {
+      type: 'rawKeyDown',
+      key: 'Enter',
+      windowsVirtualKeyCode: 229,
+    });
+    await chat.session.send('Input.insertText', { text: 'app.' });
+    await chat.shows('header', "'@app.'");
+    assert.equal(await chat.text(), '@app.');
+    assert.equal((await chat.sent()).length, sent);
+    await chat.press('Enter');
+    await holds(APP);
+  });
+});
+
+describe('search', () => {
+  test('marks the matched letters, and shows parents and estimates', async () => {
+    await chat.search('service');
+    assert.deepEqual(await chat.texts('.row mark'), ['service', 'service']);
+    assert.deepEqual(await chat.texts('.row .parent'), ['src/user', 'src/order']);
+    await chat.shows('.row .size', /^~\d+ tokens$/);
+  });
+
+  test('marked results go in together, and namesakes are told apart on their chips', async () => {
+    await chat.search('service');
+    await chat.press('Shift+ArrowDown', 'Control+Space', 'Enter');
+    await hasChips('user/service.py', 'order/service.py');
+  });
+
+  test('a folder goes in whole, and its chip lets a left-out entry be added after all', async () => {
+    await chat.pick('src/');
+    await hasChips('src/');
+    assert.doesNotMatch(await chat.text(), /generated/);
+    await chat.shows('.caveat', '1 left out');
+    await chat.click('.chip .open');
+    await chat.shows('.fact', 'src/gen/ignored by "src/gen/" in .gitignore');
+    await chat.shows('.details pre', 'export const app = 1;');
+    await chat.click('button', 'Add src/gen/');
+    await hasChips('src/', 'gen/');
+    assert.match(await chat.text(), /generated/);
+  });
+
+  test('a folder can be browsed, with breadcrumbs and ticks that last across folders', async () => {
+    await chat.search('src/');
+    await chat.press('ArrowRight');
+    await eventually(async () => assert.deepEqual(await chat.texts('.crumb'), ['project', 'src']));
+    assert.deepEqual((await chat.rows()).slice(0, 3), ['order/', 'user/', 'app.ts']);
+    await chat.click('.row', 'app.ts');
+    await chat.press('ArrowUp', 'ArrowRight');
+    await chat.shows('.crumb', 'user');
+    await chat.press('Space', 'ArrowLeft');
+    await chat.shows('.row[aria-checked="true"]', 'app.ts');
+    await chat.click('.crumb', 'project');
+    await chat.shows('.row', 'README.md');
+    await chat.press('Enter');
+    await hasChips('app.ts', 'service.py');
+    assert.doesNotMatch(await chat.text(), /@src/);
+  });
+
+  test('an ignored file is found by its exact path alone, and marked', async () => {
+    await chat.search('secret-notes');
+    assert.deepEqual(await chat.rows(), []);
+    await chat.type('.txt');
+    await chat.shows('.row .badge', 'ignored');
+    await chat.press('Enter');
+    await holds(fileBlock('secret-notes.txt', 'plaintext', 'ignored words\n'));
+  });
+
+  test('@path:10-12 inserts those lines, as often as asked', async () => {
+    await chat.pick('numbers:10-12');
+    await chat.pick('numbers:10-12');
+    const header = `File: ${root}/numbers.txt\nlines: 10-12`;
+    await holds(
+      `<CodeSnippet>\n${header}\n\`\`\`plaintext\nline 10\nline 11\nline 12\n\`\`\`\n</CodeSnippet>\n`.repeat(
+        2,
+      ),
+    );
+  });
+
+  test('@#name and @path# give a symbol’s whole body', async () => {
+    const client = await code.connect();
+    await until(async () => (await client.search('#area')).length, 60_000);
+    client.close();
+    await chat.pick('#area');
+    assert.match(
+      await chat.text(),
+      /lines: 1-4\n```typescript\nexport function area[^]*return product;\n}\n```/,
+    );
+    await chat.search('shapes#');
+    assert.deepEqual(await chat.rows(), ['area', 'Circle', 'grow']);
+    await chat.press('ArrowDown', 'Enter');
+    await hasChips('shapes.ts (1-4)', 'shapes.ts (6-10)');
+    await chat.search('numbers#');
+    await chat.note('language server');
+  });
+
+  test('@text: and @re: show each line, and insert its surroundings or the whole file', async () => {
+    await chat.search('text:line 30');
+    assert.deepEqual(await chat.texts('.row code'), ['line 30']);
+    await chat.press('Enter');
+    await hasChips('numbers.txt (20-40)');
+    await chat.search('re:ne+dle.in');
+    assert.deepEqual(await chat.rows(), ['shapes.ts:8']);
+    await chat.press('ArrowRight');
+    await hasChips('numbers.txt (20-40)', 'shapes.ts');
+    await chat.search('re:(a');
+    await chat.note('not a valid pattern');
+  });
+
+  test('what the last reply names is offered, never preselected, and never an ignored or credential file', async () => {
+    await chat.pick('README');
+    await chat.page.evaluate(() =>
+      window.chat.reply(
+        'Show me `src/app.ts`, shapes.ts:3, README.md, `.env`, secret-notes.txt, no/such.ts and @activity.',
+      ),
+    );
+    await chat.search('');
+    await chat.shows('.group', 'Mentioned in the last reply');
+    assert.deepEqual(await chat.texts('[role=group] .row .label'), [
+      'app.ts',
+      'shapes.ts',
+      'Activity',
+      'Add all 3',
+    ]);
+    assert.equal(await chat.active(), 'Active File');
+    await chat.press('ArrowUp', 'Enter');
+    await hasChips('README.md', 'app.ts', 'shapes.ts', 'Activity');
+    await chat.page.evaluate(() => window.chat.reply('Thanks.'));
+  });
+});
+
+describe('chips and toasts', () => {
+  test('a duplicate is refused with the picker left open, and a changed one can be updated in place', async () => {
+    writeFiles(root, { 'notes.txt': 'first\n' });
+    await chat.pick('notes.txt');
+    await chat.search('notes.txt');
+    await chat.press('Enter');
+    await chat.toast(/^Content from notes.txt is already added.$/);
+    assert.ok(await chat.isOpen());
+    writeFiles(root, { 'notes.txt': 'second\n' });
+    await chat.press('Enter');
+    await chat.toast('It has changed since.');
+    await chat.press('Alt+u');
+    await holds(`${fileBlock('notes.txt', 'plaintext', 'second\n')}@notes.txt`);
+  });
+
+  test('a binary or vanished file gets a toast, and the draft stays', async () => {
+    await chat.search('logo.png');
+    await chat.press('Enter');
+    await chat.toast('logo.png is a binary file');
+    await holds('@logo.png');
+    await chat.clear();
+    writeFiles(root, { 'brief.txt': 'x' });
+    await chat.search('brief.txt');
+    fs.rmSync(path.join(root, 'brief.txt'));
+    await chat.press('Enter');
+    await chat.toast('brief.txt could not be read: it no longer exists');
+  });
+
+  test('masking and a guessed encoding are said', async () => {
+    await chat.pick('.env');
+    assert.match(await chat.text(), /DB_PASSWORD=\[masked\]/);
+    await chat.shows('.caveat', '1 secret masked');
+    await chat.pick('legacy.txt');
+    await chat.toast(/encoding of legacy.txt was guessed.*files.encoding/);
+    assert.match(await chat.text(), /café crème/);
+    await chat.shows('.total', /^~\d+ tokens$/);
+  });
+
+  test('× removes nothing from a block whose end is gone, and says so', async () => {
+    await chat.pick('app.ts');
+    await chat.press('Backspace', 'Backspace');
+    await chat.type(' my words');
+    const draft = await chat.text();
+    await chat.click('.chip .close');
+    await chat.toast('cannot be found, so nothing was removed');
+    assert.equal(await chat.text(), draft);
+  });
+
+  test('an unknown id gets a plain chip, many chips scroll sideways, and no content is stored', async () => {
+    const blocks = Array.from({ length: 12 }, (_, id) => `<GitDiff id="x${id}">\n</GitDiff>\n`).join('');
+    await chat.page.keyboard.insertText(blocks);
+    await chat.pick('app.ts');
+    await hasChips(...Array(12).fill('GitDiff'), 'app.ts');
+    assert.ok(
+      await chat.inUi(
+        (ui) => ui.querySelector('.scroller').scrollWidth > ui.querySelector('.scroller').clientWidth,
+      ),
+    );
+    const stored = await browser.inExtension(async () =>
+      JSON.stringify([await chrome.storage.session.get(), await chrome.storage.local.get()]),
+    );
+    assert.match(stored, /app\.ts/);
+    assert.doesNotMatch(stored, /export const/);
+  });
+
+  test('light and dark follow the page', async () => {
+    const surface = () => chat.inUi((ui) => getComputedStyle(ui.querySelector('.chip')).backgroundColor);
+    await chat.pick('app.ts');
+    assert.equal(await surface(), 'rgb(255, 255, 255)');
+    await chat.page.emulateMedia({ colorScheme: 'dark' });
+    await eventually(async () => assert.equal(await surface(), 'rgb(42, 43, 47)'));
+    await chat.page.emulateMedia({ colorScheme: 'light' });
+  });
+});
+
+describe('from VS Code', () => {
+  const snippet = (lines, text) =>
+    `<CodeSnippet>\nFile: ${root}/numbers.txt\nlines: ${lines}\n\`\`\`plaintext\n${text}\n\`\`\`\n</CodeSnippet>\n`;
+
+  test('the menu sends the current line to the chat used last, and it is acknowledged', async () => {
+    await until(async () => (await code.status()) === `${editor.port} → aistudio.google.com`);
+    await code.openFile('numbers.txt', '3');
+    await code.menu(code.page.locator('.view-line', { hasText: /^line.3$/ }), 'Send Snippet to Chat');
+    await holds(snippet('3-3', 'line 3'));
+    await code.page
+      .locator('.statusbar', { hasText: 'Sent numbers.txt (3-3) to aistudio.google.com' })
+      .waitFor();
+    assert.equal(await browser.practice.locator('textarea').inputValue(), '');
+  });
+
+  test('the key sends a block for each selection, and a line that is only touched does not count', async () => {
+    await code.openFile('numbers.txt', '5:1');
+    for (const key of ['Control+Shift+ArrowDown', 'Shift+End', 'Control+k', 'Control+Shift+e'])
+      await code.page.keyboard.press(key);
+    await holds(snippet('5-5', 'line 5') + snippet('6-6', 'line 6'));
+    await chat.clear();
+    await code.openFile('numbers.txt', '8:1');
+    for (const key of ['Shift+ArrowDown', 'Shift+ArrowDown']) await code.page.keyboard.press(key);
+    await code.command('Send Snippet to Chat');
+    await holds(snippet('8-9', 'line 8\nline 9'));
+  });
+
+  test('explorer selections and tabs can be sent and copied', async () => {
+    await code.explorerRow('README.md').click();
+    await code.explorerRow('my docs').click({ modifiers: ['Control'] });
+    await code.menu(code.explorerRow('README.md'), 'Send to Chat');
+    await eventually(async () => assert.deepEqual((await chat.chips()).sort(), ['README.md', 'my docs/']));
+    const copied = await code.copiedBy(() =>
+      code.menu(code.page.locator('.tab', { hasText: 'shapes.ts' }), 'Copy as Context'),
+    );
+    assert.equal(`${withoutIds(copied)}\n`, fileBlock('src/shapes.ts', 'typescript', SHAPES));
+    await code.copiedBy(() => code.menu(code.explorerRow('src'), 'Copy as Context'));
+    await (
+      await code.notification(/Copied src\/ to the clipboard: 5 files, ~\d+ tokens, 1 left out/)
+    )
+      .getByText('Details')
+      .click();
+    await code.page.locator('.quick-input-list', { hasText: 'ignored by "src/gen/"' }).waitFor();
+    await code.page.keyboard.press('Escape');
+  });
+});
+
+describe('the extension’s own pages', () => {
+  test('the practice chat opens on install, shows the set-up, and takes @', async () => {
+    await browser.practice.getByText(`project, port ${editor.port}`).waitFor();
+    await browser.practice.locator('textarea').click();
+    const practice = await chatIn(browser.practice);
+    await practice.pick('app.ts');
+    await practice.press('Enter');
+    assert.equal(withoutIds(await browser.practice.locator('#messages pre').textContent()), APP);
+    await eventually(async () => assert.deepEqual(await practice.chips(), []));
+  });
+
+  test('the popup reconnects with feedback, checks the port, and copies diagnostics without workspace content', async () => {
+    const popup = await browser.popup(chat.page);
+    await popup.getByRole('button', { name: 'Reconnect' }).click();
+    await popup.getByText('Connected to 1 window.').waitFor();
+    await popup.locator('#port').fill('80');
+    await popup.keyboard.press('Enter');
+    await popup.getByText(/Not saved. Give a whole number/).waitFor();
+    await popup.getByRole('button', { name: 'Copy diagnostics' }).click();
+    await popup.getByText(/^Copied/).waitFor();
+    await popup.close();
+    const text = await chat.clipboard();
+    assert.match(
+      text,
+      new RegExp(`Window on ${editor.port}: version \\d[^]*Engine: textarea\\nLast error: [A-Z_]+$`),
+    );
+    assert.doesNotMatch(text, /project|app\.ts/);
+  });
+});

@@ -1,0 +1,154 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+import { after, before, beforeEach, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { startBrowser } from '../rig/browser';
+import { startChats } from '../rig/chats';
+import { startEditor } from '../rig/editor';
+import { fakeWindow } from '../rig/fake-window';
+import { project } from '../rig/files';
+import { occupy, privateRange, release } from '../rig/ports';
+import { packMirror } from '../rig/virtual-workspace';
+import { eventually, until } from '../rig/wait';
+
+const api = project({ 'main.py': 'api main\n', 'only-api.txt': 'api\n' }, 'api');
+const web = project({ 'main.ts': 'web main\n', '.gitignore': 'x\n' }, 'web');
+const cloud = project(
+  { '.gitignore': 'hidden.txt\n', 'hidden.txt': '', 'lib/remote.txt': 'virtual text\n' },
+  'cloud',
+);
+const folders = [{ path: web }, { path: api }];
+const both = path.join(
+  project({ 'both.code-workspace': JSON.stringify({ folders }) }),
+  'both.code-workspace',
+);
+
+let port, chats, editor, browser, chat, first, second, foreign;
+const visits = [];
+const groups = () => chat.texts('.group');
+const menuWhen = (check) =>
+  eventually(async () => {
+    await chat.clear();
+    await chat.search('');
+    await eventually(check, 1000);
+  });
+
+before(async () => {
+  port = await privateRange();
+  const server = http.createServer((_, response) => response.end(String(visits.push('probe'))));
+  foreign = await occupy(
+    port,
+    server.on('upgrade', (_, socket) => socket.end(String(visits.push('handshake')))),
+  );
+  chats = await startChats();
+  browser = await startBrowser({ port, chats });
+  await browser.practice.close();
+  chat = await browser.open('https://chat.deepseek.com/');
+  editor = await startEditor({ port, prepare: packMirror });
+});
+after(async () => {
+  await browser?.stop();
+  await editor?.stop();
+  await chats?.close();
+  await release(foreign);
+});
+beforeEach(() => chat.clear());
+
+test('with no VS Code the picker says so, and Enter is the site’s', async () => {
+  await chat.search('');
+  await chat.note(
+    `VS Code is not connected. Start it with the Context Bridge extension enabled; this browser looks on ports ${port}`,
+  );
+  await chat.press('Enter');
+  assert.deepEqual(await chat.sent(), ['@']);
+});
+
+test('a window that starts later takes the next free port, is found unasked, and says that it has no folder', async () => {
+  const empty = await editor.open();
+  await until(async () => (await empty.status()) === `${port + 1} → chat.deepseek.com`);
+  await chat.search('');
+  await chat.note('No folder is open in VS Code');
+  await chat.type('x');
+  await chat.shows('header', "'@x'");
+  await chat.note('No folder is open in VS Code');
+  assert.match(await empty.copiedBy(() => empty.command('Assemble Developer Context')), /\w/);
+  await empty.quit();
+});
+
+test('default ignore rules are pointed out', async () => {
+  first = await editor.open(api);
+  await first.openFile('main.py');
+  await menuWhen(async () =>
+    assert.ok((await chat.texts('.detail')).includes('api, with default ignore rules')),
+  );
+  await chat.click('.side', 'Browse');
+  await chat.note('(Using default ignore rules for this listing)');
+});
+
+test('two windows are grouped, the one focused last first, and a folder open in both shows once', async () => {
+  second = await editor.open(both);
+  await second.openFile(path.join(web, 'main.ts'));
+  await menuWhen(async () => assert.deepEqual((await groups()).slice(0, -1), ['web', 'api']));
+  await chat.press('Enter');
+  await until(async () => (await chat.text()).includes('web main'));
+  await chat.search('main');
+  await eventually(async () => assert.deepEqual(await chat.rows(), ['main.ts', 'main.py']));
+  assert.deepEqual(await groups(), ['web', 'api']);
+
+  // Playwright shows every page as focused, so the window's own events are raised.
+  await first.page.evaluate(async () => {
+    for (const focused of [false, true]) {
+      Object.defineProperty(document, 'hasFocus', { configurable: true, value: Boolean.bind(null, focused) });
+      window.dispatchEvent(new Event(focused ? 'focus' : 'blur'));
+      await new Promise((resolve) => setTimeout(resolve, 100));
+    }
+  });
+  await menuWhen(async () => assert.deepEqual((await groups()).slice(0, -1), ['api', 'web']));
+  await chat.press('Enter');
+  await until(async () => (await chat.text()).includes('api main'));
+});
+
+test('a slow window holds up nothing, and the next key cancels its search', async () => {
+  const slow = await fakeWindow(port + 9);
+  await until(() => slow.received('get_workspace').length);
+  await chat.search('text:api');
+  await chat.shows('.row', 'only-api.txt');
+  const { id } = await until(() => slow.received('search').find(({ params }) => params.query === 'text:api'));
+  await chat.type(' m');
+  await until(() => slow.received('cancel').some(({ params }) => params.id === id));
+  await chat.shows('header', 'api m');
+  await chat.press('Enter');
+  await until(async () => (await chat.text()).includes('api main'));
+  await slow.stop();
+});
+
+test('when the first window closes the second keeps working', async () => {
+  await chat.search('only');
+  await first.quit();
+  await chat.press('Enter');
+  await chat.toast('That VS Code window has closed');
+  assert.equal(await chat.text(), '@only');
+  await chat.clear();
+  await chat.pick('only');
+  assert.match(await chat.text(), /only-api.txt\n```plaintext\napi/);
+});
+
+test('a folder that is added while connected appears, and a virtual one works', async () => {
+  const uri = pathToFileURL(cloud).href.replace('file://', 'mirror://host');
+  fs.writeFileSync(both, JSON.stringify({ folders: [...folders, { uri }] }));
+  await menuWhen(async () => assert.deepEqual((await groups()).slice(0, -1), ['web', 'api', 'cloud']));
+  await chat.clear();
+  await chat.pick('remote');
+  assert.match(await chat.text(), /lib\/remote.txt\n```plaintext\nvirtual text/);
+  const client = await second.connect();
+  const { files, leftOut } = await client.block({ kind: 'codebase', uri });
+  assert.deepEqual([files, leftOut.map((entry) => entry.path)], [2, ['hidden.txt']]);
+  await assert.rejects(client.block({ kind: 'file', uri: `${uri}/../x` }), { code: 'OUTSIDE_WORKSPACE' });
+  client.close();
+});
+
+test('another program in the range has cost one handshake, and is left alone', () => {
+  assert.deepEqual(visits, ['probe', 'handshake', 'probe']);
+});

@@ -1,0 +1,105 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { startBrowser } from './browser';
+import { startChats } from './chats';
+import { startEditor } from './editor';
+import { git, ROOT, tempFolder } from './files';
+import { missing } from './programs';
+import { until } from './wait';
+
+/** The docs keep a few. Give a folder to get every view, light and dark, for a look after a change. */
+const everythingIn = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);
+const KEPT = ['search-light', 'search-dark', 'details-light'];
+
+async function main() {
+  const root = tempFolder('context-bridge');
+  for (const name of [
+    'src-shared',
+    'src-vscode',
+    'src-chrome',
+    '.gitignore',
+    'package.json',
+    'package-lock.json',
+  ]) {
+    fs.cpSync(path.join(ROOT, name), path.join(root, name), { recursive: true });
+  }
+  git(root, 'init');
+  const chats = await startChats();
+  const editor = await startEditor({ settings: { 'ctxbridge.pathStyle': 'relative' } });
+  const code = await editor.open(root);
+  await code.openFile('src-shared/peer.ts');
+  const browser = await startBrowser({ port: editor.port, chats, scale: 1.5 });
+
+  for (const colorScheme of ['light', 'dark']) {
+    async function shoot(name, page, options = {}) {
+      const file = `${name}-${colorScheme}`;
+      const folder = everythingIn || (KEPT.includes(file) && path.join(ROOT, 'docs/images'));
+      if (folder)
+        await page.screenshot({
+          path: path.join(folder, `${file}.png`),
+          caret: 'initial',
+          animations: 'disabled',
+          ...options,
+        });
+    }
+    const chat = await browser.open('https://chatgpt.com/');
+    const { page } = chat;
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width: 820, height: 520 });
+    await chat.search('');
+    await shoot('menu', page);
+    await chat.clear();
+    await chat.type('Why does a cancelled request keep running? ');
+    await chat.search('pick');
+    await chat.shows('.size', 'tokens');
+    await shoot('search', page);
+    await chat.clear();
+    await chat.search('text:signal.abort');
+    await shoot('contents', page);
+    await chat.clear();
+    await chat.search('src-vscode/');
+    await chat.press('ArrowRight');
+    await chat.shows('.crumb', 'src-vscode');
+    await chat.press('ArrowDown', 'Space');
+    await chat.shows('.size', 'tokens');
+    await shoot('browse', page);
+    await chat.clear();
+    await chat.search('');
+    await chat.click('.row', 'Full Codebase');
+    await chat.shows('.row', 'Attach');
+    await shoot('large', page);
+    await chat.press('Enter');
+    await until(async () => (await chat.chips()).length);
+    await chat.pick('time.ts');
+    await chat.search('time.ts');
+    await chat.press('Enter', 'Escape', ...Array(8).fill('Backspace'));
+    await chat.click('.chip .open', 'context-bridge');
+    await shoot('toast', page);
+    await chat.click('.toast .close');
+    await shoot('details', page);
+
+    const popup = await browser.popup(page);
+    await popup.emulateMedia({ colorScheme });
+    await popup.getByText('Connected to VS Code').waitFor();
+    await shoot('popup', popup.locator('body'));
+    await browser.practice.emulateMedia({ colorScheme });
+    await shoot('practice', browser.practice);
+    await code.configure({
+      'workbench.colorTheme': colorScheme === 'dark' ? 'Default Dark Modern' : 'Default Light Modern',
+    });
+    await code.command('Copy as Context');
+    await code.notification('Copied');
+    await code.page.locator('.view-line').nth(5).click({ button: 'right' });
+    await code.page.getByText('Send Snippet to Chat').waitFor();
+    await shoot('editor', code.page);
+    await code.page.keyboard.press('Escape');
+    await Promise.all([popup.close(), page.close()]);
+  }
+  await browser.stop();
+  await editor.stop();
+}
+
+main().then(
+  () => process.exit(0),
+  (error) => missing(error.stack),
+);
