@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { setTimeout } from 'node:timers/promises';
+import { sectionsOf } from '../../src-shared/block';
+import { project } from '../rig/files';
+import { copiesOf, seededTree, sourceFiles } from './folders';
+import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from './measure';
+import { floor, fzf, plainWalk, repomix } from './peers';
+
+/** After this long without a search, the index checks every folder's stamp again. */
+const PAUSE_MS = 10_100;
+
+export async function* activation({ window, client, probe }) {
+  const calls = await probe('fileCalls');
+  await client.search('a');
+  assert.ok((await probe('fileCalls')) > calls, 'The probe sees the file calls of a search.');
+  await window.command('Developer: Show Running Extensions');
+  const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', {
+    hasText: 'Context Bridge',
+  });
+  const time = Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
+  await window.command('View: Close Editor');
+  yield under('Activation', time, 50, (value) => `${value} ms`);
+  yield none('Activation: calls on workspace files', calls);
+}
+
+export async function* codebase({ show, client, watch }, given) {
+  const peer = repomix();
+  const folder = given ?? project(sourceFiles(3000));
+  const source = { kind: 'codebase', uri: await show(folder) };
+  let block;
+  const ours = async () =>
+    (await watch('Full Codebase', async () => (block = await client.block(source)))).time;
+  const first = await ours();
+  const files = sectionsOf(block.text).map(({ header }) => header[0].slice('File: '.length));
+  const [time, least] = await inTurns(9, ours, () => timed(() => floor(files)));
+  const [theirs] = await inTurns(3, () => timed(() => peer.run(folder)));
+  const size = `${number(block.files)} files, ${megabytes(Buffer.byteLength(block.text))}`;
+  yield atMost(`Full Codebase, ${size}`, time, ['floor', least], 2);
+  yield faster('Full Codebase', time, [peer.name, theirs], 5);
+  yield { work: 'Full Codebase, first request, index cold', ours: ms(first) };
+}
+
+export async function* search({ show, client, watch }) {
+  const tree = seededTree(100_000);
+  const paths = plainWalk(tree);
+  const peer = fzf(paths);
+  const uri = await show(tree);
+  const { text } = await client.block({ kind: 'tree', uri });
+  assert.equal(text.match(/── /g).length, paths.length, 'We and the peers see the same paths.');
+  const ours = async (query) => (await watch('search', () => client.search(query))).time;
+  await ours('warm');
+  const long = paths.filter((path) => path.endsWith('.tsx') && path.length > 70)[1000];
+  for (const query of ['e', 'us', 'user', 'usrctl', 'PaymentForm.tsx', 'src/auth/token', 'zzz', long]) {
+    const [time, theirs] = await inTurns(
+      7,
+      () => ours(query),
+      () => timed(() => peer.run(query)),
+    );
+    const name = query === long ? `a path of ${long.length} letters` : `\`${query}\``;
+    yield faster(`Search for ${name}`, time, [peer.name, theirs], 3);
+  }
+  await setTimeout(PAUSE_MS);
+  yield { work: 'Search after a pause of 10 s', ours: ms(await ours('user')) };
+}
+
+async function coldSearch({ client, probe, watch }) {
+  await probe('forget');
+  const before = await probe('retained');
+  const { time } = await watch('first search', async () => assert.ok((await client.search('user')).length));
+  return { time, memory: (await probe('retained')) - before };
+}
+
+export async function* cold(host) {
+  const tree = seededTree(100_000);
+  await host.show(tree);
+  const [time, theirs] = await inTurns(
+    5,
+    async () => (await coldSearch(host)).time,
+    () => timed(() => plainWalk(tree)),
+  );
+  yield atMost('First search, 100,000 files', time, ['plain walk', theirs], 1);
+}
+
+async function largeBlock({ client, probe, watch }, uri) {
+  const before = await probe('retained');
+  const { time, peak } = await watch('blocks of 3 and 30 MB', () => client.block({ kind: 'codebase', uri }));
+  return { time, memory: peak - before };
+}
+
+export async function* scale(host) {
+  async function medians(folder, measure) {
+    const uri = await host.show(folder);
+    const runs = [await measure(host, uri), await measure(host, uri), await measure(host, uri)];
+    return { time: median(runs.map((run) => run.time)), memory: median(runs.map((run) => run.memory)) };
+  }
+  const few = await medians(seededTree(10_000), coldSearch);
+  const many = await medians(seededTree(100_000), coldSearch);
+  yield atMost('Ten times the files: first search', many.time, ['10,000 files', few.time], 12);
+  yield atMost('Ten times the files: index', many.memory, ['10,000 files', few.memory], 12, megabytes);
+  yield under('Index of 100,000 files', many.memory, 60e6, megabytes);
+
+  const files = sourceFiles(1400);
+  const small = await medians(copiesOf(files, 1), largeBlock);
+  const large = await medians(copiesOf(files, 10), largeBlock);
+  yield atMost('Ten times the bytes: a 30 MB block', large.time, ['3 MB', small.time], 12);
+  yield atMost('Ten times the bytes: peak memory', large.memory, ['3 MB', small.memory], 12, megabytes);
+}

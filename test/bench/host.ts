@@ -1,0 +1,88 @@
+import { buildSync } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import http from 'node:http';
+import path from 'node:path';
+import { json } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { startEditor } from '../rig/editor';
+import { project, ROOT } from '../rig/files';
+import { timed } from './measure';
+
+/** VS Code's file watcher crawls a new folder, and would compete with what is measured. */
+const SETTLE_MS = 2000;
+
+function packageProbe() {
+  const manifest = {
+    name: 'probe',
+    publisher: 'bench',
+    version: '0.0.0',
+    engines: { vscode: '^1.93.0' },
+    main: 'probe.js',
+    activationEvents: ['*'],
+  };
+  const cwd = project({ 'package.json': JSON.stringify(manifest) });
+  buildSync({
+    entryPoints: [path.join(__dirname, 'probe.mjs')],
+    outdir: cwd,
+    platform: 'node',
+    format: 'cjs',
+  });
+  const vsce = path.join(ROOT, 'node_modules/@vscode/vsce/vsce');
+  const flags = [
+    '--no-dependencies',
+    '--allow-missing-repository',
+    '--allow-star-activation',
+    '--skip-license',
+  ];
+  execFileSync(process.execPath, [vsce, 'package', ...flags, '--out', 'probe.vsix'], { cwd, stdio: 'pipe' });
+  return path.join(cwd, 'probe.vsix');
+}
+
+/** One window with the packaged extension and the probe. Its first folder stays; `show` sets the second. */
+export async function startHost() {
+  const home = project({
+    'first/.gitignore': '*.tmp\n',
+    'bench.code-workspace': JSON.stringify({ folders: [{ path: 'first' }] }),
+  });
+  const socketPath = path.join(home, 'probe');
+  const editor = await startEditor({
+    prepare: packageProbe,
+    env: { PROBE_SOCKET: socketPath },
+    // The built-in git extension shares the host, and its stalls are not ours.
+    settings: { 'git.enabled': false },
+  });
+  const window = await editor.open(path.join(home, 'bench.code-workspace'));
+  const client = await window.connect();
+
+  async function probe(name, argument = '') {
+    const request = http.get({ socketPath, agent: false, path: `/${name}/${encodeURIComponent(argument)}` });
+    const [response] = await once(request, 'response');
+    return json(response);
+  }
+
+  let shown;
+  const stalls = new Map();
+  return {
+    editor,
+    window,
+    client,
+    probe,
+    /** The longest stall of the host in each kind of work so far. */
+    stalls,
+    /** Gives the folder's URI. */
+    async show(folder) {
+      if (folder !== shown) await probe('show', (shown = folder)).then(() => setTimeout(SETTLE_MS));
+      return pathToFileURL(folder).href;
+    },
+    /** How long `work` takes, and the most memory that the host holds meanwhile. */
+    async watch(kind, work) {
+      await probe('watch');
+      const time = await timed(work);
+      const { stall, peak } = await probe('report');
+      stalls.set(kind, Math.max(stall, stalls.get(kind) ?? 0));
+      return { time, peak };
+    },
+  };
+}

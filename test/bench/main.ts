@@ -1,0 +1,65 @@
+// Usage: [ROWS=search,cold] npm run bench [folder]
+// The folder takes the place of the sample of source code in the Full Codebase rows.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { ROOT } from '../rig/files';
+import { missing } from '../rig/programs';
+import { idle, insert, typing } from './browser-rows';
+import { activation, codebase, cold, scale, search } from './editor-rows';
+import { startHost } from './host';
+import { kilobytes, ms, table, under, type Row } from './measure';
+
+const IN_HOST = { activation, codebase, search, cold, scale, insert, typing, idle };
+const NAMES = [...Object.keys(IN_HOST), 'size'];
+const wanted = process.env.ROWS?.split(',') ?? NAMES;
+// npm runs scripts in the checkout, and keeps the caller's folder in INIT_CWD.
+const folder = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);
+
+function sizes() {
+  const size = (name) => fs.statSync(path.join(ROOT, 'dist', name)).size;
+  const packages = fs.readdirSync(path.join(ROOT, 'dist')).filter((name) => /\.(vsix|zip)$/.test(name));
+  return [
+    under('Content script', size('chrome/content.js'), 70_000, kilobytes),
+    ...packages.map((name) => under(name, size(name), 200_000, kilobytes)),
+  ];
+}
+
+async function measureInHost(names, rows: Row[]) {
+  const host = await startHost();
+  const { vscode, node } = await host.probe('versions');
+  console.log(
+    `VS Code ${vscode} on Node ${node}; the floor and the plain walk on Node ${process.versions.node}`,
+  );
+  for (const name of names) {
+    console.error(`Measuring ${name}…`);
+    if (name !== 'activation') await host.probe('stopSpying');
+    try {
+      for await (const row of IN_HOST[name](host, folder)) rows.push(row);
+    } catch (error) {
+      console.error(error);
+      rows.push({ work: name, ours: 'failed', met: false });
+      process.exitCode = 1;
+    }
+  }
+  for (const [kind, stall] of host.stalls) rows.push(under(`Longest stall: ${kind}`, stall, 100, ms));
+  await host.editor.stop();
+}
+
+async function main() {
+  const rows: Row[] = [];
+  const names = Object.keys(IN_HOST).filter((name) => wanted.includes(name));
+  const memory = Math.round(os.totalmem() / 2 ** 30);
+  console.log(`${os.availableParallelism()} cores of ${os.cpus()[0].model}, ${memory} GB, ${os.type()}`);
+  if (names.length) await measureInHost(names, rows);
+  if (wanted.includes('size')) rows.push(...sizes());
+  console.log(`\n${table(rows)}`);
+}
+
+if (!wanted.every((name) => NAMES.includes(name))) missing(`ROWS takes some of: ${NAMES.join(',')}`);
+if (folder && !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+  missing(`${folder} is not a folder. Use: npm run bench [folder]`);
+main().then(
+  () => process.exit(),
+  (error) => missing(error.stack),
+);

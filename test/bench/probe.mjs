@@ -1,0 +1,80 @@
+// A second extension in the same host. It watches from outside, so the product needs no hook for the benchmark.
+import fs from 'node:fs';
+import http from 'node:http';
+import v8 from 'node:v8';
+import vm from 'node:vm';
+import * as vscode from 'vscode';
+
+v8.setFlagsFromString('--expose-gc');
+const collect = vm.runInNewContext('gc');
+
+function memory() {
+  const { used_heap_size: heap, external_memory: buffers } = v8.getHeapStatistics();
+  return heap + buffers;
+}
+
+/** Counts the calls that Context Bridge makes to `node:fs` with a path in the workspace. */
+function spyOnFiles() {
+  const ours = vscode.extensions.getExtension('context-bridge.context-bridge');
+  if (ours.isActive) throw new Error('The probe started too late.');
+  const root = vscode.workspace.workspaceFolders[0].uri.fsPath;
+  const spy = { calls: 0, undo: [] };
+  for (const api of [fs, fs.promises]) {
+    for (const name of Object.keys(api).filter((key) =>
+      /^(open|read(dir|File)|l?stat|exists|watch)/.test(key),
+    )) {
+      const original = api[name];
+      api[name] = function (...args) {
+        if (String(args[0]).startsWith(root) && new Error().stack.includes(ours.extensionPath)) spy.calls++;
+        return original.apply(this, args);
+      };
+      Object.defineProperties(api[name], Object.getOwnPropertyDescriptors(original));
+      spy.undo.push(() => (api[name] = original));
+    }
+  }
+  return spy;
+}
+
+const spy = spyOnFiles();
+let watched;
+
+const COMMANDS = {
+  versions: () => ({ vscode: vscode.version, node: process.versions.node }),
+  fileCalls: () => spy.calls,
+  stopSpying: () => spy.undo.forEach((undo) => undo()),
+  /** Only the second folder changes, since changing the first restarts the host. */
+  show: (folder) =>
+    new Promise((resolve) => {
+      const { workspace } = vscode;
+      const listener = workspace.onDidChangeWorkspaceFolders(() => resolve(void listener.dispose()));
+      workspace.updateWorkspaceFolders(1, workspace.workspaceFolders.length - 1, {
+        uri: vscode.Uri.file(folder),
+      });
+    }),
+  /** Any change to the excludes drops the index. This one is a comment. */
+  forget: () => vscode.workspace.getConfiguration('ctxbridge').update('exclude', [`# ${Date.now()}`], false),
+  /** The second collection frees the buffers of what the first one found dead. */
+  retained: () => (collect(), collect(), memory()),
+  watch() {
+    let last = performance.now();
+    const look = () => {
+      watched.stall = Math.max(watched.stall, performance.now() - last);
+      watched.peak = Math.max(watched.peak, memory());
+      last = performance.now();
+    };
+    watched = { stall: 0, peak: 0, look, timer: setInterval(look, 2) };
+  },
+  report() {
+    watched.look();
+    clearInterval(watched.timer);
+    return { stall: watched.stall, peak: watched.peak };
+  },
+};
+
+export function activate() {
+  const server = http.createServer(async (request, response) => {
+    const [, name, argument = ''] = request.url.split('/');
+    response.end(JSON.stringify((await COMMANDS[name](decodeURIComponent(argument))) ?? null));
+  });
+  server.listen(process.env.PROBE_SOCKET);
+}
