@@ -59,8 +59,11 @@ function hintsFor(rules: string[]): Pick<Layer, 'nameHint' | 'pathHint'> {
 }
 
 export function layerOf({ origin, text, base = '', descent = '' }: RuleFile, ignoreCase: boolean): Layer {
-  const lines = text.includes('\0') ? [] : text.replace(/^\uFEFF/, '').split(/\r?\n/);
-  const rules = lines.filter((line) => /[^ ]/.test(line) && !line.startsWith('#'));
+  const lines = text.includes('\0') ? [] : text.replace(/^\uFEFF/, '').split(/\r?\n|\r$/);
+  const rules = lines
+    .filter((line) => /[^ ]/.test(line) && !line.startsWith('#'))
+    // `ignore` would trim the carriage return that ends the name of macOS's `Icon` files.
+    .map((line) => line.replace(/\r(?= *$)/, '[\r]'));
   const matcher = ignore({ ignoreCase }).add(rules);
   return { origin, base, descent, matcher, ignoreCase, empty: rules.length === 0, ...hintsFor(rules) };
 }
@@ -78,6 +81,11 @@ export function judge(layers: Layer[], folder: string, name: string): Verdict | 
   return undefined;
 }
 
+function lift(layer: Layer, folders: string[]): Layer {
+  const lifts = folders.map((folder) => `!/${folder.replace(/[\\*?[\]]/g, '\\$&')}`);
+  return { ...layer, matcher: ignore({ ignoreCase: layer.ignoreCase }).add(layer.matcher).add(lifts) };
+}
+
 /**
  * The layers for what is inside `folder`. A layer that ignores the folder has been overruled, by a deeper
  * file or by the user, and `ignore` would go on hiding its contents unless told so.
@@ -85,9 +93,21 @@ export function judge(layers: Layer[], folder: string, name: string): Verdict | 
 export function enter(layers: Layer[], folder: string): Layer[] {
   const hides = (layer: Layer): boolean => judge([layer], '', folder) !== undefined;
   if (!layers.some(hides)) return layers;
-  return layers.map((layer) => {
-    if (!hides(layer)) return layer;
-    const lift = `!/${pathIn(layer, folder).replace(/[\\*?[\]]/g, '\\$&')}`;
-    return { ...layer, matcher: ignore({ ignoreCase: layer.ignoreCase }).add(layer.matcher).add([lift]) };
-  });
+  return layers.map((layer) => (hides(layer) ? lift(layer, [pathIn(layer, folder)]) : layer));
+}
+
+/**
+ * The layers from above the workspace folder, for what is inside it. The user may have opened an ignored
+ * folder: its rules still hold, but for a catch-all such as the `*` of a home folder's repository.
+ */
+export function descend(layers: Layer[]): Layer[] {
+  const way = ({ descent }: Layer): string[] =>
+    Array.from(descent.matchAll(/\//g), ({ index }) => descent.slice(0, index + 1));
+  const isIgnored = layers
+    .filter((layer) => layer.descent)
+    .map((layer) => lift(layer, way(layer).slice(0, -1)).matcher.test(layer.descent))
+    .find(({ ignored, unignored }) => ignored || unignored)?.ignored;
+  return layers
+    .map((layer) => lift(layer, way(layer)))
+    .filter(({ matcher, descent }) => !(isIgnored && matcher.ignores(`${descent}any-name`)));
 }

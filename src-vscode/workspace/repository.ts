@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { BUILD_RULE, type RuleFile } from '../../src-shared/ignore-rules';
+import { isDeepStrictEqual } from 'node:util';
+import type { RuleFile } from '../../src-shared/ignore-rules';
 import { statLocal } from './disk';
 import { below } from './location';
 
@@ -11,18 +12,36 @@ export interface Repository {
   /** Strongest first. */
   ruleFiles: RuleFile[];
   ignoreCase: boolean;
-  /** Tracked files that a rule matches. Git ignores none of them. */
-  tracked: string[];
+  /** Every tracked path, in byte order and ended by a zero byte. Git ignores none of them. */
+  tracked: Buffer;
 }
+
+function anyStartsWith(paths: Buffer, start: string): boolean {
+  const wanted = Buffer.from(start);
+  for (let low = 0, high = paths.length; low < high;) {
+    const middle = (low + high) >> 1;
+    const at = middle && paths.lastIndexOf(0, middle - 1) + 1;
+    const order = Buffer.compare(paths.subarray(at, at + wanted.length), wanted);
+    if (order === 0) return true;
+    if (order > 0) high = at;
+    else low = paths.indexOf(0, at) + 1 || high;
+  }
+  return false;
+}
+
+/** Whether git tracks a file or a submodule, or anything in a folder, whose path ends in a slash. */
+export const tracks = ({ tracked }: Repository, entry: string): boolean =>
+  anyStartsWith(tracked, `${entry.replace(/\/$/, '')}\0`) ||
+  (entry.endsWith('/') && anyStartsWith(tracked, entry));
 
 const known = new Map<string, { inputs: string[]; stamp?: string; repository: Repository }>();
 
 /** Empty when git is missing or refuses; the rules on disk then still apply. */
-const git = (cwd: string, ...args: string[]): Promise<string> =>
+const git = (cwd: string, ...args: string[]): Promise<Buffer> =>
   new Promise((resolve) => {
-    const options = { cwd, maxBuffer: 2 ** 27, timeout: 10_000 };
+    const options = { cwd, maxBuffer: 2 ** 27, timeout: 10_000, encoding: 'buffer' } as const;
     execFile('git', ['-c', 'core.fsmonitor=false', ...args], options, (error, out) =>
-      resolve(error ? '' : out),
+      resolve(error ? Buffer.alloc(0) : out),
     );
   });
 
@@ -57,9 +76,13 @@ export async function repositoryAt(location: string): Promise<Repository | undef
   if (last?.stamp && last.stamp === stampBefore) return last.repository;
 
   const [places, config, tracked] = await Promise.all([
-    git(folder, 'rev-parse', ...['info/exclude', 'index', 'config'].flatMap((name) => ['--git-path', name])),
-    git(folder, 'config', '--get-regexp', '^core\\.(excludesfile|ignorecase)$'),
-    git(folder, 'ls-files', '-z', '--cached', '--ignored', '--exclude-standard', '--exclude', BUILD_RULE),
+    git(
+      folder,
+      'rev-parse',
+      ...['info/exclude', 'index', 'config'].flatMap((name) => ['--git-path', name]),
+    ).then(String),
+    git(folder, 'config', '--get-regexp', '^core\\.(excludesfile|ignorecase)$').then(String),
+    git(folder, 'ls-files', '-z'),
   ]);
   const top = parents.at(-1) ?? folder;
   const own = (places.trim() || path.join(top, '.git/info/exclude'))
@@ -86,12 +109,11 @@ export async function repositoryAt(location: string): Promise<Repository | undef
       descent: below(appliesFrom, folder)?.replace(/.$/s, '$&/'),
     })),
     ignoreCase: /^(true|yes|on|1|)$/i.test(option('ignorecase') ?? 'false'),
-    tracked: tracked.split('\0').filter(Boolean),
+    tracked,
   };
-  const repository =
-    last && JSON.stringify(last.repository) === JSON.stringify(found) ? last.repository : found;
+  const repository = last && isDeepStrictEqual(last.repository, found) ? last.repository : found;
   const configs = [path.join(os.homedir(), '.gitconfig'), path.join(userFolder, 'config')];
-  const inputs = [...files.map(([file]) => file), ...own, ...configs, path.join(folder, '.gitignore')];
+  const inputs = [...files.map(([file]) => file), ...own, ...configs];
   const stamp = stampOf(inputs);
   known.set(folder, { inputs, repository, stamp: !last || stamp === stampBefore ? stamp : undefined });
   return repository;

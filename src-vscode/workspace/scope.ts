@@ -1,13 +1,14 @@
 import {
   BUILD_RULE,
   DEFAULT_EXCLUDES,
+  descend,
   enter,
   judge,
   layerOf,
   type Layer,
   type Verdict,
 } from '../../src-shared/ignore-rules';
-import type { Repository } from './repository';
+import { tracks, type Repository } from './repository';
 
 /** The rules in force inside one folder. */
 export interface Scope {
@@ -15,8 +16,8 @@ export interface Scope {
   own: Layer[];
   git: Layer[];
   ignoreCase: boolean;
-  /** Tracked files that a rule matches, and the folders on the way to them. */
-  tracked: Set<string>;
+  /** The files that git tracks, and the folders on the way to them. */
+  tracked: Pick<Set<string>, 'has'>;
   /** Set inside an ignored folder that is entered only for its tracked files. */
   hiddenBy?: Verdict;
 }
@@ -38,16 +39,8 @@ export function inRepository(scope: Scope, folder: string, repository: Repositor
   const git = ruleFiles
     .map((file) => layerOf({ ...file, base: folder }, ignoreCase))
     .filter((layer) => !layer.empty);
-  const tracked = new Set<string>();
-  for (const file of repository.tracked) {
-    for (let end = file.indexOf('/'); end >= 0; end = file.indexOf('/', end + 1)) {
-      tracked.add(folder + file.slice(0, end + 1));
-    }
-    tracked.add(folder + file).add(`${folder}${file}/`);
-  }
-  // The user has opened a folder that the repository ignores, and those rules would hide all of it.
-  const disowned = git.some(({ matcher, descent }) => descent && matcher.ignores(descent));
-  return { own: scope.own, git: disowned ? [] : git, ignoreCase, tracked };
+  const tracked = { has: (path: string): boolean => tracks(repository, path.slice(folder.length)) };
+  return { own: scope.own, git: descend(git), ignoreCase, tracked };
 }
 
 export function withIgnoreFile(scope: Scope, folder: string, text: string): Scope {

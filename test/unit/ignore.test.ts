@@ -1,0 +1,179 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import { localDisk, type Disk } from '../../src-vscode/workspace/disk';
+import { filesInTreeOrder, FolderIndex, MAX_ENTRIES } from '../../src-vscode/workspace/folder-index';
+import { UNWATCHED } from '../../src-vscode/workspace/pace';
+import { git, project, tempFolder, writeFiles } from '../rig/files';
+
+const home = tempFolder('home');
+for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete process.env[name];
+Object.assign(process.env, { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: '', GIT_CONFIG_NOSYSTEM: '1' });
+
+const posixOnly = { skip: process.platform === 'win32' };
+const empty = (...names) => Object.fromEntries(names.map((name) => [name, '']));
+const indexOf = (root, exclude = []) => new FolderIndex(localDisk(root), exclude);
+
+function repository(files) {
+  const root = project(files);
+  git(root, 'init', '--template=');
+  return root;
+}
+
+async function filesIn(index, folder = '') {
+  const files = filesInTreeOrder((await index.walk(folder, UNWATCHED)).listings);
+  return files.filter((file) => !file.endsWith('.gitignore'));
+}
+
+async function reasons(index, folder = '') {
+  const { listings } = await index.walk(folder, UNWATCHED);
+  return Object.fromEntries(
+    listings.flatMap(({ path, skipped }) => skipped.map(({ name, reason }) => [path + name, reason])),
+  );
+}
+
+test('an ignored folder is one entry that names the rule and its file', async () => {
+  const index = indexOf(project({ 'web/.gitignore': 'gen/', ...empty('web/gen/a.js', 'gen/b.js') }));
+  assert.deepEqual(await filesIn(index), ['gen/b.js']);
+  assert.deepEqual(await reasons(index), { 'web/gen/': 'ignored by "gen/" in web/.gitignore' });
+});
+
+test('the root’s rules hold in a picked subfolder', async () => {
+  const files = empty('src/skip.py', 'src/a.py', 'sub/.env.local', 'sub/b.py');
+  const index = indexOf(project({ '.gitignore': 'src/skip.py\n.env.local', ...files }));
+  assert.deepEqual(await filesIn(index, 'src/'), ['src/a.py']);
+  assert.deepEqual(await filesIn(index, 'sub/'), ['sub/b.py']);
+});
+
+test('a folder ignored from above the opened one is never read', async () => {
+  const disk = localDisk(`${repository({ '.gitignore': 'obj/', ...empty('app/obj/a.o', 'app/a.cs') })}/app`);
+  const listed = new Set();
+  const index = new FolderIndex({ ...disk, list: (path) => (listed.add(path), disk.list(path)) }, []);
+  assert.deepEqual(await reasons(index), { 'obj/': 'ignored by "obj/" in ../.gitignore' });
+  assert.deepEqual([...listed], ['']);
+});
+
+test('build/ spares tracked files, and what is left out is served by name', async () => {
+  const root = repository(empty('src/build/plan.ts', 'src/build/new.o', 'build/out.js', 'dist/a.js'));
+  git(root, 'add', 'src/build/plan.ts', 'dist');
+  const index = indexOf(root);
+  assert.deepEqual(await filesIn(index), ['src/build/plan.ts']);
+  assert.deepEqual(await filesIn(index, 'build/'), ['build/out.js']);
+  assert.deepEqual(await filesIn(index, 'dist/'), ['dist/a.js']);
+});
+
+test('other rules still hold inside an ignored folder picked by name', async () => {
+  const files = empty('out/a.js', 'out/deep/b.js', 'out/deep/c.tmp', 'out/d.log');
+  const index = indexOf(project({ '.gitignore': 'out/\n*.tmp', ...files }));
+  assert.deepEqual(await filesIn(index, 'out/'), ['out/deep/b.js', 'out/a.js']);
+  assert.deepEqual(await filesIn(index, 'out/deep/'), ['out/deep/b.js']);
+  assert.deepEqual(await filesIn(index), []);
+});
+
+test('other rules still hold when the opened folder is itself ignored', async () => {
+  const root = repository({ '.gitignore': 'vendor/\n*.tmp', ...empty('vendor/x/a.js', 'vendor/x/b.tmp') });
+  assert.deepEqual(await filesIn(indexOf(`${root}/vendor`)), ['x/a.js']);
+  assert.deepEqual(await filesIn(indexOf(`${root}/vendor/x`)), ['a.js']);
+});
+
+test('a home folder’s repository that ignores everything does not empty a project', async () => {
+  const root = repository({ '.gitignore': '*\n!.bashrc', ...empty('code/app/src/a.js') });
+  assert.deepEqual(await filesIn(indexOf(`${root}/code/app`)), ['src/a.js']);
+});
+
+test('a nested repository answers to its own rules alone', async () => {
+  const root = repository({ '.gitignore': '*.a', 'lib/.gitignore': '*.b', ...empty('lib/x.a', 'lib/x.b') });
+  git(`${root}/lib`, 'init', '--template=');
+  assert.deepEqual(await filesIn(indexOf(root)), ['lib/x.a']);
+});
+
+test('the rule for macOS’s icon files hides them, and not a file named Icon', posixOnly, async () => {
+  const root = project({ '.gitignore': 'Icon\r\r\n*n.png\r', ...empty('Icon\r', 'Icon', 'an.png') });
+  assert.deepEqual(await filesIn(indexOf(root)), ['Icon']);
+});
+
+test('the defaults leave out dependencies, lockfiles, minified files and source maps', async () => {
+  const noise = empty(
+    ...['node_modules/a/i.js', 'p/.venv/a.py', 'p/__pycache__/a.pyc', 'a.log', '.DS_Store', 'go.sum'],
+    ...['package-lock.json', 'yarn.lock', 'p/Cargo.lock', 'a.min.js', 'a.min.css', 'a.js.map'],
+  );
+  const kept = ['admin.js', 'build', 'distance.ts', 'lock.ts', 'world.map'];
+  assert.deepEqual(await filesIn(indexOf(project({ ...noise, ...empty(...kept) }))), kept);
+});
+
+test('ctxbridge.exclude adds rules, and lifts a default but not a rule of git’s', async () => {
+  const root = project({ '.gitignore': 'a.tmp', ...empty('dist/a.js', 'yarn.lock', 'a.snap', 'a.tmp') });
+  const index = indexOf(root, ['*.snap', '!dist/', '!yarn.lock', '!a.tmp']);
+  assert.deepEqual(await filesIn(index), ['dist/a.js', 'yarn.lock']);
+  assert.equal((await reasons(index))['a.snap'], 'ignored by "*.snap" in ctxbridge.exclude');
+});
+
+describe('a changed ignore file takes effect on the next walk', () => {
+  const places = {
+    root: 'app/.gitignore',
+    nested: 'app/src/.gitignore',
+    above: '.gitignore',
+    exclude: '.git/info/exclude',
+    global: path.join(home, '.config/git/ignore'),
+  };
+  for (const [name, place] of Object.entries(places)) {
+    test(name, async () => {
+      const root = repository(empty('app/src/a.x', 'app/src/b.x', 'app/src/tracked.x'));
+      git(root, 'add', 'app/src/tracked.x');
+      const file = path.resolve(root, place);
+      const write = (text) => writeFiles(path.dirname(file), { [path.basename(file)]: text });
+      const index = indexOf(`${root}/app`);
+      const after = async (change) => {
+        // Only files that have stood still for a tick of the clock are cached, and the cache is under test.
+        await setTimeout(25);
+        await filesIn(index);
+        await filesIn(index);
+        change();
+        return (await filesIn(index)).map((file) => path.basename(file, '.x'));
+      };
+      assert.deepEqual(await after(() => write('a.x')), ['b', 'tracked']);
+      assert.deepEqual(await after(() => write('*.x')), ['tracked']);
+      assert.deepEqual(await after(() => fs.rmSync(file)), ['a', 'b', 'tracked']);
+    });
+  }
+});
+
+test('files come in tree order: folders first, and names whatever their case', async () => {
+  const order = ['a/z/1', 'a/b', 'a-b/c', 'B/a', 'a.txt', 'B.txt', 'c.txt'];
+  assert.deepEqual(await filesIn(indexOf(project(empty(...order.toReversed())))), order);
+});
+
+test('links and FIFOs are named but not followed', posixOnly, async () => {
+  const root = project(empty('src/a.ts', '../elsewhere/b.ts'));
+  const links = { loop: '.', inner: 'src', out: '../elsewhere', broken: 'gone' };
+  for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, `${root}/${name}`);
+  execFileSync('mkfifo', [`${root}/pipe`, `${root}/.gitignore`]);
+  const index = indexOf(root);
+  assert.deepEqual(await filesIn(index), ['src/a.ts']);
+  assert.deepEqual(await reasons(index), {
+    ...Object.fromEntries(Object.keys(links).map((name) => [name, 'a link'])),
+    pipe: 'not a regular file',
+    '.gitignore': 'not a regular file',
+  });
+});
+
+test('a folder that has vanished says so', async () => {
+  const listing = await indexOf(project({})).list('gone/', UNWATCHED);
+  assert.equal(listing.unreadable, 'it no longer exists');
+});
+
+test('the index is cut at a million entries, and says so', async () => {
+  const entries = (kind) => Array.from({ length: 1000 }, (_, n) => ({ name: String(1000 + n), kind }));
+  const [folders, files] = [entries('folder'), entries('file')];
+  const disk: Disk = {
+    list: (path) => (path ? files : folders),
+    stat: () => ({ kind: 'folder', size: 0 }),
+    read: () => 0,
+  };
+  const { listings, cut } = await new FolderIndex(disk, []).walk('', UNWATCHED);
+  const total = listings.reduce((sum, { names }) => sum + names.length, 0);
+  assert.deepEqual([cut, total, MAX_ENTRIES], [true, 1_000_000, 1_000_000]);
+});
