@@ -28,8 +28,11 @@ export const tagOf = (type: BlockType): string => (type.endsWith('_content') ? '
 
 export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
+const UNSAFE = new RegExp(`[\\p{Cc}\\u2028\\u2029]|(?=${OPENING_TAG})<`, 'gu');
+
+/** For text outside a fence, where a line break or an opening tag would pass for a block's own. */
 export const escapeControls = (text: string): string =>
-  text.replace(/[\p{Cc}\u2028\u2029]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  text.replace(UNSAFE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
 function runLength(text: string, start: number): number {
   let end = start;
@@ -75,15 +78,16 @@ export function scanBlocks(text: string): BlockSpan[] {
 
 /** Gives up at the first sign of damage, since a wrong end would make × delete the user's own words. */
 function findEnd(text: string, tag: string, from: number): { end?: number; resume: number } {
-  const opening = new RegExp(OPENING_TAG, 'y');
+  const opening = new RegExp(OPENING_TAG);
   let resume = from;
-  for (let line = text.indexOf('\n', from) + 1; line > 0; line = text.indexOf('\n', line) + 1) {
+  for (let line = from, next; (next = text.indexOf('\n', line) + 1);) {
+    if (opening.test(text.slice(line, next))) break;
+    line = next;
     const end = line + tag.length + 3;
     if (text.startsWith(`</${tag}>`, line)) return { end, resume: end };
-    opening.lastIndex = line;
-    if (opening.test(text)) break;
     if (!text.startsWith('```', line) || tag === 'FileTree') continue;
     const fence = '`'.repeat(runLength(text, line));
+    if (opening.test(text.slice(line, text.indexOf('\n', line)))) break;
     line = text.indexOf(fence, line + fence.length);
     resume = line + fence.length;
     if (line < 0 || text[line - 1] !== '\n' || text[resume] !== '\n') return { resume: from };

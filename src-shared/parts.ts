@@ -25,7 +25,7 @@ export function utf8Length(text: string): number {
 /** Cuts one file's text at line ends, or inside a line that is itself too long. */
 function cut(section: Section, room: number): string[] {
   const whole = formatSection(section);
-  if (utf8Length(whole) <= room) return [whole];
+  if (utf8Length(whole) <= room || !section.text) return [whole];
   const frame = formatSection({ ...section, header: [...section.header, CONTINUED_LINE], text: '' });
   const most = Math.max(room - utf8Length(frame) - 2 * fenceFor(section.text).length, 16);
   const pieces: string[] = [];
