@@ -72,7 +72,11 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
       this.waiting.set(id, { resolve, reject, progress: onProgress });
       signal?.addEventListener('abort', onAbort);
       wait();
-      this.send({ id, method, params });
+      try {
+        this.send({ id, method, params });
+      } catch (error) {
+        reject(new BridgeError('DISCONNECTED', messageOf(error)));
+      }
     }).finally(() => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', onAbort);
@@ -99,6 +103,7 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
   }
 
   receive(message: unknown): void {
+    if (this.closedBy) return;
     const fields = isRecord(message) ? message : {};
     const { id, method, params = {}, error } = fields;
     if (typeof method === 'string' && id === undefined) return this.onNotice(method, params);
@@ -110,7 +115,7 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
     const waiting = this.waiting.get(id as Id);
     if (!isRecord(error)) return waiting?.resolve(fields.result);
     const reason = typeof error.message === 'string' ? error.message : 'The other side gave no reason.';
-    waiting?.reject(new BridgeError(error.code as ErrorCode, reason));
+    waiting?.reject(new BridgeError((error.code ?? 'INTERNAL_ERROR') as ErrorCode, reason));
   }
 
   /** Fails what we wait for and stops what we were asked to do. */
@@ -153,7 +158,8 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
         signal: controller.signal,
         progress: (message) => this.notify('progress', { id, message }),
       });
-      if (!this.closedBy) this.send({ id, result });
+      // JSON would drop an undefined result, and the reply would no longer be one.
+      if (!this.closedBy) this.send({ id, result: result ?? null });
     } catch (error) {
       this.refuse(id, error instanceof BridgeError ? error.code : 'INTERNAL_ERROR', messageOf(error));
     } finally {
