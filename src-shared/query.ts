@@ -14,7 +14,7 @@ export function parseQuery(query: string): Query {
   if (query.startsWith('text:')) return { form: 'text', pattern: query.slice('text:'.length) };
   if (query.startsWith('re:')) return { form: 're', pattern: query.slice('re:'.length) };
   if (query.startsWith('#')) return { form: 'symbol', name: query.slice(1) };
-  const [, file, first, last] = /^(.+):(\d{0,9})(?:-(\d{0,9}))?$/s.exec(query) ?? [];
+  const [, file, first, last] = /^(.+?):(\d{0,9})(?:-(\d{0,9})|:\d*)?$/s.exec(query) ?? [];
   if (file && first) {
     const lines = [first, last || first].map((line) => Math.max(1, Number(line)));
     return {

@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { encodingWarning, reportGroups, summarize } from '../../src-shared/report';
+import { roughly, sizeOf } from '../../src-shared/words';
+
+const plain = {
+  tokens: 1234,
+  files: 1,
+  largest: [{ path: 'a.ts', tokens: 1234 }],
+  leftOut: [],
+  masked: [],
+  guessed: [],
+};
+const source = { kind: 'folder', uri: 'file:///p/dist' };
+const eventful = {
+  ...plain,
+  files: 1200,
+  leftOut: [{ path: 'dist/', reason: 'ignored', source }],
+  moreLeftOut: 1500,
+  masked: [
+    { path: 'a.ts', kind: 'npm token', count: 2 },
+    { path: 'b.ts', kind: 'private key', count: 1 },
+  ],
+  guessed: [
+    { path: 'A.java', encoding: 'shift_jis' },
+    { path: 'B.java', encoding: 'gbk' },
+  ],
+};
+
+test('a plain file reports its estimate and nothing else', () => {
+  assert.equal(summarize(plain), '~1.2k tokens');
+  assert.deepEqual(reportGroups(plain), []);
+  assert.equal(encodingWarning(plain), undefined);
+});
+
+test('the summary counts all that was left out, masked or guessed', () => {
+  assert.equal(
+    summarize(eventful),
+    '1,200 files, ~1.2k tokens, 1,501 left out, 3 secrets masked, 2 encodings guessed',
+  );
+});
+
+test('the full report gives each reason, and the source with which to add a file after all', () => {
+  const groups = reportGroups(eventful);
+  assert.deepEqual(groups[0], {
+    title: 'Left out (and 1,500 more)',
+    rows: [{ path: 'dist/', source, detail: 'ignored' }],
+  });
+  assert.deepEqual(
+    groups.slice(1).map(({ rows }) => rows[0].detail),
+    ['2 × npm token', 'shift_jis', '~1.2k tokens'],
+  );
+});
+
+test('a guessed encoding names the file and how to settle it', () => {
+  assert.match(
+    encodingWarning(eventful),
+    /A\.java was guessed \(shift_jis\), like that of 1 other file\. .*files\.encoding/,
+  );
+});
+
+test('estimates have two digits, and sizes a fitting unit', () => {
+  assert.deepEqual([0, 7, 123, 999, 45_678, 999_999, 8_250_001].map(roughly), [
+    '~0',
+    '~7',
+    '~120',
+    '~1k',
+    '~46k',
+    '~1M',
+    '~8.3M',
+  ]);
+  assert.deepEqual([1, 1023, 1024, 1.5 * 2 ** 20, 2 ** 25].map(sizeOf), [
+    '1 byte',
+    '1,023 bytes',
+    '1 KB',
+    '1.5 MB',
+    '32 MB',
+  ]);
+});
