@@ -16,7 +16,7 @@ export function forwardingProblem(authority: string, port: number, firstPort: nu
   if (!isLoopback(authority)) {
     return `VS Code forwarded port ${port} to ${authority}, which is not this computer. Stop forwarding it in the Ports view.`;
   }
-  const local = Number(/:(\d+)$/.exec(authority)?.[1]);
+  const local = Number(/:(\d+)$/.exec(authority)?.[1] ?? 80);
   if (local >= firstPort && local < firstPort + PORT_COUNT) return undefined;
   return (
     `VS Code forwarded port ${port} to ${local}, where the browser does not look. In the Ports view, change its ` +

@@ -45,6 +45,7 @@ export function source(value: unknown): Source {
 export function target({ tabId, host, usedAt }: Record<keyof Target, unknown>): Target | undefined {
   if (tabId === null) return undefined;
   if (typeof tabId !== 'number') throw invalid('tabId', 'a number, or null to withdraw');
-  if (typeof usedAt !== 'number') throw invalid('usedAt', 'a time in milliseconds');
+  if (typeof usedAt !== 'number' || !Number.isFinite(usedAt))
+    throw invalid('usedAt', 'a time in milliseconds');
   return { tabId, host: text(host, 'host'), usedAt };
 }

@@ -15,7 +15,6 @@ const GLOB_PARTS: Record<string, string> = {
   '*': '[^/]*',
   '?': '[^/]',
   '{': '(?:',
-  ',': '|',
   '}': ')',
   '[': '[',
   '[!': '[^',
@@ -30,14 +29,17 @@ function compile(source: string, flags?: string): RegExp {
   }
 }
 
-/** As in VS Code, a glob with a slash is matched against the whole path, and the longest glob wins. */
+/** As in VS Code, a glob with a slash is matched against the whole path, and the longest, then last, glob wins. */
 function globMatcher(
   globs: [glob: string, id: string][],
 ): (path: string, name: string) => string | undefined {
   const rules = globs
-    .toSorted((a, b) => b[0].length - a[0].length)
+    .toReversed()
+    .sort((a, b) => b[0].length - a[0].length)
     .map(([glob, id]) => {
-      const source = glob.replace(/\*\*\/?|\[!|./g, (part) => GLOB_PARTS[part] ?? escapeRegExp(part));
+      const source = glob
+        .replace(/\*\*\/?|\[!|./g, (part) => GLOB_PARTS[part] ?? escapeRegExp(part))
+        .replace(/(?<=\(\?:[^)]*),/g, '|');
       return { id, whole: glob.includes('/'), pattern: compile(`^(?:${source})$`, 'i') };
     });
   return (path, name) => rules.find(({ whole, pattern }) => pattern.test(whole ? path : name))?.id;
@@ -50,7 +52,11 @@ export function languageTable(
 ): (path: string, text: string) => string {
   const pairs = (key: 'extensions' | 'filenames' | 'filenamePatterns'): [string, string][] =>
     languages.flatMap((language) =>
-      (language[key] ?? []).map((value): [string, string] => [value.toLowerCase(), language.id]),
+      // Any installed extension's manifest ends up here, however it is written.
+      [language[key]]
+        .flat()
+        .filter((value) => typeof value === 'string')
+        .map((value): [string, string] => [value.toLowerCase(), language.id]),
     );
   const associated = globMatcher(Object.entries(associations).filter(([, id]) => typeof id === 'string'));
   const patterned = globMatcher(pairs('filenamePatterns'));
@@ -62,9 +68,7 @@ export function languageTable(
   return (path, text) => {
     const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
     let id = associated(path, name) ?? names.get(name) ?? patterned(path, name);
-    for (let dot = name.indexOf('.'); !id && dot >= 0; dot = name.indexOf('.', dot + 1)) {
-      id = extensions.get(name.slice(dot));
-    }
+    for (let at = 0; !id && at < name.length; at++) id = extensions.get(name.slice(at));
     if (id) return id;
     const [line = ''] = text.slice(0, 1000).split('\n', 1);
     return firstLines.findLast(({ pattern }) => pattern.test(line))?.id ?? 'plaintext';

@@ -7,9 +7,9 @@ export function below(root: string, target: string, platform = path): string | u
   return steps[0] === '..' || platform.isAbsolute(relative) ? undefined : steps.join('/');
 }
 
-/** Windows and macOS open `.GIT` as `.git`, and Windows also `.git.` and `GIT~1`. */
+/** Windows and macOS open `.GIT` as `.git`, and Windows also `.git.`, `GIT~1` and `.git::$INDEX_ALLOCATION`. */
 export const isInGitFolder = (anyPath: string): boolean =>
-  /(^|[/\\])(\.git[. ]*|git~1)([/\\]|$)/i.test(anyPath);
+  /(^|[/\\])(\.git[. ]*|git~1)([/\\:]|$)/i.test(anyPath);
 
 /** VS Code lowers a drive's letter; people, and the other tools that they paste from, do not. */
 export const fullPath = (fsPath: string, platform = path): string =>
