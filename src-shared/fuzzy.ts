@@ -56,41 +56,57 @@ export function startsWord({ text, folded }: Key, at: number): boolean {
   return text.charCodeAt(at - 1) === before || (text.charCodeAt(at + 1) === after && !isSeparator(after));
 }
 
-// One cell for each place where a letter of the query can stand. Kept between calls to spare the collector.
-const places: number[] = [];
-const scores: number[] = [];
-const parents: number[] = [];
+/** A place where a letter of the query can stand, and the best way to get there. */
+interface Step {
+  at: number;
+  score: number;
+  before?: Step;
+}
 
-/** The score of the best way to find `query` in `key`, or -Infinity. `matched` receives that way's offsets. */
-export function align(query: string, key: Key, matched?: number[]): number {
-  let rowStart = 0;
-  let cells = 0;
-  for (let letter = 0; letter < query.length; letter++) {
-    const rowEnd = cells;
-    const wanted = query.charCodeAt(letter);
-    let previous = rowStart;
-    let reach = -Infinity;
-    let reachCell = -1;
-    for (let at = letter ? places[rowStart]! + 1 : 0; at < key.folded.length; at++) {
-      if (key.folded.charCodeAt(at) !== wanted) continue;
-      for (; previous < rowEnd && places[previous]! < at; previous++) {
-        const score = scores[previous]! + GAP * places[previous]!;
-        if (score > reach) [reach, reachCell] = [score, previous];
+/** For each letter of the query that has been found in the text so far, its latest place and its best. */
+export interface Alignment {
+  length: number;
+  latest: Step[];
+  best: Step[];
+}
+
+/** Finds `query` in `key`. The names in a folder go on `from` the folder's alignment, which is made once. */
+export function align(query: string, key: Key, from?: Alignment): Alignment {
+  const { folded } = key;
+  const passed = from?.length ?? 0;
+  const latest = from?.latest.slice() ?? [];
+  const best = from?.best.slice() ?? [];
+  const last = query.length - 1;
+  for (let offset = 0; offset < folded.length; offset++) {
+    const code = folded.charCodeAt(offset);
+    const at = passed + offset;
+    // Backwards, so that one place does not serve two letters.
+    for (let letter = Math.min(best.length, last); letter >= 0; letter--) {
+      if (query.charCodeAt(letter) !== code) continue;
+      let before = letter ? best[letter - 1] : undefined;
+      let score = startsWord(key, offset) ? WORD_START : 0;
+      score += before ? before.score - GAP * (at - before.at) : at === 0 ? FIRST : 0;
+      const previous = before && latest[letter - 1];
+      if (previous?.at === at - 1 && previous.score + RUN >= score) {
+        before = previous;
+        score = previous.score + RUN;
       }
-      const start = startsWord(key, at) ? WORD_START : 0;
-      const fresh = letter ? reach - GAP * at + start : start + (at === 0 ? FIRST : 0);
-      const run = letter && places[previous - 1] === at - 1 ? scores[previous - 1]! + RUN : -Infinity;
-      places[cells] = at;
-      scores[cells] = Math.max(fresh, run);
-      parents[cells++] = run >= fresh ? previous - 1 : reachCell;
+      const step = (latest[letter] = { at, score, before });
+      const rival = best[letter];
+      // An earlier place leaves a longer gap to the next letter.
+      if (!rival || score > rival.score - (letter < last ? GAP * (at - rival.at) : 0)) best[letter] = step;
     }
-    if (cells === rowEnd) return -Infinity;
-    rowStart = rowEnd;
   }
-  let best = rowStart;
-  for (let cell = rowStart; cell < cells; cell++) if (scores[cell]! > scores[best]!) best = cell;
-  for (let cell = best; matched && cell >= 0 && cells; cell = parents[cell]!) matched.unshift(places[cell]!);
-  return cells ? scores[best]! : 0;
+  return { length: passed + folded.length, latest, best };
+}
+
+/** For a query that has been found whole. */
+export const scoreOf = ({ best }: Alignment): number => best.at(-1)?.score ?? 0;
+
+export function offsetsOf({ best }: Alignment): number[] {
+  const offsets: number[] = [];
+  for (let step = best.at(-1); step; step = step.before) offsets.unshift(step.at);
+  return offsets;
 }
 
 /** No alignment of a query of this length scores more. */

@@ -1,4 +1,15 @@
-import { advance, align, bestAlignment, keyOf, lettersOf, startsWord, type Key } from './fuzzy';
+import {
+  advance,
+  align,
+  bestAlignment,
+  keyOf,
+  lettersOf,
+  offsetsOf,
+  scoreOf,
+  startsWord,
+  type Alignment,
+  type Key,
+} from './fuzzy';
 
 /** The names in one folder. The folder's path, and the name of each subfolder, end in a slash. */
 export interface Shelf {
@@ -28,7 +39,8 @@ const LIFT = 6;
 
 interface Prepared {
   folder: Key;
-  folderLetters: number;
+  /** Those of the folder and of every name. */
+  allLetters: number;
   keys: Key[];
   letters: Int32Array;
 }
@@ -41,7 +53,8 @@ function prepare(shelf: Shelf): Prepared {
     const folder = keyOf(shelf.path);
     const keys = shelf.names.map(keyOf);
     const letters = new Int32Array(keys.map((key) => lettersOf(key.folded)));
-    ready = { folder, folderLetters: lettersOf(folder.folded), keys, letters };
+    const allLetters = letters.reduce((all, has) => all | has, lettersOf(folder.folded));
+    ready = { folder, allLetters, keys, letters };
     prepared.set(shelf, ready);
   }
   return ready;
@@ -52,9 +65,15 @@ const join = (folder: Key, name: Key): Key => ({
   folded: folder.folded + name.folded,
 });
 
-/** The tier for a query that `folded` starts with, up to `end`. */
-function wholeTier(folded: string, end: number): number {
-  const rest = folded.slice(end);
+const endsWithSteps = (folder: string, steps: string): boolean =>
+  !steps || (folder.endsWith(steps) && (folder.at(-steps.length - 1) ?? '/') === '/');
+
+/** The tier of a name that is all of `wanted`, or that and an extension. Otherwise 0. */
+function wholeTier(folded: string, wanted: string): number {
+  // This one letter turns most names away, and far more cheaply than `startsWith`.
+  const next = folded.length > wanted.length ? folded[wanted.length] : '/';
+  if ((next !== '/' && next !== '.') || !folded.startsWith(wanted)) return 0;
+  const rest = folded.slice(wanted.length);
   if (rest === '' || rest === '/') return WHOLE_NAME;
   return rest.lastIndexOf('.') === 0 && !rest.includes('/') ? WHOLE_STEM : 0;
 }
@@ -64,6 +83,8 @@ export class Ranking {
   readonly hits: Hit[] = [];
   private readonly query: string;
   private readonly letters: number;
+  /** The letters of the query from each offset on. */
+  private readonly lettersFrom: Int32Array;
   private readonly ceiling: number;
   private readonly queryFolder: string;
   private readonly queryName: string;
@@ -77,6 +98,9 @@ export class Ranking {
   ) {
     this.query = keyOf(query).folded;
     this.letters = lettersOf(this.query);
+    this.lettersFrom = new Int32Array(this.query.length + 1);
+    for (let at = this.query.length - 1; at >= 0; at--)
+      this.lettersFrom[at] = this.lettersFrom[at + 1]! | lettersOf(this.query[at]!);
     this.ceiling = bestAlignment(this.query.length);
     this.queryFolder = this.query.slice(0, this.query.lastIndexOf('/', this.query.length - 2) + 1);
     this.queryName = this.query.slice(this.queryFolder.length);
@@ -85,20 +109,21 @@ export class Ranking {
   }
 
   add(shelf: Shelf): void {
-    const { folder, folderLetters, keys, letters } = prepare(shelf);
+    const { folder, allLetters, keys, letters } = prepare(shelf);
+    if ((allLetters & this.letters) !== this.letters) return;
     const { query } = this;
-    const needed = this.letters & ~folderLetters;
-    const lifts = this.lifts?.get(shelf.path);
     const inFolder = advance(query, 0, folder.folded);
-    const rightFolder = !this.queryFolder || `/${folder.folded}`.endsWith(`/${this.queryFolder}`);
+    const rightFolder = endsWithSteps(folder.folded, this.queryFolder);
+    // A name must hold what the folder leaves of the query, and more once a match in the path is too little.
+    const pathsLose = IN_PATH + this.ceiling + LIFT <= this.floor;
+    const needed = this.lettersFrom[pathsLose ? (rightFolder ? this.queryFolder.length : 0) : inFolder]!;
+    const lifts = this.lifts?.get(shelf.path);
+    let afterFolder: Alignment | undefined;
     for (let index = 0; index < keys.length; index++) {
       const has = letters[index]!;
       if ((has & needed) !== needed) continue;
       const key = keys[index]!;
-      let tier =
-        rightFolder && key.folded.startsWith(this.queryName)
-          ? wholeTier(key.folded, this.queryName.length)
-          : 0;
+      let tier = rightFolder ? wholeTier(key.folded, this.queryName) : 0;
       const lift = lifts ? LIFT * (lifts.get(shelf.names[index]!) ?? 0) : 0;
       const extra = lift - LENGTH * (folder.text.length + key.text.length);
       if ((tier || IN_NAME) + this.ceiling + extra <= this.floor) continue;
@@ -107,7 +132,8 @@ export class Ranking {
       if (tier + this.ceiling + extra <= this.floor) continue;
       if (!inName && advance(query, inFolder, key.folded) < query.length) continue;
       if (this.literal && !(folder.folded + key.folded).includes(query)) continue;
-      const score = tier + extra + align(query, inName ? key : join(folder, key));
+      const from = inName ? undefined : (afterFolder ??= align(query, folder));
+      const score = tier + extra + scoreOf(align(query, key, from));
       if (score > this.floor) this.keep({ shelf, name: shelf.names[index]!, score });
     }
   }
@@ -125,8 +151,7 @@ export function explain(query: string, folder: string, name: string): { matched:
   const nameKey = keyOf(name);
   const path = join(keyOf(folder), nameKey);
   const inName = advance(wanted, 0, nameKey.folded) === wanted.length;
-  const offsets: number[] = [];
-  align(wanted, inName ? nameKey : path, offsets);
+  const offsets = offsetsOf(align(wanted, inName ? nameKey : path));
   const matched = offsets.map((at) => at + (inName ? path.text.length - nameKey.text.length : 0));
   const strays = matched.filter((at, index) => matched[index - 1] !== at - 1 && !startsWord(path, at));
   const stem = nameKey.text.replace(/(?<=.)\.[^.]*$/, '');

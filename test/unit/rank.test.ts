@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { align, bestAlignment, keyOf } from '../../src-shared/fuzzy';
+import { align, bestAlignment, keyOf, offsetsOf, scoreOf } from '../../src-shared/fuzzy';
 import { parseQuery } from '../../src-shared/query';
 import { explain, rankByName, Ranking } from '../../src-shared/rank';
 import { seeded } from '../rig/random';
@@ -219,16 +219,24 @@ describe('against a plain reference', () => {
     assert.ok(full > 50, 'enough cases fill the list, and so prune');
   });
 
+  test('going on from a folder is the same as aligning the whole path', () => {
+    const { text } = seeded(2);
+    for (let round = 0; round < 5000; round++) {
+      const [folder, name] = [`${text(PIECES, 8)}/`, text(PIECES, 8)];
+      const query = text(['a', 'b', 'r', 's', '/'], 4);
+      const resumed = align(query, keyOf(name), align(query, keyOf(folder)));
+      assert.deepEqual(resumed, align(query, keyOf(folder + name)));
+    }
+  });
+
   test('an alignment spells the query, and stays under the bound that pruning relies on', () => {
     const { pick, text } = seeded(1);
     for (let round = 0; round < 5000; round++) {
       const key = keyOf(text(PIECES, 12));
       const query = keyOf(pick(['a', 'b', 'e', 'u']) + text(['a', 'b', 'r', 's', '_', '.'], 3)).folded;
-      const matched = [];
-      const score = align(query, key, matched);
-      assert.equal(score > -Infinity, holds(query, key.text), `${query} in ${key.text}`);
-      if (score === -Infinity) continue;
-      assert.ok(score <= bestAlignment(query.length));
+      if (!holds(query, key.text)) continue;
+      const matched = offsetsOf(align(query, key));
+      assert.ok(scoreOf(align(query, key)) <= bestAlignment(query.length));
       assert.equal(matched.map((at) => key.folded[at]).join(''), query);
       assert.ok(matched.every((at, index) => index === 0 || at > matched[index - 1]));
     }
