@@ -8,6 +8,8 @@ import {
   type Target,
 } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/words';
+import { isDue, rest, UNWATCHED } from '../workspace/pace';
+import { jsonPieces, PIECE_CHARS } from './json-pieces';
 import { handlersFor } from './requests';
 
 /** Two, so that one slow block does not hold up a quick one. */
@@ -19,6 +21,8 @@ const MAX_UNREAD_BYTES = 4 * MAX_BLOCK_BYTES;
 export class Connection {
   target?: Target;
   readonly peer: Peer<BrowserMethods, EditorMethods>;
+  /** Settle when the latest message has been handed to the socket, and when it has left. */
+  private queued: Promise<void> = Promise.resolve();
   private written: Promise<unknown> = Promise.resolve();
   private freeTurns = LARGE_REPLIES_AT_ONCE;
   private readonly queue: (() => void)[] = [];
@@ -52,9 +56,24 @@ export class Connection {
   }
 
   private send(message: object): void {
-    if (this.socket.bufferedAmount > MAX_UNREAD_BYTES) return this.socket.terminate();
-    const frame = JSON.stringify(message);
-    this.written = new Promise((resolve) => this.socket.send(frame, resolve));
+    this.written = new Promise((resolve) => {
+      this.queued = this.queued.then(() => this.write(message, resolve));
+    });
+  }
+
+  /** A long message goes in fragments, between which no other message may come. */
+  private async write(message: object, onWritten: (error?: Error) => void): Promise<void> {
+    if (this.socket.bufferedAmount > MAX_UNREAD_BYTES) this.socket.terminate();
+    let fragment = '';
+    for (const piece of jsonPieces(message)) {
+      if (fragment.length >= PIECE_CHARS) {
+        this.socket.send(Buffer.from(fragment), { binary: false, fin: false });
+        fragment = '';
+        if (isDue()) await rest(UNWATCHED, 'Sending');
+      }
+      fragment += piece;
+    }
+    this.socket.send(fragment, onWritten);
   }
 
   private async inTurn<T>(work: () => Promise<T>): Promise<T> {
