@@ -96,34 +96,43 @@ function step([run, length, consonants = 0]: State, kind: Kind): [State, Feature
 /** `step` as tables, which are several times faster. A state is the offset of its row. */
 function tabulate(): { next: Uint16Array; features: (Feature | undefined)[] } {
   const states: State[] = [['lines', 1]];
+  const rows = new Map([[states.join(), 0]]);
   const next: number[] = [];
   const features: (Feature | undefined)[] = [];
   for (const state of states) {
     for (const kind of KINDS) {
       const [after, feature] = step(state, kind);
-      const known = states.findIndex((other) => other.join() === after.join());
-      next.push((known < 0 ? states.push(after) - 1 : known) * KINDS.length);
+      const key = after.join();
+      if (!rows.has(key)) rows.set(key, states.push(after) - 1);
+      next.push(rows.get(key)! * KINDS.length);
       features.push(feature);
     }
   }
   return { next: Uint16Array.from(next), features };
 }
 
+/** Each UTF-16 unit's place in `KINDS`. Filled beforehand, since a call in the counting loop slows it by half. */
+function kindsOfUnits(): Uint8Array {
+  const kinds = new Uint8Array(0x10000);
+  let units = '';
+  for (let unit = 0; unit < kinds.length; unit++) units += String.fromCharCode(unit);
+  for (const kind of KINDS.toReversed()) {
+    for (const { 0: run, index } of units.matchAll(new RegExp(`${PATTERNS[kind].source}+`, 'g')))
+      kinds.fill(KINDS.indexOf(kind), index, index + run.length);
+  }
+  return kinds;
+}
+
 /** Builds a counter with weights of the caller's choice, so that fitting measures the code that ships. */
 export function tokenCounter(weights: Partial<typeof WEIGHTS>): (text: string) => number {
   const { next, features } = tabulate();
   const costs = Float64Array.from(features, (feature) => (feature && weights[feature]) ?? 0);
-  const unknown = KINDS.length;
-  const kinds = new Uint8Array(0x10000).fill(unknown);
-  const learn = (unit: number): number =>
-    (kinds[unit] = KINDS.findIndex((kind) => PATTERNS[kind].test(String.fromCharCode(unit))));
+  const kinds = kindsOfUnits();
   return (text) => {
     let tokens = 0;
     let state = 0;
     for (let i = 0; i < text.length; i++) {
-      const unit = text.charCodeAt(i);
-      const kind = kinds[unit]!;
-      const cell = state + (kind === unknown ? learn(unit) : kind);
+      const cell = state + kinds[text.charCodeAt(i)]!;
       tokens += costs[cell]!;
       state = next[cell]!;
     }
