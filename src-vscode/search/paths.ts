@@ -12,7 +12,8 @@ import { isDue, rest } from '../workspace/pace';
 import { absolutePath, placeOf } from '../workspace/paths';
 import { findExact } from './exact';
 
-export const CUT_NOTE = `Only the first ${MAX_ENTRIES.toLocaleString('en-US')} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
+// Not `toLocaleString`, whose first call loads locale data and would slow activation.
+export const CUT_NOTE = `Only the first ${String(MAX_ENTRIES).replace(/\B(?=(\d{3})+$)/g, ',')} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
 
 function split(path: string): [folder: string, name: string] {
   const cut = path.lastIndexOf('/') + 1;
