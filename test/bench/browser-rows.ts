@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
+import { SITES } from '../../src-chrome/sites';
+import { within } from '../../src-shared/time';
 import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
 import { startBrowser } from '../rig/browser';
 import { ENGINES, startChats } from '../rig/chats';
@@ -22,7 +24,7 @@ async function* inBrowser({ show, client, editor }, rows) {
   const chats = await startChats();
   const browser = await startBrowser({ port: editor.port, chats });
   await browser.store(
-    Object.fromEntries(chats.hosts.map((host) => [`site:${host}`, { whenLarge: 'insert' }])),
+    Object.fromEntries(SITES.map(({ hosts }) => [`site:${hosts[0]}`, { whenLarge: 'insert' }])),
   );
   try {
     yield* rows(browser, text);
@@ -40,7 +42,9 @@ async function pickSample(chat) {
       const observer = new MutationObserver(() => {
         if (!root.querySelector('.chip')) return;
         observer.disconnect();
-        requestAnimationFrame(() => setTimeout(() => resolve(performance.timeOrigin + performance.now())));
+        requestAnimationFrame(() =>
+          window.setTimeout(() => resolve(performance.timeOrigin + performance.now())),
+        );
       });
       observer.observe(root, { childList: true, subtree: true });
     });
@@ -49,10 +53,15 @@ async function pickSample(chat) {
 }
 
 /** The page cannot time the key itself, since the content script keeps the picker's keys from it. */
-async function pressEnter({ page }) {
+async function pressEnter({ page, texts }) {
   const start = await page.evaluate(() => performance.timeOrigin + performance.now());
   await page.keyboard.press('Enter');
-  return (await page.evaluate(() => window.took)) - start;
+  const end = await within(
+    20_000,
+    page.evaluate(() => window.took),
+  );
+  assert.ok(end, `Nothing was inserted on ${page.url()}. Our UI shows: ${await texts('.layer')}`);
+  return end - start;
 }
 
 /** The same key, answered by the page with the engine's technique alone: no fetch, read-back or chip. */
@@ -88,7 +97,9 @@ async function insertBare(chat, text) {
             const span = `<span style="white-space:pre-wrap">${html}</span>`;
             document.execCommand('insertHTML', false, element.matches('textarea') ? html : span);
           }
-          requestAnimationFrame(() => setTimeout(() => resolve(performance.timeOrigin + performance.now())));
+          requestAnimationFrame(() =>
+            window.setTimeout(() => resolve(performance.timeOrigin + performance.now())),
+          );
         },
         { capture: true },
       );
