@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { toLf } from '../../src-shared/block';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
+import { within } from '../../src-shared/time';
 import { sizeOf } from '../../src-shared/words';
 import { decode, type Decoded } from './decode';
 import { causeOf } from './disk';
@@ -33,6 +34,17 @@ function languagesAt(root: vscode.Uri): ReturnType<typeof languageTable> {
     table = { key, languageOf: languageTable([...COMMON_LANGUAGES, ...contributed], associations) };
   }
   return table.languageOf;
+}
+
+/** From 1.100 VS Code lends its own decoder, which is slow but knows code pages that Node does not. */
+async function decodeInEditor(bytes: Uint8Array, encoding: string): Promise<Decoded | undefined> {
+  const lender = vscode.workspace as { decode?: (content: Uint8Array, options: object) => Promise<string> };
+  if (encoding.startsWith('utf') || bytes.includes(0)) return undefined;
+  const text = await within(
+    1000,
+    Promise.resolve().then(() => lender.decode?.(bytes, { encoding })),
+  );
+  return text && !text.includes('\uFFFD') ? { text } : undefined;
 }
 
 function cellsOf(notebook: vscode.NotebookDocument): Notebook {
@@ -89,7 +101,9 @@ export function readerAt(
       if (typeof bytes === 'number') return tooLarge(bytes);
       const encoding = (): string =>
         vscode.workspace.getConfiguration('files', scope()).get('encoding', 'utf8');
-      return decode(bytes, encoding) ?? { problem: 'binary', reason: 'binary' };
+      const decoded = decode(bytes, encoding);
+      if (!decoded) return { problem: 'binary', reason: 'binary' };
+      return (decoded.guessedEncoding && (await decodeInEditor(bytes, encoding()))) || decoded;
     } catch (error) {
       return { problem: 'unreadable', reason: `could not be read: ${causeOf(error)}` };
     }

@@ -38,6 +38,7 @@ const root = project({
     'ctxbridge.maskSecrets': false,
     'ctxbridge.allowedOrigins': ['chrome-extension://planted'],
     'files.associations': { '*.recipe': 'ruby' },
+    '[bat]': { 'files.encoding': 'cp850' },
     '[java]': { 'files.encoding': 'shiftjis' },
   }),
   'src/b.ts': 'b\n',
@@ -59,6 +60,7 @@ const root = project({
   'saved/utf16.py': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
   'saved/no-last-line-end.py': CLEAN.trimEnd(),
   'Main.java': Buffer.from([0x2f, 0x2f, 0x93, 0xfa, 0x96, 0x7b, 0x0a]),
+  'old.bat': Buffer.from('echo caf\x82\n', 'latin1'),
   'kinds/Makefile': 'all:\n',
   'kinds/a.recipe': 'x\n',
   'kinds/a.tsx': 'x\n',
@@ -104,7 +106,7 @@ describe('who may connect', () => {
     )
       .getByText("Don't show again")
       .waitFor();
-    assert.equal(await code.status(), `${editor.port} no chat`);
+    await eventually(async () => assert.equal(await code.status(), `${editor.port} no chat`));
   });
 
   test('only our origin and the user’s allowed ones, with a loopback Host', async () => {
@@ -250,6 +252,12 @@ describe('blocks', () => {
     }
     const java = await file('Main.java');
     assert.deepEqual([java.text.includes('//日本\n'), java.guessed], [true, []]);
+  });
+
+  test('a code page that only VS Code knows is decoded by it, or on older versions reported', async () => {
+    const { text, guessed } = await file('old.bat');
+    const isOld = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
+    assert.deepEqual([text.includes('café'), guessed.length], isOld ? [false, 1] : [true, 0]);
   });
 
   test('language ids are VS Code’s, with the user’s associations', async () => {
