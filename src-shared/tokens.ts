@@ -27,25 +27,25 @@ const BYTES_PER_TOKEN = 4.1;
 
 type Feature = keyof typeof WEIGHTS;
 
-/** The first pattern that matches gives a UTF-16 unit its kind. */
-const PATTERNS = {
-  vowel: /[aeiouy]/,
-  consonant: /[a-z]/,
-  capital: /[A-Z]/,
-  digit: /\d/,
-  space: /[ \t]/,
-  newline: /[\r\n]/,
-  rule: /[-=*#_/~─═]/,
-  mark: /[^\x80-\uffff]/,
-  accent: /[\xc0-\u036f\u1e00-\u1eff]/,
-  alphabetic: /[\u0370-\u06ff]/,
-  syllabic: /[\u0900-\u0e7f]/,
-  ideograph: /[\u3000-\ud7ff\uff00-\uffef]/,
-  emojiHalf: /[\ud800-\udfff]/,
-  symbol: /[^]/,
+/** Written as in a character class. The first that holds a UTF-16 unit gives it its kind. */
+const UNITS = {
+  vowel: 'aeiouy',
+  consonant: 'a-z',
+  capital: 'A-Z',
+  digit: '0-9',
+  space: ' \t',
+  newline: '\r\n',
+  rule: '-=*#_/~─═',
+  mark: '\0-\x7f',
+  accent: '\xc0-\u036f\u1e00-\u1eff',
+  alphabetic: '\u0370-\u06ff',
+  syllabic: '\u0900-\u0e7f',
+  ideograph: '\u3000-\ud7ff\uff00-\uffef',
+  emojiHalf: '\ud800-\udfff',
+  symbol: '\0-\uffff',
 };
-type Kind = keyof typeof PATTERNS;
-const KINDS = Object.keys(PATTERNS) as Kind[];
+type Kind = keyof typeof UNITS;
+const KINDS = Object.keys(UNITS) as Kind[];
 
 /** What came before a character: the sort of run, its length, and the consonants at its end. */
 type State = [
@@ -111,14 +111,12 @@ function tabulate(): { next: Uint16Array; features: (Feature | undefined)[] } {
   return { next: Uint16Array.from(next), features };
 }
 
-/** Each UTF-16 unit's place in `KINDS`. Filled beforehand, since a call in the counting loop slows it by half. */
+/** Each UTF-16 unit's place in `KINDS`. */
 function kindsOfUnits(): Uint8Array {
   const kinds = new Uint8Array(0x10000);
-  let units = '';
-  for (let unit = 0; unit < kinds.length; unit++) units += String.fromCharCode(unit);
   for (const kind of KINDS.toReversed()) {
-    for (const { 0: run, index } of units.matchAll(new RegExp(`${PATTERNS[kind].source}+`, 'g')))
-      kinds.fill(KINDS.indexOf(kind), index, index + run.length);
+    for (const [, first = '', last = first] of UNITS[kind].matchAll(/(.)(?:-(.))?/gs))
+      kinds.fill(KINDS.indexOf(kind), first.charCodeAt(0), last.charCodeAt(0) + 1);
   }
   return kinds;
 }
