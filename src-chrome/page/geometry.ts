@@ -25,13 +25,13 @@ export function frameOf(composer: HTMLElement): DOMRect {
 }
 
 /** Puts a panel above the composer, or below it, or over it when the window has room for neither. */
-export function placePanel(panel: HTMLElement, composer: HTMLElement, widest: number): void {
+export function placePanel(panel: HTMLElement, composer: HTMLElement, widest: number, shortest = 180): void {
   const frame = frameOf(composer);
   const { clientWidth } = document.documentElement;
   const width = Math.min(widest, clientWidth - 2 * MARGIN);
   const [above, below] = [frame.top - GAP - MARGIN, innerHeight - frame.bottom - GAP - MARGIN];
   const up = above >= Math.min(260, below);
-  const height = Math.min(clamp(up ? above : below, 180, 440), innerHeight - 2 * MARGIN);
+  const height = Math.min(clamp(up ? above : below, shortest, 440), innerHeight - 2 * MARGIN);
   const edge = clamp(
     (up ? innerHeight - frame.top : frame.bottom) + GAP,
     MARGIN,
@@ -47,6 +47,15 @@ export function placePanel(panel: HTMLElement, composer: HTMLElement, widest: nu
 }
 
 function controlUnder(left: number, top: number, width: number, height: number): Element | undefined {
+  // Each hit test walks every line of a long draft, so boxes rule the usual case out first.
+  const isNear = (box: DOMRect): boolean =>
+    box.right >= left && box.left <= left + width && box.bottom >= top && box.top <= top + height;
+  if (
+    !Array.from(document.querySelectorAll(CONTROLS)).some((control) =>
+      isNear(control.getBoundingClientRect()),
+    )
+  )
+    return undefined;
   for (let x = left + 4; x < left + width + 12; x += 16) {
     for (const y of [top + 1, top + height / 2, top + height - 1]) {
       const [found] = document
