@@ -12,6 +12,7 @@ import { announce, isOurs, layerNear, report, toast } from './layer';
 import { removeBlock } from './writing';
 
 const WIDTH = 720;
+const HEIGHT = 400;
 /** Laying out more would freeze the page. */
 const MAX_SHOWN_CHARS = 200_000;
 
@@ -72,7 +73,7 @@ function open(composer: Composer, chip: Chip): void {
   );
   Object.assign(panel, { role: 'dialog', ariaLabel: `${labelOf(chip)}: ${summary}` });
   layerNear(composer.element).append(panel);
-  placePanel(panel, composer.element, WIDTH);
+  placePanel(panel, composer.element, WIDTH, HEIGHT);
   announce(summary);
   onAbort(signal, () => {
     if (panel.matches(':focus-within')) composer.element.focus({ preventScroll: true });
@@ -80,7 +81,7 @@ function open(composer: Composer, chip: Chip): void {
   });
   listen('pointerdown', (event) => isOurs(event) || closeDetails(), signal);
   listen('input', closeDetails, signal);
-  listen('resize', () => placePanel(panel, composer.element, WIDTH), signal);
+  listen('resize', () => placePanel(panel, composer.element, WIDTH, HEIGHT), signal);
 }
 
 function remove(composer: Composer, chip: Chip): void {

@@ -185,7 +185,11 @@ function choose(
   if (!question && result.length <= maxChars && utf8Length(result) <= thresholdKB * 1024)
     return insert(parcel);
   if (!question && whenLarge !== 'ask') return CHOICES[whenLarge].run(parcel);
-  return ask(parcel, `${titleOf(all)} would make this message too large for comfort.`, true);
+  return ask(
+    parcel,
+    `${titleOf(all)} takes this message past ${sizeOf(parcel.limit)}. How should it go in?`,
+    true,
+  );
 }
 
 export async function replaceBlock(

@@ -170,7 +170,7 @@ export function menuList(all: Workspace[], mentioned: Item[], ways: Ways): List 
     manual: true,
   }));
   const { trigger: at } = preferences;
-  const hint = `${at}name · ${at}path:10-20 · ${at}#symbol · ${at}text:words · ${at}re:pattern · Shift+↓ marks several`;
+  const hint = `Try ${at}name · ${at}path:10-20 · ${at}#symbol · ${at}text:words · ${at}re:pattern`;
   return {
     rows: [...editorRows(windows, latest, ways), ...folderRows, ...liveRows, ...offerRows],
     note,
@@ -219,10 +219,7 @@ export function browseList(
   return {
     title: crumbs.map(({ label }) => label).join('/'),
     crumbs,
-    // The breadcrumbs already say where these are.
-    rows: items
-      .slice(0, MAX_BROWSE_ROWS)
-      .map((item) => ({ ...itemRow(item, ways), items: [{ ...item, path: item.label }] })),
+    rows: items.slice(0, MAX_BROWSE_ROWS).map((item) => ({ ...itemRow(item, ways), inPlace: true })),
     note: notes.filter(Boolean).join('\n'),
     checkboxes: true,
     hint: `${CHECKLIST_HINT} · → opens a folder`,

@@ -15,6 +15,8 @@ export interface Row {
   side?: { label: string; run: () => void };
   /** Never preselected. */
   manual?: boolean;
+  /** The breadcrumbs already say where it is. */
+  inPlace?: boolean;
 }
 
 export interface List {
@@ -70,7 +72,7 @@ export function renderRow(row: Row, { checkbox, added }: { checkbox: boolean; ad
     checkbox && el('span.checkbox'),
     icon(row.icon),
     el('span.label', ...highlighted(row.label.normalize(), nameAt, matched)),
-    parent && el('span.parent', el('bdi', ...highlighted(parent, 0, matched))),
+    parent && !row.inPlace && el('span.parent', el('bdi', ...highlighted(parent, 0, matched))),
     row.detail && el(own?.line ? 'code.detail' : 'span.detail', row.detail),
     el('span.space'),
     own?.ignored && el('span.badge', 'ignored'),

@@ -21,7 +21,8 @@ const extension = tempFolder('extension');
 let chats, editor, code, browser, chat, inside;
 
 const connected = () => until(async () => (await code.status()).endsWith('chatgpt.com'));
-const blocks = async () => (await chat.evaluate('chat.text()')).match(/(?<=^File: .*\/)\w+/gm) ?? [];
+const blocks = async () =>
+  (await chat.evaluate('chat.text()')).match(/(?<=^File: .*\/)\w+(?=\.txt$)/gm) ?? [];
 async function pick(name) {
   await chat.activate();
   await chat.evaluate('document.querySelector("[data-composer]").focus()');

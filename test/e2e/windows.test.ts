@@ -9,8 +9,8 @@ import { startChats } from '../rig/chats';
 import { startEditor } from '../rig/editor';
 import { fakeWindow } from '../rig/fake-window';
 import { project } from '../rig/files';
+import { packExtension } from '../rig/helper-extension';
 import { occupy, privateRange, release } from '../rig/ports';
-import { packMirror } from '../rig/virtual-workspace';
 import { eventually, until } from '../rig/wait';
 
 const api = project({ 'main.py': 'api main\n', 'only-api.txt': 'api\n' }, 'api');
@@ -24,6 +24,24 @@ const both = path.join(
   project({ 'both.code-workspace': JSON.stringify({ folders }) }),
   'both.code-workspace',
 );
+
+/** Serves real folders under the scheme `mirror`, and is a language server that never answers for Python. */
+function otherExtension({ workspace, languages, EventEmitter }) {
+  const provider = { onDidChangeFile: new EventEmitter().event, watch: () => ({ dispose: Boolean }) };
+  for (const name of [
+    'stat',
+    'readDirectory',
+    'readFile',
+    'writeFile',
+    'createDirectory',
+    'delete',
+    'rename',
+  ]) {
+    provider[name] = (uri) => workspace.fs[name](uri.with({ scheme: 'file', authority: '' }));
+  }
+  workspace.registerFileSystemProvider('mirror', provider, { isReadonly: true, isCaseSensitive: true });
+  languages.registerDocumentSymbolProvider('python', { provideDocumentSymbols: () => new Promise(Boolean) });
+}
 
 let port, chats, editor, browser, chat, first, second, foreign;
 const visits = [];
@@ -46,7 +64,7 @@ before(async () => {
   browser = await startBrowser({ port, chats });
   await browser.practice.close();
   chat = await browser.open('https://chat.deepseek.com/');
-  editor = await startEditor({ port, prepare: packMirror });
+  editor = await startEditor({ port, prepare: () => packExtension('other', ['*'], otherExtension) });
 });
 after(async () => {
   await browser?.stop();
@@ -85,6 +103,11 @@ test('default ignore rules are pointed out', async () => {
   );
   await chat.click('.side', 'Browse');
   await chat.note('(Using default ignore rules for this listing)');
+});
+
+test('a stuck language server costs the bundle only its own part', async () => {
+  await chat.pick('activity');
+  assert.match(await chat.text(), /^<Activity [^]*main\.py/);
 });
 
 test('two windows are grouped, the one focused last first, and a folder open in both shows once', async () => {

@@ -79,7 +79,7 @@ export async function chatIn(page) {
     /** Types `@query` and waits for its results. */
     async search(query) {
       await chat.type(`@${query}`);
-      await (query ? shows('.panel header', `'@${query}'`) : shows('.panel', /./));
+      await (query ? shows('.panel header', `@${query}'`) : shows('.panel', /./));
       await until(async () => !(await texts('.note')).includes('Searching…'));
     },
     /** Types `@query`, presses Enter, and waits for the picker to close. */

@@ -9,7 +9,7 @@ import { until } from './wait';
 
 /** The docs keep a few. Give a folder to get every view, light and dark, for a look after a change. */
 const everythingIn = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);
-const KEPT = ['search-light', 'search-dark', 'details-light'];
+const KEPT = ['search-light', 'details-light'];
 
 async function main() {
   const root = tempFolder('context-bridge');

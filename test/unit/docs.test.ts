@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { contributes, dependencies } from '../../package.json';
+import chromeManifest from '../../src-chrome/manifest.json';
+import { SITES } from '../../src-chrome/sites';
+import { LIVE_KINDS } from '../../src-shared/protocol';
+import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
+import { ROOT } from '../rig/files';
+
+const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
+
+/** The cells of the first table after a heading. */
+function tableUnder(file, heading) {
+  const [table] = /^(\|.*\n)+/m.exec(read(file).split(`# ${heading}\n`)[1]);
+  const rows = table.trim().split('\n').slice(2);
+  return rows.map((row) =>
+    row
+      .split('|')
+      .slice(1, -1)
+      .map((cell) => cell.trim().replaceAll('`', '')),
+  );
+}
+
+test('the documented commands are the manifest’s', () => {
+  const documented = tableUnder('docs/using.md', 'Commands').map(([title, id]) => `${id} ${title}`);
+  assert.deepEqual(
+    documented.sort(),
+    contributes.commands.map(({ command, title }) => `${command} ${title}`).sort(),
+  );
+});
+
+test('each live source has a copy command', () => {
+  const commands = contributes.commands.map(({ command }) => command.toLowerCase());
+  assert.deepEqual(
+    LIVE_KINDS.filter((kind) => !commands.includes(`ctxbridge.copy${kind}`)),
+    [],
+  );
+});
+
+test('the documented settings, defaults and scopes are the manifest’s', () => {
+  const documented = tableUnder('docs/using.md', 'Settings').map(([name, value, text]) => [
+    name,
+    JSON.parse(value),
+    text.includes('User settings only'),
+  ]);
+  const declared = Object.entries(contributes.configuration.properties).map(([name, schema]) => [
+    name,
+    schema.default,
+    schema.scope === 'application',
+  ]);
+  assert.deepEqual(documented, declared);
+});
+
+test('the documented sites are the table’s', () => {
+  const listed = SITES.map(({ name, hosts, path: chatPath = '', engine, maxChars }) => [
+    name,
+    hosts.join(', ') + chatPath,
+    engine,
+    maxChars?.toLocaleString('en-US') ?? '',
+  ]);
+  assert.deepEqual(tableUnder('docs/sites.md', 'Sites'), listed);
+});
+
+test('each Chrome permission has its reason', () => {
+  const documented = tableUnder('docs/publishing.md', 'Chrome permissions').map(([name]) => name);
+  assert.deepEqual(
+    documented.filter((name) => !name.includes(' ')),
+    chromeManifest.permissions,
+  );
+});
+
+test('the origin that VS Code admits is the one that Chrome derives from our key', () => {
+  const hash = createHash('sha256').update(Buffer.from(chromeManifest.key, 'base64')).digest('hex');
+  const id = [...hash.slice(0, 32)].map((digit) => 'abcdefghijklmnop'[parseInt(digit, 16)]).join('');
+  assert.equal(OUR_ORIGIN, `chrome-extension://${id}`);
+  assert.ok(read('docs/protocol.md').includes(OUR_ORIGIN));
+});
+
+test('only ws and ignore ship', () => {
+  assert.deepEqual(Object.keys(dependencies), ['ignore', 'ws']);
+});
+
+test('every link in the docs leads to a file and a heading', () => {
+  const pages = fs.readdirSync(path.join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+  for (const page of ['README.md', ...pages.map((name) => `docs/${name}`)]) {
+    const prose = read(page).replace(/^(`{3,})[^]*?^\1$|`.*?`/gm, '');
+    for (const [link, file, anchor] of prose.matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
+      const target = read(file ? path.join(path.dirname(page), file) : page);
+      const headings = (target.match(/(?<=^#+ ).*/gm) ?? []).map((text) =>
+        text
+          .toLowerCase()
+          .replace(/[^\w ]/g, '')
+          .replaceAll(' ', '-'),
+      );
+      assert.ok(!anchor || headings.includes(anchor), `${page}: ${link}`);
+    }
+  }
+});
