@@ -43,6 +43,13 @@ export function keepRecord({
   askWorker('remember', { record }).catch(() => undefined);
 }
 
+/** In characters. An edit that may have touched a tag counts as endless. */
+function sizeOfEdit({ type, target, oldValue }: MutationRecord): number {
+  const [before, after] = [oldValue ?? '', target.nodeValue ?? ''];
+  const inPlainText = type === 'characterData' && !/[<>]/.test(before) && !/[<>]/.test(after);
+  return inPlainText ? Math.max(1, Math.abs(after.length - before.length)) : Infinity;
+}
+
 /** The chips of one composer. Its text is the truth: a chip shows while its block's id is there. */
 class Chips {
   private readonly life = childOf(lifetime.signal);
@@ -50,6 +57,7 @@ class Chips {
   private inText: Chip[] = [];
   private attachments: Chip[] = [];
   private seen = { tags: '', length: 0 };
+  private unseenChars = 0;
   private drawn = '';
   private placedAt = '';
   private timer?: ReturnType<typeof setTimeout>;
@@ -60,12 +68,16 @@ class Chips {
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.refresh(), QUIET_MS);
     };
-    const edits = new MutationObserver(soon);
-    edits.observe(composer.element, { childList: true, characterData: true, subtree: true });
+    // A look at a long draft costs a millisecond, which ordinary typing is spared.
+    const edits = new MutationObserver((changes) => {
+      for (const change of changes) this.unseenChars += sizeOfEdit(change);
+      if (this.unseenChars > RECOUNT_CHARS || this.attachments.length) soon();
+    });
+    edits.observe(composer.element, { childList: true, characterDataOldValue: true, subtree: true });
     // This also reports that the composer has left the page.
     const size = new ResizeObserver(() => (composer.element.isConnected ? this.place() : soon()));
     size.observe(composer.element);
-    composer.element.addEventListener('input', soon, { signal });
+    if (composer.engine === 'textarea') composer.element.addEventListener('input', soon, { signal });
     listen('scroll', () => this.place(), signal);
     listen('resize', () => this.place(), signal);
     onAbort(signal, () => {
@@ -113,6 +125,7 @@ class Chips {
     // Far cheaper than `read`, and enough to tell that nothing has happened to a block.
     const raw = element instanceof HTMLTextAreaElement ? element.value : element.textContent;
     const tags = openingTags(raw);
+    this.unseenChars = 0;
     if (tags !== this.seen.tags || (tags && Math.abs(raw.length - this.seen.length) > RECOUNT_CHARS)) {
       this.seen = { tags, length: raw.length };
       this.scan();
