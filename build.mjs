@@ -25,6 +25,7 @@ const BUNDLES = [
     platform: 'node',
     target: 'node20',
     external: ['vscode', 'bufferutil', 'utf-8-validate'],
+    plugins: [{ name: 'one-vscode', setup: shareVscode }],
   },
   {
     entryPoints: {
@@ -44,6 +45,12 @@ const BUNDLES = [
   sourcemap: watching,
   logLevel: watching ? 'info' : 'warning',
 }));
+
+/** esbuild copies the whole API for each file that imports it, which took a third of activation. */
+function shareVscode(build) {
+  build.onResolve({ filter: /^vscode$/, namespace: 'file' }, () => ({ path: 'api', namespace: 'shared' }));
+  build.onLoad({ filter: /^api$/, namespace: 'shared' }, () => ({ contents: "export * from 'vscode';" }));
+}
 
 /** A style sheet is imported as text, for the shadow root. */
 function bundleAssets(build) {
