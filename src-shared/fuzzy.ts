@@ -23,13 +23,12 @@ export function keyOf(raw: string): Key {
   return { text, folded: folded.replaceAll('ς', 'σ') };
 }
 
+const bitOf = (code: number): number => 1 << (code >= 97 && code <= 122 ? code - 97 : 26 + (code % 6));
+
 /** One bit for each letter present. A text that lacks one of the query's bits cannot match. */
 export function lettersOf(folded: string): number {
   let bits = 0;
-  for (let at = 0; at < folded.length; at++) {
-    const code = folded.charCodeAt(at);
-    bits |= 1 << (code >= 97 && code <= 122 ? code - 97 : 26 + (code % 6));
-  }
+  for (let at = 0; at < folded.length; at++) bits |= bitOf(folded.charCodeAt(at));
   return bits;
 }
 
@@ -77,8 +76,10 @@ export function align(query: string, key: Key, from?: Alignment): Alignment {
   const latest = from?.latest.slice() ?? [];
   const best = from?.best.slice() ?? [];
   const last = query.length - 1;
+  const wanted = lettersOf(query);
   for (let offset = 0; offset < folded.length; offset++) {
     const code = folded.charCodeAt(offset);
+    if (!(wanted & bitOf(code))) continue;
     const at = passed + offset;
     // Backwards, so that one place does not serve two letters.
     for (let letter = Math.min(best.length, last); letter >= 0; letter--) {

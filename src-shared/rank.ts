@@ -125,7 +125,7 @@ export class Ranking {
       const key = keys[index]!;
       let tier = rightFolder ? wholeTier(key.folded, this.queryName) : 0;
       const lift = lifts ? LIFT * (lifts.get(shelf.names[index]!) ?? 0) : 0;
-      const extra = lift - LENGTH * (folder.text.length + key.text.length);
+      const extra = lift - LENGTH * (folder.folded.length + key.folded.length);
       if ((tier || IN_NAME) + this.ceiling + extra <= this.floor) continue;
       const inName = (has & this.letters) === this.letters && advance(query, 0, key.folded) === query.length;
       tier ||= inName ? IN_NAME : IN_PATH;
