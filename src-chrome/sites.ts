@@ -4,7 +4,6 @@ export interface Site {
   hosts: string[];
   /** Set when only a part of the host is a chat. */
   path?: string;
-  engine?: 'textarea' | 'ProseMirror' | 'Tiptap' | 'Quill' | 'Lexical';
   composer?: string;
   replies?: string;
   fileInput?: string;
@@ -18,21 +17,21 @@ const ANY_FILE = 'input[type="file"]';
 
 // prettier-ignore
 export const SITES: Site[] = [
-  { name: 'ChatGPT', hosts: ['chatgpt.com'], engine: 'ProseMirror', composer: '#prompt-textarea, form[data-chatgpt-composer] .ProseMirror', replies: `${ASSISTANT}, [data-chatgpt-search-unit-key$=":assistant"]`, fileInput: `form ${ANY_FILE}:not([accept])`, maxChars: 139_000 },
-  { name: 'Claude', hosts: ['claude.ai'], engine: 'ProseMirror', composer: '[data-testid="chat-input"]', replies: '.font-claude-response', fileInput: 'input[data-testid="file-upload"]' },
-  { name: 'Gemini', hosts: ['gemini.google.com'], engine: 'Quill', composer: 'rich-textarea .ql-editor', replies: 'model-response', dropZone: 'div[xapfileselectordropzone]' },
-  { name: 'AI Studio', hosts: ['aistudio.google.com'], engine: 'textarea', composer: 'ms-prompt-box textarea', replies: '.chat-turn-container.model', fileInput: ANY_FILE },
-  { name: 'DeepSeek', hosts: ['chat.deepseek.com'], engine: 'textarea', composer: 'textarea[placeholder*="DeepSeek"]', replies: '.ds-markdown', fileInput: ANY_FILE, maxChars: 163_840 },
-  { name: 'Grok', hosts: ['grok.com'], engine: 'Tiptap', composer: '.tiptap.ProseMirror', replies: '.response-content-markdown', fileInput: ANY_FILE },
-  { name: 'Perplexity', hosts: ['perplexity.ai', 'www.perplexity.ai'], engine: 'Lexical', composer: '#ask-input', replies: '[id^="markdown-content-"]', fileInput: ANY_FILE },
-  { name: 'Mistral', hosts: ['chat.mistral.ai'], engine: 'ProseMirror', composer: 'div.ProseMirror', replies: ASSISTANT, fileInput: 'input[name="file-upload"]' },
-  { name: 'Qwen', hosts: ['chat.qwen.ai'], engine: 'textarea', composer: 'textarea.message-input-textarea', replies: '.qwen-chat-message-assistant', maxChars: 131_072 },
-  { name: 'Kimi', hosts: ['kimi.com', 'www.kimi.com', 'kimi.ai', 'www.kimi.ai'], engine: 'Lexical', composer: '.chat-input-editor', replies: '.segment-assistant' },
-  { name: 'Microsoft Copilot', hosts: ['copilot.microsoft.com'], engine: 'textarea', composer: '#userInput', replies: '[data-content="ai-message"]', maxChars: 10_000 },
-  { name: 'GitHub Copilot', hosts: ['github.com'], path: '/copilot', engine: 'textarea', composer: '#copilot-chat-textarea', replies: '[class*="ChatMessage-module__ai"]', fileInput: 'input#image-uploader' },
-  { name: 'OpenRouter', hosts: ['openrouter.ai'], path: '/chat', engine: 'textarea', composer: '[data-testid="composer-input"]', replies: '[data-testid="assistant-message"]', fileInput: ANY_FILE },
-  { name: 'HuggingChat', hosts: ['huggingface.co'], path: '/chat', engine: 'textarea', replies: '[data-message-role="assistant"]', fileInput: ANY_FILE },
-  { name: 'Z.ai', hosts: ['chat.z.ai'], engine: 'textarea', composer: 'textarea#chat-input', replies: '.chat-assistant', fileInput: `${ANY_FILE}[multiple]` },
+  { name: 'ChatGPT', hosts: ['chatgpt.com'], composer: '#prompt-textarea, form[data-chatgpt-composer] .ProseMirror', replies: `${ASSISTANT}, [data-chatgpt-search-unit-key$=":assistant"]`, fileInput: `form ${ANY_FILE}:not([accept])`, maxChars: 139_000 },
+  { name: 'Claude', hosts: ['claude.ai'], composer: '[data-testid="chat-input"]', replies: '.font-claude-response', fileInput: 'input[data-testid="file-upload"]' },
+  { name: 'Gemini', hosts: ['gemini.google.com'], composer: 'rich-textarea .ql-editor', replies: 'model-response', dropZone: 'div[xapfileselectordropzone]' },
+  { name: 'AI Studio', hosts: ['aistudio.google.com'], composer: 'ms-prompt-box textarea', replies: '.chat-turn-container.model', fileInput: ANY_FILE },
+  { name: 'DeepSeek', hosts: ['chat.deepseek.com'], composer: 'textarea[placeholder*="DeepSeek"]', replies: '.ds-markdown', fileInput: ANY_FILE, maxChars: 163_840 },
+  { name: 'Grok', hosts: ['grok.com'], composer: '.tiptap.ProseMirror', replies: '.response-content-markdown', fileInput: ANY_FILE },
+  { name: 'Perplexity', hosts: ['perplexity.ai', 'www.perplexity.ai'], composer: '#ask-input', replies: '[id^="markdown-content-"]', fileInput: ANY_FILE },
+  { name: 'Mistral', hosts: ['chat.mistral.ai'], composer: 'div.ProseMirror', replies: ASSISTANT, fileInput: 'input[name="file-upload"]' },
+  { name: 'Qwen', hosts: ['chat.qwen.ai'], composer: 'textarea.message-input-textarea', replies: '.qwen-chat-message-assistant', maxChars: 131_072 },
+  { name: 'Kimi', hosts: ['kimi.com', 'www.kimi.com', 'kimi.ai', 'www.kimi.ai'], composer: '.chat-input-editor', replies: '.segment-assistant' },
+  { name: 'Microsoft Copilot', hosts: ['copilot.microsoft.com'], composer: '#userInput', replies: '[data-content="ai-message"]', maxChars: 10_000 },
+  { name: 'GitHub Copilot', hosts: ['github.com'], path: '/copilot', composer: '#copilot-chat-textarea', replies: '[class*="ChatMessage-module__ai"]', fileInput: 'input#image-uploader' },
+  { name: 'OpenRouter', hosts: ['openrouter.ai'], path: '/chat', composer: '[data-testid="composer-input"]', replies: '[data-testid="assistant-message"]', fileInput: ANY_FILE },
+  { name: 'HuggingChat', hosts: ['huggingface.co'], path: '/chat', replies: '[data-message-role="assistant"]', fileInput: ANY_FILE },
+  { name: 'Z.ai', hosts: ['chat.z.ai'], composer: 'textarea#chat-input', replies: '.chat-assistant', fileInput: `${ANY_FILE}[multiple]` },
 ];
 
 /** For a site that the user has enabled. The hints are those of Open WebUI and LibreChat. */

@@ -5,10 +5,12 @@ export interface Spot {
   end: number;
 }
 
+/** Browsers swap spaces and no-break spaces next to an edit, to keep them visible. */
+export const plainSpaces = (text: string): string => text.replaceAll('\u00a0', ' ');
+
 /** Where the spot's text now starts, after whatever the user has typed since. `undefined` when it is gone. */
 export function locate({ draft, start, end }: Spot, now: string): number | undefined {
-  // Browsers swap spaces and no-break spaces as typing goes on.
-  const [was, is] = [draft.replaceAll('\u00a0', ' '), now.replaceAll('\u00a0', ' ')];
+  const [was, is] = [plainSpaces(draft), plainSpaces(now)];
   if (is.startsWith(was.slice(0, end))) return start;
   if (is.endsWith(was.slice(start))) return is.length - (was.length - start);
   const text = was.slice(start, end);

@@ -1,12 +1,14 @@
 import type { Composer } from './composer';
 import { LIKE_A_USER, paste } from './events';
+import { frameOf } from './frame';
 
 /** How long a page gets to show a file that it was offered. */
 const EVIDENCE_MS = 1500;
-const FRAME_EXTRA_PX = 250;
+/** Together they stay under the time for which VS Code waits on a send. */
+const UPLOAD_MS = 5000;
 
 /**
- * Offers a file to the page by one route after another, until the page shows the file's name. Gives a test
+ * Offers a text file to the page by one route after another, until the page shows the file's name. Gives a test
  * of whether the file is still waiting by the composer, or `undefined` when the page did not take it.
  */
 export async function attachFile(
@@ -15,12 +17,12 @@ export async function attachFile(
   hints: { fileInput?: string; dropZone?: string },
 ): Promise<(() => boolean) | undefined> {
   const { element } = composer;
-  const input = nearest(element, hints.fileInput, (found) => accepts(found, file));
-  const zone = nearest(element, hints.dropZone, () => true);
+  const input = nearest(element, hints.fileInput, takesText);
+  const zone = nearest(element, hints.dropZone);
   const byPaste = (data: DataTransfer): void => pasteFile(composer, data);
   const byDrop = (data: DataTransfer): void => drop(zone ?? element, data);
   const routes = zone ? [byDrop, byPaste] : [byPaste, byDrop];
-  if (input instanceof HTMLInputElement) routes.unshift((data) => choose(input, data));
+  if (input) routes.unshift((data) => choose(input, data));
 
   // Sites often show the extension apart from the name, but a short stem could turn up by chance.
   const name = file.name.replace(/(?<=.{6})\.[^.]*$/, '');
@@ -34,10 +36,12 @@ export async function attachFile(
     data.items.add(file);
     const partsBefore = parts();
     route(data);
-    // Something new beside the composer may be an upload in progress, which another route would repeat.
-    const uploading = !(await eventually(shown)) && parts() > partsBefore;
-    if (uploading ? await eventually(shown) : shown()) return watch(name, element);
-    if (uploading) break;
+    await eventually(shown, EVIDENCE_MS);
+    // Another route would repeat an upload that has begun. Its signs are an input that the page has read
+    // and cleared, or something new beside the composer.
+    const taken = (route === routes[0] && input?.files?.length === 0) || parts() > partsBefore;
+    if (await eventually(shown, taken ? UPLOAD_MS : 0)) return watch(name, element);
+    if (taken) break;
   }
   return undefined;
 }
@@ -49,42 +53,21 @@ function watch(name: string, composer: HTMLElement): () => boolean {
   return () => mentions(name, composer, box) > 0;
 }
 
-/** The box around the composer that also holds its buttons and attachments. */
-function frameOf(element: HTMLElement): HTMLElement {
-  const tallest = element.offsetHeight + FRAME_EXTRA_PX;
-  let frame = element;
-  while (frame.parentElement && frame.parentElement.offsetHeight <= tallest) frame = frame.parentElement;
-  return frame;
-}
-
 /** The match that shares the closest ancestor with the composer, since its twin may have one too. */
-function nearest(
+function nearest<T extends Element>(
   from: Element,
   hint: string | undefined,
-  fits: (found: Element) => boolean,
-): Element | undefined {
-  let matches: Element[];
-  try {
-    matches = hint ? Array.from(document.querySelectorAll(hint)).filter(fits) : [];
-  } catch {
-    return undefined;
-  }
+  fits?: (found: T) => boolean,
+): T | undefined {
+  const matches = hint ? [...document.querySelectorAll<T>(hint)].filter(fits ?? Boolean) : [];
   for (let scope: Element | null = from; scope; scope = scope.parentElement) {
     for (const match of matches) if (scope.contains(match)) return match;
   }
   return undefined;
 }
 
-function accepts(input: Element, file: File): boolean {
-  if (!(input instanceof HTMLInputElement) || input.type !== 'file' || input.disabled) return false;
-  const rules = input.accept.toLowerCase().match(/[^\s,]+/g) ?? ['*'];
-  const [type = ''] = file.type.split(';');
-  return rules.some((rule) =>
-    rule.startsWith('.')
-      ? file.name.toLowerCase().endsWith(rule)
-      : ['*', '*/*', type, type.replace(/\/.*/, '/*')].includes(rule),
-  );
-}
+const takesText = ({ type, disabled, accept }: HTMLInputElement): boolean =>
+  type === 'file' && !disabled && /^$|(^|[\s,])(\.txt|text\/plain|text\/\*|\*)/i.test(accept);
 
 function choose(input: HTMLInputElement, data: DataTransfer): void {
   input.files = data.files;
@@ -115,10 +98,10 @@ function mentions(name: string, composer: Element, box = document.body): number 
   return others.reduce((count, other) => count - inText(other), inText(box) + labels.length);
 }
 
-function eventually(holds: () => boolean): Promise<boolean> {
+function eventually(holds: () => boolean, ms: number): Promise<boolean> {
   return new Promise((resolve) => {
     const observer = new MutationObserver(() => holds() && finish());
-    const timer = setTimeout(finish, EVIDENCE_MS);
+    const timer = setTimeout(finish, ms);
     function finish(): void {
       observer.disconnect();
       clearTimeout(timer);

@@ -1,3 +1,4 @@
+import { plainSpaces } from '../../src-shared/spot';
 import type { Composer, Route } from './composer';
 import { committed, LIKE_A_USER } from './events';
 import { ATOM } from './offsets';
@@ -18,6 +19,7 @@ export async function replaceRange(
   text: string,
 ): Promise<Outcome> {
   const { element } = composer;
+  const elsewhere = otherField(element);
   if (!focus(element)) return 'refused';
   await committed();
   const draft = composer.read();
@@ -32,6 +34,7 @@ export async function replaceRange(
     placeCaret(composer, start + text.length + typed.length, head + text + typed + tail);
     // Not every engine scrolls to the caret, which has moved down by as much as the text has grown.
     if (text) element.scrollTop = element.scrollHeight - fromBottom;
+    elsewhere?.focus({ preventScroll: true });
     const user = await watching;
     typed += user.typed;
     const result = composer.read();
@@ -40,9 +43,16 @@ export async function replaceRange(
     const restored = head + old + typed + tail;
     if (!(await restore(composer, restored))) return 'damaged';
     placeCaret(composer, end + typed.length, restored);
+    elsewhere?.focus({ preventScroll: true });
     if (user.movedOn) break;
   }
   return 'refused';
+}
+
+/** A field that the user has gone on to. It gets the focus back before their next key, which could be Enter. */
+function otherField(composer: HTMLElement): HTMLElement | undefined {
+  const active = document.activeElement as HTMLElement | null;
+  return active && active !== composer && active.matches(':read-write') ? active : undefined;
 }
 
 /** `execCommand` edits whatever has focus, so nothing may be written without it. */
@@ -71,13 +81,8 @@ function placeCaret(composer: Composer, offset: number, expected: string): void 
   if (alike(composer.read(), expected)) composer.select(offset, offset);
 }
 
-/** Browsers swap spaces and no-break spaces next to an edit, to keep them visible. */
 function alike(a: string, b: string): boolean {
   return a === b || plainSpaces(a) === plainSpaces(b);
-}
-
-function plainSpaces(text: string): string {
-  return text.replaceAll('\u00a0', ' ');
 }
 
 /**

@@ -2,7 +2,7 @@ import { scanBlocks } from '../../src-shared/block';
 import { reportGroups, summarize } from '../../src-shared/report';
 import { count, roughly } from '../../src-shared/words';
 import type { Composer } from '../composers/composer';
-import { labelOf, type Chip, type ChipActions } from './chip-view';
+import { attachedAs, labelOf, type Chip, type ChipActions } from './chip-view';
 import { chipsOf } from './chips';
 import { childOf, lifetime, listen, onAbort } from './context';
 import { button, el, icon } from './dom';
@@ -65,8 +65,7 @@ function open(composer: Composer, chip: Chip): void {
     el('header', el('strong', labelOf(chip)), el('span', summary), el('span.space'), close),
     el(
       'div.rows',
-      attachment &&
-        el('p.note', `Attached as ${attachment.name}. The file itself is removed in the site’s own UI.`),
+      attachment && el('p.note', attachedAs(attachment.name)),
       ...reportOf(composer, chip),
       text,
     ),
@@ -91,7 +90,7 @@ function remove(composer: Composer, chip: Chip): void {
     return chipsOf(composer).forget(chip);
   }
   removeBlock(composer, chip.id).then(() => {
-    chipsOf(composer).refresh();
+    chipsOf(composer).forget(chip);
     announce(`Removed ${labelOf(chip)}`);
   }, report);
 }

@@ -28,6 +28,9 @@ export interface ChipActions {
 
 export const labelOf = ({ record, tag }: Chip): string => record?.metadata.label ?? tag ?? '';
 
+export const attachedAs = (name: string): string =>
+  `Attached as ${name}. The file itself is removed in the site’s own UI.`;
+
 /** Puts as many parent folders before a label as it takes to tell it from its namesakes. */
 function distinctLabel(chip: Chip, all: Chip[]): string {
   const parentsOf = ({ record }: Chip): string[] =>
@@ -60,9 +63,7 @@ function renderChip(composer: Composer, chip: Chip, label: string, actions: Chip
     el('span.size', roughly(tokens)),
     notes && el('span.caveat', notes),
   );
-  open.title = attachment
-    ? `Attached as ${attachment.name}. The file itself is removed in the site’s own UI.`
-    : (record?.metadata.path ?? '');
+  open.title = attachment ? attachedAs(attachment.name) : (record?.metadata.path ?? '');
   return el(
     'div.chip',
     open,

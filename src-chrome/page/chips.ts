@@ -2,10 +2,11 @@ import { openingTags, scanBlocks } from '../../src-shared/block';
 import type { Block, Identity } from '../../src-shared/protocol';
 import { estimateTokens } from '../../src-shared/tokens';
 import type { Composer } from '../composers/composer';
+import { frameOf } from '../composers/frame';
 import { renderChips, type Chip, type ChipActions, type Offer } from './chip-view';
 import { childOf, currentSite, lifetime, listen, onAbort } from './context';
 import { el } from './dom';
-import { frameOf, placeStrip } from './geometry';
+import { placeStrip } from './geometry';
 import { followTheme, layerNear } from './layer';
 import { askWorker } from './link';
 import { keyOf } from './rows';
@@ -107,7 +108,9 @@ class Chips {
     }
   }
 
+  /** Removing a part also ends its series, whose next part would otherwise be offered as if it had been sent. */
   forget(chip: Chip): void {
+    if (nextPart?.after.includes(chip.id)) nextPart = undefined;
     this.attachments = this.attachments.filter((other) => other !== chip);
     this.refresh();
   }
@@ -169,7 +172,8 @@ class Chips {
       ...chips.map(({ id, tokens, record }) => `${id} ${tokens} ${!record}`),
       offer?.label,
     ].join();
-    if (drawn === this.drawn) return;
+    // A page that rebuilds its document takes our host with it.
+    if (drawn === this.drawn && (!drawn || this.element.isConnected)) return;
     [this.drawn, this.placedAt] = [drawn, ''];
     if (!chips.length && !offer) return this.element.remove();
     this.element.replaceChildren(...renderChips(this.composer, chips, offer, actions));
@@ -179,7 +183,8 @@ class Chips {
   private place(): void {
     if (!this.element.isConnected) return;
     const frame = frameOf(this.composer.element);
-    const at = [frame.left, frame.top, frame.width, innerWidth, innerHeight].join();
+    const { left, top, width } = frame.getBoundingClientRect();
+    const at = [left, top, width, innerWidth, innerHeight].join();
     if (at !== this.placedAt) placeStrip(this.element, frame);
     this.placedAt = at;
   }

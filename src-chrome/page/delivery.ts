@@ -10,8 +10,8 @@ import type { LargeChoice } from '../preferences';
 import { chipsOf, keepRecord } from './chips';
 import { currentSite, facts, preferences } from './context';
 import { announce, report, toast } from './layer';
-import { Panel } from './panel';
-import type { Row } from './rows';
+import { askUser, question } from './question';
+import { keyOf, type Row } from './rows';
 import { copy, spotOfBlock, write } from './writing';
 
 export interface Request {
@@ -25,13 +25,15 @@ interface Parcel extends Request {
   blocks: Block[];
   /** The most bytes that one message should take. It halves each time that the site refuses less. */
   limit: number;
+  /** Set when these are the unsent parts of a split, which any other delivery then replaces. */
+  isRest?: boolean;
 }
 
 /** Room in each part for the user's own words. */
 const SPARE_BYTES = 500;
 
-/** The choice of delivery that is waiting for the user, if any. */
-export let question: { panel: Panel; parcel: Parcel } | undefined;
+/** What the question on screen is about. */
+let asked: Parcel | undefined;
 
 const textOf = (blocks: { text: string }[]): string => blocks.map(({ text }) => text).join('\n');
 const titleOf = (blocks: Block[]): string =>
@@ -83,7 +85,7 @@ async function attach({ composer, blocks, spot }: Parcel): Promise<Delivery | un
     new File([textOf(blocks)], name, { type: 'text/plain' }),
     currentSite() ?? {},
   );
-  if (!isShown) return fallBack(blocks, 'The page did not take the file.').then(() => undefined);
+  if (!isShown) return fallBack(blocks, 'The page did not show the file as attached.').then(() => undefined);
   chipsOf(composer).attached(blocks, { name, isShown });
   added(composer, blocks);
   return 'attached';
@@ -98,7 +100,7 @@ async function split(parcel: Parcel): Promise<Delivery | undefined> {
   ).map((parts, index, all) =>
     parts.map(({ from, id, text }): Block => {
       const whole = blocks[from]!;
-      const label = `${whole.metadata.label} (part ${index + 1} of ${all.length})`;
+      const label = `${whole.metadata.label.replace(/ \(part \d+ of \d+\)$/, '')} (part ${index + 1} of ${all.length})`;
       return {
         ...whole,
         text,
@@ -110,12 +112,13 @@ async function split(parcel: Parcel): Promise<Delivery | undefined> {
   async function send(index: number, from: Parcel): Promise<Delivery | undefined> {
     const message = messages[index] ?? [];
     const delivery = await insert(from, message);
-    if (delivery !== 'inserted' && index === 0) return delivery;
-    const next = messages[index + 1];
-    const offer = next && {
+    if (delivery !== 'inserted') return delivery;
+    const rest = messages.slice(index + 1).flat();
+    const offer = messages[index + 1] && {
       label: `Insert part ${index + 2} of ${messages.length}`,
       after: message.map(({ metadata }) => metadata.unique_block_id),
-      run: (into: Composer) => void send(index + 1, { composer: into, blocks: next, limit }).catch(report),
+      run: (into: Composer) =>
+        void send(index + 1, { composer: into, blocks: rest, limit, isRest: true }).catch(report),
     };
     chipsOf(from.composer).offer(offer);
     return delivery;
@@ -145,21 +148,26 @@ const CHOICES: Record<
 };
 
 function ask(parcel: Parcel, title: string, mayInsert: boolean): Delivery {
-  question?.panel.close();
-  const panel = new Panel(parcel.composer);
-  question = { panel, parcel };
-  panel.life.signal.addEventListener('abort', () => (question = undefined));
-  const rows = Object.entries(CHOICES).map(([key, choice]): Row => {
-    const run = (): void => {
-      panel.close();
-      choice.run(parcel).catch(report);
+  const { composer, blocks, spot, isRest } = parcel;
+  const answers = Object.entries(CHOICES).map(([key, choice]) => {
+    const act = (): Promise<unknown> => {
+      if (isRest) chipsOf(composer).offer();
+      return choice.run(parcel);
     };
-    return { ...choice, key, run };
+    return { ...choice, key, act };
   });
-  const tokens = parcel.blocks.reduce((sum, block) => sum + block.tokens, 0);
-  const hint = `${sizeOf(utf8Length(textOf(parcel.blocks)))}, ${roughly(tokens)} tokens · Esc cancels`;
-  parcel.composer.element.focus({ preventScroll: true });
-  panel.show({ title, rows: rows.filter(({ key }) => mayInsert || key !== 'insert'), hint });
+  const tokens = blocks.reduce((sum, block) => sum + block.tokens, 0);
+  const hint = `${sizeOf(utf8Length(textOf(blocks)))}, ${roughly(tokens)} tokens · Esc cancels`;
+  // A pick leaves its query in the draft, and parts their chip. A send from VS Code would leave no trace.
+  const onLeave = (): void =>
+    void (spot || isRest || fallBack(blocks, 'No delivery was chosen.').catch(report));
+  asked = parcel;
+  askUser(
+    composer,
+    { title, hint },
+    answers.filter(({ key }) => mayInsert || key !== 'insert'),
+    onLeave,
+  );
   return 'asking';
 }
 
@@ -171,9 +179,12 @@ function choose(
   const { thresholdKB, whenLarge } = preferences;
   const maxChars = currentSite()?.maxChars ?? Infinity;
   // Several sends in a row from VS Code make one question.
-  const all = question ? [...question.parcel.blocks, ...blocks] : blocks;
+  const waiting = question && !question.answered ? asked : undefined;
+  const isNew = (old: Block): boolean =>
+    !blocks.some(({ metadata }) => keyOf(metadata) === keyOf(old.metadata));
+  const all = [...(waiting?.blocks.filter(isNew) ?? []), ...blocks];
   const parcel = {
-    ...question?.parcel,
+    ...waiting,
     ...request,
     composer,
     blocks: all,
@@ -182,22 +193,25 @@ function choose(
   const { draft, start, end } = request.spot ?? { draft: composer.read(), start: 0, end: 0 };
   const result = draft.slice(0, start) + textOf(all) + draft.slice(end);
   if (request.attach) return attach(parcel);
-  if (!question && result.length <= maxChars && utf8Length(result) <= thresholdKB * 1024)
+  if (!waiting && result.length <= maxChars && utf8Length(result) <= thresholdKB * 1024)
     return insert(parcel);
-  if (!question && whenLarge !== 'ask') return CHOICES[whenLarge].run(parcel);
+  if (!waiting && whenLarge !== 'ask') return CHOICES[whenLarge].run(parcel);
   return ask(
     parcel,
-    `${titleOf(all)} takes this message past ${sizeOf(parcel.limit)}. How should it go in?`,
+    `With ${titleOf(all)} this message passes ${sizeOf(parcel.limit)}. How should it go in?`,
     true,
   );
 }
 
+/** In the old block's place, or at the caret when that has been sent or deleted. */
 export async function replaceBlock(
   composer: Composer,
   id: string,
   block: Block,
 ): Promise<Delivery | undefined> {
-  return choose(composer, [block], { spot: spotOfBlock(composer, id) });
+  return choose(composer, [block], {
+    spot: composer.read().includes(id) ? spotOfBlock(composer, id) : undefined,
+  });
 }
 
 /** How the blocks reached the chat, or `undefined` when they went to the clipboard. */

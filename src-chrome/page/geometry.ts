@@ -1,32 +1,17 @@
+import { frameOf } from '../composers/frame';
+
 const MARGIN = 8;
 const GAP = 6;
-/** A frame is at most this much taller and wider than its text box: a row of attachments and one of buttons. */
-const FRAME_SLACK = 180;
 const CONTROLS = 'button,a[href],input,select,textarea,[role="button"],[contenteditable="true"]';
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 
-/** What the user sees as the composer: the text box, cut to its scrolling ancestor, and the frame around it. */
-export function frameOf(composer: HTMLElement): DOMRect {
-  let text = composer.getBoundingClientRect();
-  let frame = text;
-  for (
-    let parent = composer.parentElement;
-    parent && parent !== document.body;
-    parent = parent.parentElement
-  ) {
-    const box = parent.getBoundingClientRect();
-    if (!box.height) continue;
-    if (box.height < text.height) text = box;
-    if (box.height > text.height + FRAME_SLACK || box.width > text.width + 2 * FRAME_SLACK) break;
-    frame = box;
-  }
-  return frame;
-}
+const pageElementAt = (x: number, y: number): Element | undefined =>
+  document.elementsFromPoint(x, y).find(({ localName }) => localName !== 'context-bridge');
 
 /** Puts a panel above the composer, or below it, or over it when the window has room for neither. */
 export function placePanel(panel: HTMLElement, composer: HTMLElement, widest: number, shortest = 180): void {
-  const frame = frameOf(composer);
+  const frame = frameOf(composer).getBoundingClientRect();
   const { clientWidth } = document.documentElement;
   const width = Math.min(widest, clientWidth - 2 * MARGIN);
   const [above, below] = [frame.top - GAP - MARGIN, innerHeight - frame.bottom - GAP - MARGIN];
@@ -58,10 +43,7 @@ function controlUnder(left: number, top: number, width: number, height: number):
     return undefined;
   for (let x = left + 4; x < left + width + 12; x += 16) {
     for (const y of [top + 1, top + height / 2, top + height - 1]) {
-      const [found] = document
-        .elementsFromPoint(Math.min(x, left + width - 1), y)
-        .filter(({ localName }) => localName !== 'context-bridge');
-      const control = found?.closest(CONTROLS);
+      const control = pageElementAt(Math.min(x, left + width - 1), y)?.closest(CONTROLS);
       if (control) return control;
     }
   }
@@ -69,8 +51,11 @@ function controlUnder(left: number, top: number, width: number, height: number):
 }
 
 /** Puts a strip just above `frame`, higher while it would cover one of the site's controls, and below at need. */
-export function placeStrip(strip: HTMLElement, frame: DOMRect): void {
-  strip.hidden = frame.bottom <= 0 || frame.top >= innerHeight;
+export function placeStrip(strip: HTMLElement, box: HTMLElement): void {
+  const frame = box.getBoundingClientRect();
+  // We are in the top layer, so we have to step back for a dialog that covers the composer.
+  const found = pageElementAt(frame.left + frame.width / 2, frame.top + frame.height / 2);
+  strip.hidden = !found || !(box.contains(found) || found.contains(box));
   const left = Math.max(frame.left, MARGIN);
   strip.style.left = `${left}px`;
   strip.style.maxWidth = `${Math.min(frame.right, document.documentElement.clientWidth - MARGIN) - left}px`;

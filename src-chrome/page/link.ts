@@ -18,10 +18,15 @@ function announce(): void {
   link?.peer.ask('chat_used', { host: currentSite()?.hosts[0] ?? '', usedAt }).catch(() => undefined);
 }
 
+/** A script that has outlived its extension has no id, and takes itself off the page. */
+export function isAlive(): boolean {
+  if (!chrome.runtime?.id) lifetime.abort();
+  return !lifetime.signal.aborted;
+}
+
 /** Keeps a port open for as long as this tab is a chat. The port is what makes the worker look for windows. */
 export function syncLink(): void {
-  // A script that has outlived its extension has no id.
-  if (!chrome.runtime?.id) return lifetime.abort();
+  if (!isAlive()) return;
   if (!currentSite()) {
     link?.port.disconnect();
     link?.peer.close('Context Bridge is off on this page.');

@@ -7,14 +7,16 @@ import { siteAt } from '../sites';
 import { chipActions, closeDetails } from './chip-actions';
 import { chipsOf, setChipActions } from './chips';
 import { currentSite, facts, lifetime, listen, preferences } from './context';
-import { deliver, question } from './delivery';
+import { deliver } from './delivery';
 import { alreadyAdded, duplicateOf, offerUpdate } from './fetching';
 import { actionOf } from './keys';
-import { isOurs, isShowing, takeToastKey, toast } from './layer';
-import { startLink, syncLink } from './link';
+import { isOurs, takeToastKey, toast } from './layer';
+import { isAlive, startLink, syncLink } from './link';
 import { Picker } from './picker';
+import { question } from './question';
 import { currentComposer, lookSoon, trackComposers } from './tracking';
 import { Typing } from './typing';
+import { trackComposition } from './writing';
 
 let picker: Picker | undefined;
 /** A key that we took stays ours while it is held, so that a long Enter does not go on to send. */
@@ -23,13 +25,13 @@ let heldKey: string | undefined;
 function takesKey(event: KeyboardEvent): boolean {
   const action = actionOf(event);
   if (takeToastKey(event) || (action === 'close' && closeDetails())) return true;
-  if (question && action && isShowing() && !isOurs(event)) return question.panel.act(action);
+  if (question && action && !isOurs(event)) return question.onKey(event, action);
   if (picker?.isOpen) return picker.onKey(event, action);
   return event.repeat && event.key === heldKey && action === 'accept';
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  if (!event.isTrusted) return;
+  if (!event.isTrusted || !isAlive()) return;
   if (event.isComposing || event.keyCode === 229) {
     // The key is the input method's: neither we nor a careless site may act on it.
     if (picker?.isOpen && event.key === 'Enter') event.stopImmediatePropagation();
@@ -43,11 +45,13 @@ function onKeyDown(event: KeyboardEvent): void {
 
 function onBeforeInput(event: InputEvent): void {
   if (event.isTrusted && picker?.isOpen) picker.onBeforeInput(event);
-  if (picker?.followsTyping || question || !Typing.mayStart(event, preferences.trigger) || !currentSite())
+  if (picker?.takesAnyText || question || !Typing.mayStart(event, preferences.trigger) || !currentSite())
     return;
   const composer = composerAt(event.target);
   const typing = composer && Typing.startedBy(event, composer, preferences.trigger);
-  if (typing) picker = new Picker(typing);
+  if (!typing) return;
+  picker?.dismiss();
+  picker = new Picker(typing);
 }
 
 const answers: Handlers<TabMethods> = {
@@ -66,7 +70,7 @@ const answers: Handlers<TabMethods> = {
       throw new BridgeError('NOT_DELIVERED', alreadyAdded(block.source, block.metadata));
     }
     const delivery = await deliver(composer, [block], {});
-    if (!delivery) throw new BridgeError('NOT_DELIVERED', 'The page did not take it.');
+    if (!delivery) throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');
     return { delivery };
   },
 };
@@ -78,6 +82,7 @@ async function loadPreferences(): Promise<void> {
 async function start(): Promise<void> {
   listen('keydown', onKeyDown);
   listen('beforeinput', onBeforeInput);
+  trackComposition();
   setChipActions(chipActions);
   await loadPreferences();
   startLink(answers);
@@ -85,13 +90,13 @@ async function start(): Promise<void> {
   chrome.storage.local.onChanged.addListener(() => void loadPreferences().then(syncLink).then(lookSoon));
 }
 
-// The worker injects us into tabs that may have us already, or have a copy from before an update.
-const world = globalThis as { contextBridgeIsAlive?: () => boolean };
-if (!world.contextBridgeIsAlive?.()) {
-  const { runtime } = chrome;
-  world.contextBridgeIsAlive = () => {
-    if (!runtime.id) lifetime.abort();
-    return !lifetime.signal.aborted;
-  };
+// The worker injects us into tabs that may have us already, or have a copy from before an update. That copy
+// lives in another world and is not always told of its end, so it is prompted to check.
+const STARTING = 'context-bridge-starting';
+const world = globalThis as { contextBridge?: AbortSignal };
+dispatchEvent(new Event(STARTING));
+if (!world.contextBridge || world.contextBridge.aborted) {
+  world.contextBridge = lifetime.signal;
+  addEventListener(STARTING, isAlive, { signal: lifetime.signal });
   void start();
 }

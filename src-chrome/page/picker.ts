@@ -5,7 +5,7 @@ import { chipsOf } from './chips';
 import { childOf, listen, onAbort } from './context';
 import { addItems } from './fetching';
 import type { Action } from './keys';
-import { isOurs, isShowing, report } from './layer';
+import { isOurs, isShowing, report, toast } from './layer';
 import { askWindow } from './link';
 import { browseList, menuList, searchList, type Ways } from './lists';
 import { Panel } from './panel';
@@ -16,8 +16,11 @@ import { askAll, watchWindows } from './windows';
 
 const DEBOUNCE_MS = 15;
 const CONTENTS_DEBOUNCE_MS = 120;
-/** A search that takes longer than this shows its title, lest the picker seem dead. */
+/** A longer wait than this is shown, lest the picker seem dead. */
 const SLOW_MS = 400;
+
+// We never press Send, so an Enter that has waited in vain cannot be handed back.
+const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
 
 /** One use of the trigger, from the `@` to an insertion or a dismissal. */
 export class Picker {
@@ -33,6 +36,9 @@ export class Picker {
   private pending = true;
   private waitingAction?: Action;
   private inserting = false;
+  /** Runs from the first key that has no answer yet, so steady typing cannot put it off. */
+  private slowTimer?: ReturnType<typeof setTimeout>;
+  private isSlow = false;
 
   private readonly ways: Ways = {
     open: (list) => this.open(list),
@@ -63,9 +69,9 @@ export class Picker {
     return !this.panel.life.signal.aborted;
   }
 
-  /** False once its block is on the way, when another trigger may start a picker of its own. */
-  get followsTyping(): boolean {
-    return this.isOpen && !this.inserting;
+  /** In a search of contents, another trigger is a part of the query. Elsewhere it starts a new picker. */
+  get takesAnyText(): boolean {
+    return this.isOpen && !this.inserting && searchesContents(this.query ?? '');
   }
 
   onBeforeInput(event: InputEvent): void {
@@ -75,23 +81,34 @@ export class Picker {
 
   /** True when the key is ours. */
   onKey(event: KeyboardEvent, action?: Action): boolean {
+    const accepts = action === 'accept' || action === 'attach';
     // A second Enter must not send the message while its block is on the way.
     if (this.inserting)
-      return action === 'close' ? this.panel.act(action) : action === 'accept' || action === 'attach';
+      return action === 'close'
+        ? this.panel.act(action)
+        : accepts && event.target === this.typing.composer.element;
     if (this.check() === 'waiting' || (this.trail.length && !isShowing())) this.dismiss();
     this.typing.onKey(event);
     if (!this.isOpen || !action) return false;
-    if (!this.pending || (action !== 'accept' && action !== 'attach')) return this.panel.act(action);
-    this.waitingAction = action;
-    return true;
+    if (!this.pending || !accepts) return this.panel.act(action);
+    // Words after a trigger that has yet to find anything are prose, and their Enter is the site's.
+    const isProse = this.query === ' ' || (this.hasStraySpace && this.isSlow);
+    if (isProse) this.dismiss();
+    else this.waitingAction = action;
+    return !isProse;
   }
 
-  private dismiss(): void {
+  /** A space goes on only in a search of contents, or while some path holds it. */
+  private get hasStraySpace(): boolean {
+    return /\S /.test(this.query ?? '') && !searchesContents(this.query ?? '');
+  }
+
+  dismiss(): void {
     if (!this.inserting) this.panel.close();
   }
 
   private check(): 'waiting' | undefined {
-    if (!this.followsTyping) return undefined;
+    if (!this.isOpen || this.inserting) return undefined;
     const state = this.typing.check();
     if (state === 'waiting') return state;
     if (state === 'ended' || /^ ./s.test(state.query) || state.query.includes('\n')) this.dismiss();
@@ -121,6 +138,10 @@ export class Picker {
   private load(): void {
     const signal = this.newRequest();
     const { windows, problem, query = '' } = this;
+    this.slowTimer ??= setTimeout(() => {
+      this.isSlow = true;
+      if (!this.inserting) this.panel.show({ rows: [], note: 'Waiting for VS Code…' });
+    }, SLOW_MS);
     if (!windows) return;
     if (problem) this.showResults({ rows: [], note: problem });
     else if (query.trim()) void this.search(query, windows, signal);
@@ -141,10 +162,6 @@ export class Picker {
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
-    const empty = searchList(query, { results: [], errors: [], complete: false }, windows, this.ways);
-    void sleep(SLOW_MS).then(() => {
-      if (!signal.aborted && this.pending) this.panel.show({ ...empty, note: 'Searching…' });
-    });
     askAll(
       windows,
       (id) => askWindow(id, 'search', { query }, { signal }),
@@ -157,9 +174,12 @@ export class Picker {
   }
 
   private showResults(list: List): void {
-    const { query = '' } = this;
-    // A space goes on only in a search of contents, or while some path holds it.
-    if (/\S /.test(query) && !searchesContents(query) && !list.rows.length) return this.dismiss();
+    clearTimeout(this.slowTimer);
+    [this.slowTimer, this.isSlow] = [undefined, false];
+    if (this.hasStraySpace && !list.rows.length) {
+      if (this.waitingAction) toast(PICKED_NOTHING);
+      return this.dismiss();
+    }
     this.trail = [];
     this.open(list);
   }
@@ -173,7 +193,7 @@ export class Picker {
     this.panel.show({ ...list, back: previous && (() => this.open(previous)) });
     const action = this.waitingAction;
     [this.pending, this.waitingAction] = [false, undefined];
-    if (action) this.panel.act(action);
+    if (action && !this.panel.act(action)) toast(PICKED_NOTHING);
   }
 
   private async browse(folder: Item): Promise<void> {

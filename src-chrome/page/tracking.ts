@@ -6,7 +6,7 @@ import { syncLink } from './link';
 
 /**
  * A site clears, restores, moves or replaces its composer with no event that we could hear, but it does so
- * soon after a load, a navigation, a click or Enter. Looking a few times then leaves no timer and no
+ * soon after a load, a navigation, a click, Enter or Escape. Looking a few times then leaves no timer and no
  * page-wide observer running while the page is idle.
  */
 const LOOKS_MS = [50, 300, 1000, 3000, 8000];
@@ -14,31 +14,26 @@ const LOOKS_MS = [50, 300, 1000, 3000, 8000];
 let lastFocused: Composer | undefined;
 let timers: ReturnType<typeof setTimeout>[] = [];
 
-function hintedComposer(): Composer | undefined {
-  return hinted(currentSite()?.composer)
+const lastOf = (selector?: string): Composer | undefined =>
+  hinted(selector)
     .flatMap((element) => composerAt(element) ?? [])
     .at(-1);
-}
 
-/** Where a block from VS Code goes: the composer in use, else the site's usual one, else the page's last. */
+/** Where a block from VS Code goes. A box that was merely touched, such as a system prompt's, comes after the site's own. */
 export function currentComposer(): Composer | undefined {
-  if (!currentSite()) return undefined;
-  const used = [composerAt(document.activeElement), lastFocused].find((composer) =>
-    composer?.element.checkVisibility(),
-  );
+  const site = currentSite();
+  const candidates = site ? [composerAt(document.activeElement), lastOf(site.composer), lastFocused] : [];
   return (
-    used ??
-    hintedComposer() ??
-    hinted('textarea, [contenteditable="true"]')
-      .flatMap((element) => composerAt(element) ?? [])
-      .at(-1)
+    candidates.find((composer) => composer?.element.checkVisibility()) ??
+    (site && lastOf('textarea, [contenteditable="true"]'))
   );
 }
 
 function look(): void {
   if (lifetime.signal.aborted) return;
   syncLink();
-  for (const composer of [currentComposer(), hintedComposer()]) if (composer) chipsOf(composer);
+  for (const composer of [currentComposer(), lastOf(currentSite()?.composer)])
+    if (composer) chipsOf(composer);
   facts.engine = currentComposer()?.engine;
   refreshAllChips();
 }
@@ -56,7 +51,10 @@ export function trackComposers(): void {
   });
   for (const type of ['load', 'click', 'submit'] as const)
     addEventListener(type, lookSoon, { capture: type !== 'load', signal });
-  listen('keydown', ({ key, shiftKey }) => key === 'Enter' && !shiftKey && lookSoon());
+  listen(
+    'keydown',
+    ({ key, shiftKey }) => (key === 'Escape' || (key === 'Enter' && !shiftKey)) && lookSoon(),
+  );
   navigation.addEventListener('currententrychange', lookSoon, { signal });
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', lookSoon, { signal });
   lookSoon();

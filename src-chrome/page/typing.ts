@@ -1,5 +1,5 @@
 import { scanBlocks } from '../../src-shared/block';
-import type { Spot } from '../../src-shared/spot';
+import { plainSpaces, type Spot } from '../../src-shared/spot';
 import type { Composer } from '../composers/composer';
 
 const TYPED = ['insertText', 'insertCompositionText'];
@@ -63,7 +63,7 @@ export class Typing {
   check(): { query: string } | 'waiting' | 'ended' {
     const caret = this.composer.caret();
     if (!caret || caret.end < this.start || !this.composer.element.isConnected) return 'ended';
-    const now = this.composer.read().slice(this.start, caret.end).replaceAll('\u00a0', ' ');
+    const now = plainSpaces(this.composer.read().slice(this.start, caret.end));
     if (now !== this.typed && this.erasing && this.typed.startsWith(now)) {
       const erased = [...new Intl.Segmenter().segment(this.typed.slice(now.length))];
       if (this.erasing === 'more' || erased.length === 1) [this.typed, this.erasing] = [now, undefined];

@@ -58,13 +58,13 @@ export async function watchWindows(
   update: (windows: Workspace[], problem?: string) => void,
 ): Promise<void> {
   try {
-    const { windows, firstPort } = await askWorker('status', {}, { signal });
+    const { windows, firstPort, foreign } = await askWorker('status', {}, { signal });
     if (!windows.length) {
       facts.lastError = 'NOT_CONNECTED';
       const ports = `${firstPort} to ${firstPort + PORT_COUNT - 1}`;
       return update(
         [],
-        `VS Code is not connected. Start it with the Context Bridge extension enabled; this browser looks on ports ${ports}.`,
+        `VS Code is not connected. Start it with the Context Bridge extension enabled; this browser looks on ports ${ports}.${foreign.length ? ' If it is running, press Reconnect in our popup.' : ''}`,
       );
     }
     askAll(

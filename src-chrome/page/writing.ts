@@ -1,10 +1,26 @@
 import { scanBlocks } from '../../src-shared/block';
 import { BridgeError } from '../../src-shared/errors';
 import { locate, type Spot } from '../../src-shared/spot';
+import { sleep } from '../../src-shared/time';
 import type { Composer } from '../composers/composer';
 import { replaceRange, type Outcome } from '../composers/edit';
+import { listen } from './context';
+
+/** ProseMirror reads a finished word 20 ms after its end. */
+const ENGINE_MS = 50;
 
 let lastEdit: Promise<unknown> = Promise.resolve();
+
+let composed: Promise<unknown> | undefined;
+
+/** An edit in the middle of an input method's word doubles or loses the word, so edits wait for its end. */
+export function trackComposition(): void {
+  let end: (() => void) | undefined;
+  listen('compositionstart', () => {
+    composed = new Promise<void>((resolve) => (end = resolve)).then(() => sleep(ENGINE_MS));
+  });
+  for (const type of ['compositionend', 'focusout'] as const) listen(type, () => end?.());
+}
 
 /** With no spot, text goes in at the caret, and never over a selection or into the middle of a block. */
 function atCaret(composer: Composer, draft: string): number {
@@ -14,6 +30,7 @@ function atCaret(composer: Composer, draft: string): number {
 }
 
 async function edit(composer: Composer, spot: Spot | undefined, text: string): Promise<Outcome | 'gone'> {
+  for (let awaited; awaited !== composed;) await (awaited = composed);
   if (!composer.element.isConnected) return 'gone';
   const draft = composer.read();
   const start = spot ? locate(spot, draft) : atCaret(composer, draft);

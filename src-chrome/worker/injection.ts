@@ -1,4 +1,4 @@
-import { listedSite, MATCHES } from '../sites';
+import { listedSite, MATCHES, siteAt } from '../sites';
 
 const SCRIPT = 'content.js';
 const ADDED_SITES = 'added-sites';
@@ -23,12 +23,20 @@ async function register(): Promise<void> {
   ]);
 }
 
-/** Chrome injects only into pages that load later. The script itself ignores a second injection. */
+/** The script ignores a second injection. An error page refuses, and gets it when it is reloaded. */
+function inject(tabId: number): void {
+  chrome.scripting.executeScript({ target: { tabId }, files: [SCRIPT] }).catch(() => undefined);
+}
+
+/** Chrome injects only into pages that load later. */
 export async function coverOpenTabs(): Promise<void> {
   await (registering = registering.then(register, register));
   for (const { id, discarded } of await chrome.tabs.query({ url: [...MATCHES, ...(await addedOrigins())] })) {
-    if (id === undefined || discarded) continue;
-    // An error page refuses, and gets the script when it is reloaded.
-    chrome.scripting.executeScript({ target: { tabId: id }, files: [SCRIPT] }).catch(() => undefined);
+    if (id !== undefined && !discarded) inject(id);
   }
+}
+
+/** Where only one path of a host is a chat, the site can move there without loading a page. */
+export function coverMovedTab(tabId: number, { url }: { url?: string }): void {
+  if (url && siteAt(new URL(url))?.path) inject(tabId);
 }

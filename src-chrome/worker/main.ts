@@ -3,7 +3,7 @@ import type { Handlers, Peer } from '../../src-shared/peer';
 import type { BrowserMethods, Target, Workspace } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
 import { peerOver, type TabMethods, type WorkerMethods } from '../messages';
-import { coverOpenTabs } from './injection';
+import { coverMovedTab, coverOpenTabs } from './injection';
 import { recall, remember } from './records';
 import { Windows } from './windows';
 
@@ -90,6 +90,7 @@ chrome.runtime.onConnect.addListener((port) => {
 chrome.storage.local.onChanged.addListener((changes) => {
   if (changes.port) void windows.reset();
 });
+chrome.tabs.onUpdated.addListener(coverMovedTab);
 chrome.permissions.onAdded.addListener(() => void coverOpenTabs());
 chrome.permissions.onRemoved.addListener(() => void coverOpenTabs());
 chrome.runtime.onInstalled.addListener(({ reason }) => {

@@ -196,6 +196,55 @@ describe('large blocks', () => {
     await holds(`${LARGE}\n`);
   });
 
+  test('a part that the site refuses can be split again, and no later part is lost', async () => {
+    await open('https://chat.deepseek.com/');
+    await asked('large/');
+    await chat.click('.row', 'Split into parts');
+    await chat.closed();
+    await chat.press('Enter');
+    await chat.page
+      .locator('[data-composer]')
+      .evaluate((box) => (box.oninput = () => box.value.length > 40_000 && window.chat.setText('')));
+    await chat.click('button', 'Insert part 2 of 2');
+    await chat.click('.row', 'Split into parts');
+    await hasChips('large/ (part 1 of 3)');
+    for (const part of [2, 3]) {
+      await chat.closed();
+      await chat.press('Enter');
+      await chat.click('button', `Insert part ${part} of 3`);
+      await hasChips(`large/ (part ${part} of 3)`);
+    }
+    const all = [...(await chat.sent()), await chat.text()].join('');
+    assert.equal(all.match(/^ {2}[ab] line .*\n/gm).join(''), FILES['large/a.txt'] + FILES['large/b.txt']);
+  });
+
+  test('a click elsewhere ends the question, and a block from VS Code then goes to the clipboard', async () => {
+    await open(url);
+    await until(async () => (await code.status()).endsWith('chatgpt.com'));
+    await code.menu(code.explorerRow('large'), 'Send to Chat');
+    await chat.shows('header', 'With large/ this message passes 100 KB');
+    await chat.page.mouse.click(5, 100);
+    await chat.toast('No delivery was chosen. large/ is on the clipboard');
+    assert.equal(withoutIds(await chat.clipboard()), LARGE);
+  });
+
+  test('while a slow site takes the file, Enter does not send and the file is offered once', async () => {
+    await open(url);
+    await chat.page.evaluate(() => {
+      const { text } = File.prototype;
+      File.prototype.text = async function () {
+        await new Promise((resolve) => setTimeout(resolve, 2500));
+        return text.call(this);
+      };
+    });
+    await chat.type('review ');
+    await asked('large/');
+    await chat.press('Enter', 'Enter');
+    await hasChips('large/');
+    await chat.closed();
+    assert.deepEqual([(await chat.attachments()).length, await chat.sent()], [1, []]);
+  });
+
   test('Alt+Enter attaches any item, whose chip shows its text and says where to remove it', async () => {
     await open(url);
     await chat.search('two');
@@ -212,7 +261,7 @@ describe('large blocks', () => {
     await open(`${url}?nofiles`);
     await chat.search('two');
     await chat.press('Alt+Enter');
-    await chat.toast('The page did not take the file. two.txt is on the clipboard');
+    await chat.toast('The page did not show the file as attached. two.txt is on the clipboard');
     assert.equal(`${withoutIds(await chat.clipboard())}\n`, block('two.txt'));
   });
 
@@ -291,6 +340,21 @@ describe('pages that change', () => {
     );
   });
 
+  test('chips step back for a dialog, and return when the page has dropped our host', async () => {
+    await open(url);
+    await chat.pick('two');
+    await chat.page.evaluate(() => {
+      const cover = document.body.appendChild(document.createElement('div'));
+      Object.assign(cover.style, { position: 'fixed', inset: '0', zIndex: '9' });
+      cover.ondblclick = () =>
+        [cover, document.querySelector('context-bridge')].forEach((element) => element.remove());
+    });
+    await chat.page.mouse.click(5, 100);
+    await until(async () => (await chat.box('.chips')).width === 0);
+    await chat.page.mouse.dblclick(5, 100);
+    await until(async () => (await chat.box('.chips')).width > 0);
+  });
+
   test('the picker fits a small window, and page CSS does not reach it', async () => {
     await open(`${url}?hostile`);
     await chat.page.setViewportSize({ width: 320, height: 280 });
@@ -331,7 +395,10 @@ describe('sites', () => {
   };
 
   test('only the chat of a host with other pages is served', async () => {
-    await open('https://github.com/copilot');
+    await open('https://github.com/');
+    await isSilent('@two');
+    await chat.page.evaluate(() => history.pushState(null, '', '/copilot'));
+    await until(async () => (await code.status()).endsWith('github.com'));
     await chat.pick('two');
     await chat.clear();
     await chat.page.evaluate(() => history.pushState(null, '', '/someone/issues/new'));

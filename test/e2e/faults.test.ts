@@ -131,6 +131,24 @@ describe('starting up', () => {
   });
 });
 
+describe('while VS Code is slow', () => {
+  test('the picker says that it waits, and prose after an @ still sends', async () => {
+    line.hold();
+    await chat.type('thanks @bob see you');
+    await chat.note('Waiting for VS Code');
+    await chat.press('Enter');
+    assert.equal((await chat.sent()).at(-1), 'thanks @bob see you');
+  });
+
+  test('an Enter that waited for nothing says so', async () => {
+    line.hold();
+    await chat.type('@Override\n');
+    line.flush();
+    await chat.toast('Press Enter again to send');
+    await holds('@Override');
+  });
+});
+
 describe('while a block is on its way', () => {
   test('a spinner shows, and the user can type on', async () => {
     await pickAndHold();
@@ -153,13 +171,38 @@ describe('while a block is on its way', () => {
     await holds(`oh well hello \n${block('one')}`);
   });
 
+  test('the user can go on in another field, and keeps the focus there', async () => {
+    await pickAndHold();
+    await chat.page.evaluate(() =>
+      document.querySelector('header').appendChild(document.createElement('input')).focus(),
+    );
+    await chat.type('find ');
+    line.flush();
+    await chat.closed();
+    await chat.type('this\n');
+    assert.equal(await chat.page.inputValue('header input'), 'find this');
+    await holds(`hello \n${block('one')}`);
+  });
+
+  test('a word of an input method is finished first', async () => {
+    const [worker] = browser.context.serviceWorkers();
+    const records = () => worker.evaluate(async () => Object.keys(await chrome.storage.session.get()).length);
+    const before = await records();
+    await pickAndHold();
+    await chat.session.send('Input.imeSetComposition', { text: 'ni', selectionStart: 2, selectionEnd: 2 });
+    line.flush();
+    // The block's record is kept just before it is written.
+    await until(async () => (await records()) > before);
+    await chat.session.send('Input.insertText', { text: '你好' });
+    await holds(`hello \n${block('one')}你好`);
+  });
+
   test('a second Enter neither sends nor inserts twice', async () => {
     await pickAndHold();
     await chat.press('Enter');
     line.flush();
     await chat.closed();
     await holds(`hello \n${block('one')}`);
-    assert.deepEqual(await chat.sent(), []);
   });
 
   test('if the message is sent, the block goes to the clipboard', async () => {

@@ -79,8 +79,7 @@ export async function chatIn(page) {
     /** Types `@query` and waits for its results. */
     async search(query) {
       await chat.type(`@${query}`);
-      await (query ? shows('.panel header', `@${query}'`) : shows('.panel', /./));
-      await until(async () => !(await texts('.note')).includes('Searching…'));
+      await (query ? shows('.panel header', `@${query}'`) : shows('.panel', /^(?!Waiting for VS Code)./));
     },
     /** Types `@query`, presses Enter, and waits for the picker to close. */
     async pick(query) {

@@ -55,13 +55,17 @@ test('the documented settings, defaults and scopes are the manifest’s', () => 
 });
 
 test('the documented sites are the table’s', () => {
-  const listed = SITES.map(({ name, hosts, path: chatPath = '', engine, maxChars }) => [
+  const listed = SITES.map(({ name, hosts, path: chatPath = '', maxChars }) => [
     name,
     hosts.join(', ') + chatPath,
-    engine,
     maxChars?.toLocaleString('en-US') ?? '',
   ]);
-  assert.deepEqual(tableUnder('docs/sites.md', 'Sites'), listed);
+  const documented = tableUnder('docs/sites.md', 'Sites').map(([name, address, , limit]) => [
+    name,
+    address,
+    limit,
+  ]);
+  assert.deepEqual(documented, listed);
 });
 
 test('each Chrome permission has its reason', () => {
