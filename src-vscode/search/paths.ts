@@ -34,14 +34,31 @@ function liftsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Lifts {
   return lifts;
 }
 
+/** How many names are ranked between two looks at the clock. */
+const BATCH = 1000;
+const batched = new WeakMap<Shelf, Shelf[]>();
+
+/** Kept with the shelf, since a ranking keeps what it has prepared with each batch. */
+function batchesOf(shelf: Shelf): Shelf[] {
+  const { path, names } = shelf;
+  if (names.length <= BATCH) return [shelf];
+  const batches = batched.get(shelf) ?? [];
+  for (let at = batches.length * BATCH; at < names.length; at += BATCH)
+    batches.push({ path, names: names.slice(at, at + BATCH) });
+  batched.set(shelf, batches);
+  return batches;
+}
+
 async function rank(query: string, shelves: Shelf[], job: Job, lifts?: Lifts): Promise<Ranking['hits']> {
   const ranking = new Ranking(query, MAX_RESULTS, lifts);
   let unpaced = 0;
   for (const shelf of shelves) {
-    ranking.add(shelf);
-    if ((unpaced += shelf.names.length + 1) < 1000) continue;
-    unpaced = 0;
-    if (isDue()) await rest(job, 'Searching');
+    for (const batch of batchesOf(shelf)) {
+      ranking.add(batch);
+      if ((unpaced += batch.names.length + 1) < BATCH) continue;
+      unpaced = 0;
+      if (isDue()) await rest(job, 'Searching');
+    }
   }
   return ranking.hits;
 }

@@ -69,15 +69,18 @@ export async function blockOf(asked: Source, job: Job): Promise<Block> {
   const tokensIn = new Map<string, number>();
   const masked = tally(identity.label, maskedKinds);
   const guessed: Block['guessed'] = [];
+  const doing = `Formatting ${count(pieces.length, 'file')}`;
   let tokens = 0;
   let bytes = 0;
   for (const piece of pieces) {
-    if (isDue()) await rest(job, `Formatting ${count(pieces.length, 'file')}`);
+    if (isDue()) await rest(job, doing);
     const { text, secrets } = maskPiece(piece, masking);
     // A file's header is its path. Other headers may quote a command or a message.
     const header = isLive(source.kind)
       ? piece.header.map((line) => maskPiece({ header: [], text: line }, masking).text)
       : piece.header;
+    // One piece can be megabytes long.
+    if (isDue()) await rest(job, doing);
     const section = formatSection({ header, language: piece.language, text });
     bytes += Buffer.byteLength(section) + 1;
     if (bytes > MAX_BLOCK_BYTES) {

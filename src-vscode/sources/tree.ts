@@ -7,19 +7,29 @@ import { shownPath } from '../workspace/paths';
 import { contentsOf } from './contents';
 import type { Draft } from './draft';
 
+/** Joining 100,000 lines in one call stalls the extension host. */
+const LINES_AT_ONCE = 1000;
+
 export async function treeDraft({ uri }: PathSource, job: Job): Promise<Draft> {
   const { listings, leftOut } = await contentsOf(uri, job);
   const namesIn = new Map(listings.map(({ path, names }) => [path, names]));
+  const joined: string[] = [];
   const lines: string[] = [];
   async function draw(path: string, indent: string): Promise<void> {
-    if (isDue()) await rest(job, 'Drawing the tree');
     const names = namesIn.get(path) ?? [];
     for (const [index, name] of names.entries()) {
+      if (lines.length === LINES_AT_ONCE) {
+        joined.push(lines.splice(0).join('\n'));
+        if (isDue()) await rest(job, 'Drawing the tree');
+      }
       const last = index === names.length - 1;
       lines.push(`${indent}${last ? '└── ' : '├── '}${escapeControls(name.replace(/\/$/, ''))}`);
       if (name.endsWith('/')) await draw(path + name, indent + (last ? '    ' : '│   '));
     }
   }
   await draw(listings[0]?.path ?? '', '');
-  return { pieces: [{ header: [shownPath(parseUri(uri))], text: lines.join('\n') }], leftOut };
+  return {
+    pieces: [{ header: [shownPath(parseUri(uri))], text: [...joined, ...lines].join('\n') }],
+    leftOut,
+  };
 }

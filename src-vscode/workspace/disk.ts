@@ -18,7 +18,8 @@ type Soon<T> = T | Promise<T>;
 export interface Disk {
   /** The root's path, when `node:fs` and git can reach it. */
   localRoot?: string;
-  list(path: string): Soon<Entry[]>;
+  /** `size` is the folder's own, from `stat`. On most disks it grows with the number of entries. */
+  list(path: string, size?: number): Soon<Entry[]>;
   stat(path: string): Soon<Stat>;
   /** The bytes, or the size alone when there are more than `limit`. */
   read(path: string, limit: number): Soon<Uint8Array | number>;
@@ -57,15 +58,27 @@ function readLocal(path: string, limit: number): Uint8Array | number {
   }
 }
 
+const entryOf = (entry: fs.Dirent): Entry => ({ name: entry.name, kind: kindOf(entry) });
+
+/** Some 8,000 entries. One call that lists 100,000 stalls the extension host. */
+const LARGE_FOLDER_BYTES = 256 * 1024;
+
+async function listInBatches(path: string): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  for await (const entry of await fs.promises.opendir(path, { bufferSize: 2048 }))
+    entries.push(entryOf(entry));
+  return entries;
+}
+
 /** Synchronous on purpose: in the extension host it is five times as fast as `fs.promises`. Callers pace it. */
 export function localDisk(root: string): Disk {
   const at = (path: string): string => (path ? `${root}/${path}` : root);
   return {
     localRoot: root,
-    list: (path) =>
-      fs
-        .readdirSync(at(path), { withFileTypes: true })
-        .map((entry) => ({ name: entry.name, kind: kindOf(entry) })),
+    list: (path, size = 0) =>
+      size > LARGE_FOLDER_BYTES
+        ? listInBatches(at(path))
+        : fs.readdirSync(at(path), { withFileTypes: true }).map(entryOf),
     stat: (path) => statLocal(at(path)),
     read: (path, limit) => readLocal(at(path), limit),
   };

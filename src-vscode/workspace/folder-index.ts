@@ -36,11 +36,25 @@ interface Folder {
 export const filterTypeOf = ({ scope }: Listing): FilterType =>
   scope.git.some((layer) => layer.origin.endsWith('.gitignore')) ? 'gitignore' : 'default';
 
-function treeOrder(entries: Entry[]): Entry[] {
-  return entries
-    .map((entry) => ({ entry, key: `${entry.kind === 'folder' ? 0 : 1}${entry.name.toLowerCase()}` }))
-    .sort((a, b) => (a.key < b.key || (a.key === b.key && a.entry.name < b.entry.name) ? -1 : 1))
-    .map(({ entry }) => entry);
+const SORTED_AT_ONCE = 4096;
+
+type Keyed = Entry & { key: string };
+
+const byKey = (a: Keyed, b: Keyed): number =>
+  a.key < b.key || (a.key === b.key && a.name < b.name) ? -1 : 1;
+
+/** A long list is sorted in halves and merged, so that there are moments to rest. */
+async function treeOrder(entries: Entry[], job: Job): Promise<Keyed[]> {
+  if (entries.length <= SORTED_AT_ONCE) {
+    return entries
+      .map(({ name, kind }) => ({ name, kind, key: `${kind === 'folder' ? 0 : 1}${name.toLowerCase()}` }))
+      .sort(byKey);
+  }
+  const left = await treeOrder(entries.slice(0, entries.length >> 1), job);
+  const right = await treeOrder(entries.slice(entries.length >> 1), job);
+  if (isDue()) await rest(job, 'Sorting');
+  // V8's sort finds the two runs, and only merges them.
+  return left.concat(right).sort(byKey);
 }
 
 const UNSERVED: Partial<Record<Entry['kind'], string>> = { link: 'a link', special: 'not a regular file' };
@@ -94,10 +108,10 @@ export class FolderIndex {
 
   private async refresh(folder: Folder, job: Job): Promise<Listing> {
     try {
-      const { stamp } = await this.disk.stat(folder.path);
+      const { stamp, size } = await this.disk.stat(folder.path);
       const last = folder.listing;
       if (last && stamp && stamp === last.stamp && (await this.rulesHold(last))) return last;
-      return (folder.listing = { ...(await this.read(folder, job)), stamp });
+      return (folder.listing = { ...(await this.read(folder, size, job)), stamp });
     } catch (error) {
       job.signal.throwIfAborted();
       const { path, scope } = folder;
@@ -126,8 +140,12 @@ export class FolderIndex {
     }
   }
 
-  private async read({ path, scope: outer, listing: last }: Folder, job: Job): Promise<Listing> {
-    const entries = await this.disk.list(path);
+  private async read(
+    { path, scope: outer, listing: last }: Folder,
+    size: number,
+    job: Job,
+  ): Promise<Listing> {
+    const entries = await this.disk.list(path, size);
     const hasIgnoreFile = entries.some(({ name, kind }) => name === '.gitignore' && kind === 'file');
     const ignoreFile = hasIgnoreFile ? await this.readIgnoreFile(`${path}.gitignore`) : undefined;
     const repository =
@@ -147,7 +165,7 @@ export class FolderIndex {
       repository,
     };
     let seen = 0;
-    for (const { name: bare, kind } of treeOrder(entries)) {
+    for (const { name: bare, kind } of await treeOrder(entries, job)) {
       if (++seen % 512 === 0 && isDue()) await rest(job, `Listing ${path}`);
       const name = kind === 'folder' ? `${bare}/` : bare;
       const match = assess(scope, path, name);
