@@ -118,7 +118,7 @@ export const insert = (host) =>
         await chat.page.close();
         return time;
       };
-      const [ours, bare] = await inTurns(3, onNewPage(pickSample), onNewPage(insertBare));
+      const [ours, bare] = await inTurns(5, onNewPage(pickSample), onNewPage(insertBare));
       yield atMost(`Insert 100 KB: ${name}`, ours, ['bare', bare], 1.3);
     }
   });

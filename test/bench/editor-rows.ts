@@ -19,7 +19,9 @@ export async function* activation({ window, client, probe }) {
   });
   const time = Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
   await window.command('View: Close Editor');
-  yield under('Activation', time, 50, (value) => `${value} ms`);
+  const { load, call } = await probe('activation');
+  yield under('Activation: loading our code and calling it', load + call, 50, ms);
+  yield { work: 'Activation as VS Code reports it', ours: ms(time) };
   yield none('Activation: calls on workspace files', calls);
 }
 
@@ -45,8 +47,9 @@ export async function* search({ show, client, watch }) {
   const paths = plainWalk(tree);
   const peer = fzf(paths);
   const uri = await show(tree);
-  const { text } = await client.block({ kind: 'tree', uri });
-  assert.equal(text.match(/── /g).length, paths.length, 'We and the peers see the same paths.');
+  let drawn;
+  await watch('file tree', async () => (drawn = await client.block({ kind: 'tree', uri })));
+  assert.equal(drawn.text.match(/── /g).length, paths.length, 'We and the peers see the same paths.');
   const ours = async (query) => (await watch('search', () => client.search(query))).time;
   await ours('warm');
   const long = paths.filter((path) => path.endsWith('.tsx') && path.length > 70)[1000];

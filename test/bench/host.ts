@@ -1,5 +1,4 @@
 import { buildSync } from 'esbuild';
-import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import http from 'node:http';
 import path from 'node:path';
@@ -7,37 +6,17 @@ import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { startEditor } from '../rig/editor';
-import { project, ROOT } from '../rig/files';
+import { project } from '../rig/files';
+import { packExtension } from '../rig/helper-extension';
 import { timed } from './measure';
 
 /** VS Code's file watcher crawls a new folder, and would compete with what is measured. */
 const SETTLE_MS = 2000;
 
-function packageProbe() {
-  const manifest = {
-    name: 'probe',
-    publisher: 'bench',
-    version: '0.0.0',
-    engines: { vscode: '^1.93.0' },
-    main: 'probe.js',
-    activationEvents: ['*'],
-  };
-  const cwd = project({ 'package.json': JSON.stringify(manifest) });
-  buildSync({
-    entryPoints: [path.join(__dirname, 'probe.mjs')],
-    outdir: cwd,
-    platform: 'node',
-    format: 'cjs',
-  });
-  const vsce = path.join(ROOT, 'node_modules/@vscode/vsce/vsce');
-  const flags = [
-    '--no-dependencies',
-    '--allow-missing-repository',
-    '--allow-star-activation',
-    '--skip-license',
-  ];
-  execFileSync(process.execPath, [vsce, 'package', ...flags, '--out', 'probe.vsix'], { cwd, stdio: 'pipe' });
-  return path.join(cwd, 'probe.vsix');
+function packProbe() {
+  const entryPoints = [path.join(__dirname, 'probe.mjs')];
+  const [code] = buildSync({ entryPoints, platform: 'node', format: 'cjs', write: false }).outputFiles;
+  return packExtension('probe', ['*'], `() => { ${code.text} }`);
 }
 
 /** One window with the packaged extension and the probe. Its first folder stays; `show` sets the second. */
@@ -48,7 +27,7 @@ export async function startHost() {
   });
   const socketPath = path.join(home, 'probe');
   const editor = await startEditor({
-    prepare: packageProbe,
+    prepare: packProbe,
     env: { PROBE_SOCKET: socketPath },
     // The built-in git extension shares the host, and its stalls are not ours.
     settings: { 'git.enabled': false },

@@ -69,6 +69,8 @@ if (process.argv[2] === undefined) {
       begin,
       `${begin}\n${'aB3'.repeat(20)}\n`,
     ].map((repeated): [string, string] => ['', repeated]),
+    ['@@ -1\n', `+${'aB3'.repeat(22)}\n`],
+    ['', ' set token '],
     ...[begin, 'ghp_', 'glpat-', 'eyJ', 'TOKEN=', 'A="', '{"', '# ', 'Authorization: Bearer '].map(
       (prefix): [string, string] => [prefix, 'aB3'],
     ),

@@ -1,12 +1,16 @@
 // A second extension in the same host. It watches from outside, so the product needs no hook for the benchmark.
 import fs from 'node:fs';
 import http from 'node:http';
+import Module from 'node:module';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import * as vscode from 'vscode';
 
 v8.setFlagsFromString('--expose-gc');
 const collect = vm.runInNewContext('gc');
+
+const ours = vscode.extensions.getExtension('context-bridge.context-bridge');
+if (ours.isActive) throw new Error('The probe started too late.');
 
 function memory() {
   const { used_heap_size: heap, external_memory: buffers } = v8.getHeapStatistics();
@@ -15,8 +19,6 @@ function memory() {
 
 /** Counts the calls that Context Bridge makes to `node:fs` with a path in the workspace. */
 function spyOnFiles() {
-  const ours = vscode.extensions.getExtension('context-bridge.context-bridge');
-  if (ours.isActive) throw new Error('The probe started too late.');
   const root = vscode.workspace.workspaceFolders[0].uri.fsPath;
   const spy = { calls: 0, undo: [] };
   for (const api of [fs, fs.promises]) {
@@ -35,11 +37,32 @@ function spyOnFiles() {
   return spy;
 }
 
+/** VS Code's own figure spans waits in which other extensions load. This one is the two calls alone. */
+function timeActivation() {
+  const spent = {};
+  const load = Module.prototype.load;
+  Module.prototype.load = function (file) {
+    if (!file.startsWith(ours.extensionPath)) return load.call(this, file);
+    const timed = (name, work) => {
+      const start = performance.now();
+      const result = work();
+      spent[name] = performance.now() - start;
+      return result;
+    };
+    timed('load', () => load.call(this, file));
+    const { activate } = this.exports;
+    this.exports = { ...this.exports, activate: (context) => timed('call', () => activate(context)) };
+  };
+  return spent;
+}
+
+const activation = timeActivation();
 const spy = spyOnFiles();
 let watched;
 
 const COMMANDS = {
   versions: () => ({ vscode: vscode.version, node: process.versions.node }),
+  activation: () => activation,
   fileCalls: () => spy.calls,
   stopSpying: () => spy.undo.forEach((undo) => undo()),
   /** Only the second folder changes, since changing the first restarts the host. */
@@ -71,10 +94,8 @@ const COMMANDS = {
   },
 };
 
-export function activate() {
-  const server = http.createServer(async (request, response) => {
-    const [, name, argument = ''] = request.url.split('/');
-    response.end(JSON.stringify((await COMMANDS[name](decodeURIComponent(argument))) ?? null));
-  });
-  server.listen(process.env.PROBE_SOCKET);
-}
+const server = http.createServer(async (request, response) => {
+  const [, name, argument = ''] = request.url.split('/');
+  response.end(JSON.stringify((await COMMANDS[name](decodeURIComponent(argument))) ?? null));
+});
+server.listen(process.env.PROBE_SOCKET);
