@@ -47,6 +47,21 @@ async function decodeInEditor(bytes: Uint8Array, encoding: string): Promise<Deco
   return text && !text.includes('\uFFFD') ? { text } : undefined;
 }
 
+/** Decodes the bytes of a file at or below `root` by the `files.encoding` that holds for it. */
+export function decoderAt(
+  root: vscode.Uri,
+): (bytes: Uint8Array, fullPath: string) => Promise<Decoded | undefined> {
+  const languageOf = languagesAt(root);
+  return async (bytes, fullPath) => {
+    const encoding = (): string => {
+      const scope = { uri: root.with({ path: fullPath }), languageId: languageOf(fullPath, '') };
+      return vscode.workspace.getConfiguration('files', scope).get('encoding', 'utf8');
+    };
+    const decoded = decode(bytes, encoding);
+    return (decoded?.guessedEncoding && (await decodeInEditor(bytes, encoding()))) || decoded;
+  };
+}
+
 function cellsOf(notebook: vscode.NotebookDocument): Notebook {
   const isCode = (cell: vscode.NotebookCell): boolean => cell.kind === vscode.NotebookCellKind.Code;
   const textOf = ({ mime, data }: vscode.NotebookCellOutputItem): [string, string] => [
@@ -87,23 +102,16 @@ export function readerAt(
 ): (path: string, limit: number) => Promise<FileText | Unread> {
   const disk = diskAt(root);
   const languageOf = languagesAt(root);
+  const decodeFile = decoderAt(root);
   const documents = openBelow(root, vscode.workspace.textDocuments);
   const notebooks = openBelow(root, vscode.workspace.notebookDocuments);
   const tooLarge = (size: number): Unread => ({ problem: 'large', reason: `too large (${sizeOf(size)})` });
 
   async function fromDisk(path: string, fullPath: string, limit: number): Promise<Decoded | Unread> {
-    const scope = (): vscode.ConfigurationScope => ({
-      uri: root.with({ path: fullPath }),
-      languageId: languageOf(fullPath, ''),
-    });
     try {
       const bytes = await disk.read(path, limit);
       if (typeof bytes === 'number') return tooLarge(bytes);
-      const encoding = (): string =>
-        vscode.workspace.getConfiguration('files', scope()).get('encoding', 'utf8');
-      const decoded = decode(bytes, encoding);
-      if (!decoded) return { problem: 'binary', reason: 'binary' };
-      return (decoded.guessedEncoding && (await decodeInEditor(bytes, encoding()))) || decoded;
+      return (await decodeFile(bytes, fullPath)) ?? { problem: 'binary', reason: 'binary' };
     } catch (error) {
       return { problem: 'unreadable', reason: `could not be read: ${causeOf(error)}` };
     }
