@@ -156,7 +156,14 @@ export function explain(query: string, folder: string, name: string): { matched:
   const strays = matched.filter((at, index) => matched[index - 1] !== at - 1 && !startsWord(path, at));
   const stem = nameKey.text.replace(/(?<=.)\.[^.]*$/, '');
   const abbreviates = inName && offsets[0] === 0 && wanted.length * 2 > stem.length;
-  const solid = strays.length === 0 || abbreviates || path.folded.includes(wanted) || wanted.includes('/');
+  // "sc/btn" shortens src/button.ts: each typed step starts a word and stays within one step of the path.
+  const followsSteps = (at: number, index: number): boolean =>
+    wanted[index] === '/' ||
+    ((wanted[index - 1] ?? '/') === '/'
+      ? startsWord(path, at)
+      : !path.folded.slice(matched[index - 1], at).includes('/'));
+  const shortensPath = wanted.includes('/') && matched.every(followsSteps);
+  const solid = strays.length === 0 || abbreviates || path.folded.includes(wanted) || shortensPath;
   return { matched, weak: !solid };
 }
 

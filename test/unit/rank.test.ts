@@ -150,6 +150,8 @@ describe('explaining a match', () => {
   test('scattered letters are weak, so that @Override and Enter still sends', () => {
     assert.ok(isWeak('Override', 'docs/overview/errors/guide.md'));
     assert.ok(isWeak('Override', 'src/OverviewRendererBridge.java'));
+    assert.ok(isWeak('angular/core', 'src/changelog/utils/parser/controller.ts'));
+    assert.ok(isWeak('types/node', 'test/yaml/pages/node.ts'));
     assert.ok(isWeak('param', 'packages/router/frame.ts'));
   });
 
