@@ -11,7 +11,7 @@ const CREDENTIAL_FILE = new RegExp(
   'i',
 );
 const ORDINARY =
-  /[._-](?:example|sample|template|tmpl|tpl|dist|schema)(?:\.|$)|^(?:example|sample|template)\.env$|\.(?:[cm]?[jt]sx?|py|rb|go|rs|php|md)$/i;
+  /[._-](?:example|sample|template|tmpl|tpl|dist|schema)(?:\.|$)|^(?:example|sample|template)\.env$|\.(?:[cm]?[jt]sx?|py|rb|go|rs|md)$/i;
 const IN_TOOL_FOLDER =
   /(?:^|[\\/])\.(?:(?:aws|gem|cargo)[\\/]credentials|kube[\\/]config|docker[\\/]config\.json)$/i;
 
@@ -67,7 +67,7 @@ function jsonValues(text: string, add: Add): void {
 }
 
 const ASSIGNMENT =
-  /^[ \t]*(?:(?:#+|;|\/\/(?= )|-(?= ))[ \t]*)?(?:(?:export|set|declare -x) +)?(["']?[\w.$@/-]{1,100}["']?)[ \t]*(?:=|:(?!\S))[ \t]*/;
+  /^[ \t]*(?:(?:#+|;|\/\/(?= )|-(?= ))[ \t]*)?(?:(?:export|set|declare -x) +)?(["']?[\w.$@/-]{1,100}["']?)[ \t]*(?:=>(?= )|=|:(?!\S))[ \t]*/;
 const STRUCTURE = /^\s*(?:\[[\w .:"/-]{1,100}\]|-{3,5}(?:(?:BEGIN|END) [A-Z\d ]{1,40}-{5})?|[{}[\]],?|fi)$/;
 
 function lineValues(text: string, add: Add): void {

@@ -8,6 +8,9 @@ const FULL_LINE = /(?<!\\)(?:[A-Za-z\d+/=]|\\\/){32,4096}/g;
 const LAST_LINE = /(?<![\\.])(?:(?<![\w+/])|(?<=\\n))(?!\d+\t)(?:[A-Za-z\d+/=]|\\\/){4,}(?![\w+/=.(:-])/g;
 /** In characters: room for the headers of an encrypted key, or for an indent and quotes. */
 const REACH = 240;
+/** White space aside: quotes and the code that joins two lines, but no marker. */
+const BETWEEN_LINES = /^(?!.*-----).{0,32}$/;
+const AFTER_PUBLIC_MARKER = /BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY)[A-Z ]{0,20}-----[^A-Z]*$/;
 
 /** The base64 lines that follow a BEGIN line or lead to an END line. Either may have been cut off. */
 export function findPrivateKeys(text: string, found: Secret[]): void {
@@ -33,6 +36,34 @@ export function findPrivateKeys(text: string, found: Secret[]): void {
     inDiff = begins && prefixed;
   }
   collect(text.length, false);
+}
+
+/** A hunk may show the middle of a key and neither marker. Its lines are then told by their width. */
+export function findKeysInHunks(text: string, found: Secret[]): void {
+  const first = text.includes('@@ -') ? text.search(/^@@+ -\d/m) : -1;
+  if (first < 0) return;
+  const withoutPlus = ([start, end]: Span): Span => [
+    text.startsWith('\n+', start - 1) ? start + 1 : start,
+    end,
+  ];
+  const runs: Span[][] = [];
+  let after = -Infinity;
+  for (const [start, end] of spans(text.slice(first), FULL_LINE, first)) {
+    if (start - after > REACH || !BETWEEN_LINES.test(text.slice(after, start).replace(/\s/g, '')))
+      runs.push([]);
+    runs.at(-1)?.push(withoutPlus([start, end]));
+    after = end;
+  }
+  const isWhole = ([start, end]: Span): boolean =>
+    end - start >= 64 && end - start <= 76 && looksEncoded(text.slice(start, end));
+  for (const run of runs) {
+    if (run.filter(isWhole).length < 2) continue;
+    const [from, to] = [run[0]![0], run.at(-1)![1]];
+    if (AFTER_PUBLIC_MARKER.test(text.slice(Math.max(0, from - REACH), from))) continue;
+    const [last] = spans(text.slice(to, to + REACH), LAST_LINE, to);
+    if (last && looksEncoded(text.slice(...last))) run.push(withoutPlus(last));
+    for (const [start, end] of run) found.push({ start, end, kind: 'private key' });
+  }
 }
 
 type Span = [start: number, end: number];

@@ -78,9 +78,11 @@ const NAME_END =
 const NAME = /(?<=([\w-]{1,80}))/y;
 const SECRET_NAME =
   /(?:pass(?:word|wd|phrase)|[_-](?:pass|pwd|auth)|secret|token|(?:api|access|secret|private|account|master|signing|encryption|subscription)[_-]?key(?:_base)?)$/i;
-/** Switches, and the tokens that APIs use for paging and locking. */
+/** Switches, the tokens that APIs use for paging and locking, and those of a tokenizer. */
 const PUBLIC_NAME =
-  /^--no-|^--auth$|(?:page|next|starting|continuation|sequence|sync|lock|change|request|idempotency|public_?key)[_-]?token$/i;
+  /^--no-|^--auth$|(?:page|next|starting|continuation|sequence|sync|lock|change|request|idempotency|public_?key)[_-]?token$|(?:^|[_-])(?:[be]os|eo[ft]|pad|unk|sep|cls|mask|start|end|stop|open|close)[_-]?token$/i;
+/** A variable such as `MAILGUN_KEY`. Keys of caches and maps are named alike, so the value must look random. */
+const SOME_KEY = /^(?!.*(?:PUB|GPG|PGP|CACHE|SITE|IDEMPOTENCY))[A-Z][A-Z\d_]*_KEY$/;
 const VARIABLE = /^(?:-e?)?[A-Z_][A-Z\d_]*$|^_(?:auth|authToken|password)$/;
 
 const SIGN = String.raw`\\?["']?\]? {0,8}(?:[:=]|=>|:=|,(?= ?["'\x60])) {0,8}\[?\\?["'\x60]?`;
@@ -92,6 +94,10 @@ const AFTER_HEADER = new RegExp(
 const AFTER_NAME = new RegExp(String.raw`${SIGN}([\w.~+/-]{8,4096}={0,2})${VALUE_END}`, 'dy');
 const AFTER_EQUALS = new RegExp(`=${WORD}`, 'dy');
 const AFTER_SPACE = new RegExp(` ${WORD}`, 'dy');
+/** A keyword argument that passes a variable and ends its call. */
+const LAST_ARGUMENT = /=[a-z_]{1,80}\s{0,80}\)/iy;
+/** As in `aws configure set NAME VALUE`. */
+const AFTER_SET = /(?<= set \S{1,120})/y;
 /** Messages also put a plain word after a flag. In a command it is quoted, or last, or before another flag. */
 const ARGUMENT =
   / (?:["'][a-z]|(?!instead|option|flag|argument|parameter|required|with|that|when)[a-z]{4,64}(?= -| \\|\n|$))/y;
@@ -102,10 +108,17 @@ function namedValue(text: string, at: number, found: Secret[]): void {
   const end = NAME_END.lastIndex;
   const name = matchAt(NAME, text, end)?.[1] ?? '';
   const isHeader = /(?:^n?|[_-])authorization$|^x-.*(?:key|token)$|^private-token$/i.test(name);
-  if (!isHeader && (!SECRET_NAME.test(name) || PUBLIC_NAME.test(name))) return;
   const add = (shape: RegExp, kind: string, accepts?: (value: string) => boolean): void =>
     addValue(matchAt(shape, text, end), kind, found, accepts);
-  const before = text[end - name.length - 1];
+  const start = end - name.length;
+  const before = text[start - 1];
+  const inConnectionString =
+    /^(?:password|pwd)$/i.test(name) && (/[;?&]/.test(before ?? '') || text.startsWith('; P', start - 2));
+  if (!isHeader && !inConnectionString && !SECRET_NAME.test(name)) {
+    if (SOME_KEY.test(name)) add(AFTER_EQUALS, 'secret variable', isRandomWord);
+    return;
+  }
+  if (!isHeader && PUBLIC_NAME.test(name)) return;
 
   if (isHeader) {
     add(AFTER_HEADER, 'authorization header', (value) => !isProse(value));
@@ -114,10 +127,11 @@ function namedValue(text: string, at: number, found: Secret[]): void {
     add(AFTER_EQUALS, IN_COMMAND, (value) => !/^[A-Z]+[.,]?$/.test(value));
     add(AFTER_SPACE, IN_COMMAND, (value) => !isProse(value) || matchAt(ARGUMENT, text, end) !== null);
   } else if (VARIABLE.test(name) && before !== '.') {
-    add(AFTER_EQUALS, 'secret variable', (value) => !CODE.test(value));
-  } else if (/^password$/i.test(name) && /[;?&]/.test(before ?? '')) {
+    add(AFTER_EQUALS, 'secret variable', (value) => !CODE.test(value) && !matchAt(LAST_ARGUMENT, text, end));
+  } else if (inConnectionString) {
     add(AFTER_EQUALS, 'password in a connection string', (value) => !isProse(value) && !CODE.test(value));
   }
+  if (text[end] === ' ' && matchAt(AFTER_SET, text, end)) add(AFTER_SPACE, IN_COMMAND, isRandomWord);
   add(AFTER_NAME, /^aws|secret_?access_?key/i.test(name) ? 'AWS secret key' : 'secret value', isRandom);
 }
 
@@ -159,6 +173,10 @@ function isRandom(value: string): boolean {
   const changes = (pattern: RegExp): number => value.match(pattern)?.length ?? 0;
   if (value.length < 20 || /^\w+\.[A-Z]\w*[a-z]{3}[A-Z][a-z]+$/.test(value)) return false;
   return changes(/[A-Za-z]\d|\d[A-Za-z]/g) >= 4 || changes(/[a-z\d][A-Z](?![a-z]{2})/g) >= 5;
+}
+
+function isRandomWord(value: string): boolean {
+  return /^[\w+/=:-]+$/.test(value) && isRandom(value);
 }
 
 function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {

@@ -1,17 +1,20 @@
 import type { Secret } from './secret';
 import { findValues } from './secret-files';
-import { findPrivateKeys } from './secret-keys';
+import { findKeysInHunks, findPrivateKeys } from './secret-keys';
 import { findShapes } from './secret-shapes';
 
 export { isCredentialFile } from './secret-files';
 export type { Secret };
 
-const MASK = '[masked]';
+export const MASK = '[masked]';
+/** In characters: more than the longest private key. */
+const MARGIN = 65_536;
 
 /** The secret values in `text`, in order and apart. Given the path of a credential file, every value is one. */
 export function findSecrets(text: string, credentialFile?: string): Secret[] {
   const found: Secret[] = [];
   findPrivateKeys(text, found);
+  findKeysInHunks(text, found);
   findShapes(text, found);
   if (credentialFile !== undefined) findValues(text, credentialFile, found);
 
@@ -22,6 +25,16 @@ export function findSecrets(text: string, credentialFile?: string): Secret[] {
     else last.end = Math.max(last.end, secret.end);
   }
   return merged;
+}
+
+/** The secrets that touch a range. Only a credential file is read whole, since a quote there can open anywhere. */
+export function findSecretsIn(text: string, from: number, to: number, credentialFile?: string): Secret[] {
+  const margin = credentialFile === undefined ? MARGIN : text.length;
+  const offset = from > margin ? text.lastIndexOf('\n', from - margin) + 1 : 0;
+  const around = text.slice(offset, text.indexOf('\n', to + margin) + 1 || text.length);
+  return findSecrets(around, credentialFile)
+    .map(({ start, end, kind }) => ({ start: start + offset, end: end + offset, kind }))
+    .filter(({ start, end }) => end > from && start < to);
 }
 
 /** `text.slice(from, to)` with its secrets masked, on as many lines as before. */

@@ -1,4 +1,5 @@
 import { escapeControls, fenced } from '../../src-shared/block';
+import { MASK } from '../../src-shared/secrets';
 import { count } from '../../src-shared/words';
 import type { ActivityEvent, Breakpoint, Bundle, GitStatus, Problem, Selection, State } from './schema';
 import { ago, originOf, pauseText, shorten, span, type PathOf } from './wording';
@@ -199,7 +200,7 @@ export function formatBundle(bundle: Bundle, rawPathOf: PathOf): string {
     ]),
     '',
     ...listed('Could not be read', state.unavailable),
-    ...(maskedSecrets > 0 ? [`[masked] stands for a secret (${maskedSecrets} found).`] : []),
+    ...(maskedSecrets > 0 ? [`${MASK} stands for a secret (${maskedSecrets} found).`] : []),
     ASK_FOR_MORE,
   ].join('\n');
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
+import { MASK } from '../../src-shared/secrets';
 import { within } from '../../src-shared/time';
 import { currentStop } from './debug-log';
 import type { Masker } from './masker';
@@ -63,8 +64,7 @@ export async function readPause(depth: Depth, masker: Masker): Promise<Pause | n
     if (!all) return undefined;
     const variables = all.slice(0, max).map(async (raw): Promise<Variable> => {
       const variable = shown(raw.name, raw.value);
-      const closed =
-        variable.value === '[masked]' || raw.name === 'this' || /^function$/i.test(raw.type ?? '');
+      const closed = variable.value === MASK || raw.name === 'this' || /^function$/i.test(raw.type ?? '');
       if (!expand || closed || !raw.variablesReference || (raw.indexedVariables ?? 0) > MAX_EXPANDED_LENGTH) {
         return variable;
       }

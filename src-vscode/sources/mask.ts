@@ -1,5 +1,5 @@
 import { toLf } from '../../src-shared/block';
-import { findSecrets, maskSecrets, type Secret } from '../../src-shared/secrets';
+import { findSecretsIn, maskSecrets, type Secret } from '../../src-shared/secrets';
 import { setting } from '../settings';
 import type { Piece } from './draft';
 
@@ -10,8 +10,7 @@ export function maskPiece(
 ): { text: string; secrets: Secret[] } {
   const text = toLf(piece.text);
   const [from, to] = piece.range ?? [0, text.length];
-  const found = enabled ? findSecrets(text, piece.credentialFile) : [];
-  const secrets = found.filter(({ start, end }) => end > from && start < to);
+  const secrets = enabled ? findSecretsIn(text, from, to, piece.credentialFile) : [];
   return { text: maskSecrets(text, secrets, from, to), secrets };
 }
 

@@ -118,6 +118,10 @@ test('a debugger value is masked by its name, also inside a preview', () => {
   }
   for (const name of ['tokenCount', 'bypass', 'key', 'tokens']) assert.equal(masked(name, '3'), '3', name);
   assert.equal(masked('token', 'undefined'), 'undefined');
+  assert.equal(masked('a', 'Config(password=two words, user=bob)'), 'Config(password=[masked], user=bob)');
+  assert.equal(masked('a', 'Config(user=bob, password=bob4)'), 'Config(user=bob, password=[masked])');
+  for (const empty of ["{token: null, secret: '', cookie: {…}}", "C(token=b'')", "{token => ''}"])
+    assert.equal(masked('a', empty), empty);
   assert.equal(masked('a', "{id: 1, password: 'x\\'y', b: 'c'}"), "{id: 1, password: [masked], b: 'c'}");
   assert.equal(masked('a', `{'api_key': "cut off…`), "{'api_key': [masked]");
 });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findSecrets, isCredentialFile, maskSecrets } from '../../src-shared/secrets';
+import { findSecrets, findSecretsIn, isCredentialFile, maskSecrets } from '../../src-shared/secrets';
 import { seeded } from '../rig/random';
 
 const random = seeded(1);
@@ -24,7 +24,7 @@ const keyBody = (): string[] =>
   [64, 64, 64, 4 + 4 * random.int(15)].map((n) => `«${noise(n, ALNUM + '+/')}»`);
 
 test('credential files are told by name, with either slash and in any case', () => {
-  const paths = String.raw`.env a/.env.local C:\app\.ENV prod.env .envrc .ssh/id_rsa id_ed25519_work tls/a.pem a.key a.p12 .netrc _netrc .pgpass .git-credentials /home/a/.aws/credentials C:\a\.kube\config .pypirc terraform.tfstate`;
+  const paths = String.raw`.env a/.env.local C:\app\.ENV prod.env .env.local.php .envrc .ssh/id_rsa id_ed25519_work tls/a.pem a.key a.p12 .netrc _netrc .pgpass .git-credentials /home/a/.aws/credentials C:\a\.kube\config .pypirc terraform.tfstate`;
   assert.deepEqual(
     paths.split(' ').filter((path) => !isCredentialFile(path)),
     [],
@@ -100,12 +100,31 @@ test('a private key is masked though its first or last line is cut off', () => {
   ]);
 });
 
+test('a hunk from the middle of a private key is masked without either marker', () => {
+  const hunk = (lines: string[]): string => `@@ -9,4 +9,4 @@\n${lines.join('\n')}\n`;
+  for (let round = 0; round < 200; round++) {
+    const lines = (wrap: (line: string) => string): string[] =>
+      [...' -+ '].map((sign) => sign + wrap(`«${noise(64, ALNUM + '+/')}»`));
+    assertMasks([
+      hunk(lines((line) => line)),
+      hunk(lines((line) => `    "${line}\\n"`)),
+      hunk([...lines((line) => line), ' «QUJDa1JE==»']),
+    ]);
+  }
+  assertMasks([
+    hunk(['+-----BEGIN CERTIFICATE-----', `+${noise(64)}`, `+${noise(64)}`]),
+    hunk([...'-+'].map((sign) => sign + noise(64, '0123456789abcdef'))),
+    hunk([...'-+'].map((sign) => `${sign}  integrity: sha512-${noise(86)}==`)),
+  ]);
+});
+
 test('passwords in URLs and connection strings are masked', () => {
   assertMasks([
     'postgres://app:«hunter2»@db.internal:5432/app',
     'redis://:«p@ss-w0rd»@cache',
     `https://«${noise(40)}»@git.internal/a.git`,
     `AccountName=a;AccountKey=«${noise(86)}==»;EndpointSuffix=b`,
+    'Server=x;Uid=sa;Pwd=«Hunter2x9»; Server=y; PWD=«Hunter2x9»;',
     'Server=db;User Id=sa;Password=«Hunter2!»;',
     `aws_secret_access_key = «${noise(20)}/${noise(19)}»`,
     `//registry.internal/:_authToken=«${noise(12)}»`,
@@ -132,6 +151,8 @@ test('credentials on a command line are masked', () => {
     'curl -s \\\n  -u ann:«hunter2» localhost',
     "sshpass -p '«hunter two»' ssh -p 2222 host",
     'docker login -u ann -p «hunter2» localhost',
+    `aws configure set aws_secret_access_key «${noise(20)}/${noise(19)}»`,
+    `MAILGUN_KEY=«${noise(32)}»\nAPP_KEY=«base64:${noise(43)}=»`,
     'export API_KEY=«abc123»',
     'PGPASSWORD=«opensesame» psql',
     "DB_PASSWORD='«$ecr3t!x»' ./run",
@@ -150,6 +171,8 @@ test('placeholders, variables and ordinary code stay as they are', () => {
     `list --page-token=${noise(30)} --token file://a1.txt\nlib/aws-auth,v0.0.0-20200101-${noise(12)}`,
     'mysql -p shop; docker run -p 8080:80 mysql; mysql -h db -P3306',
     'const token = lexer.next(); password = form.password; private_key: ed25519.Ed25519PrivateKey',
+    'login(PASSWORD=user_input) EOS_TOKEN="endoftext" cd a;PWD=/home/ann',
+    `SORT_KEY=created_at STRIPE_PUBLIC_KEY=${noise(32)} GPG_KEY=${noise(40, '0123ABCD')}`,
     'UNEXPECTED_TOKEN=0x10100, API_KEY=os.environ["A"] SECRET_KEY=settings.SECRET_KEY',
     `if (pem.startsWith('${BEGIN}')) return parsePkcs1PrivateKeyFromEncodedString(pem, '${END}');`,
     `-----BEGIN CERTIFICATE-----\n${noise(64)}\n-----END CERTIFICATE-----`,
@@ -169,6 +192,7 @@ test('a credential file keeps its names and loses every value', () => {
     ],
     '.env',
   );
+  assertMasks(["  'DB_HOST' => '«db»',"], '.env.local.php');
   assertMasks(['machine host login «ann»\n  password «machine»'], '.netrc');
   assertMasks(['# main\nhost:5432:shop:ann:«a:b»\n«stray»'], '.pgpass');
   assertMasks([[BEGIN, ...keyBody(), END].join('\n')], 'id_rsa');
@@ -179,6 +203,18 @@ test('a range that cuts through a secret shows none of it', () => {
   assert.equal(maskSecrets(text, findSecrets(text), 10), '[masked] b');
   assert.equal(maskSecrets(text, findSecrets(text), 2, 10), 'TOKEN=[masked]');
   assert.equal(maskSecrets(text, findSecrets(text), 0, 8), 'a TOKEN=');
+});
+
+test('a range of a long text has the secrets that the whole has there', () => {
+  const filler = 'plain line\n'.repeat(20_000);
+  const key = [BEGIN, ...keyBody(), END].join('\n').replace(/[«»]/g, '');
+  const text = `A="${filler}${key}\n${filler}"`;
+  for (const file of [undefined, '.env']) {
+    for (const at of [filler.length - 50, filler.length + 120]) {
+      const touching = findSecrets(text, file).filter(({ start, end }) => end > at && start < at + 9);
+      assert.deepEqual(findSecretsIn(text, at, at + 9, file), touching);
+    }
+  }
 });
 
 test('on any text, spans are in order and apart, and masking keeps the lines', () => {
