@@ -1,10 +1,9 @@
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { isCredentialFile } from '../../src-shared/secrets';
 import { count } from '../../src-shared/words';
 import { setting } from '../settings';
 import { mask } from '../sources/mask';
-import { requireFolders } from '../workspace/access';
+import { credentialsBelow, requireFolders } from '../workspace/access';
 import { everythingIn } from '../workspace/indexes';
 import { itemOf } from '../workspace/items';
 import { nameOf } from '../workspace/location';
@@ -50,10 +49,11 @@ export async function searchContents(form: 'text' | 're', query: string, job: Jo
     const { listings, cut } = await everythingIn(folder, job);
     if (cut) notes.add(CUT_NOTE);
     const read = readerAt(folder.uri);
+    const holdsCredentials = credentialsBelow(folder.uri);
     for (const listing of listings) {
       for (const name of listing.names) {
         const path = listing.path + name;
-        if (name.endsWith('/') || isCredentialFile(path)) continue;
+        if (name.endsWith('/') || holdsCredentials(path)) continue;
         if (isDue()) await rest(job, `Searched ${count(searched, 'file')}`);
         const file = await read(path, limit);
         searched++;

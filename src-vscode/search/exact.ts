@@ -3,12 +3,12 @@ import type * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
 import { WHOLE_NAME } from '../../src-shared/rank';
-import { isCredentialFile } from '../../src-shared/secrets';
-import { isServable, requireFolders } from '../workspace/access';
+import { credentialPathOf, isServable, parseUri, requireFolders } from '../workspace/access';
 import { everythingIn, indexOf } from '../workspace/indexes';
 import { itemOf, sourceAt } from '../workspace/items';
 import { isDue, rest } from '../workspace/pace';
 import { absolutePath, uriIn } from '../workspace/paths';
+import { ignoredBy } from '../workspace/scope';
 
 /** What a typed path may mean in `folder`: it can be full, or start with the folder's name, or with neither. */
 function readings(folder: vscode.WorkspaceFolder, typed: string): string[] {
@@ -35,10 +35,7 @@ async function lookUp(folder: vscode.WorkspaceFolder, inFolder: string, job: Job
       if (!skip && !names.includes(step)) return undefined;
       const hiddenBy = folders.get(step)?.scope.hiddenBy ?? scope.hiddenBy;
       ignored ??=
-        skip?.reason ??
-        (hiddenBy && !scope.tracked.has(inFolder)
-          ? `ignored by "${hiddenBy.rule}" in ${hiddenBy.origin}`
-          : undefined);
+        skip?.reason ?? (hiddenBy && !scope.tracked.has(inFolder) ? ignoredBy(hiddenBy) : undefined);
       found += step;
     }
   } catch {
@@ -87,7 +84,7 @@ export async function findMentioned(paths: string[], job: Job): Promise<Item[]> 
     for (const item of exact.length ? exact : await findByTail(typed, job)) {
       // A bare word such as `test` is more often a word than a request for the folder.
       if (item.source.kind === 'folder' && !/[/\\]/.test(typed)) continue;
-      if (!item.ignored && !isCredentialFile(item.path ?? ''))
+      if (!item.ignored && !credentialPathOf(parseUri(item.uri ?? '')))
         items.set(item.content_source_id, { ...item, matched: undefined });
     }
   }

@@ -2,15 +2,16 @@ import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { explain, rankByName } from '../../src-shared/rank';
-import { isCredentialFile } from '../../src-shared/secrets';
 import { within } from '../../src-shared/time';
 import { mask } from '../sources/mask';
+import { credentialPathOf } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { absolutePath } from '../workspace/paths';
 import { kindName, outlineOf, type OutlineEntry } from '../workspace/symbols';
 import { findExact } from './exact';
 
 const LANGUAGE_SERVER_MS = 5000;
+const CUT_NOTE = `These are the first ${MAX_RESULTS} symbols. Type more of a name to reach the others.`;
 const NO_SERVER =
   'Symbols come from a language server: open a file of that language in VS Code, or install its extension.';
 
@@ -31,17 +32,18 @@ function symbolItem(
 }
 
 export async function searchOutline(file: Item, name: string): Promise<Found> {
-  if (isCredentialFile(file.path ?? ''))
-    return { items: [], note: `${file.label} holds credentials, so its symbols are not listed.` };
   const uri = vscode.Uri.parse(file.uri ?? '');
+  if (credentialPathOf(uri))
+    return { items: [], note: `${file.label} holds credentials, so its symbols are not listed.` };
   const outline = await within(LANGUAGE_SERVER_MS, outlineOf(uri));
   if (!outline?.length) return { items: [], note: `VS Code gave no symbols for ${file.label}. ${NO_SERVER}` };
   // A function's local variables would bury the functions.
   const listed = outline.filter(
     ({ kind, container }) => name || !container || !/^(variable|constant|property)$/.test(kind),
   );
-  const ranked = rankByName(name, listed, (entry) => entry.name).slice(0, MAX_RESULTS);
-  return { items: ranked.map(([entry, score]) => symbolItem(uri, entry, name, score)) };
+  const ranked = rankByName(name, listed, (entry) => entry.name);
+  const items = ranked.slice(0, MAX_RESULTS).map(([entry, score]) => symbolItem(uri, entry, name, score));
+  return { items, note: ranked.length > MAX_RESULTS ? CUT_NOTE : undefined };
 }
 
 /** A workspace symbol may point at its name alone, and the file's outline knows the body. */
@@ -70,7 +72,7 @@ export async function searchSymbols(name: string, job: Job): Promise<Found> {
     job.signal.throwIfAborted();
     const { uri, range } = symbol.location;
     const [file] = await findExact(absolutePath(uri), job);
-    if (!file || file.ignored || isCredentialFile(uri.path)) continue;
+    if (!file || file.ignored || credentialPathOf(uri)) continue;
     if (range.isSingleLine && !outlines.has(uri.path))
       outlines.set(uri.path, within(LANGUAGE_SERVER_MS, outlineOf(uri)));
     const outline = (range.isSingleLine && outlines.get(uri.path)) || Promise.resolve(undefined);
@@ -80,8 +82,6 @@ export async function searchSymbols(name: string, job: Job): Promise<Found> {
     )
       break;
   }
-  return {
-    items: await Promise.all(items),
-    note: items.length ? undefined : `No symbol matches. ${NO_SERVER}`,
-  };
+  if (!items.length) return { items: [], note: `No symbol matches. ${NO_SERVER}` };
+  return { items: await Promise.all(items), note: items.length === MAX_RESULTS ? CUT_NOTE : undefined };
 }

@@ -1,7 +1,6 @@
 import type * as vscode from 'vscode';
 import type { PathSource } from '../../src-shared/protocol';
-import { isCredentialFile } from '../../src-shared/secrets';
-import { parseUri, realPathOf, requireServable } from '../workspace/access';
+import { credentialPathOf, parseUri, requireServable } from '../workspace/access';
 import { relativePath, shownPath } from '../workspace/paths';
 import { readText } from '../workspace/read';
 import type { Draft, Piece } from './draft';
@@ -12,8 +11,7 @@ export async function filePiece(uri: vscode.Uri, cells = true): Promise<Piece> {
     ...(await readText(uri, undefined, cells)),
     header: [`File: ${shownPath(uri)}`],
     path: relativePath(uri),
-    // A link with a harmless name may lead to one.
-    credentialFile: [uri.path, realPathOf(uri) ?? ''].find(isCredentialFile),
+    credentialFile: credentialPathOf(uri),
   };
 }
 

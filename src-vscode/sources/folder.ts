@@ -2,9 +2,10 @@ import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type PathSource } from '../../src-shared/protocol';
-import { isCredentialFile } from '../../src-shared/secrets';
 import { count, sizeOf } from '../../src-shared/words';
 import { setting } from '../settings';
+import { credentialsBelow } from '../workspace/access';
+import { USUALLY_BINARY } from '../workspace/browse';
 import { filesInTreeOrder } from '../workspace/folder-index';
 import { indexOf } from '../workspace/indexes';
 import { sourceAt } from '../workspace/items';
@@ -13,6 +14,9 @@ import { shownPath, uriIn } from '../workspace/paths';
 import { readerAt } from '../workspace/read';
 import { contentsOf } from './contents';
 import type { Draft, Piece } from './draft';
+
+/** Two fences, a language id and their line ends. */
+const FENCE_BYTES = 24;
 
 /** Names the largest folders directly below `base`, going by sizes, so that nothing more is read. */
 async function refusal(
@@ -26,6 +30,7 @@ async function refusal(
   const sizes = new Map<string, number>();
   for (const path of files) {
     if (isDue()) await rest(job, 'Measuring folders');
+    if (USUALLY_BINARY.test(path)) continue;
     const top = path.slice(0, path.indexOf('/', base.length) + 1) || base || './';
     try {
       const { size } = await disk.stat(path);
@@ -50,12 +55,13 @@ export async function folderDraft({ uri }: PathSource, job: Job): Promise<Draft>
   const limit = setting('maxFileSizeKB') * 1024;
   // What precedes any file's path from the folder, in the user's path style.
   const prefix = shownPath(uriIn(folder, 'x')).slice(0, -1);
+  const holdsCredentials = credentialsBelow(folder.uri);
   const pieces: Piece[] = [];
   let bytes = 0;
   for (const path of files) {
     if (isDue())
       await rest(job, `Read ${pieces.length.toLocaleString('en-US')} of ${count(files.length, 'file')}`);
-    if (isCredentialFile(path)) {
+    if (holdsCredentials(path)) {
       leftOut.push({ path, reason: 'holds credentials', source: sourceAt(folder, path) });
       continue;
     }
@@ -66,9 +72,18 @@ export async function folderDraft({ uri }: PathSource, job: Job): Promise<Draft>
       leftOut.push({ path, reason, source: large ? sourceAt(folder, path) : undefined });
       continue;
     }
-    bytes += file.text.length;
-    if (bytes > MAX_BLOCK_BYTES) throw await refusal(folder, listings[0]?.path ?? '', files, job);
-    pieces.push({ ...file, header: [`File: ${prefix}${path}`], path });
+    const header = `File: ${prefix}${path}`;
+    bytes += Buffer.byteLength(header) + Buffer.byteLength(file.text) + FENCE_BYTES;
+    if (bytes > MAX_BLOCK_BYTES) {
+      const skipped = new Set(leftOut.map((entry) => entry.path));
+      throw await refusal(
+        folder,
+        listings[0]?.path ?? '',
+        files.filter((other) => !skipped.has(other)),
+        job,
+      );
+    }
+    pieces.push({ ...file, header: [header], path });
   }
   return { pieces, leftOut };
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
+import { isCredentialFile } from '../../src-shared/secrets';
 import { causeOf } from './disk';
 import { below, isInGitFolder, nameOf } from './location';
 import { placeOf } from './paths';
@@ -73,6 +74,16 @@ export function realPathOf(uri: vscode.Uri): string | undefined {
   }
 }
 
+/** Tells the credential files below `root` by their full paths, since `root` may itself be `.docker` or `.aws`. */
+export function credentialsBelow(root: vscode.Uri): (path: string) => boolean {
+  const roots = [...new Set([root.path, realPathOf(root) ?? root.path])];
+  return (inRoot) => roots.some((above) => isCredentialFile(`${above}/${inRoot}`));
+}
+
+/** The path by which `uri` is a credential file. A link with a harmless name may lead to one. */
+export const credentialPathOf = (uri: vscode.Uri): string | undefined =>
+  [uri.path, realPathOf(uri) ?? ''].find(isCredentialFile);
+
 export const isInWorkspace = (realPath: string): boolean =>
   (vscode.workspace.workspaceFolders ?? []).some((folder) => {
     const root = realPathOf(folder.uri);
@@ -89,6 +100,8 @@ export async function requireServable(uri: vscode.Uri): Promise<void> {
   const open = isOpen(uri);
   // Decided before the disk is touched, so that the answer reveals nothing about files elsewhere.
   if (!place && !open) {
+    if (uri.scheme === 'output')
+      throw outside('The Output panel cannot be sent. Copy its text and paste it, or select code in a file.');
     requireFolders();
     throw outside(`${name} is outside the workspace. Open it in VS Code, or add its folder, to use it.`);
   }

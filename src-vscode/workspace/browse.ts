@@ -2,21 +2,40 @@ import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import type { FilterType, Item } from '../../src-shared/protocol';
-import { isCredentialFile } from '../../src-shared/secrets';
 import { tokensForBytes } from '../../src-shared/tokens';
 import { setting } from '../settings';
-import { parseUri, requireFolders, requireServable, requireTrust } from './access';
+import {
+  credentialsBelow,
+  parseUri,
+  realPathOf,
+  requireFolders,
+  requireServable,
+  requireTrust,
+} from './access';
 import { filesInTreeOrder, filterTypeOf, type Listing } from './folder-index';
 import { indexOf } from './indexes';
 import { itemOf, sourceAt } from './items';
+import { below } from './location';
 import { isDue, rest } from './pace';
 import { placeOf } from './paths';
 import { diskAt } from './virtual-disk';
 
 /** Blocks tell text by content. An estimate reads nothing, so it goes by name, lest images swell a folder. */
-const USUALLY_BINARY =
+export const USUALLY_BINARY =
   /\.(png|jpe?g|gif|webp|avif|ico|pdf|zip|gz|jar|woff2?|[ot]tf|mp[34]|wasm|so|dll|exe|class|pyc)$/i;
 const MAX_SIZED_FILES = 20_000;
+
+/** Where a linked folder really is, since the ignore rules are anchored there. */
+function realPlaceOf(uri: vscode.Uri): ReturnType<typeof placeOf> {
+  const place = placeOf(uri);
+  const real = realPathOf(uri);
+  if (!place || !real) return place;
+  for (const folder of [place.folder, ...requireFolders()]) {
+    const path = below(realPathOf(folder.uri) ?? folder.uri.fsPath, real);
+    if (path !== undefined) return { folder, path };
+  }
+  return place;
+}
 
 export async function openFolder(
   uri: vscode.Uri,
@@ -24,7 +43,7 @@ export async function openFolder(
 ): Promise<{ folder: vscode.WorkspaceFolder; listing: Listing }> {
   requireFolders();
   await requireServable(uri);
-  const place = placeOf(uri);
+  const place = realPlaceOf(uri);
   const listing = place && (await indexOf(place.folder).list(place.path && `${place.path}/`, job));
   if (place && listing && !listing.unreadable) return { folder: place.folder, listing };
   const cause = listing?.unreadable ?? 'it is not a folder';
@@ -54,11 +73,12 @@ async function estimate(uri: vscode.Uri, job: Job): Promise<number | null> {
   const files = filesInTreeOrder((await index.walk(listing.path, job)).listings);
   if (files.length > MAX_SIZED_FILES || !index.disk.localRoot) return null;
   const limit = setting('maxFileSizeKB') * 1024;
+  const holdsCredentials = credentialsBelow(folder.uri);
   let bytes = 0;
   for (const path of files) {
     if (isDue()) await rest(job, 'Estimating');
     const { size } = await index.disk.stat(path);
-    if (size <= limit && !isCredentialFile(path) && !USUALLY_BINARY.test(path)) bytes += size;
+    if (size <= limit && !holdsCredentials(path) && !USUALLY_BINARY.test(path)) bytes += size;
   }
   return tokensForBytes(bytes);
 }

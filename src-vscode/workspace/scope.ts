@@ -68,3 +68,22 @@ export function inside(scope: Scope, folder: string, hiddenBy?: Verdict): Scope 
   const same = own === scope.own && git === scope.git && hiddenBy === scope.hiddenBy;
   return same ? scope : { ...scope, own, git, hiddenBy };
 }
+
+export const ignoredBy = ({ rule, origin }: Verdict): string => `ignored by "${rule}" in ${origin}`;
+
+/** The file at `path`, or the first folder on the way to it, that the rules of an outermost scope leave out. */
+export function excludedPart(
+  outermost: Scope,
+  path: string,
+  isTracked: boolean,
+): { path: string; reason: string } | undefined {
+  let scope: Scope = { ...outermost, tracked: { has: () => isTracked } };
+  let folder = '';
+  for (const name of path.match(/[^/]+\/?/g) ?? []) {
+    const match = assess(scope, folder, name);
+    folder += name;
+    if (match && !match.kept) return { path: folder, reason: ignoredBy(match.by) };
+    if (name.endsWith('/')) scope = inside(scope, folder, match?.by);
+  }
+  return undefined;
+}
