@@ -1,14 +1,7 @@
-import { execFile } from 'node:child_process';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/words';
-
-/** A directory inside a repository. Git is asked only about what lies in it, and paths are relative to it. */
-export interface Place {
-  git: string;
-  directory: string;
-  signal: AbortSignal;
-}
+import { runGit, type Place } from '../workspace/git';
 
 export interface Status {
   branch: string | null;
@@ -27,7 +20,9 @@ export interface Patch {
   /** The name before a rename or copy. */
   from?: string;
   isBinary: boolean;
-  text: string;
+  head: string;
+  /** In the file's own encoding, while the names in `head` are UTF-8. */
+  hunks: Buffer;
 }
 
 export const tooManyChanges = (): BridgeError =>
@@ -36,36 +31,38 @@ export const tooManyChanges = (): BridgeError =>
     `The changes are over ${sizeOf(MAX_BLOCK_BYTES)}. Commit or ignore the largest ones, or pick single files.`,
   );
 
-function run({ git, directory, signal }: Place, ...args: string[]): Promise<string> {
-  // Without optional locks, a poll cannot make the user's own git command fail on index.lock.
-  const common = ['-C', directory, '--no-optional-locks', '-c', 'core.quotePath=false'];
-  const options = { signal, maxBuffer: MAX_BLOCK_BYTES, windowsHide: true };
-  return new Promise((resolve, reject) => {
-    execFile(git, [...common, ...args], options, (error, stdout, stderr) => {
-      if (!error) return resolve(stdout);
-      if (error.code !== 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
-        return reject(new Error(`git failed in ${directory}: ${stderr.trim() || error.message}`));
-      }
-      reject(tooManyChanges());
-    });
-  });
-}
-
-/** The repository's real root, and the directory's path below it: empty, or ending in a slash. */
-export async function locate(place: Place): Promise<{ root: string; prefix: string }> {
-  const [root = '', prefix = ''] = (await run(place, 'rev-parse', '--show-toplevel', '--show-prefix')).split(
-    '\n',
-  );
-  return { root, prefix };
+/**
+ * The repository's real root, and the directory's path below it: empty, or ending in a slash. Nothing when
+ * there is no repository or no git.
+ */
+export async function locate(place: Place): Promise<{ root: string; prefix: string } | undefined> {
+  try {
+    const output = await runGit(place, 'rev-parse', '--show-toplevel', '--show-prefix');
+    const [root = '', prefix = ''] = String(output).split('\n');
+    return { root, prefix };
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || /^not a git repository \(or any/.test(message)) return undefined;
+    throw error;
+  }
 }
 
 /** How many fields stand before the path in each kind of porcelain v2 record. */
 const FIELDS: Record<string, number> = { '1': 8, '2': 9, u: 10, '?': 1 };
 
-export async function statusOf(place: Place, prefix: string): Promise<Status> {
-  const records = (await run(place, 'status', '--porcelain=v2', '--branch', '-z', '-uall', '--', '.')).split(
-    '\0',
+export async function statusOf(place: Place, prefix: string, ...options: string[]): Promise<Status> {
+  const output = await runGit(
+    place,
+    'status',
+    '--porcelain=v2',
+    '--branch',
+    '-z',
+    '-uall',
+    ...options,
+    '--',
+    '.',
   );
+  const records = String(output).split('\0');
   const lists = { staged: [], modified: [], untracked: [], conflicted: [], nested: [] };
   const status: Status = { branch: null, ahead: 0, behind: 0, ...lists };
   for (let at = 0; at < records.length; at++) {
@@ -100,10 +97,14 @@ function unquote(name: string): string {
   });
 }
 
-function parsePatch(text: string): Patch {
-  const hunks = text.indexOf('\n@@');
-  const [first = '', ...head] = (hunks < 0 ? text : text.slice(0, hunks)).split('\n');
-  const [from, to] = head
+/** `raw` has one character for each byte. */
+function parsePatch(raw: string): Patch {
+  const hunksAt = raw.indexOf('\n@@') + 1 || raw.length;
+  const head = Buffer.from(raw.slice(0, hunksAt), 'latin1').toString();
+  // Git titles a hunk with an earlier line, cut short. Out of its context, a secret in it would go unmasked.
+  const hunks = Buffer.from(raw.slice(hunksAt).replace(/((?:^|\n)@@+ [-+\d, ]+@@+)[^\n]+/g, '$1'), 'latin1');
+  const [first = '', ...lines] = head.split('\n');
+  const [from, to] = lines
     .flatMap((line) => /^(?:rename|copy) (?:from|to) (.*)/s.exec(line)?.[1] ?? [])
     .map(unquote);
   const names = first.replace(/^(?:diff --\w+|\* Unmerged path) /, '');
@@ -111,18 +112,33 @@ function parsePatch(text: string): Patch {
   const path = first.startsWith('diff --git ')
     ? unquote(names.slice((names.length + 1) / 2)).slice(2)
     : unquote(names);
-  return { path: to ?? path, from, isBinary: head.some((line) => line.startsWith('Binary files ')), text };
+  return { path: to ?? path, from, isBinary: head.includes('\nBinary files '), head, hunks };
 }
 
-export async function patchesOf(place: Place, staged: boolean): Promise<Patch[]> {
+function* splitPatches(raw: string): Generator<Patch> {
+  let start = 0;
+  for (const { index } of raw.matchAll(/\n(?:diff --(?:git|cc) |\* Unmerged path )/g)) {
+    yield parsePatch(raw.slice(start, index + 1));
+    start = index + 1;
+  }
+  if (raw) yield parsePatch(raw.slice(start));
+}
+
+/** Each is parsed when it is asked for, so that the caller can pace the work. */
+export async function patchesOf(place: Place, staged: boolean): Promise<Iterable<Patch>> {
   // These override whatever in the user's configuration would change the format or run a program.
   const plain = ['--no-ext-diff', '--no-textconv', '--no-color', '--submodule=short', '--find-renames'];
   const names = ['--relative', '--src-prefix=a/', '--dst-prefix=b/'];
-  const which = staged ? ['--cached', '--diff-filter=u'] : [];
-  const output = await run(place, 'diff', ...plain, ...names, ...which, '--', '.');
-  // Git titles a hunk with an earlier line, cut short. Out of its context, a secret in it would go unmasked.
-  const text = output.replace(/(\n@@+ [-+\d, ]+@@+)[^\n]+/g, '$1');
-  return text ? text.split(/(?<=\n)(?=diff --(?:git|cc) |\* Unmerged path )/).map(parsePatch) : [];
+  // A submodule's own changes are asked of it separately.
+  const which = staged ? ['--cached', '--diff-filter=u'] : ['--ignore-submodules=dirty'];
+  try {
+    const output = await runGit(place, 'diff', ...plain, ...names, ...which, '--', '.');
+    return splitPatches(output.toString('latin1'));
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER'
+      ? tooManyChanges()
+      : error;
+  }
 }
 
 /** Git has no diff for an untracked file, so this writes the one that it would give once the file is added. */

@@ -100,8 +100,8 @@ function describeRepository({ uri, status }: Repository): GitStatus {
 }
 
 /** The innermost repository of the active file comes first. */
-async function gitStatuses(active = ''): Promise<GitStatus[]> {
-  const all = (await findRepositories(AbortSignal.timeout(POLL_MS))).map(describeRepository);
+async function gitStatuses(onFailure: () => void, active = ''): Promise<GitStatus[]> {
+  const all = (await findRepositories(AbortSignal.timeout(POLL_MS), onFailure)).map(describeRepository);
   const nearness = ({ folder }: GitStatus): number => (active.startsWith(`${folder}/`) ? folder.length : 0);
   return all.sort((a, b) => nearness(b) - nearness(a));
 }
@@ -133,17 +133,21 @@ export async function pollState(
   since: number,
   masker: Masker,
 ): Promise<State> {
-  const unavailable: string[] = [];
+  const unavailable = new Set<string>();
   async function poll<T>(name: string, work: Promise<T>, fallback: T): Promise<T> {
     const result = await within(POLL_MS, work);
-    if (result === undefined) unavailable.push(name);
+    if (result === undefined) unavailable.add(name);
     return result ?? fallback;
   }
 
   const [symbols, problems, repositories, pause] = await Promise.all([
     poll('symbols', symbolsAtCursor(editor), []),
     poll('diagnostics', readProblems(), []),
-    poll('git', gitStatuses(editor?.document.uri.toString()), []),
+    poll(
+      'git',
+      gitStatuses(() => unavailable.add('git'), editor?.document.uri.toString()),
+      [],
+    ),
     poll('debugger', readPause(GLANCE, masker), null),
   ]);
   const tabs = openTabs();
@@ -162,6 +166,6 @@ export async function pollState(
     failedCommand: failedCommand(since, masker),
     debugSessions: debugSessions(),
     pause,
-    unavailable,
+    unavailable: [...unavailable],
   };
 }

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
+import { messageOf } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
 import { isServable } from '../workspace/access';
-import { locate, statusOf, type Place, type Status } from './git';
+import type { Place } from '../workspace/git';
+import { locate, statusOf, type Status } from './git';
 
 /** The part of a repository that lies in the workspace. */
 export interface Repository extends Place {
@@ -16,6 +19,14 @@ interface GitApi {
 
 const GIT_EXTENSION_MS = 400;
 
+/** Where the Git extension has found the program, which need not be on the PATH. */
+let discovered: string | undefined;
+
+export function gitProgram(): string {
+  const configured = vscode.workspace.getConfiguration('git').get<string | string[] | null>('path');
+  return [configured ?? []].flat().find(existsSync) ?? discovered ?? 'git';
+}
+
 /** Asked each time, since the extension is absent until the workspace is trusted. */
 async function gitApi(): Promise<GitApi | undefined> {
   const extension = vscode.extensions.getExtension<{ getAPI: (version: 1) => GitApi }>('vscode.git');
@@ -25,15 +36,23 @@ async function gitApi(): Promise<GitApi | undefined> {
 /**
  * The Git extension names the program and the repositories below the folders. The status comes from git itself,
  * because the extension's is stale and it does not open a repository above a folder without asking.
+ * A repository that git refuses costs only itself, and is given to `onFailure` with git's reason.
  */
-export async function findRepositories(signal: AbortSignal): Promise<Repository[]> {
+export async function findRepositories(
+  signal: AbortSignal,
+  onFailure: (uri: vscode.Uri, reason: string) => void,
+): Promise<Repository[]> {
   const api = await within(GIT_EXTENSION_MS, gitApi());
-  const git = api?.git.path ?? 'git';
+  discovered = api?.git.path ?? discovered;
+  const failed =
+    (uri: vscode.Uri) =>
+    (error: unknown): undefined =>
+      void onFailure(uri, messageOf(error));
   const claimed: { root: string; prefix: string }[] = [];
 
   async function open(uris: vscode.Uri[]): Promise<Repository[]> {
-    const places = uris.map((uri) => ({ uri, git, directory: uri.fsPath, signal }));
-    const found = await Promise.all(places.map((place) => locate(place).catch(() => undefined)));
+    const places = uris.map((uri) => ({ uri, directory: uri.fsPath, signal }));
+    const found = await Promise.all(places.map((place) => locate(place).catch(failed(place.uri))));
     const opened = places.map(async (place, at) => {
       const here = found[at];
       if (!here) return [];
@@ -42,7 +61,11 @@ export async function findRepositories(signal: AbortSignal): Promise<Repository[
         other?.root === here.root && here.prefix.startsWith(other.prefix);
       if (claimed.some(covers) || above.some(covers)) return [];
       claimed.push(here);
-      const status = await statusOf(place, here.prefix);
+      // A broken submodule fails the status of the repository around it.
+      const status =
+        (await statusOf(place, here.prefix).catch(failed(place.uri))) ??
+        (await statusOf(place, here.prefix, '--ignore-submodules=dirty').catch(() => undefined));
+      if (!status) return [];
       const nested = await open(
         status.nested.map((path) => vscode.Uri.joinPath(place.uri, path.replace(/\/$/, ''))),
       );

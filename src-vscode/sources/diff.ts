@@ -1,92 +1,153 @@
 import { lstatSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { BridgeError } from '../../src-shared/errors';
+import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
-import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
-import { isCredentialFile } from '../../src-shared/secrets';
-import { count } from '../../src-shared/words';
+import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
+import { count, sizeOf } from '../../src-shared/words';
 import { newFilePatch, patchesOf, tooManyChanges, type Patch } from '../activity/git';
 import { findRepositories, type Repository } from '../activity/repositories';
 import { setting } from '../settings';
+import { credentialsBelow } from '../workspace/access';
+import type { Decoded } from '../workspace/decode';
+import { below } from '../workspace/location';
 import { isDue, rest } from '../workspace/pace';
-import { relativePath, shownPath } from '../workspace/paths';
-import { readerAt } from '../workspace/read';
-import type { Draft } from './draft';
+import { placeOf, relativePath, shownPath } from '../workspace/paths';
+import { decoderAt, readerAt } from '../workspace/read';
+import { excludedPart, outermostScope } from '../workspace/scope';
+import type { Draft, Piece } from './draft';
 
 /** More untracked files than this are a folder that nobody has ignored yet. */
 const MAX_NEW_FILES = 500;
+const GIT_FAILED = 'git failed: ';
 
 /** Gathers the changes of one or more repositories. */
 class Changes {
-  readonly draft: Draft & Required<Pick<Draft, 'leftOut'>> = { pieces: [], leftOut: [] };
-  private chars = 0;
+  readonly pieces: Piece[] = [];
+  /** By path and reason, so that each is said once. */
+  readonly leftOut = new Map<string, LeftOut>();
+  private readonly limit = setting('maxFileSizeKB') * 1024;
+  /** New files, which are read as the editor shows them. */
+  private readonly current = new Set<string>();
+  private bytes = 0;
 
-  async gather(repository: Repository, job: Job): Promise<void> {
-    const [staged, unstaged] = await Promise.all([patchesOf(repository, true), patchesOf(repository, false)]);
-    for (const patch of staged) this.addPatch(repository, patch, 'staged');
-    for (const patch of unstaged) this.addPatch(repository, patch, 'unstaged');
-    const { untracked } = repository.status;
-    const read = readerAt(repository.uri);
-    for (const path of untracked.slice(0, MAX_NEW_FILES)) {
-      if (isDue()) await rest(job, 'Reading new files');
-      await this.addNew(vscode.Uri.joinPath(repository.uri, path), path, read);
+  constructor(private readonly job: Job) {}
+
+  async addPatches(repository: Repository, stage: 'staged' | 'unstaged'): Promise<void> {
+    const admits = this.filterFor(repository.uri, true);
+    const decode = decoderAt(repository.uri);
+    const patches = await patchesOf(repository, stage === 'staged').catch((error: unknown): Patch[] => {
+      this.job.signal.throwIfAborted();
+      if (error instanceof BridgeError) throw error;
+      this.addFailure(repository.uri, messageOf(error));
+      return [];
+    });
+    for (const { path, from, isBinary, head, hunks } of patches) {
+      if (isDue()) await rest(this.job, 'Reading changes');
+      if (!admits(path, from)) continue;
+      const uri = vscode.Uri.joinPath(repository.uri, path);
+      if (hunks.length > this.limit) {
+        this.leaveOut(uri, `too large a change (${sizeOf(hunks.length)}); see ctxbridge.maxFileSizeKB`);
+        continue;
+      }
+      const decoded = await decode(hunks, uri.path);
+      if (isBinary || !decoded) this.leaveOut(uri, 'binary');
+      this.add(uri, stage, { ...decoded, text: head + (decoded?.text ?? '') });
     }
-    if (untracked.length <= MAX_NEW_FILES) return;
-    const reason = `${count(untracked.length - MAX_NEW_FILES, 'more new file')}, past the first ${MAX_NEW_FILES}`;
-    this.draft.leftOut.push({ path: relativePath(repository.uri), reason });
   }
 
-  private addPatch(repository: Repository, { path, from, isBinary, text }: Patch, stage: string): void {
-    const uri = vscode.Uri.joinPath(repository.uri, path);
-    if (isCredentialFile(uri.path) || (from && isCredentialFile(from)))
-      return this.leaveOut(uri, 'credentials');
-    if (isBinary) this.leaveOut(uri, 'binary');
-    const unsaved = vscode.workspace.textDocuments.some(
-      (open) => open.isDirty && open.uri.fsPath === uri.fsPath,
+  async addNewFiles({ uri: root, status }: Repository): Promise<void> {
+    const admits = this.filterFor(root, false);
+    const read = readerAt(root);
+    let admitted = 0;
+    for (const path of status.untracked) {
+      if (isDue()) await rest(this.job, 'Reading new files');
+      if (!admits(path) || ++admitted > MAX_NEW_FILES) continue;
+      const uri = vscode.Uri.joinPath(root, path);
+      // Git would store the link, not what it points to.
+      const isLink = lstatSync(uri.fsPath, { throwIfNoEntry: false })?.isSymbolicLink();
+      const file = isLink ? { reason: 'a link' } : await read(path, this.limit);
+      if ('reason' in file) this.leaveOut(uri, file.reason);
+      else this.add(uri, 'untracked', { ...file, text: newFilePatch(path, file.text) });
+      this.current.add(uri.fsPath);
+    }
+    if (admitted <= MAX_NEW_FILES) return;
+    this.leaveOut(
+      root,
+      `${count(admitted - MAX_NEW_FILES, 'more new file')}, past the first ${MAX_NEW_FILES}`,
     );
-    if (unsaved) this.leaveOut(uri, 'unsaved edits, which git does not see');
-    this.add(uri, stage, text, text.includes('\ufffd') ? 'utf8' : undefined);
   }
 
-  private async addNew(uri: vscode.Uri, path: string, read: ReturnType<typeof readerAt>): Promise<void> {
-    if (isCredentialFile(uri.path)) return this.leaveOut(uri, 'credentials');
-    // Git would store the link, not what it points to.
-    if (lstatSync(uri.fsPath, { throwIfNoEntry: false })?.isSymbolicLink())
-      return this.leaveOut(uri, 'a link');
-    const file = await read(path, setting('maxFileSizeKB') * 1024);
-    if ('problem' in file) return this.leaveOut(uri, file.reason);
-    this.add(uri, 'untracked', newFilePatch(path, file.text), file.guessedEncoding);
+  addUnsaved(repositories: Repository[]): void {
+    for (const { uri, isDirty } of [
+      ...vscode.workspace.textDocuments,
+      ...vscode.workspace.notebookDocuments,
+    ]) {
+      if (!isDirty || uri.scheme !== 'file' || this.current.has(uri.fsPath)) continue;
+      if (repositories.some(({ directory }) => below(directory, uri.fsPath)))
+        this.leaveOut(uri, 'unsaved edits, which git does not see');
+    }
   }
 
-  private add(uri: vscode.Uri, stage: string, text: string, guessedEncoding?: string): void {
-    this.chars += text.length;
-    if (this.chars > MAX_BLOCK_BYTES) throw tooManyChanges();
+  addFailure(uri: vscode.Uri, reason: string): void {
+    this.leaveOut(uri, GIT_FAILED + reason);
+  }
+
+  /** Whether a path from `root` may be shown. One that may not is listed, an excluded folder as one line. */
+  private filterFor(root: vscode.Uri, isTracked: boolean): (path: string, oldPath?: string) => boolean {
+    const place = placeOf(root);
+    const top = place?.folder.uri ?? root;
+    const prefix = place?.path ? `${place.path}/` : '';
+    const scope = outermostScope(setting('exclude', top));
+    const holdsCredentials = credentialsBelow(root);
+    let lastExcluded: string | undefined;
+    return (path, oldPath = path) => {
+      const excluded = excludedPart(scope, prefix + path, isTracked);
+      if (excluded) {
+        if (excluded.path !== lastExcluded) {
+          const uri = vscode.Uri.joinPath(top, excluded.path.replace(/\/$/, ''));
+          this.leaveOut(uri, excluded.reason, excluded.path.endsWith('/') ? '/' : '');
+        }
+        lastExcluded = excluded.path;
+        return false;
+      }
+      if (![path, oldPath].some(holdsCredentials)) return true;
+      this.leaveOut(vscode.Uri.joinPath(root, path), 'credentials');
+      return false;
+    };
+  }
+
+  private add(uri: vscode.Uri, stage: string, { text, guessedEncoding }: Decoded): void {
+    this.bytes += Buffer.byteLength(text);
+    if (this.bytes > MAX_BLOCK_BYTES) throw tooManyChanges();
     const header = [`File: ${shownPath(uri)} (${stage})`];
-    this.draft.pieces.push({ header, language: 'diff', text, path: relativePath(uri), guessedEncoding });
+    this.pieces.push({ header, language: 'diff', text, path: relativePath(uri), guessedEncoding });
   }
 
-  private leaveOut(uri: vscode.Uri, reason: string): void {
-    const path = relativePath(uri);
-    if (this.draft.leftOut.some((entry) => entry.path === path && entry.reason === reason)) return;
-    this.draft.leftOut.push({ path, reason });
+  private leaveOut(uri: vscode.Uri, reason: string, slash = ''): void {
+    const path = relativePath(uri) + slash;
+    this.leftOut.set(`${path}\0${reason}`, { path, reason });
   }
 }
 
+function whyEmpty(repositories: number, [first]: LeftOut[]): string {
+  if (first?.reason.startsWith(GIT_FAILED)) return `In ${first.path}, ${first.reason}`;
+  if (first)
+    return `Every change is left out of diffs, such as ${first.path} (${first.reason}). Pick a file by name instead.`;
+  return repositories > 0
+    ? 'There are no uncommitted changes.'
+    : 'No git repository was found in this workspace. Open a folder that is in one, and check that git is installed.';
+}
+
 export async function diffDraft(job: Job): Promise<Draft> {
-  const repositories = await findRepositories(job.signal);
-  if (repositories.length === 0) {
-    const advice = 'Open a folder that is in one, and check that git is installed.';
-    throw new BridgeError('NOTHING_TO_GIVE', `No git repository was found in this workspace. ${advice}`);
+  const changes = new Changes(job);
+  const repositories = await findRepositories(job.signal, (uri, reason) => changes.addFailure(uri, reason));
+  for (const repository of repositories) {
+    await changes.addPatches(repository, 'staged');
+    await changes.addPatches(repository, 'unstaged');
+    await changes.addNewFiles(repository);
   }
-  const changes = new Changes();
-  for (const repository of repositories) await changes.gather(repository, job);
-  const { pieces, leftOut } = changes.draft;
-  if (pieces.length > 0) return changes.draft;
-  const [first] = leftOut;
-  throw new BridgeError(
-    'NOTHING_TO_GIVE',
-    first
-      ? `Every change is left out of diffs, such as ${first.path} (${first.reason}). Pick a file by name instead.`
-      : 'There are no uncommitted changes. Save your edits, then try again.',
-  );
+  changes.addUnsaved(repositories);
+  const leftOut = [...changes.leftOut.values()];
+  if (changes.pieces.length > 0) return { pieces: changes.pieces, leftOut };
+  throw new BridgeError('NOTHING_TO_GIVE', whyEmpty(repositories.length, leftOut));
 }

@@ -1,10 +1,10 @@
-import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { RuleFile } from '../../src-shared/ignore-rules';
 import { statLocal } from './disk';
+import { runGit } from './git';
 import { below } from './location';
 
 /** What decides, beside the `.gitignore` files at and below a folder, which of its files git ignores. */
@@ -37,13 +37,10 @@ export const tracks = ({ tracked }: Repository, entry: string): boolean =>
 const known = new Map<string, { inputs: string[]; stamp?: string; repository: Repository }>();
 
 /** Empty when git is missing or refuses; the rules on disk then still apply. */
-const git = (cwd: string, ...args: string[]): Promise<Buffer> =>
-  new Promise((resolve) => {
-    const options = { cwd, maxBuffer: 2 ** 27, timeout: 10_000, encoding: 'buffer' } as const;
-    execFile('git', ['-c', 'core.fsmonitor=false', ...args], options, (error, out) =>
-      resolve(error ? Buffer.alloc(0) : out),
-    );
-  });
+const git = (directory: string, ...args: string[]): Promise<Buffer> =>
+  runGit({ directory, signal: AbortSignal.timeout(10_000) }, '-c', 'core.fsmonitor=false', ...args).catch(
+    () => Buffer.alloc(0),
+  );
 
 function readRules(file: string): string {
   try {

@@ -3,9 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { locate, newFilePatch, patchesOf, statusOf } from '../../src-vscode/activity/git';
+import { findGitWith } from '../../src-vscode/workspace/git';
+import { repositoryAt, tracks } from '../../src-vscode/workspace/repository';
+import { excludedPart, outermostScope } from '../../src-vscode/workspace/scope';
 import { git, project, tempFolder, writeFiles } from '../rig/files';
 
-const placeAt = (directory) => ({ git: 'git', directory, signal: new AbortController().signal });
+const placeAt = (directory) => ({ directory, signal: new AbortController().signal });
+const patchesAt = async (place, staged) => [...(await patchesOf(place, staged))];
 const statusAt = async (directory) => statusOf(placeAt(directory), (await locate(placeAt(directory))).prefix);
 
 function committed(files) {
@@ -28,7 +32,7 @@ test('odd names come back exactly, from the status and from the patches', async 
   const holding = (text) => Object.fromEntries(names.map((name) => [name, text]));
   const root = writeFiles(committed(holding('old\n')), holding('diff --git a/x b/x\n'));
   assert.deepEqual((await statusAt(root)).modified.sort(), names);
-  assert.deepEqual((await patchesOf(placeAt(root), false)).map((patch) => patch.path).sort(), names);
+  assert.deepEqual((await patchesAt(placeAt(root), false)).map((patch) => patch.path).sort(), names);
 });
 
 test('renames, deletions and binary files are told apart, whatever the configuration says', async () => {
@@ -43,7 +47,7 @@ test('renames, deletions and binary files are told apart, whatever the configura
   git(root, 'mv', '.env', 'plain name.txt');
   git(root, 'rm', 'gone.txt');
   git(writeFiles(root, { 'a.bin': '\0b' }), 'add', '.');
-  const patches = await patchesOf(placeAt(root), true);
+  const patches = await patchesAt(placeAt(root), true);
   assert.deepEqual(
     patches.map((patch) => [patch.path, patch.from, patch.isBinary]),
     [
@@ -68,7 +72,7 @@ test('a folder below the root sees only its own changes, and the repositories in
   const { modified, untracked, nested } = await statusAt(path.join(root, 'app'));
   assert.deepEqual([modified, untracked, nested], [['in.txt'], ['d/new.txt'], ['lib/']]);
   assert.deepEqual(
-    (await patchesOf(placeAt(path.join(root, 'app')), false)).map((patch) => patch.path),
+    (await patchesAt(placeAt(path.join(root, 'app')), false)).map((patch) => patch.path),
     ['in.txt'],
   );
 });
@@ -83,17 +87,17 @@ test('the status counts commits ahead and behind, and a conflict is a patch of i
   assert.throws(() => git(root, 'merge', 'main'));
   const { branch, ahead, behind, conflicted } = await statusAt(root);
   assert.deepEqual([branch, ahead, behind, conflicted], ['topic', 1, 1, ['a.txt']]);
-  assert.deepEqual(await patchesOf(placeAt(root), true), []);
+  assert.deepEqual(await patchesAt(placeAt(root), true), []);
   assert.deepEqual(
-    (await patchesOf(placeAt(root), false)).map((patch) => patch.path),
+    (await patchesAt(placeAt(root), false)).map((patch) => patch.path),
     ['a.txt'],
   );
 });
 
 test('a hunk does not quote a line from far above it', async () => {
   const holding = (last) => ({ 'a.txt': `KeyMaterial\n${' x\n'.repeat(9)}${last}\n` });
-  const [patch] = await patchesOf(placeAt(writeFiles(committed(holding('1')), holding('2'))), false);
-  assert.match(patch.text, /\n@@ -8,4 \+8,4 @@\n/);
+  const [patch] = await patchesAt(placeAt(writeFiles(committed(holding('1')), holding('2'))), false);
+  assert.match(String(patch.hunks), /^@@ -8,4 \+8,4 @@\n/);
 });
 
 test('git can apply the patch that is written for a new file', () => {
@@ -102,4 +106,27 @@ test('git can apply the patch that is written for a new file', () => {
     git(writeFiles(root, { patch: newFilePatch('new "file".txt', text) }), 'apply', 'patch');
     assert.equal(fs.readFileSync(path.join(root, 'new "file".txt'), 'utf8'), text);
   }
+});
+
+test('no repository is no failure, and a refusal comes in git’s own words', async () => {
+  assert.equal(await locate(placeAt(tempFolder())), undefined);
+  const root = writeFiles(committed({ 'a.txt': '' }), { '.git/config': '[broken' });
+  await assert.rejects(locate(placeAt(root)), { message: /^bad config line/ });
+});
+
+test('the editor’s git program serves both the diff and the ignore rules', async (t) => {
+  const root = committed({ 'a.txt': '' });
+  findGitWith(() => path.join(root, 'absent'));
+  t.after(() => findGitWith(() => 'git'));
+  assert.equal(await locate(placeAt(root)), undefined);
+  assert.ok(!tracks(await repositoryAt(root), 'a.txt'));
+});
+
+test('a changed path is judged by the excludes, where build/ hides only what is untracked', () => {
+  const scope = outermostScope(['private/', '!dist/']);
+  const part = (name, isTracked) => excludedPart(scope, name, isTracked)?.path;
+  assert.equal(part('a/private/b/c.csv', true), 'a/private/');
+  assert.equal(part('build/out.js', false), 'build/');
+  assert.equal(part('build/yarn.lock', true), 'build/yarn.lock');
+  assert.deepEqual([part('src/build/plan.ts', true), part('dist/a.js', false)], [undefined, undefined]);
 });
