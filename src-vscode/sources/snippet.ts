@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { toLf } from '../../src-shared/block';
 import { BridgeError } from '../../src-shared/errors';
 import type { SnippetSource } from '../../src-shared/protocol';
 import { count } from '../../src-shared/words';
@@ -10,7 +11,12 @@ export async function snippetDraft(source: SnippetSource): Promise<Draft> {
   const { startLine, startColumn = 1 } = source;
   const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === source.uri);
   // Lines of a notebook that is open as JSON are lines of that JSON.
-  const piece = await filePiece(parseUri(source.uri), !document);
+  const file = await filePiece(parseUri(source.uri), !document);
+  // Columns count the editor's characters, and the disk's may be newer or decoded otherwise.
+  const piece =
+    document && (source.startColumn ?? source.endColumn)
+      ? { ...file, text: toLf(document.getText()), guessedEncoding: undefined }
+      : file;
   const { text } = piece;
   const starts = [0];
   for (
