@@ -82,6 +82,7 @@ export class Bridge implements vscode.Disposable {
   private accept(socket: WebSocket, origin: string): void {
     const connection = new Connection(socket, origin, () => this.changed.fire());
     this.connections.add(connection);
+    this.problem = undefined;
     socket.on('close', () => {
       this.connections.delete(connection);
       this.changed.fire();

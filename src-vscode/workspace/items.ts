@@ -6,7 +6,10 @@ import { nameOf } from './location';
 import { absolutePath, placeOf, uriIn } from './paths';
 
 export const windowId = randomUUID();
-export const authority = vscode.env.remoteName ? `${vscode.env.remoteName}+${os.hostname()}` : 'local';
+/** Every WSL distribution has the name of its Windows host. */
+export const authority = vscode.env.remoteName
+  ? [vscode.env.remoteName, os.hostname(), process.env.WSL_DISTRO_NAME].filter(Boolean).join('+')
+  : 'local';
 
 export function identityOf(source: Source): Identity {
   const common = { content_source_id: sourceId(source), windowId, authority };
