@@ -6,7 +6,7 @@ export type Report = Pick<Block, 'tokens' | 'files' | 'largest' | 'leftOut' | 'm
   moreLeftOut?: number;
 };
 
-export const ENCODING_ADVICE = 'To settle it, set files.encoding in VS Code, or save the file as UTF-8.';
+const ENCODING_ADVICE = 'To settle it, set files.encoding in VS Code, or save the file as UTF-8.';
 
 /** Whatever differs from what the user asked for, in a few words each. */
 export function caveats({ leftOut, moreLeftOut = 0, masked, guessed }: Report): string[] {

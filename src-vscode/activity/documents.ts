@@ -1,20 +1,20 @@
 import * as vscode from 'vscode';
+import { uriOfTab } from '../workspace/access';
+import { isInGitFolder } from '../workspace/location';
 
 const OWN_SCHEMES = ['file', 'untitled', 'vscode-remote', 'vscode-notebook-cell'];
 
 /** False for output panels, git's virtual documents, input boxes and the like. */
 export function isUserFile(uri: vscode.Uri): boolean {
-  if (uri.path.includes('/.git/')) return false;
+  if (isInGitFolder(uri.path)) return false;
   return (
     OWN_SCHEMES.includes(uri.scheme) ||
     (vscode.workspace.workspaceFolders ?? []).some((folder) => folder.uri.scheme === uri.scheme)
   );
 }
 
-export function fileOfTab({ input }: vscode.Tab): vscode.Uri | undefined {
-  let uri: vscode.Uri | undefined;
-  if (input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook) uri = input.uri;
-  if (input instanceof vscode.TabInputTextDiff) uri = input.modified;
+export function fileOfTab(tab: vscode.Tab): vscode.Uri | undefined {
+  const uri = uriOfTab(tab);
   return uri && isUserFile(uri) ? uri : undefined;
 }
 

@@ -62,7 +62,7 @@ export function detectPhase(events: ActivityEvent[], debugging: boolean): Assess
     reasoning,
     recentFiles,
   });
-  if (events.length < MIN_EVENTS)
+  if (events.length < MIN_EVENTS && !debugging)
     return unknown(`Too little activity to tell (${count(events.length, 'event')})`);
 
   const total = (...kinds: ActivityEvent['kind'][]): number =>

@@ -1,6 +1,6 @@
 import { request } from 'node:https';
 
-export const POST_TIMEOUT_MS = 10_000;
+const POST_TIMEOUT_MS = 10_000;
 
 /** Rejects with a reason for the user. It never names the address, whose path or query may hold a key. */
 export function postJson(address: string, payload: object, timeoutMs = POST_TIMEOUT_MS): Promise<void> {

@@ -3,7 +3,7 @@ import { RingBuffer } from '../../src-shared/ring-buffer';
 import { record } from './event-log';
 import { tailStart } from './terminal-text';
 
-export const MAX_RUNS = 10;
+const MAX_RUNS = 10;
 /** Of raw output, for each command. Up to twice as much is held between two trims. */
 const KEPT_CHARS = 128 * 1024;
 

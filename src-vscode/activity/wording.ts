@@ -35,7 +35,7 @@ export function originOf({ source, code }: Problem): string {
   return origin && ` (${origin})`;
 }
 
-export const frameLine = ({ name, uri, line }: Pause['frames'][number], pathOf: PathOf): string =>
+const frameLine = ({ name, uri, line }: Pause['frames'][number], pathOf: PathOf): string =>
   uri ? `${name} (${pathOf(uri)}:${line})` : name;
 
 function variableLines(variables: Variable[], omitted = 0, indent = '  '): string[] {

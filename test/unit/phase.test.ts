@@ -42,6 +42,10 @@ test('a session that began before the window outweighs the switches that steppin
   assert.equal(assess([...'abcdefabcdef'].map(go), true).phase, 'debugging');
 });
 
+test('a long pause at a breakpoint is still debugging', () => {
+  assert.equal(assess([], true).phase, 'debugging');
+});
+
 test('more evidence raises confidence, and rival evidence lowers it', () => {
   const few = [...'abc'].map(go);
   const many = [...'abcdefgh'].map(go);
