@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import fs from 'node:fs';
 import https from 'node:https';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
@@ -49,13 +48,11 @@ before(async () => {
   endpoint = `https://127.0.0.1:${server.address().port}`;
   const launch = { name: 'Run main', type: 'node', request: 'launch', program: '${workspaceFolder}/main.js' };
   const repository = project({
-    'above.txt': 'one\n',
     'app/main.js': MAIN,
     'app/cart.ts': CART,
     'app/fail.js': FAIL,
     'app/my notes.md': 'first\nsecond\nthird\n',
     'app/keys.txt': `token: ${TOKEN}\n`,
-    'app/.env': 'COLOUR=aubergine\n',
     'app/.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
     'app/.vscode/settings.json': JSON.stringify({ 'ctxbridge.endpoint': `${endpoint}/from-workspace` }),
   });
@@ -263,34 +260,6 @@ test('once the program runs on, the picker says why the debugger has nothing to 
   await chat.search('debug');
   await chat.press('Enter');
   await chat.shows('.toast, .note', /No debug session is running/);
-});
-
-test('the diff covers staged, unstaged and new files in two repositories, and nothing outside or secret', async () => {
-  writeFiles(root, {
-    '../above.txt': 'outside the folder\n',
-    '.env': 'COLOUR=vermilion\n',
-    'my notes.md': 'first\nstaged line\n',
-    'new.txt': `fresh ${TOKEN}\n`,
-    'logo.bin': new Uint8Array([0, 1, 2, 0, 255, 0, 0, 3]),
-    'lib/unborn.txt': 'before any commit\n',
-  });
-  fs.symlinkSync('../above.txt', path.join(root, 'link.txt'));
-  git(root, 'add', 'my notes.md');
-  git(path.join(root, 'lib'), 'init');
-  git(path.join(root, 'lib'), 'add', '.');
-  const { text, leftOut, masked } = await client.block({ kind: 'diff' });
-  assert.match(text, /my notes\.md \(staged\)\n```diff\n[^`]*\+staged line/);
-  assert.match(text, /cart\.ts \(unstaged\)\n```diff\n[^`]*\+.*quokka/);
-  assert.match(text, /new\.txt \(untracked\)\n```diff\n[^`]*\+fresh \[masked\]/);
-  assert.match(text, /lib\/unborn\.txt \(staged\)\n```diff\n[^`]*\+before any commit/);
-  assert.doesNotMatch(text, /outside the folder|vermilion|aubergine/);
-  assert.deepEqual(Object.fromEntries(leftOut.map((entry) => [entry.path, entry.reason])), {
-    '.env': 'credentials',
-    'link.txt': 'a link',
-    'logo.bin': 'binary',
-  });
-  assert.deepEqual(masked, [{ path: 'new.txt', kind: 'GitHub token', count: 1 }]);
-  await shows('activity', /Branch main in app\n[^]*Branch main in lib\n- Staged: lib\/unborn\.txt/);
 });
 
 test('settings apply without a reload, within their ranges', async () => {

@@ -209,6 +209,10 @@ describe('blocks', () => {
     );
   });
 
+  test('a linked folder follows the rules of its real place', async () => {
+    assert.deepEqual(filesOf(await folder('mixed/inner')), filesOf(await folder('src')));
+  });
+
   test('a codebase names each rule that left something out, and what is picked by name is served', async () => {
     const block = await client.block({ kind: 'codebase', uri: code.uri() });
     assert.equal(block.metadata.content_source_id, `${code.uri()}::codebase`);
@@ -391,7 +395,8 @@ describe('the index', () => {
 
 describe('limits and bad input', () => {
   test('past 32 MiB a block is refused, naming the largest folders', async () => {
-    const megabyte = 'some text\n'.repeat(100_000);
+    const megabyte = '日本語\n'.repeat(100_000);
+    for (let n = 0; n < 12; n++) writeFiles(root, { [`heavy/pictures/${n}.png`]: Buffer.alloc(1e6) });
     writeFiles(
       root,
       Object.fromEntries(

@@ -1,0 +1,249 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, afterEach, before, test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { startEditor } from '../rig/editor';
+import { git, project, writeFiles } from '../rig/files';
+import { seeded } from '../rig/random';
+import { eventually } from '../rig/wait';
+
+const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+const random = seeded(3);
+const keyLine = () => Buffer.from(Array.from({ length: 48 }, () => random.int(256))).toString('base64');
+const KEY = Array.from({ length: 20 }, keyLine);
+const pem = (lines) =>
+  ['-----BEGIN PRIVATE' + ' KEY-----', ...lines, '-----END PRIVATE' + ' KEY-----\n'].join('\n');
+/** `日本` and `あいうえ`. */
+const [NIHON, AIUE] = ['93fa967b', '82a082a282a482a6'].map((hex) => Buffer.from(hex, 'hex'));
+const many = (length, entry) => Object.fromEntries(Array.from({ length }, (_, n) => entry(n)));
+
+function commit(folder) {
+  git(folder, 'init');
+  git(folder, 'add', '.');
+  git(folder, 'commit', '-qm', 'Start');
+  return folder;
+}
+
+const repository = commit(
+  project({
+    'above.txt': 'one\n',
+    'app/.env': 'COLOUR=aubergine\n',
+    'app/cart.ts': 'export {};\n',
+    'app/my notes.md': 'first\n',
+    'app/k.py': pem(KEY),
+    'app/private/c.csv': '1\n',
+    'app/package-lock.json': '{}\n',
+    'app/src/build/plan.ts': 'export {};\n',
+    'app/名前.java': '//\n',
+    'app/plot.ipynb': '{}\n',
+    'app/words.txt': Buffer.concat([AIUE, Buffer.from(' alpha beta gamma\n')]),
+    'app/many.ts': Object.values(many(80, (n) => [n, `export function f${n}() {}\n`])).join(''),
+    'app/wrong.ts': Object.values(many(30, (n) => [n, `export const c${n}: string = ${n};\n`])).join(''),
+  }),
+);
+const app = path.join(repository, 'app');
+const docker = commit(project({ 'config.json': '{"auth": "aubergine"}\n', 'a.txt': 'a\n' }, '.docker'));
+const workspace = project({
+  'both.code-workspace': JSON.stringify({ folders: [{ path: app }, { path: docker }] }),
+});
+
+let editor, window, client;
+const diff = () => client.block({ kind: 'diff' });
+const reasonsOf = ({ leftOut }) => Object.fromEntries(leftOut.map((entry) => [entry.path, entry.reason]));
+
+before(async () => {
+  const settings = {
+    'ctxbridge.exclude': ['private/'],
+    '[java]': { 'files.encoding': 'shiftjis' },
+    'git.enabled': false,
+  };
+  editor = await startEditor({ settings });
+  window = await editor.open(path.join(workspace, 'both.code-workspace'));
+  client = await window.connect();
+});
+afterEach(() => {
+  for (const folder of [repository, docker]) {
+    git(folder, 'reset', '-q', '--hard');
+    git(folder, 'clean', '-qffd');
+  }
+});
+after(async () => {
+  client?.close();
+  await editor?.stop();
+});
+
+test('the diff covers staged, unstaged and new files in every repository, and nothing outside or secret', async () => {
+  writeFiles(app, {
+    '../above.txt': 'outside the folder\n',
+    '.env': 'COLOUR=vermilion\n',
+    'cart.ts': '// quokka\n',
+    'my notes.md': 'first\nstaged line\n',
+    'new.txt': `fresh ${TOKEN}\n`,
+    'logo.bin': new Uint8Array([0, 1, 2, 0, 255, 0, 0, 3]),
+    'lib/unborn.txt': 'before any commit\n',
+  });
+  writeFiles(docker, { 'a.txt': 'second root\n', 'config.json': '{"auth": "vermilion"}\n' });
+  fs.symlinkSync('../above.txt', path.join(app, 'link.txt'));
+  git(app, 'add', 'my notes.md');
+  git(path.join(app, 'lib'), 'init');
+  git(path.join(app, 'lib'), 'add', '.');
+  const block = await diff();
+  const { text, masked } = block;
+  assert.match(text, /my notes\.md \(staged\)\n```diff\n[^`]*\+staged line/);
+  assert.match(text, /cart\.ts \(unstaged\)\n```diff\n[^`]*\+.*quokka/);
+  assert.match(text, /new\.txt \(untracked\)\n```diff\n[^`]*\+fresh \[masked\]/);
+  assert.match(text, /lib\/unborn\.txt \(staged\)\n```diff\n[^`]*\+before any commit/);
+  assert.match(text, /\.docker\/a\.txt \(unstaged\)\n```diff\n[^`]*\+second root/);
+  assert.doesNotMatch(text, /outside the folder|vermilion|aubergine/);
+  assert.deepEqual(reasonsOf(block), {
+    'app/.env': 'credentials',
+    'app/link.txt': 'a link',
+    'app/logo.bin': 'binary',
+    '.docker/config.json': 'credentials',
+  });
+  assert.deepEqual(masked, [{ path: 'app/new.txt', kind: 'GitHub token', count: 1 }]);
+  assert.match(
+    (await client.block({ kind: 'activity' })).text,
+    /Branch main in app\n[^]*Branch main in app\/lib\n- Staged: app\/lib\/unborn\.txt/,
+  );
+});
+
+test('a change in the middle of a private key shows none of it', async () => {
+  writeFiles(app, { 'k.py': pem(KEY.with(10, keyLine())) });
+  assert.match((await diff()).text, /@@\n([ +-]\[masked\]\n){8}```/);
+});
+
+test('excluded files are listed, and do not use up the room for new ones', async () => {
+  writeFiles(app, {
+    ...many(520, (n) => [`node_modules/p/${n}.js`, '']),
+    'private/c.csv': '2\n',
+    'package-lock.json': '[]\n',
+    'src/build/plan.ts': '// changed\n',
+    'src/new.py': 'new\n',
+  });
+  const block = await diff();
+  assert.deepEqual(block.largest.map((file) => file.path).sort(), [
+    'app/src/build/plan.ts',
+    'app/src/new.py',
+  ]);
+  assert.deepEqual(reasonsOf(block), {
+    'app/node_modules/': 'ignored by "node_modules/" in the default excludes',
+    'app/package-lock.json': 'ignored by "package-lock.json" in the default excludes',
+    'app/private/': 'ignored by "private/" in ctxbridge.exclude',
+  });
+});
+
+test('a patch is decoded and limited as its file would be', async () => {
+  writeFiles(app, { '名前.java': NIHON, 'plot.ipynb': `"${'QUJD'.repeat(300_000)}"\n` });
+  const block = await diff();
+  assert.match(block.text, /\+\+\+ b\/名前\.java\n[^`]*\+日本\n/);
+  assert.deepEqual(block.guessed, []);
+  assert.match(reasonsOf(block)['app/plot.ipynb'], /too large.*maxFileSizeKB/);
+});
+
+test('a broken repository costs only itself, with git’s reason', async () => {
+  commit(path.join(writeFiles(app, { 'broken/a.txt': 'a\n' }), 'broken'));
+  writeFiles(app, { 'broken/.git/index': 'not an index' });
+  await assert.rejects(diff(), /In app\/broken, git failed: .*index/);
+  writeFiles(app, { 'cart.ts': '// quokka\n' });
+  const block = await diff();
+  assert.match(block.text, /quokka/);
+  assert.match(reasonsOf(block)['app/broken'], /^git failed: .*index/);
+});
+
+test('changes past 32 MiB are refused', async () => {
+  writeFiles(
+    app,
+    many(36, (n) => [`dumps/${n}.txt`, `${'日本語'.repeat(111)}\n`.repeat(1000)]),
+  );
+  await assert.rejects(diff(), { code: 'TOO_LARGE', message: /changes are over 32 MB/ });
+});
+
+test('the bridge keeps answering while it gathers 10,000 changes', async (t) => {
+  git(
+    writeFiles(
+      app,
+      many(10_000, (n) => [`wide/${n % 100}/${n}.txt`, `${n}\n`]),
+    ),
+    'add',
+    '.',
+  );
+  let block;
+  let slowest = 0;
+  const gathering = diff().then(
+    (result) => (block = result),
+    (error) => (block = error),
+  );
+  while (!block) {
+    const asked = Date.now();
+    await client.ask('get_workspace');
+    slowest = Math.max(slowest, Date.now() - asked);
+  }
+  t.diagnostic(`slowest answer: ${slowest} ms`);
+  assert.equal((await gathering).files, 10_000);
+});
+
+test('a credential file is known by its full path on every route', async () => {
+  const uri = pathToFileURL(docker).href;
+  assert.deepEqual(
+    reasonsOf(await client.block({ kind: 'codebase', uri }))['config.json'],
+    'holds credentials',
+  );
+  assert.deepEqual(await client.search('text:aubergine'), []);
+  assert.match((await client.ask('search', { query: 'config.json#' })).note, /holds credentials/);
+});
+
+test('a snippet is what is selected, though the disk reads otherwise', async () => {
+  await window.openFile(path.join(app, 'words.txt'));
+  for (const key of ['End', 'Control+Shift+ArrowLeft']) await window.page.keyboard.press(key);
+  assert.match(await window.copiedBy(() => window.command('Send Snippet to Chat')), /\ngamma\n```/);
+});
+
+test('an outline that is cut says so', async () => {
+  await window.openFile(path.join(app, 'many.ts'));
+  await eventually(
+    async () => assert.match((await client.ask('search', { query: 'many.ts#' })).note, /first 50 symbols/),
+    60_000,
+  );
+});
+
+test('the cap on diagnostics applies without a reload', async () => {
+  await window.openFile(path.join(app, 'wrong.ts'));
+  await eventually(
+    async () => assert.match((await client.block({ kind: 'problems' })).text, /\n30:\d+ error/),
+    60_000,
+  );
+  await window.configure({ 'ctxbridge.maxDiagnosticsInContext': 12 });
+  await eventually(async () => {
+    await window.command('Show Context JSON');
+    await window.page
+      .locator('.monaco-editor.focused[data-uri^="ctxbridge"]', { hasText: 'eventLog' })
+      .waitFor();
+    await window.page.keyboard.press('Control+a');
+    const json = await window.copiedBy(() => window.page.keyboard.press('Control+c'));
+    await window.command('View: Close Editor');
+    assert.equal(JSON.parse(json).state.diagnostics.length, 12);
+  });
+});
+
+test('unsaved edits are named, though the file is unchanged on disk', async () => {
+  await window.openFile(path.join(app, 'my notes.md'));
+  await window.page.keyboard.insertText('unsaved ');
+  await eventually(() => assert.rejects(diff(), /app\/my notes\.md \(unsaved edits/));
+  writeFiles(app, { 'cart.ts': '// quokka\n' });
+  assert.deepEqual(reasonsOf(await diff()), { 'app/my notes.md': 'unsaved edits, which git does not see' });
+});
+
+test('the Output panel offers no Send Snippet, and the command says why', async () => {
+  await window.command('Send Code Reference');
+  const line = window.page.locator('.output-view .view-line', { hasText: /maskedSecrets/ });
+  await line.click({ button: 'right' });
+  const menu = window.page.locator('.monaco-menu');
+  await menu.getByText('Assemble Developer Context').waitFor();
+  assert.equal(await menu.getByText('Send Snippet to Chat').count(), 0);
+  await window.page.keyboard.press('Escape');
+  await line.click();
+  await window.command('Send Snippet to Chat');
+  await window.notification('The Output panel cannot be sent');
+});
