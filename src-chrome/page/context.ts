@@ -11,7 +11,8 @@ export const preferences = { ...SITE_DEFAULTS };
 export const facts: TabFacts = {};
 
 /** Asked each time, since a site can move out of its chat without loading a page. */
-export const currentSite = (): Site | undefined => (preferences.enabled ? siteAt(location) : undefined);
+export const currentSite = (): Site | undefined =>
+  preferences.enabled && !lifetime.signal.aborted ? siteAt(location) : undefined;
 
 /** Listens in the capture phase on `window`, ahead of the page's own handlers. */
 export function listen<K extends keyof WindowEventMap>(

@@ -30,7 +30,6 @@ export function currentComposer(): Composer | undefined {
 }
 
 function look(): void {
-  if (lifetime.signal.aborted) return;
   syncLink();
   for (const composer of [currentComposer(), lastOf(currentSite()?.composer)])
     if (composer) chipsOf(composer);

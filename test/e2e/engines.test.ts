@@ -204,7 +204,11 @@ describe('large blocks', () => {
     await chat.press('Enter');
     await chat.page
       .locator('[data-composer]')
-      .evaluate((box) => (box.oninput = () => box.value.length > 40_000 && window.chat.setText('')));
+      .evaluate((box) =>
+        box.addEventListener('input', () =>
+          setTimeout(() => box.value.length > 40_000 && window.chat.setText('')),
+        ),
+      );
     await chat.click('button', 'Insert part 2 of 2');
     await chat.click('.row', 'Split into parts');
     await hasChips('large/ (part 1 of 3)');

@@ -50,7 +50,9 @@ const menuWhen = (check) =>
   eventually(async () => {
     await chat.clear();
     await chat.search('');
-    await eventually(check, 1000);
+    await eventually(check, 1000).catch(async (error) => {
+      throw new Error(`${error.message}\nThe menu: ${await chat.texts('.panel')}`);
+    });
   });
 
 before(async () => {
@@ -64,7 +66,10 @@ before(async () => {
   browser = await startBrowser({ port, chats });
   await browser.practice.close();
   chat = await browser.open('https://chat.deepseek.com/');
-  editor = await startEditor({ port, prepare: () => packExtension('other', ['*'], otherExtension) });
+  editor = await startEditor({
+    port,
+    prepare: () => packExtension('other', ['onFileSystem:mirror', 'onLanguage:python'], otherExtension),
+  });
 });
 after(async () => {
   await browser?.stop();
@@ -112,6 +117,7 @@ test('a stuck language server costs the bundle only its own part', async () => {
 
 test('two windows are grouped, the one focused last first, and a folder open in both shows once', async () => {
   second = await editor.open(both);
+  await second.explorerRow('main.ts').waitFor();
   await second.openFile(path.join(web, 'main.ts'));
   await menuWhen(async () => assert.deepEqual((await groups()).slice(0, -1), ['web', 'api']));
   await chat.press('Enter');

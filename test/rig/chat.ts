@@ -41,13 +41,14 @@ export async function chatIn(page) {
       },
       [selector, text],
     );
+  async function fail(selector, text) {
+    throw new Error(`No ${selector} shows ${text}. Our UI shows: ${await texts('.layer')}`);
+  }
   /** Waits for an element of ours whose text matches, and returns that text. */
   const shows = (selector, pattern) =>
     until(async () =>
       (await texts(selector)).find((text) => (pattern.test ? pattern.test(text) : text.includes(pattern))),
-    ).catch(async () => {
-      throw new Error(`No ${selector} shows ${pattern}. Our UI shows: ${await texts('.layer')}`);
-    });
+    ).catch(() => fail(selector, pattern));
 
   const chat = {
     page,
@@ -73,7 +74,9 @@ export async function chatIn(page) {
     note: (pattern) => shows('.note', pattern),
     /** A real click on an element of ours. */
     async click(selector, text = '') {
-      const { x, y, width, height } = await until(() => box(selector, text));
+      const { x, y, width, height } = await until(() => box(selector, text)).catch(() =>
+        fail(selector, text),
+      );
       await page.mouse.click(x + Math.min(width / 2, 40), y + height / 2);
     },
     /** Types `@query` and waits for its results. */
