@@ -17,6 +17,9 @@ interface Client {
 /** How long someone who finds no window waits for the search for one. */
 const LOOK_MS = 1500;
 
+/** How long Chrome gets to bring a tab forward. */
+const RAISE_MS = 2000;
+
 const clients = new Set<Client>();
 
 const lastUsed = (): Client | undefined =>
@@ -34,9 +37,9 @@ const fromEditor: Handlers<BrowserMethods> = {
     const deadline = Date.now() + timeoutMs;
     const { peer, tabId } = lastUsed() ?? {};
     const tab =
-      tabId === undefined ? undefined : await within(timeoutMs, chrome.tabs.update(tabId, { active: true }));
+      tabId === undefined ? undefined : await within(RAISE_MS, chrome.tabs.update(tabId, { active: true }));
     if (!peer || !tab) throw new BridgeError('NOT_DELIVERED', 'The chat tab has closed.');
-    await within(timeoutMs, chrome.windows.update(tab.windowId, { focused: true }));
+    await within(RAISE_MS, chrome.windows.update(tab.windowId, { focused: true }));
     return peer.ask('insert_block', { block, deadline }, { signal });
   },
 };

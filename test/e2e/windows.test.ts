@@ -153,6 +153,20 @@ test('a slow window holds up nothing, and the next key cancels its search', asyn
   await slow.stop();
 });
 
+test('a send whose time has passed is dropped', async () => {
+  const client = await first.connect();
+  const block = await client.block({ kind: 'file', uri: first.uri('main.py') });
+  client.close();
+  const sender = await fakeWindow(port + 8);
+  await until(() => sender.received('register_active_target').length);
+  sender.send({ id: 'late', method: 'insert_block', params: { block, timeoutMs: -1 } });
+  assert.equal((await until(() => sender.replyTo('late'))).error?.code, 'TIMED_OUT');
+  assert.equal(await chat.text(), '');
+  sender.send({ id: 'prompt', method: 'insert_block', params: { block, timeoutMs: 5000 } });
+  assert.deepEqual((await until(() => sender.replyTo('prompt'))).result, { delivery: 'inserted' });
+  await sender.stop();
+});
+
 test('when the first window closes the second keeps working', async () => {
   await chat.search('only');
   await first.quit();

@@ -26,6 +26,8 @@ export async function fakeWindow(port) {
   await once(server, 'listening');
   return {
     received: (method) => messages.filter((message) => message.method === method),
+    send: (message) => server.clients.forEach((socket) => socket.send(JSON.stringify(message))),
+    replyTo: (id) => messages.find((message) => message.id === id && !message.method),
     stop() {
       server.clients.forEach((socket) => socket.terminate());
       return release(server);

@@ -1,0 +1,184 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { eventually } from '../rig/wait';
+import {
+  CLEAN,
+  client,
+  code,
+  file,
+  filesOf,
+  folder,
+  found,
+  reasonsOf,
+  root,
+  TOKEN,
+} from './scenes/odd-files';
+
+describe('blocks', () => {
+  test('have the contract’s metadata, with files in tree order', async () => {
+    const workspace = await client.ask('get_workspace');
+    assert.deepEqual(
+      [workspace.protocol, workspace.trusted, workspace.folders],
+      [1, true, [{ uri: code.uri(), name: 'project', filterType: 'gitignore' }]],
+    );
+    const block = await folder('src');
+    const { unique_block_id: id, content_source_id, type, label, workspaceFolderName } = block.metadata;
+    assert.deepEqual(
+      [content_source_id, type, label, workspaceFolderName],
+      [code.uri('src'), 'folder_content', 'src/', 'project'],
+    );
+    assert.ok(block.text.startsWith(`<FileContents id="${id}">\n`));
+    assert.deepEqual(filesOf(block), ['src/build/plan.ts', 'src/deep/a.ts', 'src/b.ts']);
+    assert.deepEqual(reasonsOf(block), { 'src/skip.py': 'ignored by "src/skip.py" in .gitignore' });
+    const { items } = await client.ask('list_folder_contents', { uri: code.uri('src') });
+    assert.deepEqual(
+      items.map((item) => item.label),
+      ['build/', 'deep/', 'b.ts'],
+    );
+  });
+
+  test('a linked folder follows the rules of its real place', async () => {
+    assert.deepEqual(filesOf(await folder('mixed/inner')), filesOf(await folder('src')));
+  });
+
+  test('a codebase names each rule that left something out, and what is picked by name is served', async () => {
+    const block = await client.block({ kind: 'codebase', uri: code.uri() });
+    assert.equal(block.metadata.content_source_id, `${code.uri()}::codebase`);
+    assert.equal(reasonsOf(block)['web/gen/'], 'ignored by "gen/" in web/.gitignore');
+    assert.match(reasonsOf(block)['build/'], /default/);
+    assert.deepEqual([block.files, block.largest.length], [filesOf(block).length, 5]);
+    assert.deepEqual(filesOf(await folder('dist')), ['dist/a.js']);
+    assert.deepEqual(filesOf(await file('build/out.js')), ['build/out.js']);
+  });
+
+  test('odd files cost only themselves, and each has its reason', async () => {
+    const block = await folder('mixed');
+    assert.deepEqual(filesOf(block), ['mixed/.env.example', 'mixed/empty.txt', 'mixed/plot.ipynb']);
+    assert.match(
+      block.text,
+      /KEY=fill-me-in[^]*```python\n# %%\nplot\(\)\n\n# %% \[output\]\ndone\n\n.*\n\[image\/png output left out\]/,
+    );
+    assert.deepEqual(reasonsOf(block), {
+      'mixed/.env.local': 'holds credentials',
+      'mixed/big.txt': 'too large (1 MB); see ctxbridge.maxFileSizeKB',
+      'mixed/broken': 'a link that cannot be followed',
+      'mixed/fifo': 'not a regular file',
+      'mixed/inner': 'a link to another place in the workspace',
+      'mixed/loop': 'a link to another place in the workspace',
+      'mixed/out': 'a link that leaves the workspace',
+      'mixed/picture.txt': 'binary',
+    });
+    for (const name of ['fifo', 'broken', 'picture.txt', 'absent'])
+      await assert.rejects(file(`mixed/${name}`), { code: 'FILE_BINARY_OR_READ_ERROR' });
+    assert.ok((await file('mixed/big.txt')).text.length > 1024 * 1024);
+  });
+
+  test('a file gives the same text however it was saved', async () => {
+    for (const name of fs.readdirSync(path.join(root, 'saved'))) {
+      const { text, guessed } = await file(`saved/${name}`);
+      assert.deepEqual(
+        [text.split('.py\n')[1], guessed],
+        [`\`\`\`python\n${CLEAN}\`\`\`\n</FileContents>`, []],
+        name,
+      );
+    }
+    const java = await file('Main.java');
+    assert.deepEqual([java.text.includes('//日本\n'), java.guessed], [true, []]);
+  });
+
+  test('a code page that only VS Code knows is decoded by it, or on older versions reported', async () => {
+    const { text, guessed } = await file('old.bat');
+    const isOld = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
+    assert.deepEqual([text.includes('café'), guessed.length], isOld ? [false, 1] : [true, 0]);
+  });
+
+  test('language ids are VS Code’s, with the user’s associations', async () => {
+    const languages = [...(await folder('kinds')).text.matchAll(/^```(\w+)/gm)].map(([, id]) => id);
+    assert.deepEqual(languages, ['ruby', 'typescriptreact', 'xml', 'makefile', 'shellscript']);
+  });
+
+  test('unsaved and untitled editors give their current text, to search too', async () => {
+    await code.openFile('edited.txt');
+    await code.page.keyboard.insertText('unsaved words ');
+    await eventually(async () => assert.match((await file('edited.txt')).text, /unsaved words on disk/));
+    assert.match((await client.block({ kind: 'codebase', uri: code.uri() })).text, /unsaved words/);
+    assert.deepEqual(await found('text:unsaved words'), ['edited.txt']);
+    await code.command('File: New Untitled Text File');
+    await code.page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
+    await code.page.keyboard.insertText('never saved');
+    await eventually(async () =>
+      assert.match(
+        (await client.block((await client.ask('get_workspace')).activeFile.source)).text,
+        /never saved/,
+      ),
+    );
+  });
+
+  test('an open notebook gives its unsaved cells', async () => {
+    await code.explorerRow('mixed').click();
+    await code.explorerRow('plot.ipynb').click();
+    await code.page.locator('.cell-editor-container .view-line', { hasText: 'plot' }).click();
+    await code.page.keyboard.press('End');
+    await code.page.keyboard.insertText(' # new');
+    await eventually(async () =>
+      assert.match(
+        (await file('mixed/plot.ipynb')).text,
+        /plot\(\) # new[^]*done[^]*image\/png output left out/,
+      ),
+    );
+  });
+
+  test('lines past the end are trimmed or explained', async () => {
+    const lines = (startLine, endLine) =>
+      client.block({ kind: 'snippet', uri: code.uri('saved/crlf-bom.py'), startLine, endLine });
+    assert.match((await lines(2, 99)).text, /lines: 2-2\n```python\n\tsecond\n```/);
+    await assert.rejects(lines(9, 9), /has only 2 lines/);
+  });
+});
+
+describe('secrets', () => {
+  test('are masked in files, in a snippet that cuts one, and in search, whatever the repository says', async () => {
+    const { text, masked } = await file('config.ts');
+    assert.match(text, /const token = '\[masked\]';/);
+    assert.deepEqual(
+      masked.map(({ kind }) => kind),
+      ['GitHub token', 'private key'],
+    );
+    const snippet = await client.block({
+      kind: 'snippet',
+      uri: code.uri('config.ts'),
+      startLine: 4,
+      endLine: 4,
+    });
+    assert.match(snippet.text, /```typescript\n\[masked\]\n```/);
+    assert.equal((await client.search('text:const token'))[0].detail, "const token = '[masked]';");
+    for (const query of [`re:${TOKEN.slice(0, 8)}`, 'text:plain-looking'])
+      assert.deepEqual(await found(query), []);
+    for (const name of ['mixed/.env.local', 'to-env'])
+      assert.match((await file(name)).text, /KEY=\[masked\]/);
+  });
+
+  test('settings turn masking off, lift and add rules, and shorten paths, with no reload', async () => {
+    const changes = {
+      maskSecrets: false,
+      exclude: ['!dist/', 'kinds/'],
+      pathStyle: 'relative',
+      maxFileSizeKB: 2048,
+    };
+    await code.configure(
+      Object.fromEntries(Object.entries(changes).map(([name, value]) => [`ctxbridge.${name}`, value])),
+    );
+    await eventually(async () =>
+      assert.match((await file('config.ts')).text, new RegExp(`^File: config.ts$[^]*${TOKEN}`, 'm')),
+    );
+    const block = await client.block({ kind: 'codebase', uri: code.uri() });
+    assert.match(block.text, /^File: dist\/a.js$[^]*^File: mixed\/big.txt$/m);
+    assert.equal(reasonsOf(block)['kinds/'], 'ignored by "kinds/" in ctxbridge.exclude');
+    await code.configure(
+      Object.fromEntries(Object.keys(changes).map((name) => [`ctxbridge.${name}`, undefined])),
+    );
+    await eventually(async () => assert.match((await file('config.ts')).text, /masked/));
+  });
+});

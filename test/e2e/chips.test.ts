@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { writeFiles } from '../rig/files';
+import { eventually } from '../rig/wait';
+import { browser, chat, fileBlock, hasChips, holds, root } from './scenes/demo';
+
+describe('chips and toasts', () => {
+  test('a duplicate is refused with the picker left open, and a changed one can be updated in place', async () => {
+    writeFiles(root, { 'notes.txt': 'first\n' });
+    await chat.pick('notes.txt');
+    await chat.search('notes.txt');
+    await chat.press('Enter');
+    await chat.toast(/^Content from notes.txt is already added.$/);
+    assert.ok(await chat.isOpen());
+    writeFiles(root, { 'notes.txt': 'second\n' });
+    await chat.press('Enter');
+    await chat.toast('It has changed since.');
+    await chat.press('Alt+u');
+    await holds(`${fileBlock('notes.txt', 'plaintext', 'second\n')}@notes.txt`);
+  });
+
+  test('a binary or vanished file gets a toast, and the draft stays', async () => {
+    await chat.search('logo.png');
+    await chat.press('Enter');
+    await chat.toast('logo.png is a binary file');
+    await holds('@logo.png');
+    await chat.clear();
+    writeFiles(root, { 'brief.txt': 'x' });
+    await chat.search('brief.txt');
+    fs.rmSync(path.join(root, 'brief.txt'));
+    await chat.press('Enter');
+    await chat.toast('brief.txt could not be read: it no longer exists');
+  });
+
+  test('masking and a guessed encoding are said', async () => {
+    await chat.pick('.env');
+    assert.match(await chat.text(), /DB_PASSWORD=\[masked\]/);
+    await chat.shows('.caveat', '1 secret masked');
+    await chat.pick('legacy.txt');
+    await chat.toast(/encoding of legacy.txt was guessed.*files.encoding/);
+    assert.match(await chat.text(), /café crème/);
+    await chat.shows('.total', /^~\d+ tokens$/);
+  });
+
+  test('× removes nothing from a block whose end is gone, and says so', async () => {
+    await chat.pick('app.ts');
+    await chat.press('Backspace', 'Backspace');
+    await chat.type(' my words');
+    const draft = await chat.text();
+    await chat.click('.chip .close');
+    await chat.toast('cannot be found, so nothing was removed');
+    assert.equal(await chat.text(), draft);
+  });
+
+  test('an unknown id gets a plain chip, many chips scroll sideways, and no content is stored', async () => {
+    const blocks = Array.from({ length: 12 }, (_, id) => `<GitDiff id="x${id}">\n</GitDiff>\n`).join('');
+    await chat.page.keyboard.insertText(blocks);
+    await chat.pick('app.ts');
+    await hasChips(...Array(12).fill('GitDiff'), 'app.ts');
+    assert.ok(
+      await chat.inUi(
+        (ui) => ui.querySelector('.scroller').scrollWidth > ui.querySelector('.scroller').clientWidth,
+      ),
+    );
+    const stored = await browser.inExtension(async () =>
+      JSON.stringify([await chrome.storage.session.get(), await chrome.storage.local.get()]),
+    );
+    assert.match(stored, /app\.ts/);
+    assert.doesNotMatch(stored, /export const/);
+  });
+
+  test('light and dark follow the page', async () => {
+    const surface = () => chat.inUi((ui) => getComputedStyle(ui.querySelector('.chip')).backgroundColor);
+    await chat.pick('app.ts');
+    assert.equal(await surface(), 'rgb(255, 255, 255)');
+    await chat.page.emulateMedia({ colorScheme: 'dark' });
+    await eventually(async () => assert.equal(await surface(), 'rgb(42, 43, 47)'));
+    await chat.page.emulateMedia({ colorScheme: 'light' });
+  });
+});

@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { withoutIds } from '../rig/chat';
+import { until } from '../rig/wait';
+import {
+  asked,
+  block,
+  browser,
+  chat,
+  code,
+  FILES,
+  hasChips,
+  holds,
+  LARGE,
+  open,
+  section,
+} from './scenes/any-site';
+
+describe('large blocks', () => {
+  const url = 'https://chatgpt.com/';
+
+  test('parts break between files, are numbered, and the next is offered after each send', async () => {
+    await open(url);
+    await asked('large/');
+    await chat.click('.row', 'Split into parts');
+    await hasChips('large/ (part 1 of 2)');
+    await chat.press('Enter');
+    await chat.click('button', 'Insert part 2 of 2');
+    await hasChips('large/ (part 2 of 2)');
+    await chat.press('Enter');
+    await hasChips();
+    const parts = ['a', 'b'].map(
+      (name, index) =>
+        `<FileContents part="${index + 1}/2">\n${section(`large/${name}.txt`)}</FileContents>\n`,
+    );
+    assert.deepEqual((await chat.sent()).map(withoutIds), parts);
+  });
+
+  test('they can be inserted anyway, copied, or dropped with the draft as it was', async () => {
+    await open(url);
+    await asked('large/');
+    await chat.press('Escape');
+    await holds('@large/');
+    await chat.clear();
+    await asked('large/');
+    await chat.press('ArrowUp', 'Enter');
+    await chat.toast('Copied large/');
+    assert.equal(withoutIds(await chat.clipboard()), LARGE);
+    await asked('large/');
+    await chat.press('ArrowDown', 'Enter');
+    await holds(`${LARGE}\n`);
+  });
+
+  test('a part that the site refuses can be split again, and no later part is lost', async () => {
+    await open('https://chat.deepseek.com/');
+    await asked('large/');
+    await chat.click('.row', 'Split into parts');
+    await chat.closed();
+    await chat.press('Enter');
+    await chat.page
+      .locator('[data-composer]')
+      .evaluate((box) =>
+        box.addEventListener('input', () =>
+          setTimeout(() => box.value.length > 40_000 && window.chat.setText('')),
+        ),
+      );
+    await chat.click('button', 'Insert part 2 of 2');
+    await chat.click('.row', 'Split into parts');
+    await hasChips('large/ (part 1 of 3)');
+    for (const part of [2, 3]) {
+      await chat.closed();
+      await chat.press('Enter');
+      await chat.click('button', `Insert part ${part} of 3`);
+      await hasChips(`large/ (part ${part} of 3)`);
+    }
+    const all = [...(await chat.sent()), await chat.text()].join('');
+    assert.equal(all.match(/^ {2}[ab] line .*\n/gm).join(''), FILES['large/a.txt'] + FILES['large/b.txt']);
+  });
+
+  test('a click elsewhere ends the question, and a block from VS Code then goes to the clipboard', async () => {
+    await open(url);
+    await until(async () => (await code.status()).endsWith('chatgpt.com'));
+    await code.menu(code.explorerRow('large'), 'Send to Chat');
+    await chat.shows('header', 'With large/ this message passes 100 KB');
+    await chat.page.mouse.click(5, 100);
+    await chat.toast('No delivery was chosen. large/ is on the clipboard');
+    assert.equal(withoutIds(await chat.clipboard()), LARGE);
+  });
+
+  test('while a slow site takes the file, Enter does not send and the file is offered once', async () => {
+    await open(url);
+    await chat.page.evaluate(() => {
+      const { text } = File.prototype;
+      File.prototype.text = async function () {
+        await new Promise((resolve) => setTimeout(resolve, 2500));
+        return text.call(this);
+      };
+    });
+    await chat.type('review ');
+    await asked('large/');
+    await chat.press('Enter', 'Enter');
+    await hasChips('large/');
+    await chat.closed();
+    assert.deepEqual([(await chat.attachments()).length, await chat.sent()], [1, []]);
+  });
+
+  test('Alt+Enter attaches any item, whose chip shows its text and says where to remove it', async () => {
+    await open(url);
+    await chat.search('two');
+    await chat.press('Alt+Enter');
+    await chat.click('.chip .open');
+    await chat.note('removed in the site’s own UI');
+    await chat.shows('.details pre', section('two.txt'));
+    await chat.press('Escape');
+    await chat.page.getByLabel('Remove attachment').click();
+    await hasChips();
+  });
+
+  test('an attachment that the page does not take ends on the clipboard', async () => {
+    await open(`${url}?nofiles`);
+    await chat.search('two');
+    await chat.press('Alt+Enter');
+    await chat.toast('The page did not show the file as attached. two.txt is on the clipboard');
+    assert.equal(`${withoutIds(await chat.clipboard())}\n`, block('two.txt'));
+  });
+
+  test('the threshold and the choice can be set for a site', async () => {
+    await open('https://grok.com/');
+    const popup = await browser.popup(chat.page);
+    await popup.locator('#whenLarge').selectOption('attach');
+    await popup.getByText('Saved.').waitFor();
+    await popup.locator('#thresholdKB').fill('20');
+    await popup.keyboard.press('Enter');
+    await until(() =>
+      popup.evaluate(async () => (await chrome.storage.local.get())['site:grok.com'].thresholdKB),
+    );
+    await popup.close();
+    await chat.pick('medium');
+    assert.equal((await chat.attachments()).length, 1);
+    await holds('');
+  });
+});

@@ -1,0 +1,93 @@
+// A project full of odd files, open in VS Code, and a client on its socket.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { after, before } from 'node:test';
+import { startEditor } from '../../rig/editor';
+import { git, project } from '../../rig/files';
+
+export const TOKEN = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
+const KEY_LINE = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj';
+const keyEdge = (edge) => `-----${edge} PRIVATE KEY-----`;
+export const CLEAN = 'naïve = "€"\n\tsecond\n';
+const NOTEBOOK = {
+  nbformat: 4,
+  metadata: { language_info: { name: 'python' } },
+  cells: [
+    {
+      cell_type: 'code',
+      source: ['plot()'],
+      outputs: [
+        { output_type: 'stream', name: 'stdout', text: ['done\n'] },
+        { output_type: 'display_data', data: { 'image/png': 'QUJD'.repeat(300_000) } },
+      ],
+    },
+  ],
+};
+export const outside = project({ 'loose.txt': 'outside the workspace\n' }, 'elsewhere');
+export const root = project({
+  '.gitignore': 'src/skip.py\n',
+  '.vscode/settings.json': JSON.stringify({
+    'ctxbridge.maskSecrets': false,
+    'ctxbridge.allowedOrigins': ['chrome-extension://planted'],
+    'files.associations': { '*.recipe': 'ruby' },
+    '[bat]': { 'files.encoding': 'cp850' },
+    '[java]': { 'files.encoding': 'shiftjis' },
+  }),
+  'src/b.ts': 'b\n',
+  'src/skip.py': 'skipped\n',
+  'src/build/plan.ts': 'plan\n',
+  'src/deep/a.ts': 'a\n',
+  'build/out.js': 'out\n',
+  'dist/a.js': 'dist\n',
+  'web/.gitignore': 'gen/\n',
+  'web/gen/a.js': 'generated\n',
+  'mixed/.env.local': 'KEY=plain-looking\n',
+  'mixed/.env.example': 'KEY=fill-me-in\n',
+  'mixed/big.txt': 'x'.repeat(1024 * 1024 + 1),
+  'mixed/empty.txt': '',
+  'mixed/picture.txt': Buffer.from([1, 0, 0, 0, 2, 0xff, 0, 3]),
+  'mixed/plot.ipynb': JSON.stringify(NOTEBOOK),
+  'saved/clean.py': CLEAN,
+  'saved/crlf-bom.py': `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
+  'saved/utf16.py': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
+  'saved/no-last-line-end.py': CLEAN.trimEnd(),
+  'Main.java': Buffer.from([0x2f, 0x2f, 0x93, 0xfa, 0x96, 0x7b, 0x0a]),
+  'old.bat': Buffer.from('echo caf\x82\n', 'latin1'),
+  'kinds/Makefile': 'all:\n',
+  'kinds/a.recipe': 'x\n',
+  'kinds/a.tsx': 'x\n',
+  'kinds/icon.svg': '<svg/>\n',
+  'kinds/run': '#!/bin/bash\n',
+  'config.ts': `const token = '${TOKEN}';\nconst key = \`${keyEdge('BEGIN')}\n${KEY_LINE}\n${KEY_LINE}\n${keyEdge('END')}\`;\n`,
+  'edited.txt': 'on disk\n',
+  'runaway.txt': `${'a'.repeat(60)}!\n`,
+});
+git(root, 'init');
+git(root, 'add', 'src/build/plan.ts');
+fs.symlinkSync('.', path.join(root, 'mixed/loop'));
+fs.symlinkSync('../src', path.join(root, 'mixed/inner'));
+fs.symlinkSync(outside, path.join(root, 'mixed/out'));
+fs.symlinkSync('nowhere', path.join(root, 'mixed/broken'));
+fs.symlinkSync('.git/config', path.join(root, 'to-git'));
+fs.symlinkSync('mixed/.env.local', path.join(root, 'to-env'));
+execFileSync('mkfifo', [path.join(root, 'mixed/fifo')]);
+
+export let editor, code, client;
+export const file = (name) => client.block({ kind: 'file', uri: code.uri(name) });
+export const folder = (name) => client.block({ kind: 'folder', uri: code.uri(name) });
+export const filesOf = ({ text }) =>
+  [...text.matchAll(/^File: (.*)$/gm)].map(([, name]) => path.relative(root, name));
+export const reasonsOf = ({ leftOut }) =>
+  Object.fromEntries(leftOut.map(({ path: name, reason }) => [name, reason]));
+export const found = async (query) => (await client.search(query)).map((item) => item.path);
+
+before(async () => {
+  editor = await startEditor({ settings: { 'ctxbridge.allowedOrigins': ['chrome-extension://other'] } });
+  code = await editor.open(root);
+  client = await code.connect();
+});
+after(async () => {
+  client?.close();
+  await editor?.stop();
+});

@@ -1,0 +1,174 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { withoutIds } from '../rig/chat';
+import { eventually, until } from '../rig/wait';
+import { block, browser, chat, code, hasChips, holds, open, restartBrowser } from './scenes/any-site';
+
+describe('pages that change', () => {
+  const url = 'https://chatgpt.com/';
+  const overlap = (a, b) =>
+    a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+  test('a late composer works, and chips return with a restored draft', async () => {
+    await open(`${url}?late=500&draft`);
+    await chat.pick('two');
+    await chat.page.reload();
+    await hasChips('two.txt');
+  });
+
+  test('a twin for editing gets its own block and chip', async () => {
+    await open(url);
+    await chat.pick('one');
+    await chat.page.evaluate(() => window.chat.addTwin());
+    await chat.page.click('[data-twin]');
+    await chat.pick('two');
+    assert.equal(withoutIds(await chat.page.evaluate(() => window.chat.twinText())), block('two.txt'));
+    await holds(block('one.txt'));
+    await eventually(async () => assert.deepEqual((await chat.chips()).sort(), ['one.txt', 'two.txt']));
+  });
+
+  test('stale selectors cost nothing', async () => {
+    await open('https://aistudio.google.com/');
+    await chat.page.evaluate(() =>
+      document.querySelector('#editor').replaceChildren(document.querySelector('[data-composer]')),
+    );
+    await chat.page.click('[data-composer]');
+    await chat.pick('two');
+    await holds(block('two.txt'));
+  });
+
+  test('chips follow the composer and keep off the site’s controls', async () => {
+    await open(url);
+    await chat.pick('two');
+    await chat.page.setViewportSize({ width: 640, height: 560 });
+    await eventually(async () => {
+      const [strip, frame] = [await chat.box('.chips'), await chat.page.locator('#frame').boundingBox()];
+      assert.ok(strip.bottom <= frame.y && strip.bottom > frame.y - 12 && Math.abs(strip.x - frame.x) < 2);
+    });
+    const { x, y } = await chat.box('.chips');
+    await chat.page.evaluate(
+      ([left, top]) => {
+        const button = document.body.appendChild(
+          Object.assign(document.createElement('button'), { id: 'stop', textContent: 'Stop' }),
+        );
+        Object.assign(button.style, { position: 'fixed', left: `${left + 30}px`, top: `${top}px` });
+      },
+      [x, y],
+    );
+    await chat.page.click('[data-composer]');
+    await eventually(async () =>
+      assert.ok(!overlap(await chat.box('.chips'), await chat.page.locator('#stop').boundingBox())),
+    );
+  });
+
+  test('chips step back for a dialog, and return when the page has dropped our host', async () => {
+    await open(url);
+    await chat.pick('two');
+    await chat.page.evaluate(() => {
+      const cover = document.body.appendChild(document.createElement('div'));
+      Object.assign(cover.style, { position: 'fixed', inset: '0', zIndex: '9' });
+      cover.ondblclick = () =>
+        [cover, document.querySelector('context-bridge')].forEach((element) => element.remove());
+    });
+    await chat.page.mouse.click(5, 100);
+    await until(async () => (await chat.box('.chips')).width === 0);
+    await chat.page.mouse.dblclick(5, 100);
+    await until(async () => (await chat.box('.chips')).width > 0);
+  });
+
+  test('the picker fits a small window, and page CSS does not reach it', async () => {
+    await open(`${url}?hostile`);
+    await chat.page.setViewportSize({ width: 320, height: 280 });
+    await chat.search('');
+    const { left, top, right, bottom, height } = await chat.box('.panel');
+    assert.ok(left >= 0 && top >= 0 && right <= 320 && bottom <= 280 && height > 100);
+    const style = await chat.inUi((ui) => [
+      getComputedStyle(ui.querySelector('.label')).fontSize,
+      getComputedStyle(ui.querySelector('.label')).color,
+    ]);
+    assert.deepEqual(style, ['13px', 'rgb(28, 29, 33)']);
+    assert.equal(await chat.page.evaluate(() => document.querySelector('context-bridge').shadowRoot), null);
+  });
+
+  test('over a site’s own menu we have the keys, and Escape hands them back', async () => {
+    await open('https://gemini.google.com/?menu');
+    await chat.search('');
+    const { x, y } = await chat.page.locator('#own-menu').boundingBox();
+    const { bottom } = await chat.box('.panel');
+    assert.equal(
+      await chat.page.evaluate(
+        (at) => document.elementFromPoint(...at).localName,
+        [x + 30, Math.min(y + 20, bottom - 10)],
+      ),
+      'context-bridge',
+    );
+    await chat.press('ArrowDown', 'Escape');
+    assert.equal(await chat.page.evaluate(() => window.chat.menuKeys), 0);
+    await chat.press('ArrowDown');
+    assert.equal(await chat.page.evaluate(() => window.chat.menuKeys), 1);
+  });
+});
+
+describe('sites', () => {
+  const isSilent = async (typed) => {
+    await chat.type(`${typed}\n`);
+    assert.equal((await chat.sent()).at(-1), typed);
+  };
+
+  test('only the chat of a host with other pages is served', async () => {
+    await open('https://github.com/');
+    await isSilent('@two');
+    await chat.page.evaluate(() => history.pushState(null, '', '/copilot'));
+    await until(async () => (await code.status()).endsWith('github.com'));
+    await chat.pick('two');
+    await chat.clear();
+    await chat.page.evaluate(() => history.pushState(null, '', '/someone/issues/new'));
+    await isSilent('@two');
+  });
+
+  test('a site can change its trigger or be switched off, at once', async () => {
+    await open('https://claude.ai/');
+    const popup = await browser.popup(chat.page);
+    await popup.locator('#trigger').fill('@@');
+    await popup.keyboard.press('Enter');
+    await popup.getByText('Saved.').waitFor();
+    await chat.page.click('[data-composer]');
+    await isSilent('@two');
+    await chat.type('@');
+    await chat.pick('two');
+    await holds(block('two.txt'));
+    await popup.locator('#enabled').uncheck();
+    await hasChips();
+    await chat.clear();
+    await isSilent('@@two');
+    await popup.close();
+  });
+
+  test('Enable on this site works at once, and after a restart', async () => {
+    await open('https://chat.example.test/');
+    await isSilent('@two');
+    // Chrome's own prompt cannot be clicked from here, so the same grant is made on its extensions page.
+    const settings = await browser.context.newPage();
+    await settings.goto('chrome://extensions');
+    const id = new URL(browser.practice.url()).host;
+    await settings.evaluate(
+      (extension) => chrome.developerPrivate.addHostPermission(extension, 'https://chat.example.test/*'),
+      id,
+    );
+    await settings.close();
+    const popup = await browser.popup(chat.page, 'https://chat.example.test/');
+    await popup.getByRole('button', { name: 'Enable on this site' }).click();
+    await popup.getByText(/^Enabled/).waitFor();
+    await popup.close();
+    await chat.page.click('[data-composer]');
+    await until(async () => (await code.status()).endsWith('chat.example.test'));
+    await chat.pick('two');
+    await holds(block('two.txt'));
+
+    await restartBrowser();
+    await open('https://chat.example.test/');
+    await until(async () => (await code.status()).endsWith('chat.example.test'));
+    await chat.pick('one');
+    await holds(block('one.txt'));
+  });
+});
