@@ -135,15 +135,21 @@ function scriptTime({ nodes, samples, timeDeltas }) {
 
 export const typing = (host) =>
   inBrowser(host, async function* (browser) {
+    const tabs = new Map();
     for (const { name, url } of ENGINES) {
-      const chat = await browser.open(url);
-      await pickSample(chat);
+      tabs.set(name, await browser.open(url));
+      await pickSample(tabs.get(name));
+    }
+    await setTimeout(LAST_LOOK_MS);
+    for (const [name, chat] of tabs) {
+      await chat.page.bringToFront();
       await chat.session.send('Profiler.enable');
       await chat.session.send('Profiler.setSamplingInterval', { interval: 200 });
       await chat.session.send('Profiler.start');
       for (const key of KEYS) await chat.type(key).then(() => setTimeout(KEY_PAUSE_MS));
       const { profile } = await chat.session.send('Profiler.stop');
       assert.deepEqual(await chat.chips(), ['sample.txt']);
+      assert.ok((await chat.text()).replaceAll('\u00a0', ' ').includes(KEYS), `${name} took the keys.`);
       assert.ok(scriptTime(profile) > 0, 'The profile sees the content script.');
       await chat.page.close();
       yield under(`Our script per key: ${name}`, scriptTime(profile) / KEYS.length, 1, ms);
