@@ -128,6 +128,15 @@ describe('the trigger', () => {
     await holds(APP);
   });
 
+  test('an Enter that is held down does not go on to send', async () => {
+    await chat.search('app.ts');
+    await chat.page.keyboard.down('Enter');
+    await chat.closed();
+    await chat.page.keyboard.down('Enter');
+    await chat.page.keyboard.up('Enter');
+    assert.equal(withoutIds(await chat.text()), APP);
+  });
+
   test('a space goes on only while a path holds it', async () => {
     await chat.pick('my docs/a b');
     await holds(fileBlock('my docs/a b.md', 'markdown', 'spaced\n'));
