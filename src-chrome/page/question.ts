@@ -11,7 +11,7 @@ export type Answer = Pick<Row, 'key' | 'icon' | 'label' | 'detail'> & { act: () 
 export let question: Question | undefined;
 
 /** A choice in the picker's place. It stays, busy, until the answer has been carried out. */
-export class Question {
+class Question {
   readonly panel: Panel;
   answered = false;
 

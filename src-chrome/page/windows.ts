@@ -49,7 +49,7 @@ export function askAll<T>(
   }
 }
 
-export const lastFocusedFirst = <T extends Workspace>(windows: T[]): T[] =>
+const lastFocusedFirst = <T extends Workspace>(windows: T[]): T[] =>
   windows.toSorted((a, b) => b.focusedAt - a.focusedAt);
 
 /** The connected windows as they are now, or why there are none. A slow window follows in a later update. */

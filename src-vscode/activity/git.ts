@@ -2,15 +2,9 @@ import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/words';
 import { runGit, type Place } from '../workspace/git';
+import type { GitStatus } from './schema';
 
-export interface Status {
-  branch: string | null;
-  ahead: number;
-  behind: number;
-  staged: string[];
-  modified: string[];
-  untracked: string[];
-  conflicted: string[];
+export interface Status extends Omit<GitStatus, 'folder' | 'totals'> {
   /** Submodules with changes, and repositories that this one does not track. */
   nested: string[];
 }
