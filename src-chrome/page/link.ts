@@ -53,7 +53,6 @@ function markUsed(event?: Event): void {
 export function startLink(answers: Handlers<TabMethods>): void {
   handlers = answers;
   markUsed();
-  syncLink();
   listen('keydown', markUsed);
   listen('pointerdown', markUsed);
   // A page can focus its own elements, so only the window's focus counts as the user's.

@@ -84,8 +84,9 @@ async function start(): Promise<void> {
   listen('beforeinput', onBeforeInput);
   trackComposition();
   setChipActions(chipActions);
-  await loadPreferences();
   startLink(answers);
+  await loadPreferences();
+  syncLink();
   trackComposers();
   chrome.storage.local.onChanged.addListener(() => void loadPreferences().then(syncLink).then(lookSoon));
 }

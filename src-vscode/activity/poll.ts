@@ -16,7 +16,8 @@ import { cleanOutput, tailStart } from './terminal-text';
 
 const POLL_MS = 1000;
 const MAX_GIT_FILES = 200;
-const EXCERPT = { chars: 1200, lines: 12 };
+/** Enough to reach an error's message above its stack trace. */
+const EXCERPT = { chars: 1600, lines: 20 };
 const GLANCE: Depth = { frames: 5, scopes: 1, variables: 8, children: 0, valueChars: 80, waitMs: POLL_MS };
 
 function describeEditor(editor: vscode.TextEditor, symbols: ActiveEditor['symbols']): ActiveEditor {

@@ -49,8 +49,8 @@ async function main() {
     await chat.search('');
     await shoot('menu', page);
     await chat.clear();
-    await chat.type('Why does a cancelled request keep running? ');
-    await chat.search('pick');
+    await chat.type('Why is this one slow to appear? ');
+    await chat.search('search');
     await chat.shows('.size', 'tokens');
     await shoot('search', page);
     await chat.clear();
