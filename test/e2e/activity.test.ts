@@ -63,6 +63,8 @@ before(async () => {
   const settings = {
     'ctxbridge.eventWindowSeconds': 300,
     'terminal.integrated.defaultProfile.linux': 'bash',
+    // Older versions put the system's certificates in place of those that Node was given.
+    'http.systemCertificates': false,
   };
   editor = await startEditor({ settings, env: { NODE_EXTRA_CA_CERTS: tls.certPath } });
   window = await editor.open(root);

@@ -16,6 +16,7 @@ const NOTEBOOK = {
   cells: [
     {
       cell_type: 'code',
+      metadata: {},
       source: ['plot()'],
       outputs: [
         { output_type: 'stream', name: 'stdout', text: ['done\n'] },
