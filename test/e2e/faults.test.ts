@@ -115,6 +115,17 @@ describe('starting up', () => {
     await worksAgain();
   });
 
+  test('an untrusted window beside a trusted one gives nothing, and holds up nothing', async () => {
+    const other = await editor.open(project({ 'two-untrusted.txt': '' }, 'stranger'));
+    await until(async () => (await other.status()).endsWith('chatgpt.com'));
+    await chat.search('two');
+    await eventually(async () => assert.deepEqual(await chat.rows(), ['two.txt']));
+    await chat.note('not trusted');
+    await chat.press('Enter');
+    await holds(block('two'));
+    await other.quit();
+  });
+
   test('the port can change on both sides while they run', async () => {
     const [inEditor, inBrowser] = [await privateRange(), await privateRange()];
     await code.configure({ 'ctxbridge.port': inEditor });
@@ -231,6 +242,17 @@ describe('while a block is on its way', () => {
     line.flush();
     await chat.closed();
     await holds('@bulk/');
+    await worksAgain();
+  });
+
+  test('VS Code closes, and opens again', async () => {
+    await pickAndHold();
+    await code.quit();
+    await chat.toast('The connection to VS Code was lost');
+    line.flush();
+    await holds('hello @one');
+    await chat.click('.toast .close', 'Dismiss');
+    code = await editor.open(root);
     await worksAgain();
   });
 

@@ -25,8 +25,11 @@ const both = path.join(
   'both.code-workspace',
 );
 
-/** Serves real folders under the scheme `mirror`, and is a language server that never answers for Python. */
-function otherExtension({ workspace, languages, EventEmitter }) {
+/**
+ * Serves real folders under the scheme `mirror`, and 1,001 folders of 1,000 files under `vast`.
+ * It is also a language server that never answers for Python.
+ */
+function otherExtension({ workspace, languages, EventEmitter, FileType }) {
   const provider = { onDidChangeFile: new EventEmitter().event, watch: () => ({ dispose: Boolean }) };
   for (const name of [
     'stat',
@@ -40,6 +43,14 @@ function otherExtension({ workspace, languages, EventEmitter }) {
     provider[name] = (uri) => workspace.fs[name](uri.with({ scheme: 'file', authority: '' }));
   }
   workspace.registerFileSystemProvider('mirror', provider, { isReadonly: true, isCaseSensitive: true });
+  workspace.registerFileSystemProvider('vast', {
+    ...provider,
+    stat: () => ({ type: FileType.Directory, ctime: 0, mtime: 0, size: 0 }),
+    readDirectory: ({ path }) =>
+      path === '/all'
+        ? Array.from({ length: 1001 }, (_, n) => [`d${n}`, FileType.Directory])
+        : Array.from({ length: 1000 }, (_, n) => [`f${n}`, FileType.File]),
+  });
   languages.registerDocumentSymbolProvider('python', { provideDocumentSymbols: () => new Promise(Boolean) });
 }
 
@@ -190,6 +201,21 @@ test('a folder that is added while connected appears, and a virtual one works', 
   assert.deepEqual([files, leftOut.map((entry) => entry.path)], [2, ['hidden.txt']]);
   await assert.rejects(client.block({ kind: 'file', uri: `${uri}/../x` }), { code: 'OUTSIDE_WORKSPACE' });
   client.close();
+});
+
+test('past a million entries search says that it is cut, and a block is refused', async () => {
+  const uri = 'vast://host/all';
+  fs.writeFileSync(both, JSON.stringify({ folders: [...folders, { uri }] }));
+  const client = await second.connect();
+  await until(async () => (await client.ask('get_workspace')).folders.some((folder) => folder.uri === uri));
+  await assert.rejects(client.block({ kind: 'tree', uri }), {
+    code: 'TOO_LARGE',
+    message: /1,000,000 files/,
+  });
+  client.close();
+  await chat.search('d7/f123');
+  await chat.note('Only the first 1,000,000 entries are searched');
+  assert.equal((await chat.rows())[0], 'f123');
 });
 
 test('another program in the range has cost one handshake, and is left alone', () => {
