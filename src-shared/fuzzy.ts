@@ -33,10 +33,17 @@ export function lettersOf(folded: string): number {
 }
 
 /** How many letters of `query` have been found once `folded` is passed, with `found` of them found before it. */
-export function advance(query: string, found: number, folded: string): number {
-  let wanted = query.charCodeAt(found);
-  for (let at = 0; at < folded.length && found < query.length; at++) {
-    if (folded.charCodeAt(at) === wanted) wanted = query.charCodeAt(++found);
+export function advance(
+  query: string,
+  found: number,
+  folded: string,
+  start = 0,
+  end = folded.length,
+): number {
+  for (let at = start; found < query.length; found++, at++) {
+    const wanted = query.charCodeAt(found);
+    while (at < end && folded.charCodeAt(at) !== wanted) at++;
+    if (at === end) break;
   }
   return found;
 }
@@ -69,18 +76,27 @@ export interface Alignment {
   best: Step[];
 }
 
-/** Finds `query` in `key`. The names in a folder go on `from` the folder's alignment, which is made once. */
-export function align(query: string, key: Key, from?: Alignment): Alignment {
+/**
+ * Finds `query` in `key`, or in the line of it from `start` to `end`. The names in a folder go on `from` the
+ * folder's alignment, which is made once.
+ */
+export function align(
+  query: string,
+  key: Key,
+  from?: Alignment,
+  start = 0,
+  end = key.folded.length,
+): Alignment {
   const { folded } = key;
   const passed = from?.length ?? 0;
   const latest = from?.latest.slice() ?? [];
   const best = from?.best.slice() ?? [];
   const last = query.length - 1;
   const wanted = lettersOf(query);
-  for (let offset = 0; offset < folded.length; offset++) {
+  for (let offset = start; offset < end; offset++) {
     const code = folded.charCodeAt(offset);
     if (!(wanted & bitOf(code))) continue;
-    const at = passed + offset;
+    const at = passed + offset - start;
     // Backwards, so that one place does not serve two letters.
     for (let letter = Math.min(best.length, last); letter >= 0; letter--) {
       if (query.charCodeAt(letter) !== code) continue;
@@ -98,7 +114,7 @@ export function align(query: string, key: Key, from?: Alignment): Alignment {
       if (!rival || score > rival.score - (letter < last ? GAP * (at - rival.at) : 0)) best[letter] = step;
     }
   }
-  return { length: passed + folded.length, latest, best };
+  return { length: passed + end - start, latest, best };
 }
 
 /** For a query that has been found whole. */

@@ -1,3 +1,4 @@
+import { catalogOf, type Catalog, type Shelf } from './catalog';
 import {
   advance,
   align,
@@ -10,12 +11,6 @@ import {
   type Alignment,
   type Key,
 } from './fuzzy';
-
-/** The names in one folder. The folder's path, and the name of each subfolder, end in a slash. */
-export interface Shelf {
-  path: string;
-  names: string[];
-}
 
 export interface Hit {
   shelf: Shelf;
@@ -37,48 +32,29 @@ const LENGTH = 1 / 40;
 // For "index": an open deep/index.ts beats a closed index.ts. For "us": an open status.ts still loses to user.ts.
 const LIFT = 6;
 
-interface Prepared {
-  folder: Key;
-  /** Those of the folder and of every name. */
-  allLetters: number;
-  keys: Key[];
-  letters: Int32Array;
-}
-
-const prepared = new WeakMap<Shelf, Prepared>();
-
-function prepare(shelf: Shelf): Prepared {
-  let ready = prepared.get(shelf);
-  if (!ready) {
-    const folder = keyOf(shelf.path);
-    const keys = shelf.names.map(keyOf);
-    const letters = new Int32Array(keys.map((key) => lettersOf(key.folded)));
-    const allLetters = letters.reduce((all, has) => all | has, lettersOf(folder.folded));
-    ready = { folder, allLetters, keys, letters };
-    prepared.set(shelf, ready);
-  }
-  return ready;
-}
-
 const join = (folder: Key, name: Key): Key => ({
   text: folder.text + name.text,
   folded: folder.folded + name.folded,
 });
 
-const endsWithSteps = (folder: string, steps: string): boolean =>
-  !steps || (folder.endsWith(steps) && (folder.at(-steps.length - 1) ?? '/') === '/');
+/** Whether the folder from `start` to `end` ends in `steps`, each of them whole. */
+function endsWithSteps(steps: string, folded: string, start: number, end: number): boolean {
+  const at = end - steps.length;
+  return !steps || ((at === start || (at > start && folded[at - 1] === '/')) && folded.startsWith(steps, at));
+}
 
-/** The tier of a name that is all of `wanted`, or that and an extension. Otherwise 0. */
-function wholeTier(folded: string, wanted: string): number {
+/** The tier of the name from `start` to `end`, if it is all of `wanted` or that and an extension. Otherwise 0. */
+function wholeTier(wanted: string, folded: string, start: number, end: number): number {
+  const after = start + wanted.length;
   // This one letter turns most names away, and far more cheaply than `startsWith`.
-  const next = folded.length > wanted.length ? folded[wanted.length] : '/';
-  if ((next !== '/' && next !== '.') || !folded.startsWith(wanted)) return 0;
-  const rest = folded.slice(wanted.length);
+  const next = after < end ? folded[after] : '/';
+  if (after > end || (next !== '/' && next !== '.') || !folded.startsWith(wanted, start)) return 0;
+  const rest = folded.slice(after, end);
   if (rest === '' || rest === '/') return WHOLE_NAME;
   return rest.lastIndexOf('.') === 0 && !rest.includes('/') ? WHOLE_STEM : 0;
 }
 
-/** Keeps the best `limit` names of all the shelves that it is shown. */
+/** Keeps the best `limit` names of all the catalogs that it is shown. */
 export class Ranking {
   readonly hits: Hit[] = [];
   private readonly query: string;
@@ -108,33 +84,49 @@ export class Ranking {
     this.literal = this.query.includes(' ');
   }
 
-  add(shelf: Shelf): void {
-    const { folder, allLetters, keys, letters } = prepare(shelf);
-    if ((allLetters & this.letters) !== this.letters) return;
+  add(catalog: Catalog): void {
+    const { shelves, folders, letters } = catalog;
+    for (let index = 0; index < shelves.length; index++) {
+      if ((letters[folders[index]!]! & this.letters) === this.letters) this.addShelf(catalog, index);
+    }
+  }
+
+  private addShelf(catalog: Catalog, index: number): void {
     const { query } = this;
-    const inFolder = advance(query, 0, folder.folded);
-    const rightFolder = endsWithSteps(folder.folded, this.queryFolder);
+    const { folded, shelves, folders, starts, letters } = catalog;
+    const shelf = shelves[index]!;
+    const folder = folders[index]!;
+    const folderStart = starts[folder]!;
+    const folderEnd = starts[folder + 1]! - 1;
+    const rightFolder = endsWithSteps(this.queryFolder, folded, folderStart, folderEnd);
     // A name must hold what the folder leaves of the query, and more once a match in the path is too little.
     const pathsLose = IN_PATH + this.ceiling + LIFT <= this.floor;
-    const needed = this.lettersFrom[pathsLose ? (rightFolder ? this.queryFolder.length : 0) : inFolder]!;
-    const lifts = this.lifts?.get(shelf.path);
+    const inFolder = pathsLose ? 0 : advance(query, 0, folded, folderStart, folderEnd);
+    const needed = this.lettersFrom[pathsLose && rightFolder ? this.queryFolder.length : inFolder]!;
+    const ofName = this.lettersFrom[this.queryFolder.length]!;
+    const lifts = this.lifts?.size ? this.lifts.get(shelf.path) : undefined;
     let afterFolder: Alignment | undefined;
-    for (let index = 0; index < keys.length; index++) {
-      const has = letters[index]!;
+    for (let entry = folder + 1; entry < folders[index + 1]!; entry++) {
+      const has = letters[entry]!;
       if ((has & needed) !== needed) continue;
-      const key = keys[index]!;
-      let tier = rightFolder ? wholeTier(key.folded, this.queryName) : 0;
-      const lift = lifts ? LIFT * (lifts.get(shelf.names[index]!) ?? 0) : 0;
-      const extra = lift - LENGTH * (folder.folded.length + key.folded.length);
+      const start = starts[entry]!;
+      const end = starts[entry + 1]! - 1;
+      let tier = rightFolder && (has & ofName) === ofName ? wholeTier(this.queryName, folded, start, end) : 0;
+      const lift = lifts ? LIFT * (lifts.get(shelf.names[entry - folder - 1]!) ?? 0) : 0;
+      const extra = lift - LENGTH * (folderEnd - folderStart + end - start);
       if ((tier || IN_NAME) + this.ceiling + extra <= this.floor) continue;
-      const inName = (has & this.letters) === this.letters && advance(query, 0, key.folded) === query.length;
+      const inName =
+        (has & this.letters) === this.letters && advance(query, 0, folded, start, end) === query.length;
+      if (!inName && !tier && advance(query, inFolder, folded, start, end) < query.length) continue;
       tier ||= inName ? IN_NAME : IN_PATH;
       if (tier + this.ceiling + extra <= this.floor) continue;
-      if (!inName && advance(query, inFolder, key.folded) < query.length) continue;
-      if (this.literal && !(folder.folded + key.folded).includes(query)) continue;
-      const from = inName ? undefined : (afterFolder ??= align(query, folder));
-      const score = tier + extra + scoreOf(align(query, key, from));
-      if (score > this.floor) this.keep({ shelf, name: shelf.names[index]!, score });
+      if (this.literal && !(folded.slice(folderStart, folderEnd) + folded.slice(start, end)).includes(query))
+        continue;
+      const from = inName
+        ? undefined
+        : (afterFolder ??= align(query, catalog, undefined, folderStart, folderEnd));
+      const score = tier + extra + scoreOf(align(query, catalog, from, start, end));
+      if (score > this.floor) this.keep({ shelf, name: shelf.names[entry - folder - 1]!, score });
     }
   }
 
@@ -173,7 +165,7 @@ export function rankByName<T>(query: string, things: T[], nameOf: (thing: T) => 
     .map((thing): [T, number] => {
       if (!query) return [thing, 1];
       const ranking = new Ranking(query, 1);
-      ranking.add({ path: '', names: [nameOf(thing)] });
+      ranking.add(catalogOf([{ path: '', names: [nameOf(thing)] }]));
       return [thing, ranking.hits[0]?.score ?? 0];
     })
     .filter(([, score]) => score > 0)

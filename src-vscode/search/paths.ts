@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { catalogsOf, type Shelf } from '../../src-shared/catalog';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { explain, Ranking, type Lifts, type Shelf } from '../../src-shared/rank';
+import { explain, Ranking, type Lifts } from '../../src-shared/rank';
 import { recentFiles } from '../activity/recorder';
 import { requireFolders, tabUris } from '../workspace/access';
 import { MAX_ENTRIES } from '../workspace/folder-index';
@@ -34,31 +35,11 @@ function liftsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Lifts {
   return lifts;
 }
 
-/** How many names are ranked between two looks at the clock. */
-const BATCH = 1000;
-const batched = new WeakMap<Shelf, Shelf[]>();
-
-/** Kept with the shelf, since a ranking keeps what it has prepared with each batch. */
-function batchesOf(shelf: Shelf): Shelf[] {
-  const { path, names } = shelf;
-  if (names.length <= BATCH) return [shelf];
-  const batches = batched.get(shelf) ?? [];
-  for (let at = batches.length * BATCH; at < names.length; at += BATCH)
-    batches.push({ path, names: names.slice(at, at + BATCH) });
-  batched.set(shelf, batches);
-  return batches;
-}
-
 async function rank(query: string, shelves: Shelf[], job: Job, lifts?: Lifts): Promise<Ranking['hits']> {
   const ranking = new Ranking(query, MAX_RESULTS, lifts);
-  let unpaced = 0;
-  for (const shelf of shelves) {
-    for (const batch of batchesOf(shelf)) {
-      ranking.add(batch);
-      if ((unpaced += batch.names.length + 1) < BATCH) continue;
-      unpaced = 0;
-      if (isDue()) await rest(job, 'Searching');
-    }
+  for (const catalog of catalogsOf(shelves)) {
+    ranking.add(catalog);
+    if (isDue()) await rest(job, 'Searching');
   }
   return ranking.hits;
 }

@@ -1,6 +1,6 @@
+import type { Shelf } from '../../src-shared/catalog';
 import type { Job } from '../../src-shared/peer';
 import type { FilterType } from '../../src-shared/protocol';
-import type { Shelf } from '../../src-shared/rank';
 import { count } from '../../src-shared/words';
 import { causeOf, type Disk, type Entry } from './disk';
 import { isDue, rest } from './pace';

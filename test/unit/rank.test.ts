@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { catalogsOf } from '../../src-shared/catalog';
 import { align, bestAlignment, keyOf, offsetsOf, scoreOf } from '../../src-shared/fuzzy';
 import { parseQuery } from '../../src-shared/query';
 import { explain, rankByName, Ranking } from '../../src-shared/rank';
@@ -20,7 +21,7 @@ function ranked(typed, paths, { open = [], limit = 50 } = {}) {
     shelvesOf(open).map(({ path, names }) => [path, new Map(names.map((name) => [name, 1]))]),
   );
   const ranking = new Ranking(parseQuery(typed).path, limit, lifts);
-  for (const shelf of shelvesOf(paths)) ranking.add(shelf);
+  for (const catalog of catalogsOf(shelvesOf(paths))) ranking.add(catalog);
   return ranking.hits.map(({ shelf, name, score }) => ({ path: shelf.path + name, score }));
 }
 
