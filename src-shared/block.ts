@@ -58,8 +58,14 @@ export const formatSection = ({ header, language, text }: Section): string =>
   header.map((line) => `${escapeControls(line)}\n`).join('') +
   (language === undefined ? text : fenced(text, language));
 
-export const formatBlock = (tag: string, id: string, sections: string[], part?: string): string =>
-  [`<${tag} id="${id}"${part ? ` part="${part}"` : ''}>`, ...sections, `</${tag}>`].join('\n');
+export const blockParts = (tag: string, id: string, sections: string[], part?: string): string[] => [
+  `<${tag} id="${id}"${part ? ` part="${part}"` : ''}>\n`,
+  ...sections.flatMap((section) => [section, '\n']),
+  `</${tag}>`,
+];
+
+export const formatBlock = (...contents: Parameters<typeof blockParts>): string =>
+  blockParts(...contents).join('');
 
 /** Every opening tag, fenced or not. It is cheap, and changes whenever the set of blocks does. */
 export const openingTags = (text: string): string => text.match(new RegExp(OPENING_TAG, 'g'))?.join() ?? '';

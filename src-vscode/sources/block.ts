@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { formatBlock, formatSection, tagOf } from '../../src-shared/block';
+import { blockParts, formatBlock, formatSection, tagOf } from '../../src-shared/block';
 import { BridgeError } from '../../src-shared/errors';
+import { withJoinedText } from '../../src-shared/joined';
 import type { Job } from '../../src-shared/peer';
 import {
   isLive,
@@ -22,7 +23,7 @@ import { diffDraft } from './diff';
 import type { Draft } from './draft';
 import { fileDraft } from './file';
 import { folderDraft } from './folder';
-import { maskPiece } from './mask';
+import { inSteps, maskPiece, STEP_CHARS } from './mask';
 import { problemsDraft } from './problems';
 import { snippetDraft } from './snippet';
 import { terminalDraft } from './terminal';
@@ -73,35 +74,42 @@ export async function blockOf(asked: Source, job: Job): Promise<Block> {
   let tokens = 0;
   let bytes = 0;
   for (const piece of pieces) {
-    if (isDue()) await rest(job, doing);
-    const { text, secrets } = maskPiece(piece, masking);
+    const kinds: string[] = [];
+    let text = '';
+    for (const step of inSteps(piece)) {
+      if (isDue()) await rest(job, doing);
+      const done = maskPiece(step, masking);
+      text += done.text;
+      for (const { kind } of done.secrets) kinds.push(kind);
+    }
     // A file's header is its path. Other headers may quote a command or a message.
     const header = isLive(source.kind)
       ? piece.header.map((line) => maskPiece({ header: [], text: line }, masking).text)
       : piece.header;
-    // One piece can be megabytes long.
-    if (isDue()) await rest(job, doing);
     const section = formatSection({ header, language: piece.language, text });
-    bytes += Buffer.byteLength(section) + 1;
-    if (bytes > MAX_BLOCK_BYTES) {
+    sections.push(section);
+    let estimate = 0;
+    for (let at = 0; at < section.length; at += STEP_CHARS) {
+      if (isDue()) await rest(job, doing);
+      const step = section.slice(at, at + STEP_CHARS);
+      bytes += Buffer.byteLength(step);
+      digest.update(step);
+      estimate += estimateTokens(step);
+    }
+    if (bytes + sections.length > MAX_BLOCK_BYTES) {
       const message = `${identity.label} is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. Pick a part of it.`;
       throw new BridgeError('TOO_LARGE', message);
     }
-    sections.push(section);
-    digest.update(section);
-    const estimate = estimateTokens(section);
     tokens += estimate;
     const path = piece.path ?? identity.label;
     if (piece.path) tokensIn.set(path, (tokensIn.get(path) ?? 0) + estimate);
     if (piece.guessedEncoding) guessed.push({ path, encoding: piece.guessedEncoding });
-    const kinds = secrets.map((secret) => secret.kind);
     masked.push(...tally(path, kinds));
   }
   const id = randomUUID();
   const largest = [...tokensIn].sort((a, b) => b[1] - a[1]).slice(0, 5);
-  return {
+  const facts = {
     metadata: { ...identity, unique_block_id: id, type },
-    text: formatBlock(tagOf(type), id, sections),
     tokens: tokens + estimateTokens(formatBlock(tagOf(type), id, [])),
     source,
     digest: digest.digest('base64'),
@@ -111,4 +119,5 @@ export async function blockOf(asked: Source, job: Job): Promise<Block> {
     masked,
     guessed,
   };
+  return withJoinedText(facts, blockParts(tagOf(type), id, sections));
 }

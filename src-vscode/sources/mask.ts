@@ -14,4 +14,20 @@ export function maskPiece(
   return { text: maskSecrets(text, secrets, from, to), secrets };
 }
 
+/** In characters: some 10 ms of work. */
+export const STEP_CHARS = 1024 * 1024;
+
+/** A long piece as ranges of whole lines, to be masked one at a time. A credential file is only read whole. */
+export function inSteps(piece: Piece): Piece[] {
+  if (piece.text.length <= STEP_CHARS || piece.credentialFile !== undefined) return [piece];
+  const text = toLf(piece.text);
+  const [from, to] = piece.range ?? [0, text.length];
+  const steps: Piece[] = [];
+  for (let start = from, end; start < to; start = end) {
+    end = Math.min(text.indexOf('\n', start + STEP_CHARS) + 1 || to, to);
+    steps.push({ ...piece, text, range: [start, end] });
+  }
+  return steps;
+}
+
 export const mask = (text: string): string => maskPiece({ header: [], text }).text;

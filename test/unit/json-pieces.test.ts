@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { withJoinedText } from '../../src-shared/joined';
 import { jsonPieces, PIECE_CHARS } from '../../src-vscode/bridge/json-pieces';
 
 const overTheWire = (value) =>
@@ -23,4 +24,12 @@ test('a long list keeps its items and their order', () => {
     const message = { items: Array.from({ length }, (_, index) => ({ index })) };
     assert.deepEqual(overTheWire(message), message);
   }
+});
+
+test('a text in parts is written as the joined text', () => {
+  const parts = ['a "b"\n', '', '字'.repeat(PIECE_CHARS + 1), '\ud83d', '\ude00'];
+  const block = withJoinedText({ files: 2 }, parts);
+  const expected = { files: 2, text: parts.join('') };
+  assert.deepEqual(JSON.parse([...jsonPieces({ block })].join('')), { block: expected });
+  assert.deepEqual({ ...block }, expected);
 });
