@@ -70,10 +70,11 @@ export async function blockOf(asked: Source, job: Job): Promise<Block> {
   const tokensIn = new Map<string, number>();
   const masked = tally(identity.label, maskedKinds);
   const guessed: Block['guessed'] = [];
-  const doing = `Formatting ${count(pieces.length, 'file')}`;
+  // A source that reads as it goes says for itself how far it is.
+  const doing = Array.isArray(pieces) ? `Formatting ${count(pieces.length, 'file')}` : undefined;
   let tokens = 0;
   let bytes = 0;
-  for (const piece of pieces) {
+  for await (const piece of pieces) {
     const kinds: string[] = [];
     let text = '';
     for (const step of inSteps(piece)) {

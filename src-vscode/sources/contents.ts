@@ -34,10 +34,13 @@ function describe(folder: vscode.WorkspaceFolder, path: string, { kind, reason }
 }
 
 /** What a folder block or a tree covers, and what its ignore rules leave out. */
-export async function contentsOf(
-  uri: string,
-  job: Job,
-): Promise<{ folder: vscode.WorkspaceFolder; listings: Listing[]; leftOut: LeftOut[] }> {
+export interface Contents {
+  folder: vscode.WorkspaceFolder;
+  listings: Listing[];
+  leftOut: LeftOut[];
+}
+
+export async function contentsOf(uri: string, job: Job): Promise<Contents> {
   const { folder, listing } = await openFolder(parseUri(uri), job);
   const { listings, cut } = await indexOf(folder).walk(listing.path, job);
   if (cut) {

@@ -13,7 +13,8 @@ export interface Piece extends Section {
 
 /** What a kind of Source gathers. Line ends, masking, fences and estimates are then applied once, for all. */
 export interface Draft {
-  pieces: Piece[];
+  pieces: Piece[] | AsyncIterable<Piece>;
+  /** Complete once all of `pieces` have been taken. */
   leftOut?: LeftOut[];
   /** The kind of each secret that the source had to mask itself, before it cut a value short. */
   maskedKinds?: string[];

@@ -12,7 +12,7 @@ import { sourceAt } from '../workspace/items';
 import { isDue, rest } from '../workspace/pace';
 import { shownPath, uriIn } from '../workspace/paths';
 import { readerAt } from '../workspace/read';
-import { contentsOf } from './contents';
+import { contentsOf, type Contents } from './contents';
 import type { Draft, Piece } from './draft';
 
 /** Two fences, a language id and their line ends. */
@@ -48,19 +48,17 @@ async function refusal(
   );
 }
 
-export async function folderDraft({ uri }: PathSource, job: Job): Promise<Draft> {
-  const { folder, listings, leftOut } = await contentsOf(uri, job);
+/** Reads a file only when the one before has been dealt with, and adds to `leftOut` as it goes. */
+async function* piecesIn({ folder, listings, leftOut }: Contents, job: Job): AsyncGenerator<Piece> {
   const files = filesInTreeOrder(listings);
   const read = readerAt(folder.uri);
   const limit = setting('maxFileSizeKB') * 1024;
   // What precedes any file's path from the folder, in the user's path style.
   const prefix = shownPath(uriIn(folder, 'x')).slice(0, -1);
   const holdsCredentials = credentialsBelow(folder.uri);
-  const pieces: Piece[] = [];
   let bytes = 0;
-  for (const path of files) {
-    if (isDue())
-      await rest(job, `Read ${pieces.length.toLocaleString('en-US')} of ${count(files.length, 'file')}`);
+  for (const [done, path] of files.entries()) {
+    if (isDue()) await rest(job, `Read ${done.toLocaleString('en-US')} of ${count(files.length, 'file')}`);
     if (holdsCredentials(path)) {
       leftOut.push({ path, reason: 'holds credentials', source: sourceAt(folder, path) });
       continue;
@@ -83,7 +81,11 @@ export async function folderDraft({ uri }: PathSource, job: Job): Promise<Draft>
         job,
       );
     }
-    pieces.push({ ...file, header: [header], path });
+    yield { header: [header], path, ...file };
   }
-  return { pieces, leftOut };
+}
+
+export async function folderDraft({ uri }: PathSource, job: Job): Promise<Draft> {
+  const contents = await contentsOf(uri, job);
+  return { pieces: piecesIn(contents, job), leftOut: contents.leftOut };
 }

@@ -4,10 +4,10 @@ import { BridgeError } from '../../src-shared/errors';
 import type { SnippetSource } from '../../src-shared/protocol';
 import { count } from '../../src-shared/words';
 import { parseUri } from '../workspace/access';
-import type { Draft } from './draft';
+import type { Draft, Piece } from './draft';
 import { filePiece } from './file';
 
-export async function snippetDraft(source: SnippetSource): Promise<Draft> {
+export async function snippetDraft(source: SnippetSource): Promise<Draft & { pieces: Piece[] }> {
   const { startLine, startColumn = 1 } = source;
   const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === source.uri);
   // Lines of a notebook that is open as JSON are lines of that JSON.

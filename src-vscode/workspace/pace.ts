@@ -17,13 +17,13 @@ export const isDue = (): boolean => performance.now() >= sliceEnds;
  * Lets the extension host run, and stops cancelled work. Long loops call it when `isDue()`. Waiting loops
  * take one turn of the event loop each, so many at once stall the host no longer than one does.
  */
-export async function rest(job: Job, doing: string): Promise<void> {
+export async function rest(job: Job, doing?: string): Promise<void> {
   await (turn = turn.then(() => setImmediate()));
   job.signal.throwIfAborted();
   const now = performance.now();
   sliceEnds = now + SLICE_MS;
   if (!lastProgress.has(job)) lastProgress.set(job, now);
-  if (now - (lastProgress.get(job) ?? now) < PROGRESS_MS) return;
+  if (!doing || now - (lastProgress.get(job) ?? now) < PROGRESS_MS) return;
   lastProgress.set(job, now);
   job.progress(doing);
 }
