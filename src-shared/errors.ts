@@ -8,6 +8,7 @@ export type ErrorCode =
   | 'UNKNOWN_METHOD'
   | 'NOTHING_TO_GIVE'
   | 'NOT_DELIVERED'
+  | 'ALREADY_ADDED'
   | 'BUSY'
   | 'CANCELLED'
   | 'TIMED_OUT'

@@ -45,6 +45,7 @@ function providerToken(kind: string, prefix: string, rest: RegExp): Finder {
 const WORD = String.raw`(?:\\?"((?:[^"\\\n]|\\[^"]|\\"(?=\w)){1,4096})\\?"|'([^'\n]{1,4096})'|([^\s"'\x60\\;&|<>()[\]{}]{1,4096})(?=[\s"'\x60\\;&|)]|$))`;
 const ARGUMENTS = String.raw`(?: (?:[^\n|;]|\\\n){0,400}?)?\s`;
 const USER_AND_PASSWORD = String.raw`(?:"[^\s:"]{0,128}:([^"\n]{1,256})"|'[^\s:']{0,128}:([^'\n]{1,256})'|[^\s:]{1,128}:${WORD})`;
+const DATABASE = String.raw`(?:postgres(?:ql)?|mysql|mariadb|mssql|mongodb|rediss?|amqps?)(?:\+\w{1,20})?`;
 const IN_COMMAND = 'credential in a command';
 
 /** Kind, cue, and what follows it, in which the one group that matches is the value. */
@@ -52,7 +53,13 @@ const CONTEXTS: [string, string, string][] = [
   [
     'password in a URL',
     '://',
-    String.raw`[^\s:/?#"'\x60<>\\]{0,128}:([^\s/?"'\x60<>\\,]{1,256})@(?=[\w[$\{/])`,
+    String.raw`[^\s:/?#"'\x60<>\\]{0,128}:(?!\d{1,5},)([^\s/?"'\x60<>\\]{1,256})@(?=[\w[$\{/])`,
+  ],
+  // A generated password often goes in unescaped. In a web address these signs would start the path.
+  [
+    'password in a URL',
+    '://',
+    String.raw`(?<=${DATABASE}://)[\w.%-]{0,128}:(?!\d{1,5}[/?,])([^\s@"'\x60<>\\]{1,256})@(?=[\w[])`,
   ],
   ['token in a URL', '://', String.raw`([A-Za-z\d]{32,128})(?::x-oauth-basic)?@`],
   ['webhook address', '://', String.raw`hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/(\w{20,64})`],
@@ -63,6 +70,9 @@ const CONTEXTS: [string, string, string][] = [
   [IN_COMMAND, 'mongo', `(?:sh|dump|restore)${ARGUMENTS}-p ?${WORD}`],
   [IN_COMMAND, 'sshpass', ` -p ?${WORD}`],
   [IN_COMMAND, 'login', `(?<=(?:docker|podman|az|oc|registry) login)${ARGUMENTS}-p[ =]?${WORD}`],
+  [IN_COMMAND, 'twine', ` upload${ARGUMENTS}-p ?${WORD}`],
+  [IN_COMMAND, 'sqlcmd', `${ARGUMENTS}-P ?${WORD}`],
+  [IN_COMMAND, 'pass', `(?<= -(?:src|dest)?(?:store|key)pass) ${WORD}`],
   [IN_COMMAND, 'redis-cli', `${ARGUMENTS}-a ${WORD}`],
   [IN_COMMAND, 'curl', `${ARGUMENTS}(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])${USER_AND_PASSWORD}`],
 ];
@@ -87,8 +97,9 @@ const VARIABLE = /^(?:-e?)?[A-Z_][A-Z\d_]*$|^_(?:auth|authToken|password)$/;
 
 const SIGN = String.raw`\\?["']?\]? {0,8}(?:[:=]|=>|:=|,(?= ?["'\x60])) {0,8}\[?\\?["'\x60]?`;
 const VALUE_END = String.raw`(?=[\s"'\x60\\,;&]|$)`;
+const SCHEMES = 'Bearer|Basic|Token|Bot|(?:Api-?|Shared)?Key|Negotiate|NTLM|OAuth|JWT|DPoP|SSWS|Splunk';
 const AFTER_HEADER = new RegExp(
-  String.raw`${SIGN}(?:Bearer|Basic|Token|Bot|ApiKey|Negotiate|NTLM) ([\w.~+/=:|-]{6,8192})${VALUE_END}`,
+  String.raw`${SIGN}(?:${SCHEMES}) ([\w.~+/=:|-]{6,8192})(?:${VALUE_END}|(?=[)\]}]))`,
   'diy',
 );
 const AFTER_NAME = new RegExp(String.raw`${SIGN}([\w.~+/-]{8,4096}={0,2})${VALUE_END}`, 'dy');
@@ -96,6 +107,15 @@ const AFTER_EQUALS = new RegExp(`=${WORD}`, 'dy');
 const AFTER_SPACE = new RegExp(` ${WORD}`, 'dy');
 /** A keyword argument that passes a variable and ends its call. */
 const LAST_ARGUMENT = /=[a-z_]{1,80}\s{0,80}\)/iy;
+/** A name in any letter case that a command sets, as in `-Ddb.password` and `export db_password`. */
+const SET_BY_COMMAND =
+  /(?<=(?: -[DP]| (?:--set(?:-string)?|--from-literal|--build-arg|--env|-var|-e)[ =](?:\S{1,200},)?|\bexport )["']?[\w.-]{1,120})/y;
+/** PowerShell allows spaces, but then wants quotes. */
+const POWERSHELL_VALUE = new RegExp(String.raw`(?<=\$env:\w{1,80}) ?= ?(?=["'])${WORD}`, 'diy');
+/** What comes before the password among libpq's keywords. */
+const AFTER_KEYWORD = /(?<=\b(?:host|port|dbname|user|sslmode)=[^\s,]{1,128} password)/y;
+/** With no quote after it, a declared constant is given another name's value. */
+const DECLARED = /(?<=\b(?:const|let|var|val) \w{1,80})=[a-z_]/iy;
 /** As in `aws configure set NAME VALUE`. */
 const AFTER_SET = /(?<= set \S{1,120})/y;
 /** Messages also put a plain word after a flag. In a command it is quoted, or last, or before another flag. */
@@ -110,10 +130,12 @@ function namedValue(text: string, at: number, found: Secret[]): void {
   const isHeader = /(?:^n?|[_-])authorization$|^x-.*(?:key|token)$|^private-token$/i.test(name);
   const add = (shape: RegExp, kind: string, accepts?: (value: string) => boolean): void =>
     addValue(matchAt(shape, text, end), kind, found, accepts);
+  const follows = (shape: RegExp): boolean => matchAt(shape, text, end) !== null;
   const start = end - name.length;
   const before = text[start - 1];
   const inConnectionString =
-    /^(?:password|pwd)$/i.test(name) && (/[;?&]/.test(before ?? '') || text.startsWith('; P', start - 2));
+    /^(?:password|pwd)$/i.test(name) &&
+    (/[;?&]/.test(before ?? '') || text.startsWith('; P', start - 2) || follows(AFTER_KEYWORD));
   if (!isHeader && !inConnectionString && !SECRET_NAME.test(name)) {
     if (SOME_KEY.test(name)) add(AFTER_EQUALS, 'secret variable', isRandomWord);
     return;
@@ -125,13 +147,21 @@ function namedValue(text: string, at: number, found: Secret[]): void {
     add(AFTER_NAME, 'authorization header', /^authorization$/i.test(name) ? isRandom : hasDigitsAndNoDots);
   } else if (name.startsWith('--')) {
     add(AFTER_EQUALS, IN_COMMAND, (value) => !/^[A-Z]+[.,]?$/.test(value));
-    add(AFTER_SPACE, IN_COMMAND, (value) => !isProse(value) || matchAt(ARGUMENT, text, end) !== null);
+    add(AFTER_SPACE, IN_COMMAND, (value) => !isProse(value) || follows(ARGUMENT));
+  } else if (follows(POWERSHELL_VALUE)) {
+    add(POWERSHELL_VALUE, 'secret variable');
   } else if (VARIABLE.test(name) && before !== '.') {
-    add(AFTER_EQUALS, 'secret variable', (value) => !CODE.test(value) && !matchAt(LAST_ARGUMENT, text, end));
+    add(
+      AFTER_EQUALS,
+      'secret variable',
+      (value) => !CODE.test(value) && !follows(LAST_ARGUMENT) && !follows(DECLARED),
+    );
+  } else if (text[end] === '=' && follows(SET_BY_COMMAND)) {
+    add(AFTER_EQUALS, IN_COMMAND, (value) => !CODE.test(value));
   } else if (inConnectionString) {
     add(AFTER_EQUALS, 'password in a connection string', (value) => !isProse(value) && !CODE.test(value));
   }
-  if (text[end] === ' ' && matchAt(AFTER_SET, text, end)) add(AFTER_SPACE, IN_COMMAND, isRandomWord);
+  if (text[end] === ' ' && follows(AFTER_SET)) add(AFTER_SPACE, IN_COMMAND, isRandomWord);
   add(AFTER_NAME, /^aws|secret_?access_?key/i.test(name) ? 'AWS secret key' : 'secret value', isRandom);
 }
 
@@ -154,7 +184,7 @@ const TEMPLATE =
 /** What a program assigns to a constant: a number, a member, one of a list. */
 const CODE = /^(?:\d{1,5}|0x[\da-f]+|[a-z_]+(?:\.[a-z_]+)+)$|,$/i;
 const STAND_INS =
-  /^(?:my|your|the|some|new|old|db|user|name|client|pass(?:word|wd|phrase)?|pwd|secret|token|api|access|auth|key|value|string|here|test|fake|dummy|foo|bar|baz|true|false|null|none|undefined|x|[ _.-]){1,12}$/i;
+  /^(?:my|your|the|some|new|old|db|user|name|client|pass(?:word|wd|phrase)?|pwd|secret|token|api|access|auth|[cx]srf|key|value|string|here|test|fake|dummy|foo|bar|baz|true|false|null|none|undefined|x|[ _.-]){1,12}$/i;
 
 function isPlaceholder(value: string): boolean {
   return value.length < 4 || EXAMPLE.test(value) || TEMPLATE.test(value) || STAND_INS.test(value);

@@ -95,4 +95,8 @@ function remove(composer: Composer, chip: Chip): void {
   }, report);
 }
 
-export const chipActions: ChipActions = { open, remove, dropOffer: (composer) => chipsOf(composer).offer() };
+export const chipActions: ChipActions = {
+  open,
+  remove,
+  dropOffer: (composer, { series }) => chipsOf(composer).withdraw(series),
+};

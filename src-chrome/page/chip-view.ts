@@ -15,6 +15,8 @@ export interface Chip {
 
 /** The next part of a split block, offered once the blocks in `after` have left the composer. */
 export interface Offer {
+  /** The same for every part of one split. */
+  series: symbol;
   label: string;
   after: string[];
   run: (composer: Composer) => void;
@@ -23,7 +25,7 @@ export interface Offer {
 export interface ChipActions {
   open: (composer: Composer, chip: Chip) => void;
   remove: (composer: Composer, chip: Chip) => void;
-  dropOffer: (composer: Composer) => void;
+  dropOffer: (composer: Composer, offer: Offer) => void;
 }
 
 export const labelOf = ({ record, tag }: Chip): string => record?.metadata.label ?? tag ?? '';
@@ -94,7 +96,7 @@ export function renderChips(
       el(
         'div.chip.next',
         next,
-        button('.close', 'Drop the remaining parts', () => actions.dropOffer(composer), icon('close')),
+        button('.close', 'Drop the remaining parts', () => actions.dropOffer(composer, offer), icon('close')),
       ),
     );
   }

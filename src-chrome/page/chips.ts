@@ -1,5 +1,5 @@
 import { openingTags, scanBlocks } from '../../src-shared/block';
-import type { Block, Identity } from '../../src-shared/protocol';
+import type { Block, Identity, LeftOut } from '../../src-shared/protocol';
 import { estimateTokens } from '../../src-shared/tokens';
 import type { Composer } from '../composers/composer';
 import { frameOf } from '../composers/frame';
@@ -19,10 +19,14 @@ const MAX_LEFT_OUT = 200;
 
 const records = new Map<string, Chip['record']>();
 const strips = new Map<Composer, Chips>();
-let nextPart: (Offer & { composer: Composer }) | undefined;
+/** The next part of each split. The oldest split is finished first. */
+const offers = new Map<symbol, Offer & { composer: Composer }>();
 let actions: ChipActions;
 
 export const setChipActions = (given: ChipActions): void => void (actions = given);
+
+/** These come by the hundred, and must not crowd out a source file that is missing. */
+const isRoutine = ({ reason }: LeftOut): number => Number(/^(ignored|binary)/.test(reason));
 
 export function keepRecord({
   metadata,
@@ -36,7 +40,7 @@ export function keepRecord({
   guessed,
 }: Block): void {
   const kept = {
-    leftOut: leftOut.slice(0, MAX_LEFT_OUT),
+    leftOut: leftOut.toSorted((a, b) => isRoutine(a) - isRoutine(b)).slice(0, MAX_LEFT_OUT),
     moreLeftOut: Math.max(0, leftOut.length - MAX_LEFT_OUT),
   };
   const record = { metadata, source, digest, tokens, files, largest, masked, guessed, ...kept };
@@ -110,14 +114,19 @@ class Chips {
 
   /** Removing a part also ends its series, whose next part would otherwise be offered as if it had been sent. */
   forget(chip: Chip): void {
-    if (nextPart?.after.includes(chip.id)) nextPart = undefined;
+    for (const { series, after } of offers.values()) if (after.includes(chip.id)) offers.delete(series);
     this.attachments = this.attachments.filter((other) => other !== chip);
     this.refresh();
   }
 
   /** Parts outlive the composer, since a site may replace it with each message. */
-  offer(offer?: Offer): void {
-    nextPart = offer && { ...offer, composer: this.composer };
+  offer(offer: Offer): void {
+    offers.set(offer.series, { ...offer, composer: this.composer });
+    this.refresh();
+  }
+
+  withdraw(series: symbol): void {
+    offers.delete(series);
     this.refresh();
   }
 
@@ -134,7 +143,8 @@ class Chips {
       this.scan();
     }
     this.attachments = this.attachments.filter(({ attachment }) => attachment?.isShown());
-    if (nextPart && !nextPart.composer.element.isConnected) nextPart.composer = this.composer;
+    for (const offer of offers.values())
+      if (!offer.composer.element.isConnected) offer.composer = this.composer;
     this.draw();
     if (thorough && this.element.isConnected) {
       this.placedAt = '';
@@ -165,17 +175,17 @@ class Chips {
 
   private draw(): void {
     const chips = [...this.inText, ...this.attachments];
-    const isDue =
-      nextPart?.composer === this.composer && !chips.some(({ id }) => nextPart?.after.includes(id));
-    const offer = isDue ? nextPart : undefined;
+    const next = [...offers.values()].find(({ composer }) => composer === this.composer);
+    const offer = chips.some(({ id }) => next?.after.includes(id)) ? undefined : next;
+    if (!chips.length && !offer) return this.element.remove();
     const drawn = [
       ...chips.map(({ id, tokens, record }) => `${id} ${tokens} ${!record}`),
       offer?.label,
+      offers.size,
     ].join();
     // A page that rebuilds its document takes our host with it.
-    if (drawn === this.drawn && (!drawn || this.element.isConnected)) return;
+    if (drawn === this.drawn && this.element.isConnected) return;
     [this.drawn, this.placedAt] = [drawn, ''];
-    if (!chips.length && !offer) return this.element.remove();
     this.element.replaceChildren(...renderChips(this.composer, chips, offer, actions));
     if (!this.element.isConnected) layerNear(this.composer.element).prepend(this.element);
   }

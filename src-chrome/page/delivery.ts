@@ -1,3 +1,4 @@
+import { scanBlocks } from '../../src-shared/block';
 import { splitIntoMessages, utf8Length } from '../../src-shared/parts';
 import { isLive, type Block, type Delivery } from '../../src-shared/protocol';
 import { encodingWarning } from '../../src-shared/report';
@@ -26,7 +27,7 @@ interface Parcel extends Request {
   /** The most bytes that one message should take. It halves each time that the site refuses less. */
   limit: number;
   /** Set when these are the unsent parts of a split, which any other delivery then replaces. */
-  isRest?: boolean;
+  series?: symbol;
 }
 
 /** Room in each part for the user's own words. */
@@ -92,8 +93,11 @@ async function attach({ composer, blocks, spot }: Parcel): Promise<Delivery | un
 }
 
 async function split(parcel: Parcel): Promise<Delivery | undefined> {
-  const { composer, blocks, limit } = parcel;
-  const room = Math.max(limit - Math.min(utf8Length(composer.read()) + SPARE_BYTES, limit / 2), 1024);
+  const { composer, blocks, limit, spot, series = Symbol() } = parcel;
+  const draft = composer.read();
+  // Parts that fit beside such a draft would be tiny, so they start with the next message.
+  const isFull = utf8Length(draft) > limit / 2;
+  const room = Math.max(limit - SPARE_BYTES - (isFull ? 0 : utf8Length(draft)), 1024);
   const messages = splitIntoMessages(
     blocks.map(({ text }) => text),
     room,
@@ -109,21 +113,28 @@ async function split(parcel: Parcel): Promise<Delivery | undefined> {
       };
     }),
   );
+  function offer(into: Composer, index: number, after: string[]): void {
+    if (!messages[index]) return chipsOf(into).withdraw(series);
+    const rest = { blocks: messages.slice(index).flat(), limit, series };
+    const run = (now: Composer): void => void send(index, { ...rest, composer: now }).catch(report);
+    chipsOf(into).offer({ series, label: `Insert part ${index + 1} of ${messages.length}`, after, run });
+  }
   async function send(index: number, from: Parcel): Promise<Delivery | undefined> {
     const message = messages[index] ?? [];
     const delivery = await insert(from, message);
-    if (delivery !== 'inserted') return delivery;
-    const rest = messages.slice(index + 1).flat();
-    const offer = messages[index + 1] && {
-      label: `Insert part ${index + 2} of ${messages.length}`,
-      after: message.map(({ metadata }) => metadata.unique_block_id),
-      run: (into: Composer) =>
-        void send(index + 1, { composer: into, blocks: rest, limit, isRest: true }).catch(report),
-    };
-    chipsOf(from.composer).offer(offer);
+    const ids = message.map(({ metadata }) => metadata.unique_block_id);
+    if (delivery === 'inserted') offer(from.composer, index + 1, ids);
     return delivery;
   }
-  return send(0, parcel);
+  if (!isFull) return send(0, parcel);
+  if (spot) await write(composer, spot, '');
+  offer(
+    composer,
+    0,
+    scanBlocks(draft).map(({ id }) => id),
+  );
+  toast(`This message is too full for ${titleOf(blocks)}. Send it, and a chip will offer the parts.`);
+  return 'asking';
 }
 
 async function copyInstead({ composer, blocks, spot }: Parcel): Promise<undefined> {
@@ -148,10 +159,10 @@ const CHOICES: Record<
 };
 
 function ask(parcel: Parcel, title: string, mayInsert: boolean): Delivery {
-  const { composer, blocks, spot, isRest } = parcel;
+  const { composer, blocks, spot, series } = parcel;
   const answers = Object.entries(CHOICES).map(([key, choice]) => {
     const act = (): Promise<unknown> => {
-      if (isRest) chipsOf(composer).offer();
+      if (series) chipsOf(composer).withdraw(series);
       return choice.run(parcel);
     };
     return { ...choice, key, act };
@@ -160,7 +171,7 @@ function ask(parcel: Parcel, title: string, mayInsert: boolean): Delivery {
   const hint = `${sizeOf(utf8Length(textOf(blocks)))}, ${roughly(tokens)} tokens · Esc cancels`;
   // A pick leaves its query in the draft, and parts their chip. A send from VS Code would leave no trace.
   const onLeave = (): void =>
-    void (spot || isRest || fallBack(blocks, 'No delivery was chosen.').catch(report));
+    void (spot || series || fallBack(blocks, 'No delivery was chosen.').catch(report));
   asked = parcel;
   askUser(
     composer,

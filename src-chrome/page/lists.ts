@@ -180,7 +180,7 @@ export function menuList(all: Workspace[], mentioned: Item[], ways: Ways): List 
 
 export function searchList(
   query: string,
-  { results, errors }: Answers<Found>,
+  { results, errors, complete }: Answers<Found>,
   windows: Workspace[],
   ways: Ways,
 ): List {
@@ -192,7 +192,7 @@ export function searchList(
   const typed = `'${preferences.trigger}${query}'`;
   const notes = [...new Set([...results.flatMap(({ note }) => note ?? []), ...errors])];
   if (!items.length && results.length && !results.some(({ note }) => note))
-    notes.unshift(`No results found for ${typed}`);
+    notes.unshift(complete ? `No results found for ${typed}` : 'Nothing so far. A window has yet to answer.');
   const hint = items.length
     ? 'Enter inserts · Alt+Enter attaches as a file · Shift+↓ marks several'
     : undefined;

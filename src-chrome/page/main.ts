@@ -67,7 +67,7 @@ const answers: Handlers<TabMethods> = {
     if (duplicate) {
       toast(alreadyAdded(block.source, block.metadata));
       offerUpdate(composer, duplicate, block);
-      throw new BridgeError('NOT_DELIVERED', alreadyAdded(block.source, block.metadata));
+      throw new BridgeError('ALREADY_ADDED', alreadyAdded(block.source, block.metadata));
     }
     const delivery = await deliver(composer, [block], {});
     if (!delivery) throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');

@@ -18,6 +18,8 @@ const DEBOUNCE_MS = 15;
 const CONTENTS_DEBOUNCE_MS = 120;
 /** A longer wait than this is shown, lest the picker seem dead. */
 const SLOW_MS = 400;
+/** Once one window has found nothing, Enter waits this long for the others. */
+const STUCK_MS = 1000;
 
 // We never press Send, so an Enter that has waited in vain cannot be handed back.
 const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
@@ -162,13 +164,17 @@ export class Picker {
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
+    let stuck: ReturnType<typeof setTimeout> | undefined;
     askAll(
       windows,
       (id) => askWindow(id, 'search', { query }, { signal }),
       signal,
       (answers) => {
         const list = searchList(query, answers, windows, this.ways);
-        if ((list.rows.length || answers.complete) && !this.inserting) this.showResults(list);
+        const show = (): void => void (signal.aborted || this.inserting || this.showResults(list));
+        clearTimeout(stuck);
+        if (list.rows.length || answers.complete) show();
+        else if (!searchesContents(query)) stuck = setTimeout(show, STUCK_MS);
       },
     );
   }

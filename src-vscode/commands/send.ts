@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import type { Delivery, Source } from '../../src-shared/protocol';
+import type { Block, Delivery, Source } from '../../src-shared/protocol';
 import { summarize } from '../../src-shared/report';
 import type { Bridge } from '../bridge/bridge';
 import { snippetsOf } from '../workspace/selection';
@@ -17,6 +17,8 @@ async function send(bridge: Bridge, sources: Source[]): Promise<void> {
   const host = browser?.target?.host;
   if (!browser) return copyBlocks(blocks, 'No chat is open in a connected browser.');
   let delivery: Delivery = 'inserted';
+  const sent: Block[] = [];
+  const duplicates: string[] = [];
   for (const [index, block] of blocks.entries()) {
     try {
       const silenceMs = DELIVERY_MS + FINISHING_MS;
@@ -25,15 +27,19 @@ async function send(bridge: Bridge, sources: Source[]): Promise<void> {
         { block, timeoutMs: DELIVERY_MS },
         { silenceMs },
       ));
+      sent.push(block);
     } catch (error) {
-      return copyBlocks(blocks.slice(index), `Not delivered to ${host}. ${messageOf(error)}`);
+      if (error instanceof BridgeError && error.code === 'ALREADY_ADDED') duplicates.push(error.message);
+      else return copyBlocks(blocks.slice(index), `Not delivered to ${host}. ${messageOf(error)}`);
     }
   }
+  if (duplicates.length) void vscode.window.showInformationMessage(`In ${host}: ${duplicates.join(' ')}`);
+  if (!sent.length) return;
   const outcome =
     delivery === 'asking'
-      ? `Choose in ${host} how to add ${titleOf(blocks)}`
-      : `Sent ${titleOf(blocks)} to ${host}`;
-  vscode.window.setStatusBarMessage(`$(check) ${outcome}: ${summarize(reportOf(blocks))}`, 8000);
+      ? `Choose in ${host} how to add ${titleOf(sent)}`
+      : `Sent ${titleOf(sent)} to ${host}`;
+  vscode.window.setStatusBarMessage(`$(check) ${outcome}: ${summarize(reportOf(sent))}`, 8000);
 }
 
 export function registerSendCommands(bridge: Bridge): vscode.Disposable {

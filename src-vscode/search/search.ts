@@ -1,8 +1,9 @@
+import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
-import { LIVE_KINDS, type Found, type Item } from '../../src-shared/protocol';
+import { LIVE_KINDS, LIVE_SOURCES, type Found, type Item, type LiveKind } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
 import { rankByName } from '../../src-shared/rank';
-import { requireFolders } from '../workspace/access';
+import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { searchContents } from './contents';
 import { best, searchPaths } from './paths';
@@ -11,19 +12,23 @@ import { searchOutline, searchSymbols } from './symbols';
 /** `@diff` means the source even beside a folder named diff, while `@di` still leaves files ahead on merit. */
 function liveItems(query: string): Item[] {
   const word = query.toLowerCase();
-  const kinds = LIVE_KINDS.filter((kind) => word && kind.startsWith(word));
-  return rankByName(word, kinds, (kind) => kind).map(([kind, score]) =>
-    itemOf({ kind }, { score: kind === word ? score * 2 : score }),
+  const nameFor = (kind: LiveKind): string | undefined =>
+    [kind, LIVE_SOURCES[kind].label.toLowerCase()].find((name) => word && name.startsWith(word));
+  return rankByName(word, LIVE_KINDS.filter(nameFor), (kind) => nameFor(kind) ?? '').map(([kind, score]) =>
+    itemOf({ kind }, { score: nameFor(kind) === word ? score * 2 : score }),
   );
 }
 
 export async function search(text: string, job: Job): Promise<Found> {
+  requireTrust();
+  const live = liveItems(text);
+  if (live.length && !vscode.workspace.workspaceFolders?.length) return { items: best(live) };
   requireFolders();
   const query = parseQuery(text);
   if (query.form === 'symbol') return searchSymbols(query.name, job);
   if ('pattern' in query) return searchContents(query.form, query.pattern, job);
   const { items, note } = await searchPaths(query.path, job);
-  if (query.form === 'path') return { items: best([...items, ...liveItems(text)]), note };
+  if (query.form === 'path') return { items: best([...items, ...live]), note };
 
   // `#` and `:` also occur in names.
   const named = (await searchPaths(text, job)).items.filter(({ path }) =>

@@ -46,7 +46,11 @@ class Changes {
       if (!admits(path, from)) continue;
       const uri = vscode.Uri.joinPath(repository.uri, path);
       if (hunks.length > this.limit) {
-        this.leaveOut(uri, `too large a change (${sizeOf(hunks.length)}); see ctxbridge.maxFileSizeKB`);
+        this.leaveOut(
+          uri,
+          `too large a change (${sizeOf(hunks.length)}); see ctxbridge.maxFileSizeKB`,
+          'file',
+        );
         continue;
       }
       const decoded = await decode(hunks, uri.path);
@@ -65,8 +69,8 @@ class Changes {
       const uri = vscode.Uri.joinPath(root, path);
       // Git would store the link, not what it points to.
       const isLink = lstatSync(uri.fsPath, { throwIfNoEntry: false })?.isSymbolicLink();
-      const file = isLink ? { reason: 'a link' } : await read(path, this.limit);
-      if ('reason' in file) this.leaveOut(uri, file.reason);
+      const file = isLink ? { reason: 'a link', problem: 'link' } : await read(path, this.limit);
+      if ('reason' in file) this.leaveOut(uri, file.reason, file.problem === 'large' ? 'file' : undefined);
       else this.add(uri, 'untracked', { ...file, text: newFilePatch(path, file.text) });
       this.current.add(uri.fsPath);
     }
@@ -84,7 +88,7 @@ class Changes {
     ]) {
       if (!isDirty || uri.scheme !== 'file' || this.current.has(uri.fsPath)) continue;
       if (repositories.some(({ directory }) => below(directory, uri.fsPath)))
-        this.leaveOut(uri, 'unsaved edits, which git does not see');
+        this.leaveOut(uri, 'unsaved edits, which git does not see', 'file');
     }
   }
 
@@ -105,13 +109,13 @@ class Changes {
       if (excluded) {
         if (excluded.path !== lastExcluded) {
           const uri = vscode.Uri.joinPath(top, excluded.path.replace(/\/$/, ''));
-          this.leaveOut(uri, excluded.reason, excluded.path.endsWith('/') ? '/' : '');
+          this.leaveOut(uri, excluded.reason, excluded.path.endsWith('/') ? 'folder' : 'file');
         }
         lastExcluded = excluded.path;
         return false;
       }
       if (![path, oldPath].some(holdsCredentials)) return true;
-      this.leaveOut(vscode.Uri.joinPath(root, path), 'credentials');
+      this.leaveOut(vscode.Uri.joinPath(root, path), 'credentials', 'file');
       return false;
     };
   }
@@ -123,9 +127,10 @@ class Changes {
     this.pieces.push({ header, language: 'diff', text, path: relativePath(uri), guessedEncoding });
   }
 
-  private leaveOut(uri: vscode.Uri, reason: string, slash = ''): void {
-    const path = relativePath(uri) + slash;
-    this.leftOut.set(`${path}\0${reason}`, { path, reason });
+  /** With a `kind` it can be added after all, as it stands now and not as a patch. */
+  private leaveOut(uri: vscode.Uri, reason: string, kind?: 'file' | 'folder'): void {
+    const path = relativePath(uri) + (kind === 'folder' ? '/' : '');
+    this.leftOut.set(`${path}\0${reason}`, { path, reason, source: kind && { kind, uri: uri.toString() } });
   }
 }
 

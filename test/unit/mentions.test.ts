@@ -12,6 +12,7 @@ test('paths are found in prose, once each and without what surrounds them', () =
 
 test('brackets and # may be part of a path', () => {
   assert.deepEqual(pathsIn('app/[id]/page.tsx and C#/Program.cs'), ['app/[id]/page.tsx', 'C#/Program.cs']);
+  assert.deepEqual(pathsIn('the page (app/(auth)/page.tsx)'), ['app/(auth)/page.tsx']);
 });
 
 test('inline code may name a path with spaces or with no dot', () => {

@@ -122,6 +122,9 @@ test('passwords in URLs and connection strings are masked', () => {
   assertMasks([
     'postgres://app:«hunter2»@db.internal:5432/app',
     'redis://:«p@ss-w0rd»@cache',
+    'https://app:«Xk9,fT2qLm»@host/x',
+    'postgresql+asyncpg://app:«Xk9/fT2?qLm»@db/x',
+    'psql "host=db user=app password=«Tr0ub4dor3»"',
     `https://«${noise(40)}»@git.internal/a.git`,
     `AccountName=a;AccountKey=«${noise(86)}==»;EndpointSuffix=b`,
     'Server=x;Uid=sa;Pwd=«Hunter2x9»; Server=y; PWD=«Hunter2x9»;',
@@ -139,6 +142,8 @@ test('authorization headers are masked in commands, dumps, JSON and code', () =>
     `request.setHeader('Authorization', 'Token «${noise(30)}»');`,
     `headers["Authorization"] = "Bearer «${noise(30)}»"`,
     'X-Api-Key: «abc123def456»',
+    '{Authorization: Bearer «abc123def456»} map[Authorization:[Bearer «abc123def456»]]',
+    ...['OAuth', 'SSWS', 'Api-Key'].map((scheme) => `Authorization: ${scheme} «abc123def456»`),
   ]);
 });
 
@@ -153,6 +158,17 @@ test('credentials on a command line are masked', () => {
     'docker login -u ann -p «hunter2» localhost',
     `aws configure set aws_secret_access_key «${noise(20)}/${noise(19)}»`,
     `MAILGUN_KEY=«${noise(32)}»\nAPP_KEY=«base64:${noise(43)}=»`,
+    ...[
+      'mvn -Ddb.password=@ verify',
+      'helm install --set db.user=app,db.password=@ shop',
+      'kubectl create secret generic db --from-literal=password=@',
+      'docker run -e db_password=@ shop',
+      'export db_password=@',
+      '$env:DB_PASSWORD = "@"',
+      'twine upload -u ann -p @ dist/*',
+      'sqlcmd -S db -U sa -P @',
+      'keytool -list -storepass @',
+    ].map((command) => command.replace('@', '«Tr0ub4dor3»')),
     'export API_KEY=«abc123»',
     'PGPASSWORD=«opensesame» psql',
     "DB_PASSWORD='«$ecr3t!x»' ./run",
@@ -171,6 +187,8 @@ test('placeholders, variables and ordinary code stay as they are', () => {
     `list --page-token=${noise(30)} --token file://a1.txt\nlib/aws-auth,v0.0.0-20200101-${noise(12)}`,
     'mysql -p shop; docker run -p 8080:80 mysql; mysql -h db -P3306',
     'const token = lexer.next(); password = form.password; private_key: ed25519.Ed25519PrivateKey',
+    'const MAX_TOKEN=limit; CSRF_TOKEN="csrftoken"; connect(user=name, password=secret2)',
+    'mongodb://a:27017,b:27017/shop?replicaSet=x@y mysql://db:3306/shop?user=ann@corp',
     'login(PASSWORD=user_input) EOS_TOKEN="endoftext" cd a;PWD=/home/ann',
     `SORT_KEY=created_at STRIPE_PUBLIC_KEY=${noise(32)} GPG_KEY=${noise(40, '0123ABCD')}`,
     'UNEXPECTED_TOKEN=0x10100, API_KEY=os.environ["A"] SECRET_KEY=settings.SECRET_KEY',
