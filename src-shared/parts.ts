@@ -1,4 +1,6 @@
 import { fenceFor, formatBlock, formatSection, scanBlocks, sectionsOf, type Section } from './block';
+import type { Block } from './protocol';
+import { estimateTokens } from './tokens';
 
 /** One block of one message. `from` is the index of the block that it was cut from. */
 export interface Part {
@@ -71,5 +73,18 @@ export function splitIntoMessages(blocks: string[], limit: number): Part[][] {
       id,
       text: formatBlock(tag, id, sections, `${index + 1}/${messages.length}`),
     })),
+  );
+}
+
+/** The same messages as blocks of their own, each labelled with its number. */
+export function numberedParts(blocks: Block[], limit: number): Block[][] {
+  const texts = blocks.map(({ text }) => text);
+  return splitIntoMessages(texts, limit).map((parts, index, all) =>
+    parts.map(({ from, id, text }): Block => {
+      const whole = blocks[from]!;
+      const label = `${whole.metadata.label.replace(/ \(part \d+ of \d+\)$/, '')} (part ${index + 1} of ${all.length})`;
+      const metadata = { ...whole.metadata, unique_block_id: id, label };
+      return { ...whole, text, tokens: estimateTokens(text), metadata };
+    }),
   );
 }

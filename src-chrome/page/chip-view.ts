@@ -13,7 +13,7 @@ export interface Chip {
   attachment?: { name: string; text: string; isShown: () => boolean };
 }
 
-/** The next part of a split block, offered once the blocks in `after` have left the composer. */
+/** The next part of a split block. `after` holds the ids of the part before it. */
 export interface Offer {
   /** The same for every part of one split. */
   series: symbol;

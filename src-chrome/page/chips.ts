@@ -21,6 +21,8 @@ const records = new Map<string, Chip['record']>();
 const strips = new Map<Composer, Chips>();
 /** The next part of each split. The oldest split is finished first. */
 const offers = new Map<symbol, Offer & { composer: Composer }>();
+/** The ids of blocks that fill their message. No part is offered while one of them is in the composer. */
+export const filling = new Set<string>();
 let actions: ChipActions;
 
 export const setChipActions = (given: ChipActions): void => void (actions = given);
@@ -176,7 +178,7 @@ class Chips {
   private draw(): void {
     const chips = [...this.inText, ...this.attachments];
     const next = [...offers.values()].find(({ composer }) => composer === this.composer);
-    const offer = chips.some(({ id }) => next?.after.includes(id)) ? undefined : next;
+    const offer = chips.some(({ id }) => filling.has(id)) ? undefined : next;
     if (!chips.length && !offer) return this.element.remove();
     const drawn = [
       ...chips.map(({ id, tokens, record }) => `${id} ${tokens} ${!record}`),

@@ -1,14 +1,13 @@
 import { scanBlocks } from '../../src-shared/block';
-import { splitIntoMessages, utf8Length } from '../../src-shared/parts';
+import { numberedParts, utf8Length } from '../../src-shared/parts';
 import { isLive, type Block, type Delivery } from '../../src-shared/protocol';
 import { encodingWarning } from '../../src-shared/report';
 import type { Spot } from '../../src-shared/spot';
-import { estimateTokens } from '../../src-shared/tokens';
 import { count, roughly, sizeOf } from '../../src-shared/words';
 import { attachFile } from '../composers/attach';
 import type { Composer } from '../composers/composer';
 import type { LargeChoice } from '../preferences';
-import { chipsOf, keepRecord } from './chips';
+import { chipsOf, filling, keepRecord } from './chips';
 import { currentSite, facts, preferences } from './context';
 import { announce, report, toast } from './layer';
 import { askUser, question } from './question';
@@ -98,22 +97,9 @@ async function split(parcel: Parcel): Promise<Delivery | undefined> {
   // Parts that fit beside such a draft would be tiny, so they start with the next message.
   const isFull = utf8Length(draft) > limit / 2;
   const room = Math.max(limit - SPARE_BYTES - (isFull ? 0 : utf8Length(draft)), 1024);
-  const messages = splitIntoMessages(
-    blocks.map(({ text }) => text),
-    room,
-  ).map((parts, index, all) =>
-    parts.map(({ from, id, text }): Block => {
-      const whole = blocks[from]!;
-      const label = `${whole.metadata.label.replace(/ \(part \d+ of \d+\)$/, '')} (part ${index + 1} of ${all.length})`;
-      return {
-        ...whole,
-        text,
-        tokens: estimateTokens(text),
-        metadata: { ...whole.metadata, unique_block_id: id, label },
-      };
-    }),
-  );
+  const messages = numberedParts(blocks, room);
   function offer(into: Composer, index: number, after: string[]): void {
+    for (const id of after) filling.add(id);
     if (!messages[index]) return chipsOf(into).withdraw(series);
     const rest = { blocks: messages.slice(index).flat(), limit, series };
     const run = (now: Composer): void => void send(index, { ...rest, composer: now }).catch(report);
@@ -128,11 +114,8 @@ async function split(parcel: Parcel): Promise<Delivery | undefined> {
   }
   if (!isFull) return send(0, parcel);
   if (spot) await write(composer, spot, '');
-  offer(
-    composer,
-    0,
-    scanBlocks(draft).map(({ id }) => id),
-  );
+  for (const { id } of scanBlocks(draft)) filling.add(id);
+  offer(composer, 0, []);
   toast(`This message is too full for ${titleOf(blocks)}. Send it, and a chip will offer the parts.`);
   return 'asking';
 }

@@ -30,7 +30,7 @@ export async function startHost() {
     prepare: packProbe,
     env: { PROBE_SOCKET: socketPath },
     // The built-in git extension shares the host, and its stalls are not ours.
-    settings: { 'git.enabled': false },
+    settings: { 'git.enabled': false, 'terminal.integrated.defaultProfile.linux': 'bash' },
   });
   const window = await editor.open(path.join(home, 'bench.code-workspace'));
   const client = await window.connect();

@@ -142,6 +142,22 @@ test('references name the cursor line or the selected lines, and mask a secret t
   await window.command('View: Close All Editors');
 });
 
+test('a burst of typing is one event, and a visit to the Output panel is none', async () => {
+  await window.openFile('my notes.md', '1:1');
+  await shows('activity', /File: my notes\.md/);
+  const since = Date.now();
+  await page.keyboard.type('12345');
+  await window.command('Output: Focus on Output View');
+  await page.locator('.monaco-editor.focused[data-uri^="output"]').waitFor();
+  await window.openFile('my notes.md');
+  const events = (await contextJson()).eventLog.filter(({ timestamp }) => timestamp >= since);
+  assert.deepEqual(
+    events.map(({ kind, changeCount }) => [kind, changeCount]),
+    [['text_change', 5]],
+  );
+  await window.command('View: Revert and Close Editor');
+});
+
 test('an edit, a save and a failing command reach the clipboard, the JSON and the sources', async (t) => {
   await window.openFile('cart.ts', '7:18');
   await page.keyboard.type(' // quokka');
@@ -244,6 +260,21 @@ test('each live source reaches the chat through @, with a chip', async () => {
     assert.deepEqual(await chat.chips(), ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity']),
   );
   assert.doesNotMatch(await chat.text(), new RegExp(`ghp_|${PASSWORD}`));
+});
+
+test('each live source can be copied from the palette', async () => {
+  const tags = {
+    'Copy Problems': 'Problems',
+    'Copy Git Diff': 'GitDiff',
+    'Copy Terminal Output': 'TerminalOutput',
+    'Copy Debugger State': 'DebugState',
+    'Copy Activity': 'Activity',
+  };
+  for (const [title, tag] of Object.entries(tags))
+    assert.ok(
+      (await window.copiedBy(() => window.command(`Context Bridge: ${title}`))).startsWith(`<${tag} `),
+    );
+  await window.clearNotifications();
 });
 
 test('picking a live source again replaces its block', async () => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { writeFiles } from '../rig/files';
 import { eventually } from '../rig/wait';
 import {
   CLEAN,
@@ -114,6 +115,32 @@ describe('blocks', () => {
         /never saved/,
       ),
     );
+    const [hit] = await client.search('text:never saved');
+    assert.equal(hit.label, 'Untitled-1:1');
+    assert.match((await client.block(hit.source)).text, /\nnever saved\n/);
+  });
+
+  test('a file that was used lately is lifted over its namesake, also once it is closed', async () => {
+    writeFiles(root, { 'twin/a/twin.txt': '', 'twin/b/twin.txt': '' });
+    await eventually(async () =>
+      assert.deepEqual(await found('twin.txt'), ['twin/a/twin.txt', 'twin/b/twin.txt']),
+    );
+    await code.openFile('twin/b/twin.txt');
+    await code.command('View: Close Editor');
+    await eventually(async () => {
+      assert.ok((await client.ask('get_workspace')).openFiles.every(({ label }) => label !== 'twin.txt'));
+      assert.deepEqual(await found('twin.txt'), ['twin/b/twin.txt', 'twin/a/twin.txt']);
+    });
+  });
+
+  test('a file of megabytes arrives whole, with a key masked where two steps of the work meet', async () => {
+    const edge = (name) => `-----${name} PRIVATE KEY-----\n`;
+    const [head, tail] = ['é line\n'.repeat(Math.floor(2 ** 20 / 7) - 20), '🙂 end\n'.repeat(200_000)];
+    const file20 = (line) => head + edge('BEGIN') + `${line}\n`.repeat(20) + edge('END') + tail;
+    writeFiles(root, {
+      'long.log': file20('MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj'),
+    });
+    assert.ok((await file('long.log')).text.includes(`\n${file20('[masked]')}\`\`\`\n`));
   });
 
   test('an open notebook gives its unsaved cells', async () => {

@@ -44,6 +44,17 @@ describe('chips and toasts', () => {
     await chat.shows('.total', /^~\d+ tokens$/);
   });
 
+  test('hundreds of ignored files do not crowd a missing source file out of the report', async (t) => {
+    const objects = Array.from({ length: 250 }, (_, n) => [`crowd/a${n}.o`, '']);
+    const own = { 'crowd/.gitignore': '*.o\n', 'crowd/z.c': 'x'.repeat(2e6) };
+    writeFiles(root, { ...Object.fromEntries(objects), ...own });
+    t.after(() => fs.rmSync(path.join(root, 'crowd'), { recursive: true }));
+    await chat.pick('crowd/');
+    await chat.click('.chip .open');
+    await chat.shows('.group', 'Left out (and 51 more)');
+    assert.match((await chat.texts('.fact'))[0], /^crowd\/z\.ctoo large.*Add$/);
+  });
+
   test('× removes nothing from a block whose end is gone, and says so', async () => {
     await chat.pick('app.ts');
     await chat.press('Backspace', 'Backspace');

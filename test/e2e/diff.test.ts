@@ -132,6 +132,13 @@ test('excluded files are listed, and do not use up the room for new ones', async
     'app/package-lock.json': 'ignored by "package-lock.json" in the default excludes',
     'app/private/': 'ignored by "private/" in ctxbridge.exclude',
   });
+  const { source } = block.leftOut.find((entry) => entry.path === 'app/package-lock.json');
+  assert.match((await client.block(source)).text, /\n\[\]\n/);
+});
+
+test('fences in a changed file stay inside the patch’s own', async () => {
+  writeFiles(app, { 'my notes.md': 'first\n```sh\nmake\n```\n' });
+  assert.match((await diff()).text, /\n````diff\n.*\+```sh\n\+make\n\+```\n````\n<\/GitDiff>$/s);
 });
 
 test('a patch is decoded and limited as its file would be', async () => {
@@ -225,6 +232,18 @@ test('the cap on diagnostics applies without a reload', async () => {
     await window.command('View: Close Editor');
     assert.equal(JSON.parse(json).state.diagnostics.length, 12);
   });
+});
+
+test('the active file’s errors come first', async () => {
+  for (const name of ['words.ts', 'wrong.ts', 'zebra.ts']) {
+    if (name !== 'wrong.ts') writeFiles(app, { [name]: 'export const a: string = 1;\n' });
+    await window.openFile(path.join(app, name));
+    await window.page.locator('.tab.active').dblclick();
+    await eventually(async () => {
+      const { text } = await client.block({ kind: 'activity' });
+      assert.ok(/## Errors \(3[12]\)\n- app\/(\S+):/.exec(text)?.[1] === name, text);
+    });
+  }
 });
 
 test('unsaved edits are named, though the file is unchanged on disk', async () => {

@@ -67,6 +67,7 @@ describe('starting up', () => {
     assert.equal(await code.status(), 'Bridge off');
     await Promise.all(squatters.map(release));
     await toast.getByText('Try Again').click();
+    await (await code.notification('listening on port')).getByText("Don't show again").click();
     await connected();
   });
 
@@ -132,6 +133,11 @@ describe('starting up', () => {
     await until(async () => (await code.status()) === `${inEditor} no browser`);
     await chat.search('');
     await chat.note('VS Code is not connected');
+    assert.equal(
+      await code.page.locator('.notifications-toasts', { hasText: 'listening on port' }).count(),
+      0,
+      'The user asked not to be told again.',
+    );
     line = await delayLine(inBrowser, inEditor);
     const popup = await browser.popup(chat.page);
     await popup.locator('#port').fill(String(inBrowser));

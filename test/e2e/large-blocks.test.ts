@@ -36,6 +36,48 @@ describe('large blocks', () => {
     assert.deepEqual((await chat.sent()).map(withoutIds), parts);
   });
 
+  test('a second split waits its turn, and costs the first none of its parts', async () => {
+    await open(url);
+    await asked('large/');
+    await chat.click('.row', 'Split into parts');
+    await hasChips('large/ (part 1 of 2)');
+    await chat.closed();
+    await asked('medium');
+    await chat.click('.row', 'Split into parts');
+    await chat.toast('This message is too full for medium.txt');
+    for (const [part, label] of [
+      ['2 of 2', 'large/'],
+      ['1 of 1', 'medium.txt'],
+    ]) {
+      await chat.closed();
+      await chat.press('Enter');
+      await chat.click('button', `Insert part ${part}`);
+      await hasChips(`${label} (part ${part})`);
+    }
+    const all = [...(await chat.sent()), await chat.text()].join('');
+    assert.equal(
+      all.match(/^ {2}\w+ line .*\n/gm).join(''),
+      FILES['large/a.txt'] + FILES['large/b.txt'] + FILES['medium.txt'],
+    );
+  });
+
+  test('a site’s known limit raises the question, and no part takes a message past it', async () => {
+    for (const words of [4000, 8000]) {
+      await open('https://copilot.microsoft.com/');
+      await chat.page.keyboard.insertText(`${'w'.repeat(words)} `);
+      await asked('medium');
+      await chat.shows('header', 'this message passes 10 KB');
+      await chat.click('.row', 'Split into parts');
+      await chat.closed();
+      await chat.press('Enter');
+      await chat.click('button', `Insert part ${words > 5000 ? 1 : 2} of`);
+      await chat.shows('.chip', 'medium.txt (part');
+      const lengths = [...(await chat.sent()), await chat.text()].map((text) => text.length);
+      assert.ok(lengths.length === 2 && lengths.every((length) => length > 4000 && length <= 10_000));
+      await chat.page.close();
+    }
+  });
+
   test('they can be inserted anyway, copied, or dropped with the draft as it was', async () => {
     await open(url);
     await asked('large/');

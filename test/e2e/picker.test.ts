@@ -41,6 +41,14 @@ describe('the menu', () => {
     await chat.toast('The file tree of project is already added.');
   });
 
+  test('Full Codebase inserts every file that is neither ignored, binary nor a credential', async () => {
+    await chat.search('');
+    await chat.click('.row', 'Full Codebase');
+    await chat.shows('.caveat', '4 left out');
+    assert.equal((await chat.text()).match(/^File: /gm).length, 10);
+    assert.doesNotMatch(await chat.text(), /hunter2|ignored words|generated/);
+  });
+
   test('Open Files has checkboxes, disables what is added, and gives one block a file', async () => {
     await chat.pick('README');
     await chat.search('');
@@ -176,6 +184,16 @@ describe('search', () => {
     assert.deepEqual(await chat.texts('.row mark'), ['service', 'service']);
     assert.deepEqual(await chat.texts('.row .parent'), ['src/user', 'src/order']);
     await chat.shows('.row .size', /^~\d+ tokens$/);
+  });
+
+  test('a folder’s row has an estimate too', async () => {
+    await chat.search('src/user/');
+    await chat.shows('.row[aria-selected="true"]', /^user\/.*~3 tokens/);
+  });
+
+  test('a live source is found by its label', async () => {
+    await chat.search('debugger');
+    assert.equal(await chat.active(), 'Debugger');
   });
 
   test('marked results go in together, and namesakes are told apart on their chips', async () => {

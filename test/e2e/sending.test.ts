@@ -49,6 +49,15 @@ describe('from VS Code', () => {
     await code.page.locator('.quick-input-list', { hasText: 'ignored by "src/gen/"' }).waitFor();
     await code.page.keyboard.press('Escape');
   });
+
+  test('one that is already there is named, and the others still arrive', async () => {
+    await chat.pick('legacy');
+    await code.explorerRow('legacy.txt').click();
+    await code.explorerRow('README.md').click({ modifiers: ['Control'] });
+    await code.menu(code.explorerRow('legacy.txt'), 'Send to Chat');
+    await code.notification('In aistudio.google.com: Content from legacy.txt is already added.');
+    await eventually(async () => assert.deepEqual(await chat.chips(), ['legacy.txt', 'README.md']));
+  });
 });
 
 describe('the extension’s own pages', () => {

@@ -61,6 +61,36 @@ describe('pages that change', () => {
     );
   });
 
+  test('chips move with a page that scrolls', async () => {
+    await open(url);
+    await chat.pick('two');
+    const { top } = await until(() => chat.box('.chips'));
+    await chat.page.evaluate(() => {
+      document.body.style.paddingBottom = '300px';
+      scrollTo(0, 120);
+    });
+    await eventually(async () => assert.equal((await chat.box('.chips')).top, top - 120));
+  });
+
+  test('a focused chip shows it, and reduced motion stills a toast', async () => {
+    const styleOf = (selector, name) =>
+      chat.inUi((ui, [wanted, key]) => getComputedStyle(ui.querySelector(wanted))[key], [selector, name]);
+    await open(url);
+    await chat.pick('two');
+    await chat.search('two');
+    await chat.press('Enter');
+    await chat.toast('already added');
+    assert.notEqual(await styleOf('.toast', 'animationName'), 'none');
+    await chat.page.emulateMedia({ reducedMotion: 'reduce' });
+    assert.equal(await styleOf('.toast', 'animationName'), 'none');
+    await chat.press('Escape');
+    await until(async () => {
+      await chat.press('Tab');
+      return chat.box('.chip .open:focus');
+    });
+    assert.equal(await styleOf('.chip .open', 'outlineStyle'), 'solid');
+  });
+
   test('chips step back for a dialog, and return when the page has dropped our host', async () => {
     await open(url);
     await chat.pick('two');

@@ -107,6 +107,9 @@ test('a window that starts later takes the next free port, is found unasked, and
   await chat.type('x');
   await chat.shows('header', "'@x'");
   await chat.note('No folder is open in VS Code');
+  await chat.clear();
+  await chat.search('activity');
+  assert.equal(await chat.active(), 'Activity');
   assert.match(await empty.copiedBy(() => empty.command('Assemble Developer Context')), /\w/);
   await empty.quit();
 });
@@ -123,7 +126,7 @@ test('default ignore rules are pointed out', async () => {
 
 test('a stuck language server costs the bundle only its own part', async () => {
   await chat.pick('activity');
-  assert.match(await chat.text(), /^<Activity [^]*main\.py/);
+  assert.match(await chat.text(), /^<Activity [^]*main\.py[^]*Could not be read: symbols\n/);
 });
 
 test('two windows are grouped, the one focused last first, and a folder open in both shows once', async () => {
@@ -161,6 +164,14 @@ test('a slow window holds up nothing, and the next key cancels its search', asyn
   await chat.shows('header', 'api m');
   await chat.press('Enter');
   await until(async () => (await chat.text()).includes('api main'));
+
+  await chat.clear();
+  await chat.type('thanks @bob');
+  await chat.press('Enter');
+  await chat.toast('Press Enter again to send');
+  await chat.note('A window has yet to answer');
+  await chat.press('Enter');
+  assert.equal((await chat.sent()).at(-1), 'thanks @bob');
   await slow.stop();
 });
 

@@ -58,5 +58,6 @@ export const SITES: Record<string, Site> = {
     fileInput: { 'data-testid': 'file-upload' },
     reply: ['div', { class: 'font-claude-response' }],
   },
+  'copilot.microsoft.com': { page: 'textarea', composer: { id: 'userInput' }, reply: ['div'] },
   'chat.example.test': { page: 'textarea', reply: ['div'] },
 };
