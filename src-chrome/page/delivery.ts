@@ -116,7 +116,7 @@ async function split(parcel: Parcel): Promise<Delivery | undefined> {
   if (spot) await write(composer, spot, '');
   for (const { id } of scanBlocks(draft)) filling.add(id);
   offer(composer, 0, []);
-  toast(`This message is too full for ${titleOf(blocks)}. Send it, and a chip will offer the parts.`);
+  toast(`This message is too full for ${titleOf(blocks)}. Send it first, then insert the parts.`);
   return 'asking';
 }
 
