@@ -53,7 +53,7 @@ const CONTEXTS: [string, string, string][] = [
   [
     'password in a URL',
     '://',
-    String.raw`[^\s:/?#"'\x60<>\\]{0,128}:(?!\d{1,5},)([^\s/?"'\x60<>\\]{1,256})@(?=[\w[$\{/])`,
+    String.raw`[^\s:/?#"'\x60<>\\]{0,128}:(?!\d{1,5},)((?:[^\s/?"'\x60<>\\,@]{0,64},){0,4}[^\s/?"'\x60<>\\,]{1,256})@(?=[\w[$\{/])`,
   ],
   // A generated password often goes in unescaped. In a web address these signs would start the path.
   [
@@ -115,7 +115,7 @@ const POWERSHELL_VALUE = new RegExp(String.raw`(?<=\$env:\w{1,80}) ?= ?(?=["'])$
 /** What comes before the password among libpq's keywords. */
 const AFTER_KEYWORD = /(?<=\b(?:host|port|dbname|user|sslmode)=[^\s,]{1,128} password)/y;
 /** With no quote after it, a declared constant is given another name's value. */
-const DECLARED = /(?<=\b(?:const|let|var|val) \w{1,80})=[a-z_]/iy;
+const DECLARED = /(?<=(?:^|[\n;{])[ \t]{0,40}(?:export )?(?:const|let|var|val) \w{1,80})=[a-zA-Z_]/y;
 /** As in `aws configure set NAME VALUE`. */
 const AFTER_SET = /(?<= set \S{1,120})/y;
 /** Messages also put a plain word after a flag. In a command it is quoted, or last, or before another flag. */

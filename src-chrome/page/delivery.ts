@@ -35,6 +35,7 @@ const SPARE_BYTES = 500;
 /** What the question on screen is about. */
 let asked: Parcel | undefined;
 
+const siteLimit = (): number => currentSite()?.maxChars ?? Infinity;
 const textOf = (blocks: { text: string }[]): string => blocks.map(({ text }) => text).join('\n');
 const titleOf = (blocks: Block[]): string =>
   blocks.length > 1 ? count(blocks.length, 'block') : (blocks[0]?.metadata.label ?? '');
@@ -93,16 +94,22 @@ async function attach({ composer, blocks, spot }: Parcel): Promise<Delivery | un
 
 async function split(parcel: Parcel): Promise<Delivery | undefined> {
   const { composer, blocks, limit, spot, series = Symbol() } = parcel;
-  const draft = composer.read();
+  const draft = spot ? spot.draft.slice(0, spot.start) + spot.draft.slice(spot.end) : composer.read();
   // Parts that fit beside such a draft would be tiny, so they start with the next message.
   const isFull = utf8Length(draft) > limit / 2;
   const room = Math.max(limit - SPARE_BYTES - (isFull ? 0 : utf8Length(draft)), 1024);
   const messages = numberedParts(blocks, room);
+  const tooFull = `This message is too full for ${titleOf(blocks)}. Send it first, then insert the parts.`;
   function offer(into: Composer, index: number, after: string[]): void {
     for (const id of after) filling.add(id);
     if (!messages[index]) return chipsOf(into).withdraw(series);
     const rest = { blocks: messages.slice(index).flat(), limit, series };
-    const run = (now: Composer): void => void send(index, { ...rest, composer: now }).catch(report);
+    const run = (now: Composer): void => {
+      const draftChars = now.read().length;
+      if (draftChars > SPARE_BYTES && draftChars + textOf(messages[index]!).length > siteLimit())
+        toast(tooFull);
+      else send(index, { ...rest, composer: now }).catch(report);
+    };
     chipsOf(into).offer({ series, label: `Insert part ${index + 1} of ${messages.length}`, after, run });
   }
   async function send(index: number, from: Parcel): Promise<Delivery | undefined> {
@@ -116,7 +123,7 @@ async function split(parcel: Parcel): Promise<Delivery | undefined> {
   if (spot) await write(composer, spot, '');
   for (const { id } of scanBlocks(draft)) filling.add(id);
   offer(composer, 0, []);
-  toast(`This message is too full for ${titleOf(blocks)}. Send it first, then insert the parts.`);
+  toast(tooFull);
   return 'asking';
 }
 
@@ -171,7 +178,7 @@ function choose(
   request: Request,
 ): Promise<Delivery | undefined> | Delivery {
   const { thresholdKB, whenLarge } = preferences;
-  const maxChars = currentSite()?.maxChars ?? Infinity;
+  const maxChars = siteLimit();
   // Several sends in a row from VS Code make one question.
   const waiting = question && !question.answered ? asked : undefined;
   const isNew = (old: Block): boolean =>

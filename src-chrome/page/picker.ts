@@ -18,8 +18,8 @@ const DEBOUNCE_MS = 15;
 const CONTENTS_DEBOUNCE_MS = 120;
 /** A longer wait than this is shown, lest the picker seem dead. */
 const SLOW_MS = 400;
-/** Once one window has found nothing, Enter waits this long for the others. */
-const STUCK_MS = 1000;
+/** When one window has found nothing, Enter waits this long for the others. */
+const STUCK_MS = 2000;
 
 // We never press Send, so an Enter that has waited in vain cannot be handed back.
 const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
@@ -37,6 +37,8 @@ export class Picker {
   private request = new AbortController();
   private pending = true;
   private waitingAction?: Action;
+  /** The empty list of the windows that have answered, while others have not. */
+  private soFar?: List;
   private inserting = false;
   /** Runs from the first key that has no answer yet, so steady typing cannot put it off. */
   private slowTimer?: ReturnType<typeof setTimeout>;
@@ -96,8 +98,16 @@ export class Picker {
     // Words after a trigger that has yet to find anything are prose, and their Enter is the site's.
     const isProse = this.query === ' ' || (this.hasStraySpace && this.isSlow);
     if (isProse) this.dismiss();
-    else this.waitingAction = action;
+    else this.wait(action);
     return !isProse;
+  }
+
+  private wait(action: Action): void {
+    const { signal } = this.request;
+    this.waitingAction = action;
+    setTimeout(() => {
+      if (!signal.aborted && this.waitingAction && this.soFar) this.showResults(this.soFar);
+    }, STUCK_MS);
   }
 
   /** A space goes on only in a search of contents, or while some path holds it. */
@@ -133,7 +143,7 @@ export class Picker {
   private newRequest(): AbortSignal {
     this.request.abort();
     this.request = childOf(this.panel.life.signal);
-    this.pending = true;
+    [this.pending, this.soFar] = [true, undefined];
     return this.request.signal;
   }
 
@@ -164,17 +174,15 @@ export class Picker {
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
-    let stuck: ReturnType<typeof setTimeout> | undefined;
     askAll(
       windows,
       (id) => askWindow(id, 'search', { query }, { signal }),
       signal,
       (answers) => {
         const list = searchList(query, answers, windows, this.ways);
-        const show = (): void => void (signal.aborted || this.inserting || this.showResults(list));
-        clearTimeout(stuck);
-        if (list.rows.length || answers.complete) show();
-        else if (!searchesContents(query)) stuck = setTimeout(show, STUCK_MS);
+        if (this.inserting) return;
+        if (list.rows.length || answers.complete) this.showResults(list);
+        else if (answers.results.length && !searchesContents(query)) this.soFar = list;
       },
     );
   }

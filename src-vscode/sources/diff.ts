@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
@@ -115,7 +115,12 @@ class Changes {
         return false;
       }
       if (![path, oldPath].some(holdsCredentials)) return true;
-      this.leaveOut(vscode.Uri.joinPath(root, path), 'credentials', 'file');
+      // Under a harmless new name it would arrive unmasked.
+      this.leaveOut(
+        vscode.Uri.joinPath(root, path),
+        'credentials',
+        holdsCredentials(path) ? 'file' : undefined,
+      );
       return false;
     };
   }
@@ -130,7 +135,8 @@ class Changes {
   /** With a `kind` it can be added after all, as it stands now and not as a patch. */
   private leaveOut(uri: vscode.Uri, reason: string, kind?: 'file' | 'folder'): void {
     const path = relativePath(uri) + (kind === 'folder' ? '/' : '');
-    this.leftOut.set(`${path}\0${reason}`, { path, reason, source: kind && { kind, uri: uri.toString() } });
+    const source = kind && existsSync(uri.fsPath) ? { kind, uri: uri.toString() } : undefined;
+    this.leftOut.set(`${path}\0${reason}`, { path, reason, source });
   }
 }
 

@@ -17,9 +17,10 @@ export function maskPiece(
 /** In characters: some 10 ms of work. */
 export const STEP_CHARS = 1024 * 1024;
 
-/** A long piece as ranges of whole lines, to be masked one at a time. A credential file is only read whole. */
+/** A long piece as ranges of whole lines, to be masked one at a time. Credential files and patches need to be read whole. */
 export function inSteps(piece: Piece): Piece[] {
-  if (piece.text.length <= STEP_CHARS || piece.credentialFile !== undefined) return [piece];
+  if (piece.text.length <= STEP_CHARS || piece.credentialFile !== undefined || piece.text.includes('@@ -'))
+    return [piece];
   const text = toLf(piece.text);
   const [from, to] = piece.range ?? [0, text.length];
   const steps: Piece[] = [];

@@ -136,6 +136,19 @@ test('excluded files are listed, and do not use up the room for new ones', async
   assert.match((await client.block(source)).text, /\n\[\]\n/);
 });
 
+test('a renamed credential file and a deleted lockfile are listed, and cannot be added', async () => {
+  git(app, 'mv', '.env', 'settings.txt');
+  git(app, 'rm', '-q', 'package-lock.json');
+  writeFiles(app, { 'new.txt': 'new\n' });
+  assert.deepEqual(
+    (await diff()).leftOut.map((entry) => [entry.path, entry.source]),
+    [
+      ['app/package-lock.json', undefined],
+      ['app/settings.txt', undefined],
+    ],
+  );
+});
+
 test('fences in a changed file stay inside the patch’s own', async () => {
   writeFiles(app, { 'my notes.md': 'first\n```sh\nmake\n```\n' });
   assert.match((await diff()).text, /\n````diff\n.*\+```sh\n\+make\n\+```\n````\n<\/GitDiff>$/s);

@@ -69,6 +69,11 @@ describe('large blocks', () => {
       await chat.shows('header', 'this message passes 10 KB');
       await chat.click('.row', 'Split into parts');
       await chat.closed();
+      if (words > 5000) {
+        await chat.click('.toast .close');
+        await chat.click('button', 'Insert part 1 of');
+        await chat.toast('Send it first');
+      }
       await chat.press('Enter');
       await chat.click('button', `Insert part ${words > 5000 ? 1 : 2} of`);
       await chat.shows('.chip', 'medium.txt (part');

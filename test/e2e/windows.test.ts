@@ -167,6 +167,7 @@ test('a slow window holds up nothing, and the next key cancels its search', asyn
 
   await chat.clear();
   await chat.type('thanks @bob');
+  await until(() => slow.received('search').some(({ params }) => params.query === 'bob'));
   await chat.press('Enter');
   await chat.toast('Press Enter again to send');
   await chat.note('A window has yet to answer');
