@@ -53,11 +53,9 @@ export async function startCodeServer({
     ...env,
   };
   let current = QUIET_SETTINGS;
-  const configure = (changes) => {
-    current = { ...current, ...changes };
-    writeFiles(home, { 'data/User/settings.json': JSON.stringify(current) });
-  };
-  configure(settings);
+  /** The text of the user's settings once these changes are added to the earlier ones. */
+  const settingsWith = (changes) => JSON.stringify((current = { ...current, ...changes }));
+  writeFiles(home, { 'data/User/settings.json': settingsWith(settings) });
   // The launcher splits its arguments at spaces, which the checkout's path may hold.
   const cwd = path.dirname(VSIX);
   const more = prepare ? [prepare()] : [];
@@ -80,5 +78,5 @@ export async function startCodeServer({
     target
       ? `${url}/?${target.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(target)}`
       : `${url}/?ew=true`;
-  return { url, urlOf, home, extensions, configure, stop: server.stop };
+  return { url, urlOf, home, extensions, settingsWith, stop: server.stop };
 }

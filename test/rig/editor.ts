@@ -79,12 +79,17 @@ function windowOf(page, root, server) {
         .waitFor();
       await page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(path.basename(name))}"]`).waitFor();
     },
-    /** code-server does not watch the user's settings file; it reads it again when the editor saves it. */
+    /** Goes through the editor, since code-server does not watch the user's settings file. */
     async configure(changes) {
-      server.configure(changes);
+      const dirty = page.locator('.tab.active.dirty', { hasText: 'settings.json' });
       await window.command('Preferences: Open User Settings (JSON)');
       await page.locator('.monaco-editor.focused[data-uri$="settings.json"]').waitFor();
+      await page.evaluate((text) => navigator.clipboard.writeText(text), server.settingsWith(changes));
+      await page.keyboard.press('Control+a');
+      await page.keyboard.press('Control+v');
+      await dirty.waitFor();
       await page.keyboard.press('Control+s');
+      await dirty.waitFor({ state: 'detached' });
       await window.command('View: Close Editor');
     },
     /** Right-clicks `target` and chooses from its menu, which ignores a click that comes at once. */
