@@ -38,9 +38,11 @@ export function findPrivateKeys(text: string, found: Secret[]): void {
   collect(text.length, false);
 }
 
+export const mayHoldHunks = (text: string): boolean => text.includes('@@ -');
+
 /** A hunk may show the middle of a key and neither marker. Its lines are then told by their width. */
 export function findKeysInHunks(text: string, found: Secret[]): void {
-  const first = text.includes('@@ -') ? text.search(/^@@+ -\d/m) : -1;
+  const first = mayHoldHunks(text) ? text.search(/^@@+ -\d/m) : -1;
   if (first < 0) return;
   const withoutPlus = ([start, end]: Span): Span => [
     text.startsWith('\n+', start - 1) ? start + 1 : start,

@@ -92,9 +92,15 @@ async function attach({ composer, blocks, spot }: Parcel): Promise<Delivery | un
   return 'attached';
 }
 
+/** The draft with `text` in the spot, for measuring. */
+function draftWith({ composer, spot }: Pick<Parcel, 'composer' | 'spot'>, text: string): string {
+  const { draft, start, end } = spot ?? { draft: composer.read(), start: 0, end: 0 };
+  return draft.slice(0, start) + text + draft.slice(end);
+}
+
 async function split(parcel: Parcel): Promise<Delivery | undefined> {
   const { composer, blocks, limit, spot, series = Symbol() } = parcel;
-  const draft = spot ? spot.draft.slice(0, spot.start) + spot.draft.slice(spot.end) : composer.read();
+  const draft = draftWith(parcel, '');
   // Parts that fit beside such a draft would be tiny, so they start with the next message.
   const isFull = utf8Length(draft) > limit / 2;
   const room = Math.max(limit - SPARE_BYTES - (isFull ? 0 : utf8Length(draft)), 1024);
@@ -191,8 +197,7 @@ function choose(
     blocks: all,
     limit: Math.min(thresholdKB * 1024, maxChars),
   };
-  const { draft, start, end } = request.spot ?? { draft: composer.read(), start: 0, end: 0 };
-  const result = draft.slice(0, start) + textOf(all) + draft.slice(end);
+  const result = draftWith({ composer, ...request }, textOf(all));
   if (request.attach) return attach(parcel);
   if (!waiting && result.length <= maxChars && utf8Length(result) <= thresholdKB * 1024)
     return insert(parcel);

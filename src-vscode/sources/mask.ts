@@ -1,4 +1,5 @@
 import { toLf } from '../../src-shared/block';
+import { mayHoldHunks } from '../../src-shared/secret-keys';
 import { findSecretsIn, maskSecrets, type Secret } from '../../src-shared/secrets';
 import { setting } from '../settings';
 import type { Piece } from './draft';
@@ -19,7 +20,7 @@ export const STEP_CHARS = 1024 * 1024;
 
 /** A long piece as ranges of whole lines, to be masked one at a time. Credential files and patches need to be read whole. */
 export function inSteps(piece: Piece): Piece[] {
-  if (piece.text.length <= STEP_CHARS || piece.credentialFile !== undefined || piece.text.includes('@@ -'))
+  if (piece.text.length <= STEP_CHARS || piece.credentialFile !== undefined || mayHoldHunks(piece.text))
     return [piece];
   const text = toLf(piece.text);
   const [from, to] = piece.range ?? [0, text.length];
