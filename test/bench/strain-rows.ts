@@ -1,12 +1,9 @@
 import assert from 'node:assert/strict';
 import { git, project, writeFiles } from '../rig/files';
+import { FLOOD } from '../rig/flood';
 import { eventually } from '../rig/wait';
 import { sourceFiles } from './folders';
 import { megabytes, ms } from './measure';
-
-/** Text inside an escape string is the kind that the terminal itself gets through fastest. */
-const FLOOD = `const line = '\\x1b_' + 'x'.repeat(9990) + '\\x1b\\\\';
-for (let n = 1; n <= 10000; n++) process.stdout.write(line + 'row ' + n + '\\n');`;
 
 async function oneLargeFile({ show, client, watch }) {
   const code = Object.values(sourceFiles(1400)).join('\n');
@@ -16,9 +13,7 @@ async function oneLargeFile({ show, client, watch }) {
 }
 
 async function terminalFlood({ window, client, probe }) {
-  await window.command('Terminal: Focus on Terminal View');
-  await window.page.locator('.terminal-command-decoration').first().waitFor();
-  await window.page.locator('.terminal.xterm.focus').waitFor();
+  await window.focusTerminal();
   const before = await probe('retained');
   await window.page.keyboard.type(`node ${project({ 'flood.js': FLOOD })}/flood.js\n`);
   await eventually(

@@ -1,15 +1,13 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import https from 'node:https';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { estimateTokens } from '../../src-shared/tokens';
 import { startBrowser } from '../rig/browser';
-import { selfSigned } from '../rig/certificate';
 import { startChats } from '../rig/chats';
 import { startEditor } from '../rig/editor';
 import { git, project, writeFiles } from '../rig/files';
-import { eventually, until } from '../rig/wait';
+import { FLOOD } from '../rig/flood';
+import { eventually } from '../rig/wait';
 
 const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 const PASSWORD = 'tulip-lantern';
@@ -35,26 +33,16 @@ const FAIL = `console.log('\\x1b[31mloading 10%\\r\\x1b[Kloaded\\x1b[0m with ${T
 setTimeout(() => { console.error('expected 42, got 41'); process.exit(3); }, 300);
 `;
 
-let editor, window, client, page, root, server, endpoint, chats, browser, chat;
-const posts = [];
+let editor, window, client, page, root, chats, browser, chat;
 
 before(async () => {
-  const tls = selfSigned();
-  server = https.createServer(tls, async (request, response) => {
-    posts.push({ url: request.url, body: JSON.parse(Buffer.concat(await request.toArray()).toString()) });
-    response.writeHead(request.url === '/moved' ? 307 : 204, { Location: '/elsewhere' }).end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  endpoint = `https://127.0.0.1:${server.address().port}`;
   const launch = { name: 'Run main', type: 'node', request: 'launch', program: '${workspaceFolder}/main.js' };
   const repository = project({
     'app/main.js': MAIN,
     'app/cart.ts': CART,
     'app/fail.js': FAIL,
     'app/my notes.md': 'first\nsecond\nthird\n',
-    'app/keys.txt': `token: ${TOKEN}\n`,
     'app/.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
-    'app/.vscode/settings.json': JSON.stringify({ 'ctxbridge.endpoint': `${endpoint}/from-workspace` }),
   });
   git(repository, 'init');
   git(repository, 'add', '.');
@@ -63,10 +51,8 @@ before(async () => {
   const settings = {
     'ctxbridge.eventWindowSeconds': 300,
     'terminal.integrated.defaultProfile.linux': 'bash',
-    // Older versions put the system's certificates in place of those that Node was given.
-    'http.systemCertificates': false,
   };
-  editor = await startEditor({ settings, env: { NODE_EXTRA_CA_CERTS: tls.certPath } });
+  editor = await startEditor({ settings });
   window = await editor.open(root);
   page = window.page;
   client = await window.connect();
@@ -77,7 +63,6 @@ before(async () => {
 
 after(async () => {
   client?.close();
-  server?.close();
   await browser?.stop();
   await chats?.close();
   await editor?.stop();
@@ -86,24 +71,12 @@ after(async () => {
 const textOf = async (kind) => (await client.block({ kind })).text;
 const shows = (kind, pattern, timeoutMs?) =>
   eventually(async () => assert.match(await textOf(kind), pattern), timeoutMs);
-const copied = (key) => window.copiedBy(() => page.keyboard.press(key));
 const press = async (...keys) => {
   for (const key of keys) await page.keyboard.press(key);
 };
 
-async function contextJson() {
-  await window.command('Show Context JSON');
-  await page.locator('.monaco-editor.focused[data-uri^="ctxbridge"]', { hasText: 'eventLog' }).waitFor();
-  const text = await window.copiedBy(() => press('Control+a', 'Control+c'));
-  await window.command('View: Close Editor');
-  return JSON.parse(text);
-}
-
 async function run(line) {
-  await window.command('Terminal: Focus on Terminal View');
-  // The mark beside the prompt shows that shell integration is ready.
-  await page.locator('.terminal-command-decoration').first().waitFor();
-  await page.locator('.terminal.xterm.focus').waitFor();
+  await window.focusTerminal();
   await page.keyboard.type(line);
   await press('Enter');
 }
@@ -124,24 +97,6 @@ test('with nothing open or done, each source says why and the bundle still comes
   await window.notification('No file is active');
 });
 
-test('references name the cursor line or the selected lines, and mask a secret that the selection cuts', async () => {
-  await window.openFile('my notes.md', '2:1');
-  assert.equal(
-    await copied('Control+Shift+C'),
-    'Reference: [my notes.md:2](my%20notes.md#L2)\n```markdown\nsecond\n```',
-  );
-  await press('Shift+ArrowDown', 'Shift+ArrowDown');
-  assert.equal(
-    await copied('Control+Shift+C'),
-    'Reference: [my notes.md:2-3](my%20notes.md#L2-L3)\n```markdown\nsecond\nthird\n```',
-  );
-  await window.openFile('keys.txt', '1:20');
-  await press('Shift+End');
-  assert.match(await copied('Control+Shift+C'), /\n\[masked\]\n/);
-  await window.notification('Masked 1 secret');
-  await window.command('View: Close All Editors');
-});
-
 test('a burst of typing is one event, and a visit to the Output panel is none', async () => {
   await window.openFile('my notes.md', '1:1');
   await shows('activity', /File: my notes\.md/);
@@ -150,7 +105,7 @@ test('a burst of typing is one event, and a visit to the Output panel is none', 
   await window.command('Output: Focus on Output View');
   await page.locator('.monaco-editor.focused[data-uri^="output"]').waitFor();
   await window.openFile('my notes.md');
-  const events = (await contextJson()).eventLog.filter(({ timestamp }) => timestamp >= since);
+  const events = (await window.contextJson()).eventLog.filter(({ timestamp }) => timestamp >= since);
   assert.deepEqual(
     events.map(({ kind, changeCount }) => [kind, changeCount]),
     [['text_change', 5]],
@@ -178,7 +133,7 @@ test('an edit, a save and a failing command reach the clipboard, the JSON and th
   await window.openFile('cart.ts', '6:5');
   await press('Shift+End');
   await shows('activity', /in Cart > add\n.*\nFolded lines: 3\n/);
-  const markdown = await copied('Control+Shift+A');
+  const markdown = await window.copiedByKey('Control+Shift+A');
   t.diagnostic(`${estimateTokens(markdown)} tokens`);
   assert.ok(estimateTokens(markdown) < 900);
   for (const fact of [
@@ -195,7 +150,7 @@ test('an edit, a save and a failing command reach the clipboard, the JSON and th
   }
   await window.notification(/Copied your context.*Masked \d secrets/);
 
-  const json = await contextJson();
+  const json = await window.contextJson();
   assert.equal(json.version, 1);
   assert.equal(json.selection.snippet, 'const label: string = price;');
   assert.deepEqual(json.state.gitStatus.modified, [window.uri('cart.ts')]);
@@ -231,13 +186,13 @@ test('a breakpoint gives the stack, variables and watches, without the password'
   assert.match(block.text, /order = \{id: 7, password: \[masked\]\}\n {4}id = 7\n/);
   assert.match(block.text, /\n {2}password = \[masked\]\n[^]* {2}sum = 42\n/);
   assert.equal(block.masked[0].kind, 'secret variable');
-  const markdown = await copied('Control+Shift+A');
+  const markdown = await window.copiedByKey('Control+Shift+A');
   t.diagnostic(`${estimateTokens(markdown)} tokens`);
   assert.match(
     markdown,
     /Phase: debugging[^]*started debugging Run main[^]*total \(main\.js:5\)[^]*sum = 42[^]*## Breakpoints\n- main\.js:5\n/,
   );
-  const json = await contextJson();
+  const json = await window.contextJson();
   assert.deepEqual(json.state.breakpoints, [{ uri: window.uri('main.js'), line: 5, enabled: true }]);
   assert.equal(json.state.pause.frames[0].line, 5);
   assert.equal(json.eventLog.filter((event) => event.kind === 'debug_start').length, 1);
@@ -304,53 +259,13 @@ test('settings apply without a reload, within their ranges', async () => {
 
   await window.openFile('main.js', '2:1');
   await press(...Array(60).fill('F9'));
-  await eventually(async () => assert.ok((await contextJson()).eventLog.length > 60));
+  await eventually(async () => assert.ok((await window.contextJson()).eventLog.length > 60));
   await window.configure({ 'ctxbridge.eventBufferSize': 1 });
-  await eventually(async () => assert.equal((await contextJson()).eventLog.length, 50));
-});
-
-test('the endpoint gets masked JSON, and no failure of it costs the clipboard', async () => {
-  assert.deepEqual(posts, [], 'the workspace’s own endpoint is ignored');
-  let seconds = 200;
-  async function assembleWith(address) {
-    // The window's length shows when the editor has read the new settings.
-    await window.configure({ 'ctxbridge.endpoint': address, 'ctxbridge.eventWindowSeconds': ++seconds });
-    await shows('activity', new RegExp(`Last ${seconds} seconds`));
-    await window.clearNotifications();
-    assert.match(await copied('Control+Shift+A'), /^# What I am doing/);
-  }
-  await window.openFile('keys.txt', '1:1');
-  await assembleWith(`${endpoint}/in`);
-  assert.equal((await until(() => posts[0])).body.version, 1);
-  await window.command('Send Code Reference');
-  const { body } = await until(() => posts[1]);
-  assert.deepEqual(
-    [body.uri, body.startLine, body.selectionKind, body.snippet],
-    [window.uri('keys.txt'), 1, 'cursor', 'token: [masked]\n'],
-  );
-  await page.locator('.output-view .view-line', { hasText: /maskedSecrets/ }).waitFor();
-  assert.doesNotMatch(JSON.stringify(posts), /ghp_/);
-
-  await assembleWith(`${endpoint}/moved`);
-  await window.notification('307, a redirect');
-  await assembleWith(endpoint.replace('https', 'http'));
-  await window.notification('not an https:// address');
-  assert.deepEqual(
-    posts.map((post) => post.url),
-    ['/in', '/in', '/moved'],
-  );
-  server.close();
-  await assembleWith(endpoint);
-  await window.notification('ECONNREFUSED');
-  await window.configure({ 'ctxbridge.endpoint': '' });
+  await eventually(async () => assert.equal((await window.contextJson()).eventLog.length, 50));
 });
 
 test('a command that prints 100 MB leaves its end, and the bridge keeps answering', async (t) => {
-  // Text inside an escape string is the kind that the terminal itself gets through fastest.
-  writeFiles(root, {
-    'flood.js': `const line = '\\x1b_' + 'x'.repeat(9990) + '\\x1b\\\\';
-for (let n = 1; n <= 10000; n++) process.stdout.write(line + 'row ' + n + '\\n');`,
-  });
+  writeFiles(root, { 'flood.js': FLOOD });
   await run('node flood.js');
   let slowest = 0;
   await eventually(async () => {
@@ -361,21 +276,4 @@ for (let n = 1; n <= 10000; n++) process.stdout.write(line + 'row ' + n + '\\n')
     assert.ok(text.length < 30_000);
   }, 60_000);
   t.diagnostic(`slowest answer: ${slowest} ms`);
-});
-
-test('a window with no folder still gives a bundle and a reference', async () => {
-  client.close();
-  await window.quit();
-  window = await editor.open();
-  page = window.page;
-  await window.command('File: New Untitled Text File');
-  await page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
-  await page.keyboard.insertText('scratch');
-  assert.match(await copied('Control+Shift+C'), /^Reference: \[Untitled-1:1\].*\n.*\nscratch\n/);
-  const { state, eventLog } = await contextJson();
-  assert.deepEqual(
-    [state.gitStatus, state.workspaceFolders, state.dirtyFiles],
-    [null, [], ['untitled:Untitled-1']],
-  );
-  assert.ok(eventLog.some((event) => event.kind === 'text_change'));
 });

@@ -12,6 +12,8 @@ import {
   filesOf,
   folder,
   found,
+  KEY_LINE,
+  keyEdge,
   reasonsOf,
   root,
   TOKEN,
@@ -134,12 +136,10 @@ describe('blocks', () => {
   });
 
   test('a file of megabytes arrives whole, with a key masked where two steps of the work meet', async () => {
-    const edge = (name) => `-----${name} PRIVATE KEY-----\n`;
     const [head, tail] = ['é line\n'.repeat(Math.floor(2 ** 20 / 7) - 20), '🙂 end\n'.repeat(200_000)];
-    const file20 = (line) => head + edge('BEGIN') + `${line}\n`.repeat(20) + edge('END') + tail;
-    writeFiles(root, {
-      'long.log': file20('MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj'),
-    });
+    const file20 = (line) =>
+      head + [keyEdge('BEGIN'), ...Array(20).fill(line), keyEdge('END'), tail].join('\n');
+    writeFiles(root, { 'long.log': file20(KEY_LINE) });
     assert.ok((await file('long.log')).text.includes(`\n${file20('[masked]')}\`\`\`\n`));
   });
 

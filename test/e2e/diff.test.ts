@@ -235,16 +235,7 @@ test('the cap on diagnostics applies without a reload', async () => {
     60_000,
   );
   await window.configure({ 'ctxbridge.maxDiagnosticsInContext': 12 });
-  await eventually(async () => {
-    await window.command('Show Context JSON');
-    await window.page
-      .locator('.monaco-editor.focused[data-uri^="ctxbridge"]', { hasText: 'eventLog' })
-      .waitFor();
-    await window.page.keyboard.press('Control+a');
-    const json = await window.copiedBy(() => window.page.keyboard.press('Control+c'));
-    await window.command('View: Close Editor');
-    assert.equal(JSON.parse(json).state.diagnostics.length, 12);
-  });
+  await eventually(async () => assert.equal((await window.contextJson()).state.diagnostics.length, 12));
 });
 
 test('the active file’s errors come first', async () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { chatIn, withoutIds } from '../rig/chat';
 import { eventually, until } from '../rig/wait';
-import { APP, browser, chat, code, editor, fileBlock, holds, root, SHAPES } from './scenes/demo';
+import { APP, browser, chat, code, editor, fileBlock, hasChips, holds, root, SHAPES } from './scenes/demo';
 
 describe('from VS Code', () => {
   const snippet = (lines, text) =>
@@ -56,7 +56,7 @@ describe('from VS Code', () => {
     await code.explorerRow('README.md').click({ modifiers: ['Control'] });
     await code.menu(code.explorerRow('legacy.txt'), 'Send to Chat');
     await code.notification('In aistudio.google.com: Content from legacy.txt is already added.');
-    await eventually(async () => assert.deepEqual(await chat.chips(), ['legacy.txt', 'README.md']));
+    await hasChips('legacy.txt', 'README.md');
   });
 });
 

@@ -92,6 +92,21 @@ function windowOf(page, root, server) {
       await dirty.waitFor({ state: 'detached' });
       await window.command('View: Close Editor');
     },
+    /** Gives the keyboard to the terminal, once the mark beside its prompt shows that shell integration is ready. */
+    async focusTerminal() {
+      await window.command('Terminal: Focus on Terminal View');
+      await page.locator('.terminal-command-decoration').first().waitFor();
+      await page.locator('.terminal.xterm.focus').waitFor();
+    },
+    /** What Show Context JSON shows, parsed. */
+    async contextJson() {
+      await window.command('Show Context JSON');
+      await page.locator('.monaco-editor.focused[data-uri^="ctxbridge"]', { hasText: 'eventLog' }).waitFor();
+      await page.keyboard.press('Control+a');
+      const text = await window.copiedByKey('Control+c');
+      await window.command('View: Close Editor');
+      return JSON.parse(text);
+    },
     /** Right-clicks `target` and chooses from its menu, which ignores a click that comes at once. */
     async menu(target, title) {
       await target.click({ button: 'right' });
@@ -108,6 +123,7 @@ function windowOf(page, root, server) {
       await action();
       return until(() => page.evaluate(() => navigator.clipboard.readText()));
     },
+    copiedByKey: (key) => window.copiedBy(() => page.keyboard.press(key)),
     /** Waits for a notification that matches, and returns its locator. */
     async notification(hasText) {
       const toast = page.locator('.notifications-toasts .notification-list-item').filter({ hasText }).first();

@@ -7,8 +7,8 @@ import { startEditor } from '../../rig/editor';
 import { git, project } from '../../rig/files';
 
 export const TOKEN = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
-const KEY_LINE = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj';
-const keyEdge = (edge) => `-----${edge} PRIVATE KEY-----`;
+export const KEY_LINE = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj';
+export const keyEdge = (edge) => `-----${edge} PRIVATE KEY-----`;
 export const CLEAN = 'naïve = "€"\n\tsecond\n';
 const NOTEBOOK = {
   nbformat: 4,
