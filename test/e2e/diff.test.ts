@@ -14,8 +14,8 @@ const keyLine = () => Buffer.from(Array.from({ length: 48 }, () => random.int(25
 const KEY = Array.from({ length: 20 }, keyLine);
 const pem = (lines) =>
   ['-----BEGIN PRIVATE' + ' KEY-----', ...lines, '-----END PRIVATE' + ' KEY-----\n'].join('\n');
-/** `日本` and `あいうえ`. */
-const [NIHON, AIUE] = ['93fa967b', '82a082a282a482a6'].map((hex) => Buffer.from(hex, 'hex'));
+/** `日本` in Shift JIS. */
+const NIHON = Buffer.from('93fa967b', 'hex');
 const many = (length, entry) => Object.fromEntries(Array.from({ length }, (_, n) => entry(n)));
 
 function commit(folder) {
@@ -37,9 +37,6 @@ const repository = commit(
     'app/src/build/plan.ts': 'export {};\n',
     'app/名前.java': '//\n',
     'app/plot.ipynb': '{}\n',
-    'app/words.txt': Buffer.concat([AIUE, Buffer.from(' alpha beta gamma\n')]),
-    'app/many.ts': Object.values(many(80, (n) => [n, `export function f${n}() {}\n`])).join(''),
-    'app/wrong.ts': Object.values(many(30, (n) => [n, `export const c${n}: string = ${n};\n`])).join(''),
   }),
 );
 const app = path.join(repository, 'app');
@@ -214,59 +211,10 @@ test('a credential file is known by its full path on every route', async () => {
   assert.match((await client.ask('search', { query: 'config.json#' })).note, /holds credentials/);
 });
 
-test('a snippet is what is selected, though the disk reads otherwise', async () => {
-  await window.openFile(path.join(app, 'words.txt'));
-  for (const key of ['End', 'Control+Shift+ArrowLeft']) await window.page.keyboard.press(key);
-  assert.match(await window.copiedBy(() => window.command('Send Snippet to Chat')), /\ngamma\n```/);
-});
-
-test('an outline that is cut says so', async () => {
-  await window.openFile(path.join(app, 'many.ts'));
-  await eventually(
-    async () => assert.match((await client.ask('search', { query: 'many.ts#' })).note, /first 50 symbols/),
-    60_000,
-  );
-});
-
-test('the cap on diagnostics applies without a reload', async () => {
-  await window.openFile(path.join(app, 'wrong.ts'));
-  await eventually(
-    async () => assert.match((await client.block({ kind: 'problems' })).text, /\n30:\d+ error/),
-    60_000,
-  );
-  await window.configure({ 'ctxbridge.maxDiagnosticsInContext': 12 });
-  await eventually(async () => assert.equal((await window.contextJson()).state.diagnostics.length, 12));
-});
-
-test('the active file’s errors come first', async () => {
-  for (const name of ['words.ts', 'wrong.ts', 'zebra.ts']) {
-    if (name !== 'wrong.ts') writeFiles(app, { [name]: 'export const a: string = 1;\n' });
-    await window.openFile(path.join(app, name));
-    await window.page.locator('.tab.active').dblclick();
-    await eventually(async () => {
-      const { text } = await client.block({ kind: 'activity' });
-      assert.ok(/## Errors \(3[12]\)\n- app\/(\S+):/.exec(text)?.[1] === name, text);
-    });
-  }
-});
-
 test('unsaved edits are named, though the file is unchanged on disk', async () => {
   await window.openFile(path.join(app, 'my notes.md'));
   await window.page.keyboard.insertText('unsaved ');
   await eventually(() => assert.rejects(diff(), /app\/my notes\.md \(unsaved edits/));
   writeFiles(app, { 'cart.ts': '// quokka\n' });
   assert.deepEqual(reasonsOf(await diff()), { 'app/my notes.md': 'unsaved edits, which git does not see' });
-});
-
-test('the Output panel offers no Send Snippet, and the command says why', async () => {
-  await window.command('Send Code Reference');
-  const line = window.page.locator('.output-view .view-line', { hasText: /maskedSecrets/ });
-  await line.click({ button: 'right' });
-  const menu = window.page.locator('.monaco-menu');
-  await menu.getByText('Assemble Developer Context').waitFor();
-  assert.equal(await menu.getByText('Send Snippet to Chat').count(), 0);
-  await window.page.keyboard.press('Escape');
-  await line.click();
-  await window.command('Send Snippet to Chat');
-  await window.notification('The Output panel cannot be sent');
 });

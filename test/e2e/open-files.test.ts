@@ -1,0 +1,77 @@
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { after, before, test } from 'node:test';
+import { startEditor } from '../rig/editor';
+import { project, writeFiles } from '../rig/files';
+import { eventually } from '../rig/wait';
+
+/** `あいうえ` in Shift JIS, which the editor opens as UTF-8. */
+const AIUE = Buffer.from('82a082a282a482a6', 'hex');
+const lines = (length, line) => Array.from({ length }, (_, n) => `${line(n)}\n`).join('');
+
+const app = project({
+  'words.txt': Buffer.concat([AIUE, Buffer.from(' alpha beta gamma\n')]),
+  'many.ts': lines(80, (n) => `export function f${n}() {}`),
+  'wrong.ts': lines(30, (n) => `export const c${n}: string = ${n};`),
+});
+
+let editor, window, client;
+
+before(async () => {
+  editor = await startEditor();
+  window = await editor.open(app);
+  client = await window.connect();
+});
+after(async () => {
+  client?.close();
+  await editor?.stop();
+});
+
+test('a snippet is what is selected, though the disk reads otherwise', async () => {
+  await window.openFile(path.join(app, 'words.txt'));
+  for (const key of ['End', 'Control+Shift+ArrowLeft']) await window.page.keyboard.press(key);
+  assert.match(await window.copiedBy(() => window.command('Send Snippet to Chat')), /\ngamma\n```/);
+});
+
+test('an outline that is cut says so', async () => {
+  await window.openFile(path.join(app, 'many.ts'));
+  await eventually(
+    async () => assert.match((await client.ask('search', { query: 'many.ts#' })).note, /first 50 symbols/),
+    60_000,
+  );
+});
+
+test('the cap on diagnostics applies without a reload', async () => {
+  await window.openFile(path.join(app, 'wrong.ts'));
+  await eventually(
+    async () => assert.match((await client.block({ kind: 'problems' })).text, /\n30:\d+ error/),
+    60_000,
+  );
+  await window.configure({ 'ctxbridge.maxDiagnosticsInContext': 12 });
+  await eventually(async () => assert.equal((await window.contextJson()).state.diagnostics.length, 12));
+});
+
+test('the active file’s errors come first', async () => {
+  for (const name of ['words.ts', 'wrong.ts', 'zebra.ts']) {
+    if (name !== 'wrong.ts') writeFiles(app, { [name]: 'export const a: string = 1;\n' });
+    await window.openFile(path.join(app, name));
+    await window.page.locator('.tab.active').dblclick();
+    await eventually(async () => {
+      const { text } = await client.block({ kind: 'activity' });
+      assert.ok(/## Errors \(3[12]\)\n- (\S+):/.exec(text)?.[1] === name, text);
+    });
+  }
+});
+
+test('the Output panel offers no Send Snippet, and the command says why', async () => {
+  await window.command('Send Code Reference');
+  const line = window.page.locator('.output-view .view-line', { hasText: /maskedSecrets/ });
+  await line.click({ button: 'right' });
+  const menu = window.page.locator('.monaco-menu');
+  await menu.getByText('Assemble Developer Context').waitFor();
+  assert.equal(await menu.getByText('Send Snippet to Chat').count(), 0);
+  await window.page.keyboard.press('Escape');
+  await line.click();
+  await window.command('Send Snippet to Chat');
+  await window.notification('The Output panel cannot be sent');
+});
