@@ -144,8 +144,7 @@ describe('blocks', () => {
   });
 
   test('an open notebook gives its unsaved cells', async () => {
-    await code.explorerRow('mixed').click();
-    await code.explorerRow('plot.ipynb').click();
+    await code.openTab('mixed/plot.ipynb');
     await code.page.locator('.cell-editor-container .view-line', { hasText: 'plot' }).click();
     await code.page.keyboard.press('End');
     await code.page.keyboard.insertText(' # new');

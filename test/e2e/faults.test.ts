@@ -258,6 +258,7 @@ describe('while a block is on its way', () => {
     line.flush();
     await holds('hello @one');
     await chat.click('.toast .close', 'Dismiss');
+    await eventually(async () => assert.deepEqual(await chat.texts('.toast'), []));
     code = await editor.open(root);
     await worksAgain();
   });

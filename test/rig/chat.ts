@@ -90,7 +90,9 @@ export async function chatIn(page) {
       await chat.press('Enter');
       await chat.closed();
     },
+    /** Empties the draft. Toasts go too, since an old one would satisfy the next wait for its like. */
     async clear() {
+      await inUi((root) => root.querySelectorAll('.toast').forEach((toast) => toast.remove()));
       await composer.click();
       if (await chat.isOpen()) await chat.press('Escape');
       await page.evaluate(() => window.chat.setText(''));

@@ -70,13 +70,17 @@ function windowOf(page, root, server) {
     uri: (name = '') => pathToFileURL(path.join(root, name)).href,
     /** Runs a command from the palette by its title. */
     command: (title) => quickPick(`>${title}`, title),
-    /** Opens a file by its path from the folder, optionally at `line:column`. */
-    async openFile(name, position = '') {
+    /** Opens a file of any kind by its path from the folder, optionally at `line:column`. */
+    async openTab(name, position = '') {
       await quickPick(path.resolve(root, name) + (position && `:${position}`), path.basename(name));
       await page
         .locator('.tab.active', { hasText: path.basename(name) })
         .first()
         .waitFor();
+    },
+    /** Opens a text file, and waits until it has the keyboard. */
+    async openFile(name, position = '') {
+      await window.openTab(name, position);
       await page.locator(`.monaco-editor.focused[data-uri$="${encodeURI(path.basename(name))}"]`).waitFor();
     },
     /** Goes through the editor, since code-server does not watch the user's settings file. */
