@@ -7,9 +7,9 @@ import { startChats } from '../rig/chats';
 import { startEditor } from '../rig/editor';
 import { git, project, writeFiles } from '../rig/files';
 import { FLOOD } from '../rig/flood';
+import { TOKEN } from '../rig/token';
 import { eventually } from '../rig/wait';
 
-const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 const PASSWORD = 'tulip-lantern';
 const MAIN = `function total(prices) {
   const password = ['tulip', 'lantern'].join('-');

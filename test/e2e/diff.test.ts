@@ -6,9 +6,9 @@ import { pathToFileURL } from 'node:url';
 import { startEditor } from '../rig/editor';
 import { git, project, writeFiles } from '../rig/files';
 import { seeded } from '../rig/random';
+import { TOKEN } from '../rig/token';
 import { eventually } from '../rig/wait';
 
-const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 const random = seeded(3);
 const keyLine = () => Buffer.from(Array.from({ length: 48 }, () => random.int(256))).toString('base64');
 const KEY = Array.from({ length: 20 }, keyLine);

@@ -5,9 +5,8 @@ import { after, before, test } from 'node:test';
 import { selfSigned } from '../rig/certificate';
 import { startEditor } from '../rig/editor';
 import { project } from '../rig/files';
+import { TOKEN } from '../rig/token';
 import { eventually, until } from '../rig/wait';
-
-const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
 
 let editor, window, client, server, endpoint;
 const posts = [];

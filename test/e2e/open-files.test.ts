@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { startEditor } from '../rig/editor';
 import { project, writeFiles } from '../rig/files';
@@ -28,13 +27,13 @@ after(async () => {
 });
 
 test('a snippet is what is selected, though the disk reads otherwise', async () => {
-  await window.openFile(path.join(app, 'words.txt'));
+  await window.openFile('words.txt');
   for (const key of ['End', 'Control+Shift+ArrowLeft']) await window.page.keyboard.press(key);
   assert.match(await window.copiedBy(() => window.command('Send Snippet to Chat')), /\ngamma\n```/);
 });
 
 test('an outline that is cut says so', async () => {
-  await window.openFile(path.join(app, 'many.ts'));
+  await window.openFile('many.ts');
   await eventually(
     async () => assert.match((await client.ask('search', { query: 'many.ts#' })).note, /first 50 symbols/),
     60_000,
@@ -42,7 +41,7 @@ test('an outline that is cut says so', async () => {
 });
 
 test('the cap on diagnostics applies without a reload', async () => {
-  await window.openFile(path.join(app, 'wrong.ts'));
+  await window.openFile('wrong.ts');
   await eventually(
     async () => assert.match((await client.block({ kind: 'problems' })).text, /\n30:\d+ error/),
     60_000,
@@ -54,7 +53,7 @@ test('the cap on diagnostics applies without a reload', async () => {
 test('the active file’s errors come first', async () => {
   for (const name of ['words.ts', 'wrong.ts', 'zebra.ts']) {
     if (name !== 'wrong.ts') writeFiles(app, { [name]: 'export const a: string = 1;\n' });
-    await window.openFile(path.join(app, name));
+    await window.openFile(name);
     await window.page.locator('.tab.active').dblclick();
     await eventually(async () => {
       const { text } = await client.block({ kind: 'activity' });

@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { startEditor } from '../rig/editor';
 import { project } from '../rig/files';
-
-const TOKEN = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+import { TOKEN } from '../rig/token';
 
 let editor, window;
 
