@@ -1,6 +1,6 @@
+import type { Report } from '../src-shared/block/report';
 import { Peer, type Handlers } from '../src-shared/peer';
 import type { Block, Delivery, EditorMethods, Workspace } from '../src-shared/protocol';
-import type { Report } from '../src-shared/report';
 
 /** What is kept of a block for its chip. Never its text. */
 export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'>;

@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
+import { escapeRegExp } from './text';
 
 /** Git's tracked files are exempt from this default, since `build` is also a name for source folders. */
 export const BUILD_RULE = 'build/';
@@ -32,8 +33,6 @@ export interface Verdict {
   rule: string;
   origin: string;
 }
-
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 const longestLiteral = (glob: string): string =>
   glob.split(/[*?/]/).reduce((best, piece) => (piece.length > best.length ? piece : best));

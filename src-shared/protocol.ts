@@ -1,45 +1,10 @@
+import type { BlockType, Source } from './source-kinds';
+
 export const DEFAULT_PORT = 30001;
 export const PORT_COUNT = 10;
 export const MAX_BLOCK_BYTES = 32 * 1024 * 1024;
 export const MAX_FRAME_BYTES = 1024 * 1024;
 export const MAX_RESULTS = 50;
-
-/** Sources that describe the editor's present state, so picking one again replaces its block. */
-export const LIVE_SOURCES = {
-  problems: { type: 'Problems', label: 'Problems', detail: 'Errors and warnings' },
-  diff: { type: 'GitDiff', label: 'Git Diff', detail: 'Uncommitted changes' },
-  terminal: { type: 'TerminalOutput', label: 'Terminal', detail: 'Recent commands and their output' },
-  debug: { type: 'DebugState', label: 'Debugger', detail: 'Stack and variables where it is paused' },
-  activity: { type: 'Activity', label: 'Activity', detail: 'What you have been doing' },
-} as const;
-export type LiveKind = keyof typeof LIVE_SOURCES;
-export const LIVE_KINDS = Object.keys(LIVE_SOURCES) as LiveKind[];
-export const isLive = (kind: string): kind is LiveKind => Object.hasOwn(LIVE_SOURCES, kind);
-
-export interface PathSource {
-  kind: 'file' | 'folder' | 'tree' | 'codebase';
-  uri: string;
-}
-
-/** 1-based. Both lines are included; `endColumn` is the first column that is not. */
-export interface SnippetSource {
-  kind: 'snippet';
-  uri: string;
-  startLine: number;
-  endLine: number;
-  startColumn?: number;
-  endColumn?: number;
-}
-
-export type Source = PathSource | SnippetSource | { kind: LiveKind };
-
-export type BlockType =
-  | 'FileTree'
-  | 'file_content'
-  | 'folder_content'
-  | 'codebase_content'
-  | 'CodeSnippet'
-  | (typeof LIVE_SOURCES)[LiveKind]['type'];
 
 /** What an item and its block share. Two are the same thing when `authority` and the source id agree. */
 export interface Identity {
@@ -69,8 +34,23 @@ export interface Item extends Identity {
   ignored?: string;
 }
 
+export type LeftOutKind =
+  | 'ignored'
+  | 'binary'
+  | 'large'
+  | 'credentials'
+  | 'link'
+  | 'special'
+  | 'unreadable'
+  | 'unsaved'
+  | 'too-many'
+  | 'git-failed';
+
 export interface LeftOut {
   path: string;
+  /** For programs. Version 1 of the VS Code extension does not send it. */
+  kind?: LeftOutKind;
+  /** For people. */
   reason: string;
   /** Present when the user can still add it by name. */
   source?: Source;
@@ -88,6 +68,7 @@ export interface Block {
   largest: { path: string; tokens: number }[];
   leftOut: LeftOut[];
   masked: { path: string; kind: string; count: number }[];
+  /** Files whose text came out with replacement characters, and the encoding that they were read in. */
   guessed: { path: string; encoding: string }[];
 }
 
@@ -136,19 +117,3 @@ export type EditorMethods = {
 export type BrowserMethods = {
   insert_block: (params: { block: Block; timeoutMs: number }) => { delivery: Delivery };
 };
-
-export function sourceId(source: Source): string {
-  switch (source.kind) {
-    case 'file':
-    case 'folder':
-      return source.uri;
-    case 'tree':
-      return `${source.uri}::FileTree`;
-    case 'codebase':
-      return `${source.uri}::codebase`;
-    case 'snippet':
-      return `${source.uri}::snippet::${source.startLine}-${source.endLine}`;
-    default:
-      return `::${source.kind}`;
-  }
-}

@@ -1,6 +1,6 @@
-import { scanBlocks } from '../../src-shared/block';
-import { reportGroups, summarize } from '../../src-shared/report';
-import { count, roughly } from '../../src-shared/words';
+import { scanBlocks } from '../../src-shared/block/format';
+import { reportGroups, summarize } from '../../src-shared/block/report';
+import { count, roughly } from '../../src-shared/text';
 import type { Composer } from '../composers/composer';
 import { attachedAs, labelOf, type Chip, type ChipActions } from './chip-view';
 import { chipsOf } from './chips';

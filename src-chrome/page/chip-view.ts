@@ -1,5 +1,5 @@
-import { caveats } from '../../src-shared/report';
-import { roughly } from '../../src-shared/words';
+import { caveats } from '../../src-shared/block/report';
+import { roughly } from '../../src-shared/text';
 import type { Composer } from '../composers/composer';
 import type { BlockRecord } from '../messages';
 import { button, el, icon } from './dom';

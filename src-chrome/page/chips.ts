@@ -1,4 +1,4 @@
-import { openingTags, scanBlocks } from '../../src-shared/block';
+import { openingTags, scanBlocks } from '../../src-shared/block/format';
 import type { Block, Identity, LeftOut } from '../../src-shared/protocol';
 import { estimateTokens } from '../../src-shared/tokens';
 import type { Composer } from '../composers/composer';

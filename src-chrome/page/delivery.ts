@@ -1,9 +1,10 @@
-import { scanBlocks } from '../../src-shared/block';
-import { numberedParts, utf8Length } from '../../src-shared/parts';
-import { isLive, type Block, type Delivery } from '../../src-shared/protocol';
-import { encodingWarning } from '../../src-shared/report';
+import { scanBlocks } from '../../src-shared/block/format';
+import { encodingWarning } from '../../src-shared/block/report';
+import { numberedParts } from '../../src-shared/block/split';
+import type { Block, Delivery } from '../../src-shared/protocol';
+import { isLive } from '../../src-shared/source-kinds';
 import type { Spot } from '../../src-shared/spot';
-import { count, roughly, sizeOf } from '../../src-shared/words';
+import { count, roughly, sizeOf, utf8Length } from '../../src-shared/text';
 import { attachFile } from '../composers/attach';
 import type { Composer } from '../composers/composer';
 import type { LargeChoice } from '../preferences';

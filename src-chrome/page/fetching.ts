@@ -1,6 +1,7 @@
 import type { Job } from '../../src-shared/peer';
-import { isLive, type Block, type Identity, type Item, type Source } from '../../src-shared/protocol';
-import { count } from '../../src-shared/words';
+import type { Block, Identity, Item } from '../../src-shared/protocol';
+import { isLive, type Source } from '../../src-shared/source-kinds';
+import { count } from '../../src-shared/text';
 import type { Composer } from '../composers/composer';
 import type { Chip } from './chip-view';
 import { chipsOf } from './chips';

@@ -1,15 +1,6 @@
-import {
-  isLive,
-  LIVE_KINDS,
-  LIVE_SOURCES,
-  MAX_RESULTS,
-  sourceId,
-  type Found,
-  type Item,
-  type Source,
-  type Workspace,
-} from '../../src-shared/protocol';
-import { count } from '../../src-shared/words';
+import { MAX_RESULTS, type Found, type Item, type Workspace } from '../../src-shared/protocol';
+import { isLive, LIVE_KINDS, SOURCE_KINDS, sourceId, type Source } from '../../src-shared/source-kinds';
+import { count } from '../../src-shared/text';
 import { preferences } from './context';
 import { keyOf, rowOf, type List, type Row } from './rows';
 import type { Answers } from './windows';
@@ -157,7 +148,7 @@ export function menuList(all: Workspace[], mentioned: Item[], ways: Ways): List 
   });
   const stateGroup = windows.length > 1 ? `${STATE} of ${latest.name}` : STATE;
   const liveRows = (folders.length || latest.activeFile ? LIVE_KINDS : []).map((kind): Row => ({
-    ...rowOf(itemIn(latest, { kind }, LIVE_SOURCES[kind].label)),
+    ...rowOf(itemIn(latest, { kind }, SOURCE_KINDS[kind].label)),
     group: several ? stateGroup : undefined,
   }));
   const items = firstOfEach(mentioned, keyOf);

@@ -1,4 +1,5 @@
-import { isLive, type Item } from '../../src-shared/protocol';
+import type { Item } from '../../src-shared/protocol';
+import { isLive } from '../../src-shared/source-kinds';
 import type { Composer } from '../composers/composer';
 import { childOf, lifetime, listen, onAbort } from './context';
 import { button, el, onClick } from './dom';

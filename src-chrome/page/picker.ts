@@ -1,5 +1,5 @@
 import type { Item, Workspace } from '../../src-shared/protocol';
-import { searchesContents } from '../../src-shared/query';
+import { searchesContents } from '../../src-shared/search/query';
 import { sleep } from '../../src-shared/time';
 import { chipsOf } from './chips';
 import { childOf, listen, onAbort } from './context';

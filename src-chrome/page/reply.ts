@@ -1,5 +1,6 @@
-import { mentionsIn } from '../../src-shared/mentions';
-import { LIVE_SOURCES, type Item, type Workspace } from '../../src-shared/protocol';
+import type { Item, Workspace } from '../../src-shared/protocol';
+import { mentionsIn } from '../../src-shared/reply/mentions';
+import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { currentSite, hinted } from './context';
 import { askWindow } from './link';
 import { itemIn } from './lists';
@@ -17,7 +18,7 @@ export function findMentioned(
   if (!reply || !latest) return;
   const spans = [...reply.querySelectorAll(':not(pre) > code')].map(({ textContent }) => textContent);
   const { paths, kinds } = mentionsIn(reply.innerText, spans);
-  const live = kinds.map((kind) => itemIn(latest, { kind }, LIVE_SOURCES[kind].label));
+  const live = kinds.map((kind) => itemIn(latest, { kind }, SOURCE_KINDS[kind].label));
   if (!paths.length) return update(live);
   askAll(
     trusted,

@@ -1,4 +1,5 @@
-import { isLive, LIVE_SOURCES, type Identity, type Item } from '../../src-shared/protocol';
+import type { Identity, Item } from '../../src-shared/protocol';
+import { isLive, SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { button, el, icon, type IconName } from './dom';
 
 export interface Row {
@@ -35,7 +36,7 @@ export const keyOf = ({ authority, content_source_id }: Identity): string =>
 
 export function rowOf(item: Item): Row {
   const { kind } = item.source;
-  const detail = isLive(kind) ? LIVE_SOURCES[kind].detail : item.detail;
+  const detail = isLive(kind) ? SOURCE_KINDS[kind].detail : item.detail;
   return {
     key: `${keyOf(item)} ${item.label}`,
     icon: kind,

@@ -1,4 +1,4 @@
-import { roughly } from '../../src-shared/words';
+import { roughly } from '../../src-shared/text';
 import { askWindow } from './link';
 import { keyOf, type Row } from './rows';
 

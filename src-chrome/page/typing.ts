@@ -1,4 +1,4 @@
-import { scanBlocks } from '../../src-shared/block';
+import { scanBlocks } from '../../src-shared/block/format';
 import { plainSpaces, type Spot } from '../../src-shared/spot';
 import type { Composer } from '../composers/composer';
 

@@ -1,4 +1,4 @@
-import { scanBlocks } from '../../src-shared/block';
+import { scanBlocks } from '../../src-shared/block/format';
 import { BridgeError } from '../../src-shared/errors';
 import { locate, type Spot } from '../../src-shared/spot';
 import { sleep } from '../../src-shared/time';

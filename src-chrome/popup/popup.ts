@@ -1,5 +1,5 @@
 import { messageOf } from '../../src-shared/errors';
-import { count } from '../../src-shared/words';
+import { count } from '../../src-shared/text';
 import { loadPort, loadSite, saveSite, type SitePreferences } from '../preferences';
 import { listedSite, siteAt } from '../sites';
 import { byId, showStatus, watchStatus, worker } from './status';

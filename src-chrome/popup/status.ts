@@ -1,5 +1,5 @@
-import { PORT_COUNT } from '../../src-shared/protocol';
 import type { Peer } from '../../src-shared/peer';
+import { PORT_COUNT } from '../../src-shared/protocol';
 import { peerOver, type NoMethods, type Status, type WorkerMethods } from '../messages';
 
 const REFRESH_MS = 1000;

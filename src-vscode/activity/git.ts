@@ -1,6 +1,6 @@
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
-import { sizeOf } from '../../src-shared/words';
+import { sizeOf } from '../../src-shared/text';
 import { runGit, type Place } from '../workspace/git';
 import type { GitStatus } from './schema';
 

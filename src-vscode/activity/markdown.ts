@@ -1,6 +1,6 @@
-import { escapeControls, fenced } from '../../src-shared/block';
-import { MASK } from '../../src-shared/secrets';
-import { count } from '../../src-shared/words';
+import { escapeControls, fenced } from '../../src-shared/block/format';
+import { MASK } from '../../src-shared/secrets/find';
+import { count } from '../../src-shared/text';
 import type { ActivityEvent, Breakpoint, Bundle, GitStatus, Problem, Selection, State } from './schema';
 import { ago, originOf, pauseText, shorten, span, type PathOf } from './wording';
 

@@ -1,4 +1,4 @@
-import { count } from '../../src-shared/words';
+import { count } from '../../src-shared/text';
 import { setting } from '../settings';
 import type { Piece } from '../sources/draft';
 import { maskPiece } from '../sources/mask';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import { MASK } from '../../src-shared/secrets';
+import { MASK } from '../../src-shared/secrets/find';
 import { within } from '../../src-shared/time';
 import { currentStop } from './debug-log';
 import type { Masker } from './masker';

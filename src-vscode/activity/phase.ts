@@ -1,4 +1,4 @@
-import { count } from '../../src-shared/words';
+import { count } from '../../src-shared/text';
 import type { ActivityEvent, Assessment } from './schema';
 
 const MIN_EVENTS = 3;

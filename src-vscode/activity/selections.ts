@@ -1,12 +1,12 @@
 import type * as vscode from 'vscode';
-import type { SnippetSource } from '../../src-shared/protocol';
+import type { SourceOf } from '../../src-shared/source-kinds';
 import { snippetDraft } from '../sources/snippet';
 import type { Masker } from './masker';
 import type { Selection } from './schema';
 
 export async function readSelection(
   { languageId }: vscode.TextDocument,
-  source: SnippetSource,
+  source: SourceOf<'snippet'>,
   masker: Masker,
 ): Promise<Selection> {
   const { pieces } = await snippetDraft(source);

@@ -1,4 +1,4 @@
-import { MASK } from '../../src-shared/secrets';
+import { MASK } from '../../src-shared/secrets/find';
 
 const NAME = String.raw`(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret|token|credentials?|authorization|cookie|(?:api|access|secret|private|signing|encryption)[_-]?key)(?:_?(?:hash|value|str|string))?`;
 const SECRET_NAME = new RegExp(`${NAME}['"\\])]*$`, 'i');

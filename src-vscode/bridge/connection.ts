@@ -7,7 +7,7 @@ import {
   type EditorMethods,
   type Target,
 } from '../../src-shared/protocol';
-import { sizeOf } from '../../src-shared/words';
+import { sizeOf } from '../../src-shared/text';
 import { isDue, rest, UNWATCHED } from '../workspace/pace';
 import { jsonPieces, PIECE_CHARS } from './json-pieces';
 import { handlersFor } from './requests';

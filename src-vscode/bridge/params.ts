@@ -1,6 +1,7 @@
 import { BridgeError } from '../../src-shared/errors';
 import { isRecord } from '../../src-shared/peer';
-import { isLive, LIVE_KINDS, type Source, type Target } from '../../src-shared/protocol';
+import type { Target } from '../../src-shared/protocol';
+import { isLive, LIVE_KINDS, type Source } from '../../src-shared/source-kinds';
 
 const MAX_TEXT = 8192;
 const MAX_LIST = 200;

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
+import { roughly } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
-import { roughly } from '../../src-shared/words';
 import { assembleBundle, markdownOf } from '../activity/bundle';
 import { maskedNote } from '../activity/masker';
 import { command } from './command';

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
+import { encodingWarning, reportGroups, summarize, type Report } from '../../src-shared/block/report';
 import { BridgeError } from '../../src-shared/errors';
-import { LIVE_KINDS, type Block, type Source } from '../../src-shared/protocol';
-import { encodingWarning, reportGroups, summarize, type Report } from '../../src-shared/report';
-import { count } from '../../src-shared/words';
+import type { Block } from '../../src-shared/protocol';
+import { LIVE_KINDS, type Source } from '../../src-shared/source-kinds';
+import { count } from '../../src-shared/text';
 import { blockOf } from '../sources/block';
 import { activeUri } from '../workspace/describe';
 import { diskAt } from '../workspace/virtual-disk';

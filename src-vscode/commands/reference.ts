@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { fenced } from '../../src-shared/block';
+import { fenced } from '../../src-shared/block/format';
 import { BridgeError } from '../../src-shared/errors';
-import { count } from '../../src-shared/words';
+import { count } from '../../src-shared/text';
 import { currentEditor } from '../activity/documents';
 import { maskedNote, Masker } from '../activity/masker';
 import type { Selection } from '../activity/schema';

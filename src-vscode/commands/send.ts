@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
+import { summarize } from '../../src-shared/block/report';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import type { Block, Delivery, Source } from '../../src-shared/protocol';
-import { summarize } from '../../src-shared/report';
+import type { Block, Delivery } from '../../src-shared/protocol';
+import type { Source } from '../../src-shared/source-kinds';
 import type { Bridge } from '../bridge/bridge';
 import { snippetsOf } from '../workspace/selection';
 import { command } from './command';

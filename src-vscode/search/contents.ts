@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { count } from '../../src-shared/words';
+import { count } from '../../src-shared/text';
 import { setting } from '../settings';
 import { mask } from '../sources/mask';
 import { credentialPathOf, credentialsBelow, requireFolders, tabUris } from '../workspace/access';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
-import { WHOLE_NAME } from '../../src-shared/rank';
+import { WHOLE_NAME } from '../../src-shared/search/rank';
 import { credentialPathOf, isServable, parseUri, requireFolders } from '../workspace/access';
 import { everythingIn, indexOf } from '../workspace/indexes';
 import { itemOf, sourceAt } from '../workspace/items';

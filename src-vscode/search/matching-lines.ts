@@ -1,6 +1,6 @@
 import vm from 'node:vm';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import { escapeRegExp } from '../../src-shared/ignore-rules';
+import { escapeRegExp } from '../../src-shared/text';
 
 /** The longest that one file may hold up the editor. */
 const TIMEOUT_MS = 50;

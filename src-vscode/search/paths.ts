@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { catalogsOf, type Shelf } from '../../src-shared/catalog';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { explain, Ranking, type Lifts } from '../../src-shared/rank';
+import { catalogsOf, type Shelf } from '../../src-shared/search/packed-names';
+import { explain, Ranking, type Lifts } from '../../src-shared/search/rank';
 import { recentFiles } from '../activity/recorder';
 import { requireFolders, tabUris } from '../workspace/access';
 import { MAX_ENTRIES } from '../workspace/folder-index';

@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
-import { LIVE_KINDS, LIVE_SOURCES, type Found, type Item, type LiveKind } from '../../src-shared/protocol';
-import { parseQuery } from '../../src-shared/query';
-import { rankByName } from '../../src-shared/rank';
+import type { Found, Item } from '../../src-shared/protocol';
+import { parseQuery } from '../../src-shared/search/query';
+import { rankByName } from '../../src-shared/search/rank';
+import { LIVE_KINDS, SOURCE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
 import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { searchContents } from './contents';
@@ -13,7 +14,7 @@ import { searchOutline, searchSymbols } from './symbols';
 function liveItems(query: string): Item[] {
   const word = query.toLowerCase();
   const nameFor = (kind: LiveKind): string | undefined =>
-    [kind, LIVE_SOURCES[kind].label.toLowerCase()].find((name) => word && name.startsWith(word));
+    [kind, SOURCE_KINDS[kind].label.toLowerCase()].find((name) => word && name.startsWith(word));
   return rankByName(word, LIVE_KINDS.filter(nameFor), (kind) => nameFor(kind) ?? '').map(([kind, score]) =>
     itemOf({ kind }, { score: nameFor(kind) === word ? score * 2 : score }),
   );

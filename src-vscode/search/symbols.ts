@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { explain, rankByName } from '../../src-shared/rank';
+import { explain, rankByName } from '../../src-shared/search/rank';
 import { within } from '../../src-shared/time';
 import { mask } from '../sources/mask';
 import { credentialPathOf } from '../workspace/access';

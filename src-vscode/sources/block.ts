@@ -1,18 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { blockParts, formatBlock, formatSection, tagOf } from '../../src-shared/block';
+import { blockParts, formatBlock, formatSection } from '../../src-shared/block/format';
 import { BridgeError } from '../../src-shared/errors';
 import { withJoinedText } from '../../src-shared/joined';
 import type { Job } from '../../src-shared/peer';
-import {
-  isLive,
-  LIVE_SOURCES,
-  MAX_BLOCK_BYTES,
-  type Block,
-  type BlockType,
-  type Source,
-} from '../../src-shared/protocol';
+import { MAX_BLOCK_BYTES, type Block } from '../../src-shared/protocol';
+import { isLive, SOURCE_KINDS, type BlockType, type Source } from '../../src-shared/source-kinds';
+import { count, sizeOf } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
-import { count, sizeOf } from '../../src-shared/words';
 import { setting } from '../settings';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
@@ -50,7 +44,7 @@ async function draftOf(source: Source, job: Job): Promise<[BlockType, Draft]> {
     case 'snippet':
       return ['CodeSnippet', await snippetDraft(source)];
     default:
-      return [LIVE_SOURCES[source.kind].type, await LIVE_DRAFTS[source.kind](job)];
+      return [SOURCE_KINDS[source.kind].type, await LIVE_DRAFTS[source.kind](job)];
   }
 }
 
@@ -111,7 +105,7 @@ export async function blockOf(asked: Source, job: Job): Promise<Block> {
   const largest = [...tokensIn].sort((a, b) => b[1] - a[1]).slice(0, 5);
   const facts = {
     metadata: { ...identity, unique_block_id: id, type },
-    tokens: tokens + estimateTokens(formatBlock(tagOf(type), id, [])),
+    tokens: tokens + estimateTokens(formatBlock(SOURCE_KINDS[source.kind].tag, id, [])),
     source,
     digest: digest.digest('base64'),
     files: tokensIn.size,
@@ -120,5 +114,5 @@ export async function blockOf(asked: Source, job: Job): Promise<Block> {
     masked,
     guessed,
   };
-  return withJoinedText(facts, blockParts(tagOf(type), id, sections));
+  return withJoinedText(facts, blockParts(SOURCE_KINDS[source.kind].tag, id, sections));
 }

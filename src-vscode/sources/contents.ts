@@ -2,16 +2,16 @@ import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
-import { count } from '../../src-shared/words';
+import { count } from '../../src-shared/text';
 import { isInWorkspace, parseUri, realPathOf } from '../workspace/access';
 import { openFolder } from '../workspace/browse';
+import { statLocal } from '../workspace/disk';
 import { MAX_ENTRIES, type Listing, type Skipped } from '../workspace/folder-index';
 import { indexOf } from '../workspace/indexes';
 import { sourceAt } from '../workspace/items';
 import { isInGitFolder } from '../workspace/location';
 import { isDue, rest } from '../workspace/pace';
 import { uriIn } from '../workspace/paths';
-import { statLocal } from '../workspace/disk';
 
 /** Links are never followed, which rules out cycles and twins. One that stays inside can be added by name. */
 function describeLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {

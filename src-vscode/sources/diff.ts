@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
-import { count, sizeOf } from '../../src-shared/words';
+import { count, sizeOf } from '../../src-shared/text';
 import { newFilePatch, patchesOf, tooManyChanges, type Patch } from '../activity/git';
 import { findRepositories, type Repository } from '../activity/repositories';
 import { setting } from '../settings';

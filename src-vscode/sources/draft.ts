@@ -1,5 +1,6 @@
-import type { Section } from '../../src-shared/block';
-import type { LeftOut, Source } from '../../src-shared/protocol';
+import type { Section } from '../../src-shared/block/format';
+import type { LeftOut } from '../../src-shared/protocol';
+import type { Source } from '../../src-shared/source-kinds';
 
 export interface Piece extends Section {
   /** The file that the text came from, for the block's report. */

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { PathSource } from '../../src-shared/protocol';
+import type { SourceOf } from '../../src-shared/source-kinds';
 import { credentialPathOf, parseUri, requireServable } from '../workspace/access';
 import { relativePath, shownPath } from '../workspace/paths';
 import { readText } from '../workspace/read';
@@ -15,6 +15,6 @@ export async function filePiece(uri: vscode.Uri, cells = true): Promise<Piece> {
   };
 }
 
-export async function fileDraft({ uri }: PathSource): Promise<Draft> {
+export async function fileDraft({ uri }: SourceOf<'file' | 'folder' | 'tree' | 'codebase'>): Promise<Draft> {
   return { pieces: [await filePiece(parseUri(uri))] };
 }

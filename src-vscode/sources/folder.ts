@@ -1,8 +1,9 @@
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
-import { MAX_BLOCK_BYTES, type PathSource } from '../../src-shared/protocol';
-import { count, sizeOf } from '../../src-shared/words';
+import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
+import type { SourceOf } from '../../src-shared/source-kinds';
+import { count, sizeOf } from '../../src-shared/text';
 import { setting } from '../settings';
 import { credentialsBelow } from '../workspace/access';
 import { USUALLY_BINARY } from '../workspace/browse';
@@ -85,7 +86,10 @@ async function* piecesIn({ folder, listings, leftOut }: Contents, job: Job): Asy
   }
 }
 
-export async function folderDraft({ uri }: PathSource, job: Job): Promise<Draft> {
+export async function folderDraft(
+  { uri }: SourceOf<'file' | 'folder' | 'tree' | 'codebase'>,
+  job: Job,
+): Promise<Draft> {
   const contents = await contentsOf(uri, job);
   return { pieces: piecesIn(contents, job), leftOut: contents.leftOut };
 }

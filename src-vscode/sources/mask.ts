@@ -1,6 +1,6 @@
-import { toLf } from '../../src-shared/block';
-import { mayHoldHunks } from '../../src-shared/secret-keys';
-import { findSecretsIn, maskSecrets, type Secret } from '../../src-shared/secrets';
+import { findSecretsIn, maskSecrets, type Secret } from '../../src-shared/secrets/find';
+import { mayHoldHunks } from '../../src-shared/secrets/private-keys';
+import { toLf } from '../../src-shared/text';
 import { setting } from '../settings';
 import type { Piece } from './draft';
 

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
-import { toLf } from '../../src-shared/block';
 import { BridgeError } from '../../src-shared/errors';
-import type { SnippetSource } from '../../src-shared/protocol';
-import { count } from '../../src-shared/words';
+import type { SourceOf } from '../../src-shared/source-kinds';
+import { count, toLf } from '../../src-shared/text';
 import { parseUri } from '../workspace/access';
 import type { Draft, Piece } from './draft';
 import { filePiece } from './file';
 
-export async function snippetDraft(source: SnippetSource): Promise<Draft & { pieces: Piece[] }> {
+export async function snippetDraft(source: SourceOf<'snippet'>): Promise<Draft & { pieces: Piece[] }> {
   const { startLine, startColumn = 1 } = source;
   const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === source.uri);
   // Lines of a notebook that is open as JSON are lines of that JSON.

@@ -1,6 +1,6 @@
-import { escapeControls } from '../../src-shared/block';
+import { escapeControls } from '../../src-shared/block/format';
 import type { Job } from '../../src-shared/peer';
-import type { PathSource } from '../../src-shared/protocol';
+import type { SourceOf } from '../../src-shared/source-kinds';
 import { parseUri } from '../workspace/access';
 import { isDue, rest } from '../workspace/pace';
 import { shownPath } from '../workspace/paths';
@@ -10,7 +10,10 @@ import type { Draft } from './draft';
 /** Joining 100,000 lines in one call stalls the extension host. */
 const LINES_AT_ONCE = 1000;
 
-export async function treeDraft({ uri }: PathSource, job: Job): Promise<Draft> {
+export async function treeDraft(
+  { uri }: SourceOf<'file' | 'folder' | 'tree' | 'codebase'>,
+  job: Job,
+): Promise<Draft> {
   const { listings, leftOut } = await contentsOf(uri, job);
   const namesIn = new Map(listings.map(({ path, names }) => [path, names]));
   const joined: string[] = [];

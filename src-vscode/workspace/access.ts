@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import { isCredentialFile } from '../../src-shared/secrets';
+import { isCredentialFile } from '../../src-shared/secrets/find';
 import { causeOf } from './disk';
 import { below, isInGitFolder, nameOf } from './location';
 import { placeOf } from './paths';

@@ -1,7 +1,7 @@
-import type { Shelf } from '../../src-shared/catalog';
 import type { Job } from '../../src-shared/peer';
 import type { FilterType } from '../../src-shared/protocol';
-import { count } from '../../src-shared/words';
+import type { Shelf } from '../../src-shared/search/packed-names';
+import { count } from '../../src-shared/text';
 import { causeOf, type Disk, type Entry } from './disk';
 import { isDue, rest } from './pace';
 import { repositoryAt, type Repository } from './repository';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import os from 'node:os';
 import * as vscode from 'vscode';
-import { LIVE_SOURCES, sourceId, type Identity, type Item, type Source } from '../../src-shared/protocol';
+import type { Identity, Item } from '../../src-shared/protocol';
+import { SOURCE_KINDS, sourceId, type Source } from '../../src-shared/source-kinds';
 import { nameOf } from './location';
 import { absolutePath, placeOf, uriIn } from './paths';
 
@@ -16,7 +17,7 @@ export function identityOf(source: Source): Identity {
   if (!('uri' in source)) {
     return {
       ...common,
-      label: LIVE_SOURCES[source.kind].label,
+      label: SOURCE_KINDS[source.kind].label,
       workspaceFolderUri: null,
       workspaceFolderName: null,
     };

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../src-shared/ignore-rules';
+import { escapeRegExp } from '../../src-shared/text';
 
 /** An entry of `contributes.languages` in an extension's manifest. */
 export interface Language {

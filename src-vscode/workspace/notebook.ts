@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { isRecord } from '../../src-shared/peer';
-import { count } from '../../src-shared/words';
+import { count } from '../../src-shared/text';
 
 const MAX_OUTPUT_CHARS = 2000;
 

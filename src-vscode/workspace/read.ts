@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { toLf } from '../../src-shared/block';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
+import { sizeOf, toLf } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
-import { sizeOf } from '../../src-shared/words';
 import { decode, type Decoded } from './decode';
 import { causeOf } from './disk';
 import { COMMON_LANGUAGES, languageTable, type Language } from './language-table';

@@ -1,8 +1,8 @@
 import type * as vscode from 'vscode';
-import type { SnippetSource } from '../../src-shared/protocol';
+import type { SourceOf } from '../../src-shared/source-kinds';
 
 /** One snippet for each selection, or the cursor's line when nothing is selected. */
-export function snippetsOf({ document, selection, selections }: vscode.TextEditor): SnippetSource[] {
+export function snippetsOf({ document, selection, selections }: vscode.TextEditor): SourceOf<'snippet'>[] {
   const file = { kind: 'snippet', uri: document.uri.toString() } as const;
   const selected = selections.filter(({ isEmpty }) => !isEmpty);
   if (!selected.length)

@@ -1,10 +1,10 @@
-import { buildSync } from 'esbuild';
 import { once } from 'node:events';
 import http from 'node:http';
 import path from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import { buildSync } from 'esbuild';
 import { startEditor } from '../rig/editor';
 import { project } from '../rig/files';
 import { packExtension } from '../rig/helper-extension';

@@ -9,7 +9,7 @@ test(
   { skip: process.platform !== 'linux' },
   async () => {
     const env = { ...process.env, DISPLAY: '', WAYLAND_DISPLAY: '' };
-    const script = ['--import', 'tsx', 'test/rig/start.ts'];
+    const script = ['--import', 'tsx', 'test/tools/start.ts'];
     const { stdout } = await promisify(execFile)(process.execPath, script, { cwd: ROOT, env });
     assert.match(stdout, /<FileContents id=.*\nFile: .*README\.md\n`+markdown\n# Context Bridge\n/);
   },

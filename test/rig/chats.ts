@@ -1,8 +1,8 @@
-import { build } from 'esbuild';
 import { once } from 'node:events';
 import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
+import { build } from 'esbuild';
 import { selfSigned } from './certificate';
 import { SITES } from './pages/sites';
 

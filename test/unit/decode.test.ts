@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import zlib from 'node:zlib';
-import { toLf } from '../../src-shared/block';
+import { toLf } from '../../src-shared/text';
 import { decode } from '../../src-vscode/workspace/decode';
 import { seeded } from '../rig/random';
 

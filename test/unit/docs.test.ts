@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { contributes, dependencies } from '../../package.json';
 import chromeManifest from '../../src-chrome/manifest.json';
 import { SITES } from '../../src-chrome/sites';
-import { LIVE_KINDS } from '../../src-shared/protocol';
+import { LIVE_KINDS } from '../../src-shared/source-kinds';
 import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
 import { ROOT } from '../rig/files';
 

@@ -1,4 +1,4 @@
-import { LIVE_KINDS, LIVE_SOURCES, type BlockType } from './protocol';
+import { SOURCE_KINDS } from '../source-kinds';
 
 /** Header lines, then text in a fence. Only a file tree has no `language`, and so no fence. */
 export interface Section {
@@ -15,18 +15,9 @@ export interface BlockSpan {
   end?: number;
 }
 
-const TAGS = [
-  'FileContents',
-  'FileTree',
-  'CodeSnippet',
-  ...LIVE_KINDS.map((kind) => LIVE_SOURCES[kind].type),
-];
+const TAGS = [...new Set(Object.values(SOURCE_KINDS).map(({ tag }) => tag))];
 const OPENING_TAG = `<(${TAGS.join('|')}) id="([\\w-]{1,64})"(?: part="\\d+/\\d+")?>`;
 const CLOSING_TAG = new RegExp(`^</(?:${TAGS.join('|')})>$`);
-
-export const tagOf = (type: BlockType): string => (type.endsWith('_content') ? 'FileContents' : type);
-
-export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
 const UNSAFE = new RegExp(`[\\p{Cc}\\u2028\\u2029]|(?=${OPENING_TAG})<`, 'gu');
 

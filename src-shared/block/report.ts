@@ -1,5 +1,5 @@
-import type { Block } from './protocol';
-import { count, roughly } from './words';
+import type { Block } from '../protocol';
+import { count, roughly } from '../text';
 
 export type Report = Pick<Block, 'tokens' | 'files' | 'largest' | 'leftOut' | 'masked' | 'guessed'> & {
   /** How many entries were dropped from `leftOut` to keep the report small. */

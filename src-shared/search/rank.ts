@@ -1,4 +1,3 @@
-import { catalogOf, type Catalog, type Shelf } from './catalog';
 import {
   advance,
   align,
@@ -11,6 +10,7 @@ import {
   type Alignment,
   type Key,
 } from './fuzzy';
+import { catalogOf, type Catalog, type Shelf } from './packed-names';
 
 export interface Hit {
   shelf: Shelf;

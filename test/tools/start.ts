@@ -3,14 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
-import { startBrowser } from './browser';
-import { chatIn } from './chat';
-import { QUIET_SETTINGS, startCodeServer, VSIX } from './code-server';
-import { startEditor } from './editor';
-import { ROOT, tempFolder, writeFiles } from './files';
-import { privateRange } from './ports';
-import { launch, missing, onPath } from './programs';
-import { until } from './wait';
+import { startBrowser } from '../rig/browser';
+import { chatIn } from '../rig/chat';
+import { QUIET_SETTINGS, startCodeServer, VSIX } from '../rig/code-server';
+import { startEditor } from '../rig/editor';
+import { ROOT, tempFolder, writeFiles } from '../rig/files';
+import { privateRange } from '../rig/ports';
+import { launch, missing, onPath } from '../rig/programs';
+import { until } from '../rig/wait';
 
 // npm runs scripts in the checkout, and keeps the caller's folder in INIT_CWD.
 const folder = process.argv[2] ? path.resolve(process.env.INIT_CWD ?? '', process.argv[2]) : ROOT;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { encodingWarning, reportGroups, summarize } from '../../src-shared/report';
-import { roughly, sizeOf } from '../../src-shared/words';
+import { encodingWarning, reportGroups, summarize } from '../../../src-shared/block/report';
+import { roughly, sizeOf } from '../../../src-shared/text';
 
 const plain = {
   tokens: 1234,

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { startBrowser } from './browser';
-import { startChats } from './chats';
-import { startEditor } from './editor';
-import { git, ROOT, tempFolder } from './files';
-import { missing } from './programs';
-import { until } from './wait';
+import { startBrowser } from '../rig/browser';
+import { startChats } from '../rig/chats';
+import { startEditor } from '../rig/editor';
+import { git, ROOT, tempFolder } from '../rig/files';
+import { missing } from '../rig/programs';
+import { until } from '../rig/wait';
 
 /** The docs keep a few. Give a folder to get every view, light and dark, for a look after a change. */
 const everythingIn = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);

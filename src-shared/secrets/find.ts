@@ -1,9 +1,9 @@
+import { findValues } from './credential-files';
+import { findKeysInHunks, findPrivateKeys } from './private-keys';
 import type { Secret } from './secret';
-import { findValues } from './secret-files';
-import { findKeysInHunks, findPrivateKeys } from './secret-keys';
-import { findShapes } from './secret-shapes';
+import { findShapes } from './shapes';
 
-export { isCredentialFile } from './secret-files';
+export { isCredentialFile } from './credential-files';
 export type { Secret };
 
 export const MASK = '[masked]';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import { BridgeError } from '../../src-shared/errors';
-import { Peer } from '../../src-shared/peer';
-import { seeded } from '../rig/random';
+import { BridgeError } from '../../../src-shared/errors';
+import { Peer } from '../../../src-shared/peer';
+import { seeded } from '../../rig/random';
 
 /** Two peers joined by JSON text. `hang` ends only when its job is stopped. */
 function joined() {

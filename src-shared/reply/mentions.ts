@@ -1,4 +1,4 @@
-import { LIVE_KINDS, type LiveKind } from './protocol';
+import { LIVE_KINDS, type LiveKind } from '../source-kinds';
 
 const MAX_PATHS = 60;
 const MAX_PATH_CHARS = 300;

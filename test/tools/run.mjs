@@ -17,11 +17,13 @@ async function node(...nodeArgs) {
 
 const typescript = (...nodeArgs) => node('--import', 'tsx', ...nodeArgs);
 const testsIn = (folder) =>
-  fs.readdirSync(folder).flatMap((name) => (name.endsWith('.test.ts') ? `${folder}/${name}` : []));
+  fs
+    .readdirSync(folder, { recursive: true })
+    .flatMap((name) => (name.endsWith('.test.ts') ? `${folder}/${name}` : []));
 const SCRIPTS = {
-  start: 'test/rig/start.ts',
+  start: 'test/tools/start.ts',
   bench: 'test/bench/main.ts',
-  screenshots: 'test/rig/screenshots.ts',
+  screenshots: 'test/tools/screenshots.ts',
 };
 
 await node('build.mjs', ...(task === 'unit' ? [] : ['--package']));

@@ -7,11 +7,11 @@ import {
   openingTags,
   scanBlocks,
   sectionsOf,
-  tagOf,
-  toLf,
-} from '../../src-shared/block';
-import { splitIntoMessages, utf8Length } from '../../src-shared/parts';
-import { seeded } from '../rig/random';
+} from '../../../src-shared/block/format';
+import { splitIntoMessages } from '../../../src-shared/block/split';
+import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
+import { toLf, utf8Length } from '../../../src-shared/text';
+import { seeded } from '../../rig/random';
 
 const file = (path, text, language = 'ts') => formatSection({ header: [`File: ${path}`], language, text });
 const files = (id, ...sections) => formatBlock('FileContents', id, sections);
@@ -41,7 +41,7 @@ function forSeeds(count, check) {
 }
 
 test('a block is its tags around a header and a fence', () => {
-  const block = formatBlock(tagOf('folder_content'), 'a1', [file('/p/a.ts', 'a'), file('/p/b.ts', '')]);
+  const block = formatBlock(SOURCE_KINDS.folder.tag, 'a1', [file('/p/a.ts', 'a'), file('/p/b.ts', '')]);
   const lines = ['File: /p/a.ts', '```ts', 'a', '```', 'File: /p/b.ts', '```ts', '```'];
   assert.equal(block, ['<FileContents id="a1">', ...lines, '</FileContents>'].join('\n'));
 });

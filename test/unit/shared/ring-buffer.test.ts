@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { RingBuffer } from '../../src-shared/ring-buffer';
-import { seeded } from '../rig/random';
+import { RingBuffer } from '../../../src-shared/ring-buffer';
+import { seeded } from '../../rig/random';
 
 test('an empty buffer has no items and no newest', () => {
   const buffer = new RingBuffer(3);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findSecrets, findSecretsIn, isCredentialFile, maskSecrets } from '../../src-shared/secrets';
-import { seeded } from '../rig/random';
+import { findSecrets, findSecretsIn, isCredentialFile, maskSecrets } from '../../../src-shared/secrets/find';
+import { seeded } from '../../rig/random';
 
 const random = seeded(1);
 const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { test } from 'node:test';
-import { estimateTokens, tokensForBytes } from '../../src-shared/tokens';
-import { seeded } from '../rig/random';
+import { estimateTokens, tokensForBytes } from '../../../src-shared/tokens';
+import { seeded } from '../../rig/random';
 
 /** Each text with its count by o200k. */
 const SOURCE: Record<string, [string, number]> = {

@@ -1,6 +1,7 @@
-import { fenceFor, formatBlock, formatSection, scanBlocks, sectionsOf, type Section } from './block';
-import type { Block } from './protocol';
-import { estimateTokens } from './tokens';
+import type { Block } from '../protocol';
+import { utf8Length } from '../text';
+import { estimateTokens } from '../tokens';
+import { fenceFor, formatBlock, formatSection, scanBlocks, sectionsOf, type Section } from './format';
 
 /** One block of one message. `from` is the index of the block that it was cut from. */
 export interface Part {
@@ -13,16 +14,6 @@ export interface Part {
 const TAG_BYTES = 120;
 const CONTINUED = '(continued)';
 const CONTINUED_LINE = '(continued, in the middle of a line)';
-
-export function utf8Length(text: string): number {
-  let bytes = text.length;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    // Each half of a surrogate pair stands for two bytes.
-    if (code > 0x7f) bytes += code > 0x7ff && (code & 0xf800) !== 0xd800 ? 2 : 1;
-  }
-  return bytes;
-}
 
 /** Cuts one file's text at line ends, or inside a line that is itself too long. */
 function cut(section: Section, room: number): string[] {

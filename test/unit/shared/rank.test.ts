@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { catalogsOf } from '../../src-shared/catalog';
-import { align, bestAlignment, keyOf, offsetsOf, scoreOf } from '../../src-shared/fuzzy';
-import { parseQuery } from '../../src-shared/query';
-import { explain, rankByName, Ranking } from '../../src-shared/rank';
-import { seeded } from '../rig/random';
+import { align, bestAlignment, keyOf, offsetsOf, scoreOf } from '../../../src-shared/search/fuzzy';
+import { catalogsOf } from '../../../src-shared/search/packed-names';
+import { parseQuery } from '../../../src-shared/search/query';
+import { explain, rankByName, Ranking } from '../../../src-shared/search/rank';
+import { seeded } from '../../rig/random';
 
 const split = (path) => /^(.*\/(?=.)|)(.*)$/s.exec(path).slice(1) as [string, string];
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mentionsIn } from '../../src-shared/mentions';
+import { mentionsIn } from '../../../src-shared/reply/mentions';
 
 const pathsIn = (reply, spans = []) => mentionsIn(reply, spans).paths;
 

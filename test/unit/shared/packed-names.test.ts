@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { catalogsOf } from '../../src-shared/catalog';
-import { seeded } from '../rig/random';
+import { catalogsOf } from '../../../src-shared/search/packed-names';
+import { seeded } from '../../rig/random';
 
 let made = 0;
 const shelfOf = (size) => ({

@@ -4,10 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { localDisk, type Disk } from '../../src-vscode/workspace/disk';
-import { filesInTreeOrder, FolderIndex, MAX_ENTRIES } from '../../src-vscode/workspace/folder-index';
-import { UNWATCHED } from '../../src-vscode/workspace/pace';
-import { git, project, tempFolder, writeFiles } from '../rig/files';
+import { localDisk, type Disk } from '../../../src-vscode/workspace/disk';
+import { filesInTreeOrder, FolderIndex, MAX_ENTRIES } from '../../../src-vscode/workspace/folder-index';
+import { UNWATCHED } from '../../../src-vscode/workspace/pace';
+import { git, project, tempFolder, writeFiles } from '../../rig/files';
 
 const home = tempFolder('home');
 for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete process.env[name];

@@ -1,0 +1,154 @@
+// A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
+// know about each kind. What a kind gathers is in src-vscode/sources.
+
+interface AtUri {
+  uri: string;
+}
+
+/** 1-based. Both lines are included; `endColumn` is the first column that is not. */
+interface LinesAtUri extends AtUri {
+  startLine: number;
+  endLine: number;
+  startColumn?: number;
+  endColumn?: number;
+}
+
+interface KindRow<Params> {
+  /** The block's `metadata.type`. */
+  type: string;
+  /** The tag around the block's text. */
+  tag: string;
+  /** Names the kind. A Source with a `uri` is labelled with the name of its file or folder instead. */
+  label: string;
+  /** What the parameters add to the label, as in `auth.py (10-20)`. */
+  labelEnd?: (params: Params) => string;
+  /** Only for a kind that has no parameters. It gives the kind a row in the menu, with these words. */
+  detail?: string;
+  /** An SVG path, drawn as a line in a box of 16 by 16. */
+  icon: string;
+  /** What picking a Source does when the message already holds its block. */
+  secondPick: 'refuse' | 'repeat' | 'replace';
+  /** Equal for two Sources that name the same thing. The type of its argument declares the kind's parameters. */
+  id: (params: Params) => string;
+}
+
+export const SOURCE_KINDS = {
+  file: {
+    type: 'file_content',
+    tag: 'FileContents',
+    label: 'File',
+    icon: 'M9 2H4v12h8V5L9 2v3h3',
+    secondPick: 'refuse',
+    id: ({ uri }: AtUri) => uri,
+  },
+  folder: {
+    type: 'folder_content',
+    tag: 'FileContents',
+    label: 'Folder',
+    labelEnd: () => '/',
+    icon: 'M2 4h4l1.5 1.5H14V13H2z',
+    secondPick: 'refuse',
+    id: ({ uri }: AtUri) => uri,
+  },
+  tree: {
+    type: 'FileTree',
+    tag: 'FileTree',
+    label: 'File Tree',
+    icon: 'M3 2v10h4M3 6h4M9 4.5h4v3H9zM9 10.5h4v3H9z',
+    secondPick: 'refuse',
+    id: ({ uri }: AtUri) => `${uri}::FileTree`,
+  },
+  codebase: {
+    type: 'codebase_content',
+    tag: 'FileContents',
+    label: 'Full Codebase',
+    icon: 'M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3',
+    secondPick: 'refuse',
+    id: ({ uri }: AtUri) => `${uri}::codebase`,
+  },
+  snippet: {
+    type: 'CodeSnippet',
+    tag: 'CodeSnippet',
+    label: 'Snippet',
+    labelEnd: ({ startLine, endLine }: LinesAtUri) => ` (${startLine}-${endLine})`,
+    icon: 'M5 5L2 8l3 3M11 5l3 3-3 3M9 3.5l-2 9',
+    secondPick: 'repeat',
+    id: ({ uri, startLine, endLine }: LinesAtUri) => `${uri}::snippet::${startLine}-${endLine}`,
+  },
+  problems: {
+    type: 'Problems',
+    tag: 'Problems',
+    label: 'Problems',
+    detail: 'Errors and warnings',
+    icon: 'M8 2.5l6 11H2zM8 7v2.5M8 11.5v.1',
+    secondPick: 'replace',
+    id: () => '::problems',
+  },
+  diff: {
+    type: 'GitDiff',
+    tag: 'GitDiff',
+    label: 'Git Diff',
+    detail: 'Uncommitted changes',
+    icon: 'M8 2v7M4.5 5.5h7M4.5 13h7',
+    secondPick: 'replace',
+    id: () => '::diff',
+  },
+  terminal: {
+    type: 'TerminalOutput',
+    tag: 'TerminalOutput',
+    label: 'Terminal',
+    detail: 'Recent commands and their output',
+    icon: 'M2 3h12v10H2zM5 6.5l2 1.5-2 1.5M9 10h2',
+    secondPick: 'replace',
+    id: () => '::terminal',
+  },
+  debug: {
+    type: 'DebugState',
+    tag: 'DebugState',
+    label: 'Debugger',
+    detail: 'Stack and variables where it is paused',
+    icon: 'M5 6a3 3 0 016 0v4a3 3 0 01-6 0zM5 7h6M2 8.5h3M11 8.5h3M3 13l2-2M13 13l-2-2M3 4l2 2M13 4l-2 2',
+    secondPick: 'replace',
+    id: () => '::debug',
+  },
+  activity: {
+    type: 'Activity',
+    tag: 'Activity',
+    label: 'Activity',
+    detail: 'What you have been doing',
+    icon: 'M1.5 8h3l2-5 3 10 2-5h3',
+    secondPick: 'replace',
+    id: () => '::activity',
+  },
+} as const satisfies Record<string, KindRow<never>>;
+
+type Table = typeof SOURCE_KINDS;
+export type SourceKind = keyof Table;
+export type BlockType = Table[SourceKind]['type'];
+
+export type ParamsOf<Kind extends SourceKind> =
+  Parameters<Table[Kind]['id']> extends [infer Params] ? Params : object;
+export type SourceOf<Kind extends SourceKind> = { kind: Kind } & ParamsOf<Kind>;
+export type Source = { [Kind in SourceKind]: SourceOf<Kind> }[SourceKind];
+
+/** A kind that describes the editor's present state. It has no parameters, and so a row in the menu. */
+export type LiveKind = {
+  [Kind in SourceKind]: Table[Kind] extends { detail: string } ? Kind : never;
+}[SourceKind];
+
+export const isSourceKind = (kind: unknown): kind is SourceKind =>
+  typeof kind === 'string' && Object.hasOwn(SOURCE_KINDS, kind);
+export const isLive = (kind: string): kind is LiveKind =>
+  isSourceKind(kind) && 'detail' in SOURCE_KINDS[kind];
+export const LIVE_KINDS = Object.keys(SOURCE_KINDS).filter(isLive);
+
+// TypeScript cannot see that a Source and the row of its kind agree on the parameters.
+const rowOf = ({ kind }: Source): KindRow<Source> => SOURCE_KINDS[kind] as KindRow<Source>;
+
+export const sourceId = (source: Source): string => rowOf(source).id(source);
+
+/** `name` is that of the file or folder, for a Source that has one. */
+export function sourceLabel(source: Source, name?: string): string {
+  const { label, labelEnd } = rowOf(source);
+  return (name ?? label) + (labelEnd?.(source) ?? '');
+}
