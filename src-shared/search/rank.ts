@@ -10,18 +10,18 @@ import {
   type Alignment,
   type Key,
 } from './fuzzy';
-import { catalogOf, type Catalog, type Shelf } from './packed-names';
+import { packNames, type NamePack, type FolderNames } from './packed-names';
 
 export interface Hit {
-  shelf: Shelf;
+  folder: FolderNames;
   name: string;
   score: number;
 }
 
-/** For a shelf's path, the names in it that are open or recent, each with a weight from 0 to 1. */
-export type Lifts = Map<string, Map<string, number>>;
+/** For a folder's path, the names in it that are open or recent, each with a weight from 0 to 1. */
+export type Boosts = Map<string, Map<string, number>>;
 
-// Each tier beats all of the one below, whatever the letters, the length and the lift.
+// Each tier beats all of the one below, whatever the letters, the length and the boost.
 const TIER = 10_000;
 const IN_PATH = TIER;
 const IN_NAME = 2 * TIER;
@@ -30,7 +30,7 @@ export const WHOLE_NAME = 4 * TIER;
 // Length only settles ties: forty letters of path cost one point, an eighth of a word start.
 const LENGTH = 1 / 40;
 // For "index": an open deep/index.ts beats a closed index.ts. For "us": an open status.ts still loses to user.ts.
-const LIFT = 6;
+const BOOST = 6;
 
 const join = (folder: Key, name: Key): Key => ({
   text: folder.text + name.text,
@@ -54,7 +54,7 @@ function wholeTier(wanted: string, folded: string, start: number, end: number): 
   return rest.lastIndexOf('.') === 0 && !rest.includes('/') ? WHOLE_STEM : 0;
 }
 
-/** Keeps the best `limit` names of all the catalogs that it is shown. */
+/** Keeps the best `limit` names of all the packs that it is shown. */
 export class Ranking {
   readonly hits: Hit[] = [];
   private readonly query: string;
@@ -70,7 +70,7 @@ export class Ranking {
   constructor(
     query: string,
     private readonly limit: number,
-    private readonly lifts?: Lifts,
+    private readonly boosts?: Boosts,
   ) {
     this.query = keyOf(query).folded;
     this.letters = lettersOf(this.query);
@@ -84,36 +84,36 @@ export class Ranking {
     this.literal = this.query.includes(' ');
   }
 
-  add(catalog: Catalog): void {
-    const { shelves, folders, letters } = catalog;
-    for (let index = 0; index < shelves.length; index++) {
-      if ((letters[folders[index]!]! & this.letters) === this.letters) this.addShelf(catalog, index);
+  add(pack: NamePack): void {
+    const { folders, folderEntries, letters } = pack;
+    for (let index = 0; index < folders.length; index++) {
+      if ((letters[folderEntries[index]!]! & this.letters) === this.letters) this.addFolder(pack, index);
     }
   }
 
-  private addShelf(catalog: Catalog, index: number): void {
+  private addFolder(pack: NamePack, index: number): void {
     const { query } = this;
-    const { folded, shelves, folders, starts, letters } = catalog;
-    const shelf = shelves[index]!;
+    const { folded, folders, folderEntries, starts, letters } = pack;
     const folder = folders[index]!;
-    const folderStart = starts[folder]!;
-    const folderEnd = starts[folder + 1]! - 1;
+    const folderEntry = folderEntries[index]!;
+    const folderStart = starts[folderEntry]!;
+    const folderEnd = starts[folderEntry + 1]! - 1;
     const rightFolder = endsWithSteps(this.queryFolder, folded, folderStart, folderEnd);
     // A name must hold what the folder leaves of the query, and more once a match in the path is too little.
-    const pathsLose = IN_PATH + this.ceiling + LIFT <= this.floor;
+    const pathsLose = IN_PATH + this.ceiling + BOOST <= this.floor;
     const inFolder = pathsLose ? 0 : advance(query, 0, folded, folderStart, folderEnd);
     const needed = this.lettersFrom[pathsLose && rightFolder ? this.queryFolder.length : inFolder]!;
     const ofName = this.lettersFrom[this.queryFolder.length]!;
-    const lifts = this.lifts?.size ? this.lifts.get(shelf.path) : undefined;
+    const boosts = this.boosts?.size ? this.boosts.get(folder.path) : undefined;
     let afterFolder: Alignment | undefined;
-    for (let entry = folder + 1; entry < folders[index + 1]!; entry++) {
+    for (let entry = folderEntry + 1; entry < folderEntries[index + 1]!; entry++) {
       const has = letters[entry]!;
       if ((has & needed) !== needed) continue;
       const start = starts[entry]!;
       const end = starts[entry + 1]! - 1;
       let tier = rightFolder && (has & ofName) === ofName ? wholeTier(this.queryName, folded, start, end) : 0;
-      const lift = lifts ? LIFT * (lifts.get(shelf.names[entry - folder - 1]!) ?? 0) : 0;
-      const extra = lift - LENGTH * (folderEnd - folderStart + end - start);
+      const boost = boosts ? BOOST * (boosts.get(folder.names[entry - folderEntry - 1]!) ?? 0) : 0;
+      const extra = boost - LENGTH * (folderEnd - folderStart + end - start);
       if ((tier || IN_NAME) + this.ceiling + extra <= this.floor) continue;
       const inName =
         (has & this.letters) === this.letters && advance(query, 0, folded, start, end) === query.length;
@@ -124,9 +124,9 @@ export class Ranking {
         continue;
       const from = inName
         ? undefined
-        : (afterFolder ??= align(query, catalog, undefined, folderStart, folderEnd));
-      const score = tier + extra + scoreOf(align(query, catalog, from, start, end));
-      if (score > this.floor) this.keep({ shelf, name: shelf.names[entry - folder - 1]!, score });
+        : (afterFolder ??= align(query, pack, undefined, folderStart, folderEnd));
+      const score = tier + extra + scoreOf(align(query, pack, from, start, end));
+      if (score > this.floor) this.keep({ folder, name: folder.names[entry - folderEntry - 1]!, score });
     }
   }
 
@@ -165,7 +165,7 @@ export function rankByName<T>(query: string, things: T[], nameOf: (thing: T) => 
     .map((thing): [T, number] => {
       if (!query) return [thing, 1];
       const ranking = new Ranking(query, 1);
-      ranking.add(catalogOf([{ path: '', names: [nameOf(thing)] }]));
+      ranking.add(packNames([{ path: '', names: [nameOf(thing)] }]));
       return [thing, ranking.hits[0]?.score ?? 0];
     })
     .filter(([, score]) => score > 0)

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { catalogsOf, type Shelf } from '../../src-shared/search/packed-names';
-import { explain, Ranking, type Lifts } from '../../src-shared/search/rank';
+import { packsOf, type FolderNames } from '../../src-shared/search/packed-names';
+import { explain, Ranking, type Boosts } from '../../src-shared/search/rank';
 import { recentFiles } from '../activity/recorder';
 import { requireFolders, tabUris } from '../workspace/access';
 import { MAX_ENTRIES } from '../workspace/folder-index';
@@ -21,8 +21,8 @@ function split(path: string): [folder: string, name: string] {
   return [path.slice(0, cut), path.slice(cut)];
 }
 
-function liftsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Lifts {
-  const lifts: Lifts = new Map();
+function liftsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Boosts {
+  const lifts: Boosts = new Map();
   const lift = (uri: vscode.Uri, weight: number): void => {
     const place = placeOf(uri);
     if (place?.folder.index !== folder.index) return;
@@ -35,9 +35,14 @@ function liftsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Lifts {
   return lifts;
 }
 
-async function rank(query: string, shelves: Shelf[], job: Job, lifts?: Lifts): Promise<Ranking['hits']> {
+async function rank(
+  query: string,
+  shelves: FolderNames[],
+  job: Job,
+  lifts?: Boosts,
+): Promise<Ranking['hits']> {
   const ranking = new Ranking(query, MAX_RESULTS, lifts);
-  for (const catalog of catalogsOf(shelves)) {
+  for (const catalog of packsOf(shelves)) {
     ranking.add(catalog);
     if (isDue()) await rest(job, 'Searching');
   }
@@ -65,7 +70,7 @@ export async function searchPaths(query: string, job: Job): Promise<Found> {
     // A query may start with the workspace folder's name, which the paths in it do not.
     const named = query.toLowerCase().startsWith(`${folder.name.toLowerCase()}/`);
     for (const wanted of named ? [query, query.slice(folder.name.length + 1)] : [query]) {
-      for (const { shelf, name, score } of await rank(wanted, listings, job, lifts)) {
+      for (const { folder: shelf, name, score } of await rank(wanted, listings, job, lifts)) {
         items.push(
           itemOf(sourceAt(folder, shelf.path + name), { score, ...explain(wanted, shelf.path, name) }),
         );

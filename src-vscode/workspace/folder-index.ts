@@ -1,6 +1,6 @@
 import type { Job } from '../../src-shared/peer';
 import type { FilterType } from '../../src-shared/protocol';
-import type { Shelf } from '../../src-shared/search/packed-names';
+import type { FolderNames } from '../../src-shared/search/packed-names';
 import { count } from '../../src-shared/text';
 import { causeOf, type Disk, type Entry } from './disk';
 import { isDue, rest } from './pace';
@@ -17,7 +17,7 @@ export interface Skipped {
 }
 
 /** One folder as it was last read. `names` is in tree order: subfolders, then files. */
-export interface Listing extends Shelf {
+export interface Listing extends FolderNames {
   folders: Map<string, Folder>;
   skipped: Skipped[];
   scope: Scope;

@@ -1,28 +1,28 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { align, bestAlignment, keyOf, offsetsOf, scoreOf } from '../../../src-shared/search/fuzzy';
-import { catalogsOf } from '../../../src-shared/search/packed-names';
+import { packsOf } from '../../../src-shared/search/packed-names';
 import { parseQuery } from '../../../src-shared/search/query';
 import { explain, rankByName, Ranking } from '../../../src-shared/search/rank';
 import { seeded } from '../../rig/random';
 
 const split = (path) => /^(.*\/(?=.)|)(.*)$/s.exec(path).slice(1) as [string, string];
 
-function shelvesOf(paths) {
-  const shelves = new Map();
+function foldersOf(paths) {
+  const folders = new Map();
   for (const [path, name] of paths.map(split)) {
-    shelves.set(path, { path, names: [...(shelves.get(path)?.names ?? []), name] });
+    folders.set(path, { path, names: [...(folders.get(path)?.names ?? []), name] });
   }
-  return [...shelves.values()];
+  return [...folders.values()];
 }
 
 function ranked(typed, paths, { open = [], limit = 50 } = {}) {
-  const lifts = new Map(
-    shelvesOf(open).map(({ path, names }) => [path, new Map(names.map((name) => [name, 1]))]),
+  const boosts = new Map(
+    foldersOf(open).map(({ path, names }) => [path, new Map(names.map((name) => [name, 1]))]),
   );
-  const ranking = new Ranking(parseQuery(typed).path, limit, lifts);
-  for (const catalog of catalogsOf(shelvesOf(paths))) ranking.add(catalog);
-  return ranking.hits.map(({ shelf, name, score }) => ({ path: shelf.path + name, score }));
+  const ranking = new Ranking(parseQuery(typed).path, limit, boosts);
+  for (const pack of packsOf(foldersOf(paths))) ranking.add(pack);
+  return ranking.hits.map(({ folder, name, score }) => ({ path: folder.path + name, score }));
 }
 
 const found = (typed, paths, options?) => ranked(typed, paths, options).map(({ path }) => path);
@@ -206,7 +206,7 @@ describe('against a plain reference', () => {
       const folders = [''];
       while (folders.length < 20) folders.push(`${pick(folders)}${word()}/`);
       const made = Array.from({ length: 400 }, () => pick(folders) + word() + pick(['', '/', '.ts', '.c']));
-      const paths = shelvesOf([...new Set(made)]).flatMap(({ path, names }) => names.map((n) => path + n));
+      const paths = foldersOf([...new Set(made)]).flatMap(({ path, names }) => names.map((n) => path + n));
       const open = paths.filter(() => next() < 0.05);
       const typed = int(3) ? pick(PIECES) + text([...PIECES, '/'], 2) : pick(paths).slice(-1 - int(12));
       const query = parseQuery(typed).path;
