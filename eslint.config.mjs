@@ -46,7 +46,7 @@ export default [
   {
     files: ['src-shared/**'],
     rules: {
-      ...importsOnly('^(?!\\./|ignore$)', 'src-shared is pure.'),
+      ...importsOnly('^(?!\\.|ignore$)|src-(vscode|chrome)', 'src-shared is pure.'),
       'no-restricted-globals': [
         'error',
         'chrome',
