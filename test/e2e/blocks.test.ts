@@ -1,11 +1,8 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import { describe, test } from 'node:test';
 import { writeFiles } from '../rig/files';
 import { eventually } from '../rig/wait';
 import {
-  CLEAN,
   client,
   code,
   file,
@@ -71,35 +68,10 @@ describe('blocks', () => {
       'mixed/inner': 'a link to another place in the workspace',
       'mixed/loop': 'a link to another place in the workspace',
       'mixed/out': 'a link that leaves the workspace',
-      'mixed/picture.txt': 'binary',
     });
-    for (const name of ['fifo', 'broken', 'picture.txt', 'absent'])
+    for (const name of ['fifo', 'broken', 'absent'])
       await assert.rejects(file(`mixed/${name}`), { code: 'FILE_BINARY_OR_READ_ERROR' });
     assert.ok((await file('mixed/big.txt')).text.length > 1024 * 1024);
-  });
-
-  test('a file gives the same text however it was saved', async () => {
-    for (const name of fs.readdirSync(path.join(root, 'saved'))) {
-      const { text, guessed } = await file(`saved/${name}`);
-      assert.deepEqual(
-        [text.split('.py\n')[1], guessed],
-        [`\`\`\`python\n${CLEAN}\`\`\`\n</FileContents>`, []],
-        name,
-      );
-    }
-    const java = await file('Main.java');
-    assert.deepEqual([java.text.includes('//日本\n'), java.guessed], [true, []]);
-  });
-
-  test('a code page that only VS Code knows is decoded by it, or on older versions reported', async () => {
-    const { text, guessed } = await file('old.bat');
-    const isOld = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
-    assert.deepEqual([text.includes('café'), guessed.length], isOld ? [false, 1] : [true, 0]);
-  });
-
-  test('language ids are VS Code’s, with the user’s associations', async () => {
-    const languages = [...(await folder('kinds')).text.matchAll(/^```(\w+)/gm)].map(([, id]) => id);
-    assert.deepEqual(languages, ['ruby', 'typescriptreact', 'xml', 'makefile', 'shellscript']);
   });
 
   test('unsaved and untitled editors give their current text, to search too', async () => {

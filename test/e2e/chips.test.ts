@@ -34,13 +34,10 @@ describe('chips and toasts', () => {
     await chat.toast('brief.txt could not be read: it no longer exists');
   });
 
-  test('masking and a guessed encoding are said', async () => {
+  test('masking is said, beside the total of tokens', async () => {
     await chat.pick('.env');
     assert.match(await chat.text(), /DB_PASSWORD=\[masked\]/);
     await chat.shows('.caveat', '1 secret masked');
-    await chat.pick('legacy.txt');
-    await chat.toast(/encoding of legacy.txt was guessed.*files.encoding/);
-    assert.match(await chat.text(), /café crème/);
     await chat.shows('.total', /^~\d+ tokens$/);
   });
 

@@ -14,8 +14,6 @@ const keyLine = () => Buffer.from(Array.from({ length: 48 }, () => random.int(25
 const KEY = Array.from({ length: 20 }, keyLine);
 const pem = (lines) =>
   ['-----BEGIN PRIVATE' + ' KEY-----', ...lines, '-----END PRIVATE' + ' KEY-----\n'].join('\n');
-/** `日本` in Shift JIS. */
-const NIHON = Buffer.from('93fa967b', 'hex');
 const many = (length, entry) => Object.fromEntries(Array.from({ length }, (_, n) => entry(n)));
 
 function commit(folder) {
@@ -35,7 +33,6 @@ const repository = commit(
     'app/private/c.csv': '1\n',
     'app/package-lock.json': '{}\n',
     'app/src/build/plan.ts': 'export {};\n',
-    'app/名前.java': '//\n',
     'app/plot.ipynb': '{}\n',
   }),
 );
@@ -52,7 +49,6 @@ const reasonsOf = ({ leftOut }) => Object.fromEntries(leftOut.map((entry) => [en
 before(async () => {
   const settings = {
     'ctxbridge.exclude': ['private/'],
-    '[java]': { 'files.encoding': 'shiftjis' },
     'git.enabled': false,
   };
   editor = await startEditor({ settings });
@@ -151,11 +147,9 @@ test('fences in a changed file stay inside the patch’s own', async () => {
   assert.match((await diff()).text, /\n````diff\n.*\+```sh\n\+make\n\+```\n````\n<\/GitDiff>$/s);
 });
 
-test('a patch is decoded and limited as its file would be', async () => {
-  writeFiles(app, { '名前.java': NIHON, 'plot.ipynb': `"${'QUJD'.repeat(300_000)}"\n` });
+test('a patch is limited as its file would be', async () => {
+  writeFiles(app, { 'plot.ipynb': `"${'QUJD'.repeat(300_000)}"\n` });
   const block = await diff();
-  assert.match(block.text, /\+\+\+ b\/名前\.java\n[^`]*\+日本\n/);
-  assert.deepEqual(block.guessed, []);
   assert.match(reasonsOf(block)['app/plot.ipynb'], /too large.*maxFileSizeKB/);
 });
 

@@ -4,12 +4,9 @@ import { startEditor } from '../rig/editor';
 import { project, writeFiles } from '../rig/files';
 import { eventually } from '../rig/wait';
 
-/** `あいうえ` in Shift JIS, which the editor opens as UTF-8. */
-const AIUE = Buffer.from('82a082a282a482a6', 'hex');
 const lines = (length, line) => Array.from({ length }, (_, n) => `${line(n)}\n`).join('');
 
 const app = project({
-  'words.txt': Buffer.concat([AIUE, Buffer.from(' alpha beta gamma\n')]),
   'many.ts': lines(80, (n) => `export function f${n}() {}`),
   'wrong.ts': lines(30, (n) => `export const c${n}: string = ${n};`),
 });
@@ -24,12 +21,6 @@ before(async () => {
 after(async () => {
   client?.close();
   await editor?.stop();
-});
-
-test('a snippet is what is selected, though the disk reads otherwise', async () => {
-  await window.openFile('words.txt');
-  for (const key of ['End', 'Control+Shift+ArrowLeft']) await window.page.keyboard.press(key);
-  assert.match(await window.copiedBy(() => window.command('Send Snippet to Chat')), /\ngamma\n```/);
 });
 
 test('an outline that is cut says so', async () => {

@@ -31,7 +31,9 @@ if (task === 'unit') {
   await typescript('--test', '--test-reporter=spec', ...testsIn('test/unit'));
 } else if (task === 'test') {
   await typescript('--eval', "const p = require('./test/rig/programs.ts'); p.codeServer(); p.chromium();");
-  const files = args.length ? args : [...testsIn('test/unit'), ...testsIn('test/e2e')];
+  const files = args.length
+    ? args
+    : ['test/unit', 'test/release', 'test/e2e'].filter(fs.existsSync).flatMap(testsIn);
   await typescript(
     '--test',
     '--test-reporter=spec',

@@ -25,7 +25,6 @@ export const root = project({
   'README.md': '# Demo\n',
   'secret-notes.txt': 'ignored words\n',
   'logo.png': Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 1]),
-  'legacy.txt': Buffer.from('caf\xe9 cr\xe8me\n', 'latin1'),
   'my docs/a b.md': 'spaced\n',
   'src/app.ts': 'export const app = 1;\n',
   'src/shapes.ts': SHAPES,

@@ -9,7 +9,7 @@ import { git, project } from '../../rig/files';
 export const TOKEN = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
 export const KEY_LINE = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj';
 export const keyEdge = (edge) => `-----${edge} PRIVATE KEY-----`;
-export const CLEAN = 'naïve = "€"\n\tsecond\n';
+const CLEAN = 'naïve = "€"\n\tsecond\n';
 const NOTEBOOK = {
   nbformat: 4,
   metadata: { language_info: { name: 'python' } },
@@ -31,9 +31,6 @@ export const root = project({
   '.vscode/settings.json': JSON.stringify({
     'ctxbridge.maskSecrets': false,
     'ctxbridge.allowedOrigins': ['chrome-extension://planted'],
-    'files.associations': { '*.recipe': 'ruby' },
-    '[bat]': { 'files.encoding': 'cp850' },
-    '[java]': { 'files.encoding': 'shiftjis' },
   }),
   'src/b.ts': 'b\n',
   'src/skip.py': 'skipped\n',
@@ -47,19 +44,9 @@ export const root = project({
   'mixed/.env.example': 'KEY=fill-me-in\n',
   'mixed/big.txt': 'x'.repeat(1024 * 1024 + 1),
   'mixed/empty.txt': '',
-  'mixed/picture.txt': Buffer.from([1, 0, 0, 0, 2, 0xff, 0, 3]),
   'mixed/plot.ipynb': JSON.stringify(NOTEBOOK),
-  'saved/clean.py': CLEAN,
   'saved/crlf-bom.py': `\ufeff${CLEAN.replaceAll('\n', '\r\n')}`,
-  'saved/utf16.py': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
-  'saved/no-last-line-end.py': CLEAN.trimEnd(),
-  'Main.java': Buffer.from([0x2f, 0x2f, 0x93, 0xfa, 0x96, 0x7b, 0x0a]),
-  'old.bat': Buffer.from('echo caf\x82\n', 'latin1'),
   'kinds/Makefile': 'all:\n',
-  'kinds/a.recipe': 'x\n',
-  'kinds/a.tsx': 'x\n',
-  'kinds/icon.svg': '<svg/>\n',
-  'kinds/run': '#!/bin/bash\n',
   'config.ts': `const token = '${TOKEN}';\nconst key = \`${keyEdge('BEGIN')}\n${KEY_LINE}\n${KEY_LINE}\n${keyEdge('END')}\`;\n`,
   'edited.txt': 'on disk\n',
   'runaway.txt': `${'a'.repeat(60)}!\n`,
