@@ -1,15 +1,15 @@
 import type * as vscode from 'vscode';
-import { startRecording } from './activity/recorder';
-import { gitProgram } from './activity/repositories';
 import { Bridge } from './bridge/bridge';
+import { trackFocus } from './bridge/describe';
 import { registerStatus } from './bridge/status';
 import { registerBundleCommands } from './commands/bundle';
 import { registerCopyCommands } from './commands/copy';
 import { registerReferenceCommands } from './commands/reference';
 import { registerSendCommands } from './commands/send';
-import { trackFocus } from './workspace/describe';
-import { findGitWith } from './workspace/git';
-import { registerIndexes } from './workspace/indexes';
+import { gitProgram } from './git/repositories';
+import { findGitWith } from './git/run';
+import { registerIndexes } from './index/cache';
+import { startRecording } from './live/recorder';
 
 export function activate({ subscriptions, globalState }: vscode.ExtensionContext): void {
   findGitWith(gitProgram);

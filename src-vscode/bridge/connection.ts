@@ -8,8 +8,8 @@ import {
   type Target,
 } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
-import { isDue, rest, UNWATCHED } from '../workspace/pace';
-import { jsonPieces, PIECE_CHARS } from './json-pieces';
+import { isDue, rest, UNWATCHED } from '../pace';
+import { jsonPieces, PIECE_CHARS } from './json-chunks';
 import { handlersFor } from './requests';
 
 /** Two, so that one slow block does not hold up a quick one. */

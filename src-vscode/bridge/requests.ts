@@ -1,10 +1,10 @@
 import type { Handlers } from '../../src-shared/peer';
 import type { EditorMethods, Target } from '../../src-shared/protocol';
-import { findMentioned } from '../search/exact';
+import { estimateSizes, listFolder } from '../index/browse';
+import { findMentioned } from '../search/by-exact-path';
 import { search } from '../search/search';
-import { blockOf } from '../sources/block';
-import { estimateSizes, listFolder } from '../workspace/browse';
-import { describeWorkspace } from '../workspace/describe';
+import { blockOf } from '../sources/block-of';
+import { describeWorkspace } from './describe';
 import * as check from './params';
 
 interface Asker {

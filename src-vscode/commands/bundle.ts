@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { roughly } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
-import { assembleBundle, markdownOf } from '../activity/bundle';
-import { maskedNote } from '../activity/masker';
+import { assembleBundle, markdownOf } from '../bundle/assemble';
+import { maskedNote } from '../masker';
 import { command } from './command';
 import { deliverToEndpoint } from './endpoint';
 

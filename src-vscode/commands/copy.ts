@@ -4,9 +4,9 @@ import { BridgeError } from '../../src-shared/errors';
 import type { Block } from '../../src-shared/protocol';
 import { LIVE_KINDS, type Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
-import { blockOf } from '../sources/block';
-import { activeUri } from '../workspace/describe';
-import { diskAt } from '../workspace/virtual-disk';
+import { activeUri } from '../bridge/describe';
+import { diskAt } from '../files/virtual-disk';
+import { blockOf } from '../sources/block-of';
 import { command } from './command';
 
 /** The explorer passes the clicked URI and then the whole selection; a tab passes its own; the palette, nothing. */

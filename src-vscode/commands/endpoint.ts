@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../src-shared/errors';
-import { postJson } from '../activity/post';
 import { setting } from '../settings';
+import { postJson } from './post';
 
 /** Posts when an endpoint is set, and reports the outcome itself. */
 export async function deliverToEndpoint(payload: object): Promise<void> {

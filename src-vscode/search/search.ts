@@ -6,9 +6,9 @@ import { rankByName } from '../../src-shared/search/rank';
 import { LIVE_KINDS, SOURCE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
 import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
-import { searchContents } from './contents';
-import { best, searchPaths } from './paths';
-import { searchOutline, searchSymbols } from './symbols';
+import { best, searchPaths } from './by-path';
+import { searchOutline, searchSymbols } from './by-symbol';
+import { searchContents } from './by-text';
 
 /** `@diff` means the source even beside a folder named diff, while `@di` still leaves files ahead on merit. */
 function liveItems(query: string): Item[] {

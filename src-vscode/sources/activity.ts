@@ -1,6 +1,6 @@
-import { assembleBundle, markdownOf } from '../activity/bundle';
-import { Masker } from '../activity/masker';
-import type { Draft } from './draft';
+import { assembleBundle, markdownOf } from '../bundle/assemble';
+import { Masker } from '../masker';
+import type { Draft } from './content';
 
 export async function activityDraft(): Promise<Draft> {
   const masker = new Masker();

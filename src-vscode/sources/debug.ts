@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import { debugSessions } from '../activity/debug-log';
-import { Masker } from '../activity/masker';
-import { readPause, type Depth } from '../activity/pause';
-import { pauseText } from '../activity/wording';
+import { debugSessions } from '../live/debug-log';
+import { readPause, type Depth } from '../live/debug-pause';
+import { pauseText } from '../live/wording';
+import { Masker } from '../masker';
 import { shownPath } from '../workspace/paths';
-import type { Draft } from './draft';
+import type { Draft } from './content';
 
 const IN_FULL: Depth = { frames: 30, scopes: 5, variables: 50, children: 20, valueChars: 500, waitMs: 3000 };
 

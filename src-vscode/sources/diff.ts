@@ -4,17 +4,17 @@ import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
 import { count, sizeOf } from '../../src-shared/text';
-import { newFilePatch, patchesOf, tooManyChanges, type Patch } from '../activity/git';
-import { findRepositories, type Repository } from '../activity/repositories';
+import type { Decoded } from '../files/decode';
+import { below } from '../files/path-strings';
+import { decoderAt, readerAt } from '../files/read';
+import { newFilePatch, patchesOf, tooManyChanges, type Patch } from '../git/patches';
+import { findRepositories, type Repository } from '../git/repositories';
+import { excludedPart, outermostScope } from '../index/ignore-scope';
+import { isDue, rest } from '../pace';
 import { setting } from '../settings';
 import { credentialsBelow } from '../workspace/access';
-import type { Decoded } from '../workspace/decode';
-import { below } from '../workspace/location';
-import { isDue, rest } from '../workspace/pace';
 import { placeOf, relativePath, shownPath } from '../workspace/paths';
-import { decoderAt, readerAt } from '../workspace/read';
-import { excludedPart, outermostScope } from '../workspace/scope';
-import type { Draft, Piece } from './draft';
+import type { Draft, Piece } from './content';
 
 /** More untracked files than this are a folder that nobody has ignored yet. */
 const MAX_NEW_FILES = 500;

@@ -1,9 +1,9 @@
 import type * as vscode from 'vscode';
 import type { SourceOf } from '../../src-shared/source-kinds';
+import { readText } from '../files/read';
 import { credentialPathOf, parseUri, requireServable } from '../workspace/access';
 import { relativePath, shownPath } from '../workspace/paths';
-import { readText } from '../workspace/read';
-import type { Draft, Piece } from './draft';
+import type { Draft, Piece } from './content';
 
 export async function filePiece(uri: vscode.Uri, cells = true): Promise<Piece> {
   await requireServable(uri);

@@ -4,17 +4,17 @@ import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { count, sizeOf } from '../../src-shared/text';
+import { readerAt } from '../files/read';
+import { USUALLY_BINARY } from '../index/browse';
+import { indexOf } from '../index/cache';
+import { contentsOf, type Contents } from '../index/folder-contents';
+import { filesInTreeOrder } from '../index/folder-index';
+import { isDue, rest } from '../pace';
 import { setting } from '../settings';
 import { credentialsBelow } from '../workspace/access';
-import { USUALLY_BINARY } from '../workspace/browse';
-import { filesInTreeOrder } from '../workspace/folder-index';
-import { indexOf } from '../workspace/indexes';
 import { sourceAt } from '../workspace/items';
-import { isDue, rest } from '../workspace/pace';
 import { shownPath, uriIn } from '../workspace/paths';
-import { readerAt } from '../workspace/read';
-import { contentsOf, type Contents } from './contents';
-import type { Draft, Piece } from './draft';
+import type { Draft, Piece } from './content';
 
 /** Two fences, a language id and their line ends. */
 const FENCE_BYTES = 24;

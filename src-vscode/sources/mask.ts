@@ -2,7 +2,7 @@ import { findSecretsIn, maskSecrets, type Secret } from '../../src-shared/secret
 import { mayHoldHunks } from '../../src-shared/secrets/private-keys';
 import { toLf } from '../../src-shared/text';
 import { setting } from '../settings';
-import type { Piece } from './draft';
+import type { Piece } from './content';
 
 /** The piece's text as it may leave the editor. Loops pass `enabled`, since reading a setting is not free. */
 export function maskPiece(

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import { readProblems } from '../activity/problems';
-import { originOf } from '../activity/wording';
+import { readProblems } from '../live/problems';
+import { originOf } from '../live/wording';
 import { relativePath, shownPath } from '../workspace/paths';
-import type { Draft, Piece } from './draft';
+import type { Draft, Piece } from './content';
 
 export async function problemsDraft(): Promise<Draft> {
   const files = new Map<string, string[]>();

@@ -3,7 +3,7 @@ import { BridgeError } from '../../src-shared/errors';
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { count, toLf } from '../../src-shared/text';
 import { parseUri } from '../workspace/access';
-import type { Draft, Piece } from './draft';
+import type { Draft, Piece } from './content';
 import { filePiece } from './file';
 
 export async function snippetDraft(source: SourceOf<'snippet'>): Promise<Draft & { pieces: Piece[] }> {

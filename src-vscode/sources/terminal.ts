@@ -1,10 +1,10 @@
 import { BridgeError } from '../../src-shared/errors';
-import { Masker } from '../activity/masker';
-import { recentRuns, type Run } from '../activity/terminal-log';
-import { cleanOutput, tailStart } from '../activity/terminal-text';
-import { ago } from '../activity/wording';
+import { recentRuns, type Run } from '../live/terminal-log';
+import { cleanOutput, tailStart } from '../live/terminal-screen';
+import { ago } from '../live/wording';
+import { Masker } from '../masker';
 import { shownPath } from '../workspace/paths';
-import type { Draft, Piece } from './draft';
+import type { Draft, Piece } from './content';
 
 /** The latest command and those that failed or still run are what a question is usually about. */
 const LONG = { chars: 24_000, lines: 300 };

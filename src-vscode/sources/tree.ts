@@ -1,11 +1,11 @@
 import { escapeControls } from '../../src-shared/block/format';
 import type { Job } from '../../src-shared/peer';
 import type { SourceOf } from '../../src-shared/source-kinds';
+import { contentsOf } from '../index/folder-contents';
+import { isDue, rest } from '../pace';
 import { parseUri } from '../workspace/access';
-import { isDue, rest } from '../workspace/pace';
 import { shownPath } from '../workspace/paths';
-import { contentsOf } from './contents';
-import type { Draft } from './draft';
+import type { Draft } from './content';
 
 /** Joining 100,000 lines in one call stalls the extension host. */
 const LINES_AT_ONCE = 1000;

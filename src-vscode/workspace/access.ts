@@ -3,10 +3,10 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { isCredentialFile } from '../../src-shared/secrets/find';
-import { causeOf } from './disk';
-import { below, isInGitFolder, nameOf } from './location';
+import { causeOf } from '../files/disk';
+import { below, isInGitFolder, nameOf } from '../files/path-strings';
+import { diskAt } from '../files/virtual-disk';
 import { placeOf } from './paths';
-import { diskAt } from './virtual-disk';
 
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;

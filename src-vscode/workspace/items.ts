@@ -3,7 +3,7 @@ import os from 'node:os';
 import * as vscode from 'vscode';
 import type { Identity, Item } from '../../src-shared/protocol';
 import { SOURCE_KINDS, sourceId, type Source } from '../../src-shared/source-kinds';
-import { nameOf } from './location';
+import { nameOf } from '../files/path-strings';
 import { absolutePath, placeOf, uriIn } from './paths';
 
 export const windowId = randomUUID();

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { below, fullPath } from '../files/path-strings';
 import { setting } from '../settings';
-import { below, fullPath } from './location';
 
 export function absolutePath(uri: vscode.Uri): string {
   return uri.scheme === 'file' ? fullPath(uri.fsPath) : uri.path;

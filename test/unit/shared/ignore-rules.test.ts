@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { localDisk, type Disk } from '../../../src-vscode/workspace/disk';
-import { filesInTreeOrder, FolderIndex, MAX_ENTRIES } from '../../../src-vscode/workspace/folder-index';
-import { UNWATCHED } from '../../../src-vscode/workspace/pace';
+import { localDisk, type Disk } from '../../../src-vscode/files/disk';
+import { filesInTreeOrder, FolderIndex, MAX_ENTRIES } from '../../../src-vscode/index/folder-index';
+import { UNWATCHED } from '../../../src-vscode/pace';
 import { git, project, tempFolder, writeFiles } from '../../rig/files';
 
 const home = tempFolder('home');
