@@ -25,6 +25,7 @@ export const root = project({
   'README.md': '# Demo\n',
   'secret-notes.txt': 'ignored words\n',
   'logo.png': Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 1]),
+  'legacy.txt': 'kept from before\n',
   'my docs/a b.md': 'spaced\n',
   'src/app.ts': 'export const app = 1;\n',
   'src/shapes.ts': SHAPES,
