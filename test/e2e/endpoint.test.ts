@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import https from 'node:https';
 import { after, before, test } from 'node:test';
-import { selfSigned } from '../rig/certificate';
+import { selfSigned } from '../rig/network/certificate';
 import { startEditor } from '../rig/editor';
 import { project } from '../rig/files';
 import { TOKEN } from '../rig/token';

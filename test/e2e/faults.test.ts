@@ -4,9 +4,9 @@ import { startBrowser } from '../rig/browser';
 import { withoutIds } from '../rig/chat';
 import { startChats } from '../rig/chats';
 import { startEditor } from '../rig/editor';
-import { delayLine } from '../rig/fake-window';
+import { delayLine } from '../rig/network/fake-window';
 import { project, writeFiles } from '../rig/files';
-import { occupy, privateRange, release } from '../rig/ports';
+import { occupy, privateRange, release } from '../rig/network/ports';
 import { eventually, until } from '../rig/wait';
 
 const root = project({ 'one.txt': 'one\n', 'two.txt': 'two\n' });

@@ -10,7 +10,7 @@ import { EXTENSION } from '../rig/browser';
 import { startChats } from '../rig/chats';
 import { startEditor } from '../rig/editor';
 import { project, tempFolder } from '../rig/files';
-import { occupy, release } from '../rig/ports';
+import { occupy, release } from '../rig/network/ports';
 import { until } from '../rig/wait';
 
 /** Twice the time after which Chrome stops an idle worker. Here the time itself is what is tested. */

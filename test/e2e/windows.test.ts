@@ -7,10 +7,10 @@ import { pathToFileURL } from 'node:url';
 import { startBrowser } from '../rig/browser';
 import { startChats } from '../rig/chats';
 import { startEditor } from '../rig/editor';
-import { fakeWindow } from '../rig/fake-window';
+import { fakeWindow } from '../rig/network/fake-window';
 import { project } from '../rig/files';
 import { packExtension } from '../rig/helper-extension';
-import { occupy, privateRange, release } from '../rig/ports';
+import { occupy, privateRange, release } from '../rig/network/ports';
 import { eventually, until } from '../rig/wait';
 
 const api = project({ 'main.py': 'api main\n', 'only-api.txt': 'api\n' }, 'api');

@@ -3,7 +3,7 @@ import https from 'node:https';
 import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { build } from 'esbuild';
-import { selfSigned } from './certificate';
+import { selfSigned } from './network/certificate';
 import { SITES } from './pages/sites';
 
 export const ENGINES = [

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { ROOT, tempFolder, writeFiles } from './files';
-import { privateRange } from './ports';
+import { privateRange } from './network/ports';
 import { codeServer, launch } from './programs';
 import { until } from './wait';
 

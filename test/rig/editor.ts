@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium as playwright } from 'playwright-core';
 import { connect } from './client';
 import { startCodeServer } from './code-server';
-import { privateRange } from './ports';
+import { privateRange } from './network/ports';
 import { chromium } from './programs';
 import { until } from './wait';
 

@@ -8,7 +8,7 @@ import { chatIn } from '../rig/chat';
 import { QUIET_SETTINGS, startCodeServer, VSIX } from '../rig/code-server';
 import { startEditor } from '../rig/editor';
 import { ROOT, tempFolder, writeFiles } from '../rig/files';
-import { privateRange } from '../rig/ports';
+import { privateRange } from '../rig/network/ports';
 import { launch, missing, onPath } from '../rig/programs';
 import { until } from '../rig/wait';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import https from 'node:https';
 import { after, before, test } from 'node:test';
 import { postJson } from '../../../src-vscode/commands/post';
-import { selfSigned } from '../../rig/certificate';
+import { selfSigned } from '../../rig/network/certificate';
 
 const tls = selfSigned();
 const received = [];

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { tempFolder } from './files';
+import { tempFolder } from '../files';
 
 /** A throwaway certificate for 127.0.0.1. */
 export function selfSigned() {
