@@ -1,7 +1,7 @@
-import { plainSpaces } from '../../src-shared/spot';
 import type { Composer, Route } from './composer';
 import { committed, LIKE_A_USER } from './events';
 import { ATOM } from './offsets';
+import { plainSpaces } from './plain-spaces';
 
 export type Outcome = 'done' | 'refused' | 'damaged';
 

@@ -1,12 +1,11 @@
+import { plainSpaces } from '../../composers/plain-spaces';
+
 /** A range of a draft, with the draft as it then stood. */
 export interface Spot {
   draft: string;
   start: number;
   end: number;
 }
-
-/** Browsers swap spaces and no-break spaces next to an edit, to keep them visible. */
-export const plainSpaces = (text: string): string => text.replaceAll('\u00a0', ' ');
 
 /** Where the spot's text now starts, after whatever the user has typed since. `undefined` when it is gone. */
 export function locate({ draft, start, end }: Spot, now: string): number | undefined {

@@ -1,13 +1,13 @@
-import type { Item } from '../../src-shared/protocol';
-import { isLive } from '../../src-shared/source-kinds';
-import type { Composer } from '../composers/composer';
-import { childOf, lifetime, listen, onAbort } from './context';
+import type { Item } from '../../../src-shared/protocol';
+import { isLive } from '../../../src-shared/source-kinds';
+import type { Composer } from '../../composers/composer';
+import { showSizes } from '../picker/row-estimates';
+import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
 import { button, el, onClick } from './dom';
-import { placePanel } from './geometry';
 import type { Action } from './keys';
 import { announce, layerNear } from './layer';
+import { placePanel } from './placement';
 import { keyOf, renderRow, type List, type Row } from './rows';
-import { showSizes } from './sizes';
 
 const WIDTH = 560;
 const PAGE_ROWS = 8;

@@ -1,5 +1,5 @@
-import type { Identity, Item } from '../../src-shared/protocol';
-import { isLive, SOURCE_KINDS } from '../../src-shared/source-kinds';
+import type { Identity, Item } from '../../../src-shared/protocol';
+import { isLive, SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { button, el, icon, type IconName } from './dom';
 
 export interface Row {

@@ -1,8 +1,8 @@
-import type { Composer } from '../composers/composer';
-import { composerAt } from '../composers/detect';
-import { chipsOf, refreshAllChips } from './chips';
-import { currentSite, facts, hinted, lifetime, listen } from './context';
-import { syncLink } from './link';
+import type { Composer } from '../../composers/composer';
+import { composerAt } from '../../composers/detect';
+import { chipsOf, refreshAllChips } from '../message/blocks';
+import { currentSite, facts, hinted, lifetime, listen } from '../tab/lifetime';
+import { syncLink } from '../tab/worker-port';
 
 /**
  * A site clears, restores, moves or replaces its composer with no event that we could hear, but it does so

@@ -1,6 +1,6 @@
-import type { TabFacts } from '../messages';
-import { SITE_DEFAULTS } from '../preferences';
-import { siteAt, type Site } from '../sites';
+import type { TabFacts } from '../../messages';
+import { SITE_DEFAULTS } from '../../preferences';
+import { siteAt, type Site } from '../../sites';
 
 /** Ends when the extension is updated or removed. Every lasting listener carries it. */
 export const lifetime = new AbortController();

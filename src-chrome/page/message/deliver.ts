@@ -1,19 +1,19 @@
-import { scanBlocks } from '../../src-shared/block/format';
-import { encodingWarning } from '../../src-shared/block/report';
-import { numberedParts } from '../../src-shared/block/split';
-import type { Block, Delivery } from '../../src-shared/protocol';
-import { isLive } from '../../src-shared/source-kinds';
-import type { Spot } from '../../src-shared/spot';
-import { count, roughly, sizeOf, utf8Length } from '../../src-shared/text';
-import { attachFile } from '../composers/attach';
-import type { Composer } from '../composers/composer';
-import type { LargeChoice } from '../preferences';
-import { chipsOf, filling, keepRecord } from './chips';
-import { currentSite, facts, preferences } from './context';
-import { announce, report, toast } from './layer';
-import { askUser, question } from './question';
-import { keyOf, type Row } from './rows';
-import { copy, spotOfBlock, write } from './writing';
+import { scanBlocks } from '../../../src-shared/block/format';
+import { encodingWarning } from '../../../src-shared/block/report';
+import { numberedParts } from '../../../src-shared/block/split';
+import type { Block, Delivery } from '../../../src-shared/protocol';
+import { isLive } from '../../../src-shared/source-kinds';
+import { count, roughly, sizeOf, utf8Length } from '../../../src-shared/text';
+import { attachFile } from '../../composers/attach';
+import type { Composer } from '../../composers/composer';
+import type { LargeChoice } from '../../preferences';
+import { currentSite, facts, preferences } from '../tab/lifetime';
+import { askUser, question } from '../ui/choice-panel';
+import { announce, report, toast } from '../ui/layer';
+import { keyOf, type Row } from '../ui/rows';
+import { chipsOf, filling, keepRecord } from './blocks';
+import type { Spot } from './draft-range';
+import { copy, spotOfBlock, write } from './edit-queue';
 
 export interface Request {
   /** What the blocks replace. Without it they go in at the caret. */

@@ -1,15 +1,15 @@
-import { scanBlocks } from '../../src-shared/block/format';
-import { reportGroups, summarize } from '../../src-shared/block/report';
-import { count, roughly } from '../../src-shared/text';
-import type { Composer } from '../composers/composer';
-import { attachedAs, labelOf, type Chip, type ChipActions } from './chip-view';
-import { chipsOf } from './chips';
-import { childOf, lifetime, listen, onAbort } from './context';
-import { button, el, icon } from './dom';
-import { addLeftOut } from './fetching';
-import { placePanel } from './geometry';
-import { announce, isOurs, layerNear, report, toast } from './layer';
-import { removeBlock } from './writing';
+import { scanBlocks } from '../../../src-shared/block/format';
+import { reportGroups, summarize } from '../../../src-shared/block/report';
+import { count, roughly } from '../../../src-shared/text';
+import type { Composer } from '../../composers/composer';
+import { addLeftOut } from '../message/add';
+import { chipsOf } from '../message/blocks';
+import { removeBlock } from '../message/edit-queue';
+import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
+import { button, el, icon } from '../ui/dom';
+import { announce, isOurs, layerNear, report, toast } from '../ui/layer';
+import { placePanel } from '../ui/placement';
+import { attachedAs, labelOf, type Chip, type ChipActions } from './chip';
 
 const WIDTH = 720;
 const HEIGHT = 400;

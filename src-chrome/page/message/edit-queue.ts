@@ -1,10 +1,10 @@
-import { scanBlocks } from '../../src-shared/block/format';
-import { BridgeError } from '../../src-shared/errors';
-import { locate, type Spot } from '../../src-shared/spot';
-import { sleep } from '../../src-shared/time';
-import type { Composer } from '../composers/composer';
-import { replaceRange, type Outcome } from '../composers/edit';
-import { listen } from './context';
+import { scanBlocks } from '../../../src-shared/block/format';
+import { BridgeError } from '../../../src-shared/errors';
+import { sleep } from '../../../src-shared/time';
+import type { Composer } from '../../composers/composer';
+import { replaceRange, type Outcome } from '../../composers/edit';
+import { listen } from '../tab/lifetime';
+import { locate, type Spot } from './draft-range';
 
 /** ProseMirror reads a finished word 20 ms after its end. */
 const ENGINE_MS = 50;

@@ -1,10 +1,10 @@
-import type { Item, Workspace } from '../../src-shared/protocol';
-import { mentionsIn } from '../../src-shared/reply/mentions';
-import { SOURCE_KINDS } from '../../src-shared/source-kinds';
-import { currentSite, hinted } from './context';
-import { askWindow } from './link';
-import { itemIn } from './lists';
-import { askAll } from './windows';
+import type { Item, Workspace } from '../../../src-shared/protocol';
+import { mentionsIn } from '../../../src-shared/reply/mentions';
+import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
+import { itemIn } from '../picker/menu';
+import { askAll } from '../tab/ask-windows';
+import { currentSite, hinted } from '../tab/lifetime';
+import { askWindow } from '../tab/worker-port';
 
 /** Finds what the latest reply names. Only the words that may be paths go to VS Code, which says which exist. */
 export function findMentioned(

@@ -1,8 +1,8 @@
-import { caveats } from '../../src-shared/block/report';
-import { roughly } from '../../src-shared/text';
-import type { Composer } from '../composers/composer';
-import type { BlockRecord } from '../messages';
-import { button, el, icon } from './dom';
+import { caveats } from '../../../src-shared/block/report';
+import { roughly } from '../../../src-shared/text';
+import type { Composer } from '../../composers/composer';
+import type { BlockRecord } from '../../messages';
+import { button, el, icon } from '../ui/dom';
 
 export interface Chip {
   id: string;

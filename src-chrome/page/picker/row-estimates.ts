@@ -1,6 +1,6 @@
-import { roughly } from '../../src-shared/text';
-import { askWindow } from './link';
-import { keyOf, type Row } from './rows';
+import { roughly } from '../../../src-shared/text';
+import { askWindow } from '../tab/worker-port';
+import { keyOf, type Row } from '../ui/rows';
 
 /** Sizes are asked for only once the list has come to rest, so they never compete with a search. */
 const REST_MS = 150;

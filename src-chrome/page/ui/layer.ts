@@ -1,7 +1,7 @@
-import { BridgeError, messageOf } from '../../src-shared/errors';
-import { facts, lifetime, onAbort } from './context';
+import { BridgeError, messageOf } from '../../../src-shared/errors';
+import { facts, lifetime, onAbort } from '../tab/lifetime';
 import { button, el, icon } from './dom';
-import css from './page.css';
+import css from './styles/panel.css';
 
 const TOAST_MS = 8000;
 const MAX_TOASTS = 3;

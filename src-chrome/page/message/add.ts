@@ -1,13 +1,13 @@
-import type { Job } from '../../src-shared/peer';
-import type { Block, Identity, Item } from '../../src-shared/protocol';
-import { isLive, type Source } from '../../src-shared/source-kinds';
-import { count } from '../../src-shared/text';
-import type { Composer } from '../composers/composer';
-import type { Chip } from './chip-view';
-import { chipsOf } from './chips';
-import { deliver, replaceBlock, type Request } from './delivery';
-import { report, toast } from './layer';
-import { askWindow, askWorker } from './link';
+import type { Job } from '../../../src-shared/peer';
+import type { Block, Identity, Item } from '../../../src-shared/protocol';
+import { isLive, type Source } from '../../../src-shared/source-kinds';
+import { count } from '../../../src-shared/text';
+import type { Composer } from '../../composers/composer';
+import type { Chip } from '../chips/chip';
+import { askWindow, askWorker } from '../tab/worker-port';
+import { report, toast } from '../ui/layer';
+import { chipsOf } from './blocks';
+import { deliver, replaceBlock, type Request } from './deliver';
 
 export function alreadyAdded({ kind }: Source, { label }: Identity): string {
   if (kind === 'tree') return `The file tree of ${label} is already added.`;

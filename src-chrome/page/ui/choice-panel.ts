@@ -1,8 +1,8 @@
-import type { Composer } from '../composers/composer';
-import { listen, onAbort } from './context';
+import type { Composer } from '../../composers/composer';
+import { listen, onAbort } from '../tab/lifetime';
 import type { Action } from './keys';
 import { isOurs, isShowing, report } from './layer';
-import { Panel } from './panel';
+import { Panel } from './list-panel';
 import type { List, Row } from './rows';
 
 export type Answer = Pick<Row, 'key' | 'icon' | 'label' | 'detail'> & { act: () => Promise<unknown> };

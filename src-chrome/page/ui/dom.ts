@@ -1,4 +1,4 @@
-import { isSourceKind, SOURCE_KINDS, type SourceKind } from '../../src-shared/source-kinds';
+import { isSourceKind, SOURCE_KINDS, type SourceKind } from '../../../src-shared/source-kinds';
 
 type Child = Node | string | false | undefined;
 

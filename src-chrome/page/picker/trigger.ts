@@ -1,6 +1,7 @@
-import { scanBlocks } from '../../src-shared/block/format';
-import { plainSpaces, type Spot } from '../../src-shared/spot';
-import type { Composer } from '../composers/composer';
+import { scanBlocks } from '../../../src-shared/block/format';
+import type { Composer } from '../../composers/composer';
+import { plainSpaces } from '../../composers/plain-spaces';
+import type { Spot } from '../message/draft-range';
 
 const TYPED = ['insertText', 'insertCompositionText'];
 

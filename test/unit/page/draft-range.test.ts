@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { locate } from '../../src-shared/spot';
+import { locate } from '../../../src-chrome/page/message/draft-range';
 
 const spot = { draft: 'fix @auth now', start: 4, end: 9 };
 

@@ -1,8 +1,8 @@
-import { messageOf } from '../../src-shared/errors';
-import { PORT_COUNT, type Workspace } from '../../src-shared/protocol';
-import { sleep } from '../../src-shared/time';
-import { facts } from './context';
-import { askWindow, askWorker } from './link';
+import { messageOf } from '../../../src-shared/errors';
+import { PORT_COUNT, type Workspace } from '../../../src-shared/protocol';
+import { sleep } from '../../../src-shared/time';
+import { facts } from './lifetime';
+import { askWindow, askWorker } from './worker-port';
 
 /** How long a quick window's answer waits for the others, so that the list usually appears once. */
 const TOGETHER_MS = 150;

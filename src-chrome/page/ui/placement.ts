@@ -1,4 +1,4 @@
-import { frameOf } from '../composers/frame';
+import { frameOf } from '../../composers/frame';
 
 const MARGIN = 8;
 const GAP = 6;

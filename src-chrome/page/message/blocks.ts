@@ -1,15 +1,15 @@
-import { openingTags, scanBlocks } from '../../src-shared/block/format';
-import type { Block, Identity, LeftOut } from '../../src-shared/protocol';
-import { estimateTokens } from '../../src-shared/tokens';
-import type { Composer } from '../composers/composer';
-import { frameOf } from '../composers/frame';
-import { renderChips, type Chip, type ChipActions, type Offer } from './chip-view';
-import { childOf, currentSite, lifetime, listen, onAbort } from './context';
-import { el } from './dom';
-import { placeStrip } from './geometry';
-import { followTheme, layerNear } from './layer';
-import { askWorker } from './link';
-import { keyOf } from './rows';
+import { openingTags, scanBlocks } from '../../../src-shared/block/format';
+import type { Block, Identity, LeftOut } from '../../../src-shared/protocol';
+import { estimateTokens } from '../../../src-shared/tokens';
+import type { Composer } from '../../composers/composer';
+import { frameOf } from '../../composers/frame';
+import { renderChips, type Chip, type ChipActions, type Offer } from '../chips/chip';
+import { childOf, currentSite, lifetime, listen, onAbort } from '../tab/lifetime';
+import { askWorker } from '../tab/worker-port';
+import { el } from '../ui/dom';
+import { followTheme, layerNear } from '../ui/layer';
+import { placeStrip } from '../ui/placement';
+import { keyOf } from '../ui/rows';
 
 /** Chips catch up this long after the last key, so a burst of typing costs one look at the text. */
 const QUIET_MS = 120;

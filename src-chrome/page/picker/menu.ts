@@ -1,9 +1,9 @@
-import { MAX_RESULTS, type Found, type Item, type Workspace } from '../../src-shared/protocol';
-import { isLive, LIVE_KINDS, SOURCE_KINDS, sourceId, type Source } from '../../src-shared/source-kinds';
-import { count } from '../../src-shared/text';
-import { preferences } from './context';
-import { keyOf, rowOf, type List, type Row } from './rows';
-import type { Answers } from './windows';
+import { MAX_RESULTS, type Found, type Item, type Workspace } from '../../../src-shared/protocol';
+import { isLive, LIVE_KINDS, SOURCE_KINDS, sourceId, type Source } from '../../../src-shared/source-kinds';
+import { count } from '../../../src-shared/text';
+import type { Answers } from '../tab/ask-windows';
+import { preferences } from '../tab/lifetime';
+import { keyOf, rowOf, type List, type Row } from '../ui/rows';
 
 /** Where a row can lead. */
 export interface Ways {

@@ -1,8 +1,8 @@
-import { BridgeError } from '../../src-shared/errors';
-import type { Handlers, Job, Params, Peer, Result } from '../../src-shared/peer';
-import type { EditorMethods } from '../../src-shared/protocol';
-import { peerOver, type TabMethods, type WorkerMethods } from '../messages';
-import { currentSite, lifetime, listen } from './context';
+import { BridgeError } from '../../../src-shared/errors';
+import type { Handlers, Job, Params, Peer, Result } from '../../../src-shared/peer';
+import type { EditorMethods } from '../../../src-shared/protocol';
+import { peerOver, type TabMethods, type WorkerMethods } from '../../messages';
+import { currentSite, lifetime, listen } from './lifetime';
 
 const RECONNECT_MS = 250;
 /** Typing marks the chat as used, but need not say so on every key. */
