@@ -1,11 +1,27 @@
 // The entry of `npm test`, `npm start` and the other scripts. It is plain JavaScript since it runs before any install.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { parseArgs } from 'node:util';
 
-const [task, ...args] = process.argv.slice(2);
-process.chdir(path.resolve(import.meta.dirname, '../..'));
+const USAGE = `Usage: npm test -- [file or folder]… [options]
+  --name <words>  only the tests with these words in their name
+  --reverse       each file's tests from last to first
+  --shuffle       each file's tests in a random order
+  --seed <n>      the order of an earlier --shuffle`;
+const SCRIPTS = {
+  start: 'test/tools/start.ts',
+  bench: 'test/bench/main.ts',
+  screenshots: 'test/tools/screenshots.ts',
+};
+const UNIT_TESTS = path.normalize('test/unit/');
+const TYPESCRIPT = ['--import', 'tsx'];
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
 
 async function node(...nodeArgs) {
   const child = spawn(process.execPath, nodeArgs, { stdio: 'inherit' });
@@ -15,32 +31,83 @@ async function node(...nodeArgs) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const typescript = (...nodeArgs) => node('--import', 'tsx', ...nodeArgs);
-const testsIn = (folder) =>
-  fs
-    .readdirSync(folder, { recursive: true })
-    .flatMap((name) => (name.endsWith('.test.ts') ? `${folder}/${name}` : []));
-const SCRIPTS = {
-  start: 'test/tools/start.ts',
-  bench: 'test/bench/main.ts',
-  screenshots: 'test/tools/screenshots.ts',
-};
+function parse(args) {
+  const options = {
+    name: { type: 'string' },
+    reverse: { type: 'boolean' },
+    shuffle: { type: 'boolean' },
+    seed: { type: 'string' },
+  };
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    return fail(`${error.message}\n${USAGE}`);
+  }
+}
 
-await node('build.mjs', ...(task === 'unit' ? [] : ['--package']));
-if (task === 'unit') {
-  await typescript('--test', '--test-reporter=spec', ...testsIn('test/unit'));
-} else if (task === 'test') {
-  await typescript('--eval', "const p = require('./test/rig/programs.ts'); p.codeServer(); p.chromium();");
-  const files = args.length
-    ? args
-    : ['test/unit', 'test/release', 'test/e2e'].filter(fs.existsSync).flatMap(testsIn);
-  await typescript(
-    '--test',
-    '--test-reporter=spec',
-    '--test-concurrency=1',
-    '--test-timeout=600000',
-    ...files,
-  );
+/** Undefined when the order is not to be shuffled. */
+function seedOf({ shuffle, seed, reverse }) {
+  if (!shuffle && seed === undefined) return undefined;
+  if (reverse) fail(`Choose --reverse or --shuffle, not both.\n${USAGE}`);
+  if (seed === undefined) return Math.floor(Math.random() * 100_000);
+  return /^\d+$/.test(seed) ? Number(seed) : fail(`The seed must be a whole number.\n${USAGE}`);
+}
+
+function testFilesIn(place) {
+  if (!fs.existsSync(place)) fail(`There is no file or folder ${place}.\n${USAGE}`);
+  const files = fs.statSync(place).isDirectory()
+    ? fs.readdirSync(place, { recursive: true }).map((name) => path.join(place, name))
+    : [place];
+  const tests = files.filter((file) => file.endsWith('.test.ts'));
+  if (tests.length === 0) fail(`No test file is in ${place}.`);
+  return tests.map((file) => path.relative('.', file));
+}
+
+function filesWithName(name, files) {
+  const finder = [...TYPESCRIPT, 'test/tools/find-tests.ts', name, ...files];
+  const stdio = ['ignore', 'pipe', 'inherit'];
+  const { status, stdout } = spawnSync(process.execPath, finder, { stdio, encoding: 'utf8' });
+  if (status !== 0) fail('The test files could not be loaded.');
+  const printed = stdout.split('\n');
+  const matching = files.filter((file) => printed.includes(file));
+  if (matching.length === 0) fail(`No test has "${name}" in its name.`);
+  return matching;
+}
+
+async function runTests(args, defaultFolders) {
+  const { values, positionals } = parse(args);
+  const { name, reverse } = values;
+  const seed = seedOf(values);
+  const places = positionals.length > 0 ? positionals : defaultFolders.filter(fs.existsSync);
+  let files = [...new Set(places.flatMap(testFilesIn))];
+
+  await node('build.mjs');
+  if (name !== undefined) files = filesWithName(name, files);
+
+  const flags = ['--test', '--test-reporter=spec', '--test-timeout=600000'];
+  if (files.some((file) => !file.startsWith(UNIT_TESTS))) {
+    await node('build.mjs', '--package');
+    const install =
+      "const programs = require('./test/rig/programs.ts'); programs.codeServer(); programs.chromium();";
+    await node(...TYPESCRIPT, '--eval', install);
+    flags.push('--test-concurrency=1');
+  }
+  if (name !== undefined || reverse || seed !== undefined) {
+    process.env.TEST_CHOICE = JSON.stringify({ name, reverse, seed });
+    flags.push('--import', './test/tools/choose-tests.ts');
+  }
+  if (seed !== undefined) process.on('exit', () => console.log(`To repeat this order, add --seed ${seed}`));
+  await node(...TYPESCRIPT, ...flags, ...files);
+}
+
+const [task, ...args] = process.argv.slice(2);
+process.chdir(path.resolve(import.meta.dirname, '../..'));
+
+if (task === 'test') {
+  await runTests(args, ['test/unit', 'test/release', 'test/e2e']);
+} else if (task === 'unit') {
+  await runTests(args, ['test/unit']);
 } else {
-  await typescript(SCRIPTS[task], ...args);
+  await node('build.mjs', '--package');
+  await node(...TYPESCRIPT, SCRIPTS[task], ...args);
 }
