@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { withoutIds } from '../rig/chat';
-import { ENGINES } from '../rig/chats';
-import { eventually, until } from '../rig/wait';
-import { asked, block, chat, code, hasChips, holds, LARGE, open } from './scenes/any-site';
+import { withoutIds } from '../../rig/chat';
+import { ENGINES } from '../../rig/chats';
+import { eventually, until } from '../../rig/wait';
+import { asked, block, chat, code, hasChips, holds, LARGE, open } from '../scenes/any-site';
 
 for (const { name, url } of ENGINES) {
   describe(name, () => {

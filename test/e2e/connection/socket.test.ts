@@ -5,12 +5,12 @@ import net from 'node:net';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
-import { connect } from '../rig/client';
-import { git, writeFiles } from '../rig/files';
-import { seeded } from '../rig/random';
-import { eventually, until } from '../rig/wait';
-import { client, code, editor, file, filesOf, folder, found, outside, root } from './scenes/odd-files';
+import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
+import { connect } from '../../rig/client';
+import { git, writeFiles } from '../../rig/files';
+import { seeded } from '../../rig/random';
+import { eventually, until } from '../../rig/wait';
+import { client, code, editor, file, filesOf, folder, found, outside, root } from '../scenes/odd-files';
 
 describe('who may connect', () => {
   test('the port is announced, with a way to silence that', async () => {

@@ -4,14 +4,14 @@ import http from 'node:http';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
-import { startBareBrowser } from '../rig/bare-browser';
-import { EXTENSION } from '../rig/browser';
-import { startChats } from '../rig/chats';
-import { startEditor } from '../rig/editor';
-import { project, tempFolder } from '../rig/files';
-import { occupy, release } from '../rig/network/ports';
-import { until } from '../rig/wait';
+import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
+import { startBareBrowser } from '../../rig/bare-browser';
+import { EXTENSION } from '../../rig/browser';
+import { startChats } from '../../rig/chats';
+import { startEditor } from '../../rig/editor';
+import { project, tempFolder } from '../../rig/files';
+import { occupy, release } from '../../rig/network/ports';
+import { until } from '../../rig/wait';
 
 /** Twice the time after which Chrome stops an idle worker. Here the time itself is what is tested. */
 const IDLE_MS = 65_000;

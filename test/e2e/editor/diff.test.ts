@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { startEditor } from '../rig/editor';
-import { git, project, writeFiles } from '../rig/files';
-import { seeded } from '../rig/random';
-import { TOKEN } from '../rig/token';
-import { eventually } from '../rig/wait';
+import { startEditor } from '../../rig/editor';
+import { git, project, writeFiles } from '../../rig/files';
+import { seeded } from '../../rig/random';
+import { TOKEN } from '../../rig/token';
+import { eventually } from '../../rig/wait';
 
 const random = seeded(3);
 const keyLine = () => Buffer.from(Array.from({ length: 48 }, () => random.int(256))).toString('base64');

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
-import { writeFiles } from '../rig/files';
-import { eventually } from '../rig/wait';
-import { browser, chat, fileBlock, hasChips, holds, root } from './scenes/demo';
+import { writeFiles } from '../../rig/files';
+import { eventually } from '../../rig/wait';
+import { browser, chat, fileBlock, hasChips, holds, root } from '../scenes/demo';
 
 describe('chips and toasts', () => {
   test('a duplicate is refused with the picker left open, and a changed one can be updated in place', async () => {

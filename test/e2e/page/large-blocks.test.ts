@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { withoutIds } from '../rig/chat';
-import { until } from '../rig/wait';
+import { withoutIds } from '../../rig/chat';
+import { until } from '../../rig/wait';
 import {
   asked,
   block,
@@ -14,7 +14,7 @@ import {
   LARGE,
   open,
   section,
-} from './scenes/any-site';
+} from '../scenes/any-site';
 
 describe('large blocks', () => {
   const url = 'https://chatgpt.com/';

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { after, before, beforeEach, describe, test } from 'node:test';
-import { startBrowser } from '../rig/browser';
-import { withoutIds } from '../rig/chat';
-import { startChats } from '../rig/chats';
-import { startEditor } from '../rig/editor';
-import { delayLine } from '../rig/network/fake-window';
-import { project, writeFiles } from '../rig/files';
-import { occupy, privateRange, release } from '../rig/network/ports';
-import { eventually, until } from '../rig/wait';
+import { startBrowser } from '../../rig/browser';
+import { withoutIds } from '../../rig/chat';
+import { startChats } from '../../rig/chats';
+import { startEditor } from '../../rig/editor';
+import { delayLine } from '../../rig/network/fake-window';
+import { project, writeFiles } from '../../rig/files';
+import { occupy, privateRange, release } from '../../rig/network/ports';
+import { eventually, until } from '../../rig/wait';
 
 const root = project({ 'one.txt': 'one\n', 'two.txt': 'two\n' });
 const block = (name) =>

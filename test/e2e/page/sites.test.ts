@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { withoutIds } from '../rig/chat';
-import { eventually, until } from '../rig/wait';
-import { block, browser, chat, code, hasChips, holds, open, restartBrowser } from './scenes/any-site';
+import { withoutIds } from '../../rig/chat';
+import { eventually, until } from '../../rig/wait';
+import { block, browser, chat, code, hasChips, holds, open, restartBrowser } from '../scenes/any-site';
 
 describe('pages that change', () => {
   const url = 'https://chatgpt.com/';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { withoutIds } from '../rig/chat';
-import { eventually, until } from '../rig/wait';
-import { APP, chat, code, fileBlock, hasChips, holds, root, SHAPES } from './scenes/demo';
+import { withoutIds } from '../../rig/chat';
+import { eventually, until } from '../../rig/wait';
+import { APP, chat, code, fileBlock, hasChips, holds, root, SHAPES } from '../scenes/demo';
 
 describe('the menu', () => {
   test('lists the editor, the folder and the live sources, with no headers for one folder', async () => {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { chatIn, withoutIds } from '../rig/chat';
-import { eventually, until } from '../rig/wait';
-import { APP, browser, chat, code, editor, fileBlock, hasChips, holds, root, SHAPES } from './scenes/demo';
+import { chatIn, withoutIds } from '../../rig/chat';
+import { eventually, until } from '../../rig/wait';
+import { APP, browser, chat, code, editor, fileBlock, hasChips, holds, root, SHAPES } from '../scenes/demo';
 
 describe('from VS Code', () => {
   const snippet = (lines, text) =>

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { startEditor } from '../rig/editor';
-import { project, writeFiles } from '../rig/files';
-import { eventually } from '../rig/wait';
+import { startEditor } from '../../rig/editor';
+import { project, writeFiles } from '../../rig/files';
+import { eventually } from '../../rig/wait';
 
 const lines = (length, line) => Array.from({ length }, (_, n) => `${line(n)}\n`).join('');
 

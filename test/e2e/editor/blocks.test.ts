@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { writeFiles } from '../rig/files';
-import { eventually } from '../rig/wait';
+import { writeFiles } from '../../rig/files';
+import { eventually } from '../../rig/wait';
 import {
   client,
   code,
@@ -14,7 +14,7 @@ import {
   reasonsOf,
   root,
   TOKEN,
-} from './scenes/odd-files';
+} from '../scenes/odd-files';
 
 describe('blocks', () => {
   test('have the contract’s metadata, with files in tree order', async () => {

@@ -1,14 +1,14 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { after, before, test } from 'node:test';
-import { estimateTokens } from '../../src-shared/tokens';
-import { startBrowser } from '../rig/browser';
-import { startChats } from '../rig/chats';
-import { startEditor } from '../rig/editor';
-import { git, project, writeFiles } from '../rig/files';
-import { FLOOD } from '../rig/flood';
-import { TOKEN } from '../rig/token';
-import { eventually } from '../rig/wait';
+import { estimateTokens } from '../../../src-shared/tokens';
+import { startBrowser } from '../../rig/browser';
+import { startChats } from '../../rig/chats';
+import { startEditor } from '../../rig/editor';
+import { git, project, writeFiles } from '../../rig/files';
+import { FLOOD } from '../../rig/flood';
+import { TOKEN } from '../../rig/token';
+import { eventually } from '../../rig/wait';
 
 const PASSWORD = 'tulip-lantern';
 const MAIN = `function total(prices) {

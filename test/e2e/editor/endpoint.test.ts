@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import https from 'node:https';
 import { after, before, test } from 'node:test';
-import { selfSigned } from '../rig/network/certificate';
-import { startEditor } from '../rig/editor';
-import { project } from '../rig/files';
-import { TOKEN } from '../rig/token';
-import { eventually, until } from '../rig/wait';
+import { selfSigned } from '../../rig/network/certificate';
+import { startEditor } from '../../rig/editor';
+import { project } from '../../rig/files';
+import { TOKEN } from '../../rig/token';
+import { eventually, until } from '../../rig/wait';
 
 let editor, window, client, server, endpoint;
 const posts = [];

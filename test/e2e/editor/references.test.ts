@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { startEditor } from '../rig/editor';
-import { project } from '../rig/files';
-import { TOKEN } from '../rig/token';
+import { startEditor } from '../../rig/editor';
+import { project } from '../../rig/files';
+import { TOKEN } from '../../rig/token';
 
 let editor, window;
 
