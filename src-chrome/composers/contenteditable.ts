@@ -1,29 +1,32 @@
 import type { Composer } from './composer';
-import { announceInput, escapeHtml } from './events';
-import { domText, endsBareLine, selectedRange } from './offsets';
+import { dispatchInput, escapeHtml } from './events';
+import { domText, endsLineWithoutBreak, selectedRange } from './dom-text';
 
+/** An editable element with no editor library behind it. */
 export function contenteditable(element: HTMLElement): Composer {
-  function padded(text: string): string {
+  /** A browser starts no new line after the last \n of an element, so text that ends there needs a second. */
+  function withVisibleLineEnd(text: string): string {
     const range = selectedRange(element);
-    return text.endsWith('\n') && range && endsBareLine(element, range) ? `${text}\n` : text;
+    const needsSecond = text.endsWith('\n') && range && endsLineWithoutBreak(element, range);
+    return needsSecond ? `${text}\n` : text;
   }
 
   function byCommand(text: string): void {
-    const html = `<span style="white-space:pre-wrap">${escapeHtml(padded(text))}</span>`;
+    const html = `<span style="white-space:pre-wrap">${escapeHtml(withVisibleLineEnd(text))}</span>`;
     document.execCommand(text ? 'insertHTML' : 'delete', false, html);
   }
 
-  /** Cannot be undone. */
+  /** Ctrl+Z cannot undo this. */
   function byDom(text: string): void {
     const range = selectedRange(element);
     if (!range) return;
     const span = document.createElement('span');
     span.style.whiteSpace = 'pre-wrap';
-    span.textContent = padded(text);
+    span.textContent = withVisibleLineEnd(text);
     range.deleteContents();
     if (text) range.insertNode(span);
     range.collapse();
-    announceInput(element, text);
+    dispatchInput(element, text);
   }
 
   return { ...domText(element), engine: 'contenteditable', routes: [byCommand, byDom] };

@@ -4,6 +4,7 @@ import { lexical } from './lexical';
 import { paragraphs } from './paragraphs';
 import { textarea } from './textarea';
 
+/** An `@` typed into a code editor on the page, such as a canvas, is code. */
 const CODE_EDITORS = '.monaco-editor,.cm-editor,.CodeMirror,.ace_editor';
 
 const known = new WeakMap<HTMLElement, Composer>();
@@ -17,14 +18,15 @@ export function composerAt(target: EventTarget | null): Composer | undefined {
   return composer;
 }
 
+/** The textarea, or the outermost editable element around the target. */
 function writableAt(target: EventTarget | null): HTMLElement | undefined {
   if (target instanceof HTMLTextAreaElement) return target.readOnly || target.disabled ? undefined : target;
-  let host = target instanceof Text ? target.parentElement : target;
-  if (!(host instanceof HTMLElement) || host instanceof HTMLInputElement || !host.isContentEditable) {
-    return undefined;
-  }
-  while (host instanceof HTMLElement && host.parentElement?.isContentEditable) host = host.parentElement;
-  return host as HTMLElement;
+  const element = target instanceof Text ? target.parentElement : target;
+  if (!(element instanceof HTMLElement) || element instanceof HTMLInputElement) return undefined;
+  if (!element.isContentEditable) return undefined;
+  let outermost = element;
+  while (outermost.parentElement?.isContentEditable) outermost = outermost.parentElement;
+  return outermost;
 }
 
 function create(element: HTMLElement): Composer {

@@ -1,17 +1,22 @@
 import type { Composer, Route } from './composer';
+import { ATOM } from './dom-text';
 import { committed, LIKE_A_USER } from './events';
-import { ATOM } from './offsets';
 import { plainSpaces } from './plain-spaces';
+import { watchUser } from './watch-user';
 
+/**
+ * 'refused' leaves the draft as it was, but for what the user typed meanwhile. 'damaged' means that the site
+ * changed our edit and the draft could not be restored.
+ */
 export type Outcome = 'done' | 'refused' | 'damaged';
 
 /** How long a site gets to cut or revert an edit. A hidden tab delays the site's timers as it does ours. */
 const OBJECTION_MS = 30;
 
-/**
- * Replaces a range of the draft and reads the result back. 'refused' leaves the draft as it was, but for what the
- * user typed meanwhile; 'damaged' means that it could not be restored.
- */
+/** Our removal, our text and the site's cut may each be a step in the engine's history. */
+const MAX_UNDO_STEPS = 3;
+
+/** Replaces a range of the draft, trying each route until the draft reads back as it should. */
 export async function replaceRange(
   composer: Composer,
   start: number,
@@ -19,38 +24,42 @@ export async function replaceRange(
   text: string,
 ): Promise<Outcome> {
   const { element } = composer;
-  const elsewhere = otherField(element);
+  const otherField = otherFocusedField(element);
   if (!focus(element)) return 'refused';
   await committed();
   const draft = composer.read();
   if (start < 0 || start > end || end > draft.length) return 'refused';
-  const [head, old, tail] = [draft.slice(0, start), draft.slice(start, end), draft.slice(end)];
+  const head = draft.slice(0, start);
+  const replaced = draft.slice(start, end);
+  const tail = draft.slice(end);
   const fromBottom = element.scrollHeight - element.scrollTop;
+  // What the user types while we wait lands after our text, and has to be kept.
   let typed = '';
 
   for (const route of composer.routes) {
     await write(composer, route, start, end, text);
-    const watching = watchUser(element);
+    const watching = watchUser(element, OBJECTION_MS);
     placeCaret(composer, start + text.length + typed.length, head + text + typed + tail);
     // Not every engine scrolls to the caret, which has moved down by as much as the text has grown.
     if (text) element.scrollTop = element.scrollHeight - fromBottom;
-    elsewhere?.focus({ preventScroll: true });
+    otherField?.focus({ preventScroll: true });
     const user = await watching;
     typed += user.typed;
     const result = composer.read();
+    // The browser may swap the kinds of space around our text, but the text itself must be exact.
     if (alike(result, head + text + typed + tail) && result.startsWith(text, start)) return 'done';
 
-    const restored = head + old + typed + tail;
+    const restored = head + replaced + typed + tail;
     if (!(await restore(composer, restored))) return 'damaged';
     placeCaret(composer, end + typed.length, restored);
-    elsewhere?.focus({ preventScroll: true });
+    otherField?.focus({ preventScroll: true });
     if (user.movedOn) break;
   }
   return 'refused';
 }
 
 /** A field that the user has gone on to. It gets the focus back before their next key, which could be Enter. */
-function otherField(composer: HTMLElement): HTMLElement | undefined {
+function otherFocusedField(composer: HTMLElement): HTMLElement | undefined {
   const active = document.activeElement as HTMLElement | null;
   return active && active !== composer && active.matches(':read-write') ? active : undefined;
 }
@@ -68,64 +77,29 @@ async function write(
   end: number,
   text: string,
 ): Promise<void> {
-  if ((start === end && !text) || !focus(composer.element)) return;
+  if (start === end && !text) return;
+  if (!focus(composer.element)) return;
   composer.select(start, end);
   await committed();
   await route(text);
   await committed();
 }
 
+/** Moves the caret only in the `expected` draft, since in any other the offset would mean something else. */
 function placeCaret(composer: Composer, offset: number, expected: string): void {
   const caret = composer.caret();
   if (caret?.start === offset && caret.end === offset) return;
   if (alike(composer.read(), expected)) composer.select(offset, offset);
 }
 
+/** Equal, but for spaces that became no-break spaces or the reverse. */
 function alike(a: string, b: string): boolean {
   return a === b || plainSpaces(a) === plainSpaces(b);
 }
 
-/**
- * Waits for the site to object, and notes what the user types at the caret meanwhile. Any other action ends the
- * wait. The caller then resumes in a microtask, and is finished before that action takes effect.
- */
-function watchUser(element: HTMLElement): Promise<{ typed: string; movedOn: boolean }> {
-  return new Promise((resolve) => {
-    const watching = new AbortController();
-    let typed = '';
-
-    function finish(movedOn: boolean): void {
-      watching.abort();
-      resolve({ typed, movedOn });
-    }
-
-    function onAction(event: Event): void {
-      if (!event.isTrusted || (event instanceof KeyboardEvent && isTyping(event))) return;
-      if (event instanceof InputEvent && event.inputType === 'insertText' && event.target === element) {
-        typed += event.data ?? '';
-      } else finish(true);
-    }
-
-    for (const type of ['keydown', 'beforeinput', 'compositionstart', 'paste', 'pointerdown']) {
-      addEventListener(type, onAction, { capture: true, signal: watching.signal });
-    }
-    setTimeout(() => finish(false), OBJECTION_MS);
-  });
-}
-
-function isTyping({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
-  return key === 'Shift' || (key.length === 1 && !ctrlKey && !metaKey);
-}
-
-/** Rewrites only the part that differs, so that formatting and atoms around it stay. */
+/** Rewrites only the range that differs, so that formatting and atoms around it stay. */
 async function restore(composer: Composer, draft: string): Promise<boolean> {
-  // Only the engine's history can bring an atom back. Our removal, our text and the site's cut may be a step each.
-  for (let step = 0; step < 3 && atoms(composer.read()) < atoms(draft); step++) {
-    composer.element.dispatchEvent(
-      new InputEvent('beforeinput', { ...LIKE_A_USER, inputType: 'historyUndo' }),
-    );
-    await committed();
-  }
+  await undoUntilAtomsReturn(composer, countAtoms(draft));
   for (const route of composer.routes) {
     const now = composer.read();
     if (alike(now, draft)) return true;
@@ -136,18 +110,29 @@ async function restore(composer: Composer, draft: string): Promise<boolean> {
   return alike(composer.read(), draft);
 }
 
-function atoms(text: string): number {
-  return text.split(ATOM).length - 1;
+/** Only the engine's history can bring an atom back, since no text can stand for one. */
+async function undoUntilAtomsReturn(composer: Composer, atoms: number): Promise<void> {
+  for (let step = 0; step < MAX_UNDO_STEPS; step++) {
+    if (countAtoms(composer.read()) >= atoms) return;
+    const undo = new InputEvent('beforeinput', { ...LIKE_A_USER, inputType: 'historyUndo' });
+    composer.element.dispatchEvent(undo);
+    await committed();
+  }
 }
 
-/** How many code units two texts share at each end, without parting a surrogate pair. */
+const countAtoms = (text: string): number => text.split(ATOM).length - 1;
+
+const HIGH_SURROGATE = /[\ud800-\udbff]/;
+const LOW_SURROGATE = /[\udc00-\udfff]/;
+
+/** How many code units two texts share at each end, without cutting an emoji's surrogate pair. */
 function sharedEnds(a: string, b: string): { before: number; after: number } {
   const most = Math.min(a.length, b.length);
   let before = 0;
   while (before < most && a[before] === b[before]) before++;
-  if (/[\ud800-\udbff]/.test(a.charAt(before - 1))) before--;
+  if (HIGH_SURROGATE.test(a.charAt(before - 1))) before--;
   let after = 0;
   while (before + after < most && a.at(-1 - after) === b.at(-1 - after)) after++;
-  if (/[\udc00-\udfff]/.test(a.charAt(a.length - after))) after--;
+  if (LOW_SURROGATE.test(a.charAt(a.length - after))) after--;
   return { before, after };
 }

@@ -1,14 +1,18 @@
-/** Lets the engine catch up. Each commits in a microtask, or in one that the first queues. */
+/** More than any engine needs: each commits an edit in a microtask, or in one that the first queues. */
+const MICROTASKS_TO_COMMIT = 8;
+
+/** Lets the engine catch up with an edit. It waits for no task, so no key press can come in between. */
 export async function committed(): Promise<void> {
-  for (let turn = 0; turn < 8; turn++) await Promise.resolve();
+  for (let turn = 0; turn < MICROTASKS_TO_COMMIT; turn++) await Promise.resolve();
 }
 
+/** The flags that the browser sets on an event of the user's own. */
 export const LIKE_A_USER = { bubbles: true, cancelable: true, composed: true };
 
-export function transfer(type: string, data: string): DataTransfer {
-  const result = new DataTransfer();
-  result.setData(type, data);
-  return result;
+export function transferOf(type: string, data: string): DataTransfer {
+  const transfer = new DataTransfer();
+  transfer.setData(type, data);
+  return transfer;
 }
 
 export function paste(element: HTMLElement, clipboardData: DataTransfer): void {
@@ -16,8 +20,8 @@ export function paste(element: HTMLElement, clipboardData: DataTransfer): void {
 }
 
 /** Sites turn a long paste into an attachment, the strictest above 2,500 characters. */
-export function pasteInPieces(element: HTMLElement, text: string): void {
-  for (const [piece] of text.matchAll(/.{1,1000}/gsu)) paste(element, transfer('text/plain', piece));
+export function pasteInChunks(element: HTMLElement, text: string): void {
+  for (const [chunk] of text.matchAll(/.{1,1000}/gsu)) paste(element, transferOf('text/plain', chunk));
 }
 
 export function pressBackspace(element: HTMLElement): void {
@@ -26,7 +30,7 @@ export function pressBackspace(element: HTMLElement): void {
 }
 
 /** Tells the page of an edit that the browser did not make. */
-export function announceInput(element: HTMLElement, text: string): void {
+export function dispatchInput(element: HTMLElement, text: string): void {
   const inputType = text ? 'insertText' : 'deleteContentBackward';
   element.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true, inputType }));
 }

@@ -1,6 +1,6 @@
 import type { Composer } from './composer';
-import { LIKE_A_USER, pasteInPieces, pressBackspace, transfer } from './events';
-import { domText } from './offsets';
+import { LIKE_A_USER, pasteInChunks, pressBackspace, transferOf } from './events';
+import { domText } from './dom-text';
 
 /** Lexical reverts what is written into its DOM, so every edit is an event that it acts on. */
 export function lexical(element: HTMLElement): Composer {
@@ -9,12 +9,13 @@ export function lexical(element: HTMLElement): Composer {
   }
 
   function byInput(text: string): void {
-    if (text) beforeInput({ inputType: 'insertReplacementText', dataTransfer: transfer('text/plain', text) });
+    if (text)
+      beforeInput({ inputType: 'insertReplacementText', dataTransfer: transferOf('text/plain', text) });
     else pressBackspace(element);
   }
 
   function byPaste(text: string): void {
-    if (text) pasteInPieces(element, text);
+    if (text) pasteInChunks(element, text);
     else beforeInput({ inputType: 'deleteByCut' });
   }
 

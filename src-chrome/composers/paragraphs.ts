@@ -1,6 +1,6 @@
 import type { Composer } from './composer';
-import { committed, escapeHtml, paste, pasteInPieces, pressBackspace, transfer } from './events';
-import { BLOCKS, domText, selectedRange } from './offsets';
+import { committed, escapeHtml, paste, pasteInChunks, pressBackspace, transferOf } from './events';
+import { BLOCK_ELEMENTS, domText, selectedRange } from './dom-text';
 
 /** ProseMirror, Tiptap and Quill keep one paragraph a line, and adopt what is written into their DOM. */
 export function paragraphs(element: HTMLElement, engine: 'ProseMirror' | 'Quill'): Composer {
@@ -17,49 +17,62 @@ export function paragraphs(element: HTMLElement, engine: 'ProseMirror' | 'Quill'
 
   function byPaste(text: string): void {
     if (!text) document.execCommand('delete');
-    else if (engine === 'Quill') pasteInPieces(element, text);
-    else paste(element, transfer('text/html', slice(text)));
+    else if (engine === 'Quill') pasteInChunks(element, text);
+    else paste(element, transferOf('text/html', proseMirrorHtml(text)));
   }
 
   return { ...domText(element), engine, routes: [byDom, byPaste] };
 }
 
-/** Splits the caret's paragraph by moving nodes, so that marks and atoms on both sides survive. */
+/** Writes at the caret, one paragraph for each line, and puts the caret after the text. */
 function writeLines(root: HTMLElement, caret: Range, text: string): void {
   const { startContainer } = caret;
-  const paragraph = (
-    startContainer instanceof Element ? startContainer : startContainer.parentElement
-  )?.closest(BLOCKS);
+  const parent = startContainer instanceof Element ? startContainer : startContainer.parentElement;
+  const paragraph = parent?.closest(BLOCK_ELEMENTS);
   if (!paragraph || paragraph === root || !root.contains(paragraph)) return;
 
-  const [first = '', ...lines] = paragraph.matches('pre') ? [text] : text.split('\n');
+  // A code block keeps its line ends as text.
+  const lines = paragraph.matches('pre') ? [text] : text.split('\n');
   const range = caret.cloneRange();
-  let last = new Text(first);
-  if (lines.length === 0) {
-    range.insertNode(last);
-  } else {
-    range.setEnd(paragraph, paragraph.childNodes.length);
-    const tail = range.extractContents();
-    paragraph.append(first || document.createElement('br'));
-    const added = document.createDocumentFragment();
-    for (const [index, line] of lines.entries()) {
-      const next = paragraph.localName === 'li' ? paragraph.cloneNode() : document.createElement('p');
-      last = next.appendChild(new Text(line));
-      if (index === lines.length - 1) next.appendChild(tail);
-      if (!line && !next.textContent && next.lastChild?.nodeName !== 'BR') {
-        next.appendChild(document.createElement('br'));
-      }
-      added.append(next);
-    }
-    paragraph.after(added);
-  }
-  getSelection()?.collapse(last, last.length);
+  const lastLine = lines.length === 1 ? insertText(range, text) : splitParagraph(paragraph, range, lines);
+  getSelection()?.collapse(lastLine, lastLine.length);
 }
 
-/** As ProseMirror itself would copy it. A plain paste loses blank lines, and Tiptap reads it as Markdown. */
-function slice(text: string): string {
-  return escapeHtml(text)
-    .split('\n')
-    .map((line, index) => `<p${index ? '' : ' data-pm-slice="1 1 []"'}>${line}</p>`)
-    .join('');
+function insertText(caret: Range, text: string): Text {
+  const node = new Text(text);
+  caret.insertNode(node);
+  return node;
+}
+
+/**
+ * Ends the paragraph with the first line, adds one for each further line, and gives the last line's node. What
+ * stood after the caret is moved behind that line, not rewritten, so its formatting and atoms survive.
+ */
+function splitParagraph(paragraph: Element, caret: Range, [firstLine, ...furtherLines]: string[]): Text {
+  caret.setEnd(paragraph, paragraph.childNodes.length);
+  const afterCaret = caret.extractContents();
+  paragraph.append(firstLine || document.createElement('br'));
+
+  const lineNodes = furtherLines.map((line) => new Text(line));
+  const lastLine = lineNodes.at(-1)!;
+  const added = document.createDocumentFragment();
+  for (const line of lineNodes) {
+    const next = paragraph.localName === 'li' ? paragraph.cloneNode() : document.createElement('p');
+    next.appendChild(line);
+    if (line === lastLine) next.appendChild(afterCaret);
+    // An empty paragraph has no height without a break.
+    const isEmpty = line.length === 0 && !next.textContent;
+    if (isEmpty && next.lastChild?.nodeName !== 'BR') next.appendChild(document.createElement('br'));
+    added.append(next);
+  }
+  paragraph.after(added);
+  return lastLine;
+}
+
+/** The text as ProseMirror itself would copy it. A plain paste loses blank lines, and Tiptap reads it as Markdown. */
+function proseMirrorHtml(text: string): string {
+  const [firstLine, ...furtherLines] = escapeHtml(text).split('\n');
+  // "1 1" leaves the first and last paragraphs open, so that they join the text on either side of the caret.
+  const first = `<p data-pm-slice="1 1 []">${firstLine}</p>`;
+  return first + furtherLines.map((line) => `<p>${line}</p>`).join('');
 }

@@ -1,19 +1,20 @@
 import type { Composer } from './composer';
-import { announceInput, escapeHtml } from './events';
+import { dispatchInput, escapeHtml } from './events';
 
 export function textarea(element: HTMLTextAreaElement): Composer {
-  /** `insertText` would do, but it costs by the line: over 20 s for 100 KB. */
+  /** Inserts as HTML, since `insertText` is slow for each line and takes over 20 s for 100 KB. */
   function byCommand(text: string): void {
     document.execCommand(text ? 'insertHTML' : 'delete', false, escapeHtml(text));
   }
 
-  /** Cannot be undone, and the browser does not hold it to `maxlength`. */
+  /** Ctrl+Z cannot undo this. The browser does not apply `maxlength` to it, so that is done here. */
   function byValue(text: string): void {
     const { selectionStart, selectionEnd, maxLength, textLength } = element;
     const growth = text.length - (selectionEnd - selectionStart);
-    if (growth > 0 && maxLength >= 0 && textLength + growth > maxLength) return;
+    const hasLimit = maxLength >= 0;
+    if (hasLimit && growth > 0 && textLength + growth > maxLength) return;
     element.setRangeText(text, selectionStart, selectionEnd, 'end');
-    announceInput(element, text);
+    dispatchInput(element, text);
   }
 
   return {
