@@ -1,4 +1,5 @@
 import type { Report } from '../src-shared/block/report';
+// What the chat tabs, the popup and the worker ask of each other, over Chrome's ports.
 import { Peer, type Handlers } from '../src-shared/peer';
 import type { Block, Delivery, EditorMethods, Workspace } from '../src-shared/protocol';
 
@@ -13,6 +14,7 @@ export interface Status {
   foreign: number[];
 }
 
+/** What a chat tab adds to the popup's diagnostics. */
 export interface TabFacts {
   engine?: string;
   /** A code only, since a message may name a file. */
@@ -21,9 +23,13 @@ export interface TabFacts {
 
 /** What the worker answers, to chat tabs and to the popup. */
 export type WorkerMethods = {
+  /** With `reconnect`, ports that refused us are tried again first. */
   status: (params: { reconnect?: boolean }) => Status;
+  /** Passes a request on to one VS Code window. */
   relay: (params: { windowId: string; method: keyof EditorMethods; params: object }) => unknown;
+  /** The chat that was used last gets what VS Code sends. */
   chat_used: (params: { host: string; usedAt: number }) => object;
+  /** Keeps a block's record, so that its chip survives a reload of the tab. */
   remember: (params: { record: BlockRecord }) => object;
   recall: (params: { ids: string[] }) => Record<string, BlockRecord>;
   tab_facts: (params: { tabId: number }) => TabFacts;
@@ -31,12 +37,15 @@ export type WorkerMethods = {
 
 /** What a chat tab answers. */
 export type TabMethods = {
+  /** `deadline` is a time, as from `Date.now()`. Once it has passed the block is refused. */
   insert_block: (params: { block: Block; deadline: number }) => { delivery: Delivery };
   facts: (params: object) => TabFacts;
 };
 
+/** What the popup answers. */
 export type NoMethods = Record<never, never>;
 
+/** Requests that are still waiting when the port closes fail with `lostMessage`. */
 export function peerOver<Theirs extends WorkerMethods | TabMethods, Ours extends NoMethods>(
   port: chrome.runtime.Port,
   handlers: Handlers<Ours>,

@@ -1,8 +1,12 @@
-/** Selectors are hints. The composer comes from the focus, so a stale one costs only a convenience. */
+/**
+ * The four selectors are only hints. The composer is whichever text box has the focus, so when a site changes
+ * its markup the picker still works, and only a convenience such as the last reply's paths is lost.
+ */
 export interface Site {
   name: string;
+  /** Preferences are stored under the first, so it must stay first. */
   hosts: string[];
-  /** Set when only a part of the host is a chat. */
+  /** Set when the chat is only one path of the host, as in `github.com/copilot`. */
   path?: string;
   composer?: string;
   replies?: string;
@@ -15,49 +19,145 @@ export interface Site {
 const ASSISTANT = '[data-message-author-role="assistant"]';
 const ANY_FILE = 'input[type="file"]';
 
-// prettier-ignore
 export const SITES: Site[] = [
-  { name: 'ChatGPT', hosts: ['chatgpt.com'], composer: '#prompt-textarea, form[data-chatgpt-composer] .ProseMirror', replies: `${ASSISTANT}, [data-chatgpt-search-unit-key$=":assistant"]`, fileInput: `form ${ANY_FILE}:not([accept])`, maxChars: 139_000 },
-  { name: 'Claude', hosts: ['claude.ai'], composer: '[data-testid="chat-input"]', replies: '.font-claude-response', fileInput: 'input[data-testid="file-upload"]' },
-  { name: 'Gemini', hosts: ['gemini.google.com'], composer: 'rich-textarea .ql-editor', replies: 'model-response', dropZone: 'div[xapfileselectordropzone]' },
-  { name: 'AI Studio', hosts: ['aistudio.google.com'], composer: 'ms-prompt-box textarea', replies: '.chat-turn-container.model', fileInput: ANY_FILE },
-  { name: 'DeepSeek', hosts: ['chat.deepseek.com'], composer: 'textarea[placeholder*="DeepSeek"]', replies: '.ds-markdown', fileInput: ANY_FILE, maxChars: 163_840 },
-  { name: 'Grok', hosts: ['grok.com'], composer: '.tiptap.ProseMirror', replies: '.response-content-markdown', fileInput: ANY_FILE },
-  { name: 'Perplexity', hosts: ['perplexity.ai', 'www.perplexity.ai'], composer: '#ask-input', replies: '[id^="markdown-content-"]', fileInput: ANY_FILE },
-  { name: 'Mistral', hosts: ['chat.mistral.ai'], composer: 'div.ProseMirror', replies: ASSISTANT, fileInput: 'input[name="file-upload"]' },
-  { name: 'Qwen', hosts: ['chat.qwen.ai'], composer: 'textarea.message-input-textarea', replies: '.qwen-chat-message-assistant', maxChars: 131_072 },
-  { name: 'Kimi', hosts: ['kimi.com', 'www.kimi.com', 'kimi.ai', 'www.kimi.ai'], composer: '.chat-input-editor', replies: '.segment-assistant' },
-  { name: 'Microsoft Copilot', hosts: ['copilot.microsoft.com'], composer: '#userInput', replies: '[data-content="ai-message"]', maxChars: 10_000 },
-  { name: 'GitHub Copilot', hosts: ['github.com'], path: '/copilot', composer: '#copilot-chat-textarea', replies: '[class*="ChatMessage-module__ai"]', fileInput: 'input#image-uploader' },
-  { name: 'OpenRouter', hosts: ['openrouter.ai'], path: '/chat', composer: '[data-testid="composer-input"]', replies: '[data-testid="assistant-message"]', fileInput: ANY_FILE },
-  { name: 'HuggingChat', hosts: ['huggingface.co'], path: '/chat', replies: '[data-message-role="assistant"]', fileInput: ANY_FILE },
-  { name: 'Z.ai', hosts: ['chat.z.ai'], composer: 'textarea#chat-input', replies: '.chat-assistant', fileInput: `${ANY_FILE}[multiple]` },
+  {
+    name: 'ChatGPT',
+    hosts: ['chatgpt.com'],
+    composer: '#prompt-textarea, form[data-chatgpt-composer] .ProseMirror',
+    replies: `${ASSISTANT}, [data-chatgpt-search-unit-key$=":assistant"]`,
+    fileInput: `form ${ANY_FILE}:not([accept])`,
+    maxChars: 139_000,
+  },
+  {
+    name: 'Claude',
+    hosts: ['claude.ai'],
+    composer: '[data-testid="chat-input"]',
+    replies: '.font-claude-response',
+    fileInput: 'input[data-testid="file-upload"]',
+  },
+  {
+    name: 'Gemini',
+    hosts: ['gemini.google.com'],
+    composer: 'rich-textarea .ql-editor',
+    replies: 'model-response',
+    dropZone: 'div[xapfileselectordropzone]',
+  },
+  {
+    name: 'AI Studio',
+    hosts: ['aistudio.google.com'],
+    composer: 'ms-prompt-box textarea',
+    replies: '.chat-turn-container.model',
+    fileInput: ANY_FILE,
+  },
+  {
+    name: 'DeepSeek',
+    hosts: ['chat.deepseek.com'],
+    composer: 'textarea[placeholder*="DeepSeek"]',
+    replies: '.ds-markdown',
+    fileInput: ANY_FILE,
+    maxChars: 163_840,
+  },
+  {
+    name: 'Grok',
+    hosts: ['grok.com'],
+    composer: '.tiptap.ProseMirror',
+    replies: '.response-content-markdown',
+    fileInput: ANY_FILE,
+  },
+  {
+    name: 'Perplexity',
+    hosts: ['perplexity.ai', 'www.perplexity.ai'],
+    composer: '#ask-input',
+    replies: '[id^="markdown-content-"]',
+    fileInput: ANY_FILE,
+  },
+  {
+    name: 'Mistral',
+    hosts: ['chat.mistral.ai'],
+    composer: 'div.ProseMirror',
+    replies: ASSISTANT,
+    fileInput: 'input[name="file-upload"]',
+  },
+  {
+    name: 'Qwen',
+    hosts: ['chat.qwen.ai'],
+    composer: 'textarea.message-input-textarea',
+    replies: '.qwen-chat-message-assistant',
+    maxChars: 131_072,
+  },
+  {
+    name: 'Kimi',
+    hosts: ['kimi.com', 'www.kimi.com', 'kimi.ai', 'www.kimi.ai'],
+    composer: '.chat-input-editor',
+    replies: '.segment-assistant',
+  },
+  {
+    name: 'Microsoft Copilot',
+    hosts: ['copilot.microsoft.com'],
+    composer: '#userInput',
+    replies: '[data-content="ai-message"]',
+    maxChars: 10_000,
+  },
+  {
+    name: 'GitHub Copilot',
+    hosts: ['github.com'],
+    path: '/copilot',
+    composer: '#copilot-chat-textarea',
+    replies: '[class*="ChatMessage-module__ai"]',
+    fileInput: 'input#image-uploader',
+  },
+  {
+    name: 'OpenRouter',
+    hosts: ['openrouter.ai'],
+    path: '/chat',
+    composer: '[data-testid="composer-input"]',
+    replies: '[data-testid="assistant-message"]',
+    fileInput: ANY_FILE,
+  },
+  {
+    name: 'HuggingChat',
+    hosts: ['huggingface.co'],
+    path: '/chat',
+    replies: '[data-message-role="assistant"]',
+    fileInput: ANY_FILE,
+  },
+  {
+    name: 'Z.ai',
+    hosts: ['chat.z.ai'],
+    composer: 'textarea#chat-input',
+    replies: '.chat-assistant',
+    fileInput: `${ANY_FILE}[multiple]`,
+  },
 ];
 
 /** For a site that the user has enabled. The hints are those of Open WebUI and LibreChat. */
-const OTHER: Omit<Site, 'name' | 'hosts'> = {
+const ADDED_SITE: Omit<Site, 'name' | 'hosts'> = {
   composer: '#chat-input, #prompt-textarea',
   replies: `.chat-assistant, ${ASSISTANT}`,
   fileInput: ANY_FILE,
 };
 
-/** A pattern's path is matched with the query string, and `/chat*` alone would take in `/chatty` too. */
-export const MATCHES = SITES.flatMap(({ hosts, path }) =>
-  hosts.flatMap((host) =>
-    (path ? [path, `${path}/*`, `${path}?*`] : ['/*']).map((rest) => `https://${host}${rest}`),
-  ),
-);
+function patternsFor(host: string, path: string | undefined): string[] {
+  if (!path) return [`https://${host}/*`];
+  // `/chat*` would take in `/chatty` too. Chrome matches the query string with the path, hence `/chat?*`.
+  return [`https://${host}${path}`, `https://${host}${path}/*`, `https://${host}${path}?*`];
+}
+
+/** Chrome's match patterns for every chat in the table. */
+export const MATCHES = SITES.flatMap(({ hosts, path }) => hosts.flatMap((host) => patternsFor(host, path)));
 
 export const listedSite = (hostname: string): Site | undefined =>
   SITES.find(({ hosts }) => hosts.includes(hostname));
 
-/** `undefined` on the parts of a listed host that are not its chat. */
+/** `undefined` on the pages of a listed host that are not its chat, such as a repository on `github.com`. */
 export function siteAt({
   protocol,
   hostname,
   pathname,
 }: Pick<URL, 'protocol' | 'hostname' | 'pathname'>): Site | undefined {
-  if (protocol === 'chrome-extension:') return { ...OTHER, name: 'Practice chat', hosts: ['practice chat'] };
-  const site = listedSite(hostname) ?? { ...OTHER, name: hostname, hosts: [hostname] };
-  return !site.path || `${pathname}/`.startsWith(`${site.path}/`) ? site : undefined;
+  if (protocol === 'chrome-extension:')
+    return { ...ADDED_SITE, name: 'Practice chat', hosts: ['practice chat'] };
+  const site = listedSite(hostname) ?? { ...ADDED_SITE, name: hostname, hosts: [hostname] };
+  const isInChat = !site.path || pathname === site.path || pathname.startsWith(`${site.path}/`);
+  return isInChat ? site : undefined;
 }

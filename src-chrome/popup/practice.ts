@@ -1,4 +1,6 @@
-import { byId, watchStatus } from './status';
+// A chat with nobody at the other end, in which to try the picker. The content script runs in it as in any other.
+import { byId } from './elements';
+import { watchStatus } from './status';
 
 const composer = byId<HTMLTextAreaElement>('chat-input');
 

@@ -1,62 +1,57 @@
-import type { Peer } from '../../src-shared/peer';
-import { PORT_COUNT } from '../../src-shared/protocol';
-import { peerOver, type NoMethods, type Status, type WorkerMethods } from '../messages';
+// The box that says which VS Code windows are connected, in the popup and in the practice chat.
+import { PORT_COUNT, type Workspace } from '../../src-shared/protocol';
+import type { Status } from '../messages';
+import { askWorker } from './ask-worker';
+import { byId } from './elements';
 
 const REFRESH_MS = 1000;
 
-let peer: Peer<WorkerMethods, NoMethods> | undefined;
-
-export function worker(): Peer<WorkerMethods, NoMethods> {
-  if (peer) return peer;
-  const port = chrome.runtime.connect();
-  port.onDisconnect.addListener(() => (peer = undefined));
-  return (peer = peerOver<WorkerMethods, NoMethods>(port, {}, 'The extension restarted. Try again.'));
+/** What the user must do before a window can be used, if anything. */
+function nextStepFor({ trusted, folders }: Workspace): string | undefined {
+  if (!trusted) return 'trust it in VS Code to use it';
+  if (folders.length === 0) return 'open a folder there';
+  return undefined;
 }
 
-export const byId = <T extends HTMLElement = HTMLInputElement>(id: string): T =>
-  document.getElementById(id) as T;
+function windowLine(window: Status['windows'][number]): string {
+  const line = `${window.name}, port ${window.port}`;
+  const nextStep = nextStepFor(window);
+  return nextStep ? `${line}: ${nextStep}` : line;
+}
 
-function describe({ windows, firstPort, foreign }: Status): [headline: string, ...lines: string[]] {
-  if (windows.length) {
-    const lines = windows.map(({ name, port, trusted, folders }) => {
-      const problem = !trusted
-        ? ': trust it in VS Code to use it'
-        : folders.length
-          ? ''
-          : ': open a folder there';
-      return `${name}, port ${port}${problem}`;
-    });
-    return ['Connected to VS Code', ...lines];
-  }
+function adviceLines({ firstPort, foreign }: Status): string[] {
+  const lastPort = firstPort + PORT_COUNT - 1;
+  const install = `Install the Context Bridge extension in VS Code and open a folder. Looking on ports ${firstPort} to ${lastPort}.`;
   const refused = `Port ${foreign.join(', ')} answered but refused us. If that is VS Code, add ${location.origin} to ctxbridge.allowedOrigins, then reconnect.`;
-  return [
-    'VS Code is not connected',
-    `Install the Context Bridge extension in VS Code and open a folder. Looking on ports ${firstPort} to ${firstPort + PORT_COUNT - 1}.`,
-    ...(foreign.length ? [refused] : []),
-  ];
+  return foreign.length > 0 ? [install, refused] : [install];
+}
+
+/** A screen reader reads out every write to a live region, so text that has not changed is not written. */
+function updateText(id: string, text: string): void {
+  const element = byId(id);
+  if (element.textContent !== text) element.textContent = text;
 }
 
 export function showStatus(status: Status): void {
-  const [headline, ...lines] = describe(status);
-  byId('status').classList.toggle('connected', status.windows.length > 0);
-  for (const [id, text] of Object.entries({ headline, windows: lines.join('\n') })) {
-    // A live region reads out every write, changed or not.
-    if (byId(id).textContent !== text) byId(id).textContent = text;
-  }
+  const isConnected = status.windows.length > 0;
+  const lines = isConnected ? status.windows.map(windowLine) : adviceLines(status);
+  byId('status').classList.toggle('connected', isConnected);
+  updateText('headline', isConnected ? 'Connected to VS Code' : 'VS Code is not connected');
+  updateText('windows', lines.join('\n'));
 }
 
-/** Keeps `#status` current while the page is open. */
+/** Keeps the box current while the page is open. */
 export async function watchStatus(): Promise<void> {
   try {
-    const status = await worker().ask('status', {});
+    const status = await askWorker('status', {});
     showStatus(status);
-    // Trust and folders can change. The worker keeps each answer, for the next round.
-    for (const { windowId, trusted, folders } of status.windows) {
-      if (!trusted || !folders.length)
-        await worker().ask('relay', { windowId, method: 'get_workspace', params: {} });
+    // The user may since have trusted a window or opened a folder. The worker keeps each window's answer, so
+    // the next round's status shows that.
+    for (const { windowId } of status.windows.filter(nextStepFor)) {
+      await askWorker('relay', { windowId, method: 'get_workspace', params: {} });
     }
   } catch {
-    // The next round finds a new worker, or the window gone.
+    // The worker has stopped or a window has closed. The next round reconnects, and shows what is left.
   }
   setTimeout(() => void watchStatus(), REFRESH_MS);
 }

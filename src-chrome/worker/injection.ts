@@ -1,20 +1,25 @@
+// Gets the content script into the tabs that the manifest misses: sites that the user added, and open pages.
 import { listedSite, MATCHES, siteAt } from '../sites';
 
 const SCRIPT = 'content.js';
 const ADDED_SITES = 'added-sites';
 
+/** True for `https://chat.example.com/*`. False for a site of the table, and for a pattern of many hosts. */
+function isAddedSite(origin: string): boolean {
+  const host = /^https?:\/\/([^/:]+)/.exec(origin)?.[1];
+  return host !== undefined && !host.includes('*') && !listedSite(host);
+}
+
 /** The granted permissions are the list of added sites, so it cannot drift from what Chrome allows. */
 async function addedOrigins(): Promise<string[]> {
   const { origins = [] } = await chrome.permissions.getAll();
-  return origins.filter((origin) => {
-    const [, host = '*'] = /^https?:\/\/([^/:]+)/.exec(origin) ?? [];
-    return !host.includes('*') && !listedSite(host);
-  });
+  return origins.filter(isAddedSite);
 }
 
-let registering = Promise.resolve();
+/** Registrations take turns, since two at once would both claim the script's id and one would fail. */
+let lastRegistration = Promise.resolve();
 
-async function register(): Promise<void> {
+async function registerForAddedSites(): Promise<void> {
   const matches = await addedOrigins();
   await chrome.scripting.unregisterContentScripts();
   if (!matches.length) return;
@@ -28,15 +33,28 @@ function inject(tabId: number): void {
   chrome.scripting.executeScript({ target: { tabId }, files: [SCRIPT] }).catch(() => undefined);
 }
 
-/** Chrome injects only into pages that load later. */
-export async function coverOpenTabs(): Promise<void> {
-  await (registering = registering.then(register, register));
-  for (const { id, discarded } of await chrome.tabs.query({ url: [...MATCHES, ...(await addedOrigins())] })) {
+/** Chrome injects a registered script only into pages that load later, so the open ones get it from us. */
+export async function injectIntoOpenTabs(): Promise<void> {
+  lastRegistration = lastRegistration.then(registerForAddedSites, registerForAddedSites);
+  await lastRegistration;
+  const tabs = await chrome.tabs.query({ url: [...MATCHES, ...(await addedOrigins())] });
+  for (const { id, discarded } of tabs) {
     if (id !== undefined && !discarded) inject(id);
   }
 }
 
-/** Where only one path of a host is a chat, the site can move there without loading a page. */
-export function coverMovedTab(tabId: number, { url }: { url?: string }): void {
+/**
+ * Open tabs lack the script after an install, an update or a switch back on. Each of those empties session
+ * storage, which tells them from the many times that Chrome merely wakes the worker.
+ */
+export async function injectOnFirstStart(): Promise<void> {
+  const { started } = await chrome.storage.session.get('started');
+  if (started) return;
+  await injectIntoOpenTabs();
+  await chrome.storage.session.set({ started: true });
+}
+
+/** A site can move into its chat without loading a page, as from `github.com/` to `github.com/copilot`. */
+export function injectAfterMove(tabId: number, { url }: { url?: string }): void {
   if (url && siteAt(new URL(url))?.path) inject(tabId);
 }

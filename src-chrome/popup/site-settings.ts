@@ -1,0 +1,66 @@
+// The popup's section for the site in the current tab.
+import { loadSite, saveSite, type SitePreferences } from '../preferences';
+import { listedSite } from '../sites';
+import { onChange, onClick, say } from './controls';
+import { byId } from './elements';
+
+export interface CurrentSite {
+  url: URL;
+  name: string;
+  /** What its preferences are stored under. */
+  host: string;
+}
+
+const permissionFor = ({ url }: CurrentSite): chrome.permissions.Permissions => ({
+  origins: [`${url.protocol}//${url.hostname}/*`],
+});
+
+/** The practice chat and the sites of the table need no permission, and cannot be removed. */
+const isBuiltIn = ({ url }: CurrentSite): boolean =>
+  url.origin === location.origin || listedSite(url.hostname) !== undefined;
+
+async function show(site: CurrentSite): Promise<void> {
+  const isAllowed = isBuiltIn(site) || (await chrome.permissions.contains(permissionFor(site)));
+  byId('enable').hidden = isAllowed;
+  byId('site-settings').hidden = !isAllowed;
+  byId('remove').hidden = isBuiltIn(site);
+  const { enabled, trigger, thresholdKB, whenLarge } = await loadSite(site.host);
+  byId('enabled').checked = enabled;
+  byId('trigger').value = trigger;
+  byId('thresholdKB').value = String(thresholdKB);
+  byId('whenLarge').value = whenLarge;
+}
+
+async function enable(site: CurrentSite): Promise<void> {
+  // The popup may close under Chrome's prompt, so the preference is saved without waiting for the answer. The
+  // worker injects the script when the permission arrives.
+  const [granted] = await Promise.all([
+    chrome.permissions.request(permissionFor(site)),
+    saveSite(site.host, { enabled: true }),
+  ]);
+  say(granted ? 'Enabled. Type the trigger in the chat box.' : 'Chrome did not grant access to this site.');
+  await show(site);
+}
+
+async function remove(site: CurrentSite): Promise<void> {
+  // The script in an open tab outlives the permission, so it is switched off too.
+  await saveSite(site.host, { enabled: false });
+  await chrome.permissions.remove(permissionFor(site));
+  await show(site);
+}
+
+export async function setUpSiteSettings(site: CurrentSite): Promise<void> {
+  async function save(changes: Partial<SitePreferences>): Promise<void> {
+    await saveSite(site.host, changes);
+    say('Saved.');
+  }
+  onClick('enable', () => enable(site));
+  onClick('remove', () => remove(site));
+  onChange('enabled', ({ checked }) => save({ enabled: checked }));
+  onChange('trigger', ({ value }) => save({ trigger: value }));
+  onChange('thresholdKB', ({ valueAsNumber }) => save({ thresholdKB: valueAsNumber }));
+  onChange('whenLarge', ({ value }) => save({ whenLarge: value as SitePreferences['whenLarge'] }));
+  byId('site-name').textContent = site.name;
+  await show(site);
+  byId('site').hidden = false;
+}
