@@ -1,3 +1,4 @@
+/** These are public: docs/protocol.md gives the cause of each. */
 export type ErrorCode =
   | 'NO_WORKSPACE_OPEN'
   | 'WORKSPACE_NOT_TRUSTED'

@@ -1,11 +1,12 @@
 import { BridgeError, messageOf, type ErrorCode } from './errors';
 
+/** A map from each method's name to its signature, such as `EditorMethods`. */
 type Methods = Record<string, (params: never) => unknown>;
 type Id = string | number;
 export type Params<M extends Methods, K extends keyof M> = Parameters<M[K]>[0];
 export type Result<M extends Methods, K extends keyof M> = ReturnType<M[K]>;
 
-/** One request's link to whoever asked. */
+/** What a handler gets of its request: the signal that it was cancelled, and a way to say how far it is. */
 export interface Job {
   signal: AbortSignal;
   progress: (message: string) => void;
@@ -20,6 +21,7 @@ export interface AskOptions extends Partial<Job> {
   silenceMs?: number;
 }
 
+/** A request of ours that has no reply yet. */
 interface Waiting {
   resolve: (result: unknown) => void;
   reject: (error: BridgeError) => void;
@@ -27,17 +29,35 @@ interface Waiting {
 }
 
 const MAX_RUNNING = 2000;
+const DEFAULT_SILENCE_MS = 30_000;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 const isId = (value: unknown): value is Id => typeof value === 'string' || typeof value === 'number';
 const cancelled = (): BridgeError => new BridgeError('CANCELLED', 'The request was cancelled.');
 
-/** One end of a connection on which either side may ask. Every request ends, in a result or a coded error. */
+function timedOut(silenceMs: number): BridgeError {
+  return new BridgeError(
+    'TIMED_OUT',
+    `No answer came in ${Math.round(silenceMs / 1000)} seconds. Try again.`,
+  );
+}
+
+/** The error of a reply, which the other side may have left incomplete. */
+function errorFrom({ code, message }: Record<string, unknown>): BridgeError {
+  const reason = typeof message === 'string' ? message : 'The other side gave no reason.';
+  return new BridgeError((code ?? 'INTERNAL_ERROR') as ErrorCode, reason);
+}
+
+/**
+ * One end of a connection on which either side may ask. `Theirs` are the methods that we may ask for, and `Ours`
+ * those that we answer. Every request ends, in a result or a coded error.
+ */
 export class Peer<Theirs extends Methods, Ours extends Methods> {
   private lastId = 0;
   private closedBy?: BridgeError;
   private readonly waiting = new Map<Id, Waiting>();
+  /** Their requests that we are working on. The id is not the key, since they may use one twice. */
   private readonly running = new Map<AbortController, Id>();
 
   constructor(
@@ -48,30 +68,30 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
   ask<K extends keyof Theirs>(
     method: K,
     params: Params<Theirs, K>,
-    { signal, progress, silenceMs = 30_000 }: AskOptions = {},
+    { signal, progress, silenceMs = DEFAULT_SILENCE_MS }: AskOptions = {},
   ): Promise<Result<Theirs, K>> {
     if (this.closedBy) return Promise.reject(this.closedBy);
     if (signal?.aborted) return Promise.reject(cancelled());
-    const id = ++this.lastId;
+    this.lastId++;
+    const id = this.lastId;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const giveUp = (error: BridgeError): void => {
       this.waiting.get(id)?.reject(error);
       this.notify('cancel', { id });
     };
     const onAbort = (): void => giveUp(cancelled());
-    const wait = (): void => {
+    const restartTimer = (): void => {
       clearTimeout(timer);
-      const message = `No answer came in ${Math.round(silenceMs / 1000)} seconds. Try again.`;
-      timer = setTimeout(() => giveUp(new BridgeError('TIMED_OUT', message)), silenceMs);
+      timer = setTimeout(() => giveUp(timedOut(silenceMs)), silenceMs);
     };
     return new Promise((resolve, reject) => {
       const onProgress = (message: string): void => {
-        wait();
+        restartTimer();
         progress?.(message);
       };
       this.waiting.set(id, { resolve, reject, progress: onProgress });
       signal?.addEventListener('abort', onAbort);
-      wait();
+      restartTimer();
       try {
         this.send({ id, method, params });
       } catch (error) {
@@ -84,12 +104,14 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
     }) as Promise<Result<Theirs, K>>;
   }
 
+  /** Sends a notice, which gets no reply. */
   notify(method: 'cancel' | 'progress' | 'keep_alive', params: object): void {
-    this.post({ method, params });
+    this.sendIfOpen({ method, params });
   }
 
+  /** Replies with an error. The id is null when the frame had none that could be read. */
   refuse(id: Id | null, code: ErrorCode, message: string): void {
-    this.post({ id, error: { code, message } });
+    this.sendIfOpen({ id, error: { code, message } });
   }
 
   receiveText(text: string): void {
@@ -105,17 +127,20 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
   receive(message: unknown): void {
     if (this.closedBy) return;
     const fields = isRecord(message) ? message : {};
-    const { id, method, params = {}, error } = fields;
-    if (typeof method === 'string' && id === undefined) return this.onNotice(method, params);
-    if (typeof method === 'string' && isId(id)) return void this.answer(id, method, params);
-    if (method !== undefined || !('result' in fields || isRecord(error))) {
+    const { id, method, params = {}, result, error } = fields;
+    const isReply = method === undefined && ('result' in fields || isRecord(error));
+    if (isReply) {
+      const waiting = this.waiting.get(id as Id);
+      if (isRecord(error)) waiting?.reject(errorFrom(error));
+      else waiting?.resolve(result);
+    } else if (typeof method === 'string' && id === undefined) {
+      this.onNotice(method, params);
+    } else if (typeof method === 'string' && isId(id)) {
+      void this.answer(id, method, params);
+    } else {
       const advice = 'Send {id, method, params}, with a string or a number as id.';
-      return this.refuse(isId(id) ? id : null, 'INVALID_REQUEST', `The frame is not a request. ${advice}`);
+      this.refuse(isId(id) ? id : null, 'INVALID_REQUEST', `The frame is not a request. ${advice}`);
     }
-    const waiting = this.waiting.get(id as Id);
-    if (!isRecord(error)) return waiting?.resolve(fields.result);
-    const reason = typeof error.message === 'string' ? error.message : 'The other side gave no reason.';
-    waiting?.reject(new BridgeError((error.code ?? 'INTERNAL_ERROR') as ErrorCode, reason));
   }
 
   /** Fails what we wait for and stops what we were asked to do. */
@@ -125,7 +150,7 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
     for (const controller of this.running.keys()) controller.abort(this.closedBy);
   }
 
-  private post(message: object): void {
+  private sendIfOpen(message: object): void {
     try {
       if (!this.closedBy) this.send(message);
     } catch {
@@ -137,9 +162,11 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
     if (!isRecord(params)) return;
     if (method === 'progress' && typeof params.message === 'string') {
       this.waiting.get(params.id as Id)?.progress(params.message);
+    } else if (method === 'cancel') {
+      for (const [controller, id] of this.running) {
+        if (id === params.id) controller.abort(cancelled());
+      }
     }
-    if (method !== 'cancel') return;
-    for (const [controller, id] of this.running) if (id === params.id) controller.abort(cancelled());
   }
 
   private async answer(id: Id, method: string, params: unknown): Promise<void> {

@@ -1,6 +1,7 @@
 /** Keeps the newest `capacity` items. The slots are allocated once, so a push allocates nothing. */
 export class RingBuffer<T> {
-  private slots: (T | undefined)[];
+  private readonly slots: (T | undefined)[];
+  /** How many items were ever pushed, those since overwritten included. */
   private pushed = 0;
 
   constructor(capacity: number) {
@@ -13,17 +14,18 @@ export class RingBuffer<T> {
   }
 
   get newest(): T | undefined {
-    return this.slots[(this.pushed - 1) % this.slots.length];
+    return this.pushed > 0 ? this.slots[this.slotOf(this.pushed - 1)] : undefined;
   }
 
   push(item: T): void {
-    this.slots[this.pushed++ % this.slots.length] = item;
+    this.slots[this.slotOf(this.pushed)] = item;
+    this.pushed++;
   }
 
   /** Oldest first. */
   toArray(): T[] {
-    const first = this.pushed - this.size;
-    return Array.from({ length: this.size }, (_, at) => this.slots[(first + at) % this.slots.length] as T);
+    const oldest = this.pushed - this.size;
+    return Array.from({ length: this.size }, (_, at) => this.slots[this.slotOf(oldest + at)] as T);
   }
 
   /** A buffer of another capacity with as many of the newest items as fit. */
@@ -31,5 +33,10 @@ export class RingBuffer<T> {
     const buffer = new RingBuffer<T>(capacity);
     for (const item of this.toArray()) buffer.push(item);
     return buffer;
+  }
+
+  /** Where the item of this number lies, counting every push from 0. */
+  private slotOf(itemNumber: number): number {
+    return itemNumber % this.slots.length;
   }
 }

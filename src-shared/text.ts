@@ -1,28 +1,40 @@
+/** Turns CRLF and CR into LF. Most texts hold neither, and looking is quicker than replacing. */
 export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+const isSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdfff;
+
+/** The size of a text in UTF-8, without encoding it. */
 export function utf8Length(text: string): number {
+  // Every UTF-16 unit takes at least one byte, so only the further ones are counted.
   let bytes = text.length;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    // Each half of a surrogate pair stands for two bytes.
-    if (code > 0x7f) bytes += code > 0x7ff && (code & 0xf800) !== 0xd800 ? 2 : 1;
+    if (code <= 0x7f) continue;
+    // é takes two bytes and 字 three. 🙂 takes four, which is two for each of its surrogates.
+    bytes += code <= 0x7ff || isSurrogate(code) ? 1 : 2;
   }
   return bytes;
 }
 
+/** `1 file`, `1,200 files`. */
 export const count = (n: number, noun: string): string =>
   `${n.toLocaleString('en-US')} ${noun}${n === 1 ? '' : 's'}`;
 
-/** Two significant digits, since more would pass an estimate off as a count. */
+/** `~12k` for 12,345. More than two significant digits would pass an estimate off as a count. */
 export function roughly(tokens: number): string {
   const rounded = Number(tokens.toPrecision(2));
   if (rounded >= 1e6) return `~${rounded / 1e6}M`;
   return rounded >= 1e3 ? `~${rounded / 1e3}k` : `~${Math.round(rounded)}`;
 }
 
+const KB = 1024;
+const MB = 1024 * KB;
+
+/** `12 bytes`, `340 KB`, `1.5 MB`. */
 export function sizeOf(bytes: number): string {
-  if (bytes >= 2 ** 20) return `${Number((bytes / 2 ** 20).toFixed(1))} MB`;
-  return bytes >= 1024 ? `${Math.round(bytes / 1024)} KB` : count(bytes, 'byte');
+  if (bytes >= MB) return `${Number((bytes / MB).toFixed(1))} MB`;
+  if (bytes >= KB) return `${Math.round(bytes / KB)} KB`;
+  return count(bytes, 'byte');
 }

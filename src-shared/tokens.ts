@@ -1,25 +1,28 @@
+// Estimates tokens without a vocabulary. A tokenizer first cuts text into runs of letters, digits, marks and
+// spaces. We follow those runs, and add a weight for each feature that tends to cost a token.
+
 /** Tokens of o200k for each feature of a text, as printed by `test/bench/tokens.ts --fit`. */
 export const WEIGHTS = {
-  word: 0.89,
-  wordAfterMark: 0.18,
-  hump: 0.79,
-  earlyHump: 1.58,
-  capital: 0.11,
-  lateLetter: 0.13,
-  thirdConsonant: 0.33,
-  digits: 1.2,
+  word: 0.89, // the t of " total"
+  wordAfterMark: 0.18, // the t of "cart.total", which often joins the dot
+  hump: 0.79, // the N of "userName"
+  earlyHump: 1.58, // the B of "aB", a sign of random letters
+  capital: 0.11, // each T and the P of "HTTP"
+  lateLetter: 0.13, // each small letter past the seventh
+  thirdConsonant: 0.33, // the r of "str"
+  digits: 1.2, // each group of up to three
   digitsAfterSpace: 2.28,
-  marks: 1.04,
+  marks: 1.04, // the start of a run of punctuation
   secondMark: 0.01,
   lateMark: 0.61,
-  rule: 0.03,
+  rule: 0.03, // each further character of "-----"
   lineEnd: 1.1,
   lineEndAfterMark: 0.19,
-  indent: 0.91,
+  indent: 0.91, // the second space in a row
   accent: 1.41,
-  alphabetic: 0.26,
-  syllabic: 0.4,
-  ideograph: 0.71,
+  alphabetic: 0.26, // Greek, Cyrillic, Hebrew, Arabic
+  syllabic: 0.4, // Indic scripts, Thai
+  ideograph: 0.71, // Chinese, Japanese, Korean
   symbol: 1.54,
   emojiHalf: 0.9,
 };
@@ -27,7 +30,7 @@ const BYTES_PER_TOKEN = 4.1;
 
 type Feature = keyof typeof WEIGHTS;
 
-/** Written as in a character class. The first that holds a UTF-16 unit gives it its kind. */
+/** The UTF-16 units of each kind, written as in a character class. The first kind that holds a unit wins. */
 const UNITS = {
   vowel: 'aeiouy',
   consonant: 'a-z',
@@ -47,76 +50,140 @@ const UNITS = {
 type Kind = keyof typeof UNITS;
 const KINDS = Object.keys(UNITS) as Kind[];
 
-/** What came before a character: the sort of run, its length, and the consonants at its end. */
-type State = [
-  run: 'lower' | 'upper' | 'digits' | 'marks' | 'spaces' | 'lines' | 'foreign',
-  length: number,
-  consonants?: number,
-];
+type Run = 'lower' | 'upper' | 'digits' | 'marks' | 'spaces' | 'lines' | 'foreign';
 
-/** Follows how the tokenizer cuts text before it looks anything up. Lengths are capped to keep states few. */
-function step([run, length, consonants = 0]: State, kind: Kind): [State, Feature?] {
-  const longer = (of: State[0], cap: number): number => (run === of ? Math.min(length + 1, cap) : 1);
-  const word = run === 'marks' && length === 1 ? 'wordAfterMark' : 'word';
+/** What came before a character. Counts stop where more would change nothing, so that there are few states. */
+interface State {
+  run: Run;
+  length: number;
+  /** How many consonants end a run of small letters. */
+  consonants: number;
+}
+
+/** What one character does: the state after it, and the feature that it adds to the cost, if any. */
+interface Step {
+  next: State;
+  feature?: Feature;
+}
+
+const LONG_WORD = 7;
+const LONG_CLUSTER = 3;
+const DIGITS_IN_GROUP = 3;
+
+const stateOf = (run: Run, length = 1, consonants = 0): State => ({ run, length, consonants });
+
+const wordFeature = ({ run, length }: State): Feature =>
+  run === 'marks' && length === 1 ? 'wordAfterMark' : 'word';
+
+function smallLetter(before: State, isVowel: boolean): Step {
+  const consonants = isVowel ? 0 : Math.min(before.consonants + 1, LONG_CLUSTER);
+  if (before.run !== 'lower') {
+    const next = stateOf('lower', 1, consonants);
+    // The word has begun already in "Total" and in "été".
+    const continuesWord = before.run === 'foreign' || (before.run === 'upper' && before.length === 1);
+    return continuesWord ? { next } : { next, feature: wordFeature(before) };
+  }
+  const next = stateOf('lower', Math.min(before.length + 1, LONG_WORD), consonants);
+  if (consonants === LONG_CLUSTER) return { next, feature: 'thirdConsonant' };
+  if (before.length === LONG_WORD) return { next, feature: 'lateLetter' };
+  return { next };
+}
+
+function capital(before: State): Step {
+  if (before.run === 'upper') return { next: stateOf('upper', 2), feature: 'capital' };
+  const next = stateOf('upper');
+  if (before.run === 'lower') return { next, feature: before.length < 3 ? 'earlyHump' : 'hump' };
+  return { next, feature: wordFeature(before) };
+}
+
+function digit({ run, length }: State): Step {
+  if (run === 'digits' && length < DIGITS_IN_GROUP) return { next: stateOf('digits', length + 1) };
+  return { next: stateOf('digits'), feature: run === 'spaces' ? 'digitsAfterSpace' : 'digits' };
+}
+
+function mark({ run, length }: State, isRule: boolean): Step {
+  // A mark takes the space before it, and then no longer joins the word after it: " (" and "x", but "(x".
+  if (run === 'spaces') return { next: stateOf('marks', 2), feature: 'marks' };
+  if (run !== 'marks') return { next: stateOf('marks'), feature: 'marks' };
+  const next = stateOf('marks', Math.min(length + 1, 3));
+  if (isRule) return { next, feature: 'rule' };
+  return { next, feature: length < 3 ? 'secondMark' : 'lateMark' };
+}
+
+function space({ run, length }: State): Step {
+  if (run !== 'spaces') return { next: stateOf('spaces') };
+  const next = stateOf('spaces', 2);
+  return length === 1 ? { next, feature: 'indent' } : { next };
+}
+
+function newline({ run }: State): Step {
+  const next = stateOf('lines');
+  if (run === 'lines') return { next };
+  return { next, feature: run === 'marks' ? 'lineEndAfterMark' : 'lineEnd' };
+}
+
+function step(before: State, kind: Kind): Step {
   switch (kind) {
     case 'vowel':
-    case 'consonant': {
-      const cluster = kind === 'vowel' ? 0 : Math.min(consonants + 1, 3);
-      const next: State = ['lower', longer('lower', 7), cluster];
-      if (run === 'foreign' || (run === 'upper' && length === 1)) return [next];
-      if (run !== 'lower') return [next, word];
-      return cluster === 3 ? [next, 'thirdConsonant'] : length === 7 ? [next, 'lateLetter'] : [next];
-    }
+    case 'consonant':
+      return smallLetter(before, kind === 'vowel');
     case 'capital':
-      if (run === 'lower') return [['upper', 1], length < 3 ? 'earlyHump' : 'hump'];
-      return [['upper', longer('upper', 2)], run === 'upper' ? 'capital' : word];
+      return capital(before);
     case 'digit':
-      if (run === 'digits' && length < 3) return [['digits', length + 1]];
-      return [['digits', 1], run === 'spaces' ? 'digitsAfterSpace' : 'digits'];
+      return digit(before);
     case 'rule':
-    case 'mark': {
-      // A mark takes the space before it, and then no longer joins the word after it.
-      if (run !== 'marks') return [['marks', run === 'spaces' ? 2 : 1], 'marks'];
-      return [
-        ['marks', longer('marks', 3)],
-        kind === 'rule' ? 'rule' : length < 3 ? 'secondMark' : 'lateMark',
-      ];
-    }
+    case 'mark':
+      return mark(before, kind === 'rule');
     case 'space':
-      return run === 'spaces' && length === 1 ? [['spaces', 2], 'indent'] : [['spaces', longer('spaces', 2)]];
+      return space(before);
     case 'newline':
-      return run === 'lines'
-        ? [['lines', 1]]
-        : [['lines', 1], run === 'marks' ? 'lineEndAfterMark' : 'lineEnd'];
+      return newline(before);
     default:
-      return [['foreign', 1], kind];
+      return { next: stateOf('foreign'), feature: kind };
   }
 }
 
-/** `step` as tables, which are several times faster. A state is the offset of its row. */
+/**
+ * `step` as two tables, which are several times faster. Each has a row for every state and a cell in it for every
+ * kind. `next` names a state by the offset of its row, and a text starts in the first.
+ */
 function tabulate(): { next: Uint16Array; features: (Feature | undefined)[] } {
-  const states: State[] = [['lines', 1]];
-  const rows = new Map([[states.join(), 0]]);
-  const next: number[] = [];
+  const states: State[] = [];
+  const rowOffsets = new Map<string, number>();
+  function rowOffsetOf(state: State): number {
+    const key = `${state.run} ${state.length} ${state.consonants}`;
+    if (!rowOffsets.has(key)) {
+      rowOffsets.set(key, states.length * KINDS.length);
+      states.push(state);
+    }
+    return rowOffsets.get(key)!;
+  }
+
+  rowOffsetOf(stateOf('lines'));
+  const nextRows: number[] = [];
   const features: (Feature | undefined)[] = [];
+  // The list grows as steps lead to new states, and the loop goes on to those.
   for (const state of states) {
     for (const kind of KINDS) {
-      const [after, feature] = step(state, kind);
-      const key = after.join();
-      if (!rows.has(key)) rows.set(key, states.push(after) - 1);
-      next.push(rows.get(key)! * KINDS.length);
+      const { next, feature } = step(state, kind);
+      nextRows.push(rowOffsetOf(next));
       features.push(feature);
     }
   }
-  return { next: Uint16Array.from(next), features };
+  return { next: Uint16Array.from(nextRows), features };
 }
+
+/** A range such as `a-z`, or one unit. */
+const RANGE = /(.)(?:-(.))?/gs;
 
 /** Each UTF-16 unit's place in `KINDS`. */
 function kindsOfUnits(): Uint8Array {
   const kinds = new Uint8Array(0x10000);
+  // Backwards, so that an earlier kind overwrites a later one.
   for (const kind of KINDS.toReversed()) {
-    for (const [, first = '', last = first] of UNITS[kind].matchAll(/(.)(?:-(.))?/gs))
+    for (const [, first = '', last = first] of UNITS[kind].matchAll(RANGE)) {
       kinds.fill(KINDS.indexOf(kind), first.charCodeAt(0), last.charCodeAt(0) + 1);
+    }
   }
   return kinds;
 }
@@ -138,12 +205,13 @@ export function tokenCounter(weights: Partial<typeof WEIGHTS>): (text: string) =
   };
 }
 
-let count: ((text: string) => number) | undefined;
+/** Built on first use, so that loading a chat page does not pay for the tables. */
+let counter: ((text: string) => number) | undefined;
 
 /** About how many tokens a model will count in `text`. */
 export function estimateTokens(text: string): number {
-  count ??= tokenCounter(WEIGHTS);
-  return text === '' ? 0 : Math.max(1, Math.round(count(text)));
+  counter ??= tokenCounter(WEIGHTS);
+  return text === '' ? 0 : Math.max(1, Math.round(counter(text)));
 }
 
 /** A rougher estimate, for a file of which only the size is known. */

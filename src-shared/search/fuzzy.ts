@@ -1,3 +1,5 @@
+// Finds a query's letters in a name, in order but with gaps, and scores how well they stand: "usv" in userService.
+
 /** Text as it is shown, and the same with case folded away. The two have the same length. */
 export interface Key {
   text: string;
@@ -23,7 +25,14 @@ export function keyOf(raw: string): Key {
   return { text, folded: folded.replaceAll('ς', 'σ') };
 }
 
-const bitOf = (code: number): number => 1 << (code >= 97 && code <= 122 ? code - 97 : 26 + (code % 6));
+// The character codes of a, z, 0 and 9.
+const isSmallLetter = (code: number): boolean => code >= 97 && code <= 122;
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+/** For folded text, which holds no capitals. */
+const isSeparator = (code: number): boolean => code < 128 && !isDigit(code) && !isSmallLetter(code);
+
+/** The letters a to z have a bit each. All other characters share the six bits that are left. */
+const bitOf = (code: number): number => 1 << (isSmallLetter(code) ? code - 97 : 26 + (code % 6));
 
 /** One bit for each letter present. A text that lacks one of the query's bits cannot match. */
 export function lettersOf(folded: string): number {
@@ -32,7 +41,10 @@ export function lettersOf(folded: string): number {
   return bits;
 }
 
-/** How many letters of `query` have been found once `folded` is passed, with `found` of them found before it. */
+/**
+ * How many letters of `query` have been found once `folded` is passed, with `found` of them found before it.
+ * For "scart", the folder "src/" takes 0 to 2, and the name "cart.py" then takes 2 to all 5.
+ */
 export function advance(
   query: string,
   found: number,
@@ -40,45 +52,51 @@ export function advance(
   start = 0,
   end = folded.length,
 ): number {
-  for (let at = start; found < query.length; found++, at++) {
+  let at = start;
+  while (found < query.length) {
     const wanted = query.charCodeAt(found);
     while (at < end && folded.charCodeAt(at) !== wanted) at++;
     if (at === end) break;
+    found++;
+    at++;
   }
   return found;
 }
-
-const isDigit = (code: number): boolean => code >= 48 && code <= 57;
-const isSeparator = (code: number): boolean => code < 128 && !isDigit(code) && (code < 97 || code > 122);
 
 export function startsWord({ text, folded }: Key, at: number): boolean {
   if (at === 0) return true;
   const before = folded.charCodeAt(at - 1);
   const here = folded.charCodeAt(at);
   if (isSeparator(before) || isSeparator(here) || isDigit(here) !== isDigit(before)) return true;
-  if (text.charCodeAt(at) === here) return false;
+  // A capital is a letter that folding has changed.
+  const isCapital = text.charCodeAt(at) !== here;
+  if (!isCapital) return false;
   // A capital starts a word after a small letter, or before one: the S of both userService and HTTPServer.
+  const followsSmallLetter = text.charCodeAt(at - 1) === before;
+  if (followsSmallLetter) return true;
   const after = folded.charCodeAt(at + 1);
-  return text.charCodeAt(at - 1) === before || (text.charCodeAt(at + 1) === after && !isSeparator(after));
+  return text.charCodeAt(at + 1) === after && !isSeparator(after);
 }
 
 /** A place where a letter of the query can stand, and the best way to get there. */
 interface Step {
   at: number;
   score: number;
+  /** Where the query's previous letter then stands. */
   before?: Step;
 }
 
 /** For each letter of the query that has been found in the text so far, its latest place and its best. */
 export interface Alignment {
+  /** How much text has been passed. */
   length: number;
   latest: Step[];
   best: Step[];
 }
 
 /**
- * Finds `query` in `key`, or in the line of it from `start` to `end`. The names in a folder go on `from` the
- * folder's alignment, which is made once.
+ * Finds the best places for the letters of `query` in `key`, or in its range from `start` to `end`. With `from`,
+ * it continues an earlier alignment: that of "src/" is made once, and each name in the folder goes on from it.
  */
 export function align(
   query: string,
@@ -100,18 +118,23 @@ export function align(
     // Backwards, so that one place does not serve two letters.
     for (let letter = Math.min(best.length, last); letter >= 0; letter--) {
       if (query.charCodeAt(letter) !== code) continue;
-      let before = letter ? best[letter - 1] : undefined;
+      // The letter either comes after a gap, from the best place of the letter before it…
+      let before = letter > 0 ? best[letter - 1] : undefined;
       let score = startsWord(key, offset) ? WORD_START : 0;
-      score += before ? before.score - GAP * (at - before.at) : at === 0 ? FIRST : 0;
+      if (before) score += before.score - GAP * (at - before.at);
+      else if (at === 0) score += FIRST;
+      // …or continues a run, when that letter can stand right before this one.
       const previous = before && latest[letter - 1];
       if (previous?.at === at - 1 && previous.score + RUN >= score) {
         before = previous;
         score = previous.score + RUN;
       }
-      const step = (latest[letter] = { at, score, before });
+      const step = { at, score, before };
+      latest[letter] = step;
       const rival = best[letter];
-      // An earlier place leaves a longer gap to the next letter.
-      if (!rival || score > rival.score - (letter < last ? GAP * (at - rival.at) : 0)) best[letter] = step;
+      // The rival stands earlier, so it leaves a longer gap to the query's next letter, if there is one.
+      const rivalsGap = rival && letter < last ? GAP * (at - rival.at) : 0;
+      if (!rival || score > rival.score - rivalsGap) best[letter] = step;
     }
   }
   return { length: passed + end - start, latest, best };
@@ -120,6 +143,7 @@ export function align(
 /** For a query that has been found whole. */
 export const scoreOf = ({ best }: Alignment): number => best.at(-1)?.score ?? 0;
 
+/** Where each letter of the query stands. */
 export function offsetsOf({ best }: Alignment): number[] {
   const offsets: number[] = [];
   for (let step = best.at(-1); step; step = step.before) offsets.unshift(step.at);

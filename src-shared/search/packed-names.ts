@@ -7,72 +7,95 @@ export interface FolderNames {
 }
 
 /**
- * Neighbouring folders as one text: a folder, its names, the next folder, each entry followed by a line end.
- * A search mostly waits for memory, and this is read straight through where an object for each name is not.
+ * Neighbouring folders as one text, with one entry a line: a folder's path, its names, the next folder's path.
+ * Two small folders give "src/\na.ts\nb.ts\ndocs/\nc.md". A search mostly waits for memory, and one text is
+ * read straight through, where an object for each name would lie anywhere.
  */
 export interface NamePack extends Key {
   folders: FolderNames[];
-  /** For each folder the entry that holds its path, and then the number of entries. */
+  /** For each folder the entry that holds its path, and then the number of entries: 0, 3, 5. */
   folderEntries: Int32Array;
-  /** For each entry its offset in the text, and then the text's length. */
+  /** For each entry its offset in the text, and then where one more would start: 0, 5, 10, 15, 21, 26. */
   starts: Int32Array;
-  /** For each entry its letters. A folder's include those of its names. */
+  /** For each entry its `lettersOf`. A folder's include those of its names. */
   letters: Int32Array;
 }
 
 export function packNames(folders: FolderNames[]): NamePack {
   const keys: Key[] = [];
   const folderEntries = new Int32Array(folders.length + 1);
-  for (const [index, { path, names }] of folders.entries())
-    folderEntries[index + 1] = keys.push(keyOf(path), ...names.map(keyOf));
+  for (const [index, { path, names }] of folders.entries()) {
+    keys.push(keyOf(path), ...names.map(keyOf));
+    folderEntries[index + 1] = keys.length;
+  }
   const starts = new Int32Array(keys.length + 1);
   const letters = new Int32Array(keys.length);
-  for (let entry = 0, folder = 0; entry < keys.length; entry++) {
-    if (entry === folderEntries[folder + 1]) folder++;
-    const { folded } = keys[entry]!;
-    starts[entry + 1] = starts[entry]! + folded.length + 1;
-    letters[entry] = lettersOf(folded);
-    letters[folderEntries[folder]!]! |= letters[entry]!;
+  for (let folder = 0; folder < folders.length; folder++) {
+    const pathEntry = folderEntries[folder]!;
+    for (let entry = pathEntry; entry < folderEntries[folder + 1]!; entry++) {
+      const { folded } = keys[entry]!;
+      starts[entry + 1] = starts[entry]! + folded.length + 1;
+      letters[entry] = lettersOf(folded);
+      letters[pathEntry]! |= letters[entry]!;
+    }
   }
   const joined = (form: keyof Key): string => keys.map((key) => key[form]).join('\n');
   return { folders, folderEntries, starts, letters, text: joined('text'), folded: joined('folded') };
 }
 
-/** The most names in a pack, so that a caller can rest between two, and a change costs little. */
-const SIZE = 1000;
-const partsOf = new WeakMap<FolderNames, FolderNames[]>();
-const startingAt = new WeakMap<FolderNames, NamePack>();
+/** Packs are small, so that a search can rest between two, and a changed folder costs little to pack again. */
+const MAX_NAMES = 1000;
 
-function split(folder: FolderNames): FolderNames[] {
-  const parts = partsOf.get(folder) ?? [];
-  for (let at = parts.length * SIZE; at < folder.names.length; at += SIZE)
-    parts.push({ path: folder.path, names: folder.names.slice(at, at + SIZE) });
-  partsOf.set(folder, parts);
-  return parts;
+const slicesByFolder = new WeakMap<FolderNames, FolderNames[]>();
+const packsByFirstFolder = new WeakMap<FolderNames, NamePack>();
+
+/** A large folder as several with the same path. They are kept, so that their packs are found again. */
+function slicesOf(folder: FolderNames): FolderNames[] {
+  const known = slicesByFolder.get(folder);
+  if (known) return known;
+  const slices: FolderNames[] = [];
+  for (let at = 0; at < folder.names.length; at += MAX_NAMES) {
+    slices.push({ path: folder.path, names: folder.names.slice(at, at + MAX_NAMES) });
+  }
+  slicesByFolder.set(folder, slices);
+  return slices;
 }
 
 /** Stops where another pack starts, so that one changed folder leaves the later packs as they are. */
-function runFrom(folders: FolderNames[], start: number): FolderNames[] {
+function foldersForOnePack(folders: FolderNames[], start: number): FolderNames[] {
+  let entries = 0;
   let end = start;
-  for (let size = 0, next; (next = folders[end]); end++) {
-    size += next.names.length + 1;
-    if (end > start && (size > SIZE || startingAt.has(next))) break;
+  while (end < folders.length) {
+    const folder = folders[end]!;
+    entries += folder.names.length + 1;
+    if (end > start && (entries > MAX_NAMES || packsByFirstFolder.has(folder))) break;
+    end++;
   }
   return folders.slice(start, end);
 }
 
-/** Covers `folders` in order. A pack is reused while its folders are the same objects. */
+/** The pack that starts at `folders[start]`. It is reused while its folders are still the same objects. */
+function packAt(folders: FolderNames[], start: number): NamePack {
+  const first = folders[start]!;
+  const known = packsByFirstFolder.get(first);
+  if (known?.folders.every((folder, index) => folder === folders[start + index])) return known;
+  const pack = packNames(foldersForOnePack(folders, start));
+  packsByFirstFolder.set(first, pack);
+  return pack;
+}
+
+/** Packs that hold all of `folders`, in order. */
 export function* packsOf(folders: FolderNames[]): Generator<NamePack> {
-  for (let at = 0, first; (first = folders[at]);) {
-    if (first.names.length > SIZE) {
-      yield* packsOf(split(first));
+  let at = 0;
+  while (at < folders.length) {
+    const folder = folders[at]!;
+    if (folder.names.length > MAX_NAMES) {
+      yield* packsOf(slicesOf(folder));
       at++;
-      continue;
+    } else {
+      const pack = packAt(folders, at);
+      yield pack;
+      at += pack.folders.length;
     }
-    let pack = startingAt.get(first);
-    if (!pack?.folders.every((folder, index) => folder === folders[at + index]))
-      startingAt.set(first, (pack = packNames(runFrom(folders, at))));
-    yield pack;
-    at += pack.folders.length;
   }
 }

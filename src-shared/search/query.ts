@@ -1,31 +1,46 @@
 export type Query =
+  // src/cart
   | { form: 'path'; path: string }
+  // cart.py:10-20
   | { form: 'lines'; path: string; startLine: number; endLine: number }
+  // cart.py#total
   | { form: 'outline'; path: string; name: string }
+  // #total
   | { form: 'symbol'; name: string }
+  // text:some words, re:some.*pattern
   | { form: 'text' | 're'; pattern: string };
 
 export const searchesContents = (query: string): boolean => /^(text|re):/.test(query);
 
+/** `.\src\cart.py` gives `src/cart.py`. */
 const cleanPath = (path: string): string => path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
 
-/** Reads the text after the `@`. A half-typed form means the nearest whole one, so the list never blinks. */
+/**
+ * A file and its lines, whole or half typed: `a.py:10-20`, `a.py:10-` and `a.py:`. The column of a compiler's
+ * `a.py:10:5` is passed over. It does not match `C:\a.py`.
+ */
+const FILE_AND_LINES = /^(.+?):(\d{0,9})(?:-(\d{0,9})|:\d*)?$/s;
+
+/** `20-10` means the same as `10-20`, and line 0 means line 1. */
+function lineRange(first: string, last: string): { startLine: number; endLine: number } {
+  const lines = [first, last].map((line) => Math.max(1, Number(line)));
+  return { startLine: Math.min(...lines), endLine: Math.max(...lines) };
+}
+
+/**
+ * Reads the text after the `@`. A half-typed form means the nearest whole one, so that the list does not empty
+ * between two keys: `a.py:` is still the path `a.py`.
+ */
 export function parseQuery(query: string): Query {
   if (query.startsWith('text:')) return { form: 'text', pattern: query.slice('text:'.length) };
   if (query.startsWith('re:')) return { form: 're', pattern: query.slice('re:'.length) };
   if (query.startsWith('#')) return { form: 'symbol', name: query.slice(1) };
-  const [, file, first, last] = /^(.+?):(\d{0,9})(?:-(\d{0,9})|:\d*)?$/s.exec(query) ?? [];
-  if (file && first) {
-    const lines = [first, last || first].map((line) => Math.max(1, Number(line)));
-    return {
-      form: 'lines',
-      path: cleanPath(file),
-      startLine: Math.min(...lines),
-      endLine: Math.max(...lines),
-    };
-  }
+  const [, file, first, last] = FILE_AND_LINES.exec(query) ?? [];
+  if (file && first) return { form: 'lines', path: cleanPath(file), ...lineRange(first, last || first) };
   const hash = query.lastIndexOf('#');
-  if (hash > 0 && !/[/\\]/.test(query.slice(hash))) {
+  // In `c#/main.cs` the # belongs to a folder's name.
+  const namesSymbol = hash > 0 && !/[/\\]/.test(query.slice(hash));
+  if (namesSymbol) {
     return { form: 'outline', path: cleanPath(query.slice(0, hash)), name: query.slice(hash + 1) };
   }
   return { form: 'path', path: cleanPath(file ?? query) };

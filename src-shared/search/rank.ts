@@ -23,10 +23,10 @@ export type Boosts = Map<string, Map<string, number>>;
 
 // Each tier beats all of the one below, whatever the letters, the length and the boost.
 const TIER = 10_000;
-const IN_PATH = TIER;
-const IN_NAME = 2 * TIER;
-const WHOLE_STEM = 3 * TIER;
-export const WHOLE_NAME = 4 * TIER;
+const IN_PATH = TIER; // "cart" in cart/index.ts
+const IN_NAME = 2 * TIER; // "cart" in cart_test.py
+const WHOLE_STEM = 3 * TIER; // "cart" in cart.py
+export const WHOLE_NAME = 4 * TIER; // "cart.py" in cart.py
 // Length only settles ties: forty letters of path cost one point, an eighth of a word start.
 const LENGTH = 1 / 40;
 // For "index": an open deep/index.ts beats a closed index.ts. For "us": an open status.ts still loses to user.ts.
@@ -37,10 +37,12 @@ const join = (folder: Key, name: Key): Key => ({
   folded: folder.folded + name.folded,
 });
 
-/** Whether the folder from `start` to `end` ends in `steps`, each of them whole. */
+/** Whether the folder from `start` to `end` ends in these whole steps. `web/src/` ends in `src/`, and not `rc/`. */
 function endsWithSteps(steps: string, folded: string, start: number, end: number): boolean {
+  if (!steps) return true;
   const at = end - steps.length;
-  return !steps || ((at === start || (at > start && folded[at - 1] === '/')) && folded.startsWith(steps, at));
+  const startsStep = at === start || (at > start && folded[at - 1] === '/');
+  return startsStep && folded.startsWith(steps, at);
 }
 
 /** The tier of the name from `start` to `end`, if it is all of `wanted` or that and an extension. Otherwise 0. */
@@ -51,20 +53,25 @@ function wholeTier(wanted: string, folded: string, start: number, end: number): 
   if (after > end || (next !== '/' && next !== '.') || !folded.startsWith(wanted, start)) return 0;
   const rest = folded.slice(after, end);
   if (rest === '' || rest === '/') return WHOLE_NAME;
-  return rest.lastIndexOf('.') === 0 && !rest.includes('/') ? WHOLE_STEM : 0;
+  const isOneExtension = rest.lastIndexOf('.') === 0 && !rest.includes('/');
+  return isOneExtension ? WHOLE_STEM : 0;
 }
 
 /** Keeps the best `limit` names of all the packs that it is shown. */
 export class Ranking {
+  /** Best first. */
   readonly hits: Hit[] = [];
   private readonly query: string;
   private readonly letters: number;
   /** The letters of the query from each offset on. */
   private readonly lettersFrom: Int32Array;
+  /** The most that the places of the query's letters can add to a score. */
   private readonly ceiling: number;
+  /** The query `src/cart` has the folder `src/` and the name `cart`. In `src/cart/` the name is `cart/`. */
   private readonly queryFolder: string;
   private readonly queryName: string;
   private readonly literal: boolean;
+  /** The score to beat, once there are `limit` hits. */
   private floor = 0;
 
   constructor(
@@ -75,8 +82,9 @@ export class Ranking {
     this.query = keyOf(query).folded;
     this.letters = lettersOf(this.query);
     this.lettersFrom = new Int32Array(this.query.length + 1);
-    for (let at = this.query.length - 1; at >= 0; at--)
+    for (let at = this.query.length - 1; at >= 0; at--) {
       this.lettersFrom[at] = this.lettersFrom[at + 1]! | lettersOf(this.query[at]!);
+    }
     this.ceiling = bestAlignment(this.query.length);
     this.queryFolder = this.query.slice(0, this.query.lastIndexOf('/', this.query.length - 2) + 1);
     this.queryName = this.query.slice(this.queryFolder.length);
@@ -87,10 +95,16 @@ export class Ranking {
   add(pack: NamePack): void {
     const { folders, folderEntries, letters } = pack;
     for (let index = 0; index < folders.length; index++) {
-      if ((letters[folderEntries[index]!]! & this.letters) === this.letters) this.addFolder(pack, index);
+      const lettersInFolder = letters[folderEntries[index]!]!;
+      if ((lettersInFolder & this.letters) === this.letters) this.addFolder(pack, index);
     }
   }
 
+  /**
+   * The hot loop of a search, which may see a million names. Each `continue` turns a name away, cheapest test
+   * first: it lacks a letter, it could not beat the floor even at best, or its letters are in the wrong order.
+   * Only what is left is aligned and scored.
+   */
   private addFolder(pack: NamePack, index: number): void {
     const { query } = this;
     const { folded, folders, folderEntries, starts, letters } = pack;
@@ -131,43 +145,62 @@ export class Ranking {
   }
 
   private keep(hit: Hit): void {
-    this.hits.splice(this.hits.findLastIndex((other) => other.score >= hit.score) + 1, 0, hit);
+    const place = this.hits.findLastIndex((other) => other.score >= hit.score) + 1;
+    this.hits.splice(place, 0, hit);
     if (this.hits.length > this.limit) this.hits.pop();
     if (this.hits.length === this.limit) this.floor = this.hits.at(-1)!.score;
   }
 }
 
+/** Every matched letter starts a word or follows another: "usse" in userService, but not "uev". */
+const followsWords = (path: Key, matched: number[]): boolean =>
+  matched.every((at, index) => matched[index - 1] === at - 1 || startsWord(path, at));
+
+/** The query starts as the name does, and is over half as long: "cnfg" for config.ts. */
+function abbreviates(wanted: string, name: Key, offsetsInName: number[]): boolean {
+  const stem = name.text.replace(/(?<=.)\.[^.]*$/, '');
+  return offsetsInName[0] === 0 && wanted.length * 2 > stem.length;
+}
+
+/** Each typed step starts a word and stays within one step of the path: "sc/btn" for src/button.ts. */
+function shortensPath(wanted: string, path: Key, matched: number[]): boolean {
+  if (!wanted.includes('/')) return false;
+  return matched.every((at, index) => {
+    if (wanted[index] === '/') return true;
+    const startsTypedStep = index === 0 || wanted[index - 1] === '/';
+    if (startsTypedStep) return startsWord(path, at);
+    return !path.folded.slice(matched[index - 1], at).includes('/');
+  });
+}
+
 /** Which letters of the path matched, and whether the match is too loose to act on without a look. */
 export function explain(query: string, folder: string, name: string): { matched: number[]; weak: boolean } {
   const wanted = keyOf(query).folded;
+  const folderKey = keyOf(folder);
   const nameKey = keyOf(name);
-  const path = join(keyOf(folder), nameKey);
+  const path = join(folderKey, nameKey);
   const inName = advance(wanted, 0, nameKey.folded) === wanted.length;
   const offsets = offsetsOf(align(wanted, inName ? nameKey : path));
-  const matched = offsets.map((at) => at + (inName ? path.text.length - nameKey.text.length : 0));
-  const strays = matched.filter((at, index) => matched[index - 1] !== at - 1 && !startsWord(path, at));
-  const stem = nameKey.text.replace(/(?<=.)\.[^.]*$/, '');
-  const abbreviates = inName && offsets[0] === 0 && wanted.length * 2 > stem.length;
-  // "sc/btn" shortens src/button.ts: each typed step starts a word and stays within one step of the path.
-  const followsSteps = (at: number, index: number): boolean =>
-    wanted[index] === '/' ||
-    ((wanted[index - 1] ?? '/') === '/'
-      ? startsWord(path, at)
-      : !path.folded.slice(matched[index - 1], at).includes('/'));
-  const shortensPath = wanted.includes('/') && matched.every(followsSteps);
-  const solid = strays.length === 0 || abbreviates || path.folded.includes(wanted) || shortensPath;
-  return { matched, weak: !solid };
+  const matched = inName ? offsets.map((at) => folderKey.text.length + at) : offsets;
+  const isSolid =
+    followsWords(path, matched) ||
+    (inName && abbreviates(wanted, nameKey, offsets)) ||
+    path.folded.includes(wanted) ||
+    shortensPath(wanted, path, matched);
+  return { matched, weak: !isSolid };
 }
 
-/** Ranks things that have a name and no path. With no query their order stays. */
+/** 0 when the name does not match. */
+function scoreOfName(query: string, name: string): number {
+  const ranking = new Ranking(query, 1);
+  ranking.add(packNames([{ path: '', names: [name] }]));
+  return ranking.hits[0]?.score ?? 0;
+}
+
+/** The things whose names match, best first and each with its score. With no query, all stay in their order. */
 export function rankByName<T>(query: string, things: T[], nameOf: (thing: T) => string): [T, number][] {
   return things
-    .map((thing): [T, number] => {
-      if (!query) return [thing, 1];
-      const ranking = new Ranking(query, 1);
-      ranking.add(packNames([{ path: '', names: [nameOf(thing)] }]));
-      return [thing, ranking.hits[0]?.score ?? 0];
-    })
+    .map((thing): [T, number] => [thing, query ? scoreOfName(query, nameOf(thing)) : 1])
     .filter(([, score]) => score > 0)
-    .sort((a, b) => b[1] - a[1]);
+    .sort(([, a], [, b]) => b - a);
 }
