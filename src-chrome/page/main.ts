@@ -1,103 +1,109 @@
-import { BridgeError } from '../../src-shared/errors';
-import type { Handlers } from '../../src-shared/peer';
+// The content script's entry: it starts each folder's work, and routes the user's keys.
+
 import { composerAt } from '../composers/detect';
-import type { TabMethods } from '../messages';
-import { loadSite } from '../preferences';
-import { siteAt } from '../sites';
-import { chipActions, closeDetails } from './chips/details';
-import { currentComposer, lookSoon, trackComposers } from './chips/watch-composers';
-import { alreadyAdded, duplicateOf, offerUpdate } from './message/add';
-import { chipsOf, setChipActions } from './message/blocks';
-import { deliver } from './message/deliver';
+import { areDetailsOpen, closeDetails } from './chips/details';
+import { showChips } from './chips/strip';
+import { lookSoon, watchComposers } from './chips/watch-composers';
+import { addFromEditor } from './message/add';
 import { trackComposition } from './message/edit-queue';
 import { Picker } from './picker/picker';
-import { Typing } from './picker/trigger';
-import { currentSite, facts, lifetime, listen, preferences } from './tab/lifetime';
-import { isAlive, startLink, syncLink } from './tab/worker-port';
-import { question } from './ui/choice-panel';
+import { QueryWatcher } from './picker/query-watcher';
+import { mayCompleteTrigger, startTyping } from './picker/trigger';
+import { trackFocus } from './tab/current-composer';
+import { diagnostics } from './tab/diagnostics';
+import { isAlive, lifetime, listen } from './tab/lifetime';
+import { currentSite, loadPreferences, sitePreferences } from './tab/site';
+import { serveWorker, syncPort } from './tab/worker-port';
 import { actionOf } from './ui/keys';
-import { isOurs, takeToastKey, toast } from './ui/layer';
+import { isInOurUi } from './ui/layer';
+import { questionOnScreen } from './ui/question';
+import { toastTakesKey } from './ui/toasts';
+
+/** The `keyCode` of a key that an input method has taken, which some send without `isComposing`. */
+const INPUT_METHOD_KEY = 229;
 
 let picker: Picker | undefined;
-/** A key that we took stays ours while it is held, so that a long Enter does not go on to send. */
-let heldKey: string | undefined;
+/** The last key, if we took it. It stays ours while it is held, so that a long Enter does not go on to send. */
+let takenKey: string | undefined;
 
+/** Offers the key to whatever we show, topmost first. False when it is the site's. */
 function takesKey(event: KeyboardEvent): boolean {
   const action = actionOf(event);
-  if (takeToastKey(event) || (action === 'close' && closeDetails())) return true;
-  if (question && action && !isOurs(event)) return question.onKey(event, action);
-  if (picker?.isOpen) return picker.onKey(event, action);
-  return event.repeat && event.key === heldKey && action === 'accept';
+  if (toastTakesKey(event)) return true;
+  if (action === 'close' && areDetailsOpen()) {
+    closeDetails();
+    return true;
+  }
+  const question = questionOnScreen();
+  if (question && action && !isInOurUi(event)) return question.takesKey(event, action);
+  if (picker?.isOpen) return picker.takesKey(event, action);
+  return action === 'accept' && event.repeat && event.key === takenKey;
 }
 
 function onKeyDown(event: KeyboardEvent): void {
   if (!event.isTrusted || !isAlive()) return;
-  if (event.isComposing || event.keyCode === 229) {
+  if (event.isComposing || event.keyCode === INPUT_METHOD_KEY) {
     // The key is the input method's: neither we nor a careless site may act on it.
     if (picker?.isOpen && event.key === 'Enter') event.stopImmediatePropagation();
     return;
   }
-  heldKey = takesKey(event) ? event.key : undefined;
-  if (!heldKey) return;
+  takenKey = takesKey(event) ? event.key : undefined;
+  if (!takenKey) return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
-function onBeforeInput(event: InputEvent): void {
-  if (event.isTrusted && picker?.isOpen) picker.onBeforeInput(event);
-  if (picker?.takesAnyText || question || !Typing.mayStart(event, preferences.trigger) || !currentSite())
-    return;
+function openPickerIfTriggered(event: InputEvent): void {
+  const { trigger } = sitePreferences();
+  if (!mayCompleteTrigger(event, trigger) || !currentSite()) return;
   const composer = composerAt(event.target);
-  const typing = composer && Typing.startedBy(event, composer, preferences.trigger);
+  if (!composer) return;
+  const typing = startTyping(event, trigger, composer.read(), composer.caret());
   if (!typing) return;
   picker?.dismiss();
-  picker = new Picker(typing);
+  picker = new Picker(new QueryWatcher(composer, typing));
 }
 
-const answers: Handlers<TabMethods> = {
-  facts: () => facts,
-  async insert_block({ block, deadline }) {
-    // By now VS Code has put it on the clipboard, and a late copy here would be a surprise.
-    if (Date.now() > deadline) throw new BridgeError('TIMED_OUT', 'The chat tab did not respond in time.');
-    const composer = currentComposer();
-    if (!composer)
-      throw new BridgeError('NOT_DELIVERED', 'The page has no text box. Open a conversation there.');
-    chipsOf(composer).refresh();
-    const duplicate = duplicateOf(composer, block.source, block.metadata);
-    if (duplicate) {
-      toast(alreadyAdded(block.source, block.metadata));
-      offerUpdate(composer, duplicate, block);
-      throw new BridgeError('ALREADY_ADDED', alreadyAdded(block.source, block.metadata));
-    }
-    const delivery = await deliver(composer, [block], {});
-    if (!delivery) throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');
-    return { delivery };
-  },
-};
+function onBeforeInput(event: InputEvent): void {
+  if (event.isTrusted && picker?.isOpen) picker.onBeforeInput(event);
+  if (!picker?.takesAnyText && !questionOnScreen()) openPickerIfTriggered(event);
+}
 
-async function loadPreferences(): Promise<void> {
-  Object.assign(preferences, await loadSite(siteAt(location)?.hosts[0] ?? location.hostname));
+async function applyPreferences(): Promise<void> {
+  await loadPreferences();
+  syncPort();
+  lookSoon();
 }
 
 async function start(): Promise<void> {
+  // These come before any wait, so that they are ahead of the page's own listeners.
   listen('keydown', onKeyDown);
   listen('beforeinput', onBeforeInput);
   trackComposition();
-  setChipActions(chipActions);
-  startLink(answers);
-  await loadPreferences();
-  syncLink();
-  trackComposers();
-  chrome.storage.local.onChanged.addListener(() => void loadPreferences().then(syncLink).then(lookSoon));
+  showChips();
+  serveWorker({
+    facts: diagnostics,
+    insert_block: async ({ block, deadline }) => ({ delivery: await addFromEditor(block, deadline) }),
+  });
+  await applyPreferences();
+  trackFocus();
+  watchComposers();
+  chrome.storage.local.onChanged.addListener(() => void applyPreferences());
 }
 
-// The worker injects us into tabs that may have us already, or have a copy from before an update. That copy
-// lives in another world and is not always told of its end, so it is prompted to check.
-const STARTING = 'context-bridge-starting';
-const world = globalThis as { contextBridge?: AbortSignal };
-dispatchEvent(new Event(STARTING));
-if (!world.contextBridge || world.contextBridge.aborted) {
-  world.contextBridge = lifetime.signal;
-  addEventListener(STARTING, isAlive, { signal: lifetime.signal });
+/**
+ * The worker injects us into tabs that may have us already, or have a copy from before an update. That copy
+ * lives in another world and is not always told of its end, so an event prompts it to check.
+ */
+function startOnce(): void {
+  const starting = 'context-bridge-starting';
+  dispatchEvent(new Event(starting));
+  const world = globalThis as { contextBridge?: AbortSignal };
+  const isRunning = world.contextBridge && !world.contextBridge.aborted;
+  if (isRunning) return;
+  world.contextBridge = lifetime;
+  addEventListener(starting, isAlive, { signal: lifetime });
   void start();
 }
+
+startOnce();

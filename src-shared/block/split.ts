@@ -1,81 +1,134 @@
+// Splits blocks that are too large for one chat message into numbered parts, one part for each message.
+
 import type { Block } from '../protocol';
 import { utf8Length } from '../text';
 import { estimateTokens } from '../tokens';
-import { fenceFor, formatBlock, formatSection, scanBlocks, sectionsOf, type Section } from './format';
+import { fenceFor, formatBlock, formatSection, sectionsOf, type Section } from './format';
 
-/** One block of one message. `from` is the index of the block that it was cut from. */
-export interface Part {
+/** Room for a block's two tags. */
+const TAG_BYTES = 120;
+/** However long a file's header is, each cut takes this much of its text, so that cutting comes to an end. */
+const MIN_CUT_BYTES = 16;
+/** Any tag, since a newer VS Code extension may send a kind of block that is not in our table. */
+const OPENING_TAG = /^<(\w+) id="([\w-]+)"/;
+const CONTINUED = '(continued)';
+const CONTINUED_LINE = '(continued, in the middle of a line)';
+
+/** What one part holds of one block, as a well-formed block of its own. */
+export interface Slice {
+  /** The index of the block that it was cut from. */
   from: number;
   id: string;
   text: string;
 }
 
-/** Room for a block's two tags. */
-const TAG_BYTES = 120;
-const CONTINUED = '(continued)';
-const CONTINUED_LINE = '(continued, in the middle of a line)';
-
-/** Cuts one file's text at line ends, or inside a line that is itself too long. */
-function cut(section: Section, room: number): string[] {
-  const whole = formatSection(section);
-  if (utf8Length(whole) <= room || !section.text) return [whole];
-  const frame = formatSection({ ...section, header: [...section.header, CONTINUED_LINE], text: '' });
-  const most = Math.max(room - utf8Length(frame) - 2 * fenceFor(section.text).length, 16);
-  const pieces: string[] = [];
-  for (let start = 0; start < section.text.length;) {
-    let text = section.text.slice(start, start + most);
-    for (let bytes; (bytes = utf8Length(text)) > most;) text = text.slice(0, (text.length * most) / bytes);
-    if (start + text.length < section.text.length) {
-      text = text.slice(0, text.lastIndexOf('\n') + 1) || text.replace(/[\ud800-\udbff]$/, '');
-    }
-    const note = start === 0 ? [] : [section.text[start - 1] === '\n' ? CONTINUED : CONTINUED_LINE];
-    start += text.length;
-    if (section.language === undefined) text = text.replace(/\n$/, '');
-    pieces.push(formatSection({ ...section, header: [...section.header, ...note], text }));
-  }
-  return pieces;
+/** A slice with the metadata and report of its block. Its label ends in its part's number. */
+export interface BlockInPart extends Block {
+  /** The label without that number, for when the part is split again. */
+  wholeLabel: string;
 }
 
-/** Packs blocks into numbered messages of at most `limit` bytes. A file is cut only when it cannot fit in one. */
-export function splitIntoMessages(blocks: string[], limit: number): Part[][] {
-  const messages: { from: number; id: string; tag: string; sections: string[] }[][] = [];
-  let used = Infinity;
+export type Part = BlockInPart[];
+
+/** As much of `text` from `start` as fits: whole lines, or else as much of one line as fits. */
+function takeBytes(text: string, start: number, maxBytes: number): string {
+  let taken = text.slice(start, start + maxBytes);
+  let bytes = utf8Length(taken);
+  while (bytes > maxBytes) {
+    taken = taken.slice(0, Math.floor((taken.length * maxBytes) / bytes));
+    bytes = utf8Length(taken);
+  }
+  if (start + taken.length === text.length) return taken;
+  const lastLineEnd = taken.lastIndexOf('\n');
+  if (lastLineEnd >= 0) return taken.slice(0, lastLineEnd + 1);
+  // The two halves of a character such as an emoji stay together.
+  return taken.replace(/[\ud800-\udbff]$/, '');
+}
+
+function headerAt({ header, text }: Section, start: number): string[] {
+  if (start === 0) return header;
+  return [...header, text[start - 1] === '\n' ? CONTINUED : CONTINUED_LINE];
+}
+
+/** Formats one file as sections of at most `maxBytes`, each of which repeats the file's header. */
+function cutSection(section: Section, maxBytes: number): string[] {
+  const whole = formatSection(section);
+  if (utf8Length(whole) <= maxBytes || !section.text) return [whole];
+  const withoutText = formatSection({ ...section, header: [...section.header, CONTINUED_LINE], text: '' });
+  const overhead = utf8Length(withoutText) + 2 * fenceFor(section.text).length;
+  const textBytes = Math.max(maxBytes - overhead, MIN_CUT_BYTES);
+  const isFenced = section.language !== undefined;
+  const sections: string[] = [];
+  let start = 0;
+  while (start < section.text.length) {
+    const taken = takeBytes(section.text, start, textBytes);
+    // The block puts a line end after each section, which with no fence would make an empty line.
+    const text = isFenced ? taken : taken.replace(/\n$/, '');
+    sections.push(formatSection({ ...section, header: headerAt(section, start), text }));
+    start += taken.length;
+  }
+  return sections;
+}
+
+interface SliceSections {
+  from: number;
+  id: string;
+  tag: string;
+  sections: string[];
+}
+
+/** Fills each part in turn with sections, and starts the next when one does not fit. */
+function packSections(blocks: string[], maxBytes: number): SliceSections[][] {
+  const parts: SliceSections[][] = [];
+  let part: SliceSections[] = [];
+  let freeBytes = 0;
   blocks.forEach((block, from) => {
-    const { id = '', tag = '' } = scanBlocks(block)[0] ?? {};
-    for (const section of sectionsOf(block).flatMap((whole) => cut(whole, limit - TAG_BYTES))) {
-      const bytes = utf8Length(section) + 1;
-      const opensBlock = messages.at(-1)?.at(-1)?.from !== from;
-      if (used + bytes + (opensBlock ? TAG_BYTES : 0) > limit) {
-        messages.push([]);
-        used = 0;
+    const [, tag = '', id = ''] = OPENING_TAG.exec(block) ?? [];
+    const sections = sectionsOf(block).flatMap((section) => cutSection(section, maxBytes - TAG_BYTES));
+    let slice: SliceSections | undefined;
+    for (const section of sections) {
+      const bytes = utf8Length(section) + '\n'.length;
+      const neededBytes = slice ? bytes : bytes + TAG_BYTES;
+      if (neededBytes > freeBytes) {
+        part = [];
+        parts.push(part);
+        freeBytes = maxBytes;
+        slice = undefined;
       }
-      const message = messages.at(-1) ?? [];
-      if (message.at(-1)?.from !== from) {
-        message.push({ from, id: `${id}-${messages.length}`, tag, sections: [] });
-        used += TAG_BYTES;
+      if (!slice) {
+        slice = { from, id: `${id}-${parts.length}`, tag, sections: [] };
+        part.push(slice);
+        freeBytes -= TAG_BYTES;
       }
-      message.at(-1)?.sections.push(section);
-      used += bytes;
+      slice.sections.push(section);
+      freeBytes -= bytes;
     }
   });
-  return messages.map((message, index) =>
-    message.map(({ from, id, tag, sections }) => ({
+  return parts;
+}
+
+/** The text of each part, at most `maxBytes` in all. A file is cut only when it cannot fit in one part. */
+export function sliceBlocks(blocks: string[], maxBytes: number): Slice[][] {
+  const parts = packSections(blocks, maxBytes);
+  return parts.map((slices, index) =>
+    slices.map(({ from, id, tag, sections }) => ({
       from,
       id,
-      text: formatBlock(tag, id, sections, `${index + 1}/${messages.length}`),
+      text: formatBlock(tag, id, sections, `${index + 1}/${parts.length}`),
     })),
   );
 }
 
-/** The same messages as blocks of their own, each labelled with its number. */
-export function numberedParts(blocks: Block[], limit: number): Block[][] {
+export function splitIntoParts(blocks: (Block | BlockInPart)[], maxBytes: number): Part[] {
   const texts = blocks.map(({ text }) => text);
-  return splitIntoMessages(texts, limit).map((parts, index, all) =>
-    parts.map(({ from, id, text }): Block => {
+  const parts = sliceBlocks(texts, maxBytes);
+  return parts.map((slices, index) =>
+    slices.map(({ from, id, text }): BlockInPart => {
       const whole = blocks[from]!;
-      const label = `${whole.metadata.label.replace(/ \(part \d+ of \d+\)$/, '')} (part ${index + 1} of ${all.length})`;
+      const wholeLabel = 'wholeLabel' in whole ? whole.wholeLabel : whole.metadata.label;
+      const label = `${wholeLabel} (part ${index + 1} of ${parts.length})`;
       const metadata = { ...whole.metadata, unique_block_id: id, label };
-      return { ...whole, text, tokens: estimateTokens(text), metadata };
+      return { ...whole, metadata, wholeLabel, text, tokens: estimateTokens(text) };
     }),
   );
 }

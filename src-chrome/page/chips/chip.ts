@@ -1,107 +1,50 @@
 import { caveats } from '../../../src-shared/block/report';
 import { roughly } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
-import type { BlockRecord } from '../../messages';
-import { button, el, icon } from '../ui/dom';
+import type { PlacedBlock } from '../message/blocks';
+import { insertNextPart } from '../message/delivery-routes';
+import { dropSplit } from '../message/pending-parts';
+import { removeBlock } from '../message/remove';
+import type { Split } from '../message/splits';
+import { button, el } from '../ui/dom';
+import { icon } from '../ui/icons';
+import { speak } from '../ui/layer';
+import { showError } from '../ui/toasts';
+import { closeDetails, openDetails } from './details';
+import { attachedAs, labelOf } from './labels';
 
-export interface Chip {
-  id: string;
-  tokens: number;
-  tag?: string;
-  /** Absent for a block that this browser session did not insert. */
-  record?: BlockRecord;
-  attachment?: { name: string; text: string; isShown: () => boolean };
+async function remove(composer: Composer, block: PlacedBlock): Promise<void> {
+  closeDetails();
+  await removeBlock(composer, block);
+  if (!block.attachment) speak(`Removed ${labelOf(block)}`);
 }
 
-/** The next part of a split block. `after` holds the ids of the part before it. */
-export interface Offer {
-  /** The same for every part of one split. */
-  series: symbol;
-  label: string;
-  after: string[];
-  run: (composer: Composer) => void;
-}
-
-export interface ChipActions {
-  open: (composer: Composer, chip: Chip) => void;
-  remove: (composer: Composer, chip: Chip) => void;
-  dropOffer: (composer: Composer, offer: Offer) => void;
-}
-
-export const labelOf = ({ record, tag }: Chip): string => record?.metadata.label ?? tag ?? '';
-
-export const attachedAs = (name: string): string =>
-  `Attached as ${name}. The file itself is removed in the site’s own UI.`;
-
-/** Puts as many parent folders before a label as it takes to tell it from its namesakes. */
-function distinctLabel(chip: Chip, all: Chip[]): string {
-  const parentsOf = ({ record }: Chip): string[] =>
-    [record?.metadata.workspaceFolderName ?? '', ...(record?.metadata.path?.split('/') ?? [])]
-      .filter(Boolean)
-      .slice(0, -1);
-  const own = parentsOf(chip);
-  const others = all
-    .filter((other) => labelOf(other) === labelOf(chip))
-    .map(parentsOf)
-    .filter((other) => other.join() !== own.join());
-  let depth = others.length ? 1 : 0;
-  while (
-    depth < own.length &&
-    others.some((other) => other.slice(-depth).join() === own.slice(-depth).join())
-  )
-    depth++;
-  return [...own.slice(Math.max(own.length - depth, 0)), labelOf(chip)].join('/');
-}
-
-function renderChip(composer: Composer, chip: Chip, label: string, actions: ChipActions): HTMLElement {
-  const { record, attachment, tokens } = chip;
-  const notes = record ? caveats(record).join(', ') : '';
+export function renderChip(composer: Composer, block: PlacedBlock, label: string): HTMLElement {
+  const { record, attachment, tokens } = block;
+  const notes = record ? caveats(record) : [];
+  const description = [label, `about ${tokens} tokens`, ...notes].join(', ');
+  const kind = record?.source.kind ?? 'file';
   const open = button(
     '.open',
-    `${label}, about ${tokens} tokens${notes && `, ${notes}`}. Show details`,
-    () => actions.open(composer, chip),
-    icon(attachment ? 'attach' : (record?.source.kind ?? 'file')),
+    `${description}. Show details`,
+    () => openDetails(composer, block),
+    icon(attachment ? 'attach' : kind),
     el('span.label', label),
     el('span.size', roughly(tokens)),
-    notes && el('span.caveat', notes),
+    notes.length > 0 && el('span.caveat', notes.join(', ')),
   );
   open.title = attachment ? attachedAs(attachment.name) : (record?.metadata.path ?? '');
-  return el(
-    'div.chip',
-    open,
-    button('.close', `Remove ${label}`, () => actions.remove(composer, chip), icon('close')),
-  );
+  const onRemove = (): void => void remove(composer, block).catch(showError);
+  return el('div.chip', open, button('.close', `Remove ${label}`, onRemove, icon('close')));
 }
 
-export function renderChips(
-  composer: Composer,
-  chips: Chip[],
-  offer: Offer | undefined,
-  actions: ChipActions,
-): HTMLElement[] {
-  const scroller = el(
-    'div.scroller',
-    ...chips.map((chip) => renderChip(composer, chip, distinctLabel(chip, chips), actions)),
+export function renderNextPartChip(split: Split): HTMLElement {
+  const label = `Insert part ${split.next + 1} of ${split.parts.length}`;
+  const onInsert = (): void => void insertNextPart(split).catch(showError);
+  const onDrop = (): void => dropSplit(split.composer, split.id);
+  return el(
+    'div.chip.next',
+    button('.open', label, onInsert, icon('parts'), el('span.label', label)),
+    button('.close', 'Drop the remaining parts', onDrop, icon('close')),
   );
-  Object.assign(scroller, { role: 'group', ariaLabel: 'Context in this message' });
-  if (offer) {
-    const next = button(
-      '.open',
-      offer.label,
-      () => offer.run(composer),
-      icon('parts'),
-      el('span.label', offer.label),
-    );
-    scroller.prepend(
-      el(
-        'div.chip.next',
-        next,
-        button('.close', 'Drop the remaining parts', () => actions.dropOffer(composer, offer), icon('close')),
-      ),
-    );
-  }
-  // Most mice have no sideways wheel.
-  scroller.addEventListener('wheel', ({ deltaY }) => (scroller.scrollLeft += deltaY), { passive: true });
-  const total = chips.reduce((sum, { tokens }) => sum + tokens, 0);
-  return chips.length ? [scroller, el('span.total', `${roughly(total)} tokens`)] : [scroller];
 }

@@ -1,102 +1,100 @@
 import { scanBlocks } from '../../../src-shared/block/format';
-import { reportGroups, summarize } from '../../../src-shared/block/report';
+import { reportGroups, summarize, type ReportGroup } from '../../../src-shared/block/report';
+import type { Source } from '../../../src-shared/source-kinds';
 import { count, roughly } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
+import type { BlockRecord } from '../../messages';
 import { addLeftOut } from '../message/add';
-import { chipsOf } from '../message/blocks';
-import { removeBlock } from '../message/edit-queue';
+import type { PlacedBlock } from '../message/blocks';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
-import { button, el, icon } from '../ui/dom';
-import { announce, isOurs, layerNear, report, toast } from '../ui/layer';
+import { button, el } from '../ui/dom';
+import { icon } from '../ui/icons';
+import { isInOurUi, layerNear, speak } from '../ui/layer';
 import { placePanel } from '../ui/placement';
-import { attachedAs, labelOf, type Chip, type ChipActions } from './chip';
+import { showError } from '../ui/toasts';
+import { attachedAs, labelOf } from './labels';
 
-const WIDTH = 720;
-const HEIGHT = 400;
+const SIZE = { maxWidth: 720, minHeight: 400 };
 /** Laying out more would freeze the page. */
 const MAX_SHOWN_CHARS = 200_000;
 
-let showing: AbortController | undefined;
+/** Ends when the details close. Only one chip shows its details at a time. */
+let life: AbortController | undefined;
 
-/** True when there were details to close. */
-export function closeDetails(): boolean {
-  const wasOpen = showing?.signal.aborted === false;
-  showing?.abort();
-  return wasOpen;
+export const areDetailsOpen = (): boolean => !!life && !life.signal.aborted;
+
+export function closeDetails(): void {
+  life?.abort();
 }
 
-function textOf(composer: Composer, { id, attachment }: Chip): string {
+/** The block as it stands now, with any edits of the user's. */
+function textOf(composer: Composer, { id, attachment }: PlacedBlock): string {
+  if (attachment) return attachment.text;
   const draft = composer.read();
-  const span = scanBlocks(draft).find((other) => other.id === id);
-  const text = attachment?.text ?? (span ? draft.slice(span.start, span.end) : '');
-  const more = text.length - MAX_SHOWN_CHARS;
-  return more > 0 ? `${text.slice(0, MAX_SHOWN_CHARS)}\n… and ${count(more, 'more character')}` : text;
+  const span = scanBlocks(draft).find((block) => block.id === id);
+  return span ? draft.slice(span.start, span.end) : '';
 }
 
-function reportOf(composer: Composer, { record }: Chip): HTMLElement[] {
-  if (!record) return [];
-  return reportGroups(record).flatMap(({ title, rows }) => [
-    el('div.group', title),
-    ...rows.map(({ path, detail, source }) => {
-      const add = (): void => {
-        closeDetails();
-        if (source) addLeftOut(composer, record.metadata, source).catch(report);
-      };
-      return el(
-        'div.fact',
-        el('span.label', path),
-        el('span.detail', detail),
-        source && button('', `Add ${path}`, add, 'Add'),
-      );
-    }),
-  ]);
+function renderText(text: string): HTMLElement {
+  const hiddenChars = text.length - MAX_SHOWN_CHARS;
+  const ending = hiddenChars > 0 ? `\n… and ${count(hiddenChars, 'more character')}` : '';
+  const element = el('pre', text.slice(0, MAX_SHOWN_CHARS) + ending);
+  element.tabIndex = 0;
+  return element;
 }
 
-function open(composer: Composer, chip: Chip): void {
-  closeDetails();
-  const { signal } = (showing = childOf(lifetime.signal));
-  const { record, attachment, tokens } = chip;
-  const summary = record ? summarize({ ...record, tokens }) : `${roughly(tokens)} tokens`;
-  const close = button('.close', 'Close', closeDetails, icon('close'));
-  const text = el('pre', textOf(composer, chip));
-  text.tabIndex = 0;
-  const panel = el(
-    'div.panel.details',
-    el('header', el('strong', labelOf(chip)), el('span', summary), el('span.space'), close),
+function renderReport(composer: Composer, record: BlockRecord): HTMLElement[] {
+  const add = (source: Source): void => {
+    closeDetails();
+    addLeftOut(composer, record.metadata, source).catch(showError);
+  };
+  const renderFact = ({ path, detail, source }: ReportGroup['rows'][number]): HTMLElement =>
     el(
-      'div.rows',
-      attachment && el('p.note', attachedAs(attachment.name)),
-      ...reportOf(composer, chip),
-      text,
-    ),
+      'div.fact',
+      el('span.label', path),
+      el('span.detail', detail),
+      source && button('', `Add ${path}`, () => add(source), 'Add'),
+    );
+  return reportGroups(record).flatMap(({ title, rows }) => [el('div.group', title), ...rows.map(renderFact)]);
+}
+
+function renderDetails(composer: Composer, block: PlacedBlock, summary: string): HTMLElement {
+  const { record, attachment } = block;
+  const close = button('.close', 'Close', closeDetails, icon('close'));
+  const header = el('header', el('strong', labelOf(block)), el('span', summary), el('span.space'), close);
+  const body = el(
+    'div.rows',
+    attachment && el('p.note', attachedAs(attachment.name)),
+    ...(record ? renderReport(composer, record) : []),
+    renderText(textOf(composer, block)),
   );
-  Object.assign(panel, { role: 'dialog', ariaLabel: `${labelOf(chip)}: ${summary}` });
+  const panel = el('div.panel.details', header, body);
+  panel.role = 'dialog';
+  panel.ariaLabel = `${labelOf(block)}: ${summary}`;
+  return panel;
+}
+
+/** Shows a block's report and text, until the user types or clicks elsewhere. */
+export function openDetails(composer: Composer, block: PlacedBlock): void {
+  closeDetails();
+  life = childOf(lifetime);
+  const { signal } = life;
+  const { record, tokens } = block;
+  const summary = record ? summarize({ ...record, tokens }) : `${roughly(tokens)} tokens`;
+  const panel = renderDetails(composer, block, summary);
+  const place = (): void => placePanel(panel, composer.element, SIZE);
   layerNear(composer.element).append(panel);
-  placePanel(panel, composer.element, WIDTH, HEIGHT);
-  announce(summary);
+  place();
+  speak(summary);
+
+  const closeIfElsewhere = (event: Event): void => {
+    if (!isInOurUi(event)) closeDetails();
+  };
+  listen('pointerdown', closeIfElsewhere, signal);
+  listen('input', closeDetails, signal);
+  listen('resize', place, signal);
   onAbort(signal, () => {
     if (panel.matches(':focus-within')) composer.element.focus({ preventScroll: true });
     panel.remove();
   });
-  listen('pointerdown', (event) => isOurs(event) || closeDetails(), signal);
-  listen('input', closeDetails, signal);
-  listen('resize', () => placePanel(panel, composer.element, WIDTH, HEIGHT), signal);
 }
-
-function remove(composer: Composer, chip: Chip): void {
-  closeDetails();
-  if (chip.attachment) {
-    toast(`To take ${chip.attachment.name} out of the message, remove it with the site’s own button.`);
-    return chipsOf(composer).forget(chip);
-  }
-  removeBlock(composer, chip.id).then(() => {
-    chipsOf(composer).forget(chip);
-    announce(`Removed ${labelOf(chip)}`);
-  }, report);
-}
-
-export const chipActions: ChipActions = {
-  open,
-  remove,
-  dropOffer: (composer, { series }) => chipsOf(composer).withdraw(series),
-};

@@ -1,8 +1,9 @@
-import type { Composer } from '../../composers/composer';
-import { composerAt } from '../../composers/detect';
-import { chipsOf, refreshAllChips } from '../message/blocks';
-import { currentSite, facts, hinted, lifetime, listen } from '../tab/lifetime';
-import { syncLink } from '../tab/worker-port';
+import { allMessages, messageIn } from '../message/blocks';
+import { currentComposer, siteComposer } from '../tab/current-composer';
+import { noteEngine } from '../tab/diagnostics';
+import { lifetime, listen } from '../tab/lifetime';
+import { syncPort } from '../tab/worker-port';
+import { refreshStrip } from './strip';
 
 /**
  * A site clears, restores, moves or replaces its composer with no event that we could hear, but it does so
@@ -11,50 +12,32 @@ import { syncLink } from '../tab/worker-port';
  */
 const LOOKS_MS = [50, 300, 1000, 3000, 8000];
 
-let lastFocused: Composer | undefined;
 let timers: ReturnType<typeof setTimeout>[] = [];
 
-const lastOf = (selector?: string): Composer | undefined =>
-  hinted(selector)
-    .flatMap((element) => composerAt(element) ?? [])
-    .at(-1);
-
-/** Where a block from VS Code goes. A box that was merely touched, such as a system prompt's, comes after the site's own. */
-export function currentComposer(): Composer | undefined {
-  const site = currentSite();
-  const candidates = site ? [composerAt(document.activeElement), lastOf(site.composer), lastFocused] : [];
-  return (
-    candidates.find((composer) => composer?.element.checkVisibility()) ??
-    (site && lastOf('textarea, [contenteditable="true"]'))
-  );
-}
-
 function look(): void {
-  syncLink();
-  for (const composer of [currentComposer(), lastOf(currentSite()?.composer)])
-    if (composer) chipsOf(composer);
-  facts.engine = currentComposer()?.engine;
-  refreshAllChips();
+  syncPort();
+  const current = currentComposer();
+  noteEngine(current?.engine);
+  // A restored draft gets its chips before the user has touched the composer.
+  for (const composer of [current, siteComposer()]) {
+    if (composer) messageIn(composer);
+  }
+  for (const message of allMessages()) refreshStrip(message);
 }
 
 export function lookSoon(): void {
-  timers.forEach(clearTimeout);
+  for (const timer of timers) clearTimeout(timer);
   timers = LOOKS_MS.map((ms) => setTimeout(look, ms));
 }
 
-export function trackComposers(): void {
-  const { signal } = lifetime;
-  listen('focusin', ({ target }) => {
-    lastFocused = composerAt(target) ?? lastFocused;
-    lookSoon();
+export function watchComposers(): void {
+  listen('focusin', lookSoon);
+  listen('click', lookSoon);
+  listen('submit', lookSoon);
+  listen('keydown', ({ key, shiftKey }) => {
+    if (key === 'Escape' || (key === 'Enter' && !shiftKey)) lookSoon();
   });
-  for (const type of ['load', 'click', 'submit'] as const)
-    addEventListener(type, lookSoon, { capture: type !== 'load', signal });
-  listen(
-    'keydown',
-    ({ key, shiftKey }) => (key === 'Escape' || (key === 'Enter' && !shiftKey)) && lookSoon(),
-  );
-  navigation.addEventListener('currententrychange', lookSoon, { signal });
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', lookSoon, { signal });
-  lookSoon();
+  addEventListener('load', lookSoon, { signal: lifetime });
+  navigation.addEventListener('currententrychange', lookSoon, { signal: lifetime });
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', lookSoon, { signal: lifetime });
 }

@@ -1,68 +1,98 @@
+// The three things that add blocks to a message: a pick, a send from VS Code, and the Add button of a left-out entry.
+
+import { BridgeError } from '../../../src-shared/errors';
 import type { Job } from '../../../src-shared/peer';
-import type { Block, Identity, Item } from '../../../src-shared/protocol';
-import { isLive, type Source } from '../../../src-shared/source-kinds';
+import type { Block, Delivery, Identity, Item } from '../../../src-shared/protocol';
+import type { Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
-import type { Chip } from '../chips/chip';
-import { askWindow, askWorker } from '../tab/worker-port';
-import { report, toast } from '../ui/layer';
-import { chipsOf } from './blocks';
-import { deliver, replaceBlock, type Request } from './deliver';
+import { askWindow } from '../tab/ask-windows';
+import { currentComposer } from '../tab/current-composer';
+import { withLeftOutKinds } from '../tab/older-editor';
+import { askWorker } from '../tab/worker-port';
+import { showError, toast } from '../ui/toasts';
+import { messageIn, type PlacedBlock } from './blocks';
+import { alreadyAdded, secondPickOf } from './choose-delivery';
+import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
 
-export function alreadyAdded({ kind }: Source, { label }: Identity): string {
-  if (kind === 'tree') return `The file tree of ${label} is already added.`;
-  return kind === 'codebase'
-    ? `The codebase of ${label} is already added.`
-    : `Content from ${label} is already added.`;
+async function fetchBlock(windowId: string, source: Source, job?: Job): Promise<Block> {
+  return withLeftOutKinds(await askWindow(windowId, 'get_block', { source }, job));
 }
 
-/** Snippets may repeat, and a live source replaces its block. Anything else is added once. */
-export function duplicateOf(composer: Composer, source: Source, identity: Identity): Chip | undefined {
-  return source.kind === 'snippet' || isLive(source.kind) ? undefined : chipsOf(composer).find(identity);
+/** The block in the message that a second pick of this Source is refused for. */
+function duplicateOf(composer: Composer, source: Source, identity: Identity): PlacedBlock | undefined {
+  return secondPickOf(source) === 'refuse' ? messageIn(composer).find(identity) : undefined;
 }
 
-export function offerUpdate(composer: Composer, chip: Chip, block: Block): void {
-  if (chip.attachment || chip.record?.digest === block.digest) return;
-  const run = (): void => void replaceBlock(composer, chip.id, block).catch(report);
+function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block): void {
+  if (old.attachment || old.record?.digest === block.digest) return;
+  const run = (): void => void replaceBlock(composer, old.id, block).catch(showError);
   toast(`${alreadyAdded(block.source, block.metadata)} It has changed since.`, { label: 'Update', run });
+}
+
+/** Refuses at once, and finds out in the background whether there is an update to offer. */
+async function refuseItem(composer: Composer, item: Item, duplicate: PlacedBlock): Promise<void> {
+  toast(alreadyAdded(item.source, item));
+  const block = await fetchBlock(item.windowId, item.source).catch(() => undefined);
+  if (block) offerUpdateIfChanged(composer, duplicate, block);
 }
 
 /** Fetches the items' blocks and delivers them. False when there was nothing to deliver; the user has been told. */
 export async function addItems(
   composer: Composer,
   items: Item[],
-  request: Request & { job: Job },
+  options: DeliveryOptions,
+  job: Job,
 ): Promise<boolean> {
-  const { job } = request;
   const blocks: Block[] = [];
   for (const item of items) {
-    const fetch = (options?: Job): Promise<Block> =>
-      askWindow(item.windowId, 'get_block', { source: item.source }, options);
     const duplicate = duplicateOf(composer, item.source, item);
     if (duplicate) {
-      toast(alreadyAdded(item.source, item));
-      fetch().then(
-        (block) => offerUpdate(composer, duplicate, block),
-        () => undefined,
-      );
+      void refuseItem(composer, item, duplicate);
       continue;
     }
     job.progress(`Getting ${items.length > 1 ? count(items.length, 'item') : item.label}…`);
-    await fetch(job).then((block) => blocks.push(block), report);
+    try {
+      blocks.push(await fetchBlock(item.windowId, item.source, job));
+    } catch (error) {
+      showError(error);
+    }
     if (job.signal.aborted) return false;
   }
-  if (blocks.length) await deliver(composer, blocks, request);
-  return blocks.length > 0;
+  if (!blocks.length) return false;
+  await deliver(composer, blocks, options);
+  return true;
 }
 
-/** Adds what a block left out. Its window may have reloaded since, so any that holds its folder will do. */
+/** Adds a block that the user sent from VS Code, which shows the message of any error thrown here. */
+export async function addFromEditor(sent: Block, deadline: number): Promise<Delivery> {
+  // By now VS Code has put the block on the clipboard, and a late copy here would be a surprise.
+  if (Date.now() > deadline) throw new BridgeError('TIMED_OUT', 'The chat tab did not respond in time.');
+  const composer = currentComposer();
+  if (!composer)
+    throw new BridgeError('NOT_DELIVERED', 'The page has no text box. Open a conversation there.');
+  const block = withLeftOutKinds(sent);
+  messageIn(composer).refresh();
+  const duplicate = duplicateOf(composer, block.source, block.metadata);
+  if (duplicate) {
+    const refusal = alreadyAdded(block.source, block.metadata);
+    toast(refusal);
+    offerUpdateIfChanged(composer, duplicate, block);
+    throw new BridgeError('ALREADY_ADDED', refusal);
+  }
+  const delivery = await deliver(composer, [block]);
+  if (!delivery) throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');
+  return delivery;
+}
+
+/** Adds what the block `from` left out. Its window may have reloaded since, so any that holds its folder will do. */
 export async function addLeftOut(composer: Composer, from: Identity, source: Source): Promise<void> {
   const { windows } = await askWorker('status', {});
   const holder = windows.find(
     ({ authority, folders }) =>
       authority === from.authority && folders.some(({ uri }) => uri === from.workspaceFolderUri),
   );
-  const block = await askWindow(holder?.windowId ?? from.windowId, 'get_block', { source });
+  const block = await fetchBlock(holder?.windowId ?? from.windowId, source);
   if (duplicateOf(composer, source, block.metadata)) toast(alreadyAdded(source, block.metadata));
-  else await deliver(composer, [block], {});
+  else await deliver(composer, [block]);
 }

@@ -1,213 +1,163 @@
+// Which blocks the unsent message holds. The draft is the truth: a block is in the message while its id is in the
+// draft, so sending, deleting by hand, undo and a restored draft need no code of their own.
+
 import { openingTags, scanBlocks } from '../../../src-shared/block/format';
-import type { Block, Identity, LeftOut } from '../../../src-shared/protocol';
+import type { Block, Identity } from '../../../src-shared/protocol';
 import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';
-import { frameOf } from '../../composers/frame';
-import { renderChips, type Chip, type ChipActions, type Offer } from '../chips/chip';
-import { childOf, currentSite, lifetime, listen, onAbort } from '../tab/lifetime';
-import { askWorker } from '../tab/worker-port';
-import { el } from '../ui/dom';
-import { followTheme, layerNear } from '../ui/layer';
-import { placeStrip } from '../ui/placement';
-import { keyOf } from '../ui/rows';
+import type { BlockRecord } from '../../messages';
+import { identityKey } from '../tab/items';
+import { childOf, lifetime, onAbort } from '../tab/lifetime';
+import { currentSite } from '../tab/site';
+import { keepRecord, recallRecords, recordOf } from './records';
 
-/** Chips catch up this long after the last key, so a burst of typing costs one look at the text. */
+/** The draft is read this long after the last key, so a burst of typing costs one look at it. */
 const QUIET_MS = 120;
 /** An edit of this many characters is worth a new estimate. */
 const RECOUNT_CHARS = 200;
-const MAX_LEFT_OUT = 200;
 
-const records = new Map<string, Chip['record']>();
-const strips = new Map<Composer, Chips>();
-/** The next part of each split. The oldest split is finished first. */
-const offers = new Map<symbol, Offer & { composer: Composer }>();
-/** The ids of blocks that fill their message. No part is offered while one of them is in the composer. */
-export const filling = new Set<string>();
-let actions: ChipActions;
-
-export const setChipActions = (given: ChipActions): void => void (actions = given);
-
-/** These come by the hundred, and must not crowd out a source file that is missing. */
-const isRoutine = ({ reason }: LeftOut): number => Number(/^(ignored|binary)/.test(reason));
-
-export function keepRecord({
-  metadata,
-  source,
-  digest,
-  tokens,
-  files,
-  largest,
-  leftOut,
-  masked,
-  guessed,
-}: Block): void {
-  const kept = {
-    leftOut: leftOut.toSorted((a, b) => isRoutine(a) - isRoutine(b)).slice(0, MAX_LEFT_OUT),
-    moreLeftOut: Math.max(0, leftOut.length - MAX_LEFT_OUT),
-  };
-  const record = { metadata, source, digest, tokens, files, largest, masked, guessed, ...kept };
-  records.set(metadata.unique_block_id, record);
-  askWorker('remember', { record }).catch(() => undefined);
+export interface AttachedFile {
+  name: string;
+  /** False once the file has been sent, or removed with the site's own button. */
+  isShown: () => boolean;
 }
+
+/** A block in the draft, or in a file attached to it. */
+export interface PlacedBlock {
+  id: string;
+  tokens: number;
+  /** Absent for an attachment. */
+  tag?: string;
+  /** Absent for a block that this browser session did not insert. */
+  record?: BlockRecord;
+  attachment?: AttachedFile & { text: string };
+}
+
+const messages = new Map<Composer, Message>();
+const subscribers: ((message: Message) => void)[] = [];
 
 /** In characters. An edit that may have touched a tag counts as endless. */
 function sizeOfEdit({ type, target, oldValue }: MutationRecord): number {
-  const [before, after] = [oldValue ?? '', target.nodeValue ?? ''];
-  const inPlainText = type === 'characterData' && !/[<>]/.test(before) && !/[<>]/.test(after);
-  return inPlainText ? Math.max(1, Math.abs(after.length - before.length)) : Infinity;
+  const before = oldValue ?? '';
+  const after = target.nodeValue ?? '';
+  const isInPlainText = type === 'characterData' && !/[<>]/.test(before) && !/[<>]/.test(after);
+  return isInPlainText ? Math.max(1, Math.abs(after.length - before.length)) : Infinity;
 }
 
-/** The chips of one composer. Its text is the truth: a chip shows while its block's id is there. */
-class Chips {
-  private readonly life = childOf(lifetime.signal);
-  private readonly element = el('div.chips');
-  private inText: Chip[] = [];
-  private attachments: Chip[] = [];
-  private seen = { tags: '', length: 0 };
-  private unseenChars = 0;
-  private drawn = '';
-  private placedAt = '';
-  private timer?: ReturnType<typeof setTimeout>;
+/** The message that is being written in one composer. */
+class Message {
+  private readonly life = childOf(lifetime);
+  /** Ends when the composer leaves the page, or the page stops being a chat. */
+  readonly signal = this.life.signal;
+  private inDraft: PlacedBlock[] = [];
+  private attached: PlacedBlock[] = [];
+  /** What the draft was like when it was last scanned. */
+  private scanned = { tags: '', length: 0 };
+  private charsEditedSinceRefresh = 0;
+  private refreshTimer?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly composer: Composer) {
-    const { signal } = this.life;
-    const soon = (): void => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.refresh(), QUIET_MS);
-    };
-    // A look at a long draft costs a millisecond, which ordinary typing is spared.
-    const edits = new MutationObserver((changes) => {
-      for (const change of changes) this.unseenChars += sizeOfEdit(change);
-      if (this.unseenChars > RECOUNT_CHARS || this.attachments.length) soon();
-    });
-    edits.observe(composer.element, { childList: true, characterDataOldValue: true, subtree: true });
-    // This also reports that the composer has left the page.
-    const size = new ResizeObserver(() => (composer.element.isConnected ? this.place() : soon()));
-    size.observe(composer.element);
-    if (composer.engine === 'textarea') composer.element.addEventListener('input', soon, { signal });
-    listen('scroll', () => this.place(), signal);
-    listen('resize', () => this.place(), signal);
-    onAbort(signal, () => {
-      edits.disconnect();
-      size.disconnect();
-      this.element.remove();
-      strips.delete(composer);
-    });
+  constructor(readonly composer: Composer) {
+    this.watchDraft();
+    onAbort(this.signal, () => messages.delete(composer));
   }
 
-  find(identity: Identity): Chip | undefined {
-    return [...this.inText, ...this.attachments].find(
-      ({ record }) => record && keyOf(record.metadata) === keyOf(identity),
-    );
+  get blocks(): readonly Readonly<PlacedBlock>[] {
+    return [...this.inDraft, ...this.attached];
   }
 
-  attached(blocks: Block[], attachment: { name: string; isShown: () => boolean }): void {
+  find(identity: Identity): PlacedBlock | undefined {
+    const key = identityKey(identity);
+    return this.blocks.find(({ record }) => record && identityKey(record.metadata) === key);
+  }
+
+  /** An attachment leaves no trace in the draft, so the message has to be told of it. */
+  addAttachment(blocks: Block[], file: AttachedFile): void {
     for (const block of blocks) {
-      keepRecord(block);
-      const id = block.metadata.unique_block_id;
-      this.attachments.push({
-        id,
-        tokens: block.tokens,
-        record: records.get(id),
-        attachment: { ...attachment, text: block.text },
-      });
+      const { metadata, tokens, text } = block;
+      const record = keepRecord(block);
+      this.attached.push({ id: metadata.unique_block_id, tokens, record, attachment: { ...file, text } });
     }
   }
 
-  /** Removing a part also ends its series, whose next part would otherwise be offered as if it had been sent. */
-  forget(chip: Chip): void {
-    for (const { series, after } of offers.values()) if (after.includes(chip.id)) offers.delete(series);
-    this.attachments = this.attachments.filter((other) => other !== chip);
-    this.refresh();
+  forgetAttachment(block: PlacedBlock): void {
+    this.attached = this.attached.filter((other) => other !== block);
   }
 
-  /** Parts outlive the composer, since a site may replace it with each message. */
-  offer(offer: Offer): void {
-    offers.set(offer.series, { ...offer, composer: this.composer });
-    this.refresh();
-  }
-
-  withdraw(series: symbol): void {
-    offers.delete(series);
-    this.refresh();
-  }
-
-  /** With `thorough`, it also checks what can change with no edit: the theme, and the controls nearby. */
-  refresh(thorough = false): void {
+  /** Catches up with the page, and tells the subscribers. */
+  refresh(): void {
+    if (this.signal.aborted) return;
     const { element } = this.composer;
     if (!element.isConnected || !currentSite()) return this.life.abort();
+    this.charsEditedSinceRefresh = 0;
     // Far cheaper than `read`, and enough to tell that nothing has happened to a block.
-    const raw = element instanceof HTMLTextAreaElement ? element.value : element.textContent;
-    const tags = openingTags(raw);
-    this.unseenChars = 0;
-    if (tags !== this.seen.tags || (tags && Math.abs(raw.length - this.seen.length) > RECOUNT_CHARS)) {
-      this.seen = { tags, length: raw.length };
-      this.scan();
+    const rawText = element instanceof HTMLTextAreaElement ? element.value : element.textContent;
+    const tags = openingTags(rawText);
+    const estimatesAreStale = tags !== '' && Math.abs(rawText.length - this.scanned.length) > RECOUNT_CHARS;
+    if (tags !== this.scanned.tags || estimatesAreStale) {
+      this.scanned = { tags, length: rawText.length };
+      this.scanDraft();
     }
-    this.attachments = this.attachments.filter(({ attachment }) => attachment?.isShown());
-    for (const offer of offers.values())
-      if (!offer.composer.element.isConnected) offer.composer = this.composer;
-    this.draw();
-    if (thorough && this.element.isConnected) {
-      this.placedAt = '';
-      followTheme(element);
-    }
-    this.place();
+    this.attached = this.attached.filter(({ attachment }) => attachment?.isShown());
+    for (const subscriber of subscribers) subscriber(this);
   }
 
-  private scan(): void {
+  private refreshSoon(): void {
+    clearTimeout(this.refreshTimer);
+    this.refreshTimer = setTimeout(() => this.refresh(), QUIET_MS);
+  }
+
+  private watchDraft(): void {
+    const { element, engine } = this.composer;
+    const { signal } = this;
+    // A look at a long draft costs a millisecond, which ordinary typing is spared.
+    const edits = new MutationObserver((changes) => {
+      for (const change of changes) this.charsEditedSinceRefresh += sizeOfEdit(change);
+      if (this.charsEditedSinceRefresh > RECOUNT_CHARS || this.attached.length) this.refreshSoon();
+    });
+    edits.observe(element, { childList: true, characterDataOldValue: true, subtree: true });
+    // A textarea's text is not in the DOM, so no observer sees it change.
+    if (engine === 'textarea') element.addEventListener('input', () => this.refreshSoon(), { signal });
+    // An element that leaves the page loses its size, which can be seen without observing the whole page.
+    const removal = new ResizeObserver(() => {
+      if (!element.isConnected) this.refreshSoon();
+    });
+    removal.observe(element);
+    onAbort(signal, () => {
+      edits.disconnect();
+      removal.disconnect();
+    });
+  }
+
+  private scanDraft(): void {
     const draft = this.composer.read();
-    this.inText = scanBlocks(draft).map(({ id, tag, start, end }) => ({
-      id,
-      tag,
-      record: records.get(id),
-      tokens: end ? estimateTokens(draft.slice(start, end)) : (records.get(id)?.tokens ?? 0),
-    }));
-    const ids = this.inText.map(({ id }) => id).filter((id) => !records.has(id));
-    if (!ids.length) return;
-    askWorker('recall', { ids }).then(
-      (found) => {
-        for (const id of ids) records.set(id, found[id]?.metadata && found[id]);
-        for (const chip of this.inText) chip.record = records.get(chip.id);
-        this.refresh();
-      },
-      () => undefined,
-    );
+    this.inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
+      const record = recordOf(id);
+      const tokens = end === undefined ? (record?.tokens ?? 0) : estimateTokens(draft.slice(start, end));
+      return { id, tag, record, tokens };
+    });
+    void this.fillInRecords();
   }
 
-  private draw(): void {
-    const chips = [...this.inText, ...this.attachments];
-    const next = [...offers.values()].find(({ composer }) => composer === this.composer);
-    const offer = chips.some(({ id }) => filling.has(id)) ? undefined : next;
-    if (!chips.length && !offer) return this.element.remove();
-    const drawn = [
-      ...chips.map(({ id, tokens, record }) => `${id} ${tokens} ${!record}`),
-      offer?.label,
-      offers.size,
-    ].join();
-    // A page that rebuilds its document takes our host with it.
-    if (drawn === this.drawn && this.element.isConnected) return;
-    [this.drawn, this.placedAt] = [drawn, ''];
-    this.element.replaceChildren(...renderChips(this.composer, chips, offer, actions));
-    if (!this.element.isConnected) layerNear(this.composer.element).prepend(this.element);
-  }
-
-  private place(): void {
-    if (!this.element.isConnected) return;
-    const frame = frameOf(this.composer.element);
-    const { left, top, width } = frame.getBoundingClientRect();
-    const at = [left, top, width, innerWidth, innerHeight].join();
-    if (at !== this.placedAt) placeStrip(this.element, frame);
-    this.placedAt = at;
+  private async fillInRecords(): Promise<void> {
+    const hasNews = await recallRecords(this.inDraft.map(({ id }) => id));
+    if (!hasNews) return;
+    for (const block of this.inDraft) block.record = recordOf(block.id);
+    this.refresh();
   }
 }
 
-export function chipsOf(composer: Composer): Chips {
-  const chips = strips.get(composer) ?? new Chips(composer);
-  strips.set(composer, chips);
-  return chips;
+export type { Message };
+
+/** The first call for a composer starts to watch its draft. */
+export function messageIn(composer: Composer): Message {
+  const message = messages.get(composer) ?? new Message(composer);
+  messages.set(composer, message);
+  return message;
 }
 
-export function refreshAllChips(): void {
-  for (const chips of strips.values()) chips.refresh(true);
+export const allMessages = (): Message[] => [...messages.values()];
+
+/** Calls `subscriber` after each refresh of any message, whether or not its blocks have changed. */
+export function subscribeToMessages(subscriber: (message: Message) => void): void {
+  subscribers.push(subscriber);
 }

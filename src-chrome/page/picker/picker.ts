@@ -1,18 +1,26 @@
+import type { Job } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { searchesContents } from '../../../src-shared/search/query';
 import { sleep } from '../../../src-shared/time';
 import { addItems } from '../message/add';
-import { chipsOf } from '../message/blocks';
-import { findMentioned } from '../reply/mentioned-items';
-import { askAll, watchWindows } from '../tab/ask-windows';
-import { childOf, listen, onAbort } from '../tab/lifetime';
-import { askWindow } from '../tab/worker-port';
+import { messageIn } from '../message/blocks';
+import { secondPickOf } from '../message/choose-delivery';
+import { findMentionedItems } from '../reply/mentioned-items';
+import { askEveryWindow, askWindow, findWindows } from '../tab/ask-windows';
+import { childOf, listen } from '../tab/lifetime';
 import type { Action } from '../ui/keys';
-import { isOurs, isShowing, report, toast } from '../ui/layer';
-import { Panel } from '../ui/list-panel';
-import type { List } from '../ui/rows';
-import { browseList, menuList, searchList, type Ways } from './menu';
-import type { Typing } from './trigger';
+import { isInOurUi, isLayerVisible } from '../ui/layer';
+import type { List } from '../ui/list';
+import { ListPanel } from '../ui/list-panel';
+import { showError, toast } from '../ui/toasts';
+import { folderList } from './folder-list';
+import type { RowActions } from './item-rows';
+import { menuList } from './menu';
+import type { QueryWatcher } from './query-watcher';
+import { resultsList } from './results';
+import { RowEstimates } from './row-estimates';
+import * as states from './state';
+import type { Reading } from './trigger';
 
 const DEBOUNCE_MS = 15;
 const CONTENTS_DEBOUNCE_MS = 120;
@@ -26,225 +34,216 @@ const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
 
 /** One use of the trigger, from the `@` to an insertion or a dismissal. */
 export class Picker {
-  readonly panel: Panel;
-  private query?: string;
-  private windows?: Workspace[];
-  private problem?: string;
-  private mentioned?: Item[];
-  /** The lists that Back returns to, and last the one that is showing. */
-  private trail: List[] = [];
+  private readonly panel: ListPanel;
+  private state = states.OPENING;
   /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
   private request = new AbortController();
-  private pending = true;
-  private waitingAction?: Action;
-  /** The empty list of the windows that have answered, while others have not. */
-  private soFar?: List;
-  private inserting = false;
   /** Runs from the first key that has no answer yet, so steady typing cannot put it off. */
   private slowTimer?: ReturnType<typeof setTimeout>;
-  private isSlow = false;
 
-  private readonly ways: Ways = {
+  private readonly rowActions: RowActions = {
     open: (list) => this.open(list),
     browse: (folder) => void this.browse(folder),
     insert: (items) => void this.insert(items, false),
   };
 
-  constructor(private readonly typing: Typing) {
-    const { composer } = typing;
-    this.panel = new Panel(composer, {
+  constructor(private readonly watcher: QueryWatcher) {
+    const { composer } = watcher;
+    const estimates = new RowEstimates();
+    this.panel = new ListPanel(composer, {
       insert: (items, attach) => void this.insert(items, attach),
-      isAdded: (item) => !!chipsOf(composer).find(item),
+      isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.isInMessage(item),
+      onRender: (box, rows) => estimates.follow(box, rows, this.panel.signal),
     });
-    const { signal } = this.panel.life;
-    // Engines apply an edit in a microtask, or in the page's own handler, so the check comes after both.
-    const checkSoon = (): void => void setTimeout(() => this.check());
-    const edits = new MutationObserver(checkSoon);
-    edits.observe(composer.element, { childList: true, characterData: true, subtree: true });
-    onAbort(signal, () => edits.disconnect());
-    listen('input', checkSoon, signal);
-    listen('focusin', (event) => event.target !== composer.element && this.dismiss(), signal);
-    listen('pointerdown', (event) => isOurs(event) || this.dismiss(), signal);
-    listen('compositionstart', ({ isTrusted }) => isTrusted && typing.onCompositionStart(), signal);
-    document.addEventListener('selectionchange', checkSoon, { signal });
+    const onFocus = ({ target }: Event): void => {
+      if (target !== composer.element) this.dismiss();
+    };
+    const onPointerDown = (event: Event): void => {
+      if (!isInOurUi(event)) this.dismiss();
+    };
+    listen('focusin', onFocus, this.panel.signal);
+    listen('pointerdown', onPointerDown, this.panel.signal);
+    watcher.watch(this.panel.signal, () => this.followQuery());
   }
 
   get isOpen(): boolean {
-    return !this.panel.life.signal.aborted;
+    return this.panel.isOpen;
   }
 
-  /** In a search of contents, another trigger is a part of the query. Elsewhere it starts a new picker. */
   get takesAnyText(): boolean {
-    return this.isOpen && !this.inserting && searchesContents(this.query ?? '');
+    return this.isOpen && states.takesAnyText(this.state);
+  }
+
+  /** Only Escape and Cancel stop an insertion, so this leaves one running. */
+  dismiss(): void {
+    if (!this.isInserting) this.panel.close();
   }
 
   onBeforeInput(event: InputEvent): void {
-    this.check();
-    this.typing.onBeforeInput(event);
+    this.followQuery();
+    this.watcher.onBeforeInput(event);
   }
 
-  /** True when the key is ours. */
-  onKey(event: KeyboardEvent, action?: Action): boolean {
-    const accepts = action === 'accept' || action === 'attach';
-    // A second Enter must not send the message while its block is on the way.
-    if (this.inserting)
-      return action === 'close'
-        ? this.panel.act(action)
-        : accepts && event.target === this.typing.composer.element;
-    if (this.check() === 'waiting' || (this.trail.length && !isShowing())) this.dismiss();
-    this.typing.onKey(event);
+  takesKey(event: KeyboardEvent, action: Action | undefined): boolean {
+    if (!this.isInserting) {
+      // If the key before this one has still not reached the draft, the page has swallowed it.
+      const lostAKey = this.followQuery() === 'lagging';
+      const isHiddenByPage = this.state.trail.length > 0 && !isLayerVisible();
+      if (lostAKey || isHiddenByPage) this.dismiss();
+      this.watcher.onKey(event);
+    }
     if (!this.isOpen || !action) return false;
-    if (!this.pending || !accepts) return this.panel.act(action);
-    // Words after a trigger that has yet to find anything are prose, and their Enter is the site's.
-    const isProse = this.query === ' ' || (this.hasStraySpace && this.isSlow);
-    if (isProse) this.dismiss();
-    else this.wait(action);
-    return !isProse;
+    const meaning = states.meaningOfKey(this.state, action, event.target === this.watcher.composer.element);
+    if (meaning === 'list') return this.panel.act(action);
+    if (meaning === 'hold') this.hold(action);
+    if (meaning === 'dismiss') this.dismiss();
+    return meaning === 'hold' || meaning === 'swallow';
   }
 
-  private wait(action: Action): void {
+  private get isInserting(): boolean {
+    return this.state.phase.name === 'inserting';
+  }
+
+  private isInMessage(item: Item): boolean {
+    return !!messageIn(this.watcher.composer).find(item);
+  }
+
+  private hold(action: Action): void {
     const { signal } = this.request;
-    this.waitingAction = action;
+    this.state = states.whileLoading(this.state, { heldAction: action });
     setTimeout(() => {
-      if (!signal.aborted && this.waitingAction && this.soFar) this.showResults(this.soFar);
+      const loading = states.loadingOf(this.state);
+      if (!signal.aborted && loading?.heldAction && loading.emptySoFar) this.showResults(loading.emptySoFar);
     }, STUCK_MS);
   }
 
-  /** A space goes on only in a search of contents, or while some path holds it. */
-  private get hasStraySpace(): boolean {
-    return /\S /.test(this.query ?? '') && !searchesContents(this.query ?? '');
-  }
-
-  dismiss(): void {
-    if (!this.inserting) this.panel.close();
-  }
-
-  private check(): 'waiting' | undefined {
-    if (!this.isOpen || this.inserting) return undefined;
-    const state = this.typing.check();
-    if (state === 'waiting') return state;
-    if (state === 'ended' || /^ ./s.test(state.query) || state.query.includes('\n')) this.dismiss();
-    else if (state.query !== this.query) this.setQuery(state.query);
-    return undefined;
+  private followQuery(): Reading['status'] | undefined {
+    if (!this.isOpen || this.isInserting) return undefined;
+    const reading = this.watcher.read();
+    if (reading.status === 'ended') this.dismiss();
+    if (reading.status === 'query' && reading.query !== this.state.query) this.setQuery(reading.query);
+    return reading.status;
   }
 
   private setQuery(query: string): void {
-    const first = this.query === undefined;
-    this.query = query;
-    this.waitingAction = undefined;
-    if (!first) return this.load();
-    chipsOf(this.typing.composer).refresh();
-    void watchWindows(this.panel.life.signal, (windows, problem) => {
-      [this.windows, this.problem, this.mentioned] = [windows, problem, undefined];
-      if (this.trail.length < 2 && !this.inserting) this.load();
+    const isFirst = this.state.query === undefined;
+    this.state = states.withQuery(this.state, query);
+    if (!isFirst) return this.load();
+    messageIn(this.watcher.composer).refresh();
+    void findWindows(this.panel.signal, (connected) => {
+      this.state = states.withWindows(this.state, connected);
+      const hasOpenedAList = this.state.trail.length > 1;
+      if (!hasOpenedAList && !this.isInserting) this.load();
     });
   }
 
-  private newRequest(): AbortSignal {
+  private startRequest(): AbortSignal {
     this.request.abort();
-    this.request = childOf(this.panel.life.signal);
-    [this.pending, this.soFar] = [true, undefined];
+    this.request = childOf(this.panel.signal);
+    this.state = states.startLoading(this.state);
     return this.request.signal;
   }
 
   private load(): void {
-    const signal = this.newRequest();
-    const { windows, problem, query = '' } = this;
-    this.slowTimer ??= setTimeout(() => {
-      this.isSlow = true;
-      if (!this.inserting) this.panel.show({ rows: [], note: 'Waiting for VS Code…' });
-    }, SLOW_MS);
-    if (!windows) return;
-    if (problem) this.showResults({ rows: [], note: problem });
-    else if (query.trim()) void this.search(query, windows, signal);
-    else this.showMenu(windows, signal);
+    const signal = this.startRequest();
+    this.slowTimer ??= setTimeout(() => this.showWaiting(), SLOW_MS);
+    const { connected, query = '' } = this.state;
+    if (!connected) return;
+    if (connected.problem) this.showResults({ rows: [], note: connected.problem });
+    else if (query.trim()) void this.search(query, connected.windows, signal);
+    else this.loadMenu(connected.windows, signal);
   }
 
-  private showMenu(windows: Workspace[], signal: AbortSignal): void {
-    const chips = chipsOf(this.typing.composer);
-    const menu = (): List =>
-      menuList(windows, this.mentioned?.filter((item) => !chips.find(item)) ?? [], this.ways);
-    this.showResults(menu());
-    if (this.mentioned || this.inserting) return;
-    findMentioned(windows, signal, (items) => {
-      this.mentioned = items;
-      if (items.length && !this.inserting) this.showResults(menu());
+  private showWaiting(): void {
+    if (!states.loadingOf(this.state)) return this.stopSlowTimer();
+    this.state = states.whileLoading(this.state, { isSlow: true });
+    this.panel.show({ rows: [], note: 'Waiting for VS Code…' });
+  }
+
+  private stopSlowTimer(): void {
+    clearTimeout(this.slowTimer);
+    this.slowTimer = undefined;
+  }
+
+  private loadMenu(windows: Workspace[], signal: AbortSignal): void {
+    const showMenu = (): void => {
+      const mentioned = this.state.mentioned?.filter((item) => !this.isInMessage(item)) ?? [];
+      this.showResults(menuList(windows, mentioned, this.watcher.trigger, this.rowActions));
+    };
+    showMenu();
+    if (this.state.mentioned || this.isInserting) return;
+    findMentionedItems(windows, signal, (mentioned) => {
+      this.state = { ...this.state, mentioned };
+      if (mentioned.length && !this.isInserting) showMenu();
     });
   }
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
-    askAll(
-      windows,
-      (id) => askWindow(id, 'search', { query }, { signal }),
-      signal,
-      (answers) => {
-        const list = searchList(query, answers, windows, this.ways);
-        if (this.inserting) return;
-        if (list.rows.length || answers.complete) this.showResults(list);
-        else if (answers.results.length && !searchesContents(query)) this.soFar = list;
-      },
-    );
+    askEveryWindow(windows, 'search', { query }, signal, (answers) => {
+      if (this.isInserting) return;
+      const list = resultsList(this.watcher.trigger + query, answers, windows, this.rowActions);
+      if (list.rows.length || answers.complete) return this.showResults(list);
+      // A search of contents may rightly take long, so Enter never gives up on a window that is still at one.
+      if (!answers.results.length || searchesContents(query)) return;
+      this.state = states.whileLoading(this.state, { emptySoFar: list });
+    });
   }
 
   private showResults(list: List): void {
-    clearTimeout(this.slowTimer);
-    [this.slowTimer, this.isSlow] = [undefined, false];
-    if (this.hasStraySpace && !list.rows.length) {
-      if (this.waitingAction) toast(PICKED_NOTHING);
-      return this.dismiss();
-    }
-    this.trail = [];
-    this.open(list);
+    if (!states.endsAsProse(this.state, list)) return this.show(list, states.withResults(this.state, list));
+    if (states.loadingOf(this.state)?.heldAction) toast(PICKED_NOTHING);
+    this.dismiss();
   }
 
   private open(list: List): void {
     // Nothing that is still on its way may replace a list that the user has opened.
-    if (this.trail.length) this.request.abort();
-    const seen = this.trail.findIndex(({ title }) => title === list.title);
-    this.trail = [...(seen < 0 ? this.trail : this.trail.slice(0, seen)), list];
-    const previous = this.trail.at(-2);
+    this.request.abort();
+    this.show(list, states.withOpenedList(this.state, list));
+  }
+
+  private show(list: List, nextState: states.PickerState): void {
+    const heldAction = states.loadingOf(this.state)?.heldAction;
+    this.state = nextState;
+    this.stopSlowTimer();
+    const previous = nextState.trail.at(-2);
     this.panel.show({ ...list, back: previous && (() => this.open(previous)) });
-    const action = this.waitingAction;
-    [this.pending, this.waitingAction] = [false, undefined];
-    if (action && !this.panel.act(action)) toast(PICKED_NOTHING);
+    if (heldAction && !this.panel.act(heldAction)) toast(PICKED_NOTHING);
   }
 
   private async browse(folder: Item): Promise<void> {
-    const signal = this.newRequest();
-    this.panel.setBusy('Listing the folder…');
+    const signal = this.startRequest();
+    this.panel.showBusy('Listing the folder…');
     try {
-      const listing = await askWindow(
-        folder.windowId,
-        'list_folder_contents',
-        { uri: folder.uri ?? '' },
-        { signal },
-      );
-      this.open(browseList(folder, listing, this.ways));
+      const uri = folder.uri ?? '';
+      const listing = await askWindow(folder.windowId, 'list_folder_contents', { uri }, { signal });
+      this.open(folderList(folder, listing, this.rowActions));
     } catch (error) {
-      if (!signal.aborted) this.pending = false;
-      report(error);
+      if (!signal.aborted) this.state = states.stopLoading(this.state);
+      showError(error);
     }
-    this.panel.setBusy();
+    this.panel.hideBusy();
   }
 
   private async insert(items: Item[], attach: boolean): Promise<void> {
-    if (this.inserting) return;
-    this.check();
+    if (this.isInserting) return;
+    this.followQuery();
     if (!this.isOpen) return;
-    this.inserting = true;
-    const job = {
-      signal: this.panel.life.signal,
-      progress: (message: string) => this.panel.setBusy(message),
-    };
+    this.state = states.startInserting(this.state);
+    const job: Job = { signal: this.panel.signal, progress: (message) => this.panel.showBusy(message) };
     try {
-      if (await addItems(this.typing.composer, items, { spot: this.typing.spot(), attach, job }))
-        this.panel.close();
+      const isDone = await addItems(
+        this.watcher.composer,
+        items,
+        { range: this.watcher.range(), attach },
+        job,
+      );
+      if (isDone) this.panel.close();
     } catch (error) {
-      report(error);
+      showError(error);
     }
-    this.inserting = false;
-    this.panel.setBusy();
-    this.check();
+    this.state = states.stopInserting(this.state);
+    this.panel.hideBusy();
+    this.followQuery();
   }
 }

@@ -1,53 +1,79 @@
+import type { Item } from '../../../src-shared/protocol';
 import { roughly } from '../../../src-shared/text';
-import { askWindow } from '../tab/worker-port';
-import { keyOf, type Row } from '../ui/rows';
+import { askWindow } from '../tab/ask-windows';
+import { identityKey } from '../tab/items';
+import { childOf } from '../tab/lifetime';
+import { onlyItemOf } from '../ui/list';
+import type { RenderedRow } from '../ui/render-list';
 
-/** Sizes are asked for only once the list has come to rest, so they never compete with a search. */
+/** Estimates are asked for only once the list has come to rest, so they never compete with a search. */
 const REST_MS = 150;
 
-/** Fills in token estimates for the file and folder rows in view, now and as the list scrolls. */
-export function showSizes(
-  box: HTMLElement,
-  rows: Row[],
-  elements: HTMLElement[],
-  known: Map<string, number | null>,
-  signal: AbortSignal,
-): void {
-  const sized = rows.flatMap(({ items = [] }, index) => {
-    const [item] = items;
-    const element = elements[index];
-    const hasSize = items.length === 1 && /^(file|folder)$/.test(item?.source.kind ?? '');
-    return item && element && hasSize ? [{ item, element }] : [];
-  });
-  const fill = (): void => {
-    for (const { item, element } of sized) {
-      const tokens = known.get(keyOf(item));
-      if (typeof tokens === 'number') element.lastElementChild?.replaceChildren(`${roughly(tokens)} tokens`);
-    }
-  };
-  const ask = (): void => {
-    const view = box.getBoundingClientRect();
-    const wanted = sized.filter(({ item, element }) => {
-      const { top, bottom } = element.getBoundingClientRect();
-      return bottom > view.top && top < view.bottom && !known.has(keyOf(item));
+interface ItemRow {
+  item: Item;
+  element: HTMLElement;
+}
+
+/** `estimate_tokens` takes a URI, and answers for all that is there. */
+const isWholeUri = ({ source }: Item): boolean => source.kind === 'file' || source.kind === 'folder';
+
+function isInView(element: HTMLElement, view: DOMRect): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > view.top && top < view.bottom;
+}
+
+/** The token estimates on the file and folder rows of one picker. */
+export class RowEstimates {
+  /** By identity. `null` means that VS Code has no estimate, so that it is not asked again. */
+  private readonly known = new Map<string, number | null>();
+  private rows: ItemRow[] = [];
+  /** Ends when the list is drawn again. */
+  private drawing?: AbortController;
+  private restTimer?: ReturnType<typeof setTimeout>;
+
+  /** Fills in the rows that are in view, now and as `box` scrolls, until the next call or the end of `pickerLife`. */
+  follow(box: HTMLElement, rendered: RenderedRow[], pickerLife: AbortSignal): void {
+    this.drawing?.abort();
+    this.drawing = childOf(pickerLife);
+    const { signal } = this.drawing;
+    this.rows = rendered.flatMap(({ row, element }) => {
+      const item = onlyItemOf(row);
+      return item && isWholeUri(item) ? [{ item, element }] : [];
     });
-    for (const windowId of new Set(wanted.map(({ item }) => item.windowId))) {
-      const items = wanted.map(({ item }) => item).filter((item) => item.windowId === windowId);
-      askWindow(windowId, 'estimate_tokens', { uris: items.map(({ uri = '' }) => uri) }, { signal }).then(
-        ({ tokens }) => {
-          items.forEach((item, index) => known.set(keyOf(item), tokens[index] ?? null));
-          fill();
-        },
-        () => undefined,
-      );
+    const askAtRest = (): void => {
+      clearTimeout(this.restTimer);
+      this.restTimer = setTimeout(() => this.askForRowsInView(box, signal), REST_MS);
+    };
+    this.fillIn();
+    askAtRest();
+    box.addEventListener('scroll', askAtRest, { signal });
+  }
+
+  private fillIn(): void {
+    for (const { item, element } of this.rows) {
+      const tokens = this.known.get(identityKey(item));
+      if (typeof tokens !== 'number') continue;
+      element.querySelector('.size')?.replaceChildren(`${roughly(tokens)} tokens`);
     }
-  };
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const soon = (): void => {
-    clearTimeout(timer);
-    timer = setTimeout(() => signal.aborted || ask(), REST_MS);
-  };
-  fill();
-  soon();
-  box.addEventListener('scroll', soon);
+  }
+
+  private askForRowsInView(box: HTMLElement, signal: AbortSignal): void {
+    if (signal.aborted) return;
+    const view = box.getBoundingClientRect();
+    const wanted = this.rows
+      .filter(({ item, element }) => !this.known.has(identityKey(item)) && isInView(element, view))
+      .map(({ item }) => item);
+    for (const windowId of new Set(wanted.map((item) => item.windowId))) {
+      const items = wanted.filter((item) => item.windowId === windowId);
+      // A row is of use without its estimate, so a failure is not shown.
+      this.askFor(windowId, items, signal).catch(() => undefined);
+    }
+  }
+
+  private async askFor(windowId: string, items: Item[], signal: AbortSignal): Promise<void> {
+    const uris = items.map(({ uri }) => uri ?? '');
+    const { tokens } = await askWindow(windowId, 'estimate_tokens', { uris }, { signal });
+    items.forEach((item, index) => this.known.set(identityKey(item), tokens[index] ?? null));
+    this.fillIn();
+  }
 }

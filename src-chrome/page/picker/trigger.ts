@@ -1,81 +1,123 @@
+// When the trigger opens the picker, what its query is, and when it ends. The query is built from the user's real
+// keys, and the draft only has to agree: a page's `execCommand` makes trusted `input` events, but never a
+// `beforeinput`, so a page can neither open the picker nor search with it.
+
 import { scanBlocks } from '../../../src-shared/block/format';
-import type { Composer } from '../../composers/composer';
+import type { Span } from '../../composers/composer';
 import { plainSpaces } from '../../composers/plain-spaces';
-import type { Spot } from '../message/draft-range';
+import type { DraftRange } from '../message/draft-range';
+import type { KeyPress } from '../ui/keys';
 
-const TYPED = ['insertText', 'insertCompositionText'];
+/** What a `beforeinput` event says of the edit that is about to be made. */
+export type Input = Pick<InputEvent, 'isTrusted' | 'inputType' | 'data' | 'isComposing'>;
 
-/**
- * Follows the trigger and the query after it. The query is built from the user's real keys, and the composer
- * only has to agree: a page's `execCommand` makes trusted `input` events, but never a `beforeinput`.
- */
-export class Typing {
-  /** What the composer last showed from `start` to the caret. */
-  private shown: string;
-  private composing = '';
-  private erasing?: 'letter' | 'more';
+/** A trigger in the draft, and the query that is being typed after it. */
+export interface Typing {
+  trigger: string;
+  /** The trigger's offset in the draft. */
+  start: number;
+  /** The trigger and the query, as the user's keys have made them. */
+  typed: string;
+  /** What the draft last showed from `start` to the caret. It lags behind `typed` until the engine applies a key. */
+  shown: string;
+  /** The end of `typed` that an input method is still working on, and will replace. */
+  composing: string;
+  /** How much the user's last key may take off the end of `typed`. */
+  mayErase?: 'letter' | 'any';
+}
 
-  private constructor(
-    readonly composer: Composer,
-    private readonly trigger: string,
-    private readonly start: number,
-    /** What the real keys have made of it. */
-    private typed: string,
-    event: InputEvent,
-  ) {
-    this.shown = typed.slice(0, -(event.data ?? '').length);
-    if (event.isComposing) this.composing = event.data ?? '';
+export type Reading =
+  | { status: 'query'; query: string }
+  /** The engine has yet to apply the last key. */
+  | { status: 'lagging' }
+  | { status: 'ended' };
+
+/** White space or an opening bracket. After anything else, as in `me@example.com`, the trigger is plain text. */
+const BEFORE_TRIGGER = /[\s([{（「]/;
+
+const isTypedText = (inputType: string): boolean =>
+  inputType === 'insertText' || inputType === 'insertCompositionText';
+
+/** Runs on every key, so it does not read the draft. */
+export function mayCompleteTrigger({ isTrusted, inputType, data }: Input, trigger: string): boolean {
+  return isTrusted && isTypedText(inputType) && !!data && trigger.endsWith(data);
+}
+
+const isInsideBlock = (draft: string, offset: number): boolean =>
+  scanBlocks(draft).some(({ start, end }) => end !== undefined && start < offset && offset < end);
+
+/** `undefined` when the input opens no picker. The draft and caret are those from before the edit. */
+export function startTyping(
+  input: Input,
+  trigger: string,
+  draft: string,
+  caret: Span | undefined,
+): Typing | undefined {
+  if (!caret || !mayCompleteTrigger(input, trigger)) return undefined;
+  const data = input.data ?? '';
+  const upToCaret = draft.slice(0, caret.start) + data;
+  if (!upToCaret.endsWith(trigger)) return undefined;
+  const start = upToCaret.length - trigger.length;
+  const startsWord = start === 0 || BEFORE_TRIGGER.test(upToCaret.charAt(start - 1));
+  if (!startsWord || isInsideBlock(draft, start)) return undefined;
+  const shown = trigger.slice(0, trigger.length - data.length);
+  return { trigger, start, typed: trigger, shown, composing: input.isComposing ? data : '' };
+}
+
+/** Some engines erase with no `beforeinput`, so the key itself has to allow it. */
+export function afterKey(typing: Typing, { key, ctrlKey, altKey, metaKey }: KeyPress): Typing {
+  if (key !== 'Backspace') return { ...typing, mayErase: undefined };
+  return { ...typing, mayErase: ctrlKey || altKey || metaKey ? 'any' : 'letter' };
+}
+
+export const afterCompositionStart = (typing: Typing): Typing => ({ ...typing, composing: '' });
+
+export function afterInput(typing: Typing, { inputType, data }: Input): Typing {
+  const { typed, composing } = typing;
+  const text = data ?? '';
+  if (inputType === 'insertText') return { ...typing, typed: typed + text, composing: '' };
+  if (inputType === 'insertCompositionText') {
+    return { ...typing, typed: typed.slice(0, typed.length - composing.length) + text, composing: text };
   }
-
-  static mayStart = ({ isTrusted, inputType, data }: InputEvent, trigger: string): boolean =>
-    isTrusted && TYPED.includes(inputType) && !!data && trigger.endsWith(data);
-
-  /** Call before the edit is applied. */
-  static startedBy(event: InputEvent, composer: Composer, trigger: string): Typing | undefined {
-    const draft = composer.read();
-    const caret = composer.caret();
-    if (!caret) return undefined;
-    const before = draft.slice(0, caret.start) + event.data;
-    const start = before.length - trigger.length;
-    if (!before.endsWith(trigger) || !/^$|[\s([{（「]/.test(before.charAt(start - 1))) return undefined;
-    if (scanBlocks(draft).some((span) => span.start < start && start < (span.end ?? 0))) return undefined;
-    return new Typing(composer, trigger, start, trigger, event);
+  // Some keyboards erase with no Backspace key.
+  if (inputType.startsWith('delete') && !typing.mayErase) {
+    return { ...typing, mayErase: inputType === 'deleteContentBackward' ? 'letter' : 'any' };
   }
+  return typing;
+}
 
-  onKey({ key, ctrlKey, altKey, metaKey }: KeyboardEvent): void {
-    this.erasing = key !== 'Backspace' ? undefined : ctrlKey || altKey || metaKey ? 'more' : 'letter';
-  }
+/** Whether `text` is what the user's last key has left of what they typed. */
+function isErasedTo({ typed, mayErase }: Typing, text: string): boolean {
+  if (!mayErase || text === typed || !typed.startsWith(text)) return false;
+  const erasedLetters = [...new Intl.Segmenter().segment(typed.slice(text.length))];
+  return mayErase === 'any' || erasedLetters.length === 1;
+}
 
-  onCompositionStart(): void {
-    this.composing = '';
-  }
+/** `@ ` still shows the menu, but `@ x` is prose. */
+const isProse = (query: string): boolean => (query.startsWith(' ') && query !== ' ') || query.includes('\n');
 
-  onBeforeInput({ inputType, data }: InputEvent): void {
-    // Some keyboards erase with no Backspace key, and some engines with no `beforeinput`.
-    if (inputType.startsWith('delete'))
-      this.erasing ??= inputType === 'deleteContentBackward' ? 'letter' : 'more';
-    if (!TYPED.includes(inputType)) return;
-    const replaced = inputType === 'insertText' ? '' : this.composing;
-    this.typed = this.typed.slice(0, this.typed.length - replaced.length) + (data ?? '');
-    this.composing = inputType === 'insertText' ? '' : (data ?? '');
-  }
+/** Holds the draft against the user's keys. Any edit or move of the caret that they do not explain ends the query. */
+export function readQuery(
+  before: Typing,
+  draft: string,
+  caret: Span | undefined,
+): { typing: Typing; reading: Reading } {
+  if (!caret || caret.end < before.start) return { typing: before, reading: { status: 'ended' } };
+  const text = plainSpaces(draft.slice(before.start, caret.end));
+  const typing = isErasedTo(before, text) ? { ...before, typed: text, mayErase: undefined } : before;
+  if (text !== typing.typed)
+    return { typing, reading: { status: text === typing.shown ? 'lagging' : 'ended' } };
 
-  /** The query, or 'waiting' while the engine has yet to apply a key, or 'ended' after any other edit or move. */
-  check(): { query: string } | 'waiting' | 'ended' {
-    const caret = this.composer.caret();
-    if (!caret || caret.end < this.start || !this.composer.element.isConnected) return 'ended';
-    const now = plainSpaces(this.composer.read().slice(this.start, caret.end));
-    if (now !== this.typed && this.erasing && this.typed.startsWith(now)) {
-      const erased = [...new Intl.Segmenter().segment(this.typed.slice(now.length))];
-      if (this.erasing === 'more' || erased.length === 1) [this.typed, this.erasing] = [now, undefined];
-    }
-    if (now !== this.typed) return now === this.shown ? 'waiting' : 'ended';
-    this.shown = now;
-    const selecting = caret.start !== caret.end && !this.composing;
-    return now.startsWith(this.trigger) && !selecting ? { query: now.slice(this.trigger.length) } : 'ended';
-  }
+  const query = text.slice(typing.trigger.length);
+  const isSelecting = caret.start !== caret.end && !typing.composing;
+  const hasEnded = !text.startsWith(typing.trigger) || isSelecting || isProse(query);
+  return {
+    typing: { ...typing, shown: text },
+    reading: hasEnded ? { status: 'ended' } : { status: 'query', query },
+  };
+}
 
-  spot(): Spot {
-    return { draft: this.composer.read(), start: this.start, end: this.start + this.shown.length };
-  }
+/** The trigger and its query, which a picked block replaces. */
+export function rangeOfQuery({ start, shown }: Typing, draft: string): DraftRange {
+  return { draft, start, end: start + shown.length };
 }

@@ -1,82 +1,88 @@
-import { messageOf } from '../../../src-shared/errors';
-import { PORT_COUNT, type Workspace } from '../../../src-shared/protocol';
+import { messageOf, type BridgeError } from '../../../src-shared/errors';
+import type { Job, Params, Result } from '../../../src-shared/peer';
+import type { EditorMethods, Workspace } from '../../../src-shared/protocol';
 import { sleep } from '../../../src-shared/time';
-import { facts } from './lifetime';
-import { askWindow, askWorker } from './worker-port';
+import {
+  connectedWindows,
+  mergeAnswers,
+  whyNotConnected,
+  type Answer,
+  type Answers,
+  type ConnectedWindows,
+} from './answers';
+import { noteError } from './diagnostics';
+import { askWorker } from './worker-port';
 
 /** How long a quick window's answer waits for the others, so that the list usually appears once. */
 const TOGETHER_MS = 150;
 
-export interface Answers<T> {
-  results: T[];
-  errors: string[];
-  /** False while some window has yet to answer. */
-  complete: boolean;
+export function askWindow<Method extends keyof EditorMethods>(
+  windowId: string,
+  method: Method,
+  params: Params<EditorMethods, Method>,
+  job?: Partial<Job>,
+): Promise<Result<EditorMethods, Method>> {
+  return askWorker('relay', { windowId, method, params }, job) as Promise<Result<EditorMethods, Method>>;
 }
 
-/** Asks every window, and reports the answers so far each time that there are more. */
-export function askAll<T>(
-  windows: Workspace[],
-  ask: (windowId: string) => Promise<T>,
+/** Calls `onAnswers` with all the answers so far, each time that there are more, until `signal` ends. */
+export function gatherAnswers<T>(
+  requests: Promise<T>[],
   signal: AbortSignal,
-  update: (answers: Answers<T>) => void,
+  onAnswers: (answers: Answers<T>) => void,
 ): void {
-  const settled = new Map<Workspace, { result?: T; error?: string }>();
-  const publish = (): void => {
-    if (signal.aborted) return;
-    const inOrder = windows.flatMap((window) => settled.get(window) ?? []);
-    const errors = [...new Set(inOrder.flatMap(({ error }) => error ?? []))];
-    update({
-      results: inOrder.flatMap(({ result }) => result ?? []),
-      errors,
-      complete: settled.size === windows.length,
-    });
-  };
-  let patience: Promise<void> | undefined;
-  for (const window of windows) {
-    void ask(window.windowId)
-      .then(
-        (result) => settled.set(window, { result }),
-        (error: { code?: string }) => {
-          if (!signal.aborted) facts.lastError = error.code;
-          return settled.set(window, { error: messageOf(error) });
-        },
-      )
-      .then(async ({ size }) => {
-        if (size < windows.length) await (patience ??= sleep(TOGETHER_MS));
-        if (size === settled.size) publish();
-      });
+  const byWindow: (Answer<T> | undefined)[] = requests.map(() => undefined);
+  let answered = 0;
+  let timeForOthers: Promise<void> | undefined;
+
+  async function gather(request: Promise<T>, index: number): Promise<void> {
+    try {
+      byWindow[index] = { result: await request };
+    } catch (error) {
+      if (!signal.aborted) noteError((error as BridgeError).code);
+      byWindow[index] = { error: messageOf(error) };
+    }
+    answered++;
+    const answeredWithThis = answered;
+    if (answered < requests.length) {
+      timeForOthers ??= sleep(TOGETHER_MS);
+      await timeForOthers;
+    }
+    // When another window has answered meanwhile, its call passes this answer on too.
+    if (answered === answeredWithThis && !signal.aborted) onAnswers(mergeAnswers(byWindow));
   }
+
+  requests.forEach((request, index) => void gather(request, index));
 }
 
-const lastFocusedFirst = <T extends Workspace>(windows: T[]): T[] =>
-  windows.toSorted((a, b) => b.focusedAt - a.focusedAt);
-
-/** The connected windows as they are now, or why there are none. A slow window follows in a later update. */
-export async function watchWindows(
+export function askEveryWindow<Method extends keyof EditorMethods>(
+  windows: Workspace[],
+  method: Method,
+  params: Params<EditorMethods, Method>,
   signal: AbortSignal,
-  update: (windows: Workspace[], problem?: string) => void,
+  onAnswers: (answers: Answers<Result<EditorMethods, Method>>) => void,
+): void {
+  const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, { signal }));
+  gatherAnswers(requests, signal, onAnswers);
+}
+
+/** Finds the connected windows as they are now, or why there are none. A slow window follows in a later call. */
+export async function findWindows(
+  signal: AbortSignal,
+  onFound: (found: ConnectedWindows) => void,
 ): Promise<void> {
   try {
-    const { windows, firstPort, foreign } = await askWorker('status', {}, { signal });
-    if (!windows.length) {
-      facts.lastError = 'NOT_CONNECTED';
-      const ports = `${firstPort} to ${firstPort + PORT_COUNT - 1}`;
-      return update(
-        [],
-        `VS Code is not connected. Start it with the Context Bridge extension enabled; this browser looks on ports ${ports}.${foreign.length ? ' If it is running, press Reconnect in our popup.' : ''}`,
-      );
+    const status = await askWorker('status', {}, { signal });
+    if (!status.windows.length) {
+      noteError('NOT_CONNECTED');
+      onFound({ windows: [], problem: whyNotConnected(status) });
+      return;
     }
-    askAll(
-      windows,
-      (id) => askWindow(id, 'get_workspace', {}, { signal }),
-      signal,
-      ({ results, errors, complete }) => {
-        if (results.length || complete)
-          update(lastFocusedFirst(results), results.length ? undefined : errors[0]);
-      },
-    );
+    askEveryWindow(status.windows, 'get_workspace', {}, signal, (answers) => {
+      const found = connectedWindows(answers);
+      if (found) onFound(found);
+    });
   } catch (error) {
-    if (!signal.aborted) update([], messageOf(error));
+    if (!signal.aborted) onFound({ windows: [], problem: messageOf(error) });
   }
 }

@@ -1,39 +1,31 @@
-import type { TabFacts } from '../../messages';
-import { SITE_DEFAULTS } from '../../preferences';
-import { siteAt, type Site } from '../../sites';
+const controller = new AbortController();
 
 /** Ends when the extension is updated or removed. Every lasting listener carries it. */
-export const lifetime = new AbortController();
+export const lifetime: AbortSignal = controller.signal;
 
-/** Kept current by `main.ts`. */
-export const preferences = { ...SITE_DEFAULTS };
-
-export const facts: TabFacts = {};
-
-/** Asked each time, since a site can move out of its chat without loading a page. */
-export const currentSite = (): Site | undefined =>
-  preferences.enabled && !lifetime.signal.aborted ? siteAt(location) : undefined;
+/** A script that has outlived its extension has no id. Asking this then takes the script off the page. */
+export function isAlive(): boolean {
+  if (!chrome.runtime?.id) controller.abort();
+  return !lifetime.aborted;
+}
 
 /** Listens in the capture phase on `window`, ahead of the page's own handlers. */
-export function listen<K extends keyof WindowEventMap>(
-  type: K,
-  listener: (event: WindowEventMap[K]) => void,
-  signal = lifetime.signal,
+export function listen<Type extends keyof WindowEventMap>(
+  type: Type,
+  listener: (event: WindowEventMap[Type]) => void,
+  signal = lifetime,
 ): void {
   addEventListener(type, listener, { capture: true, signal });
 }
 
 /** A controller that also ends with `parent`. */
 export function childOf(parent: AbortSignal): AbortController {
-  const controller = new AbortController();
-  if (parent.aborted) controller.abort();
-  parent.addEventListener('abort', () => controller.abort(), { signal: controller.signal });
-  return controller;
+  const child = new AbortController();
+  if (parent.aborted) child.abort();
+  parent.addEventListener('abort', () => child.abort(), { signal: child.signal });
+  return child;
 }
 
-export const onAbort = (signal: AbortSignal, act: () => void): void => signal.addEventListener('abort', act);
-
-export const hinted = (selector?: string): HTMLElement[] =>
-  selector
-    ? [...document.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility())
-    : [];
+export function onAbort(signal: AbortSignal, cleanUp: () => void): void {
+  signal.addEventListener('abort', cleanUp);
+}

@@ -1,86 +1,95 @@
 import { BridgeError } from '../../../src-shared/errors';
 import type { Handlers, Job, Params, Peer, Result } from '../../../src-shared/peer';
-import type { EditorMethods } from '../../../src-shared/protocol';
 import { peerOver, type TabMethods, type WorkerMethods } from '../../messages';
-import { currentSite, lifetime, listen } from './lifetime';
+import { isAlive, lifetime, listen } from './lifetime';
+import { currentSite } from './site';
 
 const RECONNECT_MS = 250;
 /** Typing marks the chat as used, but need not say so on every key. */
 const USED_EVERY_MS = 2000;
 const RESTARTED = 'The browser restarted Context Bridge, so this did not finish. Try again.';
 
+/** How this tab answers the worker. Each new port gets the same ones. */
 let handlers: Handlers<TabMethods>;
-let link: { port: chrome.runtime.Port; peer: Peer<WorkerMethods, TabMethods> } | undefined;
+let connection: { port: chrome.runtime.Port; peer: Peer<WorkerMethods, TabMethods> } | undefined;
 let usedAt = 0;
-let quietUntil = 0;
+let ignoreKeysUntil = 0;
 
-function announce(): void {
-  link?.peer.ask('chat_used', { host: currentSite()?.hosts[0] ?? '', usedAt }).catch(() => undefined);
+/** The worker gives a block from VS Code to the chat that was used last. */
+function sendLastUse(): void {
+  const host = currentSite()?.hosts[0] ?? '';
+  connection?.peer.ask('chat_used', { host, usedAt }).catch(() => undefined);
 }
 
-/** A script that has outlived its extension has no id, and takes itself off the page. */
-export function isAlive(): boolean {
-  if (!chrome.runtime?.id) lifetime.abort();
-  return !lifetime.signal.aborted;
+function connect(): void {
+  const port = chrome.runtime.connect();
+  connection = { port, peer: peerOver<WorkerMethods, TabMethods>(port, handlers, RESTARTED) };
+  port.onDisconnect.addListener(() => {
+    connection = undefined;
+    setTimeout(syncPort, RECONNECT_MS);
+  });
+  sendLastUse();
+}
+
+function disconnect(): void {
+  connection?.port.disconnect();
+  connection?.peer.close('Context Bridge is off on this page.');
+  connection = undefined;
 }
 
 /** Keeps a port open for as long as this tab is a chat. The port is what makes the worker look for windows. */
-export function syncLink(): void {
+export function syncPort(): void {
   if (!isAlive()) return;
-  if (!currentSite()) {
-    link?.port.disconnect();
-    link?.peer.close('Context Bridge is off on this page.');
-    link = undefined;
-  } else if (!link) {
-    const port = chrome.runtime.connect();
-    link = { port, peer: peerOver<WorkerMethods, TabMethods>(port, handlers, RESTARTED) };
-    port.onDisconnect.addListener(() => {
-      link = undefined;
-      setTimeout(syncLink, RECONNECT_MS);
-    });
-    announce();
-  }
+  if (!currentSite()) disconnect();
+  else if (!connection) connect();
 }
 
-function markUsed(event?: Event): void {
-  if (event?.isTrusted === false || document.hidden || (event?.type === 'keydown' && Date.now() < quietUntil))
-    return;
+function markUsed(): void {
+  if (document.hidden) return;
   usedAt = Date.now();
-  quietUntil = usedAt + USED_EVERY_MS;
-  announce();
+  ignoreKeysUntil = usedAt + USED_EVERY_MS;
+  sendLastUse();
 }
 
-export function startLink(answers: Handlers<TabMethods>): void {
-  handlers = answers;
+function markUsedByUser({ isTrusted }: Event): void {
+  if (isTrusted) markUsed();
+}
+
+function trackUse(): void {
   markUsed();
-  listen('keydown', markUsed);
-  listen('pointerdown', markUsed);
+  listen('pointerdown', markUsedByUser);
+  document.addEventListener('visibilitychange', markUsedByUser, { signal: lifetime });
+  listen('keydown', (event) => {
+    if (Date.now() >= ignoreKeysUntil) markUsedByUser(event);
+  });
   // A page can focus its own elements, so only the window's focus counts as the user's.
-  listen('focus', (event) => event.target === window && markUsed(event));
-  listen('blur', (event) => event.target === window && (quietUntil = 0));
-  document.addEventListener('visibilitychange', markUsed, { signal: lifetime.signal });
-  // Chrome closes the port of a page that it keeps for the Back button, and does not tell the page.
-  listen('pageshow', ({ persisted }) => {
-    if (!persisted) return;
-    link = undefined;
-    markUsed();
-    syncLink();
+  listen('focus', (event) => {
+    if (event.target === window) markUsedByUser(event);
+  });
+  listen('blur', (event) => {
+    if (event.target === window) ignoreKeysUntil = 0;
   });
 }
 
-export function askWorker<K extends keyof WorkerMethods>(
-  method: K,
-  params: Params<WorkerMethods, K>,
-  job?: Partial<Job>,
-): Promise<Result<WorkerMethods, K>> {
-  syncLink();
-  return link?.peer.ask(method, params, job) ?? Promise.reject(new BridgeError('DISCONNECTED', RESTARTED));
+/** Call once, before the first `syncPort`. */
+export function serveWorker(tabHandlers: Handlers<TabMethods>): void {
+  handlers = tabHandlers;
+  trackUse();
+  // Chrome closes the port of a page that it keeps for the Back button, and does not tell the page.
+  listen('pageshow', ({ persisted }) => {
+    if (!persisted) return;
+    connection = undefined;
+    markUsed();
+    syncPort();
+  });
 }
 
-export const askWindow = <K extends keyof EditorMethods>(
-  windowId: string,
-  method: K,
-  params: Params<EditorMethods, K>,
+export function askWorker<Method extends keyof WorkerMethods>(
+  method: Method,
+  params: Params<WorkerMethods, Method>,
   job?: Partial<Job>,
-): Promise<Result<EditorMethods, K>> =>
-  askWorker('relay', { windowId, method, params }, job) as Promise<Result<EditorMethods, K>>;
+): Promise<Result<WorkerMethods, Method>> {
+  syncPort();
+  if (!connection) return Promise.reject(new BridgeError('DISCONNECTED', RESTARTED));
+  return connection.peer.ask(method, params, job);
+}

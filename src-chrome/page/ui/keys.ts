@@ -7,7 +7,9 @@ export type Action =
   | 'attach'
   | 'mark'
   | 'markAndNext'
+  /** Marks a row too, but only in a list with checkboxes. Elsewhere a space belongs to the query. */
   | 'tick'
+  /** The row's second action, such as Browse. */
   | 'side'
   | 'back'
   | 'close';
@@ -20,16 +22,22 @@ const ACTIONS: Record<string, Action> = {
   Enter: 'accept',
   Tab: 'accept',
   'Alt+Enter': 'attach',
-  'Ctrl+ ': 'mark',
+  'Ctrl+Space': 'mark',
   'Shift+ArrowDown': 'markAndNext',
-  ' ': 'tick',
+  Space: 'tick',
   ArrowRight: 'side',
   ArrowLeft: 'back',
   Escape: 'close',
 };
 
-export function actionOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): Action | undefined {
-  return ACTIONS[
-    `${ctrlKey || metaKey ? 'Ctrl+' : ''}${altKey ? 'Alt+' : ''}${shiftKey ? 'Shift+' : ''}${key}`
-  ];
+export type KeyPress = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
+
+/** Command on a Mac counts as Ctrl. */
+export function actionOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyPress): Action | undefined {
+  const names: string[] = [];
+  if (ctrlKey || metaKey) names.push('Ctrl');
+  if (altKey) names.push('Alt');
+  if (shiftKey) names.push('Shift');
+  names.push(key === ' ' ? 'Space' : key);
+  return ACTIONS[names.join('+')];
 }

@@ -1,44 +1,57 @@
 import type { Item } from '../../../src-shared/protocol';
-import { isLive } from '../../../src-shared/source-kinds';
 import type { Composer } from '../../composers/composer';
-import { showSizes } from '../picker/row-estimates';
+import { identityKey } from '../tab/items';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
-import { button, el, onClick } from './dom';
+import { button, el, onClick, setChildren } from './dom';
 import type { Action } from './keys';
-import { announce, layerNear } from './layer';
+import { layerNear, speak } from './layer';
+import { onlyItemOf, type List, type Row } from './list';
+import { commandFor, firstActive, NO_ROW, type ListCommand } from './list-keys';
 import { placePanel } from './placement';
-import { keyOf, renderRow, type List, type Row } from './rows';
+import { renderFooter, renderHeader, renderListBox, renderRow, type RenderedRow } from './render-list';
 
-const WIDTH = 560;
-const PAGE_ROWS = 8;
+const SIZE = { maxWidth: 560, minHeight: 180 };
 
-export interface PanelOwner {
+/** What a panel needs when its rows stand for items. */
+export interface ItemHandlers {
   insert: (items: Item[], attach: boolean) => void;
   isAdded: (item: Item) => boolean;
+  /** `box` is the element that scrolls. */
+  onRender: (box: HTMLElement, rows: RenderedRow[]) => void;
 }
 
 /** A list at the composer, driven by keys while the focus stays where it is. */
-export class Panel {
-  readonly life = childOf(lifetime.signal);
+export class ListPanel {
+  private readonly life = childOf(lifetime);
+  /** Ends when the panel closes. */
+  readonly signal = this.life.signal;
   private readonly element = el('div.panel');
-  private readonly spinner = el('div.busy');
+  private readonly busyText = el('span');
+  private readonly busyCover = el(
+    'div.busy',
+    el('span.spinner'),
+    this.busyText,
+    button('', 'Cancel', () => this.close(), 'Cancel', el('kbd', 'Esc')),
+  );
   private list: List = { rows: [] };
-  private elements: HTMLElement[] = [];
-  private active = -1;
-  /** The row that the user moved to. It stays active when more results arrive. */
-  private chosen?: string;
-  /** Marks outlast a change of query or folder. */
+  private rendered: RenderedRow[] = [];
+  private active = NO_ROW;
+  /** The key of the row that the user moved to. That row stays active when more results arrive. */
+  private chosenKey?: string;
+  /** By identity. Marks outlast a change of query or folder. */
   private readonly marked = new Map<string, Item>();
-  private readonly sizes = new Map<string, number | null>();
-  private sizing?: AbortController;
 
   constructor(
-    readonly composer: Composer,
-    private readonly owner?: PanelOwner,
+    private readonly composer: Composer,
+    private readonly items?: ItemHandlers,
   ) {
-    onAbort(this.life.signal, () => this.element.remove());
-    listen('resize', () => this.place(), this.life.signal);
-    listen('scroll', () => this.place(), this.life.signal);
+    onAbort(this.signal, () => this.element.remove());
+    listen('resize', () => this.place(), this.signal);
+    listen('scroll', () => this.place(), this.signal);
+  }
+
+  get isOpen(): boolean {
+    return !this.signal.aborted;
   }
 
   close(): void {
@@ -46,70 +59,67 @@ export class Panel {
   }
 
   show(list: List): void {
-    if (this.life.signal.aborted) return;
-    if (list.title !== this.list.title) this.chosen = undefined;
+    if (!this.isOpen) return;
+    if (list.title !== this.list.title) this.chosenKey = undefined;
     this.list = list;
-    const first = list.rows.findIndex((row) => !this.isDisabled(row));
-    const kept = list.rows.findIndex(({ key }) => key === this.chosen);
-    this.active = kept >= 0 ? kept : list.rows[first]?.manual ? -1 : first;
+    this.active = firstActive(list.rows, this.chosenKey, (row) => this.isDisabled(row));
     this.render();
-    announce([list.title, list.note, this.describeActive()].filter(Boolean).join('. '));
+    this.scrollToActive();
+    speak([list.title, list.note, this.describeActive()].filter(Boolean).join('. '));
   }
 
-  /** With no message the spinner goes. It fades in late, so quick work never flashes it. */
-  setBusy(message?: string): void {
-    if (message === undefined) return this.spinner.remove();
-    if (!this.spinner.isConnected) {
-      this.spinner.replaceChildren(
-        el('span.spinner'),
-        el('span'),
-        button('', 'Cancel', () => this.close(), 'Cancel', el('kbd', 'Esc')),
-      );
-      this.element.append(this.spinner);
-      announce(message);
-    }
-    this.spinner.children[1]?.replaceChildren(message);
+  /** Covers the list with a spinner. The cover fades in late, so quick work never flashes it. */
+  showBusy(message: string): void {
+    this.busyText.textContent = message;
+    if (this.busyCover.isConnected) return;
+    this.element.append(this.busyCover);
+    speak(message);
+  }
+
+  hideBusy(): void {
+    this.busyCover.remove();
   }
 
   /** False when the key means nothing here, and so is the site's. */
   act(action: Action): boolean {
-    const { rows, checkboxes, back } = this.list;
-    const row = rows[this.active];
-    switch (action) {
+    const { list, active } = this;
+    const command = commandFor(action, { list, active, canMark: !!this.items, hasMarks: this.hasMarks });
+    if (command) this.carryOut(command);
+    return !!command;
+  }
+
+  private carryOut(command: ListCommand): void {
+    switch (command.name) {
       case 'close':
-        this.close();
-        return true;
-      case 'next':
-        return this.moveTo((this.active + 1) % rows.length);
-      case 'previous':
-        return this.moveTo((this.active > 0 ? this.active : rows.length) - 1);
-      case 'pageDown':
-        return this.moveTo(Math.min(this.active + PAGE_ROWS, rows.length - 1));
-      case 'pageUp':
-        return this.moveTo(Math.max(this.active - PAGE_ROWS, 0));
+        return this.close();
+      case 'move':
+        return this.moveTo(command.to);
       case 'accept':
-      case 'attach':
-        if (this.marked.size && !row?.run) this.insertMarked(action === 'attach');
-        else if (row) this.accept(row, action === 'attach');
-        return !!row || this.marked.size > 0 || !!checkboxes;
-      case 'tick':
-      case 'mark':
-      case 'markAndNext':
-        if (!this.owner || !rows.length || (action === 'tick' && !checkboxes)) return false;
-        if (row) this.toggle(row);
-        return action !== 'markAndNext' || this.act('next');
-      case 'side':
-        row?.side?.run();
-        return !!row?.side;
-      case 'back':
-        back?.();
-        return !!back;
+        return this.accept(command.row, command.attach);
+      case 'insertMarked':
+        return this.insertMarked(command.attach);
+      case 'toggleMark':
+        this.toggleMark(command.row);
+        if (command.thenMoveTo !== undefined) this.moveTo(command.thenMoveTo);
+        return;
+      case 'run':
+        return command.run();
+      case 'swallow':
+        return;
     }
   }
 
-  private isAdded({ items }: Row): boolean {
-    const [item] = items?.length === 1 ? items : [];
-    return !!item && !isLive(item.source.kind) && !!this.owner?.isAdded(item);
+  private get hasMarks(): boolean {
+    return this.marked.size > 0;
+  }
+
+  private isMarked({ items }: Row): boolean {
+    return !!items?.every((item) => this.marked.has(identityKey(item)));
+  }
+
+  private isAdded(row: Row): boolean {
+    const item = onlyItemOf(row);
+    return !!item && !!this.items?.isAdded(item);
   }
 
   private isDisabled(row: Row): boolean {
@@ -118,110 +128,93 @@ export class Panel {
 
   private accept({ run, items }: Row, attach: boolean): void {
     if (run) run();
-    else if (items) this.owner?.insert(items, attach);
+    else if (items) this.items?.insert(items, attach);
   }
 
   private insertMarked(attach: boolean): void {
-    if (this.marked.size) this.owner?.insert([...this.marked.values()], attach);
+    if (this.hasMarks) this.items?.insert([...this.marked.values()], attach);
   }
 
-  private isMarked({ items }: Row): boolean {
-    return !!items?.every((item) => this.marked.has(keyOf(item)));
-  }
-
-  private toggle(row: Row): void {
-    // Inserting it is what tells the user that it is there already.
+  private toggleMark(row: Row): void {
+    // Trying to insert such a row is what tells the user that it is in the message already.
     if (this.isAdded(row)) return this.accept(row, false);
     const wasMarked = this.isMarked(row);
     for (const item of row.items ?? []) {
-      if (wasMarked) this.marked.delete(keyOf(item));
-      else this.marked.set(keyOf(item), item);
+      if (wasMarked) this.marked.delete(identityKey(item));
+      else this.marked.set(identityKey(item), item);
     }
-    this.chosen = row.key;
-    this.render(true);
-    announce(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.marked.size} in all`);
+    this.chosenKey = row.key;
+    this.render(this.element.querySelector('.rows')?.scrollTop);
+    speak(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.marked.size} in all`);
   }
 
-  private moveTo(index: number, scroll = true): boolean {
-    if (!this.list.rows[index]) return false;
+  private moveTo(index: number): void {
+    this.choose(index);
+    this.scrollToActive();
+  }
+
+  private choose(index: number): void {
     this.active = index;
-    this.chosen = this.list.rows[index].key;
-    this.showActive(scroll);
-    announce(this.describeActive());
-    return true;
+    this.chosenKey = this.list.rows[index]?.key;
+    this.highlightActive();
+    speak(this.describeActive());
   }
 
   private describeActive(): string {
-    const row = this.list.rows[this.active];
-    return row
-      ? `${row.label}, ${row.detail ?? row.items?.[0]?.path ?? ''}, ${this.active + 1} of ${this.list.rows.length}`
-      : '';
+    const { rows } = this.list;
+    const row = rows[this.active];
+    if (!row) return '';
+    const detail = row.detail ?? row.items?.[0]?.path ?? '';
+    return `${row.label}, ${detail}, ${this.active + 1} of ${rows.length}`;
   }
 
-  private showActive(scroll: boolean): void {
-    this.elements.forEach((element, index) => (element.ariaSelected = String(index === this.active)));
-    if (scroll) this.elements[this.active]?.scrollIntoView({ block: 'nearest' });
+  private highlightActive(): void {
+    this.rendered.forEach(({ element }, index) => {
+      element.ariaSelected = String(index === this.active);
+    });
+  }
+
+  private scrollToActive(): void {
+    this.rendered[this.active]?.element.scrollIntoView({ block: 'nearest' });
   }
 
   private place(): void {
-    placePanel(this.element, this.composer.element, WIDTH);
+    placePanel(this.element, this.composer.element, SIZE);
   }
 
   private renderOption(row: Row, index: number): HTMLElement {
-    const checkbox = !!row.items && (!!this.list.checkboxes || this.marked.size > 0);
+    const checkbox = !!row.items && (!!this.list.checkboxes || this.hasMarks);
     const element = renderRow(row, { checkbox, added: this.isAdded(row) });
     if (checkbox) element.ariaChecked = String(this.isMarked(row) || this.isDisabled(row));
     if (this.isDisabled(row)) element.ariaDisabled = 'true';
-    // Chrome also sends a move when the list appears under a resting pointer, which must not choose a row.
     element.addEventListener('pointermove', ({ isTrusted, movementX, movementY }) => {
-      if (isTrusted && (movementX || movementY) && index !== this.active) this.moveTo(index, false);
+      // Chrome also sends a move when the list appears under a resting pointer, which must not choose a row.
+      const hasMoved = isTrusted && (movementX !== 0 || movementY !== 0);
+      if (hasMoved && index !== this.active) this.choose(index);
     });
-    return onClick(element, ({ ctrlKey, metaKey, altKey }) => {
+    onClick(element, ({ ctrlKey, metaKey, altKey }) => {
       this.active = index;
-      if (row.items && (checkbox || ctrlKey || metaKey)) this.toggle(row);
+      if (row.items && (checkbox || ctrlKey || metaKey)) this.toggleMark(row);
       else this.accept(row, altKey);
     });
+    return element;
   }
 
-  private render(keepScroll = false): void {
-    const { title, crumbs, rows, note, hint, checkboxes, back } = this.list;
-    const scrollTop = keepScroll ? (this.element.querySelector('.rows')?.scrollTop ?? 0) : 0;
-    this.elements = rows.map((row, index) => this.renderOption(row, index));
-    const box = el('div.rows');
-    box.role = 'listbox';
-    box.ariaLabel = title ?? 'Context from VS Code';
-    let parent = box;
-    rows.forEach(({ group }, index) => {
-      if (group && group !== rows[index - 1]?.group) {
-        parent = box.appendChild(el('div', el('div.group', group)));
-        Object.assign(parent, { role: 'group', ariaLabel: group });
-      }
-      parent.append(this.elements[index] ?? '');
-    });
-    const trail = crumbs?.map(({ label, run }) => button('.crumb', label, run)) ?? [
-      title && el('span', title),
-    ];
-    const insert = button(
-      '.primary',
-      'Insert selected items',
-      () => this.insertMarked(false),
-      `Insert selected items (${this.marked.size})`,
+  private render(scrollTop = 0): void {
+    const { list } = this;
+    this.rendered = list.rows.map((row, index) => ({ row, element: this.renderOption(row, index) }));
+    const box = renderListBox(list, this.rendered);
+    setChildren(
+      this.element,
+      renderHeader(list),
+      list.rows.length > 0 && box,
+      list.note && el('p.note', list.note),
+      renderFooter(list, this.marked.size, () => this.insertMarked(false)),
     );
-    insert.toggleAttribute('disabled', !this.marked.size);
-    const selects = checkboxes || this.marked.size > 0;
-    const sections = [
-      title && el('header', back && button('', 'Back', back, '← Back'), ...trail),
-      rows.length > 0 && box,
-      note && el('p.note', note),
-      (hint || selects) && el('footer', el('span.hint', hint), selects && insert),
-    ];
-    this.element.replaceChildren(...sections.filter((section) => !!section));
     if (!this.element.isConnected) layerNear(this.composer.element).append(this.element);
     this.place();
     box.scrollTop = scrollTop;
-    this.showActive(!keepScroll);
-    this.sizing?.abort();
-    this.sizing = childOf(this.life.signal);
-    showSizes(box, rows, this.elements, this.sizes, this.sizing.signal);
+    this.highlightActive();
+    this.items?.onRender(box, this.rendered);
   }
 }

@@ -1,68 +1,92 @@
 import { frameOf } from '../../composers/frame';
+import { HOST_TAG } from './layer';
 
+// All lengths are in CSS pixels.
+
+/** Kept clear at the window's edges. */
 const MARGIN = 8;
+/** Between the composer and what we put beside it. */
 const GAP = 6;
+const MAX_PANEL_HEIGHT = 440;
+/** With this much room above the composer a panel goes there, even when there is more below. */
+const ENOUGH_ROOM = 260;
+/** Less than the width of any button, so that probing at this step misses none. */
+const PROBE_STEP = 16;
+/** How many rows of the site's controls the strip may climb over. */
+const MAX_CLIMBS = 4;
 const CONTROLS = 'button,a[href],input,select,textarea,[role="button"],[contenteditable="true"]';
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 
 const pageElementAt = (x: number, y: number): Element | undefined =>
-  document.elementsFromPoint(x, y).find(({ localName }) => localName !== 'context-bridge');
+  document.elementsFromPoint(x, y).find(({ localName }) => localName !== HOST_TAG);
 
-/** Puts a panel above the composer, or below it, or over it when the window has room for neither. */
-export function placePanel(panel: HTMLElement, composer: HTMLElement, widest: number, shortest = 180): void {
+/** Puts a panel above the composer, or below it, or over it when neither side has `minHeight` to give. */
+export function placePanel(
+  panel: HTMLElement,
+  composer: HTMLElement,
+  { maxWidth, minHeight }: { maxWidth: number; minHeight: number },
+): void {
   const frame = frameOf(composer).getBoundingClientRect();
   const { clientWidth } = document.documentElement;
-  const width = Math.min(widest, clientWidth - 2 * MARGIN);
-  const [above, below] = [frame.top - GAP - MARGIN, innerHeight - frame.bottom - GAP - MARGIN];
-  const up = above >= Math.min(260, below);
-  const height = Math.min(clamp(up ? above : below, shortest, 440), innerHeight - 2 * MARGIN);
-  const edge = clamp(
-    (up ? innerHeight - frame.top : frame.bottom) + GAP,
-    MARGIN,
-    innerHeight - height - MARGIN,
-  );
+  const roomAbove = frame.top - GAP - MARGIN;
+  const roomBelow = innerHeight - frame.bottom - GAP - MARGIN;
+  const goesAbove = roomAbove >= Math.min(ENOUGH_ROOM, roomBelow);
+  const room = goesAbove ? roomAbove : roomBelow;
+  const width = Math.min(maxWidth, clientWidth - 2 * MARGIN);
+  const height = Math.min(clamp(room, minHeight, MAX_PANEL_HEIGHT), innerHeight - 2 * MARGIN);
+  // The edge next to the composer is the fixed one, so that a list grows away from the composer.
+  const composerEdge = goesAbove ? innerHeight - frame.top : frame.bottom;
+  const offset = clamp(composerEdge + GAP, MARGIN, innerHeight - height - MARGIN);
   Object.assign(panel.style, {
     width: `${width}px`,
     maxHeight: `${height}px`,
     left: `${clamp(frame.left, MARGIN, clientWidth - width - MARGIN)}px`,
-    top: up ? '' : `${edge}px`,
-    bottom: up ? `${edge}px` : '',
+    top: goesAbove ? '' : `${offset}px`,
+    bottom: goesAbove ? `${offset}px` : '',
   });
 }
 
-function controlUnder(left: number, top: number, width: number, height: number): Element | undefined {
+const overlaps = (a: DOMRect, b: DOMRect): boolean =>
+  a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
+
+/** One of the site's controls that the user could click in `area`. */
+function controlIn(area: DOMRect): Element | undefined {
   // Each hit test walks every line of a long draft, so boxes rule the usual case out first.
-  const isNear = (box: DOMRect): boolean =>
-    box.right >= left && box.left <= left + width && box.bottom >= top && box.top <= top + height;
-  if (
-    !Array.from(document.querySelectorAll(CONTROLS)).some((control) =>
-      isNear(control.getBoundingClientRect()),
-    )
-  )
-    return undefined;
-  for (let x = left + 4; x < left + width + 12; x += 16) {
-    for (const y of [top + 1, top + height / 2, top + height - 1]) {
-      const control = pageElementAt(Math.min(x, left + width - 1), y)?.closest(CONTROLS);
+  const controls = [...document.querySelectorAll(CONTROLS)];
+  if (!controls.some((control) => overlaps(control.getBoundingClientRect(), area))) return undefined;
+  const inset = 4;
+  for (let x = area.left + inset; x < area.right + PROBE_STEP - inset; x += PROBE_STEP) {
+    for (const y of [area.top + 1, area.top + area.height / 2, area.bottom - 1]) {
+      const control = pageElementAt(Math.min(x, area.right - 1), y)?.closest(CONTROLS);
       if (control) return control;
     }
   }
   return undefined;
 }
 
+function isCovered(element: HTMLElement, box: DOMRect): boolean {
+  const atCentre = pageElementAt(box.left + box.width / 2, box.top + box.height / 2);
+  return !atCentre || !(element.contains(atCentre) || atCentre.contains(element));
+}
+
 /** Puts a strip just above `frame`, higher while it would cover one of the site's controls, and below at need. */
-export function placeStrip(strip: HTMLElement, box: HTMLElement): void {
-  const frame = box.getBoundingClientRect();
+export function placeStrip(strip: HTMLElement, frame: HTMLElement): void {
+  const box = frame.getBoundingClientRect();
   // We are in the top layer, so we have to step back for a dialog that covers the composer.
-  const found = pageElementAt(frame.left + frame.width / 2, frame.top + frame.height / 2);
-  strip.hidden = !found || !(box.contains(found) || found.contains(box));
-  const left = Math.max(frame.left, MARGIN);
+  strip.hidden = isCovered(frame, box);
+  const left = Math.max(box.left, MARGIN);
+  const right = Math.min(box.right, document.documentElement.clientWidth - MARGIN);
   strip.style.left = `${left}px`;
-  strip.style.maxWidth = `${Math.min(frame.right, document.documentElement.clientWidth - MARGIN) - left}px`;
+  strip.style.maxWidth = `${right - left}px`;
+
   const { offsetWidth: width, offsetHeight: height } = strip;
-  let top = frame.top - GAP - height;
-  for (let tries = 0, control; tries < 4 && (control = controlUnder(left, top, width, height)); tries++) {
+  let top = box.top - GAP - height;
+  for (let climbs = 0; climbs < MAX_CLIMBS; climbs++) {
+    const control = controlIn(new DOMRect(left, top, width, height));
+    if (!control) break;
     top = control.getBoundingClientRect().top - GAP - height;
   }
-  strip.style.top = `${top >= 0 ? top : clamp(frame.bottom + GAP, 0, innerHeight - height)}px`;
+  if (top < 0) top = clamp(box.bottom + GAP, 0, innerHeight - height);
+  strip.style.top = `${top}px`;
 }

@@ -8,7 +8,7 @@ import {
   scanBlocks,
   sectionsOf,
 } from '../../../src-shared/block/format';
-import { splitIntoMessages } from '../../../src-shared/block/split';
+import { sliceBlocks } from '../../../src-shared/block/split';
 import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { toLf, utf8Length } from '../../../src-shared/text';
 import { seeded } from '../../rig/random';
@@ -138,7 +138,7 @@ test('messages keep to the limit, are numbered and well formed, and lose nothing
     const text = () => `${random.text([...CODE, '😀'.repeat(150), 'x'.repeat(300)], random.pick([3, 40]))}\n`;
     const texts = [[text(), text(), text()], [text()]];
     const blocks = texts.map((own) => files(crypto.randomUUID(), ...own.map((text, n) => file(n, text))));
-    const messages = splitIntoMessages(blocks, limit);
+    const messages = sliceBlocks(blocks, limit);
     messages.forEach((parts, index) => {
       const message = parts.map((part) => part.text).join('\n\n');
       assert.ok(Buffer.byteLength(message) <= limit, seed);
@@ -165,7 +165,7 @@ test('messages keep to the limit, are numbered and well formed, and lose nothing
 
 test('a file that fits in a message is not cut to fill the one before', () => {
   const sections = ['a', 'b', 'c'].map((name) => file(name, `${name}\n`.repeat(300)));
-  const messages = splitIntoMessages([files('x', ...sections)], 1000);
+  const messages = sliceBlocks([files('x', ...sections)], 1000);
   assert.deepEqual(
     messages.map(([part]) => sectionsOf(part.text).map(formatSection)),
     sections.map((section) => [section]),
@@ -174,12 +174,12 @@ test('a file that fits in a message is not cut to fill the one before', () => {
 
 test('an empty file is kept, however long its path', () => {
   const section = file('p'.repeat(500), '');
-  assert.ok(splitIntoMessages([files('x', section)], 400)[0]?.[0].text.includes(section));
+  assert.ok(sliceBlocks([files('x', section)], 400)[0]?.[0].text.includes(section));
 });
 
 test('a tree is cut between its lines, and each part names the root', () => {
   const lines = Array.from({ length: 200 }, (_, n) => `├── file${n}.ts`);
-  const parts = splitIntoMessages([tree('t', lines.join('\n'))], 600).flat();
+  const parts = sliceBlocks([tree('t', lines.join('\n'))], 600).flat();
   for (const { text } of parts) {
     assert.ok(Buffer.byteLength(text) <= 600);
     assert.match(text, /^<FileTree id="t-\d+" part="\d+\/\d+">\n\/project\n[^]*\.ts\n<\/FileTree>$/);

@@ -1,0 +1,48 @@
+// What happens to a block that has been picked or sent. deliver.ts and add.ts carry it out.
+
+import type { Block, Identity } from '../../../src-shared/protocol';
+import { isSourceKind, SOURCE_KINDS, type Source, type SourceKind } from '../../../src-shared/source-kinds';
+import { utf8Length } from '../../../src-shared/text';
+import type { LargeChoice, SitePreferences } from '../../preferences';
+import { identityKey } from '../tab/items';
+
+/** What a pick does when the message already holds its block. A kind from a newer VS Code acts as a file does. */
+export function secondPickOf({ kind }: Source): 'refuse' | 'repeat' | 'replace' {
+  return SOURCE_KINDS[isSourceKind(kind) ? kind : 'file'].secondPick;
+}
+
+/** Only for a kind that shares its label with another: a tree, a codebase and their folder have one name. */
+const SUBJECTS: Partial<Record<SourceKind, string>> = {
+  tree: 'The file tree of',
+  codebase: 'The codebase of',
+};
+
+export function alreadyAdded({ kind }: Source, { label }: Identity): string {
+  return `${SUBJECTS[kind] ?? 'Content from'} ${label} is already added.`;
+}
+
+export interface Situation extends Pick<SitePreferences, 'thresholdKB' | 'whenLarge'> {
+  /** The draft as it would be with the blocks in it. */
+  draftWithBlocks: string;
+  /** `Infinity` where the site's limit is not known. */
+  siteMaxChars: number;
+  wantsAttachment: boolean;
+  /** The user has yet to say how some earlier blocks should go in. */
+  isQuestionOpen: boolean;
+}
+
+export function chooseDelivery(situation: Situation): LargeChoice | 'question' {
+  const { draftWithBlocks, siteMaxChars, thresholdKB, whenLarge } = situation;
+  if (situation.wantsAttachment) return 'attach';
+  // Several sends in a row from VS Code make one question.
+  if (situation.isQuestionOpen) return 'question';
+  const fits = draftWithBlocks.length <= siteMaxChars && utf8Length(draftWithBlocks) <= thresholdKB * 1024;
+  if (fits) return 'insert';
+  return whenLarge === 'ask' ? 'question' : whenLarge;
+}
+
+/** The blocks of an open question, and then new ones. Of two blocks from one Source, the new one stays. */
+export function joinBlocks(waiting: Block[], arriving: Block[]): Block[] {
+  const arrivingKeys = arriving.map(({ metadata }) => identityKey(metadata));
+  return [...waiting.filter(({ metadata }) => !arrivingKeys.includes(identityKey(metadata))), ...arriving];
+}

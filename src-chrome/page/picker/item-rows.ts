@@ -1,0 +1,80 @@
+import type { Item, Workspace } from '../../../src-shared/protocol';
+import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
+import { identityKey } from '../tab/items';
+import type { Link, List, Row } from '../ui/list';
+
+/** What a row can make the picker do. */
+export interface RowActions {
+  browse: (folder: Item) => void;
+  open: (list: List) => void;
+  insert: (items: Item[]) => void;
+}
+
+export const EDITOR_STATE = 'Editor state';
+export const CHECKLIST_HINT = 'Space ticks · Enter inserts';
+
+/** Two matching lines can give the same snippet, so the label counts as well. */
+export const rowKey = (item: Item): string => `${identityKey(item)} ${item.label}`;
+
+export function plainRow(item: Item): Row {
+  const { kind } = item.source;
+  return {
+    key: rowKey(item),
+    icon: kind,
+    label: item.label,
+    detail: isLive(kind) ? SOURCE_KINDS[kind].detail : item.detail,
+    items: [item],
+    neverPreselected: item.weak,
+  };
+}
+
+export const browseLink = (folder: Item, actions: RowActions): Link => ({
+  label: 'Browse',
+  run: () => actions.browse(folder),
+});
+
+function wholeFileOf(snippet: Item, uri: string): Item {
+  const source = { kind: 'file', uri } as const;
+  const label = snippet.path?.split('/').at(-1) ?? '';
+  return { ...snippet, source, content_source_id: sourceId(source), label };
+}
+
+function sideActionOf(item: Item, actions: RowActions): Link | undefined {
+  const { source } = item;
+  if (source.kind === 'folder') return browseLink(item, actions);
+  // A snippet with a detail is a symbol or a matching line. One without is a range that the user typed.
+  if (source.kind === 'snippet' && item.detail) {
+    return { label: 'Whole file', run: () => actions.insert([wholeFileOf(item, source.uri)]) };
+  }
+  return undefined;
+}
+
+export const itemRow = (item: Item, actions: RowActions): Row => ({
+  ...plainRow(item),
+  side: sideActionOf(item, actions),
+});
+
+/** The header that an item stands under. Two workspace folders of one name are told apart by where they are. */
+export function groupOf(item: Item, windows: Workspace[]): string {
+  const { source, authority, workspaceFolderUri: uri, workspaceFolderName: name } = item;
+  if (isLive(source.kind)) return EDITOR_STATE;
+  if (!uri || !name) return 'Outside the workspace';
+  const namesakes = windows.flatMap((window) =>
+    window.folders
+      .filter((folder) => folder.name === name)
+      .map((folder) => ({ uri: folder.uri, authority: window.authority })),
+  );
+  if (namesakes.some((other) => other.authority !== authority)) return `${name} (${authority})`;
+  if (namesakes.every((other) => other.uri === uri)) return name;
+  const withoutScheme = uri.replace(/^\w+:\/\//, '');
+  return `${name} (${decodeURIComponent(withoutScheme)})`;
+}
+
+/** Headers appear only when the items come from more than one folder. Groups keep the order of their first items. */
+export function groupedRows(items: Item[], windows: Workspace[], actions: RowActions): Row[] {
+  const rows = items.map((item) => ({ ...itemRow(item, actions), group: groupOf(item, windows) }));
+  const groups = [...new Set(rows.map(({ group }) => group))];
+  const folderCount = groups.filter((group) => group !== EDITOR_STATE).length;
+  if (folderCount < 2) return rows.map((row) => ({ ...row, group: undefined }));
+  return groups.flatMap((group) => rows.filter((row) => row.group === group));
+}

@@ -1,0 +1,59 @@
+import type { Composer } from '../../composers/composer';
+import type { DraftRange } from '../message/draft-range';
+import { listen, onAbort } from '../tab/lifetime';
+import {
+  afterCompositionStart,
+  afterInput,
+  afterKey,
+  rangeOfQuery,
+  readQuery,
+  type Reading,
+  type Typing,
+} from './trigger';
+
+/** Feeds one composer's events and draft to the rules in trigger.ts. */
+export class QueryWatcher {
+  constructor(
+    readonly composer: Composer,
+    private typing: Typing,
+  ) {}
+
+  get trigger(): string {
+    return this.typing.trigger;
+  }
+
+  /** Calls `onChange` whenever the draft or the caret may have changed, until `signal` ends. */
+  watch(signal: AbortSignal, onChange: () => void): void {
+    // Engines apply an edit in a microtask, or in the page's own handler, so the call comes after both.
+    const callSoon = (): void => void setTimeout(onChange);
+    const edits = new MutationObserver(callSoon);
+    edits.observe(this.composer.element, { childList: true, characterData: true, subtree: true });
+    onAbort(signal, () => edits.disconnect());
+    listen('input', callSoon, signal);
+    document.addEventListener('selectionchange', callSoon, { signal });
+    const onCompositionStart = ({ isTrusted }: Event): void => {
+      if (isTrusted) this.typing = afterCompositionStart(this.typing);
+    };
+    listen('compositionstart', onCompositionStart, signal);
+  }
+
+  onKey(event: KeyboardEvent): void {
+    this.typing = afterKey(this.typing, event);
+  }
+
+  onBeforeInput(event: InputEvent): void {
+    this.typing = afterInput(this.typing, event);
+  }
+
+  read(): Reading {
+    const { composer } = this;
+    if (!composer.element.isConnected) return { status: 'ended' };
+    const { typing, reading } = readQuery(this.typing, composer.read(), composer.caret());
+    this.typing = typing;
+    return reading;
+  }
+
+  range(): DraftRange {
+    return rangeOfQuery(this.typing, this.composer.read());
+  }
+}

@@ -1,0 +1,38 @@
+import { MAX_RESULTS, type Found, type Workspace } from '../../../src-shared/protocol';
+import type { Answers } from '../tab/answers';
+import { withoutRepeats } from '../tab/items';
+import type { List } from '../ui/list';
+import { groupedRows, rowKey, type RowActions } from './item-rows';
+
+const HINT = 'Enter inserts · Alt+Enter attaches as a file · Shift+↓ marks several';
+
+function notesOn({ results, errors, complete }: Answers<Found>, typed: string): string[] {
+  const notesFromWindows = results.flatMap(({ note }) => note ?? []);
+  const notes = [...new Set([...notesFromWindows, ...errors])];
+  // A window's own note already says why it found nothing.
+  const isSimplyEmpty = results.length > 0 && results.every(({ items, note }) => !items.length && !note);
+  if (!isSimplyEmpty) return notes;
+  const summary = complete
+    ? `No results found for '${typed}'`
+    : 'Nothing so far. A window has yet to answer.';
+  return [summary, ...notes];
+}
+
+/** Merges what the windows found, best first. `typed` is the trigger and the query. */
+export function resultsList(
+  typed: string,
+  answers: Answers<Found>,
+  windows: Workspace[],
+  actions: RowActions,
+): List {
+  const found = answers.results.flatMap(({ items }) => items);
+  const best = withoutRepeats(found, rowKey)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_RESULTS);
+  return {
+    title: `Results for '${typed}'`,
+    rows: groupedRows(best, windows, actions),
+    note: notesOn(answers, typed).join('\n'),
+    hint: best.length ? HINT : undefined,
+  };
+}

@@ -1,0 +1,42 @@
+import type { Item } from '../../../src-shared/protocol';
+import type { IconName } from './icons';
+
+/** What a panel shows, as plain data. */
+export interface List {
+  title?: string;
+  /** Shown in place of the title: the folders on the way to this one. */
+  crumbs?: Link[];
+  rows: Row[];
+  /** A state or an empty result, shown in place of rows or below them. */
+  note?: string;
+  hint?: string;
+  checkboxes?: boolean;
+  back?: () => void;
+}
+
+export interface Link {
+  label: string;
+  run: () => void;
+}
+
+export interface Row {
+  key: string;
+  icon: IconName;
+  label: string;
+  detail?: string;
+  /** The header that the row stands under. */
+  group?: string;
+  /** What accepting the row inserts. */
+  items?: Item[];
+  /** What accepting the row does instead. */
+  run?: () => void;
+  /** The second action, on → and on a button of its own. */
+  side?: Link;
+  /** The user has to move to the row, so that an Enter meant for the site does not pick it. */
+  neverPreselected?: boolean;
+  /** Set when the crumbs already name the row's folder. */
+  hidesParent?: boolean;
+}
+
+/** `undefined` for a row that stands for no item, or for several. */
+export const onlyItemOf = ({ items }: Row): Item | undefined => (items?.length === 1 ? items[0] : undefined);

@@ -1,0 +1,85 @@
+import type { Composer } from '../../composers/composer';
+import { listen } from '../tab/lifetime';
+import type { Action } from './keys';
+import { isInOurUi, isLayerVisible } from './layer';
+import type { Row } from './list';
+import { keyInQuestion } from './list-keys';
+import { ListPanel } from './list-panel';
+import { showError } from './toasts';
+
+export type Choice = Pick<Row, 'key' | 'icon' | 'label' | 'detail'> & { carryOut: () => Promise<unknown> };
+
+interface QuestionOptions {
+  title: string;
+  hint: string;
+  choices: Choice[];
+  /** Called when the user goes elsewhere without answering. Escape is an answer, and does not call it. */
+  onLeave: () => void;
+}
+
+/** A few choices in the picker's place. They stay, busy, until the answer has been carried out. */
+class Question {
+  private readonly panel: ListPanel;
+  private isAnswered = false;
+
+  constructor(
+    private readonly composer: Composer,
+    private readonly options: QuestionOptions,
+  ) {
+    const { title, hint, choices } = options;
+    this.panel = new ListPanel(composer);
+    const { signal } = this.panel;
+    composer.element.focus({ preventScroll: true });
+    listen('pointerdown', (event) => this.leaveIfElsewhere(event), signal);
+    listen('focusin', (event) => this.leaveIfElsewhere(event), signal);
+    navigation.addEventListener('currententrychange', () => this.leave(), { signal });
+    const rows = choices.map((choice): Row => ({ ...choice, run: () => void this.answer(choice) }));
+    this.panel.show({ title, hint, rows });
+  }
+
+  get isOpen(): boolean {
+    return this.panel.isOpen;
+  }
+
+  get awaitsAnswer(): boolean {
+    return this.isOpen && !this.isAnswered;
+  }
+
+  close(): void {
+    this.panel.close();
+  }
+
+  takesKey({ repeat }: KeyboardEvent, action: Action): boolean {
+    if (!isLayerVisible() || !this.composer.element.isConnected) this.close();
+    if (!this.isOpen) return false;
+    const receiver = keyInQuestion(action, { isAnswered: this.isAnswered, isRepeat: repeat });
+    return receiver === 'list' ? this.panel.act(action) : receiver === 'swallow';
+  }
+
+  private async answer({ label, carryOut }: Choice): Promise<void> {
+    this.isAnswered = true;
+    this.panel.showBusy(`${label}…`);
+    await carryOut().catch(showError);
+    this.close();
+  }
+
+  private leaveIfElsewhere(event: Event): void {
+    if (!isInOurUi(event) && !this.composer.element.contains(event.target as Node)) this.leave();
+  }
+
+  private leave(): void {
+    if (this.isAnswered) return;
+    this.close();
+    this.options.onLeave();
+  }
+}
+
+let latest: Question | undefined;
+
+/** Takes the place of any question that is on screen. */
+export function showQuestion(composer: Composer, options: QuestionOptions): void {
+  latest?.close();
+  latest = new Question(composer, options);
+}
+
+export const questionOnScreen = (): Question | undefined => (latest?.isOpen ? latest : undefined);

@@ -1,0 +1,49 @@
+import { BridgeError, messageOf } from '../../../src-shared/errors';
+import { noteError } from '../tab/diagnostics';
+import { lifetime } from '../tab/lifetime';
+import { button, el } from './dom';
+import { icon } from './icons';
+import { toastArea } from './layer';
+
+const TOAST_MS = 8000;
+const TOAST_WITH_BUTTON_MS = 16_000;
+const MAX_TOASTS = 3;
+
+/** The latest toast with a button, which Alt+U presses. */
+let latestButton: { toast: HTMLElement; press: () => void } | undefined;
+
+/** "X is already added. It has changed since." takes the place of "X is already added." */
+const isRepeatedBy = (earlier: Element, message: string): boolean =>
+  message.startsWith(earlier.firstChild?.textContent ?? '');
+
+export function toast(message: string, action?: { label: string; run: () => void }): void {
+  const element = el('div.toast', el('span', message));
+  if (action) {
+    const press = (): void => {
+      element.remove();
+      action.run();
+    };
+    element.append(button('.primary', action.label, press, action.label, el('kbd', 'Alt+U')));
+    latestButton = { toast: element, press };
+  }
+  element.append(button('.close', 'Dismiss', () => element.remove(), icon('close')));
+
+  const area = toastArea();
+  const earlier = [...area.children].filter((other) => !isRepeatedBy(other, message));
+  area.replaceChildren(...[...earlier, element].slice(-MAX_TOASTS));
+  setTimeout(() => element.remove(), action ? TOAST_WITH_BUTTON_MS : TOAST_MS);
+}
+
+export function toastTakesKey({ altKey, code }: KeyboardEvent): boolean {
+  if (!altKey || code !== 'KeyU' || !latestButton?.toast.isConnected) return false;
+  latestButton.press();
+  return true;
+}
+
+/** The one place where the user is told that an action failed. */
+export function showError(error: unknown): void {
+  const code = error instanceof BridgeError ? error.code : (error as Error).name;
+  if (code === 'CANCELLED' || lifetime.aborted) return;
+  noteError(code);
+  toast(messageOf(error));
+}
