@@ -1,23 +1,31 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { locate } from '../../../src-chrome/page/message/draft-range';
+import {
+  insertionPoint,
+  locate,
+  offsetAfterEdit,
+  onOwnLines,
+  rangeOfBlock,
+} from '../../../src-chrome/page/message/draft-range';
+import { seeded } from '../../rig/random';
+import { block } from './samples';
 
-const spot = { draft: 'fix @auth now', start: 4, end: 9 };
+const range = { draft: 'fix @auth now', start: 4, end: 9 };
 
-test('a spot is followed through typing after it, before it, or both', () => {
-  assert.equal(locate(spot, 'fix @auth now, please'), 4);
-  assert.equal(locate(spot, 'please fix @auth now'), 11);
-  assert.equal(locate(spot, 'do fix @auth soon'), 7);
+test('a range is followed through typing after it, before it, or both', () => {
+  assert.equal(locate(range, 'fix @auth now, please'), 4);
+  assert.equal(locate(range, 'please fix @auth now'), 11);
+  assert.equal(locate(range, 'do fix @auth soon'), 7);
 });
 
 test('a space that the browser made no-break is still a space', () => {
   assert.equal(locate({ draft: 'a @b c', start: 2, end: 6 }, 'a\u00a0@b\u00a0c d'), 2);
 });
 
-test('a spot that was edited, sent, or can no longer be told from its twin is gone', () => {
-  assert.equal(locate(spot, 'fix @au now'), undefined);
-  assert.equal(locate(spot, ''), undefined);
-  assert.equal(locate(spot, 'do @auth or @auth?'), undefined);
+test('a range that was edited, sent, or can no longer be told from its twin is gone', () => {
+  assert.equal(locate(range, 'fix @au now'), undefined);
+  assert.equal(locate(range, ''), undefined);
+  assert.equal(locate(range, 'do @auth or @auth?'), undefined);
   assert.equal(locate({ draft: 'a @x b @x c', start: 2, end: 4 }, 'b @x'), undefined);
 });
 
@@ -25,4 +33,46 @@ test('a bare caret is followed while one side of it is unchanged', () => {
   const caret = { draft: 'ab cd', start: 2, end: 2 };
   assert.equal(locate(caret, 'xab cd'), 3);
   assert.equal(locate(caret, 'xab cdx'), undefined);
+});
+
+test('wherever a range is found after any edit, its text is there', () => {
+  const WORDS = ['a', 'b', ' ', '@x', '\n'];
+  for (let seed = 0; seed < 1000; seed++) {
+    const random = seeded(seed);
+    const before = random.text(WORDS, 4);
+    const draft = `${before}@x${random.text(WORDS, 4)}`;
+    const cut = random.int(draft.length + 1);
+    const edited = draft.slice(0, cut) + random.text(WORDS, 2) + draft.slice(cut + random.int(3));
+    const start = locate({ draft, start: before.length, end: before.length + 2 }, edited);
+    if (start !== undefined) assert.equal(edited.slice(start, start + 2), '@x', `seed ${seed}`);
+  }
+});
+
+test('a block’s range takes its line end along, and a block with a broken end has none', () => {
+  const draft = `see\n${block('a').text}\nthanks`;
+  const { start, end } = rangeOfBlock(draft, 'a');
+  assert.equal(draft.slice(0, start) + draft.slice(end), 'see\nthanks');
+  assert.equal(rangeOfBlock(draft.replace('</FileContents>', ''), 'a'), undefined);
+  assert.equal(rangeOfBlock(draft, 'other'), undefined);
+});
+
+test('text goes in at the caret, after a selection, after the block around the caret, or else at the end', () => {
+  const draft = `see\n${block('a').text}\nthanks`;
+  const inBlock = draft.indexOf('let a');
+  assert.equal(insertionPoint(draft, { start: 4, end: 4 }), 4);
+  assert.equal(insertionPoint(draft, { start: 0, end: 3 }), 3);
+  assert.equal(insertionPoint(draft, { start: inBlock, end: inBlock }), draft.indexOf('thanks'));
+  assert.equal(insertionPoint(draft, undefined), draft.length);
+});
+
+test('a block stands on lines of its own, and a removal adds none', () => {
+  assert.equal(onOwnLines('x', '', 0), 'x\n');
+  assert.equal(onOwnLines('x', 'see\n', 4), 'x\n');
+  assert.equal(onOwnLines('x', 'see ', 4), '\nx\n');
+  assert.equal(onOwnLines('', 'see ', 4), '');
+});
+
+test('a caret keeps its place in the text around an edit, and one inside it goes to its end', () => {
+  const offsets = [2, 4, 6, 9, 12].map((offset) => offsetAfterEdit(offset, range, 100));
+  assert.deepEqual(offsets, [2, 4, 104, 104, 107]);
 });

@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  alreadyAdded,
+  chooseDelivery,
+  joinBlocks,
+  secondPickOf,
+} from '../../../src-chrome/page/message/choose-delivery';
+import { block } from './samples';
+
+const deliveryOf = (draftWithBlocks, changes = {}) =>
+  chooseDelivery({ draftWithBlocks, siteMaxChars: Infinity, thresholdKB: 1, whenLarge: 'ask', ...changes });
+
+test('a message is inserted up to the threshold, and one byte more raises the question', () => {
+  assert.equal(deliveryOf('a'.repeat(1024)), 'insert');
+  assert.equal(deliveryOf('a'.repeat(1025)), 'question');
+});
+
+test('the threshold counts bytes, and the site’s limit counts characters', () => {
+  assert.equal(deliveryOf('日'.repeat(342)), 'question');
+  assert.equal(deliveryOf('日'.repeat(100), { siteMaxChars: 100 }), 'insert');
+  assert.equal(deliveryOf('a'.repeat(101), { siteMaxChars: 100 }), 'question');
+});
+
+test('the choice that is set for a site applies to a large message only', () => {
+  for (const whenLarge of ['attach', 'insert', 'split', 'copy']) {
+    assert.equal(deliveryOf('a'.repeat(2000), { whenLarge }), whenLarge);
+    assert.equal(deliveryOf('a', { whenLarge }), 'insert');
+  }
+});
+
+test('even a small block joins a question that is open', () => {
+  assert.equal(deliveryOf('a', { isQuestionOpen: true, whenLarge: 'copy' }), 'question');
+});
+
+test('Alt+Enter attaches, whatever the size', () => {
+  assert.equal(deliveryOf('a', { wantsAttachment: true }), 'attach');
+  assert.equal(deliveryOf('a'.repeat(2000), { wantsAttachment: true, isQuestionOpen: true }), 'attach');
+});
+
+test('a Source that is sent twice before the answer goes in once, as it was last', () => {
+  const newer = block('a.ts', { digest: 'newer' });
+  assert.deepEqual(joinBlocks([block('a.ts'), block('b.ts')], [newer]), [block('b.ts'), newer]);
+});
+
+test('a second pick is refused for a file, repeats a snippet, and replaces a live source', () => {
+  const outcomes = ['file', 'snippet', 'problems'].map((kind) => secondPickOf({ kind }));
+  assert.deepEqual(outcomes, ['refuse', 'repeat', 'replace']);
+});
+
+test('a refusal tells a tree, a codebase and their folder apart', () => {
+  const refusals = ['tree', 'codebase', 'folder'].map((kind) => alreadyAdded({ kind }, { label: 'app' }));
+  assert.deepEqual(refusals, [
+    'The file tree of app is already added.',
+    'The codebase of app is already added.',
+    'Content from app is already added.',
+  ]);
+});

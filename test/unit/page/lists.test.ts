@@ -1,0 +1,139 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { folderList } from '../../../src-chrome/page/picker/folder-list';
+import { menuList } from '../../../src-chrome/page/picker/menu';
+import { resultsList } from '../../../src-chrome/page/picker/results';
+import { mergeAnswers } from '../../../src-chrome/page/tab/answers';
+import { LIVE_KINDS, SOURCE_KINDS } from '../../../src-shared/source-kinds';
+import { item, workspace } from './samples';
+
+const labels = ({ rows }) => rows.map(({ label }) => label);
+const groups = ({ rows }) => [...new Set(rows.map(({ group }) => group))];
+const windowOn = (uri, changes = {}) =>
+  workspace({ folders: [{ uri, name: uri.split('/').at(-1) }], ...changes });
+
+describe('the results of several windows', () => {
+  const found = (...items) => ({ result: { items } });
+  const results = (answers, windows = [workspace()], actions = {}) =>
+    resultsList('@a', mergeAnswers(answers), windows, actions);
+
+  test('are merged best first, up to fifty', () => {
+    const everyOther = (first) =>
+      Array.from({ length: 50 }, (_, index) => item(`${first - 2 * index}`, { score: first - 2 * index }));
+    const merged = labels(results([found(...everyOther(99)), found(...everyOther(100))]));
+    assert.deepEqual([merged.length, merged[0], merged[1], merged.at(-1)], [50, '100', '99', '51']);
+  });
+
+  test('show a file once, for the window that had the focus last, unless it is on another machine', () => {
+    const elsewhere = item('a.ts', { windowId: 'remote', authority: 'ssh' });
+    const { rows } = results([found(item('a.ts')), found(item('a.ts', { windowId: 'two' }), elsewhere)]);
+    assert.deepEqual(
+      rows.map(({ items }) => items[0].windowId),
+      ['one', 'remote'],
+    );
+  });
+
+  test('have headers only when they come from more than one folder', () => {
+    const inLib = item('b.ts', {
+      workspaceFolderUri: 'file:///work/lib',
+      workspaceFolderName: 'lib',
+      score: 2,
+    });
+    const problems = item('Problems', { source: { kind: 'problems' } });
+    assert.deepEqual(groups(results([found(item('a.ts'), problems)])), [undefined]);
+    const list = results([found(item('a.ts', { score: 3 }), item('c.ts')), found(inLib)]);
+    assert.deepEqual(groups(list), ['app', 'lib']);
+    assert.deepEqual(labels(list), ['a.ts', 'c.ts', 'b.ts']);
+  });
+
+  test('tell two folders of one name apart by their place, or by their machine', () => {
+    const twin = item('b.ts', { workspaceFolderUri: 'file:///my%20work/app' });
+    const local = results([found(item('a.ts'), twin)], [workspace(), windowOn('file:///my%20work/app')]);
+    assert.deepEqual(groups(local), ['app (/work/app)', 'app (/my work/app)']);
+    const onBoth = [found(item('a.ts'), item('a.ts', { authority: 'ssh' }))];
+    const remote = results(onBoth, [workspace(), workspace({ authority: 'ssh' })]);
+    assert.deepEqual(groups(remote), ['app (local)', 'app (ssh)']);
+  });
+
+  test('say that nothing was found only when every window has answered, and none says why', () => {
+    assert.equal(results([found(), found()]).note, "No results found for '@a'");
+    assert.equal(results([found(), undefined]).note, 'Nothing so far. A window has yet to answer.');
+    assert.equal(results([found(), { result: { items: [], note: 'Bad pattern.' } }]).note, 'Bad pattern.');
+    assert.equal(results([{ error: 'Busy.' }]).note, 'Busy.');
+  });
+
+  test('keep one window’s items beside another’s error', () => {
+    const list = results([{ error: 'Busy.' }, found(item('a.ts'))]);
+    assert.deepEqual([labels(list), list.note], [['a.ts'], 'Busy.']);
+  });
+
+  test('offer the whole file of a matching line, and never preselect a weak match', () => {
+    const source = { kind: 'snippet', uri: item('src/a.ts').uri, startLine: 1, endLine: 9 };
+    const match = item('src/a.ts', { source, label: 'a.ts:5', detail: 'let a;', weak: true });
+    const inserted = [];
+    const [row] = results([found(match)], [workspace()], { insert: (items) => inserted.push(...items) }).rows;
+    row.side.run();
+    assert.equal(inserted[0].content_source_id, item('src/a.ts').content_source_id);
+    assert.ok(row.neverPreselected);
+  });
+});
+
+describe('the menu', () => {
+  const live = LIVE_KINDS.map((kind) => SOURCE_KINDS[kind].label);
+  const menu = (windows, mentioned = []) => menuList(windows, mentioned, '@', {});
+
+  test('has the editor’s rows, the folder’s, and one for each live source in the table', () => {
+    const file = item('a.ts');
+    const list = menu([workspace({ activeFile: file, openFiles: [file], selections: [file] })]);
+    const fixed = ['Active File', 'Selection', 'Open Files', 'File Tree', 'Full Codebase'];
+    assert.deepEqual([labels(list), groups(list)], [[...fixed, ...live], [undefined]]);
+  });
+
+  test('lists each folder once, and says whose editor state it offers', () => {
+    const list = menu([
+      windowOn('file:///work/lib', { name: 'lib' }),
+      workspace(),
+      workspace({ windowId: 'two' }),
+    ]);
+    assert.deepEqual(groups(list), ['lib', 'app', 'Editor state of lib']);
+    assert.equal(labels(list).filter((label) => label === 'File Tree').length, 2);
+  });
+
+  test('offers nothing of an untrusted or empty window, and gives the next step', () => {
+    const untrusted = menu([workspace({ trusted: false })]);
+    assert.deepEqual(untrusted.rows, []);
+    assert.match(untrusted.note, /^app is not trusted/);
+    const empty = menu([workspace({ folders: [] })]);
+    assert.deepEqual(empty.rows, []);
+    assert.match(empty.note, /^No folder is open/);
+  });
+
+  test('ends with what the last reply mentions, once each and never preselected', () => {
+    const rows = menu([workspace()], [item('a.ts'), item('b.ts'), item('a.ts')]).rows.slice(-3);
+    assert.deepEqual(labels({ rows }), ['a.ts', 'b.ts', 'Add all 2']);
+    assert.ok(rows.every(({ neverPreselected }) => neverPreselected));
+  });
+
+  test('shows its samples with the site’s own trigger', () => {
+    assert.match(menuList([workspace()], [], ';;', {}).hint, /^Try ;;name · ;;path:10-20/);
+  });
+});
+
+describe('a browsed folder', () => {
+  const folder = item('src/user/', { source: { kind: 'folder', uri: 'file:///work/app/src/user' } });
+
+  test('has a crumb that leads to each folder above it', () => {
+    const browsed = [];
+    const { crumbs } = folderList(folder, { items: [] }, { browse: ({ uri }) => browsed.push(uri) });
+    for (const crumb of crumbs) crumb.run();
+    assert.deepEqual(labels({ rows: crumbs }), ['app', 'src', 'user']);
+    assert.deepEqual(browsed, ['file:///work/app', 'file:///work/app/src', 'file:///work/app/src/user']);
+  });
+
+  test('says when it shows only its first rows', () => {
+    const items = Array.from({ length: 501 }, (_, index) => item(`${index}.ts`));
+    const { rows, note } = folderList(folder, { items }, {});
+    assert.equal(rows.length, 500);
+    assert.match(note, /first 500 of 501 items/);
+  });
+});
