@@ -1,32 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  fenceFor,
-  formatBlock,
-  formatSection,
-  openingTags,
-  scanBlocks,
-  sectionsOf,
-} from '../../../src-shared/block/format';
-import { sliceBlocks } from '../../../src-shared/block/split';
+import { fenceFor, formatBlock, openingTags, sectionsOf } from '../../../src-shared/block/format';
 import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { toLf, utf8Length } from '../../../src-shared/text';
-import { seeded } from '../../rig/random';
+import { CODE, file, files, forSeeds, found, tree } from './block-samples';
 
-const file = (path, text, language = 'ts') => formatSection({ header: [`File: ${path}`], language, text });
-const files = (id, ...sections) => formatBlock('FileContents', id, sections);
-const tree = (id, text) => formatBlock('FileTree', id, [formatSection({ header: ['/project'], text })]);
-const found = (draft) => scanBlocks(draft).map(({ start, end }) => end && draft.slice(start, end));
-
-const CODE = [
-  ...['let a = 1;', '\n', '\n', '\n', '`', '```', '\n```\n', '\n````js\n', ' ', 'é日😀', '\u2028'],
-  ...[
-    '\n</FileContents>\n',
-    '</FileTree>',
-    '<FileContents id="inner">',
-    `\n${files('inner', file('x', 'y'))}\n`,
-  ],
-];
 const PATHS = ['a', '/', ' ', '\n', '\r', '\0', '\u2028', '```', '</FileContents>', '<FileTree id="name">'];
 const WORDS = ['§', '§ why?', '\n', '\n§\n', '\n```\n§\n```\n', '\n```js\n§\n```\n', '`§`'];
 
@@ -34,10 +12,6 @@ function anyBlock(random, id) {
   if (random.next() < 0.25) return tree(id, `├── a${random.text(['\n├── b', '\n│   └── ```'], 5)}`);
   const section = () => file(random.text(PATHS, 3), random.text(CODE, 10));
   return files(id, ...Array.from({ length: 1 + random.int(3) }, section));
-}
-
-function forSeeds(count, check) {
-  for (let seed = 1; seed <= count; seed++) check(seeded(seed), `seed ${seed}`);
 }
 
 test('a block is its tags around a header and a fence', () => {
@@ -118,74 +92,4 @@ test('bytes are counted as UTF-8 counts them', () => {
   for (const text of ['', 'a', 'é', '\u07ff\u0800', '日', '😀', '\uffff']) {
     assert.equal(utf8Length(text), Buffer.byteLength(text));
   }
-});
-
-/** Joins the pieces again as a reader would, by the notes in their headers. */
-function rejoin(parts) {
-  const texts = [];
-  for (const { header, text } of parts.flatMap((part) => sectionsOf(part.text))) {
-    const note = header.at(-1);
-    if (note === '(continued)') texts.push(texts.pop() + text);
-    else if (note.startsWith('(continued,')) texts.push(texts.pop().slice(0, -1) + text);
-    else texts.push(text);
-  }
-  return texts;
-}
-
-test('messages keep to the limit, are numbered and well formed, and lose nothing', () => {
-  forSeeds(200, (random, seed) => {
-    const limit = 400 + random.int(1500);
-    const text = () => `${random.text([...CODE, '😀'.repeat(150), 'x'.repeat(300)], random.pick([3, 40]))}\n`;
-    const texts = [[text(), text(), text()], [text()]];
-    const blocks = texts.map((own) => files(crypto.randomUUID(), ...own.map((text, n) => file(n, text))));
-    const messages = sliceBlocks(blocks, limit);
-    messages.forEach((parts, index) => {
-      const message = parts.map((part) => part.text).join('\n\n');
-      assert.ok(Buffer.byteLength(message) <= limit, seed);
-      assert.ok(message.isWellFormed(), seed);
-      assert.deepEqual(
-        found(message),
-        parts.map((part) => part.text),
-        seed,
-      );
-      for (const { id, text } of parts) {
-        assert.ok(
-          text.startsWith(`<FileContents id="${id}" part="${index + 1}/${messages.length}">\n`),
-          seed,
-        );
-      }
-    });
-    const parts = messages.flat();
-    assert.equal(new Set(parts.map(({ id }) => id)).size, parts.length, seed);
-    texts.forEach((own, from) =>
-      assert.deepEqual(rejoin(parts.filter((part) => part.from === from)), own, seed),
-    );
-  });
-});
-
-test('a file that fits in a message is not cut to fill the one before', () => {
-  const sections = ['a', 'b', 'c'].map((name) => file(name, `${name}\n`.repeat(300)));
-  const messages = sliceBlocks([files('x', ...sections)], 1000);
-  assert.deepEqual(
-    messages.map(([part]) => sectionsOf(part.text).map(formatSection)),
-    sections.map((section) => [section]),
-  );
-});
-
-test('an empty file is kept, however long its path', () => {
-  const section = file('p'.repeat(500), '');
-  assert.ok(sliceBlocks([files('x', section)], 400)[0]?.[0].text.includes(section));
-});
-
-test('a tree is cut between its lines, and each part names the root', () => {
-  const lines = Array.from({ length: 200 }, (_, n) => `├── file${n}.ts`);
-  const parts = sliceBlocks([tree('t', lines.join('\n'))], 600).flat();
-  for (const { text } of parts) {
-    assert.ok(Buffer.byteLength(text) <= 600);
-    assert.match(text, /^<FileTree id="t-\d+" part="\d+\/\d+">\n\/project\n[^]*\.ts\n<\/FileTree>$/);
-  }
-  assert.deepEqual(
-    parts.flatMap(({ text }) => text.match(/^├.*/gm)),
-    lines,
-  );
 });

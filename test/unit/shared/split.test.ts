@@ -1,7 +1,75 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { formatBlock, formatSection } from '../../../src-shared/block/format';
-import { splitIntoParts } from '../../../src-shared/block/split';
+import { formatBlock, formatSection, sectionsOf } from '../../../src-shared/block/format';
+import { sliceBlocks, splitIntoParts } from '../../../src-shared/block/split';
+import { CODE, file, files, forSeeds, found, tree } from './block-samples';
+
+/** Joins the files again as a reader would, by the notes in their headers. */
+function rejoin(slices) {
+  const texts = [];
+  for (const { header, text } of slices.flatMap((slice) => sectionsOf(slice.text))) {
+    const note = header.at(-1);
+    if (note === '(continued)') texts.push(texts.pop() + text);
+    else if (note.startsWith('(continued,')) texts.push(texts.pop().slice(0, -1) + text);
+    else texts.push(text);
+  }
+  return texts;
+}
+
+test('parts keep to the limit, are numbered and well formed, and lose nothing', () => {
+  forSeeds(200, (random, seed) => {
+    const limit = 400 + random.int(1500);
+    const text = () => `${random.text([...CODE, '😀'.repeat(150), 'x'.repeat(300)], random.pick([3, 40]))}\n`;
+    const texts = [[text(), text(), text()], [text()]];
+    const blocks = texts.map((own) => files(crypto.randomUUID(), ...own.map((text, n) => file(n, text))));
+    const parts = sliceBlocks(blocks, limit);
+    parts.forEach((slices, index) => {
+      const message = slices.map((slice) => slice.text).join('\n\n');
+      assert.ok(Buffer.byteLength(message) <= limit, seed);
+      assert.ok(message.isWellFormed(), seed);
+      assert.deepEqual(
+        found(message),
+        slices.map((slice) => slice.text),
+        seed,
+      );
+      for (const { id, text } of slices) {
+        assert.ok(text.startsWith(`<FileContents id="${id}" part="${index + 1}/${parts.length}">\n`), seed);
+      }
+    });
+    const slices = parts.flat();
+    assert.equal(new Set(slices.map(({ id }) => id)).size, slices.length, seed);
+    texts.forEach((own, from) =>
+      assert.deepEqual(rejoin(slices.filter((slice) => slice.from === from)), own, seed),
+    );
+  });
+});
+
+test('a file that fits in a part is not cut to fill the one before', () => {
+  const sections = ['a', 'b', 'c'].map((name) => file(name, `${name}\n`.repeat(300)));
+  const parts = sliceBlocks([files('x', ...sections)], 1000);
+  assert.deepEqual(
+    parts.map(([slice]) => sectionsOf(slice.text).map(formatSection)),
+    sections.map((section) => [section]),
+  );
+});
+
+test('an empty file is kept, however long its path', () => {
+  const section = file('p'.repeat(500), '');
+  assert.ok(sliceBlocks([files('x', section)], 400)[0]?.[0].text.includes(section));
+});
+
+test('a tree is cut between its lines, and each part names the root', () => {
+  const lines = Array.from({ length: 200 }, (_, n) => `├── file${n}.ts`);
+  const slices = sliceBlocks([tree('t', lines.join('\n'))], 600).flat();
+  for (const { text } of slices) {
+    assert.ok(Buffer.byteLength(text) <= 600);
+    assert.match(text, /^<FileTree id="t-\d+" part="\d+\/\d+">\n\/project\n[^]*\.ts\n<\/FileTree>$/);
+  }
+  assert.deepEqual(
+    slices.flatMap(({ text }) => text.match(/^├.*/gm)),
+    lines,
+  );
+});
 
 function blockOf(label, tag = 'FileContents') {
   const section = formatSection({ header: ['File: a.ts'], language: 'ts', text: 'let a;\n'.repeat(400) });
