@@ -1,4 +1,4 @@
-// A batch is some blocks on their way into one message. Here are the single steps that can end its way.
+// A batch is the blocks that are delivered together. These functions write, attach or copy one, and choose nothing.
 
 import { encodingWarning } from '../../../src-shared/block/report';
 import type { Block, Delivery } from '../../../src-shared/protocol';

@@ -1,4 +1,4 @@
-// What happens to a block that has been picked or sent. deliver.ts and add.ts carry it out.
+// What happens to a block that has been picked or sent. add.ts and deliver.ts carry it out.
 
 import type { Block, Identity } from '../../../src-shared/protocol';
 import { isSourceKind, SOURCE_KINDS, type Source, type SourceKind } from '../../../src-shared/source-kinds';

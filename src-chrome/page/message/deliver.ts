@@ -4,9 +4,9 @@ import { sitePreferences } from '../tab/site';
 import { draftWith, siteMaxChars, textOf, type Batch, type Delivered } from './batch';
 import { messageIn, type PlacedBlock } from './blocks';
 import { chooseDelivery, joinBlocks, secondPickOf } from './choose-delivery';
-import { batchAwaitingAnswer, takeRoute } from './delivery-routes';
 import type { DraftRange } from './draft-range';
 import { erase, requireRangeOfBlock } from './edit-queue';
+import { batchAwaitingAnswer, deliverBy } from './large-block';
 
 export interface DeliveryOptions {
   /** What the blocks replace. Without it they go in at the caret. */
@@ -25,7 +25,7 @@ function deliverBatch(composer: Composer, blocks: Block[], options: DeliveryOpti
     maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
     splitId: waiting?.splitId,
   };
-  const route = chooseDelivery({
+  const choice = chooseDelivery({
     draftWithBlocks: draftWith(batch, textOf(batch.blocks)),
     siteMaxChars: siteMaxChars(),
     thresholdKB,
@@ -33,7 +33,7 @@ function deliverBatch(composer: Composer, blocks: Block[], options: DeliveryOpti
     wantsAttachment: !!options.attach,
     isQuestionOpen: !!waiting,
   });
-  return takeRoute(route, batch);
+  return deliverBy(choice, batch);
 }
 
 /** Puts a block in the place of an old one, or at the caret when that has been sent or deleted. */

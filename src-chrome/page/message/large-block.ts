@@ -1,5 +1,6 @@
-// The four routes that a batch can take, and the question that lets the user choose among them. They share a file
-// because they lead to each other: a site that refuses an insertion raises the question, whose answer may insert again.
+// The question of how a large batch should go in, and what each answer does. A small batch takes the answer 'insert'
+// with no question. They share a file because they lead to each other: a site that refuses an insertion raises the
+// question, whose answer may insert again.
 
 import { scanBlocks } from '../../../src-shared/block/format';
 import { splitIntoParts } from '../../../src-shared/block/split';
@@ -24,18 +25,18 @@ import { erase } from './edit-queue';
 import { dropSplit, notePartInserted, queueSplit } from './pending-parts';
 import { partFits, planSplit, type Split } from './splits';
 
-type Route = Omit<Choice, 'key' | 'carryOut'> & { take: (batch: Batch) => Promise<Delivered> };
+type ChoiceRow = Omit<Choice, 'key' | 'carryOut'> & { run: (batch: Batch) => Promise<Delivered> };
 
-const ROUTES: Record<LargeChoice, Route> = {
-  attach: { icon: 'attach', label: 'Attach as a text file', take: attachBatch },
+const CHOICES: Record<LargeChoice, ChoiceRow> = {
+  attach: { icon: 'attach', label: 'Attach as a text file', run: attachBatch },
   insert: {
     icon: 'file',
     label: 'Insert anyway',
     detail: 'The page may slow down or refuse it',
-    take: insert,
+    run: insert,
   },
-  split: { icon: 'parts', label: 'Split into parts', detail: 'One for each message', take: startSplit },
-  copy: { icon: 'files', label: 'Copy to the clipboard', take: copyBatch },
+  split: { icon: 'parts', label: 'Split into parts', detail: 'One for each message', run: startSplit },
+  copy: { icon: 'files', label: 'Copy to the clipboard', run: copyBatch },
 };
 
 const WHY_NOT_INSERTED = {
@@ -49,20 +50,20 @@ let questioned: Batch | undefined;
 export const batchAwaitingAnswer = (): Batch | undefined =>
   questionOnScreen()?.awaitsAnswer ? questioned : undefined;
 
-export async function takeRoute(route: LargeChoice | 'question', batch: Batch): Promise<Delivered> {
-  if (route !== 'question') return ROUTES[route].take(batch);
+export async function deliverBy(choice: LargeChoice | 'question', batch: Batch): Promise<Delivered> {
+  if (choice !== 'question') return CHOICES[choice].run(batch);
   const title = `With ${titleOf(batch.blocks)} this message passes ${sizeOf(batch.maxBytes)}. How should it go in?`;
-  return offerRoutes(batch, title, ['attach', 'insert', 'split', 'copy']);
+  return offerChoices(batch, title, ['attach', 'insert', 'split', 'copy']);
 }
 
-function offerRoutes(batch: Batch, title: string, routes: LargeChoice[]): 'asking' {
+function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking' {
   const { composer, blocks, range, splitId } = batch;
-  const choices = routes.map((key): Choice => {
-    const { take, ...row } = ROUTES[key];
+  const choices = keys.map((key): Choice => {
+    const { run, ...row } = CHOICES[key];
     const carryOut = (): Promise<Delivered> => {
       // The answer covers all the remaining parts, so the old split must stop offering them.
       if (splitId) dropSplit(composer, splitId);
-      return take(batch);
+      return run(batch);
     };
     return { ...row, key, carryOut };
   });
@@ -79,7 +80,7 @@ function offerRoutes(batch: Batch, title: string, routes: LargeChoice[]): 'askin
   return 'asking';
 }
 
-/** Writes `blocksNow`, which is the whole batch or its first part. After a failure, the whole batch needs a route. */
+/** Writes `blocksNow`, which is the whole batch or its first part. A failure concerns the whole batch. */
 async function insert(batch: Batch, blocksNow = batch.blocks): Promise<Delivered> {
   const outcome = await writeBatch({ ...batch, blocks: blocksNow });
   if (outcome === 'done') return 'inserted';
@@ -91,7 +92,7 @@ async function insert(batch: Batch, blocksNow = batch.blocks): Promise<Delivered
   // The site does not say what it would take, so parts get half of what it has just refused.
   const maxBytes = Math.min(batch.maxBytes, utf8Length(textOf(blocksNow)) / 2);
   const title = `The site cut or refused ${titleOf(batch.blocks)}, so your draft was restored.`;
-  return offerRoutes({ ...batch, maxBytes }, title, ['attach', 'split', 'copy']);
+  return offerChoices({ ...batch, maxBytes }, title, ['attach', 'split', 'copy']);
 }
 
 function sayTooFull({ title }: Split): void {
