@@ -86,6 +86,17 @@ export async function startBrowser({
       await until(() => popup.locator('#port').inputValue());
       return popup;
     },
+    /** Closes every tab but the first, which is blank, and forgets blocks, site preferences and permissions. */
+    async reset() {
+      for (const page of context.pages().slice(1)) await page.close();
+      await context.clearPermissions();
+      await inExtension(async () => {
+        for (const area of [chrome.storage.local, chrome.storage.session]) {
+          const keys = Object.keys(await area.get());
+          await area.remove(keys.filter((key) => key !== 'port' && key !== 'started'));
+        }
+      });
+    },
     stop: () => context.close(),
   };
 }

@@ -1,4 +1,5 @@
-import { until } from './wait';
+import assert from 'node:assert/strict';
+import { eventually, until } from './wait';
 
 /** What a user sees and does in one chat tab. Our shadow root is closed, so it is read through the debugger. */
 export async function chatIn(page) {
@@ -68,6 +69,10 @@ export async function chatIn(page) {
     rows: () => texts('.row .label'),
     active: async () => (await texts('.row[aria-selected="true"] .label'))[0],
     chips: () => texts('.chip .label'),
+    /** Waits until the draft is `expected`, but for the ids of its blocks. */
+    holds: (expected) => eventually(async () => assert.equal(withoutIds(await chat.text()), expected)),
+    /** Waits until the chips are exactly these. */
+    hasChips: (...labels) => eventually(async () => assert.deepEqual(await chat.chips(), labels)),
     isOpen: async () => (await texts('.panel')).length > 0,
     closed: () => until(async () => !(await chat.isOpen())),
     toast: (pattern) => shows('.toast', pattern),

@@ -52,10 +52,19 @@ export async function startCodeServer({
     PASSWORD: password,
     ...env,
   };
-  let current = QUIET_SETTINGS;
+  const firstSettings = { ...QUIET_SETTINGS, ...settings };
+  let current;
   /** The text of the user's settings once these changes are added to the earlier ones. */
-  const settingsWith = (changes) => JSON.stringify((current = { ...current, ...changes }));
-  writeFiles(home, { 'data/User/settings.json': settingsWith(settings) });
+  function settingsWith(changes) {
+    current = { ...current, ...changes };
+    return JSON.stringify(current);
+  }
+  /** Puts back the settings that the server started with. Only a window that opens later reads them. */
+  function resetSettings() {
+    current = firstSettings;
+    writeFiles(home, { 'data/User/settings.json': JSON.stringify(current) });
+  }
+  resetSettings();
   // The launcher splits its arguments at spaces, which the checkout's path may hold.
   const cwd = path.dirname(VSIX);
   const more = prepare ? [prepare()] : [];
@@ -78,5 +87,5 @@ export async function startCodeServer({
     target
       ? `${url}/?${target.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(target)}`
       : `${url}/?ew=true`;
-  return { url, urlOf, home, extensions, settingsWith, stop: server.stop };
+  return { url, urlOf, home, extensions, settingsWith, resetSettings, stop: server.stop };
 }

@@ -135,6 +135,19 @@ function windowOf(page, root, server) {
       return toast;
     },
     clearNotifications: () => window.command('Notifications: Clear All Notifications'),
+    /** Closes every tab, dropping unsaved edits, and waits until the extension has seen that. */
+    async discardTabs() {
+      const tabs = page.locator('.tabs-container .tab');
+      for (let count = await tabs.count(); count > 0; count--) {
+        await window.command('View: Revert and Close Editor');
+        await until(async () => (await tabs.count()) < count);
+      }
+      const client = await window.connect();
+      await until(async () => (await client.ask('get_workspace')).openFiles.length === 0);
+      client.close();
+    },
+    /** Waits until the status bar names the chat at `host` as the one that a send would reach. */
+    targets: (host) => until(async () => (await status()).endsWith(host)),
     /** Closes the window as a user would. A page that is merely dropped leaves its extension host waiting. */
     async quit() {
       const { socket } = await window.connect();

@@ -7,22 +7,15 @@ import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
 import { connect } from '../../rig/client';
-import { git, writeFiles } from '../../rig/files';
+import { writeFiles } from '../../rig/files';
 import { seeded } from '../../rig/random';
 import { eventually, until } from '../../rig/wait';
-import { client, code, editor, file, filesOf, folder, found, outside, root } from '../scenes/odd-files';
+import { clientFor, filesFor } from '../scenes/lifetime';
+import { oddFiles, outside, root } from '../scenes/odd-files';
 
 describe('who may connect', () => {
-  test('the port is announced, with a way to silence that', async () => {
-    await (
-      await code.notification(`listening on port ${editor.port}`)
-    )
-      .getByText("Don't show again")
-      .waitFor();
-    await eventually(async () => assert.equal(await code.status(), `${editor.port} no chat`));
-  });
-
-  test('only our origin and the user’s allowed ones, with a loopback Host', async () => {
+  test('only our origin and the user’s allowed ones, with a loopback Host', async (t) => {
+    const { editor } = await oddFiles(t);
     const refused = [
       {},
       { origin: 'null' },
@@ -39,7 +32,8 @@ describe('who may connect', () => {
     (await connect(editor.port, { origin: 'chrome-extension://other' })).close();
   });
 
-  test('a web page’s own socket is refused', async () => {
+  test('a web page’s own socket is refused', async (t) => {
+    const { editor, code } = await oddFiles(t);
     const page = await code.page.context().newPage();
     await page.goto(`${editor.url}/healthz`);
     const outcome = await page.evaluate((port) => {
@@ -52,7 +46,8 @@ describe('who may connect', () => {
     assert.equal(outcome, 'error');
   });
 
-  test('plain HTTP reveals nothing, and only 127.0.0.1 is bound', async () => {
+  test('plain HTTP reveals nothing, and only 127.0.0.1 is bound', async (t) => {
+    const { editor } = await oddFiles(t);
     const response = await fetch(`http://127.0.0.1:${editor.port}/`);
     assert.deepEqual([response.status, await response.text()], [404, '']);
     await assert.rejects(once(net.connect(editor.port, '127.0.0.2'), 'connect'));
@@ -60,7 +55,8 @@ describe('who may connect', () => {
 });
 
 describe('what may be read', () => {
-  test('nothing outside the workspace, by path, by .. or by a link, and nothing in .git', async () => {
+  test('nothing outside the workspace, by path, by .. or by a link, and nothing in .git', async (t) => {
+    const { code, client, found } = await oddFiles(t);
     const loose = path.join(outside, 'loose.txt');
     const climb = `${code.uri()}/${path.relative(root, loose)}`;
     const uris = [
@@ -89,7 +85,8 @@ describe('what may be read', () => {
       assert.deepEqual(await found(query), []);
   });
 
-  test('a loose file is served while its tab is open', async () => {
+  test('a loose file is served while its tab is open', async (t) => {
+    const { code, client } = await oddFiles(t);
     const source = { kind: 'file', uri: pathToFileURL(path.join(outside, 'loose.txt')).href };
     await code.openFile(path.join(outside, 'loose.txt'));
     assert.equal((await until(() => client.block(source))).metadata.workspaceFolderUri, null);
@@ -99,51 +96,13 @@ describe('what may be read', () => {
   });
 });
 
-describe('the index', () => {
-  test('follows new, renamed and deleted folders, and a changed ignore file', async () => {
-    const finds = (paths) => eventually(async () => assert.deepEqual(await found('wanderer'), paths), 5000);
-    await finds([]);
-    writeFiles(root, { 'first/in/wanderer.txt': '' });
-    await finds(['first/in/wanderer.txt']);
-    fs.renameSync(path.join(root, 'first'), path.join(root, 'second'));
-    await finds(['second/in/wanderer.txt']);
-    writeFiles(root, { 'second/.gitignore': 'in/' });
-    assert.deepEqual(filesOf(await folder('second')), ['second/.gitignore']);
-    await finds([]);
-    writeFiles(root, { 'second/.gitignore': '' });
-    await finds(['second/in/wanderer.txt']);
-    fs.rmSync(path.join(root, 'second'), { recursive: true });
-    await finds([]);
-  });
-
-  test('stays true when a branch switch changes 10,000 files, and gives the best 50 of all', async () => {
-    git(root, 'commit', '-m', 'base');
-    git(root, 'switch', '-c', 'wide');
-    writeFiles(
-      root,
-      Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`wide/${n % 100}/item${n}.txt`, ''])),
-    );
-    writeFiles(root, { 'wide/zz/item': '' });
-    git(root, 'add', 'wide');
-    git(root, 'commit', '-qm', 'wide');
-    await eventually(async () => assert.equal((await found('item'))[0], 'wide/zz/item'));
-    assert.equal((await found('item')).length, 50);
-    git(root, 'switch', '-q', 'main');
-    await eventually(async () => assert.deepEqual(await found('wide/item'), []));
-    git(root, 'switch', '-q', 'wide');
-    assert.equal((await folder('wide')).files, 10_001);
-  });
-
-  test('a catastrophic pattern is given up, with a message', async () => {
-    assert.match((await client.ask('search', { query: 're:(a+)+$' })).note, /too slow/);
-  });
-});
-
 describe('limits and bad input', () => {
-  test('past 32 MiB a block is refused, naming the largest folders', async () => {
+  test('past 32 MiB a block is refused, naming the largest folders', async (t) => {
+    const { file, folder } = await oddFiles(t);
     const megabyte = '日本語\n'.repeat(100_000);
     for (let n = 0; n < 12; n++) writeFiles(root, { [`heavy/pictures/${n}.png`]: Buffer.alloc(1e6) });
-    writeFiles(
+    filesFor(
+      t,
       root,
       Object.fromEntries(
         Array.from({ length: 45 }, (_, n) => [`heavy/${n < 35 ? 'dumps' : 'logs'}/${n}.txt`, megabyte]),
@@ -153,19 +112,31 @@ describe('limits and bad input', () => {
       code: 'TOO_LARGE',
       message: /heavy\/dumps\/ \(33.4 MB\), heavy\/logs\/.*ctxbridge.exclude/,
     });
-    writeFiles(root, { 'huge.log': megabyte });
+    filesFor(t, root, { 'huge.log': megabyte });
     fs.truncateSync(path.join(root, 'huge.log'), 600 * 2 ** 20);
     await assert.rejects(file('huge.log'), { code: 'TOO_LARGE' });
     assert.equal((await folder('heavy/logs')).files, 10);
   });
 
-  test('a cancel notice stops the work', async () => {
+  test('a catastrophic pattern is given up, with a message', async (t) => {
+    const { client } = await oddFiles(t);
+    assert.match((await client.ask('search', { query: 're:(a+)+$' })).note, /too slow/);
+  });
+
+  test('a cancel notice stops the work', async (t) => {
+    const { client, folder } = await oddFiles(t);
+    filesFor(
+      t,
+      root,
+      Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`wide/${n % 100}/item${n}.txt`, ''])),
+    );
     const pending = folder('wide');
     client.send({ method: 'cancel', params: { id: client.lastId() } });
     await assert.rejects(pending, { code: 'CANCELLED' });
   });
 
-  test('wrong methods and params get coded errors', async () => {
+  test('wrong methods and params get coded errors', async (t) => {
+    const { client } = await oddFiles(t);
     await assert.rejects(client.ask('constructor'), { code: 'UNKNOWN_METHOD' });
     const wrong = [
       ['search', {}],
@@ -179,9 +150,10 @@ describe('limits and bad input', () => {
     await assert.rejects(client.ask('search', { query: 'x'.repeat(2 ** 20) }), { code: 'TOO_LARGE' });
   });
 
-  test('10,000 malformed and oversized frames each get an error, and the connection lives', async () => {
+  test('10,000 malformed and oversized frames each get an error, and the connection lives', async (t) => {
+    const { code } = await oddFiles(t);
     const random = seeded(7);
-    const noisy = await code.connect();
+    const noisy = await clientFor(t, code);
     const pieces = ['{', '}', '[', ']', '"id"', ':', ',', '1', 'null', '"params"', '"', '\\', '\0', '🙂'];
     for (let sent = 0; sent < 10_000; sent++) {
       const frame = sent % 500 ? random.text(pieces, 12) : ' '.repeat(2 ** 20 + 1 + random.int(1000));
@@ -196,16 +168,18 @@ describe('limits and bad input', () => {
     assert.equal((await once(noisy.socket, 'close'))[0], 1009);
   });
 
-  test('1,000 requests at once are all answered', async () => {
+  test('1,000 requests at once are all answered', async (t) => {
+    const { file, found } = await oddFiles(t);
     const replies = await Promise.all(
       Array.from({ length: 1000 }, (_, n) => (n % 2 ? file('src/b.ts') : found('b.ts'))),
     );
     assert.ok(replies.every((reply, n) => (n % 2 ? reply.text.includes('\nb\n') : reply[0] === 'src/b.ts')));
   });
 
-  test('a client that stops reading holds up nobody, and gets nothing made for it meanwhile', async () => {
-    writeFiles(root, { 'clock.log': `early\n${'x'.repeat(4 * 2 ** 20)}` });
-    const stuck = await code.connect();
+  test('a client that stops reading holds up nobody, and gets nothing made for it meanwhile', async (t) => {
+    const { code, file } = await oddFiles(t);
+    filesFor(t, root, { 'clock.log': `early\n${'x'.repeat(4 * 2 ** 20)}` });
+    const stuck = await clientFor(t, code);
     stuck.socket.pause();
     const replies = Array.from({ length: 30 }, () =>
       stuck.block({ kind: 'file', uri: code.uri('clock.log') }),
@@ -215,16 +189,16 @@ describe('limits and bad input', () => {
     stuck.socket.resume();
     const early = (await Promise.all(replies)).filter(({ text }) => text.includes('early'));
     assert.ok(early.length < 15, `${early.length} replies were buffered`);
-    stuck.close();
   });
 });
 
 describe('sending', () => {
-  test('goes to the browser whose chat was used last, and to the clipboard when that fails or there is none', async () => {
+  test('goes to the browser whose chat was used last, and to the clipboard when that fails or there is none', async (t) => {
+    const { code } = await oddFiles(t);
     await code.openFile('src/b.ts');
     assert.match(await code.copiedBy(() => code.command('Send Snippet to Chat')), /^<CodeSnippet/);
     await code.notification('No chat is open in a connected browser. Copied b.ts (1-1)');
-    const [older, newer] = [await code.connect(), await code.connect()];
+    const [older, newer] = [await clientFor(t, code), await clientFor(t, code)];
     await newer.ask('register_active_target', { tabId: 1, host: 'newer.test', usedAt: 2 });
     await older.ask('register_active_target', { tabId: 1, host: 'older.test', usedAt: 1 });
     const copied = code.copiedBy(() => code.command('Send Snippet to Chat'));
@@ -234,8 +208,6 @@ describe('sending', () => {
     await code.notification('Not delivered to newer.test. No room.');
     assert.deepEqual(older.others, []);
     await newer.ask('register_active_target', { tabId: null });
-    await until(async () => (await code.status()).endsWith('older.test'));
-    older.close();
-    newer.close();
+    await code.targets('older.test');
   });
 });

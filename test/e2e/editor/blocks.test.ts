@@ -1,23 +1,12 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import {
-  client,
-  code,
-  file,
-  filesOf,
-  folder,
-  found,
-  KEY_LINE,
-  keyEdge,
-  reasonsOf,
-  root,
-  TOKEN,
-} from '../scenes/odd-files';
+import { filesFor } from '../scenes/lifetime';
+import { filesOf, KEY_LINE, keyEdge, oddFiles, reasonsOf, root, TOKEN } from '../scenes/odd-files';
 
 describe('blocks', () => {
-  test('have the contract’s metadata, with files in tree order', async () => {
+  test('have the contract’s metadata, with files in tree order', async (t) => {
+    const { code, client, folder } = await oddFiles(t);
     const workspace = await client.ask('get_workspace');
     assert.deepEqual(
       [workspace.protocol, workspace.trusted, workspace.folders],
@@ -39,11 +28,13 @@ describe('blocks', () => {
     );
   });
 
-  test('a linked folder follows the rules of its real place', async () => {
+  test('a linked folder follows the rules of its real place', async (t) => {
+    const { folder } = await oddFiles(t);
     assert.deepEqual(filesOf(await folder('mixed/inner')), filesOf(await folder('src')));
   });
 
-  test('a codebase names each rule that left something out, and what is picked by name is served', async () => {
+  test('a codebase names each rule that left something out, and what is picked by name is served', async (t) => {
+    const { code, client, file, folder } = await oddFiles(t);
     const block = await client.block({ kind: 'codebase', uri: code.uri() });
     assert.equal(block.metadata.content_source_id, `${code.uri()}::codebase`);
     assert.equal(reasonsOf(block)['web/gen/'], 'ignored by "gen/" in web/.gitignore');
@@ -53,7 +44,8 @@ describe('blocks', () => {
     assert.deepEqual(filesOf(await file('build/out.js')), ['build/out.js']);
   });
 
-  test('odd files cost only themselves, and each has its reason', async () => {
+  test('odd files cost only themselves, and each has its reason', async (t) => {
+    const { file, folder } = await oddFiles(t);
     const block = await folder('mixed');
     assert.deepEqual(filesOf(block), ['mixed/.env.example', 'mixed/empty.txt', 'mixed/plot.ipynb']);
     assert.match(
@@ -74,7 +66,8 @@ describe('blocks', () => {
     assert.ok((await file('mixed/big.txt')).text.length > 1024 * 1024);
   });
 
-  test('unsaved and untitled editors give their current text, to search too', async () => {
+  test('unsaved and untitled editors give their current text, to search too', async (t) => {
+    const { code, client, file, found } = await oddFiles(t);
     await code.openFile('edited.txt');
     await code.page.keyboard.insertText('unsaved words ');
     await eventually(async () => assert.match((await file('edited.txt')).text, /unsaved words on disk/));
@@ -94,8 +87,9 @@ describe('blocks', () => {
     assert.match((await client.block(hit.source)).text, /\nnever saved\n/);
   });
 
-  test('a file that was used lately is lifted over its namesake, also once it is closed', async () => {
-    writeFiles(root, { 'twin/a/twin.txt': '', 'twin/b/twin.txt': '' });
+  test('a file that was used lately is lifted over its namesake, also once it is closed', async (t) => {
+    const { code, client, found } = await oddFiles(t);
+    filesFor(t, root, { 'twin/a/twin.txt': '', 'twin/b/twin.txt': '' });
     await eventually(async () =>
       assert.deepEqual(await found('twin.txt'), ['twin/a/twin.txt', 'twin/b/twin.txt']),
     );
@@ -107,15 +101,17 @@ describe('blocks', () => {
     });
   });
 
-  test('a file of megabytes arrives whole, with a key masked where two steps of the work meet', async () => {
+  test('a file of megabytes arrives whole, with a key masked where two steps of the work meet', async (t) => {
+    const { file } = await oddFiles(t);
     const [head, tail] = ['é line\n'.repeat(Math.floor(2 ** 20 / 7) - 20), '🙂 end\n'.repeat(200_000)];
     const file20 = (line) =>
       head + [keyEdge('BEGIN'), ...Array(20).fill(line), keyEdge('END'), tail].join('\n');
-    writeFiles(root, { 'long.log': file20(KEY_LINE) });
+    filesFor(t, root, { 'long.log': file20(KEY_LINE) });
     assert.ok((await file('long.log')).text.includes(`\n${file20('[masked]')}\`\`\`\n`));
   });
 
-  test('an open notebook gives its unsaved cells', async () => {
+  test('an open notebook gives its unsaved cells', async (t) => {
+    const { code, file } = await oddFiles(t);
     await code.openTab('mixed/plot.ipynb');
     await code.page.locator('.cell-editor-container .view-line', { hasText: 'plot' }).click();
     await code.page.keyboard.press('End');
@@ -128,7 +124,8 @@ describe('blocks', () => {
     );
   });
 
-  test('lines past the end are trimmed or explained', async () => {
+  test('lines past the end are trimmed or explained', async (t) => {
+    const { code, client } = await oddFiles(t);
     const lines = (startLine, endLine) =>
       client.block({ kind: 'snippet', uri: code.uri('saved/crlf-bom.py'), startLine, endLine });
     assert.match((await lines(2, 99)).text, /lines: 2-2\n```python\n\tsecond\n```/);
@@ -137,7 +134,8 @@ describe('blocks', () => {
 });
 
 describe('secrets', () => {
-  test('are masked in files, in a snippet that cuts one, and in search, whatever the repository says', async () => {
+  test('are masked in files, in a snippet that cuts one, and in search, whatever the repository says', async (t) => {
+    const { code, client, file, found } = await oddFiles(t);
     const { text, masked } = await file('config.ts');
     assert.match(text, /const token = '\[masked\]';/);
     assert.deepEqual(
@@ -158,13 +156,20 @@ describe('secrets', () => {
       assert.match((await file(name)).text, /KEY=\[masked\]/);
   });
 
-  test('settings turn masking off, lift and add rules, and shorten paths, with no reload', async () => {
+  test('settings turn masking off, lift and add rules, and shorten paths, with no reload', async (t) => {
+    const { code, client, file } = await oddFiles(t);
     const changes = {
       maskSecrets: false,
       exclude: ['!dist/', 'kinds/'],
       pathStyle: 'relative',
       maxFileSizeKB: 2048,
     };
+    t.after(async () => {
+      await code.configure(
+        Object.fromEntries(Object.keys(changes).map((name) => [`ctxbridge.${name}`, undefined])),
+      );
+      await eventually(async () => assert.match((await file('config.ts')).text, /masked/));
+    });
     await code.configure(
       Object.fromEntries(Object.entries(changes).map(([name, value]) => [`ctxbridge.${name}`, value])),
     );
@@ -174,9 +179,5 @@ describe('secrets', () => {
     const block = await client.block({ kind: 'codebase', uri: code.uri() });
     assert.match(block.text, /^File: dist\/a.js$[^]*^File: mixed\/big.txt$/m);
     assert.equal(reasonsOf(block)['kinds/'], 'ignored by "kinds/" in ctxbridge.exclude');
-    await code.configure(
-      Object.fromEntries(Object.keys(changes).map((name) => [`ctxbridge.${name}`, undefined])),
-    );
-    await eventually(async () => assert.match((await file('config.ts')).text, /masked/));
   });
 });

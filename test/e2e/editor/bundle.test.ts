@@ -1,87 +1,12 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
-import { after, before, test } from 'node:test';
+import { test } from 'node:test';
 import { estimateTokens } from '../../../src-shared/tokens';
-import { startBrowser } from '../../rig/browser';
-import { startChats } from '../../rig/chats';
-import { startEditor } from '../../rig/editor';
-import { git, project, writeFiles } from '../../rig/files';
-import { FLOOD } from '../../rig/flood';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
+import { openCart, PASSWORD } from '../scenes/cart';
 
-const PASSWORD = 'tulip-lantern';
-const MAIN = `function total(prices) {
-  const password = ['tulip', 'lantern'].join('-');
-  const order = { id: 7, password };
-  const sum = prices.reduce((a, b) => a + b, 0);
-  return sum + order.id;
-}
-total([20, 22]);
-`;
-const CART = `export class Cart {
-  clear() {
-    return [];
-  }
-  add(price: number) {
-    const label: string = price;
-    return label;
-  }
-}
-`;
-const FAIL = `console.log('\\x1b[31mloading 10%\\r\\x1b[Kloaded\\x1b[0m with ${TOKEN}');
-setTimeout(() => { console.error('expected 42, got 41'); process.exit(3); }, 300);
-`;
-
-let editor, window, client, page, root, chats, browser, chat;
-
-before(async () => {
-  const launch = { name: 'Run main', type: 'node', request: 'launch', program: '${workspaceFolder}/main.js' };
-  const repository = project({
-    'app/main.js': MAIN,
-    'app/cart.ts': CART,
-    'app/fail.js': FAIL,
-    'app/my notes.md': 'first\nsecond\nthird\n',
-    'app/.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
-  });
-  git(repository, 'init');
-  git(repository, 'add', '.');
-  git(repository, 'commit', '-m', 'Start');
-  root = path.join(repository, 'app');
-  const settings = {
-    'ctxbridge.eventWindowSeconds': 300,
-    'terminal.integrated.defaultProfile.linux': 'bash',
-  };
-  editor = await startEditor({ settings });
-  window = await editor.open(root);
-  page = window.page;
-  client = await window.connect();
-  chats = await startChats();
-  browser = await startBrowser({ port: editor.port, chats });
-  chat = await browser.open('https://chatgpt.com/');
-});
-
-after(async () => {
-  client?.close();
-  await browser?.stop();
-  await chats?.close();
-  await editor?.stop();
-});
-
-const textOf = async (kind) => (await client.block({ kind })).text;
-const shows = (kind, pattern, timeoutMs?) =>
-  eventually(async () => assert.match(await textOf(kind), pattern), timeoutMs);
-const press = async (...keys) => {
-  for (const key of keys) await page.keyboard.press(key);
-};
-
-async function run(line) {
-  await window.focusTerminal();
-  await page.keyboard.type(line);
-  await press('Enter');
-}
-
-test('with nothing open or done, each source says why and the bundle still comes', async () => {
+test('with nothing open or done, each source says why and the bundle still comes', async (t) => {
+  const { window, client } = await openCart(t);
   const reasons = {
     problems: /no errors or warnings/,
     diff: /no uncommitted changes/,
@@ -97,7 +22,8 @@ test('with nothing open or done, each source says why and the bundle still comes
   await window.notification('No file is active');
 });
 
-test('a burst of typing is one event, and a visit to the Output panel is none', async () => {
+test('a burst of typing is one event, and a visit to the Output panel is none', async (t) => {
+  const { window, page, shows } = await openCart(t);
   await window.openFile('my notes.md', '1:1');
   await shows('activity', /File: my notes\.md/);
   const since = Date.now();
@@ -110,20 +36,14 @@ test('a burst of typing is one event, and a visit to the Output panel is none', 
     events.map(({ kind, changeCount }) => [kind, changeCount]),
     [['text_change', 5]],
   );
-  await window.command('View: Revert and Close Editor');
 });
 
 test('an edit, a save and a failing command reach the clipboard, the JSON and the sources', async (t) => {
-  await window.openFile('cart.ts', '7:18');
-  await page.keyboard.type(' // quokka');
-  await press('Escape', 'Control+s');
-  await shows(
-    'problems',
-    /cart\.ts\n```text\n6:11 error: Type 'number' is not assignable.* \(ts 2322\)/,
-    60_000,
-  );
-  await run(`API_TOKEN=${TOKEN} node fail.js`);
-  await shows('terminal', /exit code 3.*\n```text\nloaded with \[masked\]\nexpected 42, got 41\n```/);
+  const { window, client, shows, press, editCart, runFailingCommand } = await openCart(t);
+  await window.openFile('my notes.md');
+  await window.command('View: Close Editor');
+  await editCart();
+  await runFailingCommand();
   const terminal = await client.block({ kind: 'terminal' });
   assert.match(terminal.text, /Command: API_TOKEN=\[masked\] node fail\.js/);
   assert.equal(terminal.masked.length, 2);
@@ -170,10 +90,8 @@ test('an edit, a save and a failing command reach the clipboard, the JSON and th
 });
 
 test('a breakpoint gives the stack, variables and watches, without the password', async (t) => {
-  await window.openFile('main.js', '5:1');
-  await press('F9');
-  await window.command('Debug: Start Debugging');
-  await shows('debug', /Paused on: breakpoint/, 60_000);
+  const { window, page, client, shows, press, pauseAtBreakpoint } = await openCart(t);
+  await pauseAtBreakpoint();
   await window.command('Focus on Watch View');
   await page.locator('.pane-header', { hasText: 'Watch' }).hover();
   await page.locator('.action-label[aria-label="Add Expression"]').click();
@@ -199,58 +117,9 @@ test('a breakpoint gives the stack, variables and watches, without the password'
   assert.ok(!(block.text + markdown + JSON.stringify(json)).includes(PASSWORD));
 });
 
-test('each live source reaches the chat through @, with a chip', async () => {
-  const facts = {
-    problems: /<Problems [^]*6:11 error: Type 'number'/,
-    diff: /<GitDiff [^]*\+.*quokka/,
-    terminal: /<TerminalOutput [^]*expected 42, got 41/,
-    debug: /<DebugState [^]*sum = 42/,
-    activity: /<Activity [^]*Phase: debugging/,
-  };
-  for (const [kind, fact] of Object.entries(facts)) {
-    await chat.pick(kind);
-    await eventually(async () => assert.match(await chat.text(), fact));
-  }
-  await eventually(async () =>
-    assert.deepEqual(await chat.chips(), ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity']),
-  );
-  assert.doesNotMatch(await chat.text(), new RegExp(`ghp_|${PASSWORD}`));
-});
-
-test('each live source can be copied from the palette', async () => {
-  const tags = {
-    'Copy Problems': 'Problems',
-    'Copy Git Diff': 'GitDiff',
-    'Copy Terminal Output': 'TerminalOutput',
-    'Copy Debugger State': 'DebugState',
-    'Copy Activity': 'Activity',
-  };
-  for (const [title, tag] of Object.entries(tags))
-    assert.ok(
-      (await window.copiedBy(() => window.command(`Context Bridge: ${title}`))).startsWith(`<${tag} `),
-    );
-  await window.clearNotifications();
-});
-
-test('picking a live source again replaces its block', async () => {
-  await run('node -e "process.exit(7)"');
-  await shows('terminal', /exit code 7/);
-  await chat.pick('terminal');
-  await eventually(async () => assert.match(await chat.text(), /exit code 7/));
-  assert.equal((await chat.text()).match(/<TerminalOutput /g).length, 1);
-});
-
-test('once the program runs on, the picker says why the debugger has nothing to give', async () => {
-  await window.command('Debug: Continue');
-  await shows('activity', /stopped debugging Run main/);
-  await eventually(() => assert.rejects(client.block({ kind: 'debug' }), /No debug session/));
-  await chat.clear();
-  await chat.search('debug');
-  await chat.press('Enter');
-  await chat.shows('.toast, .note', /No debug session is running/);
-});
-
-test('settings apply without a reload, within their ranges', async () => {
+test('settings apply without a reload, within their ranges', async (t) => {
+  const { window, shows, press, runFailingCommand } = await openCart(t);
+  await runFailingCommand();
   await window.configure({ 'ctxbridge.eventWindowSeconds': 9000, 'ctxbridge.maskSecrets': false });
   await shows('terminal', new RegExp(TOKEN));
   await shows('activity', /## Last 300 seconds/);
@@ -262,18 +131,4 @@ test('settings apply without a reload, within their ranges', async () => {
   await eventually(async () => assert.ok((await window.contextJson()).eventLog.length > 60));
   await window.configure({ 'ctxbridge.eventBufferSize': 1 });
   await eventually(async () => assert.equal((await window.contextJson()).eventLog.length, 50));
-});
-
-test('a command that prints 100 MB leaves its end, and the bridge keeps answering', async (t) => {
-  writeFiles(root, { 'flood.js': FLOOD });
-  await run('node flood.js');
-  let slowest = 0;
-  await eventually(async () => {
-    const asked = Date.now();
-    const text = await textOf('terminal');
-    slowest = Math.max(slowest, Date.now() - asked);
-    assert.match(text, /exit code 0.*\nEarlier output is left out.*\n```text\n[^`]*row 10000\n```/);
-    assert.ok(text.length < 30_000);
-  }, 60_000);
-  t.diagnostic(`slowest answer: ${slowest} ms`);
 });

@@ -205,8 +205,9 @@ test('a credential file is known by its full path on every route', async () => {
   assert.match((await client.ask('search', { query: 'config.json#' })).note, /holds credentials/);
 });
 
-test('unsaved edits are named, though the file is unchanged on disk', async () => {
+test('unsaved edits are named, though the file is unchanged on disk', async (t) => {
   await window.openFile(path.join(app, 'my notes.md'));
+  t.after(() => window.discardTabs());
   await window.page.keyboard.insertText('unsaved ');
   await eventually(() => assert.rejects(diff(), /app\/my notes\.md \(unsaved edits/));
   writeFiles(app, { 'cart.ts': '// quokka\n' });

@@ -1,29 +1,33 @@
 import assert from 'node:assert/strict';
-import { after, before, test } from 'node:test';
-import { startEditor } from '../../rig/editor';
+import { test } from 'node:test';
 import { project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
+import { clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
 
 const lines = (length, line) => Array.from({ length }, (_, n) => `${line(n)}\n`).join('');
 
-const app = project({
-  'many.ts': lines(80, (n) => `export function f${n}() {}`),
-  'wrong.ts': lines(30, (n) => `export const c${n}: string = ${n};`),
-});
+const sharedEditor = shared(() => editorFor(thisFile));
 
-let editor, window, client;
+async function openApp(t) {
+  const app = project({
+    'notes.txt': 'notes\n',
+    'many.ts': lines(80, (n) => `export function f${n}() {}`),
+    'wrong.ts': lines(30, (n) => `export const c${n}: string = ${n};`),
+  });
+  const editor = await sharedEditor();
+  editor.resetSettings();
+  const window = await windowFor(t, editor, app);
+  return { app, window, client: await clientFor(t, window) };
+}
 
-before(async () => {
-  editor = await startEditor();
-  window = await editor.open(app);
-  client = await window.connect();
-});
-after(async () => {
-  client?.close();
-  await editor?.stop();
-});
+const listsThirtyErrors = (client) =>
+  eventually(
+    async () => assert.match((await client.block({ kind: 'problems' })).text, /\n30:\d+ error/),
+    60_000,
+  );
 
-test('an outline that is cut says so', async () => {
+test('an outline that is cut says so', async (t) => {
+  const { window, client } = await openApp(t);
   await window.openFile('many.ts');
   await eventually(
     async () => assert.match((await client.ask('search', { query: 'many.ts#' })).note, /first 50 symbols/),
@@ -31,17 +35,19 @@ test('an outline that is cut says so', async () => {
   );
 });
 
-test('the cap on diagnostics applies without a reload', async () => {
+test('the cap on diagnostics applies without a reload', async (t) => {
+  const { window, client } = await openApp(t);
   await window.openFile('wrong.ts');
-  await eventually(
-    async () => assert.match((await client.block({ kind: 'problems' })).text, /\n30:\d+ error/),
-    60_000,
-  );
+  await listsThirtyErrors(client);
   await window.configure({ 'ctxbridge.maxDiagnosticsInContext': 12 });
   await eventually(async () => assert.equal((await window.contextJson()).state.diagnostics.length, 12));
 });
 
-test('the active file’s errors come first', async () => {
+test('the active file’s errors come first', async (t) => {
+  const { app, window, client } = await openApp(t);
+  await window.openFile('wrong.ts');
+  await window.page.locator('.tab.active').dblclick();
+  await listsThirtyErrors(client);
   for (const name of ['words.ts', 'wrong.ts', 'zebra.ts']) {
     if (name !== 'wrong.ts') writeFiles(app, { [name]: 'export const a: string = 1;\n' });
     await window.openFile(name);
@@ -53,7 +59,9 @@ test('the active file’s errors come first', async () => {
   }
 });
 
-test('the Output panel offers no Send Snippet, and the command says why', async () => {
+test('the Output panel offers no Send Snippet, and the command says why', async (t) => {
+  const { window } = await openApp(t);
+  await window.openFile('notes.txt');
   await window.command('Send Code Reference');
   const line = window.page.locator('.output-view .view-line', { hasText: /maskedSecrets/ });
   await line.click({ button: 'right' });

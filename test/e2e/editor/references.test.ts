@@ -1,20 +1,14 @@
 import assert from 'node:assert/strict';
-import { after, before, test } from 'node:test';
-import { startEditor } from '../../rig/editor';
+import { test } from 'node:test';
 import { project } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
+import { editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
 
-let editor, window;
+const sharedEditor = shared(() => editorFor(thisFile));
 
-before(async () => {
-  editor = await startEditor();
-  window = await editor.open(
-    project({ 'my notes.md': 'first\nsecond\nthird\n', 'keys.txt': `token: ${TOKEN}\n` }),
-  );
-});
-after(() => editor?.stop());
-
-test('references name the cursor line or the selected lines, and mask a secret that the selection cuts', async () => {
+test('references name the cursor line or the selected lines, and mask a secret that the selection cuts', async (t) => {
+  const root = project({ 'my notes.md': 'first\nsecond\nthird\n', 'keys.txt': `token: ${TOKEN}\n` });
+  const window = await windowFor(t, await sharedEditor(), root);
   await window.openFile('my notes.md', '2:1');
   assert.equal(
     await window.copiedByKey('Control+Shift+C'),
@@ -32,9 +26,8 @@ test('references name the cursor line or the selected lines, and mask a secret t
   await window.notification('Masked 1 secret');
 });
 
-test('a window with no folder still gives a bundle and a reference', async () => {
-  await window.quit();
-  window = await editor.open();
+test('a window with no folder still gives a bundle and a reference', async (t) => {
+  const window = await windowFor(t, await sharedEditor());
   await window.command('File: New Untitled Text File');
   await window.page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
   await window.page.keyboard.insertText('scratch');

@@ -4,11 +4,13 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import { browser, chat, fileBlock, hasChips, holds, root } from '../scenes/demo';
+import { demoChat, fileBlock, root } from '../scenes/demo';
+import { filesFor } from '../scenes/lifetime';
 
 describe('chips and toasts', () => {
-  test('a duplicate is refused with the picker left open, and a changed one can be updated in place', async () => {
-    writeFiles(root, { 'notes.txt': 'first\n' });
+  test('a duplicate is refused with the picker left open, and a changed one can be updated in place', async (t) => {
+    const { chat } = await demoChat(t);
+    filesFor(t, root, { 'notes.txt': 'first\n' });
     await chat.pick('notes.txt');
     await chat.search('notes.txt');
     await chat.press('Enter');
@@ -18,23 +20,25 @@ describe('chips and toasts', () => {
     await chat.press('Enter');
     await chat.toast('It has changed since.');
     await chat.press('Alt+u');
-    await holds(`${fileBlock('notes.txt', 'plaintext', 'second\n')}@notes.txt`);
+    await chat.holds(`${fileBlock('notes.txt', 'plaintext', 'second\n')}@notes.txt`);
   });
 
-  test('a binary or vanished file gets a toast, and the draft stays', async () => {
+  test('a binary or vanished file gets a toast, and the draft stays', async (t) => {
+    const { chat } = await demoChat(t);
     await chat.search('logo.png');
     await chat.press('Enter');
     await chat.toast('logo.png is a binary file');
-    await holds('@logo.png');
+    await chat.holds('@logo.png');
     await chat.clear();
-    writeFiles(root, { 'brief.txt': 'x' });
+    filesFor(t, root, { 'brief.txt': 'x' });
     await chat.search('brief.txt');
     fs.rmSync(path.join(root, 'brief.txt'));
     await chat.press('Enter');
     await chat.toast('brief.txt could not be read: it no longer exists');
   });
 
-  test('masking is said, beside the total of tokens', async () => {
+  test('masking is said, beside the total of tokens', async (t) => {
+    const { chat } = await demoChat(t);
     await chat.pick('.env');
     assert.match(await chat.text(), /DB_PASSWORD=\[masked\]/);
     await chat.shows('.caveat', '1 secret masked');
@@ -42,17 +46,18 @@ describe('chips and toasts', () => {
   });
 
   test('hundreds of ignored files do not crowd a missing source file out of the report', async (t) => {
+    const { chat } = await demoChat(t);
     const objects = Array.from({ length: 250 }, (_, n) => [`crowd/a${n}.o`, '']);
     const own = { 'crowd/.gitignore': '*.o\n', 'crowd/z.c': 'x'.repeat(2e6) };
-    writeFiles(root, { ...Object.fromEntries(objects), ...own });
-    t.after(() => fs.rmSync(path.join(root, 'crowd'), { recursive: true }));
+    filesFor(t, root, { ...Object.fromEntries(objects), ...own });
     await chat.pick('crowd/');
     await chat.click('.chip .open');
     await chat.shows('.group', 'Left out (and 51 more)');
     assert.match((await chat.texts('.fact'))[0], /^crowd\/z\.ctoo large.*Add$/);
   });
 
-  test('× removes nothing from a block whose end is gone, and says so', async () => {
+  test('× removes nothing from a block whose end is gone, and says so', async (t) => {
+    const { chat } = await demoChat(t);
     await chat.pick('app.ts');
     await chat.press('Backspace', 'Backspace');
     await chat.type(' my words');
@@ -62,11 +67,12 @@ describe('chips and toasts', () => {
     assert.equal(await chat.text(), draft);
   });
 
-  test('an unknown id gets a plain chip, many chips scroll sideways, and no content is stored', async () => {
+  test('an unknown id gets a plain chip, many chips scroll sideways, and no content is stored', async (t) => {
+    const { chat, browser } = await demoChat(t);
     const blocks = Array.from({ length: 12 }, (_, id) => `<GitDiff id="x${id}">\n</GitDiff>\n`).join('');
     await chat.page.keyboard.insertText(blocks);
     await chat.pick('app.ts');
-    await hasChips(...Array(12).fill('GitDiff'), 'app.ts');
+    await chat.hasChips(...Array(12).fill('GitDiff'), 'app.ts');
     assert.ok(
       await chat.inUi(
         (ui) => ui.querySelector('.scroller').scrollWidth > ui.querySelector('.scroller').clientWidth,
@@ -79,12 +85,12 @@ describe('chips and toasts', () => {
     assert.doesNotMatch(stored, /export const/);
   });
 
-  test('light and dark follow the page', async () => {
+  test('light and dark follow the page', async (t) => {
+    const { chat } = await demoChat(t);
     const surface = () => chat.inUi((ui) => getComputedStyle(ui.querySelector('.chip')).backgroundColor);
     await chat.pick('app.ts');
     assert.equal(await surface(), 'rgb(255, 255, 255)');
     await chat.page.emulateMedia({ colorScheme: 'dark' });
     await eventually(async () => assert.equal(await surface(), 'rgb(42, 43, 47)'));
-    await chat.page.emulateMedia({ colorScheme: 'light' });
   });
 });

@@ -2,39 +2,39 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { ENGINES } from '../../rig/chats';
-import { eventually, until } from '../../rig/wait';
-import { asked, block, chat, code, hasChips, holds, LARGE, open } from '../scenes/any-site';
+import { eventually } from '../../rig/wait';
+import { block, LARGE, openSite, pickLarge } from '../scenes/any-site';
 
 for (const { name, url } of ENGINES) {
   describe(name, () => {
-    test('submits the block byte for byte between the user’s words, with the caret after it', async () => {
-      await open(url);
+    test('submits the block byte for byte between the user’s words, with the caret after it', async (t) => {
+      const { chat } = await openSite(t, url);
       await chat.type('before ,after');
       await chat.press(...Array(6).fill('ArrowLeft'));
       await chat.pick('awkward');
       await chat.type('X');
-      await hasChips('awkward.txt');
+      await chat.hasChips('awkward.txt');
       await chat.press('Enter');
       assert.deepEqual((await chat.sent()).map(withoutIds), [
         `before \n${block('awkward.txt', '````')}X,after`,
       ]);
-      await hasChips();
+      await chat.hasChips();
     });
 
-    test('Backspace edits the query, and Ctrl+Z undoes the insertion', async () => {
-      await open(url);
+    test('Backspace edits the query, and Ctrl+Z undoes the insertion', async (t) => {
+      const { chat } = await openSite(t, url);
       await chat.type('@onx');
       await chat.press('Backspace');
       await chat.type('e\n');
-      await holds(block('one.txt'));
+      await chat.holds(block('one.txt'));
       await chat.closed();
       await chat.press('ControlOrMeta+z');
       await eventually(async () => assert.ok('@one'.startsWith(await chat.text()), await chat.text()));
-      await hasChips();
+      await chat.hasChips();
     });
 
-    test('× removes one block of several, also after typing inside it', async () => {
-      await open(url);
+    test('× removes one block of several, also after typing inside it', async (t) => {
+      const { chat } = await openSite(t, url);
       await chat.pick('one');
       await chat.pick('awkward');
       await chat.press('ArrowUp', 'ArrowUp', 'ArrowUp');
@@ -44,34 +44,34 @@ for (const { name, url } of ENGINES) {
       await chat.type('end');
       assert.match(await chat.text(), /edit- item/);
       await chat.click('button', 'Remove awkward.txt');
-      await holds(`${block('one.txt')}${block('two.txt')}end`);
-      await hasChips('one.txt', 'two.txt');
+      await chat.holds(`${block('one.txt')}${block('two.txt')}end`);
+      await chat.hasChips('one.txt', 'two.txt');
     });
 
-    test('a long block stays text, and a larger one is attached', async () => {
-      await open(url);
+    test('a long block stays text, and a larger one is attached', async (t) => {
+      const { chat } = await openSite(t, url);
       await chat.pick('medium');
-      await holds(block('medium.txt'));
+      await chat.holds(block('medium.txt'));
       assert.deepEqual(await chat.attachments(), []);
-      await asked('large/');
+      await pickLarge(chat, 'large/');
       await chat.shows('.hint', /^1\d\d KB, ~\d+k tokens/);
       await chat.press('Enter');
-      await hasChips('medium.txt', 'large/');
+      await chat.hasChips('medium.txt', 'large/');
       assert.deepEqual(
         (await chat.attachments()).map(({ text }) => withoutIds(text)),
         [LARGE],
       );
-      await holds(block('medium.txt'));
+      await chat.holds(block('medium.txt'));
       await chat.page.click('#send');
-      await hasChips();
+      await chat.hasChips();
     });
 
-    test('a site that cuts the text gets the draft back, and the user other ways', async () => {
-      await open(`${url}?cut=48000`);
+    test('a site that cuts the text gets the draft back, and the user other ways', async (t) => {
+      const { chat } = await openSite(t, `${url}?cut=48000`);
       await chat.type('mine ');
-      await asked('medium');
+      await pickLarge(chat, 'medium');
       await chat.shows('header', 'The site cut or refused medium.txt');
-      await holds('mine @medium');
+      await chat.holds('mine @medium');
       assert.deepEqual(await chat.rows(), [
         'Attach as a text file',
         'Split into parts',
@@ -81,17 +81,17 @@ for (const { name, url } of ENGINES) {
       await chat.shows('.chip', /medium.txt \(part 1 of \d\)/);
     });
 
-    test('a block from VS Code reaches a composer that was replaced and never focused', async () => {
-      await open(url);
+    test('a block from VS Code reaches a composer that was replaced and never focused', async (t) => {
+      const { chat, code } = await openSite(t, url);
       await chat.page.evaluate(() => window.chat.remount());
-      await until(async () => (await code.status()).endsWith(new URL(url).host.replace('www.', '')));
+      await code.targets(new URL(url).host.replace('www.', ''));
       await code.command('Send to Chat');
-      await holds(block('one.txt'));
-      await hasChips('one.txt');
+      await chat.holds(block('one.txt'));
+      await chat.hasChips('one.txt');
     });
 
-    test('a page that fakes typing, keys and clicks gets no search and no block', async () => {
-      await open(url);
+    test('a page that fakes typing, keys and clicks gets no search and no block', async (t) => {
+      const { chat } = await openSite(t, url);
       const fake = (text) =>
         chat.page.evaluate((letters) => {
           for (const data of letters) {
@@ -102,7 +102,7 @@ for (const { name, url } of ENGINES) {
           }
         }, text);
       await fake('@');
-      await holds('@');
+      await chat.holds('@');
       await chat.type('two\n');
       await chat.search('');
       await chat.page.evaluate(() => {

@@ -2,33 +2,21 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { until } from '../../rig/wait';
-import {
-  asked,
-  block,
-  browser,
-  chat,
-  code,
-  FILES,
-  hasChips,
-  holds,
-  LARGE,
-  open,
-  section,
-} from '../scenes/any-site';
+import { block, FILES, LARGE, openSite, pickLarge, section } from '../scenes/any-site';
 
 describe('large blocks', () => {
   const url = 'https://chatgpt.com/';
 
-  test('parts break between files, are numbered, and the next is offered after each send', async () => {
-    await open(url);
-    await asked('large/');
+  test('parts break between files, are numbered, and the next is offered after each send', async (t) => {
+    const { chat } = await openSite(t, url);
+    await pickLarge(chat, 'large/');
     await chat.click('.row', 'Split into parts');
-    await hasChips('large/ (part 1 of 2)');
+    await chat.hasChips('large/ (part 1 of 2)');
     await chat.press('Enter');
     await chat.click('button', 'Insert part 2 of 2');
-    await hasChips('large/ (part 2 of 2)');
+    await chat.hasChips('large/ (part 2 of 2)');
     await chat.press('Enter');
-    await hasChips();
+    await chat.hasChips();
     const parts = ['a', 'b'].map(
       (name, index) =>
         `<FileContents part="${index + 1}/2">\n${section(`large/${name}.txt`)}</FileContents>\n`,
@@ -36,13 +24,13 @@ describe('large blocks', () => {
     assert.deepEqual((await chat.sent()).map(withoutIds), parts);
   });
 
-  test('a second split waits its turn, and costs the first none of its parts', async () => {
-    await open(url);
-    await asked('large/');
+  test('a second split waits its turn, and costs the first none of its parts', async (t) => {
+    const { chat } = await openSite(t, url);
+    await pickLarge(chat, 'large/');
     await chat.click('.row', 'Split into parts');
-    await hasChips('large/ (part 1 of 2)');
+    await chat.hasChips('large/ (part 1 of 2)');
     await chat.closed();
-    await asked('medium');
+    await pickLarge(chat, 'medium');
     await chat.click('.row', 'Split into parts');
     await chat.toast('This message is too full for medium.txt');
     for (const [part, label] of [
@@ -52,7 +40,7 @@ describe('large blocks', () => {
       await chat.closed();
       await chat.press('Enter');
       await chat.click('button', `Insert part ${part}`);
-      await hasChips(`${label} (part ${part})`);
+      await chat.hasChips(`${label} (part ${part})`);
     }
     const all = [...(await chat.sent()), await chat.text()].join('');
     assert.equal(
@@ -61,11 +49,11 @@ describe('large blocks', () => {
     );
   });
 
-  test('a site’s known limit raises the question, and no part takes a message past it', async () => {
+  test('a site’s known limit raises the question, and no part takes a message past it', async (t) => {
     for (const words of [4000, 8000]) {
-      await open('https://copilot.microsoft.com/');
+      const { chat } = await openSite(t, 'https://copilot.microsoft.com/');
       await chat.page.keyboard.insertText(`${'w'.repeat(words)} `);
-      await asked('medium');
+      await pickLarge(chat, 'medium');
       await chat.shows('header', 'this message passes 10 KB');
       await chat.click('.row', 'Split into parts');
       await chat.closed();
@@ -83,24 +71,24 @@ describe('large blocks', () => {
     }
   });
 
-  test('they can be inserted anyway, copied, or dropped with the draft as it was', async () => {
-    await open(url);
-    await asked('large/');
+  test('they can be inserted anyway, copied, or dropped with the draft as it was', async (t) => {
+    const { chat } = await openSite(t, url);
+    await pickLarge(chat, 'large/');
     await chat.press('Escape');
-    await holds('@large/');
+    await chat.holds('@large/');
     await chat.clear();
-    await asked('large/');
+    await pickLarge(chat, 'large/');
     await chat.press('ArrowUp', 'Enter');
     await chat.toast('Copied large/');
     assert.equal(withoutIds(await chat.clipboard()), LARGE);
-    await asked('large/');
+    await pickLarge(chat, 'large/');
     await chat.press('ArrowDown', 'Enter');
-    await holds(`${LARGE}\n`);
+    await chat.holds(`${LARGE}\n`);
   });
 
-  test('a part that the site refuses can be split again, and no later part is lost', async () => {
-    await open('https://chat.deepseek.com/');
-    await asked('large/');
+  test('a part that the site refuses can be split again, and no later part is lost', async (t) => {
+    const { chat } = await openSite(t, 'https://chat.deepseek.com/');
+    await pickLarge(chat, 'large/');
     await chat.click('.row', 'Split into parts');
     await chat.closed();
     await chat.press('Enter');
@@ -113,20 +101,20 @@ describe('large blocks', () => {
       );
     await chat.click('button', 'Insert part 2 of 2');
     await chat.click('.row', 'Split into parts');
-    await hasChips('large/ (part 1 of 3)');
+    await chat.hasChips('large/ (part 1 of 3)');
     for (const part of [2, 3]) {
       await chat.closed();
       await chat.press('Enter');
       await chat.click('button', `Insert part ${part} of 3`);
-      await hasChips(`large/ (part ${part} of 3)`);
+      await chat.hasChips(`large/ (part ${part} of 3)`);
     }
     const all = [...(await chat.sent()), await chat.text()].join('');
     assert.equal(all.match(/^ {2}[ab] line .*\n/gm).join(''), FILES['large/a.txt'] + FILES['large/b.txt']);
   });
 
-  test('a click elsewhere ends the question, and a block from VS Code then goes to the clipboard', async () => {
-    await open(url);
-    await until(async () => (await code.status()).endsWith('chatgpt.com'));
+  test('a click elsewhere ends the question, and a block from VS Code then goes to the clipboard', async (t) => {
+    const { chat, code } = await openSite(t, url);
+    await code.targets('chatgpt.com');
     await code.menu(code.explorerRow('large'), 'Send to Chat');
     await chat.shows('header', 'With large/ this message passes 100 KB');
     await chat.page.mouse.click(5, 100);
@@ -134,8 +122,8 @@ describe('large blocks', () => {
     assert.equal(withoutIds(await chat.clipboard()), LARGE);
   });
 
-  test('while a slow site takes the file, Enter does not send and the file is offered once', async () => {
-    await open(url);
+  test('while a slow site takes the file, Enter does not send and the file is offered once', async (t) => {
+    const { chat } = await openSite(t, url);
     await chat.page.evaluate(() => {
       const { text } = File.prototype;
       File.prototype.text = async function () {
@@ -144,15 +132,15 @@ describe('large blocks', () => {
       };
     });
     await chat.type('review ');
-    await asked('large/');
+    await pickLarge(chat, 'large/');
     await chat.press('Enter', 'Enter');
-    await hasChips('large/');
+    await chat.hasChips('large/');
     await chat.closed();
     assert.deepEqual([(await chat.attachments()).length, await chat.sent()], [1, []]);
   });
 
-  test('Alt+Enter attaches any item, whose chip shows its text and says where to remove it', async () => {
-    await open(url);
+  test('Alt+Enter attaches any item, whose chip shows its text and says where to remove it', async (t) => {
+    const { chat } = await openSite(t, url);
     await chat.search('two');
     await chat.press('Alt+Enter');
     await chat.click('.chip .open');
@@ -160,19 +148,19 @@ describe('large blocks', () => {
     await chat.shows('.details pre', section('two.txt'));
     await chat.press('Escape');
     await chat.page.getByLabel('Remove attachment').click();
-    await hasChips();
+    await chat.hasChips();
   });
 
-  test('an attachment that the page does not take ends on the clipboard', async () => {
-    await open(`${url}?nofiles`);
+  test('an attachment that the page does not take ends on the clipboard', async (t) => {
+    const { chat } = await openSite(t, `${url}?nofiles`);
     await chat.search('two');
     await chat.press('Alt+Enter');
     await chat.toast('The page did not show the file as attached. two.txt is on the clipboard');
     assert.equal(`${withoutIds(await chat.clipboard())}\n`, block('two.txt'));
   });
 
-  test('the threshold and the choice can be set for a site', async () => {
-    await open('https://grok.com/');
+  test('the threshold and the choice can be set for a site', async (t) => {
+    const { chat, browser } = await openSite(t, 'https://grok.com/');
     const popup = await browser.popup(chat.page);
     await popup.locator('#whenLarge').selectOption('attach');
     await popup.getByText('Saved.').waitFor();
@@ -184,6 +172,6 @@ describe('large blocks', () => {
     await popup.close();
     await chat.pick('medium');
     assert.equal((await chat.attachments()).length, 1);
-    await holds('');
+    await chat.holds('');
   });
 });

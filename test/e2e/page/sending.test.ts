@@ -2,36 +2,42 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { chatIn, withoutIds } from '../../rig/chat';
 import { eventually, until } from '../../rig/wait';
-import { APP, browser, chat, code, editor, fileBlock, hasChips, holds, root, SHAPES } from '../scenes/demo';
+import { APP, demoChat, demoWindow, fileBlock, root, SHAPES } from '../scenes/demo';
 
 describe('from VS Code', () => {
   const snippet = (lines, text) =>
     `<CodeSnippet>\nFile: ${root}/numbers.txt\nlines: ${lines}\n\`\`\`plaintext\n${text}\n\`\`\`\n</CodeSnippet>\n`;
 
-  test('the menu sends the current line to the chat used last, and it is acknowledged', async () => {
-    await until(async () => (await code.status()) === `${editor.port} → aistudio.google.com`);
+  test('the menu sends the current line to the chat used last, and it is acknowledged', async (t) => {
+    const { chat, browser, port } = await demoChat(t, { newInstall: true });
+    const code = await demoWindow(t);
+    await until(async () => (await code.status()) === `${port} → aistudio.google.com`);
     await code.openFile('numbers.txt', '3');
     await code.menu(code.page.locator('.view-line', { hasText: /^line.3$/ }), 'Send Snippet to Chat');
-    await holds(snippet('3-3', 'line 3'));
+    await chat.holds(snippet('3-3', 'line 3'));
     await code.page
       .locator('.statusbar', { hasText: 'Sent numbers.txt (3-3) to aistudio.google.com' })
       .waitFor();
     assert.equal(await browser.practice.locator('textarea').inputValue(), '');
   });
 
-  test('the key sends a block for each selection, and a line that is only touched does not count', async () => {
+  test('the key sends a block for each selection, and a line that is only touched does not count', async (t) => {
+    const { chat } = await demoChat(t);
+    const code = await demoWindow(t);
     await code.openFile('numbers.txt', '5:1');
     for (const key of ['Control+Shift+ArrowDown', 'Shift+End', 'Control+k', 'Control+Shift+e'])
       await code.page.keyboard.press(key);
-    await holds(snippet('5-5', 'line 5') + snippet('6-6', 'line 6'));
+    await chat.holds(snippet('5-5', 'line 5') + snippet('6-6', 'line 6'));
     await chat.clear();
     await code.openFile('numbers.txt', '8:1');
     for (const key of ['Shift+ArrowDown', 'Shift+ArrowDown']) await code.page.keyboard.press(key);
     await code.command('Send Snippet to Chat');
-    await holds(snippet('8-9', 'line 8\nline 9'));
+    await chat.holds(snippet('8-9', 'line 8\nline 9'));
   });
 
-  test('explorer selections and tabs can be sent and copied', async () => {
+  test('explorer selections and tabs can be sent and copied', async (t) => {
+    const { chat } = await demoChat(t);
+    const code = await demoWindow(t);
     await code.explorerRow('README.md').click();
     await code.explorerRow('my docs').click({ modifiers: ['Control'] });
     await code.menu(code.explorerRow('README.md'), 'Send to Chat');
@@ -50,19 +56,22 @@ describe('from VS Code', () => {
     await code.page.keyboard.press('Escape');
   });
 
-  test('one that is already there is named, and the others still arrive', async () => {
+  test('one that is already there is named, and the others still arrive', async (t) => {
+    const { chat } = await demoChat(t);
+    const code = await demoWindow(t);
     await chat.pick('legacy');
     await code.explorerRow('legacy.txt').click();
     await code.explorerRow('README.md').click({ modifiers: ['Control'] });
     await code.menu(code.explorerRow('legacy.txt'), 'Send to Chat');
     await code.notification('In aistudio.google.com: Content from legacy.txt is already added.');
-    await hasChips('legacy.txt', 'README.md');
+    await chat.hasChips('legacy.txt', 'README.md');
   });
 });
 
 describe('the extension’s own pages', () => {
-  test('the practice chat opens on install, shows the set-up, and takes @', async () => {
-    await browser.practice.getByText(`project, port ${editor.port}`).waitFor();
+  test('the practice chat opens on install, shows the set-up, and takes @', async (t) => {
+    const { browser, port } = await demoChat(t, { newInstall: true });
+    await browser.practice.getByText(`project, port ${port}`).waitFor();
     await browser.practice.locator('textarea').click();
     const practice = await chatIn(browser.practice);
     await practice.pick('app.ts');
@@ -71,7 +80,8 @@ describe('the extension’s own pages', () => {
     await eventually(async () => assert.deepEqual(await practice.chips(), []));
   });
 
-  test('the popup reconnects with feedback, checks the port, and copies diagnostics without workspace content', async () => {
+  test('the popup reconnects with feedback, checks the port, and copies diagnostics without workspace content', async (t) => {
+    const { chat, browser, port } = await demoChat(t, { newInstall: true });
     await chat.type('@logo.png\n');
     await chat.toast('binary');
     const popup = await browser.popup(chat.page);
@@ -87,7 +97,7 @@ describe('the extension’s own pages', () => {
     assert.match(
       text,
       new RegExp(
-        `Window on ${editor.port}: version \\d[^]*Engine: textarea\\nLast error: FILE_BINARY_OR_READ_ERROR$`,
+        `Window on ${port}: version \\d[^]*Engine: textarea\\nLast error: FILE_BINARY_OR_READ_ERROR$`,
       ),
     );
     assert.doesNotMatch(text, /project|logo/);

@@ -2,43 +2,44 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { eventually, until } from '../../rig/wait';
-import { block, browser, chat, code, hasChips, holds, open, restartBrowser } from '../scenes/any-site';
+import { block, openSite, sharedWindow } from '../scenes/any-site';
+import { browserFor } from '../scenes/lifetime';
 
 describe('pages that change', () => {
   const url = 'https://chatgpt.com/';
   const overlap = (a, b) =>
     a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-  test('a late composer works, and chips return with a restored draft', async () => {
-    await open(`${url}?late=500&draft`);
+  test('a late composer works, and chips return with a restored draft', async (t) => {
+    const { chat } = await openSite(t, `${url}?late=500&draft`);
     await chat.pick('two');
     await chat.page.reload();
-    await hasChips('two.txt');
+    await chat.hasChips('two.txt');
   });
 
-  test('a twin for editing gets its own block and chip', async () => {
-    await open(url);
+  test('a twin for editing gets its own block and chip', async (t) => {
+    const { chat } = await openSite(t, url);
     await chat.pick('one');
     await chat.page.evaluate(() => window.chat.addTwin());
     await chat.page.click('[data-twin]');
     await chat.pick('two');
     assert.equal(withoutIds(await chat.page.evaluate(() => window.chat.twinText())), block('two.txt'));
-    await holds(block('one.txt'));
+    await chat.holds(block('one.txt'));
     await eventually(async () => assert.deepEqual((await chat.chips()).sort(), ['one.txt', 'two.txt']));
   });
 
-  test('stale selectors cost nothing', async () => {
-    await open('https://aistudio.google.com/');
+  test('stale selectors cost nothing', async (t) => {
+    const { chat } = await openSite(t, 'https://aistudio.google.com/');
     await chat.page.evaluate(() =>
       document.querySelector('#editor').replaceChildren(document.querySelector('[data-composer]')),
     );
     await chat.page.click('[data-composer]');
     await chat.pick('two');
-    await holds(block('two.txt'));
+    await chat.holds(block('two.txt'));
   });
 
-  test('chips follow the composer and keep off the site’s controls', async () => {
-    await open(url);
+  test('chips follow the composer and keep off the site’s controls', async (t) => {
+    const { chat } = await openSite(t, url);
     await chat.pick('two');
     await chat.page.setViewportSize({ width: 640, height: 560 });
     await eventually(async () => {
@@ -61,8 +62,8 @@ describe('pages that change', () => {
     );
   });
 
-  test('chips move with a page that scrolls', async () => {
-    await open(url);
+  test('chips move with a page that scrolls', async (t) => {
+    const { chat } = await openSite(t, url);
     await chat.pick('two');
     const { top } = await until(() => chat.box('.chips'));
     await chat.page.evaluate(() => {
@@ -72,10 +73,10 @@ describe('pages that change', () => {
     await eventually(async () => assert.equal((await chat.box('.chips')).top, top - 120));
   });
 
-  test('a focused chip shows it, and reduced motion stills a toast', async () => {
+  test('a focused chip shows it, and reduced motion stills a toast', async (t) => {
+    const { chat } = await openSite(t, url);
     const styleOf = (selector, name) =>
       chat.inUi((ui, [wanted, key]) => getComputedStyle(ui.querySelector(wanted))[key], [selector, name]);
-    await open(url);
     await chat.pick('two');
     await chat.search('two');
     await chat.press('Enter');
@@ -91,8 +92,8 @@ describe('pages that change', () => {
     assert.equal(await styleOf('.chip .open', 'outlineStyle'), 'solid');
   });
 
-  test('chips step back for a dialog, and return when the page has dropped our host', async () => {
-    await open(url);
+  test('chips step back for a dialog, and return when the page has dropped our host', async (t) => {
+    const { chat } = await openSite(t, url);
     await chat.pick('two');
     await chat.page.evaluate(() => {
       const cover = document.body.appendChild(document.createElement('div'));
@@ -106,8 +107,8 @@ describe('pages that change', () => {
     await until(async () => (await chat.box('.chips')).width > 0);
   });
 
-  test('the picker fits a small window, and page CSS does not reach it', async () => {
-    await open(`${url}?hostile`);
+  test('the picker fits a small window, and page CSS does not reach it', async (t) => {
+    const { chat } = await openSite(t, `${url}?hostile`);
     await chat.page.setViewportSize({ width: 320, height: 280 });
     await chat.search('');
     const { left, top, right, bottom, height } = await chat.box('.panel');
@@ -120,8 +121,8 @@ describe('pages that change', () => {
     assert.equal(await chat.page.evaluate(() => document.querySelector('context-bridge').shadowRoot), null);
   });
 
-  test('over a site’s own menu we have the keys, and Escape hands them back', async () => {
-    await open('https://gemini.google.com/?menu');
+  test('over a site’s own menu we have the keys, and Escape hands them back', async (t) => {
+    const { chat } = await openSite(t, 'https://gemini.google.com/?menu');
     await chat.search('');
     const { x, y } = await chat.page.locator('#own-menu').boundingBox();
     const { bottom } = await chat.box('.panel');
@@ -140,43 +141,45 @@ describe('pages that change', () => {
 });
 
 describe('sites', () => {
-  const isSilent = async (typed) => {
+  const isSilent = async (chat, typed) => {
     await chat.type(`${typed}\n`);
     assert.equal((await chat.sent()).at(-1), typed);
   };
 
-  test('only the chat of a host with other pages is served', async () => {
-    await open('https://github.com/');
-    await isSilent('@two');
+  test('only the chat of a host with other pages is served', async (t) => {
+    const { chat, code } = await openSite(t, 'https://github.com/');
+    await isSilent(chat, '@two');
     await chat.page.evaluate(() => history.pushState(null, '', '/copilot'));
-    await until(async () => (await code.status()).endsWith('github.com'));
+    await code.targets('github.com');
     await chat.pick('two');
     await chat.clear();
     await chat.page.evaluate(() => history.pushState(null, '', '/someone/issues/new'));
-    await isSilent('@two');
+    await isSilent(chat, '@two');
   });
 
-  test('a site can change its trigger or be switched off, at once', async () => {
-    await open('https://claude.ai/');
+  test('a site can change its trigger or be switched off, at once', async (t) => {
+    const { chat, browser } = await openSite(t, 'https://claude.ai/');
     const popup = await browser.popup(chat.page);
     await popup.locator('#trigger').fill('@@');
     await popup.keyboard.press('Enter');
     await popup.getByText('Saved.').waitFor();
     await chat.page.click('[data-composer]');
-    await isSilent('@two');
+    await isSilent(chat, '@two');
     await chat.type('@');
     await chat.pick('two');
-    await holds(block('two.txt'));
+    await chat.holds(block('two.txt'));
     await popup.locator('#enabled').uncheck();
-    await hasChips();
+    await chat.hasChips();
     await chat.clear();
-    await isSilent('@@two');
+    await isSilent(chat, '@@two');
     await popup.close();
   });
 
-  test('Enable on this site works at once, and after a restart', async () => {
-    await open('https://chat.example.test/');
-    await isSilent('@two');
+  test('Enable on this site works at once, and after a restart', async (t) => {
+    const { editor, code } = await sharedWindow();
+    const browser = await browserFor(t, editor.port);
+    const chat = await browser.open('https://chat.example.test/');
+    await isSilent(chat, '@two');
     // Chrome's own prompt cannot be clicked from here, so the same grant is made on its extensions page.
     const settings = await browser.context.newPage();
     await settings.goto('chrome://extensions');
@@ -191,14 +194,16 @@ describe('sites', () => {
     await popup.getByText(/^Enabled/).waitFor();
     await popup.close();
     await chat.page.click('[data-composer]');
-    await until(async () => (await code.status()).endsWith('chat.example.test'));
+    await code.targets('chat.example.test');
     await chat.pick('two');
-    await holds(block('two.txt'));
+    await chat.holds(block('two.txt'));
 
-    await restartBrowser();
-    await open('https://chat.example.test/');
-    await until(async () => (await code.status()).endsWith('chat.example.test'));
-    await chat.pick('one');
-    await holds(block('one.txt'));
+    await browser.stop();
+    const restarted = await browserFor(t, editor.port, { profile: browser.profile });
+    await until(async () => !(await code.status()).endsWith('chat.example.test'));
+    const chatAfterRestart = await restarted.open('https://chat.example.test/');
+    await code.targets('chat.example.test');
+    await chatAfterRestart.pick('one');
+    await chatAfterRestart.holds(block('one.txt'));
   });
 });

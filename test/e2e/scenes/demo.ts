@@ -1,12 +1,8 @@
-// A small project open in VS Code, and one textarea chat that is cleared before each test.
-import assert from 'node:assert/strict';
-import { after, before, beforeEach } from 'node:test';
-import { startBrowser } from '../../rig/browser';
-import { withoutIds } from '../../rig/chat';
-import { startChats } from '../../rig/chats';
-import { startEditor } from '../../rig/editor';
+// A small project open in VS Code, and a textarea chat for each test.
 import { project } from '../../rig/files';
-import { eventually } from '../../rig/wait';
+import { until } from '../../rig/wait';
+import { browserFor, clientFor, editorFor, shared, thisFile } from './lifetime';
+import { openChat, sharedBrowser } from './shared-browser';
 
 export const SHAPES = `export function area(width: number, height: number) {
   const product = width * height;
@@ -39,25 +35,45 @@ export const fileBlock = (name, language, text) =>
   `<FileContents>\nFile: ${root}/${name}\n\`\`\`${language}\n${text}\`\`\`\n</FileContents>\n`;
 export const APP = fileBlock('src/app.ts', 'typescript', 'export const app = 1;\n');
 
-export let chats, editor, code, browser, chat;
-export const holds = (expected) =>
-  eventually(async () => assert.equal(withoutIds(await chat.text()), expected));
-export const hasChips = (...labels) => eventually(async () => assert.deepEqual(await chat.chips(), labels));
+/** Leaves README.md and shapes.ts open, the latter active with nothing selected. */
+async function openTwoTabs(code, client) {
+  for (const name of ['README.md', 'src/shapes.ts']) {
+    await code.openFile(name, '1:1');
+    await code.page.locator('.tab.active').dblclick();
+  }
+  await until(async () => {
+    const { activeFile, openFiles, selections } = await client.ask('get_workspace');
+    return activeFile?.label === 'shapes.ts' && openFiles.length === 2 && selections.length === 0;
+  });
+}
 
-before(async () => {
-  chats = await startChats();
-  editor = await startEditor();
-  code = await editor.open(root);
-  await code.openFile('README.md');
-  await code.page.locator('.tab.active').dblclick();
-  await code.openFile('src/shapes.ts');
-  await code.page.locator('.tab.active').dblclick();
-  browser = await startBrowser({ port: editor.port, chats });
-  chat = await browser.open('https://aistudio.google.com/');
+const sharedWindow = shared(async () => {
+  const editor = await editorFor(thisFile);
+  const code = await editor.open(root);
+  const client = await clientFor(thisFile, code);
+  await openTwoTabs(code, client);
+  return { editor, code, client };
 });
-after(async () => {
-  await browser?.stop();
-  await editor?.stop();
-  await chats?.close();
-});
-beforeEach(() => chat?.clear());
+const cleanBrowser = sharedBrowser(sharedWindow);
+
+/** A new chat tab. With `newInstall` it is in a browser of its own, whose practice chat is still open. */
+export async function demoChat(t, { newInstall = false } = {}) {
+  const { editor, code, client } = await sharedWindow();
+  await until(async () => /no (chat|browser)$/.test(await code.status()));
+  const browser = await (newInstall ? browserFor(t, editor.port) : cleanBrowser(t));
+  const chat = await openChat(browser, 'https://aistudio.google.com/');
+  await code.targets('aistudio.google.com');
+  return { port: editor.port, client, browser, chat };
+}
+
+/** The VS Code window, for a test that works in it. Afterwards its tabs are put back as they were. */
+export async function demoWindow(t) {
+  const { code, client } = await sharedWindow();
+  t.after(async () => {
+    await code.page.keyboard.press('Escape');
+    await code.clearNotifications();
+    await code.discardTabs();
+    await openTwoTabs(code, client);
+  });
+  return code;
+}

@@ -2,9 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { after, before } from 'node:test';
-import { startEditor } from '../../rig/editor';
 import { git, project } from '../../rig/files';
+import { clientFor, editorFor, shared, thisFile } from './lifetime';
 
 export const TOKEN = ['ghp', 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'].join('_');
 export const KEY_LINE = 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8cKj';
@@ -61,21 +60,28 @@ fs.symlinkSync('.git/config', path.join(root, 'to-git'));
 fs.symlinkSync('mixed/.env.local', path.join(root, 'to-env'));
 execFileSync('mkfifo', [path.join(root, 'mixed/fifo')]);
 
-export let editor, code, client;
-export const file = (name) => client.block({ kind: 'file', uri: code.uri(name) });
-export const folder = (name) => client.block({ kind: 'folder', uri: code.uri(name) });
 export const filesOf = ({ text }) =>
   [...text.matchAll(/^File: (.*)$/gm)].map(([, name]) => path.relative(root, name));
 export const reasonsOf = ({ leftOut }) =>
   Object.fromEntries(leftOut.map(({ path: name, reason }) => [name, reason]));
-export const found = async (query) => (await client.search(query)).map((item) => item.path);
 
-before(async () => {
-  editor = await startEditor({ settings: { 'ctxbridge.allowedOrigins': ['chrome-extension://other'] } });
-  code = await editor.open(root);
-  client = await code.connect();
+const sharedWindow = shared(async () => {
+  const settings = { 'ctxbridge.allowedOrigins': ['chrome-extension://other'] };
+  const editor = await editorFor(thisFile, { settings });
+  const code = await editor.open(root);
+  return { editor, code, client: await clientFor(thisFile, code) };
 });
-after(async () => {
-  client?.close();
-  await editor?.stop();
-});
+
+/** The window with no tab open, and a client with its most common requests. */
+export async function oddFiles(t) {
+  const { editor, code, client } = await sharedWindow();
+  t.after(() => code.discardTabs());
+  return {
+    editor,
+    code,
+    client,
+    file: (name) => client.block({ kind: 'file', uri: code.uri(name) }),
+    folder: (name) => client.block({ kind: 'folder', uri: code.uri(name) }),
+    found: async (query) => (await client.search(query)).map((item) => item.path),
+  };
+}

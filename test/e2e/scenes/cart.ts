@@ -1,0 +1,102 @@
+// A small program in a window of the test's own, and the steps that give it an error, a failed command or a pause.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { git, project } from '../../rig/files';
+import { TOKEN } from '../../rig/token';
+import { eventually } from '../../rig/wait';
+import { clientFor, editorFor, shared, thisFile, windowFor } from './lifetime';
+
+export const PASSWORD = 'tulip-lantern';
+const MAIN = `function total(prices) {
+  const password = ['tulip', 'lantern'].join('-');
+  const order = { id: 7, password };
+  const sum = prices.reduce((a, b) => a + b, 0);
+  return sum + order.id;
+}
+total([20, 22]);
+`;
+const CART = `export class Cart {
+  clear() {
+    return [];
+  }
+  add(price: number) {
+    const label: string = price;
+    return label;
+  }
+}
+`;
+const FAIL = `console.log('\\x1b[31mloading 10%\\r\\x1b[Kloaded\\x1b[0m with ${TOKEN}');
+setTimeout(() => { console.error('expected 42, got 41'); process.exit(3); }, 300);
+`;
+
+const sharedEditor = shared(() => {
+  const settings = {
+    'ctxbridge.eventWindowSeconds': 300,
+    'terminal.integrated.defaultProfile.linux': 'bash',
+  };
+  return editorFor(thisFile, { settings });
+});
+
+function committedApp() {
+  const launch = { name: 'Run main', type: 'node', request: 'launch', program: '${workspaceFolder}/main.js' };
+  const repository = project({
+    'app/main.js': MAIN,
+    'app/cart.ts': CART,
+    'app/fail.js': FAIL,
+    'app/my notes.md': 'first\nsecond\nthird\n',
+    'app/.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
+  });
+  git(repository, 'init');
+  git(repository, 'add', '.');
+  git(repository, 'commit', '-m', 'Start');
+  return path.join(repository, 'app');
+}
+
+export async function openCart(t) {
+  const root = committedApp();
+  const editor = await sharedEditor();
+  editor.resetSettings();
+  const window = await windowFor(t, editor, root);
+  const client = await clientFor(t, window);
+  const { page } = window;
+
+  const textOf = async (kind) => (await client.block({ kind })).text;
+  const shows = (kind, pattern, timeoutMs?) =>
+    eventually(async () => assert.match(await textOf(kind), pattern), timeoutMs);
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+
+  async function run(line) {
+    await window.focusTerminal();
+    await page.keyboard.type(line);
+    await press('Enter');
+  }
+
+  /** Edits and saves cart.ts, and waits for the error that it has had all along. */
+  async function editCart() {
+    await window.openFile('cart.ts', '7:18');
+    await page.keyboard.type(' // quokka');
+    await press('Escape', 'Control+s');
+    await shows(
+      'problems',
+      /cart\.ts\n```text\n6:11 error: Type 'number' is not assignable.* \(ts 2322\)/,
+      60_000,
+    );
+  }
+
+  async function runFailingCommand() {
+    await run(`API_TOKEN=${TOKEN} node fail.js`);
+    await shows('terminal', /exit code 3.*\n```text\nloaded with \[masked\]\nexpected 42, got 41\n```/);
+  }
+
+  async function pauseAtBreakpoint() {
+    await window.openFile('main.js', '5:1');
+    await press('F9');
+    await window.command('Debug: Start Debugging');
+    await shows('debug', /Paused on: breakpoint/, 60_000);
+  }
+
+  const steps = { editCart, runFailingCommand, pauseAtBreakpoint };
+  return { root, port: editor.port, window, page, client, textOf, shows, press, run, ...steps };
+}

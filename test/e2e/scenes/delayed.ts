@@ -1,0 +1,48 @@
+// A chat that reaches VS Code through a line on which a test can hold the replies back.
+import { project } from '../../rig/files';
+import { delayLine } from '../../rig/network/fake-window';
+import { privateRange } from '../../rig/network/ports';
+import { until } from '../../rig/wait';
+import { chatFor, editorFor, shared, thisFile } from './lifetime';
+
+export const CHAT_URL = 'https://chatgpt.com/';
+
+export const twoFiles = () => project({ 'one.txt': 'one\n', 'two.txt': 'two\n' });
+
+export const blockOf = (root, name) =>
+  `<FileContents>\nFile: ${root}/${name}.txt\n\`\`\`plaintext\n${name}\n\`\`\`\n</FileContents>\n`;
+
+async function startWindow(owner) {
+  const root = twoFiles();
+  const editor = await editorFor(owner);
+  return { root, editor, code: await editor.open(root) };
+}
+const sharedWindow = shared(() => startWindow(thisFile));
+
+/** The line and the browser are the test's own. So is VS Code, with `ownEditor`. */
+export async function delayedChat(t, { ownEditor = false } = {}) {
+  const { root, editor, code } = await (ownEditor ? startWindow(t) : sharedWindow());
+  await until(async () => (await code.status()).endsWith('no browser'));
+  const linePort = await privateRange();
+  const line = await delayLine(linePort, editor.port);
+  t.after(() => line.stop());
+  const { browser, chat } = await chatFor(t, linePort, CHAT_URL);
+  await code.targets('chatgpt.com');
+  return { root, editor, code, line, browser, chat };
+}
+
+/** Picks one.txt, and leaves its block on the way. */
+export async function pickAndHold(chat, line) {
+  await chat.type('hello ');
+  await chat.search('one');
+  line.hold();
+  await chat.press('Enter');
+  await until(() => line.heldText().includes('FileContents'));
+}
+
+export async function worksAgain(chat, code, root) {
+  await code.targets('chatgpt.com');
+  await chat.clear();
+  await chat.pick('two');
+  await chat.holds(blockOf(root, 'two'));
+}
