@@ -33,6 +33,8 @@ export const DEFAULT_EXCLUDES = [
 export interface RuleFile {
   /** Names the file for the user: `web/.gitignore`. */
   origin: string;
+  /** `exclude` is `.git/info/exclude` or the user's global ignore file. */
+  kind: 'gitignore' | 'exclude' | 'setting' | 'defaults';
   text: string;
   /** The file's folder, when that is inside the workspace folder: `web/`. */
   base?: string;
@@ -52,9 +54,8 @@ export interface Layer extends Required<Omit<RuleFile, 'text'>> {
 }
 
 /** The rule that ignores an entry, and the file that holds the rule. */
-export interface Verdict {
+export interface Verdict extends Pick<RuleFile, 'origin' | 'kind'> {
   rule: string;
-  origin: string;
 }
 
 /** The longest run of plain characters in a glob: `.min.js` in `lib/*.min.js`. */
@@ -102,10 +103,11 @@ function rulesIn(text: string): string[] {
   return rules.map((rule) => rule.replace(/\r(?= *$)/, '[\r]'));
 }
 
-export function layerOf({ origin, text, base = '', descent = '' }: RuleFile, ignoreCase: boolean): Layer {
+export function layerOf(file: RuleFile, ignoreCase: boolean): Layer {
+  const { origin, kind, text, base = '', descent = '' } = file;
   const rules = rulesIn(text);
   const matcher = ignore({ ignoreCase }).add(rules);
-  return { origin, base, descent, matcher, ignoreCase, empty: rules.length === 0, ...hintsFor(rules) };
+  return { origin, kind, base, descent, matcher, ignoreCase, empty: rules.length === 0, ...hintsFor(rules) };
 }
 
 /** A path from the workspace folder, as the layer's file sees it: `web/a.js` is `a.js` to `web/.gitignore`. */
@@ -120,7 +122,7 @@ export function judge(layers: Layer[], folder: string, name: string): Verdict | 
     const mayMatch = layer.nameHint.test(name) || layer.pathHint.test(pathIn(layer, folder + name));
     if (!mayMatch) continue;
     const { ignored, unignored, rule } = layer.matcher.test(pathIn(layer, folder + name));
-    if (ignored) return { rule: rule?.pattern ?? '', origin: layer.origin };
+    if (ignored) return { rule: rule?.pattern ?? '', origin: layer.origin, kind: layer.kind };
     if (unignored) return undefined;
   }
   return undefined;

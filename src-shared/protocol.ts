@@ -36,6 +36,7 @@ export interface Item extends Identity {
 
 export type LeftOutKind =
   | 'ignored'
+  | 'git-data'
   | 'binary'
   | 'large'
   | 'credentials'
@@ -56,9 +57,10 @@ export interface LeftOut {
   source?: Source;
 }
 
-export interface Block {
+/** `Text` is a string, but inside VS Code, which keeps a long text in chunks until it is sent. */
+export interface Block<Text = string> {
   metadata: Identity & { unique_block_id: string; type: BlockType };
-  text: string;
+  text: Text;
   /** An estimate. */
   tokens: number;
   source: Source;
@@ -68,8 +70,14 @@ export interface Block {
   largest: { path: string; tokens: number }[];
   leftOut: LeftOut[];
   masked: { path: string; kind: string; count: number }[];
-  /** Files whose text came out with replacement characters, and the encoding that they were read in. */
-  guessed: { path: string; encoding: string }[];
+  /** Files whose text came out with replacement characters. */
+  guessed: {
+    path: string;
+    /** The value of `files.encoding` for the file. */
+    encoding: string;
+    /** The VS Code setting that settles it. Version 1 of the VS Code extension does not send it. */
+    setting?: 'files.encoding';
+  }[];
 }
 
 export type FilterType = 'gitignore' | 'default';
@@ -103,17 +111,17 @@ export interface Target {
 export type Delivery = 'inserted' | 'attached' | 'asking';
 
 /** What VS Code answers. */
-export type EditorMethods = {
+export type EditorMethods<Text = string> = {
   get_workspace: (params: object) => Workspace;
   search: (params: { query: string }) => Found;
   list_folder_contents: (params: { uri: string }) => { items: Item[]; filterType: FilterType };
-  get_block: (params: { source: Source }) => Block;
+  get_block: (params: { source: Source }) => Block<Text>;
   estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
   find_paths: (params: { paths: string[] }) => Found;
   register_active_target: (params: Target) => object;
 };
 
 /** What the browser answers. */
-export type BrowserMethods = {
-  insert_block: (params: { block: Block; timeoutMs: number }) => { delivery: Delivery };
+export type BrowserMethods<Text = string> = {
+  insert_block: (params: { block: Block<Text>; timeoutMs: number }) => { delivery: Delivery };
 };

@@ -1,17 +1,7 @@
 // A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
 // know about each kind. What a kind gathers is in src-vscode/sources.
-
-interface AtUri {
-  uri: string;
-}
-
-/** 1-based. Both lines are included; `endColumn` is the first column that is not. */
-interface LinesAtUri extends AtUri {
-  startLine: number;
-  endLine: number;
-  startColumn?: number;
-  endColumn?: number;
-}
+import { checkLines, checkUri, invalid, type AtUri, type Fields, type LinesAtUri } from './params';
+import { isRecord } from './peer';
 
 interface KindRow<Params> {
   /** The block's `metadata.type`. */
@@ -28,7 +18,9 @@ interface KindRow<Params> {
   icon: string;
   /** What picking a Source does when the message already holds its block. */
   secondPick: 'refuse' | 'repeat' | 'replace';
-  /** Equal for two Sources that name the same thing. The type of its argument declares the kind's parameters. */
+  /** Only for a kind that has parameters. The type of its result declares them. */
+  check?: (source: Fields) => object;
+  /** Equal for two Sources that name the same thing. */
   id: (params: Params) => string;
 }
 
@@ -39,6 +31,7 @@ export const SOURCE_KINDS = {
     label: 'File',
     icon: 'M9 2H4v12h8V5L9 2v3h3',
     secondPick: 'refuse',
+    check: checkUri,
     id: ({ uri }: AtUri) => uri,
   },
   folder: {
@@ -48,6 +41,7 @@ export const SOURCE_KINDS = {
     labelEnd: () => '/',
     icon: 'M2 4h4l1.5 1.5H14V13H2z',
     secondPick: 'refuse',
+    check: checkUri,
     id: ({ uri }: AtUri) => uri,
   },
   tree: {
@@ -56,6 +50,7 @@ export const SOURCE_KINDS = {
     label: 'File Tree',
     icon: 'M3 2v10h4M3 6h4M9 4.5h4v3H9zM9 10.5h4v3H9z',
     secondPick: 'refuse',
+    check: checkUri,
     id: ({ uri }: AtUri) => `${uri}::FileTree`,
   },
   codebase: {
@@ -64,6 +59,7 @@ export const SOURCE_KINDS = {
     label: 'Full Codebase',
     icon: 'M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3',
     secondPick: 'refuse',
+    check: checkUri,
     id: ({ uri }: AtUri) => `${uri}::codebase`,
   },
   snippet: {
@@ -73,6 +69,7 @@ export const SOURCE_KINDS = {
     labelEnd: ({ startLine, endLine }: LinesAtUri) => ` (${startLine}-${endLine})`,
     icon: 'M5 5L2 8l3 3M11 5l3 3-3 3M9 3.5l-2 9',
     secondPick: 'repeat',
+    check: checkLines,
     id: ({ uri, startLine, endLine }: LinesAtUri) => `${uri}::snippet::${startLine}-${endLine}`,
   },
   problems: {
@@ -126,8 +123,8 @@ type Table = typeof SOURCE_KINDS;
 export type SourceKind = keyof Table;
 export type BlockType = Table[SourceKind]['type'];
 
-export type ParamsOf<Kind extends SourceKind> =
-  Parameters<Table[Kind]['id']> extends [infer Params] ? Params : object;
+type ParamsOf<Kind extends SourceKind> =
+  Table[Kind] extends { check: (source: Fields) => infer Params } ? Params : object;
 export type SourceOf<Kind extends SourceKind> = { kind: Kind } & ParamsOf<Kind>;
 export type Source = { [Kind in SourceKind]: SourceOf<Kind> }[SourceKind];
 
@@ -151,4 +148,13 @@ export const sourceId = (source: Source): string => rowOf(source).id(source);
 export function sourceLabel(source: Source, name?: string): string {
   const { label, labelEnd } = rowOf(source);
   return (name ?? label) + (labelEnd?.(source) ?? '');
+}
+
+/** A Source from the socket, with the parameters of its kind and no others. */
+export function checkSource(value: unknown): Source {
+  const fields = isRecord(value) ? value : {};
+  const { kind } = fields;
+  if (!isSourceKind(kind)) throw invalid('source.kind', `one of ${Object.keys(SOURCE_KINDS).join(', ')}`);
+  const { check }: KindRow<never> = SOURCE_KINDS[kind];
+  return { kind, ...check?.(fields) } as Source;
 }

@@ -1,38 +1,101 @@
-import { maskNamed } from '../src-shared/secrets/variables';
-import { count } from '../src-shared/text';
+import type { Job } from '../src-shared/peer';
+import type { Block } from '../src-shared/protocol';
+import { findSecretsIn, maskSecrets } from '../src-shared/secrets/find';
+import { mayHoldHunks } from '../src-shared/secrets/private-keys';
+import { maskByName } from '../src-shared/secrets/variables';
+import { toLf } from '../src-shared/text';
+import { isDue, rest, STEP_CHARS } from './pace';
 import { setting } from './settings';
-import type { Piece } from './sources/content';
-import { maskPiece } from './sources/mask';
 
-/** Masks the parts of one output, and remembers what it masked so that the user can be told. */
+/** Some text to give, within the text around it. */
+export interface Excerpt {
+  text: string;
+  /** Only these offsets are given. The rest is there so that a secret cut by the range is still recognised. */
+  range?: [start: number, end: number];
+  /** The file that the text came from, as the user is told it. */
+  path?: string;
+  /** The full path of a credential file, in which every value is masked. */
+  credentialFile?: string;
+}
+
+/**
+ * Every text that leaves the editor passes through a Masker. One is made for each output (a block, a bundle,
+ * a reference, a search), and its tally tells the user what was masked in that output.
+ */
 export class Masker {
-  /** One entry for each secret. */
-  readonly kinds: string[] = [];
   private readonly enabled = setting('maskSecrets');
+  private readonly counts = new Map<string, Block['masked'][number]>();
 
-  piece(piece: Piece): string {
-    const { text, secrets } = maskPiece(piece, this.enabled);
-    for (const { kind } of secrets) this.kinds.push(kind);
-    return text;
+  /** `label` stands in the tally for text that came from no file. */
+  constructor(private readonly label = '') {}
+
+  get tally(): Block['masked'] {
+    return [...this.counts.values()];
+  }
+
+  get total(): number {
+    return this.tally.reduce((sum, { count }) => sum + count, 0);
   }
 
   text(text: string): string {
-    return this.piece({ header: [], text });
+    return this.excerpt({ text });
   }
 
+  /** The text in the range, with LF line ends. */
+  excerpt(excerpt: Excerpt): string {
+    const text = toLf(excerpt.text);
+    const [start, end] = excerpt.range ?? [0, text.length];
+    const secrets = this.enabled ? findSecretsIn(text, start, end, excerpt.credentialFile) : [];
+    for (const { kind } of secrets) this.count(kind, excerpt.path);
+    return maskSecrets(text, secrets, start, end);
+  }
+
+  /** As `excerpt`, for a text that may take longer than the editor can wait. */
+  async longExcerpt(excerpt: Excerpt, job: Job, doing?: string): Promise<string> {
+    let masked = '';
+    for (const step of inSteps(excerpt)) {
+      if (isDue()) await rest(job, doing);
+      masked += this.excerpt(step);
+    }
+    return masked;
+  }
+
+  /** A value from the debugger. It is judged beside its name, as it will be shown. */
   variable(name: string, value: string): string {
     if (!this.enabled) return value;
-    return this.text(maskNamed(name, value, () => this.kinds.push('secret variable')));
+    const assignment = toLf(`${name} = `);
+    const line = assignment + toLf(maskByName(name, value, () => this.count('secret variable')));
+    return this.excerpt({ text: line, range: [assignment.length, line.length] });
   }
 
   /** A copy of JSON data with every string masked. */
-  data<T>(data: T): T {
-    const masked = (_key: string, value: unknown): unknown =>
+  data<Data>(data: Data): Data {
+    const maskString = (_key: string, value: unknown): unknown =>
       typeof value === 'string' ? this.text(value) : value;
-    return JSON.parse(JSON.stringify(data, masked)) as T;
+    return JSON.parse(JSON.stringify(data, maskString)) as Data;
+  }
+
+  private count(kind: string, path = this.label): void {
+    const key = `${path}\0${kind}`;
+    const entry = this.counts.get(key) ?? { path, kind, count: 0 };
+    entry.count++;
+    this.counts.set(key, entry);
   }
 }
 
-/** A sentence to append to a message, or nothing. */
-export const maskedNote = (secrets: number): string =>
-  secrets > 0 ? ` Masked ${count(secrets, 'secret')}.` : '';
+/** A long excerpt as ranges of whole lines. Credential files and patches have to be read whole. */
+function inSteps(excerpt: Excerpt): Excerpt[] {
+  const isShort = excerpt.text.length <= STEP_CHARS;
+  if (isShort || excerpt.credentialFile !== undefined || mayHoldHunks(excerpt.text)) return [excerpt];
+  const text = toLf(excerpt.text);
+  const [first, last] = excerpt.range ?? [0, text.length];
+  const steps: Excerpt[] = [];
+  let start = first;
+  while (start < last) {
+    const lineEnd = text.indexOf('\n', start + STEP_CHARS);
+    const end = lineEnd < 0 ? last : Math.min(lineEnd + 1, last);
+    steps.push({ ...excerpt, text, range: [start, end] });
+    start = end;
+  }
+  return steps;
+}

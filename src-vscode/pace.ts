@@ -1,29 +1,39 @@
+// Keeps long work from stalling the extension host. A long loop has one line: `if (isDue()) await rest(job)`.
 import { setImmediate } from 'node:timers/promises';
 import type { Job } from '../src-shared/peer';
 
 const SLICE_MS = 8;
 const PROGRESS_MS = 200;
 
-let sliceEnds = 0;
-let turn: Promise<void> = Promise.resolve();
-const lastProgress = new WeakMap<Job, number>();
+/** How much text to work on between two looks at `isDue`: some 10 ms of masking. */
+export const STEP_CHARS = 1024 * 1024;
 
 /** For work that nobody can cancel or watch. */
 export const UNWATCHED: Job = { signal: new AbortController().signal, progress: () => undefined };
 
-export const isDue = (): boolean => performance.now() >= sliceEnds;
+let sliceEndsAt = 0;
+/** Settles when the loop that began to rest last may go on. */
+let lastTurn: Promise<void> = Promise.resolve();
+const progressSentAt = new WeakMap<Job, number>();
+
+export const isDue = (): boolean => performance.now() >= sliceEndsAt;
 
 /**
- * Lets the extension host run, and stops cancelled work. Long loops call it when `isDue()`. Waiting loops
- * take one turn of the event loop each, so many at once stall the host no longer than one does.
+ * Lets the extension host run, and stops cancelled work. `doing` is shown to whoever waits for a slow job.
+ * Resting loops take one turn of the event loop each, so many at once stall the host no longer than one does.
  */
 export async function rest(job: Job, doing?: string): Promise<void> {
-  await (turn = turn.then(() => setImmediate()));
+  lastTurn = lastTurn.then(() => setImmediate());
+  await lastTurn;
   job.signal.throwIfAborted();
   const now = performance.now();
-  sliceEnds = now + SLICE_MS;
-  if (!lastProgress.has(job)) lastProgress.set(job, now);
-  if (!doing || now - (lastProgress.get(job) ?? now) < PROGRESS_MS) return;
-  lastProgress.set(job, now);
-  job.progress(doing);
+  sliceEndsAt = now + SLICE_MS;
+
+  const sentAt = progressSentAt.get(job);
+  if (sentAt === undefined) {
+    progressSentAt.set(job, now);
+  } else if (doing && now - sentAt >= PROGRESS_MS) {
+    progressSentAt.set(job, now);
+    job.progress(doing);
+  }
 }

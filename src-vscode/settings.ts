@@ -14,17 +14,26 @@ interface Settings {
   maxDiagnosticsInContext: number;
 }
 
-/** VS Code only underlines a value that breaks the manifest's schema, so types and ranges are enforced here. */
-export function setting<K extends keyof Settings>(name: K, scope?: vscode.Uri): Settings[K] {
-  const schema: { default: unknown; minimum?: number; maximum?: number } =
-    contributes.configuration.properties[`ctxbridge.${name}` as const];
-  let value = vscode.workspace.getConfiguration('ctxbridge', scope).get(name);
-  if (Array.isArray(schema.default)) value = [value].flat().filter((entry) => typeof entry === 'string');
-  else if (typeof value !== typeof schema.default) value = schema.default;
-  if (typeof value === 'number') {
-    value = Math.min(Math.max(Math.round(value), schema.minimum ?? -Infinity), schema.maximum ?? Infinity);
-  }
-  return value as Settings[K];
+/** A setting's entry in the manifest. */
+interface Schema {
+  default: unknown;
+  minimum?: number;
+  maximum?: number;
+}
+
+/** VS Code only underlines a value that breaks the schema, and hands it over all the same. */
+function fitted(value: unknown, schema: Schema): unknown {
+  if (Array.isArray(schema.default)) return [value].flat().filter((entry) => typeof entry === 'string');
+  if (typeof value !== typeof schema.default) return schema.default;
+  if (typeof value !== 'number') return value;
+  const { minimum = -Infinity, maximum = Infinity } = schema;
+  return Math.min(Math.max(Math.round(value), minimum), maximum);
+}
+
+export function setting<Name extends keyof Settings>(name: Name, scope?: vscode.Uri): Settings[Name] {
+  const schema: Schema = contributes.configuration.properties[`ctxbridge.${name}` as const];
+  const value = vscode.workspace.getConfiguration('ctxbridge', scope).get(name);
+  return fitted(value, schema) as Settings[Name];
 }
 
 /** Runs `apply` now and whenever the setting changes. */

@@ -49,14 +49,15 @@ export const formatSection = ({ header, language, text }: Section): string =>
   header.map((line) => `${escapeControls(line)}\n`).join('') +
   (language === undefined ? text : fenced(text, language));
 
-export const blockParts = (tag: string, id: string, sections: string[], part?: string): string[] => [
+/** A block as strings that follow each other, for a caller that need not join them. */
+export const blockChunks = (tag: string, id: string, sections: string[], part?: string): string[] => [
   `<${tag} id="${id}"${part ? ` part="${part}"` : ''}>\n`,
   ...sections.flatMap((section) => [section, '\n']),
   `</${tag}>`,
 ];
 
-export const formatBlock = (...contents: Parameters<typeof blockParts>): string =>
-  blockParts(...contents).join('');
+export const formatBlock = (...contents: Parameters<typeof blockChunks>): string =>
+  blockChunks(...contents).join('');
 
 /** Every opening tag, fenced or not. It is cheap, and changes whenever the set of blocks does. */
 export const openingTags = (text: string): string => text.match(new RegExp(OPENING_TAG, 'g'))?.join() ?? '';

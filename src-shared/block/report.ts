@@ -1,4 +1,5 @@
-import type { Block } from '../protocol';
+// Tells the user what a block holds, and how that differs from what they asked for.
+import type { Block, LeftOut } from '../protocol';
 import { count, roughly } from '../text';
 
 export type Report = Pick<Block, 'tokens' | 'files' | 'largest' | 'leftOut' | 'masked' | 'guessed'> & {
@@ -6,18 +7,42 @@ export type Report = Pick<Block, 'tokens' | 'files' | 'largest' | 'leftOut' | 'm
   moreLeftOut?: number;
 };
 
-const ENCODING_ADVICE = 'To settle it, set files.encoding in VS Code, or save the file as UTF-8.';
-
-/** Whatever differs from what the user asked for, in a few words each. */
-export function caveats({ leftOut, moreLeftOut = 0, masked, guessed }: Report): string[] {
-  const secrets = masked.reduce((sum, entry) => sum + entry.count, 0);
-  return [
-    leftOut.length ? `${(leftOut.length + moreLeftOut).toLocaleString('en-US')} left out` : '',
-    secrets ? `${count(secrets, 'secret')} masked` : '',
-    guessed.length ? `${count(guessed.length, 'encoding')} guessed` : '',
-  ].filter(Boolean);
+export interface ReportGroup {
+  title: string;
+  rows: (Pick<LeftOut, 'path' | 'source'> & { detail: string })[];
 }
 
+const LARGEST_FILES_LISTED = 5;
+const ENCODING_ADVICE = 'To settle it, set files.encoding in VS Code, or save the file as UTF-8.';
+
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
+
+export const largestOf = (files: Report['largest']): Report['largest'] =>
+  files.toSorted((a, b) => b.tokens - a.tokens).slice(0, LARGEST_FILES_LISTED);
+
+/** One report for blocks that are sent or copied together. */
+export function combineReports(reports: Report[]): Report {
+  return {
+    tokens: sum(reports.map((report) => report.tokens)),
+    files: sum(reports.map((report) => report.files)),
+    largest: largestOf(reports.flatMap((report) => report.largest)),
+    leftOut: reports.flatMap((report) => report.leftOut),
+    masked: reports.flatMap((report) => report.masked),
+    guessed: reports.flatMap((report) => report.guessed),
+  };
+}
+
+/** Whatever differs from what the user asked for, in a few words each: `3 left out`. */
+export function caveats({ leftOut, moreLeftOut = 0, masked, guessed }: Report): string[] {
+  const secrets = sum(masked.map((entry) => entry.count));
+  const said: string[] = [];
+  if (leftOut.length > 0) said.push(`${(leftOut.length + moreLeftOut).toLocaleString('en-US')} left out`);
+  if (secrets > 0) said.push(`${count(secrets, 'secret')} masked`);
+  if (guessed.length > 0) said.push(`${count(guessed.length, 'encoding')} in doubt`);
+  return said;
+}
+
+/** `12 files, ~4.5k tokens, 3 left out` */
 export function summarize(report: Report): string {
   const files = report.files > 1 ? [count(report.files, 'file')] : [];
   return [...files, `${roughly(report.tokens)} tokens`, ...caveats(report)].join(', ');
@@ -25,26 +50,16 @@ export function summarize(report: Report): string {
 
 export function encodingWarning({ guessed }: Report): string | undefined {
   const [first, ...more] = guessed;
-  const others = more.length ? `, like that of ${count(more.length, 'other file')}` : '';
-  return (
-    first && `The encoding of ${first.path} was guessed (${first.encoding})${others}. ${ENCODING_ADVICE}`
-  );
+  if (!first) return undefined;
+  const others = more.length > 0 ? `, like that of ${count(more.length, 'other file')}` : '';
+  return `The encoding of ${first.path} may be wrong (${first.encoding})${others}. ${ENCODING_ADVICE}`;
 }
 
-export interface ReportGroup {
-  title: string;
-  rows: (Pick<Block['leftOut'][number], 'path' | 'source'> & { detail: string })[];
-}
-
-export function reportGroups({
-  files,
-  largest,
-  leftOut,
-  moreLeftOut,
-  masked,
-  guessed,
-}: Report): ReportGroup[] {
-  return [
+/** The report in full, without its empty groups. */
+export function reportGroups(report: Report): ReportGroup[] {
+  const { files, leftOut, moreLeftOut, masked, guessed } = report;
+  const largest = files > 1 ? report.largest : [];
+  const groups: ReportGroup[] = [
     {
       title: moreLeftOut ? `Left out (and ${moreLeftOut.toLocaleString('en-US')} more)` : 'Left out',
       rows: leftOut.map(({ path, reason, source }) => ({ path, source, detail: reason })),
@@ -54,13 +69,13 @@ export function reportGroups({
       rows: masked.map(({ path, kind, count }) => ({ path, detail: `${count} × ${kind}` })),
     },
     {
-      title: `Encoding guessed. ${ENCODING_ADVICE}`,
+      title: `Encoding in doubt. ${ENCODING_ADVICE}`,
       rows: guessed.map(({ path, encoding }) => ({ path, detail: encoding })),
     },
     {
       title: 'Largest files',
-      rows:
-        files > 1 ? largest.map(({ path, tokens }) => ({ path, detail: `${roughly(tokens)} tokens` })) : [],
+      rows: largest.map(({ path, tokens }) => ({ path, detail: `${roughly(tokens)} tokens` })),
     },
-  ].filter(({ rows }) => rows.length);
+  ];
+  return groups.filter(({ rows }) => rows.length > 0);
 }

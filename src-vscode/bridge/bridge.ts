@@ -6,18 +6,18 @@ import { PORT_COUNT } from '../../src-shared/protocol';
 import { applySetting, setting } from '../settings';
 import { Connection } from './connection';
 import { forwardingProblem, remotePlan } from './forwarding';
-import { admits, isLoopback } from './guard';
+import { admitsOrigin, isLoopback } from './guard';
 import { listen, type Listener } from './listen';
 
-const QUIET_KEY = 'hidePortMessage';
+const HIDE_PORT_MESSAGE_KEY = 'hidePortMessage';
 
 /** This window's socket, and the browsers that are connected to it. */
 export class Bridge implements vscode.Disposable {
-  readonly connections = new Set<Connection>();
-  listener?: Listener;
-  /** Why no browser can reach us, when that is so. */
-  problem?: string;
-  private attempts = 0;
+  private readonly connections = new Set<Connection>();
+  private listener?: Listener;
+  private currentProblem?: string;
+  /** Counts stops, so that a start which another has overtaken can tell. The first start is 1. */
+  private generation = 0;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly settings: vscode.Disposable;
@@ -25,26 +25,36 @@ export class Bridge implements vscode.Disposable {
   constructor(private readonly memory: vscode.Memento) {
     this.settings = vscode.Disposable.from(
       applySetting('port', () => void this.start()),
-      applySetting('allowedOrigins', () => {
-        for (const { origin, socket } of this.connections) {
-          if (!admits({ host: 'localhost', origin }, setting('allowedOrigins'))) socket.terminate();
-        }
-      }),
+      applySetting('allowedOrigins', () => this.dropRefusedBrowsers()),
     );
+  }
+
+  get port(): number | undefined {
+    return this.listener?.port;
+  }
+
+  /** Why no browser can reach us, when that is so. */
+  get problem(): string | undefined {
+    return this.currentProblem;
+  }
+
+  get hasBrowser(): boolean {
+    return this.connections.size > 0;
   }
 
   /** The browser that holds the chat used last. */
   get lastUsed(): Connection | undefined {
+    const usedAt = ({ target }: Connection): number => target?.usedAt ?? 0;
     const withChat = [...this.connections].filter(({ target }) => target);
-    return withChat.sort((a, b) => (b.target?.usedAt ?? 0) - (a.target?.usedAt ?? 0))[0];
+    return withChat.sort((a, b) => usedAt(b) - usedAt(a))[0];
   }
 
   async start(): Promise<void> {
     this.stop();
-    const attempt = this.attempts;
+    const { generation } = this;
     const firstPort = setting('port');
-    const { ask, forward } = remotePlan(vscode.env.remoteName, vscode.env.uiKind === vscode.UIKind.Desktop);
-    if (ask && !(await this.mayListenOnSharedHost())) return;
+    const plan = remotePlan(vscode.env.remoteName, vscode.env.uiKind === vscode.UIKind.Desktop);
+    if (plan.needsConsent && !(await this.mayListenOnSharedHost())) return;
     let listener: Listener;
     try {
       listener = await listen(
@@ -53,19 +63,14 @@ export class Bridge implements vscode.Disposable {
         (socket, origin) => this.accept(socket, origin),
       );
     } catch (error) {
-      const cause =
-        (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'all are taken' : messageOf(error);
-      const range = `${firstPort} to ${firstPort + PORT_COUNT - 1}`;
-      const advice = 'Free one, or change ctxbridge.port here and in the browser extension’s popup.';
-      return attempt === this.attempts
-        ? this.fail(`Context Bridge cannot listen on ports ${range}: ${cause}. ${advice}`)
-        : undefined;
+      if (generation === this.generation) this.fail(listeningProblem(error, firstPort));
+      return;
     }
-    if (attempt !== this.attempts) return listener.close();
+    if (generation !== this.generation) return listener.close();
     this.listener = listener;
     this.changed.fire();
-    void this.announce(listener.port);
-    if (forward) await this.forward(listener.port, firstPort);
+    void this.showPortMessage(listener.port);
+    if (plan.forwards) await this.forward(listener.port, firstPort);
   }
 
   dispose(): void {
@@ -74,15 +79,16 @@ export class Bridge implements vscode.Disposable {
   }
 
   private stop(): void {
-    this.attempts++;
+    this.generation++;
     this.listener?.close();
-    this.listener = this.problem = undefined;
+    this.listener = undefined;
+    this.currentProblem = undefined;
   }
 
   private accept(socket: WebSocket, origin: string): void {
     const connection = new Connection(socket, origin, () => this.changed.fire());
     this.connections.add(connection);
-    this.problem = undefined;
+    this.currentProblem = undefined;
     socket.on('close', () => {
       this.connections.delete(connection);
       this.changed.fire();
@@ -90,34 +96,42 @@ export class Bridge implements vscode.Disposable {
     this.changed.fire();
   }
 
-  private fail(problem: string): void {
-    this.problem = problem;
-    this.changed.fire();
-    void vscode.window
-      .showErrorMessage(problem, 'Try Again')
-      .then((again) => (again ? this.start() : undefined));
+  private dropRefusedBrowsers(): void {
+    for (const { origin, socket } of this.connections) {
+      if (!admitsOrigin(origin, setting('allowedOrigins'))) socket.terminate();
+    }
   }
 
-  private async announce(port: number): Promise<void> {
-    if (this.memory.get(QUIET_KEY)) return;
+  private fail(problem: string): void {
+    this.currentProblem = problem;
+    this.changed.fire();
+    void vscode.window.showErrorMessage(problem, 'Try Again').then(async (choice) => {
+      if (choice) await this.start();
+    });
+  }
+
+  private async showPortMessage(port: number): Promise<void> {
+    if (this.memory.get(HIDE_PORT_MESSAGE_KEY)) return;
     const message = `Context Bridge is listening on port ${port}.`;
-    if (await vscode.window.showInformationMessage(message, "Don't show again"))
-      await this.memory.update(QUIET_KEY, true);
+    const choice = await vscode.window.showInformationMessage(message, "Don't show again");
+    if (choice) await this.memory.update(HIDE_PORT_MESSAGE_KEY, true);
   }
 
   private async mayListenOnSharedHost(): Promise<boolean> {
     const host = os.hostname();
     const key = `listenOn:${host}`;
-    if (this.memory.get(key)) return true;
-    this.problem = `Context Bridge is off on ${host}, where other accounts could reach it.`;
+    const remembered = this.memory.get<boolean>(key);
+    if (remembered) return true;
+    this.currentProblem = `Context Bridge is off on ${host}, where other accounts could reach it.`;
     this.changed.fire();
     // A refusal is remembered at start-up. Try Again, from the status bar, asks anew.
-    if (this.memory.get(key) === false && this.attempts === 1) return false;
+    if (remembered === false && this.generation === 1) return false;
     const question = `Let your browser read this workspace through a port on ${host}? Any other account on ${host} could read it too.`;
-    const answer = await vscode.window.showWarningMessage(question, 'Allow on This Host', 'Keep Off');
-    if (answer) await this.memory.update(key, answer !== 'Keep Off');
-    if (this.memory.get(key)) this.problem = undefined;
-    return !this.problem;
+    const choice = await vscode.window.showWarningMessage(question, 'Allow on This Host', 'Keep Off');
+    if (choice) await this.memory.update(key, choice === 'Allow on This Host');
+    if (!this.memory.get(key)) return false;
+    this.currentProblem = undefined;
+    return true;
   }
 
   private async forward(port: number, firstPort: number): Promise<void> {
@@ -130,4 +144,11 @@ export class Bridge implements vscode.Disposable {
       this.fail(`Port ${port} could not be forwarded: ${messageOf(error)}. Forward it in the Ports view.`);
     }
   }
+}
+
+function listeningProblem(error: unknown, firstPort: number): string {
+  const cause = (error as NodeJS.ErrnoException).code === 'EADDRINUSE' ? 'all are taken' : messageOf(error);
+  const range = `${firstPort} to ${firstPort + PORT_COUNT - 1}`;
+  const advice = 'Free one, or change ctxbridge.port here and in the browser extension’s popup.';
+  return `Context Bridge cannot listen on ports ${range}: ${cause}. ${advice}`;
 }

@@ -1,64 +1,73 @@
+// The answer to `get_workspace`: what this window has open, for the picker's menu.
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
 import type { Job } from '../../src-shared/peer';
-import type { Item, Workspace } from '../../src-shared/protocol';
+import type { FilterType, Item, Workspace } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
 import { isInGitFolder } from '../files/path-strings';
 import { indexOf } from '../index/cache';
-import { filterTypeOf } from '../index/folder-index';
-import { tabUris, uriOfTab } from '../workspace/access';
+import { filterTypeOf } from '../index/ignore-scope';
+import {
+  activeEditor,
+  activeFile,
+  hasSelection,
+  isOutputPanel,
+  snippetsOf,
+  tabUris,
+} from '../workspace/editors';
 import { authority, itemOf, windowId } from '../workspace/items';
-import { snippetsOf } from '../workspace/selection';
+import { workspaceFolders } from '../workspace/paths';
+
+const LISTING_MS = 1000;
 
 let focusedAt = vscode.window.state.focused ? Date.now() : 0;
 
 export function trackFocus(): vscode.Disposable {
-  let focused = vscode.window.state.focused;
-  return vscode.window.onDidChangeWindowState((state) => {
+  let wasFocused = vscode.window.state.focused;
+  return vscode.window.onDidChangeWindowState(({ focused, active }) => {
     // The event also fires when the window merely goes idle.
-    if (state.focused && (state.active || !focused)) focusedAt = Date.now();
-    focused = state.focused;
+    if (focused && (active || !wasFocused)) focusedAt = Date.now();
+    wasFocused = focused;
   });
 }
 
-export function activeUri(): vscode.Uri | undefined {
-  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-  return activeTab && uriOfTab(activeTab);
+async function filterTypeIn(folder: vscode.WorkspaceFolder, job: Job): Promise<FilterType> {
+  if (!vscode.workspace.isTrusted) return 'default';
+  const root = await within(LISTING_MS, indexOf(folder).list('', job));
+  return root ? filterTypeOf(root.scope) : 'default';
+}
+
+function fileItem(uri: vscode.Uri | undefined): Item | undefined {
+  if (!uri || !vscode.workspace.isTrusted || isInGitFolder(uri.path)) return undefined;
+  return itemOf({ kind: 'file', uri: uri.toString() });
+}
+
+function selectionItems(): Item[] {
+  const editor = activeEditor();
+  if (!editor || isOutputPanel(editor.document.uri) || !hasSelection(editor)) return [];
+  return snippetsOf(editor).map((source) => itemOf(source));
 }
 
 export async function describeWorkspace(job: Job): Promise<Workspace> {
-  const { isTrusted: trusted, workspaceFolders = [], name = 'No folder' } = vscode.workspace;
-  const fileItems = (uris: (vscode.Uri | undefined)[]): Item[] =>
-    uris.flatMap((uri) =>
-      trusted && uri && !isInGitFolder(uri.path) ? itemOf({ kind: 'file', uri: uri.toString() }) : [],
-    );
   const folders = await Promise.all(
-    workspaceFolders.map(async (folder) => {
-      const root = trusted ? await within(1000, indexOf(folder).list('', job)) : undefined;
-      return {
-        uri: folder.uri.toString(),
-        name: folder.name,
-        filterType: root ? filterTypeOf(root) : 'default',
-      };
-    }),
+    workspaceFolders().map(async (folder) => ({
+      uri: folder.uri.toString(),
+      name: folder.name,
+      filterType: await filterTypeIn(folder, job),
+    })),
   );
-  const [activeFile = null] = fileItems([activeUri()]);
-  const editor = vscode.window.activeTextEditor;
-  const selects =
-    activeFile &&
-    editor?.document.uri.scheme !== 'output' &&
-    editor?.selections.some(({ isEmpty }) => !isEmpty);
+  const active = fileItem(activeFile());
   return {
     protocol: 1,
     version,
     windowId,
     authority,
     focusedAt,
-    name,
-    trusted,
+    name: vscode.workspace.name ?? 'No folder',
+    trusted: vscode.workspace.isTrusted,
     folders,
-    activeFile,
-    openFiles: fileItems(tabUris()),
-    selections: editor && selects ? snippetsOf(editor).map((source) => itemOf(source)) : [],
+    activeFile: active ?? null,
+    openFiles: tabUris().flatMap((uri) => fileItem(uri) ?? []),
+    selections: active ? selectionItems() : [],
   };
 }

@@ -6,8 +6,14 @@ export const OUR_ORIGIN = 'chrome-extension://ddfedobpnpmnccahfplgfapmaaikmang';
 /** Any port, since a forwarded one differs from the one that we listen on. */
 export const isLoopback = (host: string): boolean => /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i.test(host);
 
+/** `allowedOrigins` can admit other extensions, and never a web page. */
+export function admitsOrigin(origin: string, allowedOrigins: string[]): boolean {
+  const isExtension = /^[a-z-]+-extension:\/\/./.test(origin);
+  const allowed = [OUR_ORIGIN, ...allowedOrigins.map((other) => other.replace(/\/$/, ''))];
+  return isExtension && allowed.includes(origin);
+}
+
 /** Any web page can open a socket to loopback. It cannot forge `Origin`, and DNS rebinding shows in `Host`. */
 export function admits({ host = '', origin = '' }: IncomingHttpHeaders, allowedOrigins: string[]): boolean {
-  const allowed = [OUR_ORIGIN, ...allowedOrigins.map((other) => other.replace(/\/$/, ''))];
-  return isLoopback(host) && /^[a-z-]+-extension:\/\/./.test(origin) && allowed.includes(origin);
+  return isLoopback(host) && admitsOrigin(origin, allowedOrigins);
 }

@@ -1,47 +1,46 @@
 import * as vscode from 'vscode';
+import type { Bundle, Selection } from '../bundle-schema';
+import { flushPendingEdits } from '../live/edit-log';
 import { eventsSince } from '../live/event-log';
-import { Masker } from '../masker';
+import type { Masker } from '../masker';
 import { setting } from '../settings';
-import { currentEditor } from '../workspace/editors';
-import { readSelection } from '../workspace/excerpt';
+import { activeEditor, hasSelection, isUserFile } from '../workspace/editors';
 import { relativePath } from '../workspace/paths';
-import { snippetsOf } from '../workspace/selection';
 import { formatBundle } from './markdown';
 import { detectPhase } from './phase';
 import { pollState } from './poll';
-import type { Bundle, Selection } from './schema';
+import { readSelections } from './selections';
 
-/** A selection that cannot be read costs only itself. */
-async function selectionsOf(
-  editor: vscode.TextEditor | undefined,
-  masker: Masker,
-): Promise<Selection[] | undefined> {
-  if (!editor || editor.selections.every(({ isEmpty }) => isEmpty)) return [];
-  const reading = snippetsOf(editor).map((source) => readSelection(editor.document, source, masker));
-  return Promise.all(reading).catch(() => undefined);
+/** Nothing when they cannot be read, which must not cost the rest of the bundle. */
+async function selectionsIn(editor: vscode.TextEditor | undefined, masker: Masker): Promise<Selection[] | undefined> {
+  if (!editor || !hasSelection(editor)) return [];
+  return readSelections(editor, masker).catch(() => undefined);
 }
 
 /** Every string in the result is masked. */
-export async function assembleBundle(masker = new Masker()): Promise<Bundle> {
+export async function assembleBundle(masker: Masker): Promise<Bundle> {
   const now = new Date();
   const windowSeconds = setting('eventWindowSeconds');
   const since = now.getTime() - windowSeconds * 1000;
+  flushPendingEdits();
   const eventLog = eventsSince(since);
-  const editor = currentEditor();
+  const editor = activeEditor(isUserFile);
   const [state, selections] = await Promise.all([
     pollState(editor, since, masker),
-    selectionsOf(editor, masker),
+    selectionsIn(editor, masker),
   ]);
   if (!selections) state.unavailable.push('selection');
   const phase = detectPhase(eventLog, state.debugSessions.length > 0);
+  const masked = masker.data({ eventLog, state, phase });
+  const [selection = null, ...otherSelections] = selections ?? [];
   return {
     version: 1,
     timestamp: now.toISOString(),
     windowSeconds,
-    ...masker.data({ eventLog, state, phase }),
-    selection: selections?.[0] ?? null,
-    otherSelections: selections?.slice(1) ?? [],
-    maskedSecrets: masker.kinds.length,
+    ...masked,
+    selection,
+    otherSelections,
+    maskedSecrets: masker.total,
   };
 }
 

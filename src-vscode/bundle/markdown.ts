@@ -1,9 +1,11 @@
+// The bundle as Markdown, for a model to read.
 import { escapeControls, fenced } from '../../src-shared/block/format';
-import { MASK } from '../../src-shared/secrets/find';
+import { MASK } from '../../src-shared/secrets/secret';
 import { count } from '../../src-shared/text';
 import { ago, originOf, pauseText, shorten, span, type PathOf } from '../live/wording';
-import type { ActivityEvent, Breakpoint, Bundle, GitStatus, Problem, Selection, State } from './schema';
+import type { ActivityEvent, Breakpoint, Bundle, GitStatus, Problem, Selection, State } from '../bundle-schema';
 
+/** The most that is shown of each thing. */
 const CAPS = {
   errors: 10,
   warnings: 5,
@@ -17,11 +19,13 @@ const CAPS = {
   selections: 5,
   selectionChars: 6000,
   lineChars: 200,
+  symbolChars: 60,
 };
 
 const ASK_FOR_MORE =
   'Need more? Ask me for files by path, or for @problems, @diff, @terminal or @debug, and I will add them.';
 
+/** The first `max`, and then how many of `total` that leaves. */
 function capped(items: string[], max: number, total = items.length): string[] {
   const shown = items.slice(0, max);
   return total > shown.length ? [...shown, `… ${total - shown.length} more`] : shown;
@@ -33,6 +37,7 @@ const section = (title: string, lines: string[]): string[] =>
 const listed = (label: string, items: string[]): string[] =>
   items.length > 0 ? [`${label}: ${items.join(', ')}`] : [];
 
+/** Inline code, between more backticks than any run inside it. */
 function code(text: string): string {
   const line = shorten(text, CAPS.lineChars);
   const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
@@ -40,7 +45,7 @@ function code(text: string): string {
   return longest > 0 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
 }
 
-function describe(event: ActivityEvent, pathOf: PathOf): string {
+function eventLine(event: ActivityEvent, pathOf: PathOf): string {
   switch (event.kind) {
     case 'file_switch':
       return `switched to ${pathOf(event.toUri)}`;
@@ -57,63 +62,72 @@ function describe(event: ActivityEvent, pathOf: PathOf): string {
     case 'terminal_command':
       return `ran ${code(event.commandLine)}`;
     case 'terminal_exit':
-      return `${code(event.commandLine)} ${event.exitCode === null ? 'ended' : `exited with ${event.exitCode}`}`;
-    case 'breakpoint_change':
-      return `breakpoints +${event.added} -${event.removed}${event.changed > 0 ? `, ${event.changed} changed` : ''}`;
+      if (event.exitCode === null) return `${code(event.commandLine)} ended`;
+      return `${code(event.commandLine)} exited with ${event.exitCode}`;
+    case 'breakpoint_change': {
+      const changed = event.changed > 0 ? `, ${event.changed} changed` : '';
+      return `breakpoints +${event.added} -${event.removed}${changed}`;
+    }
   }
 }
 
-function story({ eventLog, timestamp }: Bundle, pathOf: PathOf): string[] {
+const isEndOf = (event: ActivityEvent, next: ActivityEvent | undefined): boolean =>
+  event.kind === 'terminal_command' && next?.kind === 'terminal_exit' && next.commandLine === event.commandLine;
+
+function eventLines({ eventLog, timestamp }: Bundle, pathOf: PathOf): string[] {
   // An exit that comes straight after its command says all that the command would.
-  const told = eventLog.filter((event, at) => {
-    const next = eventLog[at + 1];
-    return !(
-      event.kind === 'terminal_command' &&
-      next?.kind === 'terminal_exit' &&
-      next.commandLine === event.commandLine
-    );
-  });
+  const told = eventLog.filter((event, index) => !isEndOf(event, eventLog[index + 1]));
   const lines = told
     .slice(-CAPS.events)
-    .map((event) => `${ago(Date.parse(timestamp) - event.timestamp)}: ${describe(event, pathOf)}`);
+    .map((event) => `${ago(Date.parse(timestamp) - event.timestamp)}: ${eventLine(event, pathOf)}`);
   const earlier = told.length - lines.length;
   return bullets(earlier > 0 ? [`… ${count(earlier, 'earlier event')}`, ...lines] : lines);
 }
 
-function editor({ activeEditor: active }: State, pathOf: PathOf): string[] {
+function editorLines({ activeEditor: active }: State, pathOf: PathOf): string[] {
   if (!active) return ['No file is active.'];
-  const facts = [active.languageId, count(active.lineCount, 'line'), ...(active.isDirty ? ['unsaved'] : [])];
-  const scope = active.symbols.map(({ name }) => shorten(name, 60)).join(' > ');
+  const facts = [active.languageId, count(active.lineCount, 'line')];
+  if (active.isDirty) facts.push('unsaved');
+  const symbols = active.symbols.map(({ name }) => shorten(name, CAPS.symbolChars)).join(' > ');
+  const inSymbols = symbols ? `, in ${symbols}` : '';
   return [
     `File: ${pathOf(active.uri)} (${facts.join(', ')})`,
-    `Cursor: line ${active.cursorLine}, column ${active.cursorColumn}${scope && `, in ${scope}`}`,
+    `Cursor: line ${active.cursorLine}, column ${active.cursorColumn}${inSymbols}`,
     ...listed('Visible lines', active.visibleRange ? [span(active.visibleRange)] : []),
     ...listed('Folded lines', capped(active.folds.map(span), CAPS.folds)),
   ];
 }
 
-function selected(selection: Selection, pathOf: PathOf): string[] {
+/** Whole lines, unless the first alone is too long. */
+function startOfSelection(snippet: string): string {
+  if (snippet.length <= CAPS.selectionChars) return snippet;
+  const lineEnd = snippet.lastIndexOf('\n', CAPS.selectionChars);
+  return snippet.slice(0, lineEnd < 0 ? CAPS.selectionChars : lineEnd + 1);
+}
+
+function selectionText(selection: Selection, pathOf: PathOf): string {
   const { snippet, uri, languageId } = selection;
-  const fits = snippet.length <= CAPS.selectionChars;
-  const end = fits
-    ? snippet.length
-    : snippet.lastIndexOf('\n', CAPS.selectionChars) + 1 || CAPS.selectionChars;
-  const cut = fits ? [] : [`… ${count(snippet.length - end, 'more character')}`];
-  return [`${pathOf(uri)}:${span(selection)}`, fenced(snippet.slice(0, end), languageId), ...cut];
+  const shown = startOfSelection(snippet);
+  const lines = [`${pathOf(uri)}:${span(selection)}`, fenced(shown, languageId)];
+  if (shown.length < snippet.length) lines.push(`… ${count(snippet.length - shown.length, 'more character')}`);
+  return lines.join('\n');
 }
 
-function problems({ diagnostics, diagnosticTotals }: State, pathOf: PathOf): string[] {
-  const line = (problem: Problem): string =>
+function selectionLines({ selection, otherSelections }: Bundle, pathOf: PathOf): string[] {
+  if (!selection) return [];
+  const texts = [selection, ...otherSelections].map((one) => selectionText(one, pathOf));
+  return capped(texts, CAPS.selections);
+}
+
+function problemLines(state: State, severity: Problem['severity'], pathOf: PathOf): string[] {
+  const lineOf = (problem: Problem): string =>
     `${pathOf(problem.uri)}:${problem.line} ${shorten(problem.message, CAPS.lineChars)}${originOf(problem)}`;
-  const list = (title: string, severity: Problem['severity']): string[] => {
-    const total = diagnosticTotals[`${severity}s`];
-    const lines = diagnostics.filter((problem) => problem.severity === severity).map(line);
-    return section(`${title} (${total})`, bullets(capped(lines, CAPS[`${severity}s`], total)));
-  };
-  return [...list('Errors', 'error'), ...list('Warnings', 'warning')];
+  const lines = state.diagnostics.filter((problem) => problem.severity === severity).map(lineOf);
+  const plural = `${severity}s` as const;
+  return bullets(capped(lines, CAPS[plural], state.diagnosticTotals[plural]));
 }
 
-function failure({ state: { failedCommand: failed }, timestamp }: Bundle): string[] {
+function failureLines({ state: { failedCommand: failed }, timestamp }: Bundle): string[] {
   if (!failed) return [];
   const when = ago(Date.parse(timestamp) - failed.timestamp);
   const head = `${code(failed.commandLine)} exited with ${failed.exitCode}, ${when}.`;
@@ -121,7 +135,7 @@ function failure({ state: { failedCommand: failed }, timestamp }: Bundle): strin
   return [`${head} ${failed.outputIsCut ? 'The end of its' : 'Its'} output:`, fenced(failed.output, 'text')];
 }
 
-function debugging({ pause, debugSessions }: State, pathOf: PathOf): string[] {
+function debuggerLines({ pause, debugSessions }: State, pathOf: PathOf): string[] {
   if (!pause) return listed('Running', debugSessions);
   return [
     `${pause.session} is paused (${shorten(pause.reason, CAPS.lineChars)}).`,
@@ -129,22 +143,22 @@ function debugging({ pause, debugSessions }: State, pathOf: PathOf): string[] {
   ];
 }
 
-function breakpoint(
-  { uri, line, enabled, condition, hitCondition, logMessage }: Breakpoint,
-  pathOf: PathOf,
-): string {
-  return [
-    `${pathOf(uri)}:${line}`,
-    condition && `if ${code(condition)}`,
-    hitCondition && `on hit ${code(hitCondition)}`,
-    logMessage && `logs ${code(logMessage)}`,
-    !enabled && '(disabled)',
-  ]
-    .filter(Boolean)
-    .join(' ');
+function breakpointLine(breakpoint: Breakpoint, pathOf: PathOf): string {
+  const { uri, line, enabled, condition, hitCondition, logMessage } = breakpoint;
+  let text = `${pathOf(uri)}:${line}`;
+  if (condition) text += ` if ${code(condition)}`;
+  if (hitCondition) text += ` on hit ${code(hitCondition)}`;
+  if (logMessage) text += ` logs ${code(logMessage)}`;
+  if (!enabled) text += ' (disabled)';
+  return text;
 }
 
-function repository(git: GitStatus, named: boolean, pathOf: PathOf): string[] {
+function breakpointLines({ breakpoints }: State, pathOf: PathOf): string[] {
+  const lines = breakpoints.map((breakpoint) => breakpointLine(breakpoint, pathOf));
+  return bullets(capped(lines, CAPS.breakpoints));
+}
+
+function repositoryText(git: GitStatus, isOneOfSeveral: boolean, pathOf: PathOf): string {
   const files = (label: string, kind: keyof GitStatus['totals']): string[] =>
     listed(label, capped(git[kind].slice(0, CAPS.gitFiles).map(pathOf), CAPS.gitFiles, git.totals[kind]));
   const changes = [
@@ -153,51 +167,45 @@ function repository(git: GitStatus, named: boolean, pathOf: PathOf): string[] {
     ...files('Modified', 'modified'),
     ...files('Untracked', 'untracked'),
   ];
-  const head = [
-    git.branch === null ? 'Detached HEAD' : `Branch ${git.branch}`,
-    named && `in ${pathOf(git.folder)}`,
-    git.ahead + git.behind > 0 && `(${git.ahead} ahead, ${git.behind} behind)`,
-    changes.length === 0 && 'has no changes',
+  let head = git.branch === null ? 'Detached HEAD' : `Branch ${git.branch}`;
+  if (isOneOfSeveral) head += ` in ${pathOf(git.folder)}`;
+  if (git.ahead + git.behind > 0) head += ` (${git.ahead} ahead, ${git.behind} behind)`;
+  if (changes.length === 0) head += ' has no changes';
+  return [head, ...bullets(changes)].join('\n');
+}
+
+function gitLines({ gitStatus, otherRepositories }: State, pathOf: PathOf): string[] {
+  if (!gitStatus) return [];
+  const areSeveral = otherRepositories.length > 0;
+  const texts = [gitStatus, ...otherRepositories].map((git) => repositoryText(git, areSeveral, pathOf));
+  return capped(texts, CAPS.repositories);
+}
+
+function tabLines({ openTabs, recentlyClosed }: State, pathOf: PathOf): string[] {
+  const tabs = openTabs.map(({ uri, isDirty }) => pathOf(uri) + (isDirty ? ' (unsaved)' : ''));
+  return [
+    ...listed('Open', capped(tabs, CAPS.tabs)),
+    ...listed('Recently closed', capped(recentlyClosed.map(pathOf), CAPS.closed)),
   ];
-  return [head.filter(Boolean).join(' '), ...bullets(changes)];
 }
 
 export function formatBundle(bundle: Bundle, rawPathOf: PathOf): string {
   const pathOf: PathOf = (uri) => escapeControls(rawPathOf(uri));
-  const { state, phase, selection, otherSelections, maskedSecrets } = bundle;
-  const selections = selection ? [selection, ...otherSelections] : [];
-  const repositories = state.gitStatus ? [state.gitStatus, ...state.otherRepositories] : [];
-  const tabs = state.openTabs.map(({ uri, isDirty }) => pathOf(uri) + (isDirty ? ' (unsaved)' : ''));
-  const gitLines = repositories.map((git) => repository(git, repositories.length > 1, pathOf).join('\n'));
+  const { state, phase, maskedSecrets } = bundle;
+  const { errors, warnings } = state.diagnosticTotals;
   return [
     '# What I am doing in my editor',
     `Phase: ${phase.phase} (${Math.round(phase.confidence * 100)}% confidence). ${phase.reasoning}.`,
-    ...editor(state, pathOf),
-    ...section(
-      'Selection',
-      capped(
-        selections.map((one) => selected(one, pathOf).join('\n')),
-        CAPS.selections,
-      ),
-    ),
-    ...section(`Last ${bundle.windowSeconds} seconds`, story(bundle, pathOf)),
-    ...problems(state, pathOf),
-    ...section('Failed command', failure(bundle)),
-    ...section('Debugger', debugging(state, pathOf)),
-    ...section(
-      'Breakpoints',
-      bullets(
-        capped(
-          state.breakpoints.map((one) => breakpoint(one, pathOf)),
-          CAPS.breakpoints,
-        ),
-      ),
-    ),
-    ...section('Git', capped(gitLines, CAPS.repositories)),
-    ...section('Tabs', [
-      ...listed('Open', capped(tabs, CAPS.tabs)),
-      ...listed('Recently closed', capped(state.recentlyClosed.map(pathOf), CAPS.closed)),
-    ]),
+    ...editorLines(state, pathOf),
+    ...section('Selection', selectionLines(bundle, pathOf)),
+    ...section(`Last ${bundle.windowSeconds} seconds`, eventLines(bundle, pathOf)),
+    ...section(`Errors (${errors})`, problemLines(state, 'error', pathOf)),
+    ...section(`Warnings (${warnings})`, problemLines(state, 'warning', pathOf)),
+    ...section('Failed command', failureLines(bundle)),
+    ...section('Debugger', debuggerLines(state, pathOf)),
+    ...section('Breakpoints', breakpointLines(state, pathOf)),
+    ...section('Git', gitLines(state, pathOf)),
+    ...section('Tabs', tabLines(state, pathOf)),
     '',
     ...listed('Could not be read', state.unavailable),
     ...(maskedSecrets > 0 ? [`${MASK} stands for a secret (${maskedSecrets} found).`] : []),

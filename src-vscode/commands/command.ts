@@ -3,7 +3,7 @@ import { BridgeError, messageOf } from '../../src-shared/errors';
 import { requireTrust } from '../workspace/access';
 
 /** Registers `ctxbridge.<name>`. It runs only in a trusted workspace, and its failure is shown to the user. */
-export function command(name: string, run: (...args: unknown[]) => unknown): vscode.Disposable {
+export function registerCommand(name: string, run: (...args: unknown[]) => unknown): vscode.Disposable {
   return vscode.commands.registerCommand(`ctxbridge.${name}`, async (...args: unknown[]) => {
     try {
       requireTrust();

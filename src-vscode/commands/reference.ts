@@ -1,82 +1,90 @@
+// References to the selected code: as Markdown on the clipboard, or as JSON for the endpoint.
 import * as vscode from 'vscode';
 import { fenced } from '../../src-shared/block/format';
 import { BridgeError } from '../../src-shared/errors';
 import { count } from '../../src-shared/text';
-import type { Selection } from '../bundle/schema';
-import { referenceLine, span } from '../live/wording';
-import { maskedNote, Masker } from '../masker';
-import { currentEditor } from '../workspace/editors';
-import { readSelection } from '../workspace/excerpt';
+import type { Selection } from '../bundle-schema';
+import { readSelections } from '../bundle/selections';
+import { span } from '../live/wording';
+import { Masker } from '../masker';
+import { activeEditor, hasSelection, isUserFile } from '../workspace/editors';
 import { relativePath } from '../workspace/paths';
-import { snippetsOf } from '../workspace/selection';
-import { command } from './command';
+import { registerCommand } from './command';
 import { deliverToEndpoint } from './endpoint';
+import { withMaskedNote } from './masked-note';
+import { referenceLine } from './reference-line';
 
-interface Picked {
+const STATUS_MS = 5000;
+
+interface Reference {
   path: string;
+  /** Nothing is selected, so `selections` holds the cursor's line. */
   isCursor: boolean;
   selections: Selection[];
   maskedSecrets: number;
 }
 
-async function pick(): Promise<Picked> {
-  const editor = currentEditor() ?? vscode.window.activeTextEditor;
+async function readReference(): Promise<Reference> {
+  // With no file of the user's at hand, another editor will do, such as an old revision.
+  const editor = activeEditor(isUserFile) ?? activeEditor();
   if (!editor) throw new BridgeError('NOTHING_TO_GIVE', 'No file is active. Open one and select some code.');
-  const { document } = editor;
   const masker = new Masker();
-  const selections = await Promise.all(
-    snippetsOf(editor).map((source) => readSelection(document, source, masker)),
-  );
-  const path = masker.text(relativePath(document.uri));
-  const isCursor = editor.selections.every(({ isEmpty }) => isEmpty);
-  return { path, isCursor, selections, maskedSecrets: masker.kinds.length };
+  const selections = await readSelections(editor, masker);
+  const path = masker.text(relativePath(editor.document.uri));
+  return { path, isCursor: !hasSelection(editor), selections, maskedSecrets: masker.total };
 }
 
-function announce(verb: string, { path, selections, maskedSecrets }: Picked): void {
-  const [only, second] = selections;
+/** The status bar is enough, unless something was masked. */
+function confirm(verb: 'Copied' | 'Logged', { path, selections, maskedSecrets }: Reference): void {
+  const [only] = selections;
   const what =
-    only && !second ? `${path}:${span(only)}` : `${count(selections.length, 'selection')} in ${path}`;
-  const message = `${verb} a reference to ${what}.${maskedNote(maskedSecrets)}`;
+    only && selections.length === 1 ? `${path}:${span(only)}` : `${count(selections.length, 'selection')} in ${path}`;
+  const message = withMaskedNote(`${verb} a reference to ${what}.`, maskedSecrets);
   if (maskedSecrets > 0) void vscode.window.showInformationMessage(message);
-  else vscode.window.setStatusBarMessage(message, 5000);
+  else vscode.window.setStatusBarMessage(message, STATUS_MS);
 }
 
 async function sendToClaudeCode(): Promise<void> {
-  const picked = await pick();
-  const references = picked.selections.map(
+  const reference = await readReference();
+  const texts = reference.selections.map(
     (selection) =>
-      `${referenceLine(picked.path, selection)}\n${fenced(selection.snippet, selection.languageId)}`,
+      `${referenceLine(reference.path, selection)}\n${fenced(selection.snippet, selection.languageId)}`,
   );
-  await vscode.env.clipboard.writeText(references.join('\n\n'));
-  announce('Copied', picked);
+  await vscode.env.clipboard.writeText(texts.join('\n\n'));
+  confirm('Copied', reference);
+}
+
+function selectionKindOf({ isCursor, selections: [primary] }: Reference): 'cursor' | 'line' | 'range' {
+  if (isCursor) return 'cursor';
+  return primary?.startLine === primary?.endLine ? 'line' : 'range';
 }
 
 async function sendCodeRef(channel: vscode.OutputChannel): Promise<void> {
-  const picked = await pick();
-  const [primary, ...otherSelections] = picked.selections;
-  const extent = primary?.startLine === primary?.endLine ? 'line' : 'range';
-  const reference = {
+  const reference = await readReference();
+  const [primary, ...otherSelections] = reference.selections;
+  const payload = {
     ...primary,
-    path: picked.path,
-    selectionKind: picked.isCursor ? 'cursor' : extent,
+    path: reference.path,
+    selectionKind: selectionKindOf(reference),
     timestamp: new Date().toISOString(),
     otherSelections,
-    maskedSecrets: picked.maskedSecrets,
+    maskedSecrets: reference.maskedSecrets,
   };
-  channel.appendLine(JSON.stringify(reference, null, 2));
+  channel.appendLine(JSON.stringify(payload, null, 2));
   channel.show(true);
-  announce('Logged', picked);
-  await deliverToEndpoint(reference);
+  confirm('Logged', reference);
+  await deliverToEndpoint(payload);
 }
 
 export function registerReferenceCommands(): vscode.Disposable {
   // VS Code keeps a log file for each channel, so it is made on first use.
   let channel: vscode.OutputChannel | undefined;
   return vscode.Disposable.from(
-    command('sendToClaudeCode', sendToClaudeCode),
-    command('sendCodeRef', () =>
-      sendCodeRef((channel ??= vscode.window.createOutputChannel('Context Bridge'))),
-    ),
+    registerCommand('sendToClaudeCode', sendToClaudeCode),
+    registerCommand('sendCodeRef', () => {
+      channel ??= vscode.window.createOutputChannel('Context Bridge');
+      return sendCodeRef(channel);
+    }),
     { dispose: () => channel?.dispose() },
   );
 }

@@ -12,17 +12,17 @@ export interface Stat {
   stamp?: string;
 }
 
-type Soon<T> = T | Promise<T>;
+type MaybePromise<T> = T | Promise<T>;
 
 /** The files under one root, by paths with forward slashes. Calls throw when the path cannot be read. */
 export interface Disk {
   /** The root's path, when `node:fs` and git can reach it. */
   localRoot?: string;
   /** `size` is the folder's own, from `stat`. On most disks it grows with the number of entries. */
-  list(path: string, size?: number): Soon<Entry[]>;
-  stat(path: string): Soon<Stat>;
+  list(path: string, size?: number): MaybePromise<Entry[]>;
+  stat(path: string): MaybePromise<Stat>;
   /** The bytes, or the size alone when there are more than `limit`. */
-  read(path: string, limit: number): Soon<Uint8Array | number>;
+  read(path: string, limit: number): MaybePromise<Buffer | number>;
 }
 
 function kindOf(entry: fs.Dirent | fs.Stats): Entry['kind'] {
@@ -34,13 +34,14 @@ function kindOf(entry: fs.Dirent | fs.Stats): Entry['kind'] {
 export function statLocal(path: string): Stat {
   const stats = fs.statSync(path);
   // A second change within one tick of the file system's clock would leave the same times behind.
+  // A time in whole seconds is the sign of a coarse clock, such as FAT's.
   const tickMs = stats.ctimeMs % 1000 === 0 ? 2000 : 20;
   const settled = Math.abs(Date.now() - stats.ctimeMs) > tickMs;
   const stamp = settled ? `${stats.ino} ${stats.mtimeMs} ${stats.ctimeMs}` : undefined;
   return { kind: kindOf(stats), size: stats.size, stamp };
 }
 
-function readLocal(path: string, limit: number): Uint8Array | number {
+function readLocal(path: string, limit: number): Buffer | number {
   // Opening a FIFO would otherwise wait for a writer.
   const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
@@ -49,8 +50,10 @@ function readLocal(path: string, limit: number): Uint8Array | number {
     if (stats.size > limit) return stats.size;
     const bytes = Buffer.allocUnsafe(stats.size);
     let filled = 0;
-    for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
-      got = fs.readSync(file, bytes, filled, bytes.length - filled, null);
+    while (filled < bytes.length) {
+      const got = fs.readSync(file, bytes, filled, bytes.length - filled, null);
+      if (got === 0) break;
+      filled += got;
     }
     return bytes.subarray(0, filled);
   } finally {
@@ -65,8 +68,8 @@ const LARGE_FOLDER_BYTES = 256 * 1024;
 
 async function listInBatches(path: string): Promise<Entry[]> {
   const entries: Entry[] = [];
-  for await (const entry of await fs.promises.opendir(path, { bufferSize: 2048 }))
-    entries.push(entryOf(entry));
+  const folder = await fs.promises.opendir(path, { bufferSize: 2048 });
+  for await (const entry of folder) entries.push(entryOf(entry));
   return entries;
 }
 
@@ -94,6 +97,7 @@ const CAUSES: Record<string, string> = {
   ENOTDIR: 'it is not a folder',
 };
 
+/** Why a read failed, in words that follow "could not be read:". */
 export function causeOf(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return CAUSES[code] ?? (code || message);

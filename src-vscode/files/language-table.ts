@@ -1,96 +1,109 @@
-import { escapeRegExp } from '../../src-shared/text';
+// Chooses the word after a fence, without opening the file in the editor.
 
 /** An entry of `contributes.languages` in an extension's manifest. */
 export interface Language {
   id: string;
   extensions?: string[];
   filenames?: string[];
-  filenamePatterns?: string[];
+  /** A regular expression, such as one for a `#!` line. */
   firstLine?: string;
 }
 
-const GLOB_PARTS: Record<string, string> = {
-  '**/': '(?:.*/)?',
-  '**': '.*',
-  '*': '[^/]*',
-  '?': '[^/]',
-  '{': '(?:',
-  '}': ')',
-  '[': '[',
-  '[!': '[^',
-  ']': ']',
-};
-
-function compile(source: string, flags?: string): RegExp {
-  try {
-    return new RegExp(source, flags);
-  } catch {
-    return /(?!)/;
-  }
-}
-
-/** As in VS Code, a glob with a slash is matched against the whole path, and the longest, then last, glob wins. */
-function globMatcher(
-  globs: [glob: string, id: string][],
-): (path: string, name: string) => string | undefined {
-  const rules = globs
-    .toReversed()
-    .sort((a, b) => b[0].length - a[0].length)
-    .map(([glob, id]) => {
-      const source = glob
-        .replace(/\*\*\/?|\[!|./g, (part) => GLOB_PARTS[part] ?? escapeRegExp(part))
-        .replace(/(?<=\(\?:[^)]*),/g, '|');
-      return { id, whole: glob.includes('/'), pattern: compile(`^(?:${source})$`, 'i') };
-    });
-  return (path, name) => rules.find(({ whole, pattern }) => pattern.test(whole ? path : name))?.id;
-}
-
-/** VS Code's own order: the user's associations, whole names, patterns, the longest extension, the first line. */
-export function languageTable(
-  languages: Language[],
-  associations: Record<string, string>,
-): (path: string, text: string) => string {
-  const pairs = (key: 'extensions' | 'filenames' | 'filenamePatterns'): [string, string][] =>
-    languages.flatMap((language) =>
-      // Any installed extension's manifest ends up here, however it is written.
-      [language[key]]
-        .flat()
-        .filter((value) => typeof value === 'string')
-        .map((value): [string, string] => [value.toLowerCase(), language.id]),
-    );
-  const associated = globMatcher(Object.entries(associations).filter(([, id]) => typeof id === 'string'));
-  const patterned = globMatcher(pairs('filenamePatterns'));
-  const names = new Map(pairs('filenames'));
-  const extensions = new Map(pairs('extensions'));
-  const firstLines = languages.flatMap(({ id, firstLine }) =>
-    firstLine ? [{ id, pattern: compile(firstLine) }] : [],
-  );
-  return (path, text) => {
-    const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
-    let id = associated(path, name) ?? names.get(name) ?? patterned(path, name);
-    for (let at = 0; !id && at < name.length; at++) id = extensions.get(name.slice(at));
-    if (id) return id;
-    const [line = ''] = text.slice(0, 1000).split('\n', 1);
-    return firstLines.findLast(({ pattern }) => pattern.test(line))?.id ?? 'plaintext';
-  };
-}
+export type LanguageOf = (path: string, text: string) => string;
 
 /** A remote extension host cannot see the grammars that run on the user's side, so the common ones are here. */
-export const COMMON_LANGUAGES: Language[] = [
-  ...'c cpp css dart go html ini java json less lua php r scss sql swift xml yaml'
-    .split(' ')
-    .map((id) => [id, id]),
-  ...['typescript ts mts cts', 'typescriptreact tsx', 'javascript js mjs cjs', 'javascriptreact jsx'].map(
-    (row) => row.split(' '),
-  ),
-  ...[
-    'python py',
-    'rust rs',
-    'ruby rb',
-    'csharp cs',
-    'cpp h hpp cc',
-    'markdown md',
-    'yaml yml',
-    'shellscript sh',
-  ].map((row) => row.split(' ')),
-].map(([id = '', ...extensions]) => ({ id, extensions: extensions.map((extension) => `.${extension}`) }));
+const COMMON_EXTENSIONS: Record<string, string[]> = {
+  c: ['.c'],
+  cpp: ['.cpp', '.cc', '.h', '.hpp'],
+  csharp: ['.cs'],
+  css: ['.css'],
+  dart: ['.dart'],
+  go: ['.go'],
+  html: ['.html'],
+  ini: ['.ini'],
+  java: ['.java'],
+  javascript: ['.js', '.mjs', '.cjs'],
+  javascriptreact: ['.jsx'],
+  json: ['.json'],
+  less: ['.less'],
+  lua: ['.lua'],
+  markdown: ['.md'],
+  php: ['.php'],
+  python: ['.py'],
+  r: ['.r'],
+  ruby: ['.rb'],
+  rust: ['.rs'],
+  scss: ['.scss'],
+  shellscript: ['.sh'],
+  sql: ['.sql'],
+  swift: ['.swift'],
+  typescript: ['.ts', '.mts', '.cts'],
+  typescriptreact: ['.tsx'],
+  xml: ['.xml'],
+  yaml: ['.yaml', '.yml'],
+};
+
+const FIRST_LINE_CHARS = 1000;
+
+/** Language ids by a file's whole name, and by how its name ends. Both are in lower case. */
+interface Names {
+  whole: Map<string, string>;
+  endings: Map<string, string>;
+}
+
+/** Any installed extension's manifest ends up here, however it is written. */
+const lowerStrings = (value: unknown): string[] =>
+  [value].flat().flatMap((entry) => (typeof entry === 'string' ? entry.toLowerCase() : []));
+
+function namesOfLanguages(languages: Language[]): Names {
+  const names: Names = { whole: new Map(), endings: new Map() };
+  for (const { id, filenames, extensions } of languages) {
+    for (const name of lowerStrings(filenames)) names.whole.set(name, id);
+    for (const ending of lowerStrings(extensions)) names.endings.set(ending, id);
+  }
+  return names;
+}
+
+/** Reads `Jenkinsfile` and `*.tpl`, with or without a leading `**` and slash. Other globs match no name. */
+function namesOfAssociations(associations: Record<string, unknown>): Names {
+  const names: Names = { whole: new Map(), endings: new Map() };
+  for (const [glob, id] of Object.entries(associations)) {
+    if (typeof id !== 'string') continue;
+    const name = glob.toLowerCase().replace(/^\*\*\//, '');
+    if (name.startsWith('*')) names.endings.set(name.slice(1), id);
+    else names.whole.set(name, id);
+  }
+  return names;
+}
+
+/** The whole name wins, and then the longest ending: `.blade.php` over `.php`. */
+function lookUp({ whole, endings }: Names, name: string): string | undefined {
+  let id = whole.get(name);
+  for (let start = 0; !id && start < name.length; start++) id = endings.get(name.slice(start));
+  return id;
+}
+
+function firstLinePatterns(languages: Language[]): { id: string; pattern: RegExp }[] {
+  return languages.flatMap(({ id, firstLine }) => {
+    try {
+      return firstLine ? { id, pattern: new RegExp(firstLine) } : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** VS Code's own order: the user's `files.associations`, the file's name, its first line. Of equals, the last wins. */
+export function languageTable(contributed: Language[], associations: Record<string, unknown>): LanguageOf {
+  const common = Object.entries(COMMON_EXTENSIONS).map(([id, extensions]) => ({ id, extensions }));
+  const associated = namesOfAssociations(associations);
+  const known = namesOfLanguages([...common, ...contributed]);
+  const firstLines = firstLinePatterns(contributed);
+  return (path, text) => {
+    const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+    const id = lookUp(associated, name) ?? lookUp(known, name);
+    if (id) return id;
+    const [firstLine = ''] = text.slice(0, FIRST_LINE_CHARS).split('\n', 1);
+    return firstLines.findLast(({ pattern }) => pattern.test(firstLine))?.id ?? 'plaintext';
+  };
+}

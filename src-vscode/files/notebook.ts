@@ -19,7 +19,8 @@ export interface Notebook {
 export const isTextOutput = (type: string): boolean =>
   /^text\/(plain|markdown)|\.(stdout|stderr|error)$/.test(type);
 
-const joined = (value: unknown, separator = ''): string =>
+/** Jupyter stores a text as a string or as a list of its lines. */
+const textOf = (value: unknown, separator = ''): string =>
   [value]
     .flat()
     .filter((line) => typeof line === 'string')
@@ -28,9 +29,9 @@ const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ?
 
 function outputOf(value: unknown): Record<string, string> {
   const { data, text, traceback } = recordOf(value);
-  if (!isRecord(data)) return { 'text/plain': joined(text) + joined(traceback, '\n') };
+  if (!isRecord(data)) return { 'text/plain': textOf(text) + textOf(traceback, '\n') };
   return Object.fromEntries(
-    Object.keys(data).map((type) => [type, isTextOutput(type) ? joined(data[type]) : '']),
+    Object.keys(data).map((type) => [type, isTextOutput(type) ? textOf(data[type]) : '']),
   );
 }
 
@@ -45,16 +46,16 @@ export function parseNotebook(json: string): Notebook | undefined {
   if (!Array.isArray(file.cells)) return undefined;
   const { language_info, kernelspec } = recordOf(file.metadata);
   return {
-    language: joined(recordOf(language_info).name) || joined(recordOf(kernelspec).language) || 'python',
+    language: textOf(recordOf(language_info).name) || textOf(recordOf(kernelspec).language) || 'python',
     cells: file.cells.map(recordOf).map((cell) => ({
-      kind: joined(cell.cell_type),
-      source: joined(cell.source),
+      kind: textOf(cell.cell_type),
+      source: textOf(cell.source),
       outputs: Array.isArray(cell.outputs) ? cell.outputs.map(outputOf) : [],
     })),
   };
 }
 
-function describe(output: Record<string, string>): string {
+function outputText(output: Record<string, string>): string {
   const types = Object.keys(output);
   const image = types.find((type) => type.startsWith('image/'));
   const textType = types.find(isTextOutput);
@@ -68,9 +69,9 @@ function describe(output: Record<string, string>): string {
 
 /** The cells as one script, with the `# %%` markers that VS Code and Jupytext use. */
 export function formatNotebook({ cells }: Notebook): string {
-  const parts = cells.flatMap(({ kind, source, outputs }) => [
+  const sections = cells.flatMap(({ kind, source, outputs }) => [
     `# %%${kind === 'code' ? '' : ` [${kind}]`}\n${source}`,
-    ...outputs.map((output) => `# %% [output]\n${describe(output)}`),
+    ...outputs.map((output) => `# %% [output]\n${outputText(output)}`),
   ]);
-  return parts.join('\n\n');
+  return sections.join('\n\n');
 }

@@ -12,9 +12,17 @@ export const isInGitFolder = (anyPath: string): boolean =>
   /(^|[/\\])(\.git[. ]*|git~1)([/\\:]|$)/i.test(anyPath);
 
 /** VS Code lowers a drive's letter; people, and the other tools that they paste from, do not. */
-export const fullPath = (fsPath: string, platform = path): string =>
-  platform.sep === '/'
-    ? fsPath
-    : fsPath.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+export function fullPath(fsPath: string, platform = path): string {
+  if (platform.sep === '/') return fsPath;
+  return fsPath.replaceAll('\\', '/').replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
 
 export const nameOf = (anyPath: string): string => path.posix.basename(anyPath);
+
+export const withSlash = (anyPath: string): string => (anyPath.endsWith('/') ? anyPath : `${anyPath}/`);
+
+export const withoutSlash = (anyPath: string): string =>
+  anyPath.endsWith('/') ? anyPath.slice(0, -1) : anyPath;
+
+/** `a/b/c.ts` gives `a/`, `b/` and `c.ts`. */
+export const stepsOf = (anyPath: string): string[] => anyPath.match(/[^/]+\/?/g) ?? [];

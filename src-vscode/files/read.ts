@@ -2,68 +2,126 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf, toLf } from '../../src-shared/text';
-import { within } from '../../src-shared/time';
-import { decode, type Decoded } from './decode';
-import { causeOf } from './disk';
-import { COMMON_LANGUAGES, languageTable, type Language } from './language-table';
+import { decodeFile, utf8Text, type Decoded } from './decode';
+import { causeOf, type Disk } from './disk';
+import type { LanguageOf } from './language-table';
+import { languagesAt } from './languages';
 import { formatNotebook, isTextOutput, parseNotebook, type Notebook } from './notebook';
-import { nameOf } from './path-strings';
+import { nameOf, withSlash } from './path-strings';
 import { diskAt } from './virtual-disk';
 
 export interface FileText extends Decoded {
   language: string;
 }
 
+/** Why a file gave no text. */
 export interface Unread {
+  kind: 'binary' | 'large' | 'unreadable';
   reason: string;
-  problem: 'binary' | 'large' | 'unreadable';
 }
 
-let table: { key: string; languageOf: ReturnType<typeof languageTable> } | undefined;
+const tooLarge = (size: number): Unread => ({ kind: 'large', reason: `too large (${sizeOf(size)})` });
 
-function languagesAt(root: vscode.Uri): ReturnType<typeof languageTable> {
-  const associations = vscode.workspace.getConfiguration('files', root).get('associations', {});
-  const extensions = vscode.extensions.all;
-  const key = JSON.stringify([associations, extensions.length]);
-  if (table?.key !== key) {
-    const contributed = extensions.flatMap(
-      ({ packageJSON }) =>
-        (packageJSON as { contributes?: { languages?: Language[] } }).contributes?.languages ?? [],
-    );
-    table = { key, languageOf: languageTable([...COMMON_LANGUAGES, ...contributed], associations) };
+/**
+ * Reads the files at or below one root as the editor would show them, with LF line ends. What is the same for
+ * all of them is looked up once, so make one for each piece of work. The path of the root itself is `''`.
+ */
+export class Reader {
+  private readonly disk: Disk;
+  private readonly languageOf: LanguageOf;
+  private readonly documents: Map<string, vscode.TextDocument>;
+  private readonly notebooks: Map<string, vscode.NotebookDocument>;
+
+  constructor(private readonly root: vscode.Uri) {
+    this.disk = diskAt(root);
+    this.languageOf = languagesAt(root);
+    this.documents = openBelow(root, vscode.workspace.textDocuments);
+    this.notebooks = openBelow(root, vscode.workspace.notebookDocuments);
   }
-  return table.languageOf;
+
+  /** A notebook gives its cells, and any other file its text. */
+  async read(path: string, maxBytes: number): Promise<FileText | Unread> {
+    const open = this.notebooks.get(path);
+    if (open && (open.isDirty || open.isUntitled)) return notebookText(cellsOf(open), maxBytes);
+    if (!this.fullPath(path).endsWith('.ipynb')) return this.readAsText(path, maxBytes);
+    // Images make up most of a notebook's bytes, so the limit applies to its cells.
+    const json = await this.readAsText(path, MAX_BLOCK_BYTES);
+    if ('reason' in json) return json;
+    const notebook = parseNotebook(json.text);
+    if (!notebook) return limited(json, maxBytes);
+    return notebookText(notebook, maxBytes, json.doubtfulEncoding);
+  }
+
+  /** Even a notebook gives its text, which is JSON. */
+  async readAsText(path: string, maxBytes: number): Promise<FileText | Unread> {
+    const document = this.documents.get(path);
+    // A saved file comes from disk, since the editor may not have reloaded it yet.
+    const editorIsNewer = document && (document.isDirty || this.root.scheme !== 'file');
+    let content = editorIsNewer ? { text: document.getText() } : await this.fromDisk(path, maxBytes);
+    if ('reason' in content) {
+      if (!document || content.kind !== 'unreadable') return content;
+      // A deleted file lives on in its tab.
+      content = { text: document.getText() };
+    }
+    const text = toLf(content.text);
+    const language = document?.languageId ?? this.languageOf(this.fullPath(path), text);
+    return limited({ text, language, doubtfulEncoding: content.doubtfulEncoding }, maxBytes);
+  }
+
+  private async fromDisk(path: string, maxBytes: number): Promise<Decoded | Unread> {
+    try {
+      const bytes = await this.disk.read(path, maxBytes);
+      if (typeof bytes === 'number') return tooLarge(bytes);
+      const text = utf8Text(bytes);
+      if (text !== undefined) return { text };
+      const uri = this.root.with({ path: this.fullPath(path) });
+      return (await decodeFile(bytes, uri)) ?? { kind: 'binary', reason: 'binary' };
+    } catch (error) {
+      return { kind: 'unreadable', reason: `could not be read: ${causeOf(error)}` };
+    }
+  }
+
+  private fullPath(path: string): string {
+    return path ? withSlash(this.root.path) + path : this.root.path;
+  }
 }
 
-/** From 1.100 VS Code lends its own decoder, which is slow but knows code pages that Node does not. */
-async function decodeInEditor(bytes: Uint8Array, encoding: string): Promise<Decoded | undefined> {
-  const lender = vscode.workspace as { decode?: (content: Uint8Array, options: object) => Promise<string> };
-  if (encoding.startsWith('utf') || bytes.includes(0)) return undefined;
-  const text = await within(
-    1000,
-    Promise.resolve().then(() => lender.decode?.(bytes, { encoding })),
-  );
-  return text && !text.includes('\uFFFD') ? { text } : undefined;
+/** The text of one file that the user named, or an error that says why there is none. */
+export async function readFile(uri: vscode.Uri, notebookAs: 'cells' | 'json'): Promise<FileText> {
+  const reader = new Reader(uri);
+  const file = await (notebookAs === 'cells'
+    ? reader.read('', MAX_BLOCK_BYTES)
+    : reader.readAsText('', MAX_BLOCK_BYTES));
+  if ('reason' in file) throw refusal(nameOf(uri.path), file);
+  return file;
 }
 
-/** Decodes the bytes of a file at or below `root` by the `files.encoding` that holds for it. */
-export function decoderAt(
-  root: vscode.Uri,
-): (bytes: Uint8Array, fullPath: string) => Promise<Decoded | undefined> {
-  const languageOf = languagesAt(root);
-  return async (bytes, fullPath) => {
-    const encoding = (): string => {
-      const scope = { uri: root.with({ path: fullPath }), languageId: languageOf(fullPath, '') };
-      return vscode.workspace.getConfiguration('files', scope).get('encoding', 'utf8');
-    };
-    const decoded = decode(bytes, encoding);
-    return (decoded?.guessedEncoding && (await decodeInEditor(bytes, encoding()))) || decoded;
-  };
+function refusal(name: string, { kind, reason }: Unread): BridgeError {
+  switch (kind) {
+    case 'large':
+      return new BridgeError(
+        'TOO_LARGE',
+        `${name} is ${reason}; the limit is ${sizeOf(MAX_BLOCK_BYTES)}. Copy the part that you need into a smaller file.`,
+      );
+    case 'binary':
+      return new BridgeError(
+        'FILE_BINARY_OR_READ_ERROR',
+        `${name} is a binary file. Attach it with the chat’s own button instead. If it is text, save it as UTF-8 with no zero bytes.`,
+      );
+    case 'unreadable':
+      return new BridgeError('FILE_BINARY_OR_READ_ERROR', `${name} ${reason}. Check it in VS Code, then try again.`);
+  }
 }
+
+const limited = (file: FileText, maxBytes: number): FileText | Unread =>
+  file.text.length > maxBytes ? tooLarge(file.text.length) : file;
+
+const notebookText = (notebook: Notebook, maxBytes: number, doubtfulEncoding?: string): FileText | Unread =>
+  limited({ text: toLf(formatNotebook(notebook)), language: notebook.language, doubtfulEncoding }, maxBytes);
 
 function cellsOf(notebook: vscode.NotebookDocument): Notebook {
   const isCode = (cell: vscode.NotebookCell): boolean => cell.kind === vscode.NotebookCellKind.Code;
-  const textOf = ({ mime, data }: vscode.NotebookCellOutputItem): [string, string] => [
+  const typeAndText = ({ mime, data }: vscode.NotebookCellOutputItem): [string, string] => [
     mime,
     isTextOutput(mime) ? new TextDecoder().decode(data) : '',
   ];
@@ -72,94 +130,25 @@ function cellsOf(notebook: vscode.NotebookDocument): Notebook {
     cells: notebook.getCells().map((cell) => ({
       kind: isCode(cell) ? 'code' : 'markdown',
       source: cell.document.getText(),
-      outputs: cell.outputs.map((output) => Object.fromEntries(output.items.map(textOf))),
+      outputs: cell.outputs.map((output) => Object.fromEntries(output.items.map(typeAndText))),
     })),
   };
 }
 
-/** The open documents at or below `root`, by their path from it. */
-function openBelow<T extends { uri: vscode.Uri }>(root: vscode.Uri, documents: readonly T[]): Map<string, T> {
-  const own = root.toString();
-  const prefix = own.endsWith('/') ? own : `${own}/`;
-  const open = new Map<string, T>();
+/** The documents at or below `root`, by their path from it. */
+function openBelow<Document extends { uri: vscode.Uri }>(
+  root: vscode.Uri,
+  documents: readonly Document[],
+): Map<string, Document> {
+  const rootUri = root.toString();
+  const byPath = new Map<string, Document>();
   for (const document of documents) {
     const uri = document.uri.toString();
-    if (uri === own) open.set('', document);
-    else if (uri.startsWith(prefix))
-      open.set(document.uri.path.slice(root.path.replace(/\/?$/, '/').length), document);
-  }
-  return open;
-}
-
-/**
- * Reads files at or below `root` as the editor would show them, with LF line ends. What is the same for
- * all of them is looked up once. With `cells` off, a notebook opened as JSON is read as JSON.
- */
-export function readerAt(
-  root: vscode.Uri,
-  cells = true,
-): (path: string, limit: number) => Promise<FileText | Unread> {
-  const disk = diskAt(root);
-  const languageOf = languagesAt(root);
-  const decodeFile = decoderAt(root);
-  const documents = openBelow(root, vscode.workspace.textDocuments);
-  const notebooks = openBelow(root, vscode.workspace.notebookDocuments);
-  const tooLarge = (size: number): Unread => ({ problem: 'large', reason: `too large (${sizeOf(size)})` });
-
-  async function fromDisk(path: string, fullPath: string, limit: number): Promise<Decoded | Unread> {
-    try {
-      const bytes = await disk.read(path, limit);
-      if (typeof bytes === 'number') return tooLarge(bytes);
-      return (await decodeFile(bytes, fullPath)) ?? { problem: 'binary', reason: 'binary' };
-    } catch (error) {
-      return { problem: 'unreadable', reason: `could not be read: ${causeOf(error)}` };
+    if (uri === rootUri) {
+      byPath.set('', document);
+    } else if (uri.startsWith(withSlash(rootUri))) {
+      byPath.set(document.uri.path.slice(withSlash(root.path).length), document);
     }
   }
-
-  async function current(path: string, fullPath: string, limit: number): Promise<Decoded | Unread> {
-    const document = documents.get(path);
-    if (document && (document.isDirty || root.scheme !== 'file')) return { text: document.getText() };
-    // A saved file comes from disk, which the editor may not have reloaded yet. The editor still settles
-    // what the disk cannot: a deleted file, or an encoding that the user has chosen there.
-    const saved = await fromDisk(path, fullPath, limit);
-    const unsettled = 'problem' in saved ? saved.problem === 'unreadable' : saved.guessedEncoding;
-    const shown = unsettled ? document?.getText() : undefined;
-    return shown === undefined || /[\uFFFD\0]/.test(shown) ? saved : { text: shown };
-  }
-
-  return async (path, limit) => {
-    const fullPath = path ? `${root.path.replace(/\/$/, '')}/${path}` : root.path;
-    const open = cells ? notebooks.get(path) : undefined;
-    const isNotebook = cells && fullPath.endsWith('.ipynb');
-    // Images make up most of a notebook's bytes, so its limit applies to its cells.
-    const read =
-      open?.isDirty || open?.isUntitled
-        ? undefined
-        : await current(path, fullPath, isNotebook ? MAX_BLOCK_BYTES : limit);
-    if (read && 'problem' in read) return read;
-    const notebook = read ? isNotebook && parseNotebook(read.text) : open && cellsOf(open);
-    const text = toLf(notebook ? formatNotebook(notebook) : (read?.text ?? ''));
-    if (text.length > limit) return tooLarge(text.length);
-    const language = notebook
-      ? notebook.language
-      : (documents.get(path)?.languageId ?? languageOf(fullPath, text));
-    return { text, language, guessedEncoding: read?.guessedEncoding };
-  };
-}
-
-export async function readText(uri: vscode.Uri, maxBytes = MAX_BLOCK_BYTES, cells = true): Promise<FileText> {
-  const read = await readerAt(uri, cells)('', maxBytes);
-  if (!('problem' in read)) return read;
-  const name = nameOf(uri.path);
-  if (read.problem === 'large') {
-    throw new BridgeError(
-      'TOO_LARGE',
-      `${name} is ${read.reason}; the limit is ${sizeOf(maxBytes)}. Copy the part that you need into a smaller file.`,
-    );
-  }
-  const message =
-    read.problem === 'binary'
-      ? `${name} is a binary file. Attach it with the chat’s own button instead.`
-      : `${name} ${read.reason}. Check it in VS Code, then try again.`;
-  throw new BridgeError('FILE_BINARY_OR_READ_ERROR', message);
+  return byPath;
 }

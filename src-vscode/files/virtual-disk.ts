@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { localDisk, type Disk, type Entry } from './disk';
+import { withoutSlash } from './path-strings';
 
 function kindOf(type: vscode.FileType): Entry['kind'] {
   if (type & vscode.FileType.SymbolicLink) return 'link';
@@ -11,7 +12,7 @@ function kindOf(type: vscode.FileType): Entry['kind'] {
 export function diskAt(root: vscode.Uri): Disk {
   if (root.scheme === 'file') return localDisk(root.fsPath);
   const { fs } = vscode.workspace;
-  const at = (path: string): vscode.Uri => (path ? vscode.Uri.joinPath(root, path.replace(/\/$/, '')) : root);
+  const at = (path: string): vscode.Uri => (path ? vscode.Uri.joinPath(root, withoutSlash(path)) : root);
   return {
     list: async (path) =>
       (await fs.readDirectory(at(path))).map(([name, type]) => ({ name, kind: kindOf(type) })),
@@ -21,7 +22,7 @@ export function diskAt(root: vscode.Uri): Disk {
     },
     async read(path, limit) {
       const { size } = await fs.stat(at(path));
-      return size > limit ? size : fs.readFile(at(path));
+      return size > limit ? size : Buffer.from(await fs.readFile(at(path)));
     },
   };
 }

@@ -8,46 +8,59 @@ import { below } from '../files/path-strings';
 import { runGit } from './run';
 
 /** What decides, beside the `.gitignore` files at and below a folder, which of its files git ignores. */
-export interface Repository {
-  /** Strongest first. */
+export interface IgnoreFacts {
+  /** The one that takes precedence comes first. */
   ruleFiles: RuleFile[];
   ignoreCase: boolean;
-  /** Every tracked path, in byte order and ended by a zero byte. Git ignores none of them. */
-  tracked: Buffer;
+  /** For `isTracked`. Git ignores no tracked file. */
+  trackedPaths: Buffer;
 }
 
-function anyStartsWith(paths: Buffer, start: string): boolean {
-  const wanted = Buffer.from(start);
-  for (let low = 0, high = paths.length; low < high;) {
-    const middle = (low + high) >> 1;
-    const at = middle && paths.lastIndexOf(0, middle - 1) + 1;
-    const order = Buffer.compare(paths.subarray(at, at + wanted.length), wanted);
-    if (order === 0) return true;
-    if (order > 0) high = at;
-    else low = paths.indexOf(0, at) + 1 || high;
-  }
-  return false;
+interface Reading {
+  facts: IgnoreFacts;
+  /** The files that the facts depend on. */
+  inputs: string[];
 }
 
-/** Whether git tracks a file or a submodule, or anything in a folder, whose path ends in a slash. */
-export const tracks = ({ tracked }: Repository, entry: string): boolean =>
-  anyStartsWith(tracked, `${entry.replace(/\/$/, '')}\0`) ||
-  (entry.endsWith('/') && anyStartsWith(tracked, entry));
+const GIT_TIMEOUT_MS = 10_000;
 
-const known = new Map<string, { inputs: string[]; stamp?: string; repository: Repository }>();
+/** By the folder's real path. A reading is good while its inputs have this `stamp`. */
+const lastReadings = new Map<string, Reading & { stamp?: string }>();
 
-/** Empty when git is missing or refuses; the rules on disk then still apply. */
-const git = (directory: string, ...args: string[]): Promise<Buffer> =>
-  runGit({ directory, signal: AbortSignal.timeout(10_000) }, '-c', 'core.fsmonitor=false', ...args).catch(
-    () => Buffer.alloc(0),
-  );
+/**
+ * Nothing for a folder outside any repository. The answer is the same object for as long as the facts stay
+ * the same, and git runs only when one of their inputs has changed.
+ */
+export async function ignoreFactsAt(
+  location: string,
+  gitProgram: () => string,
+): Promise<IgnoreFacts | undefined> {
+  const folder = fs.realpathSync.native(location);
+  const parents = parentsInRepository(folder);
+  if (!parents) return undefined;
+  const last = lastReadings.get(folder);
+  const stampBefore = last && stampOf(last.inputs);
+  if (last?.stamp && last.stamp === stampBefore) return last.facts;
 
-function readRules(file: string): string {
-  try {
-    return statLocal(file).kind === 'file' ? fs.readFileSync(file, 'utf8') : '';
-  } catch {
-    return '';
+  const reading = await read(folder, parents, gitProgram());
+  const facts = last && isDeepStrictEqual(last.facts, reading.facts) ? last.facts : reading.facts;
+  const stamp = stampOf(reading.inputs);
+  const changedMeanwhile = last !== undefined && stamp !== stampBefore;
+  lastReadings.set(folder, { facts, inputs: reading.inputs, stamp: changedMeanwhile ? undefined : stamp });
+  return facts;
+}
+
+/** The folders above `folder`, nearest first, up to the top of its repository. */
+function parentsInRepository(folder: string): string[] | undefined {
+  const parents: string[] = [];
+  let current = folder;
+  while (!fs.existsSync(path.join(current, '.git'))) {
+    const parent = path.dirname(current);
+    if (parent === current) return undefined;
+    parents.push(parent);
+    current = parent;
   }
+  return parents;
 }
 
 function stampOf(files: string[]): string | undefined {
@@ -55,63 +68,70 @@ function stampOf(files: string[]): string | undefined {
   return stamps.includes(undefined) ? undefined : stamps.join();
 }
 
-/** The folders above `folder`, nearest first, up to the top of its repository. */
-function climb(folder: string): string[] | undefined {
-  if (fs.existsSync(path.join(folder, '.git'))) return [];
-  const parent = path.dirname(folder);
-  const higher = parent === folder ? undefined : climb(parent);
-  return higher && [parent, ...higher];
+async function read(folder: string, parents: string[], program: string): Promise<Reading> {
+  const git = { program, directory: folder, signal: AbortSignal.timeout(GIT_TIMEOUT_MS) };
+  // When git is missing or refuses, the rules on disk still apply.
+  const outputOf = (...args: string[]): Promise<Buffer> =>
+    runGit(git, '-c', 'core.fsmonitor=false', ...args).catch(() => Buffer.alloc(0));
+  const [gitPaths, config, trackedPaths] = await Promise.all([
+    outputOf('rev-parse', '--git-path', 'info/exclude', '--git-path', 'index', '--git-path', 'config'),
+    outputOf('config', '--get-regexp', '^core\\.(excludesfile|ignorecase)$'),
+    outputOf('ls-files', '-z'),
+  ]);
+
+  const top = parents.at(-1) ?? folder;
+  const [excludeFile = path.join(top, '.git/info/exclude'), ...indexAndConfig] = String(gitPaths)
+    .split('\n')
+    .filter(Boolean)
+    .map((file) => path.resolve(folder, file));
+  const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git');
+  const configuredFile = coreOption(config, 'excludesfile')?.replace(/^~(?=\/)/, os.homedir());
+  const globalFile = path.resolve(top, configuredFile ?? path.join(userFolder, 'ignore'));
+  const sites: RuleSite[] = [
+    ...parents.map(gitignoreAbove),
+    { file: excludeFile, appliesFrom: top, origin: '.git/info/exclude', kind: 'exclude' },
+    { file: globalFile, appliesFrom: top, origin: 'your global git ignore file', kind: 'exclude' },
+  ];
+  const userConfigs = [path.join(os.homedir(), '.gitconfig'), path.join(userFolder, 'config')];
+  return {
+    facts: {
+      ruleFiles: sites.map((site) => ruleFileAt(site, folder)),
+      // An option with no value is on.
+      ignoreCase: /^(true|yes|on|1|)$/i.test(coreOption(config, 'ignorecase') ?? 'false'),
+      trackedPaths,
+    },
+    inputs: [...sites.map((site) => site.file), ...indexAndConfig, ...userConfigs],
+  };
 }
 
-/** The same object for as long as the facts stay the same. Git runs only when one of its inputs has changed. */
-export async function repositoryAt(location: string): Promise<Repository | undefined> {
-  const folder = fs.realpathSync.native(location);
-  const parents = climb(folder);
-  if (!parents) return undefined;
-  const last = known.get(folder);
-  const stampBefore = last && stampOf(last.inputs);
-  if (last?.stamp && last.stamp === stampBefore) return last.repository;
+/** Git lists an option once for each file that sets it, and the last one holds. */
+function coreOption(config: Buffer, name: string): string | undefined {
+  const lines = [...String(config).matchAll(new RegExp(`^core\\.${name} ?(.*)$`, 'gm'))];
+  return lines.at(-1)?.[1];
+}
 
-  const [places, config, tracked] = await Promise.all([
-    git(
-      folder,
-      'rev-parse',
-      ...['info/exclude', 'index', 'config'].flatMap((name) => ['--git-path', name]),
-    ).then(String),
-    git(folder, 'config', '--get-regexp', '^core\\.(excludesfile|ignorecase)$').then(String),
-    git(folder, 'ls-files', '-z'),
-  ]);
-  const top = parents.at(-1) ?? folder;
-  const own = (places.trim() || path.join(top, '.git/info/exclude'))
-    .split('\n')
-    .map((file) => path.resolve(folder, file));
-  const option = (name: string): string | undefined =>
-    [...config.matchAll(new RegExp(`^core\\.${name} ?(.*)$`, 'gm'))].at(-1)?.[1];
-  const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git');
-  const globalFile =
-    option('excludesfile')?.replace(/^~(?=\/)/, os.homedir()) ?? path.join(userFolder, 'ignore');
-  const files = [
-    ...parents.map((parent, up) => [
-      path.join(parent, '.gitignore'),
-      parent,
-      `${'../'.repeat(up + 1)}.gitignore`,
-    ]),
-    [own[0], top, '.git/info/exclude'],
-    [path.resolve(top, globalFile), top, 'your global git ignore file'],
-  ] as [file: string, appliesFrom: string, origin: string][];
-  const found: Repository = {
-    ruleFiles: files.map(([file, appliesFrom, origin]) => ({
-      origin,
-      text: readRules(file),
-      descent: below(appliesFrom, folder)?.replace(/.$/s, '$&/'),
-    })),
-    ignoreCase: /^(true|yes|on|1|)$/i.test(option('ignorecase') ?? 'false'),
-    tracked,
-  };
-  const repository = last && isDeepStrictEqual(last.repository, found) ? last.repository : found;
-  const configs = [path.join(os.homedir(), '.gitconfig'), path.join(userFolder, 'config')];
-  const inputs = [...files.map(([file]) => file), ...own, ...configs];
-  const stamp = stampOf(inputs);
-  known.set(folder, { inputs, repository, stamp: !last || stamp === stampBefore ? stamp : undefined });
-  return repository;
+/** Where an ignore file may be, and the folder that its rules are relative to. */
+interface RuleSite extends Pick<RuleFile, 'origin' | 'kind'> {
+  file: string;
+  appliesFrom: string;
+}
+
+const gitignoreAbove = (parent: string, index: number): RuleSite => ({
+  file: path.join(parent, '.gitignore'),
+  appliesFrom: parent,
+  origin: `${'../'.repeat(index + 1)}.gitignore`,
+  kind: 'gitignore',
+});
+
+function ruleFileAt({ file, appliesFrom, origin, kind }: RuleSite, folder: string): RuleFile {
+  const wayDown = below(appliesFrom, folder);
+  return { origin, kind, text: readRules(file), descent: wayDown ? `${wayDown}/` : '' };
+}
+
+function readRules(file: string): string {
+  try {
+    return statLocal(file).kind === 'file' ? fs.readFileSync(file, 'utf8') : '';
+  } catch {
+    return '';
+  }
 }

@@ -1,84 +1,97 @@
-import { existsSync } from 'node:fs';
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { messageOf } from '../../src-shared/errors';
-import { within } from '../../src-shared/time';
 import { isServable } from '../workspace/access';
-import { locate, statusOf, type Status } from './patches';
-import type { Place } from './run';
+import { uriBelow, workspaceFolders } from '../workspace/paths';
+import { gitProgram, knownRepositoryRoots } from './git-extension';
+import type { Git } from './run';
+import { locate, statusOf, type Location, type Status } from './status';
 
 /** The part of a repository that lies in the workspace. */
-export interface Repository extends Place {
+export interface Repository {
   uri: vscode.Uri;
+  git: Git;
   status: Status;
 }
 
-interface GitApi {
-  git: { path: string };
-  repositories: { rootUri: vscode.Uri }[];
+type OnFailure = (uri: vscode.Uri, reason: string) => void;
+
+interface Located {
+  uri: vscode.Uri;
+  git: Git;
+  location: Location;
 }
 
-const GIT_EXTENSION_MS = 400;
+/** Whether git's answer about `outer` includes all of `inner`. */
+const covers = (outer: Location, inner: Location): boolean =>
+  outer.root === inner.root && inner.prefix.startsWith(outer.prefix);
 
-/** Where the Git extension has found the program, which need not be on the PATH. */
-let discovered: string | undefined;
+/** One search for repositories. It remembers what it has taken, so that no change is told twice. */
+class RepositorySearch {
+  private readonly program = gitProgram();
+  private readonly taken: Location[] = [];
 
-export function gitProgram(): string {
-  const configured = vscode.workspace.getConfiguration('git').get<string | string[] | null>('path');
-  return [configured ?? []].flat().find(existsSync) ?? discovered ?? 'git';
-}
+  constructor(
+    private readonly signal: AbortSignal,
+    private readonly onFailure: OnFailure,
+  ) {}
 
-/** Asked each time, since the extension is absent until the workspace is trusted. */
-async function gitApi(): Promise<GitApi | undefined> {
-  const extension = vscode.extensions.getExtension<{ getAPI: (version: 1) => GitApi }>('vscode.git');
-  return (await extension?.activate())?.getAPI(1);
+  /** The repositories at these directories, each followed by those inside it. */
+  async at(uris: vscode.Uri[]): Promise<Repository[]> {
+    const located = (await Promise.all(uris.map((uri) => this.locate(uri)))).filter((one) => !!one);
+    const opening: Promise<Repository[]>[] = [];
+    for (const one of located) {
+      const higher = located
+        .map((other) => other.location)
+        .filter((other) => other.prefix.length < one.location.prefix.length);
+      if ([...this.taken, ...higher].some((other) => covers(other, one.location))) continue;
+      this.taken.push(one.location);
+      opening.push(this.open(one));
+    }
+    return (await Promise.all(opening)).flat();
+  }
+
+  private async locate(uri: vscode.Uri): Promise<Located | undefined> {
+    const git = { program: this.program, directory: uri.fsPath, signal: this.signal };
+    try {
+      const location = await locate(git);
+      return location && { uri, git, location };
+    } catch (error) {
+      this.onFailure(uri, messageOf(error));
+      return undefined;
+    }
+  }
+
+  private async open(located: Located): Promise<Repository[]> {
+    const { uri, git } = located;
+    const status = await this.status(located);
+    if (!status) return [];
+    const nested = await this.at(status.nested.map((path) => uriBelow(uri, path)));
+    return [{ uri, git, status }, ...nested];
+  }
+
+  private async status({ uri, git, location }: Located): Promise<Status | undefined> {
+    try {
+      return await statusOf(git, location.prefix);
+    } catch (error) {
+      this.onFailure(uri, messageOf(error));
+      // A broken submodule fails the status of the repository around it.
+      return statusOf(git, location.prefix, '--ignore-submodules=dirty').catch(() => undefined);
+    }
+  }
 }
 
 /**
- * The Git extension names the program and the repositories below the folders. The status comes from git itself,
- * because the extension's is stale and it does not open a repository above a folder without asking.
+ * The Git extension names the repositories below the folders. The status comes from git itself, because the
+ * extension's is stale and it does not open a repository above a folder without asking.
  * A repository that git refuses costs only itself, and is given to `onFailure` with git's reason.
  */
-export async function findRepositories(
-  signal: AbortSignal,
-  onFailure: (uri: vscode.Uri, reason: string) => void,
-): Promise<Repository[]> {
-  const api = await within(GIT_EXTENSION_MS, gitApi());
-  discovered = api?.git.path ?? discovered;
-  const failed =
-    (uri: vscode.Uri) =>
-    (error: unknown): undefined =>
-      void onFailure(uri, messageOf(error));
-  const claimed: { root: string; prefix: string }[] = [];
-
-  async function open(uris: vscode.Uri[]): Promise<Repository[]> {
-    const places = uris.map((uri) => ({ uri, directory: uri.fsPath, signal }));
-    const found = await Promise.all(places.map((place) => locate(place).catch(failed(place.uri))));
-    const opened = places.map(async (place, at) => {
-      const here = found[at];
-      if (!here) return [];
-      const above = found.filter((other) => other && other.prefix.length < here.prefix.length);
-      const covers = (other?: typeof here): boolean =>
-        other?.root === here.root && here.prefix.startsWith(other.prefix);
-      if (claimed.some(covers) || above.some(covers)) return [];
-      claimed.push(here);
-      // A broken submodule fails the status of the repository around it.
-      const status =
-        (await statusOf(place, here.prefix).catch(failed(place.uri))) ??
-        (await statusOf(place, here.prefix, '--ignore-submodules=dirty').catch(() => undefined));
-      if (!status) return [];
-      const nested = await open(
-        status.nested.map((path) => vscode.Uri.joinPath(place.uri, path.replace(/\/$/, ''))),
-      );
-      return [{ ...place, status }, ...nested];
-    });
-    return (await Promise.all(opened)).flat();
+export async function findRepositories(signal: AbortSignal, onFailure: OnFailure): Promise<Repository[]> {
+  const directories = workspaceFolders().map((folder) => folder.uri);
+  for (const root of await knownRepositoryRoots()) {
+    if (await isServable(root)) directories.push(root);
   }
-
-  const folders = (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri);
-  const known = (api?.repositories ?? []).map((repository) => repository.rootUri);
-  const servable = await Promise.all(known.map(isServable));
-  const inside = known.filter((_, at) => servable[at]);
-  const repositories = await open([...folders, ...inside].filter((uri) => uri.scheme === 'file'));
+  const local = directories.filter((uri) => uri.scheme === 'file');
+  const repositories = await new RepositorySearch(signal, onFailure).at(local);
   signal.throwIfAborted();
   return repositories;
 }

@@ -1,25 +1,26 @@
 import { execFile } from 'node:child_process';
 
-/** A directory inside a repository. Git is asked only about what lies in it, and paths are relative to it. */
-export interface Place {
+/** Where and how git runs. It is asked only about what lies in `directory`, and paths are relative to that. */
+export interface Git {
+  program: string;
   directory: string;
   signal: AbortSignal;
 }
 
-const MAX_OUTPUT_BYTES = 2 ** 27;
+const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 
-let program = (): string => 'git';
-
-/** The editor knows where git is. It is handed in, so that this file runs without the editor. */
-export function findGitWith(finder: () => string): void {
-  program = finder;
-}
+/** What git printed, on one line and without its `fatal:`. */
+const reasonIn = (stderr: Buffer): string =>
+  String(stderr)
+    .replace(/^(?:fatal|error): /gm, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 
 /** Rejects with git's own reason as the message, and Node's `code`. */
-export function runGit({ directory, signal }: Place, ...args: string[]): Promise<Buffer> {
+export function runGit({ program, directory, signal }: Git, ...args: string[]): Promise<Buffer> {
   // Without optional locks, a poll cannot make the user's own git command fail on index.lock.
   const common = ['-C', directory, '--no-optional-locks', '-c', 'core.quotePath=false'];
-  // Callers tell some failures by their English wording.
+  // Git has one exit code for every failure, so "not a git repository" can be told only by its English words.
   const env = { ...process.env, LANGUAGE: 'en' };
   const options = {
     signal,
@@ -29,13 +30,9 @@ export function runGit({ directory, signal }: Place, ...args: string[]): Promise
     encoding: 'buffer',
   } as const;
   return new Promise((resolve, reject) => {
-    execFile(program(), [...common, ...args], options, (error, stdout, stderr) => {
+    execFile(program, [...common, ...args], options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
-      const reason = String(stderr)
-        .replace(/^(?:fatal|error): /gm, '')
-        .replace(/\s+/g, ' ')
-        .trim();
-      reject(Object.assign(new Error(reason || error.message), { code: error.code }));
+      reject(Object.assign(new Error(reasonIn(stderr) || error.message), { code: error.code }));
     });
   });
 }

@@ -1,68 +1,79 @@
+// Keeps one index for each workspace folder, and its last whole walk for search.
 import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import { diskAt } from '../files/virtual-disk';
+import { gitProgram } from '../git/git-extension';
 import { setting } from '../settings';
-import { FolderIndex } from './folder-index';
+import { FolderIndex, type Walk } from './folder-index';
+import type { Scope } from './ignore-scope';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a quiet one is believed only this long. */
 const TRUST_WATCHER_MS = 10_000;
 
-type Walk = Awaited<ReturnType<FolderIndex['walk']>>;
+class WatchedIndex implements vscode.Disposable {
+  readonly index: FolderIndex;
+  private readonly watcher = vscode.workspace.createFileSystemWatcher('**');
+  /** Dropped when the watcher reports a change. */
+  private last?: { walk: Walk; at: number; rootScope?: Scope };
+  private changes = 0;
 
-interface Kept {
-  index: FolderIndex;
-  watcher: vscode.Disposable;
-  /** The last whole walk, until the watcher reports a change. */
-  walk?: Walk & { at: number; rules: unknown };
-  changes: number;
-}
-
-const kept = new Map<string, Kept>();
-
-function keep(folder: vscode.WorkspaceFolder): Kept {
-  const existing = kept.get(folder.uri.toString());
-  if (existing) return existing;
-  const watcher = vscode.workspace.createFileSystemWatcher(`**`);
-  const entry: Kept = {
-    index: new FolderIndex(diskAt(folder.uri), setting('exclude', folder.uri)),
-    watcher,
-    changes: 0,
-  };
-  for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) {
-    event(() => {
-      entry.walk = undefined;
-      entry.changes++;
-    });
+  constructor(folder: vscode.WorkspaceFolder) {
+    this.index = new FolderIndex(diskAt(folder.uri), setting('exclude', folder.uri), gitProgram);
+    const onChange = (): void => {
+      this.last = undefined;
+      this.changes++;
+    };
+    this.watcher.onDidCreate(onChange);
+    this.watcher.onDidChange(onChange);
+    this.watcher.onDidDelete(onChange);
   }
-  kept.set(folder.uri.toString(), entry);
-  return entry;
+
+  async recentWalk(job: Job): Promise<Walk> {
+    const changesBefore = this.changes;
+    // A virtual file system is too slow to walk again on suspicion, so its watcher is always believed.
+    const isLocal = this.index.disk.localRoot !== undefined;
+    // No watcher covers the rules above the folder or the global ones; listing the root checks those.
+    const rootScope = isLocal ? (await this.index.list('', job)).scope : undefined;
+    const { last } = this;
+    if (last && last.rootScope === rootScope) {
+      if (!isLocal || Date.now() - last.at < TRUST_WATCHER_MS) return last.walk;
+    }
+    const walk = await this.index.walk('', job);
+    if (this.changes === changesBefore) this.last = { walk, at: Date.now(), rootScope };
+    return walk;
+  }
+
+  dispose(): void {
+    this.watcher.dispose();
+  }
 }
 
-export const indexOf = (folder: vscode.WorkspaceFolder): FolderIndex => keep(folder).index;
+const indexes = new Map<string, WatchedIndex>();
+
+function watchedIndexOf(folder: vscode.WorkspaceFolder): WatchedIndex {
+  const key = folder.uri.toString();
+  const watched = indexes.get(key) ?? new WatchedIndex(folder);
+  indexes.set(key, watched);
+  return watched;
+}
+
+export const indexOf = (folder: vscode.WorkspaceFolder): FolderIndex => watchedIndexOf(folder).index;
 
 /** All of a folder's listings, for search, which runs on every key and cannot afford to check each stamp. */
-export async function everythingIn(folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> {
-  const entry = keep(folder);
-  const { index, changes } = entry;
-  // No watcher covers the rules above the folder or the global ones; the root's listing checks those.
-  const rules = index.disk.localRoot && (await index.list('', job)).scope;
-  const { walk: last } = entry;
-  if (last && last.rules === rules && (!rules || Date.now() - last.at < TRUST_WATCHER_MS)) return last;
-  const walk = await index.walk('', job);
-  if (changes === entry.changes) entry.walk = { ...walk, at: Date.now(), rules };
-  return walk;
+export const recentWalkOf = (folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> =>
+  watchedIndexOf(folder).recentWalk(job);
+
+function dropIndexes(): void {
+  for (const watched of indexes.values()) watched.dispose();
+  indexes.clear();
 }
 
 export function registerIndexes(): vscode.Disposable {
-  const dropAll = (): void => {
-    for (const { watcher } of kept.values()) watcher.dispose();
-    kept.clear();
-  };
   return vscode.Disposable.from(
-    { dispose: dropAll },
-    vscode.workspace.onDidChangeWorkspaceFolders(dropAll),
+    { dispose: dropIndexes },
+    vscode.workspace.onDidChangeWorkspaceFolders(dropIndexes),
     vscode.workspace.onDidChangeConfiguration((event) => {
-      if (event.affectsConfiguration('ctxbridge.exclude')) dropAll();
+      if (event.affectsConfiguration('ctxbridge.exclude')) dropIndexes();
     }),
   );
 }

@@ -8,42 +8,42 @@ import { isInGitFolder } from '../files/path-strings';
 import { isDue, rest } from '../pace';
 import { isInWorkspace, parseUri, realPathOf } from '../workspace/access';
 import { sourceAt } from '../workspace/items';
-import { uriIn } from '../workspace/paths';
+import { uriBelow } from '../workspace/paths';
 import { openFolder } from './browse';
 import { indexOf } from './cache';
 import { MAX_ENTRIES, type Listing, type Skipped } from './folder-index';
 
-/** Links are never followed, which rules out cycles and twins. One that stays inside can be added by name. */
-function describeLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
-  const uri = uriIn(folder, path);
-  const real = realPathOf(uri);
-  if (!real) return { path, reason: 'a link that cannot be followed' };
-  if (!isInWorkspace(real) || isInGitFolder(real))
-    return { path, reason: 'a link that leaves the workspace' };
-  const source = sourceAt(folder, statLocal(real).kind === 'folder' ? `${path}/` : path);
-  return { path, reason: 'a link to another place in the workspace', source };
-}
-
-function describe(folder: vscode.WorkspaceFolder, path: string, { kind, reason }: Skipped): LeftOut {
-  if (kind === 'link') return describeLink(folder, path);
-  return {
-    path,
-    reason,
-    source: kind === 'special' || isInGitFolder(path) ? undefined : sourceAt(folder, path),
-  };
-}
-
-/** What a folder block or a tree covers, and what its ignore rules leave out. */
-export interface Contents {
+/** What a folder block or a tree covers, and what the index leaves out of it. */
+export interface FolderContents {
   folder: vscode.WorkspaceFolder;
+  /** The path of the folder that was asked for, from the workspace folder. */
+  path: string;
   listings: Listing[];
   leftOut: LeftOut[];
 }
 
-export async function contentsOf(uri: string, job: Job): Promise<Contents> {
+/** Links are never followed, which rules out cycles and twins. One that stays inside can be added by name. */
+function leftOutLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
+  const realPath = realPathOf(uriBelow(folder.uri, path));
+  if (!realPath) return { path, kind: 'link', reason: 'a link that cannot be followed' };
+  if (!isInWorkspace(realPath) || isInGitFolder(realPath)) {
+    return { path, kind: 'link', reason: 'a link that leaves the workspace' };
+  }
+  const source = sourceAt(folder, statLocal(realPath).kind === 'folder' ? `${path}/` : path);
+  return { path, kind: 'link', reason: 'a link to another place in the workspace', source };
+}
+
+function leftOutEntry(folder: vscode.WorkspaceFolder, path: string, skipped: Skipped): LeftOut {
+  const { entryKind, kind, reason } = skipped;
+  if (entryKind === 'link') return leftOutLink(folder, path);
+  const canBePicked = entryKind !== 'special' && !isInGitFolder(path);
+  return { path, kind, reason, source: canBePicked ? sourceAt(folder, path) : undefined };
+}
+
+export async function contentsOf(uri: string, job: Job): Promise<FolderContents> {
   const { folder, listing } = await openFolder(parseUri(uri), job);
-  const { listings, cut } = await indexOf(folder).walk(listing.path, job);
-  if (cut) {
+  const { listings, isCut } = await indexOf(folder).walk(listing.path, job);
+  if (isCut) {
     const advice = 'Pick a smaller folder, or add rules to ctxbridge.exclude.';
     throw new BridgeError(
       'TOO_LARGE',
@@ -52,11 +52,11 @@ export async function contentsOf(uri: string, job: Job): Promise<Contents> {
   }
   const leftOut: LeftOut[] = [];
   for (const { path, skipped, unreadable } of listings) {
-    if (unreadable) leftOut.push({ path, reason: `could not be read: ${unreadable}` });
+    if (unreadable) leftOut.push({ path, kind: 'unreadable', reason: `could not be read: ${unreadable}` });
     for (const entry of skipped) {
       if (isDue()) await rest(job, 'Listing what is left out');
-      leftOut.push(describe(folder, path + entry.name, entry));
+      leftOut.push(leftOutEntry(folder, path + entry.name, entry));
     }
   }
-  return { folder, listings, leftOut };
+  return { folder, path: listing.path, listings, leftOut };
 }

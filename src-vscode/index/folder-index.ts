@@ -1,67 +1,68 @@
 import type { Job } from '../../src-shared/peer';
-import type { FilterType } from '../../src-shared/protocol';
+import type { LeftOutKind } from '../../src-shared/protocol';
 import type { FolderNames } from '../../src-shared/search/packed-names';
 import { count } from '../../src-shared/text';
 import { causeOf, type Disk, type Entry } from '../files/disk';
-import { repositoryAt, type Repository } from '../git/ignore-facts';
+import { stepsOf } from '../files/path-strings';
+import { ignoreFactsAt, type IgnoreFacts } from '../git/ignore-facts';
 import { isDue, rest } from '../pace';
-import { assess, inRepository, inside, outermostScope, withIgnoreFile, type Scope } from './ignore-scope';
+import {
+  ignoredBy,
+  matchRule,
+  outermostScope,
+  scopeInside,
+  scopeOfRepository,
+  withIgnoreFile,
+  type Scope,
+} from './ignore-scope';
+import { entriesInTreeOrder } from './tree-order';
 
 export const MAX_ENTRIES = 1_000_000;
 const MAX_IGNORE_FILE_BYTES = 4 * 1024 * 1024;
+/** Reading the clock for every entry would cost more than the entry does. */
+const ENTRIES_BETWEEN_RESTS = 512;
 
+/** An entry of a folder that is not among its `names`. A subfolder's name ends in a slash. */
 export interface Skipped {
   name: string;
-  kind: Entry['kind'];
+  /** What is on the disk. An ignored link is a `link` here, and `ignored` as its `kind`. */
+  entryKind: Entry['kind'];
+  kind: LeftOutKind;
   reason: string;
 }
 
-/** One folder as it was last read. `names` is in tree order: subfolders, then files. */
+/** One folder as it was last read. `names` is in tree order. */
 export interface Listing extends FolderNames {
-  folders: Map<string, Folder>;
+  subfolders: Map<string, Folder>;
   skipped: Skipped[];
+  /** The rules for its entries, its own `.gitignore` included. */
   scope: Scope;
+  /** Why it could not be read. */
   unreadable?: string;
   stamp?: string;
   ignoreFile?: { text: string; stamp?: string };
-  repository?: Repository;
+  /** Set at the root of a repository, and for the workspace folder when that lies inside one. */
+  ignoreFacts?: IgnoreFacts;
 }
 
+/** A folder that may not have been read yet. `scope` holds the rules from the folders above it. */
 interface Folder {
   path: string;
   scope: Scope;
   listing?: Listing;
 }
 
-export const filterTypeOf = ({ scope }: Listing): FilterType =>
-  scope.git.some((layer) => layer.origin.endsWith('.gitignore')) ? 'gitignore' : 'default';
-
-const SORTED_AT_ONCE = 4096;
-
-type Keyed = Entry & { key: string };
-
-const byKey = (a: Keyed, b: Keyed): number =>
-  a.key < b.key || (a.key === b.key && a.name < b.name) ? -1 : 1;
-
-/** A long list is sorted in halves and merged, so that there are moments to rest. */
-async function treeOrder(entries: Entry[], job: Job): Promise<Keyed[]> {
-  if (entries.length <= SORTED_AT_ONCE) {
-    return entries
-      .map(({ name, kind }) => ({ name, kind, key: `${kind === 'folder' ? 0 : 1}${name.toLowerCase()}` }))
-      .sort(byKey);
-  }
-  const left = await treeOrder(entries.slice(0, entries.length >> 1), job);
-  const right = await treeOrder(entries.slice(entries.length >> 1), job);
-  if (isDue()) await rest(job, 'Sorting');
-  // V8's sort finds the two runs, and only merges them.
-  return left.concat(right).sort(byKey);
+export interface Walk {
+  /** Each folder comes before its subfolders. */
+  listings: Listing[];
+  /** There were more than `MAX_ENTRIES`. */
+  isCut: boolean;
 }
-
-const UNSERVED: Partial<Record<Entry['kind'], string>> = { link: 'a link', special: 'not a regular file' };
 
 /**
  * The names under one workspace folder, with ignore rules applied. A listing is reused only while its
  * stamps hold, so an answer is true whether or not a watcher has reported.
+ * The path of a folder ends in a slash, and that of the workspace folder is `''`.
  */
 export class FolderIndex {
   private readonly root: Folder;
@@ -69,65 +70,72 @@ export class FolderIndex {
   constructor(
     readonly disk: Disk,
     exclude: string[],
+    private readonly gitProgram: () => string,
   ) {
     this.root = { path: '', scope: outermostScope(exclude) };
   }
 
-  /** A folder asked for by name is entered although it is ignored. `path` is empty or ends in a slash. */
+  /** A folder that is asked for by name is entered although it is ignored. */
   async list(path: string, job: Job): Promise<Listing> {
     let listing = await this.refresh(this.root, job);
-    for (const step of path.match(/[^/]+\//g) ?? []) {
-      const known = listing.folders.get(step);
-      const next = listing.path + step;
-      const folder =
-        known && !known.scope.hiddenBy ? known : { path: next, scope: inside(listing.scope, next) };
+    for (const name of stepsOf(path)) {
+      let folder = listing.subfolders.get(name);
+      if (!folder || folder.scope.hiddenBy) {
+        const subpath = listing.path + name;
+        folder = { path: subpath, scope: scopeInside(listing.scope, subpath) };
+      }
       listing = await this.refresh(folder, job);
     }
     return listing;
   }
 
-  /** Every listing at and below `path`, each before its subfolders. */
-  async walk(path: string, job: Job): Promise<{ listings: Listing[]; cut: boolean }> {
+  /** Every listing at and below `path`. */
+  async walk(path: string, job: Job): Promise<Walk> {
     const listings: Listing[] = [];
     const pending: Folder[] = [];
     let entries = 0;
-    for (let listing = await this.list(path, job); ;) {
+    let listing = await this.list(path, job);
+    while (entries + listing.names.length <= MAX_ENTRIES) {
       entries += listing.names.length;
-      if (entries > MAX_ENTRIES) {
-        listings.push({ ...listing, names: listing.names.slice(0, MAX_ENTRIES - entries) });
-        return { listings, cut: true };
-      }
       listings.push(listing);
-      for (const folder of [...listing.folders.values()].reverse()) pending.push(folder);
+      for (const subfolder of [...listing.subfolders.values()].reverse()) pending.push(subfolder);
       const next = pending.pop();
-      if (!next) return { listings, cut: false };
+      if (!next) return { listings, isCut: false };
       if (isDue()) await rest(job, `Listed ${count(entries, 'file')}`);
       listing = await this.refresh(next, job);
     }
+    listings.push({ ...listing, names: listing.names.slice(0, MAX_ENTRIES - entries) });
+    return { listings, isCut: true };
   }
 
+  /** The folder's last listing if that still holds, and otherwise a new one. */
   private async refresh(folder: Folder, job: Job): Promise<Listing> {
     try {
       const { stamp, size } = await this.disk.stat(folder.path);
       const last = folder.listing;
       if (last && stamp && stamp === last.stamp && (await this.rulesHold(last))) return last;
-      return (folder.listing = { ...(await this.read(folder, size, job)), stamp });
+      folder.listing = { ...(await this.read(folder, size, job)), stamp };
+      return folder.listing;
     } catch (error) {
       job.signal.throwIfAborted();
       const { path, scope } = folder;
-      return { path, scope, names: [], folders: new Map(), skipped: [], unreadable: causeOf(error) };
+      return { path, scope, names: [], subfolders: new Map(), skipped: [], unreadable: causeOf(error) };
     }
   }
 
-  private async rulesHold({ path, ignoreFile, repository }: Listing): Promise<boolean> {
-    if ((repository || !path) && repository !== (await this.repository(path))) return false;
+  /** Rules can change while the folder's own stamp does not. */
+  private async rulesHold({ path, ignoreFile, ignoreFacts }: Listing): Promise<boolean> {
+    const mayHaveFacts = ignoreFacts !== undefined || path === '';
+    if (mayHaveFacts && ignoreFacts !== (await this.ignoreFactsAt(path))) return false;
     if (!ignoreFile) return true;
-    return !!ignoreFile.stamp && ignoreFile.stamp === (await this.disk.stat(`${path}.gitignore`)).stamp;
+    if (!ignoreFile.stamp) return false;
+    const { stamp } = await this.disk.stat(`${path}.gitignore`);
+    return stamp === ignoreFile.stamp;
   }
 
-  private async repository(path: string): Promise<Repository | undefined> {
+  private async ignoreFactsAt(path: string): Promise<IgnoreFacts | undefined> {
     const { localRoot } = this.disk;
-    return localRoot ? repositoryAt(`${localRoot}/${path}`) : undefined;
+    return localRoot ? ignoreFactsAt(`${localRoot}/${path}`, this.gitProgram) : undefined;
   }
 
   private async readIgnoreFile(path: string): Promise<Listing['ignoreFile']> {
@@ -140,68 +148,63 @@ export class FolderIndex {
     }
   }
 
-  private async read(
-    { path, scope: outer, listing: last }: Folder,
-    size: number,
-    job: Job,
-  ): Promise<Listing> {
+  private async read(folder: Folder, size: number, job: Job): Promise<Listing> {
+    const { path, listing: last } = folder;
     const entries = await this.disk.list(path, size);
     const hasIgnoreFile = entries.some(({ name, kind }) => name === '.gitignore' && kind === 'file');
     const ignoreFile = hasIgnoreFile ? await this.readIgnoreFile(`${path}.gitignore`) : undefined;
-    const repository =
-      !path || entries.some(({ name }) => name === '.git') ? await this.repository(path) : undefined;
-    const reusable =
-      last?.repository === repository && last?.ignoreFile?.text === ignoreFile?.text ? last : undefined;
-    const base = repository && !reusable ? inRepository(outer, path, repository) : outer;
-    const scope = reusable?.scope ?? (ignoreFile ? withIgnoreFile(base, path, ignoreFile.text) : base);
+    const mayHaveFacts = path === '' || entries.some(({ name }) => name === '.git');
+    const ignoreFacts = mayHaveFacts ? await this.ignoreFactsAt(path) : undefined;
 
+    // Under the same rules, what is known of the subfolders still holds.
+    const hasSameRules = last?.ignoreFacts === ignoreFacts && last?.ignoreFile?.text === ignoreFile?.text;
+    const reusable = hasSameRules ? last : undefined;
+    const scope = reusable?.scope ?? scopeOf(folder, ignoreFacts, ignoreFile?.text);
     const listing: Listing = {
       path,
       scope,
       names: [],
-      folders: new Map(),
+      subfolders: new Map(),
       skipped: [],
       ignoreFile,
-      repository,
+      ignoreFacts,
     };
-    let seen = 0;
-    for (const { name: bare, kind } of await treeOrder(entries, job)) {
-      if (++seen % 512 === 0 && isDue()) await rest(job, `Listing ${path}`);
-      const name = kind === 'folder' ? `${bare}/` : bare;
-      const match = assess(scope, path, name);
-      const ignored =
-        match && !match.kept ? `ignored by "${match.by.rule}" in ${match.by.origin}` : undefined;
-      const reason = bare === '.git' ? 'git’s own data' : (ignored ?? UNSERVED[kind]);
-      if (reason) {
-        listing.skipped.push({ name, kind, reason });
-        continue;
-      }
-      listing.names.push(name);
-      if (kind !== 'folder') continue;
-      const folder = reusable?.folders.get(name) ?? {
-        path: path + name,
-        scope: inside(scope, path + name, match?.by),
-      };
-      listing.folders.set(name, folder);
+    let added = 0;
+    for (const entry of await entriesInTreeOrder(entries, job)) {
+      added++;
+      if (added % ENTRIES_BETWEEN_RESTS === 0 && isDue()) await rest(job, `Listing ${path}`);
+      addEntry(listing, entry, reusable?.subfolders);
     }
     return listing;
   }
 }
 
-/** The paths of the files in `listings`, in the order of their tree: a folder's subfolders come first. */
-export function filesInTreeOrder(listings: Listing[]): string[] {
-  const files: string[] = [];
-  const open: Listing[] = [];
-  const closeUpTo = (path?: string): void => {
-    for (let top = open.at(-1); top && !path?.startsWith(top.path); top = open.at(-1)) {
-      for (const name of top.names) if (!name.endsWith('/')) files.push(top.path + name);
-      open.pop();
-    }
-  };
-  for (const listing of listings) {
-    closeUpTo(listing.path);
-    open.push(listing);
+function scopeOf({ path, scope: outer }: Folder, facts?: IgnoreFacts, ignoreFileText?: string): Scope {
+  const scope = facts ? scopeOfRepository(outer, path, facts) : outer;
+  return ignoreFileText === undefined ? scope : withIgnoreFile(scope, path, ignoreFileText);
+}
+
+function addEntry(listing: Listing, entry: Entry, knownSubfolders?: Map<string, Folder>): void {
+  const { path, scope, skipped } = listing;
+  const entryKind = entry.kind;
+  const name = entryKind === 'folder' ? `${entry.name}/` : entry.name;
+  const match = matchRule(scope, path, name);
+  if (entry.name === '.git') {
+    skipped.push({ name, entryKind, kind: 'git-data', reason: 'git’s own data' });
+  } else if (match && !match.kept) {
+    skipped.push({ name, entryKind, kind: 'ignored', reason: ignoredBy(match.verdict) });
+  } else if (entryKind === 'link') {
+    skipped.push({ name, entryKind, kind: 'link', reason: 'a link' });
+  } else if (entryKind === 'special') {
+    skipped.push({ name, entryKind, kind: 'special', reason: 'not a regular file' });
+  } else if (entryKind === 'file') {
+    listing.names.push(name);
+  } else {
+    listing.names.push(name);
+    const subfolder = knownSubfolders?.get(name) ?? {
+      path: path + name,
+      scope: scopeInside(scope, path + name, match?.verdict),
+    };
+    listing.subfolders.set(name, subfolder);
   }
-  closeUpTo();
-  return files;
 }

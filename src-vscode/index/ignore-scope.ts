@@ -8,82 +8,96 @@ import {
   type Layer,
   type Verdict,
 } from '../../src-shared/ignore-rules';
-import { tracks, type Repository } from '../git/ignore-facts';
+import type { FilterType } from '../../src-shared/protocol';
+import { stepsOf } from '../files/path-strings';
+import type { IgnoreFacts } from '../git/ignore-facts';
+import { isTracked } from '../git/tracked-paths';
 
-/** The rules in force inside one folder. */
+/** The ignore rules in force inside one folder. */
 export interface Scope {
   /** `ctxbridge.exclude`, then the defaults. */
-  own: Layer[];
+  excludes: Layer[];
   git: Layer[];
   ignoreCase: boolean;
-  /** The files that git tracks, and the folders on the way to them. */
-  tracked: Pick<Set<string>, 'has'>;
+  /** True of the files that git tracks, and of the folders on the way to them. */
+  isTracked: (path: string) => boolean;
   /** Set inside an ignored folder that is entered only for its tracked files. */
   hiddenBy?: Verdict;
 }
 
-const DEFAULTS = 'the default excludes';
-
 export function outermostScope(exclude: string[]): Scope {
-  const own = [
-    layerOf({ origin: 'ctxbridge.exclude', text: exclude.join('\n') }, false),
-    layerOf({ origin: DEFAULTS, text: DEFAULT_EXCLUDES.join('\n') }, false),
+  const excludes = [
+    layerOf({ origin: 'ctxbridge.exclude', kind: 'setting', text: exclude.join('\n') }, false),
+    layerOf({ origin: 'the default excludes', kind: 'defaults', text: DEFAULT_EXCLUDES.join('\n') }, false),
   ];
   const ignoreCase = process.platform === 'win32' || process.platform === 'darwin';
-  return { own, git: [], ignoreCase, tracked: new Set() };
+  return { excludes, git: [], ignoreCase, isTracked: () => false };
 }
 
 /** A repository answers to its own ignore files alone, so those of the folders around it are dropped. */
-export function inRepository(scope: Scope, folder: string, repository: Repository): Scope {
-  const { ruleFiles, ignoreCase } = repository;
-  const git = ruleFiles
-    .map((file) => layerOf({ ...file, base: folder }, ignoreCase))
-    .filter((layer) => !layer.empty);
-  const tracked = { has: (path: string): boolean => tracks(repository, path.slice(folder.length)) };
-  return { own: scope.own, git: descend(git), ignoreCase, tracked };
+export function scopeOfRepository(outer: Scope, folder: string, facts: IgnoreFacts): Scope {
+  const { ruleFiles, ignoreCase, trackedPaths } = facts;
+  const layers = ruleFiles.map((file) => layerOf({ ...file, base: folder }, ignoreCase));
+  return {
+    excludes: outer.excludes,
+    git: descend(layers.filter((layer) => !layer.empty)),
+    ignoreCase,
+    isTracked: (path) => isTracked(trackedPaths, path.slice(folder.length)),
+  };
 }
 
 export function withIgnoreFile(scope: Scope, folder: string, text: string): Scope {
-  const layer = layerOf({ origin: `${folder}.gitignore`, text, base: folder }, scope.ignoreCase);
+  const layer = layerOf(
+    { origin: `${folder}.gitignore`, kind: 'gitignore', text, base: folder },
+    scope.ignoreCase,
+  );
   return layer.empty ? scope : { ...scope, git: [layer, ...scope.git] };
 }
 
-/** The rule that matches an entry, and whether git's tracking keeps the entry in spite of it. */
-export function assess(
+/** The scope of a subfolder. It is the same object when nothing differs, as is usual. */
+export function scopeInside(scope: Scope, folder: string, hiddenBy?: Verdict): Scope {
+  const excludes = enter(scope.excludes, folder);
+  const git = enter(scope.git, folder);
+  const isSame = excludes === scope.excludes && git === scope.git && hiddenBy === scope.hiddenBy;
+  return isSame ? scope : { ...scope, excludes, git, hiddenBy };
+}
+
+export const filterTypeOf = (scope: Scope): FilterType =>
+  scope.git.some((layer) => layer.kind === 'gitignore') ? 'gitignore' : 'default';
+
+/**
+ * The rule that matches an entry, if any. `kept` says that git tracks the entry, which outweighs git's own
+ * rules and the default `build/`, but no other exclude: a tracked `yarn.lock` is still left out.
+ */
+export function matchRule(
   scope: Scope,
   folder: string,
   name: string,
-): { by: Verdict; kept: boolean } | undefined {
-  const own = judge(scope.own, folder, name);
-  const firm = own && !(own.origin === DEFAULTS && own.rule === BUILD_RULE);
-  const by = scope.hiddenBy ?? judge(scope.git, folder, name) ?? own;
-  if (!by) return undefined;
-  const tracked = scope.tracked.has(folder + name);
-  return { by: tracked && firm ? own : by, kept: tracked && !firm };
-}
-
-export function inside(scope: Scope, folder: string, hiddenBy?: Verdict): Scope {
-  const own = enter(scope.own, folder);
-  const git = enter(scope.git, folder);
-  const same = own === scope.own && git === scope.git && hiddenBy === scope.hiddenBy;
-  return same ? scope : { ...scope, own, git, hiddenBy };
+): { verdict: Verdict; kept: boolean } | undefined {
+  const excluded = judge(scope.excludes, folder, name);
+  const verdict = scope.hiddenBy ?? judge(scope.git, folder, name) ?? excluded;
+  if (!verdict) return undefined;
+  if (!scope.isTracked(folder + name)) return { verdict, kept: false };
+  const isBuildDefault = excluded?.kind === 'defaults' && excluded.rule === BUILD_RULE;
+  if (excluded && !isBuildDefault) return { verdict: excluded, kept: false };
+  return { verdict, kept: true };
 }
 
 export const ignoredBy = ({ rule, origin }: Verdict): string => `ignored by "${rule}" in ${origin}`;
 
 /** The file at `path`, or the first folder on the way to it, that the rules of an outermost scope leave out. */
-export function excludedPart(
+export function firstExcluded(
   outermost: Scope,
   path: string,
-  isTracked: boolean,
+  tracked: boolean,
 ): { path: string; reason: string } | undefined {
-  let scope: Scope = { ...outermost, tracked: { has: () => isTracked } };
-  let folder = '';
-  for (const name of path.match(/[^/]+\/?/g) ?? []) {
-    const match = assess(scope, folder, name);
-    folder += name;
-    if (match && !match.kept) return { path: folder, reason: ignoredBy(match.by) };
-    if (name.endsWith('/')) scope = inside(scope, folder, match?.by);
+  let scope: Scope = { ...outermost, isTracked: () => tracked };
+  let reached = '';
+  for (const name of stepsOf(path)) {
+    const match = matchRule(scope, reached, name);
+    reached += name;
+    if (match && !match.kept) return { path: reached, reason: ignoredBy(match.verdict) };
+    if (name.endsWith('/')) scope = scopeInside(scope, reached, match?.verdict);
   }
   return undefined;
 }

@@ -1,12 +1,14 @@
+// Asks the debugger for the stack and the variables of a paused program.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import { MASK } from '../../src-shared/secrets/find';
+import { MASK } from '../../src-shared/secrets/secret';
 import { within } from '../../src-shared/time';
-import type { Pause, Variable } from '../bundle/schema';
+import type { Pause, Variable } from '../bundle-schema';
 import type { Masker } from '../masker';
-import { currentStop } from './debug-log';
+import { currentStop, type Stop } from './debug-log';
 import { shorten } from './wording';
 
+/** The most to read of each thing. */
 export interface Depth {
   frames: number;
   scopes: number;
@@ -18,87 +20,132 @@ export interface Depth {
   waitMs: number;
 }
 
-interface Reference {
+/** A scope or a value. Its members are asked for by `variablesReference`, which is 0 when it has none. */
+interface Container {
   name: string;
   variablesReference: number;
 }
 
-/** The parts of the Debug Adapter Protocol's replies that are read here. */
-interface Replies {
-  stackTrace: { stackFrames: { id: number; name: string; line: number; source?: { path?: string } }[] };
-  scopes: { scopes: (Reference & { expensive?: boolean })[] };
-  variables: { variables: (Reference & { value: string; type?: string; indexedVariables?: number })[] };
+interface DebuggerVariable extends Container {
+  value: string;
+  type?: string;
+  indexedVariables?: number;
 }
 
-/** Members that debuggers add of their own accord. */
-const INTERNAL = /^(?:\[\[.*\]\]|__proto__|(?:special|function|class) variables)$/;
+/** What is read here of the Debug Adapter Protocol's replies. */
+interface Replies {
+  stackTrace: { stackFrames: { id: number; name: string; line: number; source?: { path?: string } }[] };
+  scopes: { scopes: (Container & { expensive?: boolean })[] };
+  variables: { variables: DebuggerVariable[] };
+}
+
+interface Members {
+  variables: Variable[];
+  omitted: number;
+}
+
+/** Members that debuggers add of their own accord: `[[Prototype]]`, `special variables`. */
+const INTERNAL_MEMBER = /^(?:\[\[.*\]\]|__proto__|(?:special|function|class) variables)$/;
+const GLOBAL_SCOPE = /^globals?$/i;
+/** `/a`, `\\server\a` or `C:\a`. */
+const FULL_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
 const MAX_EXPANDED_LENGTH = 1000;
 
-function uriOf(path: string | undefined): string | undefined {
+/** Null when nothing is paused. */
+export async function readPause(depth: Depth, masker: Masker): Promise<Pause | null> {
+  const stop = currentStop();
+  return stop ? new PauseReader(stop, depth, masker).read() : null;
+}
+
+function uriOfFrame(path: string | undefined): string | undefined {
   if (!path) return undefined;
-  if (/^(?:\/|\\\\|[a-z]:[\\/])/i.test(path)) return vscode.Uri.file(path).toString();
+  if (FULL_PATH.test(path)) return vscode.Uri.file(path).toString();
   // In a remote window a reply passes through the client, which names our own files as remote ones.
   if (path.startsWith('vscode-remote://')) return vscode.Uri.file(vscode.Uri.parse(path).path).toString();
   return path.includes('://') ? path : undefined;
 }
 
-/** Null when nothing is paused. */
-export async function readPause(depth: Depth, masker: Masker): Promise<Pause | null> {
-  const stop = currentStop();
-  if (!stop) return null;
-  const ask = <K extends keyof Replies>(request: K, args: object): Promise<Replies[K] | undefined> =>
-    within(depth.waitMs, stop.session.customRequest(request, args) as Thenable<Replies[K]>);
-  const shown = (name: string, value: string): Variable => ({
-    name,
-    value: shorten(masker.variable(name, value), depth.valueChars),
-  });
+function isWorthExpanding({ name, type = '', variablesReference, indexedVariables = 0 }: DebuggerVariable): boolean {
+  if (!variablesReference || indexedVariables > MAX_EXPANDED_LENGTH) return false;
+  return name !== 'this' && type.toLowerCase() !== 'function';
+}
 
-  async function read(
-    { variablesReference }: Reference,
-    max: number,
-    expand: boolean,
-  ): Promise<{ variables: Variable[]; omitted: number } | undefined> {
-    const all = (await ask('variables', { variablesReference }))?.variables.filter(
-      ({ name }) => !INTERNAL.test(name),
-    );
-    if (!all) return undefined;
-    const variables = all.slice(0, max).map(async (raw): Promise<Variable> => {
-      const variable = shown(raw.name, raw.value);
-      const closed = variable.value === MASK || raw.name === 'this' || /^function$/i.test(raw.type ?? '');
-      if (!expand || closed || !raw.variablesReference || (raw.indexedVariables ?? 0) > MAX_EXPANDED_LENGTH) {
-        return variable;
-      }
-      const inner = await read(raw, depth.children, false);
-      return { ...variable, children: inner?.variables, omitted: inner?.omitted };
-    });
-    return { variables: await Promise.all(variables), omitted: Math.max(0, all.length - max) };
+class PauseReader {
+  constructor(
+    private readonly stop: Stop,
+    private readonly depth: Depth,
+    private readonly masker: Masker,
+  ) {}
+
+  async read(): Promise<Pause> {
+    const { stop, depth } = this;
+    // One frame more than is shown tells whether there are more.
+    const levels = depth.frames + 1;
+    const trace = await this.ask('stackTrace', { threadId: stop.threadId, startFrame: 0, levels });
+    if (!trace?.stackFrames) {
+      throw new BridgeError('NOTHING_TO_GIVE', 'The debugger gave no call stack. Pause it and try again.');
+    }
+    const focusedId = stop.frameId ?? trace.stackFrames[0]?.id;
+    const { scopes, unreadScopes } = await this.scopesOf(focusedId);
+    return {
+      session: stop.session.name,
+      reason: stop.reason,
+      frames: trace.stackFrames.slice(0, depth.frames).map(({ id, name, line, source }) => ({
+        name,
+        uri: uriOfFrame(source?.path),
+        line,
+        focused: id === focusedId,
+      })),
+      moreFrames: trace.stackFrames.length > depth.frames,
+      scopes,
+      unreadScopes,
+      watches: Array.from(stop.watches, ([expression, value]) => this.masked(expression, value)),
+    };
   }
 
-  const stack = (
-    await ask('stackTrace', { threadId: stop.threadId, startFrame: 0, levels: depth.frames + 1 })
-  )?.stackFrames;
-  if (!stack)
-    throw new BridgeError('NOTHING_TO_GIVE', 'The debugger gave no call stack. Pause it and try again.');
-  const frameId = stop.frameId ?? stack[0]?.id;
-  const all = (await ask('scopes', { frameId }))?.scopes ?? [];
-  const wanted = all
-    .filter((scope) => !scope.expensive && !/^globals?$/i.test(scope.name))
-    .slice(0, depth.scopes);
-  const contents = await Promise.all(
-    wanted.map((scope, at) => read(scope, depth.variables, at === 0 && depth.children > 0)),
-  );
-  return {
-    session: stop.session.name,
-    reason: stop.reason,
-    frames: stack.slice(0, depth.frames).map(({ id, name, line, source }) => ({
-      name,
-      uri: uriOf(source?.path),
-      line,
-      focused: id === frameId,
-    })),
-    moreFrames: stack.length > depth.frames,
-    scopes: wanted.flatMap(({ name }, at) => (contents[at] ? [{ name, ...contents[at] }] : [])),
-    unreadScopes: all.filter((scope) => !contents[wanted.indexOf(scope)]).map((scope) => scope.name),
-    watches: [...stop.watches].map(([expression, value]) => shown(expression, value)),
-  };
+  private async scopesOf(frameId: number | undefined): Promise<Pick<Pause, 'scopes' | 'unreadScopes'>> {
+    const { depth } = this;
+    const all = (await this.ask('scopes', { frameId }))?.scopes ?? [];
+    const cheap = all.filter((scope) => !scope.expensive && !GLOBAL_SCOPE.test(scope.name));
+    const wanted = cheap.slice(0, depth.scopes);
+    const reading = all.map(async (scope) => {
+      if (!wanted.includes(scope)) return { name: scope.name };
+      const expands = scope === wanted[0] && depth.children > 0;
+      return { name: scope.name, members: await this.membersOf(scope, depth.variables, expands) };
+    });
+    const scopes: Pause['scopes'] = [];
+    const unreadScopes: string[] = [];
+    for (const { name, members } of await Promise.all(reading)) {
+      if (members) scopes.push({ name, ...members });
+      else unreadScopes.push(name);
+    }
+    return { scopes, unreadScopes };
+  }
+
+  private async membersOf(container: Container, max: number, expands: boolean): Promise<Members | undefined> {
+    const reply = await this.ask('variables', { variablesReference: container.variablesReference });
+    if (!reply) return undefined;
+    const own = reply.variables.filter(({ name }) => !INTERNAL_MEMBER.test(name));
+    const variables = await Promise.all(own.slice(0, max).map((member) => this.variableOf(member, expands)));
+    return { variables, omitted: own.length - variables.length };
+  }
+
+  private async variableOf(member: DebuggerVariable, expands: boolean): Promise<Variable> {
+    const variable = this.masked(member.name, member.value);
+    // The members of a masked object would give it away.
+    if (!expands || variable.value === MASK || !isWorthExpanding(member)) return variable;
+    const inner = await this.membersOf(member, this.depth.children, false);
+    return { ...variable, children: inner?.variables, omitted: inner?.omitted };
+  }
+
+  /** Masked before it is cut short, since half a secret would not be recognised. */
+  private masked(name: string, value: string): Variable {
+    return { name, value: shorten(this.masker.variable(name, value), this.depth.valueChars) };
+  }
+
+  /** Nothing when the debugger refuses or is late. */
+  private ask<Request extends keyof Replies>(request: Request, args: object): Promise<Replies[Request] | undefined> {
+    const reply = this.stop.session.customRequest(request, args) as Thenable<Replies[Request]>;
+    return within(this.depth.waitMs, reply);
+  }
 }

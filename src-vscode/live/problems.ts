@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Problem } from '../bundle/schema';
+import type { Problem } from '../bundle-schema';
 import { isServable } from '../workspace/access';
-import { currentEditor, isUserFile } from '../workspace/editors';
+import { activeEditor, isUserFile } from '../workspace/editors';
 
 function problemOf(uri: string, { severity, message, range, source, code }: vscode.Diagnostic): Problem {
   return {
@@ -15,17 +15,23 @@ function problemOf(uri: string, { severity, message, range, source, code }: vsco
   };
 }
 
+const isErrorOrWarning = ({ severity }: vscode.Diagnostic): boolean =>
+  severity === vscode.DiagnosticSeverity.Error || severity === vscode.DiagnosticSeverity.Warning;
+
+async function problemsIn(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Promise<Problem[]> {
+  const serious = diagnostics.filter(isErrorOrWarning);
+  if (serious.length === 0 || !isUserFile(uri) || !(await isServable(uri))) return [];
+  const problems = serious.map((diagnostic) => problemOf(uri.toString(), diagnostic));
+  return problems.sort((a, b) => a.line - b.line || a.column - b.column);
+}
+
 /** Errors before warnings, and within each the active file's first. */
 export async function readProblems(): Promise<Problem[]> {
-  const files = vscode.languages.getDiagnostics().map(async ([uri, all]) => {
-    const serious = all.filter(({ severity }) => severity <= vscode.DiagnosticSeverity.Warning);
-    if (serious.length === 0 || !isUserFile(uri) || !(await isServable(uri))) return [];
-    return serious
-      .map((one) => problemOf(uri.toString(), one))
-      .sort((a, b) => a.line - b.line || a.column - b.column);
-  });
-  const active = currentEditor()?.document.uri.toString();
-  const rank = ({ severity, uri }: Problem): number =>
-    (severity === 'error' ? 0 : 2) + (uri === active ? 0 : 1);
-  return (await Promise.all(files)).flat().sort((a, b) => rank(a) - rank(b));
+  const activeUri = activeEditor(isUserFile)?.document.uri.toString();
+  const byFile = await Promise.all(
+    vscode.languages.getDiagnostics().map(([uri, diagnostics]) => problemsIn(uri, diagnostics)),
+  );
+  const bySeverity = ({ severity }: Problem): number => (severity === 'error' ? 0 : 1);
+  const byPlace = ({ uri }: Problem): number => (uri === activeUri ? 0 : 1);
+  return byFile.flat().sort((a, b) => bySeverity(a) - bySeverity(b) || byPlace(a) - byPlace(b));
 }

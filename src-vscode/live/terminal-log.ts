@@ -1,3 +1,4 @@
+// Records the commands of VS Code's terminals, and keeps the end of their output.
 import * as vscode from 'vscode';
 import { RingBuffer } from '../../src-shared/ring-buffer';
 import { record } from './event-log';
@@ -13,7 +14,9 @@ export interface Run {
   startedAt: number;
   endedAt?: number;
   exitCode?: number;
+  /** The output with its escape codes. */
   raw: string;
+  /** The start of the output is missing. */
   isCut: boolean;
 }
 
@@ -22,14 +25,20 @@ const runs = new RingBuffer<Run>(MAX_RUNS);
 const running = new Map<vscode.Terminal, Run>();
 
 /** Oldest first. */
-export const recentRuns = (): Run[] =>
-  [...new Set([...runs.toArray(), ...running.values()])].sort((a, b) => a.startedAt - b.startedAt);
+export function recentRuns(): Run[] {
+  const all = new Set([...runs.toArray(), ...running.values()]);
+  return [...all].sort((a, b) => a.startedAt - b.startedAt);
+}
 
 async function capture(run: Run, output: AsyncIterable<string>): Promise<void> {
-  for await (const chunk of output) {
-    run.raw += chunk;
-    if (run.raw.length <= 2 * KEPT_CHARS) continue;
-    run.raw = run.raw.slice(tailStart(run.raw, KEPT_CHARS));
+  try {
+    for await (const chunk of output) {
+      run.raw += chunk;
+      if (run.raw.length <= 2 * KEPT_CHARS) continue;
+      run.raw = run.raw.slice(tailStart(run.raw, KEPT_CHARS));
+      run.isCut = true;
+    }
+  } catch {
     run.isCut = true;
   }
 }
@@ -49,7 +58,7 @@ function onStart({ terminal, execution }: vscode.TerminalShellExecutionStartEven
   runs.push(run);
   running.set(terminal, run);
   record({ kind: 'terminal_command', commandLine });
-  capture(run, execution.read()).catch(() => (run.isCut = true));
+  void capture(run, execution.read());
 }
 
 function onEnd({ terminal, execution, exitCode }: vscode.TerminalShellExecutionEndEvent): void {

@@ -1,74 +1,85 @@
+// A path that is typed in full, or that a reply mentions.
 import path from 'node:path';
 import type * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
 import { WHOLE_NAME } from '../../src-shared/search/rank';
-import { everythingIn, indexOf } from '../index/cache';
+import { stepsOf, withoutSlash } from '../files/path-strings';
+import { indexOf, recentWalkOf } from '../index/cache';
 import { ignoredBy } from '../index/ignore-scope';
 import { isDue, rest } from '../pace';
 import { credentialPathOf, isServable, parseUri, requireFolders } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
-import { absolutePath, uriIn } from '../workspace/paths';
+import { absolutePath, uriBelow } from '../workspace/paths';
+
+/** An exact path ranks above a fuzzy match of a whole name, unless it is ignored. */
+const EXACT_SCORE = WHOLE_NAME + 1000;
+const EXACT_BUT_IGNORED_SCORE = WHOLE_NAME - 1000;
+
+/** `/etc`, `.` and `../a` name nothing inside a folder. */
+const leavesFolder = (inFolder: string): boolean => /^(\/|\.\.?(\/|$))/.test(inFolder);
 
 /** What a typed path may mean in `folder`: it can be full, or start with the folder's name, or with neither. */
-function readings(folder: vscode.WorkspaceFolder, typed: string): string[] {
+function readingsOf(typed: string, folder: vscode.WorkspaceFolder): string[] {
   const tidy = path.posix.normalize(typed.replaceAll('\\', '/'));
   return ['', `${folder.name}/`, `${absolutePath(folder.uri)}/`, '/']
     .filter((prefix) => tidy.toLowerCase().startsWith(prefix.toLowerCase()))
-    .map((prefix) => tidy.slice(prefix.length).replace(/\/$/, ''))
-    .filter((inFolder) => inFolder && !/^(\/|\.\.?(\/|$))/.test(inFolder));
+    .map((prefix) => withoutSlash(tidy.slice(prefix.length)))
+    .filter((inFolder) => inFolder !== '' && !leavesFolder(inFolder));
 }
 
 /** Follows `inFolder` through the listings, ignored ones too, noting the first reason to pass it over. */
 async function lookUp(folder: vscode.WorkspaceFolder, inFolder: string, job: Job): Promise<Item | undefined> {
   const index = indexOf(folder);
-  let found = '';
+  let reached = '';
   let ignored: string | undefined;
   try {
     // One call settles the usual case, in which nothing is there.
     const { kind } = await index.disk.stat(inFolder);
-    if (kind === 'special' || !(await isServable(uriIn(folder, inFolder)))) return undefined;
-    for (const step of (kind === 'folder' ? `${inFolder}/` : inFolder).match(/[^/]+\/?/g) ?? []) {
-      const { names, skipped, folders, scope } = await index.list(found, job);
+    if (kind === 'special' || !(await isServable(uriBelow(folder.uri, inFolder)))) return undefined;
+    for (const step of stepsOf(kind === 'folder' ? `${inFolder}/` : inFolder)) {
+      const { names, skipped, subfolders, scope } = await index.list(reached, job);
+      // A link to a folder is listed without a slash.
       const skip = skipped.find(({ name }) => name === step || `${name}/` === step);
       // A case-blind disk finds a file under a spelling that is not its own; fuzzy search has that one.
       if (!skip && !names.includes(step)) return undefined;
-      const hiddenBy = folders.get(step)?.scope.hiddenBy ?? scope.hiddenBy;
-      ignored ??=
-        skip?.reason ?? (hiddenBy && !scope.tracked.has(inFolder) ? ignoredBy(hiddenBy) : undefined);
-      found += step;
+      const hiddenBy = subfolders.get(step)?.scope.hiddenBy ?? scope.hiddenBy;
+      if (skip) ignored ??= skip.reason;
+      else if (hiddenBy && !scope.isTracked(inFolder)) ignored ??= ignoredBy(hiddenBy);
+      reached += step;
     }
   } catch {
     job.signal.throwIfAborted();
     return undefined;
   }
-  // The whole of a name that is ignored still ranks below the whole of one that is not.
-  return itemOf(sourceAt(folder, found), {
-    ignored,
-    score: WHOLE_NAME + (ignored ? -1000 : 1000),
-    matched: Array.from(found, (_, at) => at),
-  });
+  const score = ignored ? EXACT_BUT_IGNORED_SCORE : EXACT_SCORE;
+  const everyOffset = Array.from(reached, (_, offset) => offset);
+  return itemOf(sourceAt(folder, reached), { ignored, score, matched: everyOffset });
 }
 
 /** The files and folders at exactly this path, ignored or not. */
-export async function findExact(typed: string, job: Job): Promise<Item[]> {
+export async function findByExactPath(typed: string, job: Job): Promise<Item[]> {
   const items: Item[] = [];
   for (const folder of requireFolders()) {
-    for (const inFolder of readings(folder, typed))
-      items.push(...[await lookUp(folder, inFolder, job)].flatMap((item) => item ?? []));
+    for (const inFolder of readingsOf(typed, folder)) {
+      const item = await lookUp(folder, inFolder, job);
+      if (item) items.push(item);
+    }
   }
   return items;
 }
 
-/** The only file whose path ends in `tail`. A reply often leaves off the leading folders. */
-async function findByTail(tail: string, job: Job): Promise<Item[]> {
-  const name = path.posix.basename(tail);
+/** The only file whose path ends in `ending`. A reply often leaves off the leading folders. */
+async function findByEnding(ending: string, job: Job): Promise<Item[]> {
+  const name = path.posix.basename(ending);
   const items: Item[] = [];
   for (const folder of requireFolders()) {
-    for (const listing of (await everythingIn(folder, job)).listings) {
+    const { listings } = await recentWalkOf(folder, job);
+    for (const listing of listings) {
       const file = listing.path + name;
-      if (listing.names.includes(name) && file.endsWith(`/${tail}`))
+      if (listing.names.includes(name) && file.endsWith(`/${ending}`)) {
         items.push(itemOf(sourceAt(folder, file)));
+      }
       if (items.length > 1) return [];
     }
   }
@@ -77,16 +88,17 @@ async function findByTail(tail: string, job: Job): Promise<Item[]> {
 
 /** What a reply's paths may be granted as. A model cannot ask for an ignored or a credential file. */
 export async function findMentioned(paths: string[], job: Job): Promise<Item[]> {
-  const items = new Map<string, Item>();
+  const byId = new Map<string, Item>();
   for (const typed of paths) {
     if (isDue()) await rest(job, 'Searching');
-    const exact = await findExact(typed, job);
-    for (const item of exact.length ? exact : await findByTail(typed, job)) {
+    const exact = await findByExactPath(typed, job);
+    const found = exact.length > 0 ? exact : await findByEnding(typed, job);
+    for (const item of found) {
       // A bare word such as `test` is more often a word than a request for the folder.
       if (item.source.kind === 'folder' && !/[/\\]/.test(typed)) continue;
-      if (!item.ignored && !credentialPathOf(parseUri(item.uri ?? '')))
-        items.set(item.content_source_id, { ...item, matched: undefined });
+      if (item.ignored || credentialPathOf(parseUri(item.uri ?? ''))) continue;
+      byId.set(item.content_source_id, { ...item, matched: undefined });
     }
   }
-  return [...items.values()];
+  return [...byId.values()];
 }

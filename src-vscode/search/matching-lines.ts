@@ -12,12 +12,14 @@ export interface MatchingLine {
   column: number;
 }
 
-/** A capital letter in the query makes the search mind case. */
+/** A capital letter in the query makes the search mind case. That of an escape such as `\W` does not. */
 export function compile(form: 'text' | 're', pattern: string): RegExp {
   const source = form === 'text' ? escapeRegExp(pattern) : pattern;
+  const hasCapital = /\p{Lu}/u.test(source.replace(/\\./g, ''));
   try {
-    return new RegExp(source, /\p{Lu}/u.test(source.replace(/\\./g, '')) ? 'gm' : 'gim');
+    return new RegExp(source, hasCapital ? 'gm' : 'gim');
   } catch (error) {
+    // The engine's message repeats the pattern before it names the fault.
     const fault = messageOf(error).split(': ').at(-1);
     throw new BridgeError(
       'INVALID_REQUEST',
@@ -26,18 +28,28 @@ export function compile(form: 'text' | 're', pattern: string): RegExp {
   }
 }
 
+function endOfLine(text: string, lineStart: number): number {
+  const lineEnd = text.indexOf('\n', lineStart);
+  return lineEnd < 0 ? text.length : lineEnd;
+}
+
+/** The first `most` lines on which a match begins. */
 export function matchingLines(pattern: RegExp, text: string, most: number): MatchingLine[] {
   const found: MatchingLine[] = [];
   let line = 1;
-  let start = 0;
+  let lineStart = 0;
   pattern.lastIndex = 0;
-  for (let match; found.length < most && (match = pattern.exec(text)) && match.index < text.length;) {
-    let end = text.indexOf('\n', start);
-    for (; end >= 0 && end < match.index; end = text.indexOf('\n', start))
-      [start, line] = [end + 1, line + 1];
-    if (end < 0) end = text.length;
-    found.push({ line, text: text.slice(start, end), column: match.index - start });
-    pattern.lastIndex = end + 1;
+  while (found.length < most) {
+    const match = pattern.exec(text);
+    if (!match || match.index >= text.length) break;
+    let lineEnd = endOfLine(text, lineStart);
+    while (lineEnd < match.index) {
+      line++;
+      lineStart = lineEnd + 1;
+      lineEnd = endOfLine(text, lineStart);
+    }
+    found.push({ line, text: text.slice(lineStart, lineEnd), column: match.index - lineStart });
+    pattern.lastIndex = lineEnd + 1;
   }
   return found;
 }

@@ -1,43 +1,67 @@
-import * as vscode from 'vscode';
+// Answers what the user has typed after the `@`, by the form of the query.
 import type { Job } from '../../src-shared/peer';
 import type { Found, Item } from '../../src-shared/protocol';
-import { parseQuery } from '../../src-shared/search/query';
+import { parseQuery, type Query } from '../../src-shared/search/query';
 import { rankByName } from '../../src-shared/search/rank';
-import { LIVE_KINDS, SOURCE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
+import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
-import { best, searchPaths } from './by-path';
-import { searchOutline, searchSymbols } from './by-symbol';
-import { searchContents } from './by-text';
+import { workspaceFolders } from '../workspace/paths';
+import { searchByPath } from './by-path';
+import { searchBySymbol, searchOutline } from './by-symbol';
+import { searchByText } from './by-text';
+import { bestOf } from './results';
 
-/** `@diff` means the source even beside a folder named diff, while `@di` still leaves files ahead on merit. */
-function liveItems(query: string): Item[] {
-  const word = query.toLowerCase();
-  const nameFor = (kind: LiveKind): string | undefined =>
-    [kind, SOURCE_KINDS[kind].label.toLowerCase()].find((name) => word && name.startsWith(word));
-  return rankByName(word, LIVE_KINDS.filter(nameFor), (kind) => nameFor(kind) ?? '').map(([kind, score]) =>
-    itemOf({ kind }, { score: nameFor(kind) === word ? score * 2 : score }),
-  );
+export async function search(typed: string, job: Job): Promise<Found> {
+  requireTrust();
+  const live = liveItems(typed);
+  // The terminal and the debugger are there without a folder.
+  if (live.length > 0 && workspaceFolders().length === 0) return { items: bestOf(live) };
+  requireFolders();
+  const query = parseQuery(typed);
+  switch (query.form) {
+    case 'path': {
+      const { items, note } = await searchByPath(query.path, job);
+      return { items: bestOf([...items, ...live]), note };
+    }
+    case 'lines':
+    case 'outline':
+      return searchWithinFiles(query, typed, job);
+    case 'symbol':
+      return searchBySymbol(query.name, job);
+    case 'text':
+    case 're':
+      return searchByText(query.form, query.pattern, job);
+  }
 }
 
-export async function search(text: string, job: Job): Promise<Found> {
-  requireTrust();
-  const live = liveItems(text);
-  if (live.length && !vscode.workspace.workspaceFolders?.length) return { items: best(live) };
-  requireFolders();
-  const query = parseQuery(text);
-  if (query.form === 'symbol') return searchSymbols(query.name, job);
-  if ('pattern' in query) return searchContents(query.form, query.pattern, job);
-  const { items, note } = await searchPaths(query.path, job);
-  if (query.form === 'path') return { items: best([...items, ...live]), note };
+/** `@diff` means the Source even beside a folder named diff, while `@di` still leaves files ahead on merit. */
+function liveItems(typed: string): Item[] {
+  if (!typed) return [];
+  const word = typed.toLowerCase();
+  const matching = LIVE_KINDS.flatMap((kind) => {
+    const names = [kind, SOURCE_KINDS[kind].label.toLowerCase()];
+    const name = names.find((candidate) => candidate.startsWith(word));
+    return name ? { kind, name } : [];
+  });
+  const ranked = rankByName(word, matching, ({ name }) => name);
+  return ranked.map(([{ kind, name }, score]) => itemOf({ kind }, { score: name === word ? score * 2 : score }));
+}
 
-  // `#` and `:` also occur in names.
-  const named = (await searchPaths(text, job)).items.filter(({ path }) =>
-    path?.toLowerCase().includes(text.toLowerCase()),
-  );
+/** `auth.ts:10-20` and `auth.ts#login`. */
+async function searchWithinFiles(
+  query: Extract<Query, { form: 'lines' | 'outline' }>,
+  typed: string,
+  job: Job,
+): Promise<Found> {
+  const { items, note } = await searchByPath(query.path, job);
+  // `#` and `:` also occur in names, and a file that has such a name wins.
+  const { items: asOnePath } = await searchByPath(typed, job);
+  const named = asOnePath.filter(({ path }) => path?.toLowerCase().includes(typed.toLowerCase()));
   const files = items.filter(({ source }) => source.kind === 'file');
-  if (named.length || !files[0]) return { items: named, note };
-  if (query.form === 'outline') return searchOutline(files[0], query.name);
+  const [bestFile] = files;
+  if (named.length > 0 || !bestFile) return { items: named, note };
+  if (query.form === 'outline') return searchOutline(bestFile, query.name);
   const { startLine, endLine } = query;
   const snippets = files.map(({ uri = '', score, matched, weak, ignored }) =>
     itemOf({ kind: 'snippet', uri, startLine, endLine }, { score, matched, weak, ignored }),

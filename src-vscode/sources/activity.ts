@@ -1,9 +1,10 @@
+import type { Job } from '../../src-shared/peer';
+import type { Source } from '../../src-shared/source-kinds';
 import { assembleBundle, markdownOf } from '../bundle/assemble';
-import { Masker } from '../masker';
-import type { Draft } from './content';
+import type { Masker } from '../masker';
+import type { Content } from './content';
 
-export async function activityDraft(): Promise<Draft> {
-  const masker = new Masker();
+export async function gatherActivity(_source: Source, _job: Job, masker: Masker): Promise<Content> {
   const text = markdownOf(await assembleBundle(masker));
-  return { pieces: [{ header: [], language: 'markdown', text }], maskedKinds: masker.kinds };
+  return { sections: [{ header: [], language: 'markdown', text }] };
 }

@@ -1,118 +1,114 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { blockParts, formatBlock, formatSection } from '../../src-shared/block/format';
+import { blockChunks, formatBlock, formatSection } from '../../src-shared/block/format';
+import { largestOf } from '../../src-shared/block/report';
 import { BridgeError } from '../../src-shared/errors';
-import { withJoinedText } from '../../src-shared/joined';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type Block } from '../../src-shared/protocol';
-import { isLive, SOURCE_KINDS, type BlockType, type Source } from '../../src-shared/source-kinds';
+import { SOURCE_KINDS, type Source, type SourceKind, type SourceOf } from '../../src-shared/source-kinds';
 import { count, sizeOf } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
-import { isDue, rest } from '../pace';
-import { setting } from '../settings';
+import { ChunkedText } from '../chunked-text';
+import { Masker } from '../masker';
+import { isDue, rest, STEP_CHARS } from '../pace';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
-import { activityDraft } from './activity';
-import type { Draft } from './content';
-import { debugDraft } from './debug';
-import { diffDraft } from './diff';
-import { fileDraft } from './file';
-import { folderDraft } from './folder';
-import { inSteps, maskPiece, STEP_CHARS } from './mask';
-import { problemsDraft } from './problems';
-import { snippetDraft } from './snippet';
-import { terminalDraft } from './terminal';
-import { treeDraft } from './tree';
+import { gatherActivity } from './activity';
+import type { Gather } from './content';
+import { gatherDebug } from './debug';
+import { gatherDiff } from './diff';
+import { gatherFile } from './file';
+import { gatherFolder } from './folder';
+import { gatherProblems } from './problems';
+import { gatherSnippet } from './snippet';
+import { gatherTerminal } from './terminal';
+import { gatherTree } from './tree';
 
-const LIVE_DRAFTS = {
-  problems: problemsDraft,
-  diff: diffDraft,
-  terminal: terminalDraft,
-  debug: debugDraft,
-  activity: activityDraft,
+const GATHERERS: { [Kind in SourceKind]: Gather<Source & SourceOf<Kind>> } = {
+  file: gatherFile,
+  folder: gatherFolder,
+  tree: gatherTree,
+  codebase: gatherFolder,
+  snippet: gatherSnippet,
+  problems: gatherProblems,
+  diff: gatherDiff,
+  terminal: gatherTerminal,
+  debug: gatherDebug,
+  activity: gatherActivity,
 };
 
-async function draftOf(source: Source, job: Job): Promise<[BlockType, Draft]> {
-  switch (source.kind) {
-    case 'file':
-      return ['file_content', await fileDraft(source)];
-    case 'folder':
-      return ['folder_content', await folderDraft(source, job)];
-    case 'codebase':
-      return ['codebase_content', await folderDraft(source, job)];
-    case 'tree':
-      return ['FileTree', await treeDraft(source, job)];
-    case 'snippet':
-      return ['CodeSnippet', await snippetDraft(source)];
-    default:
-      return [SOURCE_KINDS[source.kind].type, await LIVE_DRAFTS[source.kind](job)];
-  }
-}
-
-const tally = (path: string, kinds: string[]): Block['masked'] =>
-  [...new Set(kinds)].map((kind) => ({ path, kind, count: kinds.filter((other) => other === kind).length }));
-
 /** The one way by which a Source leaves the editor, so trust, masking, format and limits exist once. */
-export async function blockOf(asked: Source, job: Job): Promise<Block> {
+export async function blockOf(wanted: Source, job: Job): Promise<Block<ChunkedText>> {
   requireTrust();
   job.signal.throwIfAborted();
-  const tidy = 'uri' in asked ? { ...asked, uri: parseUri(asked.uri).toString() } : asked;
-  const [type, { pieces, leftOut = [], source = tidy, maskedKinds = [] }] = await draftOf(tidy, job);
+  const tidy = 'uri' in wanted ? { ...wanted, uri: parseUri(wanted.uri).toString() } : wanted;
+  const masker = new Masker(identityOf(tidy).label);
+  const gather = GATHERERS[tidy.kind] as Gather<Source>;
+  const { sections, leftOut = [], source = tidy } = await gather(tidy, job, masker);
+
   const identity = identityOf(source);
-  const masking = setting('maskSecrets');
-  const digest = createHash('sha1');
-  const sections: string[] = [];
-  const tokensIn = new Map<string, number>();
-  const masked = tally(identity.label, maskedKinds);
+  // A Source that reads as it goes says for itself how far it is.
+  const doing = Array.isArray(sections) ? `Formatting ${count(sections.length, 'file')}` : undefined;
+  const body = new Body(identity.label, job, doing);
   const guessed: Block['guessed'] = [];
-  // A source that reads as it goes says for itself how far it is.
-  const doing = Array.isArray(pieces) ? `Formatting ${count(pieces.length, 'file')}` : undefined;
-  let tokens = 0;
-  let bytes = 0;
-  for await (const piece of pieces) {
-    const kinds: string[] = [];
-    let text = '';
-    for (const step of inSteps(piece)) {
-      if (isDue()) await rest(job, doing);
-      const done = maskPiece(step, masking);
-      text += done.text;
-      for (const { kind } of done.secrets) kinds.push(kind);
+  for await (const section of sections) {
+    const { path, language, doubtfulEncoding } = section;
+    // The header of a file is its path. Other headers may quote a command or a message.
+    const header = 'uri' in source ? section.header : section.header.map((line) => masker.text(line));
+    const text = await masker.longExcerpt(section, job, doing);
+    await body.add(formatSection({ header, language, text }), path);
+    if (doubtfulEncoding) {
+      guessed.push({ path: path ?? identity.label, encoding: doubtfulEncoding, setting: 'files.encoding' });
     }
-    // A file's header is its path. Other headers may quote a command or a message.
-    const header = isLive(source.kind)
-      ? piece.header.map((line) => maskPiece({ header: [], text: line }, masking).text)
-      : piece.header;
-    const section = formatSection({ header, language: piece.language, text });
-    sections.push(section);
-    let estimate = 0;
+  }
+
+  const { type, tag } = SOURCE_KINDS[source.kind];
+  const id = randomUUID();
+  const files = Array.from(body.tokensByFile, ([path, tokens]) => ({ path, tokens }));
+  return {
+    metadata: { ...identity, unique_block_id: id, type },
+    tokens: body.tokens + estimateTokens(formatBlock(tag, id, [])),
+    source,
+    digest: body.hash.digest('base64'),
+    files: files.length,
+    largest: largestOf(files),
+    leftOut,
+    masked: masker.tally,
+    guessed,
+    text: new ChunkedText(blockChunks(tag, id, body.sections)),
+  };
+}
+
+/** What stands between a block's tags, measured as it grows. */
+class Body {
+  readonly sections: string[] = [];
+  readonly hash = createHash('sha1');
+  readonly tokensByFile = new Map<string, number>();
+  tokens = 0;
+  private bytes = 0;
+
+  constructor(
+    private readonly label: string,
+    private readonly job: Job,
+    private readonly doing?: string,
+  ) {}
+
+  async add(section: string, path?: string): Promise<void> {
+    let tokens = 0;
     for (let at = 0; at < section.length; at += STEP_CHARS) {
-      if (isDue()) await rest(job, doing);
+      if (isDue()) await rest(this.job, this.doing);
       const step = section.slice(at, at + STEP_CHARS);
-      bytes += Buffer.byteLength(step);
-      digest.update(step);
-      estimate += estimateTokens(step);
+      this.bytes += Buffer.byteLength(step);
+      this.hash.update(step);
+      tokens += estimateTokens(step);
     }
-    if (bytes + sections.length > MAX_BLOCK_BYTES) {
-      const message = `${identity.label} is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. Pick a part of it.`;
+    this.sections.push(section);
+    this.tokens += tokens;
+    if (path) this.tokensByFile.set(path, (this.tokensByFile.get(path) ?? 0) + tokens);
+
+    const lineEnds = this.sections.length;
+    if (this.bytes + lineEnds > MAX_BLOCK_BYTES) {
+      const message = `${this.label} is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. Pick a part of it.`;
       throw new BridgeError('TOO_LARGE', message);
     }
-    tokens += estimate;
-    const path = piece.path ?? identity.label;
-    if (piece.path) tokensIn.set(path, (tokensIn.get(path) ?? 0) + estimate);
-    if (piece.guessedEncoding) guessed.push({ path, encoding: piece.guessedEncoding });
-    masked.push(...tally(path, kinds));
   }
-  const id = randomUUID();
-  const largest = [...tokensIn].sort((a, b) => b[1] - a[1]).slice(0, 5);
-  const facts = {
-    metadata: { ...identity, unique_block_id: id, type },
-    tokens: tokens + estimateTokens(formatBlock(SOURCE_KINDS[source.kind].tag, id, [])),
-    source,
-    digest: digest.digest('base64'),
-    files: tokensIn.size,
-    largest: largest.map(([path, estimate]) => ({ path, tokens: estimate })),
-    leftOut,
-    masked,
-    guessed,
-  };
-  return withJoinedText(facts, blockParts(SOURCE_KINDS[source.kind].tag, id, sections));
 }

@@ -1,24 +1,24 @@
 import type { Section } from '../../src-shared/block/format';
+import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
+import type { Decoded } from '../files/decode';
+import type { Excerpt, Masker } from '../masker';
 
-export interface Piece extends Section {
-  /** The file that the text came from, for the block's report. */
-  path?: string;
-  /** Set for a credential file, in which every value is masked. */
-  credentialFile?: string;
-  /** Only these offsets are given. The rest is there so that a secret cut by the range is still recognised. */
-  range?: [start: number, end: number];
-  guessedEncoding?: string;
-}
+/** A section of a block as it was gathered, before it is masked. */
+export type RawSection = Section & Excerpt & Decoded;
 
-/** What a kind of Source gathers. Line ends, masking, fences and estimates are then applied once, for all. */
-export interface Draft {
-  pieces: Piece[] | AsyncIterable<Piece>;
-  /** Complete once all of `pieces` have been taken. */
+/** What a kind of Source gathers. `blockOf` then applies line ends, masking, fences and estimates. */
+export interface Content {
+  sections: RawSection[] | AsyncIterable<RawSection>;
+  /** Complete once all of `sections` have been taken. */
   leftOut?: LeftOut[];
-  /** The kind of each secret that the source had to mask itself, before it cut a value short. */
-  maskedKinds?: string[];
   /** What was given, when that is less than was asked for. */
   source?: Source;
 }
+
+/**
+ * `masker` is the block's own. A Source needs it only for a value that it cuts short, since half a secret
+ * would no longer be recognised.
+ */
+export type Gather<Of extends Source> = (source: Of, job: Job, masker: Masker) => Content | Promise<Content>;

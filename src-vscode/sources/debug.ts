@@ -1,16 +1,17 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import type { Source } from '../../src-shared/source-kinds';
 import { debugSessions } from '../live/debug-log';
 import { readPause, type Depth } from '../live/debug-pause';
 import { pauseText } from '../live/wording';
-import { Masker } from '../masker';
+import type { Masker } from '../masker';
 import { shownPath } from '../workspace/paths';
-import type { Draft } from './content';
+import type { Content } from './content';
 
 const IN_FULL: Depth = { frames: 30, scopes: 5, variables: 50, children: 20, valueChars: 500, waitMs: 3000 };
 
-export async function debugDraft(): Promise<Draft> {
-  const masker = new Masker();
+export async function gatherDebug(_source: Source, _job: Job, masker: Masker): Promise<Content> {
   const pause = await readPause(IN_FULL, masker);
   if (!pause) {
     const why =
@@ -21,5 +22,5 @@ export async function debugDraft(): Promise<Draft> {
   }
   const header = [`Session: ${pause.session}`, `Paused on: ${pause.reason}`];
   const text = pauseText(pause, (uri) => shownPath(vscode.Uri.parse(uri)));
-  return { pieces: [{ header, language: 'text', text }], maskedKinds: masker.kinds };
+  return { sections: [{ header, language: 'text', text }] };
 }

@@ -1,28 +1,92 @@
+// What is open in the editor, which editor is active, and what is selected in it.
 import * as vscode from 'vscode';
+import type { SourceOf } from '../../src-shared/source-kinds';
 import { isInGitFolder } from '../files/path-strings';
-import { uriOfTab } from './access';
+import { workspaceFolders } from './paths';
 
-const OWN_SCHEMES = ['file', 'untitled', 'vscode-remote', 'vscode-notebook-cell'];
+const USER_FILE_SCHEMES = ['file', 'untitled', 'vscode-remote', 'vscode-notebook-cell'];
 
 /** False for output panels, git's virtual documents, input boxes and the like. */
 export function isUserFile(uri: vscode.Uri): boolean {
   if (isInGitFolder(uri.path)) return false;
-  return (
-    OWN_SCHEMES.includes(uri.scheme) ||
-    (vscode.workspace.workspaceFolders ?? []).some((folder) => folder.uri.scheme === uri.scheme)
-  );
+  if (USER_FILE_SCHEMES.includes(uri.scheme)) return true;
+  return workspaceFolders().some((folder) => folder.uri.scheme === uri.scheme);
 }
 
-export function fileOfTab(tab: vscode.Tab): vscode.Uri | undefined {
+export const isOutputPanel = (uri: vscode.Uri): boolean => uri.scheme === 'output';
+
+/** Of a diff, the new side. A tab that shows no file, such as a terminal, has none. */
+function uriOfTab({ input }: vscode.Tab): vscode.Uri | undefined {
+  if (input instanceof vscode.TabInputTextDiff || input instanceof vscode.TabInputNotebookDiff) {
+    return input.modified;
+  }
+  const holdsFile =
+    input instanceof vscode.TabInputText ||
+    input instanceof vscode.TabInputNotebook ||
+    input instanceof vscode.TabInputCustom;
+  return holdsFile ? input.uri : undefined;
+}
+
+export function userFileOfTab(tab: vscode.Tab): vscode.Uri | undefined {
   const uri = uriOfTab(tab);
   return uri && isUserFile(uri) ? uri : undefined;
 }
 
-/** An output panel with focus counts as VS Code's active editor; the file in the active tab is meant then. */
-export function currentEditor(): vscode.TextEditor | undefined {
-  const { activeTextEditor, visibleTextEditors, tabGroups } = vscode.window;
-  if (activeTextEditor && isUserFile(activeTextEditor.document.uri)) return activeTextEditor;
-  const tab = tabGroups.activeTabGroup.activeTab;
-  const uri = tab && fileOfTab(tab)?.toString();
-  return visibleTextEditors.find((editor) => editor.document.uri.toString() === uri);
+export const allTabs = (): vscode.Tab[] => vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+
+export const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.activeTabGroup.activeTab;
+
+/** A file that is open in two groups is listed once. */
+export function tabUris(): vscode.Uri[] {
+  const uris = new Map<string, vscode.Uri>();
+  for (const uri of allTabs().map(uriOfTab)) {
+    if (uri) uris.set(uri.toString(), uri);
+  }
+  return [...uris.values()];
+}
+
+/** Also true of the editors that a tab holds without naming them: a notebook's cell, the old side of a diff. */
+export function isOpen(uri: vscode.Uri): boolean {
+  const visible = vscode.window.visibleTextEditors.map(({ document }) => document.uri);
+  const open = [...tabUris(), ...visible.filter((other) => !isOutputPanel(other))];
+  return open.some((other) => other.toString() === uri.toString());
+}
+
+/** The file of the active tab. It may have no text editor: an image, a notebook. */
+export function activeFile(): vscode.Uri | undefined {
+  const tab = activeTab();
+  return tab && uriOfTab(tab);
+}
+
+/**
+ * The text editor that the user means: the one that had the keyboard last, or else the active tab's.
+ * An output panel can have the keyboard too, so a caller that wants a file passes `isUserFile`.
+ */
+export function activeEditor(
+  isWanted: (uri: vscode.Uri) => boolean = () => true,
+): vscode.TextEditor | undefined {
+  const { activeTextEditor, visibleTextEditors } = vscode.window;
+  if (activeTextEditor && isWanted(activeTextEditor.document.uri)) return activeTextEditor;
+  const file = activeFile();
+  if (!file || !isWanted(file)) return undefined;
+  return visibleTextEditors.find(({ document }) => document.uri.toString() === file.toString());
+}
+
+export const hasSelection = (editor: vscode.TextEditor): boolean =>
+  editor.selections.some((selection) => !selection.isEmpty);
+
+/** One snippet for each selection, or the cursor's line when nothing is selected. */
+export function snippetsOf(editor: vscode.TextEditor): SourceOf<'snippet'>[] {
+  const uri = editor.document.uri.toString();
+  if (!hasSelection(editor)) {
+    const line = editor.selection.active.line + 1;
+    return [{ kind: 'snippet', uri, startLine: line, endLine: line }];
+  }
+  const selected = editor.selections.filter((selection) => !selection.isEmpty);
+  return selected.map(({ start, end }) => {
+    const from = { kind: 'snippet', uri, startLine: start.line + 1, startColumn: start.character + 1 } as const;
+    // A selection that ends at the start of a line holds nothing of that line.
+    if (end.character === 0) return { ...from, endLine: end.line };
+    return { ...from, endLine: end.line + 1, endColumn: end.character + 1 };
+  });
 }

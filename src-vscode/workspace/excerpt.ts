@@ -1,15 +1,40 @@
-import type * as vscode from 'vscode';
-import type { SourceOf } from '../../src-shared/source-kinds';
-import type { Selection } from '../bundle/schema';
-import type { Masker } from '../masker';
-import { snippetDraft } from '../sources/snippet';
+// A file, or some lines of one, read for giving: checked for access, and ready for the masker.
+import * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
+import type { LinesAtUri } from '../../src-shared/params';
+import { count, toLf } from '../../src-shared/text';
+import { rangeOfLines } from '../files/lines';
+import { readFile, type FileText } from '../files/read';
+import type { Excerpt } from '../masker';
+import { credentialPathOf, parseUri, requireServable } from './access';
+import { relativePath } from './paths';
 
-export async function readSelection(
-  { languageId }: vscode.TextDocument,
-  source: SourceOf<'snippet'>,
-  masker: Masker,
-): Promise<Selection> {
-  const { pieces } = await snippetDraft(source);
-  const snippet = pieces.map((piece) => masker.piece(piece)).join('');
-  return { uri: source.uri, startLine: source.startLine, endLine: source.endLine, snippet, languageId };
+export type FileExcerpt = FileText & Excerpt;
+
+export async function excerptOfFile(
+  uri: vscode.Uri,
+  notebookAs: 'cells' | 'json' = 'cells',
+): Promise<FileExcerpt> {
+  await requireServable(uri);
+  const file = await readFile(uri, notebookAs);
+  return { ...file, path: relativePath(uri), credentialFile: credentialPathOf(uri) };
+}
+
+/** `endLine` is the last line given, which is less than was asked for when the file ends sooner. */
+export async function excerptOfLines(lines: LinesAtUri): Promise<{ excerpt: FileExcerpt; endLine: number }> {
+  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === lines.uri);
+  // The lines of a notebook that is open as a text document are lines of its JSON.
+  let file = await excerptOfFile(parseUri(lines.uri), document ? 'json' : 'cells');
+  const hasColumns = lines.startColumn !== undefined || lines.endColumn !== undefined;
+  if (document && hasColumns) {
+    // Columns count the editor's characters, and the disk's may be newer or decoded otherwise.
+    const text = toLf(document.getText());
+    file = { ...file, text, doubtfulEncoding: text === file.text ? file.doubtfulEncoding : undefined };
+  }
+  const found = rangeOfLines(file.text, lines);
+  if ('lineCount' in found) {
+    const message = `${file.path} has only ${count(found.lineCount, 'line')}. Ask for lines within it.`;
+    throw new BridgeError('INVALID_REQUEST', message);
+  }
+  return { excerpt: { ...file, range: found.range }, endLine: found.endLine };
 }

@@ -1,35 +1,33 @@
+// How a Source is described to the browser, as a row of the picker or as a block's metadata.
 import { randomUUID } from 'node:crypto';
 import os from 'node:os';
 import * as vscode from 'vscode';
 import type { Identity, Item } from '../../src-shared/protocol';
-import { SOURCE_KINDS, sourceId, type Source } from '../../src-shared/source-kinds';
+import { sourceId, sourceLabel, type Source, type SourceOf } from '../../src-shared/source-kinds';
 import { nameOf } from '../files/path-strings';
-import { absolutePath, placeOf, uriIn } from './paths';
+import { absolutePath, placeOf, uriBelow } from './paths';
+
+function authorityOf(remoteName: string | undefined): string {
+  if (!remoteName) return 'local';
+  // Every WSL distribution has the name of its Windows host.
+  return [remoteName, os.hostname(), process.env.WSL_DISTRO_NAME].filter(Boolean).join('+');
+}
 
 export const windowId = randomUUID();
-/** Every WSL distribution has the name of its Windows host. */
-export const authority = vscode.env.remoteName
-  ? [vscode.env.remoteName, os.hostname(), process.env.WSL_DISTRO_NAME].filter(Boolean).join('+')
-  : 'local';
+/** The machine whose files this window shows. */
+export const authority = authorityOf(vscode.env.remoteName);
 
 export function identityOf(source: Source): Identity {
   const common = { content_source_id: sourceId(source), windowId, authority };
   if (!('uri' in source)) {
-    return {
-      ...common,
-      label: SOURCE_KINDS[source.kind].label,
-      workspaceFolderUri: null,
-      workspaceFolderName: null,
-    };
+    return { ...common, label: sourceLabel(source), workspaceFolderUri: null, workspaceFolderName: null };
   }
   const uri = vscode.Uri.parse(source.uri);
   const place = placeOf(uri);
-  let label = place?.path === '' ? place.folder.name : nameOf(uri.path);
-  if (source.kind === 'folder') label += '/';
-  if (source.kind === 'snippet') label += ` (${source.startLine}-${source.endLine})`;
+  const name = place?.path === '' ? place.folder.name : nameOf(uri.path);
   return {
     ...common,
-    label,
+    label: sourceLabel(source, name),
     path: (place?.path ?? absolutePath(uri)).normalize('NFC'),
     workspaceFolderUri: place?.folder.uri.toString() ?? null,
     workspaceFolderName: place?.folder.name ?? null,
@@ -41,7 +39,7 @@ export function itemOf(source: Source, extra?: Partial<Item>): Item {
 }
 
 /** The Source for a path of the index, where a folder ends in a slash. */
-export const sourceAt = (folder: vscode.WorkspaceFolder, path: string): Source & { uri: string } => ({
+export const sourceAt = (folder: vscode.WorkspaceFolder, path: string): SourceOf<'file' | 'folder'> => ({
   kind: path.endsWith('/') ? 'folder' : 'file',
-  uri: uriIn(folder, path).toString(),
+  uri: uriBelow(folder.uri, path).toString(),
 });

@@ -1,14 +1,23 @@
+// How a URI is named to the user, and where it lies in the workspace.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { below, fullPath } from '../files/path-strings';
+import { below, fullPath, withoutSlash, withSlash } from '../files/path-strings';
 import { setting } from '../settings';
+
+/** A workspace folder, and a path from it. The path of the folder itself is `''`. */
+export interface Place {
+  folder: vscode.WorkspaceFolder;
+  path: string;
+}
+
+export const workspaceFolders = (): readonly vscode.WorkspaceFolder[] =>
+  vscode.workspace.workspaceFolders ?? [];
 
 export function absolutePath(uri: vscode.Uri): string {
   return uri.scheme === 'file' ? fullPath(uri.fsPath) : uri.path;
 }
 
-/** The workspace folder that holds `uri`, and the path from it. */
-export function placeOf(uri: vscode.Uri): { folder: vscode.WorkspaceFolder; path: string } | undefined {
+export function placeOf(uri: vscode.Uri): Place | undefined {
   const folder = vscode.workspace.getWorkspaceFolder(uri);
   if (!folder) return undefined;
   const inFolder =
@@ -18,16 +27,25 @@ export function placeOf(uri: vscode.Uri): { folder: vscode.WorkspaceFolder; path
   return inFolder === undefined ? undefined : { folder, path: inFolder };
 }
 
-/** Starts with the folder's name when there are several. A file outside them has its full path. */
+/** The URI at a path from `root`. The path may end in a slash, as a folder's does in the index. */
+export const uriBelow = (root: vscode.Uri, fromRoot: string): vscode.Uri =>
+  fromRoot ? vscode.Uri.joinPath(root, withoutSlash(fromRoot)) : root;
+
+/** What precedes the paths in a folder: its name when there are several folders, and otherwise nothing. */
+const relativePrefixOf = (folder: vscode.WorkspaceFolder): string =>
+  workspaceFolders().length === 1 ? '' : `${folder.name}/`;
+
+/** A file outside the workspace has its full path. */
 export function relativePath(uri: vscode.Uri): string {
   const place = placeOf(uri);
   if (!place) return absolutePath(uri);
-  if (!place.path) return place.folder.name;
-  return vscode.workspace.workspaceFolders?.length === 1 ? place.path : `${place.folder.name}/${place.path}`;
+  return place.path ? relativePrefixOf(place.folder) + place.path : place.folder.name;
 }
 
+/** The path in a block's header, in the user's `pathStyle`. */
 export const shownPath = (uri: vscode.Uri): string =>
   setting('pathStyle') === 'relative' ? relativePath(uri) : absolutePath(uri);
 
-export const uriIn = (folder: vscode.WorkspaceFolder, inFolder: string): vscode.Uri =>
-  inFolder ? vscode.Uri.joinPath(folder.uri, inFolder.replace(/\/$/, '')) : folder.uri;
+/** What turns a path from `folder` into its `shownPath`, with no URI made for each file. */
+export const pathPrefixOf = (folder: vscode.WorkspaceFolder): string =>
+  setting('pathStyle') === 'relative' ? relativePrefixOf(folder) : withSlash(absolutePath(folder.uri));

@@ -33,10 +33,10 @@ test('a plain file reports its estimate and nothing else', () => {
   assert.equal(encodingWarning(plain), undefined);
 });
 
-test('the summary counts all that was left out, masked or guessed', () => {
+test('the summary counts all that was left out, masked or in doubt', () => {
   assert.equal(
     summarize(eventful),
-    '1,200 files, ~1.2k tokens, 1,501 left out, 3 secrets masked, 2 encodings guessed',
+    '1,200 files, ~1.2k tokens, 1,501 left out, 3 secrets masked, 2 encodings in doubt',
   );
 });
 
@@ -52,10 +52,10 @@ test('the full report gives each reason, and the source with which to add a file
   );
 });
 
-test('a guessed encoding names the file and how to settle it', () => {
+test('an encoding in doubt names the file and how to settle it', () => {
   assert.match(
     encodingWarning(eventful),
-    /A\.java was guessed \(shift_jis\), like that of 1 other file\. .*files\.encoding/,
+    /A\.java may be wrong \(shift_jis\), like that of 1 other file\. .*files\.encoding/,
   );
 });
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { forwardingProblem, remotePlan } from '../../../src-vscode/bridge/forwarding';
 import { admits, OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
-import { source, target, text, texts } from '../../../src-vscode/bridge/params';
+import { source, target, text, texts } from '../../../src-shared/params';
 
 const host = '127.0.0.1:30001';
 const invalid = (name) => ({ code: 'INVALID_REQUEST', message: new RegExp(`^"${name}`) });

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { withJoinedText } from '../../../src-shared/joined';
+import { withJoinedText } from '../../../src-vscode/chunked-text';
 import { jsonPieces, PIECE_CHARS } from '../../../src-vscode/bridge/json-chunks';
 
 const overTheWire = (value) =>

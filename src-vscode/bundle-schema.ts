@@ -1,6 +1,6 @@
 // Version 1 of the bundle's JSON. It is public: add fields, never rename one. Lines and columns are 1-based.
 
-export type Happening =
+export type EventDetails =
   | { kind: 'file_switch'; fromUri: string | null; toUri: string }
   | { kind: 'file_save'; uri: string; languageId: string }
   | { kind: 'text_change'; uri: string; changeCount: number }
@@ -10,7 +10,7 @@ export type Happening =
   | { kind: 'terminal_exit'; commandLine: string; exitCode: number | null }
   | { kind: 'breakpoint_change'; added: number; removed: number; changed: number };
 
-export type ActivityEvent = Happening & { timestamp: number };
+export type ActivityEvent = EventDetails & { timestamp: number };
 
 export interface Lines {
   startLine: number;

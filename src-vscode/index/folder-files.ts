@@ -1,0 +1,74 @@
+import type * as vscode from 'vscode';
+import type { LeftOutKind } from '../../src-shared/protocol';
+import { isCredentialFile } from '../../src-shared/secrets/credential-files';
+import type { Disk } from '../files/disk';
+import { Reader, type FileText } from '../files/read';
+import { diskAt } from '../files/virtual-disk';
+import { setting } from '../settings';
+import { realPathOf } from '../workspace/access';
+
+/** Why a file does not count. */
+export interface Omission {
+  kind: LeftOutKind;
+  reason: string;
+}
+
+const USUALLY_BINARY =
+  /\.(png|jpe?g|gif|webp|avif|ico|pdf|zip|gz|jar|woff2?|[ot]tf|mp[34]|wasm|so|dll|exe|class|pyc)$/i;
+
+/** For an estimate, which reads nothing. A block tells text by content. */
+export const isUsuallyBinary = (path: string): boolean => USUALLY_BINARY.test(path);
+
+/** The user can still add such a file by its name. */
+export const canBePicked = ({ kind }: Omission): boolean => kind === 'credentials' || kind === 'large';
+
+/**
+ * Which of the files below a root count when the user has not named them one by one: in a folder's block and
+ * its estimate, a search of contents, and a diff. Credential files, large files and binary files do not.
+ * Ignore rules are the index's matter. The path of the root itself is `''`.
+ */
+export class FolderFiles {
+  private readonly maxBytes = setting('maxFileSizeKB') * 1024;
+  private readonly disk: Disk;
+  private readonly reader: Reader;
+  /** Credential files are told by their full paths, since the root may itself be `.aws`, or a link to it. */
+  private readonly rootPaths: string[];
+
+  constructor(root: vscode.Uri) {
+    this.disk = diskAt(root);
+    this.reader = new Reader(root);
+    this.rootPaths = [...new Set([root.path, realPathOf(root) ?? root.path])];
+  }
+
+  holdsCredentials(path: string): boolean {
+    return this.rootPaths.some((root) => isCredentialFile(path ? `${root}/${path}` : root));
+  }
+
+  isTooLarge(bytes: number): boolean {
+    return bytes > this.maxBytes;
+  }
+
+  async read(path: string): Promise<FileText | Omission> {
+    if (this.holdsCredentials(path)) return { kind: 'credentials', reason: 'holds credentials' };
+    const file = await this.reader.read(path, this.maxBytes);
+    if ('reason' in file && file.kind === 'large') return overSizeLimit(file.reason);
+    return file;
+  }
+
+  /** What `read` would probably give, in bytes, going by the file's name and size. */
+  async likelyBytes(path: string): Promise<number> {
+    if (this.holdsCredentials(path) || isUsuallyBinary(path)) return 0;
+    try {
+      const { size } = await this.disk.stat(path);
+      return this.isTooLarge(size) ? 0 : size;
+    } catch {
+      // A file that has vanished adds nothing.
+      return 0;
+    }
+  }
+}
+
+export const overSizeLimit = (reason: string): Omission => ({
+  kind: 'large',
+  reason: `${reason}; see ctxbridge.maxFileSizeKB`,
+});

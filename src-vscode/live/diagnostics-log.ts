@@ -1,0 +1,48 @@
+// Records when the number of errors or warnings changes.
+import * as vscode from 'vscode';
+import { isUserFile } from '../workspace/editors';
+import { recordLatest } from './event-log';
+
+interface Counts {
+  errors: number;
+  warnings: number;
+}
+
+/** Only files that have some. */
+const countsByFile = new Map<string, Counts>();
+
+/** Returns whether the file's counts differ from the ones last seen. */
+function recount(uri: vscode.Uri): boolean {
+  const now: Counts = { errors: 0, warnings: 0 };
+  for (const { severity } of vscode.languages.getDiagnostics(uri)) {
+    if (severity === vscode.DiagnosticSeverity.Error) now.errors++;
+    if (severity === vscode.DiagnosticSeverity.Warning) now.warnings++;
+  }
+  const key = uri.toString();
+  const before = countsByFile.get(key) ?? { errors: 0, warnings: 0 };
+  if (now.errors + now.warnings > 0) countsByFile.set(key, now);
+  else countsByFile.delete(key);
+  return now.errors !== before.errors || now.warnings !== before.warnings;
+}
+
+function onDiagnostics({ uris }: vscode.DiagnosticChangeEvent): void {
+  let hasChanged = false;
+  for (const uri of uris) {
+    if (isUserFile(uri) && recount(uri)) hasChanged = true;
+  }
+  if (!hasChanged) return;
+  const totals: Counts = { errors: 0, warnings: 0 };
+  for (const { errors, warnings } of countsByFile.values()) {
+    totals.errors += errors;
+    totals.warnings += warnings;
+  }
+  // Counts change with every few keys and with every file of a build.
+  recordLatest({ kind: 'diagnostic_change', ...totals });
+}
+
+export function watchDiagnostics(): vscode.Disposable {
+  for (const [uri] of vscode.languages.getDiagnostics()) {
+    if (isUserFile(uri)) recount(uri);
+  }
+  return vscode.languages.onDidChangeDiagnostics(onDiagnostics);
+}
