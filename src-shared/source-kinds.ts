@@ -123,8 +123,9 @@ type Table = typeof SOURCE_KINDS;
 export type SourceKind = keyof Table;
 export type BlockType = Table[SourceKind]['type'];
 
-type ParamsOf<Kind extends SourceKind> =
-  Table[Kind] extends { check: (source: Fields) => infer Params } ? Params : object;
+type ParamsOf<Kind extends SourceKind> = Table[Kind] extends { check: (source: Fields) => infer Params }
+  ? Params
+  : object;
 export type SourceOf<Kind extends SourceKind> = { kind: Kind } & ParamsOf<Kind>;
 export type Source = { [Kind in SourceKind]: SourceOf<Kind> }[SourceKind];
 

@@ -1,12 +1,8 @@
-import { findValues } from './credential-files';
+import { findCredentialValues } from './credential-values';
 import { findKeysInHunks, findPrivateKeys } from './private-keys';
-import type { Secret } from './secret';
+import { MASK, type Secret } from './secret';
 import { findShapes } from './shapes';
 
-export { isCredentialFile } from './credential-files';
-export type { Secret };
-
-export const MASK = '[masked]';
 /** In characters: more than the longest private key. */
 const MARGIN = 65_536;
 
@@ -16,7 +12,7 @@ export function findSecrets(text: string, credentialFile?: string): Secret[] {
   findPrivateKeys(text, found);
   findKeysInHunks(text, found);
   findShapes(text, found);
-  if (credentialFile !== undefined) findValues(text, credentialFile, found);
+  if (credentialFile !== undefined) findCredentialValues(text, credentialFile, found);
 
   const merged: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
@@ -30,10 +26,11 @@ export function findSecrets(text: string, credentialFile?: string): Secret[] {
 /** The secrets that touch a range. Only a credential file is read whole, since a quote there can open anywhere. */
 export function findSecretsIn(text: string, from: number, to: number, credentialFile?: string): Secret[] {
   const margin = credentialFile === undefined ? MARGIN : text.length;
-  const offset = from > margin ? text.lastIndexOf('\n', from - margin) + 1 : 0;
-  const around = text.slice(offset, text.indexOf('\n', to + margin) + 1 || text.length);
+  const firstLineStart = from > margin ? text.lastIndexOf('\n', from - margin) + 1 : 0;
+  const lastLineBreak = text.indexOf('\n', to + margin);
+  const around = text.slice(firstLineStart, lastLineBreak < 0 ? text.length : lastLineBreak + 1);
   return findSecrets(around, credentialFile)
-    .map(({ start, end, kind }) => ({ start: start + offset, end: end + offset, kind }))
+    .map(({ start, end, kind }) => ({ start: start + firstLineStart, end: end + firstLineStart, kind }))
     .filter(({ start, end }) => end > from && start < to);
 }
 

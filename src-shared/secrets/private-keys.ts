@@ -1,111 +1,139 @@
 import type { Secret } from './secret';
 
+/** `-----BEGIN RSA PRIVATE KEY-----` and its END line, or what PuTTY writes in their place. */
 const MARKER =
-  /-{4} ?(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-(Lines): \d+|Private-MAC:/g;
-/** The `n` of a `\n` is no part of a line, and JSON may write `/` as `\/`. */
+  /-{4} ?(?:BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}|Private-Lines: \d+|Private-MAC:/g;
+const OPENING_MARKER = /^-{4} ?BEGIN|^Private-Lines/;
+/** A line of base64. The `n` of a `\n` is no part of it, and JSON may write `/` as `\/`. */
 const FULL_LINE = /(?<!\\)(?:[A-Za-z\d+/=]|\\\/){32,4096}/g;
-/** What is shorter could be a line number or the code that joins the lines, as in `pem.append(`. */
+/** A key's shorter last line: `QUJD==`, not a line number, nor the `pem.append(` that joins the lines. */
 const LAST_LINE = /(?<![\\.])(?:(?<![\w+/])|(?<=\\n))(?!\d+\t)(?:[A-Za-z\d+/=]|\\\/){4,}(?![\w+/=.(:-])/g;
 /** In characters: room for the headers of an encrypted key, or for an indent and quotes. */
 const REACH = 240;
-/** White space aside: quotes and the code that joins two lines, but no marker. */
-const BETWEEN_LINES = /^(?!.*-----).{0,32}$/;
-const AFTER_PUBLIC_MARKER = /BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY)[A-Z ]{0,20}-----[^A-Z]*$/;
+
+interface Span {
+  start: number;
+  end: number;
+}
+
+/** The matches of a pattern within part of a text. */
+function spansOf(pattern: RegExp, text: string, from: number, to: number): Span[] {
+  return Array.from(text.slice(from, to).matchAll(pattern), (match) => ({
+    start: from + match.index,
+    end: from + match.index + match[0].length,
+  }));
+}
+
+/** Two in five base64 digits are capitals, against one in eight letters of a name or a path. */
+function looksEncoded(text: string, { start, end }: Span): boolean {
+  const line = text.slice(start, end);
+  const capitals = line.replace(/[^A-Z]/g, '').length;
+  return /[a-z]/.test(line) && /[\d+/=]/.test(line) && capitals * 5 >= line.length;
+}
+
+/** A diff's plus is also a base64 digit, so it is matched with the line. */
+function withoutPlus(text: string, { start, end }: Span): Span {
+  return { start: text.startsWith('\n+', start - 1) ? start + 1 : start, end };
+}
+
+const asSecret = (span: Span): Secret => ({ ...span, kind: 'private key' });
 
 /** The base64 lines that follow a BEGIN line or lead to an END line. Either may have been cut off. */
 export function findPrivateKeys(text: string, found: Secret[]): void {
   if (!text.includes('PRIVATE KEY') && !text.includes('Private-')) return;
-  let from = 0;
-  let begun = false;
-  let inDiff = false;
-  const collect = (to: number, ended: boolean): void => {
-    if (!begun && !ended) return;
-    for (const [start, end] of keyLines(text.slice(from, to), begun, ended)) {
-      const prefix = inDiff && text.startsWith('\n+', from + start - 1) ? 1 : 0;
-      found.push({ start: from + start + prefix, end: from + end, kind: 'private key' });
+  const markers = spansOf(MARKER, text, 0, text.length);
+  const opens = ({ start, end }: Span): boolean => OPENING_MARKER.test(text.slice(start, end));
+  const isInDiff = ({ start }: Span): boolean =>
+    /(?:^|\n)(?:[ +]-?|--)$/.test(text.slice(Math.max(0, start - 3), start));
+
+  // Each stretch of text lies between two markers, or between one and an end of the text.
+  for (let index = 0; index <= markers.length; index++) {
+    const before = markers[index - 1];
+    const after = markers[index];
+    const isOpened = before !== undefined && opens(before);
+    const isClosed = after !== undefined && !opens(after);
+    if (!isOpened && !isClosed) continue;
+    const stretch = { start: before?.end ?? 0, end: after?.start ?? text.length };
+    const inDiff = (isOpened && isInDiff(before)) || (after !== undefined && isInDiff(after));
+    for (const line of keyLines(text, stretch, isOpened, isClosed)) {
+      found.push(asSecret(inDiff ? withoutPlus(text, line) : line));
     }
-  };
-  for (const marker of text.matchAll(MARKER)) {
-    const begins = marker[1] === 'BEGIN' || marker[2] !== undefined;
-    // A plus sign is also a base64 digit, so only the marker's own line can tell a diff.
-    const prefixed = /(?:^|\n)(?:[ +]-?|--)$/.test(text.slice(Math.max(0, marker.index - 3), marker.index));
-    inDiff ||= prefixed;
-    collect(marker.index, !begins);
-    from = marker.index + marker[0].length;
-    begun = begins;
-    inDiff = begins && prefixed;
   }
-  collect(text.length, false);
+}
+
+function keyLines(text: string, stretch: Span, isOpened: boolean, isClosed: boolean): Span[] {
+  const lines = spansOf(FULL_LINE, text, stretch.start, stretch.end);
+  const ifKey = (run: Span[]): Span[] => (run.some((line) => looksEncoded(text, line)) ? run : []);
+  const head = isOpened ? ifKey(linesAfter(text, stretch.start, lines)) : [];
+  const tail = isClosed ? ifKey(linesBefore(text, stretch.end, lines)) : [];
+
+  const tailEnd = tail.at(-1)?.end;
+  if (tailEnd !== undefined) return [...head, ...tail, ...spansOf(LAST_LINE, text, tailEnd, stretch.end)];
+
+  const headEnd = head.at(-1)?.end;
+  if (headEnd === undefined) return [];
+  // With no END line, a short word may as well be the next prompt.
+  const [last] = spansOf(LAST_LINE, text, headEnd, Math.min(headEnd + REACH, stretch.end));
+  if (!last) return head;
+  const isCutOff = last.end === stretch.end && /^\s+$/.test(text.slice(headEnd, last.start));
+  return isCutOff || looksEncoded(text, last) ? [...head, last] : head;
+}
+
+const isSmallGap = (text: string, from: number, to: number): boolean =>
+  to - from <= REACH && !text.slice(from, to).includes('-----');
+
+/** The lines that follow an offset, and each other, closely. */
+function linesAfter(text: string, offset: number, lines: Span[]): Span[] {
+  const firstApart = lines.findIndex(
+    (line, at) => !isSmallGap(text, lines[at - 1]?.end ?? offset, line.start),
+  );
+  return firstApart < 0 ? lines : lines.slice(0, firstApart);
+}
+
+/** The lines that lead closely up to an offset. */
+function linesBefore(text: string, offset: number, lines: Span[]): Span[] {
+  const lastApart = lines.findLastIndex(
+    (line, at) => !isSmallGap(text, line.end, lines[at + 1]?.start ?? offset),
+  );
+  return lines.slice(lastApart + 1);
 }
 
 export const mayHoldHunks = (text: string): boolean => text.includes('@@ -');
 
+/** White space aside: quotes and the code that joins two lines, but no marker. */
+const BETWEEN_LINES = /^(?!.*-----).{0,32}$/;
+const AFTER_PUBLIC_MARKER = /BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY)[A-Z ]{0,20}-----[^A-Z]*$/;
+
 /** A hunk may show the middle of a key and neither marker. Its lines are then told by their width. */
 export function findKeysInHunks(text: string, found: Secret[]): void {
-  const first = mayHoldHunks(text) ? text.search(/^@@+ -\d/m) : -1;
-  if (first < 0) return;
-  const withoutPlus = ([start, end]: Span): Span => [
-    text.startsWith('\n+', start - 1) ? start + 1 : start,
-    end,
-  ];
+  const firstHunk = mayHoldHunks(text) ? text.search(/^@@+ -\d/m) : -1;
+  if (firstHunk < 0) return;
+  const isKeyLine = (line: Span): boolean => {
+    const width = line.end - line.start;
+    return width >= 64 && width <= 76 && looksEncoded(text, line);
+  };
+  for (const run of runsOfLines(text, firstHunk)) {
+    if (run.filter(isKeyLine).length < 2) continue;
+    const start = run[0]!.start;
+    const end = run.at(-1)!.end;
+    if (AFTER_PUBLIC_MARKER.test(text.slice(Math.max(0, start - REACH), start))) continue;
+    const [last] = spansOf(LAST_LINE, text, end, end + REACH);
+    if (last && looksEncoded(text, last)) run.push(withoutPlus(text, last));
+    for (const line of run) found.push(asSecret(line));
+  }
+}
+
+/** A diff's lines of base64, grouped where they follow each other. */
+function runsOfLines(text: string, from: number): Span[][] {
   const runs: Span[][] = [];
-  let after = -Infinity;
-  for (const [start, end] of spans(text.slice(first), FULL_LINE, first)) {
-    if (start - after > REACH || !BETWEEN_LINES.test(text.slice(after, start).replace(/\s/g, '')))
-      runs.push([]);
-    runs.at(-1)?.push(withoutPlus([start, end]));
-    after = end;
+  let previousEnd = -Infinity;
+  for (const line of spansOf(FULL_LINE, text, from, text.length)) {
+    const follows =
+      line.start - previousEnd <= REACH &&
+      BETWEEN_LINES.test(text.slice(previousEnd, line.start).replace(/\s/g, ''));
+    if (!follows) runs.push([]);
+    runs.at(-1)?.push(withoutPlus(text, line));
+    previousEnd = line.end;
   }
-  const isWhole = ([start, end]: Span): boolean =>
-    end - start >= 64 && end - start <= 76 && looksEncoded(text.slice(start, end));
-  for (const run of runs) {
-    if (run.filter(isWhole).length < 2) continue;
-    const [from, to] = [run[0]![0], run.at(-1)![1]];
-    if (AFTER_PUBLIC_MARKER.test(text.slice(Math.max(0, from - REACH), from))) continue;
-    const [last] = spans(text.slice(to, to + REACH), LAST_LINE, to);
-    if (last && looksEncoded(text.slice(...last))) run.push(withoutPlus(last));
-    for (const [start, end] of run) found.push({ start, end, kind: 'private key' });
-  }
-}
-
-type Span = [start: number, end: number];
-
-function keyLines(body: string, begun: boolean, ended: boolean): Span[] {
-  const lines = spans(body, FULL_LINE, 0);
-  const joins = (from: number, to: number): boolean =>
-    to - from <= REACH && !body.slice(from, to).includes('-----');
-  const isKey = (chain: Span[]): boolean => chain.some((line) => looksEncoded(body.slice(...line)));
-
-  const head: Span[] = [];
-  let after = 0;
-  for (const line of begun ? lines : []) {
-    if (!joins(after, line[0])) break;
-    head.push(line);
-    after = line[1];
-  }
-  const tail: Span[] = [];
-  let before = body.length;
-  for (const line of ended ? lines.toReversed() : []) {
-    if (!joins(line[1], before)) break;
-    tail.push(line);
-    before = line[0];
-  }
-
-  const key = [head, tail].filter(isKey).flat();
-  const rest = tail[0] && isKey(tail) ? tail[0][1] : undefined;
-  if (rest !== undefined) return key.concat(spans(body.slice(rest), LAST_LINE, rest));
-  if (!isKey(head)) return key;
-  // With no END line, a short word may as well be the next prompt.
-  const [last] = spans(body.slice(after, after + REACH), LAST_LINE, after);
-  const cutOff = last && /^\s+$/.test(body.slice(after, last[0])) && last[1] === body.length;
-  return last && (cutOff || looksEncoded(body.slice(...last))) ? [...key, last] : key;
-}
-
-function spans(text: string, pattern: RegExp, offset: number): Span[] {
-  return Array.from(text.matchAll(pattern), (m) => [offset + m.index, offset + m.index + m[0].length]);
-}
-
-/** Two in five base64 digits are capitals, against one in eight letters of a name or a path. */
-function looksEncoded(line: string): boolean {
-  return /[a-z]/.test(line) && /[\d+/=]/.test(line) && line.replace(/[^A-Z]/g, '').length * 5 >= line.length;
+  return runs;
 }

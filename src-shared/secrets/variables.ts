@@ -1,24 +1,32 @@
-import { MASK } from './find';
+import { isSecretName, SECRET_NAME } from './names';
+import { MASK } from './secret';
 
-const NAME = String.raw`(?:pass(?:word|wd|phrase)|(?<![a-z])(?:pass|pwd)|secret|token|credentials?|authorization|cookie|(?:api|access|secret|private|signing|encryption)[_-]?key)(?:_?(?:hash|value|str|string))?`;
-const SECRET_NAME = new RegExp(`${NAME}['"\\])]*$`, 'i');
-/** `password: 'x'` in an object's preview, where the debugger may have cut off the closing quote, or shows none. */
-const IN_PREVIEW = new RegExp(
-  String.raw`(${NAME}['"]?(?: ?(?:=>|[:=]) ?)(?:b(?=['"]))?)('(?:[^'\\]|\\.)+'?|"(?:[^"\\]|\\.)+"?|(?!b['"])[^\s'"[{(:=>,)}\]][^'",)}\]\n]*)`,
-  'gi',
-);
+/** What closes the name of an entry, as in `['token']`. */
+const CLOSING_SIGNS = /['"\])]+$/;
+
+/** `password: `, `'token' => ` or `secret=b` before Python's bytes. */
+const NAME_AND_SIGN = String.raw`${SECRET_NAME}['"]? ?(?:=>|[:=]) ?(?:b(?=['"]))?`;
+/** The debugger may have cut off the closing quote. */
+const QUOTED = String.raw`'(?:[^'\\]|\\.)+'?|"(?:[^"\\]|\\.)+"?`;
+/** `hunter2` in `{password=hunter2, id=1}`, but no nested object or list. */
+const BARE = String.raw`(?!b['"])[^\s'"[{(:=>,)}\]][^'",)}\]\n]*`;
+const FIELD_IN_PREVIEW = new RegExp(`(${NAME_AND_SIGN})(${QUOTED}|${BARE})`, 'gi');
+
 /** That a secret is missing is often the bug, and gives nothing away. */
 const EMPTY = /^(?:undefined|null|nil|none|true|false|''|""|)$/i;
 
-/** At run time a name is evidence enough: unlike in source code, the value beside it is the real one. */
-export function maskNamed(name: string, value: string, onMask: () => void): string {
-  if (SECRET_NAME.test(name) && !EMPTY.test(value)) {
+/**
+ * Masks a debugger's value that has a secret's name, or such fields in its preview.
+ * At run time a name is evidence enough: unlike in source code, the value beside it is the real one.
+ */
+export function maskByName(name: string, value: string, onMask: () => void): string {
+  if (isSecretName(name.replace(CLOSING_SIGNS, '')) && !EMPTY.test(value)) {
     onMask();
     return MASK;
   }
-  return value.replace(IN_PREVIEW, (whole, before: string, shown: string) => {
-    if (EMPTY.test(shown.trim())) return whole;
+  return value.replace(FIELD_IN_PREVIEW, (field, nameAndSign: string, fieldValue: string) => {
+    if (EMPTY.test(fieldValue.trim())) return field;
     onMask();
-    return before + MASK;
+    return nameAndSign + MASK;
   });
 }

@@ -12,7 +12,8 @@ function* stringChunks(strings: string[]): Generator<string> {
   yield '"';
   for (const string of strings) {
     // A surrogate pair that is cut in two becomes two escapes, which parse as the pair.
-    for (let at = 0; at < string.length; at += CHUNK_CHARS) yield innerJson(string.slice(at, at + CHUNK_CHARS));
+    for (let at = 0; at < string.length; at += CHUNK_CHARS)
+      yield innerJson(string.slice(at, at + CHUNK_CHARS));
   }
   yield '"';
 }

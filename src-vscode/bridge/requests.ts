@@ -22,7 +22,9 @@ export function handlersFor(
     search: ({ query }, job) => search(checkText(query, 'query'), job),
     list_folder_contents: ({ uri }, job) => outbox.inTurn(() => listFolder(checkText(uri, 'uri'), job)),
     get_block: ({ source }, job) => outbox.inTurn(() => blockOf(checkSource(source), job)),
-    estimate_tokens: async ({ uris }, job) => ({ tokens: await estimateSizes(checkTexts(uris, 'uris'), job) }),
+    estimate_tokens: async ({ uris }, job) => ({
+      tokens: await estimateSizes(checkTexts(uris, 'uris'), job),
+    }),
     find_paths: async ({ paths }, job) => ({ items: await findMentioned(checkTexts(paths, 'paths'), job) }),
     register_active_target(params) {
       onTarget(checkTarget(params));

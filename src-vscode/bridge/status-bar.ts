@@ -12,7 +12,10 @@ function statusOf({ port, problem, hasBrowser, lastUsed }: Bridge): { text: stri
     return { text: `$(plug) ${port} → ${host}`, sentence: `${listening} What you send goes to ${host}.` };
   }
   if (hasBrowser) {
-    return { text: `$(plug) ${port} no chat`, sentence: `${listening} A browser is connected, with no chat open.` };
+    return {
+      text: `$(plug) ${port} no chat`,
+      sentence: `${listening} A browser is connected, with no chat open.`,
+    };
   }
   const advice = 'Install the Context Bridge extension in Chrome, then open a chat.';
   return {
@@ -25,7 +28,8 @@ async function showStatus(bridge: Bridge): Promise<void> {
   const actions = bridge.problem ? ['Try Again', 'Settings'] : ['Settings'];
   const choice = await vscode.window.showInformationMessage(statusOf(bridge).sentence, ...actions);
   if (choice === 'Try Again') await bridge.start();
-  if (choice === 'Settings') await vscode.commands.executeCommand('workbench.action.openSettings', 'ctxbridge');
+  if (choice === 'Settings')
+    await vscode.commands.executeCommand('workbench.action.openSettings', 'ctxbridge');
 }
 
 export function registerStatusBar(bridge: Bridge): vscode.Disposable {

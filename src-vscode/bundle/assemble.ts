@@ -12,7 +12,10 @@ import { pollState } from './poll';
 import { readSelections } from './selections';
 
 /** Nothing when they cannot be read, which must not cost the rest of the bundle. */
-async function selectionsIn(editor: vscode.TextEditor | undefined, masker: Masker): Promise<Selection[] | undefined> {
+async function selectionsIn(
+  editor: vscode.TextEditor | undefined,
+  masker: Masker,
+): Promise<Selection[] | undefined> {
   if (!editor || !hasSelection(editor)) return [];
   return readSelections(editor, masker).catch(() => undefined);
 }

@@ -16,7 +16,8 @@ const TASK_RUNNERS = wordsIn(
   cabal dune lein bazel just task nx turbo ng vite next playwright cypress docker hatch`,
 );
 /** `test`, `test:unit`, `--test`. */
-const CHECKING_TASK = /^(?:--)?(?:t|tests?|nextest|build|compile|check|typecheck|lint|clippy|vet|e2e)(?:[:-].*)?$/;
+const CHECKING_TASK =
+  /^(?:--)?(?:t|tests?|nextest|build|compile|check|typecheck|lint|clippy|vet|e2e)(?:[:-].*)?$/;
 /** `npm install jest` names a checker and runs none. */
 const NOT_TASKS = wordsIn('i install add remove uninstall get new logs');
 /** What may stand before the program: `CI=1`, `sudo`, `npx`, `python -m`. */

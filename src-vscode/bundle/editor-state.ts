@@ -35,7 +35,9 @@ export function describeEditor(editor: vscode.TextEditor, symbols: ActiveEditor[
   };
 }
 
-export async function symbolsAtCursor(editor: vscode.TextEditor | undefined): Promise<ActiveEditor['symbols']> {
+export async function symbolsAtCursor(
+  editor: vscode.TextEditor | undefined,
+): Promise<ActiveEditor['symbols']> {
   if (!editor) return [];
   const cursor = editor.selection.active;
   const outline = await outlineOf(editor.document.uri);

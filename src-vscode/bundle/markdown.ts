@@ -3,7 +3,15 @@ import { escapeControls, fenced } from '../../src-shared/block/format';
 import { MASK } from '../../src-shared/secrets/secret';
 import { count } from '../../src-shared/text';
 import { ago, originOf, pauseText, shorten, span, type PathOf } from '../live/wording';
-import type { ActivityEvent, Breakpoint, Bundle, GitStatus, Problem, Selection, State } from '../bundle-schema';
+import type {
+  ActivityEvent,
+  Breakpoint,
+  Bundle,
+  GitStatus,
+  Problem,
+  Selection,
+  State,
+} from '../bundle-schema';
 
 /** The most that is shown of each thing. */
 const CAPS = {
@@ -72,7 +80,9 @@ function eventLine(event: ActivityEvent, pathOf: PathOf): string {
 }
 
 const isEndOf = (event: ActivityEvent, next: ActivityEvent | undefined): boolean =>
-  event.kind === 'terminal_command' && next?.kind === 'terminal_exit' && next.commandLine === event.commandLine;
+  event.kind === 'terminal_command' &&
+  next?.kind === 'terminal_exit' &&
+  next.commandLine === event.commandLine;
 
 function eventLines({ eventLog, timestamp }: Bundle, pathOf: PathOf): string[] {
   // An exit that comes straight after its command says all that the command would.
@@ -109,7 +119,8 @@ function selectionText(selection: Selection, pathOf: PathOf): string {
   const { snippet, uri, languageId } = selection;
   const shown = startOfSelection(snippet);
   const lines = [`${pathOf(uri)}:${span(selection)}`, fenced(shown, languageId)];
-  if (shown.length < snippet.length) lines.push(`… ${count(snippet.length - shown.length, 'more character')}`);
+  if (shown.length < snippet.length)
+    lines.push(`… ${count(snippet.length - shown.length, 'more character')}`);
   return lines.join('\n');
 }
 

@@ -44,7 +44,9 @@ export function detectPhase(events: ActivityEvent[], isDebugging: boolean): Asse
   }
   const signals = signalsOf(events, isDebugging);
   const candidates = [debugging, iterating, archaeology, building, exploring].map((score) => score(signals));
-  const { phase, score, reasoning } = candidates.reduce((best, next) => (next.score > best.score ? next : best));
+  const { phase, score, reasoning } = candidates.reduce((best, next) =>
+    next.score > best.score ? next : best,
+  );
   if (score < MIN_SCORE) {
     return { phase: 'unknown', confidence: 0, reasoning: 'Recent activity fits no phase', recentFiles };
   }

@@ -84,10 +84,14 @@ function describeRepository({ uri, status }: Repository): GitStatus {
 }
 
 /** The innermost repository of the active file comes first. */
-async function gitStatuses(editor: vscode.TextEditor | undefined, onFailure: () => void): Promise<GitStatus[]> {
+async function gitStatuses(
+  editor: vscode.TextEditor | undefined,
+  onFailure: () => void,
+): Promise<GitStatus[]> {
   const repositories = await findRepositories(AbortSignal.timeout(POLL_MS), onFailure);
   const activeUri = editor?.document.uri.toString() ?? '';
-  const nearness = ({ folder }: GitStatus): number => (activeUri.startsWith(`${folder}/`) ? folder.length : 0);
+  const nearness = ({ folder }: GitStatus): number =>
+    activeUri.startsWith(`${folder}/`) ? folder.length : 0;
   return repositories.map(describeRepository).sort((a, b) => nearness(b) - nearness(a));
 }
 

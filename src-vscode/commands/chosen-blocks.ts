@@ -33,7 +33,11 @@ export async function chosenSources(clicked: unknown, selected: unknown): Promis
 
 /** Runs `work` with a notification that can cancel it. That shows only once the work is slow enough to report. */
 async function withProgressIfSlow<Result>(work: (job: Job) => Promise<Result>): Promise<Result> {
-  const options = { location: vscode.ProgressLocation.Notification, title: 'Context Bridge', cancellable: true };
+  const options = {
+    location: vscode.ProgressLocation.Notification,
+    title: 'Context Bridge',
+    cancellable: true,
+  };
   const controller = new AbortController();
   let notification: Promise<vscode.Progress<{ message: string }>> | undefined;
 

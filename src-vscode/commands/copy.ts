@@ -40,7 +40,9 @@ const commandNameOf = (kind: LiveKind): string => `copy${kind.charAt(0).toUpperC
 
 export function registerCopyCommands(): vscode.Disposable {
   return vscode.Disposable.from(
-    registerCommand('copyAsContext', async (clicked, selected) => copy(await chosenSources(clicked, selected))),
+    registerCommand('copyAsContext', async (clicked, selected) =>
+      copy(await chosenSources(clicked, selected)),
+    ),
     ...LIVE_KINDS.map((kind) => registerCommand(commandNameOf(kind), () => copy([{ kind }]))),
   );
 }

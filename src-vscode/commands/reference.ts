@@ -38,7 +38,9 @@ async function readReference(): Promise<Reference> {
 function confirm(verb: 'Copied' | 'Logged', { path, selections, maskedSecrets }: Reference): void {
   const [only] = selections;
   const what =
-    only && selections.length === 1 ? `${path}:${span(only)}` : `${count(selections.length, 'selection')} in ${path}`;
+    only && selections.length === 1
+      ? `${path}:${span(only)}`
+      : `${count(selections.length, 'selection')} in ${path}`;
   const message = withMaskedNote(`${verb} a reference to ${what}.`, maskedSecrets);
   if (maskedSecrets > 0) void vscode.window.showInformationMessage(message);
   else vscode.window.setStatusBarMessage(message, STATUS_MS);

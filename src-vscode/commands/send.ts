@@ -37,7 +37,8 @@ async function send(bridge: Bridge, sources: Source[]): Promise<void> {
       sent.push(block);
     } catch (error) {
       const isDuplicate = error instanceof BridgeError && error.code === 'ALREADY_ADDED';
-      if (!isDuplicate) return copyBlocks(blocks.slice(index), `Not delivered to ${host}. ${messageOf(error)}`);
+      if (!isDuplicate)
+        return copyBlocks(blocks.slice(index), `Not delivered to ${host}. ${messageOf(error)}`);
       duplicateMessages.push(error.message);
     }
   }
@@ -46,7 +47,8 @@ async function send(bridge: Bridge, sources: Source[]): Promise<void> {
   }
   if (sent.length === 0) return;
   const title = titleOf(sent);
-  const outcome = lastDelivery === 'asking' ? `Choose in ${host} how to add ${title}` : `Sent ${title} to ${host}`;
+  const outcome =
+    lastDelivery === 'asking' ? `Choose in ${host} how to add ${title}` : `Sent ${title} to ${host}`;
   vscode.window.setStatusBarMessage(`$(check) ${outcome}: ${summarize(combineReports(sent))}`, STATUS_MS);
 }
 
@@ -58,7 +60,9 @@ function selectedSnippets(): Source[] {
 
 export function registerSendCommands(bridge: Bridge): vscode.Disposable {
   return vscode.Disposable.from(
-    registerCommand('sendToChat', async (clicked, selected) => send(bridge, await chosenSources(clicked, selected))),
+    registerCommand('sendToChat', async (clicked, selected) =>
+      send(bridge, await chosenSources(clicked, selected)),
+    ),
     registerCommand('sendSnippet', () => send(bridge, selectedSnippets())),
   );
 }

@@ -47,7 +47,10 @@ export async function decodeHunks(bytes: Buffer, uri: vscode.Uri): Promise<Decod
 
 async function fromEditor(decoding: Thenable<string>, uri: vscode.Uri): Promise<Decoded | undefined> {
   // VS Code rejects what it takes for binary.
-  const text = await within(DECODE_MS, Promise.resolve(decoding).catch(() => null));
+  const text = await within(
+    DECODE_MS,
+    Promise.resolve(decoding).catch(() => null),
+  );
   if (text === undefined) throw new Error('VS Code did not decode it in time');
   return text === null ? undefined : judged(text, uri);
 }
@@ -56,5 +59,8 @@ function judged(text: string, uri: vscode.Uri): Decoded | undefined {
   if (isDecodedBinary(text)) return undefined;
   if (!text.includes(REPLACEMENT)) return { text };
   const scope = { uri, languageId: languagesAt(uri)(uri.path, text) };
-  return { text, doubtfulEncoding: vscode.workspace.getConfiguration('files', scope).get('encoding', 'utf8') };
+  return {
+    text,
+    doubtfulEncoding: vscode.workspace.getConfiguration('files', scope).get('encoding', 'utf8'),
+  };
 }

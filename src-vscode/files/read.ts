@@ -109,7 +109,10 @@ function refusal(name: string, { kind, reason }: Unread): BridgeError {
         `${name} is a binary file. Attach it with the chat’s own button instead. If it is text, save it as UTF-8 with no zero bytes.`,
       );
     case 'unreadable':
-      return new BridgeError('FILE_BINARY_OR_READ_ERROR', `${name} ${reason}. Check it in VS Code, then try again.`);
+      return new BridgeError(
+        'FILE_BINARY_OR_READ_ERROR',
+        `${name} ${reason}. Check it in VS Code, then try again.`,
+      );
   }
 }
 

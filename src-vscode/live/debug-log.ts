@@ -59,7 +59,8 @@ function onStopped(session: vscode.DebugSession, { body }: Message): void {
 }
 
 function onContinued(session: vscode.DebugSession, { body }: Message): void {
-  const isOtherThread = body?.allThreadsContinued === false && body.threadId !== stops.get(session.id)?.threadId;
+  const isOtherThread =
+    body?.allThreadsContinued === false && body.threadId !== stops.get(session.id)?.threadId;
   if (!isOtherThread) stops.delete(session.id);
 }
 

@@ -65,7 +65,12 @@ function uriOfFrame(path: string | undefined): string | undefined {
   return path.includes('://') ? path : undefined;
 }
 
-function isWorthExpanding({ name, type = '', variablesReference, indexedVariables = 0 }: DebuggerVariable): boolean {
+function isWorthExpanding({
+  name,
+  type = '',
+  variablesReference,
+  indexedVariables = 0,
+}: DebuggerVariable): boolean {
   if (!variablesReference || indexedVariables > MAX_EXPANDED_LENGTH) return false;
   return name !== 'this' && type.toLowerCase() !== 'function';
 }
@@ -144,7 +149,10 @@ class PauseReader {
   }
 
   /** Nothing when the debugger refuses or is late. */
-  private ask<Request extends keyof Replies>(request: Request, args: object): Promise<Replies[Request] | undefined> {
+  private ask<Request extends keyof Replies>(
+    request: Request,
+    args: object,
+  ): Promise<Replies[Request] | undefined> {
     const reply = this.stop.session.customRequest(request, args) as Thenable<Replies[Request]>;
     return within(this.depth.waitMs, reply);
   }

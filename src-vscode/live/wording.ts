@@ -45,7 +45,8 @@ export function pauseText(pause: Pause, pathOf: PathOf): string {
   const lines = ['Call stack:'];
   for (const frame of frames) lines.push(`${frame.focused ? '>' : ' '} ${frameLine(frame, pathOf)}`);
   if (moreFrames) lines.push('  … more frames');
-  for (const { name, variables, omitted } of scopes) lines.push(`${name}:`, ...variableLines(variables, omitted));
+  for (const { name, variables, omitted } of scopes)
+    lines.push(`${name}:`, ...variableLines(variables, omitted));
   if (watches.length > 0) lines.push('Watch:', ...variableLines(watches));
   if (unreadScopes.length > 0) lines.push(`Not read: ${unreadScopes.join(', ')}`);
   return lines.join('\n');

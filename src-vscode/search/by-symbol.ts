@@ -63,7 +63,12 @@ type Outlines = Map<string, Promise<OutlineEntry[] | undefined>>;
 /** A workspace symbol may point at its name alone, and the file's outline knows the body. */
 async function withBody(symbol: vscode.SymbolInformation, outlines: Outlines): Promise<OutlineEntry> {
   const { uri, range } = symbol.location;
-  const entry = { name: bareName(symbol), kind: kindName(symbol.kind), container: symbol.containerName, range };
+  const entry = {
+    name: bareName(symbol),
+    kind: kindName(symbol.kind),
+    container: symbol.containerName,
+    range,
+  };
   if (!range.isSingleLine) return entry;
   if (!outlines.has(uri.path)) outlines.set(uri.path, within(LANGUAGE_SERVER_MS, outlineOf(uri)));
   const outline = await outlines.get(uri.path);
@@ -77,7 +82,10 @@ export async function searchBySymbol(query: string, job: Job): Promise<Found> {
   if (!query) return { items: [], note: 'Type the name of a function or a class.' };
   const symbols = await within(
     LANGUAGE_SERVER_MS,
-    vscode.commands.executeCommand<vscode.SymbolInformation[]>('vscode.executeWorkspaceSymbolProvider', query),
+    vscode.commands.executeCommand<vscode.SymbolInformation[]>(
+      'vscode.executeWorkspaceSymbolProvider',
+      query,
+    ),
   );
   if (!symbols) {
     return { items: [], note: 'The language server did not answer. Try again when it has started.' };

@@ -69,7 +69,10 @@ async function* candidates(notes: Set<string>, job: Job): AsyncGenerator<Candida
 
 export async function searchByText(form: 'text' | 're', query: string, job: Job): Promise<Found> {
   if (!query) {
-    return { items: [], note: form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.' };
+    return {
+      items: [],
+      note: form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.',
+    };
   }
   const pattern = compile(form, query);
   const match = form === 'text' ? matchingLines : matchingLinesInTime;

@@ -45,7 +45,9 @@ function liveItems(typed: string): Item[] {
     return name ? { kind, name } : [];
   });
   const ranked = rankByName(word, matching, ({ name }) => name);
-  return ranked.map(([{ kind, name }, score]) => itemOf({ kind }, { score: name === word ? score * 2 : score }));
+  return ranked.map(([{ kind, name }, score]) =>
+    itemOf({ kind }, { score: name === word ? score * 2 : score }),
+  );
 }
 
 /** `auth.ts:10-20` and `auth.ts#login`. */

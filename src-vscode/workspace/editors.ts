@@ -84,7 +84,12 @@ export function snippetsOf(editor: vscode.TextEditor): SourceOf<'snippet'>[] {
   }
   const selected = editor.selections.filter((selection) => !selection.isEmpty);
   return selected.map(({ start, end }) => {
-    const from = { kind: 'snippet', uri, startLine: start.line + 1, startColumn: start.character + 1 } as const;
+    const from = {
+      kind: 'snippet',
+      uri,
+      startLine: start.line + 1,
+      startColumn: start.character + 1,
+    } as const;
     // A selection that ends at the start of a line holds nothing of that line.
     if (end.character === 0) return { ...from, endLine: end.line };
     return { ...from, endLine: end.line + 1, endColumn: end.character + 1 };

@@ -2,7 +2,8 @@
 // Prints every hit in the folder's text files, the rate and the speed, then how time grows on hostile input.
 import { readFileSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { findSecrets, isCredentialFile } from '../../src-shared/secrets/find';
+import { isCredentialFile } from '../../src-shared/secrets/credential-files';
+import { findSecrets } from '../../src-shared/secrets/find';
 
 const folder = process.argv[2] ?? 'node_modules';
 const kinds = new Map<string, number>();

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findSecrets, findSecretsIn, isCredentialFile, maskSecrets } from '../../../src-shared/secrets/find';
+import { isCredentialFile } from '../../../src-shared/secrets/credential-files';
+import { findSecrets, findSecretsIn, maskSecrets } from '../../../src-shared/secrets/find';
+import { maskByName } from '../../../src-shared/secrets/variables';
 import { seeded } from '../../rig/random';
 
 const random = seeded(1);
@@ -176,6 +178,27 @@ test('credentials on a command line are masked', () => {
     'PGPASSWORD=«opensesame» psql',
     "DB_PASSWORD='«$ecr3t!x»' ./run",
     'HOME=/home/ann\nPWD=/home/ann\nCLIENT_SECRET=«abc123»\nSHELL=/bin/sh',
+  ]);
+});
+
+test('a name that marks a secret in a text marks one in the debugger, and the other way round', () => {
+  const secret =
+    'password db_passwd passphrase DB_PASS db_pwd clientSecret authToken credentials cookie basic_auth masterKey accountKey subscription_key signingKey secret_key_base passwordHash token_value';
+  const ordinary = 'bypass OLDPWD oauth sortKey tokens secretary author';
+  const value = 'k3Jd8sQ1zX7vB2nM9pL4';
+  const maskedInText = (name) => !mask(`${name} = '${value}'`).includes(value);
+  const maskedInDebugger = (name) => !maskByName(name, `'${value}'`, () => {}).includes(value);
+  const maskedInPreview = (name) => !maskByName('user', `{${name}: '${value}'}`, () => {}).includes(value);
+  for (const isMasked of [maskedInText, maskedInDebugger, maskedInPreview]) {
+    assert.deepEqual(`${secret} ${ordinary}`.split(' ').filter(isMasked), secret.split(' '), isMasked.name);
+  }
+});
+
+test('a name that often holds something else needs a random value in a text', () => {
+  assertMasks([
+    'PASS=green SESSION_COOKIE=sessionid2 GOOGLE_APPLICATION_CREDENTIALS=service-account.json',
+    'PWD=/Volumes/a1b2c3d4e5f6g7h8i9j0/shop',
+    'SESSION_COOKIE=«k3Jd8sQ1zX7vB2nM9pL4»',
   ]);
 });
 

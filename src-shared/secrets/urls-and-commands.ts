@@ -1,0 +1,81 @@
+// Values that their place gives away. In each pattern, the one group that matches is the value.
+import { type Cue, matchAt } from './cue';
+import { secretIn, SHELL_WORD } from './values';
+
+export const IN_COMMAND = 'credential in a command';
+
+function valueAfter(cue: string, rest: string, kind: string): Cue {
+  const shape = new RegExp(cue + rest, 'dy');
+  return {
+    text: cue,
+    find(text, at, found) {
+      const secret = secretIn(matchAt(shape, text, at), kind);
+      if (secret) found.push(secret);
+    },
+  };
+}
+
+const URL_USER = String.raw`[^\s:/?#"'\x60<>\\]{0,128}`;
+/** It may hold an `@`, and up to four commas, but is not the port of `a:27017,b@c`. */
+const URL_PASSWORD = String.raw`(?!\d{1,5},)((?:[^\s/?"'\x60<>\\,@]{0,64},){0,4}[^\s/?"'\x60<>\\,]{1,256})`;
+const DATABASE = String.raw`(?:postgres(?:ql)?|mysql|mariadb|mssql|mongodb|rediss?|amqps?)(?:\+\w{1,20})?`;
+/** A generated one often goes in unescaped. In a web address, its `/` or `?` would start the path. */
+const DATABASE_PASSWORD = String.raw`(?!\d{1,5}[/?,])([^\s@"'\x60<>\\]{1,256})`;
+
+const URL_CUES: Cue[] = [
+  // https://ann:hunter2@host, not http://localhost:3000/@scope
+  valueAfter('://', String.raw`${URL_USER}:${URL_PASSWORD}@(?=[\w[$\{/])`, 'password in a URL'),
+  // mysql://ann:a/b?c@db, not mysql://db:3306/shop?user=ann@corp
+  valueAfter(
+    '://',
+    String.raw`(?<=${DATABASE}://)[\w.%-]{0,128}:${DATABASE_PASSWORD}@(?=[\w[])`,
+    'password in a URL',
+  ),
+  // 32 letters or digits in place of the user, not ssh://git@host
+  valueAfter('://', String.raw`([A-Za-z\d]{32,128})(?::x-oauth-basic)?@`, 'token in a URL'),
+  // The last step of a webhook's path, not the ids before it
+  valueAfter(
+    '://',
+    String.raw`hooks\.slack\.com/services/T\w{8,12}/B\w{8,12}/(\w{20,64})`,
+    'webhook address',
+  ),
+  valueAfter(
+    '://',
+    String.raw`discord(?:app)?\.com/api/webhooks/\d{10,24}/([\w-]{40,128})`,
+    'webhook address',
+  ),
+  // ?sig= and 40 characters of base64, not ?sig=v2
+  valueAfter('sig=', String.raw`(?<=[?&;]sig=)([A-Za-z\d%+/]{40,128}=?)`, 'signature in a URL'),
+];
+
+/** Other arguments of the same command, which a backslash may continue on the next line. */
+const ARGUMENTS = String.raw`(?: (?:[^\n|;]|\\\n){0,400}?)?\s`;
+/** `ann:hunter2`, bare or in either kind of quotes. */
+const USER_AND_PASSWORD = String.raw`(?:"[^\s:"]{0,128}:([^"\n]{1,256})"|'[^\s:']{0,128}:([^'\n]{1,256})'|[^\s:]{1,128}:${SHELL_WORD})`;
+
+const COMMANDS: [cue: string, rest: string][] = [
+  // mysql -phunter2, not mysql -p shop, where shop is the database
+  ['mysql', `(?:dump|admin)?${ARGUMENTS}-p${SHELL_WORD}`],
+  ['mariadb', `(?:-dump)?${ARGUMENTS}-p${SHELL_WORD}`],
+  // mongosh -p hunter2, not mongo -p 8080:80 after docker run
+  ['mongo', `(?:sh|dump|restore)${ARGUMENTS}-p ?${SHELL_WORD}`],
+  // sshpass -p hunter2, not the -p 2222 of the ssh that follows
+  ['sshpass', ` -p ?${SHELL_WORD}`],
+  // docker login -p hunter2, not docker run -p 8080:80
+  ['login', `(?<=(?:docker|podman|az|oc|registry) login)${ARGUMENTS}-p[ =]?${SHELL_WORD}`],
+  // twine upload -p hunter2, not twine check
+  ['twine', ` upload${ARGUMENTS}-p ?${SHELL_WORD}`],
+  // sqlcmd -P hunter2, not sqlcmd -p
+  ['sqlcmd', `${ARGUMENTS}-P ?${SHELL_WORD}`],
+  // keytool -storepass hunter2, not bypass hunter2
+  ['pass', `(?<= -(?:src|dest)?(?:store|key)pass) ${SHELL_WORD}`],
+  // redis-cli -a hunter2, not ls -a after a semicolon
+  ['redis-cli', `${ARGUMENTS}-a ${SHELL_WORD}`],
+  // curl -su ann:hunter2, not curl -u ann
+  ['curl', `${ARGUMENTS}(?:-[a-zA-Z]{0,4}u ?|--(?:proxy-)?user[ =])${USER_AND_PASSWORD}`],
+];
+
+export const URL_AND_COMMAND_CUES: Cue[] = [
+  ...URL_CUES,
+  ...COMMANDS.map(([cue, rest]) => valueAfter(cue, rest, IN_COMMAND)),
+];
