@@ -1,6 +1,12 @@
 /** Turns CRLF and CR into LF. Most texts hold neither, and looking is quicker than replacing. */
 export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
+/** The offset of the next line break, or of the text's end. */
+export function endOfLine(text: string, from: number): number {
+  const end = text.indexOf('\n', from);
+  return end < 0 ? text.length : end;
+}
+
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 const isSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdfff;

@@ -3,7 +3,7 @@ import type { Block } from '../src-shared/protocol';
 import { findSecretsIn, maskSecrets } from '../src-shared/secrets/find';
 import { mayHoldHunks } from '../src-shared/secrets/private-keys';
 import { maskByName } from '../src-shared/secrets/variables';
-import { toLf } from '../src-shared/text';
+import { endOfLine, toLf } from '../src-shared/text';
 import { isDue, rest, STEP_CHARS } from './pace';
 import { setting } from './settings';
 
@@ -92,8 +92,7 @@ function inSteps(excerpt: Excerpt): Excerpt[] {
   const steps: Excerpt[] = [];
   let start = first;
   while (start < last) {
-    const lineEnd = text.indexOf('\n', start + STEP_CHARS);
-    const end = lineEnd < 0 ? last : Math.min(lineEnd + 1, last);
+    const end = Math.min(endOfLine(text, start + STEP_CHARS) + 1, last);
     steps.push({ ...excerpt, text, range: [start, end] });
     start = end;
   }

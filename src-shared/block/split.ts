@@ -3,7 +3,8 @@
 import type { Block } from '../protocol';
 import { utf8Length } from '../text';
 import { estimateTokens } from '../tokens';
-import { fenceFor, formatBlock, formatSection, sectionsOf, type Section } from './format';
+import { fenceFor, formatBlock, formatSection, type Section } from './format';
+import { sectionsOf } from './read';
 
 /** Room for a block's two tags. */
 const TAG_BYTES = 120;

@@ -1,3 +1,4 @@
+import { endOfLine } from '../text';
 import type { Secret } from './secret';
 
 type AddValue = (start: number, end: number) => void;
@@ -9,8 +10,8 @@ export function findCredentialValues(text: string, path: string, found: Secret[]
   };
   const looksLikeJson = /^\s*(?:\[\s*)?\{\s*"/.test(text.slice(0, 200));
   if (/netrc$/i.test(path)) netrcValues(text, add);
-  else if (/pgpass(?:\.conf)?$/i.test(path)) lineEnds(text, PGPASS_NAMES, add);
-  else if (/htpasswd$/i.test(path)) lineEnds(text, HTPASSWD_NAMES, add);
+  else if (/pgpass(?:\.conf)?$/i.test(path)) restOfLines(text, PGPASS_NAMES, add);
+  else if (/htpasswd$/i.test(path)) restOfLines(text, HTPASSWD_NAMES, add);
   else if (looksLikeJson) jsonValues(text, add);
   else lineValues(text, add);
 }
@@ -32,7 +33,7 @@ const PGPASS_NAMES = /^(?:[^:]*:){4}|^#.*/;
 const HTPASSWD_NAMES = /^[^:]*:|^#.*/;
 
 /** Whatever follows `names` on each line. */
-function lineEnds(text: string, names: RegExp, add: AddValue): void {
+function restOfLines(text: string, names: RegExp, add: AddValue): void {
   for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
     const kept = names.exec(line)?.[0] ?? '';
     add(index + kept.length, index + line.length);
@@ -72,7 +73,7 @@ function lineValues(text: string, add: AddValue): void {
   let nextLine = 0;
   while (nextLine < text.length) {
     const start = nextLine;
-    const end = lineEnd(text, start);
+    const end = endOfLine(text, start);
     nextLine = end + 1;
     const line = text.slice(start, end).trimEnd();
     const indent = line.search(/\S/);
@@ -100,7 +101,7 @@ function lineValues(text: string, add: AddValue): void {
       // A quote left open in a comment must not turn the next value's quotes inside out.
       const close = isComment ? valueStart + closingQuote(value, 0) : closingQuote(text, valueStart);
       quotedValue(text, valueStart, close, add);
-      nextLine = lineEnd(text, close) + 1;
+      nextLine = endOfLine(text, close) + 1;
     } else {
       add(valueStart, valueStart + value.length);
     }
@@ -109,7 +110,7 @@ function lineValues(text: string, add: AddValue): void {
 
 /** In `A="a"b` the quote does not end the value, so the rest of its line goes too. */
 function quotedValue(text: string, open: number, close: number, add: AddValue): void {
-  const end = lineEnd(text, close);
+  const end = endOfLine(text, close);
   const rest = text.slice(close + 1, end);
   const endsAtQuote = /^(?:[,;]?\s*$|\s+#)/.test(rest);
   add(open + 1, endsAtQuote ? close : end);
@@ -136,9 +137,4 @@ function closingQuote(text: string, open: number): number {
   let at = open + 1;
   while (at < text.length && text[at] !== text[open]) at += text[at] === '\\' ? 2 : 1;
   return Math.min(at, text.length);
-}
-
-function lineEnd(text: string, from: number): number {
-  const end = text.indexOf('\n', from);
-  return end < 0 ? text.length : end;
 }

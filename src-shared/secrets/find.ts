@@ -1,3 +1,4 @@
+import { endOfLine } from '../text';
 import { findCredentialValues } from './credential-values';
 import { findKeysInHunks, findPrivateKeys } from './private-keys';
 import { MASK, type Secret } from './secret';
@@ -27,8 +28,7 @@ export function findSecrets(text: string, credentialFile?: string): Secret[] {
 export function findSecretsIn(text: string, from: number, to: number, credentialFile?: string): Secret[] {
   const margin = credentialFile === undefined ? MARGIN : text.length;
   const firstLineStart = from > margin ? text.lastIndexOf('\n', from - margin) + 1 : 0;
-  const lastLineBreak = text.indexOf('\n', to + margin);
-  const around = text.slice(firstLineStart, lastLineBreak < 0 ? text.length : lastLineBreak + 1);
+  const around = text.slice(firstLineStart, endOfLine(text, to + margin) + 1);
   return findSecrets(around, credentialFile)
     .map(({ start, end, kind }) => ({ start: start + firstLineStart, end: end + firstLineStart, kind }))
     .filter(({ start, end }) => end > from && start < to);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
-import { sectionsOf } from '../../src-shared/block/format';
+import { sectionsOf } from '../../src-shared/block/read';
 import { project } from '../rig/files';
 import { copiesOf, seededTree, sourceFiles } from './folders';
 import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from './measure';

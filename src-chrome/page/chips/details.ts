@@ -1,4 +1,4 @@
-import { scanBlocks } from '../../../src-shared/block/format';
+import { scanBlocks } from '../../../src-shared/block/read';
 import { reportGroups, summarize, type ReportGroup } from '../../../src-shared/block/report';
 import type { Source } from '../../../src-shared/source-kinds';
 import { count, roughly } from '../../../src-shared/text';

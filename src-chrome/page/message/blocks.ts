@@ -1,7 +1,7 @@
 // Which blocks the unsent message holds. The draft is the truth: a block is in the message while its id is in the
 // draft, so sending, deleting by hand, undo and a restored draft need no code of their own.
 
-import { openingTags, scanBlocks } from '../../../src-shared/block/format';
+import { openingTags, scanBlocks } from '../../../src-shared/block/read';
 import type { Block, Identity } from '../../../src-shared/protocol';
 import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';

@@ -1,6 +1,6 @@
 // Where an edit goes in a draft, which is the user's unsent text. All offsets are into that text.
 
-import { scanBlocks } from '../../../src-shared/block/format';
+import { scanBlocks } from '../../../src-shared/block/read';
 import type { Span } from '../../composers/composer';
 import { plainSpaces } from '../../composers/plain-spaces';
 

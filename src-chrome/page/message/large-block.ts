@@ -2,7 +2,7 @@
 // with no question. They share a file because they lead to each other: a site that refuses an insertion raises the
 // question, whose answer may insert again.
 
-import { scanBlocks } from '../../../src-shared/block/format';
+import { scanBlocks } from '../../../src-shared/block/read';
 import { splitIntoParts } from '../../../src-shared/block/split';
 import { roughly, sizeOf, utf8Length } from '../../../src-shared/text';
 import type { LargeChoice } from '../../preferences';

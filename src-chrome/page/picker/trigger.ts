@@ -2,7 +2,7 @@
 // keys, and the draft only has to agree: a page's `execCommand` makes trusted `input` events, but never a
 // `beforeinput`, so a page can neither open the picker nor search with it.
 
-import { scanBlocks } from '../../../src-shared/block/format';
+import { scanBlocks } from '../../../src-shared/block/read';
 import type { Span } from '../../composers/composer';
 import { plainSpaces } from '../../composers/plain-spaces';
 import type { DraftRange } from '../message/draft-range';

@@ -1,44 +1,23 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import https from 'node:https';
-import { after, before, test } from 'node:test';
-import { selfSigned } from '../../rig/network/certificate';
-import { startEditor } from '../../rig/editor';
+import { test } from 'node:test';
 import { project } from '../../rig/files';
+import { startEndpoint } from '../../rig/network/endpoint';
 import { TOKEN } from '../../rig/token';
 import { eventually, until } from '../../rig/wait';
+import { clientFor, editorFor } from '../scenes/lifetime';
 
-let editor, window, client, server, endpoint;
-const posts = [];
-
-before(async () => {
-  const tls = selfSigned();
-  server = https.createServer(tls, async (request, response) => {
-    posts.push({ url: request.url, body: JSON.parse(Buffer.concat(await request.toArray()).toString()) });
-    response.writeHead(request.url === '/moved' ? 307 : 204, { Location: '/elsewhere' }).end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  endpoint = `https://127.0.0.1:${server.address().port}`;
+test('the endpoint gets masked JSON, and no failure of it costs the clipboard', async (t) => {
+  const server = await startEndpoint();
+  t.after(() => server.close());
+  const { url: endpoint, posts, settings, env } = server;
   const root = project({
     'keys.txt': `token: ${TOKEN}\n`,
     '.vscode/settings.json': JSON.stringify({ 'ctxbridge.endpoint': `${endpoint}/from-workspace` }),
   });
-  editor = await startEditor({
-    // Older versions put the system's certificates in place of those that Node was given.
-    settings: { 'http.systemCertificates': false },
-    env: { NODE_EXTRA_CA_CERTS: tls.certPath },
-  });
-  window = await editor.open(root);
-  client = await window.connect();
-});
+  const editor = await editorFor(t, { settings, env });
+  const window = await editor.open(root);
+  const client = await clientFor(t, window);
 
-after(async () => {
-  client?.close();
-  server?.close();
-  await editor?.stop();
-});
-
-test('the endpoint gets masked JSON, and no failure of it costs the clipboard', async () => {
   let seconds = 200;
   async function assembleWith(address) {
     // The window's length shows when the editor has read the new settings.

@@ -1,4 +1,5 @@
-import { formatBlock, formatSection, scanBlocks } from '../../../src-shared/block/format';
+import { formatBlock, formatSection } from '../../../src-shared/block/format';
+import { scanBlocks } from '../../../src-shared/block/read';
 import { seeded } from '../../rig/random';
 
 export const file = (path, text, language = 'ts') =>

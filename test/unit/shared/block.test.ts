@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fenceFor, formatBlock, openingTags, sectionsOf } from '../../../src-shared/block/format';
+import { fenceFor, formatBlock } from '../../../src-shared/block/format';
+import { openingTags, sectionsOf } from '../../../src-shared/block/read';
 import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { toLf, utf8Length } from '../../../src-shared/text';
 import { CODE, file, files, forSeeds, found, tree } from './block-samples';

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { formatBlock, formatSection, sectionsOf } from '../../../src-shared/block/format';
+import { formatBlock, formatSection } from '../../../src-shared/block/format';
+import { sectionsOf } from '../../../src-shared/block/read';
 import { sliceBlocks, splitIntoParts } from '../../../src-shared/block/split';
 import { CODE, file, files, forSeeds, found, tree } from './block-samples';
 

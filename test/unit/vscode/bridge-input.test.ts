@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { checkText, checkTexts } from '../../../src-shared/params';
+import { checkSource } from '../../../src-shared/source-kinds';
 import { forwardingProblem, remotePlan } from '../../../src-vscode/bridge/forwarding';
 import { admits, OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
-import { source, target, text, texts } from '../../../src-shared/params';
+import { checkTarget } from '../../../src-vscode/bridge/target';
 
 const host = '127.0.0.1:30001';
 const invalid = (name) => ({ code: 'INVALID_REQUEST', message: new RegExp(`^"${name}`) });
@@ -42,8 +44,11 @@ test('the setting admits other extensions, and never a web page', () => {
 });
 
 test('a source keeps its own fields and no others', () => {
-  assert.deepEqual(source({ kind: 'file', uri: 'file:///a', more: 1 }), { kind: 'file', uri: 'file:///a' });
-  assert.deepEqual(source({ kind: 'diff', uri: 'file:///a' }), { kind: 'diff' });
+  assert.deepEqual(checkSource({ kind: 'file', uri: 'file:///a', more: 1 }), {
+    kind: 'file',
+    uri: 'file:///a',
+  });
+  assert.deepEqual(checkSource({ kind: 'diff', uri: 'file:///a' }), { kind: 'diff' });
   const snippet = {
     kind: 'snippet',
     uri: 'file:///a',
@@ -52,12 +57,12 @@ test('a source keeps its own fields and no others', () => {
     startColumn: 9,
     endColumn: 1,
   };
-  assert.deepEqual(source(snippet), snippet);
+  assert.deepEqual(checkSource(snippet), snippet);
 });
 
 test('a bad source is refused by the name of its bad field', () => {
   for (const value of [null, 'file', [], { kind: 'toString' }])
-    assert.throws(() => source(value), invalid('source.kind'));
+    assert.throws(() => checkSource(value), invalid('source.kind'));
   const snippet = { kind: 'snippet', uri: 'file:///a', startLine: 5, endLine: 5, startColumn: 3 };
   const bad = {
     uri: [undefined, 5],
@@ -68,32 +73,32 @@ test('a bad source is refused by the name of its bad field', () => {
   };
   for (const [name, values] of Object.entries(bad)) {
     for (const value of values)
-      assert.throws(() => source({ ...snippet, [name]: value }), invalid(`source.${name}`));
+      assert.throws(() => checkSource({ ...snippet, [name]: value }), invalid(`source.${name}`));
   }
 });
 
 test('strings and lists are bounded', () => {
-  assert.deepEqual(texts(['a', ''], 'paths'), ['a', '']);
-  assert.throws(() => text('a'.repeat(8193), 'query'), invalid('query'));
+  assert.deepEqual(checkTexts(['a', ''], 'paths'), ['a', '']);
+  assert.throws(() => checkText('a'.repeat(8193), 'query'), invalid('query'));
   for (const value of ['a', [1], Array(201).fill('a')])
-    assert.throws(() => texts(value, 'paths'), invalid('paths'));
+    assert.throws(() => checkTexts(value, 'paths'), invalid('paths'));
 });
 
 test('a target needs a tab, a host and a time, and a null tab withdraws it', () => {
   const chat = { tabId: 1, host: 'chat.test', usedAt: 5 };
-  assert.deepEqual(target(chat), chat);
-  assert.equal(target({ ...chat, tabId: null }), undefined);
+  assert.deepEqual(checkTarget(chat), chat);
+  assert.equal(checkTarget({ ...chat, tabId: null }), undefined);
   for (const name of Object.keys(chat))
-    assert.throws(() => target({ ...chat, [name]: undefined }), invalid(name));
-  assert.throws(() => target({ ...chat, usedAt: JSON.parse('1e999') }), invalid('usedAt'));
+    assert.throws(() => checkTarget({ ...chat, [name]: undefined }), invalid(name));
+  assert.throws(() => checkTarget({ ...chat, usedAt: JSON.parse('1e999') }), invalid('usedAt'));
 });
 
 test('a port is forwarded only to the user’s own computer, and a shared host asks first', () => {
-  assert.deepEqual(remotePlan('ssh-remote', true), { ask: true, forward: true });
-  assert.deepEqual(remotePlan('wsl', true), { ask: false, forward: true });
+  assert.deepEqual(remotePlan('ssh-remote', true), { needsConsent: true, forwards: true });
+  assert.deepEqual(remotePlan('wsl', true), { needsConsent: false, forwards: true });
   for (const remote of [undefined, 'tunnel', 'codespaces'])
-    assert.equal(remotePlan(remote, true).forward, false);
-  assert.equal(remotePlan('dev-container', false).forward, false);
+    assert.equal(remotePlan(remote, true).forwards, false);
+  assert.equal(remotePlan('dev-container', false).forwards, false);
 });
 
 test('a forwarded port that the browser will not find is explained', () => {

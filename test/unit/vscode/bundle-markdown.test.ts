@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { maskNamed } from '../../../src-shared/secrets/variables';
+import { maskByName } from '../../../src-shared/secrets/variables';
 import { formatBundle } from '../../../src-vscode/bundle/markdown';
-import { referenceLine } from '../../../src-vscode/live/wording';
+import { referenceLine } from '../../../src-vscode/commands/reference-line';
 
 const NOW = Date.UTC(2030, 0, 1);
 const many = (length, make) => Array.from({ length }, (_, at) => make(at));
@@ -112,7 +112,7 @@ test('a reference links to a line or a range, whatever the file is called', () =
 });
 
 test('a debugger value is masked by its name, also inside a preview', () => {
-  const masked = (name, value) => maskNamed(name, value, () => undefined);
+  const masked = (name, value) => maskByName(name, value, () => undefined);
   for (const name of ['password', 'dbPassword', 'API_KEY', 'user.token', 'env["SECRET"]', 'db_pass']) {
     assert.equal(masked(name, "'abc'"), '[masked]', name);
   }

@@ -2,14 +2,15 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { repositoryAt, tracks } from '../../../src-vscode/git/ignore-facts';
-import { locate, newFilePatch, patchesOf, statusOf } from '../../../src-vscode/git/patches';
-import { findGitWith } from '../../../src-vscode/git/run';
-import { excludedPart, outermostScope } from '../../../src-vscode/index/ignore-scope';
+import { ignoreFactsAt } from '../../../src-vscode/git/ignore-facts';
+import { newFilePatch, patchesOf } from '../../../src-vscode/git/patches';
+import { locate, statusOf } from '../../../src-vscode/git/status';
+import { isTracked } from '../../../src-vscode/git/tracked-paths';
+import { firstExcluded, outermostScope } from '../../../src-vscode/index/ignore-scope';
 import { git, project, tempFolder, writeFiles } from '../../rig/files';
 
-const placeAt = (directory) => ({ directory, signal: new AbortController().signal });
-const patchesAt = async (place, staged) => [...(await patchesOf(place, staged))];
+const placeAt = (directory) => ({ program: 'git', directory, signal: new AbortController().signal });
+const patchesAt = async (place, stage) => [...(await patchesOf(place, stage))];
 const statusAt = async (directory) => statusOf(placeAt(directory), (await locate(placeAt(directory))).prefix);
 
 function committed(files) {
@@ -32,7 +33,7 @@ test('odd names come back exactly, from the status and from the patches', async 
   const holding = (text) => Object.fromEntries(names.map((name) => [name, text]));
   const root = writeFiles(committed(holding('old\n')), holding('diff --git a/x b/x\n'));
   assert.deepEqual((await statusAt(root)).modified.sort(), names);
-  assert.deepEqual((await patchesAt(placeAt(root), false)).map((patch) => patch.path).sort(), names);
+  assert.deepEqual((await patchesAt(placeAt(root), 'unstaged')).map((patch) => patch.path).sort(), names);
 });
 
 test('renames, deletions and binary files are told apart, whatever the configuration says', async () => {
@@ -47,7 +48,7 @@ test('renames, deletions and binary files are told apart, whatever the configura
   git(root, 'mv', '.env', 'plain name.txt');
   git(root, 'rm', 'gone.txt');
   git(writeFiles(root, { 'a.bin': '\0b' }), 'add', '.');
-  const patches = await patchesAt(placeAt(root), true);
+  const patches = await patchesAt(placeAt(root), 'staged');
   assert.deepEqual(
     patches.map((patch) => [patch.path, patch.from, patch.isBinary]),
     [
@@ -72,7 +73,7 @@ test('a folder below the root sees only its own changes, and the repositories in
   const { modified, untracked, nested } = await statusAt(path.join(root, 'app'));
   assert.deepEqual([modified, untracked, nested], [['in.txt'], ['d/new.txt'], ['lib/']]);
   assert.deepEqual(
-    (await patchesAt(placeAt(path.join(root, 'app')), false)).map((patch) => patch.path),
+    (await patchesAt(placeAt(path.join(root, 'app')), 'unstaged')).map((patch) => patch.path),
     ['in.txt'],
   );
 });
@@ -87,16 +88,16 @@ test('the status counts commits ahead and behind, and a conflict is a patch of i
   assert.throws(() => git(root, 'merge', 'main'));
   const { branch, ahead, behind, conflicted } = await statusAt(root);
   assert.deepEqual([branch, ahead, behind, conflicted], ['topic', 1, 1, ['a.txt']]);
-  assert.deepEqual(await patchesAt(placeAt(root), true), []);
+  assert.deepEqual(await patchesAt(placeAt(root), 'staged'), []);
   assert.deepEqual(
-    (await patchesAt(placeAt(root), false)).map((patch) => patch.path),
+    (await patchesAt(placeAt(root), 'unstaged')).map((patch) => patch.path),
     ['a.txt'],
   );
 });
 
 test('a hunk does not quote a line from far above it', async () => {
   const holding = (last) => ({ 'a.txt': `KeyMaterial\n${' x\n'.repeat(9)}${last}\n` });
-  const [patch] = await patchesAt(placeAt(writeFiles(committed(holding('1')), holding('2'))), false);
+  const [patch] = await patchesAt(placeAt(writeFiles(committed(holding('1')), holding('2'))), 'unstaged');
   assert.match(String(patch.hunks), /^@@ -8,4 \+8,4 @@\n/);
 });
 
@@ -114,17 +115,21 @@ test('no repository is no failure, and a refusal comes in git’s own words', as
   await assert.rejects(locate(placeAt(root)), { message: /^bad config line/ });
 });
 
-test('the editor’s git program serves both the diff and the ignore rules', async (t) => {
-  const root = committed({ 'a.txt': '' });
-  findGitWith(() => path.join(root, 'absent'));
-  t.after(() => findGitWith(() => 'git'));
-  assert.equal(await locate(placeAt(root)), undefined);
-  assert.ok(!tracks(await repositoryAt(root), 'a.txt'));
+test('the editor’s git program serves both the diff and the ignore rules', async () => {
+  for (const [program, isFound] of [
+    ['git', true],
+    [path.join(tempFolder(), 'absent'), false],
+  ]) {
+    const root = committed({ 'a.txt': '' });
+    assert.equal((await locate({ ...placeAt(root), program })) !== undefined, isFound);
+    const { trackedPaths } = await ignoreFactsAt(root, () => program);
+    assert.equal(isTracked(trackedPaths, 'a.txt'), isFound);
+  }
 });
 
 test('a changed path is judged by the excludes, where build/ hides only what is untracked', () => {
   const scope = outermostScope(['private/', '!dist/']);
-  const part = (name, isTracked) => excludedPart(scope, name, isTracked)?.path;
+  const part = (name, tracked) => firstExcluded(scope, name, tracked)?.path;
   assert.equal(part('a/private/b/c.csv', true), 'a/private/');
   assert.equal(part('build/out.js', false), 'build/');
   assert.equal(part('build/yarn.lock', true), 'build/yarn.lock');

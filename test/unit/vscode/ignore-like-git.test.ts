@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { localDisk } from '../../../src-vscode/files/disk';
-import { filesInTreeOrder, FolderIndex } from '../../../src-vscode/index/folder-index';
+import { FolderIndex } from '../../../src-vscode/index/folder-index';
+import { filesInTreeOrder } from '../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../src-vscode/pace';
 import { git, tempFolder, writeFiles } from '../../rig/files';
 import { seeded } from '../../rig/random';
@@ -125,7 +126,7 @@ test('the index holds the files that git lists, on generated trees', async () =>
     // An ignored folder that the user opens is shown on purpose, where git would list nothing.
     const opened = choice && random.next() < 0.5 && !gitIgnores(path.join(root, choice)) ? choice : '';
     const folder = path.resolve(root, opened);
-    const index = new FolderIndex(localDisk(folder), []);
+    const index = new FolderIndex(localDisk(folder), [], () => 'git');
     const compare = async () => {
       const ours = filesInTreeOrder((await index.walk('', UNWATCHED)).listings);
       const theirs = listedByGit(folder);

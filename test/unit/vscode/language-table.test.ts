@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { COMMON_LANGUAGES, languageTable } from '../../../src-vscode/files/language-table';
+import { languageTable } from '../../../src-vscode/files/language-table';
 
 const LANGUAGES = [
-  ...COMMON_LANGUAGES,
   { id: 'makefile', filenames: ['Makefile'] },
-  { id: 'jsonc', filenames: ['tsconfig.json'], filenamePatterns: ['tsconfig.*.json', '**/.vscode/*.json'] },
+  { id: 'jsonc', filenames: ['tsconfig.json'] },
   { id: 'blade', extensions: ['.blade.php'] },
   { id: 'pipeline', extensions: ['-ci.yml'] },
   { id: 'python', firstLine: '^#!.*\\bpython' },
@@ -16,9 +15,9 @@ function check(expected, associations = {}, more = []) {
   for (const [path, id] of Object.entries(expected)) assert.equal(languageOf(`/p/${path}`, ''), id, path);
 }
 
-test('a whole name beats a pattern or an extension, and the longest extension wins', () => {
+test('a whole name beats an extension, and the longest extension wins', () => {
   check({ 'a.TSX': 'typescriptreact', makefile: 'makefile', 'a.json': 'json', 'a.ts/b': 'plaintext' });
-  check({ 'tsconfig.json': 'jsonc', 'tsconfig.app.json': 'jsonc', '.vscode/a.json': 'jsonc' });
+  check({ 'tsconfig.json': 'jsonc' });
   check({ 'a.b.blade.php': 'blade', 'a.php': 'php', 'web-ci.yml': 'pipeline' });
 });
 
@@ -29,20 +28,16 @@ test('the first line speaks only when the name does not', () => {
   assert.equal(languageOf('/p/run', '\n#!/usr/bin/env python\n'), 'plaintext');
 });
 
-test('files.associations comes first, with VS Code’s globs', () => {
+test('the plain names and endings of files.associations come first', () => {
   check(
-    { Makefile: 'text', 'a.h': 'c', 'gpu/a.h': 'cuda' },
-    { Makefile: 'text', '*.h': 'c', '**/gpu/*.h': 'cuda' },
-  );
-  check(
-    { 'a.inc': 'php', 'a.tpl': 'php', 'a.3': 'man', 'a.x': 'plaintext' },
-    { '*.{inc,tpl}': 'php', '*.[1-9]': 'man' },
+    { Makefile: 'text', 'a.h': 'c', 'a.inc': 'php' },
+    { Makefile: 'text', '*.h': 'c', '**/*.inc': 'php' },
   );
   check({ 'a.c,v': 'rcs', 'a.rb': 'ruby' }, { '*,v': 'rcs' });
 });
 
 test('of two equal claims, the later wins', () => {
-  const claim = (id) => ({ id, extensions: ['.x'], filenamePatterns: ['*.y'] });
+  const claim = (id) => ({ id, extensions: ['.x'], filenames: ['a.y'] });
   check({ 'a.x': 'second', 'a.y': 'second' }, {}, [claim('first'), claim('second')]);
 });
 

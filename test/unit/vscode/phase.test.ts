@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { detectPhase, isHistory, isTestOrBuild } from '../../../src-vscode/bundle/phase';
+import { isHistory, isTestOrBuild } from '../../../src-vscode/bundle/command-kinds';
+import { detectPhase } from '../../../src-vscode/bundle/phase';
 import { seeded } from '../../rig/random';
 
 const go = (toUri) => ({ kind: 'file_switch', fromUri: null, toUri });

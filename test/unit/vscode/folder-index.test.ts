@@ -5,7 +5,8 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { localDisk, type Disk } from '../../../src-vscode/files/disk';
-import { filesInTreeOrder, FolderIndex, MAX_ENTRIES } from '../../../src-vscode/index/folder-index';
+import { FolderIndex, MAX_ENTRIES } from '../../../src-vscode/index/folder-index';
+import { filesInTreeOrder } from '../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../src-vscode/pace';
 import { git, project, tempFolder, writeFiles } from '../../rig/files';
 
@@ -15,7 +16,8 @@ Object.assign(process.env, { HOME: home, USERPROFILE: home, XDG_CONFIG_HOME: '',
 
 const posixOnly = { skip: process.platform === 'win32' };
 const empty = (...names) => Object.fromEntries(names.map((name) => [name, '']));
-const indexOf = (root, exclude = []) => new FolderIndex(localDisk(root), exclude);
+const gitProgram = () => 'git';
+const indexOf = (root, exclude = []) => new FolderIndex(localDisk(root), exclude, gitProgram);
 
 function repository(files) {
   const root = project(files);
@@ -51,7 +53,11 @@ test('the root’s rules hold in a picked subfolder', async () => {
 test('a folder ignored from above the opened one is never read', async () => {
   const disk = localDisk(`${repository({ '.gitignore': 'obj/', ...empty('app/obj/a.o', 'app/a.cs') })}/app`);
   const listed = new Set();
-  const index = new FolderIndex({ ...disk, list: (path) => (listed.add(path), disk.list(path)) }, []);
+  const index = new FolderIndex(
+    { ...disk, list: (path) => (listed.add(path), disk.list(path)) },
+    [],
+    gitProgram,
+  );
   assert.deepEqual(await reasons(index), { 'obj/': 'ignored by "obj/" in ../.gitignore' });
   assert.deepEqual([...listed], ['']);
 });
@@ -173,7 +179,7 @@ test('the index is cut at a million entries, and says so', async () => {
     stat: () => ({ kind: 'folder', size: 0 }),
     read: () => 0,
   };
-  const { listings, cut } = await new FolderIndex(disk, []).walk('', UNWATCHED);
+  const { listings, isCut } = await new FolderIndex(disk, [], gitProgram).walk('', UNWATCHED);
   const total = listings.reduce((sum, { names }) => sum + names.length, 0);
-  assert.deepEqual([cut, total, MAX_ENTRIES], [true, 1_000_000, 1_000_000]);
+  assert.deepEqual([isCut, total, MAX_ENTRIES], [true, 1_000_000, 1_000_000]);
 });
