@@ -151,9 +151,8 @@ function windowOf(page, root, server) {
     /** Closes the window as a user would. A page that is merely dropped leaves its extension host waiting. */
     async quit() {
       const { socket } = await window.connect();
-      const closed = new Promise((resolve) => socket.on('close', resolve));
       await page.goto('about:blank');
-      await closed;
+      await until(() => socket.readyState === socket.CLOSED);
       await page.close();
     },
   };

@@ -102,8 +102,10 @@ test('the same secrets are masked on every route out', async (t) => {
     'posted reference': [postedBy('Send Code Reference')],
     'Ctrl+Shift+A': [copiedBy('Assemble Developer Context'), MASKED_VARIABLE],
     'Ctrl+Shift+C': [copiedBy('Send to Claude Code')],
-    'a snippet with no chat open': [copiedBy('Send Snippet to Chat')],
-    'a file with no chat open': [copiedBy('Send File to Chat')],
+    'Send Snippet to Chat, with no chat open': [copiedBy('Send Snippet to Chat')],
+    'Copy as Context': [copiedBy('Copy as Context')],
+    'Copy Debugger State': [copiedBy('Copy Debugger State'), MASKED_VARIABLE],
+    'Copy Activity': [copiedBy('Copy Activity'), MASKED_VARIABLE],
     'Show Context JSON': [() => window.contextJson(), pausedInJson],
   };
   for (const [route, [take, alsoHolds = MASKED_LINE]] of Object.entries(routes)) {
