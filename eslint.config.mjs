@@ -1,28 +1,42 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import tseslint from 'typescript-eslint';
+import { layout } from './test/tools/layout-rules.mjs';
 
 const SOURCE = ['src-*/**/*.ts'];
 
-const importsOf = (file) =>
-  [...fs.readFileSync(file, 'utf8').matchAll(/\bfrom '(\.[^']*)'/g)]
-    .map(([, target]) => path.resolve(path.dirname(file), `${target}.ts`))
-    .filter((target) => fs.existsSync(target));
+/** A folder imports only from itself and from those above it. A folder's subfolders have places of their own. */
+const IMPORT_ORDER = [
+  'src-shared',
+  'src-shared/block',
+  'src-shared/search',
+  'src-shared/secrets',
+  'src-shared/reply',
 
-function leadsTo(goal, file, seen = new Set()) {
-  if (seen.has(file) || !fs.existsSync(file)) return false;
-  seen.add(file);
-  return file === goal || importsOf(file).some((next) => leadsTo(goal, next, seen));
-}
+  'src-vscode',
+  'src-vscode/files',
+  'src-vscode/workspace',
+  'src-vscode/git',
+  'src-vscode/index',
+  'src-vscode/live',
+  'src-vscode/bundle',
+  'src-vscode/sources',
+  'src-vscode/search',
+  'src-vscode/bridge',
+  'src-vscode/commands',
+  'src-vscode/extension.ts',
 
-const noImportCycle = {
-  create: (context) => ({
-    ImportDeclaration(node) {
-      const target = path.resolve(path.dirname(context.filename), `${node.source.value}.ts`);
-      if (leadsTo(context.filename, target)) context.report({ node, message: 'This import closes a cycle.' });
-    },
-  }),
-};
+  'src-chrome',
+  'src-chrome/composers',
+  'src-chrome/worker',
+  'src-chrome/page/tab',
+  'src-chrome/page/ui/styles',
+  'src-chrome/page/ui',
+  'src-chrome/page/message',
+  'src-chrome/page/chips',
+  'src-chrome/page/reply',
+  'src-chrome/page/picker',
+  'src-chrome/page/main.ts',
+  'src-chrome/popup',
+];
 
 const importsOnly = (regex, message) => ({
   'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
@@ -33,11 +47,26 @@ export default [
   ...tseslint.configs.recommended,
   ...tseslint.configs.recommendedTypeCheckedOnly.map((config) => ({ ...config, files: SOURCE })),
   {
+    files: [...SOURCE, 'test/**/*.{ts,mjs}'],
+    plugins: { layout },
+    rules: {
+      'layout/small-folder': 'error',
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ExportNamedDeclaration > VariableDeclaration[kind!="const"]',
+          message: 'State has one owner: export functions that read and change it.',
+        },
+      ],
+    },
+  },
+  {
     files: SOURCE,
     languageOptions: { parserOptions: { projectService: true } },
-    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
+    plugins: { layout },
     rules: {
-      'local/no-import-cycle': 'error',
+      'layout/import-order': ['error', ...IMPORT_ORDER],
+      'layout/no-import-cycle': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       'no-console': 'error',
       eqeqeq: 'error',

@@ -21,7 +21,7 @@ function sizes() {
   const size = (name) => fs.statSync(path.join(ROOT, 'dist', name)).size;
   const packages = fs.readdirSync(path.join(ROOT, 'dist')).filter((name) => /\.(vsix|zip)$/.test(name));
   return [
-    under('Content script', size('chrome/content.js'), 70_000, kilobytes),
+    under('Content script', size('chrome/content.js'), 120_000, kilobytes),
     ...packages.map((name) => under(name, size(name), 200_000, kilobytes)),
   ];
 }

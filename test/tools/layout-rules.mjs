@@ -1,0 +1,75 @@
+// ESLint rules that hold the shape of the source.
+import fs from 'node:fs';
+import path from 'node:path';
+
+const ROOT = path.resolve(import.meta.dirname, '../..');
+const MAX_FILES_IN_FOLDER = 15;
+
+const fromRoot = (file) => path.relative(ROOT, file).replaceAll(path.sep, '/');
+
+/** Calls `check` with each relative import or re-export, and the file that it names. */
+function onImports(context, check) {
+  function visit(node) {
+    const name = node.source?.value;
+    if (name?.startsWith('.')) check(node, path.resolve(path.dirname(context.filename), `${name}.ts`));
+  }
+  return {
+    ImportDeclaration: visit,
+    ImportExpression: visit,
+    ExportNamedDeclaration: visit,
+    ExportAllDeclaration: visit,
+  };
+}
+
+const importsOf = (file) =>
+  [...fs.readFileSync(file, 'utf8').matchAll(/\bfrom '(\.[^']*)'/g)].map(([, name]) =>
+    path.resolve(path.dirname(file), `${name}.ts`),
+  );
+
+function leadsTo(goal, file, seen = new Set()) {
+  if (seen.has(file) || !fs.existsSync(file)) return false;
+  seen.add(file);
+  return file === goal || importsOf(file).some((next) => leadsTo(goal, next, seen));
+}
+
+const noImportCycle = {
+  create: (context) =>
+    onImports(context, (node, target) => {
+      if (leadsTo(context.filename, target)) context.report({ node, message: 'This import closes a cycle.' });
+    }),
+};
+
+/** Its options are folders and files. Each may import only from itself and from those before it. */
+const importOrder = {
+  meta: { schema: { type: 'array', items: { type: 'string' } } },
+  create(context) {
+    const order = context.options;
+    const placeOf = (file) =>
+      order.includes(fromRoot(file)) ? fromRoot(file) : fromRoot(path.dirname(file));
+    const own = placeOf(context.filename);
+    if (!order.includes(own)) {
+      const message = `Give ${own} its place in the import order, in eslint.config.mjs.`;
+      return { Program: (node) => context.report({ node, message }) };
+    }
+    return onImports(context, (node, target) => {
+      const other = placeOf(target);
+      if (order.indexOf(other) <= order.indexOf(own)) return;
+      context.report({ node, message: `${own} comes before ${other}, so it may not import from there.` });
+    });
+  },
+};
+
+const smallFolder = {
+  create: (context) => ({
+    Program(node) {
+      const entries = fs.readdirSync(path.dirname(context.filename), { withFileTypes: true });
+      const files = entries.filter((entry) => entry.isFile()).length;
+      if (files > MAX_FILES_IN_FOLDER)
+        context.report({ node, message: `Its folder has ${files} files. Split it.` });
+    },
+  }),
+};
+
+export const layout = {
+  rules: { 'no-import-cycle': noImportCycle, 'import-order': importOrder, 'small-folder': smallFolder },
+};
