@@ -1,5 +1,5 @@
 // A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
-// know about each kind. What a kind gathers is in src-vscode/sources.
+// know about each kind. What a kind gathers is in the file of its name in src-vscode/sources.
 import { checkLines, checkUri, invalid, type AtUri, type Fields, type LinesAtUri } from './params';
 import { isRecord } from './peer';
 

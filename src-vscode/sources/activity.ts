@@ -4,7 +4,7 @@ import { assembleBundle, markdownOf } from '../bundle/assemble';
 import type { Masker } from '../masker';
 import type { Content } from './content';
 
-export async function gatherActivity(_source: Source, _job: Job, masker: Masker): Promise<Content> {
+export async function gather(_source: Source, _job: Job, masker: Masker): Promise<Content> {
   const text = markdownOf(await assembleBundle(masker));
   return { sections: [{ header: [], language: 'markdown', text }] };
 }

@@ -4,7 +4,7 @@ import { largestOf } from '../../src-shared/block/report';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type Block } from '../../src-shared/protocol';
-import { SOURCE_KINDS, type Source, type SourceKind, type SourceOf } from '../../src-shared/source-kinds';
+import { SOURCE_KINDS, type Source, type SourceKind } from '../../src-shared/source-kinds';
 import { count, sizeOf } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { ChunkedText } from '../chunked-text';
@@ -12,29 +12,13 @@ import { Masker } from '../masker';
 import { isDue, rest, STEP_CHARS } from '../pace';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
-import { gatherActivity } from './activity';
 import type { Gather } from './content';
-import { gatherDebug } from './debug';
-import { gatherDiff } from './diff';
-import { gatherFile } from './file';
-import { gatherFolder } from './folder';
-import { gatherProblems } from './problems';
-import { gatherSnippet } from './snippet';
-import { gatherTerminal } from './terminal';
-import { gatherTree } from './tree';
 
-const GATHERERS: { [Kind in SourceKind]: Gather<Source & SourceOf<Kind>> } = {
-  file: gatherFile,
-  folder: gatherFolder,
-  tree: gatherTree,
-  codebase: gatherFolder,
-  snippet: gatherSnippet,
-  problems: gatherProblems,
-  diff: gatherDiff,
-  terminal: gatherTerminal,
-  debug: gatherDebug,
-  activity: gatherActivity,
-};
+/** Each kind has the file of its name in this folder, such as `diff.ts`. The build bundles them all. */
+async function gatherOf(kind: SourceKind): Promise<Gather> {
+  const file = (await import(`./${kind}.ts`)) as { gather: Gather };
+  return file.gather;
+}
 
 /** The one way by which a Source leaves the editor, so trust, masking, format and limits exist once. */
 export async function blockOf(wanted: Source, job: Job): Promise<Block<ChunkedText>> {
@@ -42,7 +26,7 @@ export async function blockOf(wanted: Source, job: Job): Promise<Block<ChunkedTe
   job.signal.throwIfAborted();
   const tidy = 'uri' in wanted ? { ...wanted, uri: parseUri(wanted.uri).toString() } : wanted;
   const masker = new Masker(identityOf(tidy).label);
-  const gather = GATHERERS[tidy.kind] as Gather<Source>;
+  const gather = await gatherOf(tidy.kind);
   const { sections, leftOut = [], source = tidy } = await gather(tidy, job, masker);
 
   const identity = identityOf(source);

@@ -18,7 +18,7 @@ export interface Content {
 }
 
 /**
- * `masker` is the block's own. A Source needs it only for a value that it cuts short, since half a secret
- * would no longer be recognised.
+ * What the file of each kind exports as `gather`. `masker` is the block's own: a Source needs it only for a
+ * value that it cuts short, since half a secret would no longer be recognised.
  */
-export type Gather<Of extends Source> = (source: Of, job: Job, masker: Masker) => Content | Promise<Content>;
+export type Gather = (source: Source, job: Job, masker: Masker) => Content | Promise<Content>;

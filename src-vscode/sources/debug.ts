@@ -11,7 +11,7 @@ import type { Content } from './content';
 
 const IN_FULL: Depth = { frames: 30, scopes: 5, variables: 50, children: 20, valueChars: 500, waitMs: 3000 };
 
-export async function gatherDebug(_source: Source, _job: Job, masker: Masker): Promise<Content> {
+export async function gather(_source: Source, _job: Job, masker: Masker): Promise<Content> {
   const pause = await readPause(IN_FULL, masker);
   if (!pause) {
     const why =

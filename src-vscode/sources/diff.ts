@@ -19,7 +19,7 @@ import type { Content, RawSection } from './content';
 /** More untracked files than this are a folder that nobody has ignored yet. */
 const MAX_NEW_FILES = 500;
 
-export async function gatherDiff(_source: Source, job: Job): Promise<Content> {
+export async function gather(_source: Source, job: Job): Promise<Content> {
   const changes = new Changes(job);
   const repositories = await findRepositories(job.signal, (uri, reason) => changes.addFailure(uri, reason));
   for (const repository of repositories) {

@@ -4,7 +4,7 @@ import { excerptOfFile } from '../workspace/excerpt';
 import { shownPath } from '../workspace/paths';
 import type { Content } from './content';
 
-export async function gatherFile(source: AtUri): Promise<Content> {
+export async function gather(source: AtUri): Promise<Content> {
   const uri = parseUri(source.uri);
   const excerpt = await excerptOfFile(uri);
   return { sections: [{ ...excerpt, header: [`File: ${shownPath(uri)}`] }] };

@@ -15,7 +15,7 @@ import type { Content, RawSection } from './content';
 const FENCE_BYTES = 24;
 const LARGEST_FOLDERS_NAMED = 3;
 
-export async function gatherFolder({ uri }: AtUri, job: Job): Promise<Content> {
+export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
   const contents = await contentsOf(uri, job);
   return { sections: readFiles(contents, job), leftOut: contents.leftOut };
 }

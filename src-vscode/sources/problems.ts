@@ -16,7 +16,7 @@ function sectionOf(uri: vscode.Uri, lines: string[]): RawSection {
   return { header, language: 'text', text: lines.join('\n'), path: relativePath(uri) };
 }
 
-export async function gatherProblems(): Promise<Content> {
+export async function gather(): Promise<Content> {
   const linesByFile = new Map<string, string[]>();
   for (const problem of await readProblems()) {
     const lines = linesByFile.get(problem.uri) ?? [];

@@ -28,7 +28,7 @@ function sectionOf(run: Run, isLatest: boolean): RawSection {
   return { header, language: 'text', text, range: [start, text.length] };
 }
 
-export function gatherTerminal(): Content {
+export function gather(): Content {
   const runs = recentRuns();
   if (runs.length === 0) {
     const advice = 'Run one in VS Code’s terminal, with shell integration on, and try again.';

@@ -11,7 +11,7 @@ import type { Content } from './content';
 /** Joining 100,000 lines in one call stalls the extension host. */
 const LINES_AT_ONCE = 1000;
 
-export async function gatherTree({ uri }: AtUri, job: Job): Promise<Content> {
+export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
   const contents = await contentsOf(uri, job);
   const namesByFolder = new Map(contents.listings.map(({ path, names }) => [path, names]));
   const joinedLines: string[] = [];

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { contributes, dependencies } from '../../package.json';
 import chromeManifest from '../../src-chrome/manifest.json';
 import { SITES } from '../../src-chrome/sites';
-import { LIVE_KINDS } from '../../src-shared/source-kinds';
+import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
 import { ROOT } from '../rig/files';
 
@@ -30,6 +30,12 @@ test('the documented commands are the manifest’s', () => {
     documented.sort(),
     contributes.commands.map(({ command, title }) => `${command} ${title}`).sort(),
   );
+});
+
+test('each kind of Source has the file that gathers it', () => {
+  for (const kind of Object.keys(SOURCE_KINDS)) {
+    assert.match(read(`src-vscode/sources/${kind}.ts`), /^export .*\bgather\b/m, kind);
+  }
 });
 
 test('each live source has a copy command', () => {
