@@ -49,7 +49,7 @@ export type LeftOutKind =
 
 export interface LeftOut {
   path: string;
-  /** For programs. Version 1 of the VS Code extension does not send it. */
+  /** For programs. Version 0.1.0 of the VS Code extension does not send it. */
   kind?: LeftOutKind;
   /** For people. */
   reason: string;
@@ -75,7 +75,7 @@ export interface Block<Text = string> {
     path: string;
     /** The value of `files.encoding` for the file. */
     encoding: string;
-    /** The VS Code setting that settles it. Version 1 of the VS Code extension does not send it. */
+    /** The VS Code setting that settles it. Version 0.1.0 of the VS Code extension does not send it. */
     setting?: 'files.encoding';
   }[];
 }

@@ -6,6 +6,7 @@ import { showChips } from './chips/strip';
 import { lookSoon, watchComposers } from './chips/watch-composers';
 import { addFromEditor } from './message/add';
 import { trackComposition } from './message/edit-queue';
+import { keepPartsWithComposer } from './message/pending-parts';
 import { Picker } from './picker/picker';
 import { QueryWatcher } from './picker/query-watcher';
 import { mayCompleteTrigger, startTyping } from './picker/trigger';
@@ -80,9 +81,10 @@ async function start(): Promise<void> {
   listen('keydown', onKeyDown);
   listen('beforeinput', onBeforeInput);
   trackComposition();
+  keepPartsWithComposer();
   showChips();
   serveWorker({
-    facts: diagnostics,
+    diagnostics,
     insert_block: async ({ block, deadline }) => ({ delivery: await addFromEditor(block, deadline) }),
   });
   await applyPreferences();

@@ -1,5 +1,5 @@
 import type { Params, Peer, Result } from '../../src-shared/peer';
-import { peerOver, type NoMethods, type WorkerMethods } from '../messages';
+import { peerOver, type NoMethods, type WorkerMethods } from '../port-methods';
 
 let worker: Peer<WorkerMethods, NoMethods> | undefined;
 

@@ -1,5 +1,5 @@
 import { count } from '../../src-shared/text';
-import type { Status, TabFacts } from '../messages';
+import type { Status, TabDiagnostics } from '../port-methods';
 import { loadSite } from '../preferences';
 import { askWorker } from './ask-worker';
 
@@ -9,7 +9,7 @@ const windowLine = ({ port, version, trusted, folders }: Status['windows'][numbe
 /** The text for a bug report. Nothing in it names a workspace, a folder or a file. */
 export async function diagnosticsText(tabId: number | undefined, host: string | undefined): Promise<string> {
   const { firstPort, windows, foreign } = await askWorker('status', {});
-  const tab: TabFacts = tabId ? await askWorker('tab_facts', { tabId }) : {};
+  const tab: TabDiagnostics = tabId ? await askWorker('tab_diagnostics', { tabId }) : {};
   const site = host ? `${host} ${JSON.stringify(await loadSite(host))}` : 'none';
   return [
     `Context Bridge ${chrome.runtime.getManifest().version} (${chrome.runtime.id})`,

@@ -5,7 +5,7 @@ import { askWorker } from './ask-worker';
 import { onChange, onClick, say } from './controls';
 import { diagnosticsText } from './diagnostics';
 import { byId } from './elements';
-import { setUpSiteSettings, type CurrentSite } from './site-settings';
+import { setUpSiteSettings, type ActiveTabSite } from './site-settings';
 import { showStatus, watchStatus } from './status';
 
 async function reconnect(): Promise<void> {
@@ -17,7 +17,7 @@ async function reconnect(): Promise<void> {
 }
 
 /** `undefined` where we cannot run, as on `chrome://settings` or the pages of a listed host outside its chat. */
-function siteOf(tab: chrome.tabs.Tab | undefined): CurrentSite | undefined {
+function siteOf(tab: chrome.tabs.Tab | undefined): ActiveTabSite | undefined {
   if (!tab?.url) return undefined;
   const url = new URL(tab.url);
   const isWebPage = url.protocol === 'https:' || url.protocol === 'http:';

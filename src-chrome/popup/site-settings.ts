@@ -4,22 +4,22 @@ import { listedSite } from '../sites';
 import { onChange, onClick, say } from './controls';
 import { byId } from './elements';
 
-export interface CurrentSite {
+export interface ActiveTabSite {
   url: URL;
   name: string;
   /** What its preferences are stored under. */
   host: string;
 }
 
-const permissionFor = ({ url }: CurrentSite): chrome.permissions.Permissions => ({
+const permissionFor = ({ url }: ActiveTabSite): chrome.permissions.Permissions => ({
   origins: [`${url.protocol}//${url.hostname}/*`],
 });
 
 /** The practice chat and the sites of the table need no permission, and cannot be removed. */
-const isBuiltIn = ({ url }: CurrentSite): boolean =>
+const isBuiltIn = ({ url }: ActiveTabSite): boolean =>
   url.origin === location.origin || listedSite(url.hostname) !== undefined;
 
-async function show(site: CurrentSite): Promise<void> {
+async function show(site: ActiveTabSite): Promise<void> {
   const isAllowed = isBuiltIn(site) || (await chrome.permissions.contains(permissionFor(site)));
   byId('enable').hidden = isAllowed;
   byId('site-settings').hidden = !isAllowed;
@@ -31,7 +31,7 @@ async function show(site: CurrentSite): Promise<void> {
   byId('whenLarge').value = whenLarge;
 }
 
-async function enable(site: CurrentSite): Promise<void> {
+async function enable(site: ActiveTabSite): Promise<void> {
   // The popup may close under Chrome's prompt, so the preference is saved without waiting for the answer. The
   // worker injects the script when the permission arrives.
   const [granted] = await Promise.all([
@@ -42,14 +42,14 @@ async function enable(site: CurrentSite): Promise<void> {
   await show(site);
 }
 
-async function remove(site: CurrentSite): Promise<void> {
+async function remove(site: ActiveTabSite): Promise<void> {
   // The script in an open tab outlives the permission, so it is switched off too.
   await saveSite(site.host, { enabled: false });
   await chrome.permissions.remove(permissionFor(site));
   await show(site);
 }
 
-export async function setUpSiteSettings(site: CurrentSite): Promise<void> {
+export async function setUpSiteSettings(site: ActiveTabSite): Promise<void> {
   async function save(changes: Partial<SitePreferences>): Promise<void> {
     await saveSite(site.host, changes);
     say('Saved.');

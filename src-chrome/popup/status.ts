@@ -1,6 +1,6 @@
 // The box that says which VS Code windows are connected, in the popup and in the practice chat.
 import { PORT_COUNT, type Workspace } from '../../src-shared/protocol';
-import type { Status } from '../messages';
+import type { Status } from '../port-methods';
 import { askWorker } from './ask-worker';
 import { byId } from './elements';
 

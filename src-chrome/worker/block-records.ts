@@ -1,5 +1,5 @@
 // What chips show of each block, by its id. Session storage outlives a tab's reload, and not the browser.
-import type { BlockRecord } from '../messages';
+import type { BlockRecord } from '../port-methods';
 
 /** `at` is when the record was stored. */
 type StoredRecords = Record<string, BlockRecord & { at: number }>;

@@ -1,6 +1,6 @@
 import type { Peer } from '../../src-shared/peer';
 import type { Target } from '../../src-shared/protocol';
-import type { TabMethods, WorkerMethods } from '../messages';
+import type { TabMethods, WorkerMethods } from '../port-methods';
 
 type ClientPeer = Peer<TabMethods, WorkerMethods>;
 type Chat = Omit<Target, 'tabId'>;
@@ -16,27 +16,27 @@ const usedAt = ({ chat }: Client): number => chat?.usedAt ?? 0;
 
 /** The chat tabs and popups that have a port open to the worker. */
 export class Clients {
-  private readonly byPort = new Map<chrome.runtime.Port, Client>();
+  private readonly connected = new Map<chrome.runtime.Port, Client>();
 
   /** `onChatsChanged` is called when a chat is used or closed. */
   constructor(private readonly onChatsChanged: () => void) {}
 
   get isEmpty(): boolean {
-    return this.byPort.size === 0;
+    return this.connected.size === 0;
   }
 
   add(port: chrome.runtime.Port, peer: ClientPeer): void {
-    this.byPort.set(port, { peer, tabId: port.sender?.tab?.id });
+    this.connected.set(port, { peer, tabId: port.sender?.tab?.id });
   }
 
   remove(port: chrome.runtime.Port): void {
-    const wasChat = this.byPort.get(port)?.chat !== undefined;
-    this.byPort.delete(port);
+    const wasChat = this.connected.get(port)?.chat !== undefined;
+    this.connected.delete(port);
     if (wasChat) this.onChatsChanged();
   }
 
   markUsed(port: chrome.runtime.Port, chat: Chat): void {
-    const client = this.byPort.get(port);
+    const client = this.connected.get(port);
     if (client) client.chat = chat;
     this.onChatsChanged();
   }
@@ -51,6 +51,6 @@ export class Clients {
   }
 
   private chats(): Client[] {
-    return [...this.byPort.values()].filter(({ chat }) => chat);
+    return [...this.connected.values()].filter(({ chat }) => chat);
   }
 }

@@ -3,7 +3,7 @@ import { BridgeError } from '../../src-shared/errors';
 import type { Handlers } from '../../src-shared/peer';
 import type { BrowserMethods, Target } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
-import { peerOver, type TabMethods, type WorkerMethods } from '../messages';
+import { peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
 import { recall, remember } from './block-records';
 import { Clients } from './clients';
 import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injection';
@@ -59,7 +59,7 @@ const clientHandlers = (port: chrome.runtime.Port): Handlers<WorkerMethods> => (
     return {};
   },
   recall: ({ ids }) => recall(ids),
-  tab_facts: ({ tabId }) => clients.chatInTab(tabId)?.peer.ask('facts', {}) ?? {},
+  tab_diagnostics: ({ tabId }) => clients.chatInTab(tabId)?.peer.ask('diagnostics', {}) ?? {},
 });
 
 const clients = new Clients(registerTarget);

@@ -7,7 +7,7 @@ import {
   type Target,
   type Workspace,
 } from '../../src-shared/protocol';
-import type { Status, WorkerMethods } from '../messages';
+import type { Status, WorkerMethods } from '../port-methods';
 import { loadPort } from '../preferences';
 
 const SCAN_EVERY_MS = 2000;

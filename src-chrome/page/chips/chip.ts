@@ -2,7 +2,7 @@ import { caveats } from '../../../src-shared/block/report';
 import { roughly } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
 import type { PlacedBlock } from '../message/blocks';
-import { insertNextPart } from '../message/large-block';
+import { insertNextPart } from '../message/delivery-choices';
 import { dropSplit } from '../message/pending-parts';
 import { removeBlock } from '../message/remove';
 import type { Split } from '../message/splits';

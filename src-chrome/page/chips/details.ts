@@ -3,7 +3,7 @@ import { reportGroups, summarize, type ReportGroup } from '../../../src-shared/b
 import type { Source } from '../../../src-shared/source-kinds';
 import { count, roughly } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
-import type { BlockRecord } from '../../messages';
+import type { BlockRecord } from '../../port-methods';
 import { addLeftOut } from '../message/add';
 import type { PlacedBlock } from '../message/blocks';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';

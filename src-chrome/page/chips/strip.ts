@@ -1,7 +1,7 @@
 import { roughly } from '../../../src-shared/text';
 import { frameOf } from '../../composers/frame';
 import { subscribeToMessages, type Message } from '../message/blocks';
-import { claimSplit } from '../message/pending-parts';
+import { splitOfferedIn } from '../message/pending-parts';
 import type { Split } from '../message/splits';
 import { listen, onAbort } from '../tab/lifetime';
 import { el, setChildren } from '../ui/dom';
@@ -12,7 +12,7 @@ import { distinctLabel } from './labels';
 
 const strips = new WeakMap<Message, Strip>();
 
-/** The row of chips above one composer. It only shows the message, and knows nothing that the message does not. */
+/** The row of chips above one composer. It shows the message and its pending parts, and changes neither. */
 class Strip {
   private readonly element = el('div.chips');
   /** What is on screen, so that a refresh that changes nothing draws nothing. */
@@ -46,7 +46,7 @@ class Strip {
   }
 
   private draw(): void {
-    const split = claimSplit(this.message);
+    const split = splitOfferedIn(this.message);
     if (!this.message.blocks.length && !split) return this.element.remove();
     const blocks = this.message.blocks.map(({ id, tokens, record }) => `${id} ${tokens} ${!!record}`).join();
     const isUnchanged = blocks === this.drawn?.blocks && split === this.drawn.split;

@@ -1,4 +1,4 @@
-// The three things that add blocks to a message: a pick, a send from VS Code, and the Add button of a left-out entry.
+// Where new blocks come from: a pick, a send from VS Code, and the Add button of a left-out entry.
 
 import { BridgeError } from '../../../src-shared/errors';
 import type { Job } from '../../../src-shared/peer';
@@ -27,7 +27,8 @@ function duplicateOf(composer: Composer, source: Source, identity: Identity): Pl
 function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block): void {
   if (old.attachment || old.record?.digest === block.digest) return;
   const run = (): void => void replaceBlock(composer, old.id, block).catch(showError);
-  toast(`${alreadyAdded(block.source, block.metadata)} It has changed since.`, { label: 'Update', run });
+  const refusal = alreadyAdded(block.source, block.metadata);
+  toast(`${refusal} It has changed since.`, { action: { label: 'Update', run }, topic: refusal });
 }
 
 /** Refuses at once, and finds out in the background whether there is an update to offer. */

@@ -5,7 +5,7 @@ import { openingTags, scanBlocks } from '../../../src-shared/block/read';
 import type { Block, Identity } from '../../../src-shared/protocol';
 import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';
-import type { BlockRecord } from '../../messages';
+import type { BlockRecord } from '../../port-methods';
 import { identityKey } from '../tab/items';
 import { childOf, lifetime, onAbort } from '../tab/lifetime';
 import { currentSite } from '../tab/site';

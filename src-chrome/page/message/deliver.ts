@@ -6,7 +6,7 @@ import { messageIn, type PlacedBlock } from './blocks';
 import { chooseDelivery, joinBlocks, secondPickOf } from './choose-delivery';
 import type { DraftRange } from './draft-range';
 import { erase, requireRangeOfBlock } from './edit-queue';
-import { batchAwaitingAnswer, deliverBy } from './large-block';
+import { batchAwaitingAnswer, deliverBy } from './delivery-choices';
 
 export interface DeliveryOptions {
   /** What the blocks replace. Without it they go in at the caret. */
@@ -21,7 +21,7 @@ function deliverBatch(composer: Composer, blocks: Block[], options: DeliveryOpti
   const batch: Batch = {
     composer,
     blocks: joinBlocks(waiting?.blocks ?? [], blocks),
-    range: options.range ?? waiting?.range,
+    range: options.range,
     maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
     splitId: waiting?.splitId,
   };
@@ -61,7 +61,10 @@ export async function deliver(
     if (earlier) lastReplacement = await replaceBlock(composer, earlier.id, block);
     else newBlocks.push(block);
   }
-  if (newBlocks.length) return deliverBatch(composer, newBlocks, options);
+  if (newBlocks.length) {
+    const range = options.range ?? batchAwaitingAnswer()?.range;
+    return deliverBatch(composer, newBlocks, { ...options, range });
+  }
   // Every block took an older one's place, so nothing has replaced the `@query`.
   await erase(composer, options.range);
   return lastReplacement;

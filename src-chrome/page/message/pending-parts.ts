@@ -1,5 +1,5 @@
 import type { Composer } from '../../composers/composer';
-import { messageIn, type Message } from './blocks';
+import { messageIn, subscribeToMessages, type Message } from './blocks';
 import {
   afterBlockRemoved,
   afterPartInserted,
@@ -37,9 +37,15 @@ export function dropSplit(composer: Composer, id: symbol): void {
   update(composer, withoutSplit(pending, id));
 }
 
-/** The split whose next part this message offers. It first takes over any whose composer has left the page. */
-export function claimSplit({ composer, blocks }: Message): Split | undefined {
-  pending = withOrphansMovedTo(pending, composer);
+/** From now on, a message that is refreshed takes over the splits whose composer has left the page. */
+export function keepPartsWithComposer(): void {
+  subscribeToMessages(({ composer }) => {
+    pending = withOrphansMovedTo(pending, composer);
+  });
+}
+
+/** The split whose next part this message offers. */
+export function splitOfferedIn({ composer, blocks }: Message): Split | undefined {
   const blockIds = blocks.map(({ id }) => id);
   return splitToOffer(pending, composer, blockIds);
 }

@@ -2,7 +2,7 @@
 // records for the browser session, so that a draft that is restored after a reload has its chips again.
 
 import type { Block, LeftOut } from '../../../src-shared/protocol';
-import type { BlockRecord } from '../../messages';
+import type { BlockRecord } from '../../port-methods';
 import { askWorker } from '../tab/worker-port';
 
 const MAX_LEFT_OUT = 200;

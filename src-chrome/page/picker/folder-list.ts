@@ -38,6 +38,7 @@ function notesOn({ items, filterType }: Listing): string[] {
 export function folderList(folder: Item, listing: Listing, actions: RowActions): List {
   const crumbs = crumbsTo(folder, actions);
   return {
+    key: `folder ${folder.workspaceFolderUri} ${folder.path ?? ''}`,
     title: crumbs.map(({ label }) => label).join('/'),
     crumbs,
     rows: listing.items.slice(0, MAX_ROWS).map((item) => ({ ...itemRow(item, actions), hidesParent: true })),

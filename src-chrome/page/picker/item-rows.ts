@@ -22,6 +22,7 @@ export function plainRow(item: Item): Row {
     key: rowKey(item),
     icon: kind,
     label: item.label,
+    namesItem: true,
     detail: isLive(kind) ? SOURCE_KINDS[kind].detail : item.detail,
     items: [item],
     neverPreselected: item.weak,
@@ -74,7 +75,8 @@ export function groupOf(item: Item, windows: Workspace[]): string {
 export function groupedRows(items: Item[], windows: Workspace[], actions: RowActions): Row[] {
   const rows = items.map((item) => ({ ...itemRow(item, actions), group: groupOf(item, windows) }));
   const groups = [...new Set(rows.map(({ group }) => group))];
-  const folderCount = groups.filter((group) => group !== EDITOR_STATE).length;
+  const inFolders = items.filter(({ source }) => !isLive(source.kind));
+  const folderCount = new Set(inFolders.map((item) => groupOf(item, windows))).size;
   if (folderCount < 2) return rows.map((row) => ({ ...row, group: undefined }));
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
 }

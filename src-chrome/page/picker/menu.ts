@@ -52,7 +52,7 @@ function openFilesRows(windows: Workspace[], actions: RowActions): Row[] {
   const label = 'Open Files';
   const run = (): void => {
     const rows = groupedRows(files, windows, actions);
-    actions.open({ title: label, rows, checkboxes: true, hint: CHECKLIST_HINT });
+    actions.open({ key: 'open files', title: label, rows, checkboxes: true, hint: CHECKLIST_HINT });
   };
   const detail = count(files.length, 'file');
   return [{ key: 'open', icon: 'files', label, detail, run, side: { label: 'Choose', run } }];
@@ -73,8 +73,8 @@ function folderRows(folders: Folder[], windows: Workspace[], actions: RowActions
     const group = folders.length > 1 ? groupOf(tree, windows) : undefined;
     const detail = filterType === 'default' ? `${name}, with default ignore rules` : name;
     return [
-      { ...plainRow(tree), label: 'File Tree', detail: name, group },
-      { ...plainRow(codebase), label: 'Full Codebase', detail, group, side },
+      { ...plainRow(tree), label: 'File Tree', namesItem: false, detail: name, group },
+      { ...plainRow(codebase), label: 'Full Codebase', namesItem: false, detail, group, side },
     ];
   });
 }

@@ -42,7 +42,7 @@ export class Picker {
   private slowTimer?: ReturnType<typeof setTimeout>;
 
   private readonly rowActions: RowActions = {
-    open: (list) => this.open(list),
+    open: (list) => this.openList(list),
     browse: (folder) => void this.browse(folder),
     insert: (items) => void this.insert(items, false),
   };
@@ -128,12 +128,12 @@ export class Picker {
   private setQuery(query: string): void {
     const isFirst = this.state.query === undefined;
     this.state = states.withQuery(this.state, query);
-    if (!isFirst) return this.load();
+    if (!isFirst) return this.loadForQuery();
     messageIn(this.watcher.composer).refresh();
     void findWindows(this.panel.signal, (connected) => {
       this.state = states.withWindows(this.state, connected);
       const hasOpenedAList = this.state.trail.length > 1;
-      if (!hasOpenedAList && !this.isInserting) this.load();
+      if (!hasOpenedAList && !this.isInserting) this.loadForQuery();
     });
   }
 
@@ -144,7 +144,7 @@ export class Picker {
     return this.request.signal;
   }
 
-  private load(): void {
+  private loadForQuery(): void {
     const signal = this.startRequest();
     this.slowTimer ??= setTimeout(() => this.showWaiting(), SLOW_MS);
     const { connected, query = '' } = this.state;
@@ -191,23 +191,24 @@ export class Picker {
   }
 
   private showResults(list: List): void {
-    if (!states.endsAsProse(this.state, list)) return this.show(list, states.withResults(this.state, list));
+    if (!states.endsAsProse(this.state, list))
+      return this.display(list, states.withResults(this.state, list));
     if (states.loadingOf(this.state)?.heldAction) toast(PICKED_NOTHING);
     this.dismiss();
   }
 
-  private open(list: List): void {
+  private openList(list: List): void {
     // Nothing that is still on its way may replace a list that the user has opened.
     this.request.abort();
-    this.show(list, states.withOpenedList(this.state, list));
+    this.display(list, states.withOpenedList(this.state, list));
   }
 
-  private show(list: List, nextState: states.PickerState): void {
+  private display(list: List, nextState: states.PickerState): void {
     const heldAction = states.loadingOf(this.state)?.heldAction;
     this.state = nextState;
     this.stopSlowTimer();
     const previous = nextState.trail.at(-2);
-    this.panel.show({ ...list, back: previous && (() => this.open(previous)) });
+    this.panel.show({ ...list, back: previous && (() => this.openList(previous)) });
     if (heldAction && !this.panel.act(heldAction)) toast(PICKED_NOTHING);
   }
 
@@ -217,7 +218,7 @@ export class Picker {
     try {
       const uri = folder.uri ?? '';
       const listing = await askWindow(folder.windowId, 'list_folder_contents', { uri }, { signal });
-      this.open(folderList(folder, listing, this.rowActions));
+      this.openList(folderList(folder, listing, this.rowActions));
     } catch (error) {
       if (!signal.aborted) this.state = states.stopLoading(this.state);
       showError(error);

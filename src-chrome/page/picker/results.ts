@@ -30,6 +30,7 @@ export function resultsList(
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_RESULTS);
   return {
+    key: `results ${typed}`,
     title: `Results for '${typed}'`,
     rows: groupedRows(best, windows, actions),
     note: notesOn(answers, typed).join('\n'),

@@ -9,7 +9,7 @@ import type { RenderedRow } from '../ui/render-list';
 /** Estimates are asked for only once the list has come to rest, so they never compete with a search. */
 const REST_MS = 150;
 
-interface ItemRow {
+interface ItemOnScreen {
   item: Item;
   element: HTMLElement;
 }
@@ -26,7 +26,7 @@ function isInView(element: HTMLElement, view: DOMRect): boolean {
 export class RowEstimates {
   /** By identity. `null` means that VS Code has no estimate, so that it is not asked again. */
   private readonly known = new Map<string, number | null>();
-  private rows: ItemRow[] = [];
+  private rows: ItemOnScreen[] = [];
   /** Ends when the list is drawn again. */
   private drawing?: AbortController;
   private restTimer?: ReturnType<typeof setTimeout>;

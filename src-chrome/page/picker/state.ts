@@ -77,7 +77,7 @@ export const withResults = (state: PickerState, list: List): PickerState =>
 
 /** Opening a list that is already on the trail goes back to it. */
 export function withOpenedList(state: PickerState, list: List): PickerState {
-  const index = state.trail.findIndex(({ title }) => title === list.title);
+  const index = state.trail.findIndex(({ key }) => key === list.key);
   const earlier = index < 0 ? state.trail : state.trail.slice(0, index);
   return stopLoading({ ...state, trail: [...earlier, list] });
 }

@@ -93,8 +93,9 @@ function isErasedTo({ typed, mayErase }: Typing, text: string): boolean {
   return mayErase === 'any' || erasedLetters.length === 1;
 }
 
-/** `@ ` still shows the menu, but `@ x` is prose. */
-const isProse = (query: string): boolean => (query.startsWith(' ') && query !== ' ') || query.includes('\n');
+/** `@ ` still shows the menu, but `@ x`, or a new line, is the user's own sentence. */
+const leavesQuery = (query: string): boolean =>
+  (query.startsWith(' ') && query !== ' ') || query.includes('\n');
 
 /** Holds the draft against the user's keys. Any edit or move of the caret that they do not explain ends the query. */
 export function readQuery(
@@ -110,7 +111,7 @@ export function readQuery(
 
   const query = text.slice(typing.trigger.length);
   const isSelecting = caret.start !== caret.end && !typing.composing;
-  const hasEnded = !text.startsWith(typing.trigger) || isSelecting || isProse(query);
+  const hasEnded = !text.startsWith(typing.trigger) || isSelecting || leavesQuery(query);
   return {
     typing: { ...typing, shown: text },
     reading: hasEnded ? { status: 'ended' } : { status: 'query', query },

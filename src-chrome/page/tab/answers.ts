@@ -1,5 +1,5 @@
 import { PORT_COUNT, type Workspace } from '../../../src-shared/protocol';
-import type { Status } from '../../messages';
+import type { Status } from '../../port-methods';
 
 export type Answer<T> = { result: T } | { error: string };
 

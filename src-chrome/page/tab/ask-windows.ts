@@ -32,7 +32,7 @@ export function gatherAnswers<T>(
   onAnswers: (answers: Answers<T>) => void,
 ): void {
   const byWindow: (Answer<T> | undefined)[] = requests.map(() => undefined);
-  let answered = 0;
+  let hasNews = false;
   let timeForOthers: Promise<void> | undefined;
 
   async function gather(request: Promise<T>, index: number): Promise<void> {
@@ -42,14 +42,15 @@ export function gatherAnswers<T>(
       if (!signal.aborted) noteError((error as BridgeError).code);
       byWindow[index] = { error: messageOf(error) };
     }
-    answered++;
-    const answeredWithThis = answered;
-    if (answered < requests.length) {
+    hasNews = true;
+    if (byWindow.includes(undefined)) {
       timeForOthers ??= sleep(TOGETHER_MS);
       await timeForOthers;
     }
-    // When another window has answered meanwhile, its call passes this answer on too.
-    if (answered === answeredWithThis && !signal.aborted) onAnswers(mergeAnswers(byWindow));
+    // During the wait, another window's answer may have taken this one along.
+    if (!hasNews || signal.aborted) return;
+    hasNews = false;
+    onAnswers(mergeAnswers(byWindow));
   }
 
   requests.forEach((request, index) => void gather(request, index));

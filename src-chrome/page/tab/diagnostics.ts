@@ -1,15 +1,15 @@
-import type { TabFacts } from '../../messages';
+import type { TabDiagnostics } from '../../port-methods';
 
-const facts: TabFacts = {};
+const noted: TabDiagnostics = {};
 
 /** What the popup shows about this tab, to help with a bug report. */
-export const diagnostics = (): TabFacts => ({ ...facts });
+export const diagnostics = (): TabDiagnostics => ({ ...noted });
 
 export function noteEngine(engine: string | undefined): void {
-  facts.engine = engine;
+  noted.engine = engine;
 }
 
 /** Takes a code and never a message, since a message may name a file. */
 export function noteError(code: string | undefined): void {
-  facts.lastError = code;
+  noted.lastError = code;
 }

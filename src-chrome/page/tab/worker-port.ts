@@ -1,6 +1,6 @@
 import { BridgeError } from '../../../src-shared/errors';
 import type { Handlers, Job, Params, Peer, Result } from '../../../src-shared/peer';
-import { peerOver, type TabMethods, type WorkerMethods } from '../../messages';
+import { peerOver, type TabMethods, type WorkerMethods } from '../../port-methods';
 import { isAlive, lifetime, listen } from './lifetime';
 import { currentSite } from './site';
 

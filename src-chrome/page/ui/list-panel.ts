@@ -43,7 +43,7 @@ export class ListPanel {
 
   constructor(
     private readonly composer: Composer,
-    private readonly items?: ItemHandlers,
+    private readonly handlers?: ItemHandlers,
   ) {
     onAbort(this.signal, () => this.element.remove());
     listen('resize', () => this.place(), this.signal);
@@ -60,7 +60,7 @@ export class ListPanel {
 
   show(list: List): void {
     if (!this.isOpen) return;
-    if (list.title !== this.list.title) this.chosenKey = undefined;
+    if (list.key !== this.list.key) this.chosenKey = undefined;
     this.list = list;
     this.active = firstActive(list.rows, this.chosenKey, (row) => this.isDisabled(row));
     this.render();
@@ -83,7 +83,7 @@ export class ListPanel {
   /** False when the key means nothing here, and so is the site's. */
   act(action: Action): boolean {
     const { list, active } = this;
-    const command = commandFor(action, { list, active, canMark: !!this.items, hasMarks: this.hasMarks });
+    const command = commandFor(action, { list, active, canMark: !!this.handlers, hasMarks: this.hasMarks });
     if (command) this.carryOut(command);
     return !!command;
   }
@@ -119,7 +119,7 @@ export class ListPanel {
 
   private isAdded(row: Row): boolean {
     const item = onlyItemOf(row);
-    return !!item && !!this.items?.isAdded(item);
+    return !!item && !!this.handlers?.isAdded(item);
   }
 
   private isDisabled(row: Row): boolean {
@@ -128,11 +128,11 @@ export class ListPanel {
 
   private accept({ run, items }: Row, attach: boolean): void {
     if (run) run();
-    else if (items) this.items?.insert(items, attach);
+    else if (items) this.handlers?.insert(items, attach);
   }
 
   private insertMarked(attach: boolean): void {
-    if (this.hasMarks) this.items?.insert([...this.marked.values()], attach);
+    if (this.hasMarks) this.handlers?.insert([...this.marked.values()], attach);
   }
 
   private toggleMark(row: Row): void {
@@ -215,6 +215,6 @@ export class ListPanel {
     this.place();
     box.scrollTop = scrollTop;
     this.highlightActive();
-    this.items?.onRender(box, this.rendered);
+    this.handlers?.onRender(box, this.rendered);
   }
 }

@@ -3,6 +3,8 @@ import type { IconName } from './icons';
 
 /** What a panel shows, as plain data. */
 export interface List {
+  /** The same for two showings of one list. The menu has none. */
+  key?: string;
   title?: string;
   /** Shown in place of the title: the folders on the way to this one. */
   crumbs?: Link[];
@@ -34,6 +36,8 @@ export interface Row {
   side?: Link;
   /** The user has to move to the row, so that an Enter meant for the site does not pick it. */
   neverPreselected?: boolean;
+  /** Set when the label is the item's own, which its path and badge then follow. Not so for Active File. */
+  namesItem?: boolean;
   /** Set when the crumbs already name the row's folder. */
   hidesParent?: boolean;
 }

@@ -21,9 +21,7 @@ function sideButton({ label, run }: Link): HTMLElement {
 }
 
 export function renderRow(row: Row, shows: { checkbox: boolean; added: boolean }): HTMLElement {
-  // A row with a label of its own, such as Active File, does not show its item's path or badge.
-  const onlyItem = onlyItemOf(row);
-  const item = onlyItem?.label === row.label ? onlyItem : undefined;
+  const item = row.namesItem ? onlyItemOf(row) : undefined;
   const path = item?.path ?? '';
   const matched = item?.matched ?? [];
   const label = row.label.normalize();

@@ -12,11 +12,15 @@ const MAX_TOASTS = 3;
 /** The latest toast with a button, which Alt+U presses. */
 let latestButton: { toast: HTMLElement; press: () => void } | undefined;
 
-/** "X is already added. It has changed since." takes the place of "X is already added." */
-const isRepeatedBy = (earlier: Element, message: string): boolean =>
-  message.startsWith(earlier.firstChild?.textContent ?? '');
+const topics = new WeakMap<Element, string>();
 
-export function toast(message: string, action?: { label: string; run: () => void }): void {
+interface ToastOptions {
+  action?: { label: string; run: () => void };
+  /** A toast takes the place of an earlier one on the same topic. By default only its repeat does. */
+  topic?: string;
+}
+
+export function toast(message: string, { action, topic = message }: ToastOptions = {}): void {
   const element = el('div.toast', el('span', message));
   if (action) {
     const press = (): void => {
@@ -29,7 +33,8 @@ export function toast(message: string, action?: { label: string; run: () => void
   element.append(button('.close', 'Dismiss', () => element.remove(), icon('close')));
 
   const area = toastArea();
-  const earlier = [...area.children].filter((other) => !isRepeatedBy(other, message));
+  const earlier = [...area.children].filter((other) => topics.get(other) !== topic);
+  topics.set(element, topic);
   area.replaceChildren(...[...earlier, element].slice(-MAX_TOASTS));
   setTimeout(() => element.remove(), action ? TOAST_WITH_BUTTON_MS : TOAST_MS);
 }

@@ -40,7 +40,12 @@ function otherExtension({ workspace, languages, EventEmitter, FileType }) {
 
 const sharedEditor = shared(() =>
   editorFor(thisFile, {
-    prepare: () => packExtension('other', ['onFileSystem:mirror', 'onLanguage:python'], otherExtension),
+    prepare: () =>
+      packExtension(
+        'other',
+        ['onFileSystem:mirror', 'onFileSystem:vast', 'onLanguage:python'],
+        otherExtension,
+      ),
   }),
 );
 

@@ -170,6 +170,9 @@ describe('limits and bad input', () => {
 
   test('1,000 requests at once are all answered', async (t) => {
     const { file, found } = await oddFiles(t);
+    const wide = Array.from({ length: 10_000 }, (_, n) => [`wide/${n % 100}/item${n}.txt`, '']);
+    filesFor(t, root, Object.fromEntries(wide));
+    await until(async () => (await found('item9999'))[0] === 'wide/99/item9999.txt');
     const replies = await Promise.all(
       Array.from({ length: 1000 }, (_, n) => (n % 2 ? file('src/b.ts') : found('b.ts'))),
     );

@@ -75,7 +75,7 @@ const sharedEditor = shared(() => editorFor(thisFile, { settings: { 'git.enabled
 
 async function open(owner, folder) {
   const editor = await sharedEditor();
-  editor.resetSettings();
+  owner.after(() => editor.resetSettings());
   const code = await windowFor(owner, editor, folder);
   const client = await clientFor(owner, code);
   const block = (kind, name) => client.block({ kind, uri: code.uri(name) });
@@ -124,7 +124,8 @@ test('without a setting nothing is guessed: the file is as the editor shows it, 
 });
 
 test('the setting that is reported settles it, with no reload', async (t) => {
-  const { code, block } = await open(t, project({ 'a.txt': line(LEGACY.windows1255[1]) }));
+  const folder = project({ 'a.txt': line(LEGACY.windows1255[1]) });
+  const { code, block } = await open(t, folder);
   const [{ setting }] = (await block('file', 'a.txt')).guessed;
   await code.configure({ [setting]: 'windows1255' });
   await eventually(async () => {

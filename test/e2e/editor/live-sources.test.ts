@@ -53,13 +53,14 @@ test('picking a live source again replaces its block', async (t) => {
   await runFailingCommand();
   const { chat } = await chatFor(t, port, 'https://chatgpt.com/');
   await window.targets('chatgpt.com');
-  await chat.pick('terminal');
+  for (const query of ['main.js', 'terminal', 'cart.ts']) await chat.pick(query);
   await eventually(async () => assert.match(await chat.text(), /exit code 3/));
   await run('node -e "process.exit(7)"');
   await shows('terminal', /exit code 7/);
   await chat.pick('terminal');
   await eventually(async () => assert.match(await chat.text(), /exit code 7/));
   assert.equal((await chat.text()).match(/<TerminalOutput /g).length, 1);
+  await eventually(async () => assert.deepEqual(await chat.chips(), ['main.js', 'Terminal', 'cart.ts']));
 });
 
 test('once the program runs on, the picker says why the debugger has nothing to give', async (t) => {

@@ -18,7 +18,7 @@ import {
 } from '../../../src-chrome/page/picker/state';
 import { item, row } from './samples';
 
-const list = (title) => ({ title, rows: [row('a.ts')] });
+const list = (title) => ({ key: title, title, rows: [row('a.ts')] });
 const loading = (query) => startLoading(withQuery(OPENING, query));
 const slow = (query) => whileLoading(loading(query), { isSlow: true });
 const ready = (query) => withResults(loading(query), list('results'));

@@ -1,6 +1,6 @@
-// The question of how a large batch should go in, and what each answer does. A small batch takes the answer 'insert'
-// with no question. They share a file because they lead to each other: a site that refuses an insertion raises the
-// question, whose answer may insert again.
+// Carries out each choice of delivery: insert, attach, split, copy, or the question that offers them. They share a
+// file because they lead to each other: a site that refuses an insertion raises the question, whose answer may
+// insert again.
 
 import { scanBlocks } from '../../../src-shared/block/read';
 import { splitIntoParts } from '../../../src-shared/block/split';

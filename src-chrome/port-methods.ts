@@ -1,5 +1,5 @@
-import type { Report } from '../src-shared/block/report';
 // What the chat tabs, the popup and the worker ask of each other, over Chrome's ports.
+import type { Report } from '../src-shared/block/report';
 import { Peer, type Handlers } from '../src-shared/peer';
 import type { Block, Delivery, EditorMethods, Workspace } from '../src-shared/protocol';
 
@@ -15,7 +15,7 @@ export interface Status {
 }
 
 /** What a chat tab adds to the popup's diagnostics. */
-export interface TabFacts {
+export interface TabDiagnostics {
   engine?: string;
   /** A code only, since a message may name a file. */
   lastError?: string;
@@ -32,14 +32,14 @@ export type WorkerMethods = {
   /** Keeps a block's record, so that its chip survives a reload of the tab. */
   remember: (params: { record: BlockRecord }) => object;
   recall: (params: { ids: string[] }) => Record<string, BlockRecord>;
-  tab_facts: (params: { tabId: number }) => TabFacts;
+  tab_diagnostics: (params: { tabId: number }) => TabDiagnostics;
 };
 
 /** What a chat tab answers. */
 export type TabMethods = {
   /** `deadline` is a time, as from `Date.now()`. Once it has passed the block is refused. */
   insert_block: (params: { block: Block; deadline: number }) => { delivery: Delivery };
-  facts: (params: object) => TabFacts;
+  diagnostics: (params: object) => TabDiagnostics;
 };
 
 /** What the popup answers. */
