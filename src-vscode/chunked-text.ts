@@ -8,4 +8,8 @@ export class ChunkedText {
   toString(): string {
     return this.chunks.join('');
   }
+
+  toJSON(): string {
+    return this.toString();
+  }
 }

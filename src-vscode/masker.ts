@@ -19,8 +19,8 @@ export interface Excerpt {
 }
 
 /**
- * Every text that leaves the editor passes through a Masker. One is made for each output (a block, a bundle,
- * a reference, a search), and its tally tells the user what was masked in that output.
+ * All content that leaves the editor passes through a Masker; the names of files do not. One is made for each
+ * output (a block, a bundle, a reference, a search), and its tally tells the user what was masked there.
  */
 export class Masker {
   private readonly enabled = setting('maskSecrets');

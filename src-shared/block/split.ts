@@ -11,7 +11,7 @@ const TAG_BYTES = 120;
 /** However long a file's header is, each cut takes this much of its text, so that cutting comes to an end. */
 const MIN_CUT_BYTES = 16;
 /** Any tag, since a newer VS Code extension may send a kind of block that is not in our table. */
-const OPENING_TAG = /^<(\w+) id="([\w-]+)"/;
+const TAG_AND_ID = /^<(\w+) id="([\w-]+)"/;
 const CONTINUED = '(continued)';
 const CONTINUED_LINE = '(continued, in the middle of a line)';
 
@@ -84,7 +84,7 @@ function packSections(blocks: string[], maxBytes: number): SliceSections[][] {
   let part: SliceSections[] = [];
   let freeBytes = 0;
   blocks.forEach((block, from) => {
-    const [, tag = '', id = ''] = OPENING_TAG.exec(block) ?? [];
+    const [, tag = '', id = ''] = TAG_AND_ID.exec(block) ?? [];
     const sections = sectionsOf(block).flatMap((section) => cutSection(section, maxBytes - TAG_BYTES));
     let slice: SliceSections | undefined;
     for (const section of sections) {

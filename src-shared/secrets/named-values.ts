@@ -1,12 +1,12 @@
 // Values that only their name gives away. The less the syntax says, the more random the value must look.
 import { type Cue, matchAt } from './cue';
-import { isSecretName, NAME_SUFFIX, NAME_WORDS } from './names';
+import { BROAD_NAME, HEADER, isSecretName, NAME_SUFFIX, NAME_WORDS, PUBLIC_NAME, SOME_KEY } from './names';
 import type { Secret } from './secret';
 import { IN_COMMAND } from './urls-and-commands';
 import { isCode, isProse, isRandom, isRandomWord, secretIn, SHELL_WORD } from './values';
 
 /** A name in a text, and the secrets found there so far. */
-interface Place {
+interface NameInText {
   text: string;
   name: string;
   /** Where the name ends. Every pattern below is tried here. */
@@ -14,9 +14,9 @@ interface Place {
   found: Secret[];
 }
 
-const has = ({ text, end }: Place, pattern: RegExp): boolean => matchAt(pattern, text, end) !== null;
+const has = ({ text, end }: NameInText, pattern: RegExp): boolean => matchAt(pattern, text, end) !== null;
 
-function take(place: Place, pattern: RegExp, kind: string, accepts?: (value: string) => boolean): void {
+function take(place: NameInText, pattern: RegExp, kind: string, accepts?: (value: string) => boolean): void {
   const secret = secretIn(matchAt(pattern, place.text, place.end), kind, accepts);
   if (secret) place.found.push(secret);
 }
@@ -28,8 +28,6 @@ const AFTER_SIGN = new RegExp(String.raw`${SIGN}([\w.~+/-]{8,4096}={0,2})${VALUE
 const AFTER_EQUALS = new RegExp(`=${SHELL_WORD}`, 'dy');
 const AFTER_SPACE = new RegExp(` ${SHELL_WORD}`, 'dy');
 
-/** `Proxy-Authorization`, `X-Api-Key`, and `nAuthorization` after a written-out `\n`. Not `preauthorization`. */
-const HEADER = /(?:^n?|[_-])authorization$|^x-.*(?:key|token)$|^private-token$/i;
 const SCHEMES = 'Bearer|Basic|Token|Bot|(?:Api-?|Shared)?Key|Negotiate|NTLM|OAuth|JWT|DPoP|SSWS|Splunk';
 const AFTER_SCHEME = new RegExp(
   String.raw`${SIGN}(?:${SCHEMES}) ([\w.~+/=:|-]{6,8192})(?:${VALUE_END}|(?=[)\]}]))`,
@@ -37,7 +35,7 @@ const AFTER_SCHEME = new RegExp(
 );
 
 /** `Authorization: Bearer abc123`, not `Authorization: Basic authentication` or `X-Api-Key: config.key2`. */
-function takeHeaderValue(place: Place): void {
+function takeHeaderValue(place: NameInText): void {
   const hasDigitsAndNoDots = (value: string): boolean => /\d/.test(value) && !value.includes('.');
   const needsScheme = place.name.toLowerCase() === 'authorization';
   take(place, AFTER_SCHEME, 'authorization header', (value) => !isProse(value));
@@ -49,7 +47,7 @@ const PLAIN_ARGUMENT =
   / (?:["'][a-z]|(?!instead|option|flag|argument|parameter|required|with|that|when)[a-z]{4,64}(?= -| \\|\n|$))/y;
 
 /** `--token=abc123` and `--password opensesame -v`, not `--token=VALUE` or `Pass --token instead`. */
-function takeFlagValue(place: Place): void {
+function takeFlagValue(place: NameInText): void {
   take(place, AFTER_EQUALS, IN_COMMAND, (value) => !/^[A-Z]+[.,]?$/.test(value));
   take(place, AFTER_SPACE, IN_COMMAND, (value) => !isProse(value) || has(place, PLAIN_ARGUMENT));
 }
@@ -62,11 +60,11 @@ const LAST_ARGUMENT = /=[a-z_]{1,80}\s{0,80}\)/iy;
 const DECLARED = /(?<=(?:^|[\n;{])[ \t]{0,40}(?:export )?(?:const|let|var|val) \w{1,80})=[a-zA-Z_]/y;
 
 /** `API_TOKEN=abc123`, not `settings.API_TOKEN=limit`. */
-function isVariable({ text, name, end }: Place): boolean {
+function isVariable({ text, name, end }: NameInText): boolean {
   return VARIABLE.test(name) && text[end - name.length - 1] !== '.';
 }
 
-function takeVariableValue(place: Place): void {
+function takeVariableValue(place: NameInText): void {
   if (has(place, LAST_ARGUMENT) || has(place, DECLARED)) return;
   take(place, AFTER_EQUALS, 'secret variable', (value) => !isCode(value));
 }
@@ -75,7 +73,7 @@ function takeVariableValue(place: Place): void {
 const AMONG_KEYWORDS = /(?<=\b(?:host|port|dbname|user|sslmode)=[^\s,]{1,128} password)/y;
 
 /** `Server=db;Pwd=`, `Server=db; Password=` and `?password=`, not `connect(password=`. */
-function isInConnectionString(place: Place): boolean {
+function isInConnectionString(place: NameInText): boolean {
   const { text, name, end } = place;
   if (!/^(?:password|pwd)$/i.test(name)) return false;
   const start = end - name.length;
@@ -91,7 +89,7 @@ const SET_BY_COMMAND =
   /(?<=(?: -[DP]| (?:--set(?:-string)?|--from-literal|--build-arg|--env|-var|-e)[ =](?:\S{1,200},)?|\bexport )["']?[\w.-]{1,120})/y;
 
 /** Where the syntax says that the value is a literal, any value will do that is no placeholder. */
-function takeLiteralValue(place: Place): void {
+function takeLiteralValue(place: NameInText): void {
   if (place.name.startsWith('--')) {
     takeFlagValue(place);
   } else if (has(place, POWERSHELL_VALUE)) {
@@ -114,22 +112,14 @@ function takeLiteralValue(place: Place): void {
 const AFTER_SET = /(?<= set \S{1,120})/y;
 
 /** In any syntax, a value will do that looks random. */
-function takeRandomValue(place: Place): void {
+function takeRandomValue(place: NameInText): void {
   if (place.text[place.end] === ' ' && has(place, AFTER_SET))
     take(place, AFTER_SPACE, IN_COMMAND, isRandomWord);
   const isAws = /^aws|secret_?access_?key/i.test(place.name);
   take(place, AFTER_SIGN, isAws ? 'AWS secret key' : 'secret value', isRandom);
 }
 
-/** Switches, the tokens that APIs use for paging and locking, and those of a tokenizer. */
-const PUBLIC_NAME =
-  /^--no-|^--auth$|(?:page|next|starting|continuation|sequence|sync|lock|change|request|idempotency|public_?key)[_-]?token$|(?:^|[_-])(?:[be]os|eo[ft]|pad|unk|sep|cls|mask|start|end|stop|open|close)[_-]?token$/i;
-/** In a text these as often hold something else: `PASS=green`, `CREDENTIALS=key.json`, `COOKIE=session`. */
-const BROAD_NAME = new RegExp(`(?:^pass|^pwd|credentials?|cookie|authorization|${NAME_SUFFIX})$`, 'i');
-/** `MAILGUN_KEY`, not `CACHE_KEY`. The keys of maps are named alike, so the value must look random. */
-const SOME_KEY = /^(?!.*(?:PUB|GPG|PGP|CACHE|SITE|IDEMPOTENCY))[A-Z][A-Z\d_]*_KEY$/;
-
-function takeValue(place: Place): void {
+function takeValue(place: NameInText): void {
   const { name } = place;
   if (HEADER.test(name)) {
     takeHeaderValue(place);
@@ -144,6 +134,7 @@ function takeValue(place: Place): void {
     takeRandomValue(place);
   } else if (SOME_KEY.test(name)) {
     take(place, AFTER_EQUALS, 'secret variable', isRandomWord);
+    take(place, AFTER_SIGN, 'secret variable', isRandomWord);
   }
 }
 

@@ -38,3 +38,15 @@ export const SECRET_NAME = `(?:${ANY_ENDING})(?:${NAME_SUFFIX})?`;
 const ENDS_AS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i');
 
 export const isSecretName = (name: string): boolean => ENDS_AS_SECRET_NAME.test(name);
+
+// In a text, and so also in a debugger's line, some names say more than those and some say less.
+
+/** `Proxy-Authorization`, `X-Api-Key`, and `nAuthorization` after a written-out `\n`. Not `preauthorization`. */
+export const HEADER = /(?:^n?|[_-])authorization$|^x-.*(?:key|token)$|^private-token$/i;
+/** Switches, the tokens that APIs use for paging and locking, and those of a tokenizer. */
+export const PUBLIC_NAME =
+  /^--no-|^--auth$|(?:page|next|starting|continuation|sequence|sync|lock|change|request|idempotency|public_?key)[_-]?token$|(?:^|[_-])(?:[be]os|eo[ft]|pad|unk|sep|cls|mask|start|end|stop|open|close)[_-]?token$/i;
+/** In a text these as often hold something else: `PASS=green`, `CREDENTIALS=key.json`, `COOKIE=session`. */
+export const BROAD_NAME = new RegExp(`(?:^pass|^pwd|credentials?|cookie|authorization|${NAME_SUFFIX})$`, 'i');
+/** `MAILGUN_KEY`, not `CACHE_KEY`. The keys of maps are named alike, so the value must look random. */
+export const SOME_KEY = /^(?!.*(?:PUB|GPG|PGP|CACHE|SITE|IDEMPOTENCY))[A-Z][A-Z\d_]*_KEY$/;

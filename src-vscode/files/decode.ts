@@ -11,10 +11,12 @@ export interface Decoded {
   doubtfulEncoding?: string;
 }
 
-/** VS Code has this from version 1.100. */
-const workspace = vscode.workspace as {
-  decode?: (bytes: Uint8Array, options: { uri: vscode.Uri }) => Thenable<string>;
-};
+/** What VS Code has from version 1.100. Just before that, `decode` is there too, but throws. */
+interface Decoder {
+  decode: (bytes: Uint8Array, options: { uri: vscode.Uri } | { encoding: string }) => Thenable<string>;
+}
+type DocumentWithEncoding = vscode.TextDocument & { encoding: string };
+const DECODES_BYTES = vscode.version.localeCompare('1.100', 'en', { numeric: true }) >= 0;
 
 /** The decoder needs the window, which may have lost its connection to a remote extension host. */
 const DECODE_MS = 10_000;
@@ -30,19 +32,23 @@ export function utf8Text(bytes: Buffer): string | undefined {
 /** A whole file that is not UTF-8, or nothing when it is binary. */
 export async function decodeFile(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | undefined> {
   if (isPlainlyBinary(bytes)) return undefined;
-  // An open file may have an encoding that no setting knows of, chosen with Reopen with Encoding.
-  const open = vscode.workspace.textDocuments.find((document) => document.uri.toString() === uri.toString());
-  const shown = open?.getText();
-  if (shown !== undefined && !shown.includes(REPLACEMENT)) return judged(shown, uri);
   const opened = async (): Promise<string> => (await vscode.workspace.openTextDocument(uri)).getText();
-  return fromEditor(workspace.decode?.(bytes, { uri }) ?? opened(), uri);
+  return fromEditor(DECODES_BYTES ? decodeBytes(bytes, uri) : opened(), uri);
 }
 
 /** The hunks of a file's patch. Before version 1.100 VS Code decodes only files, so they are read as UTF-8. */
 export async function decodeHunks(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | undefined> {
   const text = utf8Text(bytes);
   if (text !== undefined) return { text };
-  return fromEditor(workspace.decode?.(bytes, { uri }) ?? Promise.resolve(bytes.toString('utf8')), uri);
+  return DECODES_BYTES ? fromEditor(decodeBytes(bytes, uri), uri) : judged(bytes.toString('utf8'), uri);
+}
+
+function decodeBytes(bytes: Buffer, uri: vscode.Uri): Thenable<string> {
+  const { decode, textDocuments } = vscode.workspace as typeof vscode.workspace & Decoder;
+  // An open file may have an encoding that no setting knows of, chosen with Reopen with Encoding.
+  const open = textDocuments.find((document) => document.uri.toString() === uri.toString());
+  if (!open || open.getText().includes(REPLACEMENT)) return decode(bytes, { uri });
+  return decode(bytes, { encoding: (open as DocumentWithEncoding).encoding });
 }
 
 async function fromEditor(decoding: Thenable<string>, uri: vscode.Uri): Promise<Decoded | undefined> {

@@ -1,7 +1,5 @@
 import type { LinesAtUri } from '../../src-shared/params';
 
-type Lines = Omit<LinesAtUri, 'uri'>;
-
 /** The offset at which each line starts, for the first `most` lines. */
 function lineStarts(text: string, most: number): number[] {
   const starts = [0];
@@ -19,7 +17,7 @@ function lineStarts(text: string, most: number): number[] {
  */
 export function rangeOfLines(
   text: string,
-  { startLine, startColumn = 1, endLine: wantedEndLine, endColumn }: Lines,
+  { startLine, startColumn = 1, endLine: wantedEndLine, endColumn }: Omit<LinesAtUri, 'uri'>,
 ): { range: [start: number, end: number]; endLine: number } | { lineCount: number } {
   const starts = lineStarts(text, wantedEndLine + 1);
   // The cursor can stand after the last line end, but nobody counts that as a line.

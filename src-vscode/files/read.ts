@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf, toLf } from '../../src-shared/text';
-import { decodeFile, utf8Text, type Decoded } from './decode';
+import { decodeFile, decodeHunks, utf8Text, type Decoded } from './decode';
 import { causeOf, type Disk } from './disk';
 import type { LanguageOf } from './language-table';
 import { languagesAt } from './languages';
@@ -20,6 +20,11 @@ export interface Unread {
   reason: string;
 }
 
+export const BINARY: Unread = { kind: 'binary', reason: 'binary' };
+const unreadable = (error: unknown): Unread => ({
+  kind: 'unreadable',
+  reason: `could not be read: ${causeOf(error)}`,
+});
 const tooLarge = (size: number): Unread => ({ kind: 'large', reason: `too large (${sizeOf(size)})` });
 
 /**
@@ -75,9 +80,9 @@ export class Reader {
       const text = utf8Text(bytes);
       if (text !== undefined) return { text };
       const uri = this.root.with({ path: this.fullPath(path) });
-      return (await decodeFile(bytes, uri)) ?? { kind: 'binary', reason: 'binary' };
+      return (await decodeFile(bytes, uri)) ?? BINARY;
     } catch (error) {
-      return { kind: 'unreadable', reason: `could not be read: ${causeOf(error)}` };
+      return unreadable(error);
     }
   }
 
@@ -94,6 +99,15 @@ export async function readFile(uri: vscode.Uri, notebookAs: 'cells' | 'json'): P
     : reader.readAsText('', MAX_BLOCK_BYTES));
   if ('reason' in file) throw refusal(nameOf(uri.path), file);
   return file;
+}
+
+/** The hunks of a patch to the file at `uri`. */
+export async function readHunks(hunks: Buffer, uri: vscode.Uri): Promise<Decoded | Unread> {
+  try {
+    return (await decodeHunks(hunks, uri)) ?? BINARY;
+  } catch (error) {
+    return unreadable(error);
+  }
 }
 
 function refusal(name: string, { kind, reason }: Unread): BridgeError {

@@ -36,8 +36,8 @@ function leftOutLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
 function leftOutEntry(folder: vscode.WorkspaceFolder, path: string, skipped: Skipped): LeftOut {
   const { entryKind, kind, reason } = skipped;
   if (entryKind === 'link') return leftOutLink(folder, path);
-  const canBePicked = entryKind !== 'special' && !isInGitFolder(path);
-  return { path, kind, reason, source: canBePicked ? sourceAt(folder, path) : undefined };
+  const isServed = entryKind !== 'special' && !isInGitFolder(path);
+  return { path, kind, reason, source: isServed ? sourceAt(folder, path) : undefined };
 }
 
 export async function contentsOf(uri: string, job: Job): Promise<FolderContents> {

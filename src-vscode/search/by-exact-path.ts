@@ -20,7 +20,7 @@ const EXACT_BUT_IGNORED_SCORE = WHOLE_NAME - 1000;
 const leavesFolder = (inFolder: string): boolean => /^(\/|\.\.?(\/|$))/.test(inFolder);
 
 /** What a typed path may mean in `folder`: it can be full, or start with the folder's name, or with neither. */
-function readingsOf(typed: string, folder: vscode.WorkspaceFolder): string[] {
+function pathsMeantBy(typed: string, folder: vscode.WorkspaceFolder): string[] {
   const tidy = path.posix.normalize(typed.replaceAll('\\', '/'));
   return ['', `${folder.name}/`, `${absolutePath(folder.uri)}/`, '/']
     .filter((prefix) => tidy.toLowerCase().startsWith(prefix.toLowerCase()))
@@ -61,7 +61,7 @@ async function lookUp(folder: vscode.WorkspaceFolder, inFolder: string, job: Job
 export async function findByExactPath(typed: string, job: Job): Promise<Item[]> {
   const items: Item[] = [];
   for (const folder of requireFolders()) {
-    for (const inFolder of readingsOf(typed, folder)) {
+    for (const inFolder of pathsMeantBy(typed, folder)) {
       const item = await lookUp(folder, inFolder, job);
       if (item) items.push(item);
     }

@@ -6,6 +6,7 @@ import { explain, rankByName } from '../../src-shared/search/rank';
 import { within } from '../../src-shared/time';
 import { Masker } from '../masker';
 import { credentialPathOf } from '../workspace/access';
+import { lastLineBefore } from '../workspace/editors';
 import { itemOf } from '../workspace/items';
 import { kindName, outlineOf, type OutlineEntry } from '../workspace/outline';
 import { absolutePath } from '../workspace/paths';
@@ -27,8 +28,7 @@ function itemsOf(hits: SymbolHit[], query: string): Item[] {
   const masker = new Masker();
   return hits.map(({ uri, entry: { name, kind, container, range }, score }) => {
     const startLine = range.start.line + 1;
-    // A range that ends at the start of a line holds nothing of that line.
-    const lastLine = range.end.character === 0 ? range.end.line : range.end.line + 1;
+    const lastLine = lastLineBefore(range.end);
     const detail = masker.text(container ? `${kind} in ${container}` : kind);
     return itemOf(
       { kind: 'snippet', uri: uri.toString(), startLine, endLine: Math.max(startLine, lastLine) },

@@ -1,6 +1,6 @@
 import vm from 'node:vm';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import { escapeRegExp } from '../../src-shared/text';
+import { endOfLine, escapeRegExp } from '../../src-shared/text';
 
 /** The longest that one file may hold up the editor. */
 const TIMEOUT_MS = 50;
@@ -26,11 +26,6 @@ export function compile(form: 'text' | 're', pattern: string): RegExp {
       `That is not a valid pattern: ${fault}. Fix it, or use @text: for plain words.`,
     );
   }
-}
-
-function endOfLine(text: string, lineStart: number): number {
-  const lineEnd = text.indexOf('\n', lineStart);
-  return lineEnd < 0 ? text.length : lineEnd;
 }
 
 /** The first `most` lines on which a match begins. */

@@ -5,8 +5,9 @@ import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { count, sizeOf } from '../../src-shared/text';
-import { decodeHunks, type Decoded } from '../files/decode';
+import type { Decoded } from '../files/decode';
 import { below } from '../files/path-strings';
+import { BINARY, readHunks } from '../files/read';
 import { newFilePatch, patchesOf, tooManyChanges, type Patch, type Stage } from '../git/patches';
 import { findRepositories, type Repository } from '../git/repositories';
 import { canBePicked, FolderFiles, overSizeLimit, type Omission } from '../index/folder-files';
@@ -70,9 +71,14 @@ class Changes {
         this.leaveOut(uri, overSizeLimit(`too large a change (${sizeOf(hunks.length)})`), 'file');
         continue;
       }
-      const decoded = await decodeHunks(hunks, uri);
-      if (isBinary || !decoded) this.leaveOut(uri, { kind: 'binary', reason: 'binary' });
-      this.add(uri, stage, { ...decoded, text: head + (decoded?.text ?? '') });
+      const decoded = await readHunks(hunks, uri);
+      if (isBinary) this.leaveOut(uri, BINARY);
+      if ('reason' in decoded) {
+        this.leaveOut(uri, decoded);
+        this.add(uri, stage, { text: head });
+      } else {
+        this.add(uri, stage, { ...decoded, text: head + decoded.text });
+      }
     }
   }
 

@@ -75,6 +75,10 @@ export function activeEditor(
 export const hasSelection = (editor: vscode.TextEditor): boolean =>
   editor.selections.some((selection) => !selection.isEmpty);
 
+/** Counted from 1. A range that ends at the start of a line holds nothing of that line. */
+export const lastLineBefore = (end: vscode.Position): number =>
+  end.character === 0 ? end.line : end.line + 1;
+
 /** One snippet for each selection, or the cursor's line when nothing is selected. */
 export function snippetsOf(editor: vscode.TextEditor): SourceOf<'snippet'>[] {
   const uri = editor.document.uri.toString();
@@ -90,8 +94,7 @@ export function snippetsOf(editor: vscode.TextEditor): SourceOf<'snippet'>[] {
       startLine: start.line + 1,
       startColumn: start.character + 1,
     } as const;
-    // A selection that ends at the start of a line holds nothing of that line.
-    if (end.character === 0) return { ...from, endLine: end.line };
-    return { ...from, endLine: end.line + 1, endColumn: end.character + 1 };
+    const endLine = lastLineBefore(end);
+    return end.character === 0 ? { ...from, endLine } : { ...from, endLine, endColumn: end.character + 1 };
   });
 }

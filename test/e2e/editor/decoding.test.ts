@@ -152,6 +152,16 @@ test('a file that was just rewritten gives its new text', async (t) => {
   }
 });
 
+test('an encoding chosen with Reopen with Encoding applies', async (t) => {
+  const { code, block } = await open(t, project({ 'a.txt': line(LEGACY.windows1255[1]) }));
+  await code.openFile('a.txt');
+  await code.command('Change File Encoding');
+  await code.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Reopen with Encoding' }).click();
+  await code.page.locator('.quick-input-box input[placeholder*="Reopen File"]').fill('windows1255');
+  await code.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Hebrew' }).click();
+  await eventually(async () => assert.equal(fenced(await block('file', 'a.txt')), '// שלום עולם\n'));
+});
+
 test('a binary file with a text file’s name is left out of its folder, and refused by name', async () => {
   const { block } = await sharedWindow();
   const { files, leftOut } = await block('folder', 'mixed');

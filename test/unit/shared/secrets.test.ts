@@ -199,6 +199,7 @@ test('a name that often holds something else needs a random value in a text', ()
     'PASS=green SESSION_COOKIE=sessionid2 GOOGLE_APPLICATION_CREDENTIALS=service-account.json',
     'PWD=/Volumes/a1b2c3d4e5f6g7h8i9j0/shop',
     'SESSION_COOKIE=«k3Jd8sQ1zX7vB2nM9pL4»',
+    `MAILGUN_KEY = '«k3Jd8sQ1zX7vB2nM9pL4»' {MAILGUN_KEY: '«k3Jd8sQ1zX7vB2nM9pL4»', SORT_KEY: 'created_at'}`,
   ]);
 });
 
