@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { chromium as playwright } from 'playwright-core';
 import { connect } from './client';
 import { startCodeServer } from './code-server';
+import { tempFolder } from './files';
 import { privateRange } from './network/ports';
 import { chromium } from './programs';
 import { until } from './wait';
@@ -21,13 +22,14 @@ export const OFFLINE_FLAGS = [
 export async function startEditor({ port = undefined, settings = {}, ...options } = {}) {
   port ??= await privateRange();
   const server = await startCodeServer({ ...options, settings: { 'ctxbridge.port': port, ...settings } });
-  const browser = await playwright.launch({
+  // Only a profile on disk caches the workbench's large scripts, and their compiled code, for the next window.
+  const context = await playwright.launchPersistentContext(tempFolder('profile'), {
     executablePath: chromium(),
     args: [...OFFLINE_FLAGS, '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
-  const context = await browser.newContext({
     viewport: { width: 1280, height: 800 },
     permissions: ['clipboard-read', 'clipboard-write'],
+    // On loopback, compressing those scripts costs seconds and saves nothing.
+    extraHTTPHeaders: { 'Accept-Encoding': 'identity' },
   });
   if (options.password)
     await context.request.post(`${server.url}/login`, { form: { password: options.password } });
@@ -43,7 +45,7 @@ export async function startEditor({ port = undefined, settings = {}, ...options 
       return window;
     },
     async stop() {
-      await browser.close();
+      await context.close();
       await server.stop();
     },
   };

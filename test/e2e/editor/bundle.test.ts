@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { estimateTokens } from '../../../src-shared/tokens';
+import { writeFiles } from '../../rig/files';
+import { FLOOD } from '../../rig/flood';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
 import { openCart, PASSWORD } from '../scenes/cart';
+import { chatFor } from '../scenes/lifetime';
 
 test('with nothing open or done, each source says why and the bundle still comes', async (t) => {
   const { window, client } = await openCart(t);
@@ -46,7 +49,7 @@ test('an edit, a save and a failing command reach the clipboard, the JSON and th
   await runFailingCommand();
   const terminal = await client.block({ kind: 'terminal' });
   assert.match(terminal.text, /Command: API_TOKEN=\[masked\] node fail\.js/);
-  assert.equal(terminal.masked.length, 2);
+  assert.deepEqual(terminal.masked, [{ path: 'Terminal', kind: 'GitHub token', count: 2 }]);
 
   await window.openFile('cart.ts', '2:3');
   await press('Control+Shift+BracketLeft');
@@ -89,8 +92,8 @@ test('an edit, a save and a failing command reach the clipboard, the JSON and th
   assert.doesNotMatch(markdown + JSON.stringify(json), /ghp_|quokka/);
 });
 
-test('a breakpoint gives the stack, variables and watches, without the password', async (t) => {
-  const { window, page, client, shows, press, pauseAtBreakpoint } = await openCart(t);
+test('a breakpoint gives the stack, variables and watches, without the password, and once it is left the picker says so', async (t) => {
+  const { port, window, page, client, shows, press, pauseAtBreakpoint } = await openCart(t);
   await pauseAtBreakpoint();
   await window.command('Focus on Watch View');
   await page.locator('.pane-header', { hasText: 'Watch' }).hover();
@@ -115,6 +118,15 @@ test('a breakpoint gives the stack, variables and watches, without the password'
   assert.equal(json.state.pause.frames[0].line, 5);
   assert.equal(json.eventLog.filter((event) => event.kind === 'debug_start').length, 1);
   assert.ok(!(block.text + markdown + JSON.stringify(json)).includes(PASSWORD));
+
+  const { chat } = await chatFor(t, port, 'https://chatgpt.com/');
+  await window.targets('chatgpt.com');
+  await window.command('Debug: Continue');
+  await shows('activity', /stopped debugging Run main/);
+  await eventually(() => assert.rejects(client.block({ kind: 'debug' }), /No debug session/));
+  await chat.search('debug');
+  await chat.press('Enter');
+  await chat.shows('.toast, .note', /No debug session is running/);
 });
 
 test('settings apply without a reload, within their ranges', async (t) => {
@@ -131,4 +143,19 @@ test('settings apply without a reload, within their ranges', async (t) => {
   await eventually(async () => assert.ok((await window.contextJson()).eventLog.length > 60));
   await window.configure({ 'ctxbridge.eventBufferSize': 1 });
   await eventually(async () => assert.equal((await window.contextJson()).eventLog.length, 50));
+});
+
+test('a command that prints 100 MB leaves its end, and the bridge keeps answering', async (t) => {
+  const { root, textOf, run } = await openCart(t);
+  writeFiles(root, { 'flood.js': FLOOD });
+  await run('node flood.js');
+  let slowest = 0;
+  await eventually(async () => {
+    const asked = Date.now();
+    const text = await textOf('terminal');
+    slowest = Math.max(slowest, Date.now() - asked);
+    assert.match(text, /exit code 0.*\nEarlier output is left out.*\n```text\n[^`]*row 10000\n```/);
+    assert.ok(text.length < 30_000);
+  }, 60_000);
+  t.diagnostic(`slowest answer: ${slowest} ms`);
 });

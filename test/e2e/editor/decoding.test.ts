@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { git, project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import { chatFor, clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
+import { chatFor, clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 
 /** Before 1.100, VS Code can decode a file for us but not loose bytes. */
 const DECODES_ONLY_FILES = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
@@ -41,6 +41,7 @@ const EXTENSIONS = {
 const root = project({
   '.vscode/settings.json': JSON.stringify({
     'files.associations': { '*.recipe': 'ruby' },
+    '[ini]': { 'files.autoGuessEncoding': true },
     ...Object.fromEntries(
       Object.entries(EXTENSIONS).map(([id, encoding]) => [`[${id}]`, { 'files.encoding': encoding }]),
     ),
@@ -57,6 +58,10 @@ const root = project({
   'saved/utf16be-crlf.py': utf16(CLEAN.replaceAll('\n', '\r\n')).swap16(),
   'saved/no-last-line-end.py': CLEAN.trimEnd(),
   'long.py': utf16(CLEAN.repeat(20_000)),
+  'settled.rs': line(LEGACY.windows1255[1]),
+  'reopened.txt': line(LEGACY.windows1255[1]),
+  'guessed.ini': line(SENTENCE),
+  'rewritten.txt': utf16('first\n'),
   '名前.java': '//\n',
   'words.txt': Buffer.concat([KANJI, Buffer.from(' alpha beta gamma\n')]),
   'mixed/picture.txt': Buffer.from([1, 0, 0, 0, 2, 0xff, 0, 3]),
@@ -71,17 +76,19 @@ git(root, 'init');
 git(root, 'add', '.');
 git(root, 'commit', '-qm', 'Start');
 
-const sharedEditor = shared(() => editorFor(thisFile, { settings: { 'git.enabled': false } }));
-
-async function open(owner, folder) {
-  const editor = await sharedEditor();
-  owner.after(() => editor.resetSettings());
-  const code = await windowFor(owner, editor, folder);
-  const client = await clientFor(owner, code);
+const sharedWindow = shared(async () => {
+  const editor = await editorFor(thisFile, { settings: { 'git.enabled': false } });
+  const code = await editor.open(root);
+  const client = await clientFor(thisFile, code);
   const block = (kind, name) => client.block({ kind, uri: code.uri(name) });
   return { port: editor.port, code, client, block };
+});
+
+async function withTabs(t) {
+  const opened = await sharedWindow();
+  t.after(() => opened.code.discardTabs());
+  return opened;
 }
-const sharedWindow = shared(() => open(thisFile, root));
 
 const fenced = ({ text }) => /```\w+\n([^]*)```/.exec(text)[1];
 
@@ -123,43 +130,40 @@ test('without a setting nothing is guessed: the file is as the editor shows it, 
   assert.equal((await block('folder', 'unset')).guessed.length, Object.keys(LEGACY).length);
 });
 
-test('the setting that is reported settles it, with no reload', async (t) => {
-  const folder = project({ 'a.txt': line(LEGACY.windows1255[1]) });
-  const { code, block } = await open(t, folder);
-  const [{ setting }] = (await block('file', 'a.txt')).guessed;
-  await code.configure({ [setting]: 'windows1255' });
+test('the setting that is reported settles it, with no reload', async () => {
+  const { code, block } = await sharedWindow();
+  const [{ setting }] = (await block('file', 'settled.rs')).guessed;
+  await code.configure({ '[rust]': { [setting]: 'windows1255' } });
   await eventually(async () => {
-    const file = await block('file', 'a.txt');
+    const file = await block('file', 'settled.rs');
     assert.deepEqual([fenced(file), file.guessed], ['// שלום עולם\n', []]);
   });
 });
 
-test('files.autoGuessEncoding applies', async (t) => {
-  const folder = project({
-    '.vscode/settings.json': JSON.stringify({ 'files.autoGuessEncoding': true }),
-    'a.txt': line(SENTENCE),
-  });
-  const { block } = await open(t, folder);
-  assert.equal(fenced(await block('file', 'a.txt')), '// これは日本語のコメントです\n');
+test('files.autoGuessEncoding applies', async () => {
+  const { block } = await sharedWindow();
+  assert.equal(fenced(await block('file', 'guessed.ini')), '// これは日本語のコメントです\n');
 });
 
-test('a file that was just rewritten gives its new text', async (t) => {
-  const folder = project({ 'a.txt': utf16('first\n') });
-  const { block } = await open(t, folder);
-  for (const text of ['first\n', 'second\n', 'third, é\n']) {
-    writeFiles(folder, { 'a.txt': utf16(text) });
-    assert.equal(fenced(await block('file', 'a.txt')), text);
+test('a file that was just rewritten gives its new text, though its tab may not show it yet', async (t) => {
+  const { code, block } = await withTabs(t);
+  await code.openFile('rewritten.txt');
+  t.after(() => git(root, 'checkout', '--', 'rewritten.txt'));
+  for (const text of ['second\n', 'third, é\n']) {
+    writeFiles(root, { 'rewritten.txt': utf16(text) });
+    const isNew = async () => assert.equal(fenced(await block('file', 'rewritten.txt')), text);
+    await (DECODES_ONLY_FILES ? eventually(isNew) : isNew());
   }
 });
 
 test('an encoding chosen with Reopen with Encoding applies', async (t) => {
-  const { code, block } = await open(t, project({ 'a.txt': line(LEGACY.windows1255[1]) }));
-  await code.openFile('a.txt');
+  const { code, block } = await withTabs(t);
+  await code.openFile('reopened.txt');
   await code.command('Change File Encoding');
   await code.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Reopen with Encoding' }).click();
   await code.page.locator('.quick-input-box input[placeholder*="Reopen File"]').fill('windows1255');
   await code.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Hebrew' }).click();
-  await eventually(async () => assert.equal(fenced(await block('file', 'a.txt')), '// שלום עולם\n'));
+  await eventually(async () => assert.equal(fenced(await block('file', 'reopened.txt')), '// שלום עולם\n'));
 });
 
 test('a binary file with a text file’s name is left out of its folder, and refused by name', async () => {
@@ -192,7 +196,7 @@ test('a patch is decoded as its file would be, or on older versions reported', a
 });
 
 test('a snippet is what is selected, though the disk reads otherwise', async (t) => {
-  const { code } = await open(t, root);
+  const { code } = await withTabs(t);
   await code.openFile('words.txt');
   for (const key of ['End', 'Control+Shift+ArrowLeft']) await code.page.keyboard.press(key);
   assert.match(await code.copiedBy(() => code.command('Send Snippet to Chat')), /\ngamma\n```/);

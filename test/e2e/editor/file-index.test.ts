@@ -4,26 +4,24 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { git, project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import { clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
+import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 
-const sharedEditor = shared(() => editorFor(thisFile));
-
-/** A repository in a window of its own, whose index has been built. */
-async function openRepository(t) {
+/** A repository whose index has been built. Each test keeps to folders of its own. */
+const sharedRepository = shared(async () => {
   const root = project({ '.gitignore': '*.log\n', 'src/plan.ts': 'plan\n' });
   git(root, 'init');
   git(root, 'add', '.');
   git(root, 'commit', '-m', 'base');
-  const code = await windowFor(t, await sharedEditor(), root);
-  const client = await clientFor(t, code);
+  const code = await (await editorFor(thisFile)).open(root);
+  const client = await clientFor(thisFile, code);
   const folder = (name) => client.block({ kind: 'folder', uri: code.uri(name) });
   const found = async (query) => (await client.search(query)).map((item) => item.path);
   await eventually(async () => assert.deepEqual(await found('plan'), ['src/plan.ts']));
   return { root, folder, found };
-}
+});
 
-test('the index follows new, renamed and deleted folders, and a changed ignore file', async (t) => {
-  const { root, folder, found } = await openRepository(t);
+test('the index follows new, renamed and deleted folders, and a changed ignore file', async () => {
+  const { root, folder, found } = await sharedRepository();
   const finds = (paths) => eventually(async () => assert.deepEqual(await found('wanderer'), paths), 5000);
   await finds([]);
   writeFiles(root, { 'first/in/wanderer.txt': '' });
@@ -39,8 +37,8 @@ test('the index follows new, renamed and deleted folders, and a changed ignore f
   await finds([]);
 });
 
-test('the index stays true when a branch switch changes 10,000 files, and gives the best 50 of all', async (t) => {
-  const { root, folder, found } = await openRepository(t);
+test('the index stays true when a branch switch changes 10,000 files, and gives the best 50 of all', async () => {
+  const { root, folder, found } = await sharedRepository();
   git(root, 'switch', '-c', 'wide');
   writeFiles(
     root,

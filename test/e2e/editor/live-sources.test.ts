@@ -1,16 +1,20 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { writeFiles } from '../../rig/files';
-import { FLOOD } from '../../rig/flood';
 import { eventually } from '../../rig/wait';
 import { openCart, PASSWORD } from '../scenes/cart';
-import { chatFor } from '../scenes/lifetime';
+import { chatFor, shared, thisFile } from '../scenes/lifetime';
+
+/** An error, an edit, a failed command and a pause. Tests only read them, or run further commands. */
+const busyCart = shared(async () => {
+  const cart = await openCart(thisFile);
+  await cart.editCart();
+  await cart.runFailingCommand();
+  await cart.pauseAtBreakpoint();
+  return cart;
+});
 
 test('each live source reaches the chat through @, with a chip', async (t) => {
-  const { port, window, editCart, runFailingCommand, pauseAtBreakpoint } = await openCart(t);
-  await editCart();
-  await runFailingCommand();
-  await pauseAtBreakpoint();
+  const { port, window } = await busyCart();
   const { chat } = await chatFor(t, port, 'https://chatgpt.com/');
   await window.targets('chatgpt.com');
   const facts = {
@@ -30,11 +34,8 @@ test('each live source reaches the chat through @, with a chip', async (t) => {
   assert.doesNotMatch(await chat.text(), new RegExp(`ghp_|${PASSWORD}`));
 });
 
-test('each live source can be copied from the palette', async (t) => {
-  const { window, editCart, runFailingCommand, pauseAtBreakpoint } = await openCart(t);
-  await editCart();
-  await runFailingCommand();
-  await pauseAtBreakpoint();
+test('each live source can be copied from the palette', async () => {
+  const { window } = await busyCart();
   const tags = {
     'Copy Problems': 'Problems',
     'Copy Git Diff': 'GitDiff',
@@ -49,8 +50,7 @@ test('each live source can be copied from the palette', async (t) => {
 });
 
 test('picking a live source again replaces its block', async (t) => {
-  const { port, window, shows, run, runFailingCommand } = await openCart(t);
-  await runFailingCommand();
+  const { port, window, shows, run } = await busyCart();
   const { chat } = await chatFor(t, port, 'https://chatgpt.com/');
   await window.targets('chatgpt.com');
   for (const query of ['main.js', 'terminal', 'cart.ts']) await chat.pick(query);
@@ -61,32 +61,4 @@ test('picking a live source again replaces its block', async (t) => {
   await eventually(async () => assert.match(await chat.text(), /exit code 7/));
   assert.equal((await chat.text()).match(/<TerminalOutput /g).length, 1);
   await eventually(async () => assert.deepEqual(await chat.chips(), ['main.js', 'Terminal', 'cart.ts']));
-});
-
-test('once the program runs on, the picker says why the debugger has nothing to give', async (t) => {
-  const { port, window, client, shows, pauseAtBreakpoint } = await openCart(t);
-  await pauseAtBreakpoint();
-  const { chat } = await chatFor(t, port, 'https://chatgpt.com/');
-  await window.targets('chatgpt.com');
-  await window.command('Debug: Continue');
-  await shows('activity', /stopped debugging Run main/);
-  await eventually(() => assert.rejects(client.block({ kind: 'debug' }), /No debug session/));
-  await chat.search('debug');
-  await chat.press('Enter');
-  await chat.shows('.toast, .note', /No debug session is running/);
-});
-
-test('a command that prints 100 MB leaves its end, and the bridge keeps answering', async (t) => {
-  const { root, textOf, run } = await openCart(t);
-  writeFiles(root, { 'flood.js': FLOOD });
-  await run('node flood.js');
-  let slowest = 0;
-  await eventually(async () => {
-    const asked = Date.now();
-    const text = await textOf('terminal');
-    slowest = Math.max(slowest, Date.now() - asked);
-    assert.match(text, /exit code 0.*\nEarlier output is left out.*\n```text\n[^`]*row 10000\n```/);
-    assert.ok(text.length < 30_000);
-  }, 60_000);
-  t.diagnostic(`slowest answer: ${slowest} ms`);
 });

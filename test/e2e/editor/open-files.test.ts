@@ -2,22 +2,24 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import { clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
+import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 
 const lines = (length, line) => Array.from({ length }, (_, n) => `${line(n)}\n`).join('');
 
-const sharedEditor = shared(() => editorFor(thisFile));
-
-async function openApp(t) {
+const sharedWindow = shared(async () => {
   const app = project({
     'notes.txt': 'notes\n',
     'many.ts': lines(80, (n) => `export function f${n}() {}`),
     'wrong.ts': lines(30, (n) => `export const c${n}: string = ${n};`),
   });
-  const editor = await sharedEditor();
-  editor.resetSettings();
-  const window = await windowFor(t, editor, app);
-  return { app, window, client: await clientFor(t, window) };
+  const window = await (await editorFor(thisFile)).open(app);
+  return { app, window, client: await clientFor(thisFile, window) };
+});
+
+async function openApp(t) {
+  const opened = await sharedWindow();
+  t.after(() => opened.window.discardTabs());
+  return opened;
 }
 
 const listsThirtyErrors = (client) =>
@@ -40,6 +42,7 @@ test('the cap on diagnostics applies without a reload', async (t) => {
   await window.openFile('wrong.ts');
   await listsThirtyErrors(client);
   await window.configure({ 'ctxbridge.maxDiagnosticsInContext': 12 });
+  t.after(() => window.configure({ 'ctxbridge.maxDiagnosticsInContext': undefined }));
   await eventually(async () => assert.equal((await window.contextJson()).state.diagnostics.length, 12));
 });
 
@@ -63,6 +66,7 @@ test('the Output panel offers no Send Snippet, and the command says why', async 
   const { window } = await openApp(t);
   await window.openFile('notes.txt');
   await window.command('Send Code Reference');
+  t.after(() => window.command('View: Toggle Panel Visibility'));
   const line = window.page.locator('.output-view .view-line', { hasText: /maskedSecrets/ });
   await line.click({ button: 'right' });
   const menu = window.page.locator('.monaco-menu');

@@ -1,4 +1,4 @@
-// A small program in a window of the test's own, and the steps that give it an error, a failed command or a pause.
+// A small program in a new window, and the steps that give it an error, a failed command or a pause.
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { git, project } from '../../rig/files';
@@ -52,12 +52,12 @@ function committedApp() {
   return path.join(repository, 'app');
 }
 
-export async function openCart(t) {
+export async function openCart(owner) {
   const root = committedApp();
   const editor = await sharedEditor();
   editor.resetSettings();
-  const window = await windowFor(t, editor, root);
-  const client = await clientFor(t, window);
+  const window = await windowFor(owner, editor, root);
+  const client = await clientFor(owner, window);
   const { page } = window;
 
   const textOf = async (kind) => (await client.block({ kind })).text;

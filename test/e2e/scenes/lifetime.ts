@@ -9,7 +9,7 @@ import { writeFiles } from '../../rig/files';
 
 const cleanUps = [];
 after(async () => {
-  for (const cleanUp of cleanUps) await cleanUp();
+  for (const cleanUp of cleanUps.toReversed()) await cleanUp();
 });
 
 /** The owner of what stays until the file's last test has ended. */
