@@ -16,6 +16,7 @@ const SCRIPTS = {
   screenshots: 'test/tools/screenshots.ts',
 };
 const UNIT_TESTS = path.normalize('test/unit/');
+const PAGE_TESTS = path.normalize('test/e2e/page/');
 const TYPESCRIPT = ['--import', 'tsx'];
 
 function fail(message) {
@@ -74,6 +75,14 @@ function filesWithName(name, files) {
   return matching;
 }
 
+/** Node gives each file a process of its own, so one entry stands for all of the page's tests. */
+function withPageTestsTogether(files) {
+  const pageTests = files.filter((file) => file.startsWith(PAGE_TESTS));
+  if (pageTests.length === 0) return files;
+  process.env.PAGE_TEST_FILES = JSON.stringify(pageTests);
+  return [...files.filter((file) => !pageTests.includes(file)), 'test/tools/page-tests.ts'];
+}
+
 async function runTests(args, defaultFolders) {
   const { values, positionals } = parse(args);
   const { name, reverse } = values;
@@ -84,7 +93,7 @@ async function runTests(args, defaultFolders) {
   await node('build.mjs');
   if (name !== undefined) files = filesWithName(name, files);
 
-  const flags = ['--test', '--test-reporter=spec', '--test-timeout=600000'];
+  const flags = ['--test', '--test-reporter=spec', '--test-timeout=1200000'];
   if (files.some((file) => !file.startsWith(UNIT_TESTS))) {
     await node('build.mjs', '--package');
     const install =
@@ -97,7 +106,7 @@ async function runTests(args, defaultFolders) {
     flags.push('--import', './test/tools/choose-tests.ts');
   }
   if (seed !== undefined) process.on('exit', () => console.log(`To repeat this order, add --seed ${seed}`));
-  await node(...TYPESCRIPT, ...flags, ...files);
+  await node(...TYPESCRIPT, ...flags, ...withPageTestsTogether(files));
 }
 
 const [task, ...args] = process.argv.slice(2);

@@ -31,18 +31,6 @@ async function grantTrust(code, chat) {
 }
 
 describe('starting up', () => {
-  test('the port is announced, with a way to silence that', async (t) => {
-    const editor = await editorFor(t);
-    const code = await editor.open(twoFiles());
-    await clientFor(t, code);
-    await (
-      await code.notification(`listening on port ${editor.port}`)
-    )
-      .getByText("Don't show again")
-      .waitFor();
-    await eventually(async () => assert.equal(await code.status(), `${editor.port} no chat`));
-  });
-
   test('with all ten ports taken it says so, and tries again on request', async (t) => {
     const port = await privateRange();
     const squatters = await Promise.all(Array.from({ length: 10 }, (_, offset) => occupy(port + offset)));
@@ -60,8 +48,8 @@ describe('starting up', () => {
     await code.targets('chatgpt.com');
   });
 
-  test('an untrusted workspace gives nothing, until trust is granted', async (t) => {
-    const { root, code, chat } = await openUntrusted(t);
+  test('an untrusted workspace gives nothing until trust is granted, and holds up no trusted one', async (t) => {
+    const { root, editor, code, chat } = await openUntrusted(t);
     const client = await clientFor(t, code);
     const { trusted, activeFile } = await client.ask('get_workspace');
     assert.deepEqual([trusted, activeFile], [false, null]);
@@ -94,11 +82,7 @@ describe('starting up', () => {
 
     await grantTrust(code, chat);
     await worksAgain(chat, code, root);
-  });
 
-  test('an untrusted window beside a trusted one gives nothing, and holds up nothing', async (t) => {
-    const { root, editor, code, chat } = await openUntrusted(t);
-    await grantTrust(code, chat);
     await chat.clear();
     const other = await editor.open(project({ 'two-untrusted.txt': '' }, 'stranger'));
     await other.targets('chatgpt.com');
@@ -109,11 +93,14 @@ describe('starting up', () => {
     await chat.holds(blockOf(root, 'two'));
   });
 
-  test('the port can change on both sides while they run', async (t) => {
+  test('the port is announced until the user silences that, and can change on both sides while they run', async (t) => {
     const root = twoFiles();
     const editor = await editorFor(t);
     const code = await editor.open(root);
-    await (await code.notification('listening on port')).getByText("Don't show again").click();
+    const client = await clientFor(t, code);
+    await (await code.notification(`listening on port ${editor.port}`)).getByText("Don't show again").click();
+    await eventually(async () => assert.equal(await code.status(), `${editor.port} no chat`));
+    client.close();
     const { browser, chat } = await chatFor(t, editor.port, CHAT_URL);
     await code.targets('chatgpt.com');
     const [inEditor, inBrowser] = [await privateRange(), await privateRange()];

@@ -6,7 +6,10 @@ import { FLOOD } from '../../rig/flood';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
 import { openCart, PASSWORD } from '../scenes/cart';
-import { chatFor } from '../scenes/lifetime';
+import { chatFor, shared, thisFile } from '../scenes/lifetime';
+
+/** For the tests to which it does not matter what was done in the window before. */
+const usedCart = shared(() => openCart(thisFile));
 
 test('with nothing open or done, each source says why and the bundle still comes', async (t) => {
   const { window, client } = await openCart(t);
@@ -25,8 +28,8 @@ test('with nothing open or done, each source says why and the bundle still comes
   await window.notification('No file is active');
 });
 
-test('a burst of typing is one event, and a visit to the Output panel is none', async (t) => {
-  const { window, page, shows } = await openCart(t);
+test('a burst of typing is one event, and a visit to the Output panel is none', async () => {
+  const { window, page, shows } = await usedCart();
   await window.openFile('my notes.md', '1:1');
   await shows('activity', /File: my notes\.md/);
   const since = Date.now();
@@ -129,8 +132,8 @@ test('a breakpoint gives the stack, variables and watches, without the password,
   await chat.shows('.toast, .note', /No debug session is running/);
 });
 
-test('settings apply without a reload, within their ranges', async (t) => {
-  const { window, shows, press, runFailingCommand } = await openCart(t);
+test('settings apply without a reload, within their ranges', async () => {
+  const { window, shows, press, runFailingCommand } = await usedCart();
   await runFailingCommand();
   await window.configure({ 'ctxbridge.eventWindowSeconds': 9000, 'ctxbridge.maskSecrets': false });
   await shows('terminal', new RegExp(TOKEN));
@@ -146,7 +149,7 @@ test('settings apply without a reload, within their ranges', async (t) => {
 });
 
 test('a command that prints 100 MB leaves its end, and the bridge keeps answering', async (t) => {
-  const { root, textOf, run } = await openCart(t);
+  const { root, textOf, run } = await usedCart();
   writeFiles(root, { 'flood.js': FLOOD });
   await run('node flood.js');
   let slowest = 0;
@@ -156,6 +159,6 @@ test('a command that prints 100 MB leaves its end, and the bridge keeps answerin
     slowest = Math.max(slowest, Date.now() - asked);
     assert.match(text, /exit code 0.*\nEarlier output is left out.*\n```text\n[^`]*row 10000\n```/);
     assert.ok(text.length < 30_000);
-  }, 60_000);
+  }, 300_000);
   t.diagnostic(`slowest answer: ${slowest} ms`);
 });

@@ -148,7 +148,7 @@ test('fences in a changed file stay inside the patch’s own', async () => {
 });
 
 test('a patch is limited as its file would be', async () => {
-  writeFiles(app, { 'plot.ipynb': `"${'QUJD'.repeat(300_000)}"\n` });
+  writeFiles(app, { 'plot.ipynb': `"${'QUJD'.repeat(300_000)}"\n`, 'cart.ts': '// quokka\n' });
   const block = await diff();
   assert.match(reasonsOf(block)['app/plot.ipynb'], /too large.*maxFileSizeKB/);
 });

@@ -12,7 +12,7 @@ after(async () => {
   for (const cleanUp of cleanUps.toReversed()) await cleanUp();
 });
 
-/** The owner of what stays until the file's last test has ended. */
+/** The owner of what stays until the file's last test has ended. The page's tests load as one file. */
 export const thisFile = { after: (cleanUp) => cleanUps.push(cleanUp) };
 
 /** The first test to call the result runs `start`, and later ones are given the same. */
