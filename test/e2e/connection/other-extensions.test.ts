@@ -97,6 +97,8 @@ test('past a million entries search says that it is cut, and a block is refused'
     code: 'TOO_LARGE',
     message: /1,000,000 files/,
   });
+  // The first search lists every folder, which can take longer than the page is waited for.
+  await client.search('d7/f123');
   await chat.search('d7/f123');
   await chat.note('Only the first 1,000,000 entries are searched');
   assert.equal((await chat.rows())[0], 'f123');
