@@ -5,7 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { git, project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import { chatFor, clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
+import { chatFor, clientFor, editorFor, filesFor, shared, thisFile } from '../scenes/lifetime';
 
 /** Before 1.100, VS Code can decode a file for us but not loose bytes. */
 const DECODES_ONLY_FILES = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
@@ -130,12 +130,19 @@ test('without a setting nothing is guessed: the file is as the editor shows it, 
   assert.equal((await block('folder', 'unset')).guessed.length, Object.keys(LEGACY).length);
 });
 
-test('the setting that is reported settles it, with no reload', async () => {
+test('the setting that is reported settles it, with no reload', async (t) => {
   const { code, block } = await sharedWindow();
   const [{ setting }] = (await block('file', 'settled.rs')).guessed;
   await code.configure({ '[rust]': { [setting]: 'windows1255' } });
+  // An older version keeps the file open as it first read it, so there the setting shows in the next file.
+  let copies = 0;
+  function nextFile() {
+    const name = `settled-${++copies}.rs`;
+    filesFor(t, root, { [name]: line(LEGACY.windows1255[1]) });
+    return name;
+  }
   await eventually(async () => {
-    const file = await block('file', 'settled.rs');
+    const file = await block('file', DECODES_ONLY_FILES ? nextFile() : 'settled.rs');
     assert.deepEqual([fenced(file), file.guessed], ['// שלום עולם\n', []]);
   });
 });
