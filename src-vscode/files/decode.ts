@@ -16,7 +16,8 @@ interface Decoder {
   decode: (bytes: Uint8Array, options: { uri: vscode.Uri } | { encoding: string }) => Thenable<string>;
 }
 type DocumentWithEncoding = vscode.TextDocument & { encoding: string };
-const DECODES_BYTES = vscode.version.localeCompare('1.100', 'en', { numeric: true }) >= 0;
+const [MAJOR = 0, MINOR = 0] = vscode.version.split('.').map(Number);
+const DECODES_BYTES = MAJOR > 1 || MINOR >= 100;
 
 /** The decoder needs the window, which may have lost its connection to a remote extension host. */
 const DECODE_MS = 10_000;

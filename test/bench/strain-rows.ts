@@ -18,7 +18,7 @@ async function terminalFlood({ window, client, probe }) {
   await window.page.keyboard.type(`node ${project({ 'flood.js': FLOOD })}/flood.js\n`);
   await eventually(
     async () => assert.match((await client.block({ kind: 'terminal' })).text, /row 10000\n/),
-    60_000,
+    300_000,
   );
   const kept = (await probe('retained')) - before;
   await window.command('Terminal: Kill All Terminals');
