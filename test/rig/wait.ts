@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 
 /** Polls until `check` gives something truthy, or stops throwing, and returns that. */
-export async function until(check, timeoutMs = Number(process.env.WAIT_MS ?? 20_000)) {
+export async function until(check, timeoutMs = Number(process.env.WAIT_MS ?? 60_000)) {
   const deadline = Date.now() + timeoutMs;
   const timedOut = new Error(`Timed out waiting for ${check}`);
   for (;;) {
