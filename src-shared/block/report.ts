@@ -20,6 +20,10 @@ const sum = (numbers: number[]): number => numbers.reduce((total, number) => tot
 export const largestOf = (files: Report['largest']): Report['largest'] =>
   files.toSorted((a, b) => b.tokens - a.tokens).slice(0, LARGEST_FILES_LISTED);
 
+/** `auth.ts`, or `3 blocks`. */
+export const titleOf = (blocks: Pick<Block, 'metadata'>[]): string =>
+  blocks.length > 1 ? count(blocks.length, 'block') : (blocks[0]?.metadata.label ?? '');
+
 /** One report for blocks that are sent or copied together. */
 export function combineReports(reports: Report[]): Report {
   return {

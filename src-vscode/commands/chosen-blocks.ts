@@ -4,7 +4,6 @@ import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import type { Block } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
-import { count } from '../../src-shared/text';
 import type { ChunkedText } from '../chunked-text';
 import { diskAt } from '../files/virtual-disk';
 import { blockOf } from '../sources/block-of';
@@ -80,10 +79,4 @@ export async function blocksOf(sources: Source[]): Promise<Block<ChunkedText>[]>
   if (blocks.length === 0) throw firstFailure;
   void vscode.window.showWarningMessage(`Left out: ${failures.map(({ message }) => message).join(' ')}`);
   return blocks;
-}
-
-/** `auth.ts`, or `3 blocks`. */
-export function titleOf(blocks: Block<ChunkedText>[]): string {
-  const [only] = blocks;
-  return only && blocks.length === 1 ? only.metadata.label : count(blocks.length, 'block');
 }

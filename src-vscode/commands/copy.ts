@@ -5,12 +5,13 @@ import {
   encodingWarning,
   reportGroups,
   summarize,
+  titleOf,
   type Report,
 } from '../../src-shared/block/report';
 import type { Block } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
 import type { ChunkedText } from '../chunked-text';
-import { blocksOf, chosenSources, titleOf } from './chosen-blocks';
+import { blocksOf, chosenSources } from './chosen-blocks';
 import { registerCommand } from './command';
 
 async function showWithDetails(message: string, report: Report): Promise<void> {

@@ -1,6 +1,6 @@
 // Send to Chat and Send Snippet to Chat. What cannot be delivered goes to the clipboard.
 import * as vscode from 'vscode';
-import { combineReports, summarize } from '../../src-shared/block/report';
+import { combineReports, summarize, titleOf } from '../../src-shared/block/report';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
@@ -8,7 +8,7 @@ import type { Bridge } from '../bridge/bridge';
 import type { Connection } from '../bridge/connection';
 import type { ChunkedText } from '../chunked-text';
 import { activeEditor, snippetsOf } from '../workspace/editors';
-import { blocksOf, chosenSources, titleOf } from './chosen-blocks';
+import { blocksOf, chosenSources } from './chosen-blocks';
 import { registerCommand } from './command';
 import { copyBlocks } from './copy';
 

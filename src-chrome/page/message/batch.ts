@@ -1,8 +1,7 @@
 // A batch is the blocks that are delivered together. These functions write, attach or copy one, and choose nothing.
 
-import { encodingWarning } from '../../../src-shared/block/report';
+import { encodingWarning, titleOf } from '../../../src-shared/block/report';
 import type { Block, Delivery } from '../../../src-shared/protocol';
-import { count } from '../../../src-shared/text';
 import { attachFile } from '../../composers/attach';
 import type { Composer } from '../../composers/composer';
 import { noteError } from '../tab/diagnostics';
@@ -32,9 +31,6 @@ export type Delivered = Delivery | undefined;
 export const siteMaxChars = (): number => currentSite()?.maxChars ?? Infinity;
 
 export const textOf = (blocks: Block[]): string => blocks.map(({ text }) => text).join('\n');
-
-export const titleOf = (blocks: Block[]): string =>
-  blocks.length > 1 ? count(blocks.length, 'block') : (blocks[0]?.metadata.label ?? '');
 
 /** The draft with `text` in place of the batch's range. It is for measuring, so the caret's place is ignored. */
 export function draftWith({ composer, range }: Batch, text: string): string {

@@ -3,6 +3,7 @@
 // insert again.
 
 import { scanBlocks } from '../../../src-shared/block/read';
+import { titleOf } from '../../../src-shared/block/report';
 import { splitIntoParts } from '../../../src-shared/block/split';
 import { roughly, sizeOf, utf8Length } from '../../../src-shared/text';
 import type { LargeChoice } from '../../preferences';
@@ -16,7 +17,6 @@ import {
   fallBackToClipboard,
   siteMaxChars,
   textOf,
-  titleOf,
   writeBatch,
   type Batch,
   type Delivered,

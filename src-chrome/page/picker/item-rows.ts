@@ -75,8 +75,8 @@ export function groupOf(item: Item, windows: Workspace[]): string {
 export function groupedRows(items: Item[], windows: Workspace[], actions: RowActions): Row[] {
   const rows = items.map((item) => ({ ...itemRow(item, actions), group: groupOf(item, windows) }));
   const groups = [...new Set(rows.map(({ group }) => group))];
-  const inFolders = items.filter(({ source }) => !isLive(source.kind));
-  const folderCount = new Set(inFolders.map((item) => groupOf(item, windows))).size;
+  const inFolders = rows.filter((row) => !row.items?.some(({ source }) => isLive(source.kind)));
+  const folderCount = new Set(inFolders.map(({ group }) => group)).size;
   if (folderCount < 2) return rows.map((row) => ({ ...row, group: undefined }));
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
 }
