@@ -172,7 +172,7 @@ export class Picker {
     };
     showMenu();
     if (this.state.mentioned || this.isInserting) return;
-    findMentionedItems(windows, signal, (mentioned) => {
+    findMentionedItems(this.watcher.composer.element, windows, signal, ({ items: mentioned }) => {
       this.state = { ...this.state, mentioned };
       if (mentioned.length && !this.isInserting) showMenu();
     });

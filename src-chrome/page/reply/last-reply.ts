@@ -7,8 +7,8 @@ export interface Reply {
 }
 
 /** The model's latest reply. `undefined` when there is none, or the site's selector for replies is stale. */
-export function readLastReply(): Reply | undefined {
-  const element = visibleMatches(currentSite()?.replies).at(-1);
+export function readLastReply(composer: HTMLElement): Reply | undefined {
+  const element = visibleMatches(currentSite()?.replies).findLast((reply) => !reply.contains(composer));
   if (!element) return undefined;
   const inlineCode = [...element.querySelectorAll(':not(pre) > code')].map(({ textContent }) => textContent);
   return { text: element.innerText, inlineCode };

@@ -4,21 +4,28 @@ import { askEveryWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
 import { readLastReply } from './last-reply';
 
+export interface Mentions {
+  items: Item[];
+  /** A sentence for the menu, when the reply is still being written or cannot be read. */
+  note?: string;
+}
+
 /** Finds what the latest reply names. Only the words that may be paths go to VS Code, which says which exist. */
 export function findMentionedItems(
+  composer: HTMLElement,
   windows: Workspace[],
   signal: AbortSignal,
-  onItems: (items: Item[]) => void,
+  onMentions: (mentions: Mentions) => void,
 ): void {
   const trusted = windows.filter((window) => window.trusted);
   const [lastFocused] = trusted;
   if (!lastFocused) return;
-  const reply = readLastReply();
+  const reply = readLastReply(composer);
   if (!reply) return;
   const { paths, kinds } = mentionsIn(reply.text, reply.inlineCode);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
-  if (!paths.length) return onItems(liveItems);
+  if (!paths.length) return onMentions({ items: liveItems });
   askEveryWindow(trusted, 'find_paths', { paths }, signal, ({ results }) => {
-    onItems([...results.flatMap(({ items }) => items), ...liveItems]);
+    onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems] });
   });
 }
