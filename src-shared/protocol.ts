@@ -1,4 +1,4 @@
-import type { BlockType, Source } from './source-kinds';
+import type { BlockType, LiveKind, Source } from './source-kinds';
 
 export const DEFAULT_PORT = 30001;
 export const PORT_COUNT = 10;
@@ -106,6 +106,17 @@ export interface Found {
   note?: string;
 }
 
+/** What a live Source holds now. */
+export interface LiveState {
+  /** A few words for its row in the menu, such as `3 errors, 1 warning`. */
+  summary: string;
+  /** An `empty` one gives no block. `failed` is a terminal with a failed command that has not been mended since. */
+  status: 'empty' | 'present' | 'failed';
+}
+
+/** A kind that could not be read in time is left out. */
+export type LiveStates = Partial<Record<LiveKind, LiveState>>;
+
 export interface Target {
   tabId: number | null;
   host: string;
@@ -120,6 +131,8 @@ export type EditorMethods<Text = string> = {
   search: (params: { query: string }) => Found;
   list_folder_contents: (params: { uri: string }) => { items: Item[]; filterType: FilterType };
   get_block: (params: { source: Source }) => Block<Text>;
+  /** Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
+  get_live_state: (params: object) => LiveStates;
   estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
   find_paths: (params: { paths: string[] }) => Found;
   register_active_target: (params: Target) => object;

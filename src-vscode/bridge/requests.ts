@@ -9,6 +9,7 @@ import { estimateSizes } from '../index/estimates';
 import { findMentioned } from '../search/by-exact-path';
 import { search } from '../search/search';
 import { blockOf } from '../sources/block-of';
+import { liveStates } from '../sources/live-state';
 import { describeWorkspace } from './describe';
 import type { Outbox } from './outbox';
 import { checkTarget } from './target';
@@ -22,6 +23,7 @@ export function handlersFor(
     search: ({ query }, job) => search(checkText(query, 'query'), job),
     list_folder_contents: ({ uri }, job) => outbox.inTurn(() => listFolder(checkText(uri, 'uri'), job)),
     get_block: ({ source }, job) => outbox.inTurn(() => blockOf(checkSource(source), job)),
+    get_live_state: (_, job) => liveStates(job),
     estimate_tokens: async ({ uris }, job) => ({
       tokens: await estimateSizes(checkTexts(uris, 'uris'), job),
     }),

@@ -1,14 +1,18 @@
 import type { FailedCommand } from '../bundle-schema';
-import { recentRuns } from '../live/terminal-log';
+import { recentRuns, type Run } from '../live/terminal-log';
 import type { Masker } from '../masker';
 import { failureExcerpt, type Size } from '../terminal/excerpt';
 import { standingFailure } from './standing-failure';
 
 const SIZE: Size = { lines: 20, chars: 1600, lineChars: 300 };
 
-export function failedCommand(since: number, masker: Masker): FailedCommand | null {
+export function failedRun(since: number): Run | undefined {
   const runs = recentRuns().map((run) => ({ ...run, directory: run.cwd?.path }));
-  const run = standingFailure(runs, since);
+  return standingFailure(runs, since);
+}
+
+export function failedCommand(since: number, masker: Masker): FailedCommand | null {
+  const run = failedRun(since);
   if (!run) return null;
   const excerpt = failureExcerpt(run.output.lines(), SIZE, (text, range) => masker.excerpt({ text, range }));
   return {

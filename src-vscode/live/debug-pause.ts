@@ -70,6 +70,12 @@ export async function readPause(depth: Depth, masker: Masker): Promise<Pause | n
   return stop ? new PauseReader(stop, depth, masker).read() : null;
 }
 
+/** Asks for no variables. Empty when the debugger gives no call stack, and null when nothing is paused. */
+export async function readFrames(depth: Depth, masker: Masker): Promise<Pause['frames'] | null> {
+  const stop = currentStop();
+  return stop ? new PauseReader(stop, depth, masker).readFrames() : null;
+}
+
 function uriOfFrame(path: string | undefined): string | undefined {
   if (!path) return undefined;
   if (FULL_PATH.test(path)) return vscode.Uri.file(path).toString();
@@ -100,7 +106,7 @@ class PauseReader {
     // One frame more than is shown tells whether there are more.
     const levels = depth.frames + 1;
     const trace = await this.ask('stackTrace', { threadId: stop.threadId, startFrame: 0, levels });
-    if (!trace?.stackFrames) {
+    if (!trace?.stackFrames?.length) {
       throw new BridgeError('NOTHING_TO_GIVE', 'The debugger gave no call stack. Pause it and try again.');
     }
     const focusedId = stop.frameId ?? trace.stackFrames[0]?.id;
@@ -116,6 +122,13 @@ class PauseReader {
         this.masked(expression, value),
       ),
     };
+  }
+
+  async readFrames(): Promise<Pause['frames']> {
+    const { threadId, frameId } = this.stop;
+    const trace = await this.ask('stackTrace', { threadId, startFrame: 0, levels: this.depth.frames });
+    const frames = trace?.stackFrames ?? [];
+    return frames.length > 0 ? this.framesOf(frames, frameId ?? frames[0]?.id) : [];
   }
 
   /** The variables are those of the focused frame, so it is listed however far out it lies. */

@@ -1,6 +1,6 @@
 import type { Section } from '../../src-shared/block/format';
 import type { Job } from '../../src-shared/peer';
-import type { LeftOut } from '../../src-shared/protocol';
+import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import type { Decoded } from '../files/decode';
 import type { Excerpt, Masker } from '../masker';
@@ -25,3 +25,9 @@ export interface Content {
  * value that it cuts short, since half a secret would no longer be recognised.
  */
 export type Gather = (source: Source, job: Job, masker: Masker) => Content | Promise<Content>;
+
+/**
+ * What the file of a live kind also exports, as `glance`. It is called at every `@`, so it reads as little as it
+ * can. Its status is `empty` exactly when `gather` would find nothing to give.
+ */
+export type Glance = (job: Job, masker: Masker) => LiveState | Promise<LiveState>;

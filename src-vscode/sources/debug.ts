@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
+import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
+import { nameOf } from '../files/path-strings';
 import { debugSessions } from '../live/debug-log';
-import { readPause, type Depth } from '../live/debug-pause';
+import { readFrames, readPause, type Depth } from '../live/debug-pause';
 import { cutsIn } from '../live/debug-values';
 import { pauseText } from '../live/wording';
 import type { Masker } from '../masker';
@@ -32,4 +34,13 @@ export async function gather(_source: Source, _job: Job, masker: Masker): Promis
   const header = [`Session: ${pause.session}`, `Paused on: ${pause.reason}`];
   const text = pauseText(pause, (uri) => shownPath(vscode.Uri.parse(uri)));
   return { sections: [{ header, language: 'text', text, cut: cutsIn(pause).join(', ') }] };
+}
+
+export async function glance(_job: Job, masker: Masker): Promise<LiveState> {
+  const frames = await readFrames({ ...IN_FULL, frames: 1 }, masker);
+  if (!frames) return { summary: 'Not paused', status: 'empty' };
+  if (frames.length === 0) return { summary: 'No call stack', status: 'empty' };
+  const frame = frames.find(({ focused }) => focused);
+  const place = frame?.uri ? ` in ${nameOf(vscode.Uri.parse(frame.uri).path)}:${frame.line}` : '';
+  return { summary: `Paused${place}`, status: 'present' };
 }

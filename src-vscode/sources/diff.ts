@@ -2,7 +2,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
-import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
+import { MAX_BLOCK_BYTES, type LeftOut, type LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { count, sizeOf } from '../../src-shared/text';
 import type { Decoded } from '../files/decode';
@@ -24,18 +24,33 @@ const MAX_NEW_FILES = 500;
 export async function gather(_source: Source, job: Job): Promise<Content> {
   const changes = new Changes(job);
   const repositories = await findRepositories(job.signal, (uri, reason) => changes.addFailure(uri, reason));
-  for (const repository of repositories) {
-    await changes.addPatches(repository, 'in conflict');
-    await changes.addPatches(repository, 'staged');
-    await changes.addPatches(repository, 'unstaged');
-    await changes.addNewFiles(repository);
-  }
+  for (const repository of repositories) await changes.addAll(repository);
   changes.addUnsaved(repositories);
   const leftOut = [...changes.leftOut.values()];
   // Without a word of git's failure, the model would take the rest for all that has changed.
   const failures = leftOut.filter(({ kind }) => kind === 'git-failed').map(failureSection);
   if (changes.sections.length > 0) return { sections: [...changes.sections, ...failures], leftOut };
   throw new BridgeError('NOTHING_TO_GIVE', whyEmpty(repositories, leftOut));
+}
+
+/** Counts by git's status. One change is read too, since all may turn out to be binary or too large. */
+export async function glance(job: Job): Promise<LiveState> {
+  const changes = new Changes(job, 1);
+  const repositories = await findRepositories(job.signal, (uri, reason) => changes.addFailure(uri, reason));
+  let files = 0;
+  for (const repository of repositories) {
+    const filesHere = await changes.countFiles(repository);
+    if (filesHere > 0) await changes.addAll(repository);
+    files += filesHere;
+  }
+  if (changes.sections.length > 0) return { summary: count(files, 'changed file'), status: 'present' };
+  return { summary: emptySummary(repositories, [...changes.leftOut.values()]), status: 'empty' };
+}
+
+function emptySummary(repositories: Repository[], leftOut: LeftOut[]): string {
+  if (leftOut.some(({ kind }) => kind === 'git-failed')) return 'Git failed';
+  if (leftOut.length > 0) return 'Every change is left out';
+  return repositories.length > 0 ? 'No changes' : 'No git repository';
 }
 
 const failureSection = ({ path, reason }: LeftOut): RawSection => ({
@@ -70,12 +85,49 @@ class Changes {
   private readonly newFiles = new Set<string>();
   private bytes = 0;
 
-  constructor(private readonly job: Job) {}
+  /** Nothing more is read once there are `maxSections`. */
+  constructor(
+    private readonly job: Job,
+    private readonly maxSections = Infinity,
+  ) {}
 
-  async addPatches(repository: Repository, stage: Stage): Promise<void> {
+  private get isFull(): boolean {
+    return this.sections.length >= this.maxSections;
+  }
+
+  /** The changed files whose names do not keep them out. */
+  async countFiles({ uri, status }: Repository): Promise<number> {
+    const files = new FolderFiles(uri);
+    const oldPaths = new Map(status.renamed.map(({ from, to }) => [to, from]));
+    const tracked = new Set([
+      ...status.conflicts.map(({ path }) => path),
+      ...status.staged,
+      ...status.modified,
+    ]);
+    const paths = { tracked, untracked: status.untracked };
+    let admitted = 0;
+    for (const state of ['tracked', 'untracked'] as const) {
+      const admits = this.filterAt(uri, files, state);
+      for (const path of paths[state]) {
+        if (isDue()) await rest(this.job);
+        if (admits(path, oldPaths.get(path))) admitted++;
+      }
+    }
+    return admitted;
+  }
+
+  async addAll(repository: Repository): Promise<void> {
+    for (const stage of ['in conflict', 'staged', 'unstaged'] as const) {
+      if (!this.isFull) await this.addPatches(repository, stage);
+    }
+    await this.addNewFiles(repository);
+  }
+
+  private async addPatches(repository: Repository, stage: Stage): Promise<void> {
     const files = new FolderFiles(repository.uri);
     const admits = this.filterAt(repository.uri, files, 'tracked');
     for await (const { path, from, isBinary, head, hunks, note } of this.patchesOf(repository, stage)) {
+      if (this.isFull) return;
       if (isDue()) await rest(this.job, 'Reading changes');
       if (!admits(path, from)) continue;
       const uri = uriBelow(repository.uri, path);
@@ -95,11 +147,12 @@ class Changes {
     }
   }
 
-  async addNewFiles({ uri: root, status }: Repository): Promise<void> {
+  private async addNewFiles({ uri: root, status }: Repository): Promise<void> {
     const files = new FolderFiles(root);
     const admits = this.filterAt(root, files, 'untracked');
     let admitted = 0;
     for (const path of status.untracked) {
+      if (this.isFull) return;
       if (isDue()) await rest(this.job, 'Reading new files');
       if (!admits(path)) continue;
       admitted++;

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
+import type { LiveState } from '../../src-shared/protocol';
+import { count } from '../../src-shared/text';
 import type { Problem } from '../bundle-schema';
 import { readProblems } from '../live/problems';
 import { originOf } from '../live/wording';
@@ -29,4 +31,14 @@ export async function gather(): Promise<Content> {
     throw new BridgeError('NOTHING_TO_GIVE', `VS Code reports no errors or warnings. ${advice}`);
   }
   return { sections: Array.from(linesByFile, ([uri, lines]) => sectionOf(vscode.Uri.parse(uri), lines)) };
+}
+
+export async function glance(): Promise<LiveState> {
+  const problems = await readProblems();
+  if (problems.length === 0) return { summary: 'No problems', status: 'empty' };
+  const counts = ['error', 'warning'].flatMap((noun) => {
+    const { length } = problems.filter(({ severity }) => severity === noun);
+    return length > 0 ? [count(length, noun)] : [];
+  });
+  return { summary: counts.join(', '), status: 'present' };
 }

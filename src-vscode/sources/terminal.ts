@@ -1,6 +1,8 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
+import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
+import { failedRun } from '../bundle/failed-command';
 import { recentRuns, type Run } from '../live/terminal-log';
 import { ago, shorten } from '../live/wording';
 import type { Masker } from '../masker';
@@ -13,6 +15,7 @@ import type { Content, RawSection } from './content';
 const LONG: Size = { lines: 300, chars: 24_000, lineChars: 2000 };
 const SHORT: Size = { lines: 30, chars: 3000, lineChars: 500 };
 const COMMAND_CHARS_ON_CHIP = 60;
+const COMMAND_CHARS_IN_MENU = 30;
 
 function ending({ exitCode, exitCodeIsUnknown }: Run): string {
   if (exitCode === undefined) return 'no exit code';
@@ -57,4 +60,14 @@ export async function gather(_source: Source, job: Job, masker: Masker): Promise
     sections.push(sectionOf(run, run === runs.at(-1), masker));
   }
   return { sections };
+}
+
+export function glance(_job: Job, masker: Masker): LiveState {
+  const failed = failedRun(0);
+  const run = failed ?? recentRuns().at(-1);
+  if (!run) return { summary: 'No commands yet', status: 'empty' };
+  // Masked before it is cut short, since half a secret would not be recognised.
+  const command = shorten(masker.text(run.commandLine), COMMAND_CHARS_IN_MENU);
+  if (failed) return { summary: `${command} failed`, status: 'failed' };
+  return { summary: run.endedAt === undefined ? `Running ${command}` : `Ran ${command}`, status: 'present' };
 }

@@ -38,6 +38,12 @@ test('each kind of Source has the file that gathers it', () => {
   }
 });
 
+test('each live source says what it holds', () => {
+  for (const kind of LIVE_KINDS) {
+    assert.match(read(`src-vscode/sources/${kind}.ts`), /^export .*\bglance\b/m, kind);
+  }
+});
+
 test('each live source has a copy command', () => {
   const commands = contributes.commands.map(({ command }) => command.toLowerCase());
   assert.deepEqual(

@@ -1,0 +1,27 @@
+import type { Job } from '../../src-shared/peer';
+import type { LiveState, LiveStates } from '../../src-shared/protocol';
+import { LIVE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
+import { within } from '../../src-shared/time';
+import { Masker } from '../masker';
+import { requireTrust } from '../workspace/access';
+import type { Glance } from './content';
+
+/** The menu is open by then, and a row without a summary is better than all of them late. */
+const GLANCE_MS = 400;
+
+async function glanceAt(kind: LiveKind, job: Job): Promise<LiveState> {
+  const file = (await import(`./${kind}.ts`)) as { glance: Glance };
+  return file.glance(job, new Masker());
+}
+
+/** What each live Source holds now. One that fails or is late is left out, and its work is stopped. */
+export async function liveStates(job: Job): Promise<LiveStates> {
+  requireTrust();
+  const answered = new AbortController();
+  const untilAnswered = { ...job, signal: AbortSignal.any([job.signal, answered.signal]) };
+  const entries = await Promise.all(
+    LIVE_KINDS.map(async (kind) => [kind, await within(GLANCE_MS, glanceAt(kind, untilAnswered))] as const),
+  );
+  answered.abort();
+  return Object.fromEntries(entries.filter(([, state]) => state));
+}
