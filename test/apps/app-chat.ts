@@ -1,0 +1,70 @@
+// What a user does in one of the applications.
+import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
+import { chatIn } from '../rig/chat';
+import { until } from '../rig/wait';
+
+/** Chooses Enable on this site in the popup, unless the site is enabled already. */
+export async function enableSite(browser, app) {
+  // Chrome's own prompt cannot be clicked from here, so the same grant is made on its extensions page.
+  const page = await browser.context.newPage();
+  await page.goto('chrome://extensions');
+  await page.evaluate(
+    ([id, pattern]) => chrome.developerPrivate.addHostPermission(id, pattern),
+    [new URL(OUR_ORIGIN).host, `http://${new URL(app.url).hostname}/*`],
+  );
+  await page.goto(app.url);
+  const popup = await browser.popup(page, app.url);
+  const enable = popup.getByRole('button', { name: 'Enable on this site' });
+  await popup.locator('#site').waitFor();
+  if (await enable.isVisible()) {
+    await enable.click();
+    await popup.getByText(/^Enabled/).waitFor();
+  }
+  await popup.close();
+  await page.close();
+}
+
+/** Opens the application in a new tab of `context`, with the focus in its composer. The result extends `chatIn`. */
+export async function openApplication(context, app, { theme = 'light', width = 1280 } = {}) {
+  const page = await context.newPage();
+  const composer = page.locator(app.composer);
+  /** Every application follows the system's choice of light or dark. */
+  const setTheme = (colorScheme) => page.emulateMedia({ colorScheme });
+  await page.setViewportSize({ width, height: 800 });
+  await setTheme(theme);
+  await page.goto(app.url);
+  await composer.click();
+
+  const chat = {
+    ...(await chatIn(page)),
+    composer,
+    setTheme,
+    /** The draft as it shows. Only the model's server knows what the application makes of it. */
+    text: () => composer.evaluate((box) => box.value ?? box.innerText),
+    /** Sends the draft with `how`, which is 'Enter' or 'button', and returns the request that the server got. */
+    async send(how = 'Enter') {
+      const count = app.model.requests.length;
+      await (how === 'button' ? page.locator(app.sendButton).click() : page.keyboard.press(how));
+      return until(() => app.model.requests[count]);
+    },
+    /** Waits until the page shows `words` and the reply has ended, and goes back to the composer. */
+    async replied(words = `This is reply ${app.model.requests.length}.`) {
+      await page.getByText(words).last().waitFor();
+      await page.locator(app.stopButton).waitFor({ state: 'hidden' });
+      await composer.click();
+    },
+    /** Erases the draft with the keyboard. */
+    async clear() {
+      await composer.focus();
+      await chat.press('Control+a', 'Backspace');
+      await until(async () => (await chat.text()).trim() === '');
+    },
+    /** Uses the application's own control for a new conversation, and goes back to the composer. */
+    async newConversation() {
+      await app.newConversation(page);
+      await page.locator(app.message).first().waitFor({ state: 'detached' });
+      await composer.click();
+    },
+  };
+  return chat;
+}
