@@ -65,6 +65,13 @@ export async function openApplication(context, app, { theme = 'light', width = 1
       await page.locator(app.message).first().waitFor({ state: 'detached' });
       await composer.click();
     },
+    /** Closes the tab, and drops the conversations and the draft that the application has stored. */
+    async close() {
+      const { origin } = new URL(app.url);
+      await page.goto('about:blank');
+      await chat.session.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' });
+      await page.close();
+    },
   };
   return chat;
 }

@@ -1,4 +1,4 @@
-// The files of test/e2e/page need only two projects open in VS Code. Loaded together, they open each of them once.
+// The files of test/e2e/page and test/apps share their VS Code windows. Loaded together, they open each of them once.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 

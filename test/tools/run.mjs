@@ -14,9 +14,10 @@ const SCRIPTS = {
   start: 'test/tools/start.ts',
   bench: 'test/bench/main.ts',
   screenshots: 'test/tools/screenshots.ts',
+  'app-screenshots': 'test/apps/screenshots.ts',
 };
 const UNIT_TESTS = path.normalize('test/unit/');
-const PAGE_TESTS = path.normalize('test/e2e/page/');
+const LOADED_TOGETHER = ['test/e2e/page/', 'test/apps/'].map(path.normalize);
 const IDLE_TEST = path.normalize('test/e2e/connection/unattended.test.ts');
 const TYPESCRIPT = ['--import', 'tsx'];
 
@@ -76,9 +77,9 @@ function filesWithName(name, files) {
   return matching;
 }
 
-/** Node gives each file a process of its own, so one entry stands for all of the page's tests. */
+/** Node gives each file a process of its own, so one entry stands for all the tests that work in a chat page. */
 function withPageTestsTogether(files) {
-  const pageTests = files.filter((file) => file.startsWith(PAGE_TESTS));
+  const pageTests = files.filter((file) => LOADED_TOGETHER.some((folder) => file.startsWith(folder)));
   if (pageTests.length === 0) return files;
   process.env.PAGE_TEST_FILES = JSON.stringify(pageTests);
   return [...files.filter((file) => !pageTests.includes(file)), 'test/tools/page-tests.ts'];
@@ -121,6 +122,8 @@ if (task === 'test') {
   await runTests(args, ['test/unit', 'test/release', 'test/e2e']);
 } else if (task === 'unit') {
   await runTests(args, ['test/unit']);
+} else if (task === 'apps') {
+  await runTests(args, ['test/apps']);
 } else if (task === 'windows') {
   await node('build.mjs');
   await node(...TYPESCRIPT, 'test/tools/windows/main.ts', ...args);
