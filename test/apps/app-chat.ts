@@ -65,6 +65,12 @@ export async function openApplication(context, app, { theme = 'light', width = 1
       await page.locator(app.message).first().waitFor({ state: 'detached' });
       await composer.click();
     },
+    /** Goes back to the one earlier conversation, in an application that keeps them. */
+    async reopenConversation() {
+      await app.reopenConversation(page);
+      await page.locator(app.message).first().waitFor();
+      await composer.click();
+    },
     /** Closes the tab, and drops the conversations and the draft that the application has stored. */
     async close() {
       const { origin } = new URL(app.url);

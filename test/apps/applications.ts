@@ -40,6 +40,9 @@ const llama = {
   async newConversation(page) {
     await page.keyboard.press('Control+Shift+O');
   },
+  reopenConversation: (page) => page.goBack(),
+  /** It sends each file as a further text, under a heading with the file's name. */
+  attachmentsIn: ({ texts }) => texts.slice(1).map((text) => text.replace(/^\n\n--- File: .* ---\n/, '')),
 };
 
 const gradio = {
@@ -71,6 +74,7 @@ const gradio = {
   sendButton: '.multimodal-textbox .submit-button',
   stopButton: '.multimodal-textbox .stop-button',
   newConversation: (page) => page.getByRole('button', { name: 'New chat' }).click(),
+  reopenConversation: (page) => page.locator('td.textbox').first().click(),
 };
 
 const semi = {
@@ -115,5 +119,6 @@ export const APPLICATIONS = { 'llama.cpp': llama, gradio, semi, 'deep-chat': dee
 /** Fetches an application if need be, and starts it with a model's server of its own. */
 export async function startApplication(name) {
   const application = APPLICATIONS[name];
-  return { ...application, name, ...(await application.start(await application.fetch())) };
+  const attachmentsIn = ({ files }) => files.map(({ text }) => text);
+  return { attachmentsIn, ...application, name, ...(await application.start(await application.fetch())) };
 }

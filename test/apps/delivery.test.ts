@@ -35,9 +35,9 @@ for (const name of NAMES) {
       await chat.closed();
       assert.equal(await chat.clipboard(), 'the user’s own');
 
-      const { words, attached } = app.readMessage(await chat.send());
-      assert.equal(words.trim(), 'explain');
-      assert.deepEqual(attached.map(withoutIds), [await blockOf(scene, 'awkward.txt')]);
+      const request = await chat.send();
+      assert.equal(request.texts[0].trim(), 'explain');
+      assert.deepEqual(app.attachmentsIn(request).map(withoutIds), [await blockOf(scene, 'awkward.txt')]);
       await chat.hasChips();
     });
 

@@ -1,0 +1,73 @@
+// `npm run screenshots:apps <folder> [application]…` writes our UI in each application, for a look after a change.
+import path from 'node:path';
+import { startBrowser } from '../rig/browser';
+import { startEditor } from '../rig/editor';
+import { project } from '../rig/files';
+import { missing } from '../rig/programs';
+import { enableSite, openApplication } from './app-chat';
+import { APPLICATIONS, startApplication } from './applications';
+
+const ALL = Object.keys(APPLICATIONS);
+const USAGE = `Use: npm run screenshots:apps <folder> [${ALL.join(' | ')}]…`;
+const PICKED = ['cart', 'prices', 'checkout', 'invoice', 'customer', 'shipping', 'discounts', 'warehouse'];
+const [folder, ...chosen] = process.argv.slice(2);
+
+/** Writes what `chat` shows now, light and dark, wide and narrow. */
+async function shoot(chat, name) {
+  for (const width of [600, 1280]) {
+    await chat.page.setViewportSize({ width, height: 800 });
+    for (const theme of ['dark', 'light']) {
+      await chat.setTheme(theme);
+      await chat.page.screenshot({
+        path: path.resolve(process.env.INIT_CWD ?? '', folder, `${name}-${theme}-${width}.png`),
+        caret: 'initial',
+        animations: 'disabled',
+      });
+    }
+  }
+}
+
+async function shootViews(browser, app) {
+  const chat = await openApplication(browser.context, app);
+  app.model.replyWith('The total is summed in `src/invoice.ts`. Please show me that and `src/prices.ts`.');
+  await chat.type('Why is the total wrong?');
+  await chat.send();
+  await chat.replied('Please show me');
+  await chat.search('');
+  await shoot(chat, `${app.name}-menu`);
+  await chat.press('Backspace');
+  await chat.search('src/c');
+  await chat.shows('.size', 'token');
+  await shoot(chat, `${app.name}-search`);
+  await chat.clear();
+  for (const name of PICKED.slice(0, 2)) await chat.pick(`${name}.ts`);
+  await shoot(chat, `${app.name}-two-chips`);
+  for (const name of PICKED.slice(2)) await chat.pick(`${name}.ts`);
+  await shoot(chat, `${app.name}-eight-chips`);
+  await chat.close();
+}
+
+async function main() {
+  const files = PICKED.map((name) => [`src/${name}.ts`, `export const ${name} = [];\n`]);
+  const editor = await startEditor({ settings: { 'ctxbridge.pathStyle': 'relative' } });
+  const code = await editor.open(project(Object.fromEntries(files), 'shop'));
+  await code.openFile('src/cart.ts');
+  const browser = await startBrowser({ port: editor.port });
+  await browser.practice.close();
+  for (const name of chosen.length > 0 ? chosen : ALL) {
+    const app = await startApplication(name);
+    await enableSite(browser, app);
+    await shootViews(browser, app);
+    await app.stop();
+  }
+  await browser.stop();
+  await editor.stop();
+}
+
+if (!folder || ALL.includes(folder)) missing(`Name a folder for the images. ${USAGE}`);
+const unknown = chosen.find((name) => !ALL.includes(name));
+if (unknown) missing(`There is no application ${unknown}. ${USAGE}`);
+main().then(
+  () => process.exit(0),
+  (error) => missing(error.stack),
+);
