@@ -12,38 +12,33 @@ const USAGE = `Use: npm run screenshots:apps <folder> [${ALL.join(' | ')}]…`;
 const PICKED = ['cart', 'prices', 'checkout', 'invoice', 'customer', 'shipping', 'discounts', 'warehouse'];
 const [folder, ...chosen] = process.argv.slice(2);
 
-/** Writes what `chat` shows now, light and dark, wide and narrow. */
-async function shoot(chat, name) {
-  for (const width of [600, 1280]) {
-    await chat.page.setViewportSize({ width, height: 800 });
-    for (const theme of ['dark', 'light']) {
-      await chat.setTheme(theme);
+async function shootViews(browser, app, theme) {
+  const chat = await openApplication(browser.context, app, { theme });
+  async function shoot(view) {
+    for (const width of [600, 1280]) {
+      await chat.page.setViewportSize({ width, height: 800 });
       await chat.page.screenshot({
-        path: path.resolve(process.env.INIT_CWD ?? '', folder, `${name}-${theme}-${width}.png`),
+        path: path.resolve(process.env.INIT_CWD ?? '', folder, `${app.name}-${view}-${theme}-${width}.png`),
         caret: 'initial',
         animations: 'disabled',
       });
     }
   }
-}
-
-async function shootViews(browser, app) {
-  const chat = await openApplication(browser.context, app);
   app.model.replyWith('The total is summed in `src/invoice.ts`. Please show me that and `src/prices.ts`.');
   await chat.type('Why is the total wrong?');
   await chat.send();
   await chat.replied('Please show me');
   await chat.search('');
-  await shoot(chat, `${app.name}-menu`);
+  await shoot('menu');
   await chat.press('Backspace');
   await chat.search('src/c');
   await chat.shows('.size', 'token');
-  await shoot(chat, `${app.name}-search`);
+  await shoot('search');
   await chat.clear();
   for (const name of PICKED.slice(0, 2)) await chat.pick(`${name}.ts`);
-  await shoot(chat, `${app.name}-two-chips`);
+  await shoot('two-chips');
   for (const name of PICKED.slice(2)) await chat.pick(`${name}.ts`);
-  await shoot(chat, `${app.name}-eight-chips`);
+  await shoot('eight-chips');
   await chat.close();
 }
 
@@ -57,7 +52,7 @@ async function main() {
   for (const name of chosen.length > 0 ? chosen : ALL) {
     const app = await startApplication(name);
     await enableSite(browser, app);
-    await shootViews(browser, app);
+    for (const theme of ['light', 'dark']) await shootViews(browser, app, theme);
     await app.stop();
   }
   await browser.stop();
