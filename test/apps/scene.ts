@@ -43,6 +43,7 @@ const sharedBrowser = shared(async () => {
   const { editor } = await sharedWindow();
   const browser = await startBrowser({ port: editor.port });
   thisFile.after(() => browser.stop());
+  await browser.context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await browser.practice.close();
   return browser;
 });
