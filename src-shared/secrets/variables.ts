@@ -6,10 +6,16 @@ const CLOSING_SIGNS = /['"\])]+$/;
 
 /** `password: `, `'token' => ` or `secret=b` before Python's bytes. */
 const NAME_AND_SIGN = String.raw`${SECRET_NAME}['"]? ?(?:=>|[:=]) ?(?:b(?=['"]))?`;
-/** The debugger may have cut off the closing quote. */
-const QUOTED = String.raw`'(?:[^'\\]|\\.)+'?|"(?:[^"\\]|\\.)+"?`;
+
+// A value may be megabytes long, so each runs lazily up to its end. A repeated group, as in `(?:[^']|\\.)+`, would
+// keep a place to go back to for every character, and overflow the stack.
+
+/** Up to a quote that no backslash escapes. The debugger may have cut that off. */
+const between = (quote: string): string =>
+  String.raw`${quote}(?!${quote}|$)[^]*?(?:(?<!\\)(?:\\\\)*${quote}|$)`;
+const QUOTED = `${between("'")}|${between('"')}`;
 /** `hunter2` in `{password=hunter2, id=1}`, or in `password=hunter2 id=1`, but no nested object or list. */
-const BARE = String.raw`(?!b['"])[^\s'"[{(:=>,)}\]](?:(?! [\w.]{1,80}=)[^'",)}\]\n]){0,4096}`;
+const BARE = String.raw`(?!b['"])[^\s'"[{(:=>,)}\]][^]*?(?= [\w.]{1,80}=|['",)}\]\n]|$)`;
 const FIELD_IN_PREVIEW = new RegExp(`(${NAME_AND_SIGN})(${QUOTED}|${BARE})`, 'gi');
 
 /** That a secret is missing is often the bug, and gives nothing away. */

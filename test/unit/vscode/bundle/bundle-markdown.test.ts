@@ -136,6 +136,21 @@ test('a debugger value is masked by its name, also inside a preview', () => {
   assert.equal(masked('a', `{'api_key': "cut off…`), "{'api_key': [masked]");
 });
 
+test('a field of a preview is masked to its end, however long it is', () => {
+  const masked = (value) => maskByName('config', value, () => undefined);
+  for (const piece of ['x', 'two words ', 'a.b', '\\\\', 'token:']) {
+    for (const length of [5000, 12_000_000]) {
+      const secret = `${piece.repeat(length / piece.length)}tail`;
+      assert.equal(masked(`C(password=${secret}, id=1)`), 'C(password=[masked], id=1)');
+      assert.equal(masked(`password=${secret} id=1`), 'password=[masked] id=1');
+      assert.equal(masked(`{password: '${secret}', id: 1}`), '{password: [masked], id: 1}');
+      assert.equal(masked(`{password: "${secret}`), '{password: [masked]');
+    }
+  }
+  assert.equal(masked(String.raw`{token: '\\', id: 'a'}`), "{token: [masked], id: 'a'}");
+  assert.equal(masked("{token: 'a\\\nb', id: 1}"), '{token: [masked], id: 1}');
+});
+
 test('deletions, renames and the sides of a conflict are said in words', () => {
   const uris = (...names) => names.map((name) => `file:///p/${name}`);
   const [from, to, conflicted] = uris('old', 'new', 'c');
