@@ -173,6 +173,28 @@ function shortensPath(wanted: string, path: Key, matched: number[]): boolean {
   });
 }
 
+/** Letters of the scripts that mark where a word starts. Chinese, for one, does not. */
+const PLAIN_WORD = /^[\p{Ll}\p{M}]+$/u;
+
+/** The text from `start` to `end` begins a word, or ends one and is three quarters of it: "config" in tsconfig. */
+function isOnWordBoundary(path: Key, start: number, end: number): boolean {
+  let wordStart = start;
+  while (!startsWord(path, wordStart)) wordStart--;
+  if (wordStart === start) return true;
+  const endsWord = end === path.folded.length || startsWord(path, end);
+  return endsWord && end - start >= 3 * (start - wordStart);
+}
+
+/** The path holds the query as typed. A plain word may be there by chance, as "override" is in methodoverrides. */
+function quotesPath(wanted: string, path: Key): boolean {
+  const { folded } = path;
+  if (!PLAIN_WORD.test(wanted)) return folded.includes(wanted);
+  for (let at = folded.indexOf(wanted); at !== -1; at = folded.indexOf(wanted, at + 1)) {
+    if (isOnWordBoundary(path, at, at + wanted.length)) return true;
+  }
+  return false;
+}
+
 /** Which letters of the path matched, and whether the match is too loose to act on without a look. */
 export function explain(query: string, folder: string, name: string): { matched: number[]; weak: boolean } {
   const wanted = keyOf(query).folded;
@@ -185,10 +207,14 @@ export function explain(query: string, folder: string, name: string): { matched:
   const isSolid =
     followsWords(path, matched) ||
     (inName && abbreviates(wanted, nameKey, offsets)) ||
-    path.folded.includes(wanted) ||
+    quotesPath(wanted, path) ||
     shortensPath(wanted, path, matched);
   return { matched, weak: !isSolid };
 }
+
+/** A query such as `#parse` or `parse:10` is no prose, so there a match in the middle of a word is not weak. */
+export const holdsAsTyped = (query: string, name: string): boolean =>
+  keyOf(name).folded.includes(keyOf(query).folded);
 
 /** 0 when the name does not match. */
 function scoreOfName(query: string, name: string): number {

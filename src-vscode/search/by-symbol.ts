@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { explain, rankByName } from '../../src-shared/search/rank';
+import { explain, holdsAsTyped, rankByName } from '../../src-shared/search/rank';
 import { within } from '../../src-shared/time';
 import { Masker } from '../masker';
 import { credentialPathOf } from '../workspace/access';
@@ -30,9 +30,10 @@ function itemsOf(hits: SymbolHit[], query: string): Item[] {
     const startLine = range.start.line + 1;
     const lastLine = lastLineBefore(range.end);
     const detail = masker.text(container ? `${kind} in ${container}` : kind);
+    const weak = explain(query, '', name).weak && !holdsAsTyped(query, name);
     return itemOf(
       { kind: 'snippet', uri: uri.toString(), startLine, endLine: Math.max(startLine, lastLine) },
-      { label: masker.text(name), detail, score, weak: explain(query, '', name).weak },
+      { label: masker.text(name), detail, score, weak },
     );
   });
 }

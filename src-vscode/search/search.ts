@@ -2,7 +2,7 @@
 import type { Job } from '../../src-shared/peer';
 import type { Found, Item } from '../../src-shared/protocol';
 import { parseQuery, type Query } from '../../src-shared/search/query';
-import { rankByName } from '../../src-shared/search/rank';
+import { holdsAsTyped, rankByName } from '../../src-shared/search/rank';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
@@ -65,8 +65,11 @@ async function searchWithinFiles(
   if (named.length > 0 || !bestFile) return { items: named, note };
   if (query.form === 'outline') return searchOutline(bestFile, query.name);
   const { startLine, endLine } = query;
-  const snippets = files.map(({ uri = '', score, matched, weak, ignored }) =>
-    itemOf({ kind: 'snippet', uri, startLine, endLine }, { score, matched, weak, ignored }),
+  const snippets = files.map(({ uri = '', path = '', score, matched, weak, ignored }) =>
+    itemOf(
+      { kind: 'snippet', uri, startLine, endLine },
+      { score, matched, weak: weak && !holdsAsTyped(query.path, path), ignored },
+    ),
   );
   return { items: snippets, note };
 }

@@ -3,7 +3,7 @@ import { describe, test } from 'node:test';
 import { align, bestAlignment, keyOf, offsetsOf, scoreOf } from '../../../src-shared/search/fuzzy';
 import { packsOf } from '../../../src-shared/search/packed-names';
 import { parseQuery } from '../../../src-shared/search/query';
-import { explain, rankByName, Ranking } from '../../../src-shared/search/rank';
+import { explain, holdsAsTyped, rankByName, Ranking } from '../../../src-shared/search/rank';
 import { seeded } from '../../rig/random';
 
 const split = (path) => /^(.*\/(?=.)|)(.*)$/s.exec(path).slice(1) as [string, string];
@@ -161,6 +161,34 @@ describe('explaining a match', () => {
     assert.ok(!isWeak('gus', 'src/getUserSettings.ts'));
     assert.ok(!isWeak('cnfg', 'src/config.ts'));
     assert.ok(!isWeak('sc/btn', 'src/button.ts'));
+  });
+
+  test('a plain word inside a longer one is weak, in a name or a folder', () => {
+    assert.ok(isWeak('override', 'docs/patterns/methodoverrides.rst'));
+    assert.ok(isWeak('Override', 'lib/methodoverride.js'));
+    assert.ok(isWeak('override', 'methodoverrides/index.ts'));
+    assert.ok(isWeak('all', 'install.sh'));
+    assert.ok(isWeak('test', 'latest.json'));
+    assert.ok(isWeak('param', 'NONPARAMETRIC.md'));
+    assert.ok(isWeak('иван', 'диваны.md'));
+  });
+
+  test('a word that starts where one of the name does, or is nearly all of one, is not', () => {
+    for (const name of ['overrides.rst', 'method_overrides.rst', 'MethodOverrides.cs', 'v2overrides.rst'])
+      assert.ok(!isWeak('override', `docs/${name}`), name);
+    assert.ok(!isWeak('method', 'docs/methodoverrides.rst'));
+    assert.ok(!isWeak('override', 'overrides/methodoverrides.rst'));
+    assert.ok(!isWeak('config', 'tsconfig.json'));
+    assert.ok(!isWeak('auth', 'src/OauthClient.ts'));
+  });
+
+  test('nor is what no sentence holds, or a script that does not mark its words', () => {
+    assert.ok(!isWeak('overrides.rst', 'docs/methodoverrides.rst'));
+    assert.ok(!isWeak('overrides/in', 'methodoverrides/index.ts'));
+    assert.ok(!isWeak('parse_url', 'test_reparse_urls.py'));
+    assert.ok(!isWeak('設定', '基本設定画面.ts'));
+    assert.ok(holdsAsTyped('Parse', 'urlparser'));
+    assert.ok(!holdsAsTyped('parse', 'pair_set'));
   });
 
   test('the marked letters are the best ones, counted in the composed path', () => {
