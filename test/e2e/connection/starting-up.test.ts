@@ -69,10 +69,9 @@ describe('starting up', () => {
     ];
     const requests = [
       ...sources.map((kind) => ['get_block', { source: { kind, uri, startLine: 1, endLine: 1 } }]),
-      ...['search', 'list_folder_contents', 'estimate_tokens', 'find_paths'].map((method) => [
-        method,
-        { query: 'one', uri, uris: [uri], paths: ['one.txt'] },
-      ]),
+      ...['search', 'list_folder_contents', 'estimate_tokens', 'find_paths', 'get_live_state'].map(
+        (method) => [method, { query: 'one', uri, uris: [uri], paths: ['one.txt'] }],
+      ),
     ];
     for (const [method, params] of requests)
       await assert.rejects(client.ask(method, params), { code: 'WORKSPACE_NOT_TRUSTED' });

@@ -22,6 +22,16 @@ test('with nothing open or done, each source says why and the bundle still comes
   for (const [kind, message] of Object.entries(reasons)) {
     await assert.rejects(client.block({ kind }), { code: 'NOTHING_TO_GIVE', message });
   }
+  await eventually(async () => {
+    const { activity, ...others } = await client.ask('get_live_state');
+    assert.equal(activity.status, 'present');
+    assert.deepEqual(others, {
+      problems: { summary: 'No problems', status: 'empty' },
+      diff: { summary: 'No changes', status: 'empty' },
+      terminal: { summary: 'No commands yet', status: 'empty' },
+      debug: { summary: 'Not paused', status: 'empty' },
+    });
+  });
   const markdown = await window.copiedBy(() => window.command('Assemble Developer Context'));
   assert.match(markdown, /Phase: unknown \(0% confidence\).*\nNo file is active/);
   await window.command('Send to Claude Code');

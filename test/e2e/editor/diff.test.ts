@@ -183,6 +183,35 @@ test('a failure of git is said to be git’s, and is over as soon as git answers
   assert.deepEqual([items[0].path, note], ['lib/build/new.ts', undefined]);
 });
 
+test('the live state counts the changed files, and is empty exactly when there is no block', async () => {
+  const says = (summary, status) =>
+    eventually(async () => assert.deepEqual((await client.ask('get_live_state')).diff, { summary, status }));
+  const leftOut = [
+    { '.env': 'COLOUR=vermilion\n', 'package-lock.json': '[]\n', 'node_modules/p/a.js': '' },
+    { 'logo.bin': new Uint8Array([0, 1, 2, 0, 255, 0, 0, 3]) },
+    { 'plot.ipynb': `"${'QUJD'.repeat(300_000)}"\n` },
+  ];
+  for (const files of leftOut) {
+    writeFiles(app, files);
+    await says('Every change is left out', 'empty');
+    await assert.rejects(diff(), { code: 'NOTHING_TO_GIVE' });
+  }
+  fs.rmSync(path.join(app, 'logo.bin'));
+  git(app, 'checkout', 'plot.ipynb');
+  git(writeFiles(app, { 'cart.ts': '// staged\n' }), 'add', 'cart.ts');
+  writeFiles(app, { 'cart.ts': '// and changed again\n', 'new.txt': 'new\n' });
+  writeFiles(docker, { 'a.txt': 'second root\n' });
+  await says('3 changed files', 'present');
+  moody.before('echo "fatal: out of luck" >&2; exit 128');
+  await says('Git failed', 'empty');
+});
+
+test('the live state leaves out a git that does not answer', async () => {
+  moody.before('exec sleep 60');
+  const states = await client.ask('get_live_state');
+  assert.deepEqual(Object.keys(states), ['problems', 'terminal', 'debug', 'activity']);
+});
+
 test('conflicts, line ends and deletions are said in words', async (t) => {
   const start = git(app, 'rev-parse', 'HEAD').trim();
   t.after(() => git(app, 'reset', '--hard', start));

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { writeFiles } from '../../rig/files';
+import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
 import { openCart, PASSWORD } from '../scenes/cart';
-import { chatFor, shared, thisFile } from '../scenes/lifetime';
+import { chatFor, filesFor, shared, thisFile } from '../scenes/lifetime';
 
 /** An error, an edit, a failed command and a pause. Tests only read them, or run further commands. */
 const busyCart = shared(async () => {
@@ -32,6 +34,33 @@ test('each live source reaches the chat through @, with a chip', async (t) => {
     assert.deepEqual(await chat.chips(), ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity']),
   );
   assert.doesNotMatch(await chat.text(), new RegExp(`ghp_|${PASSWORD}`));
+});
+
+test('each live source says what it holds, and a failure stands until it is mended', async (t) => {
+  const { root, client, run } = await busyCart();
+  const says = (kind, summary, status) =>
+    eventually(async () => assert.deepEqual((await client.ask('get_live_state'))[kind], { summary, status }));
+  await says('problems', '1 error', 'present');
+  await says('diff', '1 changed file', 'present');
+  await says('debug', 'Paused in main.js:5', 'present');
+  assert.match((await client.ask('get_live_state')).activity.summary, /^\d+ recent events$/);
+
+  // The cut falls inside the token.
+  const command = `node check.js --with ${TOKEN} --and --more`;
+  const shown = 'node check.js --with [masked] …';
+  filesFor(t, root, { 'check.js': 'process.exit(1);' });
+  await run(command);
+  await says('terminal', `${shown} failed`, 'failed');
+  await run('node -e 0');
+  await eventually(async () =>
+    assert.match((await client.block({ kind: 'terminal' })).text, /-e 0\n.*\n.*code 0/),
+  );
+  await says('terminal', `${shown} failed`, 'failed');
+  writeFiles(root, { 'check.js': '' });
+  await run(command);
+  await eventually(async () =>
+    assert.doesNotMatch((await client.ask('get_live_state')).terminal.summary, /check\.js/),
+  );
 });
 
 test('each live source can be copied from the palette', async () => {
