@@ -12,7 +12,13 @@ export interface Status {
   windows: (Workspace & { port: number })[];
   /** Ports that answered, but not as a window that admits us. */
   foreign: number[];
+  /** Ports that are open and have not answered, as that of a busy window. They go on being tried. */
+  silent: number[];
 }
+
+/** What the picker and the popup say of `Status.silent`. */
+export const silenceAt = (ports: number[]): string =>
+  `Port ${ports.join(', ')} is open but has not answered. If that is VS Code, it is busy, and connects once it answers.`;
 
 /** What a chat tab adds to the popup's diagnostics. */
 export interface TabDiagnostics {

@@ -1,6 +1,6 @@
 // The box that says which VS Code windows are connected, in the popup and in the practice chat.
 import { PORT_COUNT, type Workspace } from '../../src-shared/protocol';
-import type { Status } from '../port-methods';
+import { silenceAt, type Status } from '../port-methods';
 import { askWorker } from './ask-worker';
 import { byId } from './elements';
 
@@ -19,11 +19,12 @@ function windowLine(window: Status['windows'][number]): string {
   return nextStep ? `${line}: ${nextStep}` : line;
 }
 
-function adviceLines({ firstPort, foreign }: Status): string[] {
+function adviceLines({ firstPort, foreign, silent }: Status): string[] {
   const lastPort = firstPort + PORT_COUNT - 1;
   const install = `Install the Context Bridge extension in VS Code and open a folder. Looking on ports ${firstPort} to ${lastPort}.`;
   const refused = `Port ${foreign.join(', ')} answered but refused us. If that is VS Code, add ${location.origin} to ctxbridge.allowedOrigins, then reconnect.`;
-  return foreign.length > 0 ? [install, refused] : [install];
+  const first = silent.length > 0 ? silenceAt(silent) : install;
+  return foreign.length > 0 ? [first, refused] : [first];
 }
 
 /** A screen reader reads out every write to a live region, so text that has not changed is not written. */

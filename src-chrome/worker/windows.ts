@@ -7,8 +7,10 @@ import {
   type Target,
   type Workspace,
 } from '../../src-shared/protocol';
+import { within } from '../../src-shared/time';
 import type { Status, WorkerMethods } from '../port-methods';
 import { loadPort } from '../preferences';
+import { setbackAfter, type FailedTry, type Handshake, type Probe, type Setback } from './back-off';
 import { onOurClock } from './focus-time';
 
 const SCAN_EVERY_MS = 2000;
@@ -16,8 +18,8 @@ const SCAN_EVERY_MS = 2000;
 const KEEP_ALIVE_EVERY_MS = 20_000;
 /** How long a port gets to answer a probe, and then to open a socket. */
 const CONNECT_MS = 10_000;
-/** How long a foreign port is left alone. That is one that answers, but not as a window that admits us. */
-const FOREIGN_MS = 10 * 60_000;
+/** A try that has taken this long has met a silent port. Windows can take two seconds to say that one is closed. */
+const OVERDUE_MS = 3000;
 const LOST = 'The connection to VS Code was lost, so this did not finish. Try again once its window is back.';
 const GONE = 'That VS Code window has closed or reloaded. Type the trigger again.';
 
@@ -28,8 +30,15 @@ interface EditorWindow {
   workspace: Workspace;
 }
 
+interface Attempt {
+  startedAt: number;
+  ended: Promise<void>;
+}
+
+const isOverdue = ({ startedAt }: Attempt): boolean => Date.now() - startedAt >= OVERDUE_MS;
+
 /** Probes by fetch, since a few dozen failed WebSocket connects make Chrome delay all further ones by seconds. */
-async function isOpen(port: number): Promise<boolean> {
+async function probe(port: number): Promise<Probe> {
   try {
     await fetch(`http://127.0.0.1:${port}/`, {
       method: 'HEAD',
@@ -38,29 +47,44 @@ async function isOpen(port: number): Promise<boolean> {
       cache: 'no-store',
       signal: AbortSignal.timeout(CONNECT_MS),
     });
-    return true;
+    return 'answered';
   } catch (error) {
     // A closed port refuses at once. Silence means that something is listening, and is busy.
-    return (error as Error).name === 'TimeoutError';
+    return (error as Error).name === 'TimeoutError' ? 'silent' : 'closed';
   }
 }
 
-/** Settles once the socket has opened or failed. One that does neither in time is closed. */
-async function openedOrClosed(socket: WebSocket): Promise<void> {
-  const timer = setTimeout(() => socket.close(), CONNECT_MS);
-  await new Promise((resolve) => {
+/** False when the socket has neither opened nor failed in time. */
+async function opensOrFails(socket: WebSocket): Promise<boolean> {
+  const event = new Promise<Event>((resolve) => {
     socket.addEventListener('open', resolve);
     socket.addEventListener('close', resolve);
   });
-  clearTimeout(timer);
+  return (await within(CONNECT_MS, event)) !== undefined;
+}
+
+/** What the other end of a new socket says of itself, or how it failed to. */
+async function introduction({
+  socket,
+  peer,
+}: Omit<EditorWindow, 'workspace'>): Promise<Workspace | Handshake> {
+  if (!(await opensOrFails(socket))) return 'silent';
+  try {
+    // Another program may answer anything.
+    const workspace = (await peer.ask('get_workspace', {})) as Workspace | null;
+    return workspace?.protocol === 1 ? workspace : 'refused';
+  } catch (error) {
+    return (error as BridgeError).code === 'TIMED_OUT' ? 'silent' : 'refused';
+  }
 }
 
 /** The VS Code windows in the port range, and the search for more. */
 export class Windows {
   private readonly byPort = new Map<number, EditorWindow>();
   /** The attempts to connect that are under way, by port. */
-  private readonly attempts = new Map<number, Promise<void>>();
-  private readonly foreignUntil = new Map<number, number>();
+  private readonly attempts = new Map<number, Attempt>();
+  /** The open ports at which the last attempt found no window. */
+  private readonly setbacks = new Map<number, Setback>();
   private firstPort = loadPort();
   private timers: ReturnType<typeof setInterval>[] = [];
 
@@ -96,18 +120,19 @@ export class Windows {
   async scan(): Promise<void> {
     const first = await this.firstPort;
     for (let port = first; port < first + PORT_COUNT; port++) {
-      const isForeign = Date.now() < (this.foreignUntil.get(port) ?? 0);
-      if (isForeign || this.byPort.has(port) || this.attempts.has(port)) continue;
-      const attempt = this.tryPort(port).finally(() => this.attempts.delete(port));
-      this.attempts.set(port, attempt);
+      const isLeftAlone = Date.now() < (this.setbacks.get(port)?.retryAt ?? 0);
+      if (isLeftAlone || this.byPort.has(port) || this.attempts.has(port)) continue;
+      const ended = this.tryPort(port).finally(() => this.attempts.delete(port));
+      this.attempts.set(port, { startedAt: Date.now(), ended });
     }
-    await Promise.all(this.attempts.values());
+    const awaited = [...this.attempts.values()].filter((attempt) => !isOverdue(attempt));
+    await Promise.all(awaited.map(({ ended }) => ended));
   }
 
-  /** Reads the port setting again, and gives foreign ports another chance. */
+  /** Reads the port setting again, and gives every port another chance. */
   async reset(): Promise<void> {
     this.firstPort = loadPort();
-    this.foreignUntil.clear();
+    this.setbacks.clear();
     for (const [port, { socket }] of this.byPort) {
       if (await this.inRange(port)) continue;
       this.byPort.delete(port);
@@ -117,8 +142,13 @@ export class Windows {
   }
 
   async status(): Promise<Status> {
+    const firstPort = await this.firstPort;
     const windows = [...this.byPort].map(([port, { workspace }]) => ({ ...workspace, port }));
-    return { firstPort: await this.firstPort, windows, foreign: [...this.foreignUntil.keys()] };
+    const range = Array.from({ length: PORT_COUNT }, (_, offset) => firstPort + offset);
+    const others = range.filter((port) => !this.byPort.has(port));
+    const foreign = others.filter((port) => this.setbacks.get(port)?.kind === 'foreign');
+    const silent = others.filter((port) => this.isSilent(port));
+    return { firstPort, windows, foreign, silent };
   }
 
   /** Passes a tab's request on to the window that it names. */
@@ -142,6 +172,13 @@ export class Windows {
     return port >= first && port < first + PORT_COUNT;
   }
 
+  private isSilent(port: number): boolean {
+    const setback = this.setbacks.get(port);
+    if (setback) return setback.kind !== 'foreign';
+    const attempt = this.attempts.get(port);
+    return attempt !== undefined && isOverdue(attempt);
+  }
+
   private keepAlive(): void {
     for (const { peer } of this.byPort.values()) peer.notify('keep_alive', {});
     // With no window yet there is no message to keep the worker awake, but a call to any extension API does.
@@ -149,15 +186,24 @@ export class Windows {
   }
 
   private async tryPort(port: number): Promise<void> {
-    this.foreignUntil.delete(port);
-    if (!(await isOpen(port))) return;
-    if (await this.shakeHands(port)) return;
-    // A window that closed in mid-handshake is not foreign, and its port may be the next window's.
-    if (await isOpen(port)) this.foreignUntil.set(port, Date.now() + FOREIGN_MS);
+    const failed = await this.failureAt(port);
+    // The user may have changed the port setting in the meantime.
+    const setback =
+      failed && (await this.inRange(port)) && setbackAfter(failed, this.setbacks.get(port), Date.now());
+    if (setback) this.setbacks.set(port, setback);
+    else this.setbacks.delete(port);
   }
 
-  /** True when the port turned out to be a window, which is then kept. */
-  private async shakeHands(port: number): Promise<boolean> {
+  /** `undefined` when the port turned out to be a window. */
+  private async failureAt(port: number): Promise<FailedTry | undefined> {
+    const first = await probe(port);
+    if (first !== 'answered') return { probe: first };
+    const handshake = await this.shakeHands(port);
+    return handshake && { handshake, probe: await probe(port) };
+  }
+
+  /** Keeps a window that answers. Otherwise tells how the handshake failed. */
+  private async shakeHands(port: number): Promise<Handshake | undefined> {
     const socket = new WebSocket(`ws://127.0.0.1:${port}/`);
     const peer = new Peer<EditorMethods, BrowserMethods>(
       (message) => socket.send(JSON.stringify(message)),
@@ -168,15 +214,17 @@ export class Windows {
       peer.close(LOST);
       if (this.byPort.get(port)?.socket === socket) this.byPort.delete(port);
     };
-    await openedOrClosed(socket);
-    const workspace = await peer.ask('get_workspace', {}).catch(() => undefined);
-    // The user may have changed the port setting during the handshake.
-    if (workspace?.protocol !== 1 || !(await this.inRange(port))) {
+    const answer = await introduction({ socket, peer });
+    if (typeof answer === 'string') {
       socket.close();
-      return false;
+      return answer;
     }
-    this.byPort.set(port, { socket, peer, workspace: onOurClock(workspace, Date.now()) });
-    this.onConnect();
-    return true;
+    if (await this.inRange(port)) {
+      this.byPort.set(port, { socket, peer, workspace: onOurClock(answer, Date.now()) });
+      this.onConnect();
+    } else {
+      socket.close();
+    }
+    return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { PORT_COUNT, type Workspace } from '../../../src-shared/protocol';
-import type { Status } from '../../port-methods';
+import { silenceAt, type Status } from '../../port-methods';
 
 export type Answer<T> = { result: T } | { error: string };
 
@@ -36,7 +36,8 @@ export function connectedWindows(answers: Answers<Workspace>): ConnectedWindows 
   return complete ? { windows: [], problem: errors[0] } : undefined;
 }
 
-export function whyNotConnected({ firstPort, foreign }: Status): string {
+export function whyNotConnected({ firstPort, foreign, silent }: Status): string {
+  if (silent.length) return `VS Code is not connected. ${silenceAt(silent)}`;
   const ports = `${firstPort} to ${firstPort + PORT_COUNT - 1}`;
   const advice = foreign.length ? ' If it is running, press Reconnect in our popup.' : '';
   return `VS Code is not connected. Start it with the Context Bridge extension enabled; this browser looks on ports ${ports}.${advice}`;

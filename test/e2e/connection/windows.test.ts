@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
+import { pipeline } from 'node:stream';
 import { afterEach, test } from 'node:test';
 import { WebSocketServer } from 'ws';
 import { fakeWindow } from '../../rig/network/fake-window';
@@ -67,6 +68,28 @@ async function describedWindow(t, port, name, focus) {
     return release(server);
   });
   await once(server, 'listening');
+}
+
+/** Takes connections and reads none of them until `thaw`, as the system does for a program that is frozen. */
+async function frozenWindow(t, port, name) {
+  const realPort = await privateRange();
+  await describedWindow(t, realPort, name, { focusedAt: 0 });
+  const waiting = [];
+  const passOn = (socket) => pipeline(socket, net.connect(realPort, '127.0.0.1'), socket, () => undefined);
+  let onSocket = (socket) => waiting.push(socket.on('error', () => undefined));
+  const server = await occupy(
+    port,
+    net.createServer((socket) => onSocket(socket)),
+  );
+  t.after(() => {
+    for (const socket of waiting) socket.destroy();
+    return release(server);
+  });
+  function thaw() {
+    onSocket = passOn;
+    waiting.forEach(passOn);
+  }
+  return { waiting, thaw };
 }
 
 // Whatever windows come and go, the other program is not visited again.
@@ -164,6 +187,17 @@ test('a slow window holds up nothing, and the next key cancels its search', asyn
   await chat.note('A window has yet to answer');
   await chat.press('Enter');
   assert.equal((await chat.sent()).at(-1), 'thanks @bob');
+});
+
+test('a window that is silent from the start is said to be, and is tried until it answers', async (t) => {
+  const { port, chat } = await chatWithNoWindow(t);
+  const window = await frozenWindow(t, port + 3, 'thawed');
+  // A second connection shows that the first was given up.
+  await until(() => window.waiting.length >= 2);
+  await chat.search('');
+  await chat.note(`Port ${port + 3} is open but has not answered`);
+  window.thaw();
+  await menuWhen(chat, async () => assert.ok((await chat.texts('.detail')).includes('thawed')));
 });
 
 test('a send whose time has passed is dropped', async (t) => {

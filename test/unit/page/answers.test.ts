@@ -27,8 +27,14 @@ test('an error is the problem only once no window is left to answer', () => {
 });
 
 test('with no window the ports are named, and Reconnect when one of them refused us', () => {
-  assert.match(whyNotConnected({ firstPort: 30001, foreign: [] }), /ports 30001 to 30010\.$/);
-  assert.match(whyNotConnected({ firstPort: 30001, foreign: [30001] }), /press Reconnect/);
+  assert.match(whyNotConnected({ firstPort: 30001, foreign: [], silent: [] }), /ports 30001 to 30010\.$/);
+  assert.match(whyNotConnected({ firstPort: 30001, foreign: [30001], silent: [] }), /press Reconnect/);
+});
+
+test('a silent port is said to be silent, and the user is not told to start what may be running', () => {
+  const why = whyNotConnected({ firstPort: 30001, foreign: [], silent: [30002] });
+  assert.match(why, /Port 30002 is open but has not answered/);
+  assert.doesNotMatch(why, /Start it|Reconnect/);
 });
 
 describe('answers are passed on', () => {
