@@ -18,7 +18,8 @@ export interface Status {
 
 /** What the picker and the popup say of `Status.silent`. */
 export const silenceAt = (ports: number[]): string =>
-  `Port ${ports.join(', ')} is open but has not answered. If that is VS Code, it is busy, and connects once it answers.`;
+  `Port ${ports.join(', ')} is open but has not answered. If that is VS Code, it is busy, and connects once it answers. ` +
+  'If not, start VS Code with the Context Bridge extension.';
 
 /** What a chat tab adds to the popup's diagnostics. */
 export interface TabDiagnostics {
