@@ -1,4 +1,5 @@
 import { DEFAULT_PORT } from '../src-shared/protocol';
+import { listedSite, withoutPort } from './sites';
 
 /** The ways to deliver a block that would make the message too large. */
 export type LargeChoice = 'attach' | 'insert' | 'split' | 'copy';
@@ -32,8 +33,25 @@ async function changesFor(host: string): Promise<Partial<SitePreferences>> {
   return stored[storageKey(host)] ?? {};
 }
 
+/**
+ * The hosts whose preferences apply to a site, the later over the earlier. Version 0.1.0 stored those of
+ * `localhost:3000` under `localhost`, and those of a host that has since joined the table under its own name.
+ */
+export function preferenceHosts(host: string): string[] {
+  return listedSite(host)?.hosts.toReversed() ?? [...new Set([withoutPort(host), host])];
+}
+
 export async function loadSite(host: string): Promise<SitePreferences> {
-  return { ...SITE_DEFAULTS, ...(await changesFor(host)) };
+  const layers = await Promise.all(preferenceHosts(host).map(changesFor));
+  return layers.reduce<SitePreferences>((below, changes) => ({ ...below, ...changes }), SITE_DEFAULTS);
+}
+
+/** For `localhost`, those of `localhost:3000` and its like that have preferences of their own. */
+export async function portsWithPreferences(hostname: string): Promise<string[]> {
+  const keys = Object.keys(await chrome.storage.local.get());
+  return keys
+    .filter((key) => key.startsWith(storageKey(`${hostname}:`)))
+    .map((key) => key.slice(storageKey('').length));
 }
 
 export async function saveSite(host: string, changes: Partial<SitePreferences>): Promise<void> {

@@ -4,7 +4,7 @@
  */
 export interface Site {
   name: string;
-  /** Preferences are stored under the first, so it must stay first. */
+  /** Preferences are stored under the first, so it must stay first. That of an added site may have a port. */
   hosts: string[];
   /** Set when the chat is only one path of the host, as in `github.com/copilot`. */
   path?: string;
@@ -93,9 +93,9 @@ export const SITES: Site[] = [
   },
   {
     name: 'Microsoft Copilot',
-    hosts: ['copilot.microsoft.com'],
-    composer: '#userInput',
-    replies: '[data-content="ai-message"]',
+    hosts: ['copilot.microsoft.com', 'copilot.com', 'www.copilot.com'],
+    composer: '#userInput, #m365-chat-editor-target-element',
+    replies: '[data-content="ai-message"], [data-testid="markdown-reply"]',
     maxChars: 10_000,
   },
   {
@@ -149,15 +149,32 @@ export const MATCHES = SITES.flatMap(({ hosts, path }) => hosts.flatMap((host) =
 export const listedSite = (hostname: string): Site | undefined =>
   SITES.find(({ hosts }) => hosts.includes(hostname));
 
+type Address = Pick<URL, 'protocol' | 'hostname' | 'port' | 'pathname'>;
+
+const THIS_COMPUTER = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
+
+/**
+ * What Enable on this site applies to: `localhost:3000`, or `chat.example.com` where the address shows no port.
+ * Each port of this computer is another application, so there the default port is named too.
+ */
+export function addedHost({ protocol, hostname, port }: Address): string {
+  if (port) return `${hostname}:${port}`;
+  return THIS_COMPUTER.test(hostname) ? `${hostname}:${protocol === 'https:' ? 443 : 80}` : hostname;
+}
+
+export const withoutPort = (host: string): string => host.replace(/:\d+$/, '');
+
+function addedSite(address: Address): Site {
+  const host = addedHost(address);
+  return { ...ADDED_SITE, name: host, hosts: [host] };
+}
+
 /** `undefined` on the pages of a listed host that are not its chat, such as a repository on `github.com`. */
-export function siteAt({
-  protocol,
-  hostname,
-  pathname,
-}: Pick<URL, 'protocol' | 'hostname' | 'pathname'>): Site | undefined {
+export function siteAt(address: Address): Site | undefined {
+  const { protocol, hostname, pathname } = address;
   if (protocol === 'chrome-extension:')
     return { ...ADDED_SITE, name: 'Practice chat', hosts: ['practice chat'] };
-  const site = listedSite(hostname) ?? { ...ADDED_SITE, name: hostname, hosts: [hostname] };
+  const site = listedSite(hostname) ?? addedSite(address);
   const isInChat = !site.path || pathname === site.path || pathname.startsWith(`${site.path}/`);
   return isInChat ? site : undefined;
 }

@@ -6,8 +6,8 @@ export function say(text: string): void {
   byId('feedback').textContent = text;
 }
 
-export function onClick(id: string, act: () => Promise<void>): void {
-  byId(id).addEventListener('click', () => {
+export function onClick(button: HTMLElement, act: () => Promise<void>): void {
+  button.addEventListener('click', () => {
     act().catch((error) => say(messageOf(error)));
   });
 }

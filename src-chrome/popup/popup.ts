@@ -1,6 +1,7 @@
 import { count } from '../../src-shared/text';
 import { loadPort } from '../preferences';
 import { siteAt } from '../sites';
+import { setUpAddedSites } from './added-sites';
 import { askWorker } from './ask-worker';
 import { onChange, onClick, say } from './controls';
 import { diagnosticsText } from './diagnostics';
@@ -35,11 +36,12 @@ async function start(): Promise<void> {
     await chrome.storage.local.set({ port: valueAsNumber });
     await reconnect();
   });
-  onClick('reconnect', reconnect);
-  onClick('diagnostics', async () => {
+  onClick(byId('reconnect'), reconnect);
+  onClick(byId('diagnostics'), async () => {
     await navigator.clipboard.writeText(await diagnosticsText(tab?.id, site?.host));
     say('Copied. It holds nothing from your workspace.');
   });
+  await setUpAddedSites();
   if (site) await setUpSiteSettings(site);
 }
 

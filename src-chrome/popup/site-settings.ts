@@ -1,6 +1,8 @@
 // The popup's section for the site in the current tab.
+import { grantFor, isForEveryPort, loadGrants, widestGrantAt } from '../grants';
 import { loadSite, saveSite, type SitePreferences } from '../preferences';
 import { listedSite } from '../sites';
+import { removeGrant } from './added-sites';
 import { onChange, onClick, say } from './controls';
 import { byId } from './elements';
 
@@ -12,18 +14,30 @@ export interface ActiveTabSite {
 }
 
 const permissionFor = ({ url }: ActiveTabSite): chrome.permissions.Permissions => ({
-  origins: [`${url.protocol}//${url.hostname}/*`],
+  origins: [grantFor(url).pattern],
 });
 
 /** The practice chat and the sites of the table need no permission, and cannot be removed. */
 const isBuiltIn = ({ url }: ActiveTabSite): boolean =>
   url.origin === location.origin || listedSite(url.hostname) !== undefined;
 
+/** Where the address has a port, says whether the host's other ports are enabled with it. */
+async function showReach({ url, host }: ActiveTabSite): Promise<void> {
+  const hasPort = !isForEveryPort(grantFor(url));
+  const isShared = hasPort && isForEveryPort(widestGrantAt(url, await loadGrants()));
+  const reach = isShared
+    ? `Every port of ${url.hostname} is enabled. These settings are for ${host}.`
+    : `This port only. Other ports of ${url.hostname} are enabled separately.`;
+  byId('reach').textContent = hasPort ? reach : '';
+  byId('remove').textContent = isShared ? `Remove every port of ${url.hostname}` : 'Remove this site';
+}
+
 async function show(site: ActiveTabSite): Promise<void> {
   const isAllowed = isBuiltIn(site) || (await chrome.permissions.contains(permissionFor(site)));
   byId('enable').hidden = isAllowed;
   byId('site-settings').hidden = !isAllowed;
   byId('remove').hidden = isBuiltIn(site);
+  if (!isBuiltIn(site)) await showReach(site);
   const { enabled, trigger, thresholdKB, whenLarge } = await loadSite(site.host);
   byId('enabled').checked = enabled;
   byId('trigger').value = trigger;
@@ -42,20 +56,15 @@ async function enable(site: ActiveTabSite): Promise<void> {
   await show(site);
 }
 
-async function remove(site: ActiveTabSite): Promise<void> {
-  // The script in an open tab outlives the permission, so it is switched off too.
-  await saveSite(site.host, { enabled: false });
-  await chrome.permissions.remove(permissionFor(site));
-  await show(site);
-}
-
 export async function setUpSiteSettings(site: ActiveTabSite): Promise<void> {
   async function save(changes: Partial<SitePreferences>): Promise<void> {
     await saveSite(site.host, changes);
     say('Saved.');
   }
-  onClick('enable', () => enable(site));
-  onClick('remove', () => remove(site));
+  onClick(byId('enable'), () => enable(site));
+  onClick(byId('remove'), async () => removeGrant(widestGrantAt(site.url, await loadGrants())));
+  // The list of added sites can remove this one too.
+  chrome.permissions.onRemoved.addListener(() => void show(site));
   onChange('enabled', ({ checked }) => save({ enabled: checked }));
   onChange('trigger', ({ value }) => save({ trigger: value }));
   onChange('thresholdKB', ({ valueAsNumber }) => save({ thresholdKB: valueAsNumber }));

@@ -1,20 +1,11 @@
 // Gets the content script into the tabs that the manifest misses: sites that the user added, and open pages.
-import { listedSite, MATCHES, siteAt } from '../sites';
+import { loadGrants } from '../grants';
+import { MATCHES, siteAt } from '../sites';
 
 const SCRIPT = 'content.js';
 const ADDED_SITES = 'added-sites';
 
-/** True for `https://chat.example.com/*`. False for a site of the table, and for a pattern of many hosts. */
-function isAddedSite(origin: string): boolean {
-  const host = /^https?:\/\/([^/:]+)/.exec(origin)?.[1];
-  return host !== undefined && !host.includes('*') && !listedSite(host);
-}
-
-/** The granted permissions are the list of added sites, so it cannot drift from what Chrome allows. */
-async function addedOrigins(): Promise<string[]> {
-  const { origins = [] } = await chrome.permissions.getAll();
-  return origins.filter(isAddedSite);
-}
+const addedOrigins = async (): Promise<string[]> => (await loadGrants()).map(({ pattern }) => pattern);
 
 /** Registrations take turns, since two at once would both claim the script's id and one would fail. */
 let lastRegistration = Promise.resolve();

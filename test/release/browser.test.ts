@@ -207,6 +207,51 @@ describe('local storage', () => {
     await chat.shows('.row', 'src/');
   });
 
+  test('a host that the release enabled stays so on every port, with its preferences, until that is removed', async (t) => {
+    const host = 'chat.example.test';
+    const origins = [`https://${host}/*`];
+    await store(t, 'local', { [keyOfSite[`https://${host}/`]]: { ...preferences, enabled: true } });
+    await store(t, 'local', { [`site:${host}:3001`]: { enabled: true } });
+    await browser.preapprove(origins[0]);
+    await browser.inExtension((given) => chrome.permissions.request(given), { origins });
+    t.after(() => browser.inExtension((given) => chrome.permissions.remove(given), { origins }));
+    await until(() =>
+      browser.inExtension(async () => (await chrome.scripting.getRegisteredContentScripts()).length),
+    );
+    const openChats = [];
+    for (const portOfChat of [3000, 3001]) {
+      const chat = await openChat(t, `${host}:${portOfChat}`);
+      await chat.type(`${preferences.trigger}src\n`);
+      await chat.hasChips('src/');
+      openChats.push(chat);
+    }
+
+    const popup = await popupAt(t, `https://${host}:3000/`);
+    await popup.getByText(`Every port of ${host} is enabled`).waitFor();
+    assert.deepEqual(await popup.locator('#added li').allTextContents(), [`${host}, every portRemove`]);
+    assert.equal(await popup.locator('#trigger').inputValue(), preferences.trigger);
+    await popup.getByRole('button', { name: `Remove every port of ${host}` }).click();
+    await popup.getByRole('button', { name: 'Enable on this site' }).waitFor();
+    for (const chat of openChats) await chat.hasChips();
+  });
+
+  test('Copilot, switched off in the release, is off at its new address until it is switched on', async (t) => {
+    const url = 'https://www.copilot.com/';
+    await store(t, 'local', { 'site:copilot.microsoft.com': preferences });
+    const page = await browser.context.newPage();
+    t.after(() => page.close());
+    await page.route(url, (route) =>
+      route.fulfill({ contentType: 'text/html', body: '<textarea></textarea>' }),
+    );
+    await page.goto(url);
+    const popup = await popupAt(t, url);
+    const isTarget = () => messages.some(({ params }) => params?.host === 'copilot.microsoft.com');
+    assert.equal(await popup.locator('#enabled').isChecked(), false);
+    assert.ok(!isTarget());
+    await popup.locator('#enabled').check();
+    await until(isTarget);
+  });
+
   test('preferences and the port are written as the release wrote them', async (t) => {
     await store(t, 'local', { 'site:claude.ai': {} });
     const popup = await popupAt(t, 'https://claude.ai/');

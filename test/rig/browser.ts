@@ -66,6 +66,14 @@ export async function startBrowser({
     practice,
     inExtension,
     store,
+    /** Chrome's prompt cannot be clicked from here. After this, a request within `pattern` is granted without one. */
+    async preapprove(pattern) {
+      const page = await context.newPage();
+      await page.goto('chrome://extensions');
+      const id = new URL(OUR_ORIGIN).host;
+      await page.evaluate((given) => chrome.developerPrivate.addHostPermission(...given), [id, pattern]);
+      await page.close();
+    },
     /** Opens a chat page and puts the focus in its composer. */
     async open(url) {
       const page = await context.newPage();

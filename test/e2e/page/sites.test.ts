@@ -175,20 +175,44 @@ describe('sites', () => {
     await popup.close();
   });
 
+  test('enabling an address with a port enables that port only, until it is removed from the list', async (t) => {
+    const [url, otherUrl] = ['https://chat.example.test:3000/', 'https://chat.example.test:3001/'];
+    const { chat: other, browser, code } = await openSite(t, 'https://claude.ai/');
+    await other.page.goto(otherUrl);
+    const chat = await browser.open(url);
+    await browser.preapprove('https://chat.example.test/*');
+    t.after(() =>
+      browser.inExtension(() => chrome.permissions.remove({ origins: ['https://chat.example.test/*'] })),
+    );
+    const popup = await browser.popup(chat.page, url);
+    await popup.getByRole('heading', { name: 'chat.example.test:3000' }).waitFor();
+    await popup.getByText('This port only').waitFor();
+    await popup.getByRole('button', { name: 'Enable on this site' }).click();
+    await code.targets('chat.example.test:3000');
+    await chat.page.click('[data-composer]');
+    await chat.pick('two');
+
+    // Both a tab that was open and one that loads later are left alone, though they were used last.
+    await other.page.click('[data-composer]');
+    await isSilent(other, '@two');
+    await isSilent(await browser.open(otherUrl), '@two');
+    await code.targets('chat.example.test:3000');
+    const otherPopup = await browser.popup(other.page, otherUrl);
+    await otherPopup.getByRole('button', { name: 'Enable on this site' }).waitFor();
+
+    await otherPopup.getByText('Sites that you enabled (1)').click();
+    await otherPopup.getByRole('button', { name: 'Remove chat.example.test:3000' }).click();
+    await popup.getByRole('button', { name: 'Enable on this site' }).waitFor();
+    await chat.hasChips();
+    await until(async () => !(await code.status()).includes('chat.example.test'));
+  });
+
   test('Enable on this site works at once, and after a restart', async (t) => {
     const { editor, code } = await sharedWindow();
     const browser = await browserFor(t, editor.port);
     const chat = await browser.open('https://chat.example.test/');
     await isSilent(chat, '@two');
-    // Chrome's own prompt cannot be clicked from here, so the same grant is made on its extensions page.
-    const settings = await browser.context.newPage();
-    await settings.goto('chrome://extensions');
-    const id = new URL(browser.practice.url()).host;
-    await settings.evaluate(
-      (extension) => chrome.developerPrivate.addHostPermission(extension, 'https://chat.example.test/*'),
-      id,
-    );
-    await settings.close();
+    await browser.preapprove('https://chat.example.test/*');
     const popup = await browser.popup(chat.page, 'https://chat.example.test/');
     await popup.getByRole('button', { name: 'Enable on this site' }).click();
     await popup.getByText(/^Enabled/).waitFor();
