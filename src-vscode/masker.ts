@@ -1,6 +1,6 @@
 import type { Job } from '../src-shared/peer';
 import type { Block } from '../src-shared/protocol';
-import { findSecretsIn, maskSecrets, type Origin } from '../src-shared/secrets/finders/find';
+import { findSecretsIn, maskSecrets, type TextOrigin } from '../src-shared/secrets/finders/find';
 import { mayHoldHunks } from '../src-shared/secrets/finders/private-keys';
 import { maskByName } from '../src-shared/secrets/variables';
 import { endOfLine, toLf } from '../src-shared/text';
@@ -9,7 +9,7 @@ import { SecretTally } from './secret-tally';
 import { setting } from './settings';
 
 /** Some text to give, within the text around it. */
-export interface Excerpt extends Origin {
+export interface Excerpt extends TextOrigin {
   text: string;
   /** Only these offsets are given. The rest is there so that a secret cut by the range is still recognised. */
   range?: [start: number, end: number];

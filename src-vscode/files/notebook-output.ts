@@ -114,13 +114,16 @@ function linesOf(raw: string, isFromEditor: boolean): OutputLine[] {
   return output.lines();
 }
 
-interface Origin {
+interface OutputOrigin {
   /** Given for a traceback, such as `KeyError`. */
   errorName?: string;
   isFromEditor?: boolean;
 }
 
-export function outputExcerpt(raw: string, { errorName, isFromEditor = false }: Origin = {}): OutputExcerpt {
+export function outputExcerpt(
+  raw: string,
+  { errorName, isFromEditor = false }: OutputOrigin = {},
+): OutputExcerpt {
   const lines = linesOf(raw, isFromEditor);
   const texts = lines.map(({ text }) => text);
   const isShort = texts.join('\n').length < SIZE.chars;

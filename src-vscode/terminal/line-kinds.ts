@@ -1,15 +1,16 @@
 // Tells what a line of a test runner's or a compiler's output is.
+import { anyOf } from '../../src-shared/secrets/patterns';
 
 /** A line's start tells its kind, and reading no more keeps every pattern quick. */
 const READ_CHARS = 240;
 
-function anyOf(...patterns: RegExp[]): (line: string) => boolean {
-  const pattern = new RegExp(patterns.map(({ source }) => source).join('|'));
+function lineTest(...patterns: RegExp[]): (line: string) => boolean {
+  const pattern = anyOf(...patterns);
   return (line) => pattern.test(line.slice(0, READ_CHARS).trimStart());
 }
 
 /** Names a test that failed. Its details follow. */
-export const isFailedTest = anyOf(
+export const isFailedTest = lineTest(
   /^[✖✕×✗✘] (?!failing tests:|\d+ problems?)/, // node --test, ava: ✖ adds tax
   /^not ok \d/, // TAP
   /^● (?!Console)/, // jest: ● cart › adds tax
@@ -26,15 +27,15 @@ export const isFailedTest = anyOf(
 );
 
 /** Such a name comes after what its test reported: `go test -v` and GoogleTest. */
-export const isNameAfterReport = anyOf(/^--- FAIL: |^\[ +FAILED +\]/);
+export const isNameAfterReport = lineTest(/^--- FAIL: |^\[ +FAILED +\]/);
 
 /** pytest marks the error, and so tells it from the test's source, which may hold `error: str = call()`. */
-export const isMarkedError = anyOf(/^E {2,}\S/);
+export const isMarkedError = lineTest(/^E {2,}\S/);
 
 /** ESLint's `3:7  error  …`, whose file is named in a heading above. */
-export const isErrorUnderHeading = anyOf(/^\d+:\d+ +error /);
+export const isErrorUnderHeading = lineTest(/^\d+:\d+ +error /);
 
-const statesError = anyOf(
+const statesError = lineTest(
   /^(?:Uncaught |Caused by: )?[\w.$]*(?:Error|Exception)(?: \[\w+\])?(?::|$)/, // TypeError: x is not a function
   /(?:^|[:)\]-] )(?:fatal )?error(?:\[\w+\]| [A-Z]+\d+)?:/, // a.c:3:1: error: …; error[E0308]: …; - error TS2322: …
   /^Exception in thread |^Unhandled [Ee]xception\b/, // Java, .NET
@@ -51,7 +52,7 @@ const statesError = anyOf(
 export const isError = (line: string): boolean =>
   statesError(line) || isMarkedError(line) || isErrorUnderHeading(line);
 
-export const isWarning = anyOf(
+export const isWarning = lineTest(
   /(?:^|[\s[:])(?:WARN(?:ING)?\b|(?:\w*W|w)arning(?:\[\w+\]| [A-Z]+\d+)?:)/,
   /^npm warn /,
 );
@@ -59,13 +60,13 @@ export const isWarning = anyOf(
 export const isNotable = (line: string): boolean => isFailedTest(line) || isError(line) || isWarning(line);
 
 /** Tells of a test that passed or is starting, so the details of an earlier one are over. */
-export const isOtherTest = anyOf(
+export const isOtherTest = lineTest(
   /^(?:[✔✓√] |ok \d|PASS\b|--- PASS: |=== RUN |# Subtest: |\[ +(?:RUN|OK) +\])/,
   /(?: \.\.\. ok| PASSED(?: +\[ *\d+%\])?)$/,
 );
 
 /** A stack frame of a runtime or of a dependency. */
-export const isForeignFrame = anyOf(
+export const isForeignFrame = lineTest(
   /^(?:at |❯ |File ")?.*(?:\bnode:[\w/]+:\d|node_modules[\\/].*:\d+:\d+|\(<anonymous>\)|\(index \d+\))/,
   /^File ".*(?:site-packages|dist-packages|[\\/]lib[\\/]python|<frozen )/,
   /^at (?:java|jdk|sun|org\.junit|org\.gradle|System)\./,
@@ -74,12 +75,12 @@ export const isForeignFrame = anyOf(
 );
 
 /** Says where in the code something happened. */
-export const isPlace = anyOf(/^(?:at |❯ |--> |test at ).*:\d+|^File ".+", line \d|^\S+:\d+: |^> +\S/);
+export const isPlace = lineTest(/^(?:at |❯ |--> |test at ).*:\d+|^File ".+", line \d|^\S+:\d+: |^> +\S/);
 
 /** Gives one side of a comparison: `- "total": 42`, `Received: 41`, ` left: 41`. */
-export const isDifference = anyOf(
+export const isDifference = lineTest(
   /^(?:E +)?[+-] +\S|^(?:[Ee]xpected|Received|[Aa]ctual|left|right|got|want)\b.*:/,
 );
 
 /** Sums up a run: `ℹ fail 1`, `Tests: 1 failed, 3 passed`, `Found 2 errors`. */
-export const isSummary = anyOf(/^[ℹ#] fail \d|\b\d+ (?:failed|failing|errors?)\b/);
+export const isSummary = lineTest(/^[ℹ#] fail \d|\b\d+ (?:failed|failing|errors?)\b/);

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { Version } from '../bundle-schema';
 
-export interface Origin extends Version {
+export interface DocumentOrigin extends Version {
   file: vscode.Uri;
 }
 
@@ -19,7 +19,7 @@ const GIT_REVISIONS: Record<string, string> = {
 };
 
 /** The query of a `git:` URI is JSON, such as `{"path": "/p/a.ts", "ref": "HEAD"}`. */
-function originInGit(uri: vscode.Uri): Origin {
+function originInGit(uri: vscode.Uri): DocumentOrigin {
   try {
     const { path, ref } = JSON.parse(uri.query) as { path: string; ref: string };
     const revision = GIT_REVISIONS[ref] ?? ref.replace(/^([\da-f]{8})[\da-f]{32,}/, '$1');
@@ -29,7 +29,7 @@ function originInGit(uri: vscode.Uri): Origin {
   }
 }
 
-function originOfCell(uri: vscode.Uri): Origin {
+function originOfCell(uri: vscode.Uri): DocumentOrigin {
   for (const notebook of vscode.workspace.notebookDocuments) {
     if (notebook.uri.path !== uri.path) continue;
     const cell = notebook.getCells().find(({ document }) => document.uri.toString() === uri.toString());
@@ -39,7 +39,7 @@ function originOfCell(uri: vscode.Uri): Origin {
 }
 
 /** Other extensions, and Local History, put old text beside a file under schemes of their own. */
-function originInDiff(uri: vscode.Uri): Origin {
+function originInDiff(uri: vscode.Uri): DocumentOrigin {
   const inputs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map((tab) => tab.input));
   const diff = inputs
     .filter((input) => input instanceof vscode.TabInputTextDiff)
@@ -55,7 +55,7 @@ function originInDiff(uri: vscode.Uri): Origin {
   return { file, revision: `${side} side of a ${uri.scheme} diff` };
 }
 
-export function originOf(uri: vscode.Uri): Origin {
+export function originOf(uri: vscode.Uri): DocumentOrigin {
   if (uri.scheme === 'file' || uri.scheme === 'untitled') return { file: uri };
   if (uri.scheme === 'git') return originInGit(uri);
   if (uri.scheme === 'vscode-notebook-cell') return originOfCell(uri);

@@ -12,7 +12,7 @@ import { findInVersions } from './versions';
 const MARGIN = 65_536;
 
 /** Where a text came from. */
-export interface Origin {
+export interface TextOrigin {
   /** Of its file, as the user is told it. It says which syntax the text has. */
   path?: string;
   /** The text only speaks of that file, as its problems do, and has not its syntax. */
@@ -42,7 +42,7 @@ function findInOutputs(notebook: string): Secret[] {
 }
 
 /** The secret values in `text`, in order and apart. */
-export function findSecrets(text: string, origin: Origin = {}): Secret[] {
+export function findSecrets(text: string, origin: TextOrigin = {}): Secret[] {
   const { credentialFile } = origin;
   const path = origin.isAboutFile ? undefined : origin.path;
   const file = fileKindOf(path);
@@ -64,7 +64,7 @@ export function findSecrets(text: string, origin: Origin = {}): Secret[] {
 }
 
 /** The secrets that touch a range. Only a credential file is read whole, since a quote there can open anywhere. */
-export function findSecretsIn(text: string, from: number, to: number, origin: Origin = {}): Secret[] {
+export function findSecretsIn(text: string, from: number, to: number, origin: TextOrigin = {}): Secret[] {
   const margin = origin.credentialFile === undefined ? MARGIN : text.length;
   const firstLineStart = from > margin ? text.lastIndexOf('\n', from - margin) + 1 : 0;
   const around = text.slice(firstLineStart, endOfLine(text, to + margin) + 1);
