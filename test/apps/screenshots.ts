@@ -10,20 +10,18 @@ import { APPLICATIONS, startApplication } from './applications';
 const ALL = Object.keys(APPLICATIONS);
 const USAGE = `Use: npm run screenshots:apps <folder> [${ALL.join(' | ')}]…`;
 const PICKED = ['cart', 'prices', 'checkout', 'invoice', 'customer', 'shipping', 'discounts', 'warehouse'];
+const LOOKS = ['light', 'dark'].flatMap((theme) => [1280, 600].map((width) => ({ theme, width })));
 const [folder, ...chosen] = process.argv.slice(2);
 
-async function shootViews(browser, app, theme) {
-  const chat = await openApplication(browser.context, app, { theme });
-  async function shoot(view) {
-    for (const width of [600, 1280]) {
-      await chat.page.setViewportSize({ width, height: 800 });
-      await chat.page.screenshot({
-        path: path.resolve(process.env.INIT_CWD ?? '', folder, `${app.name}-${view}-${theme}-${width}.png`),
-        caret: 'initial',
-        animations: 'disabled',
-      });
-    }
-  }
+/** Each look has a tab of its own, since a page that has just been resized is still moving. */
+async function shootViews(browser, app, { theme, width }) {
+  const chat = await openApplication(browser.context, app, { theme, width });
+  const shoot = (view) =>
+    chat.page.screenshot({
+      path: path.resolve(process.env.INIT_CWD ?? '', folder, `${app.name}-${view}-${theme}-${width}.png`),
+      caret: 'initial',
+      animations: 'disabled',
+    });
   app.model.replyWith('The total is summed in `src/invoice.ts`. Please show me that and `src/prices.ts`.');
   await chat.type('Why is the total wrong?');
   await chat.send();
@@ -52,7 +50,7 @@ async function main() {
   for (const name of chosen.length > 0 ? chosen : ALL) {
     const app = await startApplication(name);
     await enableSite(browser, app);
-    for (const theme of ['light', 'dark']) await shootViews(browser, app, theme);
+    for (const look of LOOKS) await shootViews(browser, app, look);
     await app.stop();
   }
   await browser.stop();
