@@ -35,6 +35,9 @@ export function roughly(tokens: number): string {
   return rounded >= 1e3 ? `~${rounded / 1e3}k` : `~${Math.round(rounded)}`;
 }
 
+/** `~12k tokens`, `~1 token`. */
+export const roughTokens = (tokens: number): string => `${roughly(tokens)} token${tokens === 1 ? '' : 's'}`;
+
 const KB = 1024;
 const MB = 1024 * KB;
 

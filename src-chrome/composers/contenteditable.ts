@@ -13,7 +13,7 @@ export function contenteditable(element: HTMLElement): Composer {
 
   function byCommand(text: string): void {
     const html = `<span style="white-space:pre-wrap">${escapeHtml(withVisibleLineEnd(text))}</span>`;
-    document.execCommand(text ? 'insertHTML' : 'delete', false, html);
+    element.ownerDocument.execCommand(text ? 'insertHTML' : 'delete', false, html);
   }
 
   /** Ctrl+Z cannot undo this. */

@@ -1,6 +1,7 @@
 import type { Composer } from './composer';
 import { contenteditable } from './contenteditable';
 import { lexical } from './lexical';
+import { isElement, isText, isTextarea } from './page-tree';
 import { paragraphs } from './paragraphs';
 import { textarea } from './textarea';
 
@@ -10,7 +11,7 @@ const CODE_EDITORS = '.monaco-editor,.cm-editor,.CodeMirror,.ace_editor';
 const known = new WeakMap<HTMLElement, Composer>();
 
 /** The composer that a focused element or an event's target belongs to. */
-export function composerAt(target: EventTarget | null): Composer | undefined {
+export function composerAt(target: EventTarget | undefined): Composer | undefined {
   const element = writableAt(target);
   if (!element || element.closest(CODE_EDITORS)) return undefined;
   const composer = known.get(element) ?? create(element);
@@ -19,18 +20,21 @@ export function composerAt(target: EventTarget | null): Composer | undefined {
 }
 
 /** The textarea, or the outermost editable element around the target. */
-function writableAt(target: EventTarget | null): HTMLElement | undefined {
-  if (target instanceof HTMLTextAreaElement) return target.readOnly || target.disabled ? undefined : target;
-  const element = target instanceof Text ? target.parentElement : target;
-  if (!(element instanceof HTMLElement) || element instanceof HTMLInputElement) return undefined;
+function writableAt(target: EventTarget | undefined): HTMLElement | undefined {
+  if (isTextarea(target)) return target.readOnly || target.disabled ? undefined : target;
+  const element = isText(target) ? target.parentElement : target;
+  if (!isElement(element) || element.localName === 'input') return undefined;
   if (!element.isContentEditable) return undefined;
   let outermost = element;
-  while (outermost.parentElement?.isContentEditable) outermost = outermost.parentElement;
+  // In a frame that is editable as a whole, the text is in the body.
+  while (outermost.localName !== 'body' && outermost.parentElement?.isContentEditable) {
+    outermost = outermost.parentElement;
+  }
   return outermost;
 }
 
 function create(element: HTMLElement): Composer {
-  if (element instanceof HTMLTextAreaElement) return textarea(element);
+  if (isTextarea(element)) return textarea(element);
   if (element.matches('.ProseMirror')) return paragraphs(element, 'ProseMirror');
   if (element.matches('.ql-editor')) return paragraphs(element, 'Quill');
   if (element.matches('[data-lexical-editor]')) return lexical(element);

@@ -1,5 +1,6 @@
 // Reads an editable element as plain text, and turns offsets in that text into places in the DOM and back.
 import type { Composer, Span } from './composer';
+import { isText, selectionAround } from './page-tree';
 
 /** Stands in the text for an inline node that is not text. */
 export const ATOM = '\ufffc';
@@ -116,7 +117,7 @@ function pointAt(root: HTMLElement, leaves: Leaf[], offset: number): Point {
   const leaf = leaves.find((candidate) => offset <= lastOffsetOf(candidate));
   if (!leaf) return [root, root.childNodes.length];
   const offsetInside = offset - leaf.start;
-  if (leaf.node instanceof Text) return [leaf.node, offsetInside];
+  if (isText(leaf.node)) return [leaf.node, offsetInside];
   // A break or an atom is one character, so the point is just before or just after it in its parent.
   const parent = leaf.node.parentNode ?? root;
   const index = Array.from<Node>(parent.childNodes).indexOf(leaf.node);
@@ -132,7 +133,7 @@ export function endsLineWithoutBreak(root: HTMLElement, range: Range): boolean {
 
 /** The selection, if all of it lies in `root`. */
 export function selectedRange(root: HTMLElement): Range | undefined {
-  const selection = getSelection();
+  const selection = selectionAround(root);
   const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
   return range && root.contains(range.commonAncestorContainer) ? range : undefined;
 }
@@ -152,8 +153,8 @@ function select(root: HTMLElement, start: number, end: number): void {
   // takes two, since an engine may discard the first: ProseMirror does so for a move to the start just after
   // focus, and Lexical for one that it takes for the echo of its own.
   for (let attempt = 0; attempt < 2; attempt++) {
-    getSelection()?.setBaseAndExtent(...pointAt(root, leaves, start), ...pointAt(root, leaves, end));
-    document.dispatchEvent(new Event('selectionchange'));
+    selectionAround(root)?.setBaseAndExtent(...pointAt(root, leaves, start), ...pointAt(root, leaves, end));
+    root.ownerDocument.dispatchEvent(new Event('selectionchange'));
   }
 }
 

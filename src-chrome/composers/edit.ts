@@ -1,6 +1,7 @@
 import type { Composer, Route } from './composer';
 import { ATOM } from './dom-text';
 import { committed, LIKE_A_USER } from './events';
+import { focusedElement } from './page-tree';
 import { plainSpaces } from './plain-spaces';
 import { watchUser } from './watch-user';
 
@@ -60,14 +61,14 @@ export async function replaceRange(
 
 /** A field that the user has gone on to. It gets the focus back before their next key, which could be Enter. */
 function otherFocusedField(composer: HTMLElement): HTMLElement | undefined {
-  const active = document.activeElement as HTMLElement | null;
+  const active = focusedElement();
   return active && active !== composer && active.matches(':read-write') ? active : undefined;
 }
 
 /** `execCommand` edits whatever has focus, so nothing may be written without it. */
 function focus(element: HTMLElement): boolean {
   element.focus({ preventScroll: true });
-  return document.activeElement === element;
+  return focusedElement() === element;
 }
 
 async function write(

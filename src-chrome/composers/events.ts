@@ -15,8 +15,9 @@ export function transferOf(type: string, data: string): DataTransfer {
   return transfer;
 }
 
-export function paste(element: HTMLElement, clipboardData: DataTransfer): void {
-  element.dispatchEvent(new ClipboardEvent('paste', { ...LIKE_A_USER, clipboardData }));
+/** True when the page has cancelled the paste, to deal with it itself. */
+export function paste(element: HTMLElement, clipboardData: DataTransfer): boolean {
+  return !element.dispatchEvent(new ClipboardEvent('paste', { ...LIKE_A_USER, clipboardData }));
 }
 
 /** Sites turn a long paste into an attachment, the strictest above 2,500 characters. */

@@ -63,6 +63,15 @@ export function queryAll<T extends Element = HTMLElement>(selector: string, scop
   return rootsIn(scope).flatMap((root) => [...root.querySelectorAll<T>(selector)]);
 }
 
+export function textNodesIn(scope: Element): Text[] {
+  const nodes: Text[] = [];
+  for (const root of rootsIn(scope)) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) nodes.push(walker.currentNode as Text);
+  }
+  return nodes;
+}
+
 /** Where an event began. Its `target` is only the outermost shadow host. */
 export const targetOf = (event: Event): EventTarget | undefined => event.composedPath()[0];
 

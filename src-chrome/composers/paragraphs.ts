@@ -1,6 +1,7 @@
 import type { Composer } from './composer';
 import { committed, escapeHtml, paste, pasteInChunks, pressBackspace, transferOf } from './events';
 import { BLOCK_ELEMENTS, domText, selectedRange } from './dom-text';
+import { isElement, selectionAround } from './page-tree';
 
 /** ProseMirror, Tiptap and Quill keep one paragraph a line, and adopt what is written into their DOM. */
 export function paragraphs(element: HTMLElement, engine: 'ProseMirror' | 'Quill'): Composer {
@@ -16,7 +17,7 @@ export function paragraphs(element: HTMLElement, engine: 'ProseMirror' | 'Quill'
   }
 
   function byPaste(text: string): void {
-    if (!text) document.execCommand('delete');
+    if (!text) element.ownerDocument.execCommand('delete');
     else if (engine === 'Quill') pasteInChunks(element, text);
     else paste(element, transferOf('text/html', proseMirrorHtml(text)));
   }
@@ -27,7 +28,7 @@ export function paragraphs(element: HTMLElement, engine: 'ProseMirror' | 'Quill'
 /** Writes at the caret, one paragraph for each line, and puts the caret after the text. */
 function writeLines(root: HTMLElement, caret: Range, text: string): void {
   const { startContainer } = caret;
-  const parent = startContainer instanceof Element ? startContainer : startContainer.parentElement;
+  const parent = isElement(startContainer) ? startContainer : startContainer.parentElement;
   const paragraph = parent?.closest(BLOCK_ELEMENTS);
   if (!paragraph || paragraph === root || !root.contains(paragraph)) return;
 
@@ -35,7 +36,7 @@ function writeLines(root: HTMLElement, caret: Range, text: string): void {
   const lines = paragraph.matches('pre') ? [text] : text.split('\n');
   const range = caret.cloneRange();
   const lastLine = lines.length === 1 ? insertText(range, text) : splitParagraph(paragraph, range, lines);
-  getSelection()?.collapse(lastLine, lastLine.length);
+  selectionAround(root)?.collapse(lastLine, lastLine.length);
 }
 
 function insertText(caret: Range, text: string): Text {

@@ -4,7 +4,7 @@ import { dispatchInput, escapeHtml } from './events';
 export function textarea(element: HTMLTextAreaElement): Composer {
   /** Inserts as HTML, since `insertText` is slow for each line and takes over 20 s for 100 KB. */
   function byCommand(text: string): void {
-    document.execCommand(text ? 'insertHTML' : 'delete', false, escapeHtml(text));
+    element.ownerDocument.execCommand(text ? 'insertHTML' : 'delete', false, escapeHtml(text));
   }
 
   /** Ctrl+Z cannot undo this. The browser does not apply `maxlength` to it, so that is done here. */

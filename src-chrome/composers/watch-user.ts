@@ -1,3 +1,5 @@
+import { targetOf } from './page-tree';
+
 /** What the user did while we waited. */
 export interface UserActivity {
   /** The characters that they typed at the caret. */
@@ -25,15 +27,18 @@ export function watchUser(element: HTMLElement, ms: number): Promise<UserActivit
     function onAction(event: Event): void {
       if (!event.isTrusted) return;
       // The key's character comes with the `beforeinput` that follows.
-      if (event instanceof KeyboardEvent && isTypingKey(event)) return;
-      if (event instanceof InputEvent && event.inputType === 'insertText' && event.target === element) {
-        typed += event.data ?? '';
+      if (event.type === 'keydown' && isTypingKey(event as KeyboardEvent)) return;
+      const { inputType, data } = event as InputEvent;
+      if (inputType === 'insertText' && targetOf(event) === element) {
+        typed += data ?? '';
       } else {
         finish(true);
       }
     }
 
-    for (const type of ACTIONS) addEventListener(type, onAction, { capture: true, signal: watching.signal });
+    const view = element.ownerDocument.defaultView ?? window;
+    for (const type of ACTIONS)
+      view.addEventListener(type, onAction, { capture: true, signal: watching.signal });
     setTimeout(() => finish(false), ms);
   });
 }

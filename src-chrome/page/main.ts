@@ -1,12 +1,13 @@
 // The content script's entry: it starts each folder's work, and routes the user's keys.
 
 import { composerAt } from '../composers/detect';
-import { areDetailsOpen, closeDetails } from './chips/details';
+import { targetOf } from '../composers/page-tree';
 import { showChips } from './chips/strip';
 import { lookSoon, watchComposers } from './chips/watch-composers';
 import { addFromEditor } from './message/add';
 import { trackComposition } from './message/edit-queue';
-import { keepPartsWithComposer } from './message/pending-parts';
+import { trackParts } from './message/pending-parts';
+import { trackSends } from './message/sends';
 import { Picker } from './picker/picker';
 import { QueryWatcher } from './picker/query-watcher';
 import { mayCompleteTrigger, startTyping } from './picker/trigger';
@@ -15,6 +16,7 @@ import { diagnostics } from './tab/diagnostics';
 import { isAlive, lifetime, listen } from './tab/lifetime';
 import { currentSite, loadPreferences, sitePreferences } from './tab/site';
 import { serveWorker, syncPort } from './tab/worker-port';
+import { areDetailsOpen, closeDetails } from './ui/details';
 import { actionOf } from './ui/keys';
 import { isInOurUi } from './ui/layer';
 import { questionOnScreen } from './ui/question';
@@ -26,6 +28,8 @@ const INPUT_METHOD_KEY = 229;
 let picker: Picker | undefined;
 /** The last key, if we took it. It stays ours while it is held, so that a long Enter does not go on to send. */
 let takenKey: string | undefined;
+/** An input method's unfinished word, which its next edit replaces. */
+let composedWord = '';
 
 /** Offers the key to whatever we show, topmost first. False when it is the site's. */
 function takesKey(event: KeyboardEvent): boolean {
@@ -57,9 +61,9 @@ function onKeyDown(event: KeyboardEvent): void {
 function openPickerIfTriggered(event: InputEvent): void {
   const { trigger } = sitePreferences();
   if (!mayCompleteTrigger(event, trigger) || !currentSite()) return;
-  const composer = composerAt(event.target);
+  const composer = composerAt(targetOf(event));
   if (!composer) return;
-  const typing = startTyping(event, trigger, composer.read(), composer.caret());
+  const typing = startTyping(event, trigger, composer.read(), composer.caret(), composedWord);
   if (!typing) return;
   picker?.dismiss();
   picker = new Picker(new QueryWatcher(composer, typing));
@@ -68,6 +72,7 @@ function openPickerIfTriggered(event: InputEvent): void {
 function onBeforeInput(event: InputEvent): void {
   if (event.isTrusted && picker?.isOpen) picker.onBeforeInput(event);
   if (!picker?.takesAnyText && !questionOnScreen()) openPickerIfTriggered(event);
+  composedWord = event.inputType === 'insertCompositionText' ? (event.data ?? '') : '';
 }
 
 async function applyPreferences(): Promise<void> {
@@ -80,8 +85,10 @@ async function start(): Promise<void> {
   // These come before any wait, so that they are ahead of the page's own listeners.
   listen('keydown', onKeyDown);
   listen('beforeinput', onBeforeInput);
+  listen('compositionend', () => (composedWord = ''));
   trackComposition();
-  keepPartsWithComposer();
+  trackSends();
+  trackParts();
   showChips();
   serveWorker({
     diagnostics,

@@ -1,6 +1,6 @@
 // Tells the user what a block holds, and how that differs from what they asked for.
 import type { Block, LeftOut } from '../protocol';
-import { count, roughly } from '../text';
+import { count, roughTokens } from '../text';
 
 export type Report = Pick<Block, 'tokens' | 'files' | 'largest' | 'leftOut' | 'masked' | 'guessed'> & {
   /** How many entries were dropped from `leftOut` to keep the report small. */
@@ -36,6 +36,7 @@ export function combineReports(reports: Report[]): Report {
     files: sum(reports.map((report) => report.files)),
     largest: largestOf(reports.flatMap((report) => report.largest)),
     leftOut: reports.flatMap((report) => report.leftOut),
+    moreLeftOut: sum(reports.map((report) => report.moreLeftOut ?? 0)),
     masked: reports.flatMap((report) => report.masked),
     guessed: reports.flatMap((report) => report.guessed),
   };
@@ -56,7 +57,7 @@ export function caveats({ leftOut, moreLeftOut = 0, masked, guessed }: Report): 
 /** `12 files, ~4.5k tokens, 3 left out` */
 export function summarize(report: Report): string {
   const files = report.files > 1 ? [count(report.files, 'file')] : [];
-  return [...files, `${roughly(report.tokens)} tokens`, ...caveats(report)].join(', ');
+  return [...files, roughTokens(report.tokens), ...caveats(report)].join(', ');
 }
 
 export function encodingWarning({ guessed }: Report): string | undefined {
@@ -89,7 +90,7 @@ export function reportGroups(report: Report): ReportGroup[] {
     },
     {
       title: 'Largest files',
-      rows: largest.map(({ path, tokens }) => ({ path, detail: `${roughly(tokens)} tokens` })),
+      rows: largest.map(({ path, tokens }) => ({ path, detail: roughTokens(tokens) })),
     },
   ];
   return groups.filter(({ rows }) => rows.length > 0);

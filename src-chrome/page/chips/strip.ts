@@ -1,33 +1,51 @@
-import { roughly } from '../../../src-shared/text';
+import { caveats, combineReports } from '../../../src-shared/block/report';
+import { count, roughTokens } from '../../../src-shared/text';
 import { frameOf } from '../../composers/frame';
-import { subscribeToMessages, type Message } from '../message/blocks';
+import { isOnPage } from '../../composers/page-tree';
+import { subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
 import { splitOfferedIn } from '../message/pending-parts';
+import { removeAllBlocks } from '../message/remove';
 import type { Split } from '../message/splits';
 import { listen, onAbort } from '../tab/lifetime';
-import { el, setChildren } from '../ui/dom';
-import { followTheme, layerNear } from '../ui/layer';
+import { button, el, setChildren } from '../ui/dom';
+import { icon } from '../ui/icons';
+import { followTheme, isInOurUi, layerNear } from '../ui/layer';
 import { placeStrip } from '../ui/placement';
+import { showError } from '../ui/toasts';
 import { renderChip, renderNextPartChip } from './chip';
+import { chipsToShow } from './folding';
 import { distinctLabel } from './labels';
 
 const strips = new WeakMap<Message, Strip>();
 
-/** The row of chips above one composer. It shows the message and its pending parts, and changes neither. */
+const totalOf = (blocks: readonly PlacedBlock[]): string =>
+  roughTokens(blocks.reduce((sum, { tokens }) => sum + tokens, 0));
+
+/** The row of chips above one composer. Past a few they fold into a count, which opens the rest. */
 class Strip {
   private readonly element = el('div.chips');
+  private isOpened = false;
   /** What is on screen, so that a refresh that changes nothing draws nothing. */
-  private drawn?: { blocks: string; split?: Split };
+  private drawn?: { chips: string; split?: Split };
   /** The composer's box when the strip was last placed. Placing takes hit tests, which are slow over a long draft. */
   private placedAt?: string;
 
   constructor(private readonly message: Message) {
     const { composer, signal } = message;
-    const size = new ResizeObserver(() => {
-      if (composer.element.isConnected) this.place();
-    });
+    this.element.role = 'group';
+    this.element.ariaLabel = 'Context in this message';
+    const follow = (): void => {
+      if (this.element.isConnected && isOnPage(composer.element)) this.update();
+    };
+    const size = new ResizeObserver(follow);
     size.observe(composer.element);
-    listen('scroll', () => this.place(), signal);
-    listen('resize', () => this.place(), signal);
+    listen('scroll', follow, signal);
+    listen('resize', follow, signal);
+    const foldIfElsewhere = (event: Event): void => {
+      if (this.isOpened && !isInOurUi(event)) this.toggle();
+    };
+    listen('pointerdown', foldIfElsewhere, signal);
+    listen('beforeinput', foldIfElsewhere, signal);
     onAbort(signal, () => {
       size.disconnect();
       this.element.remove();
@@ -35,51 +53,71 @@ class Strip {
   }
 
   update(): void {
-    this.draw();
-    this.place();
+    const { blocks, composer } = this.message;
+    const split = splitOfferedIn(this.message);
+    if (!blocks.length) this.isOpened = false;
+    if (!blocks.length && !split) return this.element.remove();
+    const { left, top, width } = frameOf(composer.element);
+    this.draw(chipsToShow(blocks.length, Math.min(width, innerWidth), !!split), split);
+    const at = [left, top, width, innerWidth, innerHeight].join();
+    if (at !== this.placedAt) placeStrip(this.element, composer.element);
+    this.placedAt = at;
   }
 
   forgetSurroundings(): void {
     const { element } = this.message.composer;
     this.placedAt = undefined;
-    if (this.element.isConnected && element.isConnected) followTheme(element);
+    if (this.element.isConnected && isOnPage(element)) followTheme(element);
   }
 
-  private draw(): void {
-    const split = splitOfferedIn(this.message);
-    if (!this.message.blocks.length && !split) return this.element.remove();
-    const blocks = this.message.blocks.map(({ id, tokens, record }) => `${id} ${tokens} ${!!record}`).join();
-    const isUnchanged = blocks === this.drawn?.blocks && split === this.drawn.split;
+  private toggle(): void {
+    this.isOpened = !this.isOpened;
+    this.update();
+  }
+
+  private draw(fitting: number, split: Split | undefined): void {
+    const { blocks, composer } = this.message;
+    const chips = [
+      fitting,
+      this.isOpened,
+      ...blocks.map(({ id, tokens, record }) => `${id} ${tokens} ${!!record}`),
+    ].join();
+    const isUnchanged = chips === this.drawn?.chips && split === this.drawn.split;
     // A page that rebuilds its document takes our host with it, and then the same chips are drawn again.
     if (isUnchanged && this.element.isConnected) return;
-    this.drawn = { blocks, split };
+    this.drawn = { chips, split };
     this.placedAt = undefined;
-    this.render(split);
-    if (!this.element.isConnected) layerNear(this.message.composer.element).prepend(this.element);
+    this.render(fitting, split);
+    if (!this.element.isConnected) layerNear(composer.element).prepend(this.element);
   }
 
-  private render(split: Split | undefined): void {
+  private render(fitting: number, split: Split | undefined): void {
     const { composer, blocks } = this.message;
-    const chips = blocks.map((block) => renderChip(composer, block, distinctLabel(block, blocks)));
-    const scroller = el('div.scroller', split && renderNextPartChip(split), ...chips);
-    scroller.role = 'group';
-    scroller.ariaLabel = 'Context in this message';
-    // Most mice have no sideways wheel.
-    const scrollSideways = ({ deltaY }: WheelEvent): void => {
-      scroller.scrollLeft += deltaY;
-    };
-    scroller.addEventListener('wheel', scrollSideways, { passive: true });
-    const total = blocks.reduce((sum, { tokens }) => sum + tokens, 0);
-    setChildren(this.element, scroller, blocks.length > 0 && el('span.total', `${roughly(total)} tokens`));
+    const folded = blocks.slice(0, this.isOpened ? 0 : blocks.length - fitting);
+    const chips = blocks
+      .slice(folded.length)
+      .map((block) => renderChip(composer, block, distinctLabel(block, blocks)));
+    const removeAll = (): void => void removeAllBlocks(composer, showError);
+    const hasCount = this.isOpened || folded.length > 0;
+    this.element.classList.toggle('opened', this.isOpened);
+    setChildren(
+      this.element,
+      el('div.list', split && renderNextPartChip(split), ...chips),
+      this.isOpened && button('.remove-all', 'Remove all', removeAll),
+      hasCount ? this.renderCount(folded) : blocks.length > 0 && el('span.total', totalOf(blocks)),
+    );
   }
 
-  private place(): void {
-    if (!this.element.isConnected) return;
-    const frame = frameOf(this.message.composer.element);
-    const { left, top, width } = frame.getBoundingClientRect();
-    const at = [left, top, width, innerWidth, innerHeight].join();
-    if (at !== this.placedAt) placeStrip(this.element, frame);
-    this.placedAt = at;
+  /** What was masked or left out is said for the chips that it hides, too. */
+  private renderCount(folded: readonly PlacedBlock[]): HTMLElement {
+    const { blocks } = this.message;
+    const summary = `${count(blocks.length, 'block')} · ${totalOf(blocks)}`;
+    const notes = caveats(combineReports(folded.flatMap(({ record }) => record ?? []))).join(', ');
+    const label = [summary, notes, this.isOpened ? 'Show fewer' : 'Show all'].filter(Boolean).join('. ');
+    const content = [el('span.total', summary), notes && el('span.caveat', notes), icon('unfold')];
+    const element = button('.count', label, () => this.toggle(), ...content);
+    element.ariaExpanded = String(this.isOpened);
+    return element;
   }
 }
 

@@ -1,5 +1,7 @@
 import { allMessages, messageIn } from '../message/blocks';
+import { settleSends } from '../message/sends';
 import { currentComposer, siteComposer } from '../tab/current-composer';
+import { conversations } from '../tab/current-conversation';
 import { noteEngine } from '../tab/diagnostics';
 import { lifetime, listen } from '../tab/lifetime';
 import { syncPort } from '../tab/worker-port';
@@ -16,6 +18,10 @@ let timers: ReturnType<typeof setTimeout>[] = [];
 
 function look(): void {
   syncPort();
+  // A site may have replaced its composer on sending, and then no message is left to refresh.
+  for (const message of allMessages()) message.refresh();
+  settleSends();
+  conversations.review(Date.now());
   const current = currentComposer();
   noteEngine(current?.engine);
   // A restored draft gets its chips before the user has touched the composer.

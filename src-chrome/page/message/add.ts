@@ -12,8 +12,10 @@ import { withLeftOutKinds } from '../tab/older-editor';
 import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
 import { messageIn, type PlacedBlock } from './blocks';
-import { alreadyAdded, secondPickOf } from './choose-delivery';
+import { alreadyAdded, namedBy, secondPickOf, withoutNested } from './choose-delivery';
 import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
+import type { DraftRange } from './draft-range';
+import { erase, ifStillThere } from './edit-queue';
 
 async function fetchBlock(windowId: string, source: Source, job?: Job): Promise<Block> {
   return withLeftOutKinds(await askWindow(windowId, 'get_block', { source }, job));
@@ -24,18 +26,48 @@ function duplicateOf(composer: Composer, source: Source, identity: Identity): Pl
   return secondPickOf(source) === 'refuse' ? messageIn(composer).find(identity) : undefined;
 }
 
-function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block): void {
+/** `query` is what the user typed to pick it, which has then done its job. */
+function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block, query?: DraftRange): void {
   if (old.attachment || old.record?.digest === block.digest) return;
-  const run = (): void => void replaceBlock(composer, old.id, block).catch(showError);
+  async function update(): Promise<void> {
+    await erase(composer, query);
+    await replaceBlock(composer, old.id, block);
+  }
+  const run = (): void => void update().catch(showError);
   const refusal = alreadyAdded(block.source, block.metadata);
   toast(`${refusal} It has changed since.`, { action: { label: 'Update', run }, topic: refusal });
 }
 
 /** Refuses at once, and finds out in the background whether there is an update to offer. */
-async function refuseItem(composer: Composer, item: Item, duplicate: PlacedBlock): Promise<void> {
+async function refuseItem(
+  composer: Composer,
+  item: Item,
+  duplicate: PlacedBlock,
+  query?: DraftRange,
+): Promise<void> {
   toast(alreadyAdded(item.source, item));
   const block = await fetchBlock(item.windowId, item.source).catch(() => undefined);
-  if (block) offerUpdateIfChanged(composer, duplicate, block);
+  if (block) offerUpdateIfChanged(composer, duplicate, block, query);
+}
+
+/**
+ * Refuses what a folder in the message holds already, and returns the refusal. The user can insist, since the
+ * file may have changed, or be wanted without its masks.
+ */
+function refuseIfInFolder(
+  composer: Composer,
+  block: Block,
+  options: DeliveryOptions = {},
+): string | undefined {
+  const folder = messageIn(composer).findFolderHolding(namedBy(block))?.record?.metadata.label;
+  if (!folder) return undefined;
+  const refusal = `Content from ${block.metadata.label} is already added, inside ${folder}.`;
+  const run = (): void =>
+    void deliver(composer, [block], { ...options, range: ifStillThere(composer, options.range) }).catch(
+      showError,
+    );
+  toast(refusal, { action: { label: 'Add anyway', run } });
+  return refusal;
 }
 
 /** Fetches the items' blocks and delivers them. False when there was nothing to deliver; the user has been told. */
@@ -49,19 +81,20 @@ export async function addItems(
   for (const item of items) {
     const duplicate = duplicateOf(composer, item.source, item);
     if (duplicate) {
-      void refuseItem(composer, item, duplicate);
+      void refuseItem(composer, item, duplicate, options.range);
       continue;
     }
     job.progress(`Getting ${items.length > 1 ? count(items.length, 'item') : item.label}…`);
     try {
-      blocks.push(await fetchBlock(item.windowId, item.source, job));
+      const block = await fetchBlock(item.windowId, item.source, job);
+      if (!refuseIfInFolder(composer, block, options)) blocks.push(block);
     } catch (error) {
       showError(error);
     }
     if (job.signal.aborted) return false;
   }
   if (!blocks.length) return false;
-  await deliver(composer, blocks, options);
+  await deliver(composer, withoutNested(blocks), options);
   return true;
 }
 
@@ -81,6 +114,8 @@ export async function addFromEditor(sent: Block, deadline: number): Promise<Deli
     offerUpdateIfChanged(composer, duplicate, block);
     throw new BridgeError('ALREADY_ADDED', refusal);
   }
+  const inFolder = refuseIfInFolder(composer, block);
+  if (inFolder) throw new BridgeError('ALREADY_ADDED', inFolder);
   const delivery = await deliver(composer, [block]);
   if (!delivery) throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');
   return delivery;

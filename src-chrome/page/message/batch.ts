@@ -1,18 +1,19 @@
 // A batch is the blocks that are delivered together. These functions write, attach or copy one, and choose nothing.
 
-import { encodingWarning, titleOf } from '../../../src-shared/block/report';
+import { combineReports, encodingWarning, summarize, titleOf } from '../../../src-shared/block/report';
 import type { Block, Delivery } from '../../../src-shared/protocol';
 import { attachFile } from '../../composers/attach';
 import type { Composer } from '../../composers/composer';
 import { noteError } from '../tab/diagnostics';
 import { currentSite } from '../tab/site';
+import { openDetails } from '../ui/details';
 import { speak } from '../ui/layer';
-import { toast } from '../ui/toasts';
+import { showError, toast } from '../ui/toasts';
 import { messageIn } from './blocks';
 import { copyText } from './clipboard';
 import type { DraftRange } from './draft-range';
 import { erase, write, type EditOutcome } from './edit-queue';
-import { keepRecord } from './records';
+import { keepRecord, toRecord } from './records';
 
 export interface Batch {
   composer: Composer;
@@ -47,11 +48,25 @@ function confirmAdded(composer: Composer, blocks: Block[]): void {
   }
 }
 
+/** A copy has no chip, so its toast gives the chip's report. `sentence` has no full stop. */
+async function copyWithReport({ composer, blocks }: Batch, sentence: string): Promise<void> {
+  const text = textOf(blocks);
+  await copyText(text);
+  const report = combineReports(blocks.map(toRecord));
+  const summary = summarize(report);
+  const run = (): void => openDetails(composer.element, { title: titleOf(blocks), summary, report, text });
+  toast(`${sentence}: ${summary}. ${encodingWarning(report) ?? ''}`.trim(), {
+    action: { label: 'Details', run },
+  });
+}
+
+const copy = (batch: Batch): Promise<void> =>
+  copyWithReport(batch, `Copied ${titleOf(batch.blocks)} to the clipboard`);
+
 /** A delivery that fails ends on the clipboard, never in silence. `why` is a whole sentence. */
-export async function fallBackToClipboard(blocks: Block[], why: string): Promise<void> {
+export async function fallBackToClipboard(batch: Batch, why: string): Promise<void> {
   noteError('NOT_DELIVERED');
-  await copyText(textOf(blocks));
-  toast(`${why} ${titleOf(blocks)} is on the clipboard instead.`);
+  await copyWithReport(batch, `${why} ${titleOf(batch.blocks)} is on the clipboard instead`);
 }
 
 export async function writeBatch({ composer, range, blocks }: Batch): Promise<EditOutcome> {
@@ -69,23 +84,41 @@ function fileNameFor(blocks: Block[]): string {
   return `${stem}-${blocks[0]?.metadata.unique_block_id.slice(0, 4)}.txt`;
 }
 
-export async function attachBatch({ composer, range, blocks }: Batch): Promise<Delivered> {
-  await erase(composer, range);
-  const name = fileNameFor(blocks);
-  const file = new File([textOf(blocks)], name, { type: 'text/plain' });
-  const isShown = await attachFile(composer, file, currentSite() ?? {});
-  if (!isShown) {
-    await fallBackToClipboard(blocks, 'The page did not show the file as attached.');
-    return undefined;
-  }
-  messageIn(composer).addAttachment(blocks, { name, isShown });
-  confirmAdded(composer, blocks);
-  return 'attached';
+/** We only read signs in the page, so the clipboard stays the user's until they press Copy. */
+function offerCopy(batch: Batch, message: string): 'asking' {
+  noteError('NOT_DELIVERED');
+  const run = (): void => void copy(batch).catch(showError);
+  toast(message, { action: { label: 'Copy', run }, stays: true });
+  return 'asking';
 }
 
-export async function copyBatch({ composer, range, blocks }: Batch): Promise<Delivered> {
-  await copyText(textOf(blocks));
+export async function attachBatch(batch: Batch): Promise<Delivered> {
+  const { composer, range, blocks } = batch;
   await erase(composer, range);
-  toast(`Copied ${titleOf(blocks)} to the clipboard.`);
+  const name = fileNameFor(blocks);
+  const title = titleOf(blocks);
+  const file = new File([textOf(blocks)], name, { type: 'text/plain' });
+  const attachment = await attachFile(composer, file, currentSite() ?? {});
+  switch (attachment.outcome) {
+    case 'attached':
+      messageIn(composer).addAttachment(blocks, { name, isShown: attachment.isShown });
+      confirmAdded(composer, blocks);
+      return 'attached';
+    case 'not attached':
+      return offerCopy(
+        batch,
+        `${title} was not attached: the page did not take the file. Copy it, and paste it.`,
+      );
+    case 'unconfirmed':
+      return offerCopy(
+        batch,
+        `We could not confirm that ${title} was attached. If the page shows no file, copy it and paste it.`,
+      );
+  }
+}
+
+export async function copyBatch(batch: Batch): Promise<Delivered> {
+  await copy(batch);
+  await erase(batch.composer, batch.range);
   return undefined;
 }

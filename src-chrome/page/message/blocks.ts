@@ -1,14 +1,16 @@
 // Which blocks the unsent message holds. The draft is the truth: a block is in the message while its id is in the
-// draft, so sending, deleting by hand, undo and a restored draft need no code of their own.
+// draft, so deleting by hand, undo and a restored draft need no code of their own. sends.ts says how a block has left.
 
 import { openingTags, scanBlocks } from '../../../src-shared/block/read';
 import type { Block, Identity } from '../../../src-shared/protocol';
 import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';
+import { isOnPage, isTextarea } from '../../composers/page-tree';
 import type { BlockRecord } from '../../port-methods';
 import { identityKey } from '../tab/items';
 import { childOf, lifetime, onAbort } from '../tab/lifetime';
 import { currentSite } from '../tab/site';
+import { isHeldBy, pathsIn, type Named } from './inside-folder';
 import { keepRecord, recallRecords, recordOf } from './records';
 
 /** The draft is read this long after the last key, so a burst of typing costs one look at it. */
@@ -26,6 +28,10 @@ export interface AttachedFile {
 export interface PlacedBlock {
   id: string;
   tokens: number;
+  /** Of the files in it. */
+  paths: string[];
+  /** It holds only some of its Source, which was split. */
+  isPart?: boolean;
   /** Absent for an attachment. */
   tag?: string;
   /** Absent for a block that this browser session did not insert. */
@@ -70,12 +76,26 @@ class Message {
     return this.blocks.find(({ record }) => record && identityKey(record.metadata) === key);
   }
 
+  /** The block of a folder that holds this file, or all of this folder. */
+  findFolderHolding(inner: Named): PlacedBlock | undefined {
+    return this.blocks.find(({ record, paths, isPart }) => {
+      if (!record || (isPart && inner.source.kind !== 'file')) return false;
+      return isHeldBy(inner, { ...record.metadata, source: record.source }, paths);
+    });
+  }
+
   /** An attachment leaves no trace in the draft, so the message has to be told of it. */
   addAttachment(blocks: Block[], file: AttachedFile): void {
     for (const block of blocks) {
       const { metadata, tokens, text } = block;
       const record = keepRecord(block);
-      this.attached.push({ id: metadata.unique_block_id, tokens, record, attachment: { ...file, text } });
+      this.attached.push({
+        id: metadata.unique_block_id,
+        tokens,
+        paths: pathsIn(text),
+        record,
+        attachment: { ...file, text },
+      });
     }
   }
 
@@ -87,10 +107,10 @@ class Message {
   refresh(): void {
     if (this.signal.aborted) return;
     const { element } = this.composer;
-    if (!element.isConnected || !currentSite()) return this.life.abort();
+    if (!isOnPage(element) || !currentSite()) return this.life.abort();
     this.charsEditedSinceRefresh = 0;
     // Far cheaper than `read`, and enough to tell that nothing has happened to a block.
-    const rawText = element instanceof HTMLTextAreaElement ? element.value : element.textContent;
+    const rawText = isTextarea(element) ? element.value : element.textContent;
     const tags = openingTags(rawText);
     const estimatesAreStale = tags !== '' && Math.abs(rawText.length - this.scanned.length) > RECOUNT_CHARS;
     if (tags !== this.scanned.tags || estimatesAreStale) {
@@ -132,8 +152,9 @@ class Message {
     const draft = this.composer.read();
     this.inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
       const record = recordOf(id);
-      const tokens = end === undefined ? (record?.tokens ?? 0) : estimateTokens(draft.slice(start, end));
-      return { id, tag, record, tokens };
+      const text = draft.slice(start, end ?? start);
+      const tokens = text ? estimateTokens(text) : (record?.tokens ?? 0);
+      return { id, tag, record, tokens, paths: pathsIn(text), isPart: /^<[^>]* part="/.test(text) };
     });
     void this.fillInRecords();
   }

@@ -5,6 +5,7 @@ import { isSourceKind, SOURCE_KINDS, type Source, type SourceKind } from '../../
 import { utf8Length } from '../../../src-shared/text';
 import type { LargeChoice, SitePreferences } from '../../preferences';
 import { identityKey } from '../tab/items';
+import { isHeldBy, pathsIn, type Named } from './inside-folder';
 
 /** What a pick does when the message already holds its block. A kind from a newer VS Code acts as a file does. */
 export function secondPickOf({ kind }: Source): 'refuse' | 'repeat' | 'replace' {
@@ -22,8 +23,8 @@ export function alreadyAdded({ kind }: Source, { label }: Identity): string {
 }
 
 export interface Situation extends Pick<SitePreferences, 'thresholdKB' | 'whenLarge'> {
-  /** The draft as it would be with the blocks in it. */
-  draftWithBlocks: string;
+  /** Usually the draft as it would be with the blocks in it. */
+  textToFit: string;
   /** `Infinity` where the site's limit is not known. */
   siteMaxChars: number;
   wantsAttachment: boolean;
@@ -32,11 +33,11 @@ export interface Situation extends Pick<SitePreferences, 'thresholdKB' | 'whenLa
 }
 
 export function chooseDelivery(situation: Situation): LargeChoice | 'question' {
-  const { draftWithBlocks, siteMaxChars, thresholdKB, whenLarge } = situation;
+  const { textToFit, siteMaxChars, thresholdKB, whenLarge } = situation;
   if (situation.wantsAttachment) return 'attach';
   // Several sends in a row from VS Code make one question.
   if (situation.isQuestionOpen) return 'question';
-  const fits = draftWithBlocks.length <= siteMaxChars && utf8Length(draftWithBlocks) <= thresholdKB * 1024;
+  const fits = textToFit.length <= siteMaxChars && utf8Length(textToFit) <= thresholdKB * 1024;
   if (fits) return 'insert';
   return whenLarge === 'ask' ? 'question' : whenLarge;
 }
@@ -45,4 +46,15 @@ export function chooseDelivery(situation: Situation): LargeChoice | 'question' {
 export function joinBlocks(waiting: Block[], arriving: Block[]): Block[] {
   const arrivingKeys = arriving.map(({ metadata }) => identityKey(metadata));
   return [...waiting.filter(({ metadata }) => !arrivingKeys.includes(identityKey(metadata))), ...arriving];
+}
+
+export const namedBy = ({ metadata, source }: Block): Named => ({ ...metadata, source });
+
+/** Of a folder and a file inside it that were picked together, only the folder stays. */
+export function withoutNested(blocks: Block[]): Block[] {
+  if (blocks.length < 2) return blocks;
+  const folders = blocks.map((block) => ({ folder: namedBy(block), paths: pathsIn(block.text) }));
+  return blocks.filter(
+    (block) => !folders.some(({ folder, paths }) => isHeldBy(namedBy(block), folder, paths)),
+  );
 }

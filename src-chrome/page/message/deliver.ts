@@ -6,7 +6,7 @@ import { messageIn, type PlacedBlock } from './blocks';
 import { chooseDelivery, joinBlocks, secondPickOf } from './choose-delivery';
 import type { DraftRange } from './draft-range';
 import { erase, requireRangeOfBlock } from './edit-queue';
-import { batchAwaitingAnswer, deliverBy } from './delivery-choices';
+import { acceptsLargeDraft, batchAwaitingAnswer, deliverBy } from './delivery-choices';
 
 export interface DeliveryOptions {
   /** What the blocks replace. Without it they go in at the caret. */
@@ -25,8 +25,10 @@ function deliverBatch(composer: Composer, blocks: Block[], options: DeliveryOpti
     maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
     splitId: waiting?.splitId,
   };
+  const text = textOf(batch.blocks);
   const choice = chooseDelivery({
-    draftWithBlocks: draftWith(batch, textOf(batch.blocks)),
+    // After "Insert anyway" the draft's size is settled, and only a block that is large by itself asks again.
+    textToFit: acceptsLargeDraft(composer) ? text : draftWith(batch, text),
     siteMaxChars: siteMaxChars(),
     thresholdKB,
     whenLarge,

@@ -5,8 +5,10 @@
 import { scanBlocks } from '../../../src-shared/block/read';
 import { titleOf } from '../../../src-shared/block/report';
 import { splitIntoParts } from '../../../src-shared/block/split';
-import { roughly, sizeOf, utf8Length } from '../../../src-shared/text';
+import { roughTokens, sizeOf, utf8Length } from '../../../src-shared/text';
 import type { LargeChoice } from '../../preferences';
+import type { Composer } from '../../composers/composer';
+import { conversations } from '../tab/current-conversation';
 import { noteError } from '../tab/diagnostics';
 import { questionOnScreen, showQuestion, type Choice } from '../ui/question';
 import { showError, toast } from '../ui/toasts';
@@ -21,8 +23,9 @@ import {
   type Batch,
   type Delivered,
 } from './batch';
-import { erase } from './edit-queue';
-import { dropSplit, notePartInserted, queueSplit } from './pending-parts';
+import { messageIn } from './blocks';
+import { erase, ifStillThere } from './edit-queue';
+import { addSplit, dropSplit } from './pending-parts';
 import { partFits, planSplit, type Split } from './splits';
 
 type ChoiceRow = Omit<Choice, 'key' | 'carryOut'> & { run: (batch: Batch) => Promise<Delivered> };
@@ -50,9 +53,16 @@ let questioned: Batch | undefined;
 export const batchAwaitingAnswer = (): Batch | undefined =>
   questionOnScreen()?.awaitsAnswer ? questioned : undefined;
 
+/** The blocks for which the user chose "Insert anyway". */
+const insertedAnyway = new Set<string>();
+
+/** True until those blocks have been sent or removed. */
+export const acceptsLargeDraft = (composer: Composer): boolean =>
+  messageIn(composer).blocks.some(({ id }) => insertedAnyway.has(id));
+
 export async function deliverBy(choice: LargeChoice | 'question', batch: Batch): Promise<Delivered> {
   if (choice !== 'question') return CHOICES[choice].run(batch);
-  const title = `With ${titleOf(batch.blocks)} this message passes ${sizeOf(batch.maxBytes)}. How should it go in?`;
+  const title = `Adding ${titleOf(batch.blocks)} would make this message larger than ${sizeOf(batch.maxBytes)}. How should it go in?`;
   return offerChoices(batch, title, ['attach', 'insert', 'split', 'copy']);
 }
 
@@ -63,17 +73,18 @@ function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking
     const carryOut = (): Promise<Delivered> => {
       // The answer covers all the remaining parts, so the old split must stop offering them.
       if (splitId) dropSplit(composer, splitId);
-      return run(batch);
+      if (key === 'insert') blocks.forEach(({ metadata }) => insertedAnyway.add(metadata.unique_block_id));
+      return run({ ...batch, range: ifStillThere(composer, range) });
     };
     return { ...row, key, carryOut };
   });
   const tokens = blocks.reduce((sum, block) => sum + block.tokens, 0);
-  const hint = `${sizeOf(utf8Length(textOf(blocks)))}, ${roughly(tokens)} tokens · Esc cancels`;
+  const hint = `${sizeOf(utf8Length(textOf(blocks)))}, ${roughTokens(tokens)} · Esc cancels`;
   const onLeave = (): void => {
     // The user can retry a pick from its `@query`, and a split from its "Insert part" chip. Blocks that VS Code
     // sent would vanish with the question.
     const canRetry = range !== undefined || splitId !== undefined;
-    if (!canRetry) fallBackToClipboard(blocks, 'No delivery was chosen.').catch(showError);
+    if (!canRetry) fallBackToClipboard(batch, 'No delivery was chosen.').catch(showError);
   };
   questioned = batch;
   showQuestion(composer, { title, hint, choices, onLeave });
@@ -85,7 +96,7 @@ async function insert(batch: Batch, blocksNow = batch.blocks): Promise<Delivered
   const outcome = await writeBatch({ ...batch, blocks: blocksNow });
   if (outcome === 'done') return 'inserted';
   if (outcome !== 'refused') {
-    await fallBackToClipboard(batch.blocks, WHY_NOT_INSERTED[outcome]);
+    await fallBackToClipboard(batch, WHY_NOT_INSERTED[outcome]);
     return undefined;
   }
   noteError('SITE_REFUSED');
@@ -104,25 +115,32 @@ async function startSplit(batch: Batch): Promise<Delivered> {
   const draft = draftWith(batch, '');
   const { partBytes, startsNow } = planSplit(draft, maxBytes);
   const parts = splitIntoParts(blocks, partBytes);
-  const split: Split = { id: Symbol(), composer, title: titleOf(blocks), maxBytes, parts, next: 0 };
-  if (startsNow) return insertPart(split, batch);
+  const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);
+  const conversation = conversations.current;
+  const split: Split = {
+    id: Symbol(),
+    conversation,
+    composer,
+    title: titleOf(blocks),
+    maxBytes,
+    parts,
+    next: 0,
+    fillingIds,
+  };
+  if (startsNow) {
+    const delivered = await insert(batch, parts[0]);
+    if (delivered === 'inserted') addSplit(split);
+    return delivered;
+  }
   await erase(composer, range);
-  const blockIdsInDraft = scanBlocks(draft).map(({ id }) => id);
-  queueSplit(split, blockIdsInDraft);
+  addSplit(split);
   sayTooFull(split);
   return 'asking';
 }
 
-/** `remaining` holds all that the split has yet to insert. */
-async function insertPart(split: Split, remaining: Batch): Promise<Delivered> {
-  const delivered = await insert(remaining, split.parts[split.next] ?? []);
-  if (delivered === 'inserted') notePartInserted(split);
-  return delivered;
-}
-
 export async function insertNextPart(split: Split): Promise<void> {
   const { id, composer, maxBytes, parts, next } = split;
-  const partChars = textOf(parts[next] ?? []).length;
-  if (!partFits(composer.read().length, partChars, siteMaxChars())) return sayTooFull(split);
-  await insertPart(split, { composer, blocks: parts.slice(next).flat(), maxBytes, splitId: id });
+  const part = parts[next] ?? [];
+  if (!partFits(composer.read().length, textOf(part).length, siteMaxChars())) return sayTooFull(split);
+  await insert({ composer, blocks: parts.slice(next).flat(), maxBytes, splitId: id }, part);
 }

@@ -2,6 +2,7 @@ import { BridgeError } from '../../../src-shared/errors';
 import { sleep } from '../../../src-shared/time';
 import type { Composer, Span } from '../../composers/composer';
 import { replaceRange, type Outcome } from '../../composers/edit';
+import { isOnPage } from '../../composers/page-tree';
 import { listen } from '../tab/lifetime';
 import {
   insertionPoint,
@@ -54,7 +55,7 @@ async function edit(composer: Composer, range: DraftRange | undefined, text: str
     awaited = lastComposition;
     await awaited;
   }
-  if (!composer.element.isConnected) return 'gone';
+  if (!isOnPage(composer.element)) return 'gone';
   const draft = composer.read();
   const caret = composer.caret();
   const start = range ? locate(range, draft) : insertionPoint(draft, caret);
@@ -73,6 +74,10 @@ export function write(composer: Composer, range: DraftRange | undefined, text: s
   lastEdit = outcome;
   return outcome;
 }
+
+/** The range, unless the user has erased its text while we waited for their answer. */
+export const ifStillThere = (composer: Composer, range: DraftRange | undefined): DraftRange | undefined =>
+  range && locate(range, composer.read()) !== undefined ? range : undefined;
 
 /** Takes the range's text out of the draft. With no range there is nothing to do. */
 export async function erase(composer: Composer, range: DraftRange | undefined): Promise<void> {

@@ -1,51 +1,40 @@
 import type { Composer } from '../../composers/composer';
+import { isOnPage } from '../../composers/page-tree';
+import { conversations } from '../tab/current-conversation';
 import { messageIn, subscribeToMessages, type Message } from './blocks';
-import {
-  afterBlockRemoved,
-  afterPartInserted,
-  NO_PENDING_PARTS,
-  splitToOffer,
-  withOrphansMovedTo,
-  withoutSplit,
-  withSplit,
-  type PendingParts,
-  type Split,
-} from './splits';
+import { onSent } from './sends';
+import { afterSend, splitHolding, splitToOffer, withSplit, type Split } from './splits';
 
-/** One for the whole tab, since parts outlive the composer that they began in. */
-let pending = NO_PENDING_PARTS;
+/** Oldest first. One list for the whole tab, since parts outlive the composer that they began in. */
+let splits: Split[] = [];
 
-function update(composer: Composer, state: PendingParts): void {
-  pending = state;
-  messageIn(composer).refresh();
-}
-
-/** For a split whose first part has to wait until the blocks in the draft have been sent. */
-export function queueSplit(split: Split, blockIdsInDraft: string[]): void {
-  update(split.composer, withSplit(pending, split, blockIdsInDraft));
-}
-
-export function notePartInserted(split: Split): void {
-  update(split.composer, afterPartInserted(pending, split));
-}
-
-export function noteBlockRemoved(composer: Composer, blockId: string): void {
-  update(composer, afterBlockRemoved(pending, blockId));
+export function addSplit(split: Split): void {
+  splits = withSplit(splits, split);
+  messageIn(split.composer).refresh();
 }
 
 export function dropSplit(composer: Composer, id: symbol): void {
-  update(composer, withoutSplit(pending, id));
+  splits = splits.filter((split) => split.id !== id);
+  messageIn(composer).refresh();
 }
 
-/** From now on, a message that is refreshed takes over the splits whose composer has left the page. */
-export function keepPartsWithComposer(): void {
+export function trackParts(): void {
+  onSent(({ conversation, blocks }) => {
+    const ids = blocks.map(({ id }) => id);
+    splits = afterSend(splits, conversation, ids);
+  });
+  // A site may replace its composer with each message, so splits whose composer has gone move to this one.
   subscribeToMessages(({ composer }) => {
-    pending = withOrphansMovedTo(pending, composer);
+    splits = splits.map((split) => (isOnPage(split.composer.element) ? split : { ...split, composer }));
   });
 }
 
 /** The split whose next part this message offers. */
 export function splitOfferedIn({ composer, blocks }: Message): Split | undefined {
+  const own = splits.filter((split) => split.composer === composer);
   const blockIds = blocks.map(({ id }) => id);
-  return splitToOffer(pending, composer, blockIds);
+  return splitToOffer(own, conversations.current, blockIds);
 }
+
+/** The split whose unsent part holds a block. */
+export const splitOfBlock = (id: string): Split | undefined => splitHolding(splits, id);

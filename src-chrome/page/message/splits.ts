@@ -4,6 +4,8 @@
 import type { Part } from '../../../src-shared/block/split';
 import { utf8Length } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
+import type { Conversation } from '../tab/conversations';
+import { identityKey } from '../tab/items';
 
 /** Room in each part for the user's own words. */
 const SPARE_BYTES = 500;
@@ -12,24 +14,18 @@ const MIN_PART_BYTES = 1024;
 export interface Split {
   id: symbol;
   /** Where the next part is offered. */
+  conversation: Conversation;
   composer: Composer;
   /** What was split, for a message to the user. */
   title: string;
   /** The most bytes that one message should take. */
   maxBytes: number;
   parts: Part[];
-  /** The index of the part to insert next. */
+  /** The index of the first part that has not been sent. It may be in the draft. */
   next: number;
+  /** The ids of blocks that fill their message. No part is offered while one of them is in the draft. */
+  fillingIds: string[];
 }
-
-export interface PendingParts {
-  /** The splits with parts still to insert, oldest first. */
-  splits: readonly Split[];
-  /** The ids of blocks that fill their message. No part is offered while one of them is in the composer. */
-  fillingIds: readonly string[];
-}
-
-export const NO_PENDING_PARTS: PendingParts = { splits: [], fillingIds: [] };
 
 /** How large the parts may be, given the rest of the draft, and whether the first goes into this message. */
 export function planSplit(draft: string, maxBytes: number): { partBytes: number; startsNow: boolean } {
@@ -44,43 +40,47 @@ export function planSplit(draft: string, maxBytes: number): { partBytes: number;
 export const partFits = (draftChars: number, partChars: number, siteMaxChars: number): boolean =>
   draftChars <= SPARE_BYTES || draftChars + partChars <= siteMaxChars;
 
-const idsInPreviousPart = ({ parts, next }: Split): string[] =>
-  (parts[next - 1] ?? []).map(({ metadata }) => metadata.unique_block_id);
+const idsIn = (part: Part = []): string[] => part.map(({ metadata }) => metadata.unique_block_id);
 
-/** Offers the split's next part once `fillingIds` have left the composer. A known split keeps its turn. */
-export function withSplit(state: PendingParts, split: Split, fillingIds: string[]): PendingParts {
-  const index = state.splits.findIndex(({ id }) => id === split.id);
-  const splits = index < 0 ? [...state.splits, split] : state.splits.with(index, split);
-  return {
-    splits: splits.filter(({ parts, next }) => next < parts.length),
-    fillingIds: [...state.fillingIds, ...fillingIds],
-  };
+const sourcesOf = ({ parts }: Split): string =>
+  [...new Set(parts.flat().map(({ metadata }) => identityKey(metadata)))].join();
+
+/** A split that was never begun gives way to a new one of the same Sources. */
+export function withSplit(splits: Split[], added: Split): Split[] {
+  const givesWay = (split: Split): boolean =>
+    split.next === 0 && split.conversation === added.conversation && sourcesOf(split) === sourcesOf(added);
+  return [...splits.filter((split) => !givesWay(split)), added];
 }
 
-export function afterPartInserted(state: PendingParts, split: Split): PendingParts {
-  const advanced = { ...split, next: split.next + 1 };
-  return withSplit(state, advanced, idsInPreviousPart(advanced));
+function advance(split: Split, conversation: Conversation, sentIds: string[]): Split {
+  const { parts, next } = split;
+  const part = parts[next] ?? [];
+  const unsent = part.filter(({ metadata }) => !sentIds.includes(metadata.unique_block_id));
+  // A site may carry a draft to another conversation. A first part starts there, but a later one is still owed.
+  const isElsewhere = next > 0 && conversation !== split.conversation;
+  if (unsent.length === part.length || isElsewhere) return split;
+  if (unsent.length) return { ...split, conversation, parts: parts.with(next, unsent) };
+  return { ...split, conversation, next: next + 1, fillingIds: idsIn(part) };
 }
 
-export function withoutSplit(state: PendingParts, id: symbol): PendingParts {
-  return { ...state, splits: state.splits.filter((split) => split.id !== id) };
+/** Only a send moves a split on, so a part that is erased, undone or left behind is offered again. */
+export function afterSend(splits: Split[], conversation: Conversation, sentIds: string[]): Split[] {
+  return splits
+    .map((split) => advance(split, conversation, sentIds))
+    .filter(({ parts, next }) => next < parts.length);
 }
 
-/** Removing a part ends its split, whose next part would otherwise be offered as if this one had been sent. */
-export function afterBlockRemoved(state: PendingParts, blockId: string): PendingParts {
-  return { ...state, splits: state.splits.filter((split) => !idsInPreviousPart(split).includes(blockId)) };
-}
+export const splitHolding = (splits: Split[], blockId: string): Split | undefined =>
+  splits.find(({ parts, next }) => idsIn(parts[next]).includes(blockId));
 
-/** A site may replace its composer with each message, so splits whose composer has gone move to this one. */
-export function withOrphansMovedTo(state: PendingParts, composer: Composer): PendingParts {
-  const splits = state.splits.map((split) =>
-    split.composer.element.isConnected ? split : { ...split, composer },
+/** The split whose next part is offered, given the ids of the blocks in the message. */
+export function splitToOffer(
+  splits: Split[],
+  conversation: Conversation,
+  blockIds: string[],
+): Split | undefined {
+  const isFull = blockIds.some(
+    (id) => splitHolding(splits, id) || splits.some(({ fillingIds }) => fillingIds.includes(id)),
   );
-  return { ...state, splits };
-}
-
-/** The split whose next part a composer offers, given the ids of the blocks in its message. */
-export function splitToOffer(state: PendingParts, composer: Composer, blockIds: string[]): Split | undefined {
-  if (blockIds.some((id) => state.fillingIds.includes(id))) return undefined;
-  return state.splits.find((split) => split.composer === composer);
+  return isFull ? undefined : splits.find((split) => split.conversation === conversation);
 }

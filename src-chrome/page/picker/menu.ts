@@ -1,4 +1,4 @@
-import type { Item, Workspace } from '../../../src-shared/protocol';
+import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../tab/items';
@@ -12,6 +12,7 @@ import {
   plainRow,
   type RowActions,
 } from './item-rows';
+import type { MenuFacts } from './menu-facts';
 
 const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'text:words', 're:pattern'];
 
@@ -27,20 +28,21 @@ function noteOn(windows: Workspace[]): string | undefined {
   return 'No folder is open in VS Code. Open one with File > Open Folder.';
 }
 
+/** A selection is the more deliberate of the two, so it comes first. */
 function activeEditorRows({ activeFile, selections }: Workspace): Row[] {
   const rows: Row[] = [];
+  if (selections.length) {
+    const detail = selections.map(({ label }) => label).join(', ');
+    rows.push({ key: 'selection', icon: 'snippet', label: 'Selection', detail, items: selections });
+  }
   if (activeFile) {
     rows.push({
       key: 'active',
       icon: 'file',
       label: 'Active File',
-      detail: activeFile.path,
+      path: activeFile.path,
       items: [activeFile],
     });
-  }
-  if (selections.length) {
-    const detail = selections.map(({ label }) => label).join(', ');
-    rows.push({ key: 'selection', icon: 'snippet', label: 'Selection', detail, items: selections });
   }
   return rows;
 }
@@ -79,18 +81,33 @@ function folderRows(folders: Folder[], windows: Workspace[], actions: RowActions
   });
 }
 
-function liveRows(lastFocused: Workspace, folders: Folder[], windows: Workspace[]): Row[] {
-  if (!folders.length && !lastFocused.activeFile) return [];
+/** A command that has failed is likely to be what the user asks about, so its row stands apart. */
+function liveRows(
+  windows: Workspace[],
+  folders: Folder[],
+  states: LiveStates = {},
+): { failed: Row[]; others: Row[] } {
+  const rows = { failed: [] as Row[], others: [] as Row[] };
+  const [lastFocused] = windows;
+  if (!lastFocused || (!folders.length && !lastFocused.activeFile)) return rows;
   const header = windows.length > 1 ? `${EDITOR_STATE} of ${lastFocused.name}` : EDITOR_STATE;
   const group = folders.length > 1 ? header : undefined;
-  return LIVE_KINDS.map((kind) => ({ ...plainRow(liveItem(lastFocused, kind)), group }));
+  for (const kind of LIVE_KINDS) {
+    const state = states[kind];
+    const plain = plainRow(liveItem(lastFocused, kind));
+    const row = { ...plain, detail: state?.summary ?? plain.detail, isEmpty: state?.status === 'empty' };
+    if (state?.status === 'failed') rows.failed.push(row);
+    else rows.others.push({ ...row, group });
+  }
+  return rows;
 }
 
 /** The model wrote these names, so none is preselected: the user has to choose to send it. */
 function mentionedRows(mentioned: Item[]): Row[] {
   const items = withoutRepeats(mentioned, identityKey);
   const rows = items.map(plainRow);
-  if (items.length > 1) rows.push({ key: 'all', icon: 'files', label: `Add all ${items.length}`, items });
+  const label = items.length === 2 ? 'Add both' : `Add all ${items.length}`;
+  if (items.length > 1) rows.push({ key: 'all', icon: 'files', label, items });
   return rows.map((row) => ({
     ...row,
     key: `mentioned ${row.key}`,
@@ -102,22 +119,28 @@ function mentionedRows(mentioned: Item[]): Row[] {
 /** What the bare trigger shows. The first of `allWindows` is the one that had the focus last. */
 export function menuList(
   allWindows: Workspace[],
-  mentioned: Item[],
+  { mentions, live }: MenuFacts,
   trigger: string,
   actions: RowActions,
 ): List {
   const note = noteOn(allWindows);
   const windows = allWindows.filter(({ trusted }) => trusted);
   const [lastFocused] = windows;
-  if (!lastFocused) return { rows: [], note };
+  if (!lastFocused) return { rows: [], note, isBlocked: true };
   const folders = foldersOf(windows);
-  const rows = [
+  const { failed, others } = liveRows(windows, folders, live);
+  const ownRows = [
     ...activeEditorRows(lastFocused),
+    ...failed,
     ...openFilesRows(windows, actions),
     ...folderRows(folders, windows, actions),
-    ...liveRows(lastFocused, folders, windows),
-    ...mentionedRows(mentioned),
+    ...others,
   ];
-  const hint = `Try ${SAMPLE_QUERIES.map((query) => trigger + query).join(' · ')}`;
-  return { rows, note, hint };
+  return {
+    rows: [...mentionedRows(mentions?.items ?? []), ...ownRows],
+    preselected: ownRows[0]?.key,
+    isBlocked: ownRows.length === 0,
+    note: [note, mentions?.note].filter(Boolean).join('\n') || undefined,
+    hint: `Try ${SAMPLE_QUERIES.map((query) => trigger + query).join(' · ')}`,
+  };
 }

@@ -2,11 +2,13 @@ import type { Job } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { searchesContents } from '../../../src-shared/search/query';
 import { sleep } from '../../../src-shared/time';
+import { targetOf } from '../../composers/page-tree';
 import { addItems } from '../message/add';
 import { messageIn } from '../message/blocks';
 import { secondPickOf } from '../message/choose-delivery';
-import { findMentionedItems } from '../reply/mentioned-items';
-import { askEveryWindow, askWindow, findWindows } from '../tab/ask-windows';
+import { liesInside } from '../message/inside-folder';
+import type { ConnectedWindows } from '../tab/answers';
+import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import { childOf, listen } from '../tab/lifetime';
 import type { Action } from '../ui/keys';
 import { isInOurUi, isLayerVisible } from '../ui/layer';
@@ -16,11 +18,13 @@ import { showError, toast } from '../ui/toasts';
 import { folderList } from './folder-list';
 import type { RowActions } from './item-rows';
 import { menuList } from './menu';
+import { findMenuFacts } from './menu-facts';
 import type { QueryWatcher } from './query-watcher';
 import { resultsList } from './results';
 import { RowEstimates } from './row-estimates';
 import * as states from './state';
 import type { Reading } from './trigger';
+import { WindowWatcher } from './watch-windows';
 
 const DEBOUNCE_MS = 15;
 const CONTENTS_DEBOUNCE_MS = 120;
@@ -28,6 +32,8 @@ const CONTENTS_DEBOUNCE_MS = 120;
 const SLOW_MS = 400;
 /** When one window has found nothing, Enter waits this long for the others. */
 const STUCK_MS = 2000;
+/** A site may show its own menu this long after the key. */
+const SITE_MENU_MS = 300;
 
 // We never press Send, so an Enter that has waited in vain cannot be handed back.
 const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
@@ -35,6 +41,7 @@ const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
 /** One use of the trigger, from the `@` to an insertion or a dismissal. */
 export class Picker {
   private readonly panel: ListPanel;
+  private readonly windows: WindowWatcher;
   private state = states.OPENING;
   /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
   private request = new AbortController();
@@ -53,16 +60,16 @@ export class Picker {
     this.panel = new ListPanel(composer, {
       insert: (items, attach) => void this.insert(items, attach),
       isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.isInMessage(item),
+      comesWith: (item, folder) => !item.ignored && liesInside(item, folder),
       onRender: (box, rows) => estimates.follow(box, rows, this.panel.signal),
     });
-    const onFocus = ({ target }: Event): void => {
-      if (target !== composer.element) this.dismiss();
+    this.windows = new WindowWatcher(this.panel.signal, (connected) => this.setWindows(connected));
+    // A click in the composer moves the caret, which ends the query, or only brings the user back from VS Code.
+    const dismissIfElsewhere = (event: Event): void => {
+      if (!isInOurUi(event) && !event.composedPath().includes(composer.element)) this.dismiss();
     };
-    const onPointerDown = (event: Event): void => {
-      if (!isInOurUi(event)) this.dismiss();
-    };
-    listen('focusin', onFocus, this.panel.signal);
-    listen('pointerdown', onPointerDown, this.panel.signal);
+    listen('focusin', dismissIfElsewhere, this.panel.signal);
+    listen('pointerdown', dismissIfElsewhere, this.panel.signal);
     watcher.watch(this.panel.signal, () => this.followQuery());
   }
 
@@ -93,11 +100,24 @@ export class Picker {
       this.watcher.onKey(event);
     }
     if (!this.isOpen || !action) return false;
-    const meaning = states.meaningOfKey(this.state, action, event.target === this.watcher.composer.element);
+    if (this.panel.isAside && !states.loadingOf(this.state)) {
+      if (action === 'accept' || action === 'close') this.dismiss();
+      return false;
+    }
+    const meaning = states.meaningOfKey(
+      this.state,
+      action,
+      targetOf(event) === this.watcher.composer.element,
+    );
+    if (action === 'accept' && this.state.phase.name === 'ready' && this.panel.hidesWhatEnterPicks) {
+      this.dismiss();
+      return true;
+    }
     if (meaning === 'list') return this.panel.act(action);
-    if (meaning === 'hold') this.hold(action);
+    if (meaning === 'retry') this.retry();
+    if (meaning === 'hold' || meaning === 'retry') this.hold(action);
     if (meaning === 'dismiss') this.dismiss();
-    return meaning === 'hold' || meaning === 'swallow';
+    return meaning !== 'site' && meaning !== 'dismiss';
   }
 
   private get isInserting(): boolean {
@@ -105,7 +125,8 @@ export class Picker {
   }
 
   private isInMessage(item: Item): boolean {
-    return !!messageIn(this.watcher.composer).find(item);
+    const message = messageIn(this.watcher.composer);
+    return !!(message.find(item) ?? message.findFolderHolding(item));
   }
 
   private hold(action: Action): void {
@@ -130,11 +151,19 @@ export class Picker {
     this.state = states.withQuery(this.state, query);
     if (!isFirst) return this.loadForQuery();
     messageIn(this.watcher.composer).refresh();
-    void findWindows(this.panel.signal, (connected) => {
-      this.state = states.withWindows(this.state, connected);
-      const hasOpenedAList = this.state.trail.length > 1;
-      if (!hasOpenedAList && !this.isInserting) this.loadForQuery();
-    });
+    this.windows.checkNow();
+  }
+
+  private setWindows(connected: ConnectedWindows): void {
+    this.state = states.withWindows(this.state, connected);
+    const hasOpenedAList = this.state.trail.length > 1;
+    if (!hasOpenedAList && !this.isInserting) this.loadForQuery();
+  }
+
+  private retry(): void {
+    this.state = { ...this.state, connected: undefined };
+    this.loadForQuery();
+    this.windows.checkNow();
   }
 
   private startRequest(): AbortSignal {
@@ -149,7 +178,7 @@ export class Picker {
     this.slowTimer ??= setTimeout(() => this.showWaiting(), SLOW_MS);
     const { connected, query = '' } = this.state;
     if (!connected) return;
-    if (connected.problem) this.showResults({ rows: [], note: connected.problem });
+    if (connected.problem) this.showResults({ rows: [], note: connected.problem, isBlocked: true });
     else if (query.trim()) void this.search(query, connected.windows, signal);
     else this.loadMenu(connected.windows, signal);
   }
@@ -167,14 +196,18 @@ export class Picker {
 
   private loadMenu(windows: Workspace[], signal: AbortSignal): void {
     const showMenu = (): void => {
-      const mentioned = this.state.mentioned?.filter((item) => !this.isInMessage(item)) ?? [];
-      this.showResults(menuList(windows, mentioned, this.watcher.trigger, this.rowActions));
+      const { mentions, live } = this.state.menuFacts ?? {};
+      const unadded = mentions && {
+        ...mentions,
+        items: mentions.items.filter((item) => !this.isInMessage(item)),
+      };
+      this.showResults(menuList(windows, { mentions: unadded, live }, this.watcher.trigger, this.rowActions));
     };
     showMenu();
-    if (this.state.mentioned || this.isInserting) return;
-    findMentionedItems(this.watcher.composer.element, windows, signal, ({ items: mentioned }) => {
-      this.state = { ...this.state, mentioned };
-      if (mentioned.length && !this.isInserting) showMenu();
+    if (this.isInserting) return;
+    findMenuFacts(this.watcher.composer.element, windows, signal, (facts) => {
+      this.state = { ...this.state, menuFacts: { ...this.state.menuFacts, ...facts } };
+      if (!this.isInserting) showMenu();
     });
   }
 
@@ -209,7 +242,14 @@ export class Picker {
     this.stopSlowTimer();
     const previous = nextState.trail.at(-2);
     this.panel.show({ ...list, back: previous && (() => this.openList(previous)) });
-    if (heldAction && !this.panel.act(heldAction)) toast(PICKED_NOTHING);
+    if (list.isBlocked) this.windows.checkSoon();
+    if (!list.rows.length) {
+      this.panel.stepAsideIfEmpty();
+      setTimeout(() => this.panel.stepAsideIfEmpty(), SITE_MENU_MS);
+    }
+    if (!heldAction || this.panel.act(heldAction)) return;
+    this.state = { ...this.state, isWarned: true };
+    toast(PICKED_NOTHING);
   }
 
   private async browse(folder: Item): Promise<void> {

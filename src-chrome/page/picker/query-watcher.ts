@@ -1,4 +1,5 @@
 import type { Composer } from '../../composers/composer';
+import { isOnPage } from '../../composers/page-tree';
 import type { DraftRange } from '../message/draft-range';
 import { listen, onAbort } from '../tab/lifetime';
 import {
@@ -30,7 +31,7 @@ export class QueryWatcher {
     edits.observe(this.composer.element, { childList: true, characterData: true, subtree: true });
     onAbort(signal, () => edits.disconnect());
     listen('input', callSoon, signal);
-    document.addEventListener('selectionchange', callSoon, { signal });
+    this.composer.element.ownerDocument.addEventListener('selectionchange', callSoon, { signal });
     const onCompositionStart = ({ isTrusted }: Event): void => {
       if (isTrusted) this.typing = afterCompositionStart(this.typing);
     };
@@ -47,7 +48,7 @@ export class QueryWatcher {
 
   read(): Reading {
     const { composer } = this;
-    if (!composer.element.isConnected) return { status: 'ended' };
+    if (!isOnPage(composer.element)) return { status: 'ended' };
     const { typing, reading } = readQuery(this.typing, composer.read(), composer.caret());
     this.typing = typing;
     return reading;

@@ -7,7 +7,11 @@ import { groupedRows, rowKey, type RowActions } from './item-rows';
 const HINT = 'Enter inserts · Alt+Enter attaches as a file · Shift+↓ marks several';
 
 function notesOn({ results, errors, complete }: Answers<Found>, typed: string): string[] {
-  const notesFromWindows = results.flatMap(({ note }) => note ?? []);
+  // A window with no symbols explains why, which is no news under the symbols of another.
+  const hasSymbols = typed.includes('#') && results.some(({ items }) => items.length > 0);
+  const notesFromWindows = results.flatMap(({ items, note }) =>
+    note && (items.length || !hasSymbols) ? note : [],
+  );
   const notes = [...new Set([...notesFromWindows, ...errors])];
   // A window's own note already says why it found nothing.
   const isSimplyEmpty = results.length > 0 && results.every(({ items, note }) => !items.length && !note);
@@ -34,6 +38,7 @@ export function resultsList(
     title: `Results for '${typed}'`,
     rows: groupedRows(best, windows, actions),
     note: notesOn(answers, typed).join('\n'),
+    isBlocked: best.length === 0 && answers.errors.length > 0,
     hint: best.length ? HINT : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import type { Item } from '../../../src-shared/protocol';
-import { roughly } from '../../../src-shared/text';
+import { roughTokens } from '../../../src-shared/text';
 import { askWindow } from '../tab/ask-windows';
 import { identityKey } from '../tab/items';
 import { childOf } from '../tab/lifetime';
@@ -53,7 +53,7 @@ export class RowEstimates {
     for (const { item, element } of this.rows) {
       const tokens = this.known.get(identityKey(item));
       if (typeof tokens !== 'number') continue;
-      element.querySelector('.size')?.replaceChildren(`${roughly(tokens)} tokens`);
+      element.querySelector('.size')?.replaceChildren(roughTokens(tokens));
     }
   }
 

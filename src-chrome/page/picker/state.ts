@@ -1,10 +1,10 @@
 // The picker's state, how each event changes it, and what a key means in it. picker.ts carries it out.
 
-import type { Item } from '../../../src-shared/protocol';
 import { searchesContents } from '../../../src-shared/search/query';
 import type { ConnectedWindows } from '../tab/answers';
 import type { Action } from '../ui/keys';
 import type { List } from '../ui/list';
+import type { MenuFacts } from './menu-facts';
 
 /** A list is on its way. The one on screen, if any, is out of date. */
 interface Loading {
@@ -34,8 +34,10 @@ export interface PickerState {
   query?: string;
   /** Absent until VS Code has answered. */
   connected?: ConnectedWindows;
-  /** What the last reply names. Absent until it has been looked up in these windows. */
-  mentioned?: Item[];
+  /** What has been found out for the menu in these windows. */
+  menuFacts?: MenuFacts;
+  /** The user has been told that Enter picked nothing for this query, and that the next one sends. */
+  isWarned?: boolean;
   /** The lists that Back returns to, and last the one that is showing. */
   trail: List[];
 }
@@ -53,11 +55,11 @@ export function whileLoading(state: PickerState, changes: Omit<Loading, 'name'>)
 
 /** A held Enter was meant for the old query, so it is dropped. */
 export function withQuery(state: PickerState, query: string): PickerState {
-  return whileLoading({ ...state, query }, { heldAction: undefined });
+  return whileLoading({ ...state, query, isWarned: false }, { heldAction: undefined });
 }
 
 export function withWindows(state: PickerState, connected: ConnectedWindows): PickerState {
-  return { ...state, connected, mentioned: undefined };
+  return { ...state, connected, menuFacts: undefined };
 }
 
 /** A held Enter outlasts the request that it waited for, since it may have come before VS Code's first answer. */
@@ -112,6 +114,8 @@ export type KeyMeaning =
   | 'dismiss'
   /** It will act on the list that is on its way. */
   | 'hold'
+  /** VS Code is asked once more, and the key then acts on its answer. */
+  | 'retry'
   /** Nothing happens, and the site does not get the key either. */
   | 'swallow';
 
@@ -123,7 +127,12 @@ export function meaningOfKey(state: PickerState, action: Action, isInComposer: b
     // A second Enter must not send the message while its block is on the way.
     return picks && isInComposer ? 'swallow' : 'site';
   }
-  if (phase.name === 'ready' || !picks) return 'list';
+  if (!picks) return 'list';
+  if (phase.name === 'ready') {
+    // The user may have typed a file's name without looking, and would send the message without that file.
+    const mayLoseFile = state.trail.at(-1)?.isBlocked && !!query?.trim() && !state.isWarned;
+    return mayLoseFile ? 'retry' : 'list';
+  }
   // Words after a trigger that has yet to find anything are prose, and their Enter sends the message.
   const isProse = query === ' ' || (hasDoubtfulSpace(state) && phase.isSlow);
   return isProse ? 'dismiss' : 'hold';

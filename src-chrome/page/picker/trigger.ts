@@ -32,36 +32,51 @@ export type Reading =
   | { status: 'lagging' }
   | { status: 'ended' };
 
-/** White space or an opening bracket. After anything else, as in `me@example.com`, the trigger is plain text. */
-const BEFORE_TRIGGER = /[\s([{（「]/;
+/**
+ * White space, an opening bracket, or the text and punctuation of Chinese and Japanese, which have no spaces.
+ * After anything else, as in `me@example.com`, the trigger is plain text.
+ */
+const BEFORE_TRIGGER = /(^|[\s([{\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}！（），．：；？［］｛｝“”…])$/u;
 
-const isTypedText = (inputType: string): boolean =>
-  inputType === 'insertText' || inputType === 'insertCompositionText';
+/** An input method may type `＠ａｐｐ．ｔｓ` for `@app.ts`. Full-width brackets stay, since file names have them. */
+const halfWidth = (text: string): string => text.replace(/[＃－-ｚ]/g, (char) => char.normalize('NFKC'));
 
-/** Runs on every key, so it does not read the draft. */
+/** Runs on every key, so it does not read the draft. An input method's word may end in the trigger, as `これを＠` does. */
 export function mayCompleteTrigger({ isTrusted, inputType, data }: Input, trigger: string): boolean {
-  return isTrusted && isTypedText(inputType) && !!data && trigger.endsWith(data);
+  if (!isTrusted || !data) return false;
+  const typed = halfWidth(data);
+  const wanted = halfWidth(trigger);
+  if (inputType === 'insertCompositionText') return wanted.endsWith(typed) || typed.endsWith(wanted);
+  return inputType === 'insertText' && wanted.endsWith(typed);
 }
 
 const isInsideBlock = (draft: string, offset: number): boolean =>
   scanBlocks(draft).some(({ start, end }) => end !== undefined && start < offset && offset < end);
 
-/** `undefined` when the input opens no picker. The draft and caret are those from before the edit. */
+/**
+ * `undefined` when the input opens no picker. The draft and caret are those from before the edit, and `replaced` is
+ * the unfinished word before the caret that an input method is about to replace.
+ */
 export function startTyping(
   input: Input,
   trigger: string,
   draft: string,
   caret: Span | undefined,
+  replaced = '',
 ): Typing | undefined {
   if (!caret || !mayCompleteTrigger(input, trigger)) return undefined;
   const data = input.data ?? '';
-  const upToCaret = draft.slice(0, caret.start) + data;
-  if (!upToCaret.endsWith(trigger)) return undefined;
+  const before = draft.slice(0, caret.start);
+  const kept = before.endsWith(replaced) ? before.slice(0, before.length - replaced.length) : before;
+  const upToCaret = kept + data;
   const start = upToCaret.length - trigger.length;
-  const startsWord = start === 0 || BEFORE_TRIGGER.test(upToCaret.charAt(start - 1));
+  const typed = upToCaret.slice(-trigger.length);
+  if (halfWidth(typed) !== halfWidth(trigger)) return undefined;
+  // Two units, since a rare Chinese character is a surrogate pair.
+  const startsWord = BEFORE_TRIGGER.test(upToCaret.slice(Math.max(start - 2, 0), start));
   if (!startsWord || isInsideBlock(draft, start)) return undefined;
-  const shown = trigger.slice(0, trigger.length - data.length);
-  return { trigger, start, typed: trigger, shown, composing: input.isComposing ? data : '' };
+  const composing = input.isComposing ? data.slice(-trigger.length) : '';
+  return { trigger, start, typed, shown: before.slice(start), composing };
 }
 
 /** Some engines erase with no `beforeinput`, so the key itself has to allow it. */
@@ -109,9 +124,11 @@ export function readQuery(
   if (text !== typing.typed)
     return { typing, reading: { status: text === typing.shown ? 'lagging' : 'ended' } };
 
-  const query = text.slice(typing.trigger.length);
+  const trigger = text.slice(0, typing.trigger.length);
+  const afterTrigger = text.slice(trigger.length);
+  const query = trigger === typing.trigger ? afterTrigger : halfWidth(afterTrigger);
   const isSelecting = caret.start !== caret.end && !typing.composing;
-  const hasEnded = !text.startsWith(typing.trigger) || isSelecting || leavesQuery(query);
+  const hasEnded = halfWidth(trigger) !== halfWidth(typing.trigger) || isSelecting || leavesQuery(query);
   return {
     typing: { ...typing, shown: text },
     reading: hasEnded ? { status: 'ended' } : { status: 'query', query },

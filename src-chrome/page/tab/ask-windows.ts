@@ -70,20 +70,20 @@ export function askEveryWindow<Method extends keyof EditorMethods>(
 /** Finds the connected windows as they are now, or why there are none. A slow window follows in a later call. */
 export async function findWindows(
   signal: AbortSignal,
-  onFound: (found: ConnectedWindows) => void,
+  onFound: (found: ConnectedWindows, isComplete: boolean) => void,
 ): Promise<void> {
   try {
     const status = await askWorker('status', {}, { signal });
     if (!status.windows.length) {
       noteError('NOT_CONNECTED');
-      onFound({ windows: [], problem: whyNotConnected(status) });
+      onFound({ windows: [], problem: whyNotConnected(status) }, true);
       return;
     }
     askEveryWindow(status.windows, 'get_workspace', {}, signal, (answers) => {
       const found = connectedWindows(answers);
-      if (found) onFound(found);
+      if (found) onFound(found, answers.complete);
     });
   } catch (error) {
-    if (!signal.aborted) onFound({ windows: [], problem: messageOf(error) });
+    if (!signal.aborted) onFound({ windows: [], problem: messageOf(error) }, true);
   }
 }

@@ -1,26 +1,46 @@
 import type { Composer } from '../../composers/composer';
 import { composerAt } from '../../composers/detect';
-import { listen } from './lifetime';
+import { ancestorsOf, focusedElement, isOnPage, queryAll, targetOf } from '../../composers/page-tree';
+import { lifetime, listen, listenInFrame } from './lifetime';
 import { currentSite, visibleMatches } from './site';
 
-const ANY_TEXT_BOX = 'textarea, [contenteditable="true"]';
+const ANY_TEXT_BOX = 'textarea, [contenteditable="true"], [contenteditable="plaintext-only"]';
 
 let lastFocused: Composer | undefined;
 
-export function trackFocus(): void {
-  listen('focusin', ({ target }) => {
-    lastFocused = composerAt(target) ?? lastFocused;
-  });
+/** Follows the focus into a frame. It gets there with no event that we hear but the `blur` of the window it left. */
+function followFocus(): void {
+  const focused = focusedElement();
+  if (!focused || !currentSite()) return;
+  for (const view of new Set(ancestorsOf(focused).map(({ ownerDocument }) => ownerDocument.defaultView))) {
+    if (view && view !== window) listenInFrame(view);
+  }
+  lastFocused = composerAt(focused) ?? lastFocused;
 }
 
-function lastComposerMatching(selector: string | undefined): Composer | undefined {
-  return visibleMatches(selector)
-    .flatMap((element) => composerAt(element) ?? [])
-    .at(-1);
+export function trackFocus(): void {
+  const followSoon = (): void => void setTimeout(followFocus);
+  listen('focusin', (event) => {
+    lastFocused = composerAt(targetOf(event)) ?? lastFocused;
+  });
+  listen('blur', followSoon);
+  // A frame that has the focus can load another page.
+  listen('pagehide', followSoon);
+  const onLoad = ({ target }: Event): void => {
+    if ((target as Element).localName === 'iframe') followSoon();
+  };
+  document.addEventListener('load', onLoad, { capture: true, signal: lifetime });
+  followFocus();
 }
+
+const lastComposerOf = (elements: HTMLElement[]): Composer | undefined =>
+  elements.flatMap((element) => composerAt(element) ?? []).at(-1);
+
+const isVisible = (element: HTMLElement): boolean => isOnPage(element) && element.checkVisibility();
 
 /** The composer that the site's row in the table points to. */
-export const siteComposer = (): Composer | undefined => lastComposerMatching(currentSite()?.composer);
+export const siteComposer = (): Composer | undefined =>
+  lastComposerOf(visibleMatches(currentSite()?.composer));
 
 /**
  * Where a block from VS Code goes. The box that had the focus last may be a system prompt's, so the site's own
@@ -28,7 +48,8 @@ export const siteComposer = (): Composer | undefined => lastComposerMatching(cur
  */
 export function currentComposer(): Composer | undefined {
   if (!currentSite()) return undefined;
-  const candidates = [composerAt(document.activeElement), siteComposer(), lastFocused];
-  const visible = candidates.find((composer) => composer?.element.checkVisibility());
-  return visible ?? lastComposerMatching(ANY_TEXT_BOX);
+  followFocus();
+  const candidates = [composerAt(focusedElement()), siteComposer(), lastFocused];
+  const visible = candidates.find((composer) => composer && isVisible(composer.element));
+  return visible ?? lastComposerOf(queryAll(ANY_TEXT_BOX).filter(isVisible));
 }

@@ -9,13 +9,34 @@ export function isAlive(): boolean {
   return !lifetime.aborted;
 }
 
-/** Listens in the capture phase on `window`, ahead of the page's own handlers. */
+/** The tab's window, and those of the frames that the user has been in. */
+const views = new Set<Window>([window]);
+/** Each adds one living listener to a window. */
+const subscriptions = new Set<(view: Window) => void>();
+
+/** Listens in the capture phase on `window`, ahead of the page's own handlers, and likewise in its frames. */
 export function listen<Type extends keyof WindowEventMap>(
   type: Type,
   listener: (event: WindowEventMap[Type]) => void,
   signal = lifetime,
 ): void {
-  addEventListener(type, listener, { capture: true, signal });
+  if (signal.aborted) return;
+  const subscribe = (view: Window): void => view.addEventListener(type, listener, { capture: true, signal });
+  for (const view of views) {
+    if (isOpenToUs(view)) subscribe(view);
+    else views.delete(view);
+  }
+  subscriptions.add(subscribe);
+  onAbort(signal, () => subscriptions.delete(subscribe));
+}
+
+/** A frame may have been removed, or have gone to another origin, whose window shows no prototype. */
+const isOpenToUs = (view: Window): boolean => !view.closed && Object.getPrototypeOf(view) !== null;
+
+/** Events do not leave a frame. A frame that loads a page loses its listeners, and adding one twice does nothing. */
+export function listenInFrame(view: Window): void {
+  views.add(view);
+  for (const subscribe of subscriptions) subscribe(view);
 }
 
 /** A controller that also ends with `parent`. */

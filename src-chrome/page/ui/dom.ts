@@ -14,6 +14,10 @@ export function el(tagAndClasses: string, ...children: Child[]): HTMLElement {
   return element;
 }
 
+/** When it is too long it loses its start, since the end of a path holds the name. */
+export const pathLabel = (tagAndClasses: string, ...path: Child[]): HTMLElement =>
+  el(`${tagAndClasses}.path`, el('bdi', ...path));
+
 /** Hears only the user: a page's script can dispatch a click, but never a trusted one. */
 export function onClick(element: HTMLElement, run: (event: MouseEvent) => void): void {
   element.addEventListener('click', (event) => {

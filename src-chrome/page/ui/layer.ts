@@ -1,3 +1,4 @@
+import { ancestorsOf, focusedElement } from '../../composers/page-tree';
 import { lifetime, onAbort } from '../tab/lifetime';
 import { el } from './dom';
 import baseCss from './styles/base.css';
@@ -53,7 +54,10 @@ function raise(near: Element): Elements {
   elements ??= createElements();
   const { host, layer } = elements;
   // All that is outside a modal dialog is inert.
-  const parent = near.closest('dialog:modal') ?? document.documentElement;
+  const dialog = ancestorsOf(near).find(
+    (one) => one.ownerDocument === document && one.matches('dialog:modal'),
+  );
+  const parent = dialog ?? document.documentElement;
   if (host.parentNode !== parent) parent.append(host);
   copyTheme(near, layer);
   // The popover that was shown last is on top.
@@ -64,13 +68,14 @@ function raise(near: Element): Elements {
 
 export const layerNear = (near: Element): HTMLElement => raise(near).layer;
 
-export const toastArea = (): HTMLElement => raise(document.activeElement ?? document.body).toasts;
+export const toastArea = (): HTMLElement => raise(focusedElement() ?? document.body).toasts;
 
 export function followTheme(near: Element): void {
   if (elements) copyTheme(near, elements.layer);
 }
 
-export const isInOurUi = (event: Event): boolean => !!elements && event.target === elements.host;
+export const isInOurUi = (event: Event): boolean =>
+  !!elements && event.composedPath().includes(elements.host);
 
 /** False once the page has removed or hidden our UI, when the user cannot see what a key would pick. */
 export const isLayerVisible = (): boolean => !!elements?.layer.checkVisibility({ opacityProperty: true });

@@ -7,7 +7,7 @@ import type { Action } from './keys';
 import { layerNear, speak } from './layer';
 import { onlyItemOf, type List, type Row } from './list';
 import { commandFor, firstActive, NO_ROW, type ListCommand } from './list-keys';
-import { placePanel } from './placement';
+import { coversSiteMenu, placePanel } from './placement';
 import { renderFooter, renderHeader, renderListBox, renderRow, type RenderedRow } from './render-list';
 
 const SIZE = { maxWidth: 560, minHeight: 180 };
@@ -16,6 +16,8 @@ const SIZE = { maxWidth: 560, minHeight: 180 };
 export interface ItemHandlers {
   insert: (items: Item[], attach: boolean) => void;
   isAdded: (item: Item) => boolean;
+  /** Whether inserting `folder` would bring `item` along. */
+  comesWith: (item: Item, folder: Item) => boolean;
   /** `box` is the element that scrolls. */
   onRender: (box: HTMLElement, rows: RenderedRow[]) => void;
 }
@@ -62,10 +64,30 @@ export class ListPanel {
     if (!this.isOpen) return;
     if (list.key !== this.list.key) this.chosenKey = undefined;
     this.list = list;
-    this.active = firstActive(list.rows, this.chosenKey, (row) => this.isDisabled(row));
+    this.element.hidden = false;
+    this.active = firstActive(list.rows, this.chosenKey ?? list.preselected, (row) => this.isDisabled(row));
     this.render();
     this.scrollToActive();
     speak([list.title, list.note, this.describeActive()].filter(Boolean).join('. '));
+  }
+
+  /** True while it has made way for a menu of the site's own. The next list shows again. */
+  get isAside(): boolean {
+    return this.element.hidden === true;
+  }
+
+  /** Enter would go to the site now, and pick a row of its own menu that we hide. */
+  get hidesWhatEnterPicks(): boolean {
+    return (
+      this.active === NO_ROW &&
+      !this.hasMarks &&
+      !this.list.checkboxes &&
+      coversSiteMenu(this.element, this.composer.element)
+    );
+  }
+
+  stepAsideIfEmpty(): void {
+    if (this.isOpen && !this.list.rows.length && this.hidesWhatEnterPicks) this.element.hidden = true;
   }
 
   /** Covers the list with a spinner. The cover fades in late, so quick work never flashes it. */
@@ -119,7 +141,12 @@ export class ListPanel {
 
   private isAdded(row: Row): boolean {
     const item = onlyItemOf(row);
-    return !!item && !!this.handlers?.isAdded(item);
+    return (!!item && !!this.handlers?.isAdded(item)) || this.isInMarkedFolder(row);
+  }
+
+  private isInMarkedFolder(row: Row): boolean {
+    const item = onlyItemOf(row);
+    return !!item && [...this.marked.values()].some((folder) => this.handlers?.comesWith(item, folder));
   }
 
   private isDisabled(row: Row): boolean {
@@ -136,6 +163,7 @@ export class ListPanel {
   }
 
   private toggleMark(row: Row): void {
+    if (this.isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
     // Trying to insert such a row is what tells the user that it is in the message already.
     if (this.isAdded(row)) return this.accept(row, false);
     const wasMarked = this.isMarked(row);

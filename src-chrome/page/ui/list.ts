@@ -12,6 +12,10 @@ export interface List {
   /** A state or an empty result, shown in place of rows or below them. */
   note?: string;
   hint?: string;
+  /** It is empty because VS Code could not answer, and not because nothing matches. */
+  isBlocked?: boolean;
+  /** The key of the row to highlight at first, where that is not the first row. */
+  preselected?: string;
   checkboxes?: boolean;
   back?: () => void;
 }
@@ -26,6 +30,10 @@ export interface Row {
   icon: IconName;
   label: string;
   detail?: string;
+  /** Shown in place of a detail. */
+  path?: string;
+  /** It has nothing to give now. Picking it says why. */
+  isEmpty?: boolean;
   /** The header that the row stands under. */
   group?: string;
   /** What accepting the row inserts. */

@@ -1,4 +1,5 @@
-import { frameOf } from '../../composers/frame';
+import { frameOf, isDrawnAsBox, surroundingsOf } from '../../composers/frame';
+import { ancestorsOf, boxOf, elementAt, isWithin, rootOf } from '../../composers/page-tree';
 import { HOST_TAG } from './layer';
 
 // All lengths are in CSS pixels.
@@ -8,18 +9,22 @@ const MARGIN = 8;
 /** Between the composer and what we put beside it. */
 const GAP = 6;
 const MAX_PANEL_HEIGHT = 440;
+/** A panel is no wider than its composer, unless that is narrower than this. */
+const MIN_PANEL_WIDTH = 420;
 /** With this much room above the composer a panel goes there, even when there is more below. */
 const ENOUGH_ROOM = 260;
 /** Less than the width of any button, so that probing at this step misses none. */
 const PROBE_STEP = 16;
 /** How many rows of the site's controls the strip may climb over. */
 const MAX_CLIMBS = 4;
+/** No menu is narrower, or takes more than this share of the window's height. */
+const MIN_MENU_WIDTH = 100;
+const MAX_MENU_SHARE = 0.6;
 const CONTROLS = 'button,a[href],input,select,textarea,[role="button"],[contenteditable="true"]';
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 
-const pageElementAt = (x: number, y: number): Element | undefined =>
-  document.elementsFromPoint(x, y).find(({ localName }) => localName !== HOST_TAG);
+const pageElementAt = (x: number, y: number): Element | undefined => elementAt(x, y, HOST_TAG);
 
 /** Puts a panel above the composer, or below it, or over it when neither side has `minHeight` to give. */
 export function placePanel(
@@ -27,13 +32,13 @@ export function placePanel(
   composer: HTMLElement,
   { maxWidth, minHeight }: { maxWidth: number; minHeight: number },
 ): void {
-  const frame = frameOf(composer).getBoundingClientRect();
+  const frame = frameOf(composer);
   const { clientWidth } = document.documentElement;
   const roomAbove = frame.top - GAP - MARGIN;
   const roomBelow = innerHeight - frame.bottom - GAP - MARGIN;
   const goesAbove = roomAbove >= Math.min(ENOUGH_ROOM, roomBelow);
   const room = goesAbove ? roomAbove : roomBelow;
-  const width = Math.min(maxWidth, clientWidth - 2 * MARGIN);
+  const width = Math.min(clamp(frame.width, MIN_PANEL_WIDTH, maxWidth), clientWidth - 2 * MARGIN);
   const height = Math.min(clamp(room, minHeight, MAX_PANEL_HEIGHT), innerHeight - 2 * MARGIN);
   // The edge next to the composer is the fixed one, so that a list grows away from the composer.
   const composerEdge = goesAbove ? innerHeight - frame.top : frame.bottom;
@@ -51,10 +56,11 @@ const overlaps = (a: DOMRect, b: DOMRect): boolean =>
   a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
 
 /** One of the site's controls that the user could click in `area`. */
-function controlIn(area: DOMRect): Element | undefined {
+function controlIn(area: DOMRect, composer: HTMLElement): Element | undefined {
   // Each hit test walks every line of a long draft, so boxes rule the usual case out first.
-  const controls = [...document.querySelectorAll(CONTROLS)];
-  if (!controls.some((control) => overlaps(control.getBoundingClientRect(), area))) return undefined;
+  const roots = new Set(ancestorsOf(composer).map(rootOf));
+  const controls = [...roots].flatMap((root) => [...root.querySelectorAll(CONTROLS)]);
+  if (!controls.some((control) => overlaps(boxOf(control), area))) return undefined;
   const inset = 4;
   for (let x = area.left + inset; x < area.right + PROBE_STEP - inset; x += PROBE_STEP) {
     for (const y of [area.top + 1, area.top + area.height / 2, area.bottom - 1]) {
@@ -65,16 +71,16 @@ function controlIn(area: DOMRect): Element | undefined {
   return undefined;
 }
 
-function isCovered(element: HTMLElement, box: DOMRect): boolean {
+function isCovered(composer: HTMLElement, box: DOMRect): boolean {
   const atCentre = pageElementAt(box.left + box.width / 2, box.top + box.height / 2);
-  return !atCentre || !(element.contains(atCentre) || atCentre.contains(element));
+  return !atCentre || !(isWithin(atCentre, surroundingsOf(composer)) || isWithin(composer, atCentre));
 }
 
-/** Puts a strip just above `frame`, higher while it would cover one of the site's controls, and below at need. */
-export function placeStrip(strip: HTMLElement, frame: HTMLElement): void {
-  const box = frame.getBoundingClientRect();
+/** Puts a strip just above the composer, higher while it would cover one of the site's controls, and below at need. */
+export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
+  const box = frameOf(composer);
   // We are in the top layer, so we have to step back for a dialog that covers the composer.
-  strip.hidden = isCovered(frame, box);
+  strip.hidden = isCovered(composer, box);
   const left = Math.max(box.left, MARGIN);
   const right = Math.min(box.right, document.documentElement.clientWidth - MARGIN);
   strip.style.left = `${left}px`;
@@ -83,10 +89,33 @@ export function placeStrip(strip: HTMLElement, frame: HTMLElement): void {
   const { offsetWidth: width, offsetHeight: height } = strip;
   let top = box.top - GAP - height;
   for (let climbs = 0; climbs < MAX_CLIMBS; climbs++) {
-    const control = controlIn(new DOMRect(left, top, width, height));
+    const control = controlIn(new DOMRect(left, top, width, height), composer);
     if (!control) break;
-    top = control.getBoundingClientRect().top - GAP - height;
+    top = boxOf(control).top - GAP - height;
   }
   if (top < 0) top = clamp(box.bottom + GAP, 0, innerHeight - height);
   strip.style.top = `${top}px`;
+}
+
+/** A menu has the role of one, or is a box that floats over the page. A whole pane that floats is none. */
+function isInMenu(element: Element, composer: HTMLElement): boolean {
+  const aroundComposer = ancestorsOf(composer);
+  const own = ancestorsOf(element).filter((ancestor) => !aroundComposer.includes(ancestor));
+  if (own.some(({ role }) => role === 'listbox' || role === 'menu')) return true;
+  const floating = own.findIndex((one) => ['absolute', 'fixed'].includes(getComputedStyle(one).position));
+  const popup = own[floating];
+  if (!popup || popup.matches(CONTROLS) || popup.offsetHeight > innerHeight * MAX_MENU_SHARE) return false;
+  return own.slice(0, floating + 1).some(isDrawnAsBox);
+}
+
+/** Whether a panel lies over a menu of the site's own. */
+export function coversSiteMenu(panel: HTMLElement, composer: HTMLElement): boolean {
+  const { left, right, top, height } = panel.getBoundingClientRect();
+  for (let x = left + PROBE_STEP; x < right; x += MIN_MENU_WIDTH) {
+    for (const y of [top + PROBE_STEP, top + height - PROBE_STEP]) {
+      const element = pageElementAt(x, y);
+      if (element && isInMenu(element, composer)) return true;
+    }
+  }
+  return false;
 }

@@ -1,4 +1,5 @@
 import type { Composer } from '../../composers/composer';
+import { isOnPage } from '../../composers/page-tree';
 import { listen } from '../tab/lifetime';
 import type { Action } from './keys';
 import { isInOurUi, isLayerVisible } from './layer';
@@ -50,7 +51,7 @@ class Question {
   }
 
   takesKey({ repeat }: KeyboardEvent, action: Action): boolean {
-    if (!isLayerVisible() || !this.composer.element.isConnected) this.close();
+    if (!isLayerVisible() || !isOnPage(this.composer.element)) this.close();
     if (!this.isOpen) return false;
     const receiver = keyInQuestion(action, { isAnswered: this.isAnswered, isRepeat: repeat });
     return receiver === 'list' ? this.panel.act(action) : receiver === 'swallow';
@@ -64,7 +65,7 @@ class Question {
   }
 
   private leaveIfElsewhere(event: Event): void {
-    if (!isInOurUi(event) && !this.composer.element.contains(event.target as Node)) this.leave();
+    if (!isInOurUi(event) && !event.composedPath().includes(this.composer.element)) this.leave();
   }
 
   private leave(): void {

@@ -1,4 +1,4 @@
-import { button, el } from './dom';
+import { button, el, pathLabel } from './dom';
 import { icon } from './icons';
 import { onlyItemOf, type Link, type List, type Row } from './list';
 
@@ -34,7 +34,8 @@ export function renderRow(row: Row, shows: { checkbox: boolean; added: boolean }
     shows.checkbox && el('span.checkbox'),
     icon(row.icon),
     el('span.label', ...highlighted(label, nameAt, matched)),
-    parent && !row.hidesParent && el('span.parent', el('bdi', ...highlighted(parent, 0, matched))),
+    parent && !row.hidesParent && pathLabel('span.parent', ...highlighted(parent, 0, matched)),
+    row.path && pathLabel('span.detail', row.path),
     row.detail && el(item?.line ? 'code.detail' : 'span.detail', row.detail),
     el('span.space'),
     item?.ignored && el('span.badge', 'ignored'),
@@ -42,6 +43,7 @@ export function renderRow(row: Row, shows: { checkbox: boolean; added: boolean }
     row.side && sideButton(row.side),
     el('span.size'),
   );
+  element.classList.toggle('empty', !!row.isEmpty);
   element.role = 'option';
   element.title = [item?.path, item?.ignored].filter(Boolean).join('\n');
   return element;
@@ -60,7 +62,9 @@ export function renderListBox({ title }: List, rows: RenderedRow[]): HTMLElement
   let parent = box;
   let previousGroup: string | undefined;
   for (const { row, element } of rows) {
-    if (row.group && row.group !== previousGroup) {
+    if (!row.group) {
+      parent = box;
+    } else if (row.group !== previousGroup) {
       parent = el('div', el('div.group', row.group));
       parent.role = 'group';
       parent.ariaLabel = row.group;

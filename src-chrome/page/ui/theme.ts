@@ -1,3 +1,5 @@
+import { ancestorsOf } from '../../composers/page-tree';
+
 /** From 0 for black to 1 for white, or `undefined` for a colour that is mostly transparent. */
 function lightnessOf(colour: string, canvas: OffscreenCanvasRenderingContext2D): number | undefined {
   canvas.clearRect(0, 0, 1, 1);
@@ -11,7 +13,7 @@ function isDarkAround(near: Element): boolean {
   // A canvas reads every colour syntax that a page may use.
   const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
   if (!canvas) return false;
-  for (let element: Element | null = near; element; element = element.parentElement) {
+  for (const element of ancestorsOf(near)) {
     const background = lightnessOf(getComputedStyle(element).backgroundColor, canvas);
     if (background !== undefined) return background < 0.5;
   }

@@ -9,7 +9,9 @@ const TOAST_MS = 8000;
 const TOAST_WITH_BUTTON_MS = 16_000;
 const MAX_TOASTS = 3;
 
-/** The latest toast with a button, which Alt+U presses. */
+/** Presses the latest toast's button. On a Mac, Alt with E, I, N or U is a dead key, which starts an accent. */
+const BUTTON_KEY = { code: 'KeyO', name: 'Alt+O' };
+
 let latestButton: { toast: HTMLElement; press: () => void } | undefined;
 
 const topics = new WeakMap<Element, string>();
@@ -18,16 +20,18 @@ interface ToastOptions {
   action?: { label: string; run: () => void };
   /** A toast takes the place of an earlier one on the same topic. By default only its repeat does. */
   topic?: string;
+  /** It stays until it is dismissed, since its button holds something that would be lost. */
+  stays?: boolean;
 }
 
-export function toast(message: string, { action, topic = message }: ToastOptions = {}): void {
+export function toast(message: string, { action, topic = message, stays }: ToastOptions = {}): void {
   const element = el('div.toast', el('span', message));
   if (action) {
     const press = (): void => {
       element.remove();
       action.run();
     };
-    element.append(button('.primary', action.label, press, action.label, el('kbd', 'Alt+U')));
+    element.append(button('.primary', action.label, press, action.label, el('kbd', BUTTON_KEY.name)));
     latestButton = { toast: element, press };
   }
   element.append(button('.close', 'Dismiss', () => element.remove(), icon('close')));
@@ -36,11 +40,12 @@ export function toast(message: string, { action, topic = message }: ToastOptions
   const earlier = [...area.children].filter((other) => topics.get(other) !== topic);
   topics.set(element, topic);
   area.replaceChildren(...[...earlier, element].slice(-MAX_TOASTS));
-  setTimeout(() => element.remove(), action ? TOAST_WITH_BUTTON_MS : TOAST_MS);
+  if (!stays) setTimeout(() => element.remove(), action ? TOAST_WITH_BUTTON_MS : TOAST_MS);
 }
 
-export function toastTakesKey({ altKey, code }: KeyboardEvent): boolean {
-  if (!altKey || code !== 'KeyU' || !latestButton?.toast.isConnected) return false;
+export function toastTakesKey({ altKey, ctrlKey, code }: KeyboardEvent): boolean {
+  // Windows reports AltGr, which types a letter, as Ctrl and Alt.
+  if (!altKey || ctrlKey || code !== BUTTON_KEY.code || !latestButton?.toast.isConnected) return false;
   latestButton.press();
   return true;
 }

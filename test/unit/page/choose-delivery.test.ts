@@ -5,11 +5,12 @@ import {
   chooseDelivery,
   joinBlocks,
   secondPickOf,
+  withoutNested,
 } from '../../../src-chrome/page/message/choose-delivery';
 import { block } from './samples';
 
-const deliveryOf = (draftWithBlocks, changes = {}) =>
-  chooseDelivery({ draftWithBlocks, siteMaxChars: Infinity, thresholdKB: 1, whenLarge: 'ask', ...changes });
+const deliveryOf = (textToFit, changes = {}) =>
+  chooseDelivery({ textToFit, siteMaxChars: Infinity, thresholdKB: 1, whenLarge: 'ask', ...changes });
 
 test('a message is inserted up to the threshold, and one byte more raises the question', () => {
   assert.equal(deliveryOf('a'.repeat(1024)), 'insert');
@@ -55,4 +56,29 @@ test('a refusal tells a tree, a codebase and their folder apart', () => {
     'The codebase of app is already added.',
     'Content from app is already added.',
   ]);
+});
+
+function folderHolding(uri, ...paths) {
+  const text = paths.map((path) => `File: ${path}\n`).join('');
+  return block('folder', { source: { kind: 'folder', uri }, text });
+}
+const fileAt = (uri) => block('file', { source: { kind: 'file', uri } });
+const isDropped = (inner, folder) => withoutNested([inner, folder]).length === 1;
+
+test('a file or folder that is picked with a folder which holds it goes in once', () => {
+  const src = folderHolding('file:///work/src', '/work/src/a b.ts', '/work/src/lib/lib/c.ts');
+  assert.deepEqual(withoutNested([fileAt('file:///work/src/a%20b.ts'), src]), [src]);
+  assert.ok(isDropped(folderHolding('file:///work/src/lib'), src));
+  assert.ok(isDropped(folderHolding('file:///work/src/lib/lib'), src));
+  assert.ok(isDropped(fileAt('file:///c%3A/src/a.ts'), folderHolding('file:///c%3A/src', 'C:/src/a.ts')));
+});
+
+test('a file stays when the folder left it out, holds only its namesake, or is on another machine', () => {
+  const src = folderHolding('file:///work/src', '/work/src/lib/a.ts');
+  assert.ok(!isDropped(fileAt('file:///work/src/a.ts'), src));
+  assert.ok(!isDropped(fileAt('file:///work/src2/lib/a.ts'), src));
+  assert.ok(!isDropped(folderHolding('file:///work/src/gen/lib'), src));
+  const remote = fileAt('file:///work/src/lib/a.ts');
+  remote.metadata.authority = 'ssh';
+  assert.ok(!isDropped(remote, src));
 });

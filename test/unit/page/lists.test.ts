@@ -62,6 +62,19 @@ describe('the results of several windows', () => {
     assert.equal(results([{ error: 'Busy.' }]).note, 'Busy.');
   });
 
+  test('drop a window’s note on having no symbols when another has some', () => {
+    const none = { result: { items: [], note: 'No symbol matches.' } };
+    const noteFor = (typed, other) => resultsList(typed, mergeAnswers([none, other]), [workspace()], {}).note;
+    assert.equal(noteFor('@#total', found(item('a.ts'))), '');
+    assert.equal(noteFor('@#total', found()), 'No symbol matches.');
+  });
+
+  test('are blocked when a window failed and no other found anything', () => {
+    assert.ok(results([{ error: 'Lost.' }, found()]).isBlocked);
+    assert.ok(!results([found()]).isBlocked);
+    assert.ok(!results([{ error: 'Lost.' }, found(item('a.ts'))]).isBlocked);
+  });
+
   test('keep one window’s items beside another’s error', () => {
     const list = results([{ error: 'Busy.' }, found(item('a.ts'))]);
     assert.deepEqual([labels(list), list.note], [['a.ts'], 'Busy.']);
@@ -80,12 +93,12 @@ describe('the results of several windows', () => {
 
 describe('the menu', () => {
   const live = LIVE_KINDS.map((kind) => SOURCE_KINDS[kind].label);
-  const menu = (windows, mentioned = []) => menuList(windows, mentioned, '@', {});
+  const menu = (windows, facts = {}) => menuList(windows, facts, '@', {});
 
   test('has the editor’s rows, the folder’s, and one for each live source in the table', () => {
     const file = item('a.ts');
     const list = menu([workspace({ activeFile: file, openFiles: [file], selections: [file] })]);
-    const fixed = ['Active File', 'Selection', 'Open Files', 'File Tree', 'Full Codebase'];
+    const fixed = ['Selection', 'Active File', 'Open Files', 'File Tree', 'Full Codebase'];
     assert.deepEqual([labels(list), groups(list)], [[...fixed, ...live], [undefined]]);
   });
 
@@ -108,14 +121,32 @@ describe('the menu', () => {
     assert.match(empty.note, /^No folder is open/);
   });
 
-  test('ends with what the last reply mentions, once each and never preselected', () => {
-    const rows = menu([workspace()], [item('a.ts'), item('b.ts'), item('a.ts')]).rows.slice(-3);
-    assert.deepEqual(labels({ rows }), ['a.ts', 'b.ts', 'Add all 2']);
-    assert.ok(rows.every(({ neverPreselected }) => neverPreselected));
+  test('leads with what the last reply mentions, once each, and preselects the user’s own file', () => {
+    const mentions = { items: [item('a.ts'), item('b.ts'), item('a.ts')], note: 'Still writing.' };
+    const list = menu([workspace({ activeFile: item('c.ts') })], { mentions });
+    assert.deepEqual(labels(list).slice(0, 4), ['a.ts', 'b.ts', 'Add both', 'Active File']);
+    assert.deepEqual([list.preselected, list.note], [list.rows[3].key, 'Still writing.']);
+    assert.ok(list.rows.slice(0, 3).every(({ neverPreselected }) => neverPreselected));
+  });
+
+  test('says what each live source holds, dims an empty one, and moves a failed command up', () => {
+    const live = {
+      problems: { summary: '3 errors', status: 'present' },
+      diff: { summary: 'No changes', status: 'empty' },
+      terminal: { summary: 'npm test failed', status: 'failed' },
+    };
+    const { rows } = menu([workspace({ activeFile: item('c.ts') })], { live });
+    const shown = rows.map(({ label, detail, isEmpty }) => `${label}: ${isEmpty ? 'dimmed' : detail}`);
+    assert.equal(shown[1], 'Terminal: npm test failed');
+    assert.deepEqual(shown.slice(4, 7), [
+      'Problems: 3 errors',
+      'Git Diff: dimmed',
+      `Debugger: ${SOURCE_KINDS.debug.detail}`,
+    ]);
   });
 
   test('shows its samples with the site’s own trigger', () => {
-    assert.match(menuList([workspace()], [], ';;', {}).hint, /^Try ;;name · ;;path:10-20/);
+    assert.match(menuList([workspace()], {}, ';;', {}).hint, /^Try ;;name · ;;path:10-20/);
   });
 });
 

@@ -44,6 +44,14 @@ describe('a key', () => {
     assert.deepEqual(meanings(slow('text:bob is here'), 'accept'), ['hold']);
   });
 
+  test('that picks asks VS Code again when it could not answer, and is the site’s once the user knows', () => {
+    const blocked = withResults(loading('app'), { rows: [], isBlocked: true });
+    assert.deepEqual(meanings(blocked, 'accept', 'close'), ['retry', 'list']);
+    const warned = { ...blocked, isWarned: true };
+    assert.deepEqual(meanings(warned, 'accept'), ['list']);
+    assert.deepEqual(meanings(withQuery(warned, 'apps'), 'accept'), ['retry']);
+  });
+
   test('cannot send the message while a block is on its way, and Escape cancels', () => {
     const actions = ['accept', 'attach', 'close', 'next'];
     assert.deepEqual(meanings(inserting('app'), ...actions), ['swallow', 'swallow', 'list', 'site']);
@@ -98,8 +106,8 @@ test('opened lists make a trail, which is cut back to a list that is opened agai
 });
 
 test('what the reply mentions is looked up again when another window answers', () => {
-  const state = { ...ready(''), mentioned: [item('a.ts')] };
-  assert.equal(withWindows(state, { windows: [] }).mentioned, undefined);
+  const state = { ...ready(''), menuFacts: { mentions: { items: [item('a.ts')] } } };
+  assert.equal(withWindows(state, { windows: [] }).menuFacts, undefined);
 });
 
 test('a space ends the query unless a path holds it, or the search is of contents', () => {

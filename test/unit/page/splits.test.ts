@@ -1,32 +1,34 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
-  afterBlockRemoved,
-  afterPartInserted,
-  NO_PENDING_PARTS,
+  afterSend,
   partFits,
   planSplit,
   splitToOffer,
-  withOrphansMovedTo,
-  withoutSplit,
   withSplit,
 } from '../../../src-chrome/page/message/splits';
 import { block } from './samples';
 
-const newComposer = () => ({ element: { isConnected: true } });
-const composer = newComposer();
+const here = { address: 'c/1' };
+const elsewhere = { address: 'c/2' };
 
 /** Its parts hold the blocks `a-1`, `a-2` and so on, for the title `a`. */
-function splitOf(title, length, where = composer) {
+function splitOf(title, length, changes = {}) {
   const parts = Array.from({ length }, (_, index) => [block(`${title}-${index + 1}`)]);
-  return { id: Symbol(), composer: where, title, maxBytes: 10_000, parts, next: 0 };
+  return {
+    id: Symbol(),
+    conversation: here,
+    title,
+    maxBytes: 10_000,
+    parts,
+    next: 0,
+    fillingIds: [],
+    ...changes,
+  };
 }
 
-const started = (split) => afterPartInserted(NO_PENDING_PARTS, split);
-const insertNext = (state) => afterPartInserted(state, splitToOffer(state, composer, []));
-
-function offered(state, blockIds = [], where = composer) {
-  const split = splitToOffer(state, where, blockIds);
+function offered(splits, blockIds = [], where = here) {
+  const split = splitToOffer(splits, where, blockIds);
   return split && `${split.title} ${split.next + 1}`;
 }
 
@@ -51,48 +53,56 @@ test('a part goes in beside a few words, and beside more only within the site’
   assert.ok(partFits(50_000, 9500, Infinity));
 });
 
-test('each part is offered once the one before has left the composer, until none is left', () => {
-  let state = started(splitOf('a', 3));
-  assert.equal(offered(state, ['a-1']), undefined);
-  assert.equal(offered(state, ['unrelated']), 'a 2');
-  state = insertNext(state);
-  assert.equal(offered(state, ['a-2']), undefined);
-  assert.equal(offered(state), 'a 3');
-  assert.equal(offered(insertNext(state)), undefined);
+test('each part is offered once the one before has been sent, until none is left', () => {
+  let splits = afterSend([splitOf('a', 3)], here, ['a-1']);
+  assert.equal(offered(splits, ['unrelated']), 'a 2');
+  assert.equal(offered(splits, ['a-2']), undefined);
+  splits = afterSend(splits, here, ['unrelated', 'a-2']);
+  assert.equal(offered(splits), 'a 3');
+  assert.deepEqual(afterSend(splits, here, ['a-3']), []);
 });
 
-test('a split that starts with the next message waits for the blocks of this one to be sent', () => {
-  const state = withSplit(NO_PENDING_PARTS, splitOf('a', 2), ['earlier']);
-  assert.equal(offered(state, ['earlier']), undefined);
-  assert.equal(offered(state), 'a 1');
+test('a part that leaves the draft with no send is offered again', () => {
+  const splits = [splitOf('a', 2)];
+  assert.equal(offered(splits, ['a-1']), undefined);
+  assert.equal(offered(afterSend(splits, here, ['unrelated'])), 'a 1');
 });
 
-test('a second split waits until the first has finished, and its last part has been sent', () => {
-  let state = withSplit(started(splitOf('a', 3)), splitOf('b', 1), []);
-  assert.equal(offered(state), 'a 2');
-  state = insertNext(state);
-  assert.equal(offered(state), 'a 3');
-  state = insertNext(state);
-  assert.equal(offered(state, ['a-3']), undefined);
-  assert.equal(offered(state), 'b 1');
+test('nothing is offered beside a sent part that the site has put back in the draft', () => {
+  assert.equal(offered(afterSend([splitOf('a', 2)], here, ['a-1']), ['a-1']), undefined);
 });
 
-test('removing a part ends its split, and removing another block does not', () => {
-  const state = withSplit(started(splitOf('a', 3)), splitOf('b', 1), []);
-  assert.equal(offered(afterBlockRemoved(state, 'a-1')), 'b 1');
-  assert.equal(offered(afterBlockRemoved(state, 'unrelated')), 'a 2');
+test('of a part with two blocks, the one that was not sent is still owed', () => {
+  const [split] = afterSend([splitOf('a', 0, { parts: [[block('x'), block('y')]] })], here, ['x']);
+  assert.deepEqual([split.next, split.parts], [0, [[block('y')]]]);
 });
 
-test('dropping the remaining parts of one split leaves the others', () => {
-  const first = splitOf('a', 3);
-  const state = withSplit(started(first), splitOf('b', 1), []);
-  assert.equal(offered(withoutSplit(state, first.id)), 'b 1');
+test('a split that starts with the next message waits for the blocks of this one to leave', () => {
+  const splits = [splitOf('a', 2, { fillingIds: ['earlier'] })];
+  assert.equal(offered(splits, ['earlier']), undefined);
+  assert.equal(offered(splits), 'a 1');
 });
 
-test('parts stay with their composer while it is on the page, and then move to the next', () => {
-  const old = newComposer();
-  const state = started(splitOf('a', 2, old));
-  assert.equal(offered(withOrphansMovedTo(state, composer)), undefined);
-  old.element.isConnected = false;
-  assert.equal(offered(withOrphansMovedTo(state, composer)), 'a 2');
+test('a second split waits until the first has finished', () => {
+  const splits = withSplit(afterSend([splitOf('a', 2)], here, ['a-1']), splitOf('b', 1));
+  assert.equal(offered(splits), 'a 2');
+  assert.equal(offered(afterSend(splits, here, ['a-2'])), 'b 1');
+});
+
+test('splitting a Source again replaces a split of it that was never begun, and no other', () => {
+  assert.equal(withSplit([splitOf('a', 2)], splitOf('a', 2)).length, 1);
+  assert.equal(withSplit([splitOf('a', 2, { next: 1 })], splitOf('a', 2)).length, 2);
+  assert.equal(withSplit([splitOf('a', 2, { conversation: elsewhere })], splitOf('a', 2)).length, 2);
+});
+
+test('parts are offered only in their own conversation', () => {
+  const first = afterSend([splitOf('a', 2)], here, ['a-1']);
+  assert.equal(offered(first, [], elsewhere), undefined);
+  const both = afterSend(withSplit(first, splitOf('b', 2, { conversation: elsewhere })), elsewhere, ['b-1']);
+  assert.deepEqual([offered(both), offered(both, [], elsewhere)], ['a 2', 'b 2']);
+});
+
+test('a first part that is carried to another conversation starts there, and a later one is still owed', () => {
+  assert.equal(offered(afterSend([splitOf('a', 2)], elsewhere, ['a-1']), [], elsewhere), 'a 2');
+  assert.equal(offered(afterSend([splitOf('a', 3, { next: 1 })], elsewhere, ['a-2'])), 'a 2');
 });

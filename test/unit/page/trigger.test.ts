@@ -64,7 +64,25 @@ describe('the trigger opens', () => {
   });
 
   test('never inside a word or an address', () => {
-    for (const draft of ['me', 'a.', '@', ')', '日']) assert.ok(!opens(draft), draft);
+    for (const draft of ['me', 'a.', '@', '＠', ')', 'é', 'я', '7']) assert.ok(!opens(draft), draft);
+  });
+
+  test('after Chinese and Japanese text and punctuation, which have no spaces', () => {
+    for (const draft of ['请看', '你好，', '好。', '这个：', 'これを', 'サーバー', '𠮷', '文、'])
+      assert.ok(opens(draft), draft);
+  });
+
+  test('as the full-width ＠, whose full-width query is read as the usual letters', () => {
+    const typing = afterInput(startTyping(composed('＠'), '@', '看', caretAt(1)), composed('＠ａ．ｔｓ１'));
+    assert.deepEqual(readQuery(typing, '看＠ａ．ｔｓ１', caretAt(7)).reading.query, 'a.ts1');
+    assert.ok(opens('', input('＠')));
+    assert.ok(!opens('', input('＠'), ';;'));
+  });
+
+  test('at the end of an input method’s word, which replaces the word so far', () => {
+    const typing = startTyping(composed('これを＠'), '@', 'a これを', caretAt(5), 'これを');
+    assert.deepEqual(readQuery(typing, 'a これを＠', caretAt(6)).reading, { status: 'query', query: '' });
+    assert.equal(startTyping(composed('me@'), '@', 'me', caretAt(2), 'me'), undefined);
   });
 
   test('never from a paste, from a script, or with the caret elsewhere', () => {

@@ -1,0 +1,147 @@
+// Tells a send from a deletion. No site says that it has sent a message, and a draft also empties when it is erased,
+// undone or left behind. So a message is sent when it leaves right after the user's Enter or Send button, or when it
+// leaves after some other click and turns up in the conversation.
+
+import { surroundingsOf } from '../../composers/frame';
+import { ancestorsOf, isElement, isOnPage, targetOf } from '../../composers/page-tree';
+import type { Conversation } from '../tab/conversations';
+import { conversations, findMarks, followAddress } from '../tab/current-conversation';
+import { lifetime, listen } from '../tab/lifetime';
+import { isInOurUi } from '../ui/layer';
+import { allMessages, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
+
+/** A site may keep the draft until its server has answered. */
+const ATTEMPT_MS = 8000;
+const CONTROLS = 'button,a[href],[role="button"],[role="link"],[role="option"],input[type="submit"]';
+const SEND = /send|submit|发送|發送|送信|전송|envoyer|enviar|отправ/i;
+
+export interface SentMessage {
+  conversation: Conversation;
+  blocks: readonly PlacedBlock[];
+}
+
+/** Something that the user has done which may send the blocks of a message. */
+interface Attempt extends SentMessage {
+  message: Message;
+  /** It was Enter or a Send button, and nothing has happened since that could empty the draft. */
+  isPlain: boolean;
+  /** How often the page showed the blocks' paths before. Absent where a path is to prove nothing. */
+  pathsShown?: number;
+  endsAt: number;
+}
+
+let attempts: Attempt[] = [];
+const subscribers: ((sent: SentMessage) => void)[] = [];
+
+/** Calls `subscriber` once for each message with blocks that the user sends. */
+export function onSent(subscriber: (sent: SentMessage) => void): void {
+  subscribers.push(subscriber);
+}
+
+const namesOf = (blocks: readonly PlacedBlock[]): string[] =>
+  blocks.map(({ id, attachment }) => attachment?.name ?? id);
+
+/** A site that shows the user's message as Markdown may hide our tags, and the ids with them. */
+const pathsOf = (blocks: readonly PlacedBlock[]): string[] =>
+  blocks.flatMap(({ paths }) => paths.slice(0, 1));
+
+function hasLeft({ message, blocks }: Attempt): boolean {
+  const remaining = message.signal.aborted ? [] : message.blocks;
+  return !remaining.some(({ id }) => blocks.some((block) => block.id === id));
+}
+
+function isEchoed({ conversation, blocks, pathsShown = Infinity }: Attempt): boolean {
+  if (conversation !== conversations.current) return false;
+  const names = namesOf(blocks);
+  const shown = findMarks([...names, ...pathsOf(blocks)]);
+  return shown.some((mark) => names.includes(mark)) || shown.length > pathsShown;
+}
+
+/** Finds the attempts that have succeeded by now. */
+export function settleSends(): void {
+  const open = attempts.filter(({ endsAt }) => Date.now() < endsAt);
+  const sent = open.filter((attempt) => hasLeft(attempt) && (attempt.isPlain || isEchoed(attempt)));
+  attempts = open.filter((attempt) => !sent.includes(attempt));
+  for (const { conversation, blocks } of sent) {
+    conversations.noteSent(conversation, [...namesOf(blocks), ...pathsOf(blocks)]);
+    for (const subscriber of subscribers) subscriber({ conversation, blocks });
+  }
+  if (sent.length) conversations.review(Date.now());
+}
+
+/** From now on a draft that empties may have been erased, so only the conversation can show that it was sent. */
+function doubtAttempts(): void {
+  const plain = attempts.filter(({ isPlain }) => isPlain);
+  for (const { message } of plain) message.refresh();
+  if (plain.length) settleSends();
+  for (const attempt of plain) attempt.isPlain = false;
+}
+
+function noteAttempt(message: Message, kind: 'plain' | 'nearby' | 'far'): void {
+  if (kind !== 'far') conversations.noteSending();
+  message.refresh();
+  const { blocks } = message;
+  if (!blocks.length) return;
+  const pathsShown = kind === 'nearby' ? findMarks(pathsOf(blocks)).length : undefined;
+  attempts = attempts.filter((earlier) => earlier.message !== message || hasLeft(earlier));
+  const conversation = conversations.current;
+  attempts.push({
+    message,
+    blocks,
+    conversation,
+    isPlain: kind === 'plain',
+    pathsShown,
+    endsAt: Date.now() + ATTEMPT_MS,
+  });
+}
+
+/** Goes by the names that the control and its icon have, for the user or for the site's own code. */
+function isSendButton(control: Element): boolean {
+  const names = [control, ...control.querySelectorAll('*')].flatMap((element) =>
+    ['aria-label', 'title', 'id', 'class', 'data-testid'].map((name) => element.getAttribute(name)),
+  );
+  return control.matches('[type="submit"]') || SEND.test([control.textContent, ...names].join(' '));
+}
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (!event.isTrusted || event.isComposing) return;
+  doubtAttempts();
+  if (event.key !== 'Enter') return;
+  const message = allMessages().find(({ composer }) => event.composedPath().includes(composer.element));
+  // Shift+Enter makes a new line, except where a site lets the user swap the two.
+  if (message) noteAttempt(message, event.shiftKey ? 'far' : 'plain');
+}
+
+function onPress(event: Event): void {
+  if (!event.isTrusted) return;
+  doubtAttempts();
+  const target = targetOf(event);
+  if (isInOurUi(event) || !isElement(target)) return;
+  const path = ancestorsOf(target);
+  const control = path.find((element) => element.matches(CONTROLS));
+  const messages = allMessages().filter(({ composer }) => isOnPage(composer.element));
+  if (messages.some(({ composer }) => path.includes(composer.element))) return;
+  if (control) conversations.noteClick(Date.now());
+  for (const message of messages) {
+    const { element } = message.composer;
+    const isNearby =
+      path.some((one) => one === element.closest('form')) || path.includes(surroundingsOf(element));
+    if (!isNearby) noteAttempt(message, 'far');
+    else noteAttempt(message, control && isSendButton(control) ? 'plain' : 'nearby');
+  }
+}
+
+export function trackSends(): void {
+  followAddress();
+  listen('keydown', onKeyDown);
+  // A site may send on either, and a key on a button makes only the click.
+  listen('pointerdown', onPress);
+  listen('click', onPress);
+  listen('beforeinput', doubtAttempts);
+  navigation.addEventListener(
+    'navigate',
+    ({ navigationType }) => navigationType === 'traverse' && doubtAttempts(),
+    { signal: lifetime },
+  );
+  subscribeToMessages(settleSends);
+}

@@ -1,0 +1,29 @@
+import type { LiveStates, Workspace } from '../../../src-shared/protocol';
+import { findMentionedItems, type Mentions } from '../reply/mentioned-items';
+import { askWindow } from '../tab/ask-windows';
+
+/** What the menu adds once it is known. It never waits for these. */
+export interface MenuFacts {
+  mentions?: Mentions;
+  live?: LiveStates;
+}
+
+/** Calls `onFacts` with each as it arrives, until `signal` ends. */
+export function findMenuFacts(
+  composer: HTMLElement,
+  windows: Workspace[],
+  signal: AbortSignal,
+  onFacts: (facts: MenuFacts) => void,
+): void {
+  const report = (facts: MenuFacts): void => {
+    if (!signal.aborted) onFacts(facts);
+  };
+  const lastFocused = windows.find(({ trusted }) => trusted);
+  if (!lastFocused) return;
+  // An older VS Code extension does not know the method, and the rows then say what they are for.
+  askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(
+    (live) => report({ live }),
+    () => undefined,
+  );
+  findMentionedItems(composer, windows, signal, (mentions) => report({ mentions }));
+}
