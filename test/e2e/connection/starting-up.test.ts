@@ -18,17 +18,14 @@ async function openUntrusted(t) {
   return { root, editor, code, chat };
 }
 
+/** The chat's picker is open, and notices by itself. */
 async function grantTrust(code, chat) {
   await code.command('Workspaces: Manage Workspace Trust');
   await code.page
     .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
     .first()
     .click();
-  await eventually(async () => {
-    await chat.clear();
-    await chat.search('');
-    assert.ok((await chat.rows()).includes('File Tree'));
-  });
+  await chat.shows('.row', 'File Tree');
 }
 
 describe('starting up', () => {

@@ -95,7 +95,7 @@ async function frozenWindow(t, port, name) {
 // Whatever windows come and go, the other program is not visited again.
 afterEach(() => assert.deepEqual(visits, ONE_HANDSHAKE));
 
-test('with no VS Code the picker says so, and Enter is the site’s', async (t) => {
+test('with no VS Code the picker says so, and a message that names a file takes a second Enter', async (t) => {
   const { port, chat } = await chatWithNoWindow(t);
   await chat.search('');
   await chat.note(
@@ -103,13 +103,21 @@ test('with no VS Code the picker says so, and Enter is the site’s', async (t) 
   );
   await chat.press('Enter');
   assert.deepEqual(await chat.sent(), ['@']);
+  await chat.type('why @main.py');
+  await chat.note('VS Code is not connected');
+  await chat.press('Enter');
+  await chat.toast('Nothing was picked. Press Enter again to send.');
+  assert.deepEqual(await chat.sent(), ['@']);
+  await chat.press('Enter');
+  assert.deepEqual(await chat.sent(), ['@', 'why @main.py']);
 });
 
 test('a window that starts later takes the next free port, is found unasked, and says that it has no folder', async (t) => {
   const { port, chat } = await chatWithNoWindow(t);
+  await chat.search('');
+  await chat.note('VS Code is not connected');
   const empty = await openWindow(t);
   await until(async () => (await empty.status()) === `${port + 1} → chat.deepseek.com`);
-  await chat.search('');
   await chat.note('No folder is open in VS Code');
   await chat.type('x');
   await chat.shows('header', "'@x'");
@@ -120,9 +128,15 @@ test('a window that starts later takes the next free port, is found unasked, and
   assert.match(await empty.copiedBy(() => empty.command('Assemble Developer Context')), /\w/);
 });
 
-test('default ignore rules are pointed out', async (t) => {
+test('an open picker finds a window that starts later, whose default ignore rules are pointed out', async (t) => {
   const { chat } = await chatWithNoWindow(t);
+  await chat.type('why @');
+  await chat.note('VS Code is not connected');
   const window = await openWindow(t, twoProjects().api);
+  await chat.page.locator('[data-composer]').click();
+  await chat.type('main.py\n');
+  await chat.hasChips('main.py');
+  assert.deepEqual(await chat.sent(), []);
   await window.openFile('main.py');
   await menuWhen(chat, async () =>
     assert.ok((await chat.texts('.detail')).includes('api, with default ignore rules')),

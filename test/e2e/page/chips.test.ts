@@ -19,8 +19,9 @@ describe('chips and toasts', () => {
     writeFiles(root, { 'notes.txt': 'second\n' });
     await chat.press('Enter');
     await chat.toast('It has changed since.');
-    await chat.press('Alt+u');
-    await chat.holds(`${fileBlock('notes.txt', 'plaintext', 'second\n')}@notes.txt`);
+    await chat.press('Alt+o');
+    await chat.holds(fileBlock('notes.txt', 'plaintext', 'second\n'));
+    await chat.closed();
   });
 
   test('a binary or vanished file gets a toast, and the draft stays', async (t) => {
@@ -67,17 +68,11 @@ describe('chips and toasts', () => {
     assert.equal(await chat.text(), draft);
   });
 
-  test('an unknown id gets a plain chip, many chips scroll sideways, and no content is stored', async (t) => {
+  test('an unknown id gets a plain chip, and no content is stored', async (t) => {
     const { chat, browser } = await demoChat(t);
-    const blocks = Array.from({ length: 12 }, (_, id) => `<GitDiff id="x${id}">\n</GitDiff>\n`).join('');
-    await chat.page.keyboard.insertText(blocks);
+    await chat.page.keyboard.insertText('<GitDiff id="x1">\n</GitDiff>\n');
     await chat.pick('app.ts');
-    await chat.hasChips(...Array(12).fill('GitDiff'), 'app.ts');
-    assert.ok(
-      await chat.inUi(
-        (ui) => ui.querySelector('.scroller').scrollWidth > ui.querySelector('.scroller').clientWidth,
-      ),
-    );
+    await chat.hasChips('GitDiff', 'app.ts');
     const stored = await browser.inExtension(async () =>
       JSON.stringify([await chrome.storage.session.get(), await chrome.storage.local.get()]),
     );
@@ -85,9 +80,60 @@ describe('chips and toasts', () => {
     assert.doesNotMatch(stored, /export const/);
   });
 
+  test('many chips fold into a count on a backing, which opens the rest and can remove all', async (t) => {
+    const { chat } = await demoChat(t);
+    await chat.type('before ');
+    await chat.pick('.env');
+    const blocks = Array.from({ length: 6 }, (_, id) => `<GitDiff id="x${id}">\n</GitDiff>\n`).join('');
+    await chat.page.keyboard.insertText(`${blocks}between `);
+    await chat.pick('app.ts');
+    await chat.hasChips('GitDiff', 'GitDiff', 'app.ts');
+    await chat.shows('.count', /^8 blocks · ~\d+ tokens1 secret masked$/);
+    assert.equal(
+      await chat.inUi((ui) => getComputedStyle(ui.querySelector('.chips')).backgroundColor),
+      'rgb(255, 255, 255)',
+    );
+    await chat.click('.count');
+    await chat.hasChips('.env', ...Array(6).fill('GitDiff'), 'app.ts');
+    await chat.click('button', 'Remove all');
+    await chat.holds('before \nbetween \n');
+    await chat.hasChips();
+  });
+
+  test('a file inside an added folder shows as added, and goes in again only when the user insists', async (t) => {
+    const { chat } = await demoChat(t);
+    await chat.pick('src/');
+    const draft = await chat.text();
+    await chat.search('src/gen/out.js');
+    assert.deepEqual(await chat.texts('.badge'), ['ignored']);
+    await chat.press(...Array('gen/out.js'.length).fill('Backspace'));
+    await chat.type('app.ts');
+    await chat.shows('header', '@src/app.ts');
+    await chat.shows('.row', /^app\.ts.*added/);
+    await chat.press('Enter');
+    await chat.toast('Content from app.ts is already added, inside src/.');
+    assert.equal(await chat.text(), `${draft}@src/app.ts`);
+    await chat.press('Alt+o');
+    await chat.hasChips('src/', 'app.ts');
+    await chat.closed();
+  });
+
+  test('a file inside a ticked folder shows as added, and goes in once', async (t) => {
+    const { chat } = await demoChat(t);
+    await chat.search('src/user/service.py');
+    await chat.press('Control+Space', ...Array('service.py'.length).fill('Backspace'));
+    await chat.shows('header', "@src/user/'");
+    assert.equal(await chat.active(), 'user/');
+    await chat.press('Control+Space');
+    await chat.shows('.row', /^service\.py.*added/);
+    await chat.press('Enter');
+    await chat.hasChips('user/');
+    assert.equal((await chat.text()).match(/^File: /gm).length, 1);
+  });
+
   test('light and dark follow the page', async (t) => {
     const { chat } = await demoChat(t);
-    const surface = () => chat.inUi((ui) => getComputedStyle(ui.querySelector('.chip')).backgroundColor);
+    const surface = () => chat.inUi((ui) => getComputedStyle(ui.querySelector('.chips')).backgroundColor);
     await chat.pick('app.ts');
     assert.equal(await surface(), 'rgb(255, 255, 255)');
     await chat.page.emulateMedia({ colorScheme: 'dark' });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
 import { withoutIds } from '../../rig/chat';
 import { until } from '../../rig/wait';
 import { block, FILES, LARGE, openSite, pickLarge, section } from '../scenes/any-site';
@@ -54,7 +55,7 @@ describe('large blocks', () => {
       const { chat } = await openSite(t, 'https://copilot.microsoft.com/');
       await chat.page.keyboard.insertText(`${'w'.repeat(words)} `);
       await pickLarge(chat, 'medium');
-      await chat.shows('header', 'this message passes 10 KB');
+      await chat.shows('header', 'this message larger than 10 KB');
       await chat.click('.row', 'Split into parts');
       await chat.closed();
       if (words > 5000) {
@@ -79,11 +80,37 @@ describe('large blocks', () => {
     await chat.clear();
     await pickLarge(chat, 'large/');
     await chat.press('ArrowUp', 'Enter');
-    await chat.toast('Copied large/');
+    await chat.toast(/^Copied large\/ to the clipboard: 2 files, ~\w+ tokens\./);
     assert.equal(withoutIds(await chat.clipboard()), LARGE);
+    await chat.click('.toast button', 'Details');
+    await chat.shows('.fact', 'large/a.txt');
+    await chat.press('Escape');
     await pickLarge(chat, 'large/');
     await chat.press('ArrowDown', 'Enter');
     await chat.holds(`${LARGE}\n`);
+  });
+
+  test('“Insert anyway” holds for the rest of the draft, and not for the next', async (t) => {
+    const { chat } = await openSite(t, url);
+    await pickLarge(chat, 'large/');
+    await chat.click('.row', 'Insert anyway');
+    await chat.closed();
+    await chat.pick('one.txt');
+    await chat.pick('two.txt');
+    await chat.hasChips('large/', 'one.txt', 'two.txt');
+    await chat.press('Enter');
+    await chat.pick('medium');
+    await pickLarge(chat, 'large/a.txt');
+  });
+
+  test('the answer is carried out when the user has erased the query meanwhile', async (t) => {
+    const { chat } = await openSite(t, url);
+    await chat.type('see ');
+    await pickLarge(chat, 'large/');
+    await chat.press(...Array('@large/'.length).fill('Backspace'));
+    await chat.click('.row', 'Split into parts');
+    await chat.holds(`see \n<FileContents part="1/2">\n${section('large/a.txt')}</FileContents>\n`);
+    assert.equal(await chat.clipboard(), '');
   });
 
   test('a part that the site refuses can be split again, and no later part is lost', async (t) => {
@@ -116,7 +143,7 @@ describe('large blocks', () => {
     const { chat, code } = await openSite(t, url);
     await code.targets('chatgpt.com');
     await code.menu(code.explorerRow('large'), 'Send to Chat');
-    await chat.shows('header', 'With large/ this message passes 100 KB');
+    await chat.shows('header', 'Adding large/ would make this message larger than 100 KB');
     await chat.page.mouse.click(5, 100);
     await chat.toast('No delivery was chosen. large/ is on the clipboard');
     assert.equal(withoutIds(await chat.clipboard()), LARGE);
@@ -151,12 +178,51 @@ describe('large blocks', () => {
     await chat.hasChips();
   });
 
-  test('an attachment that the page does not take ends on the clipboard', async (t) => {
-    const { chat } = await openSite(t, `${url}?nofiles`);
+  for (const [shown, site] of [
+    ['a shortened name', `${url}?pill=short`],
+    ['no name', 'https://chat.deepseek.com/?pill=icon'],
+  ]) {
+    test(`a file that is shown with ${shown} is attached once`, async (t) => {
+      const { chat } = await openSite(t, site);
+      await chat.search('awkward');
+      await chat.press('Alt+Enter');
+      await chat.hasChips('awkward.txt');
+      assert.deepEqual(
+        [(await chat.attachments()).length, await chat.texts('.toast'), await chat.clipboard()],
+        [1, [], ''],
+      );
+      await chat.page.getByLabel('Remove attachment').click();
+      await chat.hasChips();
+    });
+  }
+
+  for (const [option, words] of [
+    ['refuses', 'two.txt was not attached'],
+    ['pill=unseen', 'We could not confirm that two.txt was attached'],
+  ]) {
+    test(`“${words}” is said of such a file, which is copied only on request`, async (t) => {
+      const { chat } = await openSite(t, `${url}?${option}`);
+      await chat.search('two');
+      await chat.press('Alt+Enter');
+      await chat.toast(words);
+      assert.deepEqual([await chat.chips(), await chat.clipboard()], [[], '']);
+      assert.equal((await chat.attachments()).length, option === 'refuses' ? 0 : 1);
+      await chat.click('.toast button', 'Copy');
+      await chat.toast('Copied two.txt');
+      assert.equal(`${withoutIds(await chat.clipboard())}\n`, block('two.txt'));
+    });
+  }
+
+  test('the practice chat takes an attachment, and shows it when it is sent', async (t) => {
+    const { browser } = await openSite(t, url);
+    const chat = await browser.open(`${OUR_ORIGIN}/practice.html`);
     await chat.search('two');
     await chat.press('Alt+Enter');
-    await chat.toast('The page did not show the file as attached. two.txt is on the clipboard');
-    assert.equal(`${withoutIds(await chat.clipboard())}\n`, block('two.txt'));
+    await chat.hasChips('two.txt');
+    await chat.closed();
+    await chat.press('Enter');
+    await chat.hasChips();
+    assert.ok((await chat.page.locator('#messages pre').textContent()).includes(section('two.txt')));
   });
 
   test('the threshold and the choice can be set for a site', async (t) => {

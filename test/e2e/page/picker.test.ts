@@ -11,6 +11,7 @@ describe('the menu', () => {
     const live = ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity'];
     assert.deepEqual(await chat.rows(), ['Active File', 'Open Files', 'File Tree', 'Full Codebase', ...live]);
     assert.deepEqual(await chat.texts('.group'), []);
+    await chat.shows('.row.empty', /^DebuggerNo/);
     assert.match((await chat.texts('.hint'))[0], /@path:10-20/);
     assert.equal(await chat.inUi((ui) => ui.querySelectorAll('[role=listbox] [role=option]').length), 9);
     await chat.press('ArrowDown');
@@ -89,6 +90,25 @@ describe('the trigger', () => {
     await chat.shows('.row', 'Active File');
     await chat.type('x');
     await chat.closed();
+  });
+
+  test('opens right after Chinese text, and as the full-width ＠ of an input method', async (t) => {
+    const { chat } = await demoChat(t);
+    await chat.type('请看');
+    await chat.pick('app.ts');
+    await chat.holds(`请看\n${APP}`);
+    await chat.clear();
+    for (const text of ['これを', 'これを＠']) {
+      await chat.session.send('Input.imeSetComposition', {
+        text,
+        selectionStart: text.length,
+        selectionEnd: text.length,
+      });
+    }
+    await chat.session.send('Input.insertText', { text: 'これを＠' });
+    await chat.shows('.row', 'Active File');
+    await chat.type('app.ts\n');
+    await chat.holds(`これを\n${APP}`);
   });
 
   test('stays shut in an address, after a paste and inside a block', async (t) => {

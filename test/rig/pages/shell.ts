@@ -1,4 +1,5 @@
 import { ownMenu } from './menu';
+import { moveIntoShadowRoot, showInFrame, wrapWider } from './places';
 import { SITES, type Markup } from './sites';
 
 export interface Editor {
@@ -21,7 +22,16 @@ export interface Hooks {
 const LONG_PASTE = 2500;
 const site = SITES[location.hostname];
 const options = new URLSearchParams(location.search);
-const $ = (selector: string) => document.querySelector<HTMLElement>(selector)!;
+const app = document.querySelector<HTMLElement>('#app')!;
+const $ = (selector: string) => (selector === '#app' ? app : app.querySelector<HTMLElement>(selector)!);
+
+/** How an attachment is shown, by the value of `?pill`. */
+const PILL_TEXTS: Record<string, (name: string) => string> = {
+  whole: (name) => name,
+  short: (name) => `${name.slice(0, 5)}…${name.slice(-6)}`,
+  icon: () => '',
+  unseen: () => '',
+};
 
 function setAttributes(element: Element, attributes: Record<string, string> = {}) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -41,6 +51,11 @@ function addMessage(role: string, content: HTMLElement) {
 
 /** Runs the chat around an engine, and offers it to tests as `window.chat`. */
 export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor) {
+  if (options.has('frame') && window === top) return showInFrame(app);
+  if (options.has('shadow')) moveIntoShadowRoot(app);
+  if (options.has('wide')) wrapWider($('#frame'));
+  const conversations = new Map<string, Node[]>();
+  let conversation = '';
   let editor: Editor | undefined;
   let twin: Editor | undefined;
 
@@ -61,6 +76,18 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
     remount() {
       history.pushState(null, '', `/c/${history.length}${location.search}`);
       mount();
+    },
+    /** Adds a button that leads to a conversation, and empties the draft. With `?address`, the name is its address. */
+    addLinkTo(name: string) {
+      const link = make(['button', { type: 'button', 'data-to': name }], name || 'First chat');
+      link.onclick = () => {
+        conversations.set(conversation, [...$('#conversation').childNodes]);
+        conversation = name;
+        if (options.has('address')) history.pushState(null, '', `/c/${name || 'given-1'}${location.search}`);
+        $('#conversation').replaceChildren(...(conversations.get(name) ?? []));
+        chat.setText('');
+      };
+      $('header').append(link);
     },
     addTwin() {
       const parent = make(['div', { class: 'twin' }]);
@@ -104,22 +131,30 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
     const text = chat.text();
     if (!text.trim() && !$('.attachment')) return;
     chat.sent.push(text);
-    addMessage('user', make(['div'], text));
+    addMessage('user', make(['div'], options.has('tagless') ? text.replace(/<.*?>/g, '') : text));
+    if (options.has('address') && location.pathname === '/')
+      history.pushState(null, '', `/c/given-1${location.search}`);
     $('#attachments').replaceChildren();
     chat.setText('');
   }
 
   async function attach(files: Iterable<File>) {
+    if (options.has('refuses'))
+      return $('#attachments').append(make(['p'], 'This type of file is not supported.'));
     for (const file of [...files]) {
       const attachment = { name: file.name, text: await file.text() };
       const remove = make(['button', { type: 'button', 'aria-label': 'Remove attachment' }]);
-      const pill = make(['span', { class: 'attachment' }], file.name, remove);
+      const pill = make(
+        ['span', { class: 'attachment' }],
+        PILL_TEXTS[options.get('pill') ?? 'whole'](file.name),
+        remove,
+      );
       remove.onclick = () => {
         chat.attachments.splice(chat.attachments.indexOf(attachment), 1);
         pill.remove();
       };
       chat.attachments.push(attachment);
-      $('#attachments').append(pill);
+      if (options.get('pill') !== 'unseen') $('#attachments').append(pill);
     }
   }
 
@@ -148,6 +183,13 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
   setAttributes($('#frame'), site.frame);
   $('#attach').onclick = () => input.click();
   $('#send').onclick = send;
+  if (options.has('icons')) {
+    const erase = make(['button', { type: 'button', 'data-icon': 'bin' }], '⌫');
+    erase.onclick = () => chat.setText('');
+    const arrow = make(['button', { type: 'button', 'data-icon': 'arrow' }], '↑');
+    arrow.onclick = send;
+    $('#send').replaceWith(erase, arrow);
+  }
   $('#frame').addEventListener('paste', onPaste, true);
   $('#app').addEventListener('dragover', (event) => event.preventDefault());
   $('#app').addEventListener('drop', (event) => takeFiles(event, event.dataTransfer!.files), true);

@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { openSite, pickLarge } from '../scenes/any-site';
+
+const PART_1 = 'large/ (part 1 of 2)';
+const offerOf = (part) => `Insert part ${part} of 2: large/`;
+
+async function split(chat) {
+  await pickLarge(chat, 'large/');
+  await chat.click('.row', 'Split into parts');
+  await chat.hasChips(PART_1);
+  await chat.closed();
+}
+
+async function insertPart(chat, part) {
+  await chat.hasChips(offerOf(part));
+  await chat.click('button', offerOf(part));
+  await chat.hasChips(`large/ (part ${part} of 2)`);
+}
+
+async function goTo(chat, name) {
+  await chat.page.evaluate((to) => window.chat.addLinkTo(to), name);
+  await chat.page.locator(`[data-to="${name}"]`).last().click();
+  await chat.page.locator('[data-composer]').click();
+}
+
+describe('a send and a deletion', () => {
+  test('a part that is undone, erased or removed is offered again, and dropping the rest is said', async (t) => {
+    const { chat } = await openSite(t, 'https://chat.deepseek.com/');
+    await split(chat);
+    await chat.press('Control+z');
+    await chat.holds('@large/');
+    await insertPart(chat, 1);
+    await chat.press('Shift+Enter', 'Control+a', 'Backspace');
+    await insertPart(chat, 1);
+    await chat.page.locator('#send').click();
+    await insertPart(chat, 2);
+    await chat.click('.chip .close');
+    await chat.toast('Part 2 of large/ has not been sent');
+    await chat.hasChips(offerOf(2));
+    await chat.click('.chip .close');
+    await chat.toast('Dropped part 2 of large/');
+    await chat.hasChips();
+  });
+
+  test('of two buttons with no name, only the one after which the conversation shows the block has sent it', async (t) => {
+    for (const options of ['icons', 'icons&tagless']) {
+      const { chat } = await openSite(t, `https://aistudio.google.com/?${options}`);
+      await split(chat);
+      await chat.page.locator('[data-icon=bin]').click();
+      await insertPart(chat, 1);
+      await chat.page.locator('[data-icon=arrow]').click();
+      await chat.hasChips(offerOf(2));
+    }
+  });
+});
+
+describe('parts belong to their conversation', () => {
+  for (const [kind, options] of [
+    ['that gets its address after the first message', 'address'],
+    ['that has no address', ''],
+  ]) {
+    test(`in a chat ${kind}`, async (t) => {
+      const { chat } = await openSite(t, `https://chat.deepseek.com/?${options}`);
+      await split(chat);
+      await chat.press('Enter');
+      await chat.hasChips(offerOf(2));
+      assert.equal(new URL(chat.page.url()).pathname, options ? '/c/given-1' : '/');
+      await goTo(chat, 'other');
+      await chat.hasChips();
+      await split(chat);
+      await chat.press('Enter');
+      await insertPart(chat, 2);
+      await goTo(chat, '');
+      await insertPart(chat, 2);
+      await chat.press('Enter');
+      await chat.hasChips();
+      await goTo(chat, 'other');
+      await chat.hasChips(offerOf(2));
+    });
+  }
+});
