@@ -1,25 +1,15 @@
 // What a user does in one of the applications.
-import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
 import { chatIn } from '../rig/chat';
 import { until } from '../rig/wait';
 
-/** Chooses Enable on this site in the popup, unless the site is enabled already. */
+/** Chooses Enable on this site in the popup. */
 export async function enableSite(browser, app) {
-  // Chrome's own prompt cannot be clicked from here, so the same grant is made on its extensions page.
+  await browser.preapprove(`http://${new URL(app.url).hostname}/*`);
   const page = await browser.context.newPage();
-  await page.goto('chrome://extensions');
-  await page.evaluate(
-    ([id, pattern]) => chrome.developerPrivate.addHostPermission(id, pattern),
-    [new URL(OUR_ORIGIN).host, `http://${new URL(app.url).hostname}/*`],
-  );
   await page.goto(app.url);
   const popup = await browser.popup(page, app.url);
-  const enable = popup.getByRole('button', { name: 'Enable on this site' });
-  await popup.locator('#site').waitFor();
-  if (await enable.isVisible()) {
-    await enable.click();
-    await popup.getByText(/^Enabled/).waitFor();
-  }
+  await popup.getByRole('button', { name: 'Enable on this site' }).click();
+  await popup.getByText(/^Enabled/).waitFor();
   await popup.close();
   await page.close();
 }
