@@ -40,7 +40,10 @@ const llama = {
   async newConversation(page) {
     await page.keyboard.press('Control+Shift+O');
   },
-  reopenConversation: (page) => page.goBack(),
+  async reopenConversation(page) {
+    await page.getByRole('button', { name: 'Toggle Sidebar' }).click();
+    await page.locator('[data-sidebar="menu-item"] button').first().click();
+  },
   /** It sends each file as a further text, under a heading with the file's name. */
   attachmentsIn: ({ texts }) => texts.slice(1).map((text) => text.replace(/^\n\n--- File: .* ---\n/, '')),
 };
@@ -109,6 +112,8 @@ const deepChat = {
     }),
   message: 'deep-chat .message-bubble',
   composer: 'deep-chat #text-input',
+  /** Its box collapses white space, so Chrome keeps a space typed at a line's end as a no-break space. */
+  spaceAtLineEnd: '\u00a0',
   sendButton: 'deep-chat .input-button:has(#submit-icon)',
   stopButton: 'deep-chat #stop-icon, deep-chat .loading-button',
   newConversation: (page) => page.getByRole('button', { name: 'New chat' }).click(),
@@ -120,5 +125,11 @@ export const APPLICATIONS = { 'llama.cpp': llama, gradio, semi, 'deep-chat': dee
 export async function startApplication(name) {
   const application = APPLICATIONS[name];
   const attachmentsIn = ({ files }) => files.map(({ text }) => text);
-  return { attachmentsIn, ...application, name, ...(await application.start(await application.fetch())) };
+  return {
+    attachmentsIn,
+    spaceAtLineEnd: ' ',
+    ...application,
+    name,
+    ...(await application.start(await application.fetch())),
+  };
 }

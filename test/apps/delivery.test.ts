@@ -11,13 +11,13 @@ for (const name of NAMES) {
   describe(name, () => {
     for (const how of ['Enter', 'button']) {
       test(`the server gets the block byte for byte between the user’s words, sent by ${how}`, async (t) => {
-        const { chat, ...scene } = await openApp(t, name);
+        const { app, chat, ...scene } = await openApp(t, name);
         await chat.type('look at ');
         await chat.pick('awkward');
         await chat.hasChips('awkward.txt');
         await chat.type('and explain');
         const { texts, files } = await chat.send(how);
-        const expected = `look at \n${await blockOf(scene, 'awkward.txt')}\nand explain`;
+        const expected = `look at${app.spaceAtLineEnd}\n${await blockOf(scene, 'awkward.txt')}\nand explain`;
         assert.deepEqual({ texts: texts.map(withoutIds), files }, { texts: [expected], files: [] });
         await chat.hasChips();
       });
