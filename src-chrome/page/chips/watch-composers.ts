@@ -9,7 +9,7 @@ import { refreshStrip } from './strip';
 
 /**
  * A site clears, restores, moves or replaces its composer with no event that we could hear, but it does so
- * soon after a load, a navigation, a click, Enter or Escape. Looking a few times then leaves no timer and no
+ * soon after a load, a navigation, a resize, a click, Enter or Escape. Looking a few times then leaves no timer and no
  * page-wide observer running while the page is idle.
  */
 const LOOKS_MS = [50, 300, 1000, 3000, 8000];
@@ -40,6 +40,7 @@ export function watchComposers(): void {
   listen('focusin', lookSoon);
   listen('click', lookSoon);
   listen('submit', lookSoon);
+  listen('resize', lookSoon);
   listen('keydown', ({ key, shiftKey }) => {
     if (key === 'Escape' || (key === 'Enter' && !shiftKey)) lookSoon();
   });

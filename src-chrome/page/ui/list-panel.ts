@@ -50,6 +50,11 @@ export class ListPanel {
     onAbort(this.signal, () => this.element.remove());
     listen('resize', () => this.place(), this.signal);
     listen('scroll', () => this.place(), this.signal);
+    // A page may lay itself out again well after the window has changed.
+    listen('transitionend', () => this.place(), this.signal);
+    const size = new ResizeObserver(() => this.place());
+    size.observe(composer.element);
+    onAbort(this.signal, () => size.disconnect());
   }
 
   get isOpen(): boolean {
@@ -207,7 +212,7 @@ export class ListPanel {
   }
 
   private place(): void {
-    placePanel(this.element, this.composer.element, SIZE);
+    if (this.element.isConnected) placePanel(this.element, this.composer.element, SIZE);
   }
 
   private renderOption(row: Row, index: number): HTMLElement {

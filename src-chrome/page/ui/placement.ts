@@ -65,14 +65,17 @@ function controlIn(area: DOMRect, composer: HTMLElement): Element | undefined {
   for (let x = area.left + inset; x < area.right + PROBE_STEP - inset; x += PROBE_STEP) {
     for (const y of [area.top + 1, area.top + area.height / 2, area.bottom - 1]) {
       const control = pageElementAt(Math.min(x, area.right - 1), y)?.closest(CONTROLS);
-      if (control) return control;
+      // A button that scrolls to the end of the conversation is often there all the time, and faded out.
+      if (control?.checkVisibility({ opacityProperty: true })) return control;
     }
   }
   return undefined;
 }
 
 function isCovered(composer: HTMLElement, box: DOMRect): boolean {
-  const atCentre = pageElementAt(box.left + box.width / 2, box.top + box.height / 2);
+  // A box that grows with its draft may be taller than the window.
+  const middle = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+  const atCentre = pageElementAt(box.left + box.width / 2, middle);
   return !atCentre || !(isWithin(atCentre, surroundingsOf(composer)) || isWithin(composer, atCentre));
 }
 
@@ -93,7 +96,9 @@ export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
     if (!control) break;
     top = boxOf(control).top - GAP - height;
   }
-  if (top < 0) top = clamp(box.bottom + GAP, 0, innerHeight - height);
+  const fitsBelow = box.bottom + GAP + height <= innerHeight;
+  // With room on neither side it lies over the start of a long draft, and not over the Send button.
+  if (top < 0) top = fitsBelow ? Math.max(box.bottom + GAP, 0) : MARGIN;
   strip.style.top = `${top}px`;
 }
 
