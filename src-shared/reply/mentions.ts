@@ -1,6 +1,7 @@
 import { LIVE_KINDS, type LiveKind } from '../source-kinds';
 
-const MAX_PATHS = 60;
+/** The most that VS Code takes in one request. */
+const MAX_PATHS = 200;
 const MAX_PATH_CHARS = 300;
 
 /** Anything but white space, quotes, and the punctuation that stands around a path in prose. */
@@ -12,23 +13,48 @@ const WORD = new RegExp(`(?:${WORD_CHAR.source}|${STEP_IN_PARENTHESES.source}){1
 const SIGN_OF_A_PATH = /[/\\]|\.\p{L}/u;
 /** Lines or a symbol, and then the end of a sentence: the `:10-20.` of `a.ts:10-20.`, the `#Run` of `d.go#Run`. */
 const AFTER_PATH = /(:\d[\d:-]*|#[^\s/\\]*)?[.:!?]*$/;
+/** A fence may be indented in a list or stand in a quote. One that is never closed runs to the end. */
+const FENCED_CODE = /^[ >]*(?:[-*] |\d+\. )?(`{3,})([^`\n]*)\n([^]*?)(?:^[ >]*\1`*$|(?![^]))/gm;
+const CODE_SPAN = /(?<!`)(`{1,9})([^`\n]+)\1(?!`)/g;
+/** `run()`, `a = b` and `--force` are code, while `app/(auth)/page.tsx` is a path. */
+const SIGN_OF_CODE = /\(\)|[=;{}<>"|*]|^-/;
+/** `src/a.ts`, `run.py`, `a.json`; not `user.profile` or `and/or`. */
+const LIKE_A_FILE = /\.[a-z]\w{0,3}$/i;
 
-const mayBePath = (text: string): boolean =>
-  text.length <= MAX_PATH_CHARS && !text.includes('\n') && !text.includes('://');
+const mayBePath = (text: string): boolean => text.length <= MAX_PATH_CHARS && !text.includes('://');
 
 const barePath = (text: string): string => text.trim().replace(/^@/, '').replace(AFTER_PATH, '');
+
+const pathWordsIn = (text: string): string[] =>
+  (text.replaceAll('**', '').match(WORD) ?? []).filter((word) => SIGN_OF_A_PATH.test(word));
+
+/** A diff writes `b/two.txt` for `two.txt`. A project may have a folder `b` too, so both are tried. */
+const spellingsOf = (path: string): string[] => (/^[ab]\/./.test(path) ? [path, path.slice(2)] : [path]);
+
+/** 0 for `Makefile`, up to 3 for `src/a.ts`. */
+const likenessToAPath = (text: string): number =>
+  Number(/[/\\]/.test(text)) + (LIKE_A_FILE.test(text) ? 2 : 0);
 
 /** True for `Send @diff.`, and not for `me@diff`, `@diff.ts`, `@diff/core` or `@different`. */
 function namesKind(reply: string, kind: LiveKind): boolean {
   return new RegExp(`(?<![\\w.])@${kind}(?![/-]|\\.?\\w)`).test(reply);
 }
 
-/** What a reply may want to see. In its `inlineCode` a path may hold spaces or have no dot, as `Makefile` does. */
-export function mentionsIn(reply: string, inlineCode: string[]): { paths: string[]; kinds: LiveKind[] } {
-  const words = (reply.match(WORD) ?? []).filter((word) => SIGN_OF_A_PATH.test(word));
-  const paths = [...inlineCode, ...words].filter(mayBePath).map(barePath).filter(Boolean);
+/**
+ * What a reply in Markdown may want to see. In inline code a path may hold spaces or have no dot, as `Makefile`
+ * does. Where there are too many, those that look least like a path are dropped, and code's before prose's.
+ */
+export function mentionsIn(reply: string): { paths: string[]; kinds: LiveKind[] } {
+  const prose = reply.replace(FENCED_CODE, '$2');
+  const code = [...reply.matchAll(FENCED_CODE)].map(([, , , text]) => text).join('');
+  const spans = [...prose.matchAll(CODE_SPAN)].map(([, , text = '']) => text);
+  const words = [...spans.filter((span) => !SIGN_OF_CODE.test(span)), ...pathWordsIn(`${prose}\n${code}`)];
+  const paths = [...new Set(words.filter(mayBePath).map(barePath).filter(Boolean).flatMap(spellingsOf))];
+  const likeliest = new Set(
+    paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one)).slice(0, MAX_PATHS),
+  );
   return {
-    paths: [...new Set(paths)].slice(0, MAX_PATHS),
+    paths: paths.filter((path) => likeliest.has(path)),
     kinds: LIVE_KINDS.filter((kind) => namesKind(reply, kind)),
   };
 }

@@ -1,15 +1,49 @@
-import { currentSite, visibleMatches } from '../tab/site';
+import { boxOf, isWithin, rootOf } from '../../composers/page-tree';
+import { currentSite } from '../tab/site';
+import { lastMessage, partsAfter, regionsAbove } from './find-reply';
+import { isShown } from './page-parts';
+import { readParts } from './read-parts';
+import { isStreaming } from './streaming';
+import { joined } from './to-markdown';
+import { lastUserMessage } from './user-message';
 
 export interface Reply {
-  text: string;
-  /** The text of each span of inline code. Blocks of code are not among them. */
-  inlineCode: string[];
+  /** Empty when nothing that we can read follows the user's last message. */
+  markdown: string;
+  isStreaming: boolean;
+  /** The page draws only the lines of code that are in view, so a block is not whole. */
+  lacksLines: boolean;
 }
 
-/** The model's latest reply. `undefined` when there is none, or the site's selector for replies is stale. */
+function hintedReply(composer: HTMLElement): HTMLElement | undefined {
+  const hint = currentSite()?.replies;
+  const matches = hint ? [...rootOf(composer).querySelectorAll<HTMLElement>(hint)] : [];
+  const isReply = (match: HTMLElement): boolean => isShown(match) && !isWithin(composer, match);
+  const [first, last] = [matches.find(isReply), matches.findLast(isReply)];
+  // A reversed column has its newest message first.
+  return first && last && boxOf(first).top > boxOf(last).top ? first : last;
+}
+
+/** The model's latest reply, or `undefined` when the page shows no conversation. */
 export function readLastReply(composer: HTMLElement): Reply | undefined {
-  const element = visibleMatches(currentSite()?.replies).findLast((reply) => !reply.contains(composer));
-  if (!element) return undefined;
-  const inlineCode = [...element.querySelectorAll(':not(pre) > code')].map(({ textContent }) => textContent);
-  return { text: element.innerText, inlineCode };
+  const regions = regionsAbove(composer);
+  const question = lastUserMessage(regions, composer);
+  const hinted = hintedReply(composer);
+
+  function replyIn(parts: HTMLElement[]): Reply {
+    const { passages, hasGap } = readParts(parts, composer);
+    return {
+      markdown: joined(passages),
+      isStreaming: isStreaming(parts.length || !question ? parts : [question], composer),
+      lacksLines: hasGap,
+    };
+  }
+
+  // A hint is stale too when it finds only what stands above the user's last message, or nothing to read.
+  if (hinted && !(question && boxOf(question).top > boxOf(hinted).top && !isWithin(question, hinted))) {
+    const reply = replyIn([hinted]);
+    if (reply.markdown || !question) return reply;
+  }
+  const parts = question ? partsAfter(question, composer) : lastMessage(regions, composer);
+  return parts && replyIn(parts);
 }

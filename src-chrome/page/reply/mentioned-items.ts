@@ -2,12 +2,18 @@ import type { Item, Workspace } from '../../../src-shared/protocol';
 import { mentionsIn } from '../../../src-shared/reply/mentions';
 import { askEveryWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
-import { readLastReply } from './last-reply';
+import { readLastReply, type Reply } from './last-reply';
 
 export interface Mentions {
   items: Item[];
   /** A sentence for the menu, when the reply is still being written or cannot be read. */
   note?: string;
+}
+
+function noteOn({ markdown, isStreaming, lacksLines }: Reply): string | undefined {
+  if (isStreaming) return 'The last reply is still being written.';
+  if (!markdown) return 'No reply to your last message could be read on this page.';
+  return lacksLines ? 'This page shows only part of the last reply’s code.' : undefined;
 }
 
 /** Finds what the latest reply names. Only the words that may be paths go to VS Code, which says which exist. */
@@ -22,10 +28,11 @@ export function findMentionedItems(
   if (!lastFocused) return;
   const reply = readLastReply(composer);
   if (!reply) return;
-  const { paths, kinds } = mentionsIn(reply.text, reply.inlineCode);
+  const { paths, kinds } = mentionsIn(reply.markdown);
+  const note = noteOn(reply);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
-  if (!paths.length) return onMentions({ items: liveItems });
+  if (!paths.length) return onMentions({ items: liveItems, note });
   askEveryWindow(trusted, 'find_paths', { paths }, signal, ({ results }) => {
-    onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems] });
+    onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], note });
   });
 }

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { mentionsIn } from '../../../src-shared/reply/mentions';
+import { seeded } from '../../rig/random';
 
-const pathsIn = (reply, spans = []) => mentionsIn(reply, spans).paths;
+const pathsIn = (reply) => mentionsIn(reply).paths;
 
 test('paths are found in prose, once each and without what surrounds them', () => {
   const reply = 'Show me src/a.ts, “b.py” (lib\\c.cs:10-20) and @d.go#Run. Is it src/a.ts:3:1?';
@@ -16,22 +17,59 @@ test('brackets and # may be part of a path', () => {
 });
 
 test('inline code may name a path with spaces or with no dot', () => {
-  assert.deepEqual(pathsIn('', ['Makefile', 'my docs/a b.md']), ['Makefile', 'my docs/a b.md']);
+  assert.deepEqual(pathsIn('`Makefile`, `my docs/a b.md`').slice(0, 2), ['Makefile', 'my docs/a b.md']);
 });
 
 test('addresses, numbers, sentences and passages of code are no paths', () => {
   assert.deepEqual(
-    pathsIn('See https://example.test/a.js. It is 1.5 times as fast.', ['a\nb', 'a'.repeat(400)]),
+    pathsIn(`See https://example.test/a.js. It is 1.5 times as fast: \`run()\`, \`a = b\`, \`${'a'.repeat(400)}\``),
     [],
   );
 });
 
-test('a long reply gives its first sixty paths', () => {
+test('a long reply gives its first two hundred paths', () => {
   const paths = Array.from({ length: 500 }, (_, n) => `f${n}.ts`);
-  assert.deepEqual(pathsIn(paths.join(' ')), paths.slice(0, 60));
+  assert.deepEqual(pathsIn(paths.join(' ')), paths.slice(0, 200));
 });
 
 test('a live source counts only as a word of its own', () => {
-  assert.deepEqual(mentionsIn('Send @problems and (@diff).', []).kinds, ['problems', 'diff']);
-  assert.deepEqual(mentionsIn('me@debug.test @terminal/core @activity-log @diff.ts @debugger', []).kinds, []);
+  assert.deepEqual(mentionsIn('Send @problems and (@diff).').kinds, ['problems', 'diff']);
+  assert.deepEqual(mentionsIn('me@debug.test @terminal/core @activity-log @diff.ts @debugger').kinds, []);
+});
+
+test('a path is found after any number of other code spans', () => {
+  for (const count of [60, 500]) {
+    for (const spanOf of [(n) => `name${n}`, (n) => `user.field${n}`]) {
+      const spans = Array.from({ length: count }, (_, n) => `\`${spanOf(n)}\``).join(', ');
+      const paths = pathsIn(`${spans}, then src/cart.ts and \`prices.py\`.`);
+      assert.ok(paths.includes('src/cart.ts') && paths.includes('prices.py'));
+      assert.ok(paths.length <= 200);
+    }
+  }
+});
+
+test('what prose names is kept before what a long block of code holds', () => {
+  const code = Array.from({ length: 500 }, (_, n) => `item${n}.id = \`text${n}\`;\n`).join('');
+  const paths = pathsIn(`\`\`\`ts cart.ts\n${code}\`\`\`\n\nNow show me prices.py.`);
+  assert.deepEqual(paths.slice(0, 3), ['cart.ts', 'prices.py', 'item0.id']);
+});
+
+test('underscores are part of a path, and the stars of bold text are not', () => {
+  assert.deepEqual(pathsIn('pkg/__init__.py, **a.py** and src/**b.py**'), ['pkg/__init__.py', 'a.py', 'src/b.py']);
+});
+
+test('a path in a diff is also tried without its a/ or b/', () => {
+  const paths = pathsIn('```diff\n--- a/one.txt\n+++ b/two.txt\n@@ -1 +1 @@\n```');
+  assert.deepEqual(paths, ['a/one.txt', 'one.txt', 'b/two.txt', 'two.txt']);
+});
+
+test('a path is found wherever it stands in a random reply', () => {
+  const noise = ['word ', '`span` ', '`a.b` ', '**bold** ', '\n\n', '\n```js\nx.y(`z`)\n```\n', '\n- ', '` ', '1.5 '];
+  const places = ['%', '`%`', '**%**', '(%)', '%:12.', '\n## %\n', '\n```ts %\nx\n```\n', '\n```\n+++ b/%\n```\n', '| % |'];
+  for (let seed = 0; seed < 200; seed++) {
+    const { pick, text } = seeded(seed);
+    const path = `${text(['src/', '__tests__/', '[id]/', 'é/', 'a/'], 3)}${pick(['__init__.py', 'x-1.test.ts'])}`;
+    const reply = `${text(noise, 300)} ${pick(places).replace('%', path)} ${text(noise, 30)}`;
+    assert.ok(pathsIn(reply).includes(path), `seed ${seed}`);
+  }
 });

@@ -1,0 +1,110 @@
+// The exact text of a block of code, however its highlighter has cut it up.
+import { childrenOf, isElement, isText } from '../../composers/page-tree';
+import { namesOf } from './names';
+import { BUTTON, hasOwnText, isBeside } from './page-parts';
+
+/** The last two are editor components, which some chats show code in. */
+const CODE = 'pre, code, [role=textbox], .cm-content';
+
+const isRow = ({ display, flexDirection }: CSSStyleDeclaration): boolean =>
+  display === 'table-row' || (display.includes('flex') && flexDirection === 'row');
+
+/** True where an element begins a line. The parts of a row call themselves blocks too. */
+function startsLine(element: Element): boolean {
+  const isInLine = /^(inline|contents)/.test(getComputedStyle(element).display);
+  return !isInLine && !isRow(getComputedStyle(element.parentElement ?? element));
+}
+
+/** Line numbers: digits that are named so, cannot be selected, or stand in a box of their own before the code. */
+export function isGutter(element: HTMLElement): boolean {
+  if (!/^\s*\d[\d\s]*$/.test(element.textContent)) return false;
+  const { display, userSelect } = getComputedStyle(element);
+  const next = element.nextElementSibling;
+  return (
+    /gutter|line-?n[ou]/.test(namesOf(element)) ||
+    userSelect !== getComputedStyle(element.parentElement ?? element).userSelect ||
+    (display !== 'inline' &&
+      !element.previousElementSibling &&
+      (display === 'inline-block' || (next !== null && isBeside(element, next))))
+  );
+}
+
+/** The part of a `pre` that is the code. The rest of it may be a label and buttons. */
+export function codeInside(pre: HTMLElement): HTMLElement {
+  const inner = [...pre.querySelectorAll<HTMLElement>(CODE)].filter(
+    (element) => element.parentElement?.closest(CODE) === pre && element.checkVisibility() && !isGutter(element),
+  );
+  const last = inner.at(-1);
+  if (!last || hasOwnText(pre)) return pre;
+  if (inner.length === 1 || last.matches('pre') || last.textContent.trim().includes('\n')) return codeInside(last);
+  // Each line is a `code` of its own.
+  return pre;
+}
+
+/** True for a block of code that is in no `pre`. */
+export function isBareCode(element: HTMLElement): boolean {
+  const { fontFamily, whiteSpace } = getComputedStyle(element);
+  const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
+  if (element.localName === 'code') {
+    const hasLines = element.querySelector('br, div') ?? (keepsSpaces && element.textContent.includes('\n'));
+    return startsLine(element) || Boolean(hasLines);
+  }
+  return (
+    keepsSpaces &&
+    fontFamily.includes('monospace') &&
+    fontFamily !== getComputedStyle(element.ownerDocument.body).fontFamily &&
+    (startsLine(element) || element.matches(CODE)) &&
+    !element.querySelector(`${CODE}, p`)
+  );
+}
+
+const hasTwin = (element: Element): boolean =>
+  [element.previousElementSibling, element.nextElementSibling].some(
+    (other) => other?.localName === element.localName && other.classList[0] === element.classList[0],
+  );
+
+/** `hasGap` is true where an editor has left blank space in place of the lines that are out of view. */
+export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
+  const pieces: string[] = [];
+  let hasGap = false;
+  let isAfterLine = false;
+  const endLine = (): unknown => pieces.at(-1)?.endsWith('\n') === false && pieces.push('\n');
+
+  function add(node: Node): void {
+    if (isText(node)) {
+      // A highlighter may put a line break between lines that are blocks already.
+      const text = isAfterLine ? node.data.replace(/^\n/, '') : node.data;
+      if (text) pieces.push(text);
+      if (node.data) isAfterLine = false;
+    }
+    if (!isElement(node) || node.matches(`${BUTTON}, svg, style`) || isGutter(node)) return;
+    if (node.localName === 'br') return void pieces.push('\n');
+    // Lines that are folded away are code, and a hidden "Copied!" is not.
+    const isHidden = getComputedStyle(node).display === 'none';
+    if (isHidden && !hasTwin(node)) return;
+    if (!startsLine(node)) return childrenOf(node).forEach(add);
+
+    const isEmpty = !node.textContent && !node.querySelector('br');
+    if (isEmpty && !hasTwin(node)) {
+      hasGap ||= node.offsetHeight > 0 && getComputedStyle(node).position === 'static';
+      return;
+    }
+    endLine();
+    const count = pieces.length;
+    isAfterLine = false;
+    childrenOf(node).forEach(add);
+    if (pieces.length === count && hasTwin(node)) pieces.push('\n');
+    endLine();
+    isAfterLine = true;
+  }
+
+  childrenOf(code).forEach(add);
+  return { text: pieces.join(''), hasGap };
+}
+
+/** From `class="language-ts"` or `data-language="ts"`, on the code or just around it. */
+export function languageOf(code: HTMLElement): string {
+  const holder = code.closest<HTMLElement>('[class*="language-"], [data-language], [data-lang]');
+  if (!holder || holder.querySelector('p')) return '';
+  return /(?:^|\s)language-(\S+)/.exec(holder.className)?.[1] ?? holder.dataset.language ?? holder.dataset.lang ?? '';
+}

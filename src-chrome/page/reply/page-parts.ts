@@ -1,0 +1,84 @@
+// Tells what a conversation says from what a page puts around it.
+import { boxOf, childrenOf, isElement, isText } from '../../composers/page-tree';
+import { MODEL_MESSAGE, namesOf, NOT_THE_ANSWER, SMALL_PRINT, USER_MESSAGE } from './names';
+
+/** Elements that Markdown makes. No message lies inside one, and most of a conversation's elements do. */
+export const PROSE = 'p, pre, code, table, blockquote, h1, h2, h3, h4, h5, h6';
+export const BUTTON = 'button, [role=button]';
+const NEVER_CONTENT =
+  'nav, aside, dialog, svg, select, textarea, [role=toolbar], [role=navigation], [role=complementary], ' +
+  '[role=menu], [role=tooltip], [role=dialog]';
+/** `Thinking…`, `Thought for 3 seconds`, `Show reasoning`. */
+const REASONING_TITLE = /^\W*(\w+ )?(think|thought|reason)|^.{0,4}思考/i;
+const MAX_SMALL_PRINT_CHARS = 300;
+const SMALLEST_BODY_PX = 13;
+
+export const hasOwnText = (element: Element): boolean =>
+  childrenOf(element).some((child) => isText(child) && child.data.trim());
+
+/** The nodes in an element as the user reads them, from the top down. */
+export function nodesIn(element: Element): Node[] {
+  const { display, flexDirection } = getComputedStyle(element);
+  const nodes = childrenOf(element);
+  return display.includes('flex') && flexDirection === 'column-reverse' ? nodes.reverse() : nodes;
+}
+
+export const elementsIn = (element: Element): HTMLElement[] => nodesIn(element).filter(isElement);
+
+/** Opacity does not count: pages fade a message in only once it is scrolled to. */
+export function isShown(element: HTMLElement): boolean {
+  const { display, overflowY } = getComputedStyle(element);
+  if (display === 'contents') return true;
+  // Collapsed sections and texts for screen readers are cut to nothing.
+  const isCutOff = overflowY !== 'visible' && Math.min(element.offsetHeight, element.offsetWidth) <= 1;
+  return !isCutOff && element.checkVisibility({ visibilityProperty: true });
+}
+
+/** True for two elements on one row, such as a sidebar and the composer. */
+export function isBeside(one: Element, other: Element): boolean {
+  const [a, b] = [boxOf(one), boxOf(other)];
+  return a.top < b.bottom && b.top < a.bottom && (a.right <= b.left + 1 || b.right <= a.left + 1);
+}
+
+/** What follows an open toggle with a title such as "Thinking". */
+function isOpenReasoning(element: HTMLElement): boolean {
+  const title = element.localName === 'details' ? element.firstElementChild : element.previousElementSibling;
+  if (!title || !REASONING_TITLE.test(title.textContent.trim().slice(0, 40))) return false;
+  const toggle = title.matches('[aria-expanded]') ? title : title.querySelector('[aria-expanded]');
+  return element.localName === 'details' || (toggle?.ariaExpanded === 'true' && toggle.textContent === title.textContent);
+}
+
+/** Some pages make a whole message clickable, or a path in a sentence. */
+function isControl(element: HTMLElement, names: string): boolean {
+  const { cursor, display } = getComputedStyle(element);
+  const startsPointer =
+    cursor === 'pointer' &&
+    !display.startsWith('inline') &&
+    getComputedStyle(element.parentElement ?? element).cursor !== 'pointer';
+  if (!element.matches(BUTTON) && (!startsPointer || element.matches('summary, code, pre'))) return false;
+  const isPath = /^\S+\.\w+$/.test(element.textContent.trim()) && element.closest('p, li, pre') !== null;
+  return !isPath && !element.querySelector('pre, code') && !USER_MESSAGE.test(names) && !MODEL_MESSAGE.test(names);
+}
+
+export const isNamedModel = (element: Element): boolean => MODEL_MESSAGE.test(namesOf(element));
+
+/** False for what is hidden, and for controls, sidebars, suggestions and reasoning. */
+export function isContent(element: HTMLElement): boolean {
+  if (element.matches(`${NEVER_CONTENT}, details:not([open])`) || !isShown(element)) return false;
+  const names = namesOf(element);
+  const isDecoration = element.ariaHidden === 'true' && getComputedStyle(element).display !== 'inline';
+  // The row of an answer may be named for the thought that came before it.
+  const isNamedAside = NOT_THE_ANSWER.test(names) && ![...element.children].some(isNamedModel);
+  return !isDecoration && !isNamedAside && !isControl(element, names) && !isOpenReasoning(element);
+}
+
+/** Disclaimers, times and counts. The composer shows what is small or centred for this page. */
+export function isSmallPrint(element: HTMLElement, composer: HTMLElement): boolean {
+  if (!element.matches(PROSE) && SMALL_PRINT.test(namesOf(element)))
+    return element.textContent.length < MAX_SMALL_PRINT_CHARS && !element.querySelector('pre');
+  if (!hasOwnText(element) || element.localName === 'code') return false;
+  const { fontSize, textAlign } = getComputedStyle(element);
+  const usualSize = Math.min(SMALLEST_BODY_PX, parseFloat(getComputedStyle(composer).fontSize));
+  const usualAlign = getComputedStyle(composer.parentElement ?? composer).textAlign;
+  return parseFloat(fontSize) < usualSize || (textAlign === 'center' && usualAlign !== 'center');
+}

@@ -1,0 +1,63 @@
+import { isElement, isText } from '../../composers/page-tree';
+import { codeInside, codeText, isBareCode, isGutter, languageOf } from './code-text';
+import { INLINE_CODE, namesOf } from './names';
+import { isContent, isSmallPrint, nodesIn } from './page-parts';
+import { replyPassages, type Passage, type Shown } from './to-markdown';
+
+export interface Reading {
+  passages: Passage[];
+  /** Some lines of code are not on the page. */
+  hasGap: boolean;
+}
+
+function shownText(node: Text, parent: HTMLElement): string {
+  // Markdown's renderers put a line break after each `br`.
+  const text = node.previousSibling?.nodeName === 'BR' ? node.data.replace(/^\n/, '') : node.data;
+  if (parent.closest('code') || /^(pre|break)/.test(getComputedStyle(parent).whiteSpace)) return text;
+  return text.replace(/[ \t\n]+/g, (space) => (space.includes('\n') ? '\n' : ' '));
+}
+
+/** Some pages draw inline code as a `span`. */
+function isInlineCode(element: HTMLElement): boolean {
+  const isMonospace = (box: Element): boolean => getComputedStyle(box).fontFamily.includes('monospace');
+  return INLINE_CODE.test(namesOf(element)) || (isMonospace(element) && !isMonospace(element.parentElement ?? element));
+}
+
+function isBesideCode(element: HTMLElement): boolean {
+  const next = element.nextElementSibling as HTMLElement | null;
+  return next !== null && (next.matches('pre, :has(pre)') || isBareCode(next));
+}
+
+/** Reads elements of the page, leaving out all that is not content. */
+export function readParts(parts: HTMLElement[], composer: HTMLElement): Reading {
+  let hasGap = false;
+
+  /** Inside a `pre`, `code` is the one element that is not a label. */
+  function read(element: HTMLElement, code?: HTMLElement): Shown[] {
+    const tag = element.localName;
+    if (tag === 'br') return [{ tag, children: ['\n'] }];
+    if (!isContent(element) || (isGutter(element) && isBesideCode(element))) return [];
+    if (tag === 'pre') code ??= codeInside(element);
+    if (code ? element === code : isBareCode(element)) {
+      const lines = codeText(element);
+      hasGap ||= lines.hasGap;
+      return [{ tag: 'pre', children: [], isBlock: true, code: { text: lines.text, language: languageOf(element) } }];
+    }
+    const children = nodesIn(element).flatMap<Shown | string>((node) => {
+      if (isElement(node)) return read(node, code);
+      return isText(node) ? shownText(node, element) : [];
+    });
+    const { display } = getComputedStyle(element);
+    // A custom element is inline unless it is styled, whatever it holds.
+    const holdsBlock = children.some((child) => (child as Shown).isBlock);
+    const isBlock = display.startsWith('inline-')
+      ? element.querySelector('p, pre') !== null
+      : holdsBlock || !/^(inline|contents)/.test(display);
+    if (!isBlock && isInlineCode(element)) return [{ tag: 'code', children }];
+    const { start } = element as HTMLOListElement;
+    return [{ tag, children, isBlock, start, isSmallPrint: isSmallPrint(element, composer) }];
+  }
+
+  const passages = replyPassages(parts.flatMap((part) => read(part)));
+  return { passages, hasGap };
+}

@@ -1,0 +1,163 @@
+// Writes what a reply shows back as Markdown. Prose is not escaped, so that a path in it stays as it is.
+import { fenced } from '../../../src-shared/block/format';
+
+export interface Shown {
+  tag: string;
+  children: (Shown | string)[];
+  isBlock?: boolean;
+  /** Small, centred, or in a header or a footer: the page's own words, unless they label a block of code. */
+  isSmallPrint?: boolean;
+  /** The number of a list's first item. */
+  start?: number;
+  code?: { text: string; language: string };
+}
+
+/** `loose` text is in no element that Markdown makes: a speaker's name or a label, or all of a plain reply. */
+export interface Passage {
+  kind: 'paragraph' | 'structure' | 'loose' | 'code';
+  text: string;
+  isSmallPrint?: boolean;
+  /** What follows the opening fence. */
+  labels?: string[];
+}
+
+const MAX_LABEL_CHARS = 120;
+const SPEAKER = /^(assistant|ai|bot|model)$/i;
+const MARKS: Record<string, string> = { strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~' };
+
+const textOf = (node: Shown | string): string =>
+  typeof node === 'string' ? node : (node.code?.text ?? node.children.map(textOf).join(''));
+
+function codeSpan(text: string): string {
+  let ticks = '`';
+  while (text.includes(ticks)) ticks += '`';
+  const space = /^`|`$/.test(text) ? ' ' : '';
+  return text && ticks + space + text + space + ticks;
+}
+
+/** `pkg/__init__.py` shows as a bold `init` between `pkg/` and `.py`. Stars would make it another path. */
+const isInName = (before: string, word: string, after: string): boolean =>
+  /^\w+$/.test(word) && (/([/\\]|\w\.)$/.test(before) || /^([/\\(]|\.\w)/.test(after));
+
+function inline(nodes: (Shown | string)[]): string {
+  const pieces = nodes.map((node) => {
+    if (typeof node === 'string') return node;
+    return node.tag === 'code' || node.code ? codeSpan(textOf(node)) : inline(node.children);
+  });
+  const marked = pieces.map((piece, at) => {
+    const stars = MARKS[(nodes[at] as Shown).tag];
+    if (!stars || !piece.trim()) return piece;
+    const mark = isInName(pieces[at - 1] ?? '', piece, pieces[at + 1] ?? '')
+      ? stars.replaceAll('*', '_')
+      : stars;
+    return mark + piece + mark;
+  });
+  return marked.join('');
+}
+
+const oneLine = ({ children }: Shown): string =>
+  inline(children)
+    .replace(/\s*\n\s*/g, ' ')
+    .trim();
+
+function partsOf(node: Shown, tags: RegExp): Shown[] {
+  return node.children.flatMap((child) => {
+    if (typeof child === 'string') return [];
+    return tags.test(child.tag) ? [child] : partsOf(child, tags);
+  });
+}
+
+function table(node: Shown): string {
+  const [head = [], ...body] = partsOf(node, /^tr$/).map((row) =>
+    partsOf(row, /^t[hd]$/).map((cell) => oneLine(cell).replaceAll('|', '\\|')),
+  );
+  return [head, head.map(() => '---'), ...body].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function list(node: Shown): string {
+  const items = partsOf(node, /^li$/).map((item, at) => {
+    const marker = node.tag === 'ol' ? `${(node.start ?? 1) + at}. ` : '- ';
+    return marker + joined(passagesIn(item)).replace(/\n(?=[^\n])/g, `\n${' '.repeat(marker.length)}`);
+  });
+  return items.join('\n');
+}
+
+/** Nothing for an element that is no heading, list, quote, rule or table. */
+function structure(node: Shown): string | undefined {
+  const { tag } = node;
+  if (/^h[1-6]$/.test(tag)) return `${'#'.repeat(Number(tag[1]))} ${oneLine(node)}`;
+  if (tag === 'ul' || tag === 'ol') return list(node);
+  if (tag === 'blockquote') return `> ${joined(passagesIn(node)).replaceAll('\n', '\n> ')}`;
+  if (tag === 'hr') return '---';
+  // A table around a block of code only lays it out beside its line numbers.
+  return tag === 'table' && !partsOf(node, /^pre$/).length ? table(node) : undefined;
+}
+
+/** `Python`, `src/a.ts`, `Assistant 10:32`, `Working...`; not `Try this:`. */
+const isLabel = ({ kind, text, isSmallPrint }: Passage): boolean =>
+  (kind === 'loose' || (kind === 'paragraph' && isSmallPrint === true)) &&
+  text.length <= MAX_LABEL_CHARS &&
+  !/\n|(?<!\.)[.:!?。：！？]$/.test(text);
+
+/** Where an element holds one block of code and otherwise only labels, they go after the opening fence. */
+function withLabels(passages: Passage[], tag: string): Passage[] {
+  const [code, another] = passages.filter(({ kind }) => kind === 'code');
+  const others = passages.filter((passage) => passage !== code);
+  if (!code || another || tag === 'li' || !(tag === 'pre' || others.every(isLabel))) return passages;
+  return [{ ...code, labels: [...(code.labels ?? []), ...others.map(({ text }) => text)] }];
+}
+
+function passagesOf(node: Shown): Passage[] {
+  if (node.code) return [{ kind: 'code', text: node.code.text, labels: [node.code.language] }];
+  const text = structure(node);
+  const passages: Passage[] = text === undefined ? passagesIn(node) : [{ kind: 'structure', text }];
+  return node.isSmallPrint ? passages.map((passage) => ({ ...passage, isSmallPrint: true })) : passages;
+}
+
+function passagesIn({ tag, children }: Shown): Passage[] {
+  const passages: Passage[] = [];
+  let run: (Shown | string)[] = [];
+  function endRun(): void {
+    const text = inline(run).trim();
+    const isSmallPrint = run.every((node) => (node as Shown).isSmallPrint || !textOf(node).trim());
+    const kind = tag === 'p' ? 'paragraph' : 'loose';
+    if (text && !(kind === 'loose' && tag !== 'li' && SPEAKER.test(text))) passages.push({ kind, text, isSmallPrint });
+    run = [];
+  }
+  for (const child of children) {
+    if (typeof child === 'string' || !child.isBlock) {
+      run.push(child);
+    } else {
+      endRun();
+      passages.push(...passagesOf(child));
+    }
+  }
+  endRun();
+  return withLabels(passages, tag);
+}
+
+function written({ kind, text, labels = [] }: Passage): string {
+  // Backticks that a page shows at the start of a paragraph's line opened no block.
+  if (kind !== 'code') return kind === 'paragraph' ? text.replace(/^(?=```[^`\n]*$)/gm, '\\') : text;
+  const words = labels.map((label) => label.replace(/[`*\s]+/g, ' ').trim()).filter(Boolean);
+  const distinct = words.filter(
+    (word, at) => words.findIndex((other) => other.toLowerCase() === word.toLowerCase()) === at,
+  );
+  return fenced(text, '').replace('\n', () => `${distinct.join(' ')}\n`);
+}
+
+export const joined = (passages: Passage[]): string => passages.map(written).join('\n\n');
+
+/** What the model wrote in these parts of a page, without the names, times and figures that the page adds. */
+export function replyPassages(parts: Shown[]): Passage[] {
+  const all = parts.flatMap(passagesOf);
+  const isOverCode = (at: number): boolean => all[at + 1]?.kind === 'code';
+  const hasParagraphs = all.some(({ kind, isSmallPrint }) => kind === 'paragraph' && !isSmallPrint);
+  const first = all.findIndex((passage) => passage.kind !== 'loose' && !passage.isSmallPrint);
+  const last = all.findLastIndex((passage) => passage.kind !== 'loose' && !passage.isSmallPrint);
+  return all.filter((passage, at) => {
+    if (passage.kind === 'code' || isOverCode(at)) return true;
+    const isAround = hasParagraphs && (at < first || at > last) && isLabel(passage);
+    return !passage.isSmallPrint && !isAround;
+  });
+}

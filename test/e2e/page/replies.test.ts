@@ -1,0 +1,162 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { cleanBrowser, demoChat } from '../scenes/demo';
+import { CODE, CODE_BLOCKS } from './replies/code-blocks';
+import { COMPOSER, LAYOUTS, pageOf, replying, unmarked } from './replies/layouts';
+import { lastReply } from './replies/reader';
+
+const ANSWER =
+  '<p>Edit <code>src/a.ts</code>:</p><pre><code class="language-ts">let a;\n</code></pre><p>That is all.</p>';
+const MARKDOWN = 'Edit `src/a.ts`:\n\n```ts\nlet a;\n```\n\nThat is all.';
+const CONVERSATION = ['<p>First, mine/one.ts</p>', '<p>See old/reply.ts</p>', '<p>Then mine/two.ts</p>', ANSWER];
+const BLOCK = '<p>&lt;FileContents id="7f3a"&gt;\nFile: mine/two.ts</p><pre>let b;</pre>';
+
+/** Gives a function that shows a page in one tab, and reads its last reply. */
+async function readerFor(t) {
+  const page = await (await cleanBrowser(t)).context.newPage();
+  async function read(body) {
+    await page.setContent(pageOf(body));
+    return lastReply(page.locator('textarea'));
+  }
+  return { page, read, markdownOf: async (body) => (await read(body))?.markdown };
+}
+
+/** Compares all the cases at once, so that a failure names each one that is wrong. */
+async function assertEach(cases, actualOf, expectedOf) {
+  const wrong = {};
+  for (const [name, given] of Object.entries(cases)) {
+    const actual = await actualOf(given);
+    if (actual !== expectedOf(given)) wrong[name] = actual;
+  }
+  assert.deepEqual(wrong, {});
+}
+
+describe('the last reply', () => {
+  test('is found in every layout, after one exchange and after two', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    const { 'a last bubble that fills its row': _, 'a hint that finds only older replies': __, ...short } = LAYOUTS;
+    await assertEach({ ...LAYOUTS, unmarked }, (layout) => markdownOf(layout(CONVERSATION)), () => MARKDOWN);
+    await assertEach({ ...short, unmarked }, (layout) => markdownOf(layout(CONVERSATION.slice(2))), () => MARKDOWN);
+  });
+
+  test('is empty when the user spoke last, and there is none in an empty chat', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    await assertEach(LAYOUTS, (layout) => markdownOf(layout(CONVERSATION.slice(0, 3))), () => '');
+    await assertEach(LAYOUTS, (layout) => markdownOf(layout([])), () => undefined);
+    assert.equal(await markdownOf(unmarked([...CONVERSATION, BLOCK])), '');
+    assert.equal(await markdownOf(unmarked([...CONVERSATION, '<filecontents id="7f3a">a.ts</filecontents>'])), '');
+    const welcome = `<div class="row"><div>New chat</div><div class="user-avatar">AB</div></div>
+      <div class="scroll"><h1>Hello, <span class="user">Ann</span></h1><p>Ask about a.ts</p><button>Fix b.ts</button></div>`;
+    assert.equal(await markdownOf(welcome + COMPOSER), undefined);
+  });
+
+  test('is what a site’s hint finds, where nothing else tells', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    assert.equal(await markdownOf(`${COMPOSER}<div class="chat-assistant">${ANSWER}</div><p>Other</p>`), MARKDOWN);
+  });
+
+  test('has each block of code exactly, with its label', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    const fenced = ([label]) => `\`\`\`\`${label}\n${CODE}\n\`\`\`\``;
+    await assertEach(CODE_BLOCKS, ([, html]) => markdownOf(replying(html)), fenced);
+    await assertEach(
+      CODE_BLOCKS,
+      ([, html]) => markdownOf(replying(`<h3>a.py</h3>${html}<p>Done.</p>`)),
+      (block) => `### a.py\n\n${fenced(block)}\n\nDone.`,
+    );
+  });
+
+  test('leaves out reasoning, open or closed, and keeps the rest', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    const thought = '<p>Perhaps wrong/guess.ts</p>';
+    const reasoning = {
+      closed: `<details><summary>Steps</summary>${thought}</details>`,
+      open: `<details open><summary>Thought for 3 seconds</summary>${thought}</details>`,
+      collapsed: `<div style="height: 0; overflow: hidden">${thought}</div>`,
+      invisible: `<div style="visibility: hidden">${thought}</div>`,
+      named: `<div class="reasoning-content">${thought}</div>`,
+      toggled: `<div><button aria-expanded="true">Thinking</button></div><div>${thought}</div>`,
+      removed: '<button aria-expanded="false">Thinking</button>',
+    };
+    await assertEach(
+      reasoning,
+      (html) => markdownOf(replying(`${html}<div class="has-reasoning">${ANSWER}</div>`)),
+      () => MARKDOWN,
+    );
+    assert.equal(await markdownOf(replying(`<div class="thought"><div class="bot">${ANSWER}</div></div>`)), MARKDOWN);
+  });
+
+  test('keeps prose that a page draws in its own way', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    const raw = 'Use:\n\n```py\n\tx = 1\n```';
+    const cases = {
+      'plain text': [`<div style="white-space: pre-wrap">${raw}</div>`, raw],
+      'code as a span': ['<p>See <span class="md-code">a b.ts</span></p>', 'See `a b.ts`'],
+      'a path as a button': ['<p>See <button>src/a.ts</button><button>1</button></p>', 'See src/a.ts'],
+      'a heading named as a header': ['<h2 class="md-header">Plan</h2>', '## Plan'],
+      'a numbered table': [
+        '<table><tr><th>n</th><th>file</th></tr><tr><td>1</td><td><code>a.ts</code></td></tr></table>',
+        '| n | file |\n| --- | --- |\n| 1 | `a.ts` |',
+      ],
+      'numbers as code': ['<pre>1\n2\n</pre><pre>3</pre>', '```\n1\n2\n```\n\n```\n3\n```'],
+      'a small path over code': ['<p>So:</p><div class="small">a.ts</div><pre>x</pre>', 'So:\n\na.ts\n\n```\nx\n```'],
+    };
+    await assertEach(cases, ([html]) => markdownOf(replying(html)), ([, markdown]) => markdown);
+  });
+
+  test('is known to be streaming, or to lack lines', async (t) => {
+    const { read } = await readerFor(t);
+    const withControl = (html) => replying(ANSWER, COMPOSER.replace('<button>Send</button>', html));
+    const streaming = {
+      busy: replying(`<div aria-busy="true">${ANSWER}</div>`),
+      'in data': replying(`<div data-is-streaming="true">${ANSWER}</div>`),
+      'a labelled button': withControl('<button aria-label="Stop generating">■</button>'),
+      'an icon': withControl('<div role="button"><svg id="stop-icon" width="9" height="9"></svg></div>'),
+      'a button over the composer': replying(ANSWER, `<button>停止</button>${COMPOSER}`),
+      'no word yet': replying('', COMPOSER.replace('Send', 'Stop')),
+    };
+    const finished = {
+      'in data': replying(`<div data-is-streaming="false" aria-busy="false">${ANSWER}</div>`),
+      'a hidden button': withControl('<button hidden>Stop</button>'),
+      dictation: withControl('<button aria-label="Stop dictation">■</button>'),
+      'a suggestion': withControl('<button>How do I stop a running thread?</button>'),
+    };
+    const isStreaming = async (body) => (await read(body)).isStreaming;
+    await assertEach(streaming, isStreaming, () => true);
+    await assertEach(finished, isStreaming, () => false);
+
+    const lines = '<div class="line">a</div><div class="line"></div><div class="line">b</div>';
+    assert.equal((await read(replying(`<pre>${lines}</pre>`))).lacksLines, false);
+    assert.equal((await read(replying(`<pre>${lines}<div style="height: 900px"></div></pre>`))).lacksLines, true);
+  });
+
+  test('takes no more looks at the page after 1,000 messages than after 500', async (t) => {
+    const { page, markdownOf } = await readerFor(t);
+    await page.evaluate(`{
+      const real = getComputedStyle;
+      getComputedStyle = (element) => (window.looks++, real(element));
+    }`);
+    async function looksAfter(layout, count) {
+      await page.evaluate('window.looks = 0');
+      assert.equal(await markdownOf(layout(Array(count / 4).fill(CONVERSATION).flat())), MARKDOWN);
+      return page.evaluate('window.looks');
+    }
+    for (const layout of [LAYOUTS['a reversed column'], LAYOUTS['like rows with a name over each']]) {
+      const looks = await looksAfter(layout, 500);
+      assert.ok(looks > 0);
+      assert.equal(await looksAfter(layout, 1000), looks);
+    }
+  });
+
+  test('gives the menu its paths on a site with no hint, and not the user’s own', async (t) => {
+    const { chat } = await demoChat(t);
+    const spans = Array.from({ length: 60 }, (_, n) => `<code>name${n}</code>`).join(' ');
+    const answer = `<p>${spans} <code>src/app.ts</code></p><pre>+++ b/numbers.txt</pre>`;
+    await chat.page.evaluate((html) => {
+      document.querySelector('#conversation').innerHTML = html;
+    }, `<article class="user">Is it legacy.txt?</article><article>${answer}</article>`);
+    await chat.search('');
+    await chat.shows('.group', 'Mentioned in the last reply');
+    assert.deepEqual((await chat.texts('[role=group] .row .label')).slice(0, -1), ['app.ts', 'numbers.txt']);
+  });
+});
