@@ -11,6 +11,7 @@ export type Sign =
   | { name: 'none' };
 
 const ALERTS = '[role="alert"],[aria-live="assertive"]';
+const CONTROL = 'button,[role="button"]';
 const PROGRESS = 'progress,[role="progressbar"],[aria-busy="true"]';
 /** Matches `File type not supported` and `Upload failed`, and not `Uploaded`. */
 const REFUSAL = /\b(not|cannot|\w+n['’]t|unsupported|invalid|fail\w*|error|too|only|exceeds?)\b/i;
@@ -53,6 +54,8 @@ function elementsNaming(name: string, scope: Element, composer: Element): HTMLEl
 const outermostOf = (elements: HTMLElement[]): HTMLElement[] =>
   elements.filter((element) => !elements.some((other) => other !== element && other.contains(element)));
 
+const kindOf = (element: Element): string => (element.matches(CONTROL) ? 'control' : element.localName);
+
 const isInProgress = (element: Element): boolean =>
   element.matches(PROGRESS) ||
   element.querySelector(PROGRESS) !== null ||
@@ -70,14 +73,14 @@ export function watchForFile(composer: HTMLElement, name: string): () => Sign {
     naming: elementsNaming(name, document.body, composer),
   };
 
-  /** Nothing when the page has only swapped one thing for another, as a Send button does its icon. */
+  /** Leaves out what has only taken the place of its like, as one Send button does another's. */
   function newBesideText(): HTMLElement[] {
     const now = besideText();
     const added = outermostOf(now.filter((element) => !before.besideText.includes(element)));
     const gone = outermostOf(before.besideText.filter((element) => !now.includes(element)));
-    return added.length > gone.length
-      ? added.filter(({ parentElement }) => !parentElement?.closest('button'))
-      : [];
+    const isSwapped = (element: Element): boolean =>
+      added.length <= gone.length && gone.some((other) => kindOf(other) === kindOf(element));
+    return added.filter((element) => !isSwapped(element) && !element.parentElement?.closest('button'));
   }
 
   /** A sent file's name moves up into the conversation, so only the nearest box that shows it now is watched. */

@@ -4,7 +4,7 @@ import type { Identity } from '../../../src-shared/protocol';
 import type { Source } from '../../../src-shared/source-kinds';
 
 /** An item, or a block with its metadata. */
-export interface Named extends Pick<Identity, 'authority'> {
+export interface Named extends Pick<Identity, 'authority' | 'path' | 'workspaceFolderName'> {
   source: Source;
 }
 
@@ -19,22 +19,20 @@ export function liesInside({ source, authority }: Named, folder: Named): boolean
   return authority === folder.authority && source.uri.startsWith(outer.uri.replace(/\/?$/, '/'));
 }
 
-/** `paths` are those that the folder's block really holds, in full. */
-export function isHeldBy(inner: Named, folder: Named, paths: readonly string[]): boolean {
-  if (!('uri' in inner.source) || !liesInside(inner, folder)) return false;
-  const place = decodeURIComponent(inner.source.uri).replace(/\/$/, '');
-  // The first letter may be a drive's, which a URI has in lower case.
-  const isThePlace = (path: string): boolean => place.endsWith(path.slice(1));
-  if (inner.source.kind === 'file') return paths.some(isThePlace);
-  const name = place.slice(place.lastIndexOf('/'));
-  return paths.some((path) => foldersNamed(name, path).some(isThePlace));
+/** Each way that a header may spell a place: in full, from the workspace folder, or after that folder's name. */
+function spellingsOf(uri: string, { path, workspaceFolderName }: Named): string[] {
+  const inFull = decodeURIComponent(uri)
+    .replace(/^file:(\/\/(?=\/))?/, '')
+    .replace(/^\/[a-z]:/i, (drive) => drive.slice(1).toUpperCase());
+  const spellings = path ? [inFull, path, `${workspaceFolderName}/${path}`] : [inFull];
+  return spellings.map((spelling) => spelling.replace(/\/$/, ''));
 }
 
-/** `/b` and `/a/b/c/b/d.ts` give `/a/b` and `/a/b/c/b`. */
-function foldersNamed(name: string, path: string): string[] {
-  const folders: string[] = [];
-  for (let at = path.indexOf(`${name}/`); at >= 0; at = path.indexOf(`${name}/`, at + 1)) {
-    folders.push(path.slice(0, at + name.length));
-  }
-  return folders;
+/** `paths` are those that the folder's block really holds. */
+export function isHeldBy(inner: Named, folder: Named, paths: readonly string[]): boolean {
+  const { source } = inner;
+  if (!('uri' in source) || !liesInside(inner, folder)) return false;
+  return spellingsOf(source.uri, inner).some((place) =>
+    source.kind === 'file' ? paths.includes(place) : paths.some((path) => path.startsWith(`${place}/`)),
+  );
 }

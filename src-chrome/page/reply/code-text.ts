@@ -32,11 +32,13 @@ export function isGutter(element: HTMLElement): boolean {
 /** The part of a `pre` that is the code. The rest of it may be a label and buttons. */
 export function codeInside(pre: HTMLElement): HTMLElement {
   const inner = [...pre.querySelectorAll<HTMLElement>(CODE)].filter(
-    (element) => element.parentElement?.closest(CODE) === pre && element.checkVisibility() && !isGutter(element),
+    (element) =>
+      element.parentElement?.closest(CODE) === pre && element.checkVisibility() && !isGutter(element),
   );
   const last = inner.at(-1);
   if (!last || hasOwnText(pre)) return pre;
-  if (inner.length === 1 || last.matches('pre') || last.textContent.trim().includes('\n')) return codeInside(last);
+  if (inner.length === 1 || last.matches('pre') || last.textContent.trim().includes('\n'))
+    return codeInside(last);
   // Each line is a `code` of its own.
   return pre;
 }
@@ -106,5 +108,10 @@ export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
 export function languageOf(code: HTMLElement): string {
   const holder = code.closest<HTMLElement>('[class*="language-"], [data-language], [data-lang]');
   if (!holder || holder.querySelector('p')) return '';
-  return /(?:^|\s)language-(\S+)/.exec(holder.className)?.[1] ?? holder.dataset.language ?? holder.dataset.lang ?? '';
+  return (
+    /(?:^|\s)language-(\S+)/.exec(holder.className)?.[1] ??
+    holder.dataset.language ??
+    holder.dataset.lang ??
+    ''
+  );
 }

@@ -11,6 +11,8 @@ import { findText, findUpwards } from './user-message';
 const USER_NAME = /^\s*(you|user|human|me)( said)?\s*(:|$)/i;
 /** Enough to pass the steps of one long reply. */
 const MAX_ROWS = 20;
+/** A time or initials may come before the speaker's name. */
+const MAX_NAME_OFFSET = 40;
 
 function siblingsOf(element: HTMLElement): { above: HTMLElement[]; below: HTMLElement[] } {
   const parent = parentOf(element);
@@ -59,23 +61,26 @@ export function partsAfter(message: HTMLElement, composer: HTMLElement): HTMLEle
   return longest.parts;
 }
 
-/** True for a message that holds one of our blocks, or the user's name or avatar. */
-function hasSignOfUser(row: HTMLElement): boolean {
-  return queryAll('*', row)
-    .concat(row)
-    .some((element) => {
-      if (element.closest('pre, code, table')) return false;
-      const text = element.firstChild?.nodeValue ?? '';
-      return (
-        USER_BADGE.test(namesOf(element)) ||
-        (USER_NAME.test(text) && row.textContent.indexOf(text) < 40) ||
-        // A page that lets tags through makes an element of ours.
-        new RegExp(OPENING_TAG, 'i').test(`${text}<${element.localName} id="${element.id}">`)
-      );
-    });
+const elementsOutsideCode = (row: HTMLElement): HTMLElement[] =>
+  [row, ...queryAll('*', row)].filter((element) => !element.closest('pre, code, table'));
+
+/** A page shows the tag of one of our blocks as text, or makes an element of it. */
+function opensBlock({ firstChild, localName, id }: HTMLElement): boolean {
+  return new RegExp(OPENING_TAG, 'i').test(`${firstChild?.nodeValue ?? ''}<${localName} id="${id}">`);
 }
 
-const isOnlyName = (row: HTMLElement): boolean => !row.textContent.replace(USER_NAME, '').trim();
+/** True for a message that holds one of our blocks, or the user's name or avatar. */
+function hasSignOfUser(row: HTMLElement): boolean {
+  return elementsOutsideCode(row).some((element) => {
+    const text = element.firstChild?.nodeValue ?? '';
+    const startsWithName = USER_NAME.test(text) && row.textContent.indexOf(text) < MAX_NAME_OFFSET;
+    return startsWithName || USER_BADGE.test(namesOf(element)) || opensBlock(element);
+  });
+}
+
+/** The user's name alone, or the paragraph that opens a block. What follows either is still the user's. */
+const isStartOfMessage = (row: HTMLElement): boolean =>
+  !row.textContent.replace(USER_NAME, '').trim() || (row.matches(PROSE) && opensBlock(row));
 
 const isAlike = (one: HTMLElement, other: HTMLElement): boolean =>
   one.localName === other.localName && one.classList[0] === other.classList[0];
@@ -97,7 +102,7 @@ function lastRows(branch: HTMLElement[], composer: HTMLElement): HTMLElement[] |
       .filter((other) => findText([other], composer) && !isBeside(other, row));
     if (!earlier.length) continue;
     const isOfUser = hasSignOfUser(row);
-    const wasAsked = earlier.some((other) => hasSignOfUser(other) && !isOnlyName(other));
+    const wasAsked = earlier.some((other) => hasSignOfUser(other) && !isStartOfMessage(other));
     if (!isOfUser && wasAsked) return [row];
     isInUserRow ||= isOfUser;
     if (!isInUserRow && !row.matches(PROSE) && earlier.some((other) => isAlike(other, row))) return [row];

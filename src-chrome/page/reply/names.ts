@@ -11,7 +11,13 @@ const PLAIN_NAME = /^[\w-]{1,80}$/;
 function namesIn(attribute: string, value: string): string[] {
   if (attribute === 'class') return value.split(/\s+/);
   // A label may go on to quote the message, as in "bot's message: ask the user".
-  if (attribute === 'aria-label') return [value.slice(0, 80).replace(/'s\b|:.*/gs, '').replaceAll(' ', '-')];
+  if (attribute === 'aria-label')
+    return [
+      value
+        .slice(0, 80)
+        .replace(/'s\b|:.*/gs, '')
+        .replaceAll(' ', '-'),
+    ];
   if (!attribute.startsWith('data-')) return [];
   return [value === '' || value === 'true' ? attribute : value];
 }

@@ -45,7 +45,10 @@ function isOpenReasoning(element: HTMLElement): boolean {
   const title = element.localName === 'details' ? element.firstElementChild : element.previousElementSibling;
   if (!title || !REASONING_TITLE.test(title.textContent.trim().slice(0, 40))) return false;
   const toggle = title.matches('[aria-expanded]') ? title : title.querySelector('[aria-expanded]');
-  return element.localName === 'details' || (toggle?.ariaExpanded === 'true' && toggle.textContent === title.textContent);
+  return (
+    element.localName === 'details' ||
+    (toggle?.ariaExpanded === 'true' && toggle.textContent === title.textContent)
+  );
 }
 
 /** Some pages make a whole message clickable, or a path in a sentence. */
@@ -57,7 +60,9 @@ function isControl(element: HTMLElement, names: string): boolean {
     getComputedStyle(element.parentElement ?? element).cursor !== 'pointer';
   if (!element.matches(BUTTON) && (!startsPointer || element.matches('summary, code, pre'))) return false;
   const isPath = /^\S+\.\w+$/.test(element.textContent.trim()) && element.closest('p, li, pre') !== null;
-  return !isPath && !element.querySelector('pre, code') && !USER_MESSAGE.test(names) && !MODEL_MESSAGE.test(names);
+  return (
+    !isPath && !element.querySelector('pre, code') && !USER_MESSAGE.test(names) && !MODEL_MESSAGE.test(names)
+  );
 }
 
 export const isNamedModel = (element: Element): boolean => MODEL_MESSAGE.test(namesOf(element));

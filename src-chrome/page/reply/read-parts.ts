@@ -20,7 +20,10 @@ function shownText(node: Text, parent: HTMLElement): string {
 /** Some pages draw inline code as a `span`. */
 function isInlineCode(element: HTMLElement): boolean {
   const isMonospace = (box: Element): boolean => getComputedStyle(box).fontFamily.includes('monospace');
-  return INLINE_CODE.test(namesOf(element)) || (isMonospace(element) && !isMonospace(element.parentElement ?? element));
+  return (
+    INLINE_CODE.test(namesOf(element)) ||
+    (isMonospace(element) && !isMonospace(element.parentElement ?? element))
+  );
 }
 
 function isBesideCode(element: HTMLElement): boolean {
@@ -41,7 +44,14 @@ export function readParts(parts: HTMLElement[], composer: HTMLElement): Reading 
     if (code ? element === code : isBareCode(element)) {
       const lines = codeText(element);
       hasGap ||= lines.hasGap;
-      return [{ tag: 'pre', children: [], isBlock: true, code: { text: lines.text, language: languageOf(element) } }];
+      return [
+        {
+          tag: 'pre',
+          children: [],
+          isBlock: true,
+          code: { text: lines.text, language: languageOf(element) },
+        },
+      ];
     }
     const children = nodesIn(element).flatMap<Shown | string>((node) => {
       if (isElement(node)) return read(node, code);

@@ -2,7 +2,8 @@ import { ancestorsOf, queryAll } from '../../composers/page-tree';
 import { meansStop, namesOf, STREAMING } from './names';
 import { BUTTON, isShown } from './page-parts';
 
-const isBusy = (element: HTMLElement): boolean => element.ariaBusy === 'true' || STREAMING.test(namesOf(element));
+const isBusy = (element: HTMLElement): boolean =>
+  element.ariaBusy === 'true' || STREAMING.test(namesOf(element));
 
 function isStopControl(element: HTMLElement): boolean {
   const text = element.matches(BUTTON) ? element.textContent : '';

@@ -121,7 +121,8 @@ function passagesIn({ tag, children }: Shown): Passage[] {
     const text = inline(run).trim();
     const isSmallPrint = run.every((node) => (node as Shown).isSmallPrint || !textOf(node).trim());
     const kind = tag === 'p' ? 'paragraph' : 'loose';
-    if (text && !(kind === 'loose' && tag !== 'li' && SPEAKER.test(text))) passages.push({ kind, text, isSmallPrint });
+    if (text && !(kind === 'loose' && tag !== 'li' && SPEAKER.test(text)))
+      passages.push({ kind, text, isSmallPrint });
     run = [];
   }
   for (const child of children) {

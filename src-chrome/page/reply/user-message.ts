@@ -40,7 +40,8 @@ function isNamedUser(element: HTMLElement, composer: HTMLElement): boolean {
 /** A filled box of text that is alone on its row, at the far side of the conversation's column. */
 function isBubble(element: HTMLElement, composer: HTMLElement): boolean {
   const { backgroundColor, backgroundImage, borderLeftWidth, direction, display } = getComputedStyle(element);
-  const isFilled = backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none' || borderLeftWidth !== '0px';
+  const isFilled =
+    backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none' || borderLeftWidth !== '0px';
   if (!isFilled || display === 'inline' || element.matches('pre, table, blockquote')) return false;
   const box = boxOf(element);
   const leastWidth = Math.max(box.width + MIN_SHIFT_PX, boxOf(composer).width * 0.6);

@@ -181,6 +181,7 @@ describe('large blocks', () => {
   for (const [shown, site] of [
     ['a shortened name', `${url}?pill=short`],
     ['no name', 'https://chat.deepseek.com/?pill=icon'],
+    ['no name, as the Attach button goes', 'https://chat.deepseek.com/?pill=icon&onefile'],
   ]) {
     test(`a file that is shown with ${shown} is attached once`, async (t) => {
       const { chat } = await openSite(t, site);

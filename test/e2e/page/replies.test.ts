@@ -8,7 +8,12 @@ import { lastReply } from './replies/reader';
 const ANSWER =
   '<p>Edit <code>src/a.ts</code>:</p><pre><code class="language-ts">let a;\n</code></pre><p>That is all.</p>';
 const MARKDOWN = 'Edit `src/a.ts`:\n\n```ts\nlet a;\n```\n\nThat is all.';
-const CONVERSATION = ['<p>First, mine/one.ts</p>', '<p>See old/reply.ts</p>', '<p>Then mine/two.ts</p>', ANSWER];
+const CONVERSATION = [
+  '<p>First, mine/one.ts</p>',
+  '<p>See old/reply.ts</p>',
+  '<p>Then mine/two.ts</p>',
+  ANSWER,
+];
 const BLOCK = '<p>&lt;FileContents id="7f3a"&gt;\nFile: mine/two.ts</p><pre>let b;</pre>';
 
 /** Gives a function that shows a page in one tab, and reads its last reply. */
@@ -34,17 +39,37 @@ async function assertEach(cases, actualOf, expectedOf) {
 describe('the last reply', () => {
   test('is found in every layout, after one exchange and after two', async (t) => {
     const { markdownOf } = await readerFor(t);
-    const { 'a last bubble that fills its row': _, 'a hint that finds only older replies': __, ...short } = LAYOUTS;
-    await assertEach({ ...LAYOUTS, unmarked }, (layout) => markdownOf(layout(CONVERSATION)), () => MARKDOWN);
-    await assertEach({ ...short, unmarked }, (layout) => markdownOf(layout(CONVERSATION.slice(2))), () => MARKDOWN);
+    const needTwo = ['a last bubble that fills its row', 'a hint that finds only older replies'];
+    const short = Object.fromEntries(Object.entries(LAYOUTS).filter(([name]) => !needTwo.includes(name)));
+    await assertEach(
+      { ...LAYOUTS, unmarked },
+      (layout) => markdownOf(layout(CONVERSATION)),
+      () => MARKDOWN,
+    );
+    await assertEach(
+      { ...short, unmarked },
+      (layout) => markdownOf(layout(CONVERSATION.slice(2))),
+      () => MARKDOWN,
+    );
   });
 
   test('is empty when the user spoke last, and there is none in an empty chat', async (t) => {
     const { markdownOf } = await readerFor(t);
-    await assertEach(LAYOUTS, (layout) => markdownOf(layout(CONVERSATION.slice(0, 3))), () => '');
-    await assertEach(LAYOUTS, (layout) => markdownOf(layout([])), () => undefined);
+    await assertEach(
+      LAYOUTS,
+      (layout) => markdownOf(layout(CONVERSATION.slice(0, 3))),
+      () => '',
+    );
+    await assertEach(
+      LAYOUTS,
+      (layout) => markdownOf(layout([])),
+      () => undefined,
+    );
     assert.equal(await markdownOf(unmarked([...CONVERSATION, BLOCK])), '');
-    assert.equal(await markdownOf(unmarked([...CONVERSATION, '<filecontents id="7f3a">a.ts</filecontents>'])), '');
+    assert.equal(
+      await markdownOf(unmarked([...CONVERSATION, '<filecontents id="7f3a">a.ts</filecontents>'])),
+      '',
+    );
     const welcome = `<div class="row"><div>New chat</div><div class="user-avatar">AB</div></div>
       <div class="scroll"><h1>Hello, <span class="user">Ann</span></h1><p>Ask about a.ts</p><button>Fix b.ts</button></div>`;
     assert.equal(await markdownOf(welcome + COMPOSER), undefined);
@@ -52,7 +77,10 @@ describe('the last reply', () => {
 
   test('is what a site’s hint finds, where nothing else tells', async (t) => {
     const { markdownOf } = await readerFor(t);
-    assert.equal(await markdownOf(`${COMPOSER}<div class="chat-assistant">${ANSWER}</div><p>Other</p>`), MARKDOWN);
+    assert.equal(
+      await markdownOf(`${COMPOSER}<div class="chat-assistant">${ANSWER}</div><p>Other</p>`),
+      MARKDOWN,
+    );
   });
 
   test('has each block of code exactly, with its label', async (t) => {
@@ -83,7 +111,10 @@ describe('the last reply', () => {
       (html) => markdownOf(replying(`${html}<div class="has-reasoning">${ANSWER}</div>`)),
       () => MARKDOWN,
     );
-    assert.equal(await markdownOf(replying(`<div class="thought"><div class="bot">${ANSWER}</div></div>`)), MARKDOWN);
+    assert.equal(
+      await markdownOf(replying(`<div class="thought"><div class="bot">${ANSWER}</div></div>`)),
+      MARKDOWN,
+    );
   });
 
   test('keeps prose that a page draws in its own way', async (t) => {
@@ -99,9 +130,16 @@ describe('the last reply', () => {
         '| n | file |\n| --- | --- |\n| 1 | `a.ts` |',
       ],
       'numbers as code': ['<pre>1\n2\n</pre><pre>3</pre>', '```\n1\n2\n```\n\n```\n3\n```'],
-      'a small path over code': ['<p>So:</p><div class="small">a.ts</div><pre>x</pre>', 'So:\n\na.ts\n\n```\nx\n```'],
+      'a small path over code': [
+        '<p>So:</p><div class="small">a.ts</div><pre>x</pre>',
+        'So:\n\na.ts\n\n```\nx\n```',
+      ],
     };
-    await assertEach(cases, ([html]) => markdownOf(replying(html)), ([, markdown]) => markdown);
+    await assertEach(
+      cases,
+      ([html]) => markdownOf(replying(html)),
+      ([, markdown]) => markdown,
+    );
   });
 
   test('is known to be streaming, or to lack lines', async (t) => {
@@ -127,7 +165,10 @@ describe('the last reply', () => {
 
     const lines = '<div class="line">a</div><div class="line"></div><div class="line">b</div>';
     assert.equal((await read(replying(`<pre>${lines}</pre>`))).lacksLines, false);
-    assert.equal((await read(replying(`<pre>${lines}<div style="height: 900px"></div></pre>`))).lacksLines, true);
+    assert.equal(
+      (await read(replying(`<pre>${lines}<div style="height: 900px"></div></pre>`))).lacksLines,
+      true,
+    );
   });
 
   test('takes no more looks at the page after 1,000 messages than after 500', async (t) => {
@@ -138,7 +179,16 @@ describe('the last reply', () => {
     }`);
     async function looksAfter(layout, count) {
       await page.evaluate('window.looks = 0');
-      assert.equal(await markdownOf(layout(Array(count / 4).fill(CONVERSATION).flat())), MARKDOWN);
+      assert.equal(
+        await markdownOf(
+          layout(
+            Array(count / 4)
+              .fill(CONVERSATION)
+              .flat(),
+          ),
+        ),
+        MARKDOWN,
+      );
       return page.evaluate('window.looks');
     }
     for (const layout of [LAYOUTS['a reversed column'], LAYOUTS['like rows with a name over each']]) {

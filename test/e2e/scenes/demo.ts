@@ -54,7 +54,7 @@ const sharedWindow = shared(async () => {
   await openTwoTabs(code, client);
   return { editor, code, client };
 });
-const cleanBrowser = sharedBrowser(sharedWindow);
+export const cleanBrowser = sharedBrowser(sharedWindow);
 
 /** A new chat tab. With `newInstall` it is in a browser of its own, whose practice chat is still open. */
 export async function demoChat(t, { newInstall = false } = {}) {

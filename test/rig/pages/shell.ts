@@ -154,6 +154,7 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
         pill.remove();
       };
       chat.attachments.push(attachment);
+      if (options.has('onefile')) $('#attach').remove();
       if (options.get('pill') !== 'unseen') $('#attachments').append(pill);
     }
   }

@@ -73,6 +73,15 @@ test('a file or folder that is picked with a folder which holds it goes in once'
   assert.ok(isDropped(fileAt('file:///c%3A/src/a.ts'), folderHolding('file:///c%3A/src', 'C:/src/a.ts')));
 });
 
+test('with relative paths, a file is held only where the folder names that very path', () => {
+  for (const prefix of ['', 'app/']) {
+    const root = folderHolding('file:///work/app', `${prefix}a.ts`, `${prefix}src/b.ts`);
+    assert.ok(isDropped(block('a.ts'), root) && isDropped(block('src/b.ts'), root));
+    assert.ok(!isDropped(block('gen/a.ts'), root) && !isDropped(block('gen/src/b.ts'), root));
+    assert.ok(!isDropped(block('b.ts'), root));
+  }
+});
+
 test('a file stays when the folder left it out, holds only its namesake, or is on another machine', () => {
   const src = folderHolding('file:///work/src', '/work/src/lib/a.ts');
   assert.ok(!isDropped(fileAt('file:///work/src/a.ts'), src));

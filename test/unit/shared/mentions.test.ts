@@ -22,7 +22,9 @@ test('inline code may name a path with spaces or with no dot', () => {
 
 test('addresses, numbers, sentences and passages of code are no paths', () => {
   assert.deepEqual(
-    pathsIn(`See https://example.test/a.js. It is 1.5 times as fast: \`run()\`, \`a = b\`, \`${'a'.repeat(400)}\``),
+    pathsIn(
+      `See https://example.test/a.js. It is 1.5 times as fast: \`run()\`, \`a = b\`, \`${'a'.repeat(400)}\``,
+    ),
     [],
   );
 });
@@ -55,7 +57,11 @@ test('what prose names is kept before what a long block of code holds', () => {
 });
 
 test('underscores are part of a path, and the stars of bold text are not', () => {
-  assert.deepEqual(pathsIn('pkg/__init__.py, **a.py** and src/**b.py**'), ['pkg/__init__.py', 'a.py', 'src/b.py']);
+  assert.deepEqual(pathsIn('pkg/__init__.py, **a.py** and src/**b.py**'), [
+    'pkg/__init__.py',
+    'a.py',
+    'src/b.py',
+  ]);
 });
 
 test('a path in a diff is also tried without its a/ or b/', () => {
@@ -64,8 +70,28 @@ test('a path in a diff is also tried without its a/ or b/', () => {
 });
 
 test('a path is found wherever it stands in a random reply', () => {
-  const noise = ['word ', '`span` ', '`a.b` ', '**bold** ', '\n\n', '\n```js\nx.y(`z`)\n```\n', '\n- ', '` ', '1.5 '];
-  const places = ['%', '`%`', '**%**', '(%)', '%:12.', '\n## %\n', '\n```ts %\nx\n```\n', '\n```\n+++ b/%\n```\n', '| % |'];
+  const noise = [
+    'word ',
+    '`span` ',
+    '`a.b` ',
+    '**bold** ',
+    '\n\n',
+    '\n```js\nx.y(`z`)\n```\n',
+    '\n- ',
+    '` ',
+    '1.5 ',
+  ];
+  const places = [
+    '%',
+    '`%`',
+    '**%**',
+    '(%)',
+    '%:12.',
+    '\n## %\n',
+    '\n```ts %\nx\n```\n',
+    '\n```\n+++ b/%\n```\n',
+    '| % |',
+  ];
   for (let seed = 0; seed < 200; seed++) {
     const { pick, text } = seeded(seed);
     const path = `${text(['src/', '__tests__/', '[id]/', 'é/', 'a/'], 3)}${pick(['__init__.py', 'x-1.test.ts'])}`;

@@ -26,10 +26,16 @@ export const CODE_BLOCKS = {
     `<pre><div><div>python</div><div><button>Copy</button></div><div><code class="language-python">${TEXT}</code></div></div></pre>`,
   ],
   'a pre in a pre': ['py', `<pre><p>py</p><div><pre><code>${TEXT}</code></pre></div></pre>`],
-  'code in no pre': ['py', `<div><div>py</div><div><code style="white-space: pre">${TEXT}</code></div></div>`],
+  'code in no pre': [
+    'py',
+    `<div><div>py</div><div><code style="white-space: pre">${TEXT}</code></div></div>`,
+  ],
   'line breaks as elements': ['', `<pre><code>${escaped.join('<br>')}</code></pre>`],
   'an element a line': ['', `<pre>${each((line) => `<div>${line}</div>`)}</pre>`],
-  'a code element a line': ['', `<pre>${each((line) => `<code style="display: block">${line}</code>`)}</pre>`],
+  'a code element a line': [
+    '',
+    `<pre>${each((line) => `<code style="display: block">${line}</code>`)}</pre>`,
+  ],
   'lines in a grid, with line breaks between': [
     '',
     `<pre><code style="display: grid">${each((line) => `<span>${line}</span>`, '\n')}</code></pre>`,

@@ -30,7 +30,8 @@ const thread = (html) => `<div class="scroll">${html}</div>${COMPOSER}`;
 export const replying = (html, composer = COMPOSER) =>
   `<div class="scroll">${named(['Why?', html])}</div>${composer}`;
 
-const TOOLS = '<div><button>Copy</button><div role="button">Retry</div><span class="small">12 tokens</span></div>';
+const TOOLS =
+  '<div><button>Copy</button><div role="button">Retry</div><span class="small">12 tokens</span></div>';
 
 export const LAYOUTS = {
   'roles in data, between two sidebars, a header and a disclaimer': (messages) => `<div class="row">
@@ -38,7 +39,8 @@ export const LAYOUTS = {
     <div style="flex: 1"><header>top/title.ts</header>
       <div class="scroll">${turns(
         messages,
-        (html) => `<article><h5 class="unseen">You said:</h5><div data-author="user">${html}</div>${TOOLS}</article>`,
+        (html) =>
+          `<article><h5 class="unseen">You said:</h5><div data-author="user">${html}</div>${TOOLS}</article>`,
         (html) => `<article><h6 class="unseen">It said:</h6><div>${html}</div>${TOOLS}</article>`,
       )}</div>
       <p style="text-align: center">Replies may be wrong.</p>${COMPOSER}</div>
@@ -59,7 +61,8 @@ export const LAYOUTS = {
         messages,
         (html) =>
           `<div class="row" style="justify-content: end"><div class="tint f9a" style="max-width: 70%">${html}</div><b>AB</b></div>`,
-        (html) => `<div class="row"><svg width="40" height="40"></svg><div class="tint c41">${html}</div></div>`,
+        (html) =>
+          `<div class="row"><svg width="40" height="40"></svg><div class="tint c41">${html}</div></div>`,
       ) + '<div style="cursor: pointer">Explain next/one.ts</div>',
     ),
 
@@ -83,7 +86,9 @@ export const LAYOUTS = {
     ),
 
   'a reversed column': (messages) => {
-    const rows = messages.map((html, at) => `<div class="${at % 2 ? 'b2' : 'userMessage_x1f'}">${html}</div>`);
+    const rows = messages.map(
+      (html, at) => `<div class="${at % 2 ? 'b2' : 'userMessage_x1f'}">${html}</div>`,
+    );
     return `<div class="scroll row" style="flex-direction: column-reverse">${rows.reverse().join('')}</div>${COMPOSER}`;
   },
 
@@ -132,7 +137,8 @@ export const LAYOUTS = {
 
   'open shadow roots, with slots': (messages) => {
     const inRoot = (html) => `<template shadowrootmode="open">${STYLE}${html}</template>`;
-    const message = (role) => (html) => `<x-row>${inRoot(`<div class="${role}"><slot></slot></div>`)}${html}</x-row>`;
+    const message = (role) => (html) =>
+      `<x-row>${inRoot(`<div class="${role}"><slot></slot></div>`)}${html}</x-row>`;
     return `<x-chat>${inRoot(thread(turns(messages, message('human'), message('other'))))}</x-chat>`;
   },
 
