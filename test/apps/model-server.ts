@@ -23,8 +23,8 @@ function lastMessageOf(body) {
   };
 }
 
-/** Pieces of the size that a model streams, which cut through words and Markdown's marks. */
-const piecesOf = (text) => text.match(/.{1,12}/gsu) ?? [];
+/** Pieces that cut through words and Markdown's marks. A long text has larger ones, as a page redraws for each. */
+const piecesOf = (text) => text.match(text.length < 1000 ? /.{1,12}/gsu : /.{1,500}/gsu) ?? [];
 
 async function stream(
   response,

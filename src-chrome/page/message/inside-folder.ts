@@ -21,9 +21,11 @@ export function liesInside({ source, authority }: Named, folder: Named): boolean
 
 /** Each way that a header may spell a place: in full, from the workspace folder, or after that folder's name. */
 function spellingsOf(uri: string, { path, workspaceFolderName }: Named): string[] {
-  const inFull = decodeURIComponent(uri)
-    .replace(/^file:(\/\/(?=\/))?/, '')
-    .replace(/^\/[a-z]:/i, (drive) => drive.slice(1).toUpperCase());
+  const { protocol, host, pathname } = new URL(uri);
+  const server = protocol === 'file:' && host ? `//${host}` : '';
+  const inFull = decodeURIComponent(server + pathname).replace(/^\/[a-z]:/i, (drive) =>
+    drive.slice(1).toUpperCase(),
+  );
   const spellings = path ? [inFull, path, `${workspaceFolderName}/${path}`] : [inFull];
   return spellings.map((spelling) => spelling.replace(/\/$/, ''));
 }

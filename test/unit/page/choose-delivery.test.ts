@@ -71,6 +71,7 @@ test('a file or folder that is picked with a folder which holds it goes in once'
   assert.ok(isDropped(folderHolding('file:///work/src/lib'), src));
   assert.ok(isDropped(folderHolding('file:///work/src/lib/lib'), src));
   assert.ok(isDropped(fileAt('file:///c%3A/src/a.ts'), folderHolding('file:///c%3A/src', 'C:/src/a.ts')));
+  assert.ok(isDropped(fileAt('file://nas/src/a.ts'), folderHolding('file://nas/src', '//nas/src/a.ts')));
 });
 
 test('with relative paths, a file is held only where the folder names that very path', () => {
