@@ -15,6 +15,7 @@ function closeAncestors(composer: HTMLElement): HTMLElement[] {
     if (!box.height) continue;
     // A long draft is taller than the ancestor that scrolls it. That ancestor is then the box that the user sees.
     if (box.height < textBox.height) {
+      if (getComputedStyle(ancestor).overflowY === 'visible') break;
       textBox = box;
       close.length = 0;
     }

@@ -24,7 +24,7 @@ async function shootViews(browser, app, { theme, width }) {
     });
   app.model.replyWith('The total is summed in `src/invoice.ts`. Please show me that and `src/prices.ts`.');
   await chat.type('Why is the total wrong?');
-  await chat.send();
+  await chat.send('button');
   await chat.replied('Please show me');
   await chat.search('');
   await shoot('menu');
@@ -37,6 +37,9 @@ async function shootViews(browser, app, { theme, width }) {
   await shoot('two-chips');
   for (const name of PICKED.slice(2)) await chat.pick(`${name}.ts`);
   await shoot('eight-chips');
+  await chat.click('.count');
+  await chat.shows('button', 'Remove all');
+  await shoot('opened-chips');
   await chat.close();
 }
 

@@ -15,8 +15,8 @@ const MIN_PANEL_WIDTH = 420;
 const ENOUGH_ROOM = 260;
 /** Less than the width of any button, so that probing at this step misses none. */
 const PROBE_STEP = 16;
-/** How many rows of the site's controls the strip may climb over. */
-const MAX_CLIMBS = 4;
+/** The strip climbs over about one row of the site's controls. Any higher, it would seem to belong to a message. */
+const MAX_CLIMB = 72;
 /** No menu is narrower, or takes more than this share of the window's height. */
 const MIN_MENU_WIDTH = 100;
 const MAX_MENU_SHARE = 0.6;
@@ -79,7 +79,19 @@ function isCovered(composer: HTMLElement, box: DOMRect): boolean {
   return !atCentre || !(isWithin(atCentre, surroundingsOf(composer)) || isWithin(composer, atCentre));
 }
 
-/** Puts a strip just above the composer, higher while it would cover one of the site's controls, and below at need. */
+/** The top of `wanted`, raised a little where that uncovers the site's controls. */
+function clearOfControls(wanted: DOMRect, composer: HTMLElement): number {
+  const { left, width, height } = wanted;
+  let { top } = wanted;
+  while (wanted.top - top <= MAX_CLIMB) {
+    const control = controlIn(new DOMRect(left, top, width, height), composer);
+    if (!control) return top;
+    top = Math.min(boxOf(control).top - height, top) - GAP;
+  }
+  return wanted.top;
+}
+
+/** Puts a strip just above the composer, and below it at need. */
 export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
   const box = frameOf(composer);
   // We are in the top layer, so we have to step back for a dialog that covers the composer.
@@ -90,12 +102,7 @@ export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
   strip.style.maxWidth = `${right - left}px`;
 
   const { offsetWidth: width, offsetHeight: height } = strip;
-  let top = box.top - GAP - height;
-  for (let climbs = 0; climbs < MAX_CLIMBS; climbs++) {
-    const control = controlIn(new DOMRect(left, top, width, height), composer);
-    if (!control) break;
-    top = boxOf(control).top - GAP - height;
-  }
+  let top = clearOfControls(new DOMRect(left, box.top - GAP - height, width, height), composer);
   const fitsBelow = box.bottom + GAP + height <= innerHeight;
   // With room on neither side it lies over the start of a long draft, and not over the Send button.
   if (top < 0) top = fitsBelow ? Math.max(box.bottom + GAP, 0) : MARGIN;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { chatIn, withoutIds } from '../../rig/chat';
-import { until } from '../../rig/wait';
+import { eventually, until } from '../../rig/wait';
 import { block, openSite } from '../scenes/any-site';
 
 const HOSTS = { textarea: 'chat.deepseek.com', ProseMirror: 'chatgpt.com', contenteditable: 'claude.ai' };
@@ -57,6 +57,29 @@ describe('a composer', () => {
     await chat.hasChips('one.txt');
     await chat.closed();
     await assertAligned(chat, '.chips', chat.page.locator('#frame'));
+  });
+
+  test('keeps its chips under a conversation that is full of buttons', async (t) => {
+    const { chat } = await openSite(t, 'https://chatgpt.com/');
+    await chat.page.locator('#conversation').evaluate((conversation) => {
+      conversation.innerHTML = '<button style="display: block; height: 30px">Copy</button>'.repeat(40);
+    });
+    await chat.pick('one.txt');
+    await chat.hasChips('one.txt');
+    await assertAligned(chat, '.chips', chat.page.locator('#frame'));
+  });
+
+  test('that has outgrown the window has its chips at the top of the window', async (t) => {
+    const { chat } = await openSite(t, 'https://chatgpt.com/');
+    await chat.page.addStyleTag({ content: '#app [data-composer] { min-height: 1500px; max-height: none }' });
+    await chat.pick('one.txt');
+    await chat.hasChips('one.txt');
+    await chat.page.evaluate(() => scrollTo(0, 300));
+    const { x } = await chat.page.locator('#frame').boundingBox();
+    await eventually(async () => {
+      const { left, top } = await chat.box('.chips');
+      assert.deepEqual([Math.round(left - x), top], [0, 8]);
+    });
   });
 });
 
