@@ -31,7 +31,7 @@ export async function attachFile(
   const zone = nearest(element, matching(hints.dropZone));
   const byInput = input && ((data: DataTransfer): Response => chooseFile(input, element, data));
   const byPaste = (data: DataTransfer): Response => pasteFile(composer, data);
-  const byDrop = (data: DataTransfer): Response => dropFile(zone ?? element, data);
+  const byDrop = (data: DataTransfer): Response => dropFile(zone ?? element, data, !!zone);
   const routes = zone ? [byInput, byDrop, byPaste] : [byInput, byPaste, byDrop];
 
   const look = watchForFile(element, file.name);
@@ -51,7 +51,7 @@ export async function attachFile(
   return { outcome: wasIgnored ? 'not attached' : 'unconfirmed' };
 }
 
-const isClear = ({ name }: Sign): boolean => name !== 'none' && name !== 'unclear';
+const isClear = ({ name }: Sign): boolean => !['none', 'unclear', 'uploading'].includes(name);
 
 function outcomeOf(sign: Sign): Attachment {
   if ('isShown' in sign) return { outcome: 'attached', isShown: sign.isShown };
@@ -107,7 +107,7 @@ function pasteFile(composer: Composer, data: DataTransfer): Response {
   return composer.engine === 'textarea' ? 'taken' : 'perhaps';
 }
 
-function dropFile(zone: Element, dataTransfer: DataTransfer): Response {
+function dropFile(zone: Element, dataTransfer: DataTransfer, isSitesZone: boolean): Response {
   const dispatch = (type: string): boolean =>
     zone.dispatchEvent(new DragEvent(type, { ...LIKE_A_USER, dataTransfer }));
   dispatch('dragenter');
@@ -115,5 +115,7 @@ function dropFile(zone: Element, dataTransfer: DataTransfer): Response {
   const wasCancelled = !dispatch('drop');
   // This takes down the overlay that a page may have raised for a drop that it then ignored.
   dispatch('dragleave');
-  return wasCancelled ? 'perhaps' : 'ignored';
+  if (!wasCancelled) return 'ignored';
+  // Many pages cancel every drop, lest the browser open the file.
+  return isSitesZone ? 'taken' : 'perhaps';
 }

@@ -1,10 +1,10 @@
 // Reads from a page whether it has taken a file. No page tells us, so this goes by what its user would see.
 import { surroundingsOf } from './frame';
-import { ancestorsOf, isOnPage, isWithin, queryAll, textNodesIn } from './page-tree';
+import { ancestorsOf, boxOf, isOnPage, isWithin, queryAll, textNodesIn } from './page-tree';
 
 export type Sign =
   /** `isShown` turns false once the file has been sent or removed. */
-  | { name: 'named' | 'nameless'; isShown: () => boolean }
+  | { name: 'named' | 'uploading' | 'nameless'; isShown: () => boolean }
   /** Something has appeared that is neither a file nor a refusal, such as a spinner. */
   | { name: 'unclear' }
   | { name: 'refused' }
@@ -13,12 +13,16 @@ export type Sign =
 const ALERTS = '[role="alert"],[aria-live="assertive"]';
 const CONTROL = 'button,[role="button"]';
 const PROGRESS = 'progress,[role="progressbar"],[aria-busy="true"]';
-/** Matches `File type not supported` and `Upload failed`, and not `Uploaded`. */
-const REFUSAL = /\b(not|cannot|\w+n['’]t|unsupported|invalid|fail\w*|error|too|only|exceeds?)\b/i;
+/** Matches `File type not supported` and `Upload failed`, and not the hint `Only its text is read`. */
+const REFUSAL =
+  /\b(not (supported|allowed|accepted|permitted)|can ?not|could not|(ca|could)n['’]t|unable|unsupported|invalid|fail\w*|error|too (large|big|long|many)|exceeds?)\b/i;
 /** What a page may write on a file's icon in place of its name, as in `1 file` or `TXT 2.5 KB`. */
-const WORD_FOR_A_FILE = /^(\d*([km]i?b|b|bytes)?|x|txt|text|plain|files?|document|attach\w+|remove)$/i;
+const WORD_FOR_A_FILE =
+  /^(\d*([km]i?b|b|bytes)?|x|txt|text|plain|files?|document|attach\w+|upload\w*|remove)$/i;
 /** Fewer letters of a name could turn up by chance. */
 const MIN_NAME_CHARS = 6;
+/** In pixels. A file's card is no taller, with its name, its state and its buttons. */
+const MAX_CARD_HEIGHT = 120;
 
 /** For `server-5f0c.txt`, true of `server-5f0c`, `serv…0c.txt` and `server-5...`, and not of `se…`. */
 export function namesFile(text: string, name: string): boolean {
@@ -57,9 +61,9 @@ const outermostOf = (elements: HTMLElement[]): HTMLElement[] =>
 const kindOf = (element: Element): string => (element.matches(CONTROL) ? 'control' : element.localName);
 
 const isInProgress = (element: Element): boolean =>
-  element.matches(PROGRESS) ||
-  element.querySelector(PROGRESS) !== null ||
-  element.getAnimations({ subtree: true }).some(({ playState }) => playState === 'running');
+  [element, ...element.querySelectorAll(PROGRESS)].some(
+    (one) => one.matches(PROGRESS) && one.checkVisibility(),
+  ) || element.getAnimations({ subtree: true }).some(({ playState }) => playState === 'running');
 
 /** Call it before the file is offered. The result tells what the page has shown since. */
 export function watchForFile(composer: HTMLElement, name: string): () => Sign {
@@ -70,6 +74,7 @@ export function watchForFile(composer: HTMLElement, name: string): () => Sign {
   const before = {
     besideText: besideText(),
     alerts: alertTexts(),
+    texts: new Map(textNodesIn(document.body).map((node) => [node, node.data])),
     naming: elementsNaming(name, document.body, composer),
   };
 
@@ -83,26 +88,45 @@ export function watchForFile(composer: HTMLElement, name: string): () => Sign {
     return added.filter((element) => !isSwapped(element) && !element.parentElement?.closest('button'));
   }
 
-  /** A sent file's name moves up into the conversation, so only the nearest box that shows it now is watched. */
-  function named(naming: HTMLElement[]): Sign {
-    const box = ancestorsOf(composer).find((ancestor) => naming.some((one) => isWithin(one, ancestor)));
-    return { name: 'named', isShown: () => !!box && elementsNaming(name, box, composer).length > 0 };
+  const apartFromComposer = (element: Element): HTMLElement[] =>
+    ancestorsOf(element).filter((ancestor) => !isWithin(composer, ancestor));
+
+  const cardOf = (element: HTMLElement): HTMLElement =>
+    apartFromComposer(element).findLast((one) => boxOf(one).height <= MAX_CARD_HEIGHT) ?? element;
+
+  /** A sent file's name moves up into the conversation, so only its own row and the composer's box are watched. */
+  function shownBy(element: HTMLElement): () => boolean {
+    const row = apartFromComposer(element).at(-1) ?? element;
+    const showsName = (box: Element): boolean =>
+      elementsNaming(name, box, composer).some((one) => isOnPage(one) && one.checkVisibility());
+    return () => showsName(row) || showsName(surroundingsOf(composer));
   }
 
   // The name may hold such a word itself, as `error-log.txt` does.
-  const refuses = (text: string): boolean =>
-    text.split(/\s+/).some((word) => REFUSAL.test(word) && !namesFile(word, name) && !name.includes(word));
+  function refuses(text: string): boolean {
+    const words = text.split(/\s+/).filter((word) => !namesFile(word, name) && !name.includes(word));
+    return REFUSAL.test(words.join(' '));
+  }
+
+  /** A sentence with the name in it may be a refusal in another language. */
+  const isInSentence = (element: HTMLElement): boolean =>
+    textNodesIn(element).some(({ data }) => namesFile(data, name) && !mayLabelFile(data, name));
+
+  function newWordsIn(element: Element): string {
+    const nodes = textNodesIn(element).filter((node) => before.texts.get(node) !== node.data);
+    return nodes.map(({ data }) => data).join(' ');
+  }
 
   return () => {
     const naming = elementsNaming(name, document.body, composer).filter(
-      (element) => !before.naming.includes(element),
+      (element) => !before.naming.includes(element) && element.checkVisibility(),
     );
-    const asFile = naming.filter((element) => !element.closest(ALERTS) && !refuses(wordsOf(element)));
-    if (asFile.length) return named(asFile);
+    if (naming.map(cardOf).map(newWordsIn).some(refuses)) return { name: 'refused' };
+    const label = naming.find((element) => !element.closest(ALERTS) && !isInSentence(element));
+    if (label) return { name: isInProgress(cardOf(label)) ? 'uploading' : 'named', isShown: shownBy(label) };
     const added = newBesideText();
     const newAlerts = alertTexts().filter((text) => !before.alerts.includes(text));
-    if ([...newAlerts, ...naming.map(wordsOf), ...added.map(wordsOf)].some(refuses))
-      return { name: 'refused' };
+    if ([...newAlerts, ...added.map(wordsOf)].some(refuses)) return { name: 'refused' };
     if (!added.length) return { name: naming.length ? 'unclear' : 'none' };
     const isFile = added.every((element) => mayLabelFile(wordsOf(element), name) && !isInProgress(element));
     if (!isFile) return { name: 'unclear' };

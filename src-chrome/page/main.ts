@@ -34,6 +34,7 @@ let composedWord = '';
 /** Offers the key to whatever we show, topmost first. False when it is the site's. */
 function takesKey(event: KeyboardEvent): boolean {
   const action = actionOf(event);
+  if (action === 'accept' && event.repeat && event.key === takenKey) return true;
   if (toastTakesKey(event)) return true;
   if (action === 'close' && areDetailsOpen()) {
     closeDetails();
@@ -41,8 +42,7 @@ function takesKey(event: KeyboardEvent): boolean {
   }
   const question = questionOnScreen();
   if (question && action && !isInOurUi(event)) return question.takesKey(event, action);
-  if (picker?.isOpen) return picker.takesKey(event, action);
-  return action === 'accept' && event.repeat && event.key === takenKey;
+  return !!picker?.isOpen && picker.takesKey(event, action);
 }
 
 function onKeyDown(event: KeyboardEvent): void {

@@ -42,7 +42,7 @@ export function renderChip(composer: Composer, block: PlacedBlock, label: string
 function drop({ composer, id, title, parts, next }: Split): void {
   dropSplit(composer, id);
   const dropped = next + 1 < parts.length ? `parts ${next + 1} to ${parts.length}` : `part ${parts.length}`;
-  toast(`Dropped ${dropped} of ${title}, which the chat has not been sent.`);
+  toast(`Dropped ${dropped} of ${title}. The model has not seen all of it.`);
 }
 
 export function renderNextPartChip(split: Split): HTMLElement {

@@ -3,7 +3,7 @@ import { isOnPage } from '../../composers/page-tree';
 import { conversations } from '../tab/current-conversation';
 import { messageIn, subscribeToMessages, type Message } from './blocks';
 import { onSent } from './sends';
-import { afterSend, splitHolding, splitToOffer, withSplit, type Split } from './splits';
+import { afterReturn, afterSend, splitHolding, splitToOffer, withSplit, type Split } from './splits';
 
 /** Oldest first. One list for the whole tab, since parts outlive the composer that they began in. */
 let splits: Split[] = [];
@@ -23,9 +23,12 @@ export function trackParts(): void {
     const ids = blocks.map(({ id }) => id);
     splits = afterSend(splits, conversation, ids);
   });
-  // A site may replace its composer with each message, so splits whose composer has gone move to this one.
-  subscribeToMessages(({ composer }) => {
-    splits = splits.map((split) => (isOnPage(split.composer.element) ? split : { ...split, composer }));
+  subscribeToMessages(({ composer, blocks }) => {
+    const ids = blocks.map(({ id }) => id);
+    splits = splits
+      // A site may replace its composer with each message, so splits whose composer has gone move to this one.
+      .map((split) => (isOnPage(split.composer.element) ? split : { ...split, composer }))
+      .map((split) => (split.composer === composer ? afterReturn(split, ids) : split));
   });
 }
 

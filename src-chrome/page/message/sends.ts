@@ -3,17 +3,20 @@
 // leaves after some other click and turns up in the conversation.
 
 import { surroundingsOf } from '../../composers/frame';
-import { ancestorsOf, isElement, isOnPage, targetOf } from '../../composers/page-tree';
+import { ancestorsOf, isElement, isOnPage, isTextarea, targetOf } from '../../composers/page-tree';
 import type { Conversation } from '../tab/conversations';
 import { conversations, findMarks, followAddress } from '../tab/current-conversation';
 import { lifetime, listen } from '../tab/lifetime';
 import { isInOurUi } from '../ui/layer';
 import { allMessages, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
 
-/** A site may keep the draft until its server has answered. */
+/** How long the conversation gets to show a message that may have been sent. */
 const ATTEMPT_MS = 8000;
 const CONTROLS = 'button,a[href],[role="button"],[role="link"],[role="option"],input[type="submit"]';
-const SEND = /send|submit|发送|發送|送信|전송|envoyer|enviar|отправ/i;
+const SEND = /\bsend|submit|发送|發送|送信|전송|envoyer|enviar|отправ/i;
+/** Matches `send-button` and `btnSubmit`, and not `sender-actions`. */
+const SEND_IN_CODE = /((?<![A-Za-z])(send|submit)|Send|Submit)(?![a-z])/;
+const MODIFIER_KEYS = ['Alt', 'Control', 'Meta', 'Shift'];
 
 export interface SentMessage {
   conversation: Conversation;
@@ -59,9 +62,10 @@ function isEchoed({ conversation, blocks, pathsShown = Infinity }: Attempt): boo
 
 /** Finds the attempts that have succeeded by now. */
 export function settleSends(): void {
-  const open = attempts.filter(({ endsAt }) => Date.now() < endsAt);
-  const sent = open.filter((attempt) => hasLeft(attempt) && (attempt.isPlain || isEchoed(attempt)));
-  attempts = open.filter((attempt) => !sent.includes(attempt));
+  const sent = attempts.filter((attempt) => hasLeft(attempt) && (attempt.isPlain || isEchoed(attempt)));
+  // A site may keep the draft until its server has answered, so a plain attempt has no end.
+  const isOpen = ({ isPlain, endsAt }: Attempt): boolean => isPlain || Date.now() < endsAt;
+  attempts = attempts.filter((attempt) => isOpen(attempt) && !sent.includes(attempt));
   for (const { conversation, blocks } of sent) {
     conversations.noteSent(conversation, [...namesOf(blocks), ...pathsOf(blocks)]);
     for (const subscriber of subscribers) subscriber({ conversation, blocks });
@@ -95,21 +99,33 @@ function noteAttempt(message: Message, kind: 'plain' | 'nearby' | 'far'): void {
   });
 }
 
-/** Goes by the names that the control and its icon have, for the user or for the site's own code. */
+/** Goes by what the control and its icon are called for the user, or else in the site's own code. */
 function isSendButton(control: Element): boolean {
-  const names = [control, ...control.querySelectorAll('*')].flatMap((element) =>
-    ['aria-label', 'title', 'id', 'class', 'data-testid'].map((name) => element.getAttribute(name)),
-  );
-  return control.matches('[type="submit"]') || SEND.test([control.textContent, ...names].join(' '));
+  const parts = [control, ...control.querySelectorAll('*')];
+  const valuesOf = (...names: string[]): string =>
+    parts.flatMap((part) => names.flatMap((name) => part.getAttribute(name) ?? [])).join(' ');
+  const label = valuesOf('aria-label', 'title');
+  if (control.matches('[type="submit"]') || SEND.test(`${label} ${control.textContent}`)) return true;
+  return !label && SEND_IN_CODE.test(valuesOf('id', 'class', 'data-testid'));
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  if (!event.isTrusted || event.isComposing) return;
+  if (!event.isTrusted || event.isComposing || MODIFIER_KEYS.includes(event.key)) return;
   doubtAttempts();
   if (event.key !== 'Enter') return;
   const message = allMessages().find(({ composer }) => event.composedPath().includes(composer.element));
   // Shift+Enter makes a new line, except where a site lets the user swap the two.
   if (message) noteAttempt(message, event.shiftKey ? 'far' : 'plain');
+}
+
+/** A site that sends when Enter comes up lets it make a new line first, which erases nothing. */
+function onBeforeInput(event: InputEvent): void {
+  const target = targetOf(event);
+  const hasSelection = (): boolean =>
+    isTextarea(target)
+      ? target.selectionStart !== target.selectionEnd
+      : event.getTargetRanges().some(({ collapsed }) => !collapsed);
+  if (!/^insert(LineBreak|Paragraph)$/.test(event.inputType) || hasSelection()) doubtAttempts();
 }
 
 function onPress(event: Event): void {
@@ -121,7 +137,7 @@ function onPress(event: Event): void {
   const control = path.find((element) => element.matches(CONTROLS));
   const messages = allMessages().filter(({ composer }) => isOnPage(composer.element));
   if (messages.some(({ composer }) => path.includes(composer.element))) return;
-  if (control) conversations.noteClick(Date.now());
+  if (control || getComputedStyle(target).cursor === 'pointer') conversations.noteClick(Date.now());
   for (const message of messages) {
     const { element } = message.composer;
     const isNearby =
@@ -137,7 +153,7 @@ export function trackSends(): void {
   // A site may send on either, and a key on a button makes only the click.
   listen('pointerdown', onPress);
   listen('click', onPress);
-  listen('beforeinput', doubtAttempts);
+  listen('beforeinput', onBeforeInput);
   navigation.addEventListener(
     'navigate',
     ({ navigationType }) => navigationType === 'traverse' && doubtAttempts(),

@@ -70,6 +70,12 @@ export function afterSend(splits: Split[], conversation: Conversation, sentIds: 
     .filter(({ parts, next }) => next < parts.length);
 }
 
+/** A site puts a message back in the draft when its send has failed, and then its part is owed again. */
+export function afterReturn(split: Split, draftIds: string[]): Split {
+  const hasReturned = idsIn(split.parts[split.next - 1]).some((id) => draftIds.includes(id));
+  return hasReturned ? { ...split, next: split.next - 1 } : split;
+}
+
 export const splitHolding = (splits: Split[], blockId: string): Split | undefined =>
   splits.find(({ parts, next }) => idsIn(parts[next]).includes(blockId));
 

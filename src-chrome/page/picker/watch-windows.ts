@@ -41,6 +41,10 @@ export class WindowWatcher {
   private check(): void {
     clearTimeout(this.timer);
     if (this.pickerLife.aborted) return;
+    if (document.hidden && this.signature !== undefined) {
+      const once = { once: true, signal: this.pickerLife };
+      return document.addEventListener('visibilitychange', () => this.check(), once);
+    }
     this.request?.abort();
     this.request = childOf(this.pickerLife);
     const { signal } = this.request;

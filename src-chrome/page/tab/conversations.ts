@@ -7,6 +7,8 @@ import { couldBeGiven, namesConversation } from './address';
 const CLICK_MS = 1000;
 /** For this long, an address that seemed to be given is believed only while the page shows the marks. */
 const TRIAL_MS = 10_000;
+/** How long after a click a page may take to put another conversation in this one's place. */
+const SWAP_MS = 4000;
 
 /** One object stands for one conversation, for as long as the tab keeps its page. */
 export interface Conversation {
@@ -20,15 +22,26 @@ interface Known extends Conversation {
   /** The user has sent something since they came here, so the site may give it an address. */
   awaitsAddress: boolean;
   trialEndsAt: number;
+  /** Where it was before the address that is on trial. */
+  earlierAddress: string;
 }
 
 /** Of the given marks, those that the page shows now. */
 export type FindMarks = (marks: string[]) => string[];
 
+function takeBackAddress(known: Known): void {
+  known.address = known.earlierAddress;
+  known.awaitsAddress = false;
+  known.trialEndsAt = 0;
+}
+
 export class Conversations {
   private readonly known: Known[] = [];
   private onScreen: Known;
   private clickedAt = -Infinity;
+  private shownAtClick?: Known;
+  /** These look like a conversation's own, as `chat/Xk3p9QaZ` does, but the page has shown several at each. */
+  private readonly sharedAddresses = new Set<string>();
 
   constructor(
     address: string,
@@ -55,19 +68,19 @@ export class Conversations {
   /** The user has clicked a control that may lead elsewhere. */
   noteClick(now: number): void {
     this.clickedAt = now;
+    this.shownAtClick = this.isShown(this.onScreen) ? this.onScreen : undefined;
   }
 
   navigate(address: string, type: NavigationType | null, now: number): void {
     const from = this.onScreen;
     if (address === from.address) return;
-    const isUsersMove = type === 'traverse' || now - this.clickedAt < CLICK_MS;
-    const isTaken = this.known.some((one) => one.address === address);
-    if (
-      from.awaitsAddress &&
-      !isUsersMove &&
-      !isTaken &&
-      couldBeGiven(from.address, address, type === 'replace')
-    ) {
+    this.shownAtClick = undefined;
+    for (const one of this.known) {
+      const hasFailedTrial = one !== from && one.trialEndsAt > 0;
+      if (hasFailedTrial) takeBackAddress(one);
+    }
+    if (this.mayBeGiven(address, type, now)) {
+      from.earlierAddress = from.address;
       from.address = address;
       from.trialEndsAt = now + TRIAL_MS;
       return;
@@ -78,31 +91,63 @@ export class Conversations {
       this.known.findLast((one) => one.address === address && this.ownsAddress(one)) ?? this.start(address);
   }
 
-  /** Catches up with what the page shows. It reads the page only where the address does not settle it. */
+  /** Catches up with what the page shows. */
   review(now: number): void {
     const { onScreen } = this;
     if (onScreen.trialEndsAt < now) onScreen.trialEndsAt = 0;
+    this.takeAwaitedMark(onScreen);
+    const mayBeSwapped = this.shownAtClick === onScreen && now - this.clickedAt < SWAP_MS;
+    const hasRivals = this.known.some((one) => one.address === onScreen.address && !this.ownsAddress(one));
+    if ((!hasRivals && !mayBeSwapped) || this.isShown(onScreen)) return;
+    if (mayBeSwapped && !onScreen.trialEndsAt) this.sharedAddresses.add(onScreen.address);
+
     const doubtful = this.known.filter((one) => one.address === onScreen.address && !this.ownsAddress(one));
-    const wanted = doubtful.flatMap(({ marks, awaitedMarks }) => [...marks, ...awaitedMarks]);
-    if (!wanted.length) return;
-    const shown = this.findMarks(wanted);
-    const newMark = onScreen.awaitedMarks.find((mark) => shown.includes(mark));
-    if (newMark) {
-      onScreen.marks.push(newMark);
-      onScreen.awaitedMarks = [];
-    }
-    const isShown = ({ marks }: Known): boolean => marks.some((mark) => shown.includes(mark));
-    if (isShown(onScreen)) return;
+    const shown = this.findMarks(doubtful.flatMap(({ marks }) => marks));
+    const found = doubtful.findLast(({ marks }) => marks.some((mark) => shown.includes(mark)));
     const hasLeft = doubtful.includes(onScreen) && onScreen.marks.length > 0;
-    this.onScreen = doubtful.findLast(isShown) ?? (hasLeft ? this.start(onScreen.address) : onScreen);
+    this.onScreen = found ?? (hasLeft ? this.start(onScreen.address) : onScreen);
+  }
+
+  private mayBeGiven(address: string, type: NavigationType | null, now: number): boolean {
+    const from = this.onScreen;
+    // The click may have been on "Copy", just as the address came. With marks, the trial will tell.
+    const canBeTried = from.marks.length > 0 && !namesConversation(from.address);
+    const isUsersMove = type === 'traverse' || (now - this.clickedAt < CLICK_MS && !canBeTried);
+    const isTaken = this.known.some((one) => one.address === address);
+    return (
+      from.awaitsAddress &&
+      !isUsersMove &&
+      !isTaken &&
+      couldBeGiven(from.address, address, type === 'replace')
+    );
+  }
+
+  private takeAwaitedMark(known: Known): void {
+    const shown = this.findMarks(known.awaitedMarks);
+    const mark = known.awaitedMarks.find((one) => shown.includes(one));
+    if (!mark) return;
+    known.marks.push(mark);
+    known.awaitedMarks = [];
+  }
+
+  /** The latest mark goes first by itself, since it is usually where it was last found. */
+  private isShown({ marks }: Known): boolean {
+    return this.findMarks(marks.slice(-1)).length > 0 || this.findMarks(marks.slice(0, -1)).length > 0;
   }
 
   private ownsAddress({ address, trialEndsAt }: Known): boolean {
-    return namesConversation(address) && !trialEndsAt;
+    return namesConversation(address) && !trialEndsAt && !this.sharedAddresses.has(address);
   }
 
   private start(address: string): Known {
-    const conversation = { address, awaitedMarks: [], marks: [], awaitsAddress: false, trialEndsAt: 0 };
+    const conversation = {
+      address,
+      earlierAddress: address,
+      awaitedMarks: [],
+      marks: [],
+      awaitsAddress: false,
+      trialEndsAt: 0,
+    };
     this.known.push(conversation);
     return conversation;
   }

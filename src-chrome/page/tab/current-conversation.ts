@@ -7,25 +7,40 @@ import { Conversations } from './conversations';
 import { currentComposer } from './current-composer';
 import { lifetime } from './lifetime';
 
-/**
- * Each mark, once for every time that the conversation shows it. Only the composer's column counts, since a
- * sidebar names conversations by their first message.
- */
-export function findMarks(marks: string[]): string[] {
+/** Where each mark was last found. */
+const places = new Map<string, WeakRef<Text>>();
+
+/** Only the composer's column counts, since a sidebar names conversations by their first message. */
+function isInConversation({ parentElement }: Text): boolean {
+  if (!parentElement || parentElement.isContentEditable || parentElement.localName === 'textarea')
+    return false;
   const composer = currentComposer();
   const column = composer && frameOf(composer.element);
-  const isInConversation = (element: HTMLElement | null): boolean => {
-    if (!element || element.isContentEditable || element.localName === 'textarea') return false;
-    const { left, right, width } = boxOf(element);
-    return width > 0 && (!column || (left < column.right && right > column.left));
-  };
-  return textNodesIn(document.body).flatMap(({ data, parentElement }) => {
-    const found = marks.filter((mark) => data.includes(mark));
-    return found.length && isInConversation(parentElement) ? found : [];
-  });
+  const { left, right, width } = boxOf(parentElement);
+  return width > 0 && (!column || (left < column.right && right > column.left));
 }
 
-export const conversations = new Conversations('', findMarks);
+/** Each mark, once for every time that the conversation shows it. This reads the whole page. */
+export function findMarks(marks: string[]): string[] {
+  const found: string[] = [];
+  for (const node of textNodesIn(document.body)) {
+    const { data } = node;
+    const inNode = marks.filter((mark) => data.includes(mark));
+    if (!inNode.length || !isInConversation(node)) continue;
+    for (const mark of inNode) places.set(mark, new WeakRef(node));
+    found.push(...inNode);
+  }
+  return found;
+}
+
+function isWhereItWas(mark: string): boolean {
+  const node = places.get(mark)?.deref();
+  return !!node?.data.includes(mark) && isInConversation(node);
+}
+
+export const conversations = new Conversations('', (marks) =>
+  marks.every(isWhereItWas) ? marks : findMarks(marks),
+);
 
 export function followAddress(): void {
   conversations.navigate(addressOf(location), null, Date.now());

@@ -9,8 +9,8 @@ export function isAlive(): boolean {
   return !lifetime.aborted;
 }
 
-/** The tab's window, and those of the frames that the user has been in. */
-const views = new Set<Window>([window]);
+/** The windows of the frames that the user has been in. */
+const frameViews = new Set<Window>();
 /** Each adds one living listener to a window. */
 const subscriptions = new Set<(view: Window) => void>();
 
@@ -22,9 +22,10 @@ export function listen<Type extends keyof WindowEventMap>(
 ): void {
   if (signal.aborted) return;
   const subscribe = (view: Window): void => view.addEventListener(type, listener, { capture: true, signal });
-  for (const view of views) {
+  subscribe(window);
+  for (const view of frameViews) {
     if (isOpenToUs(view)) subscribe(view);
-    else views.delete(view);
+    else frameViews.delete(view);
   }
   subscriptions.add(subscribe);
   onAbort(signal, () => subscriptions.delete(subscribe));
@@ -35,7 +36,7 @@ const isOpenToUs = (view: Window): boolean => !view.closed && Object.getPrototyp
 
 /** Events do not leave a frame. A frame that loads a page loses its listeners, and adding one twice does nothing. */
 export function listenInFrame(view: Window): void {
-  views.add(view);
+  frameViews.add(view);
   for (const subscribe of subscriptions) subscribe(view);
 }
 

@@ -91,8 +91,10 @@ export class ListPanel {
     );
   }
 
+  /** A note such as "not connected" stays, or the user would not know that their file is missing. */
   stepAsideIfEmpty(): void {
-    if (this.isOpen && !this.list.rows.length && this.hidesWhatEnterPicks) this.element.hidden = true;
+    const { rows, isBlocked } = this.list;
+    if (this.isOpen && !rows.length && !isBlocked && this.hidesWhatEnterPicks) this.element.hidden = true;
   }
 
   /** Covers the list with a spinner. The cover fades in late, so quick work never flashes it. */

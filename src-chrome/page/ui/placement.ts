@@ -109,15 +109,25 @@ export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
   strip.style.top = `${top}px`;
 }
 
+const floats = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
+const scrolls = (element: Element): boolean => /auto|scroll/.test(getComputedStyle(element).overflowY);
+
+/** A long conversation may place each message by its coordinates, in a box that scrolls or beside its like. */
+function isPlacedMessage(element: HTMLElement, around: HTMLElement[]): boolean {
+  const isLike = (other: Element | null): boolean =>
+    other?.className === element.className && floats(other) && boxOf(other).top !== boxOf(element).top;
+  return around.some(scrolls) || isLike(element.previousElementSibling) || isLike(element.nextElementSibling);
+}
+
 /** A menu has the role of one, or is a box that floats over the page. A whole pane that floats is none. */
 function isInMenu(element: Element, composer: HTMLElement): boolean {
   const aroundComposer = ancestorsOf(composer);
   const own = ancestorsOf(element).filter((ancestor) => !aroundComposer.includes(ancestor));
   if (own.some(({ role }) => role === 'listbox' || role === 'menu')) return true;
-  const floating = own.findIndex((one) => ['absolute', 'fixed'].includes(getComputedStyle(one).position));
-  const popup = own[floating];
+  const popup = own.find(floats);
   if (!popup || popup.matches(CONTROLS) || popup.offsetHeight > innerHeight * MAX_MENU_SHARE) return false;
-  return own.slice(0, floating + 1).some(isDrawnAsBox);
+  const depth = own.indexOf(popup) + 1;
+  return own.slice(0, depth).some(isDrawnAsBox) && !isPlacedMessage(popup, own.slice(depth));
 }
 
 /** Whether a panel lies over a menu of the site's own. */

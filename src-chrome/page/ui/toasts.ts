@@ -12,7 +12,7 @@ const MAX_TOASTS = 3;
 /** Presses the latest toast's button. On a Mac, Alt with E, I, N or U is a dead key, which starts an accent. */
 const BUTTON_KEY = { code: 'KeyO', name: 'Alt+O' };
 
-let latestButton: { toast: HTMLElement; press: () => void } | undefined;
+let latestButton: { key: HTMLElement; press: () => void } | undefined;
 
 const topics = new WeakMap<Element, string>();
 
@@ -31,8 +31,11 @@ export function toast(message: string, { action, topic = message, stays }: Toast
       element.remove();
       action.run();
     };
-    element.append(button('.primary', action.label, press, action.label, el('kbd', BUTTON_KEY.name)));
-    latestButton = { toast: element, press };
+    const key = el('kbd', BUTTON_KEY.name);
+    element.append(button('.primary', action.label, press, action.label, key));
+    latestButton = { key, press };
+    // On some keyboards the key types a letter, so a toast that stays gives it back.
+    setTimeout(() => key.remove(), TOAST_WITH_BUTTON_MS);
   }
   element.append(button('.close', 'Dismiss', () => element.remove(), icon('close')));
 
@@ -45,7 +48,7 @@ export function toast(message: string, { action, topic = message, stays }: Toast
 
 export function toastTakesKey({ altKey, ctrlKey, code }: KeyboardEvent): boolean {
   // Windows reports AltGr, which types a letter, as Ctrl and Alt.
-  if (!altKey || ctrlKey || code !== BUTTON_KEY.code || !latestButton?.toast.isConnected) return false;
+  if (!altKey || ctrlKey || code !== BUTTON_KEY.code || !latestButton?.key.isConnected) return false;
   latestButton.press();
   return true;
 }

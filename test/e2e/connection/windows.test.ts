@@ -105,8 +105,11 @@ test('with no VS Code the picker says so, and a message that names a file takes 
   assert.deepEqual(await chat.sent(), ['@']);
   await chat.type('why @main.py');
   await chat.note('VS Code is not connected');
-  await chat.press('Enter');
+  await chat.page.keyboard.down('Enter');
   await chat.toast('Nothing was picked. Press Enter again to send.');
+  // The key is still held, so this is a repeat.
+  await chat.page.keyboard.down('Enter');
+  await chat.page.keyboard.up('Enter');
   assert.deepEqual(await chat.sent(), ['@']);
   await chat.press('Enter');
   assert.deepEqual(await chat.sent(), ['@', 'why @main.py']);

@@ -53,19 +53,53 @@ describe('a send and a deletion', () => {
       await chat.hasChips(offerOf(2));
     }
   });
+
+  test('a Clear button is no Send button, whatever its class holds', async (t) => {
+    const { chat } = await openSite(t, 'https://aistudio.google.com/?icons');
+    const bin = chat.page.locator('[data-icon=bin]');
+    await bin.evaluate((button) => (button.className = 'sender-actions'));
+    await split(chat);
+    await bin.click();
+    await chat.hasChips(offerOf(1));
+  });
+
+  test('a site may send when Enter comes up, and hide our tags', async (t) => {
+    const { chat } = await openSite(t, 'https://aistudio.google.com/?tagless');
+    await split(chat);
+    await chat.page.evaluate(() => {
+      document.addEventListener('keydown', (event) => event.stopPropagation(), true);
+      document.addEventListener('keyup', () => document.querySelector<HTMLElement>('#send').click());
+    });
+    await chat.press('Enter');
+    await chat.hasChips(offerOf(2));
+  });
+
+  test('a part that the site puts back after a failed send is still owed', async (t) => {
+    const { chat } = await openSite(t, 'https://aistudio.google.com/');
+    await split(chat);
+    const draft = await chat.text();
+    await chat.press('Enter');
+    await chat.hasChips(offerOf(2));
+    await chat.page.evaluate((text) => window.chat.setText(text), draft);
+    await chat.page.locator('[data-composer]').click();
+    await chat.hasChips(PART_1);
+    await chat.click('.chip .close');
+    await chat.hasChips(offerOf(1));
+  });
 });
 
 describe('parts belong to their conversation', () => {
-  for (const [kind, options] of [
-    ['that gets its address after the first message', 'address'],
-    ['that has no address', ''],
+  for (const [kind, start, afterSend] of [
+    ['that gets its address after the first message', '/?address', '/c/given-1'],
+    ['that has no address', '/', '/'],
+    ['whose one address holds an id', '/chat/Xk3p9QaZ', '/chat/Xk3p9QaZ'],
   ]) {
     test(`in a chat ${kind}`, async (t) => {
-      const { chat } = await openSite(t, `https://chat.deepseek.com/?${options}`);
+      const { chat } = await openSite(t, `https://chat.deepseek.com${start}`);
       await split(chat);
       await chat.press('Enter');
       await chat.hasChips(offerOf(2));
-      assert.equal(new URL(chat.page.url()).pathname, options ? '/c/given-1' : '/');
+      assert.equal(new URL(chat.page.url()).pathname, afterSend);
       await goTo(chat, 'other');
       await chat.hasChips();
       await split(chat);

@@ -99,6 +99,19 @@ describe('a site’s own menu', () => {
     await chat.holds(block('two.txt'));
   });
 
+  test('is not seen in messages that are placed by their coordinates', async (t) => {
+    const { chat } = await openSite(t, 'https://chat.deepseek.com/');
+    await chat.page.locator('#conversation').evaluate((conversation) => {
+      const style = 'position: absolute; width: 100%; height: 150px; border-radius: 12px; background: #eee';
+      conversation.style.cssText = 'position: relative; height: 1200px';
+      for (let row = 0; row < 8; row++)
+        conversation.innerHTML += `<div style="${style}; top: ${row * 150}px"></div>`;
+    });
+    await chat.search('wkw');
+    await chat.press('Enter');
+    await until(async () => (await chat.sent())[0] === '@wkw');
+  });
+
   test('gets no Enter while our weak matches hide it', async (t) => {
     const { chat } = await openSite(t, 'https://gemini.google.com/?menu');
     await chat.search('wkw');

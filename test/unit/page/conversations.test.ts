@@ -106,11 +106,45 @@ describe('a conversation', () => {
     const clicked = tabAt('/');
     const first = clicked.send('a');
     clicked.click();
-    assert.notEqual(clicked.go('/c/1'), first);
+    clicked.go('/c/1');
+    assert.notEqual(clicked.shows(), first);
+    const hiding = tabAt('/', { hides: true });
+    const hidden = hiding.send('a');
+    hiding.click();
+    assert.notEqual(hiding.go('/c/1'), hidden);
     const back = tabAt('/');
     assert.notEqual(back.send('a'), back.go('/c/1', 'traverse'));
     const unsent = tabAt('/');
     assert.notEqual(unsent.look(), unsent.go('/c/1'));
+  });
+
+  test('takes its address just after a click that led nowhere', () => {
+    const tab = tabAt('/');
+    const first = tab.send('a');
+    tab.click();
+    assert.equal(tab.go('/c/1'), first);
+    tab.look(20_000);
+    assert.equal(tab.shows(), first);
+  });
+
+  test('keeps its own address when a move that we did not see replaces it', () => {
+    const tab = tabAt('/c/1');
+    const first = tab.send('a');
+    tab.go('/c/2', 'replace');
+    const second = tab.shows();
+    assert.notEqual(second, first);
+    assert.equal(tab.go('/c/1', 'replace'), first);
+    assert.equal(tab.go('/c/2', 'replace'), second);
+  });
+
+  test('is known by what was sent in it, once a click has swapped it at an address that looks like its own', () => {
+    const tab = tabAt('/chat/Xk3p9QaZ');
+    const first = tab.send('a');
+    tab.click();
+    assert.notEqual(tab.shows(), first);
+    const second = tab.send('b');
+    assert.equal(tab.shows('a'), first);
+    assert.equal(tab.shows('b'), second);
   });
 
   test('gives back an address whose page turns out to show something else, and survives a redraw', () => {
@@ -127,6 +161,8 @@ describe('a conversation', () => {
     tab.go('/c/1');
     tab.look(20_000);
     assert.equal(tab.shows(), first);
+    tab.click();
+    assert.equal(tab.look(), first);
   });
 
   test('with no address is known by what was sent in it', () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
+  afterReturn,
   afterSend,
   partFits,
   planSplit,
@@ -70,6 +71,12 @@ test('a part that leaves the draft with no send is offered again', () => {
 
 test('nothing is offered beside a sent part that the site has put back in the draft', () => {
   assert.equal(offered(afterSend([splitOf('a', 2)], here, ['a-1']), ['a-1']), undefined);
+});
+
+test('a part that a failed send has put back is owed again', () => {
+  const [sent] = afterSend([splitOf('a', 2)], here, ['a-1']);
+  assert.equal(offered([afterReturn(sent, ['a-1'])]), 'a 1');
+  assert.equal(offered([afterReturn(sent, ['unrelated'])]), 'a 2');
 });
 
 test('of a part with two blocks, the one that was not sent is still owed', () => {
