@@ -19,14 +19,11 @@ function startsLine(element: Element): boolean {
 export function isGutter(element: HTMLElement): boolean {
   if (!/^\s*\d[\d\s]*$/.test(element.textContent)) return false;
   const { display, userSelect } = getComputedStyle(element);
+  if (/gutter|line-?n[ou]/.test(namesOf(element))) return true;
+  if (userSelect !== getComputedStyle(element.parentElement ?? element).userSelect) return true;
+  if (display === 'inline' || element.previousElementSibling) return false;
   const next = element.nextElementSibling;
-  return (
-    /gutter|line-?n[ou]/.test(namesOf(element)) ||
-    userSelect !== getComputedStyle(element.parentElement ?? element).userSelect ||
-    (display !== 'inline' &&
-      !element.previousElementSibling &&
-      (display === 'inline-block' || (next !== null && isBeside(element, next))))
-  );
+  return display === 'inline-block' || (next !== null && isBeside(element, next));
 }
 
 /** The part of a `pre` that is the code. The rest of it may be a label and buttons. */
@@ -60,6 +57,7 @@ export function isBareCode(element: HTMLElement): boolean {
   );
 }
 
+/** Lines stand beside their like, which tells an empty or hidden line from a spacer or a label. */
 const hasTwin = (element: Element): boolean =>
   [element.previousElementSibling, element.nextElementSibling].some(
     (other) => other?.localName === element.localName && other.classList[0] === element.classList[0],
@@ -70,7 +68,11 @@ export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
   const pieces: string[] = [];
   let hasGap = false;
   let isAfterLine = false;
-  const endLine = (): unknown => pieces.at(-1)?.endsWith('\n') === false && pieces.push('\n');
+
+  function endLine(): void {
+    const last = pieces.at(-1);
+    if (last !== undefined && !last.endsWith('\n')) pieces.push('\n');
+  }
 
   function add(node: Node): void {
     if (isText(node)) {
@@ -80,12 +82,18 @@ export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
       if (node.data) isAfterLine = false;
     }
     if (!isElement(node) || node.matches(`${BUTTON}, svg, style`) || isGutter(node)) return;
-    if (node.localName === 'br') return void pieces.push('\n');
+    if (node.localName === 'br') {
+      pieces.push('\n');
+      return;
+    }
     // Lines that are folded away are code, and a hidden "Copied!" is not.
     const isHidden = getComputedStyle(node).display === 'none';
     if (isHidden && !hasTwin(node)) return;
-    if (!startsLine(node)) return childrenOf(node).forEach(add);
+    if (startsLine(node)) addLine(node);
+    else childrenOf(node).forEach(add);
+  }
 
+  function addLine(node: HTMLElement): void {
     const isEmpty = !node.textContent && !node.querySelector('br');
     if (isEmpty && !hasTwin(node)) {
       hasGap ||= node.offsetHeight > 0 && getComputedStyle(node).position === 'static';

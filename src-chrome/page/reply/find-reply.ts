@@ -2,7 +2,7 @@
 import { OPENING_TAG } from '../../../src-shared/block/format';
 import { ancestorsOf, boxOf, parentOf, queryAll } from '../../composers/page-tree';
 import { namesOf, USER_BADGE } from './names';
-import { elementsIn, isBeside, isNamedModel, PROSE } from './page-parts';
+import { elementsIn, isBeside, isNamedModel, ownText, PROSE, startOfText } from './page-parts';
 import { readParts } from './read-parts';
 import { joined } from './to-markdown';
 import { findText, findUpwards } from './user-message';
@@ -12,7 +12,7 @@ const USER_NAME = /^\s*(you|user|human|me)( said)?\s*(:|$)/i;
 /** Enough to pass the steps of one long reply. */
 const MAX_ROWS = 20;
 /** A time or initials may come before the speaker's name. */
-const MAX_NAME_OFFSET = 40;
+const MAX_NAME_END = 50;
 
 function siblingsOf(element: HTMLElement): { above: HTMLElement[]; below: HTMLElement[] } {
   const parent = parentOf(element);
@@ -65,22 +65,26 @@ const elementsOutsideCode = (row: HTMLElement): HTMLElement[] =>
   [row, ...queryAll('*', row)].filter((element) => !element.closest('pre, code, table'));
 
 /** A page shows the tag of one of our blocks as text, or makes an element of it. */
-function opensBlock({ firstChild, localName, id }: HTMLElement): boolean {
-  return new RegExp(OPENING_TAG, 'i').test(`${firstChild?.nodeValue ?? ''}<${localName} id="${id}">`);
+function opensBlock(element: HTMLElement): boolean {
+  const tag = new RegExp(OPENING_TAG, 'i');
+  return tag.test(ownText(element)) || tag.test(`<${element.localName} id="${element.id}">`);
 }
 
 /** True for a message that holds one of our blocks, or the user's name or avatar. */
 function hasSignOfUser(row: HTMLElement): boolean {
+  const start = startOfText(row, MAX_NAME_END);
   return elementsOutsideCode(row).some((element) => {
-    const text = element.firstChild?.nodeValue ?? '';
-    const startsWithName = USER_NAME.test(text) && row.textContent.indexOf(text) < MAX_NAME_OFFSET;
+    const name = USER_NAME.exec(ownText(element))?.[0].trim();
+    const startsWithName = name !== undefined && start.includes(name);
     return startsWithName || USER_BADGE.test(namesOf(element)) || opensBlock(element);
   });
 }
 
 /** The user's name alone, or the paragraph that opens a block. What follows either is still the user's. */
-const isStartOfMessage = (row: HTMLElement): boolean =>
-  !row.textContent.replace(USER_NAME, '').trim() || (row.matches(PROSE) && opensBlock(row));
+function isStartOfMessage(row: HTMLElement): boolean {
+  const afterName = startOfText(row, MAX_NAME_END).replace(USER_NAME, '');
+  return afterName.trim() === '' || (row.matches(PROSE) && opensBlock(row));
+}
 
 const isAlike = (one: HTMLElement, other: HTMLElement): boolean =>
   one.localName === other.localName && one.classList[0] === other.classList[0];

@@ -19,10 +19,14 @@ function hintedReply(composer: HTMLElement): HTMLElement | undefined {
   const hint = currentSite()?.replies;
   const matches = hint ? [...rootOf(composer).querySelectorAll<HTMLElement>(hint)] : [];
   const isReply = (match: HTMLElement): boolean => isShown(match) && !isWithin(composer, match);
-  const [first, last] = [matches.find(isReply), matches.findLast(isReply)];
+  const first = matches.find(isReply);
+  const last = matches.findLast(isReply);
   // A reversed column has its newest message first.
   return first && last && boxOf(first).top > boxOf(last).top ? first : last;
 }
+
+const isAbove = (one: HTMLElement, other: HTMLElement): boolean =>
+  boxOf(one).top < boxOf(other).top && !isWithin(other, one);
 
 /** The model's latest reply, or `undefined` when the page shows no conversation. */
 export function readLastReply(composer: HTMLElement): Reply | undefined {
@@ -32,15 +36,16 @@ export function readLastReply(composer: HTMLElement): Reply | undefined {
 
   function replyIn(parts: HTMLElement[]): Reply {
     const { passages, hasGap } = readParts(parts, composer);
+    const latest = question && !parts.length ? [question] : parts;
     return {
       markdown: joined(passages),
-      isStreaming: isStreaming(parts.length || !question ? parts : [question], composer),
+      isStreaming: isStreaming(latest, composer),
       lacksLines: hasGap,
     };
   }
 
   // A hint is stale too when it finds only what stands above the user's last message, or nothing to read.
-  if (hinted && !(question && boxOf(question).top > boxOf(hinted).top && !isWithin(question, hinted))) {
+  if (hinted && !(question && isAbove(hinted, question))) {
     const reply = replyIn([hinted]);
     if (reply.markdown || !question) return reply;
   }

@@ -7,17 +7,20 @@ interface Named {
 
 /** `user_message` is a name. `group-[.is-user]:flex` is a style that both speakers carry, and `user.py` is data. */
 const PLAIN_NAME = /^[\w-]{1,80}$/;
+/** The `_x1f` of `userMessage_x1f`. */
+const GENERATED_ENDING = /[_-]+[a-z]*\d[\w-]*/gi;
+/** Where the words meet in `userMessage`, `user_message` and `user--message`. */
+const BETWEEN_WORDS = /(?<=[a-z])(?=[A-Z])|[_-]+/g;
+
+/** A label may go on to quote the message: "bot's message: ask the user" gives `bot-message`. */
+function nameInLabel(label: string): string {
+  const [beforeColon = ''] = label.slice(0, 80).split(':');
+  return beforeColon.replace(/'s\b/g, '').replaceAll(' ', '-');
+}
 
 function namesIn(attribute: string, value: string): string[] {
   if (attribute === 'class') return value.split(/\s+/);
-  // A label may go on to quote the message, as in "bot's message: ask the user".
-  if (attribute === 'aria-label')
-    return [
-      value
-        .slice(0, 80)
-        .replace(/'s\b|:.*/gs, '')
-        .replaceAll(' ', '-'),
-    ];
+  if (attribute === 'aria-label') return [nameInLabel(value)];
   if (!attribute.startsWith('data-')) return [];
   return [value === '' || value === 'true' ? attribute : value];
 }
@@ -27,8 +30,8 @@ export function namesOf({ localName, attributes }: Named): string {
   return [localName, ...Array.from(attributes).flatMap(({ name, value }) => namesIn(name, value))]
     .filter((name) => PLAIN_NAME.test(name))
     .join(' ')
-    .replace(/[_-]+[a-z]*\d[\w-]*/gi, '')
-    .replace(/(?<=[a-z])(?=[A-Z])|[_-]+/g, '-')
+    .replace(GENERATED_ENDING, '')
+    .replace(BETWEEN_WORDS, '-')
     .toLowerCase();
 }
 
@@ -56,6 +59,10 @@ export const SMALL_PRINT = endingIn('header|footer|toolbar|actions|author|sender
 export const INLINE_CODE = endingIn('code|codespan');
 /** `result-streaming`, `data-is-streaming`, `in-progress`; not the component `streaming-markdown`. */
 export const STREAMING = endingIn('streaming|generating|in-progress|running');
+/** `turn-complete`, `data-status="done"`; not `auto-complete`. */
+export const FINISHED = endingIn('(?<!auto-)completed?|done|finished');
+/** `spinner`, `dots-loader`, `typing-indicator`. */
+export const SPINNER = endingIn('spinner|loader|typing-indicator');
 
 /** True for `Stop generating` and `stop-button`, and false for `Stop dictation`. */
 export const meansStop = (words: string): boolean =>

@@ -5,6 +5,8 @@ import { MODEL_MESSAGE, namesOf, NOT_THE_ANSWER, SMALL_PRINT, USER_MESSAGE } fro
 /** Elements that Markdown makes. No message lies inside one, and most of a conversation's elements do. */
 export const PROSE = 'p, pre, code, table, blockquote, h1, h2, h3, h4, h5, h6';
 export const BUTTON = 'button, [role=button]';
+/** A shadow root may begin with dozens of these. */
+const NEVER_DRAWN = 'style, link, script, template';
 const NEVER_CONTENT =
   'nav, aside, dialog, svg, select, textarea, [role=toolbar], [role=navigation], [role=complementary], ' +
   '[role=menu], [role=tooltip], [role=dialog]';
@@ -13,8 +15,25 @@ const REASONING_TITLE = /^\W*(\w+ )?(think|thought|reason)|^.{0,4}思考/i;
 const MAX_SMALL_PRINT_CHARS = 300;
 const SMALLEST_BODY_PX = 13;
 
-export const hasOwnText = (element: Element): boolean =>
-  childrenOf(element).some((child) => isText(child) && child.data.trim());
+/** The text that lies directly in an element, and not in its children. */
+export const ownText = (element: Element): string =>
+  childrenOf(element)
+    .filter(isText)
+    .map(({ data }) => data)
+    .join('');
+
+export const hasOwnText = (element: Element): boolean => ownText(element).trim() !== '';
+
+/** How an element's text begins. `textContent` would miss all that is in a shadow root or a slot. */
+export function startOfText(element: Element, maxChars: number): string {
+  let text = '';
+  for (const child of childrenOf(element)) {
+    if (text.length >= maxChars) break;
+    if (isText(child)) text += child.data.replace(/\s+/g, ' ');
+    else if (isElement(child) && !child.matches(NEVER_DRAWN)) text += startOfText(child, maxChars);
+  }
+  return text.slice(0, maxChars);
+}
 
 /** The nodes in an element as the user reads them, from the top down. */
 export function nodesIn(element: Element): Node[] {
@@ -23,7 +42,10 @@ export function nodesIn(element: Element): Node[] {
   return display.includes('flex') && flexDirection === 'column-reverse' ? nodes.reverse() : nodes;
 }
 
-export const elementsIn = (element: Element): HTMLElement[] => nodesIn(element).filter(isElement);
+export const elementsIn = (element: Element): HTMLElement[] =>
+  nodesIn(element)
+    .filter(isElement)
+    .filter((child) => !child.matches(NEVER_DRAWN));
 
 /** Opacity does not count: pages fade a message in only once it is scrolled to. */
 export function isShown(element: HTMLElement): boolean {
@@ -79,8 +101,10 @@ export function isContent(element: HTMLElement): boolean {
 
 /** Disclaimers, times and counts. The composer shows what is small or centred for this page. */
 export function isSmallPrint(element: HTMLElement, composer: HTMLElement): boolean {
-  if (!element.matches(PROSE) && SMALL_PRINT.test(namesOf(element)))
-    return element.textContent.length < MAX_SMALL_PRINT_CHARS && !element.querySelector('pre');
+  if (!element.matches(PROSE) && SMALL_PRINT.test(namesOf(element))) {
+    const isShort = startOfText(element, MAX_SMALL_PRINT_CHARS).length < MAX_SMALL_PRINT_CHARS;
+    return isShort && !element.querySelector('pre');
+  }
   if (!hasOwnText(element) || element.localName === 'code') return false;
   const { fontSize, textAlign } = getComputedStyle(element);
   const usualSize = Math.min(SMALLEST_BODY_PX, parseFloat(getComputedStyle(composer).fontSize));

@@ -1,7 +1,7 @@
 import { isElement, isText } from '../../composers/page-tree';
 import { codeInside, codeText, isBareCode, isGutter, languageOf } from './code-text';
 import { INLINE_CODE, namesOf } from './names';
-import { isContent, isSmallPrint, nodesIn } from './page-parts';
+import { hasOwnText, isContent, isSmallPrint, nodesIn } from './page-parts';
 import { replyPassages, type Passage, type Shown } from './to-markdown';
 
 export interface Reading {
@@ -10,6 +10,8 @@ export interface Reading {
   hasGap: boolean;
 }
 
+const SEMIBOLD = 600;
+
 function shownText(node: Text, parent: HTMLElement): string {
   // Markdown's renderers put a line break after each `br`.
   const text = node.previousSibling?.nodeName === 'BR' ? node.data.replace(/^\n/, '') : node.data;
@@ -17,13 +19,25 @@ function shownText(node: Text, parent: HTMLElement): string {
   return text.replace(/[ \t\n]+/g, (space) => (space.includes('\n') ? '\n' : ' '));
 }
 
+const isMonospace = (element: Element): boolean => getComputedStyle(element).fontFamily.includes('monospace');
+const isBold = (element: Element): boolean => Number(getComputedStyle(element).fontWeight) >= SEMIBOLD;
+const isItalic = (element: Element): boolean => getComputedStyle(element).fontStyle === 'italic';
+
 /** Some pages draw inline code as a `span`. */
 function isInlineCode(element: HTMLElement): boolean {
-  const isMonospace = (box: Element): boolean => getComputedStyle(box).fontFamily.includes('monospace');
   return (
     INLINE_CODE.test(namesOf(element)) ||
     (isMonospace(element) && !isMonospace(element.parentElement ?? element))
   );
+}
+
+/** Some pages draw the bold and italic words of a sentence as a `span` too. */
+function inlineTagOf(element: HTMLElement): string {
+  if (isInlineCode(element)) return 'code';
+  const sentence = element.parentElement;
+  if (element.localName !== 'span' || !sentence || !hasOwnText(sentence)) return element.localName;
+  if (isBold(element) && !isBold(sentence)) return 'strong';
+  return isItalic(element) && !isItalic(sentence) ? 'em' : 'span';
 }
 
 function isBesideCode(element: HTMLElement): boolean {
@@ -41,7 +55,8 @@ export function readParts(parts: HTMLElement[], composer: HTMLElement): Reading 
     if (tag === 'br') return [{ tag, children: ['\n'] }];
     if (!isContent(element) || (isGutter(element) && isBesideCode(element))) return [];
     if (tag === 'pre') code ??= codeInside(element);
-    if (code ? element === code : isBareCode(element)) {
+    const isCode = code ? element === code : isBareCode(element);
+    if (isCode) {
       const lines = codeText(element);
       hasGap ||= lines.hasGap;
       return [
@@ -59,13 +74,14 @@ export function readParts(parts: HTMLElement[], composer: HTMLElement): Reading 
     });
     const { display } = getComputedStyle(element);
     // A custom element is inline unless it is styled, whatever it holds.
-    const holdsBlock = children.some((child) => (child as Shown).isBlock);
+    const holdsBlock = children.some((child) => typeof child !== 'string' && child.isBlock);
     const isBlock = display.startsWith('inline-')
       ? element.querySelector('p, pre') !== null
       : holdsBlock || !/^(inline|contents)/.test(display);
-    if (!isBlock && isInlineCode(element)) return [{ tag: 'code', children }];
+    const shownTag = isBlock ? tag : inlineTagOf(element);
+    if (!isBlock && shownTag === 'code') return [{ tag: 'code', children }];
     const { start } = element as HTMLOListElement;
-    return [{ tag, children, isBlock, start, isSmallPrint: isSmallPrint(element, composer) }];
+    return [{ tag: shownTag, children, isBlock, start, isSmallPrint: isSmallPrint(element, composer) }];
   }
 
   const passages = replyPassages(parts.flatMap((part) => read(part)));

@@ -1,5 +1,6 @@
-import { ancestorsOf, queryAll } from '../../composers/page-tree';
-import { meansStop, namesOf, STREAMING } from './names';
+import { surroundingsOf } from '../../composers/frame';
+import { ancestorsOf, isElement, queryAll } from '../../composers/page-tree';
+import { FINISHED, meansStop, namesOf, SPINNER, STREAMING } from './names';
 import { BUTTON, isShown } from './page-parts';
 
 const isBusy = (element: HTMLElement): boolean =>
@@ -12,15 +13,46 @@ function isStopControl(element: HTMLElement): boolean {
   return element.localName !== 'stop' && meansStop(words) && isShown(element);
 }
 
+/** A bar with a value measures something else, such as how full the context is. */
+const ENDLESS_PROGRESS = '[role=progressbar]:not([aria-valuenow]), progress:not([value])';
+
+function isSpinner(element: HTMLElement): boolean {
+  if (!element.matches(ENDLESS_PROGRESS) && !SPINNER.test(namesOf(element))) return false;
+  return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+/** `around` is the reply and all that it lies in. */
+function isMarkedBusy(parts: HTMLElement[], around: HTMLElement[], composer: HTMLElement): boolean {
+  // A page may leave `streaming` on a message for good, and mark the end on the exchange around it.
+  const aroundComposer = ancestorsOf(composer);
+  const exchange = around.filter((element) => !parts.includes(element) && !aroundComposer.includes(element));
+  if (exchange.some((element) => FINISHED.test(namesOf(element)))) return false;
+  const inside = parts.flatMap((part) => [part, ...queryAll(':not(pre *)', part)]);
+  return (
+    around.some(isBusy) ||
+    inside.some((element) => isSpinner(element) || (isBusy(element) && isShown(element)))
+  );
+}
+
+/** Searches the largest box that holds the composer and not the reply, and the boxes next to it. */
+function hasStopControl(around: HTMLElement[], composer: HTMLElement): boolean {
+  const area = ancestorsOf(composer).findLast((ancestor) => !around.includes(ancestor)) ?? composer;
+  const next = area.nextElementSibling;
+  return [area.previousElementSibling, area, next, next?.nextElementSibling]
+    .filter((element) => isElement(element))
+    .filter((element) => !around.includes(element))
+    .flatMap((element) => [element, ...queryAll('*', element)])
+    .some(isStopControl);
+}
+
+/** A page that cannot stop a reply puts a spinner in its Send button. */
+const hasSpinningButton = (composer: HTMLElement): boolean =>
+  queryAll(`:is(${BUTTON}) *`, surroundingsOf(composer)).some(isSpinner);
+
 /** `parts` are the reply, or the user's message while nothing follows it. */
 export function isStreaming(parts: HTMLElement[], composer: HTMLElement): boolean {
   const around = parts.flatMap(ancestorsOf);
-  const inside = parts.flatMap((part) => queryAll(':not(pre *)', part));
-  if (around.some(isBusy) || inside.some((element) => isBusy(element) && isShown(element))) return true;
-  const area = ancestorsOf(composer).findLast((ancestor) => !around.includes(ancestor)) ?? composer;
-  const next = area.nextElementSibling;
-  const near = [area.previousElementSibling, area, next, next?.nextElementSibling] as (HTMLElement | null)[];
-  return near
-    .flatMap((element) => (element && !around.includes(element) ? [element, ...queryAll('*', element)] : []))
-    .some(isStopControl);
+  return (
+    isMarkedBusy(parts, around, composer) || hasStopControl(around, composer) || hasSpinningButton(composer)
+  );
 }

@@ -22,6 +22,7 @@ export interface Passage {
 }
 
 const MAX_LABEL_CHARS = 120;
+const HEADING = /^h[1-6]$/;
 const SPEAKER = /^(assistant|ai|bot|model)$/i;
 const MARKS: Record<string, string> = { strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~' };
 
@@ -77,7 +78,8 @@ function table(node: Shown): string {
 function list(node: Shown): string {
   const items = partsOf(node, /^li$/).map((item, at) => {
     const marker = node.tag === 'ol' ? `${(node.start ?? 1) + at}. ` : '- ';
-    return marker + joined(passagesIn(item)).replace(/\n(?=[^\n])/g, `\n${' '.repeat(marker.length)}`);
+    const indent = ' '.repeat(marker.length);
+    return marker + joined(passagesIn(item)).replace(/\n(?=[^\n])/g, `\n${indent}`);
   });
   return items.join('\n');
 }
@@ -85,7 +87,7 @@ function list(node: Shown): string {
 /** Nothing for an element that is no heading, list, quote, rule or table. */
 function structure(node: Shown): string | undefined {
   const { tag } = node;
-  if (/^h[1-6]$/.test(tag)) return `${'#'.repeat(Number(tag[1]))} ${oneLine(node)}`;
+  if (HEADING.test(tag)) return `${'#'.repeat(Number(tag[1]))} ${oneLine(node)}`;
   if (tag === 'ul' || tag === 'ol') return list(node);
   if (tag === 'blockquote') return `> ${joined(passagesIn(node)).replaceAll('\n', '\n> ')}`;
   if (tag === 'hr') return '---';
@@ -103,12 +105,21 @@ const isLabel = ({ kind, text, isSmallPrint }: Passage): boolean =>
 function withLabels(passages: Passage[], tag: string): Passage[] {
   const [code, another] = passages.filter(({ kind }) => kind === 'code');
   const others = passages.filter((passage) => passage !== code);
-  if (!code || another || tag === 'li' || !(tag === 'pre' || others.every(isLabel))) return passages;
+  const areLabels = tag === 'pre' || (tag !== 'li' && others.every(isLabel));
+  if (!code || another || !areLabels) return passages;
   return [{ ...code, labels: [...(code.labels ?? []), ...others.map(({ text }) => text)] }];
+}
+
+/** A bar that says `Python` over a block that is known to be Python. */
+function repeatsLabel({ kind, text }: Passage, next: Passage | undefined): boolean {
+  const labels = next?.labels ?? [];
+  return kind === 'loose' && labels.some((label) => label.toLowerCase() === text.toLowerCase());
 }
 
 function passagesOf(node: Shown): Passage[] {
   if (node.code) return [{ kind: 'code', text: node.code.text, labels: [node.code.language] }];
+  // The heading of an accordion holds only its button, which is left out.
+  if (HEADING.test(node.tag) && !textOf(node).trim()) return [];
   const text = structure(node);
   const passages: Passage[] = text === undefined ? passagesIn(node) : [{ kind: 'structure', text }];
   return node.isSmallPrint ? passages.map((passage) => ({ ...passage, isSmallPrint: true })) : passages;
@@ -134,12 +145,18 @@ function passagesIn({ tag, children }: Shown): Passage[] {
     }
   }
   endRun();
-  return withLabels(passages, tag);
+  return withLabels(
+    passages.filter((passage, at) => !repeatsLabel(passage, passages[at + 1])),
+    tag,
+  );
 }
 
+/** Backticks that a page shows at the start of a paragraph's line opened no block, so they get a backslash. */
+const withFencesEscaped = (text: string): string => text.replace(/^(?=```[^`\n]*$)/gm, '\\');
+
 function written({ kind, text, labels = [] }: Passage): string {
-  // Backticks that a page shows at the start of a paragraph's line opened no block.
-  if (kind !== 'code') return kind === 'paragraph' ? text.replace(/^(?=```[^`\n]*$)/gm, '\\') : text;
+  if (kind === 'paragraph') return withFencesEscaped(text);
+  if (kind !== 'code') return text;
   const words = labels.map((label) => label.replace(/[`*\s]+/g, ' ').trim()).filter(Boolean);
   const distinct = words.filter(
     (word, at) => words.findIndex((other) => other.toLowerCase() === word.toLowerCase()) === at,
@@ -154,8 +171,9 @@ export function replyPassages(parts: Shown[]): Passage[] {
   const all = parts.flatMap(passagesOf);
   const isOverCode = (at: number): boolean => all[at + 1]?.kind === 'code';
   const hasParagraphs = all.some(({ kind, isSmallPrint }) => kind === 'paragraph' && !isSmallPrint);
-  const first = all.findIndex((passage) => passage.kind !== 'loose' && !passage.isSmallPrint);
-  const last = all.findLastIndex((passage) => passage.kind !== 'loose' && !passage.isSmallPrint);
+  const isFromMarkdown = ({ kind, isSmallPrint }: Passage): boolean => kind !== 'loose' && !isSmallPrint;
+  const first = all.findIndex(isFromMarkdown);
+  const last = all.findLastIndex(isFromMarkdown);
   return all.filter((passage, at) => {
     if (passage.kind === 'code' || isOverCode(at)) return true;
     const isAround = hasParagraphs && (at < first || at > last) && isLabel(passage);

@@ -1,7 +1,16 @@
 // Finds the user's last message: the nearest one above the composer that is named or drawn as theirs.
-import { ancestorsOf, boxOf, parentOf } from '../../composers/page-tree';
+import { ancestorsOf, boxOf, isWithin, parentOf } from '../../composers/page-tree';
 import { namesOf, USER_MESSAGE } from './names';
-import { elementsIn, hasOwnText, isBeside, isContent, isNamedModel, isSmallPrint, PROSE } from './page-parts';
+import {
+  elementsIn,
+  hasOwnText,
+  isBeside,
+  isContent,
+  isNamedModel,
+  isSmallPrint,
+  PROSE,
+  startOfText,
+} from './page-parts';
 
 /** Several screens of messages. It bounds the work where no message is known as the user's. */
 const MAX_ELEMENTS = 2500;
@@ -37,6 +46,9 @@ function isNamedUser(element: HTMLElement, composer: HTMLElement): boolean {
   return !findUpwards(elementsIn(element), composer, isNamedModel);
 }
 
+/** An avatar's `AB`. */
+const isInitials = (element: Element): boolean => startOfText(element, 20).trim().length <= 2;
+
 /** A filled box of text that is alone on its row, at the far side of the conversation's column. */
 function isBubble(element: HTMLElement, composer: HTMLElement): boolean {
   const { backgroundColor, backgroundImage, borderLeftWidth, direction, display } = getComputedStyle(element);
@@ -47,14 +59,17 @@ function isBubble(element: HTMLElement, composer: HTMLElement): boolean {
   const leastWidth = Math.max(box.width + MIN_SHIFT_PX, boxOf(composer).width * 0.6);
   const around = ancestorsOf(element);
   const depth = around.findIndex((ancestor) => boxOf(ancestor).width >= leastWidth);
-  const [row, column] = [around[depth - 1], around[depth]];
-  if (!row || !column) return false;
+  const row = around[depth - 1];
+  const column = around[depth];
+  // A sidebar pushes the whole chat aside, and the composer with it.
+  if (!row || !column || isWithin(composer, row)) return false;
   const { left, right } = boxOf(column);
-  const shift = (box.left - left - (right - box.right)) * (direction === 'rtl' ? -1 : 1);
+  const spaceOnLeft = box.left - left;
+  const spaceOnRight = right - box.right;
+  const shift = direction === 'rtl' ? spaceOnRight - spaceOnLeft : spaceOnLeft - spaceOnRight;
   if (shift < MIN_SHIFT_PX || !findText([element], composer)) return false;
-  // Initials in an avatar may stand beside it.
   return !elementsIn(column).some(
-    (other) => other.textContent.trim().length > 2 && isBeside(other, row) && findText([other], composer),
+    (other) => isBeside(other, row) && !isInitials(other) && findText([other], composer),
   );
 }
 

@@ -75,6 +75,14 @@ describe('the last reply', () => {
     assert.equal(await markdownOf(welcome + COMPOSER), undefined);
   });
 
+  test('is not taken for the user’s when it begins with “You”', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    assert.equal(
+      await markdownOf(unmarked(['Why?', '<p>You <b>must</b> lock it.</p>'])),
+      'You **must** lock it.',
+    );
+  });
+
   test('is what a site’s hint finds, where nothing else tells', async (t) => {
     const { markdownOf } = await readerFor(t);
     assert.equal(
@@ -104,6 +112,7 @@ describe('the last reply', () => {
       invisible: `<div style="visibility: hidden">${thought}</div>`,
       named: `<div class="reasoning-content">${thought}</div>`,
       toggled: `<div><button aria-expanded="true">Thinking</button></div><div>${thought}</div>`,
+      'under a heading': `<h3><button aria-expanded="false">Thinking</button></h3><div hidden>${thought}</div>`,
       removed: '<button aria-expanded="false">Thinking</button>',
     };
     await assertEach(
@@ -123,6 +132,10 @@ describe('the last reply', () => {
     const cases = {
       'plain text': [`<div style="white-space: pre-wrap">${raw}</div>`, raw],
       'code as a span': ['<p>See <span class="md-code">a b.ts</span></p>', 'See `a b.ts`'],
+      'emphasis as a span': [
+        '<div><span style="font-style: italic">See</span> pkg/<span style="font-weight: 700">init</span>.py</div>',
+        '*See* pkg/__init__.py',
+      ],
       'a path as a button': ['<p>See <button>src/a.ts</button><button>1</button></p>', 'See src/a.ts'],
       'a heading named as a header': ['<h2 class="md-header">Plan</h2>', '## Plan'],
       'a numbered table': [
@@ -151,11 +164,17 @@ describe('the last reply', () => {
       'a labelled button': withControl('<button aria-label="Stop generating">■</button>'),
       'an icon': withControl('<div role="button"><svg id="stop-icon" width="9" height="9"></svg></div>'),
       'a button over the composer': replying(ANSWER, `<button>停止</button>${COMPOSER}`),
+      'a spinner under the reply': replying(`${ANSWER}<svg class="spinner" width="9" height="9"></svg>`),
+      'a spinner for Send': withControl('<button><span role="progressbar">◌</span></button>'),
       'no word yet': replying('', COMPOSER.replace('Send', 'Stop')),
     };
     const finished = {
       'in data': replying(`<div data-is-streaming="false" aria-busy="false">${ANSWER}</div>`),
       'a hidden button': withControl('<button hidden>Stop</button>'),
+      'a mark left in a finished exchange': `<div class="turn--complete"><div class="user">Why?</div>
+        <div class="msg_streaming">${ANSWER}</div></div>${COMPOSER}`,
+      'a faded spinner': replying(`${ANSWER}<div class="spinner" style="opacity: 0"></div>`),
+      'a gauge': withControl('<button><span role="progressbar" aria-valuenow="40">◔</span></button>'),
       dictation: withControl('<button aria-label="Stop dictation">■</button>'),
       'a suggestion': withControl('<button>How do I stop a running thread?</button>'),
     };

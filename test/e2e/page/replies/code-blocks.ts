@@ -17,6 +17,10 @@ export const CODE_BLOCKS = {
     'Python',
     `<div><div class="row small"><span>Python</span><button>Copy</button></div><pre>${TEXT}</pre></div>`,
   ],
+  'a header in no box with the code': [
+    'python',
+    `<div>Python</div><pre><code class="language-python">${TEXT}</code></pre>`,
+  ],
   'a header with a path': [
     'py my docs/a.py',
     `<figure data-language="py"><header>my docs/a.py</header><div><pre><code>${TEXT}</code></pre></div></figure>`,

@@ -142,6 +142,16 @@ export const LAYOUTS = {
     return `<x-chat>${inRoot(thread(turns(messages, message('human'), message('other'))))}</x-chat>`;
   },
 
+  'like rows whose name and text have shadow roots, among many style sheets': (messages) => {
+    const box = (html) => `<div><template shadowrootmode="open">${STYLE.repeat(25)}${html}</template></div>`;
+    const message = (name) => (html) => box(box(`<div class="small"><!---->${name}</div>`) + box(html));
+    return box(box(turns(messages, message('User'), message('Orca'))) + box(COMPOSER));
+  },
+
+  'a filled banner, pushed aside by a sidebar of buttons': (messages) => `<div class="row">
+    <div style="width: 200px"><button>An older chat</button></div>
+    <div style="flex: 1"><div class="tint">Welcome</div><h2>Ask about top/idea.ts</h2>${thread(named(messages))}</div></div>`,
+
   'the conversation in a frame': (messages) =>
     `<iframe width="900" height="400" srcdoc="${pageOf(named(messages)).replaceAll('&', '&amp;').replaceAll('"', '&quot;')}"></iframe>${COMPOSER}`,
 
