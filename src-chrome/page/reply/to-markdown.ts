@@ -19,6 +19,8 @@ export interface Passage {
   isSmallPrint?: boolean;
   /** What follows the opening fence. */
   labels?: string[];
+  /** Labels that the page shows with the code have been taken in. */
+  hasHeader?: boolean;
 }
 
 const MAX_LABEL_CHARS = 120;
@@ -101,13 +103,19 @@ const isLabel = ({ kind, text, isSmallPrint }: Passage): boolean =>
   text.length <= MAX_LABEL_CHARS &&
   !/\n|(?<!\.)[.:!?。：！？]$/.test(text);
 
+/** `c`, `src/a.ts`; not `●`, `10:32 AM`. */
+const mayNameCode = ({ text }: Passage): boolean => /\p{L}/u.test(text) && !/(^|\s)\d\d?:\d\d\b/.test(text);
+
 /** Where an element holds one block of code and otherwise only labels, they go after the opening fence. */
 function withLabels(passages: Passage[], tag: string): Passage[] {
   const [code, another] = passages.filter(({ kind }) => kind === 'code');
   const others = passages.filter((passage) => passage !== code);
-  const areLabels = tag === 'pre' || (tag !== 'li' && others.every(isLabel));
-  if (!code || another || !areLabels) return passages;
-  return [{ ...code, labels: [...(code.labels ?? []), ...others.map(({ text }) => text)] }];
+  if (!code || another || !others.length) return passages;
+  // Beyond a block's own header, a short line such as `Sure` is the reply's.
+  const areLabels = tag === 'pre' || (tag !== 'li' && !code.hasHeader && others.every(isLabel));
+  if (!areLabels) return passages;
+  const labels = others.filter(mayNameCode).map(({ text }) => text);
+  return [{ ...code, labels: [...(code.labels ?? []), ...labels], hasHeader: true }];
 }
 
 /** A bar that says `Python` over a block that is known to be Python. */
@@ -175,7 +183,7 @@ export function replyPassages(parts: Shown[]): Passage[] {
   const first = all.findIndex(isFromMarkdown);
   const last = all.findLastIndex(isFromMarkdown);
   return all.filter((passage, at) => {
-    if (passage.kind === 'code' || isOverCode(at)) return true;
+    if (passage.kind === 'code' || (isOverCode(at) && mayNameCode(passage))) return true;
     const isAround = hasParagraphs && (at < first || at > last) && isLabel(passage);
     return !passage.isSmallPrint && !isAround;
   });

@@ -143,6 +143,14 @@ describe('the last reply', () => {
         '| n | file |\n| --- | --- |\n| 1 | `a.ts` |',
       ],
       'numbers as code': ['<pre>1\n2\n</pre><pre>3</pre>', '```\n1\n2\n```\n\n```\n3\n```'],
+      'a word over code that has a header': [
+        '<div><div>Sure</div><div><div>py</div><pre>x</pre></div></div>',
+        'Sure\n\n```py\nx\n```',
+      ],
+      'only code, between a dot and a time': [
+        '<div class="small">●</div><pre>x</pre><div class="small">10:32 AM</div>',
+        '```\nx\n```',
+      ],
       'a small path over code': [
         '<p>So:</p><div class="small">a.ts</div><pre>x</pre>',
         'So:\n\na.ts\n\n```\nx\n```',
