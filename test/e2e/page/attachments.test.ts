@@ -53,8 +53,8 @@ describe('an attachment', () => {
     await chat.page.evaluate(() => {
       const row = document.querySelector('#attachments');
       document.querySelector('#frame').before(row);
-      const show = () => document.querySelector('#conversation').append(row.textContent);
-      document.addEventListener('keydown', show, true);
+      const conversation = document.querySelector('#conversation');
+      document.addEventListener('keydown', () => conversation.append(row.textContent), true);
     });
     await chat.search('two');
     await chat.press('Alt+Enter');
