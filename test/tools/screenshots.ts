@@ -47,6 +47,8 @@ async function main() {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width: 820, height: 520 });
     await chat.search('');
+    await chat.shows('.row', 'No problems');
+    await chat.shows('.size', 'tokens');
     await shoot('menu', page);
     await chat.clear();
     await chat.type('Why is this one slow to appear? ');
@@ -70,12 +72,13 @@ async function main() {
     await shoot('large', page);
     await chat.press('Enter');
     await until(async () => (await chat.chips()).length);
-    await chat.pick('time.ts');
     await chat.search('time.ts');
-    await chat.press('Enter', 'Escape', ...Array(8).fill('Backspace'));
-    await chat.click('.chip .open', 'context-bridge');
+    await chat.press('Enter');
+    await chat.toast('already added');
+    await chat.press('Escape', ...Array(8).fill('Backspace'));
     await shoot('toast', page);
     await chat.click('.toast .close');
+    await chat.click('.chip .open', 'context-bridge');
     await shoot('details', page);
 
     const popup = await browser.popup(page);
