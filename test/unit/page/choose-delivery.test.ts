@@ -66,17 +66,17 @@ const fileAt = (uri) => block('file', { source: { kind: 'file', uri } });
 const isDropped = (inner, folder) => withoutNested([inner, folder]).length === 1;
 
 test('a file or folder that is picked with a folder which holds it goes in once', () => {
-  const src = folderHolding('file:///work/src', '/work/src/a b.ts', '/work/src/lib/lib/c.ts');
-  assert.deepEqual(withoutNested([fileAt('file:///work/src/a%20b.ts'), src]), [src]);
-  assert.ok(isDropped(folderHolding('file:///work/src/lib'), src));
-  assert.ok(isDropped(folderHolding('file:///work/src/lib/lib'), src));
+  const src = folderHolding('file:///projects/src', '/projects/src/a b.ts', '/projects/src/lib/lib/c.ts');
+  assert.deepEqual(withoutNested([fileAt('file:///projects/src/a%20b.ts'), src]), [src]);
+  assert.ok(isDropped(folderHolding('file:///projects/src/lib'), src));
+  assert.ok(isDropped(folderHolding('file:///projects/src/lib/lib'), src));
   assert.ok(isDropped(fileAt('file:///c%3A/src/a.ts'), folderHolding('file:///c%3A/src', 'C:/src/a.ts')));
   assert.ok(isDropped(fileAt('file://nas/src/a.ts'), folderHolding('file://nas/src', '//nas/src/a.ts')));
 });
 
 test('with relative paths, a file is held only where the folder names that very path', () => {
   for (const prefix of ['', 'app/']) {
-    const root = folderHolding('file:///work/app', `${prefix}a.ts`, `${prefix}src/b.ts`);
+    const root = folderHolding('file:///projects/app', `${prefix}a.ts`, `${prefix}src/b.ts`);
     assert.ok(isDropped(block('a.ts'), root) && isDropped(block('src/b.ts'), root));
     assert.ok(!isDropped(block('gen/a.ts'), root) && !isDropped(block('gen/src/b.ts'), root));
     assert.ok(!isDropped(block('b.ts'), root));
@@ -84,11 +84,11 @@ test('with relative paths, a file is held only where the folder names that very 
 });
 
 test('a file stays when the folder left it out, holds only its namesake, or is on another machine', () => {
-  const src = folderHolding('file:///work/src', '/work/src/lib/a.ts');
-  assert.ok(!isDropped(fileAt('file:///work/src/a.ts'), src));
-  assert.ok(!isDropped(fileAt('file:///work/src2/lib/a.ts'), src));
-  assert.ok(!isDropped(folderHolding('file:///work/src/gen/lib'), src));
-  const remote = fileAt('file:///work/src/lib/a.ts');
+  const src = folderHolding('file:///projects/src', '/projects/src/lib/a.ts');
+  assert.ok(!isDropped(fileAt('file:///projects/src/a.ts'), src));
+  assert.ok(!isDropped(fileAt('file:///projects/src2/lib/a.ts'), src));
+  assert.ok(!isDropped(folderHolding('file:///projects/src/gen/lib'), src));
+  const remote = fileAt('file:///projects/src/lib/a.ts');
   remote.metadata.authority = 'ssh';
   assert.ok(!isDropped(remote, src));
 });

@@ -35,7 +35,7 @@ describe('the results of several windows', () => {
 
   test('have headers only when they come from more than one folder', () => {
     const inLib = item('b.ts', {
-      workspaceFolderUri: 'file:///work/lib',
+      workspaceFolderUri: 'file:///projects/lib',
       workspaceFolderName: 'lib',
       score: 2,
     });
@@ -47,9 +47,9 @@ describe('the results of several windows', () => {
   });
 
   test('tell two folders of one name apart by their place, or by their machine', () => {
-    const twin = item('b.ts', { workspaceFolderUri: 'file:///my%20work/app' });
-    const local = results([found(item('a.ts'), twin)], [workspace(), windowOn('file:///my%20work/app')]);
-    assert.deepEqual(groups(local), ['app (/work/app)', 'app (/my work/app)']);
+    const twin = item('b.ts', { workspaceFolderUri: 'file:///my%20projects/app' });
+    const local = results([found(item('a.ts'), twin)], [workspace(), windowOn('file:///my%20projects/app')]);
+    assert.deepEqual(groups(local), ['app (/projects/app)', 'app (/my projects/app)']);
     const onBoth = [found(item('a.ts'), item('a.ts', { authority: 'ssh' }))];
     const remote = results(onBoth, [workspace(), workspace({ authority: 'ssh' })]);
     assert.deepEqual(groups(remote), ['app (local)', 'app (ssh)']);
@@ -104,7 +104,7 @@ describe('the menu', () => {
 
   test('lists each folder once, and says whose editor state it offers', () => {
     const list = menu([
-      windowOn('file:///work/lib', { name: 'lib' }),
+      windowOn('file:///projects/lib', { name: 'lib' }),
       workspace(),
       workspace({ windowId: 'two' }),
     ]);
@@ -151,14 +151,18 @@ describe('the menu', () => {
 });
 
 describe('a browsed folder', () => {
-  const folder = item('src/user/', { source: { kind: 'folder', uri: 'file:///work/app/src/user' } });
+  const folder = item('src/user/', { source: { kind: 'folder', uri: 'file:///projects/app/src/user' } });
 
   test('has a crumb that leads to each folder above it', () => {
     const browsed = [];
     const { crumbs } = folderList(folder, { items: [] }, { browse: ({ uri }) => browsed.push(uri) });
     for (const crumb of crumbs) crumb.run();
     assert.deepEqual(labels({ rows: crumbs }), ['app', 'src', 'user']);
-    assert.deepEqual(browsed, ['file:///work/app', 'file:///work/app/src', 'file:///work/app/src/user']);
+    assert.deepEqual(browsed, [
+      'file:///projects/app',
+      'file:///projects/app/src',
+      'file:///projects/app/src/user',
+    ]);
   });
 
   test('says when it shows only its first rows', () => {

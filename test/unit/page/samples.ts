@@ -2,14 +2,14 @@ import { formatBlock, formatSection } from '../../../src-shared/block/format';
 import { sourceId } from '../../../src-shared/source-kinds';
 
 export function item(path, changes = {}) {
-  const source = changes.source ?? { kind: 'file', uri: `file:///work/app/${path}` };
+  const source = changes.source ?? { kind: 'file', uri: `file:///projects/app/${path}` };
   return {
     source,
     uri: source.uri,
     path,
     label: path.split('/').at(-1),
     content_source_id: changes.content_source_id ?? sourceId(source),
-    workspaceFolderUri: 'file:///work/app',
+    workspaceFolderUri: 'file:///projects/app',
     workspaceFolderName: 'app',
     windowId: 'one',
     authority: 'local',
@@ -43,7 +43,7 @@ export const workspace = (changes = {}) => ({
   focusedAt: 1,
   name: 'app',
   trusted: true,
-  folders: [{ uri: 'file:///work/app', name: 'app', filterType: 'gitignore' }],
+  folders: [{ uri: 'file:///projects/app', name: 'app', filterType: 'gitignore' }],
   activeFile: null,
   openFiles: [],
   selections: [],
