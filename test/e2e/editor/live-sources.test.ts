@@ -30,9 +30,8 @@ test('each live source reaches the chat through @, with a chip', async (t) => {
     await chat.pick(kind);
     await eventually(async () => assert.match(await chat.text(), fact));
   }
-  await eventually(async () =>
-    assert.deepEqual(await chat.chips(), ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity']),
-  );
+  await chat.click('.count', '5 blocks');
+  await chat.hasChips('Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity');
   assert.doesNotMatch(await chat.text(), new RegExp(`ghp_|${PASSWORD}`));
 });
 
