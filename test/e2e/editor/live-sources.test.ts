@@ -88,5 +88,5 @@ test('picking a live source again replaces its block', async (t) => {
   await chat.pick('terminal');
   await eventually(async () => assert.match(await chat.text(), /exit code 7/));
   assert.equal((await chat.text()).match(/<TerminalOutput /g).length, 1);
-  await eventually(async () => assert.deepEqual(await chat.chips(), ['main.js', 'Terminal', 'cart.ts']));
+  await chat.hasChips('main.js', 'Terminal', 'cart.ts');
 });
