@@ -10,6 +10,8 @@ const IMPORT_ORDER = [
   'src-shared/search',
   'src-shared/secrets',
   'src-shared/secrets/finders',
+  'src-shared/reply/read',
+  'src-shared/reply/place',
   'src-shared/reply',
 
   'src-vscode',

@@ -5,6 +5,7 @@ export const PORT_COUNT = 10;
 export const MAX_BLOCK_BYTES = 32 * 1024 * 1024;
 export const MAX_FRAME_BYTES = 1024 * 1024;
 export const MAX_RESULTS = 50;
+export const MAX_EDITED_FILES = 200;
 
 /** What an item and its block share. Two are the same thing when `authority` and the source id agree. */
 export interface Identity {
@@ -125,6 +126,33 @@ export interface Target {
 
 export type Delivery = 'inserted' | 'attached' | 'asking';
 
+/** What a reply would do to one file. */
+export interface ProposedFile {
+  /** Relative to its workspace folder where it lies in one. For a rename, the new path. Empty when it is not known. */
+  path: string;
+  /** The old path of a rename. */
+  from?: string;
+  action: 'edit' | 'create' | 'delete' | 'rename';
+  /** `ready` only when every edit to the file was placed. */
+  status: 'ready' | 'unchanged' | 'refused';
+  /** For people. It may quote the reply, and never quotes the file. */
+  reason?: string;
+  added: number;
+  removed: number;
+  /** Of a ready file: the SHA-256, in hex, of the proposed text with LF line ends. */
+  digest?: string;
+  /** It is refused only for want of a path, which the review asks the user for. */
+  needsPath?: boolean;
+}
+
+export interface Proposal {
+  files: ProposedFile[];
+  /** What holds for the whole reply, such as that it is cut off. */
+  note?: string;
+  /** When a file is refused: a note for the model, whose block says what failed and quotes the file. */
+  refusals?: Item;
+}
+
 /** What VS Code answers. */
 export type EditorMethods<Text = string> = {
   get_workspace: (params: object) => Workspace;
@@ -135,6 +163,8 @@ export type EditorMethods<Text = string> = {
   get_live_state: (params: object) => LiveStates;
   estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
   find_paths: (params: { paths: string[] }) => Found;
+  /** Without `dryRun` it also opens the review. Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
+  propose_edits: (params: { reply: string; dryRun?: boolean }) => Proposal;
   register_active_target: (params: Target) => object;
 };
 
