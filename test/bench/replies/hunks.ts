@@ -1,0 +1,76 @@
+// Writes a change in the forms that quote the old lines.
+import { changedSpans, newSide, oldSide, spansOf, type Change, type Line, type Span } from './change';
+import { fenced, languageOf, type Random } from './prose';
+
+const CONTEXT = 3;
+
+/** As git cuts them: hunks whose context touches are one. */
+function hunksOf(lines: Line[]): Span[] {
+  const shown = lines.map(() => false);
+  for (const { start, end } of changedSpans(lines))
+    shown.fill(true, Math.max(0, start - CONTEXT), end + CONTEXT);
+  return spansOf(shown);
+}
+
+function signedHunks(lines: Line[], header: (hunk: Span) => string) {
+  return hunksOf(lines).flatMap((hunk) => [
+    header(hunk),
+    ...lines.slice(hunk.start, hunk.end).map(({ sign, text }) => sign + text),
+  ]);
+}
+
+function unifiedDiff({ path, lines }: Change, header: (hunk: Span) => string, { pick }: Random) {
+  const names = pick([
+    [`--- ${path}`, `+++ ${path}`],
+    [`--- a/${path}`, `+++ b/${path}`],
+    [`diff --git a/${path} b/${path}`, `--- a/${path}`, `+++ b/${path}`],
+  ]);
+  return fenced('diff', [...names, ...signedHunks(lines, header)]);
+}
+
+export function diffWithoutNumbers(change: Change, random: Random) {
+  const header = random.pick(['@@ ... @@', '@@']);
+  return unifiedDiff(change, () => header, random);
+}
+
+/** Each hunk's first line is off by 1 to 30, and its counts by up to 2. */
+export function diffWithWrongNumbers(change: Change, random: Random) {
+  const { int, pick } = random;
+  function header({ start, end }: Span) {
+    const drift = pick([-1, 1]) * (1 + int(30));
+    const [from, to] = [oldSide, newSide].map((side) => {
+      const first = side(change.lines.slice(0, start)).length + 1;
+      const count = side(change.lines.slice(start, end)).length;
+      return `${Math.max(1, first + drift)},${Math.max(1, count + int(5) - 2)}`;
+    });
+    return `@@ -${from} +${to} @@`;
+  }
+  return unifiedDiff(change, header, random);
+}
+
+/** In half of the files, `@@` is followed by the last unindented line above the hunk, as in `@@ class Config:`. */
+export function beginPatch(changes: Change[], { pick }: Random) {
+  const updates = changes.flatMap(({ path, lines }) => {
+    const hasHeadings = pick([true, false]);
+    function header({ start }: Span) {
+      const heading = oldSide(lines.slice(0, start)).findLast((text) => /^[a-z_$].*[{(:]$/i.test(text));
+      return hasHeadings && heading ? `@@ ${heading}` : '@@';
+    }
+    return [`*** Update File: ${path}`, ...signedHunks(lines, header)];
+  });
+  return fenced(pick(['', 'diff', 'patch']), ['*** Begin Patch', ...updates, '*** End Patch']);
+}
+
+/** One block a hunk, with the path above each fence, inside it, or above one fence for them all. */
+export function searchReplace({ path, lines }: Change, { pick }: Random) {
+  const language = languageOf(path);
+  const blocks = hunksOf(lines).map(({ start, end }) => {
+    const hunk = lines.slice(start, end);
+    return ['<<<<<<< SEARCH', ...oldSide(hunk), '=======', ...newSide(hunk), '>>>>>>> REPLACE'];
+  });
+  return pick([
+    blocks.map((block) => `${path}\n${fenced(language, block)}`).join('\n\n'),
+    blocks.map((block) => fenced(language, [path, ...block])).join('\n\n'),
+    `In \`${path}\`:\n\n${fenced(language, blocks.flat())}`,
+  ]);
+}

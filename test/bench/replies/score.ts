@@ -1,0 +1,66 @@
+import { planEdits } from '../../../src-shared/reply/plan';
+import type { PlannedFile } from '../../../src-shared/reply/project';
+import { projectOf } from '../../rig/memory-project';
+
+export interface Case {
+  row: string;
+  name: string;
+  reply: string;
+  /** The whole project before the reply. */
+  files: Record<string, string>;
+  /** The text that each file of the reply should get, or null where the right answer is a refusal. */
+  expected: Record<string, string | null>;
+  masking?: boolean;
+  /** The case's source does not record indentation and blank lines faithfully. */
+  ignoresSpace?: boolean;
+}
+
+export interface Result {
+  /** `missed`: a file was neither offered nor refused, as when its edit was not seen. */
+  outcome: 'right' | 'refused' | 'missed' | 'wrong';
+  reason: string;
+  planned: PlannedFile[];
+  /** The wrong text differs from the right one in nothing but blank lines. */
+  isOnlyBlankLines?: boolean;
+}
+
+const withoutBlankLines = (text: string) => text.replace(/^\s*\n/gm, '');
+const withoutSpace = (text: string) => text.trim().replace(/\s*\n\s*/g, '\n');
+
+export async function score({ reply, files, expected, masking = true, ignoresSpace }: Case): Promise<Result> {
+  const { files: planned, note } = await planEdits(reply, projectOf(files, { masking }));
+  const result = (outcome: Result['outcome'], reasons: string[]) => ({
+    outcome,
+    reason: [...reasons, note ?? ''].join(' ').trim(),
+    planned,
+  });
+  const agrees = ({ path, from, after }: PlannedFile, view: (text: string) => string) =>
+    from === undefined &&
+    after !== undefined &&
+    expected[path] != null &&
+    view(after) === view(expected[path]);
+
+  const ready = planned.filter(({ status }) => status === 'ready');
+  const wrong = ready.filter((file) => !agrees(file, ignoresSpace ? withoutSpace : (text) => text));
+  if (wrong.length > 0) {
+    const reasons = wrong.map(({ path, action }) => `${path}: wrong ${action}.`);
+    const isOnlyBlankLines = wrong.every((file) => agrees(file, withoutBlankLines));
+    return { ...result('wrong', reasons), isOnlyBlankLines };
+  }
+
+  const unmet = Object.keys(expected).filter((path) => {
+    const offered = expected[path] === files[path] ? 'unchanged' : 'ready';
+    const wanted = expected[path] === null ? 'refused' : offered;
+    return !planned.some((file) => file.path === path && file.status === wanted);
+  });
+  if (unmet.length === 0) return result('right', []);
+
+  const refused = planned.filter(({ status }) => status === 'refused');
+  if (refused.length > 0) {
+    const reasons = refused.map(({ path, reason }) => `${path}: ${reason}`);
+    return result('refused', reasons);
+  }
+  const statusOf = (path: string) => planned.find((file) => file.path === path)?.status ?? 'not listed';
+  const reasons = unmet.map((path) => `${path}: ${statusOf(path)}.`);
+  return result('missed', reasons);
+}
