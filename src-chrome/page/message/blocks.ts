@@ -52,23 +52,23 @@ function sizeOfEdit({ type, target, oldValue }: MutationRecord): number {
 
 /** The message that is being written in one composer. */
 class Message {
-  private readonly life = childOf(lifetime);
+  readonly #life = childOf(lifetime);
   /** Ends when the composer leaves the page, or the page stops being a chat. */
-  readonly signal = this.life.signal;
-  private inDraft: PlacedBlock[] = [];
-  private attached: PlacedBlock[] = [];
+  readonly signal = this.#life.signal;
+  #inDraft: PlacedBlock[] = [];
+  #attached: PlacedBlock[] = [];
   /** What the draft was like when it was last scanned. */
-  private scanned = { tags: '', length: 0 };
-  private charsEditedSinceRefresh = 0;
-  private refreshTimer?: ReturnType<typeof setTimeout>;
+  #scanned = { tags: '', length: 0 };
+  #charsEditedSinceRefresh = 0;
+  #refreshTimer?: ReturnType<typeof setTimeout>;
 
   constructor(readonly composer: Composer) {
-    this.watchDraft();
+    this.#watchDraft();
     onAbort(this.signal, () => messages.delete(composer));
   }
 
   get blocks(): readonly Readonly<PlacedBlock>[] {
-    return [...this.inDraft, ...this.attached];
+    return [...this.#inDraft, ...this.#attached];
   }
 
   find(identity: Identity): PlacedBlock | undefined {
@@ -89,7 +89,7 @@ class Message {
     for (const block of blocks) {
       const { metadata, tokens, text } = block;
       const record = keepRecord(block);
-      this.attached.push({
+      this.#attached.push({
         id: metadata.unique_block_id,
         tokens,
         paths: pathsIn(text),
@@ -100,46 +100,46 @@ class Message {
   }
 
   forgetAttachment(block: PlacedBlock): void {
-    this.attached = this.attached.filter((other) => other !== block);
+    this.#attached = this.#attached.filter((other) => other !== block);
   }
 
   /** Catches up with the page, and tells the subscribers. */
   refresh(): void {
     if (this.signal.aborted) return;
     const { element } = this.composer;
-    if (!isOnPage(element) || !currentSite()) return this.life.abort();
-    this.charsEditedSinceRefresh = 0;
+    if (!isOnPage(element) || !currentSite()) return this.#life.abort();
+    this.#charsEditedSinceRefresh = 0;
     // Far cheaper than `read`, and enough to tell that nothing has happened to a block.
     const rawText = isTextarea(element) ? element.value : element.textContent;
     const tags = openingTags(rawText);
-    const estimatesAreStale = tags !== '' && Math.abs(rawText.length - this.scanned.length) > RECOUNT_CHARS;
-    if (tags !== this.scanned.tags || estimatesAreStale) {
-      this.scanned = { tags, length: rawText.length };
-      this.scanDraft();
+    const estimatesAreStale = tags !== '' && Math.abs(rawText.length - this.#scanned.length) > RECOUNT_CHARS;
+    if (tags !== this.#scanned.tags || estimatesAreStale) {
+      this.#scanned = { tags, length: rawText.length };
+      this.#scanDraft();
     }
-    this.attached = this.attached.filter(({ attachment }) => attachment?.isShown());
+    this.#attached = this.#attached.filter(({ attachment }) => attachment?.isShown());
     for (const subscriber of subscribers) subscriber(this);
   }
 
-  private refreshSoon(): void {
-    clearTimeout(this.refreshTimer);
-    this.refreshTimer = setTimeout(() => this.refresh(), QUIET_MS);
+  #refreshSoon(): void {
+    clearTimeout(this.#refreshTimer);
+    this.#refreshTimer = setTimeout(() => this.refresh(), QUIET_MS);
   }
 
-  private watchDraft(): void {
+  #watchDraft(): void {
     const { element, engine } = this.composer;
     const { signal } = this;
     // A look at a long draft costs a millisecond, which ordinary typing is spared.
     const edits = new MutationObserver((changes) => {
-      for (const change of changes) this.charsEditedSinceRefresh += sizeOfEdit(change);
-      if (this.charsEditedSinceRefresh > RECOUNT_CHARS || this.attached.length) this.refreshSoon();
+      for (const change of changes) this.#charsEditedSinceRefresh += sizeOfEdit(change);
+      if (this.#charsEditedSinceRefresh > RECOUNT_CHARS || this.#attached.length) this.#refreshSoon();
     });
     edits.observe(element, { childList: true, characterDataOldValue: true, subtree: true });
     // A textarea's text is not in the DOM, so no observer sees it change.
-    if (engine === 'textarea') element.addEventListener('input', () => this.refreshSoon(), { signal });
+    if (engine === 'textarea') element.addEventListener('input', () => this.#refreshSoon(), { signal });
     // An element that leaves the page loses its size, which can be seen without observing the whole page.
     const removal = new ResizeObserver(() => {
-      if (!element.isConnected) this.refreshSoon();
+      if (!element.isConnected) this.#refreshSoon();
     });
     removal.observe(element);
     onAbort(signal, () => {
@@ -148,21 +148,21 @@ class Message {
     });
   }
 
-  private scanDraft(): void {
+  #scanDraft(): void {
     const draft = this.composer.read();
-    this.inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
+    this.#inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
       const record = recordOf(id);
       const text = draft.slice(start, end ?? start);
       const tokens = text ? estimateTokens(text) : (record?.tokens ?? 0);
       return { id, tag, record, tokens, paths: pathsIn(text), isPart: /^<[^>]* part="/.test(text) };
     });
-    void this.fillInRecords();
+    void this.#fillInRecords();
   }
 
-  private async fillInRecords(): Promise<void> {
-    const hasNews = await recallRecords(this.inDraft.map(({ id }) => id));
+  async #fillInRecords(): Promise<void> {
+    const hasNews = await recallRecords(this.#inDraft.map(({ id }) => id));
     if (!hasNews) return;
-    for (const block of this.inDraft) block.record = recordOf(block.id);
+    for (const block of this.#inDraft) block.record = recordOf(block.id);
     this.refresh();
   }
 }

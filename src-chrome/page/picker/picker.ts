@@ -40,251 +40,255 @@ const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
 
 /** One use of the trigger, from the `@` to an insertion or a dismissal. */
 export class Picker {
-  private readonly panel: ListPanel;
-  private readonly windows: WindowWatcher;
-  private state = states.OPENING;
+  readonly #panel: ListPanel;
+  readonly #windows: WindowWatcher;
+  #state = states.OPENING;
   /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
-  private request = new AbortController();
+  #request = new AbortController();
   /** Runs from the first key that has no answer yet, so steady typing cannot put it off. */
-  private slowTimer?: ReturnType<typeof setTimeout>;
+  #slowTimer?: ReturnType<typeof setTimeout>;
 
-  private readonly rowActions: RowActions = {
-    open: (list) => this.openList(list),
-    browse: (folder) => void this.browse(folder),
-    insert: (items) => void this.insert(items, false),
+  readonly #rowActions: RowActions = {
+    open: (list) => this.#openList(list),
+    browse: (folder) => void this.#browse(folder),
+    insert: (items) => void this.#insert(items, false),
   };
+  readonly #watcher: QueryWatcher;
 
-  constructor(private readonly watcher: QueryWatcher) {
+  constructor(watcher: QueryWatcher) {
+    this.#watcher = watcher;
     const { composer } = watcher;
     const estimates = new RowEstimates();
-    this.panel = new ListPanel(composer, {
-      insert: (items, attach) => void this.insert(items, attach),
-      isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.isInMessage(item),
+    this.#panel = new ListPanel(composer, {
+      insert: (items, attach) => void this.#insert(items, attach),
+      isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.#isInMessage(item),
       comesWith: (item, folder) => !item.ignored && liesInside(item, folder),
-      onRender: (box, rows) => estimates.follow(box, rows, this.panel.signal),
+      onRender: (box, rows) => estimates.follow(box, rows, this.#panel.signal),
     });
-    this.windows = new WindowWatcher(this.panel.signal, (connected) => this.setWindows(connected));
+    this.#windows = new WindowWatcher(this.#panel.signal, (connected) => this.#setWindows(connected));
     // A click in the composer moves the caret, which ends the query, or only brings the user back from VS Code.
     const dismissIfElsewhere = (event: Event): void => {
       if (!isInOurUi(event) && !event.composedPath().includes(composer.element)) this.dismiss();
     };
-    listen('focusin', dismissIfElsewhere, this.panel.signal);
-    listen('pointerdown', dismissIfElsewhere, this.panel.signal);
-    watcher.watch(this.panel.signal, () => this.followQuery());
+    listen('focusin', dismissIfElsewhere, this.#panel.signal);
+    listen('pointerdown', dismissIfElsewhere, this.#panel.signal);
+    watcher.watch(this.#panel.signal, () => this.#followQuery());
   }
 
   get isOpen(): boolean {
-    return this.panel.isOpen;
+    return this.#panel.isOpen;
   }
 
   get takesAnyText(): boolean {
-    return this.isOpen && states.takesAnyText(this.state);
+    return this.isOpen && states.takesAnyText(this.#state);
   }
 
   /** Only Escape and Cancel stop an insertion, so this leaves one running. */
   dismiss(): void {
-    if (!this.isInserting) this.panel.close();
+    if (!this.#isInserting) this.#panel.close();
   }
 
   onBeforeInput(event: InputEvent): void {
-    this.followQuery();
-    this.watcher.onBeforeInput(event);
+    this.#followQuery();
+    this.#watcher.onBeforeInput(event);
   }
 
   takesKey(event: KeyboardEvent, action: Action | undefined): boolean {
-    if (!this.isInserting) {
+    if (!this.#isInserting) {
       // If the key before this one has still not reached the draft, the page has swallowed it.
-      const lostAKey = this.followQuery() === 'lagging';
-      const isHiddenByPage = this.state.trail.length > 0 && !isLayerVisible();
+      const lostAKey = this.#followQuery() === 'lagging';
+      const isHiddenByPage = this.#state.trail.length > 0 && !isLayerVisible();
       if (lostAKey || isHiddenByPage) this.dismiss();
-      this.watcher.onKey(event);
+      this.#watcher.onKey(event);
     }
     if (!this.isOpen || !action) return false;
-    if (this.panel.isAside && !states.loadingOf(this.state)) {
+    if (this.#panel.isAside && !states.loadingOf(this.#state)) {
       if (action === 'accept' || action === 'close') this.dismiss();
       return false;
     }
     const meaning = states.meaningOfKey(
-      this.state,
+      this.#state,
       action,
-      targetOf(event) === this.watcher.composer.element,
+      targetOf(event) === this.#watcher.composer.element,
     );
-    if (action === 'accept' && this.state.phase.name === 'ready' && this.panel.hidesWhatEnterPicks) {
+    if (action === 'accept' && this.#state.phase.name === 'ready' && this.#panel.hidesWhatEnterPicks) {
       this.dismiss();
       return true;
     }
-    if (meaning === 'list') return this.panel.act(action);
-    if (meaning === 'retry') this.retry();
-    if (meaning === 'hold' || meaning === 'retry') this.hold(action);
+    if (meaning === 'list') return this.#panel.act(action);
+    if (meaning === 'retry') this.#retry();
+    if (meaning === 'hold' || meaning === 'retry') this.#hold(action);
     if (meaning === 'dismiss') this.dismiss();
     return meaning !== 'site' && meaning !== 'dismiss';
   }
 
-  private get isInserting(): boolean {
-    return this.state.phase.name === 'inserting';
+  get #isInserting(): boolean {
+    return this.#state.phase.name === 'inserting';
   }
 
-  private isInMessage(item: Item): boolean {
-    const message = messageIn(this.watcher.composer);
+  #isInMessage(item: Item): boolean {
+    const message = messageIn(this.#watcher.composer);
     return !!(message.find(item) ?? message.findFolderHolding(item));
   }
 
-  private hold(action: Action): void {
-    const { signal } = this.request;
-    this.state = states.whileLoading(this.state, { heldAction: action });
+  #hold(action: Action): void {
+    const { signal } = this.#request;
+    this.#state = states.whileLoading(this.#state, { heldAction: action });
     setTimeout(() => {
-      const loading = states.loadingOf(this.state);
-      if (!signal.aborted && loading?.heldAction && loading.emptySoFar) this.showResults(loading.emptySoFar);
+      const loading = states.loadingOf(this.#state);
+      if (!signal.aborted && loading?.heldAction && loading.emptySoFar) this.#showResults(loading.emptySoFar);
     }, STUCK_MS);
   }
 
-  private followQuery(): Reading['status'] | undefined {
-    if (!this.isOpen || this.isInserting) return undefined;
-    const reading = this.watcher.read();
+  #followQuery(): Reading['status'] | undefined {
+    if (!this.isOpen || this.#isInserting) return undefined;
+    const reading = this.#watcher.read();
     if (reading.status === 'ended') this.dismiss();
-    if (reading.status === 'query' && reading.query !== this.state.query) this.setQuery(reading.query);
+    if (reading.status === 'query' && reading.query !== this.#state.query) this.#setQuery(reading.query);
     return reading.status;
   }
 
-  private setQuery(query: string): void {
-    const isFirst = this.state.query === undefined;
-    this.state = states.withQuery(this.state, query);
-    if (!isFirst) return this.loadForQuery();
-    messageIn(this.watcher.composer).refresh();
-    this.windows.checkNow();
+  #setQuery(query: string): void {
+    const isFirst = this.#state.query === undefined;
+    this.#state = states.withQuery(this.#state, query);
+    if (!isFirst) return this.#loadForQuery();
+    messageIn(this.#watcher.composer).refresh();
+    this.#windows.checkNow();
   }
 
-  private setWindows(connected: ConnectedWindows): void {
-    this.state = states.withWindows(this.state, connected);
-    const hasOpenedAList = this.state.trail.length > 1;
-    if (!hasOpenedAList && !this.isInserting) this.loadForQuery();
+  #setWindows(connected: ConnectedWindows): void {
+    this.#state = states.withWindows(this.#state, connected);
+    const hasOpenedAList = this.#state.trail.length > 1;
+    if (!hasOpenedAList && !this.#isInserting) this.#loadForQuery();
   }
 
-  private retry(): void {
-    this.state = { ...this.state, connected: undefined };
-    this.loadForQuery();
-    this.windows.checkNow();
+  #retry(): void {
+    this.#state = { ...this.#state, connected: undefined };
+    this.#loadForQuery();
+    this.#windows.checkNow();
   }
 
-  private startRequest(): AbortSignal {
-    this.request.abort();
-    this.request = childOf(this.panel.signal);
-    this.state = states.startLoading(this.state);
-    return this.request.signal;
+  #startRequest(): AbortSignal {
+    this.#request.abort();
+    this.#request = childOf(this.#panel.signal);
+    this.#state = states.startLoading(this.#state);
+    return this.#request.signal;
   }
 
-  private loadForQuery(): void {
-    const signal = this.startRequest();
-    this.slowTimer ??= setTimeout(() => this.showWaiting(), SLOW_MS);
-    const { connected, query = '' } = this.state;
+  #loadForQuery(): void {
+    const signal = this.#startRequest();
+    this.#slowTimer ??= setTimeout(() => this.#showWaiting(), SLOW_MS);
+    const { connected, query = '' } = this.#state;
     if (!connected) return;
-    if (connected.problem) this.showResults({ rows: [], note: connected.problem, isBlocked: true });
-    else if (query.trim()) void this.search(query, connected.windows, signal);
-    else this.loadMenu(connected.windows, signal);
+    if (connected.problem) this.#showResults({ rows: [], note: connected.problem, isBlocked: true });
+    else if (query.trim()) void this.#search(query, connected.windows, signal);
+    else this.#loadMenu(connected.windows, signal);
   }
 
-  private showWaiting(): void {
-    if (!states.loadingOf(this.state)) return this.stopSlowTimer();
-    this.state = states.whileLoading(this.state, { isSlow: true });
-    this.panel.show({ rows: [], note: 'Waiting for VS Code…' });
+  #showWaiting(): void {
+    if (!states.loadingOf(this.#state)) return this.#stopSlowTimer();
+    this.#state = states.whileLoading(this.#state, { isSlow: true });
+    this.#panel.show({ rows: [], note: 'Waiting for VS Code…' });
   }
 
-  private stopSlowTimer(): void {
-    clearTimeout(this.slowTimer);
-    this.slowTimer = undefined;
+  #stopSlowTimer(): void {
+    clearTimeout(this.#slowTimer);
+    this.#slowTimer = undefined;
   }
 
-  private loadMenu(windows: Workspace[], signal: AbortSignal): void {
+  #loadMenu(windows: Workspace[], signal: AbortSignal): void {
     const showMenu = (): void => {
-      const { mentions, live } = this.state.menuFacts ?? {};
+      const { mentions, live } = this.#state.menuFacts ?? {};
       const unadded = mentions && {
         ...mentions,
-        items: mentions.items.filter((item) => !this.isInMessage(item)),
+        items: mentions.items.filter((item) => !this.#isInMessage(item)),
       };
-      this.showResults(menuList(windows, { mentions: unadded, live }, this.watcher.trigger, this.rowActions));
+      this.#showResults(
+        menuList(windows, { mentions: unadded, live }, this.#watcher.trigger, this.#rowActions),
+      );
     };
     showMenu();
-    if (this.isInserting) return;
-    findMenuFacts(this.watcher.composer.element, windows, signal, (facts) => {
-      this.state = { ...this.state, menuFacts: { ...this.state.menuFacts, ...facts } };
-      if (!this.isInserting) showMenu();
+    if (this.#isInserting) return;
+    findMenuFacts(this.#watcher.composer.element, windows, signal, (facts) => {
+      this.#state = { ...this.#state, menuFacts: { ...this.#state.menuFacts, ...facts } };
+      if (!this.#isInserting) showMenu();
     });
   }
 
-  private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
+  async #search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
     askEveryWindow(windows, 'search', { query }, signal, (answers) => {
-      if (this.isInserting) return;
-      const list = resultsList(this.watcher.trigger + query, answers, windows, this.rowActions);
-      if (list.rows.length || answers.complete) return this.showResults(list);
+      if (this.#isInserting) return;
+      const list = resultsList(this.#watcher.trigger + query, answers, windows, this.#rowActions);
+      if (list.rows.length || answers.complete) return this.#showResults(list);
       // A search of contents may rightly take long, so Enter never gives up on a window that is still at one.
       if (!answers.results.length || searchesContents(query)) return;
-      this.state = states.whileLoading(this.state, { emptySoFar: list });
+      this.#state = states.whileLoading(this.#state, { emptySoFar: list });
     });
   }
 
-  private showResults(list: List): void {
-    if (!states.endsAsProse(this.state, list))
-      return this.display(list, states.withResults(this.state, list));
-    if (states.loadingOf(this.state)?.heldAction) toast(PICKED_NOTHING);
+  #showResults(list: List): void {
+    if (!states.endsAsProse(this.#state, list))
+      return this.#display(list, states.withResults(this.#state, list));
+    if (states.loadingOf(this.#state)?.heldAction) toast(PICKED_NOTHING);
     this.dismiss();
   }
 
-  private openList(list: List): void {
+  #openList(list: List): void {
     // Nothing that is still on its way may replace a list that the user has opened.
-    this.request.abort();
-    this.display(list, states.withOpenedList(this.state, list));
+    this.#request.abort();
+    this.#display(list, states.withOpenedList(this.#state, list));
   }
 
-  private display(list: List, nextState: states.PickerState): void {
-    const heldAction = states.loadingOf(this.state)?.heldAction;
-    this.state = nextState;
-    this.stopSlowTimer();
+  #display(list: List, nextState: states.PickerState): void {
+    const heldAction = states.loadingOf(this.#state)?.heldAction;
+    this.#state = nextState;
+    this.#stopSlowTimer();
     const previous = nextState.trail.at(-2);
-    this.panel.show({ ...list, back: previous && (() => this.openList(previous)) });
-    if (list.isBlocked) this.windows.checkSoon();
+    this.#panel.show({ ...list, back: previous && (() => this.#openList(previous)) });
+    if (list.isBlocked) this.#windows.checkSoon();
     if (!list.rows.length) {
-      this.panel.stepAsideIfEmpty();
-      setTimeout(() => this.panel.stepAsideIfEmpty(), SITE_MENU_MS);
+      this.#panel.stepAsideIfEmpty();
+      setTimeout(() => this.#panel.stepAsideIfEmpty(), SITE_MENU_MS);
     }
-    if (!heldAction || this.panel.act(heldAction)) return;
-    this.state = { ...this.state, isWarned: true };
+    if (!heldAction || this.#panel.act(heldAction)) return;
+    this.#state = { ...this.#state, isWarned: true };
     toast(PICKED_NOTHING);
   }
 
-  private async browse(folder: Item): Promise<void> {
-    const signal = this.startRequest();
-    this.panel.showBusy('Listing the folder…');
+  async #browse(folder: Item): Promise<void> {
+    const signal = this.#startRequest();
+    this.#panel.showBusy('Listing the folder…');
     try {
       const uri = folder.uri ?? '';
       const listing = await askWindow(folder.windowId, 'list_folder_contents', { uri }, { signal });
-      this.openList(folderList(folder, listing, this.rowActions));
+      this.#openList(folderList(folder, listing, this.#rowActions));
     } catch (error) {
-      if (!signal.aborted) this.state = states.stopLoading(this.state);
+      if (!signal.aborted) this.#state = states.stopLoading(this.#state);
       showError(error);
     }
-    this.panel.hideBusy();
+    this.#panel.hideBusy();
   }
 
-  private async insert(items: Item[], attach: boolean): Promise<void> {
-    if (this.isInserting) return;
-    this.followQuery();
+  async #insert(items: Item[], attach: boolean): Promise<void> {
+    if (this.#isInserting) return;
+    this.#followQuery();
     if (!this.isOpen) return;
-    this.state = states.startInserting(this.state);
-    const job: Job = { signal: this.panel.signal, progress: (message) => this.panel.showBusy(message) };
+    this.#state = states.startInserting(this.#state);
+    const job: Job = { signal: this.#panel.signal, progress: (message) => this.#panel.showBusy(message) };
     try {
       const isDone = await addItems(
-        this.watcher.composer,
+        this.#watcher.composer,
         items,
-        { range: this.watcher.range(), attach },
+        { range: this.#watcher.range(), attach },
         job,
       );
-      if (isDone) this.panel.close();
+      if (isDone) this.#panel.close();
     } catch (error) {
       showError(error);
     }
-    this.state = states.stopInserting(this.state);
-    this.panel.hideBusy();
-    this.followQuery();
+    this.#state = states.stopInserting(this.#state);
+    this.#panel.hideBusy();
+    this.#followQuery();
   }
 }

@@ -14,13 +14,17 @@ import {
 
 /** Feeds one composer's events and draft to the rules in trigger.ts. */
 export class QueryWatcher {
+  #typing: Typing;
+
   constructor(
     readonly composer: Composer,
-    private typing: Typing,
-  ) {}
+    typing: Typing,
+  ) {
+    this.#typing = typing;
+  }
 
   get trigger(): string {
-    return this.typing.trigger;
+    return this.#typing.trigger;
   }
 
   /** Calls `onChange` whenever the draft or the caret may have changed, until `signal` ends. */
@@ -33,28 +37,28 @@ export class QueryWatcher {
     listen('input', callSoon, signal);
     this.composer.element.ownerDocument.addEventListener('selectionchange', callSoon, { signal });
     const onCompositionStart = ({ isTrusted }: Event): void => {
-      if (isTrusted) this.typing = afterCompositionStart(this.typing);
+      if (isTrusted) this.#typing = afterCompositionStart(this.#typing);
     };
     listen('compositionstart', onCompositionStart, signal);
   }
 
   onKey(event: KeyboardEvent): void {
-    this.typing = afterKey(this.typing, event);
+    this.#typing = afterKey(this.#typing, event);
   }
 
   onBeforeInput(event: InputEvent): void {
-    this.typing = afterInput(this.typing, event);
+    this.#typing = afterInput(this.#typing, event);
   }
 
   read(): Reading {
     const { composer } = this;
     if (!isOnPage(composer.element)) return { status: 'ended' };
-    const { typing, reading } = readQuery(this.typing, composer.read(), composer.caret());
-    this.typing = typing;
+    const { typing, reading } = readQuery(this.#typing, composer.read(), composer.caret());
+    this.#typing = typing;
     return reading;
   }
 
   range(): DraftRange {
-    return rangeOfQuery(this.typing, this.composer.read());
+    return rangeOfQuery(this.#typing, this.composer.read());
   }
 }

@@ -25,55 +25,55 @@ function isInView(element: HTMLElement, view: DOMRect): boolean {
 /** The token estimates on the file and folder rows of one picker. */
 export class RowEstimates {
   /** By identity. `null` means that VS Code has no estimate, so that it is not asked again. */
-  private readonly known = new Map<string, number | null>();
-  private rows: ItemOnScreen[] = [];
+  readonly #known = new Map<string, number | null>();
+  #rows: ItemOnScreen[] = [];
   /** Ends when the list is drawn again. */
-  private drawing?: AbortController;
-  private restTimer?: ReturnType<typeof setTimeout>;
+  #drawing?: AbortController;
+  #restTimer?: ReturnType<typeof setTimeout>;
 
   /** Fills in the rows that are in view, now and as `box` scrolls, until the next call or the end of `pickerLife`. */
   follow(box: HTMLElement, rendered: RenderedRow[], pickerLife: AbortSignal): void {
-    this.drawing?.abort();
-    this.drawing = childOf(pickerLife);
-    const { signal } = this.drawing;
-    this.rows = rendered.flatMap(({ row, element }) => {
+    this.#drawing?.abort();
+    this.#drawing = childOf(pickerLife);
+    const { signal } = this.#drawing;
+    this.#rows = rendered.flatMap(({ row, element }) => {
       const item = onlyItemOf(row);
       return item && isWholeUri(item) ? [{ item, element }] : [];
     });
     const askAtRest = (): void => {
-      clearTimeout(this.restTimer);
-      this.restTimer = setTimeout(() => this.askForRowsInView(box, signal), REST_MS);
+      clearTimeout(this.#restTimer);
+      this.#restTimer = setTimeout(() => this.#askForRowsInView(box, signal), REST_MS);
     };
-    this.fillIn();
+    this.#fillIn();
     askAtRest();
     box.addEventListener('scroll', askAtRest, { signal });
   }
 
-  private fillIn(): void {
-    for (const { item, element } of this.rows) {
-      const tokens = this.known.get(identityKey(item));
+  #fillIn(): void {
+    for (const { item, element } of this.#rows) {
+      const tokens = this.#known.get(identityKey(item));
       if (typeof tokens !== 'number') continue;
       element.querySelector('.size')?.replaceChildren(roughTokens(tokens));
     }
   }
 
-  private askForRowsInView(box: HTMLElement, signal: AbortSignal): void {
+  #askForRowsInView(box: HTMLElement, signal: AbortSignal): void {
     if (signal.aborted) return;
     const view = box.getBoundingClientRect();
-    const wanted = this.rows
-      .filter(({ item, element }) => !this.known.has(identityKey(item)) && isInView(element, view))
+    const wanted = this.#rows
+      .filter(({ item, element }) => !this.#known.has(identityKey(item)) && isInView(element, view))
       .map(({ item }) => item);
     for (const windowId of new Set(wanted.map((item) => item.windowId))) {
       const items = wanted.filter((item) => item.windowId === windowId);
       // A row is of use without its estimate, so a failure is not shown.
-      this.askFor(windowId, items, signal).catch(() => undefined);
+      this.#askFor(windowId, items, signal).catch(() => undefined);
     }
   }
 
-  private async askFor(windowId: string, items: Item[], signal: AbortSignal): Promise<void> {
+  async #askFor(windowId: string, items: Item[], signal: AbortSignal): Promise<void> {
     const uris = items.map(({ uri }) => uri ?? '');
     const { tokens } = await askWindow(windowId, 'estimate_tokens', { uris }, { signal });
-    items.forEach((item, index) => this.known.set(identityKey(item), tokens[index] ?? null));
-    this.fillIn();
+    items.forEach((item, index) => this.#known.set(identityKey(item), tokens[index] ?? null));
+    this.#fillIn();
   }
 }

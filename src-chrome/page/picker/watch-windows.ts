@@ -18,45 +18,47 @@ const isLacking = ({ windows }: ConnectedWindows): boolean =>
 
 /** Keeps an open picker's windows up to date. It asks again only while something is wrong. */
 export class WindowWatcher {
-  private request?: AbortController;
-  private signature?: string;
-  private timer?: ReturnType<typeof setTimeout>;
+  #request?: AbortController;
+  #signature?: string;
+  #timer?: ReturnType<typeof setTimeout>;
+  readonly #pickerLife: AbortSignal;
+  readonly #onChange: (connected: ConnectedWindows) => void;
 
-  constructor(
-    private readonly pickerLife: AbortSignal,
-    private readonly onChange: (connected: ConnectedWindows) => void,
-  ) {}
+  constructor(pickerLife: AbortSignal, onChange: (connected: ConnectedWindows) => void) {
+    this.#pickerLife = pickerLife;
+    this.#onChange = onChange;
+  }
 
   /** Reports the answer, even if nothing has changed. */
   checkNow(): void {
-    this.signature = undefined;
-    this.check();
+    this.#signature = undefined;
+    this.#check();
   }
 
   checkSoon(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.check(), RECHECK_MS);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#check(), RECHECK_MS);
   }
 
-  private check(): void {
-    clearTimeout(this.timer);
-    if (this.pickerLife.aborted) return;
-    if (document.hidden && this.signature !== undefined) {
-      const once = { once: true, signal: this.pickerLife };
-      return document.addEventListener('visibilitychange', () => this.check(), once);
+  #check(): void {
+    clearTimeout(this.#timer);
+    if (this.#pickerLife.aborted) return;
+    if (document.hidden && this.#signature !== undefined) {
+      const once = { once: true, signal: this.#pickerLife };
+      return document.addEventListener('visibilitychange', () => this.#check(), once);
     }
-    this.request?.abort();
-    this.request = childOf(this.pickerLife);
-    const { signal } = this.request;
-    const isRecheck = this.signature !== undefined;
+    this.#request?.abort();
+    this.#request = childOf(this.#pickerLife);
+    const { signal } = this.#request;
+    const isRecheck = this.#signature !== undefined;
     void findWindows(signal, (connected, isComplete) => {
       // A slow window would otherwise drop out of the list at every recheck.
       if (signal.aborted || (isRecheck && !isComplete)) return;
       if (isComplete && isLacking(connected)) this.checkSoon();
       const signature = signatureOf(connected);
-      if (signature === this.signature) return;
-      this.signature = signature;
-      this.onChange(connected);
+      if (signature === this.#signature) return;
+      this.#signature = signature;
+      this.#onChange(connected);
     });
   }
 }

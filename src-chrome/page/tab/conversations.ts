@@ -36,50 +36,49 @@ function takeBackAddress(known: Known): void {
 }
 
 export class Conversations {
-  private readonly known: Known[] = [];
-  private onScreen: Known;
-  private clickedAt = -Infinity;
-  private shownAtClick?: Known;
+  readonly #known: Known[] = [];
+  #onScreen: Known;
+  #clickedAt = -Infinity;
+  #shownAtClick?: Known;
   /** These look like a conversation's own, as `chat/Xk3p9QaZ` does, but the page has shown several at each. */
-  private readonly sharedAddresses = new Set<string>();
+  readonly #sharedAddresses = new Set<string>();
+  readonly #findMarks: FindMarks;
 
-  constructor(
-    address: string,
-    private readonly findMarks: FindMarks,
-  ) {
-    this.onScreen = this.start(address);
+  constructor(address: string, findMarks: FindMarks) {
+    this.#findMarks = findMarks;
+    this.#onScreen = this.#start(address);
   }
 
   get current(): Conversation {
-    return this.onScreen;
+    return this.#onScreen;
   }
 
   /** The user has done what may send a message. The address can change before we know that it did. */
   noteSending(): void {
-    this.onScreen.awaitsAddress = true;
-    this.clickedAt = -Infinity;
+    this.#onScreen.awaitsAddress = true;
+    this.#clickedAt = -Infinity;
   }
 
   noteSent(conversation: Conversation, marks: string[]): void {
-    const known = this.known.find((one) => one === conversation);
+    const known = this.#known.find((one) => one === conversation);
     if (known && marks.length) known.awaitedMarks = marks;
   }
 
   /** The user has clicked a control that may lead elsewhere. */
   noteClick(now: number): void {
-    this.clickedAt = now;
-    this.shownAtClick = this.isShown(this.onScreen) ? this.onScreen : undefined;
+    this.#clickedAt = now;
+    this.#shownAtClick = this.#isShown(this.#onScreen) ? this.#onScreen : undefined;
   }
 
   navigate(address: string, type: NavigationType | null, now: number): void {
-    const from = this.onScreen;
+    const from = this.#onScreen;
     if (address === from.address) return;
-    this.shownAtClick = undefined;
-    for (const one of this.known) {
+    this.#shownAtClick = undefined;
+    for (const one of this.#known) {
       const hasFailedTrial = one !== from && one.trialEndsAt > 0;
       if (hasFailedTrial) takeBackAddress(one);
     }
-    if (this.mayBeGiven(address, type, now)) {
+    if (this.#mayBeGiven(address, type, now)) {
       from.earlierAddress = from.address;
       from.address = address;
       from.trialEndsAt = now + TRIAL_MS;
@@ -87,33 +86,34 @@ export class Conversations {
     }
     from.awaitsAddress = false;
     from.trialEndsAt = 0;
-    this.onScreen =
-      this.known.findLast((one) => one.address === address && this.ownsAddress(one)) ?? this.start(address);
+    this.#onScreen =
+      this.#known.findLast((one) => one.address === address && this.#ownsAddress(one)) ??
+      this.#start(address);
   }
 
   /** Catches up with what the page shows. */
   review(now: number): void {
-    const { onScreen } = this;
+    const onScreen = this.#onScreen;
     if (onScreen.trialEndsAt < now) onScreen.trialEndsAt = 0;
-    this.takeAwaitedMark(onScreen);
-    const mayBeSwapped = this.shownAtClick === onScreen && now - this.clickedAt < SWAP_MS;
-    const hasRivals = this.known.some((one) => one.address === onScreen.address && !this.ownsAddress(one));
-    if ((!hasRivals && !mayBeSwapped) || this.isShown(onScreen)) return;
-    if (mayBeSwapped && !onScreen.trialEndsAt) this.sharedAddresses.add(onScreen.address);
+    this.#takeAwaitedMark(onScreen);
+    const mayBeSwapped = this.#shownAtClick === onScreen && now - this.#clickedAt < SWAP_MS;
+    const hasRivals = this.#known.some((one) => one.address === onScreen.address && !this.#ownsAddress(one));
+    if ((!hasRivals && !mayBeSwapped) || this.#isShown(onScreen)) return;
+    if (mayBeSwapped && !onScreen.trialEndsAt) this.#sharedAddresses.add(onScreen.address);
 
-    const doubtful = this.known.filter((one) => one.address === onScreen.address && !this.ownsAddress(one));
-    const shown = this.findMarks(doubtful.flatMap(({ marks }) => marks));
+    const doubtful = this.#known.filter((one) => one.address === onScreen.address && !this.#ownsAddress(one));
+    const shown = this.#findMarks(doubtful.flatMap(({ marks }) => marks));
     const found = doubtful.findLast(({ marks }) => marks.some((mark) => shown.includes(mark)));
     const hasLeft = doubtful.includes(onScreen) && onScreen.marks.length > 0;
-    this.onScreen = found ?? (hasLeft ? this.start(onScreen.address) : onScreen);
+    this.#onScreen = found ?? (hasLeft ? this.#start(onScreen.address) : onScreen);
   }
 
-  private mayBeGiven(address: string, type: NavigationType | null, now: number): boolean {
-    const from = this.onScreen;
+  #mayBeGiven(address: string, type: NavigationType | null, now: number): boolean {
+    const from = this.#onScreen;
     // The click may have been on "Copy", just as the address came. With marks, the trial will tell.
     const canBeTried = from.marks.length > 0 && !namesConversation(from.address);
-    const isUsersMove = type === 'traverse' || (now - this.clickedAt < CLICK_MS && !canBeTried);
-    const isTaken = this.known.some((one) => one.address === address);
+    const isUsersMove = type === 'traverse' || (now - this.#clickedAt < CLICK_MS && !canBeTried);
+    const isTaken = this.#known.some((one) => one.address === address);
     return (
       from.awaitsAddress &&
       !isUsersMove &&
@@ -122,8 +122,8 @@ export class Conversations {
     );
   }
 
-  private takeAwaitedMark(known: Known): void {
-    const shown = this.findMarks(known.awaitedMarks);
+  #takeAwaitedMark(known: Known): void {
+    const shown = this.#findMarks(known.awaitedMarks);
     const mark = known.awaitedMarks.find((one) => shown.includes(one));
     if (!mark) return;
     known.marks.push(mark);
@@ -131,15 +131,15 @@ export class Conversations {
   }
 
   /** The latest mark goes first by itself, since it is usually where it was last found. */
-  private isShown({ marks }: Known): boolean {
-    return this.findMarks(marks.slice(-1)).length > 0 || this.findMarks(marks.slice(0, -1)).length > 0;
+  #isShown({ marks }: Known): boolean {
+    return this.#findMarks(marks.slice(-1)).length > 0 || this.#findMarks(marks.slice(0, -1)).length > 0;
   }
 
-  private ownsAddress({ address, trialEndsAt }: Known): boolean {
-    return namesConversation(address) && !trialEndsAt && !this.sharedAddresses.has(address);
+  #ownsAddress({ address, trialEndsAt }: Known): boolean {
+    return namesConversation(address) && !trialEndsAt && !this.#sharedAddresses.has(address);
   }
 
-  private start(address: string): Known {
+  #start(address: string): Known {
     const conversation = {
       address,
       earlierAddress: address,
@@ -148,7 +148,7 @@ export class Conversations {
       awaitsAddress: false,
       trialEndsAt: 0,
     };
-    this.known.push(conversation);
+    this.#known.push(conversation);
     return conversation;
   }
 }

@@ -24,35 +24,36 @@ export interface ItemHandlers {
 
 /** A list at the composer, driven by keys while the focus stays where it is. */
 export class ListPanel {
-  private readonly life = childOf(lifetime);
+  readonly #life = childOf(lifetime);
   /** Ends when the panel closes. */
-  readonly signal = this.life.signal;
-  private readonly element = el('div.panel');
-  private readonly busyText = el('span');
-  private readonly busyCover = el(
+  readonly signal = this.#life.signal;
+  readonly #element = el('div.panel');
+  readonly #busyText = el('span');
+  readonly #busyCover = el(
     'div.busy',
     el('span.spinner'),
-    this.busyText,
+    this.#busyText,
     button('', 'Cancel', () => this.close(), 'Cancel', el('kbd', 'Esc')),
   );
-  private list: List = { rows: [] };
-  private rendered: RenderedRow[] = [];
-  private active = NO_ROW;
+  #list: List = { rows: [] };
+  #rendered: RenderedRow[] = [];
+  #active = NO_ROW;
   /** The key of the row that the user moved to. That row stays active when more results arrive. */
-  private chosenKey?: string;
+  #chosenKey?: string;
   /** By identity. Marks outlast a change of query or folder. */
-  private readonly marked = new Map<string, Item>();
+  readonly #marked = new Map<string, Item>();
+  readonly #composer: Composer;
+  readonly #handlers?: ItemHandlers;
 
-  constructor(
-    private readonly composer: Composer,
-    private readonly handlers?: ItemHandlers,
-  ) {
-    onAbort(this.signal, () => this.element.remove());
-    listen('resize', () => this.place(), this.signal);
-    listen('scroll', () => this.place(), this.signal);
+  constructor(composer: Composer, handlers?: ItemHandlers) {
+    this.#composer = composer;
+    this.#handlers = handlers;
+    onAbort(this.signal, () => this.#element.remove());
+    listen('resize', () => this.#place(), this.signal);
+    listen('scroll', () => this.#place(), this.signal);
     // A page may lay itself out again well after the window has changed.
-    listen('transitionend', () => this.place(), this.signal);
-    const size = new ResizeObserver(() => this.place());
+    listen('transitionend', () => this.#place(), this.signal);
+    const size = new ResizeObserver(() => this.#place());
     size.observe(composer.element);
     onAbort(this.signal, () => size.disconnect());
   }
@@ -62,74 +63,80 @@ export class ListPanel {
   }
 
   close(): void {
-    this.life.abort();
+    this.#life.abort();
   }
 
   show(list: List): void {
     if (!this.isOpen) return;
-    if (list.key !== this.list.key) this.chosenKey = undefined;
-    this.list = list;
-    this.element.hidden = false;
-    this.active = firstActive(list.rows, this.chosenKey ?? list.preselected, (row) => this.isDisabled(row));
-    this.render();
-    this.scrollToActive();
-    speak([list.title, list.note, this.describeActive()].filter(Boolean).join('. '));
+    if (list.key !== this.#list.key) this.#chosenKey = undefined;
+    this.#list = list;
+    this.#element.hidden = false;
+    this.#active = firstActive(list.rows, this.#chosenKey ?? list.preselected, (row) =>
+      this.#isDisabled(row),
+    );
+    this.#render();
+    this.#scrollToActive();
+    speak([list.title, list.note, this.#describeActive()].filter(Boolean).join('. '));
   }
 
   /** True while it has made way for a menu of the site's own. The next list shows again. */
   get isAside(): boolean {
-    return this.element.hidden === true;
+    return this.#element.hidden === true;
   }
 
   /** Enter would go to the site now, and pick a row of its own menu that we hide. */
   get hidesWhatEnterPicks(): boolean {
     return (
-      this.active === NO_ROW &&
-      !this.hasMarks &&
-      !this.list.checkboxes &&
-      coversSiteMenu(this.element, this.composer.element)
+      this.#active === NO_ROW &&
+      !this.#hasMarks &&
+      !this.#list.checkboxes &&
+      coversSiteMenu(this.#element, this.#composer.element)
     );
   }
 
   /** A note such as "not connected" stays, or the user would not know that their file is missing. */
   stepAsideIfEmpty(): void {
-    const { rows, isBlocked } = this.list;
-    if (this.isOpen && !rows.length && !isBlocked && this.hidesWhatEnterPicks) this.element.hidden = true;
+    const { rows, isBlocked } = this.#list;
+    if (this.isOpen && !rows.length && !isBlocked && this.hidesWhatEnterPicks) this.#element.hidden = true;
   }
 
   /** Covers the list with a spinner. The cover fades in late, so quick work never flashes it. */
   showBusy(message: string): void {
-    this.busyText.textContent = message;
-    if (this.busyCover.isConnected) return;
-    this.element.append(this.busyCover);
+    this.#busyText.textContent = message;
+    if (this.#busyCover.isConnected) return;
+    this.#element.append(this.#busyCover);
     speak(message);
   }
 
   hideBusy(): void {
-    this.busyCover.remove();
+    this.#busyCover.remove();
   }
 
   /** False when the key means nothing here, and so is the site's. */
   act(action: Action): boolean {
-    const { list, active } = this;
-    const command = commandFor(action, { list, active, canMark: !!this.handlers, hasMarks: this.hasMarks });
-    if (command) this.carryOut(command);
+    const command = commandFor(action, {
+      list: this.#list,
+      active: this.#active,
+      canMark: !!this.#handlers,
+      hasMarks: this.#hasMarks,
+    });
+    if (command) this.#carryOut(command);
     return !!command;
   }
 
-  private carryOut(command: ListCommand): void {
+  #carryOut(command: ListCommand): void {
     switch (command.name) {
       case 'close':
         return this.close();
       case 'move':
-        return this.moveTo(command.to);
+        return this.#moveTo(command.to);
       case 'accept':
-        return this.accept(command.row, command.attach);
+        return this.#accept(command.row, command.attach);
       case 'insertMarked':
-        return this.insertMarked(command.attach);
+        return this.#insertMarked(command.attach);
       case 'toggleMark':
-        this.toggleMark(command.row);
-        if (command.thenMoveTo !== undefined) this.moveTo(command.thenMoveTo);
+        this.#toggleMark(command.row);
+        if (command.thenMoveTo !== undefined) this.#moveTo(command.thenMoveTo);
         return;
       case 'run':
         return command.run();
@@ -138,118 +145,118 @@ export class ListPanel {
     }
   }
 
-  private get hasMarks(): boolean {
-    return this.marked.size > 0;
+  get #hasMarks(): boolean {
+    return this.#marked.size > 0;
   }
 
-  private isMarked({ items }: Row): boolean {
-    return !!items?.every((item) => this.marked.has(identityKey(item)));
+  #isMarked({ items }: Row): boolean {
+    return !!items?.every((item) => this.#marked.has(identityKey(item)));
   }
 
-  private isAdded(row: Row): boolean {
+  #isAdded(row: Row): boolean {
     const item = onlyItemOf(row);
-    return (!!item && !!this.handlers?.isAdded(item)) || this.isInMarkedFolder(row);
+    return (!!item && !!this.#handlers?.isAdded(item)) || this.#isInMarkedFolder(row);
   }
 
-  private isInMarkedFolder(row: Row): boolean {
+  #isInMarkedFolder(row: Row): boolean {
     const item = onlyItemOf(row);
-    return !!item && [...this.marked.values()].some((folder) => this.handlers?.comesWith(item, folder));
+    return !!item && [...this.#marked.values()].some((folder) => this.#handlers?.comesWith(item, folder));
   }
 
-  private isDisabled(row: Row): boolean {
-    return !!this.list.checkboxes && this.isAdded(row);
+  #isDisabled(row: Row): boolean {
+    return !!this.#list.checkboxes && this.#isAdded(row);
   }
 
-  private accept({ run, items }: Row, attach: boolean): void {
+  #accept({ run, items }: Row, attach: boolean): void {
     if (run) run();
-    else if (items) this.handlers?.insert(items, attach);
+    else if (items) this.#handlers?.insert(items, attach);
   }
 
-  private insertMarked(attach: boolean): void {
-    if (this.hasMarks) this.handlers?.insert([...this.marked.values()], attach);
+  #insertMarked(attach: boolean): void {
+    if (this.#hasMarks) this.#handlers?.insert([...this.#marked.values()], attach);
   }
 
-  private toggleMark(row: Row): void {
-    if (this.isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
+  #toggleMark(row: Row): void {
+    if (this.#isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
     // Trying to insert such a row is what tells the user that it is in the message already.
-    if (this.isAdded(row)) return this.accept(row, false);
-    const wasMarked = this.isMarked(row);
+    if (this.#isAdded(row)) return this.#accept(row, false);
+    const wasMarked = this.#isMarked(row);
     for (const item of row.items ?? []) {
-      if (wasMarked) this.marked.delete(identityKey(item));
-      else this.marked.set(identityKey(item), item);
+      if (wasMarked) this.#marked.delete(identityKey(item));
+      else this.#marked.set(identityKey(item), item);
     }
-    this.chosenKey = row.key;
-    this.render(this.element.querySelector('.rows')?.scrollTop);
-    speak(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.marked.size} in all`);
+    this.#chosenKey = row.key;
+    this.#render(this.#element.querySelector('.rows')?.scrollTop);
+    speak(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.#marked.size} in all`);
   }
 
-  private moveTo(index: number): void {
-    this.choose(index);
-    this.scrollToActive();
+  #moveTo(index: number): void {
+    this.#choose(index);
+    this.#scrollToActive();
   }
 
-  private choose(index: number): void {
-    this.active = index;
-    this.chosenKey = this.list.rows[index]?.key;
-    this.highlightActive();
-    speak(this.describeActive());
+  #choose(index: number): void {
+    this.#active = index;
+    this.#chosenKey = this.#list.rows[index]?.key;
+    this.#highlightActive();
+    speak(this.#describeActive());
   }
 
-  private describeActive(): string {
-    const { rows } = this.list;
-    const row = rows[this.active];
+  #describeActive(): string {
+    const { rows } = this.#list;
+    const row = rows[this.#active];
     if (!row) return '';
     const detail = row.detail ?? row.items?.[0]?.path ?? '';
-    return `${row.label}, ${detail}, ${this.active + 1} of ${rows.length}`;
+    return `${row.label}, ${detail}, ${this.#active + 1} of ${rows.length}`;
   }
 
-  private highlightActive(): void {
-    this.rendered.forEach(({ element }, index) => {
-      element.ariaSelected = String(index === this.active);
+  #highlightActive(): void {
+    this.#rendered.forEach(({ element }, index) => {
+      element.ariaSelected = String(index === this.#active);
     });
   }
 
-  private scrollToActive(): void {
-    this.rendered[this.active]?.element.scrollIntoView({ block: 'nearest' });
+  #scrollToActive(): void {
+    this.#rendered[this.#active]?.element.scrollIntoView({ block: 'nearest' });
   }
 
-  private place(): void {
-    if (this.element.isConnected) placePanel(this.element, this.composer.element, SIZE);
+  #place(): void {
+    if (this.#element.isConnected) placePanel(this.#element, this.#composer.element, SIZE);
   }
 
-  private renderOption(row: Row, index: number): HTMLElement {
-    const checkbox = !!row.items && (!!this.list.checkboxes || this.hasMarks);
-    const element = renderRow(row, { checkbox, added: this.isAdded(row) });
-    if (checkbox) element.ariaChecked = String(this.isMarked(row) || this.isDisabled(row));
-    if (this.isDisabled(row)) element.ariaDisabled = 'true';
+  #renderOption(row: Row, index: number): HTMLElement {
+    const checkbox = !!row.items && (!!this.#list.checkboxes || this.#hasMarks);
+    const element = renderRow(row, { checkbox, added: this.#isAdded(row) });
+    if (checkbox) element.ariaChecked = String(this.#isMarked(row) || this.#isDisabled(row));
+    if (this.#isDisabled(row)) element.ariaDisabled = 'true';
     element.addEventListener('pointermove', ({ isTrusted, movementX, movementY }) => {
       // Chrome also sends a move when the list appears under a resting pointer, which must not choose a row.
       const hasMoved = isTrusted && (movementX !== 0 || movementY !== 0);
-      if (hasMoved && index !== this.active) this.choose(index);
+      if (hasMoved && index !== this.#active) this.#choose(index);
     });
     onClick(element, ({ ctrlKey, metaKey, altKey }) => {
-      this.active = index;
-      if (row.items && (checkbox || ctrlKey || metaKey)) this.toggleMark(row);
-      else this.accept(row, altKey);
+      this.#active = index;
+      if (row.items && (checkbox || ctrlKey || metaKey)) this.#toggleMark(row);
+      else this.#accept(row, altKey);
     });
     return element;
   }
 
-  private render(scrollTop = 0): void {
-    const { list } = this;
-    this.rendered = list.rows.map((row, index) => ({ row, element: this.renderOption(row, index) }));
-    const box = renderListBox(list, this.rendered);
+  #render(scrollTop = 0): void {
+    const list = this.#list;
+    this.#rendered = list.rows.map((row, index) => ({ row, element: this.#renderOption(row, index) }));
+    const box = renderListBox(list, this.#rendered);
     setChildren(
-      this.element,
+      this.#element,
       renderHeader(list),
       list.rows.length > 0 && box,
       list.note && el('p.note', list.note),
-      renderFooter(list, this.marked.size, () => this.insertMarked(false)),
+      renderFooter(list, this.#marked.size, () => this.#insertMarked(false)),
     );
-    if (!this.element.isConnected) layerNear(this.composer.element).append(this.element);
-    this.place();
+    if (!this.#element.isConnected) layerNear(this.#composer.element).append(this.#element);
+    this.#place();
     box.scrollTop = scrollTop;
-    this.highlightActive();
-    this.handlers?.onRender(box, this.rendered);
+    this.#highlightActive();
+    this.#handlers?.onRender(box, this.#rendered);
   }
 }
