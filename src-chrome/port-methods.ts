@@ -1,7 +1,9 @@
 // What the chat tabs, the popup and the worker ask of each other, over Chrome's ports.
 import type { Report } from '../src-shared/block/report';
+import type { Slice } from '../src-shared/block/split';
 import { Peer, type Handlers } from '../src-shared/peer';
 import type { Block, Delivery, EditorMethods, Workspace } from '../src-shared/protocol';
+import type { LiveKind } from '../src-shared/source-kinds';
 
 /** What is kept of a block for its chip. Never its text. */
 export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'>;
@@ -40,6 +42,11 @@ export type WorkerMethods = {
   remember: (params: { record: BlockRecord }) => object;
   recall: (params: { ids: string[] }) => Record<string, BlockRecord>;
   tab_diagnostics: (params: { tabId: number }) => TabDiagnostics;
+
+  // These need no page, so their code stays out of the script that every chat tab loads.
+  count_tokens: (params: { texts: string[] }) => number[];
+  slice_blocks: (params: { texts: string[]; maxBytes: number }) => Slice[][];
+  find_mentions: (params: { reply: string }) => { paths: string[]; kinds: LiveKind[] };
 };
 
 /** What a chat tab answers. */

@@ -1,8 +1,11 @@
 // The worker stands between the chat tabs and the VS Code windows. It owns the sockets, and relays both ways.
+import { sliceBlocks } from '../../src-shared/block/split';
 import { BridgeError } from '../../src-shared/errors';
 import type { Handlers } from '../../src-shared/peer';
 import type { BrowserMethods, Target } from '../../src-shared/protocol';
+import { mentionsIn } from '../../src-shared/reply/mentions';
 import { within } from '../../src-shared/time';
+import { estimateTokens } from '../../src-shared/tokens';
 import { peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
 import { recall, remember } from './block-records';
 import { Clients } from './clients';
@@ -60,6 +63,9 @@ const clientHandlers = (port: chrome.runtime.Port): Handlers<WorkerMethods> => (
   },
   recall: ({ ids }) => recall(ids),
   tab_diagnostics: ({ tabId }) => clients.chatInTab(tabId)?.peer.ask('diagnostics', {}) ?? {},
+  count_tokens: ({ texts }) => texts.map(estimateTokens),
+  slice_blocks: ({ texts, maxBytes }) => sliceBlocks(texts, maxBytes),
+  find_mentions: ({ reply }) => mentionsIn(reply),
 });
 
 const clients = new Clients(registerTarget);

@@ -1,6 +1,5 @@
 // Splits blocks that are too large for one chat message into numbered parts, one part for each message.
 
-import type { Block } from '../protocol';
 import { utf8Length } from '../text';
 import { estimateTokens } from '../tokens';
 import { fenceFor, formatBlock, formatSection, type Section } from './format';
@@ -21,15 +20,8 @@ export interface Slice {
   from: number;
   id: string;
   text: string;
+  tokens: number;
 }
-
-/** A slice with the metadata and report of its block. Its label ends in its part's number. */
-export interface BlockInPart extends Block {
-  /** The label without that number, for when the part is split again. */
-  wholeLabel: string;
-}
-
-export type Part = BlockInPart[];
 
 /** As much of `text` from `start` as fits: whole lines, or else as much of one line as fits. */
 function takeBytes(text: string, start: number, maxBytes: number): string {
@@ -112,24 +104,9 @@ function packSections(blocks: string[], maxBytes: number): SliceSections[][] {
 export function sliceBlocks(blocks: string[], maxBytes: number): Slice[][] {
   const parts = packSections(blocks, maxBytes);
   return parts.map((slices, index) =>
-    slices.map(({ from, id, tag, sections }) => ({
-      from,
-      id,
-      text: formatBlock(tag, id, sections, `${index + 1}/${parts.length}`),
-    })),
-  );
-}
-
-export function splitIntoParts(blocks: (Block | BlockInPart)[], maxBytes: number): Part[] {
-  const texts = blocks.map(({ text }) => text);
-  const parts = sliceBlocks(texts, maxBytes);
-  return parts.map((slices, index) =>
-    slices.map(({ from, id, text }): BlockInPart => {
-      const whole = blocks[from]!;
-      const wholeLabel = 'wholeLabel' in whole ? whole.wholeLabel : whole.metadata.label;
-      const label = `${wholeLabel} (part ${index + 1} of ${parts.length})`;
-      const metadata = { ...whole.metadata, unique_block_id: id, label };
-      return { ...whole, metadata, wholeLabel, text, tokens: estimateTokens(text) };
+    slices.map(({ from, id, tag, sections }) => {
+      const text = formatBlock(tag, id, sections, `${index + 1}/${parts.length}`);
+      return { from, id, text, tokens: estimateTokens(text) };
     }),
   );
 }

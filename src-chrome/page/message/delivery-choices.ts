@@ -2,14 +2,15 @@
 // file because they lead to each other: a site that refuses an insertion raises the question, whose answer may
 // insert again.
 
+import { labelParts } from '../../../src-shared/block/parts';
 import { scanBlocks } from '../../../src-shared/block/read';
 import { titleOf } from '../../../src-shared/block/report';
-import { splitIntoParts } from '../../../src-shared/block/split';
 import { roughTokens, sizeOf, utf8Length } from '../../../src-shared/text';
 import type { LargeChoice } from '../../preferences';
 import type { Composer } from '../../composers/composer';
 import { conversations } from '../tab/current-conversation';
 import { noteError } from '../tab/diagnostics';
+import { askWorker } from '../tab/worker-port';
 import { questionOnScreen, showQuestion, type Choice } from '../ui/question';
 import { showError, toast } from '../ui/toasts';
 import {
@@ -114,9 +115,15 @@ async function startSplit(batch: Batch): Promise<Delivered> {
   const { composer, blocks, range, maxBytes } = batch;
   const draft = draftWith(batch, '');
   const { partBytes, startsNow } = planSplit(draft, maxBytes);
-  const parts = splitIntoParts(blocks, partBytes);
   const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);
   const conversation = conversations.current;
+  const texts = blocks.map(({ text }) => text);
+  const slices = await askWorker('slice_blocks', { texts, maxBytes: partBytes }).catch(() => undefined);
+  if (!slices) {
+    await fallBackToClipboard(batch, 'The parts could not be made.');
+    return undefined;
+  }
+  const parts = labelParts(blocks, slices);
   const split: Split = {
     id: Symbol(),
     conversation,

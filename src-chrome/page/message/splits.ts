@@ -1,7 +1,7 @@
 // Blocks that are too large for one message can be split into parts, one part for each message. These functions
 // say what the parts do next; pending-parts.ts holds the state.
 
-import type { Part } from '../../../src-shared/block/split';
+import type { Part } from '../../../src-shared/block/parts';
 import { utf8Length } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
 import type { Conversation } from '../tab/conversations';

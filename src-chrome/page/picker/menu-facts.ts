@@ -25,5 +25,5 @@ export function findMenuFacts(
     (live) => report({ live }),
     () => undefined,
   );
-  findMentionedItems(composer, windows, signal, (mentions) => report({ mentions }));
+  findMentionedItems(composer, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
 }

@@ -1,7 +1,7 @@
 import type { Item, Workspace } from '../../../src-shared/protocol';
-import { mentionsIn } from '../../../src-shared/reply/mentions';
 import { askEveryWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
+import { askWorker } from '../tab/worker-port';
 import { readLastReply, type Reply } from './last-reply';
 
 export interface Mentions {
@@ -17,18 +17,18 @@ function noteOn({ markdown, isStreaming, lacksLines }: Reply): string | undefine
 }
 
 /** Finds what the latest reply names. Only the words that may be paths go to VS Code, which says which exist. */
-export function findMentionedItems(
+export async function findMentionedItems(
   composer: HTMLElement,
   windows: Workspace[],
   signal: AbortSignal,
   onMentions: (mentions: Mentions) => void,
-): void {
+): Promise<void> {
   const trusted = windows.filter((window) => window.trusted);
   const [lastFocused] = trusted;
   if (!lastFocused) return;
   const reply = readLastReply(composer);
   if (!reply) return;
-  const { paths, kinds } = mentionsIn(reply.markdown);
+  const { paths, kinds } = await askWorker('find_mentions', { reply: reply.markdown }, { signal });
   const note = noteOn(reply);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
   if (!paths.length) return onMentions({ items: liveItems, note });

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { formatBlock, formatSection } from '../../../src-shared/block/format';
 import { sectionsOf } from '../../../src-shared/block/read';
-import { sliceBlocks, splitIntoParts } from '../../../src-shared/block/split';
+import { labelParts } from '../../../src-shared/block/parts';
+import { sliceBlocks } from '../../../src-shared/block/split';
 import { CODE, file, files, forSeeds, found, tree } from './block-samples';
 
 /** Joins the files again as a reader would, by the notes in their headers. */
@@ -75,6 +76,11 @@ test('a tree is cut between its lines, and each part names the root', () => {
 function blockOf(label, tag = 'FileContents') {
   const section = formatSection({ header: ['File: a.ts'], language: 'ts', text: 'let a;\n'.repeat(400) });
   return { metadata: { label, unique_block_id: 'id' }, text: formatBlock(tag, 'id', [section]) };
+}
+
+function splitIntoParts(blocks, maxBytes) {
+  const texts = blocks.map(({ text }) => text);
+  return labelParts(blocks, sliceBlocks(texts, maxBytes));
 }
 
 const labelsOf = (parts) => parts.flat().map(({ metadata }) => metadata.label);
