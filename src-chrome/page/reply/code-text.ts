@@ -105,7 +105,8 @@ export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
     childrenOf(node).forEach(add);
     if (pieces.length === count && hasTwin(node)) pieces.push('\n');
     endLine();
-    isAfterLine = true;
+    // After a line that has its own line break, another one is an empty line.
+    isAfterLine = !node.textContent.endsWith('\n');
   }
 
   childrenOf(code).forEach(add);

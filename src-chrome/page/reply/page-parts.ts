@@ -1,5 +1,5 @@
 // Tells what a conversation says from what a page puts around it.
-import { boxOf, childrenOf, isElement, isText } from '../../composers/page-tree';
+import { ancestorsOf, boxOf, childrenOf, isElement, isText } from '../../composers/page-tree';
 import { MODEL_MESSAGE, namesOf, NOT_THE_ANSWER, SMALL_PRINT, USER_MESSAGE } from './names';
 
 /** Elements that Markdown makes. No message lies inside one, and most of a conversation's elements do. */
@@ -73,7 +73,13 @@ function isOpenReasoning(element: HTMLElement): boolean {
   );
 }
 
-/** Some pages make a whole message clickable, or a path in a sentence. */
+/** True in the bar over a block of code, which is no more than a few elements deep. */
+const isInCodeHeader = (element: HTMLElement): boolean =>
+  ancestorsOf(element)
+    .slice(0, 3)
+    .some(({ nextElementSibling }) => nextElementSibling?.matches('pre, :has(> pre)'));
+
+/** Some pages make a whole message clickable, or a path in a sentence or over its code. */
 function isControl(element: HTMLElement, names: string): boolean {
   const { cursor, display } = getComputedStyle(element);
   const startsPointer =
@@ -81,7 +87,9 @@ function isControl(element: HTMLElement, names: string): boolean {
     !display.startsWith('inline') &&
     getComputedStyle(element.parentElement ?? element).cursor !== 'pointer';
   if (!element.matches(BUTTON) && (!startsPointer || element.matches('summary, code, pre'))) return false;
-  const isPath = /^\S+\.\w+$/.test(element.textContent.trim()) && element.closest('p, li, pre') !== null;
+  const isPath =
+    /^\S+\.\w+$/.test(element.textContent.trim()) &&
+    (element.closest('p, li, pre') !== null || isInCodeHeader(element));
   return (
     !isPath && !element.querySelector('pre, code') && !USER_MESSAGE.test(names) && !MODEL_MESSAGE.test(names)
   );

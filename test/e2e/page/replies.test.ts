@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { cleanBrowser, demoChat } from '../scenes/demo';
-import { CODE, CODE_BLOCKS } from './replies/code-blocks';
+import { CODE, CODE_BLOCKS, DIFF, DIFF_BLOCKS } from './replies/code-blocks';
 import { COMPOSER, LAYOUTS, pageOf, replying, unmarked } from './replies/layouts';
 import { lastReply } from './replies/reader';
 
@@ -99,6 +99,15 @@ describe('the last reply', () => {
       CODE_BLOCKS,
       ([, html]) => markdownOf(replying(`<h3>a.py</h3>${html}<p>Done.</p>`)),
       (block) => `### a.py\n\n${fenced(block)}\n\nDone.`,
+    );
+  });
+
+  test('has each line of a highlighted diff, with its sign', async (t) => {
+    const { markdownOf } = await readerFor(t);
+    await assertEach(
+      DIFF_BLOCKS,
+      (html) => markdownOf(replying(html)),
+      () => `\`\`\`diff\n${DIFF}\n\`\`\``,
     );
   });
 

@@ -25,6 +25,15 @@ export const CODE_BLOCKS = {
     'py my docs/a.py',
     `<figure data-language="py"><header>my docs/a.py</header><div><pre><code>${TEXT}</code></pre></div></figure>`,
   ],
+  'a header with a path that can be clicked': [
+    'src/a.py',
+    `<div><div class="row"><button>src/a.py</button><button>Copy</button></div><pre>${TEXT}</pre></div>`,
+  ],
+  'a header with a path in code, between an icon and a link': [
+    'py pkg/__init__.py',
+    `<div><div class="code-header row"><svg width="9" height="9"></svg><code>pkg/__init__.py</code>
+     <div style="cursor: pointer">Download</div></div><pre><code class="language-py">${TEXT}</code></pre></div>`,
+  ],
   'an outer pre that holds the label': [
     'python',
     `<pre><div><div>python</div><div><button>Copy</button></div><div><code class="language-python">${TEXT}</code></div></div></pre>`,
@@ -73,4 +82,34 @@ export const CODE_BLOCKS = {
     '',
     `<pre><code style="float: left; padding-right: 8px">${NUMBERS}</code><code>${TEXT}</code></pre>`,
   ],
+};
+
+const DIFF_LINES = ['@@ -1,4 +1,4 @@', ' 41', ' ', '-\t42', '-', '+\t43', '+', '', ' 44'];
+export const DIFF = DIFF_LINES.join('\n');
+
+const isChanged = (line) => /^[+-]/.test(line);
+const diffOf = (draw, between) =>
+  `<pre><code class="language-diff">${DIFF_LINES.map(draw).join(between)}</code></pre>`;
+const changedLinesAs = (style) =>
+  diffOf((line) => (isChanged(line) ? `<span class="change" style="${style}">${line}</span>` : line), '\n');
+const signOf = (line) => `<span style="user-select: none">${line.slice(0, 1)}</span>`;
+
+/** Highlighters colour a changed line across the whole block, and may keep its sign out of a selection. */
+export const DIFF_BLOCKS = {
+  'changed lines as blocks': changedLinesAs('display: block'),
+  'changed lines as wide boxes': changedLinesAs('display: inline-block; width: 100%'),
+  'every line as a wide box': diffOf(
+    (line) => `<span class="line" style="display: inline-block; width: 100%">${line}</span>`,
+    '\n',
+  ),
+  'signs that cannot be selected': diffOf(
+    (line) =>
+      `<span style="display: ${isChanged(line) ? 'block' : 'inline'}">${signOf(line)}<span>${line.slice(1)}\n</span></span>`,
+    '',
+  ),
+  'signs in a column, after the line numbers': diffOf(
+    (line, at) =>
+      `<span class="row"><span class="line-number">${at + 1}</span>${signOf(line)}<span>${line.slice(1)}</span></span>`,
+    '',
+  ),
 };
