@@ -2,7 +2,7 @@
 import type { Report } from '../src-shared/block/report';
 import type { Slice } from '../src-shared/block/split';
 import { Peer, type Handlers } from '../src-shared/peer';
-import type { Block, Delivery, EditorMethods, Workspace } from '../src-shared/protocol';
+import type { Block, Delivery, EditorMethods, Item, Workspace } from '../src-shared/protocol';
 import type { LiveKind } from '../src-shared/source-kinds';
 
 /** What is kept of a block for its chip. Never its text. */
@@ -30,18 +30,60 @@ export interface TabDiagnostics {
   lastError?: string;
 }
 
+/** The model's latest reply, as the page shows it. */
+export interface Reply {
+  /** Empty when nothing that we can read follows the user's last message. */
+  markdown: string;
+  isStreaming: boolean;
+  /** The page draws only the lines of code that are in view, so a block is not whole. */
+  lacksLines: boolean;
+}
+
+/** What a reply would do to one file, in words for its row. */
+export interface ListedFile {
+  name: string;
+  /** Its folder, or both paths of a rename. */
+  place: string;
+  /** `Edit +3 −1`, `Already applied`. */
+  outcome: string;
+  reason?: string;
+  /** Only the model can mend it. */
+  isRefused: boolean;
+}
+
+export type NamedWindow = Pick<Workspace, 'windowId' | 'name'>;
+
+/** What a reply would do in the window that it fits best. */
+export interface EditList {
+  files: ListedFile[];
+  /** `2 files, +3 −1 · 1 cannot be applied` */
+  summary: string;
+  /** Why there are no files, or what holds for all of them. */
+  note: string;
+  /** The window, when it has something to review. */
+  review?: NamedWindow;
+  /** The note for the model, when a file is refused. */
+  refusals?: Item;
+}
+
+/** A proposal has digests, which stay in the worker, so a tab gets one only as an `EditList`. */
+export type RelayedMethod = Exclude<keyof EditorMethods, 'propose_edits'>;
+
 /** What the worker answers, to chat tabs and to the popup. */
 export type WorkerMethods = {
   /** With `reconnect`, ports that refused us are tried again first. */
   status: (params: { reconnect?: boolean }) => Status;
   /** Passes a request on to one VS Code window. */
-  relay: (params: { windowId: string; method: keyof EditorMethods; params: object }) => unknown;
+  relay: (params: { windowId: string; method: RelayedMethod; params: object }) => unknown;
   /** The chat that was used last gets what VS Code sends. */
   chat_used: (params: { host: string; usedAt: number }) => object;
   /** Keeps a block's record, so that its chip survives a reload of the tab. */
   remember: (params: { record: BlockRecord }) => object;
   recall: (params: { ids: string[] }) => Record<string, BlockRecord>;
   tab_diagnostics: (params: { tabId: number }) => TabDiagnostics;
+  /** A dry run in every window. `forMenu` spares them a reply that plainly holds no edit. */
+  list_edits: (params: { reply?: Reply; forMenu?: boolean }) => EditList;
+  open_review: (params: { reply: string; window: NamedWindow }) => EditList;
 
   // These need no page, so their code stays out of the script that every chat tab loads.
   count_tokens: (params: { texts: string[] }) => number[];

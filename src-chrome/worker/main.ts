@@ -7,6 +7,7 @@ import { mentionsIn } from '../../src-shared/reply/mentions';
 import { within } from '../../src-shared/time';
 import { estimateTokens } from '../../src-shared/tokens';
 import { peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
+import { listEdits, openReview } from './apply-requests';
 import { recall, remember } from './block-records';
 import { Clients } from './clients';
 import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injection';
@@ -63,6 +64,8 @@ const clientHandlers = (port: chrome.runtime.Port): Handlers<WorkerMethods> => (
   },
   recall: ({ ids }) => recall(ids),
   tab_diagnostics: ({ tabId }) => clients.chatInTab(tabId)?.peer.ask('diagnostics', {}) ?? {},
+  list_edits: (params, job) => listEdits(windows, params, job),
+  open_review: (params, job) => openReview(windows, params, job),
   count_tokens: ({ texts }) => texts.map(estimateTokens),
   slice_blocks: ({ texts, maxBytes }) => sliceBlocks(texts, maxBytes),
   find_mentions: ({ reply }) => mentionsIn(reply),

@@ -1,5 +1,5 @@
 import { BridgeError } from '../../src-shared/errors';
-import { Peer, type Handlers, type Job, type Params } from '../../src-shared/peer';
+import { Peer, type Handlers, type Job, type Params, type Result } from '../../src-shared/peer';
 import {
   PORT_COUNT,
   type BrowserMethods,
@@ -151,10 +151,18 @@ export class Windows {
     return { firstPort, windows, foreign, silent };
   }
 
+  async ask<Method extends keyof EditorMethods>(
+    windowId: string,
+    method: Method,
+    params: Params<EditorMethods, Method>,
+    job: Job,
+  ): Promise<Result<EditorMethods, Method>> {
+    return this.windowWith(windowId).peer.ask(method, params, job);
+  }
+
   /** Passes a tab's request on to the window that it names. */
   async relay({ windowId, method, params }: Params<WorkerMethods, 'relay'>, job: Job): Promise<unknown> {
-    const window = [...this.byPort.values()].find(({ workspace }) => workspace.windowId === windowId);
-    if (!window) throw new BridgeError('DISCONNECTED', GONE);
+    const window = this.windowWith(windowId);
     const result = await window.peer.ask(method, params, job);
     if (method !== 'get_workspace') return result;
     window.workspace = onOurClock(result as Workspace, Date.now());
@@ -165,6 +173,12 @@ export class Windows {
     for (const { peer } of this.byPort.values()) {
       peer.ask('register_active_target', target).catch(() => undefined);
     }
+  }
+
+  private windowWith(windowId: string): EditorWindow {
+    const window = [...this.byPort.values()].find(({ workspace }) => workspace.windowId === windowId);
+    if (!window) throw new BridgeError('DISCONNECTED', GONE);
+    return window;
   }
 
   private async inRange(port: number): Promise<boolean> {

@@ -66,6 +66,8 @@ export async function chatIn(page) {
     text: () => page.evaluate(() => window.chat?.text() ?? document.querySelector('textarea').value),
     sent: () => page.evaluate(() => window.chat.sent),
     attachments: () => page.evaluate(() => window.chat.attachments),
+    /** Shows a reply from the model. */
+    reply: (markdown) => page.evaluate((text) => window.chat.reply(text), markdown),
     rows: () => texts('.row .label'),
     active: async () => (await texts('.row[aria-selected="true"] .label'))[0],
     chips: () => texts('.chip .label'),

@@ -1,5 +1,6 @@
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
+import type { ListedReply } from '../reply/review';
 import { identityKey } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';
 
@@ -8,6 +9,8 @@ export interface RowActions {
   browse: (folder: Item) => void;
   open: (list: List) => void;
   insert: (items: Item[]) => void;
+  say: (message: string) => void;
+  review: (listed: ListedReply) => void;
 }
 
 export const EDITOR_STATE = 'Editor state';

@@ -1,11 +1,14 @@
 import type { LiveStates, Workspace } from '../../../src-shared/protocol';
+import { readLastReply } from '../reply/last-reply';
 import { findMentionedItems, type Mentions } from '../reply/mentioned-items';
+import { listEdits, type ListedReply } from '../reply/review';
 import { askWindow } from '../tab/ask-windows';
 
 /** What the menu adds once it is known. It never waits for these. */
 export interface MenuFacts {
   mentions?: Mentions;
   live?: LiveStates;
+  edits?: ListedReply;
 }
 
 /** Calls `onFacts` with each as it arrives, until `signal` ends. */
@@ -25,5 +28,8 @@ export function findMenuFacts(
     (live) => report({ live }),
     () => undefined,
   );
-  findMentionedItems(composer, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
+  const reply = readLastReply(composer);
+  if (!reply) return;
+  void listEdits({ reply, forMenu: true }, signal).then((edits) => report({ edits }));
+  findMentionedItems(reply, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
 }

@@ -3,6 +3,7 @@ import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../tab/items';
 import type { List, Row } from '../ui/list';
+import { applyMenuRows } from './apply-list';
 import {
   browseLink,
   CHECKLIST_HINT,
@@ -119,7 +120,7 @@ function mentionedRows(mentioned: Item[]): Row[] {
 /** What the bare trigger shows. The first of `allWindows` is the one that had the focus last. */
 export function menuList(
   allWindows: Workspace[],
-  { mentions, live }: MenuFacts,
+  { mentions, live, edits }: MenuFacts,
   trigger: string,
   actions: RowActions,
 ): List {
@@ -137,7 +138,7 @@ export function menuList(
     ...others,
   ];
   return {
-    rows: [...mentionedRows(mentions?.items ?? []), ...ownRows],
+    rows: [...applyMenuRows(edits, actions), ...mentionedRows(mentions?.items ?? []), ...ownRows],
     preselected: ownRows[0]?.key,
     isBlocked: ownRows.length === 0,
     note: [note, mentions?.note].filter(Boolean).join('\n') || undefined,

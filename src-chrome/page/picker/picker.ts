@@ -6,7 +6,9 @@ import { targetOf } from '../../composers/page-tree';
 import { addItems } from '../message/add';
 import { messageIn } from '../message/blocks';
 import { secondPickOf } from '../message/choose-delivery';
+import type { DraftRange } from '../message/draft-range';
 import { liesInside } from '../message/inside-folder';
+import { openReview } from '../reply/review';
 import type { ConnectedWindows } from '../tab/answers';
 import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import { childOf, listen } from '../tab/lifetime';
@@ -15,6 +17,8 @@ import { isInOurUi, isLayerVisible } from '../ui/layer';
 import type { List } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
+import { APPLY } from './apply-list';
+import { searchApply } from './apply-search';
 import { folderList } from './folder-list';
 import type { RowActions } from './item-rows';
 import { menuList } from './menu';
@@ -51,7 +55,10 @@ export class Picker {
   readonly #rowActions: RowActions = {
     open: (list) => this.#openList(list),
     browse: (folder) => void this.#browse(folder),
-    insert: (items) => void this.#insert(items, false),
+    insert: (items) => this.#insert(items, false),
+    say: toast,
+    review: (listed) =>
+      void this.#replaceQuery((range, job) => openReview(this.#watcher.composer, listed, range, job)),
   };
   readonly #watcher: QueryWatcher;
 
@@ -60,7 +67,7 @@ export class Picker {
     const { composer } = watcher;
     const estimates = new RowEstimates();
     this.#panel = new ListPanel(composer, {
-      insert: (items, attach) => void this.#insert(items, attach),
+      insert: (items, attach) => this.#insert(items, attach),
       isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.#isInMessage(item),
       comesWith: (item, folder) => !item.ignored && liesInside(item, folder),
       onRender: (box, rows) => estimates.follow(box, rows, this.#panel.signal),
@@ -181,6 +188,7 @@ export class Picker {
     const { connected, query = '' } = this.#state;
     if (!connected) return;
     if (connected.problem) this.#showResults({ rows: [], note: connected.problem, isBlocked: true });
+    else if (query.toLowerCase() === APPLY) this.#loadApply(connected.windows, signal);
     else if (query.trim()) void this.#search(query, connected.windows, signal);
     else this.#loadMenu(connected.windows, signal);
   }
@@ -198,13 +206,13 @@ export class Picker {
 
   #loadMenu(windows: Workspace[], signal: AbortSignal): void {
     const showMenu = (): void => {
-      const { mentions, live } = this.#state.menuFacts ?? {};
+      const { mentions, ...others } = this.#state.menuFacts ?? {};
       const unadded = mentions && {
         ...mentions,
         items: mentions.items.filter((item) => !this.#isInMessage(item)),
       };
       this.#showResults(
-        menuList(windows, { mentions: unadded, live }, this.#watcher.trigger, this.#rowActions),
+        menuList(windows, { ...others, mentions: unadded }, this.#watcher.trigger, this.#rowActions),
       );
     };
     showMenu();
@@ -212,6 +220,12 @@ export class Picker {
     findMenuFacts(this.#watcher.composer.element, windows, signal, (facts) => {
       this.#state = { ...this.#state, menuFacts: { ...this.#state.menuFacts, ...facts } };
       if (!this.#isInserting) showMenu();
+    });
+  }
+
+  #loadApply(windows: Workspace[], signal: AbortSignal): void {
+    void searchApply(this.#watcher.composer.element, windows, this.#rowActions, signal, (list) => {
+      if (!this.#isInserting) this.#showResults(list);
     });
   }
 
@@ -270,19 +284,19 @@ export class Picker {
     this.#panel.hideBusy();
   }
 
-  async #insert(items: Item[], attach: boolean): Promise<void> {
+  #insert(items: Item[], attach: boolean): void {
+    void this.#replaceQuery((range, job) => addItems(this.#watcher.composer, items, { range, attach }, job));
+  }
+
+  /** `work` gives true once the query has done its job, and the picker then closes. */
+  async #replaceQuery(work: (query: DraftRange, job: Job) => Promise<boolean>): Promise<void> {
     if (this.#isInserting) return;
     this.#followQuery();
     if (!this.isOpen) return;
     this.#state = states.startInserting(this.#state);
     const job: Job = { signal: this.#panel.signal, progress: (message) => this.#panel.showBusy(message) };
     try {
-      const isDone = await addItems(
-        this.#watcher.composer,
-        items,
-        { range: this.#watcher.range(), attach },
-        job,
-      );
+      const isDone = await work(this.#watcher.range(), job);
       if (isDone) this.#panel.close();
     } catch (error) {
       showError(error);

@@ -1,4 +1,5 @@
 import { boxOf, isWithin, rootOf } from '../../composers/page-tree';
+import type { Reply } from '../../port-methods';
 import { currentSite } from '../tab/site';
 import { lastMessage, partsAfter, regionsAbove } from './find-reply';
 import { isShown } from './page-parts';
@@ -6,14 +7,6 @@ import { readParts } from './read-parts';
 import { isStreaming } from './streaming';
 import { joined } from './to-markdown';
 import { lastUserMessage } from './user-message';
-
-export interface Reply {
-  /** Empty when nothing that we can read follows the user's last message. */
-  markdown: string;
-  isStreaming: boolean;
-  /** The page draws only the lines of code that are in view, so a block is not whole. */
-  lacksLines: boolean;
-}
 
 function hintedReply(composer: HTMLElement): HTMLElement | undefined {
   const hint = currentSite()?.replies;

@@ -1,8 +1,8 @@
 import type { Item, Workspace } from '../../../src-shared/protocol';
+import type { Reply } from '../../port-methods';
 import { askEveryWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
 import { askWorker } from '../tab/worker-port';
-import { readLastReply, type Reply } from './last-reply';
 
 export interface Mentions {
   items: Item[];
@@ -18,7 +18,7 @@ function noteOn({ markdown, isStreaming, lacksLines }: Reply): string | undefine
 
 /** Finds what the latest reply names. Only the words that may be paths go to VS Code, which says which exist. */
 export async function findMentionedItems(
-  composer: HTMLElement,
+  reply: Reply,
   windows: Workspace[],
   signal: AbortSignal,
   onMentions: (mentions: Mentions) => void,
@@ -26,8 +26,6 @@ export async function findMentionedItems(
   const trusted = windows.filter((window) => window.trusted);
   const [lastFocused] = trusted;
   if (!lastFocused) return;
-  const reply = readLastReply(composer);
-  if (!reply) return;
   const { paths, kinds } = await askWorker('find_mentions', { reply: reply.markdown }, { signal });
   const note = noteOn(reply);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));

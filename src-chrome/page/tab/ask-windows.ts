@@ -2,6 +2,7 @@ import { messageOf, type BridgeError } from '../../../src-shared/errors';
 import type { Job, Params, Result } from '../../../src-shared/peer';
 import type { EditorMethods, Workspace } from '../../../src-shared/protocol';
 import { sleep } from '../../../src-shared/time';
+import type { RelayedMethod } from '../../port-methods';
 import {
   connectedWindows,
   mergeAnswers,
@@ -16,7 +17,7 @@ import { askWorker } from './worker-port';
 /** How long a quick window's answer waits for the others, so that the list usually appears once. */
 const TOGETHER_MS = 150;
 
-export function askWindow<Method extends keyof EditorMethods>(
+export function askWindow<Method extends RelayedMethod>(
   windowId: string,
   method: Method,
   params: Params<EditorMethods, Method>,
@@ -56,7 +57,7 @@ export function gatherAnswers<T>(
   requests.forEach((request, index) => void gather(request, index));
 }
 
-export function askEveryWindow<Method extends keyof EditorMethods>(
+export function askEveryWindow<Method extends RelayedMethod>(
   windows: Workspace[],
   method: Method,
   params: Params<EditorMethods, Method>,

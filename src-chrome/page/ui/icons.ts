@@ -7,6 +7,7 @@ const DRAWINGS = {
   files: 'M6 2h7v9H6zM3 5v9h7',
   attach: 'M12.5 7.5L8 12a2.8 2.8 0 01-4-4l5-5a1.8 1.8 0 012.6 2.6L7 10',
   parts: 'M3 2.5h10v4H3zM3 9.5h10v4H3z',
+  apply: 'M8 2v7.5M5 6.5l3 3 3-3M3 10.5v3h10v-3',
   unfold: 'M4.5 10L8 6.5l3.5 3.5',
   close: 'M4.5 4.5l7 7M11.5 4.5l-7 7',
 };

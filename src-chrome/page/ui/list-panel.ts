@@ -206,8 +206,9 @@ export class ListPanel {
     const { rows } = this.#list;
     const row = rows[this.#active];
     if (!row) return '';
-    const detail = row.detail ?? row.items?.[0]?.path ?? '';
-    return `${row.label}, ${detail}, ${this.#active + 1} of ${rows.length}`;
+    const detail = row.detail ?? row.path ?? row.items?.[0]?.path;
+    const position = `${this.#active + 1} of ${rows.length}`;
+    return [row.label, detail, row.outcome, row.reason, position].filter(Boolean).join(', ');
   }
 
   #highlightActive(): void {

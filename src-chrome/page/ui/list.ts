@@ -32,6 +32,10 @@ export interface Row {
   detail?: string;
   /** Shown in place of a detail. */
   path?: string;
+  /** A few words at the row's end. */
+  outcome?: string;
+  /** Shown in full, on lines of its own. */
+  reason?: string;
   /** It has nothing to give now. Picking it says why. */
   isEmpty?: boolean;
   /** The header that the row stands under. */

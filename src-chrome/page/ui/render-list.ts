@@ -41,7 +41,8 @@ export function renderRow(row: Row, shows: { checkbox: boolean; added: boolean }
     item?.ignored && el('span.badge', 'ignored'),
     shows.added && el('span.badge', 'added'),
     row.side && sideButton(row.side),
-    el('span.size'),
+    el('span.size', row.outcome),
+    row.reason && el('span.reason', row.reason),
   );
   element.classList.toggle('empty', !!row.isEmpty);
   element.role = 'option';

@@ -3,8 +3,12 @@ import net from 'node:net';
 import { WebSocketServer } from 'ws';
 import { occupy, release } from './ports';
 
-/** A window that introduces itself and then never answers again, as one whose extension host is stuck. */
+/**
+ * A window that introduces itself and then never answers again, as one whose extension host is stuck. A test may
+ * change its `workspace`, and put `{ result }` or `{ error }` in `answers` under a method's name.
+ */
 export async function fakeWindow(port) {
+  const answers = {};
   const server = new WebSocketServer({ host: '127.0.0.1', port });
   const messages = [];
   const workspace = {
@@ -14,17 +18,22 @@ export async function fakeWindow(port) {
     focusedAt: 0,
     name: 'stuck',
     trusted: true,
+    folders: [],
   };
   server.on('connection', (socket) =>
     socket.on('message', (data) => {
       const message = JSON.parse(data.toString());
       messages.push(message);
-      const result = { ...workspace, folders: [], activeFile: null, openFiles: [], selections: [] };
+      const result = { ...workspace, activeFile: null, openFiles: [], selections: [] };
       if (message.method === 'get_workspace') socket.send(JSON.stringify({ id: message.id, result }));
+      const answer = answers[message.method];
+      if (answer) socket.send(JSON.stringify({ id: message.id, ...answer }));
     }),
   );
   await once(server, 'listening');
   return {
+    workspace,
+    answers,
     received: (method) => messages.filter((message) => message.method === method),
     send: (message) => server.clients.forEach((socket) => socket.send(JSON.stringify(message))),
     replyTo: (id) => messages.find((message) => message.id === id && !message.method),

@@ -44,6 +44,22 @@ function make([tag, attributes]: Markup, ...children: (Node | string)[]) {
   return element;
 }
 
+const withInlineCode = (text: string) =>
+  text.split('`').map((part, index) => (index % 2 ? make(['code'], part) : part));
+
+/** As much of Markdown as the tests' replies need: paragraphs, inline code and fenced code. */
+function rendered(markdown: string) {
+  if (!markdown.includes('```')) return withInlineCode(markdown);
+  return markdown.split(/^```/m).flatMap((piece, index) => {
+    if (index % 2 === 0) {
+      const paragraphs = piece.trim().split('\n\n').filter(Boolean);
+      return paragraphs.map((paragraph) => make(['p'], ...withInlineCode(paragraph)));
+    }
+    const [language, ...lines] = piece.split('\n');
+    return make(['pre'], make(['code', { class: `language-${language}` }], lines.join('\n')));
+  });
+}
+
 function addMessage(role: string, content: HTMLElement) {
   $('#conversation').append(make(['article', { class: role }], content));
   $('main').scrollTop = $('main').scrollHeight;
@@ -68,8 +84,7 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
     setText: (text: string) => editor!.setText(text),
     mention: (name: string) => editor!.mention!(name),
     reply(text: string) {
-      const parts = text.split('`').map((part, index) => (index % 2 ? make(['code'], part) : part));
-      const reply = make(site.reply, ...parts);
+      const reply = make(site.reply, ...rendered(text));
       if (reply.id) reply.id += $('#conversation').childElementCount;
       addMessage('assistant', reply);
     },

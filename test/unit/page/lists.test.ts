@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { applyList } from '../../../src-chrome/page/picker/apply-list';
 import { folderList } from '../../../src-chrome/page/picker/folder-list';
 import { menuList } from '../../../src-chrome/page/picker/menu';
 import { resultsList } from '../../../src-chrome/page/picker/results';
@@ -147,6 +148,45 @@ describe('the menu', () => {
 
   test('shows its samples with the site’s own trigger', () => {
     assert.match(menuList([workspace()], {}, ';;', {}).hint, /^Try ;;name · ;;path:10-20/);
+  });
+});
+
+describe('a reply’s edits', () => {
+  const refusals = item('Refused Edits', { source: { kind: 'refusals', id: '1' }, content_source_id: '1' });
+  const files = [{ name: 'a.ts' }, { name: 'b.ts', isRefused: true }];
+  const listed = { markdown: 'the reply', files, review: { windowId: 'one', name: 'app' }, refusals };
+  function recorder() {
+    const done = [];
+    const actions = {
+      review: ({ markdown, review }) => done.push(`review ${markdown} in ${review.windowId}`),
+      insert: ([{ label }]) => done.push(`insert ${label}`),
+      open: ({ title }) => done.push(`open ${title}`),
+    };
+    return { done, actions };
+  }
+
+  test('head the menu without taking the highlight, and leave it alone when there are none', () => {
+    const windows = [workspace({ activeFile: item('c.ts') })];
+    const plain = menuList(windows, {}, '@', {});
+    const list = menuList(windows, { edits: listed }, '@', {});
+    assert.deepEqual(labels(list), ['Apply Last Reply', ...labels(plain)]);
+    assert.deepEqual([list.preselected, list.rows[0].neverPreselected], [plain.preselected, true]);
+    const none = menuList(windows, { edits: { files: [], note: 'Update VS Code.' } }, '@', {});
+    assert.deepEqual([labels(none), none.note], [labels(plain), undefined]);
+  });
+
+  test('go from the menu to the review, or to their list when nothing can be reviewed', () => {
+    const { done, actions } = recorder();
+    for (const edits of [listed, { ...listed, review: undefined }]) {
+      menuList([workspace()], { edits }, '@', actions).rows[0].run();
+    }
+    assert.deepEqual(done, ['review the reply in one', 'open Edits in the last reply']);
+  });
+
+  test('lead from a file’s row to the review, and from a refused one’s to the note', () => {
+    const { done, actions } = recorder();
+    for (const row of applyList(listed, [], actions).rows.slice(1)) row.run();
+    assert.deepEqual(done, ['review the reply in one', 'insert Refused Edits']);
   });
 });
 

@@ -1,0 +1,59 @@
+// Asks what the last reply's edits would do, and opens their review in VS Code.
+import { messageOf } from '../../../src-shared/errors';
+import type { Job, Params } from '../../../src-shared/peer';
+import type { Item } from '../../../src-shared/protocol';
+import type { Composer } from '../../composers/composer';
+import type { EditList, WorkerMethods } from '../../port-methods';
+import { addItems } from '../message/add';
+import type { DraftRange } from '../message/draft-range';
+import { erase } from '../message/edit-queue';
+import { currentComposer } from '../tab/current-composer';
+import { lifetime } from '../tab/lifetime';
+import { askWorker } from '../tab/worker-port';
+import { showError, toast } from '../ui/toasts';
+
+/** A reply and what it would do. They stay together, so that what is reviewed is what was listed. */
+export interface ListedReply extends EditList {
+  markdown: string;
+}
+
+/** Never fails: the note says what went wrong. */
+export async function listEdits(
+  params: Params<WorkerMethods, 'list_edits'>,
+  signal: AbortSignal,
+): Promise<ListedReply> {
+  const markdown = params.reply?.markdown ?? '';
+  try {
+    return { ...(await askWorker('list_edits', params, { signal })), markdown };
+  } catch (error) {
+    return { files: [], summary: '', note: messageOf(error), markdown };
+  }
+}
+
+/** The user has been to VS Code meanwhile, and the site may have made a new composer. */
+function addNote(earlier: Composer, refusals: Item): void {
+  const job: Job = { signal: lifetime, progress: () => undefined };
+  addItems(currentComposer() ?? earlier, [refusals], {}, job).catch(showError);
+}
+
+/** Takes `query` out of the draft once the review is open. False when none opened; the user has been told. */
+export async function openReview(
+  composer: Composer,
+  { markdown, review: window, note }: ListedReply,
+  query: DraftRange,
+  job: Job,
+): Promise<boolean> {
+  if (!window) return false;
+  job.progress('Opening the review…');
+  const { review, summary, refusals } = await askWorker('open_review', { reply: markdown, window }, job);
+  if (review) await erase(composer, query);
+  const where = review
+    ? `Review the edits in VS Code’s window “${review.name}”`
+    : 'The files have changed, and nothing is left to review';
+  const action = refusals && { label: 'Tell the model', run: () => addNote(composer, refusals) };
+  // After an early Enter the user has not read the list's note.
+  const message = `${where}: ${summary || 'no edits'}. ${note}`.trim();
+  // A review takes longer than a toast lasts, and the note is wanted after it.
+  toast(message, { action, stays: !!action, topic: 'review' });
+  return !!review;
+}

@@ -1,0 +1,97 @@
+// The two requests behind `@apply`: what the last reply would do, and opening its review.
+import type { Job, Params } from '../../src-shared/peer';
+import type { Proposal, Workspace } from '../../src-shared/protocol';
+import { within } from '../../src-shared/time';
+import type { EditList, WorkerMethods } from '../port-methods';
+import type { Windows } from './windows';
+import { chooseWindow, filesFound, type Trial } from './choose-window';
+import {
+  editListOf,
+  NO_ANSWER,
+  NO_REPLY,
+  onlyNote,
+  UNTRUSTED,
+  whyNoProposal,
+  whyNotWhole,
+} from './apply-wording';
+
+/** Once one window has a proposal, the others get this long. */
+const OTHERS_MS = 2000;
+const NO_WINDOW = 'VS Code is not connected.';
+
+/** The start of a block of code or of a patch, or the verb of a sentence such as "Delete `a.py`". */
+const SIGN_OF_AN_EDIT = /```|~~~|<<<|@@|\*\*\* Begin|^(---|\+\+\+|diff) |\b(delet|remov|renam|mov(e|ing))/im;
+
+/** `problem` is set until there is a `trial`. */
+interface Answer {
+  window: Workspace;
+  trial?: Trial;
+  problem?: string;
+}
+
+async function countPresent(
+  windows: Windows,
+  windowId: string,
+  { files }: Proposal,
+  job: Job,
+): Promise<number> {
+  const refused = files.filter(({ status, path }) => status === 'refused' && path);
+  const paths = refused.map(({ from, path }) => from ?? path);
+  if (!paths.length) return 0;
+  const found = await within(OTHERS_MS, windows.ask(windowId, 'find_paths', { paths }, job));
+  return paths.filter((path) => found?.items.some((item) => item.path === path)).length;
+}
+
+async function dryRunEverywhere(windows: Windows, reply: string, job: Job): Promise<Answer[]> {
+  const { windows: workspaces } = await windows.status();
+  const answers = workspaces.map((window): Answer => ({
+    window,
+    problem: window.trusted ? NO_ANSWER : UNTRUSTED,
+  }));
+
+  async function dryRun(answer: Answer): Promise<void> {
+    const { window } = answer;
+    try {
+      const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, dryRun: true }, job);
+      const hasRivals = workspaces.length > 1;
+      const refusedButPresent = hasRivals ? await countPresent(windows, window.windowId, proposal, job) : 0;
+      answer.trial = { window, proposal, refusedButPresent };
+      answer.problem = undefined;
+    } catch (error) {
+      answer.problem = whyNoProposal(error);
+      throw error;
+    }
+  }
+
+  const runs = answers.filter(({ window }) => window.trusted).map(dryRun);
+  await Promise.any(runs).catch(() => undefined);
+  await within(OTHERS_MS, Promise.allSettled(runs));
+  return answers;
+}
+
+export async function listEdits(
+  windows: Windows,
+  { reply, forMenu }: Params<WorkerMethods, 'list_edits'>,
+  job: Job,
+): Promise<EditList> {
+  if (!reply) return onlyNote(NO_REPLY);
+  const notWhole = whyNotWhole(reply);
+  if (notWhole) return onlyNote(notWhole);
+  if (forMenu && !SIGN_OF_AN_EDIT.test(reply.markdown)) return onlyNote('');
+
+  const answers = await dryRunEverywhere(windows, reply.markdown, job);
+  const problems = answers.flatMap(({ window, problem }) => (problem ? `${window.name}: ${problem}` : []));
+  const chosen = chooseWindow(answers.flatMap(({ trial }) => trial ?? []));
+  if (!chosen) return onlyNote(problems.join('\n') || NO_WINDOW);
+  return editListOf(chosen.window, chosen.proposal, filesFound(chosen) > 0 ? [] : problems);
+}
+
+/** The files may have changed since they were listed, so the result says what the review really holds. */
+export async function openReview(
+  windows: Windows,
+  { reply, window }: Params<WorkerMethods, 'open_review'>,
+  job: Job,
+): Promise<EditList> {
+  const proposal = await windows.ask(window.windowId, 'propose_edits', { reply }, job);
+  return editListOf(window, proposal, []);
+}

@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { listEdits } from '../../../src-chrome/worker/apply-requests';
+import { editListOf, whyNotWhole } from '../../../src-chrome/worker/apply-wording';
+import { BridgeError } from '../../../src-shared/errors';
+import { MAX_FRAME_BYTES } from '../../../src-shared/protocol';
+
+const SHOP = { windowId: 'shop', name: 'shop', trusted: true, focusedAt: 1 };
+const BLOG = { windowId: 'blog', name: 'blog', trusted: true, focusedAt: 2 };
+
+const file = (changes = {}) => ({
+  path: 'src/a.py',
+  action: 'edit',
+  status: 'ready',
+  added: 3,
+  removed: 1,
+  ...changes,
+});
+const REFUSED = file({ status: 'refused', reason: 'It matches twice.', added: 0, removed: 0 });
+
+describe('the list of a reply’s edits', () => {
+  const listOf = (...files) => editListOf(SHOP, { files }, []);
+
+  test('says of each file what would happen, and sums up', () => {
+    const rename = file({ action: 'rename', from: 'old.py', added: 0, removed: 0 });
+    const { files, summary } = listOf(file(), rename, file({ status: 'unchanged' }), REFUSED);
+    assert.deepEqual(
+      files.map(({ name, place, outcome, reason }) => [name, place, outcome, reason]),
+      [
+        ['a.py', 'src', 'Edit +3 −1', undefined],
+        ['a.py', 'old.py → src/a.py', 'Rename', undefined],
+        ['a.py', 'src', 'Already applied', undefined],
+        ['a.py', 'src', 'Cannot be applied', 'It matches twice.'],
+      ],
+    );
+    assert.equal(summary, '2 files, +3 −1 · 1 cannot be applied · 1 already applied');
+  });
+
+  test('offers the review for a file that is ready or lacks only its path', () => {
+    const pathless = listOf({ ...REFUSED, path: '', needsPath: true });
+    assert.deepEqual([pathless.review.windowId, pathless.files[0].name], ['shop', 'Code with no path']);
+    assert.equal(listOf(REFUSED, file({ status: 'unchanged' })).review, undefined);
+  });
+
+  test('holds no digest', () => {
+    assert.doesNotMatch(JSON.stringify(listOf(file({ digest: 'c0ffee' }))), /c0ffee|digest/);
+  });
+
+  test('is refused for a reply that would not fit in a frame, by its bytes as they are sent', () => {
+    assert.equal(whyNotWhole({ markdown: 'a'.repeat(MAX_FRAME_BYTES - 1000) }), undefined);
+    assert.match(whyNotWhole({ markdown: '字'.repeat(MAX_FRAME_BYTES / 3) }), /over the limit of 1 MB/);
+    assert.match(whyNotWhole({ markdown: '\n'.repeat(MAX_FRAME_BYTES / 2) }), /over the limit/);
+  });
+});
+
+describe('a dry run in two windows', () => {
+  /** `answers` has a function for each window, which is given the method. */
+  function dryRun(answers, params = {}) {
+    const windows = {
+      status: async () => ({ windows: [SHOP, BLOG] }),
+      ask: async (windowId, method) => answers[windowId](method),
+    };
+    return listEdits(windows, { reply: { markdown: '```\n```' }, ...params }, {});
+  }
+  const creates = () => ({ files: [file({ action: 'create' })] });
+  const edits = () => ({ files: [file()] });
+  const isOld = () => Promise.reject(new BridgeError('UNKNOWN_METHOD', 'There is no method.'));
+
+  test('shows the refusal of the project that has the file', async () => {
+    const shop = (method) =>
+      method === 'find_paths' ? { items: [{ path: REFUSED.path }] } : { files: [REFUSED] };
+    const { files, review } = await dryRun({ shop, blog: creates });
+    assert.deepEqual([files[0].reason, review], [REFUSED.reason, undefined]);
+  });
+
+  test('names a window that could not be tried, unless another has the files', async () => {
+    assert.match((await dryRun({ shop: isOld, blog: creates })).note, /^shop: Update the Context Bridge/);
+    assert.equal((await dryRun({ shop: isOld, blog: edits })).note, '');
+  });
+
+  test('goes on without a window that is stuck, and says so', async () => {
+    const { review, note } = await dryRun({ shop: () => new Promise(() => undefined), blog: creates });
+    assert.deepEqual([review.name, note], ['blog', 'shop: It did not answer in time.']);
+  });
+
+  test('is made for the menu only when the reply may hold an edit', async () => {
+    const isTried = async (markdown) =>
+      (await dryRun({ shop: edits, blog: edits }, { reply: { markdown }, forMenu: true })).files.length > 0;
+    for (const markdown of ['Delete `a.py`.', 'Rename a.py to b.py', 'Move `a.py` to `b/`', '~~~\na\n~~~']) {
+      assert.ok(await isTried(markdown), markdown);
+    }
+    assert.ok(!(await isTried('The cause is in `a.py`, where the lock is taken twice.')));
+  });
+});
