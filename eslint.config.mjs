@@ -12,6 +12,8 @@ const IMPORT_ORDER = [
   'src-shared/secrets/finders',
   'src-shared/reply/read',
   'src-shared/reply/place',
+  'src-shared/reply/code',
+  'src-shared/reply/hunks',
   'src-shared/reply',
 
   'src-vscode',

@@ -1,0 +1,129 @@
+// Which lines of one text became which lines of another.
+
+/** The lines `from` up to `to` became the lines `newFrom` up to `newTo`. They count from 0. */
+export interface Change {
+  from: number;
+  to: number;
+  newFrom: number;
+  newTo: number;
+}
+
+/** A line that stayed: its index before, and after. */
+type Pair = [number, number];
+
+/** The shortest diff costs the square of its length, so a longer one than this is found piece by piece. */
+const MAX_STEPS = 400;
+
+/** Myers' algorithm. Nothing when the texts are more than `MAX_STEPS` lines apart. */
+function longestCommon(a: string[], b: string[]): Pair[] | undefined {
+  // rounds[n][i] is how far into `a` one gets with n steps, of which i remove a line and the others add one.
+  const rounds: Int32Array[] = [];
+  for (let steps = 0; steps <= MAX_STEPS; steps++) {
+    const round = new Int32Array(steps + 1);
+    rounds.push(round);
+    for (let removals = 0; removals <= steps; removals++) {
+      let x = lastStep(rounds, steps, removals).x;
+      let y = x + steps - 2 * removals;
+      while (x < a.length && y < b.length && a[x] === b[y]) {
+        x++;
+        y++;
+      }
+      round[removals] = x;
+      if (x >= a.length && y >= b.length) return traceBack(rounds, removals);
+    }
+  }
+  return undefined;
+}
+
+/** The better of adding and removing a line as the last step, and where in `a` that step ends. */
+function lastStep(rounds: Int32Array[], steps: number, removals: number): { x: number; removes: boolean } {
+  const previous = rounds[steps - 1];
+  if (!previous) return { x: 0, removes: false };
+  const byAdding = removals < steps ? (previous[removals] ?? 0) : -1;
+  const byRemoving = removals > 0 ? (previous[removals - 1] ?? 0) + 1 : -1;
+  return { x: Math.max(byAdding, byRemoving), removes: byRemoving > byAdding };
+}
+
+function traceBack(rounds: Int32Array[], allRemovals: number): Pair[] {
+  const pairs: Pair[] = [];
+  let removals = allRemovals;
+  for (let steps = rounds.length - 1; steps >= 0; steps--) {
+    const step = lastStep(rounds, steps, removals);
+    const end = rounds[steps]?.[removals] ?? 0;
+    for (let x = end - 1; x >= step.x; x--) pairs.push([x, x + steps - 2 * removals]);
+    if (step.removes) removals--;
+  }
+  return pairs.reverse();
+}
+
+/** Where each line stands, or -1 for one that occurs more than once. */
+function onlyPlaces(lines: string[]): Map<string, number> {
+  const places = new Map<string, number>();
+  lines.forEach((line, at) => places.set(line, places.has(line) ? -1 : at));
+  return places;
+}
+
+/** The most lines that occur once in each text and keep their order. */
+function uniqueCommon(a: string[], b: string[]): Pair[] {
+  interface Link {
+    pair: Pair;
+    previous?: Link;
+  }
+  const inB = onlyPlaces(b);
+  // ends[n] is the chain of n + 1 pairs that ends earliest in `b`.
+  const ends: Link[] = [];
+  for (const [line, x] of onlyPlaces(a)) {
+    const y = inB.get(line) ?? -1;
+    if (x < 0 || y < 0) continue;
+    let low = 0;
+    let high = ends.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle]?.pair[1] ?? 0) < y) low = middle + 1;
+      else high = middle;
+    }
+    ends[low] = { pair: [x, y], previous: ends[low - 1] };
+  }
+  const pairs: Pair[] = [];
+  for (let link = ends.at(-1); link; link = link.previous) pairs.push(link.pair);
+  return pairs.reverse();
+}
+
+function changesBetween(pairs: Pair[], whole: Change): Change[] {
+  const changes: Change[] = [];
+  let { from, newFrom } = whole;
+  function endAt(to: number, newTo: number): void {
+    if (to > from || newTo > newFrom) changes.push({ from, to, newFrom, newTo });
+    from = to + 1;
+    newFrom = newTo + 1;
+  }
+  for (const [x, y] of pairs) endAt(whole.from + x, whole.newFrom + y);
+  endAt(whole.to, whole.newTo);
+  return changes;
+}
+
+function withoutEqualEnds(before: string[], after: string[], change: Change): Change {
+  let { from, to, newFrom, newTo } = change;
+  while (from < to && newFrom < newTo && before[from] === after[newFrom]) {
+    from++;
+    newFrom++;
+  }
+  while (from < to && newFrom < newTo && before[to - 1] === after[newTo - 1]) {
+    to--;
+    newTo--;
+  }
+  return { from, to, newFrom, newTo };
+}
+
+function refine(before: string[], after: string[], rough: Change, maySplit: boolean): Change[] {
+  const change = withoutEqualEnds(before, after, rough);
+  const a = before.slice(change.from, change.to);
+  const b = after.slice(change.newFrom, change.newTo);
+  const pairs = a.length > 0 && b.length > 0 ? longestCommon(a, b) : [];
+  if (pairs || !maySplit) return changesBetween(pairs ?? [], change);
+  return changesBetween(uniqueCommon(a, b), change).flatMap((piece) => refine(before, after, piece, false));
+}
+
+/** In order, and as few lines as can be unless the texts are hundreds of lines apart. */
+export const diffLines = (before: string[], after: string[]): Change[] =>
+  refine(before, after, { from: 0, to: before.length, newFrom: 0, newTo: after.length }, true);

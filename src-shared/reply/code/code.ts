@@ -1,0 +1,128 @@
+// Places a block with no marks of an edit: a whole file, a file with placeholders, or some functions.
+import { diffLines } from '../../line-diff';
+import { isBlank, type Code } from '../read/edit';
+import { asksToAdd } from '../read/wording';
+import { placeExcerpt } from './excerpt';
+import type { FileLines } from '../place/file-lines';
+import {
+  bracketsLeftOpen,
+  indentOf,
+  isFailure,
+  isTrivial,
+  quoted,
+  spliced,
+  type Failure,
+  type Splice,
+} from '../place/lines';
+import { nameDefinedBy } from '../place/outline';
+import { holdsPlaceholder, isPlaceholder, withBodiesOpened } from '../place/placeholders';
+import { restyler, type LinePair } from '../place/restyle';
+import { judgeWholeness } from './whole-file';
+
+export interface PlacedCode {
+  splices: Splice[];
+  isWhole: boolean;
+}
+
+/** The block's lines that stand once in the file, or define what it defines once. */
+export function landmarksOf(file: FileLines, lines: string[]): LinePair[] {
+  return lines.flatMap((line, at): LinePair[] => {
+    if (isTrivial(line)) return [];
+    const name = file.holds(line) ? undefined : nameDefinedBy(line, lines[at + 1]);
+    const places = name === undefined ? file.placesOf(line) : file.definitionsOf(name).map((own) => own.line);
+    return places.length === 1 ? [[line, file.at(places[0] ?? 0)]] : [];
+  });
+}
+
+/** The block as deep as the file has its first known line, with the file's tabs. Code that it wraps in an `if` stays deeper. */
+function inStyleOf(file: FileLines, lines: string[]): string[] {
+  const pairs = landmarksOf(file, lines);
+  const isAlike = ([written, own]: LinePair): boolean => indentOf(written) === indentOf(own);
+  const lostTabs = !lines.some((line) => line.includes('\t')) && pairs.some(([, own]) => own.includes('\t'));
+  const isOff =
+    pairs.length > 0 &&
+    !pairs.some(isAlike) &&
+    (pairs.length > 1 || pairs[0]?.[0] === lines.find((line) => !isTrivial(line)));
+  const shallowest = pairs.toSorted(([a], [b]) => indentOf(a).length - indentOf(b).length).slice(0, 1);
+  const rows = pairs.filter(([, own]) => own.trim().includes('\t'));
+  const restyled = lines.map(
+    restyler(
+      file,
+      lostTabs ? [...rows, ...shallowest, ...pairs.toReversed()] : isOff ? shallowest : pairs.filter(isAlike),
+      lines,
+    ),
+  );
+  // A line that differs only in tabs within it is the file's own.
+  return restyled.map((line) => {
+    const own = file.at(file.placesOf(line)[0] ?? -1);
+    return own.trim().includes('\t') && !line.trim().includes('\t') ? indentOf(line) + own.trimStart() : line;
+  });
+}
+
+/** Only the lines that differ, so that the others keep even the spaces at their ends. */
+function changesIn(file: FileLines, { from, to, lines }: Splice): Splice[] {
+  const trimmed = (texts: string[]): string[] => texts.map((text) => text.trimEnd());
+  return diffLines(trimmed(file.lines.slice(from, to)), trimmed(lines)).map((change) => ({
+    from: from + change.from,
+    to: from + change.to,
+    lines: lines.slice(change.newFrom, change.newTo),
+  }));
+}
+
+const withoutStrings = (lines: string[]): string[] =>
+  lines.map((line) => line.slice(0, 2000).replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\/.*|#\s.*/g, ''));
+
+/** Counted with and without what strings and comments hold, since neither count is right for all code. */
+function unbalancesBrackets(file: FileLines, splices: Splice[]): boolean {
+  const removed = splices.flatMap(({ from, to }) => file.lines.slice(from, to));
+  const added = splices.flatMap(({ lines }) => lines);
+  const differs = (a: string[], b: string[]): boolean => bracketsLeftOpen(a) !== bracketsLeftOpen(b);
+  return (
+    differs(removed, added) &&
+    differs(withoutStrings(removed), withoutStrings(added)) &&
+    bracketsLeftOpen(spliced(file.lines, splices)) !== 0
+  );
+}
+
+/** A page, or a model, puts empty lines around a block. Those at the ends of the file stay as they are. */
+function wholeFile(file: FileLines, lines: string[]): Splice {
+  const hasText = (line: string): boolean => !isBlank(line);
+  const text = lines.slice(lines.findIndex(hasText), lines.findLastIndex(hasText) + 1);
+  return { from: file.lines.findIndex(hasText), to: file.lines.findLastIndex(hasText) + 1, lines: text };
+}
+
+function spansOf(file: FileLines, lines: string[], intro: string, isProse: boolean): PlacedCode | Failure {
+  const hasPlaceholders = lines.some((_, at) => isPlaceholder(file, lines, at));
+  const verdict = hasPlaceholders ? 'part' : judgeWholeness(file, lines, intro);
+  if (verdict === 'whole') return { splices: [wholeFile(file, lines)], isWhole: true };
+  if (verdict !== 'part') return verdict;
+  const isAddition =
+    !hasPlaceholders && asksToAdd(intro) && lines.every((line) => isTrivial(line) || !file.holds(line));
+  const isList = file.lines.every((line) => !/^\s+\S|[{(]$/.test(line)) && !isProse;
+  const goesLast = isAddition && (isList || /\b(?:end|bottom|append)\b/i.test(intro.slice(-200)));
+  const splices = placeExcerpt(file, goesLast ? ['// ... existing code ...', ...lines] : lines, intro);
+  return isFailure(splices) ? splices : { splices, isWhole: false };
+}
+
+export function placeCode(
+  file: FileLines,
+  { lines: written, pathComment, intro }: Code,
+  isProse: boolean,
+): PlacedCode | Failure {
+  if (written.every(isBlank)) return { reason: 'its block is empty.' };
+  const hasComment = pathComment !== undefined && file.placesOf(pathComment).includes(0);
+  const lines = inStyleOf(file, withBodiesOpened(file, hasComment ? [pathComment, ...written] : written));
+  const hidden = lines.find((line) => holdsPlaceholder(line) && !file.holds(line));
+  if (hidden !== undefined)
+    return { reason: `${quoted([hidden])} holds a placeholder, and what that stands for is not certain.` };
+  const placed = spansOf(file, lines, intro, isProse);
+  if (isFailure(placed)) return placed;
+  const splices = placed.splices.flatMap((splice) => changesIn(file, splice));
+  if (!isProse && unbalancesBrackets(file, splices)) {
+    return {
+      reason: 'it would leave the file’s brackets unbalanced, so it is cut off or its place is not certain.',
+      near: splices.slice(0, 5),
+    };
+  }
+  return { ...placed, splices };
+}

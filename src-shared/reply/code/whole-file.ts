@@ -1,0 +1,120 @@
+// Whether a block with no placeholder is the whole file. Taking a part for the whole is how code gets lost.
+import { diffLines } from '../../line-diff';
+import { isBlank } from '../read/edit';
+import { asksToAdd, saysRemoval, saysWholeFile } from '../read/wording';
+import type { FileLines } from '../place/file-lines';
+import { findLines } from '../place/find-lines';
+import { countText, isComment, isImport, isTrivial, keyOf, type Failure } from '../place/lines';
+import { definitionsIn, keySetBy, outermost, type Definition } from '../place/outline';
+
+/** What would become of the file's lines. Counts leave out blank ones. */
+interface Comparison {
+  total: number;
+  kept: number;
+  /** Lines that go with nothing in their place. */
+  lost: number;
+  lostAtStart: string[];
+  lostAtEnd: string[];
+  /** Functions that the block has neither by name nor by their lines. */
+  lostDefinitions: Definition[];
+  /** It shows a function that it does not change, which only a whole file has a reason to. */
+  repeatsDefinition: boolean;
+}
+
+function compare(file: FileLines, lines: string[]): Comparison {
+  const keys = lines.map(keyOf);
+  const shown = new Set(keys);
+  const definitions = definitionsIn(lines);
+  const names = new Set(definitions.map(({ name }) => name));
+  const isLost = ({ name, line, to }: Definition): boolean => {
+    if (names.has(name)) return false;
+    const body = file.keys.slice(line + 1, to).filter((key) => !isTrivial(key));
+    return body.filter((key) => shown.has(key)).length * 2 <= body.length;
+  };
+  const total = countText(file.lines);
+  const comparison: Comparison = {
+    total,
+    kept: total,
+    lost: 0,
+    lostAtStart: [],
+    lostAtEnd: [],
+    lostDefinitions: outermost(file.definitions.filter(isLost)),
+    repeatsDefinition: definitions.some(
+      ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
+    ),
+  };
+  const lastText = file.lines.findLastIndex((line) => !isBlank(line));
+  for (const { from, to, newFrom, newTo } of diffLines(file.keys, keys)) {
+    const removed = file.lines.slice(from, to).filter((line) => !isBlank(line));
+    const gone = removed.filter((line) => isTrivial(line) || !shown.has(keyOf(line)));
+    const lost = Math.max(0, gone.length - countText(keys.slice(newFrom, newTo)));
+    comparison.kept -= gone.length;
+    comparison.lost += lost;
+    if (lost > 0 && newFrom === 0) comparison.lostAtStart = gone;
+    if (lost > 0 && to > lastText) comparison.lostAtEnd = gone;
+  }
+  return comparison;
+}
+
+/** A comment alone where several lines of code were may be a placeholder in words that we do not know. */
+function commentInPlaceOfCode(file: FileLines, lines: string[]): string | undefined {
+  for (const { from, to, newFrom, newTo } of diffLines(file.keys, lines.map(keyOf))) {
+    const added = lines.slice(newFrom, newTo).filter((line) => !isBlank(line) && line.trim() !== 'pass');
+    const code = file.lines.slice(from, to).filter((line) => !isTrivial(line) && !isComment(line));
+    if (added.length > 0 && added.length <= 2 && added.every(isComment) && code.length > added.length)
+      return added[0];
+  }
+  return undefined;
+}
+
+function isWhole(file: FileLines, lines: string[], intro: string, comparison: Comparison): boolean {
+  const { total, kept, lost, lostAtStart, lostAtEnd, lostDefinitions, repeatsDefinition } = comparison;
+  const lostInDefinitions = lostDefinitions.reduce(
+    (sum, { line, to }) => sum + countText(file.lines.slice(line, to)),
+    0,
+  );
+  if (saysWholeFile(intro)) return countText(lines) * 2 >= total && lost * 2 <= total;
+  const keepsStart =
+    lostAtStart.every((line) => isImport(line) || isComment(line)) &&
+    (lostAtStart.length === 0 || isImport(lines[0] ?? ''));
+  const keepsEnd = lostAtEnd.length === 0 && (lostDefinitions.at(-1)?.to ?? 0) < file.lines.length;
+  if (saysRemoval(intro) && repeatsDefinition && keepsStart)
+    return Math.max(lost, lostInDefinitions) * 2 <= total;
+  if (!keepsStart || !keepsEnd || Math.max(lost, lostInDefinitions) * 3 > total) return false;
+  if (lostDefinitions.length > 0) return repeatsDefinition;
+  if (kept * 3 >= total || file.definitions.length > 0) return true;
+  // Little of it stays: a few lines that are all replaced, or settings that all have new values.
+  const keys = new Set(lines.map(keySetBy));
+  const hasAllSettings = file.lines.every(
+    (line) => isTrivial(line) || (keySetBy(line) !== undefined && keys.has(keySetBy(line))),
+  );
+  return (
+    hasAllSettings ||
+    (total <= 3 && !asksToAdd(intro) && definitionsIn(lines).length === 0 && !file.lines.some(keySetBy))
+  );
+}
+
+export function judgeWholeness(file: FileLines, lines: string[], intro: string): 'whole' | 'part' | Failure {
+  const comparison = compare(file, lines);
+  const { total, kept, lost, lostAtStart, repeatsDefinition } = comparison;
+  if (isWhole(file, lines, intro, comparison)) {
+    const comment = commentInPlaceOfCode(file, lines);
+    if (comment === undefined) return 'whole';
+    return {
+      reason: `the comment “${comment.trim().slice(0, 60)}” stands where code was, and may or may not mean that the code stays.`,
+    };
+  }
+  // It reads as the file from its first line on, or as most of it, and yet stops short.
+  const isNearlyWhole = repeatsDefinition
+    ? kept * 3 >= total * 2
+    : file.definitions.length === 0 && kept * 4 >= total * 3;
+  const isStartOfFile =
+    repeatsDefinition &&
+    lostAtStart.length === 0 &&
+    comparison.lostAtEnd.length * 3 < total * 2 &&
+    comparison.lostAtEnd.length > 0;
+  if (!isNearlyWhole && !isStartOfFile && !saysWholeFile(intro)) return 'part';
+  return {
+    reason: `it reads as the whole file, but lacks ${Math.max(lost, total - kept)} of the file’s ${total} lines and does not say whether they go. It may be cut off.`,
+  };
+}

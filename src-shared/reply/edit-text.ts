@@ -1,0 +1,118 @@
+// Makes all of a reply's edits to one text, or says which of them fail.
+import { placeCode } from './code/code';
+import { FileLines } from './place/file-lines';
+import { placeHunks, type Numbered } from './hunks/hunks';
+import { isFailure, keyOf, quoted, spliced, type Failure, type Splice } from './place/lines';
+import { combined, splicesBetween } from './place/merge';
+import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder } from './place/placeholders';
+import { isBlank, type Operation } from './read/edit';
+import { isDivider } from './read/search-replace';
+
+export interface Edited {
+  lines: string[];
+  /** Set when the reply says whether the text ends in a line break. */
+  finalNewline?: boolean;
+  /** Each with the number of its edit among those to this file. */
+  failures: (Failure & { number: number })[];
+}
+
+interface Context {
+  /** The file is a document, whose lines are sentences. */
+  isProse: boolean;
+  rest: () => Promise<void>;
+}
+
+const NO_FILE = new FileLines([]);
+
+/** The text of a new file, in which a placeholder has nothing to stand for. */
+function newText(operation: Operation, isProse: boolean): string[] | Failure {
+  if (operation.form !== 'create' && operation.form !== 'code')
+    return { reason: 'there is no such file. Check its path.' };
+  const lines = operation.form === 'create' ? operation.lines : operation.code.lines;
+  const isLeftOut = (line: string, at: number): boolean =>
+    holdsPlaceholder(line) ||
+    (isPlaceholder(NO_FILE, lines, at) &&
+      (likenessToPlaceholder(line) === 'worded' || (operation.form === 'code' && !isProse)));
+  const placeholder = lines.find(isLeftOut);
+  if (placeholder !== undefined)
+    return {
+      reason: `the file is new or empty, so the placeholder ${quoted([placeholder])} stands for nothing. Check its path.`,
+    };
+  if (operation.form === 'create') return lines;
+  const hasText = (line: string): boolean => !isBlank(line);
+  return lines.slice(Math.max(lines.findIndex(hasText), 0), lines.findLastIndex(hasText) + 1);
+}
+
+/** A second `=======` is a slip of the model's, but in a document, where it underlines a heading. */
+function hasStrayDivider({ hunk }: Numbered): boolean {
+  return (
+    !!hunk.otherReadings?.length &&
+    hunk.lines.filter(({ sign, text }) => sign !== '+' && isDivider(text)).length > 0
+  );
+}
+
+async function editExisting(
+  file: FileLines,
+  operations: [number, Operation][],
+  { isProse, rest }: Context,
+): Promise<Edited> {
+  let hunks: Numbered[] = [];
+  let splices: Splice[] = [];
+  let failures: Edited['failures'] = [];
+  let hasWholeFile = false;
+  for (const [number, operation] of operations) {
+    await rest();
+    if (operation.form === 'hunk') {
+      const edit = { hunk: operation.hunk, number };
+      if (!isProse && hasStrayDivider(edit) && !file.lines.some(isDivider))
+        failures.push({ number, reason: 'its block has more than one ======= line.' });
+      else hunks.push(edit);
+    } else if (operation.form === 'create') {
+      const isThere = operation.lines.map(keyOf).join('\n').trim() === file.keys.join('\n').trim();
+      if (!isThere)
+        failures.push({ number, reason: 'it makes a new file, and this one exists with other text.' });
+    } else if (operation.form === 'code') {
+      const placed = placeCode(file, operation.code, isProse);
+      if (isFailure(placed)) {
+        failures.push({ ...placed, number });
+      } else if (placed.isWhole && placed.splices.length > 0 && !hasWholeFile) {
+        // The whole file, after the steps that lead to it.
+        hasWholeFile = true;
+        hunks = [];
+        failures = [];
+        splices = placed.splices;
+      } else {
+        splices = splices.concat(placed.splices);
+      }
+    }
+  }
+  const placed = await placeHunks(file, hunks, rest);
+  failures = [...failures, ...placed.failures].sort((a, b) => a.number - b.number);
+  if (splices.length === 0) return { ...placed, failures };
+  const all = combined([...splices, ...splicesBetween(file.lines, placed.lines)]);
+  if (!all)
+    failures.push({
+      number: operations.at(-1)?.[0] ?? 1,
+      reason: 'the reply gives two versions of the same lines. It has to choose one.',
+    });
+  return { lines: spliced(file.lines, all ?? []), finalNewline: placed.finalNewline, failures };
+}
+
+/** `file` is absent when it does not exist yet. */
+export async function editText(
+  file: FileLines | undefined,
+  operations: Operation[],
+  context: Context,
+): Promise<Edited> {
+  const numbered = operations.map((operation, at): [number, Operation] => [at + 1, operation]);
+  const [first] = operations;
+  if (!first || (file && (first.form === 'hunk' || !file.lines.every(isBlank))))
+    return editExisting(file ?? NO_FILE, numbered, context);
+  const lines = newText(first, context.isProse);
+  if (isFailure(lines)) return { lines: [], failures: [{ ...lines, number: 1 }] };
+  const edited = await editExisting(new FileLines(lines), numbered.slice(1), context);
+  return {
+    ...edited,
+    finalNewline: edited.finalNewline ?? (first.form === 'create' ? first.finalNewline : true),
+  };
+}

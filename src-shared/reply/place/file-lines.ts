@@ -1,0 +1,83 @@
+import { isBlank } from '../read/edit';
+import { firstIndex, indentOf, keyOf, type Span } from './lines';
+import { definitionsIn, keySetBy, type Definition } from './outline';
+
+function grouped<T>(values: T[], keyFor: (value: T) => string | undefined): Map<string, number[]> {
+  const places = new Map<string, number[]>();
+  values.forEach((value, at) => {
+    const key = keyFor(value);
+    if (key === undefined) return;
+    const earlier = places.get(key);
+    if (earlier) earlier.push(at);
+    else places.set(key, [at]);
+  });
+  return places;
+}
+
+/** A file's lines, with what makes a look-up cost the same in a long file as in a short one. */
+export class FileLines {
+  /** Each line's `keyOf`. */
+  readonly keys: string[];
+  /** How many lines are indented with a tab, and how many with spaces. */
+  readonly indented = { tabs: 0, spaces: 0 };
+  private readonly byKey: Map<string, number[]>;
+  private outline?: { all: Definition[]; byName: Map<string, number[]> };
+  private bySetting?: Map<string, number[]>;
+
+  constructor(readonly lines: string[]) {
+    this.keys = lines.map(keyOf);
+    this.byKey = grouped(this.keys, (key) => key);
+    for (const line of lines) {
+      if (isBlank(line)) continue;
+      if (line.startsWith('\t')) this.indented.tabs++;
+      else if (line.startsWith('  ')) this.indented.spaces++;
+    }
+  }
+
+  at(index: number): string {
+    return this.lines[index] ?? '';
+  }
+
+  /** The lines that are `line` but for white space. */
+  placesOf(line: string): number[] {
+    return this.byKey.get(keyOf(line)) ?? [];
+  }
+
+  holds(line: string): boolean {
+    return this.placesOf(line).length > 0;
+  }
+
+  get definitions(): Definition[] {
+    return this.outlined().all;
+  }
+
+  definitionsOf(name: string): Definition[] {
+    const { all, byName } = this.outlined();
+    return (byName.get(name) ?? []).flatMap((at) => all[at] ?? []);
+  }
+
+  /** Those whose first line is in the span. */
+  definitionsWithin({ from, to }: Span): Definition[] {
+    const { all } = this.outlined();
+    return all.slice(
+      firstIndex(all, ({ line }) => line >= from),
+      firstIndex(all, ({ line }) => line >= to),
+    );
+  }
+
+  /** The lines that set what `line` sets, at its depth. */
+  settingsLike(line: string): number[] {
+    const key = keySetBy(line);
+    if (key === undefined) return [];
+    this.bySetting ??= grouped(this.lines, keySetBy);
+    return (this.bySetting.get(key) ?? []).filter((at) => indentOf(this.at(at)) === indentOf(line));
+  }
+
+  private outlined(): { all: Definition[]; byName: Map<string, number[]> } {
+    if (!this.outline) {
+      const all = definitionsIn(this.lines);
+      this.outline = { all, byName: grouped(all, ({ name }) => name) };
+    }
+    return this.outline;
+  }
+}

@@ -1,0 +1,124 @@
+// The functions and classes of a text, told by their first lines and their indentation. No language is parsed.
+import { isBlank } from '../read/edit';
+import { indentOf, isCloser, isComment, type Span } from './lines';
+
+/** Its span starts with the comments and decorators above it. */
+export interface Definition extends Span {
+  name: string;
+  /** The index of the line that names it. */
+  line: number;
+  indent: string;
+}
+
+const MAX_LINE_CHARS = 400;
+const MODIFIERS =
+  '(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|async|unsafe|const|override|open|data|sealed|partial|suspend|local|typedef|pub(?:\\(\\w+\\))?) )*';
+
+/** The groups of the first that matches make the name. */
+const DEFINITIONS = [
+  // func (c *Cart) Total(
+  /^func \((?:\w+ )?\*?(\w+)[^()]*\) (\w+)/,
+  // def total(, export class Cart, pub fn total(; not "type = 3" or "class of things"
+  new RegExp(
+    `^${MODIFIERS}(?:defp?|defmodule|class|function\\*?|fn|fun|func|interface|struct|enum|trait|type|module|mod|namespace|object|record|sub) \\*?([\\w$.]+[?!]?)(?:$|\\s*[(<[{:=]| (?:extends|implements|struct|interface|do)\\b)`,
+  ),
+  // impl Display for Cart {
+  /^(impl[ <].*?)\s*\{$/,
+  // const total = (items) => {, export const routes = [
+  /^(?:export )?(?:const|let|var) ([\w$]+)(?:: [^=]+)? = (?:.*=>\s*[{(]|(?:async )?function\b.*)$/,
+  // it('adds tax', () => {
+  /^(?:describe|it|test)\((['"`].*?['"`]),.*\{$/,
+  // .cart-total {
+  /^([.#][\w-][^;(){}]*?)\s*\{$/,
+];
+/** `total(items) {` and `public int total(`, whose words before the name are its modifiers and its type. */
+const METHOD = /^((?:[\w$<>[\],.*&:?]+ )*)[*&]*([\w$#~:]+)(?:<[^()]*>)?\((.*)$/;
+const STATEMENT =
+  /^(?:if|else|for|foreach|while|do|switch|case|catch|try|with|using|lock|synchronized|return|new|await|throw|yield|go|defer|assert|raise|match|elif|not|and|or|in|func|function|lambda|print)\b|: $/;
+
+function methodNamedBy(text: string, next: string): string | undefined {
+  const [, before = '', name = '', rest = ''] = METHOD.exec(text) ?? [];
+  if (!name || STATEMENT.test(before || name)) return undefined;
+  const opensBody = text.endsWith('{') || next.trim() === '{';
+  // A call that takes a function, as in `run(() => {`, has yet to close its parentheses.
+  if (opensBody) return rest.split('(').length < rest.split(')').length ? name : undefined;
+  return before && /[(,]$/.test(text) ? name : undefined;
+}
+
+export function nameDefinedBy(line: string, next = ''): string | undefined {
+  if (line.length > MAX_LINE_CHARS || isComment(line)) return undefined;
+  const text = line.trim();
+  for (const pattern of DEFINITIONS) {
+    const match = pattern.exec(text);
+    if (match) return match.slice(1).join('.');
+  }
+  return text.includes('(') ? methodNamedBy(text, next) : undefined;
+}
+
+/** What a line sets, where a file sets it once: `timeout: 30`, `"name": "shop"`, `LIMIT = 3`, `from x import y`. */
+export function keySetBy(line: string): string | undefined {
+  if (line.length > MAX_LINE_CHARS) return undefined;
+  const key =
+    /^\s*("[^"]+":|[\w.-]+:(?= ))/.exec(line) ??
+    /^((?:export )?(?:const |let |var )?[\w$.-]+)(?:: [^=]+)? ?=[^=]/.exec(line) ??
+    /^(from \S+) import /.exec(line) ??
+    /^import .* (from ['"].+['"])/.exec(line);
+  return key?.[1];
+}
+
+const isDecorator = (line: string): boolean => /^\s*(?:@\w|#\[|\[[A-Z]\w+.*\]$|template ?<)/.test(line);
+
+/** Whether the line starts or ends a string of several lines, whose indentation means nothing. */
+const togglesString = (line: string): boolean =>
+  !isComment(line) && (line.match(/"""|'''|(?<!['"\\])`(?!['"])/g)?.length ?? 0) % 2 === 1;
+
+/** The index after the last line of what starts at `start`: the lines indented under it, and what closes them. */
+export function endOfStatement(lines: string[], start: number): number {
+  const depth = indentOf(lines[start] ?? '').length;
+  let end = start + 1;
+  let isInString = togglesString(lines[start] ?? '');
+  for (let at = start + 1; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    if (isBlank(line)) continue;
+    const ownDepth = indentOf(line).length;
+    if (isInString || ownDepth > depth) {
+      if (togglesString(line)) isInString = !isInString;
+      end = at + 1;
+    } else if (ownDepth === depth && (isCloser(line) || /^\s*(?:\{$|where\b)/.test(line))) {
+      end = at + 1;
+      // `) {` and `):` only end a long signature.
+      if (isCloser(line) && !/[{([:]\s*$/.test(line) && lines[at + 1]?.trim() !== '{') break;
+    } else if (!isComment(line) && !/^(?:#\w|\w+:$)/.test(line)) {
+      break;
+    }
+  }
+  return end;
+}
+
+function startOfPreamble(lines: string[], line: number): number {
+  let from = line;
+  while (from > 0 && (isComment(lines[from - 1] ?? '') || isDecorator(lines[from - 1] ?? ''))) from--;
+  return from;
+}
+
+/** In the order of their lines, with those inside others. */
+export function definitionsIn(lines: string[]): Definition[] {
+  const definitions: Definition[] = [];
+  lines.forEach((text, line) => {
+    const name = nameDefinedBy(text, lines[line + 1]);
+    if (name === undefined) return;
+    const span = { from: startOfPreamble(lines, line), to: endOfStatement(lines, line) };
+    definitions.push({ ...span, name, line, indent: indentOf(text) });
+  });
+  return definitions;
+}
+
+/** Those that lie in no other. */
+export function outermost(definitions: Definition[]): Definition[] {
+  let end = 0;
+  return definitions.filter(({ line, to }) => {
+    if (line < end) return false;
+    end = to;
+    return true;
+  });
+}

@@ -1,0 +1,123 @@
+// A placeholder is a line such as `// ... existing code ...`, which stands for lines that the model left out.
+import { isBlank } from '../read/edit';
+import type { FileLines } from './file-lines';
+import { indentOf, keyOf } from './lines';
+
+const MAX_LINE_CHARS = 200;
+const COMMENT =
+  /^(?:\{?\/\*+|\/\/+|#+|--|;+|%+|<!--|\(\*|\{#|<%#|REM\b|"""|'(?= )|\*(?= ))(.*?)(?:\*+\/\}?|-->|\*\)|#\}|%>|""")?,?$/;
+const ELLIPSIS = /\.{3}|…|⋮|\. \. \./;
+
+const THINGS =
+  'code|files?|class(?:es)?|functions?|methods?|imports?|implementations?|logic|contents?|body|components?|modules?|tests?|cases?|props|properties|fields?|routes?|handlers?|helpers?|styles?|css|html|jsx|markup|config(?:uration)?|settings?|options|definitions?|declarations?|lines?|sections?|parts?|stuff|script|rules|variables|constants|members|entries|dependencies|setup|types|endpoints|struct|document';
+const AS_BEFORE =
+  '(?:(?:remains?|stays?|is|are|kept|left|keep) )?(?:exactly )?(?:unchanged|untouched|unmodified|the same(?: as before)?|as before|as[- ]is|as (?:it|they) (?:was|were))|omitted|elided|not shown|for brevity|no changes?(?: needed| required)?';
+
+/** What such a comment says in full, with or without an ellipsis. None matches `keep the order unchanged for callers`. */
+const WORDINGS = [
+  // rest of the file, the remainder of your component stays the same
+  `^(?:(?:keep|leave|and) )?(?:the )?(?:rest|remainder) of\\b.*\\b(?:${THINGS}|here|${AS_BEFORE})$`,
+  `^(?:(?:keep|leave) )?(?:the )?(?:rest|remainder) of (?:the |your |this )?\\S+$`,
+  // existing code, your other methods go here, keep all previous imports
+  `^(?:(?:keep|leave|insert|include|all|the|your|any|some) )*(?:existing|previous|original|other|remaining|same|unchanged|earlier|more)(?: \\S+){0,3} (?:${THINGS})(?: (?:go(?:es)? )?here| above| below| continues?| follows?| remains?| (?:${AS_BEFORE}))*$`,
+  // imports unchanged, everything else stays the same, same as before, total() is unchanged
+  `^(?:.*\\b(?:${THINGS}|rest|everything|else|above|below|others|this)\\b.*|\\S+(?:,? (?:and )?\\S+\\(\\))*|\\S+(?:, \\S+)+(?: and \\S+)?)?(?:^|[ ,])(?:${AS_BEFORE})(?: (?:here|above|below|for brevity|as before|from (?:here|before)(?: on)?))*$`,
+  `^(?:same as (?:before|above|the original)|no changes? (?:to|in|above|below|here|from)\\b.*|snip|(?:\\S+ )?(?:${THINGS}) continues?(?: here| below)?)$`,
+  // In other languages: the code stays as it is, the rest of the code.
+  '(?:其余|其他|其它|原有|现有).*(?:代码|不变|省略)|保持不变$|(?:変更なし|省略|そのまま)$|既存のコード|기존 코드|остальной код|без изменений$|resto d(?:el|o) c[oó]digo|sin cambios$|reste du code|inchangée?s?$|unverändert$|restlicher code',
+].map((pattern) => new RegExp(pattern, 'i'));
+
+/** `worded` says that code is left out. `dots` is an ellipsis alone, which real code has too. */
+export function likenessToPlaceholder(line: string): 'worded' | 'dots' | undefined {
+  if (line.length > MAX_LINE_CHARS) return undefined;
+  const text = line.trim();
+  const comment = COMMENT.exec(text)?.[1]?.trim();
+  // With no comment marks it has to be set off otherwise: `... existing code ...`, `[rest of the file]`; not `...rest,`.
+  if (
+    comment === undefined &&
+    !/^(?:[[(<]?(?:\.{3}|…|⋮)(?:[ \])>,;]|$|.* .*\.{3}$)|[[(][a-z][a-z .,]+ [a-z .]+[\])]$)/i.test(text)
+  )
+    return undefined;
+  const said = comment ?? text;
+  const words = said
+    .replace(/\.{3,}|\. \. \.|[…⋮[\]<>]|(?<!\w)\(|(?<!\()\)|^[-=*\s]+|[-=*\s]+$/g, ' ')
+    .replace(/\s+/g, ' ')
+    .replace(/^[ ,;]+|[ .,;:]+$/g, '');
+  if (words === '') return ELLIPSIS.test(said) ? 'dots' : undefined;
+  if (WORDINGS.some((pattern) => pattern.test(words))) return 'worded';
+  if (!/^[[(]?(?:\.{3}|…)/.test(said)) {
+    return /(?:\.{3}|…)$/.test(said) &&
+      /^(?:the )?(?:existing|previous|other|remaining|rest|same|more)\b/i.test(words)
+      ? 'worded'
+      : undefined;
+  }
+  // `... handlers ...` leaves code out, and `... and then we retry` goes on with a sentence.
+  const isSetOff = /(?:\.{3}|…|\))[\])]?$/.test(said);
+  return isSetOff ||
+    new RegExp(
+      `\\b(?:existing|rest|other|remaining|previous|${AS_BEFORE})\\b|\\b(?:${THINGS})$|^\\S+$`,
+      'i',
+    ).test(words)
+    ? 'worded'
+    : undefined;
+}
+
+function neighbourOf(lines: string[], at: number, step: 1 | -1): string | undefined {
+  let other = at + step;
+  while (other >= 0 && other < lines.length && isBlank(lines[other] ?? '')) other += step;
+  return lines[other];
+}
+
+/** The file has this very line, beside a line that it stands beside in the block. */
+function isFilesOwn(file: FileLines, lines: string[], at: number): boolean {
+  return file
+    .placesOf(lines[at] ?? '')
+    .slice(0, 200)
+    .some((place) =>
+      ([1, -1] as const).some(
+        (step) =>
+          keyOf(neighbourOf(file.lines, place, step) ?? '') === keyOf(neighbourOf(lines, at, step) ?? ''),
+      ),
+    );
+}
+
+/** Python's `...` as the whole body of something new. */
+function isStub(file: FileLines, lines: string[], at: number): boolean {
+  const line = lines[at] ?? '';
+  const above = neighbourOf(lines, at, -1) ?? '';
+  const below = neighbourOf(lines, at, 1) ?? '';
+  const isBody = /(?::|""")$/.test(above.trimEnd()) && indentOf(below).length < indentOf(line).length;
+  return line.trim() === '...' && isBody && !file.holds(above);
+}
+
+export function isPlaceholder(file: FileLines, lines: string[], at: number): boolean {
+  return !!likenessToPlaceholder(lines[at] ?? '') && !isFilesOwn(file, lines, at) && !isStub(file, lines, at);
+}
+
+/** `total() { ... }` and `"scripts": { ... },` as three lines, and `def total(): ...` as two. */
+export function withBodiesOpened(file: FileLines, lines: string[]): string[] {
+  return lines.flatMap((line) => {
+    if (line.length > MAX_LINE_CHARS || !/\.{3}|…|\/\*|#/.test(line) || file.holds(line)) return [line];
+    const indent = indentOf(line);
+    const [, head, body = '', tail] =
+      /^(.*[{[])\s*((?:\.{3}|…|\/\*).*?)\s*([}\]][,;)]*)$/.exec(line) ??
+      /^(\s*(?:async )?(?:def|class) .*?:)\s+((?:\.{3}|#).*)$/.exec(line) ??
+      [];
+    const likeness = likenessToPlaceholder(body.replace(/^\.{3}\s+#/, '#'));
+    if (!head || !likeness || (likeness === 'dots' && !file.holds(head))) return [line];
+    return [head, `${indent}    // ... existing code ...`, ...(tail ? [indent + tail] : [])];
+  });
+}
+
+/** Code with a placeholder after it or inside it, as in `run(a,  // ... other options` and `pass  # same as before`. */
+export function holdsPlaceholder(line: string): boolean {
+  if (line.length > MAX_LINE_CHARS) return false;
+  const [, code = '', comment = ''] =
+    /^(.*?\S)\s*(\/\*.*?\*\/|<!--.*?-->|(?<=\s)(?:\/\/|#) .*$)/.exec(line) ?? [];
+  if (/['"`]/.test(code.replace(/"[^"]*"|'[^']*'/g, '')) || likenessToPlaceholder(comment) !== 'worded')
+    return false;
+  // `x = 1  // unchanged` only remarks on its line.
+  return (
+    ELLIPSIS.test(line) || /^\s*pass$|[{([:]$/.test(code) || /\b(?:rest|remaining|other)\b/i.test(comment)
+  );
+}

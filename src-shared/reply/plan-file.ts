@@ -1,0 +1,135 @@
+// What all of a reply's operations on one file come to.
+import { diffLines } from '../line-diff';
+import { MASK } from '../secrets/secret';
+import { editText, type Edited } from './edit-text';
+import type { OpenFile, OpenFiles } from './open-files';
+import { isFailure, joinLines, keyOf } from './place/lines';
+import { mask, unmask } from './place/masks';
+import type { PlannedFile, ProjectFile } from './project';
+import type { Operation } from './read/edit';
+import { isProseFile } from './read/file-types';
+
+export interface FileEdits {
+  file: ProjectFile;
+  exists: boolean;
+  operations: Operation[];
+  /** Where a rename takes it, which is free. */
+  movesTo?: ProjectFile;
+}
+
+const MAX_REASONS = 3;
+const LINES_AROUND = 10;
+const APPLIED = 'Already applied.';
+
+export function actionOf({
+  exists,
+  operations,
+}: Pick<FileEdits, 'exists' | 'operations'>): PlannedFile['action'] {
+  const forms = operations.map(({ form }) => form);
+  if (forms.at(-1) === 'delete') return 'delete';
+  if (forms.includes('rename')) return 'rename';
+  return exists || forms[0] === 'hunk' ? 'edit' : 'create';
+}
+
+function reasonOf(failures: Edited['failures'], total: number): string {
+  const reasons = failures
+    .slice(0, MAX_REASONS)
+    .map(({ number, reason }) =>
+      total > 1 ? `Edit ${number} of ${total}: ${reason}` : reason.charAt(0).toUpperCase() + reason.slice(1),
+    );
+  const more = failures.length - reasons.length;
+  return [...reasons, ...(more > 0 ? [`${more} more failed.`] : [])].join(' ');
+}
+
+function linesToShow(failures: Edited['failures'], lineCount: number): PlannedFile['linesToShow'] {
+  if (failures.some(({ near }) => !near?.length)) return undefined;
+  const ranges: [number, number][] = [];
+  for (const { from, to } of failures.flatMap(({ near = [] }) => near).sort((a, b) => a.from - b.from)) {
+    const [first, last] = [Math.max(from + 1 - LINES_AROUND, 1), Math.min(to + LINES_AROUND, lineCount)];
+    const previous = ranges.at(-1);
+    if (previous && first <= previous[1] + 1) previous[1] = Math.max(previous[1], last);
+    else if (first <= last) ranges.push([first, last]);
+  }
+  return ranges;
+}
+
+function countsOf(before: string, after: string): Pick<PlannedFile, 'added' | 'removed'> {
+  const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const counts = { added: 0, removed: 0 };
+  for (const { from, to, newFrom, newTo } of diffLines(linesOf(before), linesOf(after))) {
+    counts.removed += to - from;
+    counts.added += newTo - newFrom;
+  }
+  return counts;
+}
+
+/** The real text, or why the secrets cannot go back into it. */
+async function withSecrets(
+  files: OpenFiles,
+  file: ProjectFile,
+  open: OpenFile | undefined,
+  masked: string,
+): Promise<string | { reason: string }> {
+  const { secretsIn } = files.project;
+  if (!secretsIn) return masked;
+  const unmasked = unmask(open?.masked ?? mask('', []), masked);
+  if (isFailure(unmasked)) return unmasked;
+  const secrets = unmasked.moved.length > 0 ? await secretsIn(unmasked.text, file) : [];
+  const staysMasked = unmasked.moved.every((moved) =>
+    secrets.some(({ start, end }) => start <= moved.start && moved.end <= end),
+  );
+  return staysMasked
+    ? unmasked.text
+    : { reason: `It puts ${MASK} where the secret would no longer be masked. Make that change by hand.` };
+}
+
+function planDeletion(
+  planned: PlannedFile,
+  open: OpenFile | undefined,
+  operation: Operation | undefined,
+): PlannedFile {
+  if (!open) return { ...planned, status: 'unchanged', reason: 'Already deleted.' };
+  const listed = operation?.form === 'delete' ? operation.lines : undefined;
+  if (listed?.some((line) => keyOf(line) !== '' && !open.lines.holds(line))) {
+    return {
+      ...planned,
+      reason: 'The diff deletes a file with other text than this one has. Check its path.',
+    };
+  }
+  return { ...planned, status: 'ready', removed: open.lines.lines.length };
+}
+
+export async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile> {
+  const { file, exists, movesTo } = edits;
+  const action = actionOf(edits);
+  const place = movesTo
+    ? { file: movesTo, path: movesTo.path, oldFile: file, from: file.path }
+    : { file, path: file.path };
+  const refused: PlannedFile = { ...place, action, status: 'refused', added: 0, removed: 0 };
+  const open = exists ? await files.open(file) : undefined;
+  if (open && 'reason' in open) return { ...refused, reason: open.reason };
+  refused.before = open?.text;
+  const broken = edits.operations.find((operation) => operation.form === 'broken');
+  if (broken) return { ...refused, reason: broken.reason };
+  if (action === 'delete') return planDeletion(refused, open, edits.operations.at(-1));
+
+  // A file that is deleted and then written again starts from nothing.
+  const restart = edits.operations.findLastIndex(({ form }) => form === 'delete');
+  const operations = edits.operations.slice(restart + 1).filter(({ form }) => form !== 'rename');
+  const context = { isProse: isProseFile(file.path), rest: files.project.rest };
+  const edited = await editText(restart < 0 ? open?.lines : undefined, operations, context);
+  if (edited.failures.length > 0) {
+    const lines = linesToShow(edited.failures, open?.lines.lines.length ?? 0);
+    const isMasked = open?.masked.values.some(({ isSecret }) => isSecret);
+    const hint = isMasked ? ` The file’s secrets match only as ${MASK}.` : '';
+    return { ...refused, reason: reasonOf(edited.failures, operations.length) + hint, linesToShow: lines };
+  }
+
+  const before = open?.masked.text ?? '';
+  const masked = joinLines(edited.lines, edited.finalNewline ?? (before === '' || before.endsWith('\n')));
+  if (open && masked === before && !movesTo) return { ...refused, status: 'unchanged', reason: APPLIED };
+  await files.project.rest();
+  const after = await withSecrets(files, place.file, open, masked);
+  if (typeof after !== 'string') return { ...refused, reason: after.reason };
+  return { ...refused, status: 'ready', after, ...countsOf(before, masked) };
+}

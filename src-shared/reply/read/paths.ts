@@ -1,0 +1,97 @@
+// The places in which a reply names a file.
+import { isLanguage, looksLikeAFile } from './file-types';
+
+const MAX_LINE_CHARS = 600;
+/** What no path in a reply holds. Brackets and parentheses stay, for `app/(shop)/[id]/page.tsx`. */
+const NOT_IN_A_PATH = /[`"<>|*?=;{}\t]|:\/\/|\(\)|, |: /;
+const FILE_LABEL =
+  /^(?:(?:new|updated?|modified|modify|edit(?:ed)?|created?|changed|full|complete|final)\s+)?(?:file(?:\s?name|\s?path)?|path)(?:\s*\d+)?\s*[:：]\s*/i;
+/** The `(updated)` of `cart.py (updated)`, and the `:10-20` of `cart.py:10-20`. */
+const AFTER_PATH = /(?:\s+\([^()]*\)|:\d+(?:-\d+)?)$/;
+const COMMENT = /^(?:\/\/+|#+|--|;+|%|\/\*+|<!--|\{\/\*|REM\b|')\s*(.*?)\s*(?:\*\/\}?|-->)?$/;
+
+const mayBePath = (text: string): boolean =>
+  /[\p{L}\d]/u.test(text) && !NOT_IN_A_PATH.test(text) && !/[/\\.]$/.test(text);
+
+/** Markdown writes `__init__.py` as `\_\_init\_\_.py`. A path from Windows has backslashes before letters too. */
+const unescaped = (text: string): string =>
+  /\\[\p{L}\d]/u.test(text) ? text : text.replace(/\\([_[\]()])/g, '$1');
+
+/** A line without its marks of a heading, a list, emphasis and links, and without a leading emoji. */
+export function withoutMarkup(line: string): string {
+  return line
+    .trim()
+    .replace(/^(?:#{1,6}\s+|>\s*|[-*+]\s+)+/, '')
+    .replaceAll('**', '')
+    .replace(/^\*(.+)\*(:?)$/, '$1$2')
+    .replace(/^(?:(?:Step )?\d{1,3}[.):]\s+|[\p{Extended_Pictographic}\uFE0F]+\s*)+/u, '')
+    .replace(/\[([^[\]]+)\]\([^()\s]+\)(?![/\\])/g, '$1');
+}
+
+/** `Monthly Reports/by region.sql` is a path, and `Changes to src/a.sql` and `Update a.sql` are sentences. */
+function isPathWithSpaces(text: string): boolean {
+  const [firstStep = ''] = text.split(/[/\\]/);
+  const isSentence =
+    /^(?:in|to|for|see|from|and|then|now|the|update|edit|create|add|fix|modify|change|new|delete|remove|rename|move|replace|run|open)[ds]?\s/i;
+  return (
+    firstStep !== text && firstStep.split(' ').length <= 2 && !isSentence.test(text) && !/\.\w+\s/.test(text)
+  );
+}
+
+/** The path of a line that holds nothing else, such as `### 1. **src/a.ts** (new)` or `File: /srv/a b.py`. */
+export function labelIn(line: string): string | undefined {
+  if (line.length > MAX_LINE_CHARS) return undefined;
+  const plain = withoutMarkup(line).replace(/\s*[:：]$/, '');
+  const rest = plain.replace(FILE_LABEL, '').replace(AFTER_PATH, '');
+  const quoted = /^(?:`([^`]+)`|"([^"]+)")$/.exec(rest);
+  const path = unescaped(quoted?.[1] ?? quoted?.[2] ?? rest).replace(AFTER_PATH, '');
+  if (!mayBePath(path)) return undefined;
+  if (FILE_LABEL.test(plain)) return path;
+  if (path.includes(' '))
+    return (quoted || isPathWithSpaces(path)) && looksLikeAFile(path) ? path : undefined;
+  return looksLikeAFile(path) || /[/\\]/.test(path) ? path : undefined;
+}
+
+/** The path of a first line such as `// src/a.ts` or `<!-- File: index.html -->`. */
+export function pathInComment(line: string): string | undefined {
+  if (line.length > MAX_LINE_CHARS || line.startsWith('#!')) return undefined;
+  const text = COMMENT.exec(line.trim())?.[1] ?? (FILE_LABEL.test(line) ? line : '');
+  // `#include <a.h>` and `# frozen/thawed` name no file.
+  const path = labelIn(text);
+  return path && (looksLikeAFile(path) || FILE_LABEL.test(text)) ? path : undefined;
+}
+
+/** The words of a sentence that may be paths. In backticks a path may hold spaces, or have an unusual ending. */
+export function pathsInSentence(sentence: string): string[] {
+  const pieces = withoutMarkup(sentence.slice(-MAX_LINE_CHARS)).split('`');
+  const paths = pieces.flatMap((piece, at) => {
+    const isQuoted = at % 2 === 1;
+    const whole = piece.replace(AFTER_PATH, '');
+    if (isQuoted) {
+      const isPath = whole.includes(' ')
+        ? isPathWithSpaces(whole) || /^[A-Z]/.test(whole)
+        : /[./\\]|file$/.test(whole);
+      return isPath ? [whole] : [];
+    }
+    const words = piece
+      .split(/[\s，。：、]+/)
+      .map((word) => word.replace(/^[("'“‘@]+|(?:[)"'”’.,:;!?]|['’]s)+$/g, ''));
+    return words.map((word) => unescaped(word).replace(AFTER_PATH, '')).filter(looksLikeAFile);
+  });
+  return [...new Set(paths.filter(mayBePath))];
+}
+
+/** What follows an opening fence: `python`, `ts src/a.ts`, `ts:src/a.ts`, `ts title="a.ts"`, `12:15:src/a.ts`. */
+export function readInfo(info: string): { language: string; path?: string } {
+  const text = info.trim().slice(0, MAX_LINE_CHARS);
+  const [, word = '', rest = ''] = /^([\w+#-]*)(?:[\s:]+|(?=\{)|$)(.*)$/.exec(text) ?? [];
+  const isPathAlone = !word || /^[a-z]:[\\/]/i.test(text) || /^[A-Z]\w+file$/.test(text);
+  if (isPathAlone) return { language: '', path: labelIn(text) };
+  const language = word.toLowerCase();
+  const named = /\b(?:title|file(?:name|path)?|path|name)=(?:"([^"]+)"|'([^']+)'|([^\s}]+))/.exec(rest);
+  if (named) return { language, path: named[1] ?? named[2] ?? named[3] };
+  const words = rest.replace(/^\d+:/, '').split(' ');
+  // A page may show a second name for the language, or a button's word, beside the path.
+  const path = labelIn(words.filter((other) => !isLanguage(other.toLowerCase())).join(' '));
+  return { language, path: path ?? words.find((other) => looksLikeAFile(other) && mayBePath(other)) };
+}

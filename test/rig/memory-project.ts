@@ -1,0 +1,27 @@
+import path from 'node:path';
+import { isCredentialFile } from '../../src-shared/secrets/credential-files';
+import { findSecrets } from '../../src-shared/secrets/finders/find';
+
+const fileAt = (name) => ({ id: name, path: name });
+
+/** A `Project` of these texts by path, whose folder is `/project`. */
+export function projectOf(files, { masking = true } = {}) {
+  const names = Object.keys(files);
+  return {
+    async locate(written, isNew) {
+      const name = path.posix.normalize(written.replaceAll('\\', '/')).replace(/^\/project\//, '');
+      if (/^(\/|\.\.\/|\.git\/)/.test(name) || isCredentialFile(name)) {
+        return { is: 'forbidden', path: name, reason: 'It may not be written.' };
+      }
+      if (Object.hasOwn(files, name)) return { is: 'present', file: fileAt(name) };
+      const endings = isNew ? [] : names.filter((other) => other.endsWith(`/${name}`)).map(fileAt);
+      if (endings.length > 1) return { is: 'ambiguous', files: endings };
+      return endings.length ? { is: 'present', file: endings[0] } : { is: 'absent', file: fileAt(name) };
+    },
+    read: async ({ id }) => ({ text: files[id].replace(/\r\n?/g, '\n') }),
+    secretsIn: masking ? async (text, file) => findSecrets(text, { path: file.path }) : undefined,
+    filesHolding: async (texts) =>
+      names.filter((name) => texts.some((text) => files[name].includes(text))).map(fileAt),
+    rest: async () => undefined,
+  };
+}
