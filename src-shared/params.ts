@@ -22,6 +22,17 @@ export function checkTexts(value: unknown, name: string): string[] {
   throw invalid(name, `a list of at most ${MAX_LIST_LENGTH} strings`);
 }
 
+/** A reply is limited only by the size of its frame. */
+export function checkLongText(value: unknown, name: string): string {
+  if (typeof value === 'string') return value;
+  throw invalid(name, 'a string');
+}
+
+export function checkFlag(value: unknown, name: string): boolean {
+  if (value === undefined || typeof value === 'boolean') return value === true;
+  throw invalid(name, 'true or false');
+}
+
 function checkWholeNumber(value: unknown, name: string, least: number): number {
   if (typeof value === 'number' && Number.isSafeInteger(value) && value >= least) return value;
   throw invalid(name, `a whole number, ${least} or more`);
@@ -32,6 +43,13 @@ export interface AtUri {
 }
 
 export const checkUri = (source: Fields): AtUri => ({ uri: checkText(source.uri, 'source.uri') });
+
+/** Names something that VS Code keeps in memory. */
+export interface WithId {
+  id: string;
+}
+
+export const checkId = (source: Fields): WithId => ({ id: checkText(source.id, 'source.id') });
 
 /** 1-based. Both lines are included; `endColumn` is the first column that is not. */
 export interface LinesAtUri extends AtUri {

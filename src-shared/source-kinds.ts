@@ -1,6 +1,6 @@
 // A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
 // know about each kind. What a kind gathers is in the file of its name in src-vscode/sources.
-import { checkLines, checkUri, invalid, type AtUri, type Fields, type LinesAtUri } from './params';
+import { checkId, checkLines, checkUri, invalid, type AtUri, type Fields, type LinesAtUri, type WithId } from './params';
 import { isRecord } from './peer';
 
 interface KindRow<Params> {
@@ -123,6 +123,23 @@ export const SOURCE_KINDS = {
     icon: 'M1.5 8h3l2-5 3 10 2-5h3',
     secondPick: 'replace',
     id: () => '::activity',
+  },
+  edits: {
+    type: 'EditFormat',
+    tag: 'EditFormat',
+    label: 'Edit Format',
+    icon: 'M3 13l.5-3L11 2.5 13.5 5 6 12.5zM9.5 4L12 6.5',
+    secondPick: 'refuse',
+    id: () => '::edits',
+  },
+  refusals: {
+    type: 'RefusedEdits',
+    tag: 'RefusedEdits',
+    label: 'Refused Edits',
+    icon: 'M2 3h12v8H7l-3 3v-3H2zM8 5v2M8 9v.1',
+    secondPick: 'replace',
+    check: checkId,
+    id: ({ id }: WithId) => `::refusals::${id}`,
   },
 } as const satisfies Record<string, KindRow<never>>;
 

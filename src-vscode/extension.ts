@@ -1,7 +1,9 @@
 import type * as vscode from 'vscode';
+import { registerReviews } from './apply/reviews';
 import { Bridge } from './bridge/bridge';
 import { trackFocus } from './bridge/describe';
 import { registerStatusBar } from './bridge/status-bar';
+import { registerApplyCommands } from './commands/apply';
 import { registerBundleCommands } from './commands/bundle';
 import { registerCopyCommands } from './commands/copy';
 import { registerReferenceCommands } from './commands/reference';
@@ -23,5 +25,7 @@ export function activate({ subscriptions, globalState }: vscode.ExtensionContext
     registerCopyCommands(),
     registerBundleCommands(),
     registerReferenceCommands(),
+    registerReviews(),
+    registerApplyCommands(bridge),
   );
 }

@@ -2,6 +2,7 @@ import type { Job } from '../src-shared/peer';
 import type { Block } from '../src-shared/protocol';
 import { findSecretsIn, maskSecrets, type TextOrigin } from '../src-shared/secrets/finders/find';
 import { mayHoldHunks } from '../src-shared/secrets/finders/private-keys';
+import type { Secret } from '../src-shared/secrets/secret';
 import { maskByName } from '../src-shared/secrets/variables';
 import { endOfLine, toLf } from '../src-shared/text';
 import { isDue, rest, STEP_CHARS } from './pace';
@@ -65,6 +66,22 @@ export class Masker {
       masked += this.excerpt(step);
     }
     return masked;
+  }
+
+  /** Where `longExcerpt` would mask a text with LF line ends, in order and apart. */
+  async secretsIn(excerpt: Excerpt, job: Job): Promise<Secret[]> {
+    const secrets: Secret[] = [];
+    for (const step of this.enabled ? inSteps(excerpt) : []) {
+      if (isDue()) await rest(job);
+      const [start, end] = step.range ?? [0, step.text.length];
+      for (const secret of findSecretsIn(step.text, start, end, step)) {
+        // One that lies across two steps is found in both.
+        const last = secrets.at(-1);
+        if (last && secret.start < last.end) last.end = Math.max(last.end, secret.end);
+        else secrets.push(secret);
+      }
+    }
+    return secrets;
   }
 
   /** A value from the debugger. It is judged beside its name, as it will be shown, and keeps its line ends. */

@@ -5,6 +5,7 @@ interface Settings {
   port: number;
   allowedOrigins: string[];
   maskSecrets: boolean;
+  allowEdits: boolean;
   exclude: string[];
   maxFileSizeKB: number;
   pathStyle: 'full' | 'relative';

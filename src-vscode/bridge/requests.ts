@@ -1,8 +1,9 @@
 // What VS Code answers. Each method checks its params and calls the one function that does the work.
-import { checkText, checkTexts } from '../../src-shared/params';
+import { checkFlag, checkLongText, checkText, checkTexts } from '../../src-shared/params';
 import type { Handlers } from '../../src-shared/peer';
 import type { EditorMethods, Target } from '../../src-shared/protocol';
 import { checkSource } from '../../src-shared/source-kinds';
+import { proposeEdits } from '../apply/propose';
 import type { ChunkedText } from '../chunked-text';
 import { listFolder } from '../index/browse';
 import { estimateSizes } from '../index/estimates';
@@ -28,6 +29,8 @@ export function handlersFor(
       tokens: await estimateSizes(checkTexts(uris, 'uris'), job),
     }),
     find_paths: async ({ paths }, job) => ({ items: await findMentioned(checkTexts(paths, 'paths'), job) }),
+    propose_edits: ({ reply, dryRun }, job) =>
+      proposeEdits(checkLongText(reply, 'reply'), checkFlag(dryRun, 'dryRun'), job),
     register_active_target(params) {
       onTarget(checkTarget(params));
       return {};

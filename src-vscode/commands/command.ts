@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { BridgeError, messageOf } from '../../src-shared/errors';
+import { showFailure } from '../show-failure';
 import { requireTrust } from '../workspace/access';
 
 /** Registers `ctxbridge.<name>`. It runs only in a trusted workspace, and its failure is shown to the user. */
@@ -9,9 +9,7 @@ export function registerCommand(name: string, run: (...args: unknown[]) => unkno
       requireTrust();
       await run(...args);
     } catch (error) {
-      const code = error instanceof BridgeError ? error.code : undefined;
-      if (code === 'NOTHING_TO_GIVE') void vscode.window.showInformationMessage(messageOf(error));
-      else if (code !== 'CANCELLED') void vscode.window.showErrorMessage(messageOf(error));
+      showFailure(error);
     }
   });
 }

@@ -52,7 +52,7 @@ async function deliver(bridge: Bridge, blocks: Block<ChunkedText>[]): Promise<vo
   vscode.window.setStatusBarMessage(`$(check) ${outcome}: ${summarize(combineReports(sent))}`, STATUS_MS);
 }
 
-const send = async (bridge: Bridge, sources: Source[]): Promise<void> =>
+export const send = async (bridge: Bridge, sources: Source[]): Promise<void> =>
   deliver(bridge, await blocksOf(sources));
 
 /** The way out where a mask is wrong. It takes one file, and asks every time. */

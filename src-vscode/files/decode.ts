@@ -17,7 +17,7 @@ interface Decoder {
 }
 type DocumentWithEncoding = vscode.TextDocument & { encoding: string };
 const [MAJOR = 0, MINOR = 0] = vscode.version.split('.').map(Number);
-const DECODES_BYTES = MAJOR > 1 || MINOR >= 100;
+export const DECODES_BYTES = MAJOR > 1 || MINOR >= 100;
 
 /** The decoder needs the window, which may have lost its connection to a remote extension host. */
 const DECODE_MS = 10_000;

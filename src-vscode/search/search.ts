@@ -14,15 +14,15 @@ import { bestOf } from './results';
 
 export async function search(typed: string, job: Job): Promise<Found> {
   requireTrust();
-  const live = liveItems(typed);
+  const named = namedItems(typed);
   // The terminal and the debugger are there without a folder.
-  if (live.length > 0 && workspaceFolders().length === 0) return { items: bestOf(live) };
+  if (named.length > 0 && workspaceFolders().length === 0) return { items: bestOf(named) };
   requireFolders();
   const query = parseQuery(typed);
   switch (query.form) {
     case 'path': {
       const { items, note } = await searchByPath(query.path, job);
-      return { items: bestOf([...items, ...live]), note };
+      return { items: bestOf([...items, ...named]), note };
     }
     case 'lines':
     case 'outline':
@@ -35,19 +35,23 @@ export async function search(typed: string, job: Job): Promise<Found> {
   }
 }
 
+/** The Sources that are found by their names. */
+const NAMED_KINDS = [...LIVE_KINDS, 'edits'] as const;
+
 /** `@diff` means the Source even beside a folder named diff, while `@di` still leaves files ahead on merit. */
-function liveItems(typed: string): Item[] {
+function namedItems(typed: string): Item[] {
   if (!typed) return [];
   const word = typed.toLowerCase();
-  const matching = LIVE_KINDS.flatMap((kind) => {
+  const matching = NAMED_KINDS.flatMap((kind) => {
     const names = [kind, SOURCE_KINDS[kind].label.toLowerCase()];
     const name = names.find((candidate) => candidate.startsWith(word));
     return name ? { kind, name } : [];
   });
   const ranked = rankByName(word, matching, ({ name }) => name);
-  return ranked.map(([{ kind, name }, score]) =>
-    itemOf({ kind }, { score: name === word ? score * 2 : score }),
-  );
+  return ranked.map(([{ kind, name }, score]) => {
+    const detail = kind === 'edits' ? 'Asks for edits in the form that applies best' : undefined;
+    return itemOf({ kind }, { score: name === word ? score * 2 : score, detail });
+  });
 }
 
 /** `auth.ts:10-20` and `auth.ts#login`. */

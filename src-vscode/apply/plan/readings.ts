@@ -1,0 +1,75 @@
+// What a path in a reply may mean, going by its spelling alone.
+import path from 'node:path';
+
+/** A workspace folder. */
+export interface Root {
+  name: string;
+  /** Its full path with forward slashes, and its real path if a link leads to it. */
+  paths: string[];
+}
+
+export interface Reading {
+  /** Counts in the list of roots. */
+  root: number;
+  /** From that root. It is `''` for the root itself. */
+  path: string;
+  /** `named` is led by the root's name. `slashed` is `/src/a.ts`, which only an existing file makes relative. */
+  form: 'full' | 'relative' | 'named' | 'slashed';
+}
+
+const DRIVE = /^[a-z]:/i;
+
+function pathOfFileUri(uri: string): string {
+  try {
+    return decodeURIComponent(uri.replace(/^file:(\/\/(?=\/))?/i, ''));
+  } catch {
+    return uri;
+  }
+}
+
+/** `.\src\a.ts` gives `src/a.ts`, and `file:///c%3A/p/a.ts` gives `c:/p/a.ts`. */
+export function tidyPath(written: string): string {
+  const slashed = (/^file:\//i.test(written) ? pathOfFileUri(written) : written).replaceAll('\\', '/');
+  const tidy = path.posix.normalize(slashed).replace(/^\/(?=[a-z]:\/)/i, '');
+  // The second slash of `//server/share` is no repeat.
+  return /^\/\/[^/]/.test(slashed) ? `/${tidy}` : tidy;
+}
+
+function after(prefix: string, tidy: string, foldsCase: boolean): string | undefined {
+  const folder = prefix.endsWith('/') ? prefix : `${prefix}/`;
+  const start = `${tidy}/`.slice(0, folder.length);
+  const matches = foldsCase ? start.toLowerCase() === folder.toLowerCase() : start === folder;
+  return matches ? tidy.slice(folder.length) : undefined;
+}
+
+/** None means that the path lies outside every root. */
+export function readingsOf(tidy: string, roots: Root[], foldsCase: boolean): Reading[] {
+  if (/^(\.\.|~)(\/|$)/.test(tidy) || /^[a-z][a-z\d+.-]+:\//i.test(tidy)) return [];
+  const isFull = tidy.startsWith('/') || DRIVE.test(tidy);
+  const readings: Reading[] = [];
+  for (const [root, { name, paths }] of roots.entries()) {
+    if (!isFull) readings.push({ root, path: tidy === '.' ? '' : tidy, form: 'relative' });
+    for (const prefix of isFull ? paths : [name]) {
+      const rest = after(prefix, tidy, foldsCase);
+      if (rest !== undefined && (isFull || rest !== '')) {
+        readings.push({ root, path: rest, form: isFull ? 'full' : 'named' });
+      }
+    }
+  }
+  if (readings.length > 0 || !/^\/[^/]/.test(tidy)) return readings;
+  return roots.map((_, root) => ({ root, path: tidy.slice(1), form: 'slashed' }));
+}
+
+/** `a.ts.` opens `a.ts`, `a.ts:x` is a hidden stream of it, and `nul.txt` is a device. */
+const ODD_ON_WINDOWS = /[<>:"|?*]|[. ](\/|$)|(^|\/)(con|prn|aux|nul|com\d|lpt\d)(\.|\/|$)/i;
+/** Control characters, and those that turn the text around them, by which `exe.txt` can show as `txt.exe`. */
+const UNSEEN = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/u;
+const MAX_NAME_BYTES = 255;
+
+/** Why no file may have this path from a root, in words that follow the path. */
+export function faultOfName(inRoot: string, platform: NodeJS.Platform): string | undefined {
+  if (UNSEEN.test(inRoot)) return 'has a control character in its name';
+  if (inRoot.split('/').some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES)) return 'has too long a name';
+  if (platform === 'win32' && ODD_ON_WINDOWS.test(inRoot)) return 'has a name that Windows does not allow';
+  return undefined;
+}

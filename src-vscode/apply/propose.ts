@@ -1,0 +1,38 @@
+// A reply arrives, from the chat or from the clipboard.
+import * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import { MAX_FRAME_BYTES, type Proposal } from '../../src-shared/protocol';
+import { sizeOf } from '../../src-shared/text';
+import { UNWATCHED } from '../pace';
+import { showFailure } from '../show-failure';
+import { planReply } from './plan/plan-reply';
+import { proposalOf } from './plan/proposal';
+import { openReview } from './reviews';
+
+/** Only recent desktop versions have the command, and the system may still decline. */
+function bringWindowForward(): void {
+  vscode.commands.executeCommand('workbench.action.focusWindow').then(undefined, () => undefined);
+}
+
+/** It answers without waiting for the review, which may have questions for the user. */
+export async function proposeEdits(reply: string, dryRun: boolean, job: Job): Promise<Proposal> {
+  const plan = await planReply(reply, 'chat', job);
+  job.signal.throwIfAborted();
+  if (!dryRun) {
+    bringWindowForward();
+    openReview(reply, plan, 'chat').catch(showFailure);
+  }
+  return proposalOf(plan);
+}
+
+export async function proposeFromClipboard(): Promise<void> {
+  const reply = await vscode.env.clipboard.readText();
+  if (reply.trim() === '') {
+    throw new BridgeError('NOTHING_TO_GIVE', 'The clipboard holds no text. Copy the reply in the chat first.');
+  }
+  if (Buffer.byteLength(reply) > MAX_FRAME_BYTES) {
+    throw new BridgeError('TOO_LARGE', `The clipboard holds more than ${sizeOf(MAX_FRAME_BYTES)}. Copy one reply.`);
+  }
+  await openReview(reply, await planReply(reply, 'user', UNWATCHED), 'user');
+}

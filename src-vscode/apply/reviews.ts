@@ -1,0 +1,161 @@
+// This window's review: opening it, and what its buttons do. Only commands call `accept`, and the socket runs none.
+import * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
+import type { Plan, PlannedFile } from '../../src-shared/reply/project';
+import type { Source } from '../../src-shared/source-kinds';
+import { count } from '../../src-shared/text';
+import { UNWATCHED } from '../pace';
+import { withoutLinks } from '../plain-text';
+import { allTabs } from '../workspace/editors';
+import { inTurn } from './in-turn';
+import type { Asker } from './plan/locate';
+import { planReply, refusedFor, uriOf } from './plan/plan-reply';
+import { keepRefusals } from './plan/refusals';
+import { requireEditsAllowed } from './plan/write-rules';
+import { withQuestionsAnswered } from './questions';
+import { Review, REVIEW_SCHEME, TITLE_START } from './review';
+import { offerUndo, rememberForUndo } from './undo';
+import { changesFor } from './write/changes-for';
+import { closeTabs } from './write/changes-tab';
+import type { FileChange } from './write/write-changes';
+
+/** It counts only while its tab is open, so closing that discards it. */
+let latest: Review | undefined;
+let reviewCount = 0;
+/** Only the reply that was proposed last is opened, whatever questions the earlier ones still wait on. */
+let proposalCount = 0;
+
+export function requireReview(): Review {
+  if (latest?.isOpen) return latest;
+  throw new BridgeError(
+    'NOTHING_TO_GIVE',
+    'No proposed edits are open. Type @apply in the chat, or run Apply Reply from Clipboard.',
+  );
+}
+
+function updateButtons(): void {
+  const review = latest?.isActive ? latest : undefined;
+  const keys = {
+    reviewIsActive: review !== undefined,
+    reviewHasEdits: review !== undefined && review.ready.length > 0,
+    reviewHasRefusals: review?.hasRefusals ?? false,
+  };
+  for (const [key, value] of Object.entries(keys)) {
+    void vscode.commands.executeCommand('setContext', `ctxbridge.${key}`, value);
+  }
+}
+
+async function mayReplace(open: Review): Promise<boolean> {
+  const message = `A newer reply is waiting. The open review still shows the earlier one, with ${count(open.ready.length, 'file')} to accept or discard.`;
+  return (await vscode.window.showWarningMessage(message, 'Review the Newer Reply')) !== undefined;
+}
+
+function requireSomethingToShow({ files, note = '' }: Plan): void {
+  if (files.some(({ status }) => status !== 'unchanged')) return;
+  const message =
+    files.length > 0
+      ? 'That reply is already applied.'
+      : 'That reply holds no edits. Type @edits in the chat to ask for them in a form that applies.';
+  throw new BridgeError('NOTHING_TO_GIVE', `${message} ${note}`.trim());
+}
+
+export async function openReview(reply: string, firstPlan: Plan, asker: Asker): Promise<void> {
+  const open = await inTurn(() => (latest?.isOpen && latest.ready.length > 0 ? latest : undefined));
+  if (open?.reply === reply) return inTurn(() => (open.isActive || !open.isOpen ? undefined : open.show()));
+  requireSomethingToShow(firstPlan);
+  proposalCount++;
+  const proposal = proposalCount;
+  if (open && !(await mayReplace(open))) return;
+  // The earlier review may have been accepted while this one waited.
+  const current = open ? await planReply(reply, asker, UNWATCHED) : firstPlan;
+  const plan = await withQuestionsAnswered(reply, current, asker);
+  requireSomethingToShow(plan);
+  await inTurn(async () => {
+    if (proposal !== proposalCount) {
+      throw new BridgeError('NOTHING_TO_GIVE', 'A newer reply has been proposed since that one.');
+    }
+    await latest?.close();
+    reviewCount++;
+    latest = new Review(reply, plan, reviewCount);
+    await latest.show();
+    updateButtons();
+  });
+}
+
+/** Writes those of `files` that can still be written, and gives the reasons of the others. */
+async function writeFiles(review: Review, files: PlannedFile[]): Promise<string[]> {
+  const changes: FileChange[] = [];
+  const written: PlannedFile[] = [];
+  const reasons: string[] = [];
+  for (const planned of files) {
+    const result = await changesFor(planned);
+    if ('why' in result) {
+      const refusal = { ...refusedFor(planned, result), file: planned.file, oldFile: planned.oldFile };
+      review.settle(planned, refusal);
+      reasons.push(refusal.reason ?? '');
+    } else {
+      changes.push(...result);
+      written.push(planned);
+    }
+  }
+  try {
+    if (changes.length > 0) await review.applied.write(changes);
+  } catch (error) {
+    // What was written before the failure must not be accepted a second time.
+    for (const planned of written) {
+      if (planned.file && review.applied.has(uriOf(planned.file))) review.settle(planned);
+    }
+    throw error;
+  } finally {
+    rememberForUndo(review.applied);
+  }
+  for (const planned of written) review.settle(planned);
+  return reasons;
+}
+
+/** `review` and `chosen` are as the user saw them when they asked, whatever has been proposed since. */
+export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
+  return inTurn(async () => {
+    requireEditsAllowed();
+    if (review.ready.length === 0 && review.isOpen) {
+      throw new BridgeError('NOTHING_TO_GIVE', 'Nothing here can be applied. Use Tell the Model, or Discard.');
+    }
+    const files = review.isOpen ? chosen.filter((planned) => review.ready.includes(planned)) : [];
+    if (files.length === 0) return;
+    try {
+      const reasons = await writeFiles(review, files);
+      if (reasons.length > 0) void vscode.window.showWarningMessage(withoutLinks(`Not applied: ${reasons.join(' ')}`));
+      const applied = files.length - reasons.length;
+      if (applied > 0) void offerUndo(`Applied the edits to ${count(applied, 'file')}.`);
+    } finally {
+      await (review.ready.length > 0 || review.hasRefusals ? review.show() : review.close());
+      updateButtons();
+    }
+  });
+}
+
+export const discard = (review: Review): Promise<void> =>
+  inTurn(async () => {
+    await review.close();
+    if (latest === review) latest = undefined;
+    updateButtons();
+  });
+
+export function noteForModel(review: Review): Source {
+  const note = keepRefusals({ files: review.files });
+  if (!note) throw new BridgeError('NOTHING_TO_GIVE', 'No edit of this reply was refused.');
+  return note;
+}
+
+export function registerReviews(): vscode.Disposable {
+  // A tab that VS Code has restored outlived its review.
+  void closeTabs(allTabs().filter(({ label, input }) => label.startsWith(TITLE_START) && !(input instanceof vscode.TabInputText)));
+  const ended = 'This review has ended. Apply the reply again.';
+  return vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
+      provideTextDocumentContent: (uri) => latest?.shownAt(uri)?.text ?? ended,
+    }),
+    vscode.window.tabGroups.onDidChangeTabs(() => latest && updateButtons()),
+    vscode.window.tabGroups.onDidChangeTabGroups(() => latest && updateButtons()),
+  );
+}

@@ -1,0 +1,58 @@
+// The page at the top of a review: what the diffs below it do not show.
+import { escapeControls } from '../../src-shared/block/format';
+import { diffLines } from '../../src-shared/line-diff';
+import type { Plan, PlannedFile } from '../../src-shared/reply/project';
+import { whatRunsIn } from './runs-code';
+
+/** The diff editor does not wrap, and shows a new file on one of its two sides. */
+const WIDTH = 56;
+
+function wrapped(text: string, indent: string): string[] {
+  const lines = escapeControls(text).match(new RegExp(`\\S.{0,${WIDTH}}(?=\\s|$)|\\S+`, 'gu')) ?? [];
+  return lines.map((line) => indent + line);
+}
+
+const changedLines = (before: string[], after: string[]): number =>
+  diffLines(before, after).reduce((sum, change) => sum + change.newTo - change.newFrom, 0);
+
+/** Whether some line changes only in the white space at its ends, which the diff editor can be set to hide. */
+export function changesOnlySpace({ before, after }: PlannedFile): boolean {
+  if (before === undefined || after === undefined) return false;
+  const trimmed = (text: string): string[] => text.split('\n').map((line) => line.trim());
+  return changedLines(before.split('\n'), after.split('\n')) > changedLines(trimmed(before), trimmed(after));
+}
+
+function part(heading: string, entries: { path: string; text?: string }[]): string[] {
+  if (entries.length === 0) return [];
+  const lines = entries.flatMap(({ path, text = '' }) => [
+    `  ${escapeControls(path) || 'Code with no path'}`,
+    ...wrapped(text, '    '),
+  ]);
+  return [[...wrapped(heading, ''), ...lines].join('\n')];
+}
+
+/** Empty when the diffs say it all. `hidesSpace` is `diffEditor.ignoreTrimWhitespace`. */
+export function summaryOf({ files, note }: Plan, hidesSpace: boolean): string {
+  const ready = files.filter(({ status }) => status === 'ready');
+  const refused = files.filter(({ status }) => status === 'refused');
+  const runners = ready.flatMap(({ path }) => {
+    const what = whatRunsIn(path);
+    return what ? { path, text: `It holds ${what}.` } : [];
+  });
+  return [
+    ...(note ? [wrapped(note, '').join('\n')] : []),
+    ...part('READ WITH CARE. These can run code on their own:', runners),
+    ...part(
+      'NOT APPLIED. "Tell the Model" asks it for these again:',
+      refused.map(({ path, reason }) => ({ path, text: reason })),
+    ),
+    ...part(
+      'White space changes too, which the diff hides while diffEditor.ignoreTrimWhitespace is on:',
+      hidesSpace ? ready.filter(changesOnlySpace) : [],
+    ),
+    ...part(
+      'Already applied:',
+      files.filter(({ status }) => status === 'unchanged'),
+    ),
+  ].join('\n\n');
+}

@@ -1,0 +1,43 @@
+// The commands that apply a reply, which are also the review's buttons.
+import * as vscode from 'vscode';
+import { proposeFromClipboard } from '../apply/propose';
+import { accept, discard, noteForModel, requireReview } from '../apply/reviews';
+import { undoLastReply } from '../apply/undo';
+import type { Bridge } from '../bridge/bridge';
+import { registerCommand } from './command';
+import { send } from './send';
+
+function acceptAll(): Promise<void> {
+  const review = requireReview();
+  return accept(review, review.ready);
+}
+
+/** A right-click names the file. Otherwise the user picks it, and the one with the cursor is offered first. */
+async function acceptFile(clicked: unknown): Promise<void> {
+  const review = requireReview();
+  const named = clicked instanceof vscode.Uri ? review.shownAt(clicked)?.planned : undefined;
+  if (named) return accept(review, [named]);
+  if (review.ready.length === 0) return acceptAll();
+  const cursorIn = vscode.window.activeTextEditor?.document.uri;
+  const likeliest = cursorIn && review.shownAt(cursorIn)?.planned;
+  const rows = review.ready
+    .toSorted((a, b) => Number(b === likeliest) - Number(a === likeliest))
+    .map((planned) => ({
+      label: planned.path,
+      description: `${planned.action} +${planned.added} −${planned.removed}`,
+      planned,
+    }));
+  const row = await vscode.window.showQuickPick(rows, { title: 'Accept the edits to which file?' });
+  if (row) await accept(review, [row.planned]);
+}
+
+export function registerApplyCommands(bridge: Bridge): vscode.Disposable {
+  return vscode.Disposable.from(
+    registerCommand('applyReply', proposeFromClipboard),
+    registerCommand('acceptEdits', acceptAll),
+    registerCommand('acceptFile', acceptFile),
+    registerCommand('discardEdits', () => discard(requireReview())),
+    registerCommand('revertEdits', undoLastReply),
+    registerCommand('sendRefusals', () => send(bridge, [noteForModel(requireReview())])),
+  );
+}

@@ -1,0 +1,56 @@
+// The note for the model: what could not be applied, with the lines as they are now.
+import { BridgeError } from '../../src-shared/errors';
+import type { WithId } from '../../src-shared/params';
+import type { Job } from '../../src-shared/peer';
+import type { ProjectFile } from '../../src-shared/reply/project';
+import { Locator } from '../apply/plan/locate';
+import { uriOf } from '../apply/plan/plan-reply';
+import { keptRefusals, type Refusal } from '../apply/plan/refusals';
+import { rangeOfLines } from '../files/lines';
+import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
+import { placeOf, shownPath } from '../workspace/paths';
+import type { Content, RawSection } from './content';
+
+/** Some 6,000 tokens. */
+const MAX_WHOLE_FILE_CHARS = 24_000;
+
+const OPENING =
+  'These edits from your last reply could not be applied. Send only these again, as SEARCH/REPLACE blocks whose SEARCH lines are copied exactly from the file and occur in it once.';
+
+const wordsOnly = (header: string[], text: string): RawSection => ({ header, text });
+
+/** Nothing for a file that is gone, is not text, or is not for a chat to reach. */
+async function quotable(file: ProjectFile, job: Job): Promise<FileExcerpt | undefined> {
+  const place = placeOf(uriOf(file));
+  const target = place && (await new Locator('chat', job).judge(place));
+  if (!target || 'why' in target) return undefined;
+  return excerptOfFile(target.uri).catch(() => undefined);
+}
+
+async function currentLines({ file, linesToShow = [] }: Refusal, job: Job): Promise<RawSection[]> {
+  const excerpt = file && (await quotable(file, job));
+  if (!excerpt) return [];
+  const name = `File: ${shownPath(uriOf(file))}`;
+  const parts = linesToShow.flatMap(([startLine, endLine]) => {
+    const found = rangeOfLines(excerpt.text, { startLine, endLine });
+    if ('lineCount' in found) return [];
+    return { ...excerpt, range: found.range, header: [name, `lines: ${startLine}-${found.endLine}`] };
+  });
+  if (parts.length > 0) return parts;
+  if (excerpt.text.length <= MAX_WHOLE_FILE_CHARS) return [{ ...excerpt, header: [name] }];
+  return [wordsOnly([name], 'It is too long to quote here. Ask for the part that you need.')];
+}
+
+export async function gather({ id }: WithId, job: Job): Promise<Content> {
+  const refusals = keptRefusals(id);
+  if (!refusals) {
+    throw new BridgeError('NOTHING_TO_GIVE', 'VS Code no longer holds that note. Type @apply for a new one.');
+  }
+  const sections = [wordsOnly([], OPENING)];
+  for (const refusal of refusals) {
+    // A reason may quote the reply. As a header it stays on one line, and cannot pass for a tag.
+    const failure = `Not applied: ${refusal.path || 'code with no path'}. ${refusal.reason ?? ''}`;
+    sections.push(wordsOnly([failure], ''), ...(await currentLines(refusal, job)));
+  }
+  return { sections };
+}
