@@ -1,6 +1,15 @@
 // A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
 // know about each kind. What a kind gathers is in the file of its name in src-vscode/sources.
-import { checkId, checkLines, checkUri, invalid, type AtUri, type Fields, type LinesAtUri, type WithId } from './params';
+import {
+  checkId,
+  checkLines,
+  checkUri,
+  invalid,
+  type AtUri,
+  type Fields,
+  type LinesAtUri,
+  type WithId,
+} from './params';
 import { isRecord } from './peer';
 
 interface KindRow<Params> {

@@ -29,10 +29,16 @@ export async function proposeEdits(reply: string, dryRun: boolean, job: Job): Pr
 export async function proposeFromClipboard(): Promise<void> {
   const reply = await vscode.env.clipboard.readText();
   if (reply.trim() === '') {
-    throw new BridgeError('NOTHING_TO_GIVE', 'The clipboard holds no text. Copy the reply in the chat first.');
+    throw new BridgeError(
+      'NOTHING_TO_GIVE',
+      'The clipboard holds no text. Copy the reply in the chat first.',
+    );
   }
   if (Buffer.byteLength(reply) > MAX_FRAME_BYTES) {
-    throw new BridgeError('TOO_LARGE', `The clipboard holds more than ${sizeOf(MAX_FRAME_BYTES)}. Copy one reply.`);
+    throw new BridgeError(
+      'TOO_LARGE',
+      `The clipboard holds more than ${sizeOf(MAX_FRAME_BYTES)}. Copy one reply.`,
+    );
   }
   await openReview(reply, await planReply(reply, 'user', UNWATCHED), 'user');
 }

@@ -118,13 +118,17 @@ export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
   return inTurn(async () => {
     requireEditsAllowed();
     if (review.ready.length === 0 && review.isOpen) {
-      throw new BridgeError('NOTHING_TO_GIVE', 'Nothing here can be applied. Use Tell the Model, or Discard.');
+      throw new BridgeError(
+        'NOTHING_TO_GIVE',
+        'Nothing here can be applied. Use Tell the Model, or Discard.',
+      );
     }
     const files = review.isOpen ? chosen.filter((planned) => review.ready.includes(planned)) : [];
     if (files.length === 0) return;
     try {
       const reasons = await writeFiles(review, files);
-      if (reasons.length > 0) void vscode.window.showWarningMessage(withoutLinks(`Not applied: ${reasons.join(' ')}`));
+      if (reasons.length > 0)
+        void vscode.window.showWarningMessage(withoutLinks(`Not applied: ${reasons.join(' ')}`));
       const applied = files.length - reasons.length;
       if (applied > 0) void offerUndo(`Applied the edits to ${count(applied, 'file')}.`);
     } finally {
@@ -149,7 +153,11 @@ export function noteForModel(review: Review): Source {
 
 export function registerReviews(): vscode.Disposable {
   // A tab that VS Code has restored outlived its review.
-  void closeTabs(allTabs().filter(({ label, input }) => label.startsWith(TITLE_START) && !(input instanceof vscode.TabInputText)));
+  void closeTabs(
+    allTabs().filter(
+      ({ label, input }) => label.startsWith(TITLE_START) && !(input instanceof vscode.TabInputText),
+    ),
+  );
   const ended = 'This review has ended. Apply the reply again.';
   return vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {

@@ -22,7 +22,10 @@ export async function offerUndo(message: string): Promise<void> {
   const applied = lastApplied;
   if (!(await vscode.window.showInformationMessage(message, 'Undo'))) return;
   if (applied === lastApplied) await vscode.commands.executeCommand('ctxbridge.revertEdits');
-  else void vscode.window.showInformationMessage('Another reply has been applied since. Only the last can be undone.');
+  else
+    void vscode.window.showInformationMessage(
+      'Another reply has been applied since. Only the last can be undone.',
+    );
 }
 
 /** Those that the user still wants undone, having been told of their own later changes. */
@@ -49,7 +52,9 @@ export function undoLastReply(): Promise<void> {
     const wanted = await confirmed(undoings);
     if (wanted.length > 0) {
       await lastApplied.undo(wanted);
-      void vscode.window.showInformationMessage(`Undid the reply’s edits to ${count(wanted.length, 'file')}.`);
+      void vscode.window.showInformationMessage(
+        `Undid the reply’s edits to ${count(wanted.length, 'file')}.`,
+      );
     }
     if (stuck.length > 0) {
       const reasons = stuck.map(({ uri, why }) => `${relativePath(uri)} ${why}`);

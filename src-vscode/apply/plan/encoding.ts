@@ -68,7 +68,11 @@ function encodingByBom(bytes: Buffer): string | undefined {
 }
 
 /** The encoding in which VS Code would save the file. It throws for what VS Code takes for binary. */
-export async function encodingOf(uri: vscode.Uri, bytes: Buffer, open?: vscode.TextDocument): Promise<string> {
+export async function encodingOf(
+  uri: vscode.Uri,
+  bytes: Buffer,
+  open?: vscode.TextDocument,
+): Promise<string> {
   const byBom = encodingByBom(bytes);
   if (byBom) return byBom;
   // Only a document knows of an encoding that VS Code guessed, or that the user chose.

@@ -8,7 +8,15 @@ import { causeOf, localDisk } from '../../files/disk';
 import { isSameFile } from '../../files/same-file';
 import { realPathOf } from '../../workspace/access';
 import { placeOf } from '../../workspace/paths';
-import { decode, encode, encodeExactly, encodingForNewFile, encodingOf, isUnicode, lineEndForNewFile } from './encoding';
+import {
+  decode,
+  encode,
+  encodeExactly,
+  encodingForNewFile,
+  encodingOf,
+  isUnicode,
+  lineEndForNewFile,
+} from './encoding';
 import type { Forbidden } from './write-rules';
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
@@ -40,17 +48,23 @@ export function unsavedDocumentsOf(uri: vscode.Uri): vscode.TextDocument[] {
 }
 
 export const documentOf = (uri: vscode.Uri): vscode.TextDocument | undefined =>
-  unsavedDocumentsOf(uri)[0] ?? vscode.workspace.textDocuments.find((document) => isSameFile(document.uri, uri));
+  unsavedDocumentsOf(uri)[0] ??
+  vscode.workspace.textDocuments.find((document) => isSameFile(document.uri, uri));
 
 function isListedIn(settingName: string, uri: vscode.Uri): boolean {
-  const patterns = vscode.workspace.getConfiguration('files', uri).get<Record<string, boolean>>(settingName, {});
+  const patterns = vscode.workspace
+    .getConfiguration('files', uri)
+    .get<Record<string, boolean>>(settingName, {});
   const base = placeOf(uri)?.folder ?? uri;
   // The only matcher of patterns that VS Code offers takes a document, of which it reads no more than this.
   const document = { uri, languageId: '' } as vscode.TextDocument;
   return Object.entries(patterns).some(
     ([pattern, isOn]) =>
       isOn &&
-      vscode.languages.match([{ pattern }, { pattern: new vscode.RelativePattern(base, pattern) }], document) > 0,
+      vscode.languages.match(
+        [{ pattern }, { pattern: new vscode.RelativePattern(base, pattern) }],
+        document,
+      ) > 0,
   );
 }
 
@@ -76,7 +90,10 @@ const tooOldFor = (encoding: string): Forbidden => ({
   why: `is saved as ${encoding}, which can be written safely only from VS Code 1.100 on. Update VS Code, or change it by hand.`,
 });
 
-async function decodeExactly(uri: vscode.Uri, bytes: Buffer): Promise<{ text: string; encoding: string } | Forbidden> {
+async function decodeExactly(
+  uri: vscode.Uri,
+  bytes: Buffer,
+): Promise<{ text: string; encoding: string } | Forbidden> {
   if (isPlainlyBinary(bytes)) return BINARY;
   const encoding = await encodingOf(uri, bytes, documentOf(uri)).catch(() => undefined);
   if (encoding === undefined) return BINARY;
@@ -131,7 +148,8 @@ export async function withText(state: FileState, text: string): Promise<FileStat
     };
   }
   const bytes = await encodeExactly(text.replaceAll('\n', lineEnd), encoding);
-  if (bytes) return state.unsaved === undefined ? { ...state, bytes, saved: text } : { ...state, unsaved: text };
+  if (bytes)
+    return state.unsaved === undefined ? { ...state, bytes, saved: text } : { ...state, unsaved: text };
   if (!(await encode(text, encoding))) return tooOldFor(encoding);
   return {
     why: `is saved as ${encoding}, which cannot hold some of the new text. Ask for other characters, or save it as UTF-8.`,

@@ -20,7 +20,8 @@ interface SearchedFile extends Place {
   text: string;
 }
 
-const countHeld = (text: string, wanted: string[]): number => wanted.filter((one) => text.includes(one)).length;
+const countHeld = (text: string, wanted: string[]): number =>
+  wanted.filter((one) => text.includes(one)).length;
 
 /** The indexed files. The open ones come first, as they are the likeliest where not all can be read. */
 async function* placesToSearch(job: Job): AsyncGenerator<Place> {

@@ -28,7 +28,10 @@ const MAX_PATH_CHARS = 1024;
 const MAX_NAMES_IN_PATH = 64;
 const MAX_CANDIDATES = 20;
 
-export const projectFileAt = (uri: vscode.Uri): ProjectFile => ({ id: uri.toString(), path: relativePath(uri) });
+export const projectFileAt = (uri: vscode.Uri): ProjectFile => ({
+  id: uri.toString(),
+  path: relativePath(uri),
+});
 
 function rootOf(folder: vscode.WorkspaceFolder): Root {
   const paths = [absolutePath(folder.uri)];
@@ -68,7 +71,8 @@ export class Locator {
       return { is: 'forbidden', path: shown, reason: `${shown} ${found.why}` };
     }
     const [only] = found;
-    if (!only || found.length > 1) return { is: 'ambiguous', files: found.map(({ uri }) => projectFileAt(uri)) };
+    if (!only || found.length > 1)
+      return { is: 'ambiguous', files: found.map(({ uri }) => projectFileAt(uri)) };
     const file = projectFileAt(only.uri);
     if (only.isLink) this.namedByLink.add(file.id);
     return { is: only.kind === 'file' ? 'present' : 'absent', file };
@@ -103,7 +107,8 @@ export class Locator {
     if (present.length > 0) return best(present, ({ form }) => Number(form === usualForm));
     if (forbidden) return forbidden;
 
-    const mayBeEnding = !isNew && !/^\.[/\\]/.test(written) && candidates.some(({ form }) => form === 'relative');
+    const mayBeEnding =
+      !isNew && !/^\.[/\\]/.test(written) && candidates.some(({ form }) => form === 'relative');
     const endings = mayBeEnding ? await this.filesEndingIn(tidy) : [];
     if (endings.length > 0) return endings;
     return candidates.length > 0 ? this.homesForNewFile(candidates) : OUTSIDE;

@@ -16,7 +16,15 @@ export const uriOf = ({ id }: ProjectFile): vscode.Uri => vscode.Uri.parse(id);
 /** `planned`, refused after all. The model is told why, but the file's lines would not help it. */
 export function refusedFor(planned: PlannedFile, { why }: Forbidden, path = planned.path): PlannedFile {
   const { action, from } = planned;
-  return { path: planned.path, from, action, status: 'refused', reason: `${path} ${why}`, added: 0, removed: 0 };
+  return {
+    path: planned.path,
+    from,
+    action,
+    status: 'refused',
+    reason: `${path} ${why}`,
+    added: 0,
+    removed: 0,
+  };
 }
 
 /** `states` receives each file that is read. */
@@ -40,7 +48,11 @@ function projectOf(locator: Locator, states: Map<string, FileState>, job: Job): 
 }
 
 /** Refuses now what could not be written exactly, so that it is not offered as ready. */
-async function vetted(planned: PlannedFile, locator: Locator, states: Map<string, FileState>): Promise<PlannedFile> {
+async function vetted(
+  planned: PlannedFile,
+  locator: Locator,
+  states: Map<string, FileState>,
+): Promise<PlannedFile> {
   const { status, action, file, oldFile = file, after } = planned;
   if (status !== 'ready' || !file || !oldFile) return planned;
   if ((action === 'delete' || action === 'rename') && locator.namedByLink.has(oldFile.id)) {
@@ -49,7 +61,9 @@ async function vetted(planned: PlannedFile, locator: Locator, states: Map<string
   }
   if (after === undefined) return planned;
   if (/\.ipynb$/i.test(file.path)) {
-    return refusedFor(planned, { why: 'is a notebook, and replies are not applied to cells. Make it by hand.' });
+    return refusedFor(planned, {
+      why: 'is a notebook, and replies are not applied to cells. Make it by hand.',
+    });
   }
   const state = states.get(oldFile.id);
   const next = state ? await withText(state, after) : await newFileState(uriOf(file), after);

@@ -69,7 +69,8 @@ const MAX_NAME_BYTES = 255;
 /** Why no file may have this path from a root, in words that follow the path. */
 export function faultOfName(inRoot: string, platform: NodeJS.Platform): string | undefined {
   if (UNSEEN.test(inRoot)) return 'has a control character in its name';
-  if (inRoot.split('/').some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES)) return 'has too long a name';
+  if (inRoot.split('/').some((name) => Buffer.byteLength(name) > MAX_NAME_BYTES))
+    return 'has too long a name';
   if (platform === 'win32' && ODD_ON_WINDOWS.test(inRoot)) return 'has a name that Windows does not allow';
   return undefined;
 }

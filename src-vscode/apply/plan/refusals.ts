@@ -13,7 +13,12 @@ const kept = new Map<string, Refusal[]>();
 export function keepRefusals({ files }: Plan): SourceOf<'refusals'> | undefined {
   const refusals = files
     .filter(({ status }) => status === 'refused')
-    .map(({ path, reason, file, oldFile, linesToShow }) => ({ path, reason, file: oldFile ?? file, linesToShow }));
+    .map(({ path, reason, file, oldFile, linesToShow }) => ({
+      path,
+      reason,
+      file: oldFile ?? file,
+      linesToShow,
+    }));
   if (refusals.length === 0) return undefined;
   const id = createHash('sha256').update(JSON.stringify(refusals)).digest('hex').slice(0, 12);
   kept.delete(id);

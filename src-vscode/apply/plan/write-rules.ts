@@ -72,7 +72,8 @@ export function followLinks(named: Place): Writable | Forbidden {
 export function forbiddenByKind({ kind }: RealTarget): Forbidden | undefined {
   if (kind === 'folder') return { why: 'is a folder. Ask for each file by its own path.' };
   if (kind === 'special') return { why: 'is not a regular file. Ask for another path.' };
-  if (kind === 'blocked') return { why: 'has a file where one of its folders would be. Ask for another path.' };
+  if (kind === 'blocked')
+    return { why: 'has a file where one of its folders would be. Ask for another path.' };
   return undefined;
 }
 

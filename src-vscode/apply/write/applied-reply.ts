@@ -73,7 +73,8 @@ export class AppliedReply {
     try {
       await writeChanges(changes, () => {
         begun = changes;
-        for (const folder of changes.flatMap(({ uri }) => missingFoldersOf(uri))) this.madeFolders.add(folder);
+        for (const folder of changes.flatMap(({ uri }) => missingFoldersOf(uri)))
+          this.madeFolders.add(folder);
       });
     } finally {
       for (const change of begun) {
@@ -89,7 +90,11 @@ export class AppliedReply {
       const { uri } = written;
       const now = await stateNow(written);
       if (now && 'why' in now) stuck.push({ uri, why: now.why });
-      else undoings.push({ change: { uri, from: now, to: written.from }, isEdited: isEditedSince(written, now) });
+      else
+        undoings.push({
+          change: { uri, from: now, to: written.from },
+          isEdited: isEditedSince(written, now),
+        });
     }
     return { undoings, stuck };
   }

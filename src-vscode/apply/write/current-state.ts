@@ -30,7 +30,9 @@ export async function stateForEditing(uri: vscode.Uri): Promise<FileState | Forb
   const document = await openDocument(uri).catch(() => undefined);
   if (!document) return { why: 'could not be opened as text. Check it in VS Code, and try again.' };
   if (!(await catchUp(document, onDisk.saved))) {
-    return { why: 'is not the same in the editor as on the disk. Run File: Revert File on it, and try again.' };
+    return {
+      why: 'is not the same in the editor as on the disk. Run File: Revert File on it, and try again.',
+    };
   }
   // The document may have brought an encoding of its own, and the user may have typed meanwhile.
   return readState(uri);

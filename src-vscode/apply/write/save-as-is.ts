@@ -7,7 +7,10 @@ import { closeTabs, isActive, openChanges, tabsTitled } from './changes-tab';
 const TITLE = 'Saving Edits';
 
 /** Runs `edit`, and saves `documents` straight after it, before auto save can. */
-export async function editAndSave(documents: vscode.TextDocument[], edit: () => Promise<void>): Promise<void> {
+export async function editAndSave(
+  documents: vscode.TextDocument[],
+  edit: () => Promise<void>,
+): Promise<void> {
   if (documents.length === 0) return edit();
   await openChanges(
     TITLE,

@@ -23,7 +23,9 @@ interface TextChange extends Required<FileChange> {
 export function diskHolds(uri: vscode.Uri, state?: FileState): boolean {
   const stats = fs.lstatSync(uri.fsPath, { throwIfNoEntry: false });
   if (!stats || !state) return !stats && !state;
-  return stats.isFile() && stats.size === state.bytes.length && fs.readFileSync(uri.fsPath).equals(state.bytes);
+  return (
+    stats.isFile() && stats.size === state.bytes.length && fs.readFileSync(uri.fsPath).equals(state.bytes)
+  );
 }
 
 /** Whether the disk and the editor both have the file in that state. */
@@ -32,11 +34,16 @@ export function isInState(uri: vscode.Uri, state?: FileState): boolean {
   return diskHolds(uri, state) && (document && textIn(document)) === state?.unsaved;
 }
 
-const mustSave = ({ from, to }: TextChange): boolean => to.unsaved === undefined || !from.bytes.equals(to.bytes);
+const mustSave = ({ from, to }: TextChange): boolean =>
+  to.unsaved === undefined || !from.bytes.equals(to.bytes);
 
 function replaceText(edit: vscode.WorkspaceEdit, document: vscode.TextDocument, text: string): void {
   for (const { start, end, text: inserted } of replacements(textIn(document), text)) {
-    edit.replace(document.uri, new vscode.Range(start.line, start.character, end.line, end.character), inserted);
+    edit.replace(
+      document.uri,
+      new vscode.Range(start.line, start.character, end.line, end.character),
+      inserted,
+    );
   }
 }
 
@@ -49,7 +56,10 @@ async function apply(edit: vscode.WorkspaceEdit): Promise<void> {
 }
 
 function changedJustNow(uri: vscode.Uri): BridgeError {
-  return new BridgeError('NOT_APPLIED', `${relativePath(uri)} changed just now, so nothing was written. Try again.`);
+  return new BridgeError(
+    'NOT_APPLIED',
+    `${relativePath(uri)} changed just now, so nothing was written. Try again.`,
+  );
 }
 
 /** It takes a last look at each file. VS Code in turn refuses an edit whose document changes on its way. */

@@ -1,0 +1,111 @@
+// A window in which replies are reviewed. Every save there would trim, format and end each file with a line end.
+import fs from 'node:fs';
+import path from 'node:path';
+import { project, writeFiles } from '../../rig/files';
+import { until } from '../../rig/wait';
+import { clientFor, editorFor, shared, thisFile } from './lifetime';
+
+const FENCE = '```';
+
+export const replace = (name, search, replacement) =>
+  `${FENCE}\n${name}\n<<<<<<< SEARCH\n${search}\n=======\n${replacement}\n>>>>>>> REPLACE\n${FENCE}\n\n`;
+
+export const create = (name, text) =>
+  `${FENCE}\n${name}\n<<<<<<< SEARCH\n=======\n${text}\n>>>>>>> REPLACE\n${FENCE}\n\n`;
+
+export const root = project({
+  '.gitignore': 'private/\n',
+  '.vscode/settings.json': JSON.stringify({
+    'editor.formatOnSave': true,
+    'files.trimTrailingWhitespace': true,
+    'files.insertFinalNewline': true,
+    'files.watcherExclude': { '**/unwatched/**': true },
+    'files.readonlyInclude': { '**/locked.txt': true },
+    '[sql]': { 'files.encoding': 'iso88597' },
+    '[bat]': { 'files.encoding': 'shiftjis' },
+    '[lua]': { 'files.autoSave': 'afterDelay', 'files.autoSaveDelay': 1 },
+    // A repository has no say in this.
+    'ctxbridge.allowEdits': true,
+  }),
+});
+
+export const sharedEditor = shared(() => editorFor(thisFile, { settings: { 'git.enabled': false } }));
+
+const sharedWindow = shared(async () => {
+  const code = await (await sharedEditor()).open(root);
+  return { code, client: await clientFor(thisFile, code) };
+});
+
+/** Each folder, and each file's mode and bytes. */
+export function snapshot(folder) {
+  const entries = fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => {
+    const stats = fs.lstatSync(path.join(folder, name));
+    return [
+      name,
+      stats.isFile() ? `${stats.mode} ${fs.readFileSync(path.join(folder, name), 'latin1')}` : '',
+    ];
+  });
+  return Object.fromEntries(entries);
+}
+
+export const reviewTabOf = ({ page }) => page.locator('.tab', { hasText: 'Proposed Edits' });
+
+/** The shared window, whose folder holds `files` for as long as the test runs. */
+export async function reviewing(t, files) {
+  const { code, client } = await sharedWindow();
+  const { page } = code;
+  const tab = reviewTabOf(code);
+  await page.bringToFront();
+  writeFiles(root, files);
+  t.after(async () => {
+    await page.keyboard.press('Escape');
+    await code.discardTabs();
+    await code.clearNotifications();
+    const added = fs.readdirSync(root).filter((name) => !['.vscode', '.gitignore'].includes(name));
+    for (const name of added) fs.rmSync(path.join(root, name), { recursive: true });
+  });
+
+  /** Runs `action`, and waits for the notification that says it is over. */
+  async function untilTold(action, words) {
+    await code.clearNotifications();
+    await action();
+    return (await code.notification(words)).innerText();
+  }
+  const button = (label) => page.locator('.editor-actions .action-label', { hasText: label });
+
+  return {
+    code,
+    client,
+    page,
+    tab,
+    button,
+    untilTold,
+    bytes: (name) => fs.readFileSync(path.join(root, name)),
+    text: (name) => fs.readFileSync(path.join(root, name), 'utf8'),
+    dryRun: (reply) => client.ask('propose_edits', { reply, dryRun: true }),
+    async review(reply) {
+      const proposal = await client.ask('propose_edits', { reply });
+      await button('Discard').waitFor();
+      return proposal;
+    },
+    acceptAll: (words = /Applied the edits/) =>
+      untilTold(() => code.command('Accept All Proposed Edits'), words),
+    undo: (words = /Undid/) => untilTold(() => code.command('Undo Last Applied Reply'), words),
+    /** The file as the editor holds it, saved or not. */
+    async inEditor(name) {
+      const { text } = await client.block({ kind: 'file', uri: code.uri(name) });
+      return /^```.*\n([^]*)```$/m.exec(text)[1];
+    },
+    /** Waits until the review shows these words. */
+    shows: (words) =>
+      until(async () => {
+        const lines = await page.locator('.multiDiffEditor .view-line').allInnerTexts();
+        return lines.join(' ').replace(/\s+/g, ' ').includes(words);
+      }),
+    async typeAt(name, position, text) {
+      await code.openFile(name, position);
+      await page.keyboard.insertText(text);
+      await page.locator('.tab.dirty', { hasText: path.basename(name) }).waitFor();
+    },
+  };
+}
