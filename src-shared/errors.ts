@@ -10,7 +10,6 @@ export type ErrorCode =
   | 'UNKNOWN_METHOD'
   | 'NOTHING_TO_GIVE'
   | 'NOT_DELIVERED'
-  | 'NOT_APPLIED'
   | 'ALREADY_ADDED'
   | 'BUSY'
   | 'CANCELLED'

@@ -58,7 +58,7 @@ export function undoLastReply(): Promise<void> {
     }
     if (stuck.length > 0) {
       const reasons = stuck.map(({ uri, why }) => `${relativePath(uri)} ${why}`);
-      throw new BridgeError('NOT_APPLIED', `Not undone: ${reasons.join(' ')}`);
+      throw new Error(`Not undone: ${reasons.join(' ')}`);
     }
   });
 }

@@ -1,7 +1,6 @@
 // The one place that writes to the workspace. It takes files from one state to another, for accepting and undoing.
 import fs from 'node:fs';
 import * as vscode from 'vscode';
-import { BridgeError } from '../../../src-shared/errors';
 import { relativePath } from '../../workspace/paths';
 import { textOf, unsavedDocumentsOf, type FileState } from '../plan/file-state';
 import { forbiddenNow, requireEditsAllowed } from '../plan/write-rules';
@@ -49,17 +48,13 @@ function replaceText(edit: vscode.WorkspaceEdit, document: vscode.TextDocument, 
 
 async function apply(edit: vscode.WorkspaceEdit): Promise<void> {
   if (await vscode.workspace.applyEdit(edit)) return;
-  throw new BridgeError(
-    'NOT_APPLIED',
+  throw new Error(
     'VS Code did not make all of the edits. Check that the files and their folders can be written, and try again.',
   );
 }
 
 function changedJustNow(uri: vscode.Uri): BridgeError {
-  return new BridgeError(
-    'NOT_APPLIED',
-    `${relativePath(uri)} changed just now, so nothing was written. Try again.`,
-  );
+  return new Error(`${relativePath(uri)} changed just now, so nothing was written. Try again.`);
 }
 
 /** It takes a last look at each file. VS Code in turn refuses an edit whose document changes on its way. */
@@ -122,6 +117,6 @@ export async function writeChanges(changes: FileChange[], onBegin?: () => void):
   for (const change of [...toSave, ...created]) await restoreUnsavedText(change);
   if (unsaved) {
     const message = `${relativePath(unsaved.uri)} was edited, but VS Code could not save it. Save it by hand.`;
-    throw new BridgeError('NOT_APPLIED', message);
+    throw new Error(message);
   }
 }

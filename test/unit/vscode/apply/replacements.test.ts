@@ -19,11 +19,9 @@ test('only what differs is replaced', () => {
 test('the replacements turn any text into any other, and cut no character in two', () => {
   const random = seeded(1);
   const pieces = ['a', 'b', '\n', '\n', '😀', '😁', '🈀'];
-  const pick = (count) => Math.floor(random() * count);
-  const anyText = () => Array.from({ length: pick(12) }, () => pieces[pick(pieces.length)]).join('');
   for (let round = 0; round < 5000; round++) {
-    const before = anyText();
-    const after = anyText();
+    const before = random.text(pieces, 12);
+    const after = random.text(pieces, 12);
     let text = before;
     for (const { start, end, text: inserted } of replacements(before, after).toReversed()) {
       const parts = [text.slice(0, offsetOf(before, start)), inserted, text.slice(offsetOf(before, end))];
