@@ -125,16 +125,18 @@ export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
     }
     const files = review.isOpen ? chosen.filter((planned) => review.ready.includes(planned)) : [];
     if (files.length === 0) return;
+    let reasons: string[];
     try {
-      const reasons = await writeFiles(review, files);
-      if (reasons.length > 0)
-        void vscode.window.showWarningMessage(withoutLinks(`Not applied: ${reasons.join(' ')}`));
-      const applied = files.length - reasons.length;
-      if (applied > 0) void offerUndo(`Applied the edits to ${count(applied, 'file')}.`);
+      reasons = await writeFiles(review, files);
     } finally {
       await (review.ready.length > 0 || review.hasRefusals ? review.show() : review.close());
       updateButtons();
     }
+    if (reasons.length > 0) {
+      void vscode.window.showWarningMessage(withoutLinks(`Not applied: ${reasons.join(' ')}`));
+    }
+    const applied = files.length - reasons.length;
+    if (applied > 0) void offerUndo(`Applied the edits to ${count(applied, 'file')}.`);
   });
 }
 

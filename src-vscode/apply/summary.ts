@@ -5,10 +5,11 @@ import type { Plan, PlannedFile } from '../../src-shared/reply/project';
 import { whatRunsIn } from './runs-code';
 
 /** The diff editor does not wrap, and shows a new file on one of its two sides. */
-const WIDTH = 56;
+const WIDTH = 44;
 
 function wrapped(text: string, indent: string): string[] {
-  const lines = escapeControls(text).match(new RegExp(`\\S.{0,${WIDTH}}(?=\\s|$)|\\S+`, 'gu')) ?? [];
+  const lines =
+    escapeControls(text).match(new RegExp(`\\S.{0,${WIDTH - indent.length - 1}}(?=\\s|$)|\\S+`, 'gu')) ?? [];
   return lines.map((line) => indent + line);
 }
 
@@ -41,7 +42,7 @@ export function summaryOf({ files, note }: Plan, hidesSpace: boolean): string {
   });
   return [
     ...(note ? [wrapped(note, '').join('\n')] : []),
-    ...part('READ WITH CARE. These can run code on their own:', runners),
+    ...part('READ WITH CARE. These run on their own:', runners),
     ...part(
       'NOT APPLIED. "Tell the Model" asks it for these again:',
       refused.map(({ path, reason }) => ({ path, text: reason })),

@@ -3,6 +3,7 @@ import { BridgeError } from '../../src-shared/errors';
 import type { WithId } from '../../src-shared/params';
 import type { Job } from '../../src-shared/peer';
 import type { ProjectFile } from '../../src-shared/reply/project';
+import { readState } from '../apply/plan/file-state';
 import { Locator } from '../apply/plan/locate';
 import { uriOf } from '../apply/plan/plan-reply';
 import { keptRefusals, type Refusal } from '../apply/plan/refusals';
@@ -19,11 +20,11 @@ const OPENING =
 
 const wordsOnly = (header: string[], text: string): RawSection => ({ header, text });
 
-/** Nothing for a file that is gone, is not text, or is not for a chat to reach. */
+/** Nothing for a file that is gone, cannot be edited anyway, or is not for a chat to reach. */
 async function quotable(file: ProjectFile, job: Job): Promise<FileExcerpt | undefined> {
   const place = placeOf(uriOf(file));
   const target = place && (await new Locator('chat', job).judge(place));
-  if (!target || 'why' in target) return undefined;
+  if (!target || 'why' in target || 'why' in (await readState(target.uri))) return undefined;
   return excerptOfFile(target.uri).catch(() => undefined);
 }
 

@@ -238,7 +238,6 @@ test('accepting is one edit for the editor’s own undo', async (t) => {
   await acceptAll();
   await code.openFile('u1.txt');
   await page.keyboard.press('Control+z');
-  await page.locator('.monaco-dialog-box .monaco-button', { hasText: 'Undo in 2 Files' }).click();
   await eventually(async () =>
     assert.deepEqual([await inEditor('u1.txt'), await inEditor('u2.txt')], [`${LINES}end \n`, LINES]),
   );
@@ -336,6 +335,8 @@ test('a second reply waits for the user, and accepting applies the one that is s
   });
   const first = replace('twice.txt', 'two', 'first reply');
   await review(first);
+  // A preview, whose name is in italics, would give way to the next file that is looked at.
+  await tab.locator('.italic').waitFor({ state: 'detached' });
   await code.openFile('aside.txt');
   await review(first);
   assert.equal(await tab.count(), 1);
@@ -370,6 +371,7 @@ test('a reply from the clipboard may reach ignored files, and the user says whic
   await eventually(async () => assert.equal((await client.search('which.txt')).length, 2));
   await code.command('Apply Reply from Clipboard');
   await page.locator('.quick-input-list .monaco-list-row', { hasText: 'y/which.txt' }).click();
+  await button('Accept All').waitFor();
   await untilTold(() => button('Accept All').click(), /to 2 files/);
   const edited = LINES.replace('two', '2');
   assert.deepEqual(['private/p.txt', 'x/which.txt', 'y/which.txt'].map(text), [edited, LINES, edited]);
