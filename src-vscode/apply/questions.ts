@@ -6,8 +6,8 @@ import { withoutLinks } from '../plain-text';
 import { Locator, type Asker } from './plan/locate';
 import { planReply } from './plan/plan-reply';
 
-async function askForPath(title: string): Promise<ProjectFile | undefined> {
-  const locator = new Locator('user', UNWATCHED);
+async function askForPath(title: string, asker: Asker): Promise<ProjectFile | undefined> {
+  const locator = new Locator(asker, UNWATCHED);
   async function validateInput(typed: string): Promise<string | undefined> {
     const located = await locator.locate(typed.trim(), false);
     if (located.is === 'ambiguous') return 'Several files match. Type more of the path.';
@@ -19,7 +19,10 @@ async function askForPath(title: string): Promise<ProjectFile | undefined> {
   return located && 'file' in located ? located.file : undefined;
 }
 
-async function askForFile({ path, reason, question }: PlannedFile): Promise<ProjectFile | undefined> {
+async function askForFile(
+  { path, reason, question }: PlannedFile,
+  asker: Asker,
+): Promise<ProjectFile | undefined> {
   const title = path ? `Which file is ${path}?` : 'Which file is this code for?';
   const rows = [
     ...(question?.candidates ?? []).map((file) => ({ label: file.path, file })),
@@ -27,7 +30,7 @@ async function askForFile({ path, reason, question }: PlannedFile): Promise<Proj
   ];
   // The keyboard is still in the browser.
   const row = await vscode.window.showQuickPick(rows, { title, placeHolder: reason, ignoreFocusOut: true });
-  return row && (row.file ?? askForPath(title));
+  return row && (row.file ?? askForPath(title, asker));
 }
 
 /** `plan`, made again with the user's answers. Escape ends the questions, and leaves those files refused. */
@@ -36,7 +39,7 @@ export async function withQuestionsAnswered(reply: string, plan: Plan, asker: As
   for (const planned of plan.files) {
     const key = planned.question?.key;
     if (key === undefined || answers.has(key)) continue;
-    const file = await askForFile(planned);
+    const file = await askForFile(planned, asker);
     if (!file) break;
     answers.set(key, file);
   }

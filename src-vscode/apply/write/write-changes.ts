@@ -53,7 +53,7 @@ async function apply(edit: vscode.WorkspaceEdit): Promise<void> {
   );
 }
 
-function changedJustNow(uri: vscode.Uri): BridgeError {
+function changedJustNow(uri: vscode.Uri): Error {
   return new Error(`${relativePath(uri)} changed just now, so nothing was written. Try again.`);
 }
 
