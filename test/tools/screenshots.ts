@@ -11,6 +11,18 @@ import { until } from '../rig/wait';
 const everythingIn = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);
 const KEPT = ['search-light', 'details-light'];
 
+const fence = (text) => `\`\`\`ts\n${text}\n\`\`\``;
+const edit = (old, replacement) => fence(`<<<<<<< SEARCH\n${old}\n=======\n${replacement}\n>>>>>>> REPLACE`);
+/** Two files that are ready, and one whose text to find is not there. */
+const REPLY = [
+  'Give a slow window longer, in `src-shared/peer.ts`:',
+  edit('const DEFAULT_SILENCE_MS = 30_000;', 'const DEFAULT_SILENCE_MS = MINUTE;'),
+  'Create `src-shared/units.ts`:',
+  fence('export const SECOND = 1000;\nexport const MINUTE = 60 * SECOND;'),
+  'And in `src-chrome/worker/back-off.ts`:',
+  edit('const ONE_MINUTE = 60 * 1000;', "import { MINUTE } from '../../src-shared/units';"),
+].join('\n\n');
+
 async function main() {
   const root = tempFolder('context-bridge');
   for (const name of [
@@ -80,6 +92,19 @@ async function main() {
     await chat.click('.toast .close');
     await chat.click('.chip .open', 'context-bridge');
     await shoot('details', page);
+
+    const answered = await browser.open('https://chatgpt.com/');
+    await answered.page.emulateMedia({ colorScheme });
+    await answered.page.setViewportSize({ width: 820, height: 620 });
+    await answered.reply(REPLY);
+    await answered.search('');
+    await answered.shows('.row', 'Apply Last Reply');
+    await answered.shows('.size', 'tokens');
+    await shoot('apply-menu', answered.page);
+    await answered.type('apply');
+    await answered.shows('.row', 'Cannot be applied');
+    await shoot('apply', answered.page);
+    await answered.page.close();
 
     const popup = await browser.popup(page);
     await popup.emulateMedia({ colorScheme });

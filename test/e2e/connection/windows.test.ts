@@ -11,7 +11,7 @@ import { fakeWindow } from '../../rig/network/fake-window';
 import { occupy, privateRange, release } from '../../rig/network/ports';
 import { eventually, until } from '../../rig/wait';
 import { chatFor, clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
-import { CHAT_URL, menuLists, menuWhen, twoProjects } from '../scenes/two-projects';
+import { CHAT_URL, menuLists, menuWhen, setFocus, twoProjects } from '../scenes/two-projects';
 
 const ONE_HANDSHAKE = ['probe', 'handshake', 'probe'];
 
@@ -40,15 +40,6 @@ async function openWindow(t, target?) {
   const window = await windowFor(t, await sharedEditor(), target);
   await window.targets('chat.deepseek.com');
   return window;
-}
-
-/** Playwright shows every page as focused, so the window's own events are raised. */
-async function setFocus({ page }, isFocused) {
-  await page.evaluate((focused) => {
-    Object.defineProperty(document, 'hasFocus', { configurable: true, value: Boolean.bind(null, focused) });
-    window.dispatchEvent(new Event(focused ? 'focus' : 'blur'));
-  }, isFocused);
-  await page.locator('.part.titlebar.inactive').waitFor({ state: isFocused ? 'detached' : 'attached' });
 }
 
 /** A window that only describes itself: one folder, and what `focus` says of when it was last used. */

@@ -63,7 +63,7 @@ export async function demoChat(t, { newInstall = false } = {}) {
   const browser = await (newInstall ? browserFor(t, editor.port) : cleanBrowser(t));
   const chat = await openChat(browser, 'https://aistudio.google.com/');
   await code.targets('aistudio.google.com');
-  return { port: editor.port, client, browser, chat };
+  return { editor, code, port: editor.port, client, browser, chat };
 }
 
 /** The VS Code window, for a test that works in it. Afterwards its tabs are put back as they were. */

@@ -32,3 +32,12 @@ export const menuWhen = (chat, check) =>
 /** Waits for a menu whose groups are these folders, before the last group with the live sources. */
 export const menuLists = (chat, names) =>
   menuWhen(chat, async () => assert.deepEqual((await chat.texts('.group')).slice(0, -1), names));
+
+/** Playwright shows every page as focused, so the window's own events are raised. */
+export async function setFocus({ page }, isFocused) {
+  await page.evaluate((focused) => {
+    Object.defineProperty(document, 'hasFocus', { configurable: true, value: Boolean.bind(null, focused) });
+    window.dispatchEvent(new Event(focused ? 'focus' : 'blur'));
+  }, isFocused);
+  await page.locator('.part.titlebar.inactive').waitFor({ state: isFocused ? 'detached' : 'attached' });
+}

@@ -1,0 +1,278 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, test } from 'node:test';
+import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
+import { project } from '../../rig/files';
+import { eventually, until } from '../../rig/wait';
+import { APP, demoChat, demoWindow, root } from '../scenes/demo';
+import { editOf, listEdits, newFile, READY, scriptedChat } from '../scenes/edits';
+import { clientFor, filesFor, windowFor } from '../scenes/lifetime';
+import { setFocus } from '../scenes/two-projects';
+
+const read = (folder, name) => fs.readFileSync(path.join(folder, name), 'utf8');
+
+const APP_EDIT = editOf('src/app.ts', 'export const app = 1;', 'export const app = 2;');
+const WRONG_EDIT = editOf('src/shapes.ts', 'const volume = depth;', 'const volume = 0;');
+const ANY_EDIT = editOf('src/a.py', 'a = 1', 'a = 2');
+
+describe('@apply', () => {
+  test('heads the menu, lists each file, and leaves Enter to a file that is typed', async (t) => {
+    const { chat } = await demoChat(t);
+    filesFor(t, root, { 'apply.txt': 'a form\n' });
+    const same = editOf('src/user/service.py', 'user = 0', 'user = 1');
+    await chat.reply(
+      [APP_EDIT, newFile('src/new.ts', 'let a;\nlet b;'), same, 'Delete `legacy.txt`.'].join('\n\n'),
+    );
+    await chat.search('');
+    await chat.shows('.row', 'Apply Last Reply3 files, +3 −2 · 1 already applied');
+    assert.deepEqual([(await chat.rows())[0], await chat.active()], ['Apply Last Reply', 'Active File']);
+    await chat.clear();
+
+    await listEdits(chat);
+    await chat.shows('[role=group] .row', 'apply.txt');
+    assert.equal(await chat.active(), 'Review in project');
+    assert.deepEqual((await chat.texts('.row')).slice(1, 5).sort(), [
+      'app.tssrcEdit +1 −1',
+      'legacy.txtDelete −1',
+      'new.tssrcCreate +2',
+      'service.pysrc/userAlready applied',
+    ]);
+    await chat.click('.row', 'apply.txt');
+    await chat.hasChips('apply.txt');
+    await chat.clear();
+    await chat.pick('app');
+    await chat.holds(APP);
+  });
+
+  test('gives the reason for a refusal, and one key tells the model, before or after the review', async (t) => {
+    const { chat } = await demoChat(t);
+    const code = await demoWindow(t);
+    const holdsNote = async () => {
+      await chat.hasChips('Refused Edits');
+      assert.match(
+        await chat.text(),
+        /^so \n<RefusedEdits [^]*shapes\.ts[^]*const product = width \* height;/,
+      );
+    };
+    await chat.reply(WRONG_EDIT);
+    await chat.type('so ');
+    await listEdits(chat);
+    await chat.shows('.row', /^shapes\.tssrcCannot be applied.{20}/);
+    assert.equal(await chat.active(), 'Tell the model what failed');
+    await chat.press('Enter');
+    await holdsNote();
+
+    await chat.reply(`${APP_EDIT}\n\n${WRONG_EDIT}`);
+    await chat.clear();
+    await chat.type('so ');
+    await listEdits(chat);
+    await chat.press('ArrowRight');
+    await holdsNote();
+
+    await chat.clear();
+    await chat.type('so @apply\n');
+    await chat.toast('window “project”: 1 file, +1 −1 · 1 cannot be applied.');
+    await chat.holds('so ');
+    await chat.press('Alt+o');
+    await holdsNote();
+    await code.page.locator('.monaco-diff-editor', { hasText: /app\s=\s2/ }).waitFor();
+    await code.command('Discard Proposed Edits');
+    assert.equal(read(root, 'src/app.ts'), 'export const app = 1;\n');
+    assert.deepEqual(await chat.sent(), []);
+  });
+
+  test('has a companion, @edits, which asks for the form that applies best', async (t) => {
+    const { chat } = await demoChat(t);
+    await chat.pick('edits');
+    await chat.hasChips('Edit Format');
+    assert.match(await chat.text(), /^<EditFormat [^]*SEARCH[^]*<\/EditFormat>\n$/);
+    await chat.click('.chip .close');
+    await chat.holds('');
+  });
+
+  test('says why there is nothing to apply, and the menu keeps quiet', async (t) => {
+    const { chat, window, proposed, reviews } = await scriptedChat(t);
+    async function says(pattern) {
+      await chat.clear();
+      await listEdits(chat);
+      await chat.note(pattern);
+      await chat.press('Enter');
+      await chat.toast('There is nothing to apply');
+      await chat.holds('@apply');
+    }
+    await says('No reply could be read');
+
+    await chat.reply('Look at a.py.');
+    await chat.clear();
+    await chat.search('');
+    await until(() => window.received('find_paths').length);
+    assert.deepEqual(proposed(), []);
+    window.answers.propose_edits = { result: { files: [], note: 'The reply is cut off.' } };
+    await says('The last reply holds no edits.\nThe reply is cut off.');
+
+    await chat.reply(ANY_EDIT);
+    window.answers.propose_edits = { error: { code: 'EDITS_TURNED_OFF', message: 'Edits are turned off.' } };
+    await says('shop: Edits are turned off.');
+    window.answers.propose_edits = { error: { code: 'UNKNOWN_METHOD', message: 'There is no method.' } };
+    await says(/Update the Context Bridge extension in VS Code\. The update adds applying/);
+    const asked = proposed().length;
+    await chat.clear();
+    await chat.search('');
+    await until(() => proposed().length > asked);
+    await chat.press('ArrowDown');
+    assert.deepEqual([(await chat.rows())[0], await chat.texts('.note')], ['File Tree', []]);
+
+    window.answers.propose_edits = { result: { files: [READY] } };
+    window.workspace.trusted = false;
+    await says(/^shop: It is not trusted/);
+    window.workspace.trusted = true;
+
+    await chat.page.evaluate(() => {
+      document.querySelector('pre').insertAdjacentHTML('beforeend', '<div style="height: 900px"></div>');
+      document.querySelector('pre code').append(document.querySelector('pre div'));
+    });
+    await says(/only part of the last reply’s code.*“Apply Reply from Clipboard”/);
+    assert.deepEqual([reviews(), await chat.sent()], [[], []]);
+  });
+
+  test('waits for a reply that is still being written', async (t) => {
+    const { chat, proposed, reviews } = await scriptedChat(t);
+    const setBusy = (isBusy) =>
+      chat.page.locator('.model').evaluate((reply, value) => (reply.ariaBusy = value), String(isBusy));
+    await chat.reply(ANY_EDIT);
+    await setBusy(true);
+    await chat.type('@apply\n');
+    await chat.note('The last reply is still being written.');
+    await chat.toast('There is nothing to apply');
+    assert.deepEqual(proposed(), []);
+    await setBusy(false);
+    await chat.shows('.row[aria-selected="true"]', 'Review in shop');
+    assert.deepEqual(reviews(), []);
+    await chat.press('Enter');
+    await chat.holds('');
+    assert.deepEqual(reviews(), [ANY_EDIT]);
+  });
+
+  test('is out of reach of the page’s script, and sends the very reply that it listed', async (t) => {
+    const { chat, browser, proposed, reviews } = await scriptedChat(t);
+    const { page } = chat;
+    const pretendToPick = () =>
+      page.evaluate(() => {
+        const host = document.querySelector('context-bridge');
+        for (const target of [document.activeElement, host ?? document.body]) {
+          for (const key of ['ArrowRight', 'Enter', 'Tab']) {
+            target.dispatchEvent(new KeyboardEvent('keydown', { key, composed: true }));
+          }
+          target.click();
+        }
+        return { canSeeUi: !!host?.shadowRoot, canReachWorker: !!window.chrome?.runtime?.connect };
+      });
+    // The page's own Enter would send the draft, and end the test early.
+    await page.evaluate(() =>
+      addEventListener('keydown', (event) => event.isTrusted || event.stopPropagation(), true),
+    );
+    await chat.reply(ANY_EDIT);
+
+    await page.evaluate(() => {
+      for (const data of '@apply') {
+        const init = { data, inputType: 'insertText', bubbles: true, composed: true };
+        document.activeElement.dispatchEvent(new InputEvent('beforeinput', init));
+        document.execCommand('insertText', false, data);
+      }
+    });
+    await chat.holds('@apply');
+    await pretendToPick();
+    assert.deepEqual([await chat.isOpen(), proposed()], [false, []]);
+
+    // Nor can it finish a query that the user began.
+    await chat.clear();
+    await chat.search('');
+    await chat.shows('.row', 'Apply Last Reply');
+    await page.evaluate(() => document.execCommand('insertText', false, 'apply'));
+    await chat.closed();
+
+    await chat.clear();
+    await chat.type('before ');
+    await listEdits(chat);
+    assert.deepEqual(await pretendToPick(), { canSeeUi: false, canReachWorker: false });
+    await page
+      .locator('pre code')
+      .evaluate((code) => (code.textContent = code.textContent.replace('2', '666')));
+    await chat.press('ArrowDown', 'ArrowUp');
+    assert.deepEqual(reviews(), []);
+    await chat.press('Enter');
+    await chat.holds('before ');
+    assert.deepEqual(reviews(), [ANY_EDIT]);
+
+    // A page of the extension can ask the worker as a tab does, which shows what a tab is told.
+    const ours = await browser.context.newPage();
+    await ours.goto(`${OUR_ORIGIN}/manifest.json`);
+    const told = await ours.evaluate((markdown) => {
+      const port = chrome.runtime.connect();
+      port.postMessage({ id: 1, method: 'list_edits', params: { reply: { markdown } } });
+      return new Promise((resolve) =>
+        port.onMessage.addListener((message) => resolve(JSON.stringify(message))),
+      );
+    }, ANY_EDIT);
+    assert.ok(told.includes('a.py') && !told.includes(READY.digest), told);
+  });
+
+  test('goes round the loop in the right one of two windows: fail, ask, apply, pass, undo', async (t) => {
+    const TAX = 'exports.withTax = (price) => {\n\treturn price * 1.1;\n};\n';
+    const shop = project(
+      {
+        'tax.js': TAX,
+        'tax.test.js':
+          "require('node:assert').strictEqual(require('./tax').withTax(10), 12);\nconsole.log('passed');\n",
+      },
+      'shop',
+    );
+    const { editor, chat, code: other, client: otherClient } = await demoChat(t);
+    const code = await windowFor(t, editor, shop);
+    const client = await clientFor(t, code);
+    async function runTest(expected) {
+      await code.focusTerminal();
+      await code.page.keyboard.type('node tax.test.js\n');
+      await eventually(async () => assert.match((await client.block({ kind: 'terminal' })).text, expected));
+    }
+    await runTest(/exit code 1[^]*11 !== 12/);
+    await code.targets('aistudio.google.com');
+    await chat.pick('tax.js');
+    await chat.search('');
+    await chat.click('.row', 'failed');
+    await chat.hasChips('tax.js', 'Terminal');
+    await chat.type('Why?\n');
+    assert.match((await chat.sent())[0], /price \* 1\.1[^]*11 !== 12/);
+
+    // The other project would take the new file too, and the user was there last.
+    await setFocus(code, false);
+    await setFocus(other, false);
+    await setFocus(other, true);
+    const focusedAt = async (asked) => (await asked.ask('get_workspace')).focusedAt;
+    await until(async () => (await focusedAt(otherClient)) > (await focusedAt(client)));
+    await chat.reply(
+      `${newFile('RATES.md', 'Tax is 20%.')}\n\n${editOf('tax.js', '    return price * 1.1;', '    return price * 1.2;')}`,
+    );
+    await chat.type('@apply\n');
+    await chat.toast('window “shop”: 2 files, +2 −1.');
+    await chat.holds('');
+    await code.page.locator('.monaco-diff-editor', { hasText: /price\s\*\s1\.2/ }).waitFor();
+    assert.deepEqual([read(shop, 'tax.js'), fs.readdirSync(shop).length], [TAX, 2]);
+
+    await setFocus(code, true);
+    await code.command('Accept All Proposed Edits');
+    await eventually(() => {
+      assert.deepEqual(
+        [read(shop, 'tax.js'), read(shop, 'RATES.md')],
+        [TAX.replace('1.1', '1.2'), 'Tax is 20%.\n'],
+      );
+    });
+    await runTest(/```text\npassed\n/);
+    assert.match((await listEdits(chat))[0], /^Nothing to apply2 already applied/);
+
+    await code.command('Undo Last Applied Reply');
+    await eventually(() => assert.deepEqual([read(shop, 'tax.js'), fs.readdirSync(shop).length], [TAX, 2]));
+    assert.ok(!fs.existsSync(path.join(root, 'RATES.md')));
+  });
+});
