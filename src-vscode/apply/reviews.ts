@@ -7,7 +7,7 @@ import { count } from '../../src-shared/text';
 import { UNWATCHED } from '../pace';
 import { withoutLinks } from '../plain-text';
 import { allTabs } from '../workspace/editors';
-import { inTurn } from './in-turn';
+import { inTurn, inTurnShown } from './in-turn';
 import type { Asker } from './plan/locate';
 import { planReply, refusedFor, uriOf } from './plan/plan-reply';
 import { keepRefusals } from './plan/refusals';
@@ -115,7 +115,7 @@ async function writeFiles(review: Review, files: PlannedFile[]): Promise<string[
 
 /** `review` and `chosen` are as the user saw them when they asked, whatever has been proposed since. */
 export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
-  return inTurn(async () => {
+  return inTurnShown('Applying the edits', async () => {
     requireEditsAllowed();
     if (review.ready.length === 0 && review.isOpen) {
       throw new BridgeError(

@@ -4,7 +4,7 @@ import { BridgeError } from '../../src-shared/errors';
 import { count } from '../../src-shared/text';
 import { withoutLinks } from '../plain-text';
 import { relativePath } from '../workspace/paths';
-import { inTurn } from './in-turn';
+import { inTurnShown } from './in-turn';
 import { requireEditsAllowed } from './plan/write-rules';
 import type { AppliedReply, Undoing } from './write/applied-reply';
 
@@ -43,7 +43,7 @@ async function confirmed(undoings: Undoing[]): Promise<Undoing[]> {
 }
 
 export function undoLastReply(): Promise<void> {
-  return inTurn(async () => {
+  return inTurnShown('Undoing the reply', async () => {
     requireEditsAllowed();
     if (!lastApplied || lastApplied.isEmpty) {
       throw new BridgeError('NOTHING_TO_GIVE', 'There is no applied reply to undo in this window.');

@@ -10,7 +10,7 @@ import { recentWalkOf } from '../../index/cache';
 import { isDue, rest } from '../../pace';
 import { realPathOf } from '../../workspace/access';
 import { absolutePath, relativePath, workspaceFolders, type Place } from '../../workspace/paths';
-import { forbiddenAsIgnored } from './ignored';
+import { IgnoredPaths } from './ignored';
 import { readingsOf, tidyPath, type Reading, type Root } from './readings';
 import {
   followLinks,
@@ -58,11 +58,14 @@ export class Locator {
   readonly namedByLink = new Set<string>();
   private readonly folders = workspaceFolders();
   private readonly roots = this.folders.map(rootOf);
+  private readonly ignored?: IgnoredPaths;
 
   constructor(
-    private readonly asker: Asker,
+    asker: Asker,
     private readonly job: Job,
-  ) {}
+  ) {
+    this.ignored = asker === 'chat' ? new IgnoredPaths(job) : undefined;
+  }
 
   async locate(written: string, isNew: boolean): Promise<Located> {
     const found = await this.find(written, isNew);
@@ -80,17 +83,13 @@ export class Locator {
 
   /** The order matters: no answer may depend on what exists in a place that is forbidden. */
   async judge(named: Place): Promise<Writable | Forbidden> {
-    const forbidden = forbiddenByName(named) ?? (await this.forbiddenAsIgnored(named));
+    const forbidden = forbiddenByName(named) ?? (await this.ignored?.forbidden(named));
     if (forbidden) return forbidden;
     const target = followLinks(named);
     if ('why' in target) return target;
     const hasMoved = target.place.folder !== named.folder || target.place.path !== named.path;
-    const ignored = hasMoved ? await this.forbiddenAsIgnored(target.place) : undefined;
+    const ignored = hasMoved ? await this.ignored?.forbidden(target.place) : undefined;
     return ignored ?? forbiddenByKind(target) ?? target;
-  }
-
-  private async forbiddenAsIgnored(place: Place): Promise<Forbidden | undefined> {
-    return this.asker === 'chat' ? forbiddenAsIgnored(place, this.job) : undefined;
   }
 
   private async find(written: string, isNew: boolean): Promise<Writable[] | Forbidden> {

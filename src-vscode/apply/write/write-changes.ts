@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { relativePath } from '../../workspace/paths';
-import { textOf, unsavedDocumentsOf, type FileState } from '../plan/file-state';
+import { documentOf, textOf, unsavedDocumentsOf, type FileState } from '../plan/file-state';
 import { forbiddenNow, requireEditsAllowed } from '../plan/write-rules';
 import { catchUp, openDocument, textIn } from './current-state';
 import { replacements } from './replacements';
@@ -15,11 +15,14 @@ export interface FileChange {
   to?: FileState;
 }
 
-interface TextChange extends Required<FileChange> {
-  document: vscode.TextDocument;
-}
+type TextChange = Required<FileChange>;
 
-export function diskHolds(uri: vscode.Uri, state?: FileState): boolean {
+const isTextChange = (change: FileChange): change is TextChange =>
+  change.from !== undefined && change.to !== undefined;
+
+const isUnsaved = (uri: vscode.Uri): boolean => unsavedDocumentsOf(uri).length > 0;
+
+function diskHolds(uri: vscode.Uri, state?: FileState): boolean {
   const stats = fs.lstatSync(uri.fsPath, { throwIfNoEntry: false });
   if (!stats || !state) return !stats && !state;
   return (
@@ -46,7 +49,9 @@ function replaceText(edit: vscode.WorkspaceEdit, document: vscode.TextDocument, 
   }
 }
 
-async function apply(edit: vscode.WorkspaceEdit): Promise<void> {
+/** VS Code calls an empty edit a failure, and an edit's `size` counts only its text. */
+async function apply(edit: vscode.WorkspaceEdit, makesOrDeletes = false): Promise<void> {
+  if (edit.size === 0 && !makesOrDeletes) return;
   if (await vscode.workspace.applyEdit(edit)) return;
   throw new Error(
     'VS Code did not make all of the edits. Check that the files and their folders can be written, and try again.',
@@ -58,15 +63,16 @@ function changedJustNow(uri: vscode.Uri): Error {
 }
 
 /** It takes a last look at each file. VS Code in turn refuses an edit whose document changes on its way. */
-function asOneEdit(changes: FileChange[], textChanges: TextChange[]): vscode.WorkspaceEdit {
+function asOneEdit(changes: FileChange[]): vscode.WorkspaceEdit {
   requireEditsAllowed();
   for (const { uri, from } of changes) {
     if (forbiddenNow(uri) || !isInState(uri, from)) throw changedJustNow(uri);
   }
   const edit = new vscode.WorkspaceEdit();
-  for (const change of textChanges) {
-    const { uri, document, from, to } = change;
-    if (textIn(document) !== textOf(from)) throw changedJustNow(uri);
+  for (const change of changes.filter(isTextChange)) {
+    const { uri, from, to } = change;
+    const document = documentOf(uri);
+    if (!document || textIn(document) !== textOf(from)) throw changedJustNow(uri);
     replaceText(edit, document, mustSave(change) ? to.saved : textOf(to));
   }
   // VS Code stops at the first failure, so a renamed file is deleted only once its copy is there.
@@ -80,8 +86,8 @@ function asOneEdit(changes: FileChange[], textChanges: TextChange[]): vscode.Wor
 }
 
 /** Auto save can be quicker than we are, and then its formatters have had their turn. */
-function correctBytes({ uri, document, to }: TextChange): void {
-  if (!document.isDirty && !diskHolds(uri, to)) fs.writeFileSync(uri.fsPath, to.bytes);
+function correctBytes({ uri, to }: TextChange): void {
+  if (!isUnsaved(uri) && !diskHolds(uri, to)) fs.writeFileSync(uri.fsPath, to.bytes);
 }
 
 async function restoreUnsavedText({ uri, to }: FileChange): Promise<void> {
@@ -95,25 +101,25 @@ async function restoreUnsavedText({ uri, to }: FileChange): Promise<void> {
 
 /** It throws, with nothing written, unless each file is still as its `from` says. Then it calls `onBegin`. */
 export async function writeChanges(changes: FileChange[], onBegin?: () => void): Promise<void> {
-  const textChanges: TextChange[] = [];
-  for (const { uri, from, to } of changes) {
-    if (from && to) textChanges.push({ uri, from, to, document: await openDocument(uri) });
-  }
+  const textChanges = changes.filter(isTextChange);
   const toSave = textChanges.filter(mustSave);
+  const makesOrDeletes = changes.some(({ from, to }) => (from === undefined) !== (to === undefined));
+  async function edit(): Promise<void> {
+    for (const { uri } of textChanges) await openDocument(uri);
+    const oneEdit = asOneEdit(changes);
+    onBegin?.();
+    await apply(oneEdit, makesOrDeletes);
+  }
   await editAndSave(
-    toSave.map(({ document }) => document),
-    () => {
-      const edit = asOneEdit(changes, textChanges);
-      onBegin?.();
-      return apply(edit);
-    },
+    toSave.map(({ uri }) => uri),
+    edit,
   );
   for (const change of toSave) correctBytes(change);
   const created = changes.filter(({ from, to }) => to && !from);
   for (const { uri, to } of created) {
     if (to?.mode !== undefined) fs.chmodSync(uri.fsPath, to.mode);
   }
-  const unsaved = toSave.find(({ document }) => document.isDirty);
+  const unsaved = toSave.find(({ uri }) => isUnsaved(uri));
   for (const change of [...toSave, ...created]) await restoreUnsavedText(change);
   if (unsaved) {
     const message = `${relativePath(unsaved.uri)} was edited, but VS Code could not save it. Save it by hand.`;

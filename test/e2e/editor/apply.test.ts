@@ -66,7 +66,7 @@ test('what may not be written is refused, and the answer does not tell what is t
     '.git/config': LINES,
     '.env': LINES,
     'private/there.txt': LINES,
-    'folder.d/a.txt': LINES,
+    'folder.md/a.txt': LINES,
     'picture.txt': Buffer.from([1, 0, 0, 0, 2]),
     'book.ipynb': LINES,
     'locked.txt': LINES,
@@ -83,7 +83,7 @@ test('what may not be written is refused, and the answer does not tell what is t
     'to-env.txt': '.env',
     'to-git': '.git',
   };
-  Object.assign(links, { 'to-private': 'private', 'to-a.txt': 'folder.d/a.txt' });
+  Object.assign(links, { 'to-private': 'private', 'to-a.txt': 'folder.md/a.txt' });
   for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, path.join(root, name));
   // An open tab lets a file be read, and not written.
   await code.openFile(path.join(outside, 'there.txt'));
@@ -92,14 +92,14 @@ test('what may not be written is refused, and the answer does not tell what is t
     [`${outside}/there.txt`]: /outside the workspace/,
     'out/there.txt': /outside the workspace/,
     'dangling.txt': /outside the workspace/,
-    'folder.d/../../there.txt': /outside the workspace/,
+    'folder.md/../../there.txt': /outside the workspace/,
     '.git/config': /git’s own data/,
     'to-git/hooks/new.sh': /git’s own data/,
     '.env': /credentials/,
     'to-env.txt': /credentials/,
     'private/there.txt': /ignored/,
     'to-private/there.txt': /ignored/,
-    'folder.d': /is a folder/,
+    'folder.md': /is a folder/,
     'fifo.txt': /not a regular file/,
     'picture.txt': /binary/,
     'book.ipynb': /notebook/,
@@ -229,18 +229,33 @@ test('a reply that is accepted file by file is undone as one: made, deleted and 
   );
 });
 
-test('accepting is one edit for the editor’s own undo', async (t) => {
-  const { code, page, review, acceptAll, inEditor } = await reviewing(t, {
-    'u1.txt': `${LINES}end `,
-    'u2.txt': LINES,
-  });
+test('accepting is one edit for the editor’s own undo, after which ours has only to save', async (t) => {
+  const files = { 'u1.txt': `${LINES}end `, 'u2.txt': LINES };
+  const { code, page, review, acceptAll, undo, inEditor, text } = await reviewing(t, files);
   await review(replace('u1.txt', 'two', '2') + replace('u1.txt', 'six', '6') + replace('u2.txt', 'two', '2'));
   await acceptAll();
   await code.openFile('u1.txt');
   await page.keyboard.press('Control+z');
-  await eventually(async () =>
-    assert.deepEqual([await inEditor('u1.txt'), await inEditor('u2.txt')], [`${LINES}end \n`, LINES]),
-  );
+  await page.locator('.tab.dirty', { hasText: 'u2.txt' }).waitFor();
+  assert.deepEqual([await inEditor('u1.txt'), await inEditor('u2.txt')], [`${LINES}end \n`, LINES]);
+  await undo();
+  assert.deepEqual(Object.keys(files).map(text), Object.values(files));
+});
+
+test('unsaved text moves with a renamed file, and comes back unsaved with a deleted one', async (t) => {
+  const { page, review, acceptAll, undo, inEditor, text, typeAt } = await reviewing(t, {
+    'from.txt': LINES,
+    'lost.txt': LINES,
+  });
+  const before = snapshot(root);
+  for (const name of ['from.txt', 'lost.txt']) await typeAt(name, '1:1', 'mine ');
+  await review('Rename `from.txt` to `to.txt`\n\nDelete `lost.txt`\n');
+  await acceptAll();
+  assert.deepEqual([text('to.txt'), await inEditor('to.txt')], [LINES, `mine ${LINES}`]);
+  await undo();
+  assert.deepEqual(snapshot(root), before);
+  for (const name of ['from.txt', 'lost.txt']) assert.equal(await inEditor(name), `mine ${LINES}`);
+  await page.locator('.tab.dirty').nth(1).waitFor();
 });
 
 test('a file that changes during the review is placed again or refused, and undo asks about later edits', async (t) => {

@@ -99,7 +99,7 @@ export async function reviewing(t, files) {
     /** Waits until the review shows these words. */
     shows: (words) =>
       until(async () => {
-        const lines = await page.locator('.multiDiffEditor .view-line').allInnerTexts();
+        const lines = await page.locator('.multiDiffEditor .view-line:visible').allInnerTexts();
         return lines.join(' ').replace(/\s+/g, ' ').includes(words);
       }),
     async typeAt(name, position, text) {
