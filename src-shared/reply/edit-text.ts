@@ -1,8 +1,20 @@
 // Makes all of a reply's edits to one text, or says which of them fail.
 import { placeCode } from './code/code';
+import { namesakeOf } from './code/segments';
+import { definitionsIn } from './place/outline';
+import { restyler } from './place/restyle';
 import { FileLines } from './place/file-lines';
 import { placeHunks, type Numbered } from './hunks/hunks';
-import { isFailure, keyOf, quoted, spliced, type Failure, type Splice } from './place/lines';
+import {
+  isFailure,
+  isTrivial,
+  keyOf,
+  leavesBracketsOpen,
+  quoted,
+  spliced,
+  type Failure,
+  type Splice,
+} from './place/lines';
 import { combined, splicesBetween } from './place/merge';
 import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder } from './place/placeholders';
 import { isBlank, type Operation } from './read/edit';
@@ -39,6 +51,8 @@ function newText(operation: Operation, isProse: boolean): string[] | Failure {
       reason: `the file is new or empty, so the placeholder ${quoted([placeholder])} stands for nothing. Check its path.`,
     };
   if (operation.form === 'create') return lines;
+  if (!isProse && leavesBracketsOpen(lines))
+    return { reason: 'it stops with brackets open, so it may be cut off. Ask the model to write it again.' };
   const hasText = (line: string): boolean => !isBlank(line);
   return lines.slice(Math.max(lines.findIndex(hasText), 0), lines.findLastIndex(hasText) + 1);
 }
@@ -49,6 +63,30 @@ function hasStrayDivider({ hunk }: Numbered): boolean {
     !!hunk.otherReadings?.length &&
     hunk.lines.filter(({ sign, text }) => sign !== '+' && isDivider(text)).length > 0
   );
+}
+
+function createOverExisting(
+  file: FileLines,
+  { lines, mayAppend }: Operation & { form: 'create' },
+): Splice[] | Failure {
+  const [text, own] = [lines.map(keyOf), file.keys].map((keys) => `\n${keys.join('\n').trim()}`) as [
+    string,
+    string,
+  ];
+  if (own === text || (mayAppend && own.endsWith(text))) return [];
+  const words = lines.filter((line) => !isTrivial(line));
+  const isKnown = words.filter((line) => file.holds(line)).length * 4 > words.length * 3;
+  const repeatsName = definitionsIn(lines).some((shown) => shown.indent === '' && namesakeOf(file, shown));
+  if (
+    !mayAppend ||
+    isKnown ||
+    repeatsName ||
+    file.holds(words[0] ?? '') ||
+    words.some(likenessToPlaceholder)
+  ) {
+    return { reason: 'it makes a new file, and this one exists with other text.' };
+  }
+  return [{ from: file.lines.length, to: file.lines.length, lines: lines.map(restyler(file, [], lines)) }];
 }
 
 async function editExisting(
@@ -68,9 +106,9 @@ async function editExisting(
         failures.push({ number, reason: 'its block has more than one ======= line.' });
       else hunks.push(edit);
     } else if (operation.form === 'create') {
-      const isThere = operation.lines.map(keyOf).join('\n').trim() === file.keys.join('\n').trim();
-      if (!isThere)
-        failures.push({ number, reason: 'it makes a new file, and this one exists with other text.' });
+      const placed = createOverExisting(file, operation);
+      if (isFailure(placed)) failures.push({ ...placed, number });
+      else splices = splices.concat(placed);
     } else if (operation.form === 'code') {
       const placed = placeCode(file, operation.code, isProse);
       if (isFailure(placed)) {

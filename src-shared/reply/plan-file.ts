@@ -4,7 +4,7 @@ import { MASK } from '../secrets/secret';
 import { editText, type Edited } from './edit-text';
 import type { OpenFile, OpenFiles } from './open-files';
 import { isFailure, joinLines, keyOf } from './place/lines';
-import { mask, unmask } from './place/masks';
+import { mask, quoteMasker, unmask } from './place/masks';
 import type { PlannedFile, ProjectFile } from './project';
 import type { Operation } from './read/edit';
 import { isProseFile } from './read/file-types';
@@ -63,6 +63,19 @@ function countsOf(before: string, after: string): Pick<PlannedFile, 'added' | 'r
   return counts;
 }
 
+function withQuotesMasked({ masked, lines: file }: OpenFile, operations: Operation[]): Operation[] {
+  if (!masked.values.some(({ isSecret }) => isSecret)) return operations;
+  const maskQuote = quoteMasker(masked);
+  return operations.map((operation) => {
+    if (operation.form !== 'hunk') return operation;
+    const lines = operation.hunk.lines.map(({ sign, text }) => ({
+      sign,
+      text: sign === '+' || file.holds(text) ? text : maskQuote(text),
+    }));
+    return { form: 'hunk', hunk: { ...operation.hunk, lines } };
+  });
+}
+
 /** The real text, or why the secrets cannot go back into it. */
 async function withSecrets(
   files: OpenFiles,
@@ -117,12 +130,12 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<Plan
   const restart = edits.operations.findLastIndex(({ form }) => form === 'delete');
   const operations = edits.operations.slice(restart + 1).filter(({ form }) => form !== 'rename');
   const context = { isProse: isProseFile(file.path), rest: files.project.rest };
-  const edited = await editText(restart < 0 ? open?.lines : undefined, operations, context);
+  const edited = await (open && restart < 0
+    ? editText(open.lines, withQuotesMasked(open, operations), context)
+    : editText(undefined, operations, context));
   if (edited.failures.length > 0) {
     const lines = linesToShow(edited.failures, open?.lines.lines.length ?? 0);
-    const isMasked = open?.masked.values.some(({ isSecret }) => isSecret);
-    const hint = isMasked ? ` The file’s secrets match only as ${MASK}.` : '';
-    return { ...refused, reason: reasonOf(edited.failures, operations.length) + hint, linesToShow: lines };
+    return { ...refused, reason: reasonOf(edited.failures, operations.length), linesToShow: lines };
   }
 
   const before = open?.masked.text ?? '';

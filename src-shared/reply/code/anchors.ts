@@ -1,28 +1,33 @@
-// The lines of a file that a segment may stand for. Its first and last lines are its anchors.
-import { isBlank } from '../read/edit';
+// Where in a file a segment may start, and where it may end.
 import type { FileLines } from '../place/file-lines';
 import { isLineAt } from '../place/find-lines';
-import { bracketsLeftOpen, firstIndex, isCloser, isTrivial, keyOf, type Span } from '../place/lines';
-import { endOfStatement, nameDefinedBy } from '../place/outline';
+import { bracketsLeftOpen, firstIndex, indentOf, isTrivial, type Span } from '../place/lines';
+import { definitionsIn, nameDefinedBy, outermost } from '../place/outline';
+import { isBlank } from '../read/edit';
+import { isShownWhole, type Segment } from './segments';
 
-export interface Candidate extends Span {
-  /** How much of the segment the span has, less what would be lost. */
-  score: number;
-}
-
-/** A line of the file that one end of a segment may be. */
-interface Anchor {
+/** One end of a segment, tied to a line of the file. */
+export interface Anchor {
   at: number;
-  /** The weight of the lines that match from there inwards. */
-  strength: number;
+  /** How many of the segment's lines lie beyond it, and so are new. */
+  beyond: number;
+  /** How unlikely it is. Each line that matches from here inwards lowers that. */
+  cost: number;
 }
 
-/** So many of the strongest anchors are each tried with so many of the nearest from the other end. */
-const STRONGEST = 6;
-const NEAREST = 4;
+/** A model shows a line that stays beside each placeholder, but it does add a whole function with none. */
+const NEW_LINES_AT_END = 6;
+const NEW_FUNCTIONS_AT_END = 2;
+/** Beyond this many, a matching line may as well be a new one that was copied. */
+const CONTEXT_LINES = 3;
 
-/** A line with words outweighs three that only close brackets. */
-const weightOf = (line: string): number => (isBlank(line) ? 0.2 : isTrivial(line) ? 0.3 : 1);
+/** How odd it would be for a new line to be this one, which the file has. `}` is in any new code. */
+export function rarityOf(file: FileLines, line: string): number {
+  const times = file.placesOf(line).length;
+  if (times === 0) return 0;
+  if (isTrivial(line)) return isBlank(line) ? 0.2 : 0.6;
+  return times === 1 ? 3 : times < 5 ? 2.2 : 1.5;
+}
 
 /** Where the line stands in the window. A changed line is known by what it defines or sets. */
 export function placesIn(file: FileLines, lines: string[], index: number, window: Span): number[] {
@@ -35,114 +40,77 @@ export function placesIn(file: FileLines, lines: string[], index: number, window
   const same = inWindow(file.placesOf(line)).filter((at) => isLineAt(file, at, line));
   if (same.length > 0) return same;
   const name = nameDefinedBy(line, lines[index + 1]);
-  if (name === undefined)
-    return file.settingsLike(line).length === 1 ? inWindow(file.settingsLike(line)) : [];
-  const depth = line.length - line.trimStart().length;
-  return inWindow(file.definitionsOf(name).flatMap((own) => (own.indent.length === depth ? [own.line] : [])));
+  if (name === undefined) return inWindow([file.settingLike(line) ?? -1]);
+  return inWindow(
+    file.definitionsOf(name).flatMap((own) => (own.indent === indentOf(line) ? [own.line] : [])),
+  );
 }
 
-function anchorsOf(file: FileLines, lines: string[], window: Span, step: 1 | -1): Anchor[] {
-  const edge = step === 1 ? 0 : lines.length - 1;
-  return placesIn(file, lines, edge, window).map((at) => {
-    let strength = weightOf(lines[edge] ?? '');
-    for (let offset = step; ; offset += step) {
-      const line = lines[edge + offset];
-      if (line === undefined || !isLineAt(file, at + offset, line)) return { at, strength };
-      strength += weightOf(line);
-    }
-  });
-}
-
-/** None of those that tie for the last place, since which of them got in would be chance. */
-function strongest(anchors: Anchor[]): Anchor[] {
-  const cutOff = anchors.toSorted((a, b) => b.strength - a.strength)[STRONGEST]?.strength ?? 0;
-  return anchors.filter(({ strength }) => strength > cutOff + 0.01);
-}
-
-function nearestFrom(anchors: Anchor[], line: number): Anchor[] {
-  const first = firstIndex(anchors, ({ at }) => at >= line);
-  return anchors.slice(first, first + NEAREST);
-}
-
-function nearestUpTo(anchors: Anchor[], line: number): Anchor[] {
-  const end = firstIndex(anchors, ({ at }) => at > line);
-  return anchors.slice(Math.max(0, end - NEAREST), end);
-}
-
-function pairsOf(heads: Anchor[], tails: Anchor[], landmarks: number[]): [Anchor, Anchor][] {
-  const across = (some: Anchor[], others: Anchor[]): [Anchor, Anchor][] =>
-    some.flatMap((head) => others.map((tail): [Anchor, Anchor] => [head, tail]));
-  const bestHeads = [...strongest(heads), ...landmarks.flatMap((line) => nearestUpTo(heads, line).slice(-2))];
-  const bestTails = [
-    ...strongest(tails),
-    ...landmarks.flatMap((line) => nearestFrom(tails, line).slice(0, 2)),
-  ];
-  const pairs = [
-    ...across(bestHeads, bestTails),
-    ...bestHeads.flatMap((head) => across([head], nearestFrom(tails, head.at))),
-    ...bestTails.flatMap((tail) => across(nearestUpTo(heads, tail.at), [tail])),
-  ];
-  const distinct = new Map(pairs.map((pair) => [`${pair[0].at} ${pair[1].at}`, pair]));
-  return [...distinct.values()].filter(([head, tail]) => head.at <= tail.at);
-}
-
-/** The most lines that a segment can drop between its anchors. */
-const MAX_DROPPED_LINES = 300;
-
-function scoreOf(file: FileLines, lines: string[], counts: Map<string, number>, { from, to }: Span): number {
-  const used = new Map<string, number>();
-  let shared = 0;
-  let dropped = 0;
-  for (let at = from; at < to; at++) {
-    const key = file.keys[at] ?? '';
-    if (key === '') continue;
-    const times = used.get(key) ?? 0;
-    if (times < (counts.get(key) ?? 0)) {
-      used.set(key, times + 1);
-      shared += weightOf(key);
-    } else dropped++;
+function contextFrom(file: FileLines, at: number, lines: string[], index: number, step: 1 | -1): number {
+  let weight = isLineAt(file, at, lines[index] ?? '') ? rarityOf(file, lines[index] ?? '') : 2;
+  let shown = 1;
+  for (let offset = step; shown < CONTEXT_LINES; offset += step) {
+    const line = lines[index + offset];
+    if (line === undefined || !isLineAt(file, at + offset, line)) break;
+    weight += rarityOf(file, line);
+    if (!isBlank(line)) shown++;
   }
-  // The code around it stays, so the segment has to leave as many brackets open as the span does.
-  const isBalanced = bracketsLeftOpen(file.lines.slice(from, to)) === bracketsLeftOpen(lines);
-  return shared - 1.5 * Math.log1p(dropped) - (isBalanced ? 0 : 3);
+  return weight;
 }
 
-/** Best first. `end` is where the span has to end, when that is known from the code's shape. */
-export function candidatesFor(
-  file: FileLines,
-  lines: string[],
-  window: Span,
-  end?: (from: number) => number | undefined,
-): Candidate[] {
-  const heads = anchorsOf(file, lines, window, 1);
-  const once = lines.flatMap((line, at) => {
-    const isRare = !isTrivial(line) && file.placesOf(line).length <= 1;
-    const places = isRare ? placesIn(file, lines, at, window) : [];
-    return places.length === 1 ? places : [];
-  });
-  const landmarks = [once[0], once.at(-1)].filter((line) => line !== undefined);
-  const pairs = end
-    ? [...strongest(heads), ...landmarks.flatMap((line) => nearestUpTo(heads, line))].flatMap(
-        (head): [Anchor, Anchor][] => {
-          const to = end(head.at);
-          return to === undefined ? [] : [[head, { at: to - 1, strength: 0 }]];
-        },
-      )
-    : pairsOf(heads, anchorsOf(file, lines, window, -1), landmarks);
+/** How many lines at that end are whole functions that the file lacks. Their `}` and `return` are no anchors. */
+function newFunctionLines(file: FileLines, segment: Segment, window: Span, step: 1 | -1): number {
+  const { lines } = segment;
+  const added = outermost(
+    definitionsIn(lines).filter(
+      (shown) => placesIn(file, lines, shown.line, window).length === 0 && isShownWhole(segment, shown),
+    ),
+  );
+  const span = { from: 0, to: lines.length };
+  for (const { from, to } of added) if (lines.slice(span.from, from).every(isBlank)) span.from = to;
+  for (const { from, to } of added.toReversed()) if (lines.slice(to, span.to).every(isBlank)) span.to = from;
+  return step === 1 ? span.from : lines.length - span.to;
+}
 
-  const counts = new Map<string, number>();
-  for (const key of lines.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  const candidates = new Map<string, Candidate>();
-  for (const [head, tail] of pairs) {
-    if (!end && (lines.length === 1) !== (head.at === tail.at)) continue;
-    if (tail.at - head.at > lines.length + MAX_DROPPED_LINES) continue;
-    // A line that is known by its name stands for the whole of its old value.
-    const last = lines.at(-1) ?? '';
-    const isWholeValue =
-      !end && !isLineAt(file, tail.at, last) && !isCloser(last) && !/[{([:]$/.test(last.trimEnd());
-    const span = { from: head.at, to: isWholeValue ? endOfStatement(file.lines, tail.at) : tail.at + 1 };
-    const score = 2 * (head.strength + tail.strength) + scoreOf(file, lines, counts, span);
-    candidates.set(`${span.from} ${span.to}`, { ...span, score });
+/** In the file's order. `step` is 1 for the segment's start and -1 for its end. */
+export function anchorsOf(file: FileLines, segment: Segment, window: Span, step: 1 | -1): Anchor[] {
+  const { lines } = segment;
+  const indexOf = (beyond: number): number => (step === 1 ? beyond : lines.length - 1 - beyond);
+  const lineAt = (beyond: number): string => lines[indexOf(beyond)] ?? '';
+  const placesAt = (beyond: number): number[] => placesIn(file, lines, indexOf(beyond), window);
+  function firstFrom(start: number, passes: (beyond: number) => boolean): number {
+    let beyond = start;
+    while (beyond < lines.length && (isBlank(lineAt(beyond)) || !passes(beyond))) beyond++;
+    return beyond;
   }
-  return [...candidates.values()].sort((a, b) => b.score - a.score);
+
+  const functions = newFunctionLines(file, segment, window, step);
+  const afterFunctions = firstFrom(functions, () => true);
+  const firstWithWords = firstFrom(
+    functions,
+    (beyond) => !isTrivial(lineAt(beyond)) && placesAt(beyond).length > 0,
+  );
+  const choices = [
+    0,
+    afterFunctions,
+    firstFrom(functions, (beyond) => placesAt(beyond).length > 0),
+    firstWithWords,
+    firstFrom(firstWithWords, (beyond) => placesAt(beyond).length === 1),
+  ];
+  const anchors = [...new Set(choices)]
+    .filter((beyond) => beyond < lines.length)
+    .flatMap((beyond) => {
+      const cost = beyond === 0 ? 0 : beyond === afterFunctions ? NEW_FUNCTIONS_AT_END : NEW_LINES_AT_END;
+      const added = step === 1 ? lines.slice(0, beyond) : lines.slice(lines.length - beyond);
+      const isOneHeader = step === 1 && beyond === 1;
+      if (bracketsLeftOpen(added) !== 0 && !isOneHeader) return [];
+      // What matches beyond new lines is less surely there to show the place.
+      const trust = cost === NEW_LINES_AT_END ? 0.5 : 1;
+      return placesAt(beyond).map((at) => ({
+        at,
+        beyond,
+        cost: cost - trust * contextFrom(file, at, lines, indexOf(beyond), step),
+      }));
+    });
+  return anchors.sort((a, b) => a.at - b.at);
 }

@@ -1,5 +1,5 @@
 // Places a block with no marks of an edit: a whole file, a file with placeholders, or some functions.
-import { diffLines } from '../../line-diff';
+import { splicesBetween } from '../place/merge';
 import { isBlank, type Code } from '../read/edit';
 import { asksToAdd } from '../read/wording';
 import { placeExcerpt } from './excerpt';
@@ -11,6 +11,7 @@ import {
   isTrivial,
   quoted,
   spliced,
+  withoutStrings,
   type Failure,
   type Splice,
 } from '../place/lines';
@@ -18,6 +19,8 @@ import { nameDefinedBy } from '../place/outline';
 import { holdsPlaceholder, isPlaceholder, withBodiesOpened } from '../place/placeholders';
 import { restyler, type LinePair } from '../place/restyle';
 import { judgeWholeness } from './whole-file';
+
+const FEW_LINES = 3;
 
 export interface PlacedCode {
   splices: Splice[];
@@ -29,7 +32,9 @@ export function landmarksOf(file: FileLines, lines: string[]): LinePair[] {
   return lines.flatMap((line, at): LinePair[] => {
     if (isTrivial(line)) return [];
     const name = file.holds(line) ? undefined : nameDefinedBy(line, lines[at + 1]);
-    const places = name === undefined ? file.placesOf(line) : file.definitionsOf(name).map((own) => own.line);
+    let places = name === undefined ? file.placesOf(line) : file.definitionsOf(name).map((own) => own.line);
+    if (places.length === 0 && file.indented.spaces > 0 && lines.length <= FEW_LINES)
+      places = file.settingsOf(line);
     return places.length === 1 ? [[line, file.at(places[0] ?? 0)]] : [];
   });
 }
@@ -59,18 +64,18 @@ function inStyleOf(file: FileLines, lines: string[]): string[] {
   });
 }
 
-/** Only the lines that differ, so that the others keep even the spaces at their ends. */
+/** Only the lines that differ. Models drop the spaces at a line's end unawares, so those stay unless nothing else differs. */
 function changesIn(file: FileLines, { from, to, lines }: Splice): Splice[] {
+  const own = file.lines.slice(from, to);
   const trimmed = (texts: string[]): string[] => texts.map((text) => text.trimEnd());
-  return diffLines(trimmed(file.lines.slice(from, to)), trimmed(lines)).map((change) => ({
+  const keepsSpaces = lines.some((line) => line !== line.trimEnd());
+  const changes = keepsSpaces ? [] : splicesBetween(trimmed(own), lines);
+  return (changes.length > 0 ? changes : splicesBetween(own, lines)).map((change) => ({
+    ...change,
     from: from + change.from,
     to: from + change.to,
-    lines: lines.slice(change.newFrom, change.newTo),
   }));
 }
-
-const withoutStrings = (lines: string[]): string[] =>
-  lines.map((line) => line.slice(0, 2000).replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\/.*|#\s.*/g, ''));
 
 /** Counted with and without what strings and comments hold, since neither count is right for all code. */
 function unbalancesBrackets(file: FileLines, splices: Splice[]): boolean {
@@ -82,6 +87,21 @@ function unbalancesBrackets(file: FileLines, splices: Splice[]): boolean {
     differs(withoutStrings(removed), withoutStrings(added)) &&
     bracketsLeftOpen(spliced(file.lines, splices)) !== 0
   );
+}
+
+/** The first line of a function or a class of the top level that the file has, and would have once more. */
+function doubledDefinition(file: FileLines, splices: Splice[]): string | undefined {
+  const namesIn = (lines: string[]): (string | undefined)[] =>
+    lines.map((line) => (indentOf(line) === '' && /[{:]$/.test(line) ? nameDefinedBy(line) : undefined));
+  const added = splices.flatMap(({ lines }) => lines);
+  const removed = new Set(namesIn(splices.flatMap(({ from, to }) => file.lines.slice(from, to))));
+  const at = namesIn(added).findIndex(
+    (name) =>
+      name !== undefined &&
+      !removed.has(name) &&
+      file.definitionsOf(name).filter(({ indent }) => indent === '').length === 1,
+  );
+  return added[at];
 }
 
 /** A page, or a model, puts empty lines around a block. Those at the ends of the file stay as they are. */
@@ -124,5 +144,8 @@ export function placeCode(
       near: splices.slice(0, 5),
     };
   }
+  const doubled = placed.isWhole ? undefined : doubledDefinition(file, splices);
+  if (doubled !== undefined)
+    return { reason: `${quoted([doubled])} would be in the file twice, so its place is not certain.` };
   return { ...placed, splices };
 }

@@ -1,71 +1,11 @@
 // New lines right beside a placeholder. They are added, unless they may be a new version of what it hides.
 import { isBlank } from '../read/edit';
-import { placesIn } from './anchors';
 import type { FileLines } from '../place/file-lines';
-import { bracketsLeftOpen, indentOf, isCloser, isImport, isTrivial, keyOf, type Span } from '../place/lines';
+import { bracketsLeftOpen, isImport, isTrivial, keyOf, type Span } from '../place/lines';
 import { definitionsIn, keySetBy, outermost, type Definition } from '../place/outline';
 import type { Segment } from './segments';
 
-/** A segment's lines: those that are anchored in the file, and the new ones before and after them. */
-export interface Parts {
-  head: string[];
-  core: string[];
-  tail: string[];
-}
-
-/** Whether a function that nothing closes, as in Python, is shown to its end. */
-export function isShownWhole({ lines, below, blanksAfter }: Segment, definition: Definition): boolean {
-  const own = lines.slice(definition.line, definition.to);
-  const last = own.at(-1) ?? '';
-  if (bracketsLeftOpen(own) !== 0) return false;
-  if (definition.to < lines.length || below === undefined) return true;
-  if (isCloser(last) && indentOf(last) === definition.indent) return !last.endsWith(':');
-  if (own.length === 1 || indentOf(below).length > definition.indent.length) return false;
-  const body = own.find((line, at) => at > 0 && own[at - 1]?.endsWith(':')) ?? '';
-  const returns = own.some(
-    (line) => /^\s*(?:return|raise)\b/.test(line) && indentOf(line) === indentOf(body),
-  );
-  return returns || blanksAfter > 0;
-}
-
-/** The lines that new functions take at either end. Their `}` and `return` lines are no anchors. */
-function withoutNewDefinitions(file: FileLines, segment: Segment, window: Span): Span {
-  const { lines } = segment;
-  const isNew = (definition: Definition): boolean =>
-    placesIn(file, lines, definition.line, window).length === 0 && isShownWhole(segment, definition);
-  const added = outermost(definitionsIn(lines).filter(isNew));
-  const span = { from: 0, to: lines.length };
-  for (const { from, to } of added) if (lines.slice(span.from, from).every(isBlank)) span.from = to;
-  for (const { from, to } of added.toReversed()) if (lines.slice(to, span.to).every(isBlank)) span.to = from;
-  return span;
-}
-
-/** All is `head` when no line is anchored. */
-export function partsOf(file: FileLines, segment: Segment, window: Span): Parts {
-  const { lines } = segment;
-  const inner = withoutNewDefinitions(file, segment, window);
-  const isAnchor = (at: number, edge: number): boolean => {
-    const line = lines[at] ?? '';
-    const isAtEdge =
-      lines.slice(Math.min(at, edge), Math.max(at, edge) + 1).filter((other) => !isBlank(other)).length === 1;
-    return !isBlank(line) && (!isTrivial(line) || isAtEdge) && placesIn(file, lines, at, window).length > 0;
-  };
-  let { from, to } = inner;
-  while (from < to && !isAnchor(from, inner.from)) from++;
-  while (to > from && !isAnchor(to - 1, inner.to - 1)) to--;
-  if (from >= to) {
-    const closer = lines.findLastIndex(
-      (_, at) => at >= inner.from && at < inner.to && isAnchor(at, inner.to - 1),
-    );
-    if (closer < 0) return { head: lines, core: [], tail: [] };
-    return {
-      head: lines.slice(0, closer),
-      core: lines.slice(closer, closer + 1),
-      tail: lines.slice(closer + 1),
-    };
-  }
-  return { head: lines.slice(0, from), core: lines.slice(from, to), tail: lines.slice(to) };
-}
+const NEAR_LINES = 400;
 
 const wordsIn = (line: string): string[] =>
   line
@@ -96,16 +36,36 @@ function hiddenLines(file: FileLines, at: number, step: 1 | -1, window: Span, mo
   return hidden;
 }
 
-/** A new function that has most of the lines of one that the block does not show may be that one, renamed. */
-function mayBeRenamed(file: FileLines, added: string[], at: number, step: 1 | -1): boolean {
-  const before = file.definitionsWithin({ from: Math.max(0, at - 400), to: at });
-  const next =
-    step === 1
-      ? file.definitionsWithin({ from: at, to: at + 100 })[0]
-      : before.find(({ to }) => to <= at && file.lines.slice(to, at).every(isBlank));
-  const body = next ? file.lines.slice(next.line + 1, next.to).filter((line) => !isTrivial(line)) : [];
-  const keys = new Set(added.map(keyOf));
-  return body.length > 0 && body.filter((line) => keys.has(keyOf(line))).length >= 0.75 * body.length;
+/** Half of the lines of one of the file's functions are in these, or most of its first line is. */
+function isVersionOf(file: FileLines, own: Definition | undefined, lines: string[]): boolean {
+  if (!own) return false;
+  const body = file.keys.slice(own.line + 1, own.to).filter((key) => !isTrivial(key));
+  const keys = new Set(lines.map(keyOf));
+  const [words, ownWords] = [lines[0] ?? '', file.at(own.line)].map((line) => wordsIn(line).join(' '));
+  return (
+    words === ownWords || (body.length > 0 && body.filter((key) => keys.has(key)).length * 2 >= body.length)
+  );
+}
+
+/** The first line of a new function at an end of the segment, when it may be the hidden one beside it under a new name. */
+export function mayBeRenamed(
+  file: FileLines,
+  { lines }: Pick<Segment, 'lines'>,
+  { from, to }: Span,
+): string | undefined {
+  const added = outermost(definitionsIn(lines).filter(({ name }) => file.definitionsOf(name).length === 0));
+  const [first, last] = [added[0], added.at(-1)];
+  const isGap = (start: number, end: number): boolean =>
+    start <= end && file.lines.slice(start, end).every(isBlank);
+  const before = file
+    .definitionsWithin({ from: from - NEAR_LINES, to: from })
+    .find((own) => isGap(own.to, from));
+  const after = file.definitionsWithin({ from: to, to: to + NEAR_LINES }).find((own) => isGap(to, own.from));
+  const neighbours = [first?.from === 0 ? before : undefined, last?.to === lines.length ? after : undefined];
+  const version = added.find(({ line, to: end }) =>
+    neighbours.some((own) => isVersionOf(file, own, lines.slice(line, end))),
+  );
+  return version && lines[version.line];
 }
 
 export const isOnlyDefinitions = (lines: string[]): boolean => {
@@ -127,8 +87,7 @@ export function mayReplaceHidden(
   const lines = added.filter((line) => !isBlank(line));
   if (lines.length === 0) return false;
   if (bracketsLeftOpen(lines) !== 0) return true;
-  if (isOnlyDefinitions(added) && !added.findLast((line) => !isBlank(line))?.endsWith(':'))
-    return mayBeRenamed(file, added, at, step);
+  if (isOnlyDefinitions(added) && !lines.at(-1)?.endsWith(':')) return false;
   const hidden = hiddenLines(file, at, step, window, Math.min(lines.length + 2, 30));
   return lines.slice(0, 100).some((line) => hidden.some((other) => mayBeVersions(line, other)));
 }

@@ -2,7 +2,7 @@
 import { isBlank } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
 import { indentOf, isComment, isImport, quoted, type Failure, type Span, type Splice } from '../place/lines';
-import { isOnlyDefinitions, mayReplaceHidden } from './open-ends';
+import { isOnlyDefinitions, mayBeRenamed, mayReplaceHidden } from './open-ends';
 import { endOfStatement, outermost, type Definition } from '../place/outline';
 import type { Segment } from './segments';
 
@@ -53,10 +53,10 @@ function placeDefinitions(file: FileLines, segment: Segment, window: Span): Spli
       : undefined;
   const gap = blanks(Math.max(blanksAbove(file, last.from), 1));
   if (below === undefined)
-    return mayReplaceHidden(file, lines, last.to, -1, window)
+    return mayBeRenamed(file, segment, { from: last.to, to: last.to })
       ? undefined
       : insertion(last.to, [...gap, ...lines]);
-  return above === undefined && !mayReplaceHidden(file, lines, first.from, 1, window)
+  return above === undefined && !mayBeRenamed(file, segment, { from: first.from, to: first.from })
     ? insertion(first.from, [...lines, ...gap])
     : undefined;
 }

@@ -6,6 +6,7 @@ import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { countText, isComment, isImport, isTrivial, keyOf, type Failure } from '../place/lines';
 import { definitionsIn, keySetBy, outermost, type Definition } from '../place/outline';
+import { shownIn } from './segments';
 
 /** What would become of the file's lines. Counts leave out blank ones. */
 interface Comparison {
@@ -25,12 +26,7 @@ function compare(file: FileLines, lines: string[]): Comparison {
   const keys = lines.map(keyOf);
   const shown = new Set(keys);
   const definitions = definitionsIn(lines);
-  const names = new Set(definitions.map(({ name }) => name));
-  const isLost = ({ name, line, to }: Definition): boolean => {
-    if (names.has(name)) return false;
-    const body = file.keys.slice(line + 1, to).filter((key) => !isTrivial(key));
-    return body.filter((key) => shown.has(key)).length * 2 <= body.length;
-  };
+  const isShown = shownIn(file, lines);
   const total = countText(file.lines);
   const comparison: Comparison = {
     total,
@@ -38,7 +34,7 @@ function compare(file: FileLines, lines: string[]): Comparison {
     lost: 0,
     lostAtStart: [],
     lostAtEnd: [],
-    lostDefinitions: outermost(file.definitions.filter(isLost)),
+    lostDefinitions: outermost(file.definitions.filter((own) => !isShown(own))),
     repeatsDefinition: definitions.some(
       ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
     ),
@@ -115,6 +111,6 @@ export function judgeWholeness(file: FileLines, lines: string[], intro: string):
     comparison.lostAtEnd.length > 0;
   if (!isNearlyWhole && !isStartOfFile && !saysWholeFile(intro)) return 'part';
   return {
-    reason: `it reads as the whole file, but lacks ${Math.max(lost, total - kept)} of the file’s ${total} lines and does not say whether they go. It may be cut off.`,
+    reason: `it reads as the whole file, but lacks ${lost || total - kept} of the file’s ${total} lines and does not say whether they go. It may be cut off.`,
   };
 }

@@ -95,6 +95,12 @@ export function splicesAt(file: FileLines, hunk: Hunk, start: number): Splice[] 
   let at = start;
   let splice: Splice | undefined;
   for (const { sign, text } of hunk.lines) {
+    // An empty line is written as the reply has it, like the empty lines that it adds.
+    if (sign === ' ' && isBlank(text) && text !== '' && file.at(at) === '' && hunk.mayBePartOfLine) {
+      splice = undefined;
+      splices.push({ from: at, to: ++at, lines: [text] });
+      continue;
+    }
     if (sign === ' ') {
       splice = undefined;
       kept.push([text, file.at(at++)]);

@@ -2,6 +2,8 @@ import { isBlank } from '../read/edit';
 import { firstIndex, indentOf, keyOf, type Span } from './lines';
 import { definitionsIn, keySetBy, type Definition } from './outline';
 
+const MOST_ALIKE = 50;
+
 function grouped<T>(values: T[], keyFor: (value: T) => string | undefined): Map<string, number[]> {
   const places = new Map<string, number[]>();
   values.forEach((value, at) => {
@@ -65,12 +67,20 @@ export class FileLines {
     );
   }
 
-  /** The lines that set what `line` sets, at its depth. */
-  settingsLike(line: string): number[] {
+  /** The lines that set what `line` sets, at any depth. */
+  settingsOf(line: string): number[] {
     const key = keySetBy(line);
     if (key === undefined) return [];
     this.bySetting ??= grouped(this.lines, keySetBy);
-    return (this.bySetting.get(key) ?? []).filter((at) => indentOf(this.at(at)) === indentOf(line));
+    return this.bySetting.get(key) ?? [];
+  }
+
+  /** The only line as deep as `line` that sets the same. */
+  settingLike(line: string): number | undefined {
+    const places = this.settingsOf(line);
+    if (places.length > MOST_ALIKE) return undefined;
+    const [only, another] = places.filter((at) => indentOf(this.at(at)) === indentOf(line));
+    return another === undefined ? only : undefined;
   }
 
   private outlined(): { all: Definition[]; byName: Map<string, number[]> } {

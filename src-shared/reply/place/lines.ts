@@ -104,3 +104,11 @@ export function firstIndex<T>(sorted: T[], passes: (value: T) => boolean): numbe
   }
   return low;
 }
+
+/** Roughly, and without comments too. */
+export const withoutStrings = (lines: string[]): string[] =>
+  lines.map((line) => line.slice(0, 2000).replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\/.*|#\s.*/g, ''));
+
+/** Both with and without what its strings hold, since neither count is right for all code. */
+export const leavesBracketsOpen = (lines: string[]): boolean =>
+  bracketsLeftOpen(lines) > 0 && bracketsLeftOpen(withoutStrings(lines)) > 0;

@@ -3,7 +3,7 @@
 import { diffLines } from '../../line-diff';
 import { maskSecrets } from '../../secrets/finders/find';
 import { MASK, type Secret } from '../../secrets/secret';
-import { keyOf, quoted, type Failure } from './lines';
+import { indentOf, keyOf, quoted, type Failure } from './lines';
 
 export interface Masked {
   text: string;
@@ -25,6 +25,8 @@ interface Mask {
   under: string;
 }
 
+const MAX_MASKED_LINES = 100;
+
 export function mask(text: string, secrets: Secret[]): Masked {
   const values: Masked['values'] = [];
   function addOwn(plain: string): void {
@@ -39,6 +41,28 @@ export function mask(text: string, secrets: Secret[]): Masked {
   }
   addOwn(text.slice(at));
   return { text: maskSecrets(text, secrets), values };
+}
+
+/**
+ * A reply quotes a secret itself when the model was sent it unmasked. Whatever stands in a mask's place is taken for
+ * that secret, so a right guess matches no better than a wrong one.
+ */
+export function quoteMasker({ text }: Masked): (line: string) => string {
+  const shapes = [...new Set(text.split('\n').filter((line) => line.includes(MASK)))]
+    .slice(0, MAX_MASKED_LINES)
+    .flatMap((line) => {
+      const pieces = line.trim().split(MASK);
+      const [lead = '', end = ''] = [pieces[0], pieces.at(-1)];
+      return pieces.length === 2 && /\w/.test(lead) ? [{ lead, end }] : [];
+    });
+  return (line) => {
+    const quote = line.trim();
+    const shape = shapes.find(
+      ({ lead, end }) =>
+        quote.length > lead.length + end.length && quote.startsWith(lead) && quote.endsWith(end),
+    );
+    return shape ? indentOf(line) + shape.lead + MASK + shape.end : line;
+  };
 }
 
 function tally(keys: string[]): Map<string, number> {

@@ -1,7 +1,7 @@
 // A placeholder is a line such as `// ... existing code ...`, which stands for lines that the model left out.
 import { isBlank } from '../read/edit';
 import type { FileLines } from './file-lines';
-import { indentOf, keyOf } from './lines';
+import { indentOf, isComment, keyOf } from './lines';
 
 const MAX_LINE_CHARS = 200;
 const COMMENT =
@@ -11,7 +11,7 @@ const ELLIPSIS = /\.{3}|…|⋮|\. \. \./;
 const THINGS =
   'code|files?|class(?:es)?|functions?|methods?|imports?|implementations?|logic|contents?|body|components?|modules?|tests?|cases?|props|properties|fields?|routes?|handlers?|helpers?|styles?|css|html|jsx|markup|config(?:uration)?|settings?|options|definitions?|declarations?|lines?|sections?|parts?|stuff|script|rules|variables|constants|members|entries|dependencies|setup|types|endpoints|struct|document';
 const AS_BEFORE =
-  '(?:(?:remains?|stays?|is|are|kept|left|keep) )?(?:exactly )?(?:unchanged|untouched|unmodified|the same(?: as before)?|as before|as[- ]is|as (?:it|they) (?:was|were))|omitted|elided|not shown|for brevity|no changes?(?: needed| required)?';
+  '(?:(?:remains?|stays?|is|are|kept|left|keep) )?(?:exactly )?(?:unchanged|untouched|unmodified|the same(?: as before)?|as before|as[- ]is|as (?:it|they) (?:is|are|was|were))|omitted|elided|not shown|for brevity|no changes?(?: needed| required)?';
 
 /** What such a comment says in full, with or without an ellipsis. None matches `keep the order unchanged for callers`. */
 const WORDINGS = [
@@ -21,7 +21,7 @@ const WORDINGS = [
   // existing code, your other methods go here, keep all previous imports
   `^(?:(?:keep|leave|insert|include|all|the|your|any|some) )*(?:existing|previous|original|other|remaining|same|unchanged|earlier|more)(?: \\S+){0,3} (?:${THINGS})(?: (?:go(?:es)? )?here| above| below| continues?| follows?| remains?| (?:${AS_BEFORE}))*$`,
   // imports unchanged, everything else stays the same, same as before, total() is unchanged
-  `^(?:.*\\b(?:${THINGS}|rest|everything|else|above|below|others|this)\\b.*|\\S+(?:,? (?:and )?\\S+\\(\\))*|\\S+(?:, \\S+)+(?: and \\S+)?)?(?:^|[ ,])(?:${AS_BEFORE})(?: (?:here|above|below|for brevity|as before|from (?:here|before)(?: on)?))*$`,
+  `^(?:(?:\\S+ ){0,4}(?:${THINGS}|rest|everything|else|above|below|others|this)(?: \\S+){0,3}|\\S+(?:,? (?:and )?\\S+\\(\\))*|\\S+(?:, \\S+)+(?: and \\S+)?)?(?:^|[ ,])(?:${AS_BEFORE})(?: (?:here|above|below|for brevity|as before|from (?:here|before)(?: on)?))*$`,
   `^(?:same as (?:before|above|the original)|no changes? (?:to|in|above|below|here|from)\\b.*|snip|(?:\\S+ )?(?:${THINGS}) continues?(?: here| below)?)$`,
   // In other languages: the code stays as it is, the rest of the code.
   '(?:其余|其他|其它|原有|现有).*(?:代码|不变|省略)|保持不变$|(?:変更なし|省略|そのまま)$|既存のコード|기존 코드|остальной код|без изменений$|resto d(?:el|o) c[oó]digo|sin cambios$|reste du code|inchangée?s?$|unverändert$|restlicher code',
@@ -44,6 +44,8 @@ export function likenessToPlaceholder(line: string): 'worded' | 'dots' | undefin
     .replace(/\s+/g, ' ')
     .replace(/^[ ,;]+|[ .,;:]+$/g, '');
   if (words === '') return ELLIPSIS.test(said) ? 'dots' : undefined;
+  // `Original implementation:` introduces what follows.
+  if (said.endsWith(':')) return undefined;
   if (WORDINGS.some((pattern) => pattern.test(words))) return 'worded';
   if (!/^[[(]?(?:\.{3}|…)/.test(said)) {
     return /(?:\.{3}|…)$/.test(said) &&
@@ -97,7 +99,8 @@ export function isPlaceholder(file: FileLines, lines: string[], at: number): boo
 /** `total() { ... }` and `"scripts": { ... },` as three lines, and `def total(): ...` as two. */
 export function withBodiesOpened(file: FileLines, lines: string[]): string[] {
   return lines.flatMap((line) => {
-    if (line.length > MAX_LINE_CHARS || !/\.{3}|…|\/\*|#/.test(line) || file.holds(line)) return [line];
+    if (line.length > MAX_LINE_CHARS || !/\.{3}|…|\/\*|#/.test(line) || isComment(line) || file.holds(line))
+      return [line];
     const indent = indentOf(line);
     const [, head, body = '', tail] =
       /^(.*[{[])\s*((?:\.{3}|…|\/\*).*?)\s*([}\]][,;)]*)$/.exec(line) ??

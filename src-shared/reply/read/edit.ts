@@ -34,7 +34,8 @@ export interface Code {
 export type Operation =
   | { form: 'hunk'; hunk: Hunk }
   | { form: 'code'; code: Code }
-  | { form: 'create'; lines: string[]; finalNewline: boolean }
+  /** An empty SEARCH may also add to the end of a file that exists. */
+  | { form: 'create'; lines: string[]; finalNewline: boolean; mayAppend?: boolean }
   /** `lines` is the file's text, where a diff gives it. */
   | { form: 'delete'; lines?: string[] }
   | { form: 'rename'; to: string }

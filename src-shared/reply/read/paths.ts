@@ -8,7 +8,7 @@ const FILE_LABEL =
   /^(?:(?:new|updated?|modified|modify|edit(?:ed)?|created?|changed|full|complete|final)\s+)?(?:file(?:\s?name|\s?path)?|path)(?:\s*\d+)?\s*[:：]\s*/i;
 /** The `(updated)` of `cart.py (updated)`, and the `:10-20` of `cart.py:10-20`. */
 const AFTER_PATH = /(?:\s+\([^()]*\)|:\d+(?:-\d+)?)$/;
-const COMMENT = /^(?:\/\/+|#+|--|;+|%|\/\*+|<!--|\{\/\*|REM\b|')\s*(.*?)\s*(?:\*\/\}?|-->)?$/;
+const COMMENT = /^(?:\/\/+|#+|--(?!-)|;+|%|\/\*+|<!--|\{\/\*|REM\b|')\s*(.*?)\s*(?:\*\/\}?|-->)?$/;
 
 const mayBePath = (text: string): boolean =>
   /[\p{L}\d]/u.test(text) && !NOT_IN_A_PATH.test(text) && !/[/\\.]$/.test(text);

@@ -59,7 +59,7 @@ function operationOf(opening: string, lines: string[]): Operation {
   if (dividers.length === 0 || dividers.length > MAX_READINGS) return MALFORMED;
   const [first = 0] = dividers;
   if (body.slice(0, first).every(isBlank)) {
-    return { form: 'create', lines: body.slice(first + 1), finalNewline: true };
+    return { form: 'create', lines: body.slice(first + 1), finalNewline: true, mayAppend: true };
   }
   const [longest = [], ...otherReadings] = dividers
     .toReversed()

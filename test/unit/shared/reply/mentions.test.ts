@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mentionsIn } from '../../../src-shared/reply/mentions';
-import { seeded } from '../../rig/random';
+import { mentionsIn } from '../../../../src-shared/reply/mentions';
+import { seeded } from '../../../rig/random';
 
 const pathsIn = (reply) => mentionsIn(reply).paths;
 
