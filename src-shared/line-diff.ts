@@ -17,41 +17,41 @@ const MAX_STEPS = 400;
 /** Myers' algorithm. Nothing when the texts are more than `MAX_STEPS` lines apart. */
 function longestCommon(a: string[], b: string[]): Pair[] | undefined {
   // rounds[n][i] is how far into `a` one gets with n steps, of which i remove a line and the others add one.
-  const rounds: Int32Array[] = [];
+  const rounds: number[][] = [];
   for (let steps = 0; steps <= MAX_STEPS; steps++) {
-    const round = new Int32Array(steps + 1);
+    const previous = rounds.at(-1) ?? [];
+    const round: number[] = [];
     rounds.push(round);
     for (let removals = 0; removals <= steps; removals++) {
-      let x = lastStep(rounds, steps, removals).x;
+      let x = Math.max(byAdding(previous, removals), byRemoving(previous, removals), 0);
       let y = x + steps - 2 * removals;
       while (x < a.length && y < b.length && a[x] === b[y]) {
         x++;
         y++;
       }
-      round[removals] = x;
+      round.push(x);
       if (x >= a.length && y >= b.length) return traceBack(rounds, removals);
     }
   }
   return undefined;
 }
 
-/** The better of adding and removing a line as the last step, and where in `a` that step ends. */
-function lastStep(rounds: Int32Array[], steps: number, removals: number): { x: number; removes: boolean } {
-  const previous = rounds[steps - 1];
-  if (!previous) return { x: 0, removes: false };
-  const byAdding = removals < steps ? (previous[removals] ?? 0) : -1;
-  const byRemoving = removals > 0 ? (previous[removals - 1] ?? 0) + 1 : -1;
-  return { x: Math.max(byAdding, byRemoving), removes: byRemoving > byAdding };
-}
+/** How far into `a` each of the two possible last steps gets. -1 when there is no such step. */
+const byAdding = (previous: number[], removals: number): number =>
+  removals < previous.length ? (previous[removals] ?? 0) : -1;
+const byRemoving = (previous: number[], removals: number): number =>
+  removals > 0 ? (previous[removals - 1] ?? 0) + 1 : -1;
 
-function traceBack(rounds: Int32Array[], allRemovals: number): Pair[] {
+function traceBack(rounds: number[][], allRemovals: number): Pair[] {
   const pairs: Pair[] = [];
   let removals = allRemovals;
   for (let steps = rounds.length - 1; steps >= 0; steps--) {
-    const step = lastStep(rounds, steps, removals);
+    const previous = rounds[steps - 1] ?? [];
+    const added = byAdding(previous, removals);
+    const removed = byRemoving(previous, removals);
     const end = rounds[steps]?.[removals] ?? 0;
-    for (let x = end - 1; x >= step.x; x--) pairs.push([x, x + steps - 2 * removals]);
-    if (step.removes) removals--;
+    for (let x = end - 1; x >= Math.max(added, removed, 0); x--) pairs.push([x, x + steps - 2 * removals]);
+    if (removed > added) removals--;
   }
   return pairs.reverse();
 }

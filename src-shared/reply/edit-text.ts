@@ -1,5 +1,6 @@
 // Makes all of a reply's edits to one text, or says which of them fail.
 import { placeCode } from './code/code';
+import type { Setting } from './code/excerpt';
 import { namesakeOf } from './code/segments';
 import { definitionsIn } from './place/outline';
 import { restyler } from './place/restyle';
@@ -28,11 +29,7 @@ export interface Edited {
   failures: (Failure & { number: number })[];
 }
 
-interface Context {
-  /** The file is a document, whose lines are sentences. */
-  isProse: boolean;
-  rest: () => Promise<void>;
-}
+type Context = Omit<Setting, 'intro'>;
 
 const NO_FILE = new FileLines([]);
 
@@ -110,7 +107,7 @@ async function editExisting(
       if (isFailure(placed)) failures.push({ ...placed, number });
       else splices = splices.concat(placed);
     } else if (operation.form === 'code') {
-      const placed = placeCode(file, operation.code, isProse);
+      const placed = await placeCode(file, operation.code, { intro: operation.code.intro, isProse, rest });
       if (isFailure(placed)) {
         failures.push({ ...placed, number });
       } else if (placed.isWhole && placed.splices.length > 0 && !hasWholeFile) {

@@ -1,9 +1,10 @@
 // What all of a reply's operations on one file come to.
 import { diffLines } from '../line-diff';
 import { MASK } from '../secrets/secret';
+import { count } from '../text';
 import { editText, type Edited } from './edit-text';
 import type { OpenFile, OpenFiles } from './open-files';
-import { isFailure, joinLines, keyOf } from './place/lines';
+import { isFailure, joinLines, keyOf, splitLines } from './place/lines';
 import { mask, quoteMasker, unmask } from './place/masks';
 import type { PlannedFile, ProjectFile } from './project';
 import type { Operation } from './read/edit';
@@ -17,6 +18,7 @@ export interface FileEdits {
   movesTo?: ProjectFile;
 }
 
+const MAX_EDITS = 1000;
 const MAX_REASONS = 3;
 const LINES_AROUND = 10;
 const APPLIED = 'Already applied.';
@@ -54,7 +56,9 @@ function linesToShow(failures: Edited['failures'], lineCount: number): PlannedFi
 }
 
 function countsOf(before: string, after: string): Pick<PlannedFile, 'added' | 'removed'> {
-  const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  // A last line with no line break differs from one with, as it does for git.
+  const linesOf = (text: string): string[] =>
+    splitLines(text === '' || text.endsWith('\n') ? text : `${text}\0`);
   const counts = { added: 0, removed: 0 };
   for (const { from, to, newFrom, newTo } of diffLines(linesOf(before), linesOf(after))) {
     counts.removed += to - from;
@@ -129,6 +133,11 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<Plan
   // A file that is deleted and then written again starts from nothing.
   const restart = edits.operations.findLastIndex(({ form }) => form === 'delete');
   const operations = edits.operations.slice(restart + 1).filter(({ form }) => form !== 'rename');
+  if (operations.length > MAX_EDITS)
+    return {
+      ...refused,
+      reason: `It has more than ${count(MAX_EDITS, 'edit')}. Ask the model for the whole file.`,
+    };
   const context = { isProse: isProseFile(file.path), rest: files.project.rest };
   const edited = await (open && restart < 0
     ? editText(open.lines, withQuotesMasked(open, operations), context)

@@ -107,7 +107,7 @@ export async function planEdits(
   project: Project,
   answers?: Map<string, ProjectFile>,
 ): Promise<Plan> {
-  const reading = readEdits(reply);
+  const reading = await readEdits(reply, project.rest);
   const labels = reading.edits.flatMap(({ paths, namedBy }) => (namedBy === 'label' ? paths : []));
   requireFewFiles(new Set(labels).size);
   const files = new OpenFiles(project);

@@ -1,6 +1,6 @@
 // Chooses one reading for each segment, so that they follow each other in the file as they do in the block.
 import type { FileLines } from '../place/file-lines';
-import type { Reading } from './readings';
+import type { Reading } from './costs';
 
 export interface Choice {
   best: Reading;
@@ -11,7 +11,7 @@ export interface Choice {
 /** About one more line of context. */
 const MARGIN = 1.2;
 /** For a reading that takes lines out, over one that only adds. */
-const MARGIN_OVER_HARMLESS = 3;
+export const MARGIN_OVER_HARMLESS = 3;
 
 /** For each reading, the least cost of it together with the segments before it. */
 function costsFromStart(all: Reading[][], precedes: (a: Reading, b: Reading) => boolean): number[][] {

@@ -2,7 +2,7 @@
 import { splicesBetween } from '../place/merge';
 import { isBlank, type Code } from '../read/edit';
 import { asksToAdd } from '../read/wording';
-import { placeExcerpt } from './excerpt';
+import { placeExcerpt, type Setting } from './excerpt';
 import type { FileLines } from '../place/file-lines';
 import {
   bracketsLeftOpen,
@@ -111,34 +111,41 @@ function wholeFile(file: FileLines, lines: string[]): Splice {
   return { from: file.lines.findIndex(hasText), to: file.lines.findLastIndex(hasText) + 1, lines: text };
 }
 
-function spansOf(file: FileLines, lines: string[], intro: string, isProse: boolean): PlacedCode | Failure {
+async function spansOf(file: FileLines, lines: string[], setting: Setting): Promise<PlacedCode | Failure> {
+  const { intro, isProse } = setting;
   const hasPlaceholders = lines.some((_, at) => isPlaceholder(file, lines, at));
   const verdict = hasPlaceholders ? 'part' : judgeWholeness(file, lines, intro);
   if (verdict === 'whole') return { splices: [wholeFile(file, lines)], isWhole: true };
   if (verdict !== 'part') return verdict;
   const isAddition =
     !hasPlaceholders && asksToAdd(intro) && lines.every((line) => isTrivial(line) || !file.holds(line));
-  const isList = file.lines.every((line) => !/^\s+\S|[{(]$/.test(line)) && !isProse;
+  const isList = isAddition && file.lines.every((line) => !/^\s+\S|[{(]$/.test(line)) && !isProse;
   const goesLast = isAddition && (isList || /\b(?:end|bottom|append)\b/i.test(intro.slice(-200)));
-  const splices = placeExcerpt(file, goesLast ? ['// ... existing code ...', ...lines] : lines, intro);
+  await setting.rest();
+  const splices = await placeExcerpt(
+    file,
+    goesLast ? ['// ... existing code ...', ...lines] : lines,
+    setting,
+  );
   return isFailure(splices) ? splices : { splices, isWhole: false };
 }
 
-export function placeCode(
+export async function placeCode(
   file: FileLines,
-  { lines: written, pathComment, intro }: Code,
-  isProse: boolean,
-): PlacedCode | Failure {
+  { lines: written, pathComment }: Code,
+  setting: Setting,
+): Promise<PlacedCode | Failure> {
   if (written.every(isBlank)) return { reason: 'its block is empty.' };
   const hasComment = pathComment !== undefined && file.placesOf(pathComment).includes(0);
   const lines = inStyleOf(file, withBodiesOpened(file, hasComment ? [pathComment, ...written] : written));
   const hidden = lines.find((line) => holdsPlaceholder(line) && !file.holds(line));
   if (hidden !== undefined)
     return { reason: `${quoted([hidden])} holds a placeholder, and what that stands for is not certain.` };
-  const placed = spansOf(file, lines, intro, isProse);
+  await setting.rest();
+  const placed = await spansOf(file, lines, setting);
   if (isFailure(placed)) return placed;
   const splices = placed.splices.flatMap((splice) => changesIn(file, splice));
-  if (!isProse && unbalancesBrackets(file, splices)) {
+  if (!setting.isProse && unbalancesBrackets(file, splices)) {
     return {
       reason: 'it would leave the file’s brackets unbalanced, so it is cut off or its place is not certain.',
       near: splices.slice(0, 5),

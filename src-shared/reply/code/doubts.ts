@@ -13,11 +13,11 @@ import {
   type Span,
   type Splice,
 } from '../place/lines';
-import { definitionsIn, nameDefinedBy, outermost, type Definition } from '../place/outline';
+import { areOnlyDefinitions, nameDefinedBy, outermost, type Definition } from '../place/outline';
 import { isBlank } from '../read/edit';
 import { saysRemoval } from '../read/wording';
-import { isOnlyDefinitions, mayBeRenamed, mayReplaceHidden } from './open-ends';
-import type { Reading } from './readings';
+import { mayBeRenamed, mayReplaceHidden } from './open-ends';
+import type { Reading } from './costs';
 import type { Segment } from './segments';
 
 const FEW_LINES = 6;
@@ -81,20 +81,24 @@ const isUnchanged = (file: FileLines, lines: string[], { line, to }: Definition)
   findLines(file, lines.slice(line, to)).starts.length > 0;
 
 /** A model may leave off the placeholder above a function, but hardly above the file's second line. */
-function mayDropStart(file: FileLines, { lines, isFirst }: Segment, { from }: Span): boolean {
+function mayDropStart(file: FileLines, { lines, definitions, isFirst }: Segment, { from }: Span): boolean {
   if (!isFirst || indentOf(lines[0] ?? '') !== '') return false;
-  if (definitionsIn(lines)[0]?.from === 0) return false;
+  if (definitions[0]?.from === 0) return false;
   const hidden = file.lines.slice(0, from).filter((line) => isCode(line) || line.startsWith('///'));
   return hidden.length > 0 && hidden.length <= FEW_LINES;
 }
 
 /** The block stops with no placeholder where a file could end. Only a function that it changes is a reason to stop. */
-function mayDropEnd(file: FileLines, { lines, isLast }: Segment, { to, changesNothing }: Reading): boolean {
+function mayDropEnd(
+  file: FileLines,
+  { lines, definitions: shown, isLast }: Segment,
+  { to, changesNothing }: Reading,
+): boolean {
   const next = file.lines.slice(to, to + 20).find((line) => !isBlank(line));
   if (!isLast || next === undefined) return false;
   if (lines.every(isCloser) || indentOf(next) !== '' || isCloser(next))
     return changesNothing && !lines.every(isCloser);
-  const definitions = outermost(definitionsIn(lines));
+  const definitions = outermost(shown);
   const last = definitions.at(-1);
   const startsWell = definitions[0]?.from === 0 || isImport(lines[0] ?? '');
   const endsWell = last
@@ -105,11 +109,11 @@ function mayDropEnd(file: FileLines, { lines, isLast }: Segment, { to, changesNo
 
 /** The placeholder below is less deep than what follows in the file, as if the block that they are in had ended. */
 function mayDropRest(file: FileLines, segment: Segment, { to, changesNothing }: Reading): boolean {
-  const { lines, below, blanksAfter, indentsPlaceholders = blanksAfter > 0 } = segment;
+  const { lines, definitions, below, blanksAfter, indentsPlaceholders = blanksAfter > 0 } = segment;
   const next = file.lines.slice(to, to + 20).find((line) => !isBlank(line));
   if (below === undefined || next === undefined || isCloser(next) || /[{:(]$/.test(lines.at(-1) ?? ''))
     return false;
-  const isAfterMember = definitionsIn(lines).some(
+  const isAfterMember = definitions.some(
     (shown) => shown.to === lines.length && shown.indent === indentOf(next),
   );
   return (
@@ -120,9 +124,12 @@ function mayDropRest(file: FileLines, segment: Segment, { to, changesNothing }: 
 }
 
 /** Lines from the middle of something are shown for a change. If they make none, the file repeats them, and some are to go. */
-function isShownInVain({ lines, isFirst, closesBody }: Segment, { changesNothing }: Reading): boolean {
+function isShownInVain(
+  { lines, definitions, isFirst, closesBody }: Segment,
+  { changesNothing }: Reading,
+): boolean {
   const opensSomething =
-    definitionsIn(lines)[0]?.from === 0 || /[{:([]$/.test(lines[0] ?? '') || isImport(lines[0] ?? '');
+    definitions[0]?.from === 0 || /[{:([]$/.test(lines[0] ?? '') || isImport(lines[0] ?? '');
   const hasTwoSides = lines.some(
     (line, at) =>
       at > 0 &&
@@ -134,7 +141,11 @@ function isShownInVain({ lines, isFirst, closesBody }: Segment, { changesNothing
 }
 
 /** With no placeholder, lines that are missing between the first and the last may just not have been shown. */
-function dropsTooMuch(file: FileLines, { lines, above, below }: Segment, { from, to }: Span): boolean {
+function dropsTooMuch(
+  file: FileLines,
+  { lines, definitions, above, below }: Segment,
+  { from, to }: Span,
+): boolean {
   const [had, has] = [countText(file.lines.slice(from, to)), countText(lines)];
   // A function's first lines and then a placeholder, at whatever depth, are not all of it.
   const last = lines.at(-1) ?? '';
@@ -143,7 +154,7 @@ function dropsTooMuch(file: FileLines, { lines, above, below }: Segment, { from,
   if (stopsShort && had - has > 1 && had > 1.5 * has) return true;
   if ((above ?? below) !== undefined)
     return had - has > 100 || (had - has > 20 && (had - has) * 2 > file.lines.length);
-  return definitionsIn(lines).length > 0 ? had - has > 10 && had > 2 * has : had > has;
+  return definitions.length > 0 ? had - has > 10 && had > 2 * has : had > has;
 }
 
 export function spliceOf(
@@ -187,7 +198,7 @@ export function spliceOf(
       near,
     };
   // A new function beside a placeholder is set off from the code that the placeholder stands for.
-  const blankBefore = isOnlyDefinitions(head) && /[^\s{:]$/.test(file.at(from - 1));
-  const blankAfter = isOnlyDefinitions(tail) && !isBlank(file.at(to)) && !isCloser(file.at(to));
+  const blankBefore = areOnlyDefinitions(head) && /[^\s{:]$/.test(file.at(from - 1));
+  const blankAfter = areOnlyDefinitions(tail) && !isBlank(file.at(to)) && !isCloser(file.at(to));
   return { ...span, lines: [...(blankBefore ? [''] : []), ...lines, ...(blankAfter ? [''] : [])] };
 }

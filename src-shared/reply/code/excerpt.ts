@@ -1,25 +1,23 @@
 // Places a block that shows only some of a file: with placeholders, or as bare functions.
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
-import {
-  indentOf,
-  inOrder,
-  isCloser,
-  isFailure,
-  quoted,
-  type Failure,
-  type Span,
-  type Splice,
-} from '../place/lines';
-import { definitionsIn, type Definition } from '../place/outline';
-import { isBlank } from '../read/edit';
-import { choose, type Choice } from './choose';
+import { inOrder, isCloser, isFailure, quoted, type Failure, type Span, type Splice } from '../place/lines';
+import { choose, MARGIN_OVER_HARMLESS, type Choice } from './choose';
 import { spliceOf } from './doubts';
-import { isOnlyDefinitions } from './open-ends';
 import { readingsOf, type Readings } from './readings';
-import { cutAtPlaceholders, namesakeOf, shownIn, type Segment } from './segments';
+import { inFileOrder, windowsOf } from './scopes';
+import { cutAtPlaceholders, shownIn, type Segment } from './segments';
 import { cutAtSilentGaps } from './silent-gaps';
 import { placeUnanchored } from './unanchored';
+
+/** What placing a block needs besides the file and the block. */
+export interface Setting {
+  /** The prose that leads up to the block. */
+  intro: string;
+  /** The file is a document, whose lines are sentences. */
+  isProse: boolean;
+  rest: () => Promise<void>;
+}
 
 interface Part extends Readings {
   segment: Segment;
@@ -28,58 +26,9 @@ interface Part extends Readings {
   choice?: Choice;
 }
 
-/** Whole functions are known by their names, so they may come in any order. */
-function inFileOrder(file: FileLines, segments: Segment[]): Segment[] {
-  const placeOf = ({ lines }: Segment): number | undefined => {
-    const places = isOnlyDefinitions(lines)
-      ? definitionsIn(lines).map((shown) => namesakeOf(file, shown)?.line)
-      : [];
-    return places.find((place) => place !== undefined);
-  };
-  const places = segments.map(placeOf);
-  const named = segments
-    .map((segment, at) => ({ segment, place: places[at] ?? -1 }))
-    .filter(({ place }) => place >= 0);
-  named.sort((a, b) => a.place - b.place).reverse();
-  return segments.map((segment, at) =>
-    places[at] === undefined ? segment : (named.pop()?.segment ?? segment),
-  );
-}
-
-/** Methods, with or without the last line of their class, lie in the class that the block opened above them. */
-function windowsOf(file: FileLines, segments: Segment[]): Span[] {
-  let open: Definition[] = [];
-  return segments.map(({ lines, above }) => {
-    const [first = ''] = lines;
-    const depth = Math.min(
-      indentOf(first).length + Number(isCloser(first)),
-      above === undefined ? Infinity : indentOf(above).length,
-    );
-    open = open.filter(({ indent }) => indent.length < depth);
-    const around = open.at(-1);
-    const members = lines.slice(
-      0,
-      lines.findLastIndex((line) => !isBlank(line) && indentOf(line).length >= indentOf(first).length) + 1,
-    );
-    const isMembers = isOnlyDefinitions(members) || lines.every(isCloser);
-
-    const shallowest = lines.reduce(
-      (least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line).length)),
-      Infinity,
-    );
-    const last = lines.at(-1) ?? '';
-    const opened = definitionsIn(lines).filter(
-      ({ to, indent }) => to === lines.length && !(isCloser(last) && indentOf(last) === indent),
-    );
-    const classes = opened
-      .flatMap((shown) => namesakeOf(file, shown) ?? [])
-      .filter(({ line, to }) => file.definitionsWithin({ from: line + 1, to }).length > 0);
-    open = [...open.filter(({ indent }) => indent.length < shallowest), ...classes];
-    return around && isMembers
-      ? { from: around.line + 1, to: around.to }
-      : { from: 0, to: file.lines.length };
-  });
-}
+/** A reading that costs this much more than a segment's best is not taken, whatever its neighbours leave it. */
+const HOPELESS = 7;
+const MOST_SEGMENTS = 500;
 
 /** What is left of each part's window between the nearest parts that have one clear place. */
 function narrow(parts: Part[]): void {
@@ -131,28 +80,44 @@ function outcomeOf(
   };
 }
 
-export function placeExcerpt(file: FileLines, lines: string[], intro: string): Splice[] | Failure {
-  const isShown = shownIn(file, lines);
-  const pieces = cutAtPlaceholders(file, lines).map((segment) =>
-    cutAtSilentGaps(file, segment, isShown, intro),
+function segmentsOf(file: FileLines, lines: string[], intro: string): Segment[] | Failure {
+  const segments = cutAtPlaceholders(file, lines);
+  const isShown = shownIn(
+    file,
+    lines,
+    segments.flatMap(({ definitions }) => definitions),
   );
-  const failure = pieces.find(isFailure);
-  if (failure) return failure;
-  const segments = inFileOrder(file, (pieces as Segment[][]).flat());
-  const windows = windowsOf(file, segments);
-  const parts = segments.map((segment, at): Part => {
-    const window = windows[at] ?? { from: 0, to: 0 };
-    return { segment, window, ...readingsOf(file, segment, window) };
-  });
+  const pieces = segments.map((segment) => cutAtSilentGaps(file, segment, isShown, intro));
+  return pieces.find(isFailure) ?? inFileOrder(file, (pieces as Segment[][]).flat());
+}
 
-  let isInOrder = chooseFor(file, parts);
-  // Common lines are everywhere in the file, but may be in one place between their neighbours.
-  const unclear = parts.filter(({ all, choice }) => all.length > 0 && choice?.rivals.length !== 0);
-  if (isInOrder && unclear.length > 0) {
-    for (const part of unclear)
-      Object.assign(part, readingsOf(file, part.segment, part.window), { choice: undefined });
-    isInOrder = chooseFor(file, parts);
+export async function placeExcerpt(
+  file: FileLines,
+  lines: string[],
+  { intro, rest }: Pick<Setting, 'intro' | 'rest'>,
+): Promise<Splice[] | Failure> {
+  const segments = segmentsOf(file, lines, intro);
+  if (isFailure(segments)) return segments;
+  if (segments.length > MOST_SEGMENTS) return { reason: `it has more than ${MOST_SEGMENTS} placeholders.` };
+  const windows = windowsOf(file, segments);
+  const parts = segments.map((segment, at): Part => ({
+    segment,
+    window: windows[at] as Span,
+    all: [],
+    isCrowded: false,
+  }));
+  async function read(some: Part[], reach: number): Promise<boolean> {
+    for (const part of some) {
+      await rest();
+      Object.assign(part, readingsOf(file, part.segment, part.window, reach), { choice: undefined });
+    }
+    return chooseFor(file, parts);
   }
+
+  // Most often each segment's best readings are in order. Common lines may still have one place between their neighbours.
+  let isInOrder = (await read(parts, MARGIN_OVER_HARMLESS)) || (await read(parts, HOPELESS));
+  const unclear = parts.filter(({ all, choice }) => all.length > 0 && choice?.rivals.length !== 0);
+  if (isInOrder && unclear.length > 0) isInOrder = await read(unclear, HOPELESS);
   if (!isInOrder)
     return { reason: 'its parts are not in the order of the file, or one of them is there twice.' };
 

@@ -2,7 +2,7 @@
 import { isBlank } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
 import { bracketsLeftOpen, isImport, isTrivial, keyOf, type Span } from '../place/lines';
-import { definitionsIn, keySetBy, outermost, type Definition } from '../place/outline';
+import { areOnlyDefinitions, keySetBy, outermost, type Definition } from '../place/outline';
 import type { Segment } from './segments';
 
 const NEAR_LINES = 400;
@@ -50,31 +50,24 @@ function isVersionOf(file: FileLines, own: Definition | undefined, lines: string
 /** The first line of a new function at an end of the segment, when it may be the hidden one beside it under a new name. */
 export function mayBeRenamed(
   file: FileLines,
-  { lines }: Pick<Segment, 'lines'>,
+  { lines, definitions }: Segment,
   { from, to }: Span,
 ): string | undefined {
-  const added = outermost(definitionsIn(lines).filter(({ name }) => file.definitionsOf(name).length === 0));
+  const added = outermost(definitions.filter(({ name }) => file.definitionsOf(name).length === 0));
   const [first, last] = [added[0], added.at(-1)];
+  if (!first) return undefined;
   const isGap = (start: number, end: number): boolean =>
     start <= end && file.lines.slice(start, end).every(isBlank);
   const before = file
     .definitionsWithin({ from: from - NEAR_LINES, to: from })
     .find((own) => isGap(own.to, from));
   const after = file.definitionsWithin({ from: to, to: to + NEAR_LINES }).find((own) => isGap(to, own.from));
-  const neighbours = [first?.from === 0 ? before : undefined, last?.to === lines.length ? after : undefined];
+  const neighbours = [first.from === 0 ? before : undefined, last?.to === lines.length ? after : undefined];
   const version = added.find(({ line, to: end }) =>
     neighbours.some((own) => isVersionOf(file, own, lines.slice(line, end))),
   );
   return version && lines[version.line];
 }
-
-export const isOnlyDefinitions = (lines: string[]): boolean => {
-  const definitions = outermost(definitionsIn(lines));
-  return (
-    definitions.length > 0 &&
-    lines.every((line, at) => isBlank(line) || definitions.some(({ from, to }) => from <= at && at < to))
-  );
-};
 
 /** Whether lines that go in at `at` may instead replace the hidden ones on that side. */
 export function mayReplaceHidden(
@@ -87,7 +80,7 @@ export function mayReplaceHidden(
   const lines = added.filter((line) => !isBlank(line));
   if (lines.length === 0) return false;
   if (bracketsLeftOpen(lines) !== 0) return true;
-  if (isOnlyDefinitions(added) && !lines.at(-1)?.endsWith(':')) return false;
+  if (areOnlyDefinitions(added) && !lines.at(-1)?.endsWith(':')) return false;
   const hidden = hiddenLines(file, at, step, window, Math.min(lines.length + 2, 30));
   return lines.slice(0, 100).some((line) => hidden.some((other) => mayBeVersions(line, other)));
 }

@@ -1,13 +1,15 @@
 // Cuts a block into segments: the stretches that follow each other in the file with nothing left out between them.
 import type { FileLines } from '../place/file-lines';
 import { bracketsLeftOpen, indentOf, isCloser, isTrivial, keyOf } from '../place/lines';
-import { definitionsIn, nameDefinedBy, type Definition } from '../place/outline';
+import { areOnlyDefinitions, definitionsIn, nameDefinedBy, type Definition } from '../place/outline';
 import { isPlaceholder } from '../place/placeholders';
 import { isBlank } from '../read/edit';
 
 export interface Segment {
   /** The first and the last are not blank. */
   lines: string[];
+  definitions: Definition[];
+  isOnlyDefinitions: boolean;
   blanksBefore: number;
   blanksAfter: number;
   /** The placeholders on either side, where the reply has one. */
@@ -25,12 +27,15 @@ export interface Segment {
 /** None for lines that are all blank. */
 export function segmentOf(
   lines: string[],
-  sides: Omit<Segment, 'lines' | 'blanksBefore' | 'blanksAfter'>,
+  sides: Omit<Segment, 'lines' | 'definitions' | 'isOnlyDefinitions' | 'blanksBefore' | 'blanksAfter'>,
 ): Segment[] {
   const first = lines.findIndex((line) => !isBlank(line));
   const end = lines.findLastIndex((line) => !isBlank(line)) + 1;
   if (first < 0) return [];
-  return [{ ...sides, lines: lines.slice(first, end), blanksBefore: first, blanksAfter: lines.length - end }];
+  const own = lines.slice(first, end);
+  const definitions = definitionsIn(own);
+  const shape = { definitions, isOnlyDefinitions: areOnlyDefinitions(own, definitions) };
+  return [{ ...sides, ...shape, lines: own, blanksBefore: first, blanksAfter: lines.length - end }];
 }
 
 export function cutAtPlaceholders(file: FileLines, lines: string[]): Segment[] {
@@ -65,9 +70,13 @@ export function isShownWhole({ lines, below }: Segment, definition: Definition):
 }
 
 /** Whether the block has one of the file's functions: by its name, or with a new name by most of its lines. */
-export function shownIn(file: FileLines, lines: string[]): (own: Definition) => boolean {
+export function shownIn(
+  file: FileLines,
+  lines: string[],
+  definitions: Definition[],
+): (own: Definition) => boolean {
   const keys = new Set(lines.map(keyOf));
-  const names = new Set(definitionsIn(lines).map(({ name }) => name));
+  const names = new Set(definitions.map(({ name }) => name));
   const hasNewName = [...names].some((name) => file.definitionsOf(name).length === 0);
   return ({ name, line, to }) => {
     if (names.has(name) || !hasNewName) return names.has(name);

@@ -2,7 +2,7 @@
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { indentOf, isCloser, isImport, quoted, type Failure } from '../place/lines';
-import { definitionsIn, type Definition } from '../place/outline';
+import type { Definition } from '../place/outline';
 import { saysRemoval } from '../read/wording';
 import { isShownWhole, namesakeOf, segmentOf, type Segment } from './segments';
 
@@ -17,8 +17,7 @@ interface Seam {
   sides: Definition[];
 }
 
-function seamsIn(file: FileLines, lines: string[]): Seam[] {
-  const definitions = definitionsIn(lines);
+function seamsIn(file: FileLines, { lines, definitions }: Segment): Seam[] {
   const seams: Seam[] = [];
   const open: { definition: Definition; lastKnown?: Definition }[] = [];
   const top: { lastKnown?: Definition } = {};
@@ -89,9 +88,9 @@ export function cutAtSilentGaps(
 ): Segment[] | Failure {
   const { lines, above, below, isFirst, isLast } = segment;
   // One that starts in the middle of something quotes the file line by line.
-  if (!isImport(lines[0] ?? '') && definitionsIn(lines)[0]?.from !== 0) return [segment];
+  if (!isImport(lines[0] ?? '') && segment.definitions[0]?.from !== 0) return [segment];
   const cuts: number[] = [];
-  for (const seam of seamsIn(file, lines)) {
+  for (const seam of seamsIn(file, segment)) {
     const skipped = file.definitionsWithin(seam).filter((own) => !isShown(own));
     const meaning = meaningOf(file, segment, seam, skipped, intro);
     if (meaning === 'hidden') cuts.push(seam.at);

@@ -2,7 +2,7 @@
 import { isBlank } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
 import { indentOf, isComment, isImport, quoted, type Failure, type Span, type Splice } from '../place/lines';
-import { isOnlyDefinitions, mayBeRenamed, mayReplaceHidden } from './open-ends';
+import { mayBeRenamed, mayReplaceHidden } from './open-ends';
 import { endOfStatement, outermost, type Definition } from '../place/outline';
 import type { Segment } from './segments';
 
@@ -65,7 +65,7 @@ function spliceFor(file: FileLines, segment: Segment, window: Span): Splice | un
   const { lines, above, below } = segment;
   if (above === undefined && lines.every((line) => isBlank(line) || isImport(line)))
     return placeImports(file, lines);
-  if (isOnlyDefinitions(lines)) return placeDefinitions(file, segment, window);
+  if (segment.isOnlyDefinitions) return placeDefinitions(file, segment, window);
   if ((above === undefined) === (below === undefined) || indentOf(lines[0] ?? '') !== '') return undefined;
   const at = below === undefined ? file.lines.length : 0;
   if (mayReplaceHidden(file, lines, at, at === 0 ? 1 : -1, window)) return undefined;

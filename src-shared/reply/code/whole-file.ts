@@ -26,7 +26,7 @@ function compare(file: FileLines, lines: string[]): Comparison {
   const keys = lines.map(keyOf);
   const shown = new Set(keys);
   const definitions = definitionsIn(lines);
-  const isShown = shownIn(file, lines);
+  const isShown = shownIn(file, lines, definitions);
   const total = countText(file.lines);
   const comparison: Comparison = {
     total,

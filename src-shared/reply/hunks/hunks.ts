@@ -49,10 +49,14 @@ async function attemptsIn(
   return attempts;
 }
 
-function outcomeOf(file: FileLines, { hunk, starts, applied }: Attempt): Splice[] | Failure {
+async function outcomeOf(
+  file: FileLines,
+  { hunk, starts, applied }: Attempt,
+  rest: () => Promise<void>,
+): Promise<Splice[] | Failure> {
   const [start] = starts;
   if (starts.length > 1) return ambiguous(hunk, starts);
-  if (start !== undefined) return splicesAt(file, hunk, start);
+  if (start !== undefined) return splicesAt(file, hunk, start, rest);
   if (file.lines.length === 0 && oldLinesOf(hunk.lines).length === 0)
     return [{ from: 0, to: 0, lines: newLinesOf(hunk.lines) }];
   return (applied !== 'surely' && spliceOfPart(file, hunk)) || absent(file, hunk, applied === 'perhaps');
@@ -82,7 +86,7 @@ export async function placeHunks(
       attempts.every(({ applied }) => applied !== 'no') &&
       attempts.some(({ applied }) => applied === 'surely');
     if (isFirstRound && isAllApplied) return placed;
-    settle(file, attempts, isFirstRound);
+    await settle(file, attempts, isFirstRound, rest);
 
     const splices: Splice[] = [];
     const taken = new Set<number>();
@@ -90,7 +94,7 @@ export async function placeHunks(
     placed.failures = [];
     for (const attempt of attempts) {
       await rest();
-      const outcome = outcomeOf(file, attempt);
+      const outcome = await outcomeOf(file, attempt, rest);
       if (isFailure(outcome) || outcome.flatMap(pointsOf).some((point) => taken.has(point))) {
         pending.push(attempt.edit);
         if (isFailure(outcome) && attempt.applied !== 'surely')

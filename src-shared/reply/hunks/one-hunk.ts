@@ -62,11 +62,12 @@ export function findHunk(file: FileLines, hunk: Hunk): Reading {
 }
 
 /** A placeholder among the new lines stands for lines that the hunk looked for. */
-function withPlaceholdersFilled(
+async function withPlaceholdersFilled(
   file: FileLines,
   { lines }: Hunk,
   start: number,
-): Splice[] | Failure | undefined {
+  rest: () => Promise<void>,
+): Promise<Splice[] | Failure | undefined> {
   const added = lines.filter(({ sign, text }) => sign === '+' && !file.holds(text)).map(({ text }) => text);
   const removes = lines.some(({ sign, text }) => sign === '-' && !isTrivial(text));
   const placeholder = added.find((text) => {
@@ -76,7 +77,7 @@ function withPlaceholdersFilled(
   if (placeholder === undefined) return undefined;
   const own = file.lines.slice(start, start + oldLinesOf(lines).length);
   const mayFill = removes && likenessToPlaceholder(placeholder) && placeholder.trim() !== '...';
-  const splices = mayFill && placeExcerpt(new FileLines(own), newLinesOf(lines), '');
+  const splices = mayFill && (await placeExcerpt(new FileLines(own), newLinesOf(lines), { intro: '', rest }));
   if (splices && !isFailure(splices))
     return splices.map(({ from, to, lines }) => ({ from: from + start, to: to + start, lines }));
   const near = [{ from: start, to: start + own.length }];
@@ -86,8 +87,13 @@ function withPlaceholdersFilled(
   };
 }
 
-export function splicesAt(file: FileLines, hunk: Hunk, start: number): Splice[] | Failure {
-  const filled = withPlaceholdersFilled(file, hunk, start);
+export async function splicesAt(
+  file: FileLines,
+  hunk: Hunk,
+  start: number,
+  rest: () => Promise<void>,
+): Promise<Splice[] | Failure> {
+  const filled = await withPlaceholdersFilled(file, hunk, start, rest);
   if (filled) return filled;
   const splices: Splice[] = [];
   const kept: LinePair[] = [];

@@ -1,7 +1,7 @@
 // Chooses among several places for one hunk, where the reply's own line numbers, headings or order leave only one.
 import type { Hunk } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
-import { keyOf, type Span } from '../place/lines';
+import { firstIndex, keyOf, type Span } from '../place/lines';
 import { endOfStatement } from '../place/outline';
 
 export interface Located {
@@ -64,11 +64,11 @@ function byNumber({ hunk, starts }: Located, offset: number | undefined): number
 }
 
 /** Each hunk at its earliest place after the one before it. Nothing when the hunks cannot be in order. */
-function earliest(all: { length: number; starts: number[] }[]): number[] | undefined {
+function earliest(all: Located[]): number[] | undefined {
   const chosen: number[] = [];
-  let end = -Infinity;
+  let end = 0;
   for (const { length, starts } of all) {
-    const start = starts.find((other) => other >= end);
+    const start = starts[firstIndex(starts, (other) => other >= end)];
     if (start === undefined) return undefined;
     chosen.push(start);
     end = start + length;
@@ -78,33 +78,39 @@ function earliest(all: { length: number; starts: number[] }[]): number[] | undef
 
 /** A hunk whose earliest place in order is also its latest has no other. */
 function settleByOrder(all: Located[]): void {
-  const mirrored = all.map(({ length, starts }) => ({
-    length,
-    starts: starts.map((start) => -start - length).reverse(),
-  }));
   const first = earliest(all);
-  const last = earliest(mirrored.reverse())?.reverse();
-  all.forEach((located, at) => {
-    const start = first?.[at];
-    if (start !== undefined && last?.[at] === -start - located.length) located.starts = [start];
-  });
+  let next = Infinity;
+  for (let at = all.length - 1; first && at >= 0; at--) {
+    const located = all[at] as Located;
+    const { length, starts } = located;
+    const latest = starts[firstIndex(starts, (other) => other + length > next) - 1] ?? 0;
+    if (latest === first[at]) located.starts = [latest];
+    next = latest;
+  }
 }
 
 /** Leaves each hunk one start where it can. */
-export function settle(file: FileLines, all: Located[], trustsNumbers: boolean): void {
+export async function settle(
+  file: FileLines,
+  all: Located[],
+  trustsNumbers: boolean,
+  rest: () => Promise<void>,
+): Promise<void> {
   const found = all.filter(({ starts }) => starts.length > 0);
   const offset = trustsNumbers ? offsetOfNumbers(found) : undefined;
   const twins = new Map<string, Located[]>();
   for (const located of found.filter(({ starts }) => starts.length > 1)) {
+    await rest();
     const { hunk, length, starts } = located;
     const atEnd = hunk.isAtEnd ? starts.filter((start) => start + length === file.lines.length) : [];
     const hints = [atEnd, byNumber(located, offset), underHeadings(file, hunk, starts)].filter(
       (hint) => hint.length > 0,
     );
-    const agreed = starts.filter((start) => hints.every((hint) => hint.includes(start)));
+    const agreed = (hints[0] ?? []).filter((start) => hints.every((hint) => hint.includes(start)));
     if (agreed.length > 0) located.starts = agreed;
     const places = `${length} ${located.starts[0]} ${located.starts.length}`;
-    twins.set(places, [...(twins.get(places) ?? []), located]);
+    if (!twins.has(places)) twins.set(places, []);
+    twins.get(places)?.push(located);
   }
   if (twins.size === 0) return;
   settleByOrder(found);

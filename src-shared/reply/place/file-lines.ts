@@ -23,6 +23,7 @@ export class FileLines {
   /** How many lines are indented with a tab, and how many with spaces. */
   readonly indented = { tabs: 0, spaces: 0 };
   private readonly byKey: Map<string, number[]>;
+  private readonly byText = new Map<string, number[]>();
   private outline?: { all: Definition[]; byName: Map<string, number[]> };
   private bySetting?: Map<string, number[]>;
 
@@ -43,6 +44,15 @@ export class FileLines {
   /** The lines that are `line` but for white space. */
   placesOf(line: string): number[] {
     return this.byKey.get(keyOf(line)) ?? [];
+  }
+
+  /** The lines that are `line` but for the spaces at their ends. */
+  placesAsDeep(line: string): number[] {
+    const text = line.trimEnd();
+    const places =
+      this.byText.get(text) ?? this.placesOf(line).filter((at) => this.at(at).trimEnd() === text);
+    this.byText.set(text, places);
+    return places;
   }
 
   holds(line: string): boolean {

@@ -1,7 +1,7 @@
 // Where some lines stand in a file. White space may differ, and nothing else may.
 import { isBlank } from '../read/edit';
 import type { FileLines } from './file-lines';
-import { indentOf, keyOf } from './lines';
+import { keyOf } from './lines';
 
 /** How far a match is from the text, least first. */
 export const EXACT = 0;
@@ -70,8 +70,3 @@ export function findPart(file: FileLines, part: string): { line: number; column:
   });
   return found;
 }
-
-/** The line is the file's at `at`, as deep, and differs at most in other white space. */
-export const isLineAt = (file: FileLines, at: number, line: string): boolean =>
-  file.lines[at] === line ||
-  (file.keys[at] === keyOf(line) && (isBlank(line) || indentOf(file.at(at)) === indentOf(line)));

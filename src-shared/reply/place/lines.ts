@@ -32,7 +32,7 @@ export const indentOf = (line: string): string => line.slice(0, line.length - li
 /** The same for lines that differ only in white space. */
 export function keyOf(line: string): string {
   const text = line.trim();
-  return text.includes('  ') || text.includes('\t') ? text.replace(/[ \t]+/g, ' ') : text;
+  return /\t| {2}/.test(text) ? text.replace(/[ \t]+/g, ' ') : text;
 }
 
 /** `}`, `);` and `else:` stand in many places, and tell little of which. */

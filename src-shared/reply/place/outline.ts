@@ -11,6 +11,7 @@ export interface Definition extends Span {
 }
 
 const MAX_LINE_CHARS = 400;
+const MAX_STATEMENT_LINES = 20_000;
 const MODIFIERS =
   '(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|async|unsafe|const|override|open|data|sealed|partial|suspend|local|typedef|pub(?:\\(\\w+\\))?) )*';
 
@@ -46,8 +47,10 @@ function methodNamedBy(text: string, next: string): string | undefined {
 }
 
 export function nameDefinedBy(line: string, next = ''): string | undefined {
-  if (line.length > MAX_LINE_CHARS || isComment(line)) return undefined;
   const text = line.trim();
+  // Most lines are settled here: a statement that ends in `;` defines nothing but a type.
+  const isStatement = text.length < 5 || (text.endsWith(';') && !text.includes('type '));
+  if (isStatement || text.length > MAX_LINE_CHARS || isComment(text)) return undefined;
   for (const pattern of DEFINITIONS) {
     const match = pattern.exec(text);
     if (match) return match.slice(1).join('.');
@@ -70,14 +73,16 @@ const isDecorator = (line: string): boolean => /^\s*(?:@\w|#\[|\[[A-Z]\w+.*\]$|t
 
 /** Whether the line starts or ends a string of several lines, whose indentation means nothing. */
 const togglesString = (line: string): boolean =>
-  !isComment(line) && (line.match(/"""|'''|(?<!['"\\])`(?!['"])/g)?.length ?? 0) % 2 === 1;
+  /`|"""|'''/.test(line) &&
+  !isComment(line) &&
+  (line.match(/"""|'''|(?<!['"\\])`(?!['"])/g)?.length ?? 0) % 2 === 1;
 
 /** The index after the last line of what starts at `start`: the lines indented under it, and what closes them. */
 export function endOfStatement(lines: string[], start: number): number {
   const depth = indentOf(lines[start] ?? '').length;
   let end = start + 1;
   let isInString = togglesString(lines[start] ?? '');
-  for (let at = start + 1; at < lines.length; at++) {
+  for (let at = start + 1; at < Math.min(lines.length, start + MAX_STATEMENT_LINES); at++) {
     const line = lines[at] ?? '';
     if (isBlank(line)) continue;
     const ownDepth = indentOf(line).length;
@@ -121,4 +126,13 @@ export function outermost(definitions: Definition[]): Definition[] {
     end = to;
     return true;
   });
+}
+
+export function areOnlyDefinitions(lines: string[], definitions = definitionsIn(lines)): boolean {
+  let at = 0;
+  for (const { from, to } of outermost(definitions)) {
+    if (!lines.slice(at, from).every(isBlank)) return false;
+    at = to;
+  }
+  return at > 0 && lines.slice(at).every(isBlank);
 }

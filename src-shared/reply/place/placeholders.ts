@@ -6,6 +6,7 @@ import { indentOf, isComment, keyOf } from './lines';
 const MAX_LINE_CHARS = 200;
 const COMMENT =
   /^(?:\{?\/\*+|\/\/+|#+|--|;+|%+|<!--|\(\*|\{#|<%#|REM\b|"""|'(?= )|\*(?= ))(.*?)(?:\*+\/\}?|-->|\*\)|#\}|%>|""")?,?$/;
+const MAY_START = /^(?:[^\w}]|REM)/;
 const ELLIPSIS = /\.{3}|…|⋮|\. \. \./;
 
 const THINGS =
@@ -31,6 +32,7 @@ const WORDINGS = [
 export function likenessToPlaceholder(line: string): 'worded' | 'dots' | undefined {
   if (line.length > MAX_LINE_CHARS) return undefined;
   const text = line.trim();
+  if (!MAY_START.test(text)) return undefined;
   const comment = COMMENT.exec(text)?.[1]?.trim();
   // With no comment marks it has to be set off otherwise: `... existing code ...`, `[rest of the file]`; not `...rest,`.
   if (
@@ -114,7 +116,7 @@ export function withBodiesOpened(file: FileLines, lines: string[]): string[] {
 
 /** Code with a placeholder after it or inside it, as in `run(a,  // ... other options` and `pass  # same as before`. */
 export function holdsPlaceholder(line: string): boolean {
-  if (line.length > MAX_LINE_CHARS) return false;
+  if (line.length > MAX_LINE_CHARS || !/\/[/*]|#|<!/.test(line)) return false;
   const [, code = '', comment = ''] =
     /^(.*?\S)\s*(\/\*.*?\*\/|<!--.*?-->|(?<=\s)(?:\/\/|#) .*$)/.exec(line) ?? [];
   if (/['"`]/.test(code.replace(/"[^"]*"|'[^']*'/g, '')) || likenessToPlaceholder(comment) !== 'worded')

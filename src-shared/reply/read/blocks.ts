@@ -39,6 +39,7 @@ interface Ending {
   end: CodeBlock['end'];
 }
 
+const LINES_BETWEEN_RESTS = 1000;
 const FENCE = /^([ \t>]{0,40}(?:[-*+] +|\d{1,3}[.)] +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 const OUR_OPENING_TAG = new RegExp(`^\\s*${OPENING_TAG}\\s*$`);
 const OUR_CLOSING_TAG = new RegExp(`</(?:${TAGS.join('|')})>\\s*$`);
@@ -154,7 +155,7 @@ function endOfBareEdit(lines: string[], at: number): Ending | undefined {
   return { at: last, end: 'closed' };
 }
 
-export function blocksIn(lines: string[]): Blocks {
+export async function blocksIn(lines: string[], rest: () => Promise<void>): Promise<Blocks> {
   const blocks: CodeBlock[] = [];
   let prose: string[] = [];
   let quotesUs = false;
@@ -162,6 +163,7 @@ export function blocksIn(lines: string[]): Blocks {
   let at = 0;
   while (at < lines.length) {
     const line = lines[at] ?? '';
+    if (prose.length % LINES_BETWEEN_RESTS === 0) await rest();
     const fence = fenceIn(line);
     const bare = fence ? undefined : endOfBareEdit(lines, at);
     if (fence) {

@@ -4,6 +4,7 @@ import { isLanguage, looksLikeAFile } from './file-types';
 const MAX_LINE_CHARS = 600;
 /** What no path in a reply holds. Brackets and parentheses stay, for `app/(shop)/[id]/page.tsx`. */
 const NOT_IN_A_PATH = /[`"<>|*?=;{}\t]|:\/\/|\(\)|, |: /;
+const SIGN_OF_A_PATH = /[./\\]|[Ff]ile|[Pp]ath|[A-Z]{4}/;
 const FILE_LABEL =
   /^(?:(?:new|updated?|modified|modify|edit(?:ed)?|created?|changed|full|complete|final)\s+)?(?:file(?:\s?name|\s?path)?|path)(?:\s*\d+)?\s*[:：]\s*/i;
 /** The `(updated)` of `cart.py (updated)`, and the `:10-20` of `cart.py:10-20`. */
@@ -40,7 +41,7 @@ function isPathWithSpaces(text: string): boolean {
 
 /** The path of a line that holds nothing else, such as `### 1. **src/a.ts** (new)` or `File: /srv/a b.py`. */
 export function labelIn(line: string): string | undefined {
-  if (line.length > MAX_LINE_CHARS) return undefined;
+  if (line.length > MAX_LINE_CHARS || !SIGN_OF_A_PATH.test(line)) return undefined;
   const plain = withoutMarkup(line).replace(/\s*[:：]$/, '');
   const rest = plain.replace(FILE_LABEL, '').replace(AFTER_PATH, '');
   const quoted = /^(?:`([^`]+)`|"([^"]+)")$/.exec(rest);

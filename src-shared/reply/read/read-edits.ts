@@ -24,6 +24,8 @@ export interface Reading {
 
 type Naming = Pick<Edit, 'paths' | 'namedBy'>;
 
+const MAX_LINES_ABOVE = 30;
+const MAX_INTRO_CHARS = 2000;
 const DOUBTFUL_END =
   'Its block holds code fences of its own, so where it ends is not certain, and plain blocks after it were not read. Ask for it in a fence of four backticks.';
 /** A prompt, a stack trace or a drawn tree of folders. */
@@ -35,9 +37,13 @@ const isHeading = (line: string): boolean => /^(?:#{1,6} |(?:\d+\. )?\*\*[^*]+\*
 /** The nearest line above a block that names any file. A label holds through the sentences under it. */
 function namingIn(prose: string[]): Naming | undefined {
   let mentioned: string[] = [];
-  for (const line of prose.toReversed()) {
+  const nearest = prose
+    .filter((line) => !isBlank(line))
+    .slice(-MAX_LINES_ABOVE)
+    .reverse();
+  for (const line of nearest) {
     const label = labelIn(line);
-    const isListed = /^\s*[-*+] /.test(line) && line !== prose.findLast((other) => !isBlank(other));
+    const isListed = /^\s*[-*+] /.test(line) && line !== nearest[0];
     if (label && !isListed) {
       const isContradicted =
         mentioned.some(looksLikeAFile) && !mentioned.some((path) => label.endsWith(path));
@@ -76,7 +82,7 @@ function codeOf({ lines }: CodeBlock): { lines: string[]; path?: string; pathCom
 function plainEdit(block: CodeBlock, above: Naming): Edit | undefined {
   const { language } = block;
   const { lines, path, pathComment } = codeOf(block);
-  const intro = block.prose.join('\n');
+  const intro = block.prose.join('\n').slice(-MAX_INTRO_CHARS);
   const sentence = lastSentenceOf(intro);
   const ownPath = block.path ?? path;
   const naming = ownPath ? labelled(ownPath) : above;
@@ -117,8 +123,9 @@ function spoiled(edits: Edit[], { end }: CodeBlock): Edit[] {
   return [...edits.slice(0, -1), { ...last, operation }];
 }
 
-export function readEdits(reply: string): Reading {
-  const { blocks, lastProse, quotesUs } = blocksIn(toLf(reply).split('\n'));
+/** `rest` is called between blocks. */
+export async function readEdits(reply: string, rest: () => Promise<void>): Promise<Reading> {
+  const { blocks, lastProse, quotesUs } = await blocksIn(toLf(reply).split('\n'), rest);
   const found: Edit[][] = [];
   const addProse = (prose: string[]): number => found.push(prose.flatMap((line) => editInProse(line) ?? []));
   /** The paths of the last edit, which the next under the same heading may be for too. */
@@ -126,6 +133,7 @@ export function readEdits(reply: string): Reading {
   let areFencesSound = true;
   for (let at = 0; at < blocks.length; at++) {
     const block = blocks[at] as CodeBlock;
+    await rest();
     addProse(block.prose);
     if (block.prose.some((line) => line.startsWith('#'))) earlier = [];
     const named = namingIn(block.prose);
