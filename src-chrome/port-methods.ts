@@ -56,7 +56,7 @@ export type NamedWindow = Pick<Workspace, 'windowId' | 'name'>;
 /** What a reply would do in the window that it fits best. */
 export interface EditList {
   files: ListedFile[];
-  /** `2 files, +3 −1 · 1 cannot be applied` */
+  /** `2 files, +3 −1 · 1 refused` */
   summary: string;
   /** Why there are no files, or what holds for all of them. */
   note: string;

@@ -48,7 +48,7 @@ function lineCounts(files: ProposedFile[]): string {
 
 function outcomeOf(file: ProposedFile): string {
   if (file.status === 'unchanged') return 'Already applied';
-  if (file.status === 'refused') return file.needsPath ? 'The review asks which file' : 'Cannot be applied';
+  if (file.status === 'refused') return file.needsPath ? 'The review asks which file' : 'Refused';
   return `${ACTIONS[file.action]} ${lineCounts([file])}`.trim();
 }
 
@@ -65,14 +65,14 @@ function listed(file: ProposedFile): ListedFile {
   };
 }
 
-/** `2 files, +3 −1 · 1 cannot be applied` */
+/** `2 files, +3 −1 · 1 refused` */
 function summaryOf(files: ProposedFile[]): string {
   const reviewed = files.filter(goesToReview);
   const unchanged = files.filter(({ status }) => status === 'unchanged').length;
   const refused = files.length - reviewed.length - unchanged;
   const phrases = [
     reviewed.length > 0 && [count(reviewed.length, 'file'), lineCounts(reviewed)].filter(Boolean).join(', '),
-    refused > 0 && `${refused} cannot be applied`,
+    refused > 0 && `${refused} refused`,
     unchanged > 0 && `${unchanged} already applied`,
   ];
   return phrases.filter(Boolean).join(' · ');

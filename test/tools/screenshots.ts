@@ -102,7 +102,7 @@ async function main() {
     await answered.shows('.size', 'tokens');
     await shoot('apply-menu', answered.page);
     await answered.type('apply');
-    await answered.shows('.row', 'Cannot be applied');
+    await answered.shows('.size', 'Refused');
     await shoot('apply', answered.page);
     await answered.page.close();
 

@@ -45,12 +45,18 @@ export async function openReview(
 ): Promise<boolean> {
   if (!window) return false;
   job.progress('Opening the review…');
-  const { review, summary, refusals } = await askWorker('open_review', { reply: markdown, window }, job);
+  const { review, summary, files, refusals } = await askWorker(
+    'open_review',
+    { reply: markdown, window },
+    job,
+  );
   if (review) await erase(composer, query);
   const where = review
     ? `Review the edits in VS Code’s window “${review.name}”`
     : 'The files have changed, and nothing is left to review';
-  const action = refusals && { label: 'Tell the model', run: () => addNote(composer, refusals) };
+  // A file that lacks only its path is the user's to settle, in the review.
+  const needsModel = refusals && files.some(({ isRefused }) => isRefused);
+  const action = needsModel ? { label: 'Tell the model', run: () => addNote(composer, refusals) } : undefined;
   // After an early Enter the user has not read the list's note.
   const message = `${where}: ${summary || 'no edits'}. ${note}`.trim();
   // A review takes longer than a toast lasts, and the note is wanted after it.

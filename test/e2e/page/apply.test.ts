@@ -58,7 +58,7 @@ describe('@apply', () => {
     await chat.reply(WRONG_EDIT);
     await chat.type('so ');
     await listEdits(chat);
-    await chat.shows('.row', /^shapes\.tssrcCannot be applied.{20}/);
+    await chat.shows('.row', /^shapes\.tssrcRefused.{20}/);
     assert.equal(await chat.active(), 'Tell the model what failed');
     await chat.press('Enter');
     await holdsNote();
@@ -72,7 +72,7 @@ describe('@apply', () => {
 
     await chat.clear();
     await chat.type('so @apply\n');
-    await chat.toast('window “project”: 1 file, +1 −1 · 1 cannot be applied.');
+    await chat.toast('window “project”: 1 file, +1 −1 · 1 refused.');
     await chat.holds('so ');
     await chat.press('Alt+o');
     await holdsNote();
@@ -232,10 +232,15 @@ describe('@apply', () => {
     const code = await windowFor(t, editor, shop);
     const client = await clientFor(t, code);
     async function runTest(expected) {
-      await code.focusTerminal();
+      await code.command('Terminal: Focus on Terminal View');
+      await code.page.locator('.terminal-command-decoration').last().waitFor();
+      // A window that is still starting may have taken the focus back.
+      await code.page.locator('.terminal.xterm').click();
+      await code.page.locator('.terminal.xterm.focus').waitFor();
       await code.page.keyboard.type('node tax.test.js\n');
       await eventually(async () => assert.match((await client.block({ kind: 'terminal' })).text, expected));
     }
+    await code.explorerRow('tax.js').waitFor();
     await runTest(/exit code 1[^]*11 !== 12/);
     await code.targets('aistudio.google.com');
     await chat.pick('tax.js');

@@ -30,10 +30,10 @@ describe('the list of a reply’s edits', () => {
         ['a.py', 'src', 'Edit +3 −1', undefined],
         ['a.py', 'old.py → src/a.py', 'Rename', undefined],
         ['a.py', 'src', 'Already applied', undefined],
-        ['a.py', 'src', 'Cannot be applied', 'It matches twice.'],
+        ['a.py', 'src', 'Refused', 'It matches twice.'],
       ],
     );
-    assert.equal(summary, '2 files, +3 −1 · 1 cannot be applied · 1 already applied');
+    assert.equal(summary, '2 files, +3 −1 · 1 refused · 1 already applied');
   });
 
   test('offers the review for a file that is ready or lacks only its path', () => {
