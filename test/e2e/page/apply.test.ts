@@ -235,7 +235,7 @@ describe('@apply', () => {
       await code.command('Terminal: Focus on Terminal View');
       await code.page.locator('.terminal-command-decoration').last().waitFor();
       // A window that is still starting may have taken the focus back.
-      await code.page.locator('.terminal.xterm').click();
+      await code.page.locator('.terminal.xterm').first().click();
       await code.page.locator('.terminal.xterm.focus').waitFor();
       await code.page.keyboard.type('node tax.test.js\n');
       await eventually(async () => assert.match((await client.block({ kind: 'terminal' })).text, expected));
@@ -267,6 +267,8 @@ describe('@apply', () => {
 
     await setFocus(code, true);
     await code.command('Accept All Proposed Edits');
+    // It comes after the review has closed, which would close the palette too.
+    await code.notification('Applied the edits to 2 files');
     await eventually(() => {
       assert.deepEqual(
         [read(shop, 'tax.js'), read(shop, 'RATES.md')],
