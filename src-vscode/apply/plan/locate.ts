@@ -53,6 +53,12 @@ function best(candidates: Candidate[], rank: (candidate: Candidate) => number): 
   return eachOnce(candidates.filter((candidate) => rank(candidate) === highest));
 }
 
+/** Where the fewest folders are missing. In a root `shop` that holds a folder `shop`, `shop/a.py` goes into that. */
+function homesForNewFile(candidates: Candidate[]): Candidate[] {
+  const nearest = best(candidates, ({ missingNames }) => -missingNames);
+  return best(nearest, ({ form }) => Number(form !== 'named'));
+}
+
 export class Locator {
   /** The ids of the files that the reply named by a link to them. */
   readonly namedByLink = new Set<string>();
@@ -104,13 +110,15 @@ export class Locator {
     const usualForm = this.roots.length > 1 ? 'named' : 'relative';
     const present = candidates.filter(({ kind }) => kind === 'file');
     if (present.length > 0) return best(present, ({ form }) => Number(form === usualForm));
+    const named = candidates.filter(({ form }) => form === 'named');
+    if (usualForm === 'named' && named.length > 0) return eachOnce(named);
     if (forbidden) return forbidden;
 
     const mayBeEnding =
       !isNew && !/^\.[/\\]/.test(written) && candidates.some(({ form }) => form === 'relative');
     const endings = mayBeEnding ? await this.filesEndingIn(tidy) : [];
     if (endings.length > 0) return endings;
-    return candidates.length > 0 ? this.homesForNewFile(candidates) : OUTSIDE;
+    return candidates.length > 0 ? homesForNewFile(candidates) : OUTSIDE;
   }
 
   private async judgeReadings(tidy: string): Promise<{ candidates: Candidate[]; forbidden?: Forbidden }> {
@@ -127,17 +135,6 @@ export class Locator {
       else candidates.push({ ...target, form });
     }
     return { candidates, forbidden };
-  }
-
-  /** A root's name decides among several roots. Otherwise the place where the fewest folders are missing does. */
-  private homesForNewFile(candidates: Candidate[]): Candidate[] {
-    const isNamed = ({ form }: Candidate): boolean => form === 'named';
-    if (this.roots.length > 1 && candidates.some(isNamed)) return eachOnce(candidates.filter(isNamed));
-    // In a root `shop` that holds a folder `shop`, `shop/new.py` goes into that folder.
-    return best(
-      best(candidates, ({ missingNames }) => -missingNames),
-      (candidate) => Number(!isNamed(candidate)),
-    );
   }
 
   /** A reply often leaves off the leading folders. */

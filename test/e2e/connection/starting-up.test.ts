@@ -69,6 +69,7 @@ describe('starting up', () => {
       ...['search', 'list_folder_contents', 'estimate_tokens', 'find_paths', 'get_live_state'].map(
         (method) => [method, { query: 'one', uri, uris: [uri], paths: ['one.txt'] }],
       ),
+      ['propose_edits', { reply: 'Delete `one.txt`', dryRun: true }],
     ];
     for (const [method, params] of requests)
       await assert.rejects(client.ask(method, params), { code: 'WORKSPACE_NOT_TRUSTED' });

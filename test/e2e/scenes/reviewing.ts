@@ -55,19 +55,24 @@ export async function reviewing(t, files) {
   const { code, client } = await sharedWindow();
   const { page } = code;
   const tab = reviewTabOf(code);
+  /** Escape does it much sooner than the palette. */
+  const hideNotifications = () =>
+    until(async () => {
+      await page.keyboard.press('Escape');
+      return (await page.locator('.notifications-toasts .notification-list-item').count()) === 0;
+    });
   await page.bringToFront();
   writeFiles(root, files);
   t.after(async () => {
-    await page.keyboard.press('Escape');
+    await hideNotifications();
     await code.discardTabs();
-    await code.clearNotifications();
     const added = fs.readdirSync(root).filter((name) => !['.vscode', '.gitignore'].includes(name));
     for (const name of added) fs.rmSync(path.join(root, name), { recursive: true });
   });
 
   /** Runs `action`, and waits for the notification that says it is over. */
   async function untilTold(action, words) {
-    await code.clearNotifications();
+    await hideNotifications();
     await action();
     return (await code.notification(words)).innerText();
   }
