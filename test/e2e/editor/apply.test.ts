@@ -310,9 +310,11 @@ test('a masked password stays, tells nothing by matching, and the same reply is 
   const { client, review, dryRun, acceptAll, untilTold, text } = await reviewing(t, {
     'app.yml': config(PASSWORD, 5),
   });
-  const guess = async (password) =>
-    (await dryRun(replace('app.yml', `  password: ${password}`, '  a: b'))).files[0].status;
-  assert.deepEqual([await guess(PASSWORD), await guess('Spring2001!y')], ['refused', 'refused']);
+  const guess = async (password) => {
+    const answer = await dryRun(replace('app.yml', `  password: ${password}`, '  a: b'));
+    return JSON.stringify(answer.files).replaceAll(password, 'the guess');
+  };
+  assert.equal(await guess(PASSWORD), await guess('Spring2001!y'));
 
   const reply = `app.yml\n\`\`\`yaml\n${config('[masked]', 30)}\`\`\`\n`;
   assert.ok(!JSON.stringify(await review(reply)).includes(PASSWORD));
