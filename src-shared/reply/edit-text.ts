@@ -7,6 +7,7 @@ import { restyler } from './place/restyle';
 import { FileLines } from './place/file-lines';
 import { placeHunks, type Numbered } from './hunks/hunks';
 import {
+  indentOf,
   isFailure,
   isTrivial,
   keyOf,
@@ -72,18 +73,15 @@ function createOverExisting(
   ];
   if (own === text || (mayAppend && own.endsWith(text))) return [];
   const words = lines.filter((line) => !isTrivial(line));
+  const [first = ''] = words;
   const isKnown = words.filter((line) => file.holds(line)).length * 4 > words.length * 3;
-  const repeatsName = definitionsIn(lines).some((shown) => shown.indent === '' && namesakeOf(file, shown));
-  if (
-    !mayAppend ||
-    isKnown ||
-    repeatsName ||
-    file.holds(words[0] ?? '') ||
-    words.some(likenessToPlaceholder)
-  ) {
+  const mayBeWholeFile = file.holds(first) || (isKnown && indentOf(first) === '');
+  const repeatsName = definitionsIn(lines).some((shown) => namesakeOf(file, shown));
+  if (!mayAppend || mayBeWholeFile || repeatsName || words.some(likenessToPlaceholder)) {
     return { reason: 'it makes a new file, and this one exists with other text.' };
   }
-  return [{ from: file.lines.length, to: file.lines.length, lines: lines.map(restyler(file, [], lines)) }];
+  const added = lines.slice(0, lines.findLastIndex((line) => !isBlank(line)) + 1);
+  return [{ from: file.lines.length, to: file.lines.length, lines: added.map(restyler(file, [], added)) }];
 }
 
 async function editExisting(

@@ -13,7 +13,13 @@ import {
   type Span,
   type Splice,
 } from '../place/lines';
-import { areOnlyDefinitions, nameDefinedBy, outermost, type Definition } from '../place/outline';
+import {
+  areOnlyDefinitions,
+  definitionsIn,
+  nameDefinedBy,
+  outermost,
+  type Definition,
+} from '../place/outline';
 import { isBlank } from '../read/edit';
 import { saysRemoval } from '../read/wording';
 import { mayBeRenamed, mayReplaceHidden } from './open-ends';
@@ -59,6 +65,10 @@ function endWith(
   to: number,
   window: Span,
 ): number | undefined {
+  const splitsBlock =
+    indentOf(file.lines.slice(to, to + 20).find((line) => !isBlank(line)) ?? '').length >
+    (definitionsIn(tail)[0]?.indent.length ?? Infinity);
+  if (splitsBlock) return undefined;
   if (!mayReplaceHidden(file, tail, to, 1, window)) return to;
   // A placeholder that is less deep stands for what follows the block, so the tail is that block's new end.
   const { below, indentsPlaceholders } = segment;
@@ -130,13 +140,7 @@ function isShownInVain(
 ): boolean {
   const opensSomething =
     definitions[0]?.from === 0 || /[{:([]$/.test(lines[0] ?? '') || isImport(lines[0] ?? '');
-  const hasTwoSides = lines.some(
-    (line, at) =>
-      at > 0 &&
-      !isCloser(line) &&
-      !isBlank(line) &&
-      (isBlank(lines[at - 1] ?? '') || isCloser(lines[at - 1] ?? '')),
-  );
+  const hasTwoSides = lines.length > 3 && !lines.every((line) => isBlank(line) || isCloser(line));
   return changesNothing && !isFirst && !closesBody && !opensSomething && hasTwoSides;
 }
 

@@ -47,7 +47,9 @@ export function cutAtPlaceholders(file: FileLines, lines: string[]): Segment[] {
   const indentsPlaceholders = cuts.some(isIndented) || (hasOneAtMargin ? false : undefined);
   return [-1, ...cuts].flatMap((cut, nth) => {
     const next = cuts[nth] ?? lines.length;
-    const closesBody = nameDefinedBy(lines[cut - 1] ?? '') !== undefined && isCloser(lines[cut + 1] ?? '');
+    const [header = '', , closer = ''] = lines.slice(Math.max(cut - 1, 0), cut + 2);
+    const closesBody =
+      nameDefinedBy(header) !== undefined && isCloser(closer) && indentOf(closer) === indentOf(header);
     const sides = { above: lines[cut], below: lines[next], isFirst: nth === 0, isLast: nth === cuts.length };
     return segmentOf(lines.slice(cut + 1, next), { ...sides, closesBody, indentsPlaceholders });
   });
