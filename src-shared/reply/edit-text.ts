@@ -1,19 +1,23 @@
 // Makes all of a reply's edits to one text, or says which of them fail.
 import { placeCode } from './code/code';
-import type { Setting } from './code/excerpt';
-import { namesakeOf } from './code/segments';
+import { abridgedLine } from './code/damage';
+import { showsMoreThanItReplaces, unmarkedHunksIn } from './code/unmarked-hunks';
+import type { Setting } from './excerpt/excerpt';
+import { namesakeOf } from './excerpt/segments';
 import { definitionsIn } from './place/outline';
 import { restyler } from './place/restyle';
 import { FileLines } from './place/file-lines';
 import { placeHunks, type Numbered } from './hunks/hunks';
 import {
   indentOf,
+  isComment,
   isFailure,
   isTrivial,
   keyOf,
   leavesBracketsOpen,
   quoted,
   spliced,
+  withoutBlankEnds,
   type Failure,
   type Splice,
 } from './place/lines';
@@ -21,13 +25,14 @@ import { combined, splicesBetween } from './place/merge';
 import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder } from './place/placeholders';
 import { isBlank, type Operation } from './read/edit';
 import { isDivider } from './read/search-replace';
+import { lastSentenceOf, namesPartOfFile } from './read/wording';
 
 export interface Edited {
   lines: string[];
   /** Set when the reply says whether the text ends in a line break. */
   finalNewline?: boolean;
-  /** Each with the number of its edit among those to this file. */
-  failures: (Failure & { number: number })[];
+  /** Each with the number of its edit among those to this file, where one edit is the cause. */
+  failures: (Failure & { number?: number })[];
 }
 
 type Context = Omit<Setting, 'intro'>;
@@ -51,8 +56,14 @@ function newText(operation: Operation, isProse: boolean): string[] | Failure {
   if (operation.form === 'create') return lines;
   if (!isProse && leavesBracketsOpen(lines))
     return { reason: 'it stops with brackets open, so it may be cut off. Ask the model to write it again.' };
-  const hasText = (line: string): boolean => !isBlank(line);
-  return lines.slice(Math.max(lines.findIndex(hasText), 0), lines.findLastIndex(hasText) + 1);
+  const text = withoutBlankEnds(lines);
+  const isFragment = indentOf(text[0] ?? '') !== '' || /[}\])],$/.test(text.at(-1) ?? '');
+  if (
+    (isFragment && !isProse && !isComment(text[0] ?? '')) ||
+    namesPartOfFile(lastSentenceOf(operation.code.intro))
+  )
+    return { reason: 'it is a part of a file, and the file is missing or empty. Check its path.' };
+  return text;
 }
 
 /** A second `=======` is a slip of the model's, but in a document, where it underlines a heading. */
@@ -84,6 +95,19 @@ function createOverExisting(
   return [{ from: file.lines.length, to: file.lines.length, lines: added.map(restyler(file, [], added)) }];
 }
 
+/** What an operation is, now that the file can be compared with it. */
+function inLightOf(file: FileLines, operation: Operation, isProse: boolean): Operation[] {
+  if (operation.form === 'hunk') {
+    const { asCode } = operation.hunk;
+    return asCode && showsMoreThanItReplaces(file, operation.hunk)
+      ? [{ form: 'code', code: asCode }]
+      : [operation];
+  }
+  const hunks = operation.form === 'code' ? unmarkedHunksIn(file, operation.code, isProse) : undefined;
+  if (!hunks) return [operation];
+  return isFailure(hunks) ? [{ form: 'broken', ...hunks }] : hunks.map((hunk) => ({ form: 'hunk', hunk }));
+}
+
 async function editExisting(
   file: FileLines,
   operations: [number, Operation][],
@@ -91,11 +115,18 @@ async function editExisting(
 ): Promise<Edited> {
   let hunks: Numbered[] = [];
   let splices: Splice[] = [];
-  let failures: Edited['failures'] = [];
+  let failures: (Failure & { number: number })[] = [];
   let hasWholeFile = false;
-  for (const [number, operation] of operations) {
+  const steps: [number, Operation][] = [];
+  for (const [number, written] of operations) {
     await rest();
-    if (operation.form === 'hunk') {
+    for (const operation of inLightOf(file, written, isProse)) steps.push([number, operation]);
+  }
+  for (const [number, operation] of steps) {
+    await rest();
+    if (operation.form === 'broken') {
+      failures.push({ number, reason: operation.reason });
+    } else if (operation.form === 'hunk') {
       const edit = { hunk: operation.hunk, number };
       if (!isProse && hasStrayDivider(edit) && !file.lines.some(isDivider))
         failures.push({ number, reason: 'its block has more than one ======= line.' });
@@ -139,8 +170,13 @@ export async function editText(
 ): Promise<Edited> {
   const numbered = operations.map((operation, at): [number, Operation] => [at + 1, operation]);
   const [first] = operations;
-  if (!first || (file && (first.form === 'hunk' || !file.lines.every(isBlank))))
-    return editExisting(file ?? NO_FILE, numbered, context);
+  if (!first || (file && (first.form === 'hunk' || !file.lines.every(isBlank)))) {
+    const old = file ?? NO_FILE;
+    const edited = await editExisting(old, numbered, context);
+    const abridged = context.isProse ? undefined : abridgedLine(old, splicesBetween(old.lines, edited.lines));
+    if (abridged) edited.failures.push(abridged);
+    return edited;
+  }
   const lines = newText(first, context.isProse);
   if (isFailure(lines)) return { lines: [], failures: [{ ...lines, number: 1 }] };
   const edited = await editExisting(new FileLines(lines), numbered.slice(1), context);

@@ -37,7 +37,9 @@ function reasonOf(failures: Edited['failures'], total: number): string {
   const reasons = failures
     .slice(0, MAX_REASONS)
     .map(({ number, reason }) =>
-      total > 1 ? `Edit ${number} of ${total}: ${reason}` : reason.charAt(0).toUpperCase() + reason.slice(1),
+      total > 1 && number
+        ? `Edit ${number} of ${total}: ${reason}`
+        : reason.charAt(0).toUpperCase() + reason.slice(1),
     );
   const more = failures.length - reasons.length;
   return [...reasons, ...(more > 0 ? [`${more} more failed.`] : [])].join(' ');

@@ -4,11 +4,15 @@ import { MAX_EDITED_FILES } from '../protocol';
 import { OpenFiles } from './open-files';
 import { actionOf, planFile, type FileEdits } from './plan-file';
 import type { Located, Plan, PlannedFile, Project, ProjectFile } from './project';
-import type { Edit } from './read/edit';
+import type { Edit, Operation } from './read/edit';
 import { readEdits, type Reading } from './read/read-edits';
 import { targetOf } from './targets';
 
 const MAX_CANDIDATES_NAMED = 3;
+const ALTERNATIVE: Operation = {
+  form: 'broken',
+  reason: 'The reply offers more than one way to make the change. Ask the model for the one that you want.',
+};
 
 function requireFewFiles(count: number): void {
   if (count <= MAX_EDITED_FILES) return;
@@ -47,7 +51,7 @@ class Sorted {
   constructor(private readonly files: OpenFiles) {}
 
   async add(edit: Edit, target: Located, key: string): Promise<void> {
-    const { operation } = edit;
+    const operation = edit.isAlternative ? ALTERNATIVE : edit.operation;
     if (target.is === 'forbidden') this.entries.set(target.path, refusal(edit, target.path, target.reason));
     else if (target.is === 'ambiguous') this.entries.set(key, question(edit, key, target.files));
     else if (operation.form === 'rename') await this.rename(edit, target, operation.to);

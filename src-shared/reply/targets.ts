@@ -1,6 +1,7 @@
 // Which file an edit is for. The paths that the reply gives come first, and then what the code itself shows.
 import type { OpenFiles } from './open-files';
 import { landmarksOf } from './code/code';
+import { mayBeVersions } from './excerpt/open-ends';
 import { isTrivial } from './place/lines';
 import { findHunk } from './hunks/one-hunk';
 import { definitionsIn } from './place/outline';
@@ -72,11 +73,25 @@ function textsOf(operation: Operation): string[] {
   return [...new Set([...starts.slice(0, MAX_TEXTS_SEARCHED / 2), ...longest])].slice(0, MAX_TEXTS_SEARCHED);
 }
 
-async function byContent(files: OpenFiles, { operation }: Edit, earlier: ProjectFile[]): Promise<Target> {
+/** The block before it only quotes the file, and it sets or names much the same. */
+async function followsQuoteOf(files: OpenFiles, file: ProjectFile, edit: Edit): Promise<boolean> {
+  const { operation, follows = [] } = edit;
+  const open = await files.open(file);
+  if ('reason' in open || operation.form !== 'code') return false;
+  const [first = ''] = operation.code.lines.filter(hasWords);
+  return (
+    findLines(open.lines, follows).starts.length > 0 && follows.some((line) => mayBeVersions(line, first))
+  );
+}
+
+async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): Promise<Target> {
+  const { operation } = edit;
   const fitsEarlier = await thoseItBelongsIn(files, earlier, operation);
   if (fitsEarlier.length > 0) return oneOf(fitsEarlier);
   // An edit that fails must not leave the rest of its file's edits ready.
-  if (operation.form !== 'code' && earlier.length === 1) return oneOf(earlier);
+  const [only, another] = earlier;
+  if (only && !another && (operation.form !== 'code' || (await followsQuoteOf(files, only, edit))))
+    return oneOf(earlier);
   const texts = textsOf(operation);
   const holding = texts.length > 0 ? await files.project.filesHolding(texts) : [];
   const fitting = await thoseItBelongsIn(files, holding, operation);

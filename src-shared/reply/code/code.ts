@@ -2,22 +2,23 @@
 import { splicesBetween } from '../place/merge';
 import { isBlank, type Code } from '../read/edit';
 import { asksToAdd } from '../read/wording';
-import { placeExcerpt, type Setting } from './excerpt';
+import { placeExcerpt, type Setting } from '../excerpt/excerpt';
 import type { FileLines } from '../place/file-lines';
 import {
-  bracketsLeftOpen,
   indentOf,
   isFailure,
   isTrivial,
   quoted,
-  spliced,
-  withoutStrings,
+  withoutBlankEnds,
   type Failure,
   type Splice,
 } from '../place/lines';
 import { nameDefinedBy } from '../place/outline';
-import { holdsPlaceholder, isPlaceholder, withBodiesOpened } from '../place/placeholders';
+import { holdsPlaceholder, isPlaceholder, PLACEHOLDER } from '../place/placeholders';
 import { restyler, type LinePair } from '../place/restyle';
+import { placeAddition } from './additions';
+import { damageBy, type Effect } from './damage';
+import { writtenOut } from './shorthand';
 import { judgeWholeness } from './whole-file';
 
 const FEW_LINES = 3;
@@ -77,57 +78,41 @@ function changesIn(file: FileLines, { from, to, lines }: Splice): Splice[] {
   }));
 }
 
-/** Counted with and without what strings and comments hold, since neither count is right for all code. */
-function unbalancesBrackets(file: FileLines, splices: Splice[]): boolean {
-  const removed = splices.flatMap(({ from, to }) => file.lines.slice(from, to));
-  const added = splices.flatMap(({ lines }) => lines);
-  const differs = (a: string[], b: string[]): boolean => bracketsLeftOpen(a) !== bracketsLeftOpen(b);
-  return (
-    differs(removed, added) &&
-    differs(withoutStrings(removed), withoutStrings(added)) &&
-    bracketsLeftOpen(spliced(file.lines, splices)) !== 0
-  );
-}
-
-/** The first line of a function or a class of the top level that the file has, and would have once more. */
-function doubledDefinition(file: FileLines, splices: Splice[]): string | undefined {
-  const namesIn = (lines: string[]): (string | undefined)[] =>
-    lines.map((line) => (indentOf(line) === '' && /[{:]$/.test(line) ? nameDefinedBy(line) : undefined));
-  const added = splices.flatMap(({ lines }) => lines);
-  const removed = new Set(namesIn(splices.flatMap(({ from, to }) => file.lines.slice(from, to))));
-  const at = namesIn(added).findIndex(
-    (name) =>
-      name !== undefined &&
-      !removed.has(name) &&
-      file.definitionsOf(name).filter(({ indent }) => indent === '').length === 1,
-  );
-  return added[at];
-}
-
 /** A page, or a model, puts empty lines around a block. Those at the ends of the file stay as they are. */
 function wholeFile(file: FileLines, lines: string[]): Splice {
   const hasText = (line: string): boolean => !isBlank(line);
-  const text = lines.slice(lines.findIndex(hasText), lines.findLastIndex(hasText) + 1);
-  return { from: file.lines.findIndex(hasText), to: file.lines.findLastIndex(hasText) + 1, lines: text };
+  return {
+    from: file.lines.findIndex(hasText),
+    to: file.lines.findLastIndex(hasText) + 1,
+    lines: withoutBlankEnds(lines),
+  };
 }
 
-async function spansOf(file: FileLines, lines: string[], setting: Setting): Promise<PlacedCode | Failure> {
-  const { intro, isProse } = setting;
+type Spans = Omit<Effect, 'changes'>;
+
+/** `Add these to requirements.txt:` */
+function goesLast(file: FileLines, lines: string[], { intro, isProse }: Setting): boolean {
+  if (!asksToAdd(intro) || !lines.every((line) => isTrivial(line) || !file.holds(line))) return false;
+  const isList = !isProse && file.lines.every((line) => !/^\s+\S|[{(]$/.test(line));
+  return isList || /\b(?:end|bottom|append)\b/i.test(intro.slice(-200));
+}
+
+async function spansOf(file: FileLines, lines: string[], setting: Setting): Promise<Spans | Failure> {
   const hasPlaceholders = lines.some((_, at) => isPlaceholder(file, lines, at));
-  const verdict = hasPlaceholders ? 'part' : judgeWholeness(file, lines, intro);
-  if (verdict === 'whole') return { splices: [wholeFile(file, lines)], isWhole: true };
-  if (verdict !== 'part') return verdict;
-  const isAddition =
-    !hasPlaceholders && asksToAdd(intro) && lines.every((line) => isTrivial(line) || !file.holds(line));
-  const isList = isAddition && file.lines.every((line) => !/^\s+\S|[{(]$/.test(line)) && !isProse;
-  const goesLast = isAddition && (isList || /\b(?:end|bottom|append)\b/i.test(intro.slice(-200)));
+  let excerpt = lines;
+  if (!hasPlaceholders) {
+    const verdict = judgeWholeness(file, lines, setting.intro);
+    if (verdict === 'whole') return { spans: [wholeFile(file, lines)], isWhole: true, hasPlaceholders };
+    if (verdict !== 'part') return verdict;
+    const addition = setting.isProse
+      ? undefined
+      : placeAddition(file, withoutBlankEnds(lines), setting.intro);
+    if (addition) return { spans: [addition], isWhole: false, hasPlaceholders };
+    if (goesLast(file, lines, setting)) excerpt = [PLACEHOLDER, ...lines];
+  }
   await setting.rest();
-  const splices = await placeExcerpt(
-    file,
-    goesLast ? ['// ... existing code ...', ...lines] : lines,
-    setting,
-  );
-  return isFailure(splices) ? splices : { splices, isWhole: false };
+  const spans = await placeExcerpt(file, excerpt, setting);
+  return isFailure(spans) ? spans : { spans, isWhole: false, hasPlaceholders };
 }
 
 export async function placeCode(
@@ -137,22 +122,14 @@ export async function placeCode(
 ): Promise<PlacedCode | Failure> {
   if (written.every(isBlank)) return { reason: 'its block is empty.' };
   const hasComment = pathComment !== undefined && file.placesOf(pathComment).includes(0);
-  const lines = inStyleOf(file, withBodiesOpened(file, hasComment ? [pathComment, ...written] : written));
+  const lines = inStyleOf(file, writtenOut(file, hasComment ? [pathComment, ...written] : written));
   const hidden = lines.find((line) => holdsPlaceholder(line) && !file.holds(line));
   if (hidden !== undefined)
     return { reason: `${quoted([hidden])} holds a placeholder, and what that stands for is not certain.` };
   await setting.rest();
   const placed = await spansOf(file, lines, setting);
   if (isFailure(placed)) return placed;
-  const splices = placed.splices.flatMap((splice) => changesIn(file, splice));
-  if (!setting.isProse && unbalancesBrackets(file, splices)) {
-    return {
-      reason: 'it would leave the file’s brackets unbalanced, so it is cut off or its place is not certain.',
-      near: splices.slice(0, 5),
-    };
-  }
-  const doubled = placed.isWhole ? undefined : doubledDefinition(file, splices);
-  if (doubled !== undefined)
-    return { reason: `${quoted([doubled])} would be in the file twice, so its place is not certain.` };
-  return { ...placed, splices };
+  const changes = placed.spans.flatMap((span) => changesIn(file, span));
+  const damage = damageBy(file, { ...placed, changes }, setting.intro, setting.isProse);
+  return damage ?? { splices: changes, isWhole: placed.isWhole };
 }

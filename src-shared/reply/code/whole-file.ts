@@ -5,8 +5,8 @@ import { asksToAdd, saysRemoval, saysWholeFile } from '../read/wording';
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { countText, isComment, isImport, isTrivial, keyOf, type Failure } from '../place/lines';
-import { definitionsIn, keySetBy, outermost, type Definition } from '../place/outline';
-import { shownIn } from './segments';
+import { areOnlyDefinitions, definitionsIn, keySetBy, outermost, type Definition } from '../place/outline';
+import { shownIn } from '../excerpt/segments';
 
 /** What would become of the file's lines. Counts leave out blank ones. */
 interface Comparison {
@@ -52,17 +52,6 @@ function compare(file: FileLines, lines: string[]): Comparison {
   return comparison;
 }
 
-/** A comment alone where several lines of code were may be a placeholder in words that we do not know. */
-function commentInPlaceOfCode(file: FileLines, lines: string[]): string | undefined {
-  for (const { from, to, newFrom, newTo } of diffLines(file.keys, lines.map(keyOf))) {
-    const added = lines.slice(newFrom, newTo).filter((line) => !isBlank(line) && line.trim() !== 'pass');
-    const code = file.lines.slice(from, to).filter((line) => !isTrivial(line) && !isComment(line));
-    if (added.length > 0 && added.length <= 2 && added.every(isComment) && code.length > added.length)
-      return added[0];
-  }
-  return undefined;
-}
-
 function isWhole(file: FileLines, lines: string[], intro: string, comparison: Comparison): boolean {
   const { total, kept, lost, lostAtStart, lostAtEnd, lostDefinitions, repeatsDefinition } = comparison;
   const lostInDefinitions = lostDefinitions.reduce(
@@ -77,7 +66,9 @@ function isWhole(file: FileLines, lines: string[], intro: string, comparison: Co
   if (saysRemoval(intro) && repeatsDefinition && keepsStart)
     return Math.max(lost, lostInDefinitions) * 2 <= total;
   if (!keepsStart || !keepsEnd || Math.max(lost, lostInDefinitions) * 3 > total) return false;
-  if (lostDefinitions.length > 0) return repeatsDefinition;
+  // The first and the last function, once they are applied, would pass for the file without those between them.
+  if (lostDefinitions.length > 0)
+    return repeatsDefinition && !(areOnlyDefinitions(lines) && lines.every((line) => file.holds(line)));
   if (kept * 3 >= total || file.definitions.length > 0) return true;
   // Little of it stays: a few lines that are all replaced, or settings that all have new values.
   const keys = new Set(lines.map(keySetBy));
@@ -93,13 +84,7 @@ function isWhole(file: FileLines, lines: string[], intro: string, comparison: Co
 export function judgeWholeness(file: FileLines, lines: string[], intro: string): 'whole' | 'part' | Failure {
   const comparison = compare(file, lines);
   const { total, kept, lost, lostAtStart, repeatsDefinition } = comparison;
-  if (isWhole(file, lines, intro, comparison)) {
-    const comment = commentInPlaceOfCode(file, lines);
-    if (comment === undefined) return 'whole';
-    return {
-      reason: `the comment “${comment.trim().slice(0, 60)}” stands where code was, and may or may not mean that the code stays.`,
-    };
-  }
+  if (isWhole(file, lines, intro, comparison)) return 'whole';
   // It reads as the file from its first line on, or as most of it, and yet stops short.
   const isNearlyWhole = repeatsDefinition
     ? kept * 3 >= total * 2

@@ -2,7 +2,7 @@
 import { count } from '../../text';
 import { isBlank, newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../read/edit';
 import { hunkLinesOf, isDivider } from '../read/search-replace';
-import { placeExcerpt } from '../code/excerpt';
+import { placeExcerpt } from '../excerpt/excerpt';
 import { FileLines } from '../place/file-lines';
 import { findLines, findPart, type Matches } from '../place/find-lines';
 import { isFailure, isTrivial, quoted, type Failure, type Span, type Splice } from '../place/lines';

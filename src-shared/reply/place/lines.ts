@@ -52,6 +52,17 @@ export const isImport = (line: string): boolean =>
 
 export const countText = (lines: string[]): number => lines.filter((line) => !isBlank(line)).length;
 
+export function withoutBlankEnds(lines: string[]): string[] {
+  const hasText = (line: string): boolean => !isBlank(line);
+  return lines.slice(Math.max(lines.findIndex(hasText), 0), lines.findLastIndex(hasText) + 1);
+}
+
+export const wordsIn = (line: string): string[] =>
+  line
+    .slice(0, 400)
+    .toLowerCase()
+    .match(/[\p{L}\d]+/gu) ?? [];
+
 export function bracketsLeftOpen(lines: string[]): number {
   let open = 0;
   for (const line of lines) {

@@ -32,6 +32,7 @@ const DEFINITIONS = [
   // .cart-total {
   /^([.#][\w-][^;(){}]*?)\s*\{$/,
 ];
+const CLASS = new RegExp(`^${MODIFIERS}(?:class|impl|object|trait|module|defmodule)[ <]`);
 /** `total(items) {` and `public int total(`, whose words before the name are its modifiers and its type. */
 const METHOD = /^((?:[\w$<>[\],.*&:?]+ )*)[*&]*([\w$#~:]+)(?:<[^()]*>)?\((.*)$/;
 const STATEMENT =
@@ -57,6 +58,15 @@ export function nameDefinedBy(line: string, next = ''): string | undefined {
   }
   return text.includes('(') ? methodNamedBy(text, next) : undefined;
 }
+
+export const isClassHeader = (line: string): boolean =>
+  line.length <= MAX_LINE_CHARS && CLASS.test(line.trim());
+
+/** It can only stand in a class. `line` has no indentation. */
+export const isMethodHeader = (line: string): boolean =>
+  /^(?:async )?def \w+\((?:self|cls)\b|^(?:async |static |get |set )*\w+\(.*\{$|^(?:public|private|protected) (?!.*\b(?:class|interface|enum|record)\b)/.test(
+    line,
+  );
 
 /** What a line sets, where a file sets it once: `timeout: 30`, `"name": "shop"`, `LIMIT = 3`, `from x import y`. */
 export function keySetBy(line: string): string | undefined {

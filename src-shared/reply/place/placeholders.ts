@@ -1,8 +1,9 @@
 // A placeholder is a line such as `// ... existing code ...`, which stands for lines that the model left out.
 import { isBlank } from '../read/edit';
 import type { FileLines } from './file-lines';
-import { indentOf, isComment, keyOf } from './lines';
+import { indentOf, keyOf, withoutStrings } from './lines';
 
+export const PLACEHOLDER = '// ... existing code ...';
 const MAX_LINE_CHARS = 200;
 const COMMENT =
   /^(?:\{?\/\*+|\/\/+|#+|--|;+|%+|<!--|\(\*|\{#|<%#|REM\b|"""|'(?= )|\*(?= ))(.*?)(?:\*+\/\}?|-->|\*\)|#\}|%>|""")?,?$/;
@@ -42,7 +43,7 @@ export function likenessToPlaceholder(line: string): 'worded' | 'dots' | undefin
     return undefined;
   const said = comment ?? text;
   const words = said
-    .replace(/\.{3,}|\. \. \.|[…⋮[\]<>]|(?<!\w)\(|(?<!\()\)|^[-=*\s]+|[-=*\s]+$/g, ' ')
+    .replace(/\.{3,}|\. \. \.|[…⋮[\]<>（）]|(?<!\w)\(|(?<!\()\)|^[-=*\s]+|[-=*\s]+$/g, ' ')
     .replace(/\s+/g, ' ')
     .replace(/^[ ,;]+|[ .,;:]+$/g, '');
   if (words === '') return ELLIPSIS.test(said) ? 'dots' : undefined;
@@ -98,25 +99,9 @@ export function isPlaceholder(file: FileLines, lines: string[], at: number): boo
   return !!likenessToPlaceholder(lines[at] ?? '') && !isFilesOwn(file, lines, at) && !isStub(file, lines, at);
 }
 
-/** `total() { ... }` and `"scripts": { ... },` as three lines, and `def total(): ...` as two. */
-export function withBodiesOpened(file: FileLines, lines: string[]): string[] {
-  return lines.flatMap((line) => {
-    if (line.length > MAX_LINE_CHARS || !/\.{3}|…|\/\*|#/.test(line) || isComment(line) || file.holds(line))
-      return [line];
-    const indent = indentOf(line);
-    const [, head, body = '', tail] =
-      /^(.*[{[])\s*((?:\.{3}|…|\/\*).*?)\s*([}\]][,;)]*)$/.exec(line) ??
-      /^(\s*(?:async )?(?:def|class) .*?:)\s+((?:\.{3}|#).*)$/.exec(line) ??
-      [];
-    const likeness = likenessToPlaceholder(body.replace(/^\.{3}\s+#/, '#'));
-    if (!head || !likeness || (likeness === 'dots' && !file.holds(head))) return [line];
-    return [head, `${indent}    // ... existing code ...`, ...(tail ? [indent + tail] : [])];
-  });
-}
-
 /** Code with a placeholder after it or inside it, as in `run(a,  // ... other options` and `pass  # same as before`. */
 export function holdsPlaceholder(line: string): boolean {
-  if (line.length > MAX_LINE_CHARS || !/\/[/*]|#|<!/.test(line)) return false;
+  if (line.length > MAX_LINE_CHARS || !/\/[/*]|#|<!/.test(line) || likenessToPlaceholder(line)) return false;
   const [, code = '', comment = ''] =
     /^(.*?\S)\s*(\/\*.*?\*\/|<!--.*?-->|(?<=\s)(?:\/\/|#) .*$)/.exec(line) ?? [];
   if (/['"`]/.test(code.replace(/"[^"]*"|'[^']*'/g, '')) || likenessToPlaceholder(comment) !== 'worded')
@@ -125,4 +110,20 @@ export function holdsPlaceholder(line: string): boolean {
   return (
     ELLIPSIS.test(line) || /^\s*pass$|[{([:]$/.test(code) || /\b(?:rest|remaining|other)\b/i.test(comment)
   );
+}
+
+/** `# other apps`, `// your JSX here` and `# (validation)` are placeholders only if code goes missing beside them. */
+export function mayMeanOldCode(line: string): boolean {
+  const comment = line.length > MAX_LINE_CHARS ? '' : (COMMENT.exec(line.trim())?.[1]?.trim() ?? '');
+  return /^(?:the |all |any )?(?:other|existing|your|previous|remaining|same|default)(?: \S+){1,3}$|\bhere$|^[([].*[)\]]$|\.{3}$|…$/i.test(
+    comment,
+  );
+}
+
+/** `get(...)` in place of `get(url)`. After words that no old line has, `...` is the language's own. */
+export function elidesPartOf(line: string, old: string[]): boolean {
+  if (line.length > MAX_LINE_CHARS || !ELLIPSIS.test(line)) return false;
+  const [code = ''] = withoutStrings([line.replaceAll('Callable[...', '')]);
+  const lead = /([\w$]+\W{0,3}[ ([{])(?:\.{3}|…)\s*(?:[)\]}>,;]|\/>|$)/.exec(code)?.[1]?.trimEnd();
+  return lead !== undefined && old.some((other) => other.includes(lead) && !ELLIPSIS.test(other));
 }

@@ -20,6 +20,8 @@ export interface Hunk {
   finalNewline?: boolean;
   /** The text to find may be a part of one line. */
   mayBePartOfLine?: boolean;
+  /** The block after `Before:` and `After:`, which may show more of the file than the first one did. */
+  asCode?: Code;
 }
 
 /** Code with no marks: a whole file, a file with placeholders, or some functions. */
@@ -54,6 +56,10 @@ export interface Edit {
   paths: string[];
   /** A heading or a diff's header is a `label`, of one path. With `earlier` they are only those of the edit before. */
   namedBy: 'label' | 'sentence' | 'earlier';
+  /** The block before it, which may quote the lines that this one is about. */
+  follows?: string[];
+  /** The reply offers it in place of an earlier edit. */
+  isAlternative?: boolean;
 }
 
 export const oldLinesOf = (lines: HunkLine[]): string[] =>

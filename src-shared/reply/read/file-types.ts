@@ -72,6 +72,8 @@ export const isProseFile = (path: string): boolean =>
 export function fitsLanguage(path: string, language: string): boolean {
   if (isOutput(language)) return false;
   const extension = extensionOf(path) || nameIn(path).toLowerCase();
+  // JSON is often fenced as JavaScript, and never the other way round.
+  if (language === 'json' && extension === 'js') return false;
   if (isPlain(language) || !isKnown(language) || !isKnown(extension)) return true;
   return FAMILIES.some((family) => family.has(language) && family.has(extension));
 }

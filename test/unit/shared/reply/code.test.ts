@@ -153,11 +153,12 @@ test('a block that would drop code without a word is not taken for the whole fil
     { 'box.js': BOX },
     /lacks/,
   );
-  await turns(
-    'box.js',
-    BOX,
-    BOX.replace(`${method('depth')}\n`, ''),
-    BOX.replace(`${method('depth')}\n`, ''),
+  const shallow = BOX.replace(`${method('depth')}\n`, '');
+  await refuses(block('box.js', shallow), { 'box.js': BOX }, /lacks 3 of/);
+  await gives(
+    `I removed the depth.\n\n${block('box.js', shallow)}`,
+    { 'box.js': BOX },
+    { 'box.js': shallow },
   );
 
   const settings = text(
@@ -219,7 +220,8 @@ test('a placeholder that cannot be filled is refused', async () => {
 
 test('two versions of one function are refused', async () => {
   const reply = `### cart.py\n\nOption 1:\n${fence('python', NEW_TOTAL)}\nOption 2:\n${fence('python', TOTAL.replace('sum', 'fsum'))}`;
-  await refuses(reply, { 'cart.py': CART }, /two versions/);
+  await refuses(reply, { 'cart.py': CART }, /more than one way to make/);
+  await refuses(reply.replace(/Option \d/g, 'Like this'), { 'cart.py': CART }, /two versions/);
 });
 
 test('a whole file keeps its tabs, the spaces at its lines’ ends and its lack of a final line break', async () => {

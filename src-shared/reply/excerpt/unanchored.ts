@@ -3,7 +3,7 @@ import { isBlank } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
 import { indentOf, isComment, isImport, quoted, type Failure, type Span, type Splice } from '../place/lines';
 import { mayBeRenamed, mayReplaceHidden } from './open-ends';
-import { endOfStatement, outermost, type Definition } from '../place/outline';
+import { endOfStatement, isMethodHeader, outermost, type Definition } from '../place/outline';
 import type { Segment } from './segments';
 
 const blanks = (count: number): string[] => Array<string>(count).fill('');
@@ -16,7 +16,7 @@ function blanksAbove(file: FileLines, line: number): number {
 }
 
 /** After the imports that head the file. */
-function placeImports(file: FileLines, lines: string[]): Splice | undefined {
+export function placeImports(file: FileLines, lines: string[]): Splice | undefined {
   const end = file.definitions[0]?.line ?? file.lines.length;
   const last = file.lines.slice(0, end).findLastIndex(isImport);
   if (last >= 0) return insertion(endOfStatement(file.lines, last), lines);
@@ -41,9 +41,7 @@ function siblingsIn(file: FileLines, window: Span, indent: string): Definition[]
 function placeDefinitions(file: FileLines, segment: Segment, window: Span): Splice | undefined {
   const { lines, above, below } = segment;
   // A method that the reply shows without its class's indentation is no function of the file.
-  const isMethod =
-    /^(?:async )?def \w+\((?:self|cls)\b|^(?:async |static |get |set )*\w+\(.*\{$|^(?:public|private|protected) (?!.*\b(?:class|interface|enum|record)\b)/;
-  if (lines.some((line) => isMethod.test(line))) return undefined;
+  if (lines.some(isMethodHeader)) return undefined;
   const indent = indentOf(lines[0] ?? '');
   const siblings = siblingsIn(file, window, indent);
   const [first, last] = [siblings[0], siblings.at(-1)];

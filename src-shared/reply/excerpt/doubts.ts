@@ -101,11 +101,11 @@ function mayDropStart(file: FileLines, { lines, definitions, isFirst }: Segment,
 /** The block stops with no placeholder where a file could end. Only a function that it changes is a reason to stop. */
 function mayDropEnd(
   file: FileLines,
-  { lines, definitions: shown, isLast }: Segment,
+  { lines, definitions: shown, isLast, body }: Segment,
   { to, changesNothing }: Reading,
 ): boolean {
   const next = file.lines.slice(to, to + 20).find((line) => !isBlank(line));
-  if (!isLast || next === undefined) return false;
+  if (!isLast || body || next === undefined) return false;
   if (lines.every(isCloser) || indentOf(next) !== '' || isCloser(next))
     return changesNothing && !lines.every(isCloser);
   const definitions = outermost(shown);
@@ -140,8 +140,24 @@ function isShownInVain(
 ): boolean {
   const opensSomething =
     definitions[0]?.from === 0 || /[{:([]$/.test(lines[0] ?? '') || isImport(lines[0] ?? '');
-  const hasTwoSides = lines.length > 3 && !lines.every((line) => isBlank(line) || isCloser(line));
-  return changesNothing && !isFirst && !closesBody && !opensSomething && hasTwoSides;
+  const isSubstantial = lines.length > 3 && !lines.every((line) => isBlank(line) || isCloser(line));
+  return changesNothing && !isFirst && !closesBody && !opensSomething && isSubstantial;
+}
+
+/** Nothing closes a Python function, so its first lines alone look like all of it. */
+function mayBeOnlyStart(
+  file: FileLines,
+  { lines, definitions, isLast }: Segment,
+  { from, to }: Span,
+): boolean {
+  const last = lines.at(-1) ?? '';
+  if (!isLast || isCloser(last) || !definitions.some((shown) => shown.to === lines.length)) return false;
+  const own = file.lines.slice(from, to);
+  const leaves = (line: string): boolean => /^\s*(?:return|raise|yield)\b/.test(line);
+  const lastShown = own.findLastIndex((line) => line.trimEnd() === last.trimEnd());
+  const stopsAtOwnLine = lastShown >= 0 && lastShown < own.length - 1 && !leaves(last);
+  const losesReturn = leaves(own.at(-1) ?? '') && !lines.some(leaves) && countText(lines) < countText(own);
+  return stopsAtOwnLine || losesReturn || last.endsWith(':');
 }
 
 /** With no placeholder, lines that are missing between the first and the last may just not have been shown. */
@@ -159,6 +175,15 @@ function dropsTooMuch(
   if ((above ?? below) !== undefined)
     return had - has > 100 || (had - has > 20 && (had - has) * 2 > file.lines.length);
   return definitions.length > 0 ? had - has > 10 && had > 2 * has : had > has;
+}
+
+/** New items go after the last one of a list, which had no need of a comma. */
+function lacksCommaBefore(file: FileLines, [item = '']: string[], from: number): boolean {
+  const last = file.at(from - 1);
+  if (!/^\s*[}\]]/.test(file.at(from)) || indentOf(last) !== indentOf(item) || item.endsWith(';'))
+    return false;
+  const isList = /^\s*["']/.test(item) || item.endsWith(',') || file.at(from - 2).endsWith(',');
+  return isList && /[\w"'}\])]$/.test(last) && !/\/\/ |# /.test(last);
 }
 
 export function spliceOf(
@@ -190,7 +215,7 @@ export function spliceOf(
   }
   const hasPlaceholder = (segment.above ?? segment.below) !== undefined;
   const isUnsaid =
-    (dropsTooMuch(file, segment, span) && !saysRemoval(intro)) ||
+    ((dropsTooMuch(file, segment, span) || mayBeOnlyStart(file, segment, span)) && !saysRemoval(intro)) ||
     (hasPlaceholder &&
       (mayDropStart(file, segment, span) ||
         mayDropEnd(file, segment, reading) ||
@@ -204,5 +229,7 @@ export function spliceOf(
   // A new function beside a placeholder is set off from the code that the placeholder stands for.
   const blankBefore = areOnlyDefinitions(head) && /[^\s{:]$/.test(file.at(from - 1));
   const blankAfter = areOnlyDefinitions(tail) && !isBlank(file.at(to)) && !isCloser(file.at(to));
+  if (lacksCommaBefore(file, head, from))
+    return { from: from - 1, to, lines: [`${file.at(from - 1)},`, ...lines] };
   return { ...span, lines: [...(blankBefore ? [''] : []), ...lines, ...(blankAfter ? [''] : [])] };
 }

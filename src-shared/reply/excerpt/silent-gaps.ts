@@ -75,7 +75,7 @@ function meaningOf(
   const unchanged = sides.filter(
     ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
   ).length;
-  if (unchanged === 2) return 'adjacent';
+  if (unchanged === 2 && (hasPlaceholder || saysRemoval(intro))) return 'adjacent';
   return hasPlaceholder && (sides.length === 2 || unchanged === 1) ? 'doubtful' : 'hidden';
 }
 

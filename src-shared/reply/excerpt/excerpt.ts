@@ -5,7 +5,7 @@ import { inOrder, isCloser, isFailure, quoted, type Failure, type Span, type Spl
 import { choose, MARGIN_OVER_HARMLESS, type Choice } from './choose';
 import { spliceOf } from './doubts';
 import { readingsOf, type Readings } from './readings';
-import { inFileOrder, windowsOf } from './scopes';
+import { bodiesOf, inFileOrder, windowsOf } from './scopes';
 import { cutAtPlaceholders, shownIn, type Segment } from './segments';
 import { cutAtSilentGaps } from './silent-gaps';
 import { placeUnanchored } from './unanchored';
@@ -88,7 +88,11 @@ function segmentsOf(file: FileLines, lines: string[], intro: string): Segment[] 
     segments.flatMap(({ definitions }) => definitions),
   );
   const pieces = segments.map((segment) => cutAtSilentGaps(file, segment, isShown, intro));
-  return pieces.find(isFailure) ?? inFileOrder(file, (pieces as Segment[][]).flat());
+  const failure = pieces.find(isFailure);
+  if (failure) return failure;
+  const ordered = inFileOrder(file, (pieces as Segment[][]).flat());
+  const bodies = bodiesOf(file, ordered);
+  return ordered.map((segment, at) => ({ ...segment, body: bodies[at] }));
 }
 
 export async function placeExcerpt(

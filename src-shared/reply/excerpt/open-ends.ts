@@ -1,20 +1,14 @@
 // New lines right beside a placeholder. They are added, unless they may be a new version of what it hides.
 import { isBlank } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
-import { bracketsLeftOpen, isImport, isTrivial, keyOf, type Span } from '../place/lines';
+import { bracketsLeftOpen, indentOf, isImport, isTrivial, keyOf, wordsIn, type Span } from '../place/lines';
 import { areOnlyDefinitions, keySetBy, outermost, type Definition } from '../place/outline';
 import type { Segment } from './segments';
 
 const NEAR_LINES = 400;
 
-const wordsIn = (line: string): string[] =>
-  line
-    .slice(0, 400)
-    .toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? [];
-
 /** This is never a reason to match two lines, only to refuse. */
-function mayBeVersions(line: string, other: string): boolean {
+export function mayBeVersions(line: string, other: string): boolean {
   const [key, otherKey] = [keySetBy(line), keySetBy(other)];
   if (key !== undefined && otherKey !== undefined) return key === otherKey;
   const [words, others] = [wordsIn(line), wordsIn(other)];
@@ -82,5 +76,9 @@ export function mayReplaceHidden(
   if (bracketsLeftOpen(lines) !== 0) return true;
   if (areOnlyDefinitions(added) && !lines.at(-1)?.endsWith(':')) return false;
   const hidden = hiddenLines(file, at, step, window, Math.min(lines.length + 2, 30));
+  // Nothing goes after a `return`.
+  const [nearest = ''] = hidden;
+  if (step === -1 && /^\s*return\b/.test(nearest) && indentOf(nearest) === indentOf(lines[0] ?? ''))
+    return true;
   return lines.slice(0, 100).some((line) => hidden.some((other) => mayBeVersions(line, other)));
 }

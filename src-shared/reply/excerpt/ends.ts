@@ -19,7 +19,8 @@ const favouring = (line: number, anchors: Anchor[]): Anchor[] =>
   );
 
 export function headsOf(file: FileLines, survey: Survey, window: Span): Anchor[] {
-  const { lines, definitions, below, isFirst } = survey.segment;
+  const { lines, definitions, below, isFirst, body } = survey.segment;
+  if (body) return anchorsOf(file, survey, body, 1).filter(({ at }) => at >= window.from && at < window.to);
   const [first = ''] = lines;
   const anchors = anchorsOf(file, survey, window, 1);
   const opening = definitions[0]?.from === 0 ? definitions[0] : undefined;
@@ -53,9 +54,9 @@ function endOfUnclosed(file: FileLines, segment: Segment): number | undefined {
 }
 
 export function tailsOf(file: FileLines, survey: Survey, window: Span): Anchor[] {
-  const { lines, above, below, isLast } = survey.segment;
+  const { lines, above, below, isLast, body } = survey.segment;
   let tails = anchorsOf(file, survey, window, -1);
-  if (isLast && above !== undefined) {
+  if (isLast && above !== undefined && !body) {
     const end = file.lines.findLastIndex(hasText);
     tails = favouring(end, tails);
     if (!file.holds(lines.at(-1) ?? '')) tails.push({ at: end, beyond: 0, cost: -1 });

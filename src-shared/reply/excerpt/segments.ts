@@ -1,6 +1,6 @@
 // Cuts a block into segments: the stretches that follow each other in the file with nothing left out between them.
 import type { FileLines } from '../place/file-lines';
-import { bracketsLeftOpen, indentOf, isCloser, isTrivial, keyOf } from '../place/lines';
+import { bracketsLeftOpen, indentOf, isCloser, isTrivial, keyOf, type Span } from '../place/lines';
 import { areOnlyDefinitions, definitionsIn, nameDefinedBy, type Definition } from '../place/outline';
 import { isPlaceholder } from '../place/placeholders';
 import { isBlank } from '../read/edit';
@@ -20,6 +20,8 @@ export interface Segment {
   isLast: boolean;
   /** The placeholder above it is the whole body of a function, which its first line closes. */
   closesBody?: boolean;
+  /** Where in the file it has to start, when it closes a statement that the block opened. */
+  body?: Span;
   /** Whether the block's placeholders are as deep as the code that they stand for. Absent when it does not show. */
   indentsPlaceholders?: boolean;
 }
