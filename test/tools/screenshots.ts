@@ -9,7 +9,7 @@ import { until } from '../rig/wait';
 
 /** The docs keep a few. Give a folder to get every view, light and dark, for a look after a change. */
 const everythingIn = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);
-const KEPT = ['search-light', 'details-light'];
+const KEPT = ['search-light', 'details-light', 'review-light'];
 
 const fence = (text) => `\`\`\`ts\n${text}\n\`\`\``;
 const edit = (old, replacement) => fence(`<<<<<<< SEARCH\n${old}\n=======\n${replacement}\n>>>>>>> REPLACE`);
@@ -104,7 +104,6 @@ async function main() {
     await answered.type('apply');
     await answered.shows('.size', 'Refused');
     await shoot('apply', answered.page);
-    await answered.page.close();
 
     const popup = await browser.popup(page);
     await popup.emulateMedia({ colorScheme });
@@ -121,7 +120,14 @@ async function main() {
     await code.page.getByText('Send Snippet to Chat').waitFor();
     await shoot('editor', code.page);
     await code.page.keyboard.press('Escape');
-    await Promise.all([popup.close(), page.close()]);
+
+    await answered.page.bringToFront();
+    await answered.press('Enter');
+    await code.page.locator('.multiDiffEditor .view-line', { hasText: 'SECOND' }).first().waitFor();
+    await code.command('Notifications: Clear All Notifications');
+    await shoot('review', code.page);
+    await code.command('Discard Proposed Edits');
+    await Promise.all([popup.close(), page.close(), answered.page.close()]);
   }
   await browser.stop();
   await editor.stop();

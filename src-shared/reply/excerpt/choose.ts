@@ -10,8 +10,9 @@ export interface Choice {
 
 /** About one more line of context. */
 const MARGIN = 1.2;
-/** For a reading that takes lines out, over one that only adds. */
+/** For a reading that takes lines out, over one that takes out none or far fewer. */
 export const MARGIN_OVER_HARMLESS = 3;
+const FEW_LINES = 3;
 
 /** For each reading, the least cost of it together with the segments before it. */
 function costsFromStart(all: Reading[][], precedes: (a: Reading, b: Reading) => boolean): number[][] {
@@ -57,8 +58,9 @@ export function choose(
       .sort((a, b) => a.total - b.total || 0);
     const [first] = ranked;
     if (!first || first.total === Infinity) return undefined;
+    const { removed: most } = first.reading;
     const marginOver = ({ removed }: Reading): number =>
-      removed === 0 && first.reading.removed > 0 ? MARGIN_OVER_HARMLESS : MARGIN;
+      (removed === 0 && most > 0) || removed + FEW_LINES < most ? MARGIN_OVER_HARMLESS : MARGIN;
     const close = ranked.slice(1).filter(({ reading, total }) => total < first.total + marginOver(reading));
     const rivals = close
       .map(({ reading }) => reading)
