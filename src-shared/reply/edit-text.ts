@@ -111,8 +111,9 @@ function inLightOf(file: FileLines, operation: Operation, isProse: boolean): Ope
 async function editExisting(
   file: FileLines,
   operations: [number, Operation][],
-  { isProse, rest }: Context,
+  context: Context,
 ): Promise<Edited> {
+  const { isProse, rest } = context;
   let hunks: Numbered[] = [];
   let splices: Splice[] = [];
   let failures: (Failure & { number: number })[] = [];
@@ -136,7 +137,7 @@ async function editExisting(
       if (isFailure(placed)) failures.push({ ...placed, number });
       else splices = splices.concat(placed);
     } else if (operation.form === 'code') {
-      const placed = await placeCode(file, operation.code, { intro: operation.code.intro, isProse, rest });
+      const placed = await placeCode(file, operation.code, { ...context, intro: operation.code.intro });
       if (isFailure(placed)) {
         failures.push({ ...placed, number });
       } else if (placed.isWhole && placed.splices.length > 0 && !hasWholeFile) {

@@ -8,7 +8,7 @@ import { isFailure, joinLines, keyOf, splitLines } from './place/lines';
 import { mask, quoteMasker, unmask } from './place/masks';
 import type { PlannedFile, ProjectFile } from './project';
 import type { Operation } from './read/edit';
-import { isProseFile } from './read/file-types';
+import { isListFile, isProseFile } from './read/file-types';
 
 export interface FileEdits {
   file: ProjectFile;
@@ -140,7 +140,11 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<Plan
       ...refused,
       reason: `It has more than ${count(MAX_EDITS, 'edit')}. Ask the model for the whole file.`,
     };
-  const context = { isProse: isProseFile(file.path), rest: files.project.rest };
+  const context = {
+    isProse: isProseFile(file.path),
+    isList: isListFile(file.path),
+    rest: files.project.rest,
+  };
   const edited = await (open && restart < 0
     ? editText(open.lines, withQuotesMasked(open, operations), context)
     : editText(undefined, operations, context));

@@ -1,7 +1,7 @@
 // Places a block with no marks of an edit: a whole file, a file with placeholders, or some functions.
 import { splicesBetween } from '../place/merge';
 import { isBlank, type Code } from '../read/edit';
-import { asksToAdd } from '../read/wording';
+import { asksToAdd, saysRemoval, saysWholeFile } from '../read/wording';
 import { placeExcerpt, type Setting } from '../excerpt/excerpt';
 import type { FileLines } from '../place/file-lines';
 import {
@@ -13,10 +13,10 @@ import {
   type Failure,
   type Splice,
 } from '../place/lines';
-import { nameDefinedBy } from '../place/outline';
+import { isMethodHeader, nameDefinedBy } from '../place/outline';
 import { holdsPlaceholder, isPlaceholder, PLACEHOLDER } from '../place/placeholders';
 import { restyler, type LinePair } from '../place/restyle';
-import { placeAddition } from './additions';
+import { placeAsTold } from './as-told';
 import { damageBy, type Effect } from './damage';
 import { writtenOut } from './shorthand';
 import { judgeWholeness } from './whole-file';
@@ -50,11 +50,22 @@ function inStyleOf(file: FileLines, lines: string[]): string[] {
     !pairs.some(isAlike) &&
     (pairs.length > 1 || pairs[0]?.[0] === lines.find((line) => !isTrivial(line)));
   const shallowest = pairs.toSorted(([a], [b]) => indentOf(a).length - indentOf(b).length).slice(0, 1);
-  const rows = pairs.filter(([, own]) => own.trim().includes('\t'));
+  // A method that is written from the margin, in steps of its own.
+  const [header = '', ownHeader = ''] = pairs[0] ?? [];
+  const isRescaled =
+    header === lines[0] &&
+    indentOf(header) === '' &&
+    indentOf(ownHeader) !== '' &&
+    !isOff &&
+    isMethodHeader(header);
   const restyled = lines.map(
     restyler(
       file,
-      lostTabs ? [...rows, ...shallowest, ...pairs.toReversed()] : isOff ? shallowest : pairs.filter(isAlike),
+      lostTabs || isRescaled
+        ? [...shallowest, ...pairs.toReversed()]
+        : isOff
+          ? shallowest
+          : pairs.filter(isAlike),
       lines,
     ),
   );
@@ -90,25 +101,25 @@ function wholeFile(file: FileLines, lines: string[]): Splice {
 
 type Spans = Omit<Effect, 'changes'>;
 
-/** `Add these to requirements.txt:` */
-function goesLast(file: FileLines, lines: string[], { intro, isProse }: Setting): boolean {
-  if (!asksToAdd(intro) || !lines.every((line) => isTrivial(line) || !file.holds(line))) return false;
-  const isList = !isProse && file.lines.every((line) => !/^\s+\S|[{(]$/.test(line));
-  return isList || /\b(?:end|bottom|append)\b/i.test(intro.slice(-200));
+/** Lines that are all new, for a flat file or for the end of any. */
+function goesLast(file: FileLines, lines: string[], { intro, isProse, isList }: Setting): boolean {
+  if (!lines.every((line) => isTrivial(line) || !file.holds(line)) || saysWholeFile(intro)) return false;
+  if (isList) return !saysRemoval(intro) && lines.every((line) => file.settingLike(line) === undefined);
+  const isFlat = !isProse && file.lines.every((line) => !/^\s+\S|[{(]$/.test(line));
+  return asksToAdd(intro) && (isFlat || /\b(?:end|bottom|append)\b/i.test(intro.slice(-200)));
 }
 
 async function spansOf(file: FileLines, lines: string[], setting: Setting): Promise<Spans | Failure> {
   const hasPlaceholders = lines.some((_, at) => isPlaceholder(file, lines, at));
   let excerpt = lines;
   if (!hasPlaceholders) {
-    const verdict = judgeWholeness(file, lines, setting.intro);
+    const isLast = goesLast(file, lines, setting);
+    const verdict = isLast && setting.isList ? 'part' : judgeWholeness(file, lines, setting.intro);
     if (verdict === 'whole') return { spans: [wholeFile(file, lines)], isWhole: true, hasPlaceholders };
     if (verdict !== 'part') return verdict;
-    const addition = setting.isProse
-      ? undefined
-      : placeAddition(file, withoutBlankEnds(lines), setting.intro);
-    if (addition) return { spans: [addition], isWhole: false, hasPlaceholders };
-    if (goesLast(file, lines, setting)) excerpt = [PLACEHOLDER, ...lines];
+    const told = setting.isProse ? undefined : placeAsTold(file, withoutBlankEnds(lines), setting.intro);
+    if (told) return isFailure(told) ? told : { spans: [told], isWhole: false, hasPlaceholders };
+    if (isLast) excerpt = [PLACEHOLDER, ...lines];
   }
   await setting.rest();
   const spans = await placeExcerpt(file, excerpt, setting);

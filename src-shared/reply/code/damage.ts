@@ -106,7 +106,8 @@ function replacesWhereItAdds(
   if (isWhole || !asksOnlyToAdd(lastSentenceOf(intro))) return undefined;
   const words = new Set(addedBy(changes).flatMap(wordsIn));
   const lost = removedBy(file, changes).find(
-    (line) => isCode(line) && !wordsIn(line).every((word) => words.has(word)),
+    (line) =>
+      isCode(line) && (nameDefinedBy(line) !== undefined || !wordsIn(line).every((word) => words.has(word))),
   );
   return (
     lost &&

@@ -1,7 +1,7 @@
 // Whether a block with no placeholder is the whole file. Taking a part for the whole is how code gets lost.
 import { diffLines } from '../../line-diff';
 import { isBlank } from '../read/edit';
-import { asksToAdd, saysRemoval, saysWholeFile } from '../read/wording';
+import { asksToAdd, asksToOverwrite, lastSentenceOf, saysRemoval, saysWholeFile } from '../read/wording';
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { countText, isComment, isImport, isTrivial, keyOf, type Failure } from '../place/lines';
@@ -58,6 +58,7 @@ function isWhole(file: FileLines, lines: string[], intro: string, comparison: Co
     (sum, { line, to }) => sum + countText(file.lines.slice(line, to)),
     0,
   );
+  if (asksToOverwrite(lastSentenceOf(intro))) return true;
   if (saysWholeFile(intro)) return countText(lines) * 2 >= total && lost * 2 <= total;
   const keepsStart =
     lostAtStart.every((line) => isImport(line) || isComment(line)) &&

@@ -25,7 +25,7 @@ export function headsOf(file: FileLines, survey: Survey, window: Span): Anchor[]
   const anchors = anchorsOf(file, survey, window, 1);
   const opening = definitions[0]?.from === 0 ? definitions[0] : undefined;
   // A comment that starts as a function's old one does is a new version of that one.
-  const own = opening && namesakeOf(file, opening);
+  const own = opening && namesakeOf(file, opening, window);
   const inPreamble = anchors.filter(
     ({ at, beyond }) => own && beyond === 0 && at >= own.from && at < own.line,
   );
@@ -43,14 +43,14 @@ export function headsOf(file: FileLines, survey: Survey, window: Span): Anchor[]
 }
 
 /** Where the last function of the segment ends in the file, when no bracket closes it and it is shown whole. */
-function endOfUnclosed(file: FileLines, segment: Segment): number | undefined {
+function endOfUnclosed(file: FileLines, segment: Segment, window: Span): number | undefined {
   const { lines, definitions } = segment;
   const last = lines.at(-1) ?? '';
   const open = definitions.find(
     ({ line, to }) => to === lines.length && !/^\s*class\b/.test(lines[line] ?? ''),
   );
   if (!open || (isCloser(last) && indentOf(last) === open.indent)) return undefined;
-  return isShownWhole(segment, open) ? namesakeOf(file, open)?.to : undefined;
+  return isShownWhole(segment, open) ? namesakeOf(file, open, window)?.to : undefined;
 }
 
 export function tailsOf(file: FileLines, survey: Survey, window: Span): Anchor[] {
@@ -61,7 +61,7 @@ export function tailsOf(file: FileLines, survey: Survey, window: Span): Anchor[]
     tails = favouring(end, tails);
     if (!file.holds(lines.at(-1) ?? '')) tails.push({ at: end, beyond: 0, cost: -1 });
   }
-  const unclosed = endOfUnclosed(file, survey.segment);
+  const unclosed = endOfUnclosed(file, survey.segment, window);
   if (unclosed === undefined || unclosed > window.to) return tails;
   // With a placeholder after it, a line from the middle of the function may still be its anchor.
   const within =

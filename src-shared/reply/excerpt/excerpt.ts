@@ -2,10 +2,11 @@
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { inOrder, isCloser, isFailure, quoted, type Failure, type Span, type Splice } from '../place/lines';
+import { withBodies } from './bodies';
 import { choose, MARGIN_OVER_HARMLESS, type Choice } from './choose';
 import { spliceOf } from './doubts';
 import { readingsOf, type Readings } from './readings';
-import { bodiesOf, inFileOrder, windowsOf } from './scopes';
+import { inFileOrder, windowsOf } from './scopes';
 import { cutAtPlaceholders, shownIn, type Segment } from './segments';
 import { cutAtSilentGaps } from './silent-gaps';
 import { placeUnanchored } from './unanchored';
@@ -16,6 +17,8 @@ export interface Setting {
   intro: string;
   /** The file is a document, whose lines are sentences. */
   isProse: boolean;
+  /** The file has an entry a line, in any order. */
+  isList: boolean;
   rest: () => Promise<void>;
 }
 
@@ -81,18 +84,14 @@ function outcomeOf(
 }
 
 function segmentsOf(file: FileLines, lines: string[], intro: string): Segment[] | Failure {
-  const segments = cutAtPlaceholders(file, lines);
+  const segments = withBodies(file, cutAtPlaceholders(file, lines));
   const isShown = shownIn(
     file,
     lines,
     segments.flatMap(({ definitions }) => definitions),
   );
   const pieces = segments.map((segment) => cutAtSilentGaps(file, segment, isShown, intro));
-  const failure = pieces.find(isFailure);
-  if (failure) return failure;
-  const ordered = inFileOrder(file, (pieces as Segment[][]).flat());
-  const bodies = bodiesOf(file, ordered);
-  return ordered.map((segment, at) => ({ ...segment, body: bodies[at] }));
+  return pieces.find(isFailure) ?? inFileOrder(file, (pieces as Segment[][]).flat());
 }
 
 export async function placeExcerpt(
@@ -103,7 +102,7 @@ export async function placeExcerpt(
   const segments = segmentsOf(file, lines, intro);
   if (isFailure(segments)) return segments;
   if (segments.length > MOST_SEGMENTS) return { reason: `it has more than ${MOST_SEGMENTS} placeholders.` };
-  const windows = windowsOf(file, segments);
+  const windows = windowsOf(file, segments, intro);
   const parts = segments.map((segment, at): Part => ({
     segment,
     window: windows[at] as Span,

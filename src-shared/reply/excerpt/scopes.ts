@@ -1,8 +1,9 @@
 // What the functions and classes that a block shows say about the order and the places of its segments.
 import type { FileLines } from '../place/file-lines';
-import { indentOf, isCloser, isTrivial, type Span } from '../place/lines';
-import { areOnlyDefinitions, endOfStatement, type Definition } from '../place/outline';
+import { indentOf, isCloser, type Span } from '../place/lines';
+import { areOnlyDefinitions, isClassHeader, type Definition } from '../place/outline';
 import { isBlank } from '../read/edit';
+import { lastSentenceOf, namesIn } from '../read/wording';
 import { namesakeOf, type Segment } from './segments';
 
 /** Whole functions are known by their names, so they may come in any order. */
@@ -19,8 +20,21 @@ export function inFileOrder(file: FileLines, segments: Segment[]): Segment[] {
   );
 }
 
+/** `Update Cart.total:`, for methods whose names other classes have too. */
+function classNamedIn(file: FileLines, segments: Segment[], intro: string): Span | undefined {
+  const isUnclear = ({ isOnlyDefinitions, definitions: [first] }: Segment): boolean =>
+    isOnlyDefinitions && !!first?.indent && file.definitionsOf(first.name).length > 1;
+  if (!segments.every(isUnclear)) return undefined;
+  const words = namesIn(lastSentenceOf(intro));
+  const [only, another] = file.definitions.filter(
+    ({ name, header }) => words.has(name) && isClassHeader(header),
+  );
+  return only && !another ? { from: only.line + 1, to: only.to } : undefined;
+}
+
 /** Methods, with or without the last line of their class, lie in the class that the block opened above them. */
-export function windowsOf(file: FileLines, segments: Segment[]): Span[] {
+export function windowsOf(file: FileLines, segments: Segment[], intro: string): Span[] {
+  const anywhere = classNamedIn(file, segments, intro) ?? { from: 0, to: file.lines.length };
   let open: Definition[] = [];
   return segments.map(({ lines, definitions, above }) => {
     const [first = ''] = lines;
@@ -48,55 +62,6 @@ export function windowsOf(file: FileLines, segments: Segment[]): Span[] {
       .flatMap((shown) => namesakeOf(file, shown) ?? [])
       .filter(({ line, to }) => file.definitionsWithin({ from: line + 1, to }).length > 0);
     open = [...open.filter(({ indent }) => indent.length < shallowest), ...classes];
-    return isMembers ? { from: around.line + 1, to: around.to } : { from: 0, to: file.lines.length };
-  });
-}
-
-/** The inside of a statement of the file that the block has opened, with its closing line. */
-interface Body extends Span {
-  depth: number;
-}
-
-/** The statements that are open after a segment, outermost first. One that the file does not have once is unknown. */
-function openAfter(file: FileLines, { lines, definitions }: Segment, before: Body[]): Body[] {
-  const lastDepth = indentOf(lines.at(-1) ?? '').length;
-  const opened: Body[] = [];
-  // From the last line upwards, each line that is less deep than all after it has yet to be closed.
-  let depth = Infinity;
-  for (let at = lines.length - 1; at >= 0; at--) {
-    const line = lines[at] ?? '';
-    const ownDepth = indentOf(line).length;
-    if (isBlank(line) || ownDepth >= depth) continue;
-    depth = ownDepth;
-    if (!/[{[(]$|^\s*<\w[^/]*>$/.test(line) && ownDepth === lastDepth) continue;
-    const shown = definitions.find((other) => other.line === at);
-    const [only, another] = file.placesAsDeep(line);
-    const start = another === undefined ? (only ?? (shown && namesakeOf(file, shown)?.line)) : undefined;
-    const span =
-      start === undefined ? { from: 0, to: 0 } : { from: start + 1, to: endOfStatement(file.lines, start) };
-    opened.unshift({ ...span, depth });
-  }
-  return [...before.filter((body) => body.depth < depth), ...opened];
-}
-
-/**
- * For `[`, a placeholder, a new item and `]`: the body that such a segment starts in. The file has no line of it but
- * the closing ones, which alone would fit the end of any list.
- */
-export function bodiesOf(file: FileLines, segments: Segment[]): (Span | undefined)[] {
-  const closesOnly = ({ lines }: Segment): boolean =>
-    !isTrivial(lines[0] ?? '') &&
-    lines.some(isCloser) &&
-    lines.every((line) => isTrivial(line) || isCloser(line) || !file.holds(line));
-  if (!segments.slice(1).some(closesOnly)) return [];
-  let open: Body[] = [];
-  return segments.map((segment) => {
-    const body = open.at(-1);
-    open = openAfter(file, segment, open);
-    const closer = segment.lines.find(
-      (line) => !isBlank(line) && indentOf(line).length <= (body?.depth ?? -1),
-    );
-    const closesIt = closer !== undefined && isCloser(closer) && indentOf(closer).length === body?.depth;
-    return closesIt && body.to > body.from && closesOnly(segment) ? body : undefined;
+    return isMembers ? { from: around.line + 1, to: around.to } : anywhere;
   });
 }

@@ -57,9 +57,14 @@ export function cutAtPlaceholders(file: FileLines, lines: string[]): Segment[] {
   });
 }
 
-/** The file's definition of the same name and depth, if it has just one. */
-export function namesakeOf(file: FileLines, { name, indent }: Definition): Definition | undefined {
-  const [only, another] = file.definitionsOf(name).filter((other) => other.indent === indent);
+/** The file's definition of the same name and depth, if it has just one. Overloads are told by their first lines. */
+export function namesakeOf(file: FileLines, shown: Definition, window?: Span): Definition | undefined {
+  const named = file
+    .definitionsOf(shown.name)
+    .filter(
+      ({ indent, line }) => indent === shown.indent && (!window || (line >= window.from && line < window.to)),
+    );
+  const [only, another] = named.length > 1 ? named.filter(({ header }) => header === shown.header) : named;
   return another ? undefined : only;
 }
 

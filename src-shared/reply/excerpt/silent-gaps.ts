@@ -1,8 +1,8 @@
 // A model may go from one function to the next without a word about those between them.
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
-import { indentOf, isCloser, isImport, quoted, type Failure } from '../place/lines';
-import type { Definition } from '../place/outline';
+import { indentOf, isCloser, isImport, isTrivial, quoted, type Failure } from '../place/lines';
+import { isClassHeader, type Definition } from '../place/outline';
 import { saysRemoval } from '../read/wording';
 import { isShownWhole, namesakeOf, segmentOf, type Segment } from './segments';
 
@@ -65,16 +65,20 @@ function meaningOf(
   const { at, from, to, sides } = seam;
   const hasPlaceholder = (above ?? below) !== undefined;
   if (!sides.every((side) => isShownWhole(segment, side))) return 'adjacent';
+  const unchanged = sides.filter(
+    ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
+  ).length;
   if (skipped.length === 0) {
+    // A class's fields, between its first line and a method.
+    const followsHeader = isClassHeader(lines.slice(0, at).findLast((line) => !isTrivial(line)) ?? '');
+    if (hasPlaceholder && followsHeader && !file.lines.slice(from, to).every(isTrivial))
+      return unchanged > 0 ? 'doubtful' : 'hidden';
     const isNextFunction =
       indentOf(lines[at] ?? '') === indentOf(lines[0] ?? '') && !isCloser(lines[at] ?? '');
     return !hasPlaceholder && (to < from || isNextFunction) ? 'hidden' : 'adjacent';
   }
   if (saysRemoval(intro) && skipped.some(({ name }) => intro.includes(name.split('.').at(-1) ?? name)))
     return 'adjacent';
-  const unchanged = sides.filter(
-    ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
-  ).length;
   if (unchanged === 2 && (hasPlaceholder || saysRemoval(intro))) return 'adjacent';
   return hasPlaceholder && (sides.length === 2 || unchanged === 1) ? 'doubtful' : 'hidden';
 }

@@ -7,6 +7,8 @@ export interface Definition extends Span {
   name: string;
   /** The index of the line that names it. */
   line: number;
+  /** That line, without its indentation. */
+  header: string;
   indent: string;
 }
 
@@ -68,12 +70,13 @@ export const isMethodHeader = (line: string): boolean =>
     line,
   );
 
-/** What a line sets, where a file sets it once: `timeout: 30`, `"name": "shop"`, `LIMIT = 3`, `from x import y`. */
+/** What a line sets, where a file sets it once: `timeout: 30`, `"name": "shop"`, `LIMIT = 3`, `flask==3`, `from x import y`. */
 export function keySetBy(line: string): string | undefined {
   if (line.length > MAX_LINE_CHARS) return undefined;
   const key =
     /^\s*("[^"]+":|[\w.-]+:(?= ))/.exec(line) ??
     /^((?:export )?(?:const |let |var )?[\w$.-]+)(?:: [^=]+)? ?=[^=]/.exec(line) ??
+    /^([\w.-]+)(?:\[[\w,]+\])?[=>~]=\d/.exec(line) ??
     /^(from \S+) import /.exec(line) ??
     /^import .* (from ['"].+['"])/.exec(line);
   return key?.[1];
@@ -110,7 +113,7 @@ export function endOfStatement(lines: string[], start: number): number {
   return end;
 }
 
-function startOfPreamble(lines: string[], line: number): number {
+export function startOfPreamble(lines: string[], line: number): number {
   let from = line;
   while (from > 0 && (isComment(lines[from - 1] ?? '') || isDecorator(lines[from - 1] ?? ''))) from--;
   return from;
@@ -123,7 +126,7 @@ export function definitionsIn(lines: string[]): Definition[] {
     const name = nameDefinedBy(text, lines[line + 1]);
     if (name === undefined) return;
     const span = { from: startOfPreamble(lines, line), to: endOfStatement(lines, line) };
-    definitions.push({ ...span, name, line, indent: indentOf(text) });
+    definitions.push({ ...span, name, line, header: text.trim(), indent: indentOf(text) });
   });
   return definitions;
 }

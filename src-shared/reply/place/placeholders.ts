@@ -5,6 +5,7 @@ import { indentOf, keyOf, withoutStrings } from './lines';
 
 export const PLACEHOLDER = '// ... existing code ...';
 const MAX_LINE_CHARS = 200;
+const MAX_DOCTEST_LINES = 50;
 const COMMENT =
   /^(?:\{?\/\*+|\/\/+|#+|--|;+|%+|<!--|\(\*|\{#|<%#|REM\b|"""|'(?= )|\*(?= ))(.*?)(?:\*+\/\}?|-->|\*\)|#\}|%>|""")?,?$/;
 const MAY_START = /^(?:[^\w}]|REM)/;
@@ -33,7 +34,8 @@ const WORDINGS = [
 export function likenessToPlaceholder(line: string): 'worded' | 'dots' | undefined {
   if (line.length > MAX_LINE_CHARS) return undefined;
   const text = line.trim();
-  if (!MAY_START.test(text)) return undefined;
+  // `...) {` ends a list of parameters.
+  if (!MAY_START.test(text) || text.startsWith('...)')) return undefined;
   const comment = COMMENT.exec(text)?.[1]?.trim();
   // With no comment marks it has to be set off otherwise: `... existing code ...`, `[rest of the file]`; not `...rest,`.
   if (
@@ -95,8 +97,17 @@ function isStub(file: FileLines, lines: string[], at: number): boolean {
   return line.trim() === '...' && isBody && !file.holds(above);
 }
 
+/** The `...` that goes on with a doctest's `>>>`, or ends a document of YAML. */
+function isSyntax(lines: string[], at: number): boolean {
+  if (lines[at] === '...' && lines[0] === '---' && neighbourOf(lines, at, 1) === undefined) return true;
+  let start = at;
+  while (start > at - MAX_DOCTEST_LINES && /^\s*\.{3}/.test(lines[start] ?? '')) start--;
+  return start < at && /^\s*>>> /.test(lines[start] ?? '');
+}
+
 export function isPlaceholder(file: FileLines, lines: string[], at: number): boolean {
-  return !!likenessToPlaceholder(lines[at] ?? '') && !isFilesOwn(file, lines, at) && !isStub(file, lines, at);
+  if (!likenessToPlaceholder(lines[at] ?? '')) return false;
+  return !isFilesOwn(file, lines, at) && !isStub(file, lines, at) && !isSyntax(lines, at);
 }
 
 /** Code with a placeholder after it or inside it, as in `run(a,  // ... other options` and `pass  # same as before`. */

@@ -1,7 +1,7 @@
 // Writes new lines with the file's own white space, where a model or a page has changed it.
 import { isBlank } from '../read/edit';
 import type { FileLines } from './file-lines';
-import { indentOf } from './lines';
+import { indentOf, isComment } from './lines';
 
 /** One line as the reply writes it, and as the file has it. */
 export type LinePair = [written: string, own: string];
@@ -77,8 +77,10 @@ const hasLostTabs = ([written, own]: LinePair): boolean =>
 
 /** A new row among rows whose tabs the page turned into spaces gets tabs where such a row has them. */
 function withTabs(text: string, rows: string[]): string {
+  const alike = rows.filter((row) => isComment(row) === isComment(text));
+  if (alike.length === 0) return text;
   const gapCount = gapsIn(text).length;
-  const gaps = rows.map((row) => gapsIn(row.trim())).findLast((other) => other.length === gapCount);
+  const gaps = alike.map((row) => gapsIn(row.trim())).findLast((other) => other.length === gapCount);
   let at = 0;
   return text.replace(/[ \t]+(?=\S)/g, (gap) => {
     const own = gaps ? gaps[at++] : gap.length > 1 ? '\t' : gap;
@@ -91,10 +93,9 @@ export function restyler(file: FileLines, pairs: LinePair[], written: string[]):
   const known = new Map<string, string>();
   for (const [line, own] of pairs) if (!isBlank(line)) known.set(indentOf(line), indentOf(own));
   const unit = unitOf(file, known, written);
-  const rows = pairs
-    .filter(hasLostTabs)
-    .map(([, own]) => own)
-    .slice(-MAX_LINES_SAMPLED);
+  // One line of a table, or an example in a comment, says nothing of the code around it.
+  const tabbed = pairs.filter(hasLostTabs).map(([, own]) => own);
+  const rows = tabbed.length * 2 >= pairs.length ? tabbed.slice(-MAX_LINES_SAMPLED) : [];
   const indents = new Map<string, string>();
   return (line) => {
     if (isBlank(line)) return line;
@@ -102,6 +103,6 @@ export function restyler(file: FileLines, pairs: LinePair[], written: string[]):
     const own = indents.get(indent) ?? indentFor(indent, known, unit);
     indents.set(indent, own);
     const text = line.slice(indent.length);
-    return own + (rows.length > 0 && !text.includes('\t') ? withTabs(text, rows) : text);
+    return own + (text.includes('\t') ? text : withTabs(text, rows));
   };
 }

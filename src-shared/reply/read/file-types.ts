@@ -64,9 +64,15 @@ export const isShell = (language: string): boolean => SHELL.test(language);
 export const isOutput = (language: string): boolean => OUTPUT.test(language);
 export const isPlain = (language: string): boolean => PLAIN.test(language);
 
+/** `.gitignore` or `requirements.txt`, of which a reply often gives only the new entries. */
+export const isListFile = (path: string): boolean =>
+  /^(?:\.\w*ignore|\.gitattributes|(?:[\w-]+-)?(?:requirements|constraints)[\w-]*\.(?:txt|in)|CODEOWNERS)$/.test(
+    nameIn(path),
+  );
+
 /** A text whose lines are sentences, in which `# ...` and `=======` are ordinary. */
 export const isProseFile = (path: string): boolean =>
-  /^(?:md|mdx|markdown|rst|adoc|txt)$/.test(extensionOf(path));
+  /^(?:md|mdx|markdown|rst|adoc|txt)$/.test(extensionOf(path)) && !isListFile(path);
 
 /** False for a block of `bash` or `json` under a sentence about `cart.py`. */
 export function fitsLanguage(path: string, language: string): boolean {

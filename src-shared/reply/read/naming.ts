@@ -2,6 +2,7 @@
 import { isBlank, type Edit } from './edit';
 import { looksLikeAFile } from './file-types';
 import { labelIn, pathsInSentence } from './paths';
+import { editInProse } from './prose-edits';
 import { asksToSaveAbove } from './wording';
 
 export type Naming = Pick<Edit, 'paths' | 'namedBy'>;
@@ -50,6 +51,11 @@ export class Namer {
 
   namingBetween(above: string[], below: string[]): Naming {
     for (const line of above) this.noteHeading(line);
+    // `Rename a.js to a.ts and add types:` names one file.
+    const lead = above.findLast((line) => !isBlank(line)) ?? '';
+    const inProse = editInProse(lead);
+    if (inProse?.operation.form === 'rename' && pathsInSentence(lead).filter(looksLikeAFile).length === 2)
+      return labelled(inProse.paths[0] ?? '');
     const named = namingAbove(above);
     if (named && (named.namedBy === 'label' || named.paths.some(looksLikeAFile))) return named;
     const words = named?.paths ?? [];

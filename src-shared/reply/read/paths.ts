@@ -11,6 +11,10 @@ const FILE_LABEL =
 const AFTER_PATH = /(?:\s+\([^()]*\)|:\d+(?:-\d+)?)$/;
 const COMMENT = /^(?:\/\/+|#+|--(?!-)|;+|%|\/\*+|<!--|\{\/\*|REM\b|')\s*(.*?)\s*(?:\*\/\}?|-->)?$/;
 
+/** "`log.js` in the `lib` folder" and "`log.js` under `src/lib`" */
+const IN_FOLDER =
+  /\b(?:in|inside|under) (?:the |your )?`(?:([\w./-]+)` (?:folder|directory)|([\w.-]+\/[\w./-]*)`)/;
+
 const mayBePath = (text: string): boolean =>
   /[\p{L}\d]/u.test(text) && !NOT_IN_A_PATH.test(text) && !/[/\\.]$/.test(text);
 
@@ -79,6 +83,10 @@ export function pathsInSentence(sentence: string): string[] {
       .map((word) => word.replace(/^[("'“‘@]+|(?:[)"'”’.,:;!?]|['’]s)+$/g, ''));
     return words.map((word) => unescaped(word).replace(AFTER_PATH, '')).filter(looksLikeAFile);
   });
+  const folder = IN_FOLDER.exec(pieces.join('`'))?.slice(1).find(Boolean);
+  const [name, another] = paths.filter((path) => path !== folder && looksLikeAFile(path));
+  if (folder && name && !another && !/[/\\]/.test(name) && !looksLikeAFile(folder))
+    return [`${folder.replace(/\/$/, '')}/${name}`];
   return [...new Set(paths.filter(mayBePath))];
 }
 

@@ -1,11 +1,10 @@
-// Blocks with no marks of an edit: code for a file, one of a pair such as "Before:" and "After:", or no edit at all.
+// Blocks with no marks of an edit: code for a file, or no edit at all.
 import type { CodeBlock } from './blocks';
-import { isBlank, type Code, type Edit, type Marked } from './edit';
+import { isBlank, type Code, type Edit } from './edit';
 import { fitsLanguage, isOutput, isPlain, isProseFile, isShell } from './file-types';
 import { labelled, type Naming } from './naming';
 import { labelIn, pathInComment } from './paths';
-import { hunkLinesOf } from './search-replace';
-import { asksForChange, asksToRun, introducesIllustration, lastSentenceOf, pairingOf } from './wording';
+import { asksForChange, asksToRun, introducesIllustration, lastSentenceOf } from './wording';
 
 const MAX_INTRO_CHARS = 2000;
 /** A prompt, a stack trace or a drawn tree of folders. */
@@ -14,7 +13,7 @@ const LIKE_A_TERMINAL = /^(?:\$ \S|>>> |Traceback \(most recent|[│├└]\s?[�
 const LIKE_A_SCRIPT = /^(?:#!|(?:function )?[\w-]+\(\) ?\{$)/;
 
 /** A block's lines, without a first one that names the file. */
-function codeOf({ lines, prose }: CodeBlock): Code & { path?: string } {
+export function codeOf({ lines, prose }: CodeBlock): Code & { path?: string } {
   const intro = prose.join('\n').slice(-MAX_INTRO_CHARS);
   const [first = ''] = lines;
   const path = pathInComment(first);
@@ -68,20 +67,4 @@ export function plainEdit(block: CodeBlock, above: Naming, previous?: CodeBlock)
     namedBy: paths.length > 0 ? naming.namedBy : 'earlier',
     follows: previous?.language === language ? codeOf(previous).lines : undefined,
   };
-}
-
-/** `Replace this:` one block and `with:` the next, or `Find this:` and `add this after it:`. */
-export function pairedEdit(block: CodeBlock, next: CodeBlock): Marked | undefined {
-  if (next.end !== 'closed' || isShell(block.language) || isOutput(block.language)) return undefined;
-  const pairing = pairingOf(block.prose.join('\n'), next.prose.join('\n').trim());
-  if (!pairing) return undefined;
-  const [old, code] = [codeOf(block), codeOf(next)];
-  const newLines = {
-    replaces: code.lines,
-    follows: [...old.lines, ...code.lines],
-    precedes: [...code.lines, ...old.lines],
-  }[pairing];
-  const asCode = pairing === 'replaces' ? code : undefined;
-  const hunk = { lines: hunkLinesOf(old.lines, newLines), mayBePartOfLine: true, asCode };
-  return { operation: { form: 'hunk', hunk }, path: block.path ?? old.path };
 }

@@ -1,15 +1,28 @@
 // What the prose before a block says about it. It is understood mostly in English, so nothing unsafe may rest on silence.
+import { looksLikeAFile } from './file-types';
 
 /** The last sentence speaks of the block. Earlier ones speak of the problem. */
 export function lastSentenceOf(prose: string): string {
   const line = prose.trimEnd().slice(-600).split('\n').at(-1) ?? '';
-  return line.split(/(?<!\be\.g\.|\bi\.e\.|\d\.)(?<=[.!?])\s+/).at(-1) ?? '';
+  return (
+    line.split(/(?<!\be\.g\.|\bi\.e\.|\d\.)(?<=[.!?])\s+(?!\s|(?:For example|Like this):$)/).at(-1) ?? ''
+  );
 }
 
 /** Words in code spans and paths are names, and say nothing: `example.py`, `output`. */
-const wordsOf = (prose: string): string => prose.replace(/`[^`]*`|\S*\w[./\\]\w{2}\S*|[*#]/g, ' ').trim();
+export const wordsOf = (prose: string): string =>
+  prose.replace(/`[^`]*`|\((?:for example|e\.g\.)[^()]*\)|\S*\w[./\\]\w{2}\S*|[*#]/g, ' ').trim();
 
-const says =
+/** What a sentence may call a function or a class, without the files that it names. */
+export const namesIn = (sentence: string): Set<string> =>
+  new Set(
+    sentence
+      .split(/[^\w$./-]+/)
+      .filter((word) => !looksLikeAFile(word))
+      .flatMap((word) => word.split('.')),
+  );
+
+export const says =
   (pattern: RegExp) =>
   (prose: string): boolean =>
     pattern.test(wordsOf(prose));
@@ -63,13 +76,18 @@ export function saysWholeFile(prose: string): boolean {
     );
 }
 
+/** `Replace the entire contents of a.ts with:` */
+export const asksToOverwrite = says(
+  /\b(?:replace|overwrite) (?:the (?:entire|whole) (?:contents?|file)|the contents?|everything)(?: (?:of|in)(?: the file| your)?)? +with\b/i,
+);
+
 export const saysRemoval = says(/\b(?:remov|delet|drop|got rid|get rid|no longer)/i);
 
 const SHOWS_USE = says(
-  /\b(?:usage|for (?:example|instance)|(?:an|as|quick|usage) example|example (?:of|use|call|output)|e\.g\.|(?:you|callers?) (?:can|could|would|might) (?:then |now )?(?:use|call|run|import|test|try)|(?:use|call|run|test|try|check|verify) it|to (?:use|call|run|test|try|verify|check) (?:it|this|that)|illustrat|imagine|suppose)|^examples?\s*:?$/i,
+  /\b(?:usage|for (?:example|instance)|(?:an|as|quick|usage) example|example (?:of|use|call|output)|e\.g\.|(?:you|callers?) (?:can|could|would|might) (?:then |now )?(?:use|call|run|import|test|try)|(?:use|call|run|test|try|check|verify) it|to (?:use|call|run|test|try|verify|check) (?:it|this|that)|illustrat|if you prefer|imagine|suppose)|^examples?\s*:?$/i,
 );
 const SHOWS_RESULT = says(
-  /\b(?:output|prints?|you(?:['’]ll| will| should)? (?:see|get)|(?:gives|produces|returns|yields|shows|logs)\s*:|(?:responds|fails) with|(?:writes|generates)\b.*\blooks? like|result(?:s in| is)?\s*:|traceback|stack trace|error\s*:|(?:structure|layout|tree)\s*:)/i,
+  /\b(?:output|prints?|you(?:['’]ll| will| should)? (?:see|get)|(?:gives|produces|returns|yields|shows|logs)\s*:|(?:responds|fails) with|(?:writes|generates|will (?:then )?(?:write|generate|produce))\b.*\blooks? like|result(?:s in| is)?\s*:|traceback|stack trace|error\s*:|(?:structure|layout|tree)\s*:)/i,
 );
 const SHOWS_PAST = says(
   /\b(?:current(?:ly)?|original(?:ly)?|previous(?:ly)?|old (?:code|version)|right now|at the moment|used to|for reference|(?:problem|bug|issue|culprit) (?:is|was|lies))\b|^(?:before|old|was|wrong|bad|instead of|rather than)\b.{0,20}$/i,
@@ -98,24 +116,3 @@ export const introducesAlternative = (line: string): boolean =>
 export const asksToSaveAbove = (line: string): boolean =>
   /^\W*(?:save|put|paste) (?:this|it|that|the above)(?: \w+)? (?:as|in|into|to) /i.test(line) &&
   !/:\W*$/.test(line);
-
-const INTRODUCES_OLD = says(
-  /\b(?:replace|change|find|search|locate|swap|instead of|before|old|current|original|from|th(?:is|ese) lines?|vorher|ersetze\w*|antes|reemplaza|substitua|avant|remplace\w*)\b|将|把|修改前|原代码|修正前|変更前|было|замени/i,
-);
-const INTRODUCES_NEW = says(
-  /^\W*(?:and |then )?(?:(?:replace|change|swap|update) (?:(?:it|that|this|them) )?|(?:it|that|this|they) should (?=be|read))?(?:with|to|by|into|use|after|new|becomes?|be|read|replace|updated|fixed|corrected|nachher|durch|por|después|depois|par|après)(?: (?:this|these|the following|code|version|lines?|it|instead))*(?:\s*\([^()]*\))?\W*$|^(?:改为|改成|修改为|替换为|修改后|修正後|変更後|стало|на)[:：\s]*$/i,
-);
-const ADDS_BESIDE =
-  /^\W*(?:and |then )?(?:add|insert|put)\b[\w ]{0,40}\b(after|below|before|above)(?: (?:it|them|that(?: line)?))?\W*$/i;
-
-/** What a block does to the one before it, going by the prose above each. */
-export function pairingOf(first: string, second: string): 'replaces' | 'follows' | 'precedes' | undefined {
-  const [lead, link] = [wordsOf(lastSentenceOf(first)), wordsOf(second.slice(0, 200))];
-  // `After this line:` one block, `add:` the next.
-  const isBareAdd = /^\W*(?:add|insert)(?: this| these| the following)?(?: lines?)?\W*$/i.test(link);
-  const side = isBareAdd
-    ? /\b(after|below|before|above)(?: \w+){0,2}\W*$/i.exec(lead)
-    : ADDS_BESIDE.exec(link);
-  if (side) return /after|below/i.test(side[1] ?? '') ? 'follows' : 'precedes';
-  return INTRODUCES_OLD(lead) && INTRODUCES_NEW(link) ? 'replaces' : undefined;
-}

@@ -1,0 +1,75 @@
+// A block may open a class or a list, leave its inside to a placeholder, and close it in a later segment.
+import type { FileLines } from '../place/file-lines';
+import { indentOf, isCloser, isTrivial, type Span } from '../place/lines';
+import { areOnlyDefinitions, endOfStatement, outermost } from '../place/outline';
+import { isBlank } from '../read/edit';
+import { namesakeOf, segmentOf, type Segment } from './segments';
+
+/** The inside of a statement of the file that the block has opened, with its closing line. */
+interface Body extends Span {
+  depth: number;
+}
+
+/** The statements that are open after a segment, outermost first. One that the file does not have once is unknown. */
+function openAfter(file: FileLines, { lines, definitions }: Segment, before: Body[]): Body[] {
+  const lastDepth = indentOf(lines.at(-1) ?? '').length;
+  const opened: Body[] = [];
+  // From the last line upwards, each line that is less deep than all after it has yet to be closed.
+  let depth = Infinity;
+  for (let at = lines.length - 1; at >= 0; at--) {
+    const line = lines[at] ?? '';
+    const ownDepth = indentOf(line).length;
+    if (isBlank(line) || ownDepth >= depth) continue;
+    depth = ownDepth;
+    if (!/[{[(]$|^\s*<\w[^/]*>$/.test(line) && ownDepth === lastDepth) continue;
+    const shown = definitions.find((other) => other.line === at);
+    const [only, another] = file.placesAsDeep(line);
+    const start = another === undefined ? (only ?? (shown && namesakeOf(file, shown)?.line)) : undefined;
+    const span =
+      start === undefined ? { from: 0, to: 0 } : { from: start + 1, to: endOfStatement(file.lines, start) };
+    opened.unshift({ ...span, depth });
+  }
+  return [...before.filter((body) => body.depth < depth), ...opened];
+}
+
+/** The segment, which starts in `body` and closes it with its line `closerAt`. */
+function closing(file: FileLines, segment: Segment, body: Body, closerAt: number): Segment[] {
+  const { lines, definitions, above, below, isFirst, isLast } = segment;
+  const inside = lines.slice(0, closerAt);
+  const members = outermost(definitions).filter(({ line }) => line < closerAt);
+  // `class Cart {`, a placeholder, one old method and `}`: the methods after that one stay too.
+  if (
+    areOnlyDefinitions(inside) &&
+    members.some((shown) =>
+      file.definitionsOf(shown.name).some(({ line }) => line >= body.from && line < body.to),
+    )
+  ) {
+    return [
+      ...segmentOf(inside, { above, isFirst, isLast: false }),
+      ...segmentOf(lines.slice(closerAt), { below, isFirst: false, isLast }).map((closers) => ({
+        ...closers,
+        body,
+      })),
+    ];
+  }
+  // `[`, a placeholder, a new item and `]`: that line alone would fit the end of any list.
+  const isAllNew =
+    !isTrivial(lines[0] ?? '') &&
+    lines.every((line) => isTrivial(line) || isCloser(line) || !file.holds(line));
+  return [isAllNew ? { ...segment, body } : segment];
+}
+
+export function withBodies(file: FileLines, segments: Segment[]): Segment[] {
+  let open: Body[] = [];
+  return segments.flatMap((segment, at) => {
+    const { lines } = segment;
+    const body = open.at(-1);
+    if (at < segments.length - 1) open = openAfter(file, segment, open);
+    if (!body || body.to <= body.from) return segment;
+    const closerAt = lines.findIndex((line) => !isBlank(line) && indentOf(line).length <= body.depth);
+    const closer = lines[closerAt] ?? '';
+    return isCloser(closer) && indentOf(closer).length === body.depth
+      ? closing(file, segment, body, closerAt)
+      : segment;
+  });
+}
