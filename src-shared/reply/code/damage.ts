@@ -162,7 +162,7 @@ function keepsRestOfSection(
   const { lines = [], to = 0 } = spans.at(-1) ?? {};
   const isHeading = (line: string): boolean => /^#{1,6} /.test(line);
   const heading = lines.findLast(isHeading);
-  const next = file.lines.slice(to).find((line) => !isBlank(line));
+  const next = file.textFrom(to);
   if (hasPlaceholders || heading === undefined || next === undefined || isHeading(next)) return undefined;
   return file.holds(heading) && !file.holds(lines.at(-1) ?? '') && !asksToAdd(lastSentenceOf(intro))
     ? `it lacks the rest of ${quoted([heading])}, and does not say whether that goes.`

@@ -4,11 +4,12 @@ import { findLines } from '../place/find-lines';
 import { inOrder, isCloser, isFailure, quoted, type Failure, type Span, type Splice } from '../place/lines';
 import { withBodies } from './bodies';
 import { choose, MARGIN_OVER_HARMLESS, type Choice } from './choose';
-import { spliceOf } from './doubts';
 import { readingsOf, type Readings } from './readings';
+import { mayFitAnotherCopy } from './repeats';
 import { inFileOrder, windowsOf } from './scopes';
 import { cutAtPlaceholders, shownIn, type Segment } from './segments';
 import { cutAtSilentGaps } from './silent-gaps';
+import { spliceOf } from './splice';
 import { placeUnanchored } from './unanchored';
 
 /** What placing a block needs besides the file and the block. */
@@ -67,7 +68,7 @@ function outcomeOf(
   intro: string,
 ): Splice[] | Failure {
   const { lines } = segment;
-  if (choice?.rivals.length === 0) {
+  if (choice?.rivals.length === 0 && !mayFitAnotherCopy(file, segment, choice.best, window)) {
     const splice = spliceOf(file, segment, choice.best, window, intro);
     return isFailure(splice) ? splice : [splice];
   }

@@ -3,6 +3,7 @@ import { firstIndex, indentOf, keyOf, type Span } from './lines';
 import { definitionsIn, keySetBy, type Definition } from './outline';
 
 const MOST_ALIKE = 50;
+const MOST_BLANKS = 20;
 
 function grouped<T>(values: T[], keyFor: (value: T) => string | undefined): Map<string, number[]> {
   const places = new Map<string, number[]>();
@@ -39,6 +40,11 @@ export class FileLines {
 
   at(index: number): string {
     return this.lines[index] ?? '';
+  }
+
+  /** The next line that is not blank. */
+  textFrom(index: number): string | undefined {
+    return this.lines.slice(index, index + MOST_BLANKS).find((line) => !isBlank(line));
   }
 
   /** The lines that are `line` but for white space. */
