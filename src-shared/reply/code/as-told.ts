@@ -1,5 +1,5 @@
 // Code with none of the file's lines around it, whose sentence says where it goes.
-import { isBlank } from '../read/edit';
+import { isBlank, wordsIn } from '../read/edit';
 import { asksOnlyToAdd, asksToAdd, lastSentenceOf, namesIn } from '../read/wording';
 import { mayBeRenamed } from '../excerpt/open-ends';
 import { segmentOf } from '../excerpt/segments';
@@ -13,7 +13,6 @@ import {
   isImport,
   isTrivial,
   quoted,
-  wordsIn,
   type Failure,
   type Span,
   type Splice,

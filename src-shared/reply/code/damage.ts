@@ -1,6 +1,6 @@
 // Checks on what a block would do, wherever it was placed. Each gives a reason to refuse it.
 import { MASK } from '../../secrets/secret';
-import { isBlank } from '../read/edit';
+import { isBlank, wordsIn } from '../read/edit';
 import { asksOnlyToAdd, asksToAdd, lastSentenceOf, saysRemoval, saysWholeFile } from '../read/wording';
 import type { FileLines } from '../place/file-lines';
 import {
@@ -11,7 +11,6 @@ import {
   quoted,
   spliced,
   withoutStrings,
-  wordsIn,
   type Failure,
   type Splice,
 } from '../place/lines';

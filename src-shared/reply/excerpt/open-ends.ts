@@ -1,7 +1,7 @@
 // New lines right beside a placeholder. They are added, unless they may be a new version of what it hides.
-import { isBlank } from '../read/edit';
+import { isBlank, wordsIn } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
-import { bracketsLeftOpen, indentOf, isImport, isTrivial, keyOf, wordsIn, type Span } from '../place/lines';
+import { bracketsLeftOpen, indentOf, isImport, isTrivial, keyOf, type Span } from '../place/lines';
 import { areOnlyDefinitions, keySetBy, outermost, type Definition } from '../place/outline';
 import type { Segment } from './segments';
 

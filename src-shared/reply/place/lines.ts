@@ -57,12 +57,6 @@ export function withoutBlankEnds(lines: string[]): string[] {
   return lines.slice(Math.max(lines.findIndex(hasText), 0), lines.findLastIndex(hasText) + 1);
 }
 
-export const wordsIn = (line: string): string[] =>
-  line
-    .slice(0, 400)
-    .toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? [];
-
 export function bracketsLeftOpen(lines: string[]): number {
   let open = 0;
   for (const line of lines) {

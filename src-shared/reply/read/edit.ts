@@ -70,5 +70,11 @@ export const newLinesOf = (lines: HunkLine[]): string[] =>
 
 export const isBlank = (line: string): boolean => line.trim() === '';
 
+export const wordsIn = (line: string): string[] =>
+  line
+    .slice(0, 400)
+    .toLowerCase()
+    .match(/[\p{L}\d]+/gu) ?? [];
+
 export const CUT_OFF =
   'The reply is cut off in the middle of an edit to this file. Ask the model to write it again.';

@@ -1,7 +1,6 @@
 // Two blocks that make one edit: `Replace this:` and `with:`, or `Find this:` and `add this after it:`.
-import { wordsIn } from '../place/lines';
 import type { CodeBlock } from './blocks';
-import { isBlank, type Marked } from './edit';
+import { isBlank, wordsIn, type Marked } from './edit';
 import { isOutput, isShell, looksLikeAFile } from './file-types';
 import { pathsInSentence } from './paths';
 import { codeOf } from './plain-code';
