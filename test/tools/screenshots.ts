@@ -120,11 +120,11 @@ async function main() {
     await code.page.getByText('Send Snippet to Chat').waitFor();
     await shoot('editor', code.page);
     await code.page.keyboard.press('Escape');
+    await code.command('Notifications: Clear All Notifications');
 
     await answered.page.bringToFront();
     await answered.press('Enter');
     await code.page.locator('.multiDiffEditor .view-line', { hasText: 'SECOND' }).first().waitFor();
-    await code.command('Notifications: Clear All Notifications');
     await shoot('review', code.page);
     await code.command('Discard Proposed Edits');
     await Promise.all([popup.close(), page.close(), answered.page.close()]);

@@ -5,7 +5,15 @@ import { hunkLinesOf } from '../read/search-replace';
 import { asksToDelete, lastSentenceOf } from '../read/wording';
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
-import { bracketsLeftOpen, isTrivial, keyOf, quoted, withoutBlankEnds, type Failure } from '../place/lines';
+import {
+  bracketsLeftOpen,
+  indentOf,
+  isTrivial,
+  keyOf,
+  quoted,
+  withoutBlankEnds,
+  type Failure,
+} from '../place/lines';
 import { nameDefinedBy } from '../place/outline';
 
 const commentSaying = (words: string): RegExp =>
@@ -67,7 +75,8 @@ function replacementNamedIn(file: FileLines, sentence: string, lines: string[]):
   const [, old] =
     /\b(?:replace|change) (?:the line )?`([^`]+)` (?:with|to)(?: this)?\W*$/i.exec(sentence) ?? [];
   if (!old || !file.holds(old) || bracketsLeftOpen([old]) !== 0 || old.endsWith(':')) return undefined;
-  const hunk = { lines: hunkLinesOf([old], withoutBlankEnds(lines)) };
+  const text = withoutBlankEnds(lines);
+  const hunk = { lines: hunkLinesOf([indentOf(text[0] ?? '') + old], text) };
   return showsMoreThanItReplaces(file, hunk) ? undefined : [hunk];
 }
 

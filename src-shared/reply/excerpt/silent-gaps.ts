@@ -69,10 +69,11 @@ function meaningOf(
     ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
   ).length;
   if (skipped.length === 0) {
-    // A class's fields, between its first line and a method.
+    // A class's fields, between a method and the class's first or last line.
     const followsHeader = isClassHeader(lines.slice(0, at).findLast((line) => !isTrivial(line)) ?? '');
-    if (hasPlaceholder && followsHeader && !file.lines.slice(from, to).every(isTrivial))
-      return unchanged > 0 ? 'doubtful' : 'hidden';
+    const endsClass = isCloser(lines[at] ?? '') && !hasPlaceholder;
+    if ((followsHeader || endsClass) && !file.lines.slice(from, to).every(isTrivial))
+      return hasPlaceholder && unchanged > 0 ? 'doubtful' : 'hidden';
     const isNextFunction =
       indentOf(lines[at] ?? '') === indentOf(lines[0] ?? '') && !isCloser(lines[at] ?? '');
     return !hasPlaceholder && (to < from || isNextFunction) ? 'hidden' : 'adjacent';

@@ -26,6 +26,13 @@ export async function outcomeOf(reply, files) {
 export const gives = async (reply, files, expected) =>
   assert.deepEqual(await outcomeOf(reply, files), expected, reply);
 
+/** The reply gives `after`, and changes nothing more when it is applied again. */
+export async function turnsOnce(reply, path, before, after) {
+  await gives(reply, { [path]: before }, { [path]: after });
+  for (const outcome of Object.values(await outcomeOf(reply, { [path]: after })))
+    assert.match(outcome, /^(unchanged|refused): /, reply);
+}
+
 export async function refuses(reply, files, reason) {
   const outcomes = Object.values(await outcomeOf(reply, files));
   assert.equal(outcomes.length, 1, reply);
