@@ -1,4 +1,5 @@
 // Checks on what a block would do, wherever it was placed. Each gives a reason to refuse it.
+// A reason reaches the browser unasked, so it may quote the reply and never the file.
 import { MASK } from '../../secrets/secret';
 import { isBlank, wordsIn } from '../read/edit';
 import { asksOnlyToAdd, asksToAdd, lastSentenceOf, saysRemoval, saysWholeFile } from '../read/wording';
@@ -104,14 +105,13 @@ function replacesWhereItAdds(
 ): string | undefined {
   if (isWhole || !asksOnlyToAdd(lastSentenceOf(intro))) return undefined;
   const words = new Set(addedBy(changes).flatMap(wordsIn));
-  const lost = removedBy(file, changes).find(
+  const losesCode = removedBy(file, changes).some(
     (line) =>
       isCode(line) && (nameDefinedBy(line) !== undefined || !wordsIn(line).every((word) => words.has(word))),
   );
-  return (
-    lost &&
-    `it is said to add something, but would take out ${quoted([lost])}. It needs lines of the file around it.`
-  );
+  return losesCode
+    ? 'it is said to add something, but would take out lines. It needs lines of the file around it.'
+    : undefined;
 }
 
 /** A rule or an object with a few of its settings may be all of it, or only those that change. */
@@ -126,7 +126,7 @@ function dropsSettings(
   const shown = new Set(addedBy(spans).map(keySetBy));
   const dropped = settings.filter((line) => !shown.has(keySetBy(line)));
   return settings.length === own.length && dropped.length * 2 > own.length
-    ? `it lacks settings that the file has there, such as ${quoted(dropped)}, and does not say whether they go.`
+    ? 'it lacks settings that the file has there, and does not say whether they go.'
     : undefined;
 }
 

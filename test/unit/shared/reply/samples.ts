@@ -38,6 +38,8 @@ export async function refuses(reply, files, reason) {
   assert.equal(outcomes.length, 1, reply);
   assert.match(outcomes[0], /^refused: /, reply);
   assert.match(outcomes[0], reason);
+  for (const [, quote] of outcomes[0].matchAll(/“(.*?)…?”/g))
+    assert.ok(reply.includes(quote), `The reason quotes the file: ${quote}`);
 }
 
 export const TOTAL = text('def total(items):', '    return sum(item.price for item in items)');
