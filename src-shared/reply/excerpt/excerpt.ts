@@ -130,5 +130,5 @@ export async function placeExcerpt(
   const twice = isFailure(splices)
     ? undefined
     : splices.find(({ from }, at) => from < (splices[at - 1]?.to ?? 0));
-  return twice ? { reason: `it gives the code at ${quoted(twice.lines)} twice.`, near: [twice] } : splices;
+  return twice ? { reason: `it gives the code at line ${twice.from + 1} twice.`, near: [twice] } : splices;
 }
