@@ -6,7 +6,7 @@ import { actionOf, planFile, type FileEdits } from './plan-file';
 import type { Located, Plan, PlannedFile, Project, ProjectFile } from './project';
 import type { Edit, Operation } from './read/edit';
 import { readEdits, type Reading } from './read/read-edits';
-import { targetOf } from './targets';
+import { targetOf, type Target } from './targets';
 
 const MAX_CANDIDATES_NAMED = 3;
 const ALTERNATIVE: Operation = {
@@ -116,12 +116,16 @@ export async function planEdits(
   requireFewFiles(new Set(labels).size);
   const files = new OpenFiles(project);
   const sorted = new Sorted(files);
+  let previous: Target;
   for (const [at, edit] of reading.edits.entries()) {
     await project.rest();
     const key = edit.namedBy === 'label' ? `path ${edit.paths[0]}` : `edit ${at}`;
     const answer = answers?.get(key);
-    const target = answer ? await files.locate(answer.path, true) : await targetOf(files, edit);
+    const target: Target = answer
+      ? await files.locate(answer.path, true)
+      : await targetOf(files, edit, previous);
     if (target) await sorted.add(edit, target, key);
+    previous = target ?? previous;
   }
 
   const planned: PlannedFile[] = [];

@@ -2,7 +2,7 @@
 import type { OpenFiles } from './open-files';
 import { landmarksOf } from './code/code';
 import { mayBeVersions } from './excerpt/open-ends';
-import { isTrivial } from './place/lines';
+import { isImport, isTrivial } from './place/lines';
 import { findHunk } from './hunks/one-hunk';
 import { definitionsIn } from './place/outline';
 import { likenessToPlaceholder } from './place/placeholders';
@@ -73,6 +73,15 @@ function textsOf(operation: Operation): string[] {
   return [...new Set([...starts.slice(0, MAX_TEXTS_SEARCHED / 2), ...longest])].slice(0, MAX_TEXTS_SEARCHED);
 }
 
+/** `Add the import:`, which names no file and quotes none. */
+function asksForImports(operation: Operation): boolean {
+  if (operation.form !== 'code') return false;
+  const { lines, intro } = operation.code;
+  return (
+    asksForChange(lastSentenceOf(intro)) && lines.some(isImport) && lines.filter(hasWords).every(isImport)
+  );
+}
+
 /** The block before it only quotes the file, and it sets or names much the same. */
 async function followsQuoteOf(files: OpenFiles, file: ProjectFile, edit: Edit): Promise<boolean> {
   const { operation, follows = [] } = edit;
@@ -92,6 +101,7 @@ async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): 
   const [only, another] = earlier;
   if (only && !another && (operation.form !== 'code' || (await followsQuoteOf(files, only, edit))))
     return oneOf(earlier);
+  if (asksForImports(operation)) return oneOf(earlier);
   const texts = textsOf(operation);
   const holding = texts.length > 0 ? await files.project.filesHolding(texts) : [];
   const fitting = await thoseItBelongsIn(files, holding, operation);
@@ -138,7 +148,8 @@ async function bySentence(files: OpenFiles, edit: Edit, located: Located[]): Pro
   return { is: 'ambiguous', files: [...(fitting.length > 0 ? fitting : present), ...absent] };
 }
 
-export async function targetOf(files: OpenFiles, edit: Edit): Promise<Target> {
+/** `previous` is the file of the edit before, however that was found. */
+export async function targetOf(files: OpenFiles, edit: Edit, previous?: Target): Promise<Target> {
   const { operation, paths, namedBy } = edit;
   const isNew =
     operation.form === 'create' ||
@@ -156,6 +167,7 @@ export async function targetOf(files: OpenFiles, edit: Edit): Promise<Target> {
   }
   if (namedBy === 'sentence' && located.size > 0) return bySentence(files, edit, [...located.values()]);
   const earlier = [...located.values()];
+  if (earlier.length === 0 && previous?.is === 'present' && asksForImports(operation)) return previous;
   const [only] = earlier;
   if (operation.form !== 'code' && earlier.length === 1 && only?.is !== 'present') return only;
   return byContent(

@@ -148,7 +148,8 @@ function isAllNew(file: FileLines, lines: string[]): boolean {
 export function placeAsTold(file: FileLines, lines: string[], intro: string): Splice | Failure | undefined {
   const sentence = lastSentenceOf(intro);
   const isNew = isAllNew(file, lines);
-  if (!asksToAdd(sentence)) return isNew ? inPlaceOfNamed(file, lines, sentence) : undefined;
+  if (!asksToAdd(sentence) && !asksOnlyToAdd(sentence))
+    return isNew ? inPlaceOfNamed(file, lines, sentence) : undefined;
   if (findLines(file, lines).starts.length > 0) return undefined;
   const splice =
     (isNew ? besideNamed(file, lines, sentence) : undefined) ??

@@ -15,7 +15,7 @@ import {
   type Failure,
   type Splice,
 } from '../place/lines';
-import { keySetBy, nameDefinedBy } from '../place/outline';
+import { isClassHeader, isMethodHeader, keySetBy, nameDefinedBy } from '../place/outline';
 import { elidesPartOf, mayMeanOldCode } from '../place/placeholders';
 
 export interface Effect {
@@ -66,20 +66,35 @@ function brokenJson(file: FileLines, { changes, isWhole }: Effect): string | und
     : undefined;
 }
 
-/** A function or a class of the top level that the file has, and would have once more. */
+/** A function that the file has, and would have once more at its top level. */
 function doubledDefinition(file: FileLines, { changes, isWhole }: Effect): string | undefined {
   const added = addedBy(changes);
   const removed = new Set(
     changes.flatMap((change) => file.definitionsWithin(change)).map(({ name }) => name),
   );
   const doubled = added.find((line) => {
-    const name = indentOf(line) === '' && /[{:]$/.test(line) ? nameDefinedBy(line) : undefined;
+    const name = indentOf(line) === '' && /[{:(]$/.test(line) ? nameDefinedBy(line) : undefined;
     if (name === undefined || removed.has(name)) return false;
-    return file.definitionsOf(name).filter(({ indent }) => indent === '').length === 1;
+    const namesakes = file.definitionsOf(name);
+    const isStrayMethod = namesakes.some(
+      ({ indent, header }) => indent !== '' && (header === line || isMethodHeader(line)),
+    );
+    return isStrayMethod || namesakes.filter(({ indent }) => indent === '').length === 1;
   });
   return isWhole || doubled === undefined
     ? undefined
     : `${quoted([doubled])} would be in the file twice, so its place is not certain.`;
+}
+
+/** A method that is written from the margin, beside the imports, has not been moved into its class. */
+function methodOutsideClass(file: FileLines, { changes, isWhole }: Effect): string | undefined {
+  const isMethod = (line: string): boolean =>
+    isMethodHeader(line) && /^[\w$]+$/.test(nameDefinedBy(line) ?? '');
+  const stray = isWhole ? undefined : addedBy(changes).find(isMethod);
+  if (stray === undefined || file.definitions.some(({ line }) => isMethod(file.at(line)))) return undefined;
+  return file.definitions.some(({ header }) => isClassHeader(header))
+    ? `${quoted([stray])} would stand outside its class. It needs lines of the file around it.`
+    : undefined;
 }
 
 /** A comment where several lines of code were may be a placeholder in words that we do not know. */
@@ -179,6 +194,7 @@ export function damageBy(
     : [
         unbalancedBrackets,
         doubledDefinition,
+        methodOutsideClass,
         commentInPlaceOfCode,
         replacesWhereItAdds,
         dropsSettings,

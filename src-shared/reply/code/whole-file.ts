@@ -5,7 +5,14 @@ import { asksToAdd, asksToOverwrite, lastSentenceOf, saysRemoval, saysWholeFile 
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { countText, isComment, isImport, isTrivial, keyOf, type Failure } from '../place/lines';
-import { areOnlyDefinitions, definitionsIn, keySetBy, outermost, type Definition } from '../place/outline';
+import {
+  areOnlyDefinitions,
+  definitionsIn,
+  isClassHeader,
+  keySetBy,
+  outermost,
+  type Definition,
+} from '../place/outline';
 import { shownIn } from '../excerpt/segments';
 
 /** What would become of the file's lines. Counts leave out blank ones. */
@@ -86,6 +93,9 @@ export function judgeWholeness(file: FileLines, lines: string[], intro: string):
   const comparison = compare(file, lines);
   const { total, kept, lost, lostAtStart, repeatsDefinition } = comparison;
   if (isWhole(file, lines, intro, comparison)) return 'whole';
+  const isOneFunction =
+    areOnlyDefinitions(lines) && outermost(definitionsIn(lines)).length === 1 && !lines.some(isClassHeader);
+  if (isOneFunction && !saysWholeFile(intro)) return 'part';
   // It reads as the file from its first line on, or as most of it, and yet stops short.
   const isNearlyWhole = repeatsDefinition
     ? kept * 3 >= total * 2

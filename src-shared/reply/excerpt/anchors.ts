@@ -1,7 +1,8 @@
 // Where in a file a segment may start, and where it may end.
 import type { FileLines } from '../place/file-lines';
-import { bracketsLeftOpen, firstIndex, indentOf, isTrivial, type Span } from '../place/lines';
-import { nameDefinedBy, outermost } from '../place/outline';
+import { bracketsLeftOpen, firstIndex, indentOf, isCloser, isTrivial, type Span } from '../place/lines';
+import { endOfStatement, nameDefinedBy, outermost } from '../place/outline';
+import { isBlank } from '../read/edit';
 import { isShownWhole, type Segment } from './segments';
 
 /** One end of a segment, tied to a line of the file. */
@@ -36,6 +37,7 @@ const LANDMARKS = 8;
 /** Of a common line's places, so many on either side of where a landmark points are anchors, and so many are looked at. */
 const BESIDE_LANDMARK = 3;
 const MOST_PLACES = 100;
+const MOST_LINES_UP = 200;
 
 /** `}` is in any new code, and a line that the file has once is seldom. */
 function rarityOf(file: FileLines, line: string): number {
@@ -62,6 +64,30 @@ function beside(places: number[], line: number, count: number): number[] {
   return places.slice(Math.max(next - count, 0), next + count);
 }
 
+/** The nearest line above that is less deep, or with `orAsDeep` no deeper. */
+function lineOver(lines: string[], index: number, orAsDeep = false): string | undefined {
+  const depth = indentOf(lines[index] ?? '').length + Number(orAsDeep);
+  const above = lines.slice(Math.max(index - MOST_LINES_UP, 0), index);
+  return above.findLast((line) => !isBlank(line) && indentOf(line).length < depth)?.trimEnd();
+}
+
+/** `}, [id]);` is known by the line that it closes, and `port: 80` by its key under the same parent. */
+function placeOfChanged(file: FileLines, lines: string[], index: number): number | undefined {
+  const line = lines[index] ?? '';
+  if (isCloser(line)) {
+    const [opener, another] = file.placesAsDeep(lineOver(lines, index, true) ?? '');
+    const end =
+      opener === undefined || another !== undefined ? undefined : endOfStatement(file.lines, opener) - 1;
+    return end !== undefined && isCloser(file.at(end)) && indentOf(file.at(end)) === indentOf(line)
+      ? end
+      : undefined;
+  }
+  const at = file.settingLike(line);
+  if (at === undefined) return undefined;
+  const parent = lineOver(lines, index);
+  return parent === undefined || parent === lineOver(file.lines, at) ? at : undefined;
+}
+
 /** Where a line stands in the window. A changed line is known by what it defines or sets. */
 function placesIn(
   file: FileLines,
@@ -84,7 +110,7 @@ function placesIn(
   const same = inWindow(file.placesAsDeep(line));
   if (same.length > 0) return same;
   const name = nameDefinedBy(line, lines[index + 1]);
-  if (name === undefined) return inWindow([file.settingLike(line) ?? -1]);
+  if (name === undefined) return inWindow([placeOfChanged(file, lines, index) ?? -1]);
   return inWindow(
     file.definitionsOf(name).flatMap((own) => (own.indent === indentOf(line) ? [own.line] : [])),
   );

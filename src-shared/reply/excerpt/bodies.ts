@@ -1,7 +1,7 @@
 // A block may open a class or a list, leave its inside to a placeholder, and close it in a later segment.
 import type { FileLines } from '../place/file-lines';
 import { indentOf, isCloser, isTrivial, type Span } from '../place/lines';
-import { areOnlyDefinitions, endOfStatement, outermost } from '../place/outline';
+import { areOnlyDefinitions, endOfStatement, outermost, type Definition } from '../place/outline';
 import { isBlank } from '../read/edit';
 import { namesakeOf, segmentOf, type Segment } from './segments';
 
@@ -32,44 +32,57 @@ function openAfter(file: FileLines, { lines, definitions }: Segment, before: Bod
   return [...before.filter((body) => body.depth < depth), ...opened];
 }
 
+function cutBeforeCloser(
+  { lines, above, below, isFirst, isLast }: Segment,
+  body: Body,
+  closerAt: number,
+): Segment[] {
+  const closers = segmentOf(lines.slice(closerAt), { below, isFirst: false, isLast });
+  return [
+    ...segmentOf(lines.slice(0, closerAt), { above, isFirst, isLast: false }),
+    ...closers.map((rest) => ({ ...rest, body })),
+  ];
+}
+
 /** The segment, which starts in `body` and closes it with its line `closerAt`. */
 function closing(file: FileLines, segment: Segment, body: Body, closerAt: number): Segment[] {
-  const { lines, definitions, above, below, isFirst, isLast } = segment;
+  const { lines, definitions } = segment;
   const inside = lines.slice(0, closerAt);
   const members = outermost(definitions).filter(({ line }) => line < closerAt);
+  const isOld = ({ name }: Definition): boolean =>
+    file.definitionsOf(name).some(({ line }) => line >= body.from && line < body.to);
+  const areMembers = areOnlyDefinitions(inside);
   // `class Cart {`, a placeholder, one old method and `}`: the methods after that one stay too.
-  if (
-    areOnlyDefinitions(inside) &&
-    members.some((shown) =>
-      file.definitionsOf(shown.name).some(({ line }) => line >= body.from && line < body.to),
-    )
-  ) {
-    return [
-      ...segmentOf(inside, { above, isFirst, isLast: false }),
-      ...segmentOf(lines.slice(closerAt), { below, isFirst: false, isLast }).map((closers) => ({
-        ...closers,
-        body,
-      })),
-    ];
-  }
+  if (areMembers && members.some(isOld)) return cutBeforeCloser(segment, body, closerAt);
   // `[`, a placeholder, a new item and `]`: that line alone would fit the end of any list.
   const isAllNew =
     !isTrivial(lines[0] ?? '') &&
     lines.every((line) => isTrivial(line) || isCloser(line) || !file.holds(line));
-  return [isAllNew ? { ...segment, body } : segment];
+  const endsBlock = lines.slice(closerAt).every((line) => isBlank(line) || isCloser(line));
+  return [isAllNew || (areMembers && endsBlock) ? { ...segment, body } : segment];
+}
+
+/** The index of the segment's line that closes `body`, if it leaves the body that way. */
+function closerOf({ lines }: Segment, body: Body | undefined): number | undefined {
+  if (!body || body.to <= body.from) return undefined;
+  const at = lines.findIndex((line) => !isBlank(line) && indentOf(line).length <= body.depth);
+  const closer = lines[at] ?? '';
+  return isCloser(closer) && indentOf(closer).length === body.depth ? at : undefined;
 }
 
 export function withBodies(file: FileLines, segments: Segment[]): Segment[] {
   let open: Body[] = [];
   return segments.flatMap((segment, at) => {
-    const { lines } = segment;
-    const body = open.at(-1);
+    const [outer, body] = [open.at(-2), open.at(-1)];
     if (at < segments.length - 1) open = openAfter(file, segment, open);
-    if (!body || body.to <= body.from) return segment;
-    const closerAt = lines.findIndex((line) => !isBlank(line) && indentOf(line).length <= body.depth);
-    const closer = lines[closerAt] ?? '';
-    return isCloser(closer) && indentOf(closer).length === body.depth
-      ? closing(file, segment, body, closerAt)
-      : segment;
+    const closerAt = closerOf(segment, body);
+    if (!body || closerAt === undefined) return segment;
+    // A method's last line and then its class's, with the methods between them left out.
+    const isMethod = file.definitionsWithin({ from: body.from - 1, to: body.from }).length > 0;
+    const endsClassToo =
+      outer && isMethod && closerOf(segment, outer) === closerAt + 1 && outer.to > body.to + 1;
+    if (!endsClassToo) return closing(file, segment, body, closerAt);
+    const [method = segment, ...rest] = cutBeforeCloser(segment, outer, closerAt + 1);
+    return [...closing(file, method, body, closerAt), ...rest];
   });
 }

@@ -2,11 +2,11 @@
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { countText, indentOf, isCloser, isComment, isImport, type Span } from '../place/lines';
-import { outermost, type Definition } from '../place/outline';
+import { isClassHeader, outermost, type Definition } from '../place/outline';
 import { isBlank } from '../read/edit';
-import { saysRemoval } from '../read/wording';
+import { saysRemovalOf } from '../read/wording';
 import type { Reading } from './costs';
-import type { Segment } from './segments';
+import { shownIn, type Segment } from './segments';
 
 const FEW_LINES = 6;
 
@@ -82,7 +82,11 @@ function mayBeOnlyStart(
   const lastShown = own.findLastIndex((line) => line.trimEnd() === last.trimEnd());
   const stopsAtOwnLine = lastShown >= 0 && lastShown < own.length - 1 && !leaves(last);
   const losesReturn = leaves(own.at(-1) ?? '') && !lines.some(leaves) && countText(lines) < countText(own);
-  return stopsAtOwnLine || losesReturn || last.endsWith(':');
+  const [outer, inner] = definitions.filter(
+    (shown) => shown.to === lines.length && !isClassHeader(shown.header),
+  );
+  const stopsAtInner = !!outer && !!inner && countText(lines) < countText(own);
+  return stopsAtInner || stopsAtOwnLine || losesReturn || last.endsWith(':');
 }
 
 /** With no placeholder, lines that are missing between the first and the last may just not have been shown. */
@@ -102,6 +106,18 @@ function dropsTooMuch(
   return definitions.length > 0 ? had - has > 10 && had > 2 * has : had > has;
 }
 
+/** A new function is tied to an old one by nothing but a decorator or a comment's marks. */
+function mayPushOut(file: FileLines, { lines, definitions }: Segment, span: Span): boolean {
+  const [first] = definitions;
+  const [own] = file.definitionsWithin(span);
+  if (!first || !own || first.from > 0 || first.line === 0 || file.definitionsOf(first.name).length > 0)
+    return false;
+  const hasItsComment = lines
+    .slice(0, first.line)
+    .some((line) => isComment(line) && file.placesOf(line).length === 1);
+  return !hasItsComment && !shownIn(file, lines, definitions)(own);
+}
+
 /** Whether the file has lines there, of which the reply does not make clear that they go or stay. */
 export function leavesLinesInDoubt(
   file: FileLines,
@@ -109,8 +125,12 @@ export function leavesLinesInDoubt(
   reading: Reading,
   intro: string,
 ): boolean {
-  const dropsLines = dropsTooMuch(file, segment, reading) || mayBeOnlyStart(file, segment, reading);
-  if (dropsLines && !saysRemoval(intro)) return true;
+  const dropsLines =
+    dropsTooMuch(file, segment, reading) ||
+    mayBeOnlyStart(file, segment, reading) ||
+    mayPushOut(file, segment, reading);
+  if (dropsLines && !saysRemovalOf(intro, file.lines.slice(reading.from, reading.to), segment.lines))
+    return true;
   if ((segment.above ?? segment.below) === undefined) return false;
   return (
     mayDropStart(file, segment, reading) ||

@@ -1,13 +1,22 @@
 // Places a block that shows only some of a file: with placeholders, or as bare functions.
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
-import { inOrder, isCloser, isFailure, quoted, type Failure, type Span, type Splice } from '../place/lines';
+import {
+  inOrder,
+  isCloser,
+  isFailure,
+  keyOf,
+  quoted,
+  type Failure,
+  type Span,
+  type Splice,
+} from '../place/lines';
 import { withBodies } from './bodies';
 import { choose, MARGIN_OVER_HARMLESS, type Choice } from './choose';
 import { readingsOf, type Readings } from './readings';
 import { mayFitAnotherCopy } from './repeats';
 import { inFileOrder, windowsOf } from './scopes';
-import { cutAtPlaceholders, shownIn, type Segment } from './segments';
+import { cutAtPlaceholders, type Segment } from './segments';
 import { cutAtSilentGaps } from './silent-gaps';
 import { spliceOf } from './splice';
 import { placeUnanchored } from './unanchored';
@@ -86,12 +95,8 @@ function outcomeOf(
 
 function segmentsOf(file: FileLines, lines: string[], intro: string): Segment[] | Failure {
   const segments = withBodies(file, cutAtPlaceholders(file, lines));
-  const isShown = shownIn(
-    file,
-    lines,
-    segments.flatMap(({ definitions }) => definitions),
-  );
-  const pieces = segments.map((segment) => cutAtSilentGaps(file, segment, isShown, intro));
+  const keys = new Set(lines.map(keyOf));
+  const pieces = segments.map((segment) => cutAtSilentGaps(file, segment, keys, intro));
   return pieces.find(isFailure) ?? inFileOrder(file, (pieces as Segment[][]).flat());
 }
 

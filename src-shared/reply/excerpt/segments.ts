@@ -1,6 +1,14 @@
 // Cuts a block into segments: the stretches that follow each other in the file with nothing left out between them.
 import type { FileLines } from '../place/file-lines';
-import { bracketsLeftOpen, indentOf, isCloser, isTrivial, keyOf, type Span } from '../place/lines';
+import {
+  bracketsLeftOpen,
+  indentOf,
+  isCloser,
+  isTrivial,
+  keyOf,
+  withoutStrings,
+  type Span,
+} from '../place/lines';
 import { areOnlyDefinitions, definitionsIn, nameDefinedBy, type Definition } from '../place/outline';
 import { isPlaceholder } from '../place/placeholders';
 import { isBlank } from '../read/edit';
@@ -25,6 +33,8 @@ export interface Segment {
   /** Whether the block's placeholders are as deep as the code that they stand for. Absent when it does not show. */
   indentsPlaceholders?: boolean;
 }
+
+const MOST_NAMESAKES = 200;
 
 /** None for lines that are all blank. */
 export function segmentOf(
@@ -59,11 +69,11 @@ export function cutAtPlaceholders(file: FileLines, lines: string[]): Segment[] {
 
 /** The file's definition of the same name and depth, if it has just one. Overloads are told by their first lines. */
 export function namesakeOf(file: FileLines, shown: Definition, window?: Span): Definition | undefined {
-  const named = file
-    .definitionsOf(shown.name)
-    .filter(
-      ({ indent, line }) => indent === shown.indent && (!window || (line >= window.from && line < window.to)),
-    );
+  const all = file.definitionsOf(shown.name);
+  if (all.length > MOST_NAMESAKES) return undefined;
+  const named = all.filter(
+    ({ indent, line }) => indent === shown.indent && (!window || (line >= window.from && line < window.to)),
+  );
   const [only, another] = named.length > 1 ? named.filter(({ header }) => header === shown.header) : named;
   return another ? undefined : only;
 }
@@ -72,7 +82,7 @@ export function namesakeOf(file: FileLines, shown: Definition, window?: Span): D
 export function isShownWhole({ lines, below }: Segment, definition: Definition): boolean {
   const own = lines.slice(definition.line, definition.to);
   const last = own.at(-1) ?? '';
-  if (bracketsLeftOpen(own) !== 0) return false;
+  if (bracketsLeftOpen(own) !== 0 && bracketsLeftOpen(withoutStrings(own)) !== 0) return false;
   if (definition.to < lines.length || below === undefined) return true;
   if (isCloser(last) && indentOf(last) === definition.indent) return !last.endsWith(':');
   return own.length > 1 && indentOf(below).length <= definition.indent.length;

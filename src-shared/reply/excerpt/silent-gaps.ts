@@ -1,109 +1,209 @@
-// A model may go from one function to the next without a word about those between them.
+// A model may go from the imports to one function, or from that to the next, without a word about what lies between.
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
-import { indentOf, isCloser, isImport, isTrivial, quoted, type Failure } from '../place/lines';
-import { isClassHeader, type Definition } from '../place/outline';
-import { saysRemoval } from '../read/wording';
+import {
+  countText,
+  indentOf,
+  isCloser,
+  isImport,
+  isTrivial,
+  keyOf,
+  quoted,
+  spliced,
+  type Failure,
+  type Span,
+} from '../place/lines';
+import { isClassHeader, outermost, type Definition } from '../place/outline';
+import { isBlank } from '../read/edit';
+import { saysRemovalOf } from '../read/wording';
 import { isShownWhole, namesakeOf, segmentOf, type Segment } from './segments';
 
-/** Two definitions that stand together in the block, or a class's first or last line beside a member. */
-interface Seam {
-  /** The index of the line in the segment that starts the second. */
+/** A function or a class that the block and the file both have. */
+interface Pair {
+  shown: Definition;
+  /** Absent when the file has several of that name. */
+  own?: Definition;
+}
+
+/** Where a definition meets the rest of the segment, with the lines that the file has there and the block lacks. */
+interface Gap extends Span {
+  /** The index of the line in the segment that follows it. */
   at: number;
-  /** What lies between the two in the file. It runs backwards when they are out of order. */
-  from: number;
-  to: number;
   /** The definitions on its sides. */
-  sides: Definition[];
+  sides: Pair[];
 }
 
-function seamsIn(file: FileLines, { lines, definitions }: Segment): Seam[] {
-  const seams: Seam[] = [];
-  const open: { definition: Definition; lastKnown?: Definition }[] = [];
-  const top: { lastKnown?: Definition } = {};
-  const closeLast = (): void => {
-    const { definition, lastKnown } = open.pop() ?? {};
-    const [own, member] = [definition, lastKnown].map((other) => other && namesakeOf(file, other));
-    const last = (definition?.to ?? 0) - 1;
-    if (own && member && lastKnown && last >= lastKnown.to && isCloser(lines[last] ?? '')) {
-      seams.push({ at: last, from: member.to, to: own.to, sides: [lastKnown] });
-    }
-  };
-  for (const definition of definitions) {
-    while ((open.at(-1)?.definition.to ?? Infinity) <= definition.line) closeLast();
+/** A deletion is shown with up to this many lines on either side. */
+const CONTEXT_LINES = 4;
+const MOST_LINES_BACK = 30;
+
+const hasWords = (line: string): boolean => !isTrivial(line);
+
+/** A function's statements are all shown, so a function among them is no place for a gap. */
+function hasStatements({ lines, definitions }: Segment, parent: Definition): boolean {
+  if (isClassHeader(parent.header)) return false;
+  const inner = definitions.filter(({ line }) => line > parent.line && line < parent.to);
+  const rest = spliced(
+    lines.slice(0, parent.to),
+    outermost(inner).map(({ from, to }) => ({ from, to, lines: [] })),
+  );
+  return rest.slice(parent.line + 1).some((line) => hasWords(line) && !/[{([]$/.test(line));
+}
+
+function pairsIn(file: FileLines, segment: Segment): Pair[] {
+  const pairs: Pair[] = [];
+  const open: (Pair & { hasStatements?: boolean })[] = [];
+  for (const shown of segment.definitions) {
+    while ((open.at(-1)?.shown.to ?? Infinity) <= shown.line) open.pop();
     const parent = open.at(-1);
-    const scope = parent ?? top;
-    const own = namesakeOf(file, definition);
-    const sibling = scope.lastKnown;
-    const follows = sibling && namesakeOf(file, sibling);
-    const lies = parent && namesakeOf(file, parent.definition);
-    const isUnderImports = !parent && isImport(lines[0] ?? '');
-    const from = follows?.to ?? (lies ? lies.line + 1 : isUnderImports ? 0 : undefined);
-    if (own && from !== undefined)
-      seams.push({
-        at: definition.from,
-        from,
-        to: own.from,
-        sides: sibling ? [sibling, definition] : [definition],
-      });
-    if (own) scope.lastKnown = definition;
-    open.push({ definition });
+    if (parent) parent.hasStatements ??= hasStatements(segment, parent.shown);
+    const pair = { shown, own: namesakeOf(file, shown, parent?.own) };
+    const isInFile = file.definitionsOf(shown.name).some(({ indent }) => indent === shown.indent);
+    if (isInFile && !parent?.hasStatements) pairs.push(pair);
+    open.push(pair);
   }
-  while (open.length > 0) closeLast();
-  return seams.sort((a, b) => a.at - b.at);
+  return pairs;
 }
 
-/** `hidden` when the functions that the seam passes over stay. Unchanged code beside it is there to show that they go. */
-function meaningOf(
+/** Whether the file has a function of the first name right above one of the second. */
+function areNeighbours(file: FileLines, first: Definition, second: Definition): boolean {
+  return file
+    .definitionsOf(first.name)
+    .slice(0, MOST_LINES_BACK)
+    .some(
+      ({ to }) => file.definitionsWithin({ from: to, to: to + MOST_LINES_BACK })[0]?.name === second.name,
+    );
+}
+
+/** The place of `line` that is nearest above (-1) or below (1) a line of the file. */
+function nearestPlace(file: FileLines, line: string, start: number, step: 1 | -1): number | undefined {
+  const same = file.placesAsDeep(line);
+  const places = same.length > 0 ? same : [file.settingLike(line) ?? []].flat();
+  return step === 1 ? places.find((at) => at >= start) : places.findLast((at) => at < start);
+}
+
+/** More lines of the file than of the block lie between the two. */
+function lacksLines(
   file: FileLines,
-  segment: Segment,
-  seam: Seam,
-  skipped: Definition[],
-  intro: string,
-): 'hidden' | 'adjacent' | 'doubtful' {
-  const { lines, above, below } = segment;
-  const { at, from, to, sides } = seam;
-  const hasPlaceholder = (above ?? below) !== undefined;
-  if (!sides.every((side) => isShownWhole(segment, side))) return 'adjacent';
-  const unchanged = sides.filter(
-    ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
-  ).length;
-  if (skipped.length === 0) {
-    // A class's fields, between a method and the class's first or last line.
-    const followsHeader = isClassHeader(lines.slice(0, at).findLast((line) => !isTrivial(line)) ?? '');
-    const endsClass = isCloser(lines[at] ?? '') && !hasPlaceholder;
-    if ((followsHeader || endsClass) && !file.lines.slice(from, to).every(isTrivial))
-      return hasPlaceholder && unchanged > 0 ? 'doubtful' : 'hidden';
-    const isNextFunction =
-      indentOf(lines[at] ?? '') === indentOf(lines[0] ?? '') && !isCloser(lines[at] ?? '');
-    return !hasPlaceholder && (to < from || isNextFunction) ? 'hidden' : 'adjacent';
-  }
-  if (saysRemoval(intro) && skipped.some(({ name }) => intro.includes(name.split('.').at(-1) ?? name)))
-    return 'adjacent';
-  if (unchanged === 2 && (hasPlaceholder || saysRemoval(intro))) return 'adjacent';
-  return hasPlaceholder && (sides.length === 2 || unchanged === 1) ? 'doubtful' : 'hidden';
+  span: Span,
+  between: string[],
+  isShown: (line: string) => boolean,
+): boolean {
+  const lacking = file.lines.slice(span.from, span.to).filter((line) => hasWords(line) && !isShown(line));
+  return lacking.length > between.filter((line) => hasWords(line) && !file.holds(line)).length;
 }
 
-/** The segment, cut wherever it leaves out code with no placeholder. */
+function gapsIn(file: FileLines, segment: Segment, isShown: (line: string) => boolean): Gap[] {
+  const { lines } = segment;
+  const pairs = pairsIn(file, segment);
+  const endingAt = new Map(
+    pairs
+      .filter(({ shown }) => isShownWhole(segment, shown))
+      .toReversed()
+      .map((pair) => [pair.shown.to - 1, pair]),
+  );
+  const headedBy = new Map(pairs.map((pair) => [pair.shown.line, pair]));
+  const starts = new Set(pairs.map(({ shown }) => shown.from));
+
+  function gapAbove(pair: Pair): Gap | undefined {
+    const { shown, own } = pair;
+    const preamble =
+      own && shown.from < shown.line ? nearestPlace(file, lines[shown.from] ?? '', own.line, -1) : undefined;
+    const to = !own ? 0 : shown.from === shown.line ? own.line : Math.max(preamble ?? 0, own.from);
+    for (let at = shown.from - 1; at >= 0 && at > shown.from - MOST_LINES_BACK; at--) {
+      const before = endingAt.get(at);
+      const sides = before ? [before, pair] : [pair];
+      if (before && (!own || !before.own || before.own.to > to)) {
+        // Which of the file's they are is not known yet, or they are out of order.
+        const areApart = segment.isOnlyDefinitions && !areNeighbours(file, before.shown, shown);
+        return areApart ? { at: shown.from, from: 0, to: 0, sides } : undefined;
+      }
+      const line = lines[at] ?? '';
+      const place = hasWords(line)
+        ? (headedBy.get(at)?.own?.line ?? nearestPlace(file, line, to, -1))
+        : undefined;
+      const from = before?.own?.to ?? (place === undefined ? undefined : place + 1);
+      if (from === undefined) continue;
+      const gap = { at: shown.from, from, to, sides };
+      return lacksLines(file, gap, lines.slice(at + 1, shown.from), isShown) ? gap : undefined;
+    }
+    // New imports go to the others, however far those are.
+    const lead = shown.from < MOST_LINES_BACK ? lines.slice(0, shown.from).filter(hasWords) : [];
+    const isUnderImports = lead.length > 0 && lead.every(isImport) && segment.above === undefined;
+    const ownLead = file.lines
+      .slice(Math.max(to - MOST_LINES_BACK, 0), to)
+      .findLast((line) => !isBlank(line));
+    return isUnderImports && (!own || (ownLead !== undefined && !isImport(ownLead)))
+      ? { at: shown.from, from: 0, to: 0, sides: [pair] }
+      : undefined;
+  }
+
+  function gapBelow(pair: Pair): Gap | undefined {
+    const { shown, own } = pair;
+    for (
+      let at = shown.to;
+      own && at < lines.length && at < shown.to + MOST_LINES_BACK && !starts.has(at);
+      at++
+    ) {
+      const line = lines[at] ?? '';
+      const endsParent = isCloser(line) && indentOf(line).length < shown.indent.length;
+      const isAtDepth = !isBlank(line) && hasWords(line) && indentOf(line).length <= shown.indent.length;
+      const to = endsParent
+        ? file.endOfDepth(own.to, shown.indent)
+        : isAtDepth
+          ? nearestPlace(file, line, own.to, 1)
+          : undefined;
+      if (to === undefined) continue;
+      const gap = { at, from: own.to, to, sides: [pair] };
+      return lacksLines(file, gap, lines.slice(shown.to, at), isShown) ? gap : undefined;
+    }
+    return undefined;
+  }
+
+  const gaps = [...pairs.map(gapAbove), ...[...endingAt.values()].map(gapBelow)];
+  return gaps.filter((gap) => gap !== undefined).sort((a, b) => a.at - b.at);
+}
+
+/** A few unchanged lines on both sides are there to show that the lines between them go. */
+function fateOf(file: FileLines, segment: Segment, gap: Gap, intro: string): 'stays' | 'goes' | 'doubtful' {
+  const { lines, above, below, isFirst } = segment;
+  if (saysRemovalOf(intro, file.lines.slice(gap.from, gap.to), lines)) return 'goes';
+  if ((above ?? below) === undefined) return 'stays';
+  const shownLines = gap.sides.map(({ shown }) => lines.slice(shown.line, shown.to));
+  const areUnchanged = shownLines.every((own) => findLines(file, own).starts.length > 0);
+  const isOnlyContext = areUnchanged && shownLines.every((own) => countText(own) <= CONTEXT_LINES);
+  // Only the top of the file, or the first lines of what it lies in, come before it.
+  const followsHead = isFirst && gap.sides.length === 1 && gap.sides[0]?.shown.from === gap.at;
+  // A class's first line, over a placeholder, is shown to say where that is.
+  const isOnlyHeader = countText(shownLines[0] ?? []) < CONTEXT_LINES - 1;
+  if (followsHead && (!areUnchanged || isOnlyHeader)) return 'stays';
+  return isOnlyContext && !followsHead ? 'goes' : 'doubtful';
+}
+
+/** The segment, cut wherever it leaves out code with no placeholder. `block` holds the keys of all the block's lines. */
 export function cutAtSilentGaps(
   file: FileLines,
   segment: Segment,
-  isShown: (own: Definition) => boolean,
+  block: Set<string>,
   intro: string,
 ): Segment[] | Failure {
   const { lines, above, below, isFirst, isLast } = segment;
   // One that starts in the middle of something quotes the file line by line.
-  if (!isImport(lines[0] ?? '') && segment.definitions[0]?.from !== 0) return [segment];
+  const [first] = segment.definitions;
+  if (
+    !first ||
+    (above !== undefined && countText(lines.slice(0, first.from)) > 1 && !isImport(lines[0] ?? ''))
+  )
+    return [segment];
   const cuts: number[] = [];
-  for (const seam of seamsIn(file, segment)) {
-    const skipped = file.definitionsWithin(seam).filter((own) => !isShown(own));
-    const meaning = meaningOf(file, segment, seam, skipped, intro);
-    if (meaning === 'hidden') cuts.push(seam.at);
-    if (meaning !== 'doubtful') continue;
-    const beside = quoted(lines.slice(seam.sides[0]?.line));
+  for (const gap of gapsIn(file, segment, (line) => block.has(keyOf(line)))) {
+    const fate = gap.from === gap.to ? 'stays' : fateOf(file, segment, gap, intro);
+    if (fate === 'stays' && cuts.at(-1) !== gap.at) cuts.push(gap.at);
+    if (fate !== 'doubtful') continue;
+    const beside = quoted(lines.slice(gap.sides[0]?.shown.line));
     return {
       reason: `it leaves out code beside ${beside} with no placeholder, so whether that goes or stays is not certain.`,
-      near: [seam],
+      near: [gap],
     };
   }
   if (cuts.length === 0) return [segment];

@@ -19,6 +19,16 @@ function blanksAbove(file: FileLines, line: number): number {
 export function placeImports(file: FileLines, lines: string[]): Splice | undefined {
   const end = file.definitions[0]?.line ?? file.lines.length;
   const last = file.lines.slice(0, end).findLastIndex(isImport);
+  // The same names from another module may be meant in place of the old ones.
+  const boundBy = (line: string): string | undefined =>
+    /^(?:import|const) (.+) (?:from|=) /.exec(line.slice(0, 400))?.[1];
+  const bound = new Set(
+    file.lines
+      .slice(0, last + 1)
+      .map(boundBy)
+      .filter(Boolean),
+  );
+  if (lines.some((line) => bound.has(boundBy(line)))) return undefined;
   if (last >= 0) return insertion(endOfStatement(file.lines, last), lines);
   // A `#!` line, a licence or a docstring has to stay first.
   return isComment(file.at(0)) || /^(?:#!|['"<]|package\b)/.test(file.at(0))

@@ -25,7 +25,7 @@ export class FileLines {
   readonly indented = { tabs: 0, spaces: 0 };
   private readonly byKey: Map<string, number[]>;
   private readonly byText = new Map<string, number[]>();
-  private outline?: { all: Definition[]; byName: Map<string, number[]> };
+  private outline?: { all: Definition[]; byName: Map<string, Definition[]> };
   private bySetting?: Map<string, number[]>;
 
   constructor(readonly lines: string[]) {
@@ -45,6 +45,13 @@ export class FileLines {
   /** The next line that is not blank. */
   textFrom(index: number): string | undefined {
     return this.lines.slice(index, index + MOST_BLANKS).find((line) => !isBlank(line));
+  }
+
+  /** The first line from `index` on that is less deep than `indent`. */
+  endOfDepth(index: number, indent: string): number {
+    let at = index;
+    while (at < this.lines.length && (isBlank(this.at(at)) || this.at(at).startsWith(indent))) at++;
+    return at;
   }
 
   /** The lines that are `line` but for white space. */
@@ -70,8 +77,7 @@ export class FileLines {
   }
 
   definitionsOf(name: string): Definition[] {
-    const { all, byName } = this.outlined();
-    return (byName.get(name) ?? []).flatMap((at) => all[at] ?? []);
+    return this.outlined().byName.get(name) ?? [];
   }
 
   /** Those whose first line is in the span. */
@@ -99,10 +105,15 @@ export class FileLines {
     return another === undefined ? only : undefined;
   }
 
-  private outlined(): { all: Definition[]; byName: Map<string, number[]> } {
+  private outlined(): { all: Definition[]; byName: Map<string, Definition[]> } {
     if (!this.outline) {
       const all = definitionsIn(this.lines);
-      this.outline = { all, byName: grouped(all, ({ name }) => name) };
+      const byName = new Map<string, Definition[]>();
+      for (const definition of all) {
+        if (!byName.has(definition.name)) byName.set(definition.name, []);
+        byName.get(definition.name)?.push(definition);
+      }
+      this.outline = { all, byName };
     }
     return this.outline;
   }

@@ -13,6 +13,7 @@ export interface Definition extends Span {
 }
 
 const MAX_LINE_CHARS = 400;
+const MAX_PREAMBLE_LINES = 300;
 const MAX_STATEMENT_LINES = 20_000;
 const MODIFIERS =
   '(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|async|unsafe|const|override|open|data|sealed|partial|suspend|local|typedef|pub(?:\\(\\w+\\))?) )*';
@@ -31,6 +32,8 @@ const DEFINITIONS = [
   /^(?:export )?(?:const|let|var) ([\w$]+)(?:: [^=]+)? = (?:.*=>\s*[{(]|(?:async )?function\b.*)$/,
   // it('adds tax', () => {
   /^(?:describe|it|test)\((['"`].*?['"`]),.*\{$/,
+  // router.get('/cart', (request) => {
+  /^(\w+\.(?:get|post|put|patch|delete)\(['"`].*?['"`]),.*\{$/,
   // .cart-total {
   /^([.#][\w-][^;(){}]*?)\s*\{$/,
 ];
@@ -53,7 +56,7 @@ export function nameDefinedBy(line: string, next = ''): string | undefined {
   const text = line.trim();
   // Most lines are settled here: a statement that ends in `;` defines nothing but a type.
   const isStatement = text.length < 5 || (text.endsWith(';') && !text.includes('type '));
-  if (isStatement || text.length > MAX_LINE_CHARS || isComment(text)) return undefined;
+  if (isStatement || line.length > MAX_LINE_CHARS || isComment(text)) return undefined;
   for (const pattern of DEFINITIONS) {
     const match = pattern.exec(text);
     if (match) return match.slice(1).join('.');
@@ -115,7 +118,11 @@ export function endOfStatement(lines: string[], start: number): number {
 
 export function startOfPreamble(lines: string[], line: number): number {
   let from = line;
-  while (from > 0 && (isComment(lines[from - 1] ?? '') || isDecorator(lines[from - 1] ?? ''))) from--;
+  while (
+    from > Math.max(line - MAX_PREAMBLE_LINES, 0) &&
+    (isComment(lines[from - 1] ?? '') || isDecorator(lines[from - 1] ?? ''))
+  )
+    from--;
   return from;
 }
 

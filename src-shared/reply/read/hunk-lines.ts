@@ -1,6 +1,8 @@
 // The body of one file's diff, which a unified diff and `*** Begin Patch` write alike.
 import { isBlank, newLinesOf, oldLinesOf, type Hunk, type HunkLine } from './edit';
 
+const MAX_HEADINGS = 8;
+
 /** `@@ -12,5 +12,6 @@ def total():`, `@@ ... @@`, `@@ def total():` and `@@`. */
 function hunkUnder(header: string): Hunk {
   const closing = header.indexOf('@@', 2);
@@ -47,7 +49,8 @@ export function readHunks(body: string[]): Hunk[] {
     if (line.startsWith('@@')) {
       const next = hunkUnder(line);
       // `@@ class Cart` and then `@@ def total` both head one hunk.
-      if (hunk?.lines.length === 0) next.headings = [...(hunk.headings ?? []), ...(next.headings ?? [])];
+      if (hunk?.lines.length === 0)
+        next.headings = [...(hunk.headings ?? []), ...(next.headings ?? [])].slice(-MAX_HEADINGS);
       hunks.push(next);
       continue;
     }

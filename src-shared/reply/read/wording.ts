@@ -1,4 +1,5 @@
 // What the prose before a block says about it. It is understood mostly in English, so nothing unsafe may rest on silence.
+import { wordsIn } from './edit';
 import { looksLikeAFile } from './file-types';
 
 /** The last sentence speaks of the block. Earlier ones speak of the problem. */
@@ -34,7 +35,7 @@ export const asksForChange = says(
 export const asksToAdd = says(/\b(?:add|append|insert|include|put)\b/i);
 
 const ADDS_SOMETHING = says(
-  /\b(?:add|append|insert) (?:(?:this|these|the following)(?: to\b| in\b|\s*:|(?: \S+){0,2} (?:lines?|code|snippet)\b)|(?:this|these|the following|an?|another|the)(?: \S+){0,2}? +(?:method|function|overload|[sg]etter|import|propert(?:y|ie)|rule|field|class|test|route)s?\b)/i,
+  /\b(?:add|append|insert) (?:(?:this|these|the following)(?: to\b| in\b|\s*:|(?: \S+){0,2} (?:lines?|code|snippet)\b)|(?:this|these|the following|an?|another|the)(?: \S+){0,2}? +(?:method|function|overload|[sg]etter|import|propert(?:y|ie)|rule|field|class|test|route)s?\b)|\bneeds? an? (?:overload|[sg]etter)\b/i,
 );
 const CHANGES_SOMETHING = says(/\b(?:replac|updat|chang|modif|fix|remov|delet|renam|rewrit|instead)/i);
 
@@ -44,7 +45,7 @@ export const asksOnlyToAdd = (sentence: string): boolean =>
 
 /** `Remove this function from a.ts:`, whose block is what goes. After `Remove the loop:` it may be what is left. */
 export const asksToDelete = says(
-  /^\W*(?:(?:then|now|next|finally|also|and|in)\W+)*(?:remove|delete) (?:this|these|the following)(?: \w+){0,2}(?: (?:from|in)(?: the)?(?: \w+)?)?\W*$/i,
+  /^\W*(?:(?:then|now|next|finally|also|and|in)\W+)*(?:remove|delete) (?:this|these|the following)(?: \w+){0,2}(?: +(?:from|in)(?: the)?(?: \w+)?){0,2}\W*$/i,
 );
 
 /** `Add this to the rules array:` */
@@ -83,8 +84,18 @@ export const asksToOverwrite = says(
 
 export const saysRemoval = says(/\b(?:remov|delet|drop|got rid|get rid|no longer)/i);
 
+const SAYS_NEEDLESS = says(/\b(?:unused|dead|obsolete|duplicated?|redundant|unnecessary|debug\w*)\b/i);
+
+/** It says that something goes, and names a word that only those lines have. `To remove the race, …` does not. */
+export function saysRemovalOf(prose: string, old: string[], shown: string[]): boolean {
+  if (!saysRemoval(prose)) return false;
+  const kept = new Set(shown.flatMap(wordsIn));
+  const said = new Set(prose.toLowerCase().match(/[\p{L}\d]{4,}/gu));
+  return SAYS_NEEDLESS(prose) || old.flatMap(wordsIn).some((word) => said.has(word) && !kept.has(word));
+}
+
 const SHOWS_USE = says(
-  /\b(?:usage|for (?:example|instance)|(?:an|as|quick|usage) example|example (?:of|use|call|output)|e\.g\.|(?:you|callers?) (?:can|could|would|might) (?:then |now )?(?:use|call|run|import|test|try)|(?:use|call|run|test|try|check|verify) it|to (?:use|call|run|test|try|verify|check) (?:it|this|that)|illustrat|if you prefer|imagine|suppose)|^examples?\s*:?$/i,
+  /\b(?:usage|for (?:example|instance)|(?:an|as|quick|usage) example|example (?:of|use|call|output)|e\.g\.|(?:you|callers?) (?:can|could|would|might) (?:then |now )?(?:use|call|run|import|test|try)|(?:use|call|run|test|try|check|verify) it\b(?! in\b)|to (?:use|call|run|test|try|verify|check) (?:it|this|that)|illustrat|if you prefer|imagine|suppose)|^examples?\s*:?$/i,
 );
 const SHOWS_RESULT = says(
   /\b(?:output|prints?|you(?:['’]ll| will| should)? (?:see|get)|(?:gives|produces|returns|yields|shows|logs)\s*:|(?:responds|fails) with|(?:writes|generates|will (?:then )?(?:write|generate|produce))\b.*\blooks? like|result(?:s in| is)?\s*:|traceback|stack trace|error\s*:|(?:structure|layout|tree)\s*:)/i,
