@@ -153,6 +153,7 @@ async function editExisting(
   }
   const placed = await placeHunks(file, hunks, rest);
   failures = [...failures, ...placed.failures].sort((a, b) => a.number - b.number);
+  await rest();
   if (splices.length === 0) return { ...placed, failures };
   const all = combined([...splices, ...splicesBetween(file.lines, placed.lines)]);
   if (!all)
@@ -174,6 +175,7 @@ export async function editText(
   if (!first || (file && (first.form === 'hunk' || !file.lines.every(isBlank)))) {
     const old = file ?? NO_FILE;
     const edited = await editExisting(old, numbered, context);
+    await context.rest();
     const abridged = context.isProse ? undefined : abridgedLine(old, splicesBetween(old.lines, edited.lines));
     if (abridged) edited.failures.push(abridged);
     return edited;

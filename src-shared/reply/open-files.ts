@@ -34,7 +34,10 @@ export class OpenFiles {
     const content = await this.project.read(file);
     if ('reason' in content) return content;
     const masked = mask(content.text, (await this.project.secretsIn?.(content.text, file)) ?? []);
-    await this.project.rest();
-    return { text: content.text, masked, lines: new FileLines(splitLines(masked.text)) };
+    return {
+      text: content.text,
+      masked,
+      lines: await FileLines.of(splitLines(masked.text), this.project.rest),
+    };
   }
 }

@@ -153,11 +153,13 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<Plan
     return { ...refused, reason: reasonOf(edited.failures, operations.length), linesToShow: lines };
   }
 
+  await files.project.rest();
   const before = open?.masked.text ?? '';
   const masked = joinLines(edited.lines, edited.finalNewline ?? (before === '' || before.endsWith('\n')));
   if (open && masked === before && !movesTo) return { ...refused, status: 'unchanged', reason: APPLIED };
   await files.project.rest();
   const after = await withSecrets(files, place.file, open, masked);
   if (typeof after !== 'string') return { ...refused, reason: after.reason };
+  await files.project.rest();
   return { ...refused, status: 'ready', after, ...countsOf(before, masked) };
 }

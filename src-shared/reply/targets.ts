@@ -33,6 +33,7 @@ async function belongsIn(files: OpenFiles, file: ProjectFile, operation: Operati
     );
   }
   if (operation.form !== 'code') return false;
+  await open.lines.makeOutline(files.project.rest);
   const lines = operation.code.lines.filter(hasWords);
   const definitions = definitionsIn(operation.code.lines);
   const known = definitions.filter(({ name }) => open.lines.definitionsOf(name).length > 0).length;
@@ -136,9 +137,9 @@ async function bySentence(files: OpenFiles, edit: Edit, located: Located[]): Pro
     )
       return only;
     const open = await files.open(only.file);
-    return 'reason' in open || landmarksOf(open.lines, operation.code.lines).length > 0
-      ? only
-      : byContent(files, edit, []);
+    if ('reason' in open) return only;
+    await open.lines.makeOutline(files.project.rest);
+    return landmarksOf(open.lines, operation.code.lines).length > 0 ? only : byContent(files, edit, []);
   }
   const [created, second] = absent;
   const saysNew = operation.form === 'create' || /\b(?:creat\w+|new (?:file|module))\b/i.test(sentence);

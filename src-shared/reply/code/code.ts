@@ -113,8 +113,9 @@ async function spansOf(file: FileLines, lines: string[], setting: Setting): Prom
   const hasPlaceholders = lines.some((_, at) => isPlaceholder(file, lines, at));
   let excerpt = lines;
   if (!hasPlaceholders) {
+    await setting.rest();
     const isLast = goesLast(file, lines, setting);
-    const verdict = isLast && setting.isList ? 'part' : judgeWholeness(file, lines, setting.intro);
+    const verdict = isLast && setting.isList ? 'part' : await judgeWholeness(file, lines, setting);
     if (verdict === 'whole') return { spans: [wholeFile(file, lines)], isWhole: true, hasPlaceholders };
     if (verdict !== 'part') return verdict;
     const told = setting.isProse ? undefined : placeAsTold(file, withoutBlankEnds(lines), setting.intro);
@@ -133,14 +134,20 @@ export async function placeCode(
 ): Promise<PlacedCode | Failure> {
   if (written.every(isBlank)) return { reason: 'its block is empty.' };
   const hasComment = pathComment !== undefined && file.placesOf(pathComment).includes(0);
-  const lines = inStyleOf(file, writtenOut(file, hasComment ? [pathComment, ...written] : written));
+  await file.makeOutline(setting.rest);
+  const full = writtenOut(file, hasComment ? [pathComment, ...written] : written);
+  await setting.rest();
+  const lines = inStyleOf(file, full);
+  await setting.rest();
   const hidden = lines.find((line) => holdsPlaceholder(line) && !file.holds(line));
   if (hidden !== undefined)
     return { reason: `${quoted([hidden])} holds a placeholder, and what that stands for is not certain.` };
   await setting.rest();
   const placed = await spansOf(file, lines, setting);
   if (isFailure(placed)) return placed;
+  await setting.rest();
   const changes = placed.spans.flatMap((span) => changesIn(file, span));
+  await setting.rest();
   const damage = damageBy(file, { ...placed, changes }, setting.intro, setting.isProse);
   return damage ?? { splices: changes, isWhole: placed.isWhole };
 }

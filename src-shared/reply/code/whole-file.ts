@@ -13,7 +13,10 @@ import {
   outermost,
   type Definition,
 } from '../place/outline';
+import type { Setting } from '../excerpt/excerpt';
 import { shownIn } from '../excerpt/segments';
+
+const LONG_FILE_LINES = 500;
 
 /** What would become of the file's lines. Counts leave out blank ones. */
 interface Comparison {
@@ -29,10 +32,12 @@ interface Comparison {
   repeatsDefinition: boolean;
 }
 
-function compare(file: FileLines, lines: string[]): Comparison {
+async function compare(file: FileLines, lines: string[], rest: Setting['rest']): Promise<Comparison> {
   const keys = lines.map(keyOf);
   const shown = new Set(keys);
+  await rest();
   const definitions = definitionsIn(lines);
+  await rest();
   const isShown = shownIn(file, lines, definitions);
   const total = countText(file.lines);
   const comparison: Comparison = {
@@ -46,6 +51,7 @@ function compare(file: FileLines, lines: string[]): Comparison {
       ({ line, to }) => findLines(file, lines.slice(line, to)).starts.length > 0,
     ),
   };
+  await rest();
   const lastText = file.lines.findLastIndex((line) => !isBlank(line));
   for (const { from, to, newFrom, newTo } of diffLines(file.keys, keys)) {
     const removed = file.lines.slice(from, to).filter((line) => !isBlank(line));
@@ -89,8 +95,14 @@ function isWhole(file: FileLines, lines: string[], intro: string, comparison: Co
   );
 }
 
-export function judgeWholeness(file: FileLines, lines: string[], intro: string): 'whole' | 'part' | Failure {
-  const comparison = compare(file, lines);
+export async function judgeWholeness(
+  file: FileLines,
+  lines: string[],
+  { intro, rest }: Setting,
+): Promise<'whole' | 'part' | Failure> {
+  const isFarShorter = file.lines.length > Math.max(10 * lines.length, LONG_FILE_LINES);
+  if (isFarShorter && !saysWholeFile(intro) && !asksToOverwrite(lastSentenceOf(intro))) return 'part';
+  const comparison = await compare(file, lines, rest);
   const { total, kept, lost, lostAtStart, repeatsDefinition } = comparison;
   if (isWhole(file, lines, intro, comparison)) return 'whole';
   const isOneFunction =

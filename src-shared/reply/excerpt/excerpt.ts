@@ -42,6 +42,7 @@ interface Part extends Readings {
 /** A reading that costs this much more than a segment's best is not taken, whatever its neighbours leave it. */
 const HOPELESS = 7;
 const MOST_SEGMENTS = 500;
+const TOO_MANY: Failure = { reason: `it leaves out code in more than ${MOST_SEGMENTS} places.` };
 
 /** What is left of each part's window between the nearest parts that have one clear place. */
 function narrow(parts: Part[]): void {
@@ -93,11 +94,22 @@ function outcomeOf(
   };
 }
 
-function segmentsOf(file: FileLines, lines: string[], intro: string): Segment[] | Failure {
-  const segments = withBodies(file, cutAtPlaceholders(file, lines));
+async function segmentsOf(
+  file: FileLines,
+  lines: string[],
+  { intro, rest }: Pick<Setting, 'intro' | 'rest'>,
+): Promise<Segment[] | Failure> {
+  const written = cutAtPlaceholders(file, lines);
+  if (written.length > MOST_SEGMENTS) return TOO_MANY;
   const keys = new Set(lines.map(keyOf));
-  const pieces = segments.map((segment) => cutAtSilentGaps(file, segment, keys, intro));
-  return pieces.find(isFailure) ?? inFileOrder(file, (pieces as Segment[][]).flat());
+  let segments: Segment[] = [];
+  for (const segment of withBodies(file, written)) {
+    await rest();
+    const pieces = cutAtSilentGaps(file, segment, keys, intro);
+    if (isFailure(pieces)) return pieces;
+    segments = segments.concat(pieces);
+  }
+  return segments.length > MOST_SEGMENTS ? TOO_MANY : inFileOrder(file, segments);
 }
 
 export async function placeExcerpt(
@@ -105,9 +117,8 @@ export async function placeExcerpt(
   lines: string[],
   { intro, rest }: Pick<Setting, 'intro' | 'rest'>,
 ): Promise<Splice[] | Failure> {
-  const segments = segmentsOf(file, lines, intro);
+  const segments = await segmentsOf(file, lines, { intro, rest });
   if (isFailure(segments)) return segments;
-  if (segments.length > MOST_SEGMENTS) return { reason: `it has more than ${MOST_SEGMENTS} placeholders.` };
   const windows = windowsOf(file, segments, intro);
   const parts = segments.map((segment, at): Part => ({
     segment,

@@ -79,7 +79,7 @@ export async function placeHunks(
   const copies = new Map<string, number>();
   for (const { hunk } of pending) copies.set(textOf(hunk), (copies.get(textOf(hunk)) ?? 0) + 1);
   const placed: Placed = { lines: original.lines, failures: [] };
-  for (let file = original; ; file = new FileLines(placed.lines)) {
+  for (let file = original; ; file = await FileLines.of(placed.lines, rest)) {
     const attempts = await attemptsIn(file, pending, copies, rest);
     const isFirstRound = file === original;
     const isAllApplied =

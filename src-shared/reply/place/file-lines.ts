@@ -1,40 +1,58 @@
 import { isBlank } from '../read/edit';
 import { firstIndex, indentOf, keyOf, type Span } from './lines';
-import { definitionsIn, keySetBy, type Definition } from './outline';
+import { definitionAt, keySetBy, type Definition } from './outline';
 
 const MOST_ALIKE = 50;
 const MOST_BLANKS = 20;
 
-function grouped<T>(values: T[], keyFor: (value: T) => string | undefined): Map<string, number[]> {
-  const places = new Map<string, number[]>();
-  values.forEach((value, at) => {
-    const key = keyFor(value);
-    if (key === undefined) return;
-    const earlier = places.get(key);
-    if (earlier) earlier.push(at);
-    else places.set(key, [at]);
-  });
-  return places;
+const LINES_BETWEEN_RESTS = 4000;
+
+function addTo<T>(groups: Map<string, T[]>, key: string | undefined, value: T): void {
+  if (key === undefined) return;
+  const earlier = groups.get(key);
+  if (earlier) earlier.push(value);
+  else groups.set(key, [value]);
 }
 
 /** A file's lines, with what makes a look-up cost the same in a long file as in a short one. */
 export class FileLines {
   /** Each line's `keyOf`. */
-  readonly keys: string[];
+  readonly keys: string[] = [];
   /** How many lines are indented with a tab, and how many with spaces. */
   readonly indented = { tabs: 0, spaces: 0 };
-  private readonly byKey: Map<string, number[]>;
+  private readonly byKey = new Map<string, number[]>();
   private readonly byText = new Map<string, number[]>();
-  private outline?: { all: Definition[]; byName: Map<string, Definition[]> };
-  private bySetting?: Map<string, number[]>;
+  /** Only plain code needs it, so it is made on first use, for the lines before `to`. */
+  private readonly outline = {
+    to: 0,
+    all: [] as Definition[],
+    byName: new Map<string, Definition[]>(),
+    bySetting: new Map<string, number[]>(),
+  };
 
-  constructor(readonly lines: string[]) {
-    this.keys = lines.map(keyOf);
-    this.byKey = grouped(this.keys, (key) => key);
-    for (const line of lines) {
-      if (isBlank(line)) continue;
-      if (line.startsWith('\t')) this.indented.tabs++;
-      else if (line.startsWith('  ')) this.indented.spaces++;
+  /** `of` passes less than the length, and indexes the rest itself. */
+  constructor(
+    readonly lines: string[],
+    indexed = lines.length,
+  ) {
+    this.indexTo(indexed);
+  }
+
+  /** For a text that may be long. */
+  static async of(lines: string[], rest: () => Promise<void>): Promise<FileLines> {
+    const file = new FileLines(lines, 0);
+    while (file.keys.length < lines.length) {
+      await rest();
+      file.indexTo(file.keys.length + LINES_BETWEEN_RESTS);
+    }
+    return file;
+  }
+
+  /** Does in steps what the first look at `definitions` would do at once. */
+  async makeOutline(rest: () => Promise<void>): Promise<void> {
+    while (this.outline.to < this.lines.length) {
+      this.outlineTo(this.outline.to + LINES_BETWEEN_RESTS);
+      await rest();
     }
   }
 
@@ -73,16 +91,16 @@ export class FileLines {
   }
 
   get definitions(): Definition[] {
-    return this.outlined().all;
+    return this.outlineTo(this.lines.length).all;
   }
 
   definitionsOf(name: string): Definition[] {
-    return this.outlined().byName.get(name) ?? [];
+    return this.outlineTo(this.lines.length).byName.get(name) ?? [];
   }
 
   /** Those whose first line is in the span. */
   definitionsWithin({ from, to }: Span): Definition[] {
-    const { all } = this.outlined();
+    const { all } = this.outlineTo(this.lines.length);
     return all.slice(
       firstIndex(all, ({ line }) => line >= from),
       firstIndex(all, ({ line }) => line >= to),
@@ -93,8 +111,7 @@ export class FileLines {
   settingsOf(line: string): number[] {
     const key = keySetBy(line);
     if (key === undefined) return [];
-    this.bySetting ??= grouped(this.lines, keySetBy);
-    return this.bySetting.get(key) ?? [];
+    return this.outlineTo(this.lines.length).bySetting.get(key) ?? [];
   }
 
   /** The only line as deep as `line` that sets the same. */
@@ -105,16 +122,26 @@ export class FileLines {
     return another === undefined ? only : undefined;
   }
 
-  private outlined(): { all: Definition[]; byName: Map<string, Definition[]> } {
-    if (!this.outline) {
-      const all = definitionsIn(this.lines);
-      const byName = new Map<string, Definition[]>();
-      for (const definition of all) {
-        if (!byName.has(definition.name)) byName.set(definition.name, []);
-        byName.get(definition.name)?.push(definition);
-      }
-      this.outline = { all, byName };
+  private indexTo(end: number): void {
+    for (const line of this.lines.slice(this.keys.length, end)) {
+      const key = keyOf(line);
+      addTo(this.byKey, key, this.keys.length);
+      this.keys.push(key);
+      if (key === '') continue;
+      if (line.startsWith('\t')) this.indented.tabs++;
+      else if (line.startsWith('  ')) this.indented.spaces++;
     }
-    return this.outline;
+  }
+
+  private outlineTo(end: number): FileLines['outline'] {
+    const { outline, lines } = this;
+    for (; outline.to < Math.min(end, lines.length); outline.to++) {
+      addTo(outline.bySetting, keySetBy(this.at(outline.to)), outline.to);
+      const definition = definitionAt(lines, outline.to);
+      if (!definition) continue;
+      outline.all.push(definition);
+      addTo(outline.byName, definition.name, definition);
+    }
+    return outline;
   }
 }

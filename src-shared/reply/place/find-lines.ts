@@ -12,6 +12,8 @@ const NO_MATCH = 3;
 /** A file of thousands of equal lines is not compared at each of them. */
 const MAX_COMPARISONS = 1_000_000;
 
+const MAX_PARTS = 1000;
+
 export interface Matches {
   /** The first line of each of the closest matches, in order. */
   starts: number[];
@@ -62,7 +64,11 @@ export function findPart(file: FileLines, part: string): { line: number; column:
   const found: { line: number; column: number }[] = [];
   if (isBlank(part)) return found;
   file.lines.forEach((text, line) => {
-    for (let column = text.indexOf(part); column >= 0; column = text.indexOf(part, column + 1)) {
+    for (
+      let column = text.indexOf(part);
+      column >= 0 && found.length < MAX_PARTS;
+      column = text.indexOf(part, column + 1)
+    ) {
       const cutsStart = isWordChar(part[0]) && isWordChar(text[column - 1]);
       const cutsEnd = isWordChar(part.at(-1)) && isWordChar(text[column + part.length]);
       if (!cutsStart && !cutsEnd) found.push({ line, column });

@@ -13,6 +13,7 @@ export interface Definition extends Span {
 }
 
 const MAX_LINE_CHARS = 400;
+const MAX_INDENT = 40;
 const MAX_PREAMBLE_LINES = 300;
 const MAX_STATEMENT_LINES = 20_000;
 const MODIFIERS =
@@ -109,7 +110,7 @@ export function endOfStatement(lines: string[], start: number): number {
       end = at + 1;
       // `) {` and `):` only end a long signature.
       if (isCloser(line) && !/[{([:]\s*$/.test(line) && lines[at + 1]?.trim() !== '{') break;
-    } else if (!isComment(line) && !/^(?:#\w|\w+:$)/.test(line)) {
+    } else if (at > end + MAX_PREAMBLE_LINES || (!isComment(line) && !/^(?:#\w|\w+:$)/.test(line))) {
       break;
     }
   }
@@ -126,15 +127,22 @@ export function startOfPreamble(lines: string[], line: number): number {
   return from;
 }
 
+export function definitionAt(lines: string[], line: number): Definition | undefined {
+  const text = lines[line] ?? '';
+  const name = nameDefinedBy(text, lines[line + 1]);
+  const indent = name === undefined ? '' : indentOf(text);
+  if (name === undefined || indent.length > MAX_INDENT) return undefined;
+  const [from, to] = [startOfPreamble(lines, line), endOfStatement(lines, line)];
+  return { from, to, name, line, header: text.trim(), indent };
+}
+
 /** In the order of their lines, with those inside others. */
 export function definitionsIn(lines: string[]): Definition[] {
   const definitions: Definition[] = [];
-  lines.forEach((text, line) => {
-    const name = nameDefinedBy(text, lines[line + 1]);
-    if (name === undefined) return;
-    const span = { from: startOfPreamble(lines, line), to: endOfStatement(lines, line) };
-    definitions.push({ ...span, name, line, header: text.trim(), indent: indentOf(text) });
-  });
+  for (let line = 0; line < lines.length; line++) {
+    const definition = definitionAt(lines, line);
+    if (definition) definitions.push(definition);
+  }
   return definitions;
 }
 
