@@ -44,7 +44,11 @@ export function landmarksOf(file: FileLines, lines: string[]): LinePair[] {
 function inStyleOf(file: FileLines, lines: string[]): string[] {
   const pairs = landmarksOf(file, lines);
   const isAlike = ([written, own]: LinePair): boolean => indentOf(written) === indentOf(own);
-  const lostTabs = !lines.some((line) => line.includes('\t')) && pairs.some(([, own]) => own.includes('\t'));
+  const keepsIndentation = pairs.some((pair) => isAlike(pair) && indentOf(pair[0]) !== '');
+  const lostTabs =
+    !keepsIndentation &&
+    !lines.some((line) => line.includes('\t')) &&
+    pairs.some(([, own]) => own.includes('\t'));
   const isOff =
     pairs.length > 0 &&
     !pairs.some(isAlike) &&
@@ -77,10 +81,9 @@ function inStyleOf(file: FileLines, lines: string[]): string[] {
 }
 
 /** Only the lines that differ. Models drop the spaces at a line's end unawares, so those stay unless nothing else differs. */
-function changesIn(file: FileLines, { from, to, lines }: Splice): Splice[] {
+function changesIn(file: FileLines, { from, to, lines }: Splice, keepsSpaces: boolean): Splice[] {
   const own = file.lines.slice(from, to);
   const trimmed = (texts: string[]): string[] => texts.map((text) => text.trimEnd());
-  const keepsSpaces = lines.some((line) => line !== line.trimEnd());
   const changes = keepsSpaces ? [] : splicesBetween(trimmed(own), lines);
   return (changes.length > 0 ? changes : splicesBetween(own, lines)).map((change) => ({
     ...change,
@@ -146,7 +149,8 @@ export async function placeCode(
   const placed = await spansOf(file, lines, setting);
   if (isFailure(placed)) return placed;
   await setting.rest();
-  const changes = placed.spans.flatMap((span) => changesIn(file, span));
+  const keepsSpaces = lines.some((line) => line !== line.trimEnd());
+  const changes = placed.spans.flatMap((span) => changesIn(file, span, keepsSpaces));
   await setting.rest();
   const damage = damageBy(file, { ...placed, changes }, setting.intro, setting.isProse);
   return damage ?? { splices: changes, isWhole: placed.isWhole };

@@ -66,20 +66,22 @@ function brokenJson(file: FileLines, { changes, isWhole }: Effect): string | und
     : undefined;
 }
 
-/** A function that the file has, and would have once more at its top level. */
+/** A class, or a function of the top level, that the file has and would have once more. */
 function doubledDefinition(file: FileLines, { changes, isWhole }: Effect): string | undefined {
   const added = addedBy(changes);
   const removed = new Set(
     changes.flatMap((change) => file.definitionsWithin(change)).map(({ name }) => name),
   );
   const doubled = added.find((line) => {
-    const name = indentOf(line) === '' && /[{:(]$/.test(line) ? nameDefinedBy(line) : undefined;
+    const indent = indentOf(line);
+    const name =
+      (indent === '' && /[{:(]$/.test(line)) || isClassHeader(line) ? nameDefinedBy(line) : undefined;
     if (name === undefined || removed.has(name)) return false;
     const namesakes = file.definitionsOf(name);
     const isStrayMethod = namesakes.some(
-      ({ indent, header }) => indent !== '' && (header === line || isMethodHeader(line)),
+      (own) => own.indent !== indent && (own.header === line || isMethodHeader(line)),
     );
-    return isStrayMethod || namesakes.filter(({ indent }) => indent === '').length === 1;
+    return isStrayMethod || namesakes.filter((own) => own.indent === indent).length === 1;
   });
   return isWhole || doubled === undefined
     ? undefined

@@ -58,8 +58,9 @@ function closing(file: FileLines, segment: Segment, body: Body, closerAt: number
   const isAllNew =
     !isTrivial(lines[0] ?? '') &&
     lines.every((line) => isTrivial(line) || isCloser(line) || !file.holds(line));
+  const areNewMembers = areMembers && members.every(({ name }) => file.definitionsOf(name).length === 0);
   const endsBlock = lines.slice(closerAt).every((line) => isBlank(line) || isCloser(line));
-  return [isAllNew || (areMembers && endsBlock) ? { ...segment, body } : segment];
+  return [isAllNew || (areNewMembers && endsBlock) ? { ...segment, body } : segment];
 }
 
 /** The index of the segment's line that closes `body`, if it leaves the body that way. */

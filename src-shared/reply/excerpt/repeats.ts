@@ -1,7 +1,7 @@
 // Where a file repeats itself, as tests do, a segment may be tied to the wrong copy of its first or last lines.
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
-import { countText, firstIndex, type Span } from '../place/lines';
+import { countText, firstIndex, isTrivial, type Span } from '../place/lines';
 import type { Segment } from './segments';
 
 const NEAR_LINES = 60;
@@ -56,5 +56,17 @@ function mayStartLater(file: FileLines, { lines, definitions, above }: Segment, 
   return findLines(file, context).starts.some((start) => start > lost.line && start < span.to);
 }
 
+/** It ends in the comment of a function that it would take out, and is tied to the next one's by the marks alone. */
+function mayEndEarlier(file: FileLines, { lines, definitions, below }: Segment, span: Span): boolean {
+  const headers = new Set(definitions.map(({ header }) => header));
+  const lost = file.definitionsWithin(span).findLast(({ header }) => !headers.has(header));
+  if (!lost || below === undefined) return false;
+  const last = lines.findLast((line) => !isTrivial(line)) ?? '';
+  const [place = -1, another] = file.placesAsDeep(last);
+  return another === undefined && place >= lost.from && place < lost.line;
+}
+
 export const mayFitAnotherCopy = (file: FileLines, segment: Segment, span: Span, window: Span): boolean =>
-  mayStartLater(file, segment, span) || mayReachFurther(file, segment, span, window);
+  mayStartLater(file, segment, span) ||
+  mayEndEarlier(file, segment, span) ||
+  mayReachFurther(file, segment, span, window);

@@ -97,8 +97,10 @@ function isStub(file: FileLines, lines: string[], at: number): boolean {
   return line.trim() === '...' && isBody && !file.holds(above);
 }
 
-/** The `...` that goes on with a doctest's `>>>`, or ends a document of YAML. */
+/** The end of a sentence in a doc comment, or the `...` that goes on with a doctest's `>>>` or ends a YAML document. */
 function isSyntax(lines: string[], at: number): boolean {
+  const [above = '', line = ''] = [lines[at - 1], lines[at]];
+  if (/^\s*\/{3} .*[^.]$/.test(above) && /^\s*\/{3} [a-z]/.test(line) && !ELLIPSIS.test(line)) return true;
   if (lines[at] === '...' && lines[0] === '---' && neighbourOf(lines, at, 1) === undefined) return true;
   let start = at;
   while (start > at - MAX_DOCTEST_LINES && /^\s*\.{3}/.test(lines[start] ?? '')) start--;

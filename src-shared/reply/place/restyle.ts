@@ -92,7 +92,9 @@ function withTabs(text: string, rows: string[]): string {
 export function restyler(file: FileLines, pairs: LinePair[], written: string[]): (line: string) => string {
   const known = new Map<string, string>();
   for (const [line, own] of pairs) if (!isBlank(line)) known.set(indentOf(line), indentOf(own));
-  const unit = unitOf(file, known, written);
+  // A reply that has the file's own indentation means its new lines as they are, tabs among spaces too.
+  const isAlike = known.size > Number(known.has('')) && [...known].every(([indent, own]) => indent === own);
+  const unit = isAlike ? undefined : unitOf(file, known, written);
   // One line of a table, or an example in a comment, says nothing of the code around it.
   const tabbed = pairs.filter(hasLostTabs).map(([, own]) => own);
   const rows = tabbed.length * 2 >= pairs.length ? tabbed.slice(-MAX_LINES_SAMPLED) : [];
