@@ -12,6 +12,7 @@ const IMPORT_ORDER = [
   'src-shared/secrets/finders',
   'src-shared/reply/read',
   'src-shared/reply/place',
+  'src-shared/reply/segments',
   'src-shared/reply/excerpt',
   'src-shared/reply/code',
   'src-shared/reply/hunks',

@@ -3,7 +3,7 @@ import { placeCode } from './code/code';
 import { abridgedLine } from './code/damage';
 import { showsMoreThanItReplaces, unmarkedHunksIn } from './code/unmarked-hunks';
 import type { Setting } from './excerpt/excerpt';
-import { namesakeOf } from './excerpt/segments';
+import { namesakeOf } from './segments/segments';
 import { definitionsIn } from './place/outline';
 import { restyler } from './place/restyle';
 import { FileLines } from './place/file-lines';

@@ -1,12 +1,13 @@
 // From a reply to what would become of each file. Nothing here writes.
 import { BridgeError } from '../errors';
 import { MAX_EDITED_FILES } from '../protocol';
+import type { Target } from './by-content';
 import { OpenFiles } from './open-files';
 import { actionOf, planFile, type FileEdits } from './plan-file';
 import type { Located, Plan, PlannedFile, Project, ProjectFile } from './project';
 import type { Edit, Operation } from './read/edit';
 import { readEdits, type Reading } from './read/read-edits';
-import { targetOf, type Target } from './targets';
+import { targetOf } from './targets';
 
 const MAX_CANDIDATES_NAMED = 3;
 const ALTERNATIVE: Operation = {

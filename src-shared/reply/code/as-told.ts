@@ -2,7 +2,7 @@
 import { isBlank, wordsIn } from '../read/edit';
 import { asksOnlyToAdd, asksToAdd, lastSentenceOf, namesIn } from '../read/wording';
 import { mayBeRenamed } from '../excerpt/open-ends';
-import { segmentOf } from '../excerpt/segments';
+import { segmentOf } from '../segments/segments';
 import { placeImports } from '../excerpt/unanchored';
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';

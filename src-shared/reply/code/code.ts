@@ -4,80 +4,17 @@ import { isBlank, type Code } from '../read/edit';
 import { asksToAdd, saysRemoval, saysWholeFile } from '../read/wording';
 import { placeExcerpt, type Setting } from '../excerpt/excerpt';
 import type { FileLines } from '../place/file-lines';
-import {
-  indentOf,
-  isFailure,
-  isTrivial,
-  quoted,
-  withoutBlankEnds,
-  type Failure,
-  type Splice,
-} from '../place/lines';
-import { isMethodHeader, nameDefinedBy } from '../place/outline';
+import { isFailure, isTrivial, quoted, withoutBlankEnds, type Failure, type Splice } from '../place/lines';
 import { holdsPlaceholder, isPlaceholder, PLACEHOLDER } from '../place/placeholders';
-import { restyler, type LinePair } from '../place/restyle';
 import { placeAsTold } from './as-told';
 import { damageBy, type Effect } from './damage';
+import { inStyleOf } from './in-style';
 import { writtenOut } from './shorthand';
 import { judgeWholeness } from './whole-file';
-
-const FEW_LINES = 3;
 
 export interface PlacedCode {
   splices: Splice[];
   isWhole: boolean;
-}
-
-/** The block's lines that stand once in the file, or define what it defines once. */
-export function landmarksOf(file: FileLines, lines: string[]): LinePair[] {
-  return lines.flatMap((line, at): LinePair[] => {
-    if (isTrivial(line)) return [];
-    const name = file.holds(line) ? undefined : nameDefinedBy(line, lines[at + 1]);
-    let places = name === undefined ? file.placesOf(line) : file.definitionsOf(name).map((own) => own.line);
-    if (places.length === 0 && file.indented.spaces > 0 && lines.length <= FEW_LINES)
-      places = file.settingsOf(line);
-    return places.length === 1 ? [[line, file.at(places[0] ?? 0)]] : [];
-  });
-}
-
-/** The block as deep as the file has its first known line, with the file's tabs. Code that it wraps in an `if` stays deeper. */
-function inStyleOf(file: FileLines, lines: string[]): string[] {
-  const pairs = landmarksOf(file, lines);
-  const isAlike = ([written, own]: LinePair): boolean => indentOf(written) === indentOf(own);
-  const keepsIndentation = pairs.some((pair) => isAlike(pair) && indentOf(pair[0]) !== '');
-  const lostTabs =
-    !keepsIndentation &&
-    !lines.some((line) => line.includes('\t')) &&
-    pairs.some(([, own]) => own.includes('\t'));
-  const isOff =
-    pairs.length > 0 &&
-    !pairs.some(isAlike) &&
-    (pairs.length > 1 || pairs[0]?.[0] === lines.find((line) => !isTrivial(line)));
-  const shallowest = pairs.toSorted(([a], [b]) => indentOf(a).length - indentOf(b).length).slice(0, 1);
-  // A method that is written from the margin, in steps of its own.
-  const [header = '', ownHeader = ''] = pairs[0] ?? [];
-  const isRescaled =
-    header === lines[0] &&
-    indentOf(header) === '' &&
-    indentOf(ownHeader) !== '' &&
-    !isOff &&
-    isMethodHeader(header);
-  const restyled = lines.map(
-    restyler(
-      file,
-      lostTabs || isRescaled
-        ? [...shallowest, ...pairs.toReversed()]
-        : isOff
-          ? shallowest
-          : pairs.filter(isAlike),
-      lines,
-    ),
-  );
-  // A line that differs only in tabs within it is the file's own.
-  return restyled.map((line) => {
-    const own = file.at(file.placesOf(line)[0] ?? -1);
-    return own.trim().includes('\t') && !line.trim().includes('\t') ? indentOf(line) + own.trimStart() : line;
-  });
 }
 
 /** Only the lines that differ. Models drop the spaces at a line's end unawares, so those stay unless nothing else differs. */

@@ -1,6 +1,6 @@
 // Writes out what a block takes for granted, so that its lines can be matched with the file's.
 import { isBlank } from '../read/edit';
-import { namesakeOf, shownIn } from '../excerpt/segments';
+import { namesakeOf, shownIn } from '../segments/segments';
 import type { FileLines } from '../place/file-lines';
 import { indentOf, isCloser, isComment, isTrivial, keyOf } from '../place/lines';
 import { definitionsIn, endOfStatement, isClassHeader, isMethodHeader, outermost } from '../place/outline';

@@ -14,7 +14,7 @@ import {
   type Definition,
 } from '../place/outline';
 import type { Setting } from '../excerpt/excerpt';
-import { shownIn } from '../excerpt/segments';
+import { shownIn } from '../segments/segments';
 
 const LONG_FILE_LINES = 500;
 

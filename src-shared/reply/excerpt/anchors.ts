@@ -3,7 +3,7 @@ import type { FileLines } from '../place/file-lines';
 import { bracketsLeftOpen, firstIndex, indentOf, isCloser, isTrivial, type Span } from '../place/lines';
 import { endOfStatement, nameDefinedBy, outermost } from '../place/outline';
 import { isBlank } from '../read/edit';
-import { isShownWhole, type Segment } from './segments';
+import { isShownWhole, type Segment } from '../segments/segments';
 
 /** One end of a segment, tied to a line of the file. */
 export interface Anchor {

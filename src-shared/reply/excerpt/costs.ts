@@ -5,7 +5,7 @@ import type { FileLines } from '../place/file-lines';
 import { bracketsLeftOpen, countText, isCloser, type Span } from '../place/lines';
 import { endOfStatement } from '../place/outline';
 import { RARE, type Anchor, type Survey } from './anchors';
-import { namesakeOf, type Segment } from './segments';
+import { namesakeOf, type Segment } from '../segments/segments';
 
 export interface Reading extends Span {
   /** How many new lines precede its first anchor, and follow its last. */

@@ -6,7 +6,7 @@ import { isClassHeader, outermost, type Definition } from '../place/outline';
 import { isBlank } from '../read/edit';
 import { saysRemovalOf } from '../read/wording';
 import type { Reading } from './costs';
-import { shownIn, type Segment } from './segments';
+import { shownIn, type Segment } from '../segments/segments';
 
 const FEW_LINES = 6;
 

@@ -3,7 +3,7 @@ import type { FileLines } from '../place/file-lines';
 import { indentOf, isCloser, isComment, isImport, type Span } from '../place/lines';
 import { isBlank } from '../read/edit';
 import { anchorsOf, type Anchor, type Survey } from './anchors';
-import { isShownWhole, namesakeOf, type Segment } from './segments';
+import { isShownWhole, namesakeOf, type Segment } from '../segments/segments';
 
 /** An end of the block at that end of the file is worth a rare line of context. */
 const AT_END_OF_FILE = 3;

@@ -11,13 +11,13 @@ import {
   type Span,
   type Splice,
 } from '../place/lines';
-import { withBodies } from './bodies';
+import { withBodies } from '../segments/bodies';
 import { choose, MARGIN_OVER_HARMLESS, type Choice } from './choose';
 import { readingsOf, type Readings } from './readings';
 import { mayFitAnotherCopy } from './repeats';
-import { inFileOrder, windowsOf } from './scopes';
-import { cutAtPlaceholders, type Segment } from './segments';
-import { cutAtSilentGaps } from './silent-gaps';
+import { inFileOrder, windowsOf } from '../segments/scopes';
+import { cutAtPlaceholders, type Segment } from '../segments/segments';
+import { cutAtSilentGaps } from '../segments/silent-gaps';
 import { spliceOf } from './splice';
 import { placeUnanchored } from './unanchored';
 

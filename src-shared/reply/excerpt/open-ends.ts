@@ -3,7 +3,7 @@ import { isBlank, wordsIn } from '../read/edit';
 import type { FileLines } from '../place/file-lines';
 import { bracketsLeftOpen, indentOf, isImport, isTrivial, keyOf, type Span } from '../place/lines';
 import { areOnlyDefinitions, keySetBy, outermost, type Definition } from '../place/outline';
-import type { Segment } from './segments';
+import type { Segment } from '../segments/segments';
 
 const NEAR_LINES = 400;
 

@@ -4,7 +4,7 @@ import { firstIndex, type Span } from '../place/lines';
 import { surveyOf, type Anchor } from './anchors';
 import { leastCostOf, readingOf, type Reading } from './costs';
 import { headsOf, tailsOf } from './ends';
-import type { Segment } from './segments';
+import type { Segment } from '../segments/segments';
 
 export interface Readings {
   /** Cheapest first. */

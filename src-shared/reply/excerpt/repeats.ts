@@ -2,7 +2,7 @@
 import type { FileLines } from '../place/file-lines';
 import { findLines } from '../place/find-lines';
 import { countText, firstIndex, isTrivial, type Span } from '../place/lines';
-import type { Segment } from './segments';
+import type { Segment } from '../segments/segments';
 
 const NEAR_LINES = 60;
 

@@ -15,7 +15,7 @@ import { isBlank } from '../read/edit';
 import type { Reading } from './costs';
 import { leavesLinesInDoubt } from './doubts';
 import { mayBeRenamed, mayReplaceHidden } from './open-ends';
-import type { Segment } from './segments';
+import type { Segment } from '../segments/segments';
 
 /** A comment or a decorator above a function takes the place of the one of its kind that is there. */
 function startOfOldPreamble(file: FileLines, head: string[], line: number): number | undefined {

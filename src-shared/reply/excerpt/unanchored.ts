@@ -4,7 +4,7 @@ import type { FileLines } from '../place/file-lines';
 import { indentOf, isComment, isImport, quoted, type Failure, type Span, type Splice } from '../place/lines';
 import { mayBeRenamed, mayReplaceHidden } from './open-ends';
 import { endOfStatement, isMethodHeader, outermost, type Definition } from '../place/outline';
-import type { Segment } from './segments';
+import type { Segment } from '../segments/segments';
 
 const blanks = (count: number): string[] => Array<string>(count).fill('');
 const insertion = (at: number, lines: string[]): Splice => ({ from: at, to: at, lines });
