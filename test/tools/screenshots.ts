@@ -124,7 +124,8 @@ async function main() {
 
     await answered.page.bringToFront();
     await answered.press('Enter');
-    await code.page.locator('.multiDiffEditor .view-line', { hasText: 'SECOND' }).first().waitFor();
+    await code.page.locator('.editor-actions .action-label', { hasText: 'Accept All' }).waitFor();
+    await code.page.locator('.multiDiffEditor .line-insert:visible').nth(7).waitFor();
     await shoot('review', code.page);
     await code.command('Discard Proposed Edits');
     await Promise.all([popup.close(), page.close(), answered.page.close()]);

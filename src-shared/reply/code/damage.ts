@@ -4,100 +4,24 @@ import { MASK } from '../../secrets/secret';
 import { isBlank, wordsIn } from '../read/edit';
 import { asksOnlyToAdd, asksToAdd, lastSentenceOf, saysRemoval, saysWholeFile } from '../read/wording';
 import type { FileLines } from '../place/file-lines';
-import {
-  bracketsLeftOpen,
-  indentOf,
-  isComment,
-  isTrivial,
-  quoted,
-  spliced,
-  withoutStrings,
-  type Failure,
-  type Splice,
-} from '../place/lines';
-import { isClassHeader, isMethodHeader, keySetBy, nameDefinedBy } from '../place/outline';
+import { isComment, isTrivial, quoted, type Failure, type Splice } from '../place/lines';
+import { keySetBy, nameDefinedBy } from '../place/outline';
 import { elidesPartOf, mayMeanOldCode } from '../place/placeholders';
-
-export interface Effect {
-  /** The block's stretches, each with the span of the file that it stands for. */
-  spans: Splice[];
-  /** The lines of those that differ. */
-  changes: Splice[];
-  isWhole: boolean;
-  hasPlaceholders: boolean;
-}
+import {
+  brokenJson,
+  doubledDefinition,
+  doubledImport,
+  methodOutsideClass,
+  unbalancedBrackets,
+} from './breakage';
+import { addedBy, removedBy, type Effect } from './effect';
 
 const MAX_PLACES_SHOWN = 5;
 const MAX_LINES_COMPARED = 200;
 /** `********`, `<your key>` and `REDACTED` after the name of a secret. */
 const STAND_IN = /\*{3}|x{4}|\.{3}|…|<[\w -]+>|redacted|\byour|existing|unchanged|change_?me/i;
 
-const removedBy = (file: FileLines, splices: Splice[]): string[] =>
-  splices.flatMap(({ from, to }) => file.lines.slice(from, to));
-const addedBy = (splices: Splice[]): string[] => splices.flatMap(({ lines }) => lines);
 const isCode = (line: string): boolean => !isTrivial(line) && !isComment(line) && line.trim() !== 'pass';
-
-/** Counted with and without what strings and comments hold, since neither count is right for all code. */
-function unbalancedBrackets(file: FileLines, { changes }: Effect): string | undefined {
-  const [removed, added] = [removedBy(file, changes), addedBy(changes)];
-  const differs = (a: string[], b: string[]): boolean => bracketsLeftOpen(a) !== bracketsLeftOpen(b);
-  const isUnbalanced =
-    differs(removed, added) &&
-    differs(withoutStrings(removed), withoutStrings(added)) &&
-    bracketsLeftOpen(spliced(file.lines, changes)) !== 0;
-  return isUnbalanced
-    ? 'it would leave the file’s brackets unbalanced, so it is cut off or its place is not certain.'
-    : undefined;
-}
-
-function isJson(lines: string[]): boolean {
-  if (!/^[{[]/.test(lines[0] ?? '')) return false;
-  try {
-    JSON.parse(lines.join('\n'));
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-function brokenJson(file: FileLines, { changes, isWhole }: Effect): string | undefined {
-  return !isWhole && isJson(file.lines) && !isJson(spliced(file.lines, changes))
-    ? 'the file would no longer be valid JSON. It needs more of the file’s lines around it.'
-    : undefined;
-}
-
-/** A class, or a function of the top level, that the file has and would have once more. */
-function doubledDefinition(file: FileLines, { changes, isWhole }: Effect): string | undefined {
-  const added = addedBy(changes);
-  const removed = new Set(
-    changes.flatMap((change) => file.definitionsWithin(change)).map(({ name }) => name),
-  );
-  const doubled = added.find((line) => {
-    const indent = indentOf(line);
-    const name =
-      (indent === '' && /[{:(]$/.test(line)) || isClassHeader(line) ? nameDefinedBy(line) : undefined;
-    if (name === undefined || removed.has(name)) return false;
-    const namesakes = file.definitionsOf(name);
-    const isStrayMethod = namesakes.some(
-      (own) => own.indent !== indent && (own.header === line || isMethodHeader(line)),
-    );
-    return isStrayMethod || namesakes.filter((own) => own.indent === indent).length === 1;
-  });
-  return isWhole || doubled === undefined
-    ? undefined
-    : `${quoted([doubled])} would be in the file twice, so its place is not certain.`;
-}
-
-/** A method that is written from the margin, beside the imports, has not been moved into its class. */
-function methodOutsideClass(file: FileLines, { changes, isWhole }: Effect): string | undefined {
-  const isMethod = (line: string): boolean =>
-    isMethodHeader(line) && /^[\w$]+$/.test(nameDefinedBy(line) ?? '');
-  const stray = isWhole ? undefined : addedBy(changes).find(isMethod);
-  if (stray === undefined || file.definitions.some(({ line }) => isMethod(file.at(line)))) return undefined;
-  return file.definitions.some(({ header }) => isClassHeader(header))
-    ? `${quoted([stray])} would stand outside its class. It needs lines of the file around it.`
-    : undefined;
-}
 
 /** A comment where several lines of code were may be a placeholder in words that we do not know. */
 function commentInPlaceOfCode(file: FileLines, { changes }: Effect): string | undefined {
@@ -197,6 +121,7 @@ export function damageBy(
         unbalancedBrackets,
         doubledDefinition,
         methodOutsideClass,
+        doubledImport,
         commentInPlaceOfCode,
         replacesWhereItAdds,
         dropsSettings,

@@ -133,9 +133,10 @@ export function mayMeanOldCode(line: string): boolean {
   );
 }
 
-/** `get(...)` in place of `get(url)`. After words that no old line has, `...` is the language's own. */
+/** `get(...)` in place of `get(url)`. After words that no old line has, or as a Python stub, `...` is the language's own. */
 export function elidesPartOf(line: string, old: string[]): boolean {
-  if (line.length > MAX_LINE_CHARS || !ELLIPSIS.test(line)) return false;
+  if (line.length > MAX_LINE_CHARS || !ELLIPSIS.test(line) || /\)(?: -> .*)?: \.{3}$/.test(line))
+    return false;
   const [code = ''] = withoutStrings([line.replaceAll('Callable[...', '')]);
   const lead = /([\w$]+\W{0,3}[ ([{])(?:\.{3}|…)\s*(?:[)\]}>,;]|\/>|$)/.exec(code)?.[1]?.trimEnd();
   return lead !== undefined && old.some((other) => other.includes(lead) && !ELLIPSIS.test(other));

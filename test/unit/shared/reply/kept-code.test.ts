@@ -1,7 +1,7 @@
 // Layouts in which a block leaves code out. That code has to stay, or the block be refused.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { block, classOf, gives, method, outcomeOf, refuses, text, turnsOnce } from './samples';
+import { block, classOf, gives, method, outcomeOf, refuses, searchReplace, text, turnsOnce } from './samples';
 
 const GAP = '  // ... existing code ...\n';
 const FIELD = '  size = 1;\n';
@@ -114,6 +114,16 @@ test('dots that belong to the language are written', async () => {
   await turns('a.py', LOAD, typed, typed);
   const variadic = 'void say(const char *text,\n         ...) {\n  puts(text);\n}\n';
   await turns('a.c', 'void say(const char *text) {\n  puts(text);\n}\n', variadic, variadic);
+  const [header, stubs] = [
+    'def save() -> int:\n',
+    '@overload\ndef save() -> int: ...\ndef save(force=False):\n',
+  ];
+  await turnsOnce(
+    searchReplace('a.py', header, stubs),
+    'a.py',
+    `${header}    return 1\n`,
+    `${stubs}    return 1\n`,
+  );
   for (const [path, code] of [
     ['a.py', '"""\n>>> for n in range(2):\n...     print(n)\n...\n"""\n'],
     ['a.yml', '---\nhosts: all\n...\n'],
@@ -158,4 +168,27 @@ test('a new test after lines that end two others does not replace the second', a
   const code = `// ... existing code ...\n${end}\n${it('copies')}\nafterAll(close);\n`;
   const outcome = await outcomeOf(block('a.js', code), { 'a.js': before });
   assert.match(outcome['a.js'], /^refused: |reads[^]*writes[^]*copies/);
+});
+
+test('an import is not added beside the one that it replaces', () => {
+  const rest = text('', 'export const store = create(shallow);', 'export default store;');
+  const old = text(
+    "import { get } from './get';",
+    "import { create, shallow } from './a';",
+    "import { put } from './put';",
+  );
+  return refuses(
+    block(
+      'a.ts',
+      text(
+        '// ... existing code ...',
+        "import { put } from './put';",
+        "import { shallow } from './b';",
+        '',
+        '// ...',
+      ),
+    ),
+    { 'a.ts': old + rest },
+    /import a name twice/,
+  );
 });
