@@ -227,7 +227,8 @@ test('when the first window closes the second keeps working', async (t) => {
   const { chat } = await chatWithNoWindow(t);
   const { api, both } = twoProjects();
   const first = await openWindow(t, api);
-  await openWindow(t, both);
+  const second = await openWindow(t, both);
+  await second.explorerRow('main.ts').waitFor();
   await setFocus(first, false);
   await setFocus(first, true);
   await menuLists(chat, ['api', 'web']);
