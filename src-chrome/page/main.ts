@@ -11,7 +11,7 @@ import { trackSends } from './message/sends';
 import { Picker } from './picker/picker';
 import { QueryWatcher } from './picker/query-watcher';
 import { mayCompleteTrigger, startTyping } from './picker/trigger';
-import { trackFocus } from './tab/current-composer';
+import { trackFocus, trackFrames } from './tab/current-composer';
 import { diagnostics } from './tab/diagnostics';
 import { isAlive, lifetime, listen } from './tab/lifetime';
 import { currentSite, loadPreferences, sitePreferences } from './tab/site';
@@ -86,6 +86,7 @@ async function start(): Promise<void> {
   listen('keydown', onKeyDown);
   listen('beforeinput', onBeforeInput);
   listen('compositionend', () => (composedWord = ''));
+  trackFrames();
   trackComposition();
   trackSends();
   trackParts();

@@ -26,11 +26,18 @@ export function trackFocus(): void {
   listen('blur', followSoon);
   // A frame that has the focus can load another page.
   listen('pagehide', followSoon);
+  followFocus();
+}
+
+/** Following the focus takes a timer, which a busy page runs only after the first keys. So a frame is heard once it loads. */
+export function trackFrames(): void {
   const onLoad = ({ target }: Event): void => {
-    if ((target as Element).localName === 'iframe') followSoon();
+    const view = (target as HTMLIFrameElement).contentDocument?.defaultView;
+    if (!view || !currentSite()) return;
+    listenInFrame(view);
+    setTimeout(followFocus);
   };
   document.addEventListener('load', onLoad, { capture: true, signal: lifetime });
-  followFocus();
 }
 
 const lastComposerOf = (elements: HTMLElement[]): Composer | undefined =>
