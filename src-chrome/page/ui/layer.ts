@@ -52,6 +52,8 @@ function createElements(): Elements {
 /** Puts our UI outside the site's tree and over all else, in the theme that the page has around `near`. */
 function raise(near: Element): Elements {
   elements ??= createElements();
+  // Work that was under way when the extension was updated still draws, and must not come back onto the page.
+  if (lifetime.aborted) return elements;
   const { host, layer } = elements;
   // All that is outside a modal dialog is inert.
   const dialog = ancestorsOf(near).find(

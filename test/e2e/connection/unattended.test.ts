@@ -89,6 +89,22 @@ test('an update under an open tab keeps the draft, and leaves one copy of our UI
   assert.equal(await chat.evaluate('document.querySelectorAll("context-bridge").length'), 1);
 });
 
+test('a script that learns of its end in the middle of its work stays off the page', async (t) => {
+  const { chat, inside } = await installUnderChat(t);
+  await pick(chat, 'two');
+  // In the script's own world. Counting the tokens of the changed draft is its next call to Chrome.
+  const endAndEdit = `() => {
+    chrome.runtime = undefined;
+    document.execCommand('insertText', false, 'x'.repeat(500));
+  }`;
+  await inside.evaluate(
+    `chrome.tabs.query({ url: "https://chatgpt.com/*" })
+      .then(([tab]) => chrome.scripting.executeScript({ target: { tabId: tab.id }, func: ${endAndEdit} }))`,
+  );
+  await until(() => chat.evaluate('!document.querySelector("context-bridge")'));
+  assert.deepEqual(await blocksIn(chat), ['two']);
+});
+
 test('once the only chat is discarded, a send goes to the clipboard and the browser falls silent', async (t) => {
   const { port, code, browser, chat, inside } = await installUnderChat(t);
   await pick(chat, 'two');
