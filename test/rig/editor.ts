@@ -46,16 +46,23 @@ export async function startEditor({ port = undefined, settings = {}, ...options 
   });
   if (options.password)
     await context.request.post(`${server.url}/login`, { form: { password: options.password } });
+  async function newWindow(target) {
+    const page = await context.newPage();
+    await page.goto(server.urlOf(target));
+    const window = windowOf(page, target, server);
+    await window.ready();
+    return window;
+  }
   return {
     ...server,
     port,
     /** Opens a folder, a .code-workspace file or nothing in a new window, and waits for the extension. */
     async open(target?) {
-      const page = await context.newPage();
-      await page.goto(server.urlOf(target));
-      const window = windowOf(page, target, server);
-      await window.ready();
-      return window;
+      const window = await newWindow(target);
+      if (!target?.endsWith('.code-workspace') || (await window.showsFolders())) return window;
+      // On a busy machine VS Code can start a workspace that is new to it with no folders. By now it has cached them.
+      await window.quit();
+      return newWindow(target);
     },
     async stop() {
       await context.close();
@@ -131,6 +138,7 @@ function windowOf(page, root, server) {
       await target.click({ button: 'right' });
       await page.locator(`.monaco-menu .action-label[aria-label="${title}"]`).click({ delay: 200 });
     },
+    showsFolders: () => page.locator('.explorer-folders-view').isVisible(),
     explorerRow: (name) =>
       page
         .locator('.explorer-folders-view .monaco-list-row')

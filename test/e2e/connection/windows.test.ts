@@ -144,8 +144,7 @@ test('two windows are grouped, the one focused last first, and a folder open in 
   const { api, web, both } = twoProjects();
   const first = await openWindow(t, api);
   await first.openFile('main.py');
-  const second = await openWindow(t, both);
-  await second.explorerRow('main.ts').waitFor();
+  await openWindow(t, both);
   await second.openFile(path.join(web, 'main.ts'));
   await menuLists(chat, ['web', 'api']);
   await chat.press('Enter');
@@ -227,8 +226,7 @@ test('when the first window closes the second keeps working', async (t) => {
   const { chat } = await chatWithNoWindow(t);
   const { api, both } = twoProjects();
   const first = await openWindow(t, api);
-  const second = await openWindow(t, both);
-  await second.explorerRow('main.ts').waitFor();
+  await openWindow(t, both);
   await setFocus(first, false);
   await setFocus(first, true);
   await menuLists(chat, ['api', 'web']);
