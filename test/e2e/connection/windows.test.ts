@@ -144,7 +144,8 @@ test('two windows are grouped, the one focused last first, and a folder open in 
   const { api, web, both } = twoProjects();
   const first = await openWindow(t, api);
   await first.openFile('main.py');
-  await openWindow(t, both);
+  const second = await openWindow(t, both);
+  await second.explorerRow('main.ts').waitFor();
   await second.openFile(path.join(web, 'main.ts'));
   await menuLists(chat, ['web', 'api']);
   await chat.press('Enter');
