@@ -15,8 +15,14 @@ let sliceEndsAt = 0;
 /** Settles when the loop that began to rest last may go on. */
 let lastTurn: Promise<void> = Promise.resolve();
 const progressSentAt = new WeakMap<Job, number>();
+const descriptions = new WeakMap<Job, () => string>();
 
 export const isDue = (): boolean => performance.now() >= sliceEndsAt;
+
+/** For a loop whose steps rest by themselves. Whichever rest falls due then says how far the loop is. */
+export function describeWork(job: Job, describe: () => string): void {
+  descriptions.set(job, describe);
+}
 
 /**
  * Lets the extension host run, and stops cancelled work. `doing` is shown to whoever waits for a slow job.
@@ -32,8 +38,10 @@ export async function rest(job: Job, doing?: string): Promise<void> {
   const sentAt = progressSentAt.get(job);
   if (sentAt === undefined) {
     progressSentAt.set(job, now);
-  } else if (doing && now - sentAt >= PROGRESS_MS) {
+  } else if (now - sentAt >= PROGRESS_MS) {
+    const message = doing ?? descriptions.get(job)?.();
+    if (!message) return;
     progressSentAt.set(job, now);
-    job.progress(doing);
+    job.progress(message);
   }
 }

@@ -7,7 +7,7 @@ import { count, sizeOf } from '../../src-shared/text';
 import { contentsOf, type FolderContents } from '../index/folder-contents';
 import { canBePicked, FolderFiles } from '../index/folder-files';
 import { filesInTreeOrder } from '../index/tree-order';
-import { isDue, rest } from '../pace';
+import { describeWork, isDue, rest } from '../pace';
 import { sourceAt } from '../workspace/items';
 import { pathPrefixOf } from '../workspace/paths';
 import type { Content, RawSection } from './content';
@@ -28,9 +28,12 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
   const files = new FolderFiles(folder.uri);
   const prefix = pathPrefixOf(folder);
   let bytes = 0;
-  for (const [done, path] of paths.entries()) {
-    if (isDue()) await rest(job, `Read ${done.toLocaleString('en-US')} of ${count(paths.length, 'file')}`);
+  let done = 0;
+  describeWork(job, () => `Read ${done.toLocaleString('en-US')} of ${count(paths.length, 'file')}`);
+  for (const path of paths) {
+    if (isDue()) await rest(job);
     const file = await files.read(path);
+    done++;
     if ('reason' in file) {
       leftOut.push({ path, ...file, source: canBePicked(file) ? sourceAt(folder, path) : undefined });
       continue;

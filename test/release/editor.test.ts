@@ -82,10 +82,10 @@ describe('the socket at work', () => {
   const { slowRequest, progress, cancel, cancelled, keepAlive, busy, tooLarge } = json('notices.json');
 
   test('sends progress, and stops on cancel', async (t) => {
-    // Progress comes only from work that lasts. Ten reads at once make each last, on a fast machine too.
-    const clients = await Promise.all(Array.from({ length: 10 }, () => clientFor(t)));
-    for (const { send } of clients) send(slowRequest);
-    const [client] = clients;
+    const client = await clientFor(t);
+    // Progress comes only from work that lasts.
+    await editor.slowDown(t);
+    client.send(slowRequest);
     assertPinned(await received(client, ({ method }) => method), progress);
     client.send(cancel);
     assertPinned(await received(client, ({ method }) => !method), cancelled);

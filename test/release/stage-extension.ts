@@ -132,7 +132,19 @@ async function act() {
   return { commands: await vscode.commands.getCommands() };
 }
 
+/** While the file is there, each turn of the host's event loop takes long, so any work lasts, on any machine. */
+function slowDownWhile(file) {
+  function stall() {
+    if (!fs.existsSync(file)) return;
+    fs.writeFileSync(`${file}.seen`, '');
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+    setImmediate(stall);
+  }
+  fs.watchFile(file, { interval: 50 }, stall);
+}
+
 export async function activate() {
+  slowDownWhile(process.env.STAGE_SLOW);
   const outcome = await act().catch((error) => ({ error: error.stack }));
   fs.writeFileSync(process.env.STAGE_OUTCOME, JSON.stringify(outcome));
 }

@@ -65,6 +65,7 @@ function packStageExtension() {
 /** An editor whose `openStaged` opens a folder and waits until the work has been acted out. */
 export async function startStage({ settings, env }) {
   const outcomeFile = path.join(tempFolder('stage'), 'outcome.json');
+  const slowFile = path.join(tempFolder('stage'), 'slow');
   const editor = await startEditor({
     prepare: packStageExtension,
     settings: {
@@ -72,7 +73,12 @@ export async function startStage({ settings, env }) {
       'terminal.integrated.defaultProfile.linux': 'bash',
       ...settings,
     },
-    env: { STAGE_OUTCOME: outcomeFile, STAGE_EXTENSION_ID: pinnedJson('ids.json').vscode, ...env },
+    env: {
+      STAGE_OUTCOME: outcomeFile,
+      STAGE_SLOW: slowFile,
+      STAGE_EXTENSION_ID: pinnedJson('ids.json').vscode,
+      ...env,
+    },
   });
   async function openStaged(root) {
     const window = await editor.open(root);
@@ -80,5 +86,11 @@ export async function startStage({ settings, env }) {
     assert.equal(error, undefined);
     return { window, registeredCommands: commands };
   }
-  return { ...editor, openStaged };
+  /** Slows the extension host down for the length of one test. */
+  async function slowDown(t) {
+    fs.writeFileSync(slowFile, '');
+    t.after(() => fs.rmSync(slowFile));
+    await until(() => fs.existsSync(`${slowFile}.seen`));
+  }
+  return { ...editor, openStaged, slowDown };
 }
