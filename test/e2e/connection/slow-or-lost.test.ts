@@ -41,12 +41,13 @@ describe('while a block is on its way', () => {
   test('the user can move the caret and edit before it', async (t) => {
     const { chat, line, root } = await delayedChat(t);
     await pickAndHold(chat, line);
-    await chat.press('Home');
-    await chat.type('oh ');
+    // Not Home: ProseMirror undoes a move to the very start within 200 ms of getting the focus.
+    await chat.press(...Array(' @one'.length).fill('ArrowLeft'));
+    await chat.type(' to');
     line.flush();
     await chat.closed();
-    await chat.type('well ');
-    await chat.holds(`oh well hello \n${blockOf(root, 'one')}`);
+    await chat.type(' you');
+    await chat.holds(`hello to you \n${blockOf(root, 'one')}`);
   });
 
   test('the user can go on in another field, and keeps the focus there', async (t) => {
