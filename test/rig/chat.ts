@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { isDeepStrictEqual } from 'node:util';
 import { eventually, until } from './wait';
 
 /** What a user sees and does in one chat tab. Our shadow root is closed, so it is read through the debugger. */
@@ -42,6 +43,13 @@ export async function chatIn(page) {
       },
       [selector, text],
     );
+  /** Our UI follows the composer when the next frame is drawn, so a box that is read sooner may be out of date. */
+  async function steadyBox(selector, text) {
+    const before = await box(selector, text);
+    if (!before) return undefined;
+    await page.evaluate('new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))');
+    return isDeepStrictEqual(await box(selector, text), before) && before;
+  }
   async function fail(selector, text) {
     throw new Error(`No ${selector} shows ${text}. Our UI shows: ${await texts('.layer')}`);
   }
@@ -81,7 +89,7 @@ export async function chatIn(page) {
     note: (pattern) => shows('.note', pattern),
     /** A real click on an element of ours. */
     async click(selector, text = '') {
-      const { x, y, width, height } = await until(() => box(selector, text)).catch(() =>
+      const { x, y, width, height } = await until(() => steadyBox(selector, text)).catch(() =>
         fail(selector, text),
       );
       await page.mouse.click(x + Math.min(width / 2, 40), y + height / 2);
