@@ -7,6 +7,11 @@ import { clientFor, editorFor, shared, thisFile } from './lifetime';
 
 const FENCE = '```';
 
+export const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
+export const hex = (digits) => Buffer.from(digits, 'hex');
+export const joined = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+export const statuses = ({ files }) => files.map((file) => `${file.path} ${file.status}`);
+
 export const replace = (name, search, replacement) =>
   `${FENCE}\n${name}\n<<<<<<< SEARCH\n${search}\n=======\n${replacement}\n>>>>>>> REPLACE\n${FENCE}\n\n`;
 
