@@ -6,7 +6,7 @@ import type { Job } from '../../src-shared/peer';
 import type { Block } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import type { ChunkedText } from '../chunked-text';
-import { blockOf } from '../sources/block-of';
+import { blockOf } from '../blocks/block-of';
 
 /** Runs `work` with a notification that can cancel it. That shows only once the work is slow enough to report. */
 async function withProgressIfSlow<Result>(work: (job: Job) => Promise<Result>): Promise<Result> {

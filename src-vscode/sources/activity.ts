@@ -7,7 +7,7 @@ import { cutsInMarkdown } from '../bundle/caps';
 import { eventsSince } from '../live/event-log';
 import type { Masker } from '../masker';
 import { setting } from '../settings';
-import type { Content } from './content';
+import type { Content } from './common/content';
 
 export async function gather(_source: Source, _job: Job, masker: Masker): Promise<Content> {
   const bundle = await assembleBundle(masker);

@@ -10,7 +10,7 @@ import { cutsIn } from '../live/debug-values';
 import { pauseText } from '../live/wording';
 import type { Masker } from '../masker';
 import { shownPath } from '../workspace/paths';
-import type { Content } from './content';
+import type { Content } from './common/content';
 
 const IN_FULL: Depth = {
   frames: 30,

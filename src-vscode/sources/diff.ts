@@ -16,7 +16,7 @@ import { firstExcluded, outermostScope } from '../index/ignore-scope';
 import { isDue, rest } from '../pace';
 import { setting } from '../settings';
 import { placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import type { Content, RawSection } from './common/content';
 
 /** More untracked files than this are a folder that nobody has ignored yet. */
 const MAX_NEW_FILES = 500;

@@ -10,7 +10,7 @@ import { filesInTreeOrder } from '../index/tree-order';
 import { describeWork, isDue, rest } from '../pace';
 import { sourceAt } from '../workspace/items';
 import { pathPrefixOf } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import type { Content, RawSection } from './common/content';
 
 /** Two fences, a language id and their line ends. */
 const FENCE_BYTES = 24;

@@ -7,7 +7,7 @@ import { readProblems } from '../live/problems';
 import { originOf } from '../live/wording';
 import { versionLines } from '../workspace/origin';
 import { relativePath, shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import type { Content, RawSection } from './common/content';
 
 function problemLine(problem: Problem): string {
   const { line, column, severity, message } = problem;

@@ -10,7 +10,7 @@ import { keptRefusals, type Refusal } from '../apply/plan/refusals';
 import { rangeOfLines } from '../files/lines';
 import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
 import { placeOf, shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import type { Content, RawSection } from './common/content';
 
 /** Some 6,000 tokens. */
 const MAX_WHOLE_FILE_CHARS = 24_000;

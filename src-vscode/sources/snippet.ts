@@ -3,7 +3,7 @@ import { parseUri } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
 import { versionLines } from '../workspace/origin';
 import { shownPath } from '../workspace/paths';
-import type { Content } from './content';
+import type { Content } from './common/content';
 
 export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
   const { excerpt, endLine } = await excerptOfLines(source);

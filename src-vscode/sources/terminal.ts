@@ -9,7 +9,7 @@ import type { Masker } from '../masker';
 import { isDue, rest } from '../pace';
 import { endExcerpt, type Show, type Size } from '../terminal/excerpt';
 import { shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import type { Content, RawSection } from './common/content';
 
 /** The latest command and those that failed or still run are what a question is usually about. */
 const LONG: Size = { lines: 300, chars: 24_000, lineChars: 2000 };

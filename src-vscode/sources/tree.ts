@@ -6,7 +6,7 @@ import { contentsOf } from '../index/folder-contents';
 import { isDue, rest } from '../pace';
 import { parseUri } from '../workspace/access';
 import { shownPath } from '../workspace/paths';
-import type { Content } from './content';
+import type { Content } from './common/content';
 
 /** Joining 100,000 lines in one call stalls the extension host. */
 const LINES_AT_ONCE = 1000;

@@ -1,9 +1,9 @@
-import type { Section } from '../../src-shared/block/format';
-import type { Job } from '../../src-shared/peer';
-import type { LeftOut, LiveState } from '../../src-shared/protocol';
-import type { Source } from '../../src-shared/source-kinds';
-import type { Decoded } from '../files/decode';
-import type { Excerpt, Masker } from '../masker';
+import type { Section } from '../../../src-shared/block/format';
+import type { Job } from '../../../src-shared/peer';
+import type { LeftOut, LiveState } from '../../../src-shared/protocol';
+import type { Source } from '../../../src-shared/source-kinds';
+import type { Decoded } from '../../files/decode';
+import type { Excerpt, Masker } from '../../masker';
 
 /** A section of a block as it was gathered, before it is masked. */
 export interface RawSection extends Section, Excerpt, Decoded {

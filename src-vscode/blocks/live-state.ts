@@ -4,13 +4,13 @@ import { LIVE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
 import { Masker } from '../masker';
 import { requireTrust } from '../workspace/access';
-import type { Glance } from './content';
+import type { Glance } from '../sources/common/content';
 
 /** The menu is open by then, and a row without a summary is better than all of them late. */
 const GLANCE_MS = 400;
 
 async function glanceAt(kind: LiveKind, job: Job): Promise<LiveState> {
-  const file = (await import(`./${kind}.ts`)) as { glance: Glance };
+  const file = (await import(`../sources/${kind}.ts`)) as { glance: Glance };
   return file.glance(job, new Masker());
 }
 

@@ -12,11 +12,11 @@ import { Masker } from '../masker';
 import { isDue, rest, STEP_CHARS } from '../pace';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
-import type { Gather } from './content';
+import type { Gather } from '../sources/common/content';
 
-/** Each kind has the file of its name in this folder, such as `diff.ts`. The build bundles them all. */
+/** Each kind has the file of its name in `sources`, such as `diff.ts`. The build bundles them all. */
 async function gatherOf(kind: SourceKind): Promise<Gather> {
-  const file = (await import(`./${kind}.ts`)) as { gather: Gather };
+  const file = (await import(`../sources/${kind}.ts`)) as { gather: Gather };
   return file.gather;
 }
 
