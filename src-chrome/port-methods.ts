@@ -2,8 +2,16 @@
 import type { Report } from '../src-shared/block/report';
 import type { Slice } from '../src-shared/block/split';
 import { Peer, type Handlers } from '../src-shared/peer';
-import type { Block, Delivery, EditorMethods, Item, Workspace } from '../src-shared/protocol';
-import type { LiveKind } from '../src-shared/source-kinds';
+import type {
+  Block,
+  Delivery,
+  EditorMethods,
+  Identity,
+  Item,
+  SentState,
+  Workspace,
+} from '../src-shared/protocol';
+import type { LiveKind, Source } from '../src-shared/source-kinds';
 
 /** What is kept of a block for its chip. Never its text. */
 export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'>;
@@ -66,6 +74,30 @@ export interface EditList {
   refusals?: Item;
 }
 
+/** How a tab names a conversation. */
+export interface ConversationKey {
+  /** It lasts as long as the page. */
+  id: string;
+  /** Only one that no other conversation of the site has. */
+  address?: string;
+}
+
+/** What the picker shows of earlier messages. */
+export interface SentList {
+  /** By authority and `content_source_id`. */
+  statuses: SentState['statuses'];
+  /** One for each window in which something has changed. */
+  changes: Item[];
+  /** `2 files changed`, or why there are no changes. */
+  summary: string;
+  /** What could not be compared. */
+  note: string;
+  /** The files of the last message that had any, in whichever conversation. */
+  recent: Item[];
+}
+
+export type PickedFile = Identity & { source: Source };
+
 /** A proposal has digests, which stay in the worker, so a tab gets one only as an `EditList`. */
 export type RelayedMethod = Exclude<keyof EditorMethods, 'propose_edits'>;
 
@@ -83,11 +115,23 @@ export type WorkerMethods = {
   tab_diagnostics: (params: { tabId: number }) => TabDiagnostics;
   /** A dry run in every window. `forMenu` spares them a reply that plainly holds no edit. */
   list_edits: (params: { reply?: Reply; forMenu?: boolean }) => EditList;
-  open_review: (params: { reply: string; window: NamedWindow }) => EditList;
+  open_review: (params: { reply: string; window: NamedWindow; conversation: ConversationKey }) => EditList;
+  /** With no blocks, it only tells the conversation's new address. */
+  note_sent: (params: {
+    conversation: ConversationKey;
+    blockIds?: string[];
+    marks?: string[];
+    returnedIds?: string[];
+  }) => void;
+  /** If the page shows one of these, it is a conversation from before a reload. */
+  marks_to_look_for: (params: { conversation: ConversationKey }) => string[];
+  compare_sent: (params: { conversation: ConversationKey; shownMarks: string[] }) => SentList;
+  /** Gives the words that send the user to VS Code. */
+  save_set: (params: { files: PickedFile[]; name?: string }) => string;
 
   // These need no page, so their code stays out of the script that every chat tab loads.
   count_tokens: (params: { texts: string[] }) => number[];
-  slice_blocks: (params: { texts: string[]; maxBytes: number }) => Slice[][];
+  slice_blocks: (params: { ids: string[]; texts: string[]; maxBytes: number }) => Slice[][];
   find_mentions: (params: { reply: string }) => { paths: string[]; kinds: LiveKind[] };
 };
 

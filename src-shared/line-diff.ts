@@ -13,9 +13,13 @@ type Pair = [number, number];
 
 /** The shortest diff costs the square of its length, so a longer one than this is found piece by piece. */
 const MAX_STEPS = 400;
+const LINES_BETWEEN_PAUSES = 4096;
+
+/** Work that pauses often, so that its caller can let other work in. */
+export type InSteps<Result> = Generator<void, Result>;
 
 /** Myers' algorithm. Nothing when the texts are more than `MAX_STEPS` lines apart. */
-function longestCommon(a: string[], b: string[]): Pair[] | undefined {
+function* longestCommon(a: string[], b: string[]): InSteps<Pair[] | undefined> {
   // rounds[n][i] is how far into `a` one gets with n steps, of which i remove a line and the others add one.
   const rounds: number[][] = [];
   for (let steps = 0; steps <= MAX_STEPS; steps++) {
@@ -25,11 +29,13 @@ function longestCommon(a: string[], b: string[]): Pair[] | undefined {
     for (let removals = 0; removals <= steps; removals++) {
       let x = Math.max(byAdding(previous, removals), byRemoving(previous, removals), 0);
       let y = x + steps - 2 * removals;
+      const start = x;
       while (x < a.length && y < b.length && a[x] === b[y]) {
         x++;
         y++;
       }
       round.push(x);
+      if (removals === steps || x - start > LINES_BETWEEN_PAUSES) yield;
       if (x >= a.length && y >= b.length) return traceBack(rounds, removals);
     }
   }
@@ -57,22 +63,26 @@ function traceBack(rounds: number[][], allRemovals: number): Pair[] {
 }
 
 /** Where each line stands, or -1 for one that occurs more than once. */
-function onlyPlaces(lines: string[]): Map<string, number> {
+function* onlyPlaces(lines: string[]): InSteps<Map<string, number>> {
   const places = new Map<string, number>();
-  lines.forEach((line, at) => places.set(line, places.has(line) ? -1 : at));
+  for (const [at, line] of lines.entries()) {
+    if (at % LINES_BETWEEN_PAUSES === 0) yield;
+    places.set(line, places.has(line) ? -1 : at);
+  }
   return places;
 }
 
 /** The most lines that occur once in each text and keep their order. */
-function uniqueCommon(a: string[], b: string[]): Pair[] {
+function* uniqueCommon(a: string[], b: string[]): InSteps<Pair[]> {
   interface Link {
     pair: Pair;
     previous?: Link;
   }
-  const inB = onlyPlaces(b);
+  const inB = yield* onlyPlaces(b);
   // ends[n] is the chain of n + 1 pairs that ends earliest in `b`.
   const ends: Link[] = [];
-  for (const [line, x] of onlyPlaces(a)) {
+  for (const [line, x] of yield* onlyPlaces(a)) {
+    if (x % LINES_BETWEEN_PAUSES === 0) yield;
     const y = inB.get(line) ?? -1;
     if (x < 0 || y < 0) continue;
     let low = 0;
@@ -115,15 +125,26 @@ function withoutEqualEnds(before: string[], after: string[], change: Change): Ch
   return { from, to, newFrom, newTo };
 }
 
-function refine(before: string[], after: string[], rough: Change, maySplit: boolean): Change[] {
+function* refine(before: string[], after: string[], rough: Change, maySplit: boolean): InSteps<Change[]> {
   const change = withoutEqualEnds(before, after, rough);
   const a = before.slice(change.from, change.to);
   const b = after.slice(change.newFrom, change.newTo);
-  const pairs = a.length > 0 && b.length > 0 ? longestCommon(a, b) : [];
+  const pairs = a.length > 0 && b.length > 0 ? yield* longestCommon(a, b) : [];
   if (pairs || !maySplit) return changesBetween(pairs ?? [], change);
-  return changesBetween(uniqueCommon(a, b), change).flatMap((piece) => refine(before, after, piece, false));
+  const refined: Change[][] = [];
+  for (const piece of changesBetween(yield* uniqueCommon(a, b), change)) {
+    refined.push(yield* refine(before, after, piece, false));
+  }
+  return refined.flat();
 }
 
 /** In order, and as few lines as can be unless the texts are hundreds of lines apart. */
-export const diffLines = (before: string[], after: string[]): Change[] =>
+export const diffInSteps = (before: string[], after: string[]): InSteps<Change[]> =>
   refine(before, after, { from: 0, to: before.length, newFrom: 0, newTo: after.length }, true);
+
+export function diffLines(before: string[], after: string[]): Change[] {
+  const steps = diffInSteps(before, after);
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}

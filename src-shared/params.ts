@@ -3,6 +3,7 @@ import { BridgeError } from './errors';
 
 const MAX_TEXT_CHARS = 8192;
 const MAX_LIST_LENGTH = 200;
+export const MAX_SENT_BLOCKS = 5000;
 
 /** An object from the other side, not yet checked. */
 export type Fields = Record<string, unknown>;
@@ -13,6 +14,11 @@ export const invalid = (name: string, expected: string): BridgeError =>
 export function checkText(value: unknown, name: string): string {
   if (typeof value === 'string' && value.length <= MAX_TEXT_CHARS) return value;
   throw invalid(name, `a string of at most ${MAX_TEXT_CHARS} characters`);
+}
+
+export function checkList(value: unknown, name: string, maxLength = Infinity): unknown[] {
+  if (Array.isArray(value) && value.length <= maxLength) return value;
+  throw invalid(name, maxLength === Infinity ? 'a list' : `a list of at most ${maxLength} entries`);
 }
 
 export function checkTexts(value: unknown, name: string): string[] {
@@ -71,3 +77,60 @@ export function checkLines(source: Fields): LinesAtUri {
   const endColumn = optional('endColumn', leastEndColumn);
   return { ...checkUri(source), startLine, endLine, startColumn, endColumn };
 }
+
+const optionalText = (source: Fields, name: string): string | undefined =>
+  source[name] === undefined ? undefined : checkText(source[name], `source.${name}`);
+
+const optionalFlag = (source: Fields, name: string): true | undefined =>
+  checkFlag(source[name], `source.${name}`) || undefined;
+
+export interface WithFiles {
+  /** The files that the patches touch follow them, whole. */
+  withFiles?: boolean;
+}
+
+/** With neither `base` nor `staged`, all that is not committed. */
+export interface DiffRange extends WithFiles {
+  /** A branch, a tag or a commit. The diff starts where the current branch left it. */
+  base?: string;
+  staged?: boolean;
+}
+
+export function checkDiffRange(source: Fields): DiffRange {
+  const base = optionalText(source, 'base');
+  const staged = optionalFlag(source, 'staged');
+  if (base !== undefined && staged) throw invalid('source.base', 'left out when "staged" is true');
+  return { base, staged, withFiles: optionalFlag(source, 'withFiles') };
+}
+
+export interface AtCommit extends WithFiles {
+  hash: string;
+}
+
+export const checkCommit = (source: Fields): AtCommit => ({
+  hash: checkText(source.hash, 'source.hash'),
+  withFiles: optionalFlag(source, 'withFiles'),
+});
+
+export interface SetName {
+  name: string;
+  /** The URI of its first workspace folder, which tells it from the sets of that name in other projects. */
+  folder?: string;
+  /** Of the instructions that the user was shown. Others are not inserted in their place. */
+  digest?: string;
+}
+
+export const checkSetName = (source: Fields): SetName => ({
+  name: checkText(source.name, 'source.name'),
+  folder: optionalText(source, 'folder'),
+  digest: optionalText(source, 'digest'),
+});
+
+export interface BlockIds {
+  /** In the order in which they were sent. */
+  blockIds: string[];
+}
+
+export const checkBlockIds = ({ blockIds }: Fields): BlockIds => ({
+  blockIds: checkList(blockIds, 'blockIds', MAX_SENT_BLOCKS).map((id) => checkText(id, 'blockIds[]')),
+});

@@ -1,3 +1,4 @@
+import type { BlockIds } from './params';
 import type { BlockType, LiveKind, Source } from './source-kinds';
 
 export const DEFAULT_PORT = 30001;
@@ -33,6 +34,10 @@ export interface Item extends Identity {
   weak?: boolean;
   /** Why search and folder blocks normally pass over it. */
   ignored?: string;
+  /** A set's words for the model, to be shown before it is inserted. */
+  instructions?: string;
+  /** They come from the project's settings, so someone else may have written them. */
+  isFromProject?: boolean;
 }
 
 export type LeftOutKind =
@@ -47,6 +52,8 @@ export type LeftOutKind =
   | 'unsaved'
   | 'too-many'
   | 'cut'
+  | 'no-match'
+  | 'forgotten'
   | 'git-failed';
 
 export interface LeftOut {
@@ -57,6 +64,42 @@ export interface LeftOut {
   reason: string;
   /** Present when the user can still add it by name. */
   source?: Source;
+}
+
+/** One file as a block gave it. */
+export interface HeldFile {
+  /** From its `root`. */
+  path: string;
+  /** Of the text that the block gave, masks included. Empty when the block said that the file is gone. */
+  digest: string;
+  /** The first and the last, when it gave only some lines. */
+  lines?: [number, number];
+  /** `10-20`, as they were picked. It names the snippet wherever its lines move. */
+  pickedLines?: string;
+}
+
+/** Which files a block gave. With this, a window that has lost the block can still tell what has changed. */
+export interface Holdings {
+  /** `root` is the URI of a workspace folder, or of a file outside one. `prefix` precedes a path in its header. */
+  roots: { root: string; prefix: string; files: HeldFile[] }[];
+  /** The folder, codebase or set that it gave, whose new files are changes too. */
+  group?: Source;
+  /** The user picked the file by its name. */
+  isNamed?: boolean;
+  /** When the block was begun, by the window's clock. */
+  madeAt: number;
+}
+
+/** How the files of some blocks stand now. */
+export interface SentState {
+  /** By the `content_source_id` of each file, folder and set. */
+  statuses: Record<string, 'sent' | 'changed'>;
+  /** When something has changed: the item of `{kind: 'changes'}`, whose `detail` counts it. */
+  changes?: Item;
+  /** Files that could not be compared. */
+  note?: string;
+  /** The blocks that this window does not know. */
+  unknownIds: string[];
 }
 
 /** `Text` is a string, but inside VS Code, which keeps a long text in chunks until it is sent. */
@@ -80,6 +123,8 @@ export interface Block<Text = string> {
     /** The VS Code setting that settles it. Version 0.1.0 of the VS Code extension does not send it. */
     setting?: 'files.encoding';
   }[];
+  /** Absent when it gives no file, and from version 0.1.0 of the VS Code extension. */
+  holds?: Holdings;
 }
 
 export type FilterType = 'gitignore' | 'default';
@@ -99,6 +144,8 @@ export interface Workspace {
   activeFile: Item | null;
   openFiles: Item[];
   selections: Item[];
+  /** The kinds of Source that it serves. Version 0.1.0 of the VS Code extension does not send it. */
+  kinds?: string[];
 }
 
 export interface Found {
@@ -151,6 +198,8 @@ export interface Proposal {
   note?: string;
   /** When a file is refused: a note for the model, whose block says what failed and quotes the file. */
   refusals?: Item;
+  /** Among the `blockIds` of `{kind: 'changes'}`, it stands for the files that the user accepts of this reply. */
+  id?: string;
 }
 
 /** What VS Code answers. */
@@ -165,6 +214,12 @@ export type EditorMethods<Text = string> = {
   find_paths: (params: { paths: string[] }) => Found;
   /** Without `dryRun` it also opens the review. Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
   propose_edits: (params: { reply: string; dryRun?: boolean }) => Proposal;
+  // Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD` to these three.
+  compare_sent: (params: BlockIds) => SentState;
+  /** Tells the window of a block that it does not know. Long holdings take several calls. */
+  restore_block: (params: { blockId: string; holds: Holdings }) => object;
+  /** Answers at once. Nothing is saved until the user confirms it in VS Code. */
+  save_set: (params: { sources: Source[]; name?: string }) => object;
   register_active_target: (params: Target) => object;
 };
 

@@ -1,13 +1,22 @@
 // A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
 // know about each kind. What a kind gathers is in the file of its name in src-vscode/sources.
 import {
+  checkBlockIds,
+  checkCommit,
+  checkDiffRange,
   checkId,
   checkLines,
+  checkSetName,
   checkUri,
   invalid,
+  type AtCommit,
   type AtUri,
+  type BlockIds,
+  type DiffRange,
   type Fields,
   type LinesAtUri,
+  type SetName,
+  type WithFiles,
   type WithId,
 } from './params';
 import { isRecord } from './peer';
@@ -21,7 +30,7 @@ interface KindRow<Params> {
   label: string;
   /** What the parameters add to the label, as in `auth.py (10-20)`. */
   labelEnd?: (params: Params) => string;
-  /** Only for a kind that has no parameters. It gives the kind a row in the menu, with these words. */
+  /** Only for a kind that needs no parameters. It gives the kind a row in the menu, with these words. */
   detail?: string;
   /** An SVG path, drawn as a line in a box of 16 by 16. */
   icon: string;
@@ -38,6 +47,18 @@ function snippetId({ uri, startLine, endLine, startColumn = 1, endColumn }: Line
   const id = `${uri}::snippet::${startLine}-${endLine}`;
   const isPartOfLine = startLine === endLine && (startColumn > 1 || endColumn !== undefined);
   return isPartOfLine ? `${id}::${startColumn}-${endColumn ?? ''}` : id;
+}
+
+const filesLabel = ({ withFiles }: WithFiles): string => (withFiles ? ' with files' : '');
+
+function diffLabel(range: DiffRange): string {
+  const words = range.staged ? 'staged' : range.base && `since ${range.base}`;
+  return (words ? ` (${words})` : '') + filesLabel(range);
+}
+
+function diffId({ base, staged }: DiffRange): string {
+  if (staged) return '::diff::staged';
+  return base === undefined ? '::diff' : `::diff::base::${base}`;
 }
 
 export const SOURCE_KINDS = {
@@ -101,10 +122,41 @@ export const SOURCE_KINDS = {
     type: 'GitDiff',
     tag: 'GitDiff',
     label: 'Git Diff',
+    labelEnd: diffLabel,
     detail: 'Uncommitted changes',
     icon: 'M8 2v7M4.5 5.5h7M4.5 13h7',
     secondPick: 'replace',
-    id: () => '::diff',
+    check: checkDiffRange,
+    id: diffId,
+  },
+  commit: {
+    type: 'GitDiff',
+    tag: 'GitDiff',
+    label: 'Commit',
+    labelEnd: (commit: AtCommit) => ` ${commit.hash.slice(0, 7)}${filesLabel(commit)}`,
+    icon: 'M1.5 8h4M10.5 8h4M5.5 8a2.5 2.5 0 005 0 2.5 2.5 0 00-5 0',
+    secondPick: 'replace',
+    check: checkCommit,
+    id: ({ hash }: AtCommit) => `::commit::${hash}`,
+  },
+  set: {
+    type: 'set_content',
+    tag: 'FileContents',
+    label: 'Set',
+    icon: 'M4 2h8v12l-4-3-4 3z',
+    secondPick: 'refuse',
+    check: checkSetName,
+    id: ({ folder = '', name }: SetName) => `${folder}::set::${name}`,
+  },
+  changes: {
+    type: 'Changes',
+    tag: 'Changes',
+    label: 'Changes',
+    icon: 'M8 2.5l5.5 10.5h-11z',
+    secondPick: 'replace',
+    check: checkBlockIds,
+    // Each window has blocks of its own, so a message can hold the changes of several.
+    id: ({ blockIds }: BlockIds) => `::changes::${blockIds[0] ?? ''}`,
   },
   terminal: {
     type: 'TerminalOutput',
@@ -162,7 +214,7 @@ type ParamsOf<Kind extends SourceKind> = Table[Kind] extends { check: (source: F
 export type SourceOf<Kind extends SourceKind> = { kind: Kind } & ParamsOf<Kind>;
 export type Source = { [Kind in SourceKind]: SourceOf<Kind> }[SourceKind];
 
-/** A kind that describes the editor's present state. It has no parameters, and so a row in the menu. */
+/** A kind that describes the editor's present state. It needs no parameters, and so has a row in the menu. */
 export type LiveKind = {
   [Kind in SourceKind]: Table[Kind] extends { detail: string } ? Kind : never;
 }[SourceKind];
@@ -171,6 +223,9 @@ export const isSourceKind = (kind: unknown): kind is SourceKind =>
   typeof kind === 'string' && Object.hasOwn(SOURCE_KINDS, kind);
 export const isLive = (kind: string): kind is LiveKind =>
   isSourceKind(kind) && 'detail' in SOURCE_KINDS[kind];
+/** It names files, and so can be picked again another day, or be saved in a set. */
+export const holdsFiles = ({ kind }: Source): boolean =>
+  ['file', 'folder', 'codebase', 'snippet', 'set'].includes(kind);
 export const LIVE_KINDS = Object.keys(SOURCE_KINDS).filter(isLive);
 
 // TypeScript cannot see that a Source and the row of its kind agree on the parameters.
@@ -178,7 +233,7 @@ const rowOf = ({ kind }: Source): KindRow<Source> => SOURCE_KINDS[kind] as KindR
 
 export const sourceId = (source: Source): string => rowOf(source).id(source);
 
-/** `name` is that of the file or folder, for a Source that has one. */
+/** `name` is that of the file, folder or set, for a Source that has one. */
 export function sourceLabel(source: Source, name?: string): string {
   const { label, labelEnd } = rowOf(source);
   return (name ?? label) + (labelEnd?.(source) ?? '');

@@ -8,6 +8,7 @@ import { registerBundleCommands } from './commands/bundle';
 import { registerCopyCommands } from './commands/copy';
 import { registerReferenceCommands } from './commands/reference';
 import { registerSendCommands } from './commands/send';
+import { registerSetCommands } from './commands/sets';
 import { registerIndexes } from './index/cache';
 import { startRecording } from './live/recorder';
 import { watchSelections } from './workspace/editors';
@@ -23,6 +24,7 @@ export function activate({ subscriptions, globalState }: vscode.ExtensionContext
     startRecording(),
     registerSendCommands(bridge),
     registerCopyCommands(),
+    registerSetCommands(),
     registerBundleCommands(),
     registerReferenceCommands(),
     registerReviews(),

@@ -26,7 +26,7 @@ export class Masker {
   /** `label` stands in the tally for text that came from no file. */
   constructor(
     label = '',
-    private readonly enabled = setting('maskSecrets'),
+    readonly isOn = setting('maskSecrets'),
   ) {
     this.secrets = new SecretTally(label);
   }
@@ -37,6 +37,11 @@ export class Masker {
 
   get total(): number {
     return this.tally.reduce((sum, { count }) => sum + count, 0);
+  }
+
+  /** Counts masks in a text that was masked before it reached this output. */
+  countEarlier(masks: number, path?: string): void {
+    for (let mask = 0; mask < masks; mask++) this.secrets.add('', 'secret', path);
   }
 
   text(text: string): string {
@@ -51,7 +56,7 @@ export class Masker {
   private masked(excerpt: Excerpt): string {
     const { text } = excerpt;
     const [start, end] = excerpt.range ?? [0, text.length];
-    const secrets = this.enabled ? findSecretsIn(text, start, end, excerpt) : [];
+    const secrets = this.isOn ? findSecretsIn(text, start, end, excerpt) : [];
     for (const secret of secrets) {
       this.secrets.add(text.slice(secret.start, secret.end), secret.kind, excerpt.path);
     }
@@ -71,7 +76,7 @@ export class Masker {
   /** Where `longExcerpt` would mask a text with LF line ends, in order and apart. */
   async secretsIn(excerpt: Excerpt, job: Job): Promise<Secret[]> {
     const secrets: Secret[] = [];
-    for (const step of this.enabled ? inSteps(excerpt) : []) {
+    for (const step of this.isOn ? inSteps(excerpt) : []) {
       if (isDue()) await rest(job);
       const [start, end] = step.range ?? [0, step.text.length];
       for (const secret of findSecretsIn(step.text, start, end, step)) {
@@ -86,7 +91,7 @@ export class Masker {
 
   /** A value from the debugger. It is judged beside its name, as it will be shown, and keeps its line ends. */
   variable(name: string, value: string): string {
-    if (!this.enabled) return value;
+    if (!this.isOn) return value;
     const assignment = `${name} = `;
     const countField = (secret: string): void => this.secrets.add(secret, 'secret variable');
     const line = assignment + maskByName(name, value, countField);

@@ -1,5 +1,6 @@
 // Keeps long work from stalling the extension host. A long loop has one line: `if (isDue()) await rest(job)`.
 import { setImmediate } from 'node:timers/promises';
+import type { InSteps } from '../src-shared/line-diff';
 import type { Job } from '../src-shared/peer';
 
 const SLICE_MS = 8;
@@ -44,4 +45,14 @@ export async function rest(job: Job, doing?: string): Promise<void> {
     progressSentAt.set(job, now);
     job.progress(message);
   }
+}
+
+/** Runs work that pauses by itself, and rests in those pauses. */
+export async function paced<Result>(steps: InSteps<Result>, job: Job): Promise<Result> {
+  let step = steps.next();
+  while (!step.done) {
+    if (isDue()) await rest(job);
+    step = steps.next();
+  }
+  return step.value;
 }

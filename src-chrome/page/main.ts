@@ -11,6 +11,7 @@ import { trackSends } from './message/sends';
 import { Picker } from './picker/picker';
 import { QueryWatcher } from './picker/query-watcher';
 import { mayCompleteTrigger, startTyping } from './picker/trigger';
+import { trackSentBlocks } from './sent/record';
 import { trackFocus, trackFrames } from './tab/current-composer';
 import { diagnostics } from './tab/diagnostics';
 import { isAlive, lifetime, listen } from './tab/lifetime';
@@ -90,6 +91,7 @@ async function start(): Promise<void> {
   trackComposition();
   trackSends();
   trackParts();
+  trackSentBlocks();
   showChips();
   serveWorker({
     diagnostics,

@@ -91,7 +91,7 @@ export async function openReview(
   windows: Windows,
   { reply, window }: Params<WorkerMethods, 'open_review'>,
   job: Job,
-): Promise<EditList> {
+): Promise<{ list: EditList; replyId?: string }> {
   const proposal = await windows.ask(window.windowId, 'propose_edits', { reply }, job);
-  return editListOf(window, proposal, []);
+  return { list: editListOf(window, proposal, []), replyId: proposal.id };
 }

@@ -2,7 +2,7 @@
 import { sliceBlocks } from '../../src-shared/block/split';
 import { BridgeError } from '../../src-shared/errors';
 import type { Handlers } from '../../src-shared/peer';
-import type { BrowserMethods, Target } from '../../src-shared/protocol';
+import type { Block, BrowserMethods, Target } from '../../src-shared/protocol';
 import { mentionsIn } from '../../src-shared/reply/mentions';
 import { within } from '../../src-shared/time';
 import { estimateTokens } from '../../src-shared/tokens';
@@ -11,6 +11,11 @@ import { listEdits, openReview } from './apply-requests';
 import { recall, remember } from './block-records';
 import { Clients } from './clients';
 import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injection';
+import { saveSet } from './save-set';
+import { compareSent } from './sent/compare';
+import { keepHoldingsOfSlices, withHoldingsKept } from './sent/holdings';
+import { marksToLookFor } from './sent/log';
+import { noteMarksShown, noteReply, noteSent, readSent } from './sent/log-store';
 import { Windows } from './windows';
 
 /** How long an answer about the status may wait for a scan of the ports. */
@@ -43,17 +48,23 @@ const editorHandlers: Handlers<BrowserMethods> = {
     if (!client || !(await raiseTab(client.tabId))) {
       throw new BridgeError('NOT_DELIVERED', 'The chat tab has closed.');
     }
-    return client.peer.ask('insert_block', { block, deadline }, { signal });
+    return client.peer.ask('insert_block', { block: await withHoldingsKept(block), deadline }, { signal });
   },
 };
 
-const clientHandlers = (port: chrome.runtime.Port): Handlers<WorkerMethods> => ({
+const clientHandlers = (
+  port: chrome.runtime.Port,
+  site = port.sender?.origin ?? '',
+): Handlers<WorkerMethods> => ({
   async status({ reconnect }) {
     if (reconnect) await within(SCAN_WAIT_MS, windows.reset());
     else if (windows.isEmpty) await within(SCAN_WAIT_MS, windows.scan());
     return windows.status();
   },
-  relay: (request, job) => windows.relay(request, job),
+  async relay(request, job) {
+    const result = await windows.relay(request, job);
+    return request.method === 'get_block' ? withHoldingsKept(result as Block) : result;
+  },
   chat_used(chat) {
     clients.markUsed(port, chat);
     return {};
@@ -65,9 +76,24 @@ const clientHandlers = (port: chrome.runtime.Port): Handlers<WorkerMethods> => (
   recall: ({ ids }) => recall(ids),
   tab_diagnostics: ({ tabId }) => clients.chatInTab(tabId)?.peer.ask('diagnostics', {}) ?? {},
   list_edits: (params, job) => listEdits(windows, params, job),
-  open_review: (params, job) => openReview(windows, params, job),
+  async open_review(params, job) {
+    const { list, replyId } = await openReview(windows, params, job);
+    if (replyId) await noteReply(site, params.conversation, replyId);
+    return list;
+  },
+  note_sent: (params) => noteSent(site, params),
+  marks_to_look_for: async ({ conversation }) => marksToLookFor((await readSent()).log, site, conversation),
+  async compare_sent({ conversation, shownMarks }, job) {
+    if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
+    return compareSent(windows, site, conversation, job);
+  },
+  save_set: (params, job) => saveSet(windows, params, job),
   count_tokens: ({ texts }) => texts.map(estimateTokens),
-  slice_blocks: ({ texts, maxBytes }) => sliceBlocks(texts, maxBytes),
+  async slice_blocks({ ids, texts, maxBytes }) {
+    const parts = sliceBlocks(texts, maxBytes);
+    await keepHoldingsOfSlices(ids, parts.flat());
+    return parts;
+  },
   find_mentions: ({ reply }) => mentionsIn(reply),
 });
 

@@ -8,9 +8,18 @@ export type Query =
   // #total
   | { form: 'symbol'; name: string }
   // text:some words, re:some.*pattern
-  | { form: 'text' | 're'; pattern: string };
+  | { form: 'text' | 're'; pattern: string }
+  // diff:main, commit:some words, set:auth
+  | { form: NamedForm; words: string };
 
-export const searchesContents = (query: string): boolean => /^(text|re):/.test(query);
+const NAMED_FORMS = ['diff', 'commit', 'set'] as const;
+type NamedForm = (typeof NAMED_FORMS)[number];
+
+export const namedFormOf = (query: string): NamedForm | undefined =>
+  NAMED_FORMS.find((form) => query.startsWith(`${form}:`));
+
+/** Such a query is any text, spaces included. */
+export const searchesContents = (query: string): boolean => /^(text|re|commit):/.test(query);
 
 /** `.\src\cart.py` gives `src/cart.py`. */
 const cleanPath = (path: string): string => path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
@@ -34,6 +43,8 @@ function lineRange(first: string, last: string): { startLine: number; endLine: n
 export function parseQuery(query: string): Query {
   if (query.startsWith('text:')) return { form: 'text', pattern: query.slice('text:'.length) };
   if (query.startsWith('re:')) return { form: 're', pattern: query.slice('re:'.length) };
+  const form = namedFormOf(query);
+  if (form) return { form, words: query.slice(`${form}:`.length) };
   if (query.startsWith('#')) return { form: 'symbol', name: query.slice(1) };
   const [, file, first, last] = FILE_AND_LINES.exec(query) ?? [];
   if (file && first) return { form: 'lines', path: cleanPath(file), ...lineRange(first, last || first) };

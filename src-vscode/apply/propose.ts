@@ -5,15 +5,12 @@ import type { Job } from '../../src-shared/peer';
 import { MAX_FRAME_BYTES, type Proposal } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
 import { UNWATCHED } from '../pace';
+import { idOfReply } from '../sent/accepted';
 import { showFailure } from '../show-failure';
+import { bringWindowForward } from '../workspace/focus-window';
 import { planReply } from './plan/plan-reply';
 import { proposalOf } from './plan/proposal';
 import { openReview } from './reviews';
-
-/** Only recent desktop versions have the command, and the system may still decline. */
-function bringWindowForward(): void {
-  vscode.commands.executeCommand('workbench.action.focusWindow').then(undefined, () => undefined);
-}
 
 /** It answers without waiting for the review, which may have questions for the user. */
 export async function proposeEdits(reply: string, dryRun: boolean, job: Job): Promise<Proposal> {
@@ -23,7 +20,7 @@ export async function proposeEdits(reply: string, dryRun: boolean, job: Job): Pr
     bringWindowForward();
     openReview(reply, plan, 'chat').catch(showFailure);
   }
-  return proposalOf(plan);
+  return { ...proposalOf(plan), id: idOfReply(reply) };
 }
 
 export async function proposeFromClipboard(): Promise<void> {

@@ -6,8 +6,10 @@ import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { UNWATCHED } from '../pace';
 import { withoutLinks } from '../plain-text';
+import { noteAccepted } from '../sent/accepted';
 import { allTabs } from '../workspace/editors';
 import { inTurn, inTurnShown } from './in-turn';
+import { textOf } from './plan/file-state';
 import type { Asker } from './plan/locate';
 import { planReply, refusedFor, uriOf } from './plan/plan-reply';
 import { keepRefusals } from './plan/refusals';
@@ -108,6 +110,11 @@ async function writeFiles(review: Review, files: PlannedFile[]): Promise<string[
     throw error;
   } finally {
     rememberForUndo(review.applied);
+    const accepted = changes.filter(({ uri }) => review.applied.has(uri));
+    noteAccepted(
+      review.reply,
+      accepted.map(({ uri, from }) => ({ uri, before: from && textOf(from) })),
+    );
   }
   for (const planned of written) review.settle(planned);
   return reasons;

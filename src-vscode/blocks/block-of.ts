@@ -10,6 +10,7 @@ import { estimateTokens } from '../../src-shared/tokens';
 import { ChunkedText } from '../chunked-text';
 import { Masker } from '../masker';
 import { isDue, rest, STEP_CHARS } from '../pace';
+import { holdingsOf, keepBlock, noteGiven, type GivenBlock } from '../sent/given';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
 import type { Gather } from '../sources/common/content';
@@ -30,18 +31,24 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const tidy = 'uri' in wanted ? { ...wanted, uri: parseUri(wanted.uri).toString() } : wanted;
   const masker = new Masker(identityOf(tidy).label, masking === 'unmasked' ? false : undefined);
   const gather = await gatherOf(tidy.kind);
-  const { sections, leftOut = [], source = tidy } = await gather(tidy, job, masker);
+  const madeAt = Date.now();
+  const { sections, leftOut = [], source = tidy, given = {} } = await gather(tidy, job, masker);
 
   const identity = identityOf(source);
   // A Source that reads as it goes says for itself how far it is.
   const doing = Array.isArray(sections) ? `Formatting ${count(sections.length, 'file')}` : undefined;
   const body = new Body(identity.label, job, doing);
   const guessed: Block['guessed'] = [];
+  const givenBlock: GivenBlock = { ...given, files: given.files ?? [], madeAt };
   for await (const section of sections) {
     const { path, language, doubtfulEncoding, cut } = section;
     // The header of a file is its path. Other headers may quote a command or a message.
-    const header = 'uri' in source ? section.header : section.header.map((line) => masker.text(line));
-    const text = await masker.longExcerpt(section, job, doing);
+    const isPath = 'uri' in source || section.gives || section.isMasked;
+    const header = isPath ? section.header : section.header.map((line) => masker.text(line));
+    const text = section.isMasked ? section.text : await masker.longExcerpt(section, job, doing);
+    if (section.gives) {
+      givenBlock.files.push(await noteGiven(section.gives, section, { text, isMasked: masker.isOn }, job));
+    }
     await body.add(formatSection({ header, language, text }), path);
     if (cut) leftOut.push({ path: path ?? identity.label, kind: 'cut', reason: `without ${cut}` });
     if (doubtfulEncoding) {
@@ -51,6 +58,8 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
 
   const { type, tag } = SOURCE_KINDS[source.kind];
   const id = randomUUID();
+  keepBlock(id, givenBlock);
+  const givesFiles = givenBlock.files.length > 0 || givenBlock.group;
   const files = Array.from(body.tokensByFile, ([path, tokens]) => ({ path, tokens }));
   return {
     metadata: { ...identity, unique_block_id: id, type },
@@ -62,6 +71,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     leftOut,
     masked: masker.tally,
     guessed,
+    holds: givesFiles ? holdingsOf(givenBlock) : undefined,
     text: new ChunkedText(blockChunks(tag, id, body.sections)),
   };
 }

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { version } from '../../package.json';
 import type { Job } from '../../src-shared/peer';
 import type { FilterType, Item, Workspace } from '../../src-shared/protocol';
+import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
 import { isInGitFolder } from '../files/path-strings';
 import { indexOf } from '../index/cache';
@@ -71,5 +72,6 @@ export async function describeWorkspace(job: Job): Promise<Workspace> {
     activeFile: active ?? null,
     openFiles: tabUris().flatMap((uri) => fileItem(uri) ?? []),
     selections: active ? selectionItems() : [],
+    kinds: Object.keys(SOURCE_KINDS),
   };
 }

@@ -1,5 +1,13 @@
 // What VS Code answers. Each method checks its params and calls the one function that does the work.
-import { checkFlag, checkLongText, checkText, checkTexts } from '../../src-shared/params';
+import { checkHoldings } from '../../src-shared/holdings';
+import {
+  checkBlockIds,
+  checkList,
+  checkFlag,
+  checkLongText,
+  checkText,
+  checkTexts,
+} from '../../src-shared/params';
 import type { Handlers } from '../../src-shared/peer';
 import type { EditorMethods, Target } from '../../src-shared/protocol';
 import { checkSource } from '../../src-shared/source-kinds';
@@ -11,6 +19,10 @@ import { findMentioned } from '../search/by-exact-path';
 import { search } from '../search/search';
 import { blockOf } from '../blocks/block-of';
 import { liveStates } from '../blocks/live-state';
+import { sentState } from '../blocks/sent-state';
+import { restoreBlock } from '../sent/given';
+import { offerToSave } from '../sets/save';
+import { requireTrust } from '../workspace/access';
 import { describeWorkspace } from './describe';
 import type { Outbox } from './outbox';
 import { checkTarget } from './target';
@@ -31,6 +43,16 @@ export function handlersFor(
     find_paths: async ({ paths }, job) => ({ items: await findMentioned(checkTexts(paths, 'paths'), job) }),
     propose_edits: ({ reply, dryRun }, job) =>
       proposeEdits(checkLongText(reply, 'reply'), checkFlag(dryRun, 'dryRun'), job),
+    compare_sent: (params, job) => sentState(checkBlockIds({ ...params }).blockIds, job),
+    restore_block({ blockId, holds }) {
+      requireTrust();
+      restoreBlock(checkText(blockId, 'blockId'), checkHoldings(holds));
+      return {};
+    },
+    save_set({ sources, name = '' }) {
+      offerToSave(checkList(sources, 'sources').map(checkSource), checkText(name, 'name'));
+      return {};
+    },
     register_active_target(params) {
       onTarget(checkTarget(params));
       return {};

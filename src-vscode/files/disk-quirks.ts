@@ -18,6 +18,9 @@ export function stampOf(
   return isSettled ? `${ino} ${mtimeMs} ${ctimeMs}` : undefined;
 }
 
+/** The disk's number for the file that had this stamp. It stays when the file moves. */
+export const inodeIn = (stamp?: string): string | undefined => stamp?.split(' ')[0];
+
 /**
  * A file that OneDrive, iCloud or Dropbox keeps online has a size and takes no room, and reading it waits for
  * the download. A sparse file looks the same, as does a tiny one on NTFS, so this is no reason to leave one out.

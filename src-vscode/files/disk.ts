@@ -15,6 +15,7 @@ export interface Stat {
 }
 
 type MaybePromise<T> = T | Promise<T>;
+type OnStamp = (stamp: string | undefined) => void;
 
 /** The files under one root, by paths with forward slashes. Calls throw when the path cannot be read. */
 export interface Disk {
@@ -23,8 +24,8 @@ export interface Disk {
   /** `size` is the folder's own, from `stat`. On most disks it grows with the number of entries. */
   list(path: string, size?: number): MaybePromise<Entry[]>;
   stat(path: string): MaybePromise<Stat>;
-  /** The bytes, or the size alone when there are more than `limit`. */
-  read(path: string, limit: number): MaybePromise<Buffer | number>;
+  /** The bytes, or the size alone when there are more than `limit`. `onStamp` hears the stamp from before the read. */
+  read(path: string, limit: number, onStamp?: OnStamp): MaybePromise<Buffer | number>;
 }
 
 function kindOf(entry: fs.Dirent | fs.Stats): Entry['kind'] {
@@ -52,13 +53,19 @@ function readOnlineOnly(path: string): Promise<Buffer> {
   });
 }
 
-function readLocal(path: string, limit: number, platform: NodeJS.Platform): MaybePromise<Buffer | number> {
+function readLocal(
+  path: string,
+  limit: number,
+  platform: NodeJS.Platform,
+  onStamp?: OnStamp,
+): MaybePromise<Buffer | number> {
   // Opening a FIFO would otherwise wait for a writer.
   const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
     const stats = fs.fstatSync(file);
     if (!stats.isFile()) throw new Error('it is not a regular file');
     if (stats.size > limit) return stats.size;
+    onStamp?.(stampOf(stats, false, Date.now()));
     if (mayBeOnlineOnly(stats, platform)) return readOnlineOnly(path);
     const bytes = Buffer.allocUnsafe(stats.size);
     let filled = 0;
@@ -115,7 +122,7 @@ export function localDisk(root: string, platform: NodeJS.Platform = process.plat
     localRoot: root,
     list: (path, size = 0) => listLocal(at(path), size),
     stat: (path) => statLocal(at(path)),
-    read: (path, limit) => readLocal(at(path), limit, platform),
+    read: (path, limit, onStamp) => readLocal(at(path), limit, platform, onStamp),
   };
 }
 

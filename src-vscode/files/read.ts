@@ -15,7 +15,11 @@ export interface FileText extends Decoded {
   language: string;
   /** What is missing from a notebook's text. */
   cut?: string;
+  /** While the file on the disk has this stamp, it holds this text. */
+  stamp?: string;
 }
+
+type FromDisk = Omit<FileText, 'language'>;
 
 /** Why a file gave no text. */
 export interface Unread {
@@ -57,7 +61,7 @@ export class Reader {
     if ('reason' in json) return json;
     const notebook = parseNotebook(json.text);
     if (!notebook) return limited(json, maxBytes);
-    return notebookText(notebook, maxBytes, json.doubtfulEncoding);
+    return notebookText(notebook, maxBytes, json);
   }
 
   /** Even a notebook gives its text, which is JSON. */
@@ -65,7 +69,9 @@ export class Reader {
     const document = this.documents.get(path);
     // A saved file comes from disk, since the editor may not have reloaded it yet.
     const editorIsNewer = document && (document.isDirty || this.root.scheme !== 'file');
-    let content = editorIsNewer ? { text: document.getText() } : await this.fromDisk(path, maxBytes);
+    let content: FromDisk | Unread = editorIsNewer
+      ? { text: document.getText() }
+      : await this.fromDisk(path, maxBytes);
     if ('reason' in content) {
       if (!document || content.kind !== 'unreadable') return content;
       // A deleted file lives on in its tab.
@@ -73,15 +79,18 @@ export class Reader {
     }
     const text = toLf(content.text);
     const language = document?.languageId ?? this.languageOf(this.fullPath(path), text);
-    return limited({ text, language, doubtfulEncoding: content.doubtfulEncoding }, maxBytes);
+    const { doubtfulEncoding, stamp } = content;
+    return limited({ text, language, doubtfulEncoding, stamp }, maxBytes);
   }
 
-  private async fromDisk(path: string, maxBytes: number): Promise<Decoded | Unread> {
+  private async fromDisk(path: string, maxBytes: number): Promise<FromDisk | Unread> {
     try {
-      const bytes = await this.disk.read(path, maxBytes);
+      let stamp: string | undefined;
+      const bytes = await this.disk.read(path, maxBytes, (found) => (stamp = found));
       if (typeof bytes === 'number') return tooLarge(bytes);
       const text = utf8Text(bytes);
-      if (text !== undefined) return { text };
+      if (text !== undefined) return { text, stamp };
+      // Any other text also depends on settings, so no stamp vouches for it.
       const uri = this.root.with({ path: this.fullPath(path) });
       return (await decodeFile(bytes, uri)) ?? BINARY;
     } catch (error) {
@@ -136,9 +145,10 @@ function refusal(name: string, { kind, reason }: Unread): BridgeError {
 const limited = (file: FileText, maxBytes: number): FileText | Unread =>
   file.text.length > maxBytes ? tooLarge(file.text.length) : file;
 
-function notebookText(notebook: Notebook, maxBytes: number, doubtfulEncoding?: string): FileText | Unread {
+function notebookText(notebook: Notebook, maxBytes: number, json?: FileText): FileText | Unread {
+  const { doubtfulEncoding, stamp } = json ?? {};
   const { text, cut } = formatNotebook(notebook);
-  return limited({ text: toLf(text), cut, language: notebook.language, doubtfulEncoding }, maxBytes);
+  return limited({ text: toLf(text), cut, language: notebook.language, doubtfulEncoding, stamp }, maxBytes);
 }
 
 /** A running cell adds the pieces of a stream as items of one type. */

@@ -1,6 +1,7 @@
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
+import { quotedPath } from '../../src-shared/unified-diff';
 import { changeOfLineEnds } from './line-ends';
 import { whoIsWho } from './operation';
 import { runGit, type Git } from './run';
@@ -84,9 +85,12 @@ const PLAIN_FORMAT = [
   '--dst-prefix=b/',
 ];
 
-async function diff(git: Git, options: string[]): Promise<Iterable<Patch>> {
+/** A git command that prints patches, with its options. */
+type Command = ['diff' | 'show', ...string[]];
+
+async function diff(git: Git, [name, ...options]: Command): Promise<Iterable<Patch>> {
   try {
-    const output = await runGit(git, 'diff', ...PLAIN_FORMAT, ...options, '--', '.');
+    const output = await runGit(git, name, ...PLAIN_FORMAT, ...options, '--', '.');
     return splitPatches(output.toString('latin1'));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') throw tooManyChanges();
@@ -95,16 +99,16 @@ async function diff(git: Git, options: string[]): Promise<Iterable<Patch>> {
 }
 
 /** A change of line ends makes every line differ from an equal one. It is said in words, and the rest is shown. */
-async function* readableDiff(git: Git, options: string[]): AsyncGenerator<Patch> {
+async function* readableDiff(git: Git, command: Command): AsyncGenerator<Patch> {
   let otherChanges: Map<string, Patch> | undefined;
-  for (const patch of await diff(git, options)) {
+  for (const patch of await diff(git, command)) {
     const change = changeOfLineEnds(patch.hunks);
     if (!change) {
       yield patch;
       continue;
     }
     otherChanges ??= new Map(
-      Array.from(await diff(git, [...options, '--ignore-cr-at-eol']), (other) => [other.path, other]),
+      Array.from(await diff(git, [...command, '--ignore-cr-at-eol']), (other) => [other.path, other]),
     );
     const hunks = otherChanges.get(patch.path)?.hunks ?? Buffer.alloc(0);
     const note =
@@ -127,7 +131,7 @@ const onlyNote = (path: string, note: string): Patch => ({
 async function* conflictPatches(git: Git, { conflicts, operation }: Status): AsyncGenerator<Patch> {
   if (conflicts.length === 0) return;
   const byPath = new Map<string, Patch | undefined>(conflicts.map(({ path }) => [path, undefined]));
-  for await (const patch of readableDiff(git, ['HEAD'])) {
+  for await (const patch of readableDiff(git, ['diff', 'HEAD'])) {
     if (byPath.has(patch.path)) byPath.set(patch.path, patch);
   }
   for (const { path, sides } of conflicts) {
@@ -151,7 +155,7 @@ export async function* patchesOf(git: Git, stage: Stage, status: Status): AsyncG
   const options = stage === 'staged' ? ['--cached'] : ['--ignore-submodules=dirty'];
   const conflicted = new Set(status.conflicts.map(({ path }) => path));
   const untold = new Set(stage === 'unstaged' ? status.modified : []);
-  for await (const patch of readableDiff(git, options)) {
+  for await (const patch of readableDiff(git, ['diff', ...options])) {
     untold.delete(patch.path);
     if (!conflicted.has(patch.path)) yield patch;
   }
@@ -160,11 +164,18 @@ export async function* patchesOf(git: Git, stage: Stage, status: Status): AsyncG
   }
 }
 
+/** From a commit to the working tree. */
+export const patchesSince = (git: Git, hash: string): AsyncGenerator<Patch> =>
+  readableDiff(git, ['diff', '--ignore-submodules=dirty', hash]);
+
+/** Those of a merge are what it brought to the branch that it was made on. */
+export const patchesOfCommit = (git: Git, hash: string): AsyncGenerator<Patch> =>
+  readableDiff(git, ['show', '--format=', '--no-show-signature', '--root', '-m', '--first-parent', hash]);
+
 /** Git has no diff for an untracked file, so this writes the one that it would give once the file is added. */
 export function newFilePatch(path: string, text: string): string {
-  const needsQuotes = /[\p{Cc}"\\]/u.test(path);
-  const oldName = needsQuotes ? JSON.stringify(`a/${path}`) : `a/${path}`;
-  const newName = needsQuotes ? JSON.stringify(`b/${path}`) : `b/${path}`;
+  const oldName = quotedPath(`a/${path}`);
+  const newName = quotedPath(`b/${path}`);
   const head = `diff --git ${oldName} ${newName}\nnew file mode 100644\n`;
   if (text === '') return head;
   const lines = text.replace(/\n$/, '').split('\n');

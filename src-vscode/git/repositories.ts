@@ -1,23 +1,24 @@
 import type * as vscode from 'vscode';
 import { messageOf } from '../../src-shared/errors';
-import { isServable } from '../workspace/access';
+import { isServable, realPathOf } from '../workspace/access';
 import { uriBelow, workspaceFolders } from '../workspace/paths';
 import { gitProgram, knownRepositoryRoots } from './git-extension';
 import type { Git } from './run';
-import { locate, statusOf, type Location, type Status } from './status';
+import { locate, parentsInRepository, statusOf, type Location, type Status } from './status';
 
 /** The part of a repository that lies in the workspace. */
-export interface Repository {
+export interface Checkout {
   uri: vscode.Uri;
   git: Git;
+}
+
+export interface Repository extends Checkout {
   status: Status;
 }
 
 type OnFailure = (uri: vscode.Uri, reason: string) => void;
 
-interface Located {
-  uri: vscode.Uri;
-  git: Git;
+interface Located extends Checkout {
   location: Location;
 }
 
@@ -80,18 +81,33 @@ class RepositorySearch {
   }
 }
 
+/** The workspace folders, and the repositories below them, which the Git extension names. */
+async function directories(): Promise<vscode.Uri[]> {
+  const uris = workspaceFolders().map((folder) => folder.uri);
+  for (const root of await knownRepositoryRoots()) {
+    if (await isServable(root)) uris.push(root);
+  }
+  return uris.filter((uri) => uri.scheme === 'file');
+}
+
 /**
- * The Git extension names the repositories below the folders. The status comes from git itself, because the
- * extension's is stale and it does not open a repository above a folder without asking.
- * A repository that git refuses costs only itself, and is given to `onFailure` with git's reason.
+ * The status comes from git itself, because the Git extension's is stale and it does not open a repository above
+ * a folder without asking. A repository that git refuses costs only itself, and is given to `onFailure` with git's reason.
  */
 export async function findRepositories(signal: AbortSignal, onFailure: OnFailure): Promise<Repository[]> {
-  const directories = workspaceFolders().map((folder) => folder.uri);
-  for (const root of await knownRepositoryRoots()) {
-    if (await isServable(root)) directories.push(root);
-  }
-  const local = directories.filter((uri) => uri.scheme === 'file');
-  const repositories = await new RepositorySearch(signal, onFailure).at(local);
+  const repositories = await new RepositorySearch(signal, onFailure).at(await directories());
   signal.throwIfAborted();
   return repositories;
 }
+
+/** For a question about history, which needs no status. It starts no process, since it is asked at every key. */
+export async function findCheckouts(signal: AbortSignal): Promise<Checkout[]> {
+  const byPath = new Map<string, Checkout>();
+  for (const uri of await directories()) {
+    if (!parentsInRepository(realPathOf(uri) ?? uri.fsPath)) continue;
+    byPath.set(uri.fsPath, { uri, git: { program: gitProgram(), directory: uri.fsPath, signal } });
+  }
+  return [...byPath.values()];
+}
+
+export const NO_REPOSITORY = 'No git repository was found in this workspace. Open a folder that is in one.';

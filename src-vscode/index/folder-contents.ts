@@ -4,7 +4,7 @@ import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import { statLocal } from '../files/disk';
-import { isInGitFolder } from '../files/path-strings';
+import { isInGitFolder, stepsOf, withoutSlash } from '../files/path-strings';
 import { isDue, rest } from '../pace';
 import { isInWorkspace, parseUri, realPathOf } from '../workspace/access';
 import { sourceAt } from '../workspace/items';
@@ -38,6 +38,23 @@ function leftOutEntry(folder: vscode.WorkspaceFolder, path: string, skipped: Ski
   if (entryKind === 'link') return leftOutLink(folder, path);
   const isServed = entryKind !== 'special' && !isInGitFolder(path);
   return { path, kind, reason, source: isServed ? sourceAt(folder, path) : undefined };
+}
+
+/** The entry on the way to `path` that the index leaves out, if any. */
+export async function skippedOnTheWay(
+  folder: vscode.WorkspaceFolder,
+  path: string,
+  job: Job,
+): Promise<LeftOut | undefined> {
+  let reached = '';
+  for (const step of stepsOf(path)) {
+    const { skipped, names } = await indexOf(folder).list(reached, job);
+    const entry = skipped.find(({ name }) => withoutSlash(name) === withoutSlash(step));
+    if (entry) return leftOutEntry(folder, reached + entry.name, entry);
+    if (!names.includes(step)) break;
+    reached += step;
+  }
+  return undefined;
 }
 
 export async function contentsOf(uri: string, job: Job): Promise<FolderContents> {

@@ -7,32 +7,47 @@ import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { workspaceFolders } from '../workspace/paths';
+import { searchCommits, searchDiffs } from './by-history';
 import { searchByPath } from './by-path';
+import { searchSets, setsNamedLike } from './by-set';
 import { searchBySymbol, searchOutline } from './by-symbol';
 import { searchByText } from './by-text';
 import { bestOf } from './results';
 
 export async function search(typed: string, job: Job): Promise<Found> {
   requireTrust();
-  const named = namedItems(typed);
+  const query = parseQuery(typed);
+  if (query.form === 'set') return searchSets(query.words);
+  const named = [...namedItems(typed), ...setsNamedLike(typed)];
   // The terminal and the debugger are there without a folder.
   if (named.length > 0 && workspaceFolders().length === 0) return { items: bestOf(named) };
   requireFolders();
-  const query = parseQuery(typed);
   switch (query.form) {
     case 'path': {
       const { items, note } = await searchByPath(query.path, job);
-      return { items: bestOf([...items, ...named]), note };
+      return { items: bestOf([...items, ...named]), note: note ?? noteForOlderBrowser(typed) };
     }
     case 'lines':
     case 'outline':
       return searchWithinFiles(query, typed, job);
+    case 'diff':
+      return searchDiffs(query.words, job);
+    case 'commit':
+      return searchCommits(query.words, job);
     case 'symbol':
       return searchBySymbol(query.name, job);
     case 'text':
     case 're':
       return searchByText(query.form, query.pattern, job);
   }
+}
+
+/** A browser extension that knows these words shows a list of its own for them, and not this note. */
+function noteForOlderBrowser(typed: string): string | undefined {
+  if (typed === 'changes') {
+    return 'Update the Context Bridge browser extension, and @changes gives what has changed since you sent it.';
+  }
+  return undefined;
 }
 
 /** The Sources that are found by their names. */
@@ -49,7 +64,8 @@ function namedItems(typed: string): Item[] {
   });
   const ranked = rankByName(word, matching, ({ name }) => name);
   return ranked.map(([{ kind, name }, score]) => {
-    const detail = kind === 'edits' ? 'Asks for edits in the form that applies best' : undefined;
+    const detail =
+      kind === 'edits' ? 'Asks for edits in the form that applies best' : SOURCE_KINDS[kind].detail;
     return itemOf({ kind }, { score: name === word ? score * 2 : score, detail });
   });
 }

@@ -1,4 +1,5 @@
 import type { AtUri } from '../../src-shared/params';
+import { fileAt } from '../sent/given';
 import { parseUri } from '../workspace/access';
 import { excerptOfFile } from '../workspace/excerpt';
 import { versionLines } from '../workspace/origin';
@@ -8,5 +9,8 @@ import type { Content } from './common/content';
 export async function gather(source: AtUri): Promise<Content> {
   const uri = parseUri(source.uri);
   const excerpt = await excerptOfFile(uri);
-  return { sections: [{ ...excerpt, header: [`File: ${shownPath(uri)}`, ...versionLines(uri)] }] };
+  const version = versionLines(uri);
+  const gives = version.length === 0 ? fileAt(uri) : undefined;
+  const header = [`File: ${shownPath(uri)}`, ...version];
+  return { sections: [{ ...excerpt, header, gives }], given: { isNamed: true } };
 }

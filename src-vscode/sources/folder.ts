@@ -1,8 +1,8 @@
 import { escapeControls } from '../../src-shared/block/format';
 import { BridgeError } from '../../src-shared/errors';
-import type { AtUri } from '../../src-shared/params';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
+import type { SourceOf } from '../../src-shared/source-kinds';
 import { count, sizeOf } from '../../src-shared/text';
 import { contentsOf, type FolderContents } from '../index/folder-contents';
 import { canBePicked, FolderFiles } from '../index/folder-files';
@@ -16,9 +16,9 @@ import type { Content, RawSection } from './common/content';
 const FENCE_BYTES = 24;
 const LARGEST_FOLDERS_NAMED = 3;
 
-export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
-  const contents = await contentsOf(uri, job);
-  return { sections: readFiles(contents, job), leftOut: contents.leftOut };
+export async function gather(source: SourceOf<'folder' | 'codebase'>, job: Job): Promise<Content> {
+  const contents = await contentsOf(source.uri, job);
+  return { sections: readFiles(contents, job), leftOut: contents.leftOut, given: { group: source } };
 }
 
 /** Reads a file only when the one before has been dealt with, and adds to `leftOut` as it goes. */
@@ -27,6 +27,7 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
   const paths = filesInTreeOrder(listings);
   const files = new FolderFiles(folder.uri);
   const prefix = pathPrefixOf(folder);
+  const root = folder.uri.toString();
   let bytes = 0;
   let done = 0;
   describeWork(job, () => `Read ${done.toLocaleString('en-US')} of ${count(paths.length, 'file')}`);
@@ -41,7 +42,7 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
     const header = `File: ${prefix}${path}`;
     bytes += Buffer.byteLength(header) + Buffer.byteLength(file.text) + FENCE_BYTES;
     if (bytes > MAX_BLOCK_BYTES) throw await tooLarge(contents, files, job);
-    yield { header: [header], path, ...file };
+    yield { header: [header], path, gives: { root, path }, ...file };
   }
   if (bytes === 0) yield nothingRead(contents, prefix);
 }

@@ -1,4 +1,6 @@
 import type { SourceOf } from '../../src-shared/source-kinds';
+import { endOfLine } from '../../src-shared/text';
+import { fileAt } from '../sent/given';
 import { parseUri } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
 import { versionLines } from '../workspace/origin';
@@ -8,6 +10,19 @@ import type { Content } from './common/content';
 export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
   const { excerpt, endLine } = await excerptOfLines(source);
   const uri = parseUri(source.uri);
-  const header = [`File: ${shownPath(uri)}`, `lines: ${source.startLine}-${endLine}`, ...versionLines(uri)];
-  return { sections: [{ ...excerpt, header }], source: { ...source, endLine } };
+  const { startLine, startColumn = 1, endColumn } = source;
+  const version = versionLines(uri);
+  const pickedLines = `${startLine}-${endLine}`;
+  const header = [`File: ${shownPath(uri)}`, `lines: ${pickedLines}`, ...version];
+  // Changes are told by the line, which would give away the rest of this one.
+  const lineEnd = endOfLine(excerpt.text, excerpt.range?.[0] ?? 0);
+  const endsEarly = endColumn !== undefined && (excerpt.range?.[1] ?? 0) < lineEnd;
+  const isPartOfLine = startLine === endLine && (startColumn > 1 || endsEarly);
+  const lines: [number, number] = [startLine, endLine];
+  const gives = version.length > 0 || isPartOfLine ? undefined : { ...fileAt(uri), lines, pickedLines };
+  return {
+    sections: [{ ...excerpt, header, gives }],
+    source: { ...source, endLine },
+    given: { isNamed: true },
+  };
 }

@@ -40,7 +40,7 @@ export async function excerptOfLines(
   if (document && hasColumns) {
     // Columns count the editor's characters, and the disk's may be newer or decoded otherwise.
     const text = toLf(document.getText());
-    file = { ...file, text, doubtfulEncoding: text === file.text ? file.doubtfulEncoding : undefined };
+    if (text !== file.text) file = { ...file, text, doubtfulEncoding: undefined, stamp: undefined };
   }
   const found = rangeOfLines(file.text, lines);
   if ('lineCount' in found) {

@@ -7,7 +7,7 @@ import { sourceId, sourceLabel, type Source, type SourceOf } from '../../src-sha
 import { nameOf } from '../files/path-strings';
 import { withVersion } from '../version-words';
 import { originOf } from './origin';
-import { absolutePath, placeOf, uriBelow } from './paths';
+import { absolutePath, placeOf, uriBelow, workspaceFolders } from './paths';
 
 function authorityOf(remoteName: string | undefined): string {
   if (!remoteName) return 'local';
@@ -19,11 +19,20 @@ export const windowId = randomUUID();
 /** The machine whose files this window shows. */
 export const authority = authorityOf(vscode.env.remoteName);
 
+export const inFolder = (
+  folder?: vscode.WorkspaceFolder,
+): Pick<Identity, 'workspaceFolderUri' | 'workspaceFolderName'> => ({
+  workspaceFolderUri: folder?.uri.toString() ?? null,
+  workspaceFolderName: folder?.name ?? null,
+});
+
 export function identityOf(source: Source): Identity {
   const common = { content_source_id: sourceId(source), windowId, authority };
-  if (!('uri' in source)) {
-    return { ...common, label: sourceLabel(source), workspaceFolderUri: null, workspaceFolderName: null };
+  if (source.kind === 'set') {
+    const folder = workspaceFolders().find(({ uri }) => uri.toString() === source.folder);
+    return { ...common, label: sourceLabel(source, source.name), ...inFolder(folder) };
   }
+  if (!('uri' in source)) return { ...common, label: sourceLabel(source), ...inFolder() };
   const origin = originOf(vscode.Uri.parse(source.uri));
   const place = placeOf(origin.file);
   const name = place?.path === '' ? place.folder.name : nameOf(origin.file.path);
@@ -31,8 +40,7 @@ export function identityOf(source: Source): Identity {
     ...common,
     label: sourceLabel(source, withVersion(name, origin)),
     path: (place?.path ?? absolutePath(origin.file)).normalize('NFC'),
-    workspaceFolderUri: place?.folder.uri.toString() ?? null,
-    workspaceFolderName: place?.folder.name ?? null,
+    ...inFolder(place?.folder),
   };
 }
 

@@ -34,7 +34,7 @@ export const uriBelow = (root: vscode.Uri, fromRoot: string): vscode.Uri =>
   fromRoot ? vscode.Uri.joinPath(root, withoutSlash(fromRoot)) : root;
 
 /** What precedes the paths in a folder: its name when there are several folders, and otherwise nothing. */
-const relativePrefixOf = (folder: vscode.WorkspaceFolder): string =>
+export const relativePrefixOf = (folder: vscode.WorkspaceFolder): string =>
   workspaceFolders().length === 1 ? '' : `${folder.name}/`;
 
 /** A file outside the workspace has its full path. A revision or a cell has the path of its file. */

@@ -118,7 +118,8 @@ async function startSplit(batch: Batch): Promise<Delivered> {
   const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);
   const conversation = conversations.current;
   const texts = blocks.map(({ text }) => text);
-  const slices = await askWorker('slice_blocks', { texts, maxBytes: partBytes }).catch(() => undefined);
+  const ids = blocks.map(({ metadata }) => metadata.unique_block_id);
+  const slices = await askWorker('slice_blocks', { ids, texts, maxBytes: partBytes }).catch(() => undefined);
   if (!slices) {
     await fallBackToClipboard(batch, 'The parts could not be made.');
     return undefined;

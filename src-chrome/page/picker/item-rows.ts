@@ -11,6 +11,7 @@ export interface RowActions {
   insert: (items: Item[]) => void;
   say: (message: string) => void;
   review: (listed: ListedReply) => void;
+  saveSet: (name?: string) => void;
 }
 
 export const EDITOR_STATE = 'Editor state';
@@ -26,7 +27,9 @@ export function plainRow(item: Item): Row {
     icon: kind,
     label: item.label,
     namesItem: true,
-    detail: isLive(kind) ? SOURCE_KINDS[kind].detail : item.detail,
+    detail: item.detail ?? (isLive(kind) ? SOURCE_KINDS[kind].detail : undefined),
+    reason: item.instructions,
+    mustBeSeen: !!item.instructions && item.isFromProject,
     items: [item],
     neverPreselected: item.weak,
   };
@@ -46,6 +49,13 @@ function wholeFileOf(snippet: Item, uri: string): Item {
 function sideActionOf(item: Item, actions: RowActions): Link | undefined {
   const { source } = item;
   if (source.kind === 'folder') return browseLink(item, actions);
+  // Version 0.1.0 of the VS Code extension, which cannot add the files, gives a diff no detail.
+  if ((source.kind === 'diff' || source.kind === 'commit') && item.detail) {
+    return {
+      label: 'With files',
+      run: () => actions.insert([{ ...item, source: { ...source, withFiles: true } }]),
+    };
+  }
   // A snippet with a detail is a symbol or a matching line. One without is a range that the user typed.
   if (source.kind === 'snippet' && item.detail) {
     return { label: 'Whole file', run: () => actions.insert([wholeFileOf(item, source.uri)]) };

@@ -15,6 +15,7 @@ export interface MenuFacts {
 export function findMenuFacts(
   composer: HTMLElement,
   windows: Workspace[],
+  sentIsKnown: Promise<void>,
   signal: AbortSignal,
   onFacts: (facts: MenuFacts) => void,
 ): void {
@@ -23,6 +24,7 @@ export function findMenuFacts(
   };
   const lastFocused = windows.find(({ trusted }) => trusted);
   if (!lastFocused) return;
+  void sentIsKnown.then(() => report({}));
   // An older VS Code extension does not know the method, and the rows then say what they are for.
   askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(
     (live) => report({ live }),

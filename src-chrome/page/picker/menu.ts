@@ -14,8 +14,9 @@ import {
   type RowActions,
 } from './item-rows';
 import type { MenuFacts } from './menu-facts';
+import { changesRows, recentRows, saveRows, type OwnFacts } from './sent-rows';
 
-const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'text:words', 're:pattern'];
+const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'text:words', 'diff:main', 'commit:words'];
 
 type Folder = Workspace['folders'][number] & { window: Workspace };
 
@@ -120,7 +121,7 @@ function mentionedRows(mentioned: Item[]): Row[] {
 /** What the bare trigger shows. The first of `allWindows` is the one that had the focus last. */
 export function menuList(
   allWindows: Workspace[],
-  { mentions, live, edits }: MenuFacts,
+  { mentions, live, edits, sent, savable = 0 }: MenuFacts & Partial<OwnFacts>,
   trigger: string,
   actions: RowActions,
 ): List {
@@ -130,15 +131,24 @@ export function menuList(
   if (!lastFocused) return { rows: [], note, isBlocked: true };
   const folders = foldersOf(windows);
   const { failed, others } = liveRows(windows, folders, live);
-  const ownRows = [
-    ...activeEditorRows(lastFocused),
-    ...failed,
+  const editorRows = [...activeEditorRows(lastFocused), ...failed];
+  const projectRows = [
     ...openFilesRows(windows, actions),
     ...folderRows(folders, windows, actions),
     ...others,
   ];
+  const ownRows = [...editorRows, ...projectRows];
   return {
-    rows: [...applyMenuRows(edits, actions), ...mentionedRows(mentions?.items ?? []), ...ownRows],
+    rows: [
+      ...applyMenuRows(edits, actions),
+      ...mentionedRows(mentions?.items ?? []),
+      ...editorRows,
+      ...changesRows(sent),
+      ...recentRows(sent),
+      ...projectRows,
+      ...saveRows(savable, actions),
+    ],
+    // Changes and Recent arrive late, and must not move the highlight.
     preselected: ownRows[0]?.key,
     isBlocked: ownRows.length === 0,
     note: [note, mentions?.note].filter(Boolean).join('\n') || undefined,

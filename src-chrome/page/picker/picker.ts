@@ -9,6 +9,8 @@ import { secondPickOf } from '../message/choose-delivery';
 import type { DraftRange } from '../message/draft-range';
 import { liesInside } from '../message/inside-folder';
 import { openReview } from '../reply/review';
+import { sentBadgeOf, SentFacts } from '../sent/sent-facts';
+import { filesToSave, saveSet } from '../sent/save-set';
 import type { ConnectedWindows } from '../tab/answers';
 import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import { childOf, listen } from '../tab/lifetime';
@@ -26,6 +28,7 @@ import { findMenuFacts } from './menu-facts';
 import type { QueryWatcher } from './query-watcher';
 import { resultsList } from './results';
 import { RowEstimates } from './row-estimates';
+import { CHANGES, RECENT, withOwnRows, type OwnFacts } from './sent-rows';
 import * as states from './state';
 import type { Reading } from './trigger';
 import { WindowWatcher } from './watch-windows';
@@ -41,12 +44,14 @@ const SITE_MENU_MS = 300;
 
 // We never press Send, so an Enter that has waited in vain cannot be handed back.
 const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
+const READ_FIRST = 'This project’s set has instructions. Read them, then press Enter again.';
 
 /** One use of the trigger, from the `@` to an insertion or a dismissal. */
 export class Picker {
   readonly #panel: ListPanel;
   readonly #windows: WindowWatcher;
   #state = states.OPENING;
+  readonly #sent = new SentFacts(() => this.#panel.redraw());
   /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
   #request = new AbortController();
   /** Runs from the first key that has no answer yet, so steady typing cannot put it off. */
@@ -57,6 +62,7 @@ export class Picker {
     browse: (folder) => void this.#browse(folder),
     insert: (items) => this.#insert(items, false),
     say: toast,
+    saveSet: (name) => this.#saveSet(name),
     review: (listed) =>
       void this.#replaceQuery((range, job) => openReview(this.#watcher.composer, listed, range, job)),
   };
@@ -69,6 +75,8 @@ export class Picker {
     this.#panel = new ListPanel(composer, {
       insert: (items, attach) => this.#insert(items, attach),
       isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.#isInMessage(item),
+      badgeOf: (item) => sentBadgeOf(item, this.#sent.now),
+      saveSet: () => this.#saveSet(),
       comesWith: (item, folder) => !item.ignored && liesInside(item, folder),
       onRender: (box, rows) => estimates.follow(box, rows, this.#panel.signal),
     });
@@ -133,6 +141,10 @@ export class Picker {
     return this.#state.phase.name === 'inserting';
   }
 
+  get #ownFacts(): OwnFacts {
+    return { sent: this.#sent.now, savable: filesToSave(this.#watcher.composer, this.#panel.marked).length };
+  }
+
   #isInMessage(item: Item): boolean {
     const message = messageIn(this.#watcher.composer);
     return !!(message.find(item) ?? message.findFolderHolding(item));
@@ -165,6 +177,7 @@ export class Picker {
 
   #setWindows(connected: ConnectedWindows): void {
     this.#state = states.withWindows(this.#state, connected);
+    if (connected.windows.length) this.#sent.ask();
     const hasOpenedAList = this.#state.trail.length > 1;
     if (!hasOpenedAList && !this.#isInserting) this.#loadForQuery();
   }
@@ -211,13 +224,12 @@ export class Picker {
         ...mentions,
         items: mentions.items.filter((item) => !this.#isInMessage(item)),
       };
-      this.#showResults(
-        menuList(windows, { ...others, mentions: unadded }, this.#watcher.trigger, this.#rowActions),
-      );
+      const facts = { ...others, ...this.#ownFacts, mentions: unadded };
+      this.#showResults(menuList(windows, facts, this.#watcher.trigger, this.#rowActions));
     };
     showMenu();
     if (this.#isInserting) return;
-    findMenuFacts(this.#watcher.composer.element, windows, signal, (facts) => {
+    findMenuFacts(this.#watcher.composer.element, windows, this.#sent.known, signal, (facts) => {
       this.#state = { ...this.#state, menuFacts: { ...this.#state.menuFacts, ...facts } };
       if (!this.#isInserting) showMenu();
     });
@@ -231,9 +243,11 @@ export class Picker {
 
   async #search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
+    if ([CHANGES, RECENT].includes(query.toLowerCase())) await this.#sent.known;
     askEveryWindow(windows, 'search', { query }, signal, (answers) => {
       if (this.#isInserting) return;
-      const list = resultsList(this.#watcher.trigger + query, answers, windows, this.#rowActions);
+      const found = resultsList(this.#watcher.trigger + query, answers, windows, this.#rowActions);
+      const list = withOwnRows(found, query, this.#ownFacts, windows, this.#rowActions);
       if (list.rows.length || answers.complete) return this.#showResults(list);
       // A search of contents may rightly take long, so Enter never gives up on a window that is still at one.
       if (!answers.results.length || searchesContents(query)) return;
@@ -265,6 +279,7 @@ export class Picker {
       this.#panel.stepAsideIfEmpty();
       setTimeout(() => this.#panel.stepAsideIfEmpty(), SITE_MENU_MS);
     }
+    if (heldAction && this.#panel.activeRow?.mustBeSeen) return toast(READ_FIRST);
     if (!heldAction || this.#panel.act(heldAction)) return;
     this.#state = { ...this.#state, isWarned: true };
     toast(PICKED_NOTHING);
@@ -285,7 +300,15 @@ export class Picker {
   }
 
   #insert(items: Item[], attach: boolean): void {
-    void this.#replaceQuery((range, job) => addItems(this.#watcher.composer, items, { range, attach }, job));
+    void this.#replaceQuery(async (range, job) => {
+      const isAdded = await addItems(this.#watcher.composer, items, { range, attach }, job);
+      if (isAdded) void this.#sent.sayIfRepeated(items);
+      return isAdded;
+    });
+  }
+
+  #saveSet(name?: string): void {
+    void this.#replaceQuery((range) => saveSet(this.#watcher.composer, this.#panel.marked, range, name));
   }
 
   /** `work` gives true once the query has done its job, and the picker then closes. */

@@ -8,6 +8,7 @@ import { addItems } from '../message/add';
 import type { DraftRange } from '../message/draft-range';
 import { erase } from '../message/edit-queue';
 import { currentComposer } from '../tab/current-composer';
+import { conversations } from '../tab/current-conversation';
 import { lifetime } from '../tab/lifetime';
 import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
@@ -47,7 +48,7 @@ export async function openReview(
   job.progress('Opening the review…');
   const { review, summary, files, refusals } = await askWorker(
     'open_review',
-    { reply: markdown, window },
+    { reply: markdown, window, conversation: conversations.keyOf() },
     job,
   );
   if (review) await erase(composer, query);

@@ -1,6 +1,7 @@
 // Tells conversations apart. Many sites give each an address, though only after its first message. Others never
 // change theirs, and then a conversation is known by its marks: words that were sent in it, and that the page shows.
 
+import type { ConversationKey } from '../../port-methods';
 import { couldBeGiven, namesConversation } from './address';
 
 /** An address that arrives this soon after a click on a link or a button is where the user chose to go. */
@@ -16,6 +17,7 @@ export interface Conversation {
 }
 
 interface Known extends Conversation {
+  id: string;
   /** Marks of the last message that the page has yet to show, best first. It may never show them. */
   awaitedMarks: string[];
   marks: string[];
@@ -51,6 +53,13 @@ export class Conversations {
 
   get current(): Conversation {
     return this.#onScreen;
+  }
+
+  /** An address on trial counts while its conversation is on screen, since the user may reload at any moment. */
+  keyOf(conversation: Conversation = this.#onScreen): ConversationKey {
+    const known = this.#known.find((one) => one === conversation) ?? this.#onScreen;
+    const isOwn = this.#ownsAddress(known === this.#onScreen ? { ...known, trialEndsAt: 0 } : known);
+    return { id: known.id, address: isOwn ? known.address : undefined };
   }
 
   /** The user has done what may send a message. The address can change before we know that it did. */
@@ -141,6 +150,8 @@ export class Conversations {
 
   #start(address: string): Known {
     const conversation = {
+      // A page on plain HTTP has no `randomUUID`.
+      id: crypto.getRandomValues(new Uint32Array(3)).join('-'),
       address,
       earlierAddress: address,
       awaitedMarks: [],

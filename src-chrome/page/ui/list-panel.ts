@@ -16,6 +16,9 @@ const SIZE = { maxWidth: 560, minHeight: 180 };
 export interface ItemHandlers {
   insert: (items: Item[], attach: boolean) => void;
   isAdded: (item: Item) => boolean;
+  /** A few words on the item's past, such as `sent`. */
+  badgeOf: (item: Item) => string | undefined;
+  saveSet: () => void;
   /** Whether inserting `folder` would bring `item` along. */
   comesWith: (item: Item, folder: Item) => boolean;
   /** `box` is the element that scrolls. */
@@ -60,6 +63,19 @@ export class ListPanel {
 
   get isOpen(): boolean {
     return !this.signal.aborted;
+  }
+
+  get marked(): Item[] {
+    return [...this.#marked.values()];
+  }
+
+  get activeRow(): Row | undefined {
+    return this.#list.rows[this.#active];
+  }
+
+  /** Draws the list again where it stands. */
+  redraw(): void {
+    if (this.#element.isConnected) this.#render(this.#element.querySelector('.rows')?.scrollTop);
   }
 
   close(): void {
@@ -158,9 +174,14 @@ export class ListPanel {
     return (!!item && !!this.#handlers?.isAdded(item)) || this.#isInMarkedFolder(row);
   }
 
+  #badgeOf(row: Row): string | undefined {
+    const item = onlyItemOf(row);
+    return item && this.#handlers?.badgeOf(item);
+  }
+
   #isInMarkedFolder(row: Row): boolean {
     const item = onlyItemOf(row);
-    return !!item && [...this.#marked.values()].some((folder) => this.#handlers?.comesWith(item, folder));
+    return !!item && this.marked.some((folder) => this.#handlers?.comesWith(item, folder));
   }
 
   #isDisabled(row: Row): boolean {
@@ -173,7 +194,7 @@ export class ListPanel {
   }
 
   #insertMarked(attach: boolean): void {
-    if (this.#hasMarks) this.#handlers?.insert([...this.#marked.values()], attach);
+    if (this.#hasMarks) this.#handlers?.insert(this.marked, attach);
   }
 
   #toggleMark(row: Row): void {
@@ -186,7 +207,7 @@ export class ListPanel {
       else this.#marked.set(identityKey(item), item);
     }
     this.#chosenKey = row.key;
-    this.#render(this.#element.querySelector('.rows')?.scrollTop);
+    this.redraw();
     speak(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.#marked.size} in all`);
   }
 
@@ -208,7 +229,9 @@ export class ListPanel {
     if (!row) return '';
     const detail = row.detail ?? row.path ?? row.items?.[0]?.path;
     const position = `${this.#active + 1} of ${rows.length}`;
-    return [row.label, detail, row.outcome, row.reason, position].filter(Boolean).join(', ');
+    return [row.label, detail, this.#badgeOf(row), row.outcome, row.reason, position]
+      .filter(Boolean)
+      .join(', ');
   }
 
   #highlightActive(): void {
@@ -227,7 +250,7 @@ export class ListPanel {
 
   #renderOption(row: Row, index: number): HTMLElement {
     const checkbox = !!row.items && (!!this.#list.checkboxes || this.#hasMarks);
-    const element = renderRow(row, { checkbox, added: this.#isAdded(row) });
+    const element = renderRow(row, { checkbox, added: this.#isAdded(row), badge: this.#badgeOf(row) });
     if (checkbox) element.ariaChecked = String(this.#isMarked(row) || this.#isDisabled(row));
     if (this.#isDisabled(row)) element.ariaDisabled = 'true';
     element.addEventListener('pointermove', ({ isTrusted, movementX, movementY }) => {
@@ -252,7 +275,12 @@ export class ListPanel {
       renderHeader(list),
       list.rows.length > 0 && box,
       list.note && el('p.note', list.note),
-      renderFooter(list, this.#marked.size, () => this.#insertMarked(false)),
+      renderFooter(
+        list,
+        this.#marked.size,
+        () => this.#insertMarked(false),
+        () => this.#handlers?.saveSet(),
+      ),
     );
     if (!this.#element.isConnected) layerNear(this.#composer.element).append(this.#element);
     this.#place();

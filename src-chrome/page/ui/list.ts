@@ -48,6 +48,8 @@ export interface Row {
   side?: Link;
   /** The user has to move to the row, so that an Enter meant for the site does not pick it. */
   neverPreselected?: boolean;
+  /** Its `reason` goes into the message, so an Enter that came before the row did does not pick it. */
+  mustBeSeen?: boolean;
   /** Set when the label is the item's own, which its path and badge then follow. Not so for Active File. */
   namesItem?: boolean;
   /** Set when the crumbs already name the row's folder. */

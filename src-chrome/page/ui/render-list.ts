@@ -20,7 +20,10 @@ function sideButton({ label, run }: Link): HTMLElement {
   return element;
 }
 
-export function renderRow(row: Row, shows: { checkbox: boolean; added: boolean }): HTMLElement {
+export function renderRow(
+  row: Row,
+  shows: { checkbox: boolean; added: boolean; badge?: string },
+): HTMLElement {
   const item = row.namesItem ? onlyItemOf(row) : undefined;
   const path = item?.path ?? '';
   const matched = item?.matched ?? [];
@@ -39,7 +42,7 @@ export function renderRow(row: Row, shows: { checkbox: boolean; added: boolean }
     row.detail && el(item?.line ? 'code.detail' : 'span.detail', row.detail),
     el('span.space'),
     item?.ignored && el('span.badge', 'ignored'),
-    shows.added && el('span.badge', 'added'),
+    (shows.added || shows.badge) && el('span.badge', shows.added ? 'added' : shows.badge),
     row.side && sideButton(row.side),
     el('span.size', row.outcome),
     row.reason && el('span.reason', row.reason),
@@ -87,11 +90,13 @@ export function renderFooter(
   { hint, checkboxes }: List,
   markedCount: number,
   insertMarked: () => void,
+  saveMarked: () => void,
 ): HTMLElement | undefined {
   const isSelecting = checkboxes || markedCount > 0;
   if (!hint && !isSelecting) return undefined;
   const label = 'Insert selected items';
   const insert = button('.primary', label, insertMarked, `${label} (${markedCount})`);
   insert.toggleAttribute('disabled', markedCount === 0);
-  return el('footer', el('span.hint', hint), isSelecting && insert);
+  const save = markedCount > 0 && button('', 'Save as set', saveMarked);
+  return el('footer', el('span.hint', hint), save, isSelecting && insert);
 }

@@ -4,11 +4,17 @@ import type { LeftOut, LiveState } from '../../../src-shared/protocol';
 import type { Source } from '../../../src-shared/source-kinds';
 import type { Decoded } from '../../files/decode';
 import type { Excerpt, Masker } from '../../masker';
+import type { GivenBlock, Giving } from '../../sent/given';
 
 /** A section of a block as it was gathered, before it is masked. */
 export interface RawSection extends Section, Excerpt, Decoded {
   /** What is missing from the text, such as `120 lines of the output of npm test`. The text says so too. */
   cut?: string;
+  /** The file whose text this is, for `@changes` to follow. */
+  gives?: Giving;
+  stamp?: string;
+  /** The Source has masked it already, with more of the file in view. */
+  isMasked?: boolean;
 }
 
 /** What a kind of Source gathers. `blockOf` then applies line ends, masking, fences and estimates. */
@@ -18,6 +24,8 @@ export interface Content {
   leftOut?: LeftOut[];
   /** What was given, when that is less than was asked for. */
   source?: Source;
+  /** What `@changes` needs to know beside the sections that have `gives`. */
+  given?: Partial<GivenBlock>;
 }
 
 /**

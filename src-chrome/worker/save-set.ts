@@ -1,0 +1,31 @@
+import { BridgeError } from '../../src-shared/errors';
+import type { Job, Params } from '../../src-shared/peer';
+import type { Workspace } from '../../src-shared/protocol';
+import type { WorkerMethods } from '../port-methods';
+import { updateEditorTo } from '../update-wording';
+import type { Windows } from './windows';
+
+/** Hands the files to the window of the first, and gives the words that send the user there. */
+export async function saveSet(
+  windows: Windows,
+  { files, name }: Params<WorkerMethods, 'save_set'>,
+  job: Job,
+): Promise<string> {
+  const connected = (await windows.status()).windows;
+  const holderOf = ({ authority, workspaceFolderUri }: (typeof files)[number]): Workspace | undefined =>
+    connected.find(
+      (window) =>
+        window.authority === authority && window.folders.some(({ uri }) => uri === workspaceFolderUri),
+    );
+  const window = files.map(holderOf).find(Boolean);
+  if (!window) {
+    throw new BridgeError(
+      'NOTHING_TO_GIVE',
+      'A set holds files of a folder that is open in VS Code. Add or mark some first.',
+    );
+  }
+  if (!window.kinds?.includes('set')) throw new BridgeError('UNKNOWN_METHOD', updateEditorTo('save sets'));
+  const sources = files.filter(({ authority }) => authority === window.authority).map(({ source }) => source);
+  await windows.ask(window.windowId, 'save_set', { sources, name }, job);
+  return `Name and confirm the set in VS Code’s window “${window.name}”.`;
+}

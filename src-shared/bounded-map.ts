@@ -1,0 +1,34 @@
+/** A map that drops what was set longest ago, to stay within a number of bytes. */
+export class BoundedMap<Value> {
+  private readonly entries = new Map<string, { value: Value; bytes: number }>();
+  private bytes = 0;
+
+  constructor(private readonly maxBytes: number) {}
+
+  get(key: string): Value | undefined {
+    return this.entries.get(key)?.value;
+  }
+
+  /** The oldest first. */
+  *values(): Generator<Value> {
+    for (const { value } of this.entries.values()) yield value;
+  }
+
+  /** A value that is too large by itself is not kept, and costs the others nothing. */
+  set(key: string, value: Value, bytes: number): void {
+    this.delete(key);
+    if (bytes > this.maxBytes) return;
+    this.entries.set(key, { value, bytes });
+    this.bytes += bytes;
+    if (this.bytes <= this.maxBytes) return;
+    for (const oldest of this.entries.keys()) {
+      this.delete(oldest);
+      if (this.bytes <= this.maxBytes) break;
+    }
+  }
+
+  private delete(key: string): void {
+    this.bytes -= this.entries.get(key)?.bytes ?? 0;
+    this.entries.delete(key);
+  }
+}

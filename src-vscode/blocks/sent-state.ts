@@ -1,0 +1,52 @@
+// The answer to `compare_sent`: what the picker says of files that were sent, and of `@changes`.
+import * as vscode from 'vscode';
+import type { Job } from '../../src-shared/peer';
+import type { LeftOut, SentState } from '../../src-shared/protocol';
+import { count } from '../../src-shared/text';
+import { isDue, rest } from '../pace';
+import { compare, type Difference } from '../sent/compare';
+import { GONE, keyOf } from '../sent/given';
+import { seenIn } from '../sent/seen';
+import { requireTrust } from '../workspace/access';
+import { itemOf } from '../workspace/items';
+import { uriBelow } from '../workspace/paths';
+
+/** `2 changed, 1 new` */
+function summaryOf(differences: Difference[]): string {
+  const kinds = ['changed', 'new', 'renamed', 'deleted'];
+  const parts = kinds.flatMap((kind) => {
+    const files = differences.filter((difference) => difference.kind === kind).length;
+    return files > 0 ? `${count(files, 'file')} ${kind}` : [];
+  });
+  return parts.join(', ');
+}
+
+function noteOn([first, ...others]: LeftOut[]): string | undefined {
+  const more = others.length > 0 ? `, and ${others.length} more` : '';
+  return first && `Left out: ${first.path} (${first.reason})${more}.`;
+}
+
+export async function sentState(blockIds: string[], job: Job): Promise<SentState> {
+  requireTrust();
+  const seen = seenIn(blockIds);
+  const { differences, leftOut, doubtfulKeys, groupKeys } = await compare(seen, job);
+  const changedKeys = new Set(
+    differences.flatMap(({ was, now }) => [was ?? [], now ?? []].flat().map(keyOf)),
+  );
+  const statuses: SentState['statuses'] = {};
+  const roots = new Map<string, vscode.Uri>();
+  for (const file of seen.files) {
+    if (isDue()) await rest(job, 'Comparing files');
+    if (file.digest === GONE || !seen.wholeKeys.has(keyOf(file))) continue;
+    const root = roots.get(file.root) ?? vscode.Uri.parse(file.root);
+    roots.set(file.root, root);
+    const isChanged = changedKeys.has(keyOf(file)) || doubtfulKeys.has(keyOf(file));
+    statuses[uriBelow(root, file.path).toString()] = isChanged ? 'changed' : 'sent';
+  }
+  for (const [id, keys] of groupKeys) {
+    statuses[id] = [...changedKeys].some((key) => keys.has(key)) ? 'changed' : 'sent';
+  }
+  const source = { kind: 'changes', blockIds: seen.knownIds } as const;
+  const changes = differences.length > 0 ? itemOf(source, { detail: summaryOf(differences) }) : undefined;
+  return { statuses, changes, note: noteOn(leftOut), unknownIds: seen.unknownIds };
+}

@@ -1,0 +1,9 @@
+import type * as vscode from 'vscode';
+import { addToSet, chosenFrom } from '../sets/save';
+import { chosenSources } from './chosen-sources';
+import { registerCommand } from './command';
+
+export const registerSetCommands = (): vscode.Disposable =>
+  registerCommand('addToSet', async (clicked, selected) =>
+    addToSet(chosenFrom(await chosenSources(clicked, selected))),
+  );

@@ -1,0 +1,149 @@
+// Refs and commits. What the user typed reaches git only through `resolveCommit`, or after `--grep=`.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { runGit, type Git } from './run';
+
+export interface Commit {
+  hash: string;
+  author: string;
+  /** `2024-05-17` */
+  date: string;
+  /** Its first line is the subject. */
+  message: string;
+  parents: string[];
+}
+
+export interface Ref {
+  name: string;
+  kind: 'default branch' | 'current branch' | 'branch' | 'remote branch' | 'tag';
+}
+
+export const NO_COMMITS = 'This repository has no commits yet. Use @diff for its new files.';
+
+/** In order, for a repository whose remote names no default. */
+const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
+
+const output = async (git: Git, ...args: string[]): Promise<string> =>
+  String(await runGit(git, ...args)).trim();
+
+/** These commands end with 1 when there is no answer, and with 128 when they fail. */
+async function answerIfAny(git: Git, ...args: string[]): Promise<string | undefined> {
+  try {
+    return await output(git, ...args);
+  } catch (error) {
+    if ((error as { code?: unknown }).code === 1) return undefined;
+    throw error;
+  }
+}
+
+/** The hash of the commit that `ref` names. Git would take `--output=x` for an option, and `^main` for an exclusion. */
+export async function resolveCommit(git: Git, ref: string): Promise<string | undefined> {
+  if (!/^[^-^\p{Cc}]\P{Cc}*$/u.test(ref)) return undefined;
+  const hash = await answerIfAny(git, 'rev-parse', '--verify', '--quiet', `${ref}^{commit}`);
+  return hash && /^[\da-f]+$/.test(hash) ? hash : undefined;
+}
+
+export const hasCommits = async (git: Git): Promise<boolean> =>
+  (await resolveCommit(git, 'HEAD')) !== undefined;
+
+const isShallow = async (git: Git): Promise<boolean> =>
+  (await output(git, 'rev-parse', '--is-shallow-repository')) === 'true';
+
+/** The commit at which the current branch left `ref`, or why there is none. */
+export async function mergeBaseWith(git: Git, ref: string): Promise<{ hash: string } | { why: string }> {
+  const other = await resolveCommit(git, ref);
+  if (!(await hasCommits(git))) return { why: NO_COMMITS };
+  if (!other) return { why: `There is no branch, tag or commit named "${ref}". Type @diff: to choose one.` };
+  const hash = await answerIfAny(git, 'merge-base', other, 'HEAD');
+  if (hash) return { hash };
+  if (!(await isShallow(git))) return { why: `This branch shares no history with ${ref}. Choose another.` };
+  return {
+    why: `This clone is too shallow to show where the branch left ${ref}. Run "git fetch --unshallow" first.`,
+  };
+}
+
+/** At the edge of a shallow clone, git shows a commit as if it had added every file. */
+export async function lacksParent(git: Git, { hash, parents }: Commit): Promise<boolean> {
+  if (parents.length > 0) return false;
+  return /^tree \w+\nparent /.test(await output(git, 'cat-file', 'commit', hash));
+}
+
+const FIELDS = ['%H', '%an', '%ad', '%P', '%B'];
+
+async function log(git: Git, ...options: string[]): Promise<Commit[]> {
+  const plain = ['--no-show-signature', '--no-color', '--encoding=UTF-8', '--date=short'];
+  const printed = await runGit(git, 'log', ...plain, '-z', `--format=${FIELDS.join('%x00')}`, ...options);
+  const values = String(printed).split('\0');
+  const commits: Commit[] = [];
+  for (let at = 0; at + FIELDS.length <= values.length; at += FIELDS.length) {
+    const [hash = '', author = '', date = '', parents = '', message = ''] = values.slice(
+      at,
+      at + FIELDS.length,
+    );
+    commits.push({
+      hash,
+      author,
+      date,
+      parents: parents.split(' ').filter(Boolean),
+      message: message.trim(),
+    });
+  }
+  return commits;
+}
+
+/** Keeps to the commits that touch the directory, where that is only a part of its repository. */
+const withinDirectory = ({ directory }: Git): string[] =>
+  existsSync(join(directory, '.git')) ? ['--'] : ['--no-follow', '--', '.'];
+
+export async function commitAt(git: Git, ref: string): Promise<Commit | undefined> {
+  const hash = await resolveCommit(git, ref);
+  return hash ? (await log(git, '--max-count=1', hash, '--'))[0] : undefined;
+}
+
+/** The newest first. */
+export const commitsSince = (git: Git, hash: string, most: number): Promise<Commit[]> =>
+  log(git, `--max-count=${most}`, `${hash}..HEAD`, ...withinDirectory(git));
+
+/** The newest commits of any branch whose messages hold all of `words`. A stash is on no branch. */
+export function findCommits(git: Git, words: string[], most: number): Promise<Commit[]> {
+  const matching = ['--fixed-strings', '--regexp-ignore-case', '--all-match'];
+  const greps = words.map((word) => `--grep=${word}`);
+  const branches = ['--ignore-missing', 'HEAD', '--branches', '--remotes'];
+  return log(git, `--max-count=${most}`, ...matching, ...greps, ...branches, ...withinDirectory(git));
+}
+
+export const subjectOf = ({ message }: Commit): string => message.split('\n', 1)[0] ?? '';
+
+function kindOf(fullName: string, isCurrent: boolean): Ref['kind'] {
+  if (fullName.startsWith('refs/tags/')) return 'tag';
+  if (fullName.startsWith('refs/remotes/')) return 'remote branch';
+  return isCurrent ? 'current branch' : 'branch';
+}
+
+/** The default branch, and then the others and the tags, the latest first. */
+export async function listRefs(git: Git): Promise<Ref[]> {
+  const format = '--format=%(refname)%00%(symref)%00%(HEAD)';
+  const places = ['refs/heads', 'refs/remotes', 'refs/tags'];
+  const lines = await output(git, 'for-each-ref', '--sort=-creatordate', format, ...places);
+  const byName = new Map<string, Ref>();
+  const defaults = [...USUAL_DEFAULTS];
+  for (const line of lines.split('\n').filter(Boolean)) {
+    const [fullName = '', target, head] = line.split('\0');
+    const name = fullName.replace(/^refs\/\w+\//, '');
+    if (target && name === 'origin/HEAD') defaults.unshift(target.replace('refs/remotes/origin/', ''));
+    if (target) continue;
+    const kind = kindOf(fullName, head === '*');
+    // Git takes a name that both have for the tag's, so the branch goes by `heads/name`.
+    const namesake = byName.get(name);
+    const ref = { name, kind };
+    const shadowed = namesake && (kind === 'tag' ? namesake : ref);
+    if (shadowed) shadowed.name = `${shadowed.kind === 'remote branch' ? 'remotes' : 'heads'}/${name}`;
+    for (const one of namesake ? [namesake, ref] : [ref]) byName.set(one.name, one);
+  }
+  const refs = [...byName.values()].filter(({ name }) => !name.startsWith('-'));
+  const first = defaults
+    .flatMap((name) => [name, `heads/${name}`, `origin/${name}`])
+    .map((name) => byName.get(name))
+    .find((ref) => ref && ref.kind !== 'tag');
+  return first ? [{ ...first, kind: 'default branch' }, ...refs.filter((ref) => ref !== first)] : refs;
+}

@@ -1,0 +1,119 @@
+// `@diff:main` and `@commit:words`.
+import { messageOf } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
+import { rankByName } from '../../src-shared/search/rank';
+import {
+  commitAt,
+  findCommits,
+  hasCommits,
+  listRefs,
+  NO_COMMITS,
+  resolveCommit,
+  subjectOf,
+  type Commit,
+} from '../git/history';
+import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
+import type { Git } from '../git/run';
+import { Masker } from '../masker';
+import { inFolder, itemOf } from '../workspace/items';
+import { placeOf } from '../workspace/paths';
+import { bestOf } from './results';
+
+/** Asks every repository. `whenNone` is the note if they have commits, and yet none gives an item. */
+async function inEachCheckout(
+  search: (checkout: Checkout) => Promise<Item[]>,
+  whenNone: string,
+  job: Job,
+): Promise<Found> {
+  const checkouts = await findCheckouts(job.signal);
+  const [first] = checkouts;
+  if (!first) return { items: [], note: NO_REPOSITORY };
+  let note: string | undefined;
+  const noteFailure = (error: unknown): Item[] => {
+    job.signal.throwIfAborted();
+    note = `git failed: ${messageOf(error)}`;
+    return [];
+  };
+  const found = await Promise.all(checkouts.map((checkout) => search(checkout).catch(noteFailure)));
+  const items = bestOf(found.flat());
+  if (items.length === 0) note ??= (await hasCommits(first.git)) ? whenNone : NO_COMMITS;
+  return { items, note };
+}
+
+/** Scores that keep a list in its order. */
+const inOrder = (items: Item[]): Item[] =>
+  items.slice(0, MAX_RESULTS).map((item, index) => ({ ...item, score: MAX_RESULTS - index }));
+
+interface Choice {
+  name: string;
+  kind: string;
+}
+
+const STAGED: Choice = { name: 'staged', kind: 'What would be committed' };
+
+/** The name as typed, then those that start with it, then looser matches. */
+async function choicesFor(git: Git, typed: string): Promise<(Choice & { weak?: boolean })[]> {
+  const refs = await listRefs(git);
+  const defaults = refs[0]?.kind === 'default branch' ? 1 : 0;
+  const all = [...refs.slice(0, defaults), STAGED, ...refs.slice(defaults)];
+  const exact = all.filter(({ name }) => name === typed);
+  const lowered = typed.toLowerCase();
+  const starting = all.filter(({ name }) => name.toLowerCase().startsWith(lowered));
+  const holding = all.filter(({ name }) => name.toLowerCase().includes(lowered));
+  // A hash, or the like of `HEAD~3`. Git fails on some that are half typed, such as `main@{u`.
+  const isCommit = exact.length === 0 && (await resolveCommit(git, typed).catch(() => undefined));
+  const asTyped = isCommit ? [{ name: typed, kind: 'commit' }] : [];
+  const loose = rankByName(typed, all, ({ name }) => name).map(([choice]) => choice);
+  const sure = new Set([...exact, ...asTyped, ...starting, ...holding]);
+  return [
+    ...sure,
+    ...loose.filter((choice) => !sure.has(choice)).map((choice) => ({ ...choice, weak: true })),
+  ];
+}
+
+export function searchDiffs(typed: string, job: Job): Promise<Found> {
+  async function search({ git }: Checkout): Promise<Item[]> {
+    const choices = (await choicesFor(git, typed)).slice(0, MAX_RESULTS);
+    return inOrder(
+      choices.map(({ name, kind, weak }) => {
+        const range = kind === STAGED.kind ? { staged: true } : { base: name };
+        return itemOf({ kind: 'diff', ...range }, { detail: kind, weak });
+      }),
+    );
+  }
+  return inEachCheckout(search, `No branch, tag or commit is named like "${typed}".`, job);
+}
+
+/** `3fa9c1`, or `HEAD~2`. */
+const NAMES_A_COMMIT = /^([\da-f]{4,64}|HEAD([~^]\d*)*)$/i;
+
+export function searchCommits(typed: string, job: Job): Promise<Found> {
+  const words = typed.split(/[\s\0]+/).filter(Boolean);
+  const masker = new Masker();
+
+  function itemFor(commit: Commit, { uri }: Checkout): Item {
+    const label = masker.text(subjectOf(commit)) || '(no message)';
+    const detail = `${commit.hash.slice(0, 7)} · ${commit.date} · ${commit.author}`;
+    return itemOf(
+      { kind: 'commit', hash: commit.hash },
+      { label, detail, ...inFolder(placeOf(uri)?.folder) },
+    );
+  }
+
+  /** Otherwise a search would spell out a secret in a message, letter by letter. */
+  function showsWords({ message }: Commit): boolean {
+    const shown = masker.text(message).toLowerCase();
+    return words.every((word) => shown.includes(word.toLowerCase()));
+  }
+
+  async function search(checkout: Checkout): Promise<Item[]> {
+    const name = typed.trim();
+    const named = NAMES_A_COMMIT.test(name) ? await commitAt(checkout.git, name) : undefined;
+    if (named) return inOrder([itemFor(named, checkout)]);
+    const commits = await findCommits(checkout.git, words, MAX_RESULTS);
+    const shown = words.length > 0 ? commits.filter(showsWords) : commits;
+    return inOrder(shown.map((commit) => itemFor(commit, checkout)));
+  }
+  return inEachCheckout(search, 'No commit has those words in its message, or that hash.', job);
+}

@@ -1,0 +1,42 @@
+// `@set:auth`, and `@auth` where a set has that name.
+import type { Found, Item } from '../../src-shared/protocol';
+import { rankByName } from '../../src-shared/search/rank';
+import { digestOf } from '../digest';
+import { Masker } from '../masker';
+import { allSets, folderUriOf, isFromProject, type NamedSet } from '../sets/definitions';
+import { itemOf } from '../workspace/items';
+import { bestOf } from './results';
+
+function itemFor(set: NamedSet, score: number): Item {
+  const { name, files, fault } = set;
+  const instructions = new Masker().text(set.instructions).trim() || undefined;
+  const source = { kind: 'set', name, folder: folderUriOf(set), digest: digestOf(set.instructions) } as const;
+  const detail = fault ?? (files.length > 0 ? `Set of ${files.join(', ')}` : 'Saved prompt');
+  return itemOf(source, { score, detail, instructions, isFromProject: isFromProject(set) });
+}
+
+/** A whole name counts for more than a file's, and for less than that of a Source such as `diff`. */
+const WHOLE_NAME_FACTOR = 1.5;
+
+function ranked(typed: string, sets: NamedSet[]): Item[] {
+  return rankByName(typed, sets, ({ name }) => name).map(([set, score]) => {
+    const isWhole = set.name.toLowerCase() === typed.toLowerCase();
+    return itemFor(set, isWhole ? score * WHOLE_NAME_FACTOR : score);
+  });
+}
+
+export function searchSets(typed: string): Found {
+  const sets = allSets();
+  const items = bestOf(ranked(typed, sets));
+  if (sets.length > 0) return { items };
+  return {
+    items,
+    note: 'There are no sets yet. In VS Code’s Explorer, right-click files and choose Add to Set.',
+  };
+}
+
+/** Among files, a set is found only by the start of its name. */
+export function setsNamedLike(typed: string): Item[] {
+  const starting = allSets().filter(({ name }) => name.toLowerCase().startsWith(typed.toLowerCase()));
+  return typed ? ranked(typed, starting) : [];
+}

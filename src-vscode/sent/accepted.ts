@@ -1,0 +1,21 @@
+// A reply may create files, and edit some that the model knows only from a diff. From then on they count as seen.
+import type * as vscode from 'vscode';
+import { digestOf } from '../digest';
+import { fileAt, givenBlock, GONE, keepBlock, keepText, type GivenFile } from './given';
+
+export const idOfReply = (reply: string): string => `reply-${digestOf(reply)}`;
+
+/** `before` is absent for a file that the reply has created. */
+export function noteAccepted(reply: string, accepted: { uri: vscode.Uri; before?: string }[]): void {
+  const files = accepted.map(({ uri, before }): GivenFile => {
+    if (before === undefined) return { ...fileAt(uri), digest: GONE };
+    const digest = digestOf(before);
+    keepText(digest, before, false);
+    return { ...fileAt(uri), digest };
+  });
+  const id = idOfReply(reply);
+  keepBlock(id, { files: [...(givenBlock(id)?.files ?? []), ...files], madeAt: Date.now(), isReply: true });
+}
+
+/** A reply of which nothing was accepted has no record, and none is missed. */
+export const isReplyId = (id: string): boolean => id.startsWith('reply-');

@@ -1,0 +1,120 @@
+// What each block gave, in memory only. The window does not know which blocks were sent: the browser names those.
+import * as vscode from 'vscode';
+import { BoundedMap } from '../../src-shared/bounded-map';
+import type { Job } from '../../src-shared/peer';
+import type { HeldFile, Holdings } from '../../src-shared/protocol';
+import { longDigestOf } from '../digest';
+import type { Excerpt } from '../masker';
+import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
+
+const MB = 1000 * 1000;
+// Together they are the 64 MB that the extension may keep of files.
+const MAX_TEXT_BYTES = 52 * MB;
+const MAX_LIST_BYTES = 12 * MB;
+/** What an entry of either costs beside its text or path. */
+const ENTRY_BYTES = 200;
+const ID_BYTES = 64;
+
+/** `root` is the URI of a workspace folder, or of a file outside one, whose `path` is then empty. */
+export interface FileAt {
+  root: string;
+  path: string;
+}
+
+export interface GivenFile extends FileAt, HeldFile {
+  /** While the file on the disk has this stamp, it has not changed. */
+  stamp?: string;
+  /** Of the whole text with no masks, where that is not what was given. It never leaves the window. */
+  rawDigest?: string;
+  /** It stays a credential file under any later name. */
+  credentialFile?: string;
+}
+
+export interface GivenBlock extends Omit<Holdings, 'roots'> {
+  files: GivenFile[];
+  /** For a block of changes: the blocks that it builds on. */
+  follows?: string[];
+  /** It is no block, but the files that were accepted of a reply, as they were before. */
+  isReply?: boolean;
+}
+
+export interface EarlierText {
+  text: string;
+  isMasked: boolean;
+}
+
+/** By digest, so a file that is given again and again is held once. */
+const texts = new BoundedMap<EarlierText>(MAX_TEXT_BYTES);
+const blocks = new BoundedMap<GivenBlock>(MAX_LIST_BYTES);
+
+export const GONE = '';
+
+export const keyOf = ({ root, path }: FileAt): string => `${root}\0${path}`;
+
+export const uriOf = ({ root, path }: FileAt): vscode.Uri => uriBelow(vscode.Uri.parse(root), path);
+
+export function fileAt(uri: vscode.Uri): FileAt {
+  const place = placeOf(uri);
+  return place ? { root: place.folder.uri.toString(), path: place.path } : { root: uri.toString(), path: '' };
+}
+
+export function keepText(digest: string, text: string, isMasked: boolean): void {
+  // V8 takes two bytes for every character of a text that has any beyond Latin-1.
+  const bytes = Buffer.byteLength(text) === text.length ? text.length : 2 * text.length;
+  texts.set(digest, { text, isMasked }, bytes + ENTRY_BYTES);
+}
+
+/** The whole file as it was. Some lines can be followed only within the text around them. */
+export const earlierText = ({ digest, rawDigest = '', lines }: GivenFile): EarlierText | undefined =>
+  texts.get(lines ? rawDigest : digest);
+
+export type Giving = FileAt & Pick<HeldFile, 'lines' | 'pickedLines'>;
+
+/** Notes that a file, read as `raw`, leaves as `text`. */
+export async function noteGiven(
+  giving: Giving,
+  raw: Excerpt & { stamp?: string },
+  given: EarlierText,
+  job: Job,
+): Promise<GivenFile> {
+  const digest = await longDigestOf(given.text, job);
+  const isAsRead = !giving.lines && given.text === raw.text;
+  const rawDigest = isAsRead ? undefined : await longDigestOf(raw.text, job);
+  if (giving.lines) keepText(rawDigest ?? '', raw.text, false);
+  else keepText(digest, given.text, given.isMasked);
+  return { ...giving, digest, rawDigest, stamp: raw.stamp, credentialFile: raw.credentialFile };
+}
+
+export const givenBlock = (id: string): GivenBlock | undefined => blocks.get(id);
+
+export const acceptedReplies = (): GivenBlock[] => [...blocks.values()].filter(({ isReply }) => isReply);
+
+export function keepBlock(id: string, block: GivenBlock): void {
+  const listBytes = block.files.reduce((sum, { path }) => sum + path.length + ENTRY_BYTES, ENTRY_BYTES);
+  blocks.set(id, block, listBytes + ID_BYTES * (block.follows?.length ?? 0));
+}
+
+/** What the browser keeps of a block. */
+export function holdingsOf({ files, group, madeAt, isNamed }: GivenBlock): Holdings {
+  const byRoot = new Map<string, HeldFile[]>();
+  for (const { root, path, digest, lines, pickedLines } of files) {
+    const held = byRoot.get(root) ?? [];
+    held.push({ path, digest, lines, pickedLines });
+    byRoot.set(root, held);
+  }
+  const roots = Array.from(byRoot, ([root, held]) => ({ root, prefix: prefixOf(root), files: held }));
+  return { roots, group, madeAt, isNamed };
+}
+
+function prefixOf(root: string): string {
+  const uri = vscode.Uri.parse(root);
+  const place = placeOf(uri);
+  return place ? pathPrefixOf(place.folder) : shownPath(uri);
+}
+
+/** Takes back what `holdingsOf` gave. A file that is named twice counts once, so a repeated call does no harm. */
+export function restoreBlock(id: string, { roots, ...others }: Holdings): void {
+  const added = roots.flatMap(({ root, files }) => files.map((file) => ({ ...file, root })));
+  const earlier = blocks.get(id);
+  keepBlock(id, { ...others, ...earlier, files: [...added, ...(earlier?.files ?? [])] });
+}

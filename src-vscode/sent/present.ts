@@ -1,0 +1,89 @@
+// How a file that was given stands now.
+import * as vscode from 'vscode';
+import { messageOf } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import { longDigestOf } from '../digest';
+import type { Disk } from '../files/disk';
+import { OpenDocuments } from '../files/same-file';
+import { diskAt } from '../files/virtual-disk';
+import { FolderFiles, type Omission } from '../index/folder-files';
+import { Masker } from '../masker';
+import { isOpen } from '../workspace/editors';
+import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
+import { placeOf } from '../workspace/paths';
+import { uriOf, type FileAt, type GivenFile } from './given';
+
+export interface PresentFile extends FileAt {
+  raw: FileExcerpt;
+  /** As a block would give it. */
+  text: string;
+  digest: string;
+}
+
+interface Root {
+  disk: Disk;
+  files: FolderFiles;
+  unsaved: OpenDocuments<{ uri: vscode.Uri }>;
+  isInReach: boolean;
+}
+
+const MISSING_CODES = ['ENOENT', 'ENOTDIR', 'FileNotFound'];
+
+/** Looks up once what is the same for all files of a root, so make one for each piece of work. */
+export class Present {
+  private readonly roots = new Map<string, Root>();
+
+  constructor(private readonly job: Job) {}
+
+  /** Reads no file, so that thousands can be looked at for every `@`. */
+  async glance(was: GivenFile): Promise<'unchanged' | 'gone' | 'out of reach' | 'may differ'> {
+    const { disk, unsaved, isInReach } = this.rootAt(was.root);
+    if (!isInReach) return 'out of reach';
+    if (unsaved.get(was.path) || was.root.startsWith('untitled:')) return 'may differ';
+    try {
+      const { kind, stamp } = await disk.stat(was.path);
+      if (kind === 'folder') return 'gone';
+      return stamp !== undefined && stamp === was.stamp ? 'unchanged' : 'may differ';
+    } catch (error) {
+      return MISSING_CODES.includes((error as NodeJS.ErrnoException).code ?? '') ? 'gone' : 'may differ';
+    }
+  }
+
+  /** As if the user had picked it by name. */
+  async readNamed(file: FileAt, credentialFile?: string): Promise<PresentFile | Omission> {
+    try {
+      const raw = await excerptOfFile(uriOf(file));
+      return await this.masked(file, { ...raw, credentialFile: raw.credentialFile ?? credentialFile });
+    } catch (error) {
+      this.job.signal.throwIfAborted();
+      return { kind: 'unreadable', reason: messageOf(error) };
+    }
+  }
+
+  /** As a folder's block would. The caller has seen it in the index, so it is no link. */
+  async readListed(file: FileAt, pathInReport: string): Promise<PresentFile | Omission> {
+    const raw = await this.rootAt(file.root).files.read(file.path);
+    return 'reason' in raw ? raw : this.masked(file, { ...raw, path: pathInReport });
+  }
+
+  async masked({ root, path }: FileAt, raw: FileExcerpt): Promise<PresentFile> {
+    const text = await new Masker().longExcerpt(raw, this.job);
+    return { root, path, raw, text, digest: await longDigestOf(text, this.job) };
+  }
+
+  private rootAt(root: string): Root {
+    const known = this.roots.get(root);
+    if (known) return known;
+    const uri = vscode.Uri.parse(root);
+    const { textDocuments, notebookDocuments } = vscode.workspace;
+    const dirty = [...textDocuments, ...notebookDocuments].filter(({ isDirty }) => isDirty);
+    const opened: Root = {
+      disk: diskAt(uri),
+      files: new FolderFiles(uri),
+      unsaved: new OpenDocuments(uri, dirty),
+      isInReach: placeOf(uri) !== undefined || isOpen(uri),
+    };
+    this.roots.set(root, opened);
+    return opened;
+  }
+}

@@ -1,0 +1,135 @@
+// Makes a set, or adds to one. Each asks the user in VS Code before it writes the setting.
+import * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
+import { isRecord } from '../../src-shared/peer';
+import type { Source } from '../../src-shared/source-kinds';
+import { isInGitFolder } from '../files/path-strings';
+import { withoutLinks } from '../plain-text';
+import { showFailure } from '../show-failure';
+import { parseUri, requireFolders } from '../workspace/access';
+import { bringWindowForward } from '../workspace/focus-window';
+import { originOf } from '../workspace/origin';
+import { placeOf, type Place } from '../workspace/paths';
+import { allSets, findSet, levels, type Level, type NamedSet } from './definitions';
+
+const PATTERNS_SHOWN = 12;
+
+/** A place whose `path` may be a pattern. */
+export type Member = Place;
+
+function membersOf(source: Source): Member[] {
+  if (source.kind === 'set') {
+    const { files = [], level } = findSet(source) ?? {};
+    const [folder] = level?.folders ?? [];
+    return folder ? files.map((path) => ({ folder, path })) : [];
+  }
+  if (!('uri' in source) || source.kind === 'tree') return [];
+  const place = placeOf(originOf(parseUri(source.uri)).file);
+  if (!place || isInGitFolder(place.path)) return [];
+  const isFolder = source.kind === 'folder' || source.kind === 'codebase';
+  // A pattern that starts with `!` would exclude the file.
+  const path = place.path === '' ? './' : place.path.replace(/^!/, './!') + (isFolder ? '/' : '');
+  return [{ ...place, path }];
+}
+
+/** What a set can hold of `sources`, and a sentence on the rest. */
+export interface Chosen {
+  members: Member[];
+  note: string;
+}
+
+export function chosenFrom(sources: Source[]): Chosen {
+  requireFolders();
+  const each = sources.map(membersOf);
+  const members = each.flat();
+  if (members.length === 0) {
+    throw new BridgeError(
+      'NOTHING_TO_GIVE',
+      'A set holds files and folders of the workspace. Choose some first.',
+    );
+  }
+  const others = each.filter((some) => some.length === 0).length;
+  return { members, note: others > 0 ? ` ${others} left out, as no file of this workspace.` : '' };
+}
+
+function patternsAt({ folders }: Level, members: Member[]): string[] {
+  const prefixed = ({ folder, path }: Member): string =>
+    path.replace(/^(!?)(\.\/)?/, (_, sign: string) => `${sign}${folder.name}/`);
+  return [...new Set(members.map((member) => (folders.length > 1 ? prefixed(member) : member.path)))];
+}
+
+const covers = ({ folders }: Level, members: Member[]): boolean =>
+  members.every(({ folder }) => folders.some(({ index }) => index === folder.index));
+
+function listed(patterns: string[]): string {
+  const more = patterns.length - PATTERNS_SHOWN;
+  return withoutLinks(patterns.slice(0, PATTERNS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : ''));
+}
+
+/** The setting is read anew, since it may have changed while the user was asked. */
+async function write(level: Level, name: string, filesFrom: (old: unknown[]) => unknown[]): Promise<void> {
+  const { target, folders } = level;
+  const isSame = (other: Level): boolean =>
+    other.target === target && other.folders[0]?.index === folders[0]?.index;
+  const { value } = levels().find(isSame) ?? level;
+  const old = Object.hasOwn(value, name) && isRecord(value[name]) ? value[name] : {};
+  const entry = { ...old, files: filesFrom([old.files ?? []].flat()) };
+  const settings = vscode.workspace.getConfiguration('ctxbridge', folders[0]?.uri);
+  await settings.update('sets', { ...value, [name]: entry }, target);
+}
+
+function checkName(name: string, level: Level): vscode.InputBoxValidationMessage | undefined {
+  const { Error, Warning } = vscode.InputBoxValidationSeverity;
+  if (!/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ -]*$/u.test(name)) {
+    return { severity: Error, message: 'Type a name of letters, digits, spaces, - and _.' };
+  }
+  if (!Object.hasOwn(level.value, name)) return undefined;
+  return {
+    severity: Warning,
+    message: 'A set has this name. Enter replaces its files, and keeps its instructions.',
+  };
+}
+
+async function saveAsSet({ members, note }: Chosen, suggestedName = ''): Promise<void> {
+  const level = levels().find((one) => covers(one, members));
+  if (!level) return;
+  const patterns = patternsAt(level, members);
+  const typed = await vscode.window.showInputBox({
+    title: 'Save as Set',
+    prompt: `Saves ${listed(patterns)} in the workspace’s settings.${note}`,
+    placeHolder: 'Name of the set',
+    value: suggestedName,
+    ignoreFocusOut: true,
+    validateInput: (name) => checkName(name.trim(), level),
+  });
+  const name = typed?.trim();
+  if (!name) return;
+  await write(level, name, () => patterns);
+  void vscode.window.showInformationMessage(`Saved the set. Type @set:${name} in any chat.`);
+}
+
+/** For the browser, which does not wait for the user. */
+export function offerToSave(sources: Source[], suggestedName?: string): void {
+  const chosen = chosenFrom(sources);
+  bringWindowForward();
+  saveAsSet(chosen, suggestedName).catch(showFailure);
+}
+
+export async function addToSet(chosen: Chosen): Promise<void> {
+  const { members, note } = chosen;
+  const sets = allSets().filter(({ level, fault }) => !fault && covers(level, members));
+  if (sets.length === 0) return saveAsSet(chosen);
+  const rows: (vscode.QuickPickItem & { set?: NamedSet })[] = [
+    ...sets.map((set) => ({ label: set.name, description: listed(set.files), set })),
+    { label: 'New set…' },
+  ];
+  const row = await vscode.window.showQuickPick(rows, { title: 'Add to Set' });
+  if (!row) return;
+  if (!row.set) return saveAsSet(chosen);
+  const { level, name } = row.set;
+  const patterns = patternsAt(level, members);
+  const isOther = (pattern: unknown): boolean => !patterns.some((added) => added === pattern);
+  // They go last, where no earlier exclusion holds against a file.
+  await write(level, name, (old) => [...old.filter(isOther), ...patterns]);
+  void vscode.window.showInformationMessage(withoutLinks(`Added ${listed(patterns)} to ${name}.${note}`));
+}

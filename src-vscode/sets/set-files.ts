@@ -1,0 +1,48 @@
+// The files of a set. They are chosen from the index, so no pattern reaches what is ignored, linked or outside.
+import type * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import type { LeftOut } from '../../src-shared/protocol';
+import { FileChooser, type Pattern } from '../../src-shared/search/patterns';
+import { count } from '../../src-shared/text';
+import { indexOf } from '../index/cache';
+import { skippedOnTheWay } from '../index/folder-contents';
+import { MAX_ENTRIES } from '../index/folder-index';
+import { filesInTreeOrder } from '../index/tree-order';
+import { isDue, rest } from '../pace';
+import type { Place } from '../workspace/paths';
+import type { NamedSet } from './definitions';
+
+/** In a set of several workspace folders, a pattern may start with the name of one. */
+const prefixesIn = ({ level }: NamedSet, folder: vscode.WorkspaceFolder): string[] =>
+  level.folders.length > 1 ? ['', `${folder.name}/`] : [''];
+
+export async function filesOfSet(set: NamedSet, job: Job): Promise<{ places: Place[]; leftOut: LeftOut[] }> {
+  const chooser = new FileChooser(set.files);
+  const places: Place[] = [];
+  for (const folder of set.files.length > 0 ? set.level.folders : []) {
+    const { listings, isCut } = await indexOf(folder).walk('', job);
+    if (isCut) {
+      const message = `${folder.name} holds more than ${count(MAX_ENTRIES, 'file')}. Add rules to ctxbridge.exclude.`;
+      throw new BridgeError('TOO_LARGE', message);
+    }
+    const prefixes = prefixesIn(set, folder);
+    for (const path of filesInTreeOrder(listings)) {
+      if (isDue()) await rest(job, 'Matching the patterns');
+      if (chooser.chooses(...prefixes.map((prefix) => prefix + path))) places.push({ folder, path });
+    }
+  }
+  const leftOut: LeftOut[] = [];
+  for (const pattern of chooser.unmatched) leftOut.push(await whyUnmatched(set, pattern, job));
+  return { places, leftOut };
+}
+
+async function whyUnmatched(set: NamedSet, { text, path }: Pattern, job: Job): Promise<LeftOut> {
+  for (const folder of set.level.folders) {
+    for (const prefix of prefixesIn(set, folder).filter((one) => path.startsWith(one))) {
+      const skipped = await skippedOnTheWay(folder, path.slice(prefix.length), job);
+      if (skipped) return skipped;
+    }
+  }
+  return { path: text, kind: 'no-match', reason: 'matches no file in the workspace' };
+}

@@ -1,0 +1,152 @@
+import { BridgeError } from '../../src-shared/errors';
+import type { BlockIds } from '../../src-shared/params';
+import type { Job } from '../../src-shared/peer';
+import type { LeftOut } from '../../src-shared/protocol';
+import { MASK } from '../../src-shared/secrets/secret';
+import { count } from '../../src-shared/text';
+import { patchHead } from '../../src-shared/unified-diff';
+import { rangeOfLines } from '../files/lines';
+import { nameOf } from '../files/path-strings';
+import type { Masker } from '../masker';
+import { isDue, rest } from '../pace';
+import { compare, type Difference } from '../sent/compare';
+import { GONE, keyOf, noteGiven, uriOf, type FileAt, type GivenFile } from '../sent/given';
+import { patchOf, type Patch } from '../sent/patch';
+import type { PresentFile } from '../sent/present';
+import { seenIn } from '../sent/seen';
+import { relativePath, shownPath } from '../workspace/paths';
+import type { Content, RawSection } from './common/content';
+
+const OPENING =
+  'This is how the files that you were given have changed since. Any edit of yours that is not shown here was not made.';
+
+export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): Promise<Content> {
+  const seen = seenIn(blockIds);
+  const { differences, leftOut } = await compare(seen, job);
+  if (seen.unknownIds.length > 0) {
+    const path = count(seen.unknownIds.length, 'earlier block');
+    leftOut.unshift({
+      path,
+      kind: 'forgotten',
+      reason: 'not known to this window, which may have been reloaded',
+    });
+  }
+  if (differences.length === 0) throw new BridgeError('NOTHING_TO_GIVE', whyEmpty(blockIds, leftOut));
+
+  const writer = new SectionWriter(masker, job);
+  const sections: RawSection[] = [];
+  for (const difference of differences) {
+    if (isDue()) await rest(job, 'Comparing files');
+    sections.push(await writer.sectionOf(difference));
+  }
+  if (leftOut.length > 0) {
+    const text = leftOut.map(({ path, reason }) => `${path}: ${reason}`).join('\n');
+    sections.push({ header: ['Changes to these may be missing:'], language: 'text', text });
+  }
+  sections[0]?.header.unshift(OPENING);
+  return { sections, leftOut, given: { files: writer.given, follows: seen.knownIds } };
+}
+
+function whyEmpty(blockIds: string[], [first]: LeftOut[]): string {
+  if (blockIds.length === 0) return 'No file has been sent in this conversation yet.';
+  if (!first) return 'Nothing has changed since it was sent.';
+  return `No change can be given. ${first.path}: ${first.reason.replace(/\.$/, '')}. Pick the files that you need again.`;
+}
+
+const headerOf = (file: FileAt, state: string): string => `File: ${shownPath(uriOf(file))} (${state})`;
+
+/** A file outside the workspace has no path from a folder. */
+const pathInPatch = (file: FileAt): string => file.path || nameOf(uriOf(file).path);
+
+class SectionWriter {
+  /** What the sections tell without holding it whole. */
+  readonly given: GivenFile[] = [];
+
+  constructor(
+    private readonly masker: Masker,
+    private readonly job: Job,
+  ) {}
+
+  async sectionOf({ was, now }: Difference): Promise<RawSection> {
+    if (!was) return wholeFile(now, [headerOf(now, 'new')]);
+    const isMoved = !now || keyOf(was) !== keyOf(now);
+    if (isMoved) this.given.push({ root: was.root, path: was.path, digest: GONE });
+    if (!now) return inWords(was, [headerOf(was, 'deleted')], 'It no longer exists.');
+
+    const header = isMoved
+      ? [headerOf(now, 'renamed'), `It was ${shownPath(uriOf(was))}`]
+      : [headerOf(now, 'changed')];
+    const isSameText = !was.lines && was.digest === now.digest;
+    const patch = isSameText ? undefined : await patchOf(was, now, this.job);
+    if (isSameText || patch?.text === '') {
+      await this.note(now, was);
+      if (!isMoved) return inWords(now, header, 'Only a masked value has changed.');
+      return {
+        ...inWords(now, header, patchHead(pathInPatch(was), pathInPatch(now), false)),
+        language: 'diff',
+      };
+    }
+    const text = patch && patchHead(pathInPatch(was), pathInPatch(now), true) + patch.text;
+    if (!patch || !text || (!was.lines && now.text.length < text.length)) {
+      return was.lines
+        ? sameLines(was, was.lines, now, header)
+        : wholeFile(now, [...header, 'This is all of it now:']);
+    }
+    await this.note(now, was, patch);
+    this.countMasks(now, patch);
+    const { path, doubtfulEncoding, cut } = now.raw;
+    return { header, language: 'diff', text, path, doubtfulEncoding, cut, isMasked: true };
+  }
+
+  private async note(now: PresentFile, { lines, pickedLines }: GivenFile, patch?: Patch): Promise<void> {
+    const { root, path, raw } = now;
+    if (lines && patch) lines = [patch.bounds.newFrom + 1, patch.bounds.newTo];
+    const text = lines ? now.text.slice(...offsetsOf(now.text, lines)) : now.text;
+    const given = { text, isMasked: this.masker.isOn };
+    this.given.push(await noteGiven({ root, path, lines, pickedLines }, raw, given, this.job));
+  }
+
+  /** The report counts the masks that the patch shows, and not all that the file has. */
+  private countMasks({ raw }: PresentFile, { text }: Patch): void {
+    if (!this.masker.isOn) return;
+    const masks = text.split(MASK).length - 1;
+    const ownMasks = raw.text.split(MASK).length - 1;
+    this.masker.countEarlier(masks - ownMasks, raw.path);
+  }
+}
+
+function offsetsOf(text: string, [startLine, endLine]: [number, number]): [number, number] {
+  const found = endLine >= startLine ? rangeOfLines(text, { startLine, endLine }) : undefined;
+  return found && 'range' in found ? found.range : [0, 0];
+}
+
+const inWords = (file: FileAt, header: string[], text: string): RawSection => ({
+  header,
+  language: 'text',
+  text,
+  path: relativePath(uriOf(file)),
+  isMasked: true,
+});
+
+const wholeFile = ({ root, path, raw }: PresentFile, header: string[]): RawSection => ({
+  ...raw,
+  header,
+  gives: { root, path },
+});
+
+/** Without the earlier text a snippet cannot be followed, so these are the lines that have its numbers now. */
+function sameLines(
+  { pickedLines }: GivenFile,
+  lines: [number, number],
+  now: PresentFile,
+  header: string[],
+): RawSection {
+  const { root, path, raw } = now;
+  const range = offsetsOf(raw.text, lines);
+  return {
+    ...raw,
+    range,
+    header: [...header, `lines: ${lines.join('-')}`],
+    gives: { root, path, lines, pickedLines },
+  };
+}

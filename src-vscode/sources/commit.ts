@@ -1,0 +1,58 @@
+import { BridgeError, messageOf } from '../../src-shared/errors';
+import type { AtCommit } from '../../src-shared/params';
+import type { Job } from '../../src-shared/peer';
+import { commitAt, hasCommits, lacksParent, NO_COMMITS, type Commit } from '../git/history';
+import { patchesOfCommit } from '../git/patches';
+import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
+import { below } from '../files/path-strings';
+import type { Content, RawSection } from './common/content';
+import { GitChanges } from './common/git-changes';
+
+const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
+
+export async function gather({ hash, withFiles }: AtCommit, job: Job): Promise<Content> {
+  const { commit, checkouts } = await findCommit(hash, job).catch((error: unknown) => {
+    throw error instanceof BridgeError ? error : nothing(`git failed: ${messageOf(error)}`);
+  });
+  const changes = new GitChanges(job);
+  for (const { uri, git } of checkouts) {
+    await changes.addPatches(uri, patchesOfCommit(git, commit.hash), () => `in ${commit.hash.slice(0, 7)}`);
+  }
+  if (withFiles) await changes.addWholeFiles();
+  return {
+    sections: [messageSection(commit), ...changes.sections, ...changes.failureSections],
+    leftOut: [...changes.leftOut.values()],
+    source: { kind: 'commit', hash: commit.hash, withFiles },
+  };
+}
+
+/** Several workspace folders may lie in its repository. */
+async function findCommit(hash: string, job: Job): Promise<{ commit: Commit; checkouts: Checkout[] }> {
+  const all = await findCheckouts(job.signal);
+  const [first] = all;
+  if (!first) throw nothing(NO_REPOSITORY);
+  let commit: Commit | undefined;
+  const holders: Checkout[] = [];
+  for (const checkout of all) {
+    const found = await commitAt(checkout.git, commit?.hash ?? hash);
+    if (!found) continue;
+    if (await lacksParent(checkout.git, found)) {
+      throw nothing('This shallow clone lacks the parent of that commit. Run "git fetch --deepen=1" first.');
+    }
+    commit = found;
+    holders.push(checkout);
+  }
+  if (!commit) {
+    const unknown = `There is no commit "${hash}". Type @commit: to choose one.`;
+    throw nothing((await hasCommits(first.git)) ? unknown : NO_COMMITS);
+  }
+  const isInAnother = ({ uri }: Checkout): boolean =>
+    holders.some((outer) => below(outer.uri.fsPath, uri.fsPath));
+  return { commit, checkouts: holders.filter((checkout) => !isInAnother(checkout)) };
+}
+
+function messageSection({ hash, author, date, parents, message }: Commit): RawSection {
+  const header = [`Commit: ${hash}`, `Author: ${author}`, `Date: ${date}`];
+  if (parents.length > 1) header.push('It is a merge. The patches are against its first parent.');
+  return { header, language: 'text', text: message };
+}

@@ -1,0 +1,51 @@
+import { BridgeError } from '../../src-shared/errors';
+import type { SetName } from '../../src-shared/params';
+import type { Job } from '../../src-shared/peer';
+import type { LeftOut } from '../../src-shared/protocol';
+import { digestOf } from '../digest';
+import { findSet, folderUriOf, type NamedSet } from '../sets/definitions';
+import { filesOfSet } from '../sets/set-files';
+import type { Place } from '../workspace/paths';
+import type { Content, RawSection } from './common/content';
+import { FileSections } from './common/file-sections';
+
+const CAUSES_NAMED = 3;
+
+const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
+
+export async function gather(wanted: SetName, job: Job): Promise<Content> {
+  const { name } = wanted;
+  const set = findSet(wanted);
+  if (!set) throw nothing(`There is no set named "${name}". Type @set: to choose one.`);
+  if (set.fault) throw nothing(set.fault);
+  const digest = digestOf(set.instructions);
+  if (wanted.digest !== undefined && wanted.digest !== digest) {
+    throw nothing(
+      `The instructions of the set "${name}" have changed. Type @set:${name} to read them first.`,
+    );
+  }
+  const { places, leftOut } = await filesOfSet(set, job);
+  const source = { kind: 'set', name, folder: folderUriOf(set), digest } as const;
+  return { sections: sectionsOf(set, places, leftOut, job), leftOut, source, given: { group: source } };
+}
+
+async function* sectionsOf(
+  set: NamedSet,
+  places: Place[],
+  leftOut: LeftOut[],
+  job: Job,
+): AsyncGenerator<RawSection> {
+  // In a fence, no line of theirs can pass for the block's end.
+  if (set.instructions) yield { header: ['Instructions:'], language: 'markdown', text: set.instructions };
+  const files = new FileSections(leftOut, job);
+  let isEmpty = !set.instructions;
+  for (const place of places) {
+    const section = await files.read(place);
+    if (!section) continue;
+    isEmpty = false;
+    yield section;
+  }
+  if (!isEmpty) return;
+  const causes = leftOut.slice(0, CAUSES_NAMED).map(({ path, reason }) => ` ${path}: ${reason}.`);
+  throw nothing(`The set "${set.name}" gives no file.${causes.join('')} Change it in ctxbridge.sets.`);
+}
