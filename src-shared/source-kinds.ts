@@ -245,5 +245,6 @@ export function checkSource(value: unknown): Source {
   const { kind } = fields;
   if (!isSourceKind(kind)) throw invalid('source.kind', `one of ${Object.keys(SOURCE_KINDS).join(', ')}`);
   const { check }: KindRow<never> = SOURCE_KINDS[kind];
-  return { kind, ...check?.(fields) } as Source;
+  const given = Object.entries(check?.(fields) ?? {}).filter(([, param]) => param !== undefined);
+  return { kind, ...Object.fromEntries(given) } as Source;
 }

@@ -1,11 +1,11 @@
 // What a disk's answers are worth, where it is not a plain local one: OneDrive, iCloud, exFAT, a share.
 import type { Stats } from 'node:fs';
 
-type Times = Pick<Stats, 'ino' | 'mtimeMs' | 'ctimeMs'>;
+type Times = Pick<Stats, 'ino' | 'birthtimeMs' | 'mtimeMs' | 'ctimeMs'>;
 
 /** What changes whenever a file, or a folder's list of names, does. Nothing when that cannot be promised. */
 export function stampOf(
-  { ino, mtimeMs, ctimeMs }: Times,
+  { ino, birthtimeMs, mtimeMs, ctimeMs }: Times,
   isFolder: boolean,
   now: number,
 ): string | undefined {
@@ -15,11 +15,8 @@ export function stampOf(
   // A second change within one tick of the disk's clock would leave the same times behind.
   const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
   const isSettled = Math.abs(now - ctimeMs) > tickMs;
-  return isSettled ? `${ino} ${mtimeMs} ${ctimeMs}` : undefined;
+  return isSettled ? `${ino} ${birthtimeMs} ${mtimeMs} ${ctimeMs}` : undefined;
 }
-
-/** The disk's number for the file that had this stamp. It stays when the file moves. */
-export const inodeIn = (stamp?: string): string | undefined => stamp?.split(' ')[0];
 
 /**
  * A file that OneDrive, iCloud or Dropbox keeps online has a size and takes no room, and reading it waits for
@@ -27,4 +24,19 @@ export const inodeIn = (stamp?: string): string | undefined => stamp?.split(' ')
  */
 export function mayBeOnlineOnly(stats: Pick<Stats, 'size' | 'blocks'>, platform: NodeJS.Platform): boolean {
   return (platform === 'win32' || platform === 'darwin') && stats.size > 0 && stats.blocks === 0;
+}
+
+/**
+ * What stays the same when a file moves. Its number alone is not enough, since a disk gives that of a deleted file
+ * to the next new one. Nothing where the disk keeps no times of birth.
+ */
+export const identityOnDisk = ({
+  ino,
+  birthtimeMs,
+}: Pick<Times, 'ino' | 'birthtimeMs'>): string | undefined =>
+  ino > 0 && birthtimeMs > 0 ? `${ino} ${birthtimeMs}` : undefined;
+
+export function identityInStamp(stamp = ''): string | undefined {
+  const [ino = 0, birthtimeMs = 0] = stamp.split(' ').map(Number);
+  return identityOnDisk({ ino, birthtimeMs });
 }

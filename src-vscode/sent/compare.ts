@@ -5,7 +5,7 @@ import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
 import { sourceId } from '../../src-shared/source-kinds';
 import { sizeOf } from '../../src-shared/text';
 import { longDigestOf } from '../digest';
-import { inodeIn } from '../files/disk-quirks';
+import { identityInStamp } from '../files/disk-quirks';
 import { rangeOfLines } from '../files/lines';
 import { skippedOnTheWay } from '../index/folder-contents';
 import { canBePicked, isUsuallyBinary, type Omission } from '../index/folder-files';
@@ -180,7 +180,8 @@ class Comparer {
     for (const { credentialFile, rawDigest, stamp } of this.gone.values()) {
       if (credentialFile === undefined) continue;
       for (const [at, now] of added.entries()) {
-        const isSameFile = stamp !== undefined && inodeIn(stamp) === inodeIn(now.raw.stamp);
+        const identity = identityInStamp(stamp);
+        const isSameFile = identity !== undefined && identity === identityInStamp(now.raw.stamp);
         if (!isSameFile && rawDigest !== (await longDigestOf(now.raw.text, this.job))) continue;
         added[at] = await this.present.masked(now, { ...now.raw, credentialFile });
       }

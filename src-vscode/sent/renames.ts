@@ -1,7 +1,7 @@
 // Tells which of the files that are gone have only moved, whoever moved them: the editor, git or a shell.
 import fs from 'node:fs';
 import type { Job } from '../../src-shared/peer';
-import { inodeIn } from '../files/disk-quirks';
+import { identityInStamp, identityOnDisk } from '../files/disk-quirks';
 import { nameOf } from '../files/path-strings';
 import { indexOf } from '../index/cache';
 import { isDue, rest, STEP_CHARS } from '../pace';
@@ -124,17 +124,18 @@ export async function movedElsewhere(
 ): Promise<Rename[]> {
   const renames: Rename[] = [];
   const waiting = new Set(gone);
-  const byInode = new Map(gone.map((was) => [inodeIn(was.stamp), was]));
+  const byIdentity = new Map(gone.map((was) => [identityInStamp(was.stamp), was]));
+  byIdentity.delete(undefined);
   let readsLeft = MAX_STRANGERS_READ;
   for await (const file of strangers(new Set(gone.map(({ path }) => nameOf(path))), since, job)) {
     if (isDue()) await rest(job, 'Looking for renames');
     if (takenKeys.has(keyOf(file))) continue;
-    const itself = byInode.get(String(statsAt(file.fsPath)?.ino));
+    const stats = statsAt(file.fsPath);
+    const itself = stats && byIdentity.get(identityOnDisk(stats));
     if (!itself && (readsLeft === 0 || !isFresh(file.fsPath, since))) continue;
     if (!itself) readsLeft--;
     const now = await present.readListed(file, file.pathInReport);
     if ('reason' in now) continue;
-    // A disk gives the number of a deleted file to the next new one.
     const isItself = itself && (isSameText(itself, now) || likenessOf(itself, now) >= LEAST_LIKENESS);
     const was = isItself ? itself : [...waiting].find((other) => isSameText(other, now));
     if (was && waiting.delete(was)) renames.push({ was, now });

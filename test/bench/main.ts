@@ -7,12 +7,27 @@ import { ROOT } from '../rig/files';
 import { missing } from '../rig/programs';
 import { idle, insert, typing } from './browser-rows';
 import { activation, codebase, cold, scale, search } from './editor-rows';
+import { changes, commits, lineDiff } from './follow-up-rows';
 import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
 import { replies } from './reply-rows';
 import { strain } from './strain-rows';
 
-const IN_HOST = { activation, codebase, search, cold, scale, replies, strain, insert, typing, idle };
+const IN_HOST = {
+  activation,
+  codebase,
+  search,
+  cold,
+  scale,
+  replies,
+  changes,
+  lineDiff,
+  commits,
+  strain,
+  insert,
+  typing,
+  idle,
+};
 const NAMES = [...Object.keys(IN_HOST), 'size'];
 const wanted = process.env.ROWS?.split(',') ?? NAMES;
 // npm runs scripts in the checkout, and keeps the caller's folder in INIT_CWD.

@@ -1,7 +1,9 @@
 // A second extension in the same host. It watches from outside, so the product needs no hook for the benchmark.
+import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
 import Module from 'node:module';
+import { promisify } from 'node:util';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import * as vscode from 'vscode';
@@ -78,6 +80,12 @@ const COMMANDS = {
   forget: () => vscode.workspace.getConfiguration('ctxbridge').update('exclude', [`# ${Date.now()}`], false),
   /** The second collection frees the buffers of what the first one found dead. */
   retained: () => (collect(), collect(), memory()),
+  /** How long git takes when this process starts it, as it does for us. */
+  async git(args) {
+    const start = performance.now();
+    await promisify(execFile)('git', JSON.parse(args));
+    return performance.now() - start;
+  },
   watch() {
     let last = performance.now();
     const look = () => {

@@ -65,6 +65,10 @@ function addMessage(role: string, content: HTMLElement) {
   $('main').scrollTop = $('main').scrollHeight;
 }
 
+/** With `?history`, the user's messages show again after a reload. */
+const earlierMessages = (): string[] =>
+  options.has('history') ? JSON.parse(sessionStorage.getItem('history') ?? '[]') : [];
+
 /** Runs the chat around an engine, and offers it to tests as `window.chat`. */
 export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor) {
   if (options.has('frame') && window === top) return showInFrame(app);
@@ -149,6 +153,8 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
     addMessage('user', make(['div'], options.has('tagless') ? text.replace(/<.*?>/g, '') : text));
     if (options.has('address') && location.pathname === '/')
       history.pushState(null, '', `/c/given-1${location.search}`);
+    if (options.has('history'))
+      sessionStorage.setItem('history', JSON.stringify([...earlierMessages(), text]));
     $('#attachments').replaceChildren();
     chat.setText('');
   }
@@ -211,6 +217,7 @@ export function startChat(create: (parent: HTMLElement, hooks: Hooks) => Editor)
   $('#app').addEventListener('drop', (event) => takeFiles(event, event.dataTransfer!.files), true);
   if (options.has('menu')) ownMenu($('#frame'), () => chat.menuKeys++);
 
+  for (const text of earlierMessages()) addMessage('user', make(['div'], text));
   Object.assign(window, { chat });
   if (options.has('late')) setTimeout(mount, Number(options.get('late')));
   else mount();

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { diffLines } from '../../../src-shared/line-diff';
-import { mergeChanges } from '../../../src-shared/reply/place/merge';
-import { seeded } from '../../rig/random';
+import { diffLines } from '../../../../src-shared/line-diff';
+import { mergeChanges } from '../../../../src-shared/reply/place/merge';
+import { seeded } from '../../../rig/random';
 
 const applied = (before, after, changes) =>
   changes.reduceRight(
