@@ -46,10 +46,14 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     const isPath = 'uri' in source || section.gives || section.isMasked;
     const header = isPath ? section.header : section.header.map((line) => masker.text(line));
     const text = section.isMasked ? section.text : await masker.longExcerpt(section, job, doing);
-    if (section.gives) {
-      givenBlock.files.push(await noteGiven(section.gives, section, { text, isMasked: masker.isOn }, job));
-    }
-    await body.add(formatSection({ header, language, text }), path);
+    const file =
+      section.gives && (await noteGiven(section.gives, section, { text, isMasked: masker.isOn }, job));
+    if (file) givenBlock.files.push(file);
+    await body.add(
+      formatSection({ header, language, text }),
+      path,
+      file && `${header.join()} ${language} ${file.digest}`,
+    );
     if (cut) leftOut.push({ path: path ?? identity.label, kind: 'cut', reason: `without ${cut}` });
     if (doubtfulEncoding) {
       guessed.push({ path: path ?? identity.label, encoding: doubtfulEncoding, setting: 'files.encoding' });
@@ -90,13 +94,15 @@ class Body {
     private readonly doing?: string,
   ) {}
 
-  async add(section: string, path?: string): Promise<void> {
+  /** `standIn` tells the section from any other, and spares hashing a text twice. */
+  async add(section: string, path?: string, standIn?: string): Promise<void> {
+    if (standIn) this.hash.update(standIn);
     let tokens = 0;
     for (let at = 0; at < section.length; at += STEP_CHARS) {
       if (isDue()) await rest(this.job, this.doing);
       const step = section.slice(at, at + STEP_CHARS);
       this.bytes += Buffer.byteLength(step);
-      this.hash.update(step);
+      if (!standIn) this.hash.update(step);
       tokens += estimateTokens(step);
     }
     this.sections.push(section);
