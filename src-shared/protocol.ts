@@ -34,10 +34,15 @@ export interface Item extends Identity {
   weak?: boolean;
   /** Why search and folder blocks normally pass over it. */
   ignored?: string;
-  /** A set's words for the model, to be shown before it is inserted. */
-  instructions?: string;
-  /** They come from the project's settings, so someone else may have written them. */
-  isFromProject?: boolean;
+  /** For a set. Its `detail` has the same on one line, which is all that version 0.1.0 of the browser extension shows. */
+  set?: {
+    /** `Set of src/, README.md` */
+    summary: string;
+    /** To be shown before they are inserted. */
+    instructions: string;
+    /** It comes from the project's settings, so someone else may have written them. */
+    isFromProject: boolean;
+  };
 }
 
 export type LeftOutKind =

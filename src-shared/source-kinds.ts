@@ -152,7 +152,7 @@ export const SOURCE_KINDS = {
     type: 'Changes',
     tag: 'Changes',
     label: 'Changes',
-    icon: 'M8 2.5l5.5 10.5h-11z',
+    icon: 'M3 7a5 5 0 019-2M12.5 2v3h-3M13 9a5 5 0 01-9 2M3.5 14v-3h3',
     secondPick: 'replace',
     check: checkBlockIds,
     // Each window has blocks of its own, so a message can hold the changes of several.

@@ -9,10 +9,11 @@ import { bestOf } from './results';
 
 function itemFor(set: NamedSet, score: number): Item {
   const { name, files, fault } = set;
-  const instructions = new Masker().text(set.instructions).trim() || undefined;
+  const instructions = new Masker().text(set.instructions).trim();
   const source = { kind: 'set', name, folder: folderUriOf(set), digest: digestOf(set.instructions) } as const;
-  const detail = fault ?? (files.length > 0 ? `Set of ${files.join(', ')}` : 'Saved prompt');
-  return itemOf(source, { score, detail, instructions, isFromProject: isFromProject(set) });
+  const summary = fault ?? (files.length > 0 ? `Set of ${files.join(', ')}` : 'Saved prompt');
+  const detail = instructions ? `“${instructions}” ${summary}` : summary;
+  return itemOf(source, { score, detail, set: { summary, instructions, isFromProject: isFromProject(set) } });
 }
 
 /** A whole name counts for more than a file's, and for less than that of a Source such as `diff`. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { startBrowser } from '../rig/browser';
 import { startChats } from '../rig/chats';
 import { startEditor } from '../rig/editor';
-import { git, ROOT, tempFolder } from '../rig/files';
+import { git, ROOT, tempFolder, writeFiles } from '../rig/files';
 import { missing } from '../rig/programs';
 import { until } from '../rig/wait';
 
@@ -35,7 +35,26 @@ async function main() {
   ]) {
     fs.cpSync(path.join(ROOT, name), path.join(root, name), { recursive: true });
   }
+  const sets = {
+    review: {
+      files: ['src-shared/block/', '!read.ts'],
+      instructions: 'Review this for a newcomer.\nName what is unclear, and say why.',
+    },
+    socket: { files: ['src-vscode/bridge/', 'src-shared/peer.ts'] },
+  };
+  writeFiles(root, { '.vscode/settings.json': JSON.stringify({ 'ctxbridge.sets': sets }) });
   git(root, 'init');
+  git(root, 'add', '.');
+  git(root, 'commit', '-m', 'Start');
+  git(root, 'tag', 'v1.0');
+  git(root, 'checkout', '-b', 'slow-windows');
+  git(
+    root,
+    'commit',
+    '--allow-empty',
+    '-m',
+    'Give a window that is slow to answer more time, and say so in the picker while it waits',
+  );
   const chats = await startChats();
   const editor = await startEditor({ settings: { 'ctxbridge.pathStyle': 'relative' } });
   const code = await editor.open(root);
@@ -92,6 +111,36 @@ async function main() {
     await chat.click('.toast .close');
     await chat.click('.chip .open', 'context-bridge');
     await shoot('details', page);
+
+    const later = await browser.open('https://chatgpt.com/');
+    await later.page.emulateMedia({ colorScheme });
+    await later.page.setViewportSize({ width: 820, height: 620 });
+    for (const name of ['shared/params.ts', 'shared/protocol.ts']) await later.pick(name);
+    await later.press('Enter');
+    await later.hasChips();
+    fs.appendFileSync(path.join(root, 'src-shared/params.ts'), '// One more line.\n');
+    for (const [name, query, awaited] of [
+      ['changes', '', '1 file changed'],
+      ['sent', 'shared/p', 'changed since sent'],
+      ['branches', 'diff:', 'default branch'],
+      ['commits', 'commit:', 'Start'],
+      ['sets', 'set:', 'newcomer'],
+    ]) {
+      await later.search(query);
+      await later.shows('.row', awaited);
+      if (name === 'sent') await later.press('Shift+ArrowDown');
+      await shoot(name, later.page);
+      await later.clear();
+    }
+    await later.search('');
+    await later.click('.row', 'Recent');
+    await later.closed();
+    await later.search('save');
+    await later.click('.row', 'Save as set');
+    await code.page.getByText('Save as Set').waitFor();
+    await shoot('save-set', code.page);
+    await code.page.keyboard.press('Escape');
+    await later.page.close();
 
     const answered = await browser.open('https://chatgpt.com/');
     await answered.page.emulateMedia({ colorScheme });

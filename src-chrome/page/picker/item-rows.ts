@@ -27,9 +27,9 @@ export function plainRow(item: Item): Row {
     icon: kind,
     label: item.label,
     namesItem: true,
-    detail: item.detail ?? (isLive(kind) ? SOURCE_KINDS[kind].detail : undefined),
-    reason: item.instructions,
-    mustBeSeen: !!item.instructions && item.isFromProject,
+    detail: item.set?.summary ?? item.detail ?? (isLive(kind) ? SOURCE_KINDS[kind].detail : undefined),
+    reason: item.set?.instructions,
+    mustBeSeen: !!item.set?.instructions && item.set.isFromProject,
     items: [item],
     neverPreselected: item.weak,
   };

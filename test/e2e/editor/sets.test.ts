@@ -64,7 +64,7 @@ test('a set is one block: its instructions, then the present text of its files, 
   for (const query of ['set:auth', 'auth']) {
     const [item] = await client.search(query);
     assert.deepEqual(
-      [item.label, item.instructions, item.isFromProject],
+      [item.label, item.set.instructions, item.set.isFromProject],
       ['auth', `Use [masked]. ${ODD_WORDS}`, true],
     );
   }
