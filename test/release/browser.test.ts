@@ -125,9 +125,9 @@ describe('with the released VS Code extension, the browser', () => {
     const chat = await openChat(t);
     for (const [query, gain] of [
       ['changes', 'see what has changed since you sent it'],
-      ['diff:main', 'use @diff:'],
-      ['commit:tax', 'use @commit:'],
-      ['set:auth', 'use @set:'],
+      ['diff:main', 'use branches'],
+      ['commit:tax', 'use branches, commits'],
+      ['set:auth', 'use branches, commits and sets'],
     ]) {
       await chat.search(query);
       await chat.note(`Update the Context Bridge extension in VS Code to ${gain}`);

@@ -55,7 +55,8 @@ export function withOwnRows(
     const [row = noChangesRow(sent, actions)] = changesRows(sent);
     return { ...list, rows: [row, ...list.rows], note: sent.note };
   }
-  if (form && windows.some(({ kinds }) => !kinds)) return { ...list, note: updateEditorTo(`use @${form}:`) };
+  if (form && windows.some(({ kinds }) => !kinds))
+    return { ...list, note: updateEditorTo('use branches, commits and sets') };
   const own = [...changesRows(sent), ...recentRows(sent), ...saveRows(savable, actions)];
   const named =
     form === 'set'
