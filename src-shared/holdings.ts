@@ -12,7 +12,7 @@ function checkLinePair(value: unknown): [number, number] {
   throw invalid('holds.lines', 'two whole numbers');
 }
 
-function checkHeldFile({ path, digest, lines, pickedLines }: Fields): HeldFile {
+function checkHeldFile({ path, digest, lines, pickedLines, credentialFile }: Fields): HeldFile {
   const fromRoot = checkText(path, 'holds.path');
   if (fromRoot.split(/[/\\]/).includes('..')) throw invalid('holds.path', 'a path inside its root');
   return {
@@ -20,11 +20,13 @@ function checkHeldFile({ path, digest, lines, pickedLines }: Fields): HeldFile {
     digest: checkText(digest, 'holds.digest'),
     lines: lines === undefined ? undefined : checkLinePair(lines),
     pickedLines: pickedLines === undefined ? undefined : checkText(pickedLines, 'holds.pickedLines'),
+    credentialFile:
+      credentialFile === undefined ? undefined : checkText(credentialFile, 'holds.credentialFile'),
   };
 }
 
 export function checkHoldings(value: unknown): Holdings {
-  const { roots, group, madeAt, isNamed } = fieldsOf(value);
+  const { roots, group, patterns, madeAt, isNamed } = fieldsOf(value);
   if (typeof madeAt !== 'number') throw invalid('holds.madeAt', 'a number');
   return {
     roots: checkList(roots, 'holds.roots')
@@ -35,6 +37,7 @@ export function checkHoldings(value: unknown): Holdings {
         files: checkList(files, 'holds.files').map(fieldsOf).map(checkHeldFile),
       })),
     group: group === undefined ? undefined : checkSource(group),
+    patterns: checkList(patterns ?? [], 'holds.patterns').map((one) => checkText(one, 'holds.patterns[]')),
     madeAt,
     isNamed: checkFlag(isNamed, 'holds.isNamed'),
   };

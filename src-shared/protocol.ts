@@ -81,6 +81,8 @@ export interface HeldFile {
   lines?: [number, number];
   /** `10-20`, as they were picked. It names the snippet wherever its lines move. */
   pickedLines?: string;
+  /** The path by which it is a credential file. It stays one under any later name. */
+  credentialFile?: string;
 }
 
 /** Which files a block gave. With this, a window that has lost the block can still tell what has changed. */
@@ -89,6 +91,8 @@ export interface Holdings {
   roots: { root: string; prefix: string; files: HeldFile[] }[];
   /** The folder, codebase or set that it gave, whose new files are changes too. */
   group?: Source;
+  /** A set's, as they were. Its later ones may name files that the user never chose for this chat. */
+  patterns?: string[];
   /** The user picked the file by its name. */
   isNamed?: boolean;
   /** When the block was begun, by the window's clock. */
@@ -218,7 +222,7 @@ export type EditorMethods<Text = string> = {
   estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
   find_paths: (params: { paths: string[] }) => Found;
   /** Without `dryRun` it also opens the review. Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
-  propose_edits: (params: { reply: string; dryRun?: boolean }) => Proposal;
+  propose_edits: (params: { reply: string; dryRun?: boolean; claim?: boolean }) => Proposal;
   // Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD` to these three.
   compare_sent: (params: BlockIds) => SentState;
   /** Tells the window of a block that it does not know. Long holdings take several calls. */

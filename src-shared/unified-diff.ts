@@ -82,9 +82,11 @@ export function withinLines(all: Change[], from: number, to: number): { changes:
   const changes: Change[] = [];
   let newFrom = from;
   for (const change of all) {
-    if (change.to <= from) {
+    // Lines that were all deleted may come back where they were.
+    const refills = from === to && change.from === from && change.to === to;
+    if (change.to <= from && !refills) {
       newFrom = from + change.newTo - change.to;
-    } else if (change.from < to) {
+    } else if (change.from < to || refills) {
       const linesAbove = Math.max(from - change.from, 0);
       const start = Math.min(change.newFrom + linesAbove, change.newTo);
       const inside = { from: change.from + linesAbove, to: Math.min(change.to, to) };

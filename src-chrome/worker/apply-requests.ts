@@ -92,6 +92,6 @@ export async function openReview(
   { reply, window }: Params<WorkerMethods, 'open_review'>,
   job: Job,
 ): Promise<{ list: EditList; replyId?: string }> {
-  const proposal = await windows.ask(window.windowId, 'propose_edits', { reply }, job);
+  const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, claim: true }, job);
   return { list: editListOf(window, proposal, []), replyId: proposal.id };
 }

@@ -11,36 +11,53 @@ export interface Pattern {
 }
 
 const MAX_ALTERNATIVES = 64;
-const WILDCARD = /[*?[{]/;
+/** `{ts,tsx}` with no braces inside it. `{{name}}` is a name, as is the `[id]` of `app/[id]/page.tsx`. */
+const CHOICES = /\{([^{},]*,[^{}]*)\}/;
+
+const hasWildcard = (text: string): boolean => /[*?]/.test(text) || CHOICES.test(text);
+
+/** `*.py,!tests` and `src/,!tests`, but not `a,b.txt`. */
+export const isPatternList = (text: string): boolean => hasWildcard(text) || /,!|\/,/.test(text);
+
+/** Commas separate patterns, except inside braces. */
+export function splitPatterns(list: string): string[] {
+  const patterns = [''];
+  let depth = 0;
+  for (const char of list) {
+    if (char === '{') depth++;
+    if (char === '}') depth = Math.max(depth - 1, 0);
+    if (char === ',' && depth === 0) patterns.push('');
+    else patterns[patterns.length - 1] += char;
+  }
+  return patterns.map((pattern) => pattern.trim()).filter((pattern) => pattern !== '' && pattern !== '!');
+}
 
 /** `*.{ts,tsx}` gives `*.ts` and `*.tsx`. */
 function alternativesOf(glob: string): string[] {
   let globs = [glob];
-  for (;;) {
+  while (globs.some((one) => CHOICES.test(one))) {
     const next = globs.flatMap((one) => {
-      const [, before, choices, after] = /^([^{]*)\{([^{}]*)\}(.*)$/s.exec(one) ?? [];
-      return choices?.split(',').map((choice) => `${before}${choice}${after}`) ?? one;
+      const choices = CHOICES.exec(one)?.[1]?.split(',');
+      return choices?.map((choice) => one.replace(CHOICES, () => choice)) ?? one;
     });
-    if (next.length > MAX_ALTERNATIVES || next.every((one, at) => one === globs[at])) return globs;
-    globs = next;
+    if (next.length > MAX_ALTERNATIVES) break;
+    globs = [...new Set(next)];
   }
+  return globs;
 }
 
-/**
- * Wildcards work as in `.gitignore`, so `*.py` and `!tests` hold at any depth. A plain `README.md` is the one at
- * the top alone. A name that is spelled out matches even if it looks like a wildcard, as `app/[id]/page.tsx` does.
- */
-export function parsePattern(text: string): Pattern {
+/** Wildcards work as in `.gitignore`, so `*.py` and `!tests` hold at any depth. A plain `README.md` is the one at the top. */
+function parsePattern(text: string): Pattern {
   const excludes = text.startsWith('!');
   const slashed = (excludes ? text.slice(1) : text).replaceAll('\\', '/').normalize('NFC');
   const path = slashed.replace(/^(\.?\/)+/, '').replace(/^\.$/, '');
   const asFolder = path === '' || path.endsWith('/') ? path : `${path}/`;
   const isSpelledOut = (file: string): boolean =>
     slashed !== '' && (file === path || file.startsWith(asFolder));
-  if (!excludes && !WILDCARD.test(path)) return { text, path, excludes, matches: isSpelledOut };
+  if (!excludes && !hasWildcard(path)) return { text, path, excludes, matches: isSpelledOut };
 
   const anchor = path === slashed ? '' : '/';
-  const rules = alternativesOf(path).map((glob) => anchor + glob.replace(/^[!#]/, '\\$&'));
+  const rules = alternativesOf(path).map((glob) => anchor + glob.replace(/^[!#]|[[\]]/g, '\\$&'));
   const matcher = ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);
   return { text, path, excludes, matches: (file) => isSpelledOut(file) || matcher.ignores(file) };
 }
@@ -48,20 +65,27 @@ export function parsePattern(text: string): Pattern {
 /** Tells files that `patterns` choose, and remembers which of the patterns have matched any. */
 export class FileChooser {
   readonly patterns: Pattern[];
+  private readonly rooted: Set<Pattern>;
   private readonly used = new Set<Pattern>();
 
-  constructor(patterns: string[]) {
-    this.patterns = patterns.map(parsePattern);
+  /** With several workspace folders, `rootNames` are theirs. A pattern that starts with one speaks of that folder alone. */
+  constructor(patterns: string[], rootNames: string[] = []) {
+    this.patterns = patterns
+      .flatMap((text) => (isPatternList(text) ? splitPatterns(text) : text))
+      .map(parsePattern);
+    const startsWithRoot = ({ path }: Pattern): boolean => rootNames.includes(path.split('/')[0] ?? '');
+    this.rooted = new Set(this.patterns.filter(startsWithRoot));
   }
 
-  /** Exclusions win, except over a file that a later pattern names in full. `spellings` are all of one file. */
-  chooses(...spellings: string[]): boolean {
-    const paths = spellings.map((path) => path.normalize('NFC'));
-    const matching = this.patterns.filter(({ matches }) => paths.some(matches));
+  /** Exclusions win, except over a file that a later pattern names in full. */
+  chooses(file: string, rootName = ''): boolean {
+    const path = file.normalize('NFC');
+    const pathFor = (pattern: Pattern): string => (this.rooted.has(pattern) ? `${rootName}/${path}` : path);
+    const matching = this.patterns.filter((pattern) => pattern.matches(pathFor(pattern)));
     for (const pattern of matching) this.used.add(pattern);
     const afterExclusions = matching.slice(matching.findLastIndex(({ excludes }) => excludes) + 1);
     if (afterExclusions.length === matching.length) return matching.length > 0;
-    return afterExclusions.some(({ path }) => paths.includes(path));
+    return afterExclusions.some((pattern) => pattern.path === pathFor(pattern));
   }
 
   /** An exclusion that has nothing to exclude loses nobody a file, so it is not among them. */

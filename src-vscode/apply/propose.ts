@@ -5,7 +5,7 @@ import type { Job } from '../../src-shared/peer';
 import { MAX_FRAME_BYTES, type Proposal } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
 import { UNWATCHED } from '../pace';
-import { idOfReply } from '../sent/accepted';
+import { claimReply, idOfReply } from '../sent/accepted';
 import { showFailure } from '../show-failure';
 import { bringWindowForward } from '../workspace/focus-window';
 import { planReply } from './plan/plan-reply';
@@ -13,14 +13,20 @@ import { proposalOf } from './plan/proposal';
 import { openReview } from './reviews';
 
 /** It answers without waiting for the review, which may have questions for the user. */
-export async function proposeEdits(reply: string, dryRun: boolean, job: Job): Promise<Proposal> {
+export async function proposeEdits(
+  reply: string,
+  { dryRun, claim }: { dryRun: boolean; claim: boolean },
+  job: Job,
+): Promise<Proposal> {
   const plan = await planReply(reply, 'chat', job);
   job.signal.throwIfAborted();
+  const id = idOfReply(reply);
   if (!dryRun) {
+    if (claim) claimReply(id);
     bringWindowForward();
     openReview(reply, plan, 'chat').catch(showFailure);
   }
-  return { ...proposalOf(plan), id: idOfReply(reply) };
+  return { ...proposalOf(plan), id };
 }
 
 export async function proposeFromClipboard(): Promise<void> {

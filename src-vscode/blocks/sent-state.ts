@@ -1,12 +1,16 @@
 // The answer to `compare_sent`: what the picker says of files that were sent, and of `@changes`.
 import * as vscode from 'vscode';
+import type { SetName } from '../../src-shared/params';
 import type { Job } from '../../src-shared/peer';
 import type { LeftOut, SentState } from '../../src-shared/protocol';
+import { sourceId } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
+import { digestOf } from '../digest';
 import { isDue, rest } from '../pace';
 import { compare, type Difference } from '../sent/compare';
 import { GONE, keyOf } from '../sent/given';
 import { seenIn } from '../sent/seen';
+import { findSet } from '../sets/definitions';
 import { requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { uriBelow } from '../workspace/paths';
@@ -24,6 +28,11 @@ function summaryOf(differences: Difference[]): string {
 function noteOn([first, ...others]: LeftOut[]): string | undefined {
   const more = others.length > 0 ? `, and ${others.length} more` : '';
   return first && `Left out: ${first.path} (${first.reason})${more}.`;
+}
+
+function isRewritten(sent: SetName, patterns: string[] = []): boolean {
+  const { instructions = '', files = [] } = findSet(sent) ?? {};
+  return digestOf(instructions) !== sent.digest || files.join('\n') !== patterns.join('\n');
 }
 
 export async function sentState(blockIds: string[], job: Job): Promise<SentState> {
@@ -45,6 +54,9 @@ export async function sentState(blockIds: string[], job: Job): Promise<SentState
   }
   for (const [id, keys] of groupKeys) {
     statuses[id] = [...changedKeys].some((key) => keys.has(key)) ? 'changed' : 'sent';
+  }
+  for (const { source, block } of seen.groups) {
+    if (source.kind === 'set' && isRewritten(source, block.patterns)) statuses[sourceId(source)] = 'changed';
   }
   const source = { kind: 'changes', blockIds: seen.knownIds } as const;
   const changes = differences.length > 0 ? itemOf(source, { detail: summaryOf(differences) }) : undefined;

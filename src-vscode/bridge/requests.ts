@@ -41,8 +41,12 @@ export function handlersFor(
       tokens: await estimateSizes(checkTexts(uris, 'uris'), job),
     }),
     find_paths: async ({ paths }, job) => ({ items: await findMentioned(checkTexts(paths, 'paths'), job) }),
-    propose_edits: ({ reply, dryRun }, job) =>
-      proposeEdits(checkLongText(reply, 'reply'), checkFlag(dryRun, 'dryRun'), job),
+    propose_edits: ({ reply, dryRun, claim }, job) =>
+      proposeEdits(
+        checkLongText(reply, 'reply'),
+        { dryRun: checkFlag(dryRun, 'dryRun'), claim: checkFlag(claim, 'claim') },
+        job,
+      ),
     compare_sent: (params, job) => sentState(checkBlockIds({ ...params }).blockIds, job),
     restore_block({ blockId, holds }) {
       requireTrust();

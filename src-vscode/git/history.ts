@@ -49,6 +49,9 @@ export const hasCommits = async (git: Git): Promise<boolean> =>
 const isShallow = async (git: Git): Promise<boolean> =>
   (await output(git, 'rev-parse', '--is-shallow-repository')) === 'true';
 
+export const isSubmodule = async (git: Git): Promise<boolean> =>
+  (await output(git, 'rev-parse', '--show-superproject-working-tree')) !== '';
+
 /** The commit at which the current branch left `ref`, or why there is none. */
 export async function mergeBaseWith(git: Git, ref: string): Promise<{ hash: string } | { why: string }> {
   const other = await resolveCommit(git, ref);

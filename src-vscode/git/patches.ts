@@ -169,8 +169,11 @@ export const patchesSince = (git: Git, hash: string): AsyncGenerator<Patch> =>
   readableDiff(git, ['diff', '--ignore-submodules=dirty', hash]);
 
 /** Those of a merge are what it brought to the branch that it was made on. */
-export const patchesOfCommit = (git: Git, hash: string): AsyncGenerator<Patch> =>
-  readableDiff(git, ['show', '--format=', '--no-show-signature', '--root', '-m', '--first-parent', hash]);
+export const patchesOfCommit = (git: Git, hash: string, firstParent?: string): AsyncGenerator<Patch> =>
+  readableDiff(
+    git,
+    firstParent ? ['diff', firstParent, hash] : ['show', '--format=', '--no-show-signature', '--root', hash],
+  );
 
 /** Git has no diff for an untracked file, so this writes the one that it would give once the file is added. */
 export function newFilePatch(path: string, text: string): string {

@@ -50,6 +50,9 @@ interface Choice {
   kind: string;
 }
 
+/** The latest refs. A project may have tens of thousands of tags. */
+const MAX_MATCHED_LOOSELY = 2000;
+
 const STAGED: Choice = { name: 'staged', kind: 'What would be committed' };
 
 /** The name as typed, then those that start with it, then looser matches. */
@@ -64,7 +67,9 @@ async function choicesFor(git: Git, typed: string): Promise<(Choice & { weak?: b
   // A hash, or the like of `HEAD~3`. Git fails on some that are half typed, such as `main@{u`.
   const isCommit = exact.length === 0 && (await resolveCommit(git, typed).catch(() => undefined));
   const asTyped = isCommit ? [{ name: typed, kind: 'commit' }] : [];
-  const loose = rankByName(typed, all, ({ name }) => name).map(([choice]) => choice);
+  const loose = rankByName(typed, all.slice(0, MAX_MATCHED_LOOSELY), ({ name }) => name).map(
+    ([choice]) => choice,
+  );
   const sure = new Set([...exact, ...asTyped, ...starting, ...holding]);
   return [
     ...sure,

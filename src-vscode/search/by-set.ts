@@ -7,11 +7,20 @@ import { allSets, folderUriOf, isFromProject, type NamedSet } from '../sets/defi
 import { itemOf } from '../workspace/items';
 import { bestOf } from './results';
 
+const LINES_IN_VIEW = 5;
+
 function itemFor(set: NamedSet, score: number): Item {
   const { name, files, fault } = set;
-  const instructions = new Masker().text(set.instructions).trim();
+  // Blank lines could push the rest out of sight.
+  const lines = new Masker()
+    .text(set.instructions)
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const instructions = lines.join('\n');
+  const length = lines.length > LINES_IN_VIEW ? `${lines.length} lines of instructions. ` : '';
   const source = { kind: 'set', name, folder: folderUriOf(set), digest: digestOf(set.instructions) } as const;
-  const summary = fault ?? (files.length > 0 ? `Set of ${files.join(', ')}` : 'Saved prompt');
+  const summary = fault ?? length + (files.length > 0 ? `Set of ${files.join(', ')}` : 'Saved prompt');
   const detail = instructions ? `“${instructions}” ${summary}` : summary;
   return itemOf(source, { score, detail, set: { summary, instructions, isFromProject: isFromProject(set) } });
 }

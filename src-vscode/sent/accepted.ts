@@ -5,6 +5,11 @@ import { fileAt, givenBlock, GONE, keepBlock, keepText, type GivenFile } from '.
 
 export const idOfReply = (reply: string): string => `reply-${digestOf(reply)}`;
 
+/** For a reply whose conversation will name it by its id, so that no other takes it for its own. */
+export function claimReply(id: string): void {
+  keepBlock(id, { files: [], madeAt: Date.now(), ...givenBlock(id), reply: 'claimed' });
+}
+
 /** `before` is absent for a file that the reply has created. */
 export function noteAccepted(reply: string, accepted: { uri: vscode.Uri; before?: string }[]): void {
   const files = accepted.map(({ uri, before }): GivenFile => {
@@ -14,7 +19,8 @@ export function noteAccepted(reply: string, accepted: { uri: vscode.Uri; before?
     return { ...fileAt(uri), digest };
   });
   const id = idOfReply(reply);
-  keepBlock(id, { files: [...(givenBlock(id)?.files ?? []), ...files], madeAt: Date.now(), isReply: true });
+  const { files: earlier = [], reply: state = 'unclaimed' } = givenBlock(id) ?? {};
+  keepBlock(id, { files: [...earlier, ...files], madeAt: Date.now(), reply: state });
 }
 
 /** A reply of which nothing was accepted has no record, and none is missed. */

@@ -6,7 +6,6 @@ import { sourceId } from '../../src-shared/source-kinds';
 import { sizeOf } from '../../src-shared/text';
 import { longDigestOf } from '../digest';
 import { identityInStamp } from '../files/disk-quirks';
-import { rangeOfLines } from '../files/lines';
 import { skippedOnTheWay } from '../index/folder-contents';
 import { canBePicked, isUsuallyBinary, type Omission } from '../index/folder-files';
 import { Masker } from '../masker';
@@ -15,7 +14,7 @@ import { isServable } from '../workspace/access';
 import { placeOf, relativePath, relativePrefixOf, type Place } from '../workspace/paths';
 import { earlierText, GONE, keepText, keyOf, uriOf, type FileAt, type GivenFile } from './given';
 import { filesOfGroup } from './group-files';
-import { maskedEarlierText, patchOf } from './patch';
+import { foundAgain, maskedEarlierText, patchOf } from './patch';
 import { Present, type PresentFile } from './present';
 import { isFresh, movedElsewhere, renamesAmong } from './renames';
 import type { Seen } from './seen';
@@ -31,11 +30,15 @@ export interface Comparison {
   leftOut: LeftOut[];
   /** The keys of those. */
   doubtfulKeys: Set<string>;
+  /** Those of them that cannot be followed any further. */
+  lost: GivenFile[];
   /** The keys of the files that each folder and set had or has, by its `content_source_id`. */
   groupKeys: Map<string, Set<string>>;
 }
 
 const OUT_OF_REACH: Omission = { kind: 'unreadable', reason: 'outside the workspace, and no longer open' };
+
+const LINES_LOST: Omission = { kind: 'forgotten', reason: 'the lines that were sent can no longer be found' };
 
 export const compare = (seen: Seen, job: Job): Promise<Comparison> => new Comparer(seen, job).run();
 
@@ -44,8 +47,9 @@ class Comparer {
   private readonly differences: Difference[] = [];
   private readonly leftOut: LeftOut[] = [];
   private readonly doubtfulKeys = new Set<string>();
+  private readonly lost: GivenFile[] = [];
   private readonly groupKeys = new Map<string, Set<string>>();
-  /** What the folders and sets hold now, by key. `since` is when its group was given. */
+  /** What the folders and sets hold now, by key. `since` is when the model last heard of its group. */
   private readonly listed = new Map<string, Place & FileAt & { since: number }>();
   private readonly gone = new Map<string, GivenFile>();
   private readonly added: PresentFile[] = [];
@@ -73,16 +77,21 @@ class Comparer {
       if (!wholeKeys.has(key)) await this.addNew(file);
     }
     await this.pairRenames(wholeKeys);
-    const { differences, leftOut, doubtfulKeys, groupKeys } = this;
-    return { differences, leftOut, doubtfulKeys, groupKeys };
+    const { differences, leftOut, doubtfulKeys, lost, groupKeys } = this;
+    return { differences, leftOut, doubtfulKeys, lost, groupKeys };
   }
 
   private async listGroups(): Promise<void> {
     for (const { source, block } of this.seen.groups) {
       const keys = new Set(block.files.map(keyOf));
-      for (const { folder, path } of await filesOfGroup(source, this.job)) {
+      for (const { folder, path } of await filesOfGroup(source, block.patterns ?? [], this.job)) {
         if (isDue()) await rest(this.job, 'Listing files');
-        const file = { folder, path, root: folder.uri.toString(), since: block.madeAt };
+        const file = {
+          folder,
+          path,
+          root: folder.uri.toString(),
+          since: Math.max(block.madeAt, this.seen.lastToldAt),
+        };
         const key = keyOf(file);
         keys.add(key);
         this.listed.set(key, file);
@@ -92,15 +101,18 @@ class Comparer {
   }
 
   private async check(was: GivenFile): Promise<void> {
+    if (was.lines && was.digest === GONE) return;
     const look = await this.present.glance(was);
     if (look === 'unchanged') return;
-    if (look === 'out of reach') return this.leaveOut(was, OUT_OF_REACH);
+    if (look === 'out of reach') return this.giveUp(was, OUT_OF_REACH);
     if (look === 'gone') {
       if (was.digest !== GONE) this.gone.set(keyOf(was), was);
       return;
     }
     const now = await this.read(was);
     if ('reason' in now) return this.leaveOut(was, now);
+    if (was.lines && !earlierText(was) && !(await foundAgain(was, now, this.job)))
+      return this.giveUp(was, LINES_LOST);
     if (was.digest === GONE) this.added.push(this.counted(now));
     else if (await this.differs(was, now))
       this.differences.push({ kind: 'changed', was, now: this.counted(now) });
@@ -122,7 +134,7 @@ class Comparer {
   }
 
   private async differs(was: GivenFile, now: PresentFile): Promise<boolean> {
-    if (was.lines) return this.linesDiffer(was, was.lines, now);
+    if (was.lines) return (await patchOf(was, now, this.job))?.text !== '';
     if (now.digest !== was.digest) return (await maskedEarlierText(was, now, this.job)) !== now.text;
     const hasOtherSecrets = was.rawDigest && was.rawDigest !== (await longDigestOf(now.raw.text, this.job));
     if (hasOtherSecrets) return true;
@@ -130,18 +142,6 @@ class Comparer {
     was.stamp = now.raw.stamp;
     if (!earlierText(was)) keepText(was.digest, now.text, new Masker().isOn);
     return false;
-  }
-
-  private async linesDiffer(
-    was: GivenFile,
-    [startLine, endLine]: [number, number],
-    now: PresentFile,
-  ): Promise<boolean> {
-    const patch = await patchOf(was, now, this.job);
-    if (patch) return patch.text !== '';
-    const found = rangeOfLines(now.text, { startLine, endLine });
-    const text = 'range' in found ? now.text.slice(...found.range) : '';
-    return (await longDigestOf(text, this.job)) !== was.digest;
   }
 
   /** What the folder's block has left out already is no news. */
@@ -194,6 +194,12 @@ class Comparer {
     if (this.chars <= MAX_BLOCK_BYTES) return now;
     const message = `The files that have changed are over ${sizeOf(MAX_BLOCK_BYTES)}. Pick those that you need.`;
     throw new BridgeError('TOO_LARGE', message);
+  }
+
+  private giveUp(was: GivenFile, omission: Omission): void {
+    if (was.digest === GONE) return;
+    this.lost.push(was);
+    this.leaveOut(was, omission);
   }
 
   private leaveOut(file: FileAt, omission: Omission): void {

@@ -13,7 +13,6 @@ const MAX_TEXT_BYTES = 52 * MB;
 const MAX_LIST_BYTES = 12 * MB;
 /** What an entry of either costs beside its text or path. */
 const ENTRY_BYTES = 200;
-const ID_BYTES = 64;
 
 /** `root` is the URI of a workspace folder, or of a file outside one, whose `path` is then empty. */
 export interface FileAt {
@@ -26,16 +25,15 @@ export interface GivenFile extends FileAt, HeldFile {
   stamp?: string;
   /** Of the whole text with no masks, where that is not what was given. It never leaves the window. */
   rawDigest?: string;
-  /** It stays a credential file under any later name. */
-  credentialFile?: string;
+  /** Of an untitled editor, whose name VS Code gives to the next one. */
+  document?: WeakRef<vscode.TextDocument>;
 }
 
 export interface GivenBlock extends Omit<Holdings, 'roots'> {
   files: GivenFile[];
-  /** For a block of changes: the blocks that it builds on. */
-  follows?: string[];
+  isChanges?: boolean;
   /** It is no block, but the files that were accepted of a reply, as they were before. */
-  isReply?: boolean;
+  reply?: 'claimed' | 'unclaimed';
 }
 
 export interface EarlierText {
@@ -57,6 +55,13 @@ export function fileAt(uri: vscode.Uri): FileAt {
   const place = placeOf(uri);
   return place ? { root: place.folder.uri.toString(), path: place.path } : { root: uri.toString(), path: '' };
 }
+
+export const isUntitled = ({ root }: FileAt): boolean => root.startsWith('untitled:');
+
+export const untitledDocumentOf = (file: FileAt): vscode.TextDocument | undefined =>
+  isUntitled(file)
+    ? vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === file.root)
+    : undefined;
 
 export function keepText(digest: string, text: string, isMasked: boolean): void {
   // V8 takes two bytes for every character of a text that has any beyond Latin-1.
@@ -82,28 +87,38 @@ export async function noteGiven(
   const rawDigest = isAsRead ? undefined : await longDigestOf(raw.text, job);
   if (giving.lines) keepText(rawDigest ?? '', raw.text, false);
   else keepText(digest, given.text, given.isMasked);
-  return { ...giving, digest, rawDigest, stamp: raw.stamp, credentialFile: raw.credentialFile };
+  const file: GivenFile = {
+    ...giving,
+    digest,
+    rawDigest,
+    stamp: raw.stamp,
+    credentialFile: raw.credentialFile,
+  };
+  const document = untitledDocumentOf(giving);
+  if (document) file.document = new WeakRef(document);
+  return file;
 }
 
 export const givenBlock = (id: string): GivenBlock | undefined => blocks.get(id);
 
-export const acceptedReplies = (): GivenBlock[] => [...blocks.values()].filter(({ isReply }) => isReply);
+export const unclaimedReplies = (): GivenBlock[] =>
+  [...blocks.values()].filter(({ reply }) => reply === 'unclaimed');
 
 export function keepBlock(id: string, block: GivenBlock): void {
   const listBytes = block.files.reduce((sum, { path }) => sum + path.length + ENTRY_BYTES, ENTRY_BYTES);
-  blocks.set(id, block, listBytes + ID_BYTES * (block.follows?.length ?? 0));
+  blocks.set(id, block, listBytes);
 }
 
 /** What the browser keeps of a block. */
-export function holdingsOf({ files, group, madeAt, isNamed }: GivenBlock): Holdings {
+export function holdingsOf({ files, group, patterns, madeAt, isNamed }: GivenBlock): Holdings {
   const byRoot = new Map<string, HeldFile[]>();
-  for (const { root, path, digest, lines, pickedLines } of files) {
+  for (const { root, path, digest, lines, pickedLines, credentialFile } of files) {
     const held = byRoot.get(root) ?? [];
-    held.push({ path, digest, lines, pickedLines });
+    held.push({ path, digest, lines, pickedLines, credentialFile });
     byRoot.set(root, held);
   }
   const roots = Array.from(byRoot, ([root, held]) => ({ root, prefix: prefixOf(root), files: held }));
-  return { roots, group, madeAt, isNamed };
+  return { roots, group, patterns, madeAt, isNamed };
 }
 
 function prefixOf(root: string): string {

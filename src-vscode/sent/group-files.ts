@@ -9,10 +9,10 @@ import { parseUri } from '../workspace/access';
 import type { Place } from '../workspace/paths';
 
 /** The files that a folder or a set has now. One that is gone has none. */
-export async function filesOfGroup(group: Source, job: Job): Promise<Place[]> {
+export async function filesOfGroup(group: Source, patterns: string[], job: Job): Promise<Place[]> {
   if (group.kind === 'set') {
     const set = findSet(group);
-    return set ? (await filesOfSet(set, job)).places : [];
+    return set ? (await filesOfSet({ ...set, files: patterns }, job)).places : [];
   }
   const opened =
     'uri' in group ? await openFolder(parseUri(group.uri), job).catch(() => undefined) : undefined;

@@ -3,9 +3,10 @@
 import { diffInSteps, type Change } from '../../src-shared/line-diff';
 import type { Job } from '../../src-shared/peer';
 import { formatHunks, hunksOf, linesOf, withinLines, type Hunk } from '../../src-shared/unified-diff';
+import { longDigestOf } from '../digest';
 import { Masker } from '../masker';
-import { paced } from '../pace';
-import { earlierText, type GivenFile } from './given';
+import { isDue, paced, rest } from '../pace';
+import { earlierText, noteGiven, type GivenFile, type Giving } from './given';
 import type { PresentFile } from './present';
 
 export interface Patch {
@@ -39,4 +40,27 @@ export async function patchOf(was: GivenFile, now: PresentFile, job: Job): Promi
     : { changes: all, bounds: { from: 0, to: before.length, newFrom: 0, newTo: after.length } };
   const hunks = hunksOf(changes, bounds);
   return { hunks, bounds, text: await paced(formatHunks(hunks, before, after), job) };
+}
+
+/** The lines of a snippet, in characters, times the places that are tried for it. */
+const MAX_SEARCHED_CHARS = 20_000_000;
+
+/** Looks by its digest for a snippet whose file's earlier text is lost. If it is intact, `was` goes on from there. */
+export async function foundAgain(was: GivenFile, now: PresentFile, job: Job): Promise<boolean> {
+  const [first = 1, last = 0] = was.lines ?? [];
+  const length = last - first + 1;
+  const lines = await paced(linesOf(now.text), job);
+  let searched = 0;
+  for (const start of [first - 1, ...lines.keys()]) {
+    if (isDue()) await rest(job);
+    const text = lines.slice(start, start + length).join('');
+    searched += text.length;
+    if (searched > MAX_SEARCHED_CHARS) break;
+    if ((await longDigestOf(text, job)) !== was.digest) continue;
+    const { root, path, pickedLines } = was;
+    const giving: Giving = { root, path, pickedLines, lines: [start + 1, start + length] };
+    Object.assign(was, await noteGiven(giving, now.raw, { text, isMasked: new Masker().isOn }, job));
+    return earlierText(was) !== undefined;
+  }
+  return false;
 }

@@ -11,7 +11,7 @@ import { Masker } from '../masker';
 import { isOpen } from '../workspace/editors';
 import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
 import { placeOf } from '../workspace/paths';
-import { uriOf, type FileAt, type GivenFile } from './given';
+import { isUntitled, untitledDocumentOf, uriOf, type FileAt, type GivenFile } from './given';
 
 export interface PresentFile extends FileAt {
   raw: FileExcerpt;
@@ -39,7 +39,11 @@ export class Present {
   async glance(was: GivenFile): Promise<'unchanged' | 'gone' | 'out of reach' | 'may differ'> {
     const { disk, unsaved, isInReach } = this.rootAt(was.root);
     if (!isInReach) return 'out of reach';
-    if (unsaved.get(was.path) || was.root.startsWith('untitled:')) return 'may differ';
+    if (isUntitled(was)) {
+      const document = untitledDocumentOf(was);
+      return document && document === was.document?.deref() ? 'may differ' : 'out of reach';
+    }
+    if (unsaved.get(was.path)) return 'may differ';
     try {
       const { kind, stamp } = await disk.stat(was.path);
       if (kind === 'folder') return 'gone';

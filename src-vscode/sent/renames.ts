@@ -22,6 +22,8 @@ export interface Rename {
   now: PresentFile;
 }
 
+type Comparable = Pick<GivenFile, 'path' | 'digest'>;
+
 /** The share of the longer text that lies in lines which both have. */
 function likeness(a: string, b: string): number {
   const longer = Math.max(a.length, b.length);
@@ -47,14 +49,25 @@ const likenessOf = (was: GivenFile, now: PresentFile): number =>
 export async function renamesAmong(gone: GivenFile[], added: PresentFile[], job: Job): Promise<Rename[]> {
   const renames: Rename[] = [];
   const unpaired = new Set(added);
-  const byDigest = new Map<string, PresentFile[]>();
-  for (const now of added) byDigest.set(now.digest, [...(byDigest.get(now.digest) ?? []), now]);
-  const others = gone.filter((was) => {
-    const equal = (byDigest.get(was.digest) ?? []).filter((now) => unpaired.has(now) && isSameText(was, now));
-    const now = equal.find(({ path }) => nameOf(path) === nameOf(was.path)) ?? equal[0];
-    if (now && unpaired.delete(now)) renames.push({ was, now });
-    return !now;
-  });
+  let others = gone;
+  // Of several equal texts, the one that has kept its name is the likeliest.
+  for (const keyFor of [
+    ({ digest, path }: Comparable) => `${digest} ${nameOf(path)}`,
+    ({ digest }: Comparable) => digest,
+  ]) {
+    const equal = new Map<string, PresentFile[]>();
+    for (const now of [...unpaired].reverse()) {
+      const key = keyFor(now);
+      if (!equal.has(key)) equal.set(key, []);
+      if (now.text !== '') equal.get(key)?.push(now);
+    }
+    others = others.filter((was) => {
+      const now = equal.get(keyFor(was))?.pop();
+      if (now && unpaired.delete(now)) renames.push({ was, now });
+      return !now;
+    });
+    if (isDue()) await rest(job, 'Looking for renames');
+  }
   if (others.length * unpaired.size > MAX_COMPARISONS) return renames;
 
   const candidates: (Rename & { likeness: number })[] = [];

@@ -1,7 +1,7 @@
 // What a model has seen, given the blocks that it was sent.
 import { sourceId, type Source } from '../../src-shared/source-kinds';
 import { isReplyId } from './accepted';
-import { acceptedReplies, givenBlock, keyOf, type GivenBlock, type GivenFile } from './given';
+import { givenBlock, GONE, keyOf, unclaimedReplies, type GivenBlock, type GivenFile } from './given';
 
 export interface Seen {
   /** The last that it got of each file, and of each snippet of a file that it never got whole. */
@@ -14,32 +14,26 @@ export interface Seen {
   groups: { source: Source; block: GivenBlock }[];
   /** When the first block was made. */
   since: number;
+  /** When the last block of changes was, which has said what it left out. */
+  lastToldAt: number;
   knownIds: string[];
   unknownIds: string[];
 }
 
-/** A block of changes brings along those that it builds on, where they are not named. */
-function withEarlierIds(blockIds: string[]): string[] {
-  const named = new Set(blockIds);
-  const earlier = blockIds.flatMap((id) => givenBlock(id)?.follows ?? []).filter((id) => !named.has(id));
-  return [...new Set(earlier), ...blockIds];
+/** A reply from the clipboard names no conversation, so the files that it created count where it edited a sent one. */
+function createdBeside(keys: Set<string>, since: number): GivenFile[] {
+  return unclaimedReplies()
+    .filter(({ madeAt, files }) => madeAt >= since && files.some((file) => keys.has(keyOf(file))))
+    .flatMap(({ files }) => files.filter(({ digest }) => digest === GONE));
 }
 
-/** A reply from the clipboard names no conversation, so it counts for each whose files it has touched. */
-function repliesTouching(keys: Set<string>, since: number): GivenBlock[] {
-  return acceptedReplies().filter(
-    ({ madeAt, files }) => madeAt >= since && files.some((file) => keys.has(keyOf(file))),
-  );
-}
-
-export function seenIn(blockIds: string[]): Seen {
-  const ids = withEarlierIds(blockIds);
+export function seenIn(ids: string[]): Seen {
   const known = ids.flatMap((id) => givenBlock(id) ?? []);
   const whole = new Map<string, GivenFile>();
   const snippets = new Map<string, GivenFile>();
   const namedKeys = new Set<string>();
   const groups = new Map<string, Seen['groups'][number]>();
-  for (const block of known.filter(({ isReply }) => !isReply)) {
+  for (const block of known.filter(({ reply }) => !reply)) {
     if (block.group) groups.set(sourceId(block.group), { source: block.group, block });
     for (const file of block.files) {
       const key = keyOf(file);
@@ -52,9 +46,10 @@ export function seenIn(blockIds: string[]): Seen {
   const since = Math.min(...known.map(({ madeAt }) => madeAt));
   const wholeKeys = new Set(whole.keys());
   const keys = new Set([...wholeKeys, ...Array.from(snippets.values(), keyOf)]);
-  const replies = new Set([...known.filter(({ isReply }) => isReply), ...repliesTouching(keys, since)]);
-  for (const file of [...replies].flatMap(({ files }) => files)) {
-    if (!whole.has(keyOf(file))) whole.set(keyOf(file), file);
+  const accepted = known.flatMap(({ reply, files }) => (reply ? files : []));
+  for (const file of [...accepted, ...createdBeside(keys, since)]) {
+    if (!keys.has(keyOf(file))) whole.set(keyOf(file), file);
+    keys.add(keyOf(file));
   }
 
   return {
@@ -63,6 +58,7 @@ export function seenIn(blockIds: string[]): Seen {
     namedKeys,
     groups: [...groups.values()],
     since,
+    lastToldAt: known.findLast(({ isChanges }) => isChanges)?.madeAt ?? 0,
     knownIds: ids.filter((id) => givenBlock(id) ?? isReplyId(id)),
     unknownIds: ids.filter((id) => !givenBlock(id) && !isReplyId(id)),
   };

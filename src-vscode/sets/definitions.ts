@@ -49,6 +49,7 @@ function setOf(name: string, entry: unknown, level: Level): NamedSet {
   const patterns: unknown[] = [files].flat();
   if (
     isRecord(entry) &&
+    ('files' in entry || 'instructions' in entry) &&
     typeof instructions === 'string' &&
     patterns.every((one) => typeof one === 'string')
   ) {

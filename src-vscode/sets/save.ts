@@ -4,24 +4,31 @@ import { BridgeError } from '../../src-shared/errors';
 import { isRecord } from '../../src-shared/peer';
 import type { Source } from '../../src-shared/source-kinds';
 import { isInGitFolder } from '../files/path-strings';
+import { skippedOnTheWay } from '../index/folder-contents';
+import { UNWATCHED } from '../pace';
 import { withoutLinks } from '../plain-text';
 import { showFailure } from '../show-failure';
-import { parseUri, requireFolders } from '../workspace/access';
+import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { bringWindowForward } from '../workspace/focus-window';
 import { originOf } from '../workspace/origin';
-import { placeOf, type Place } from '../workspace/paths';
+import { placeOf, uriBelow, type Place } from '../workspace/paths';
 import { allSets, findSet, levels, type Level, type NamedSet } from './definitions';
 
 const PATTERNS_SHOWN = 12;
 
 /** A place whose `path` may be a pattern. */
-export type Member = Place;
+export interface Member extends Place {
+  /** It comes from a set of all the workspace folders, and needs no folder's name before it. */
+  isFromTop?: boolean;
+}
 
 function membersOf(source: Source): Member[] {
   if (source.kind === 'set') {
     const { files = [], level } = findSet(source) ?? {};
-    const [folder] = level?.folders ?? [];
-    return folder ? files.map((path) => ({ folder, path })) : [];
+    const folders = level?.folders ?? [];
+    return files.flatMap((path) =>
+      folders.map((folder) => ({ folder, path, isFromTop: folders.length > 1 })),
+    );
   }
   if (!('uri' in source) || source.kind === 'tree') return [];
   const place = placeOf(originOf(parseUri(source.uri)).file);
@@ -55,7 +62,11 @@ export function chosenFrom(sources: Source[]): Chosen {
 function patternsAt({ folders }: Level, members: Member[]): string[] {
   const prefixed = ({ folder, path }: Member): string =>
     path.replace(/^(!?)(\.\/)?/, (_, sign: string) => `${sign}${folder.name}/`);
-  return [...new Set(members.map((member) => (folders.length > 1 ? prefixed(member) : member.path)))];
+  return [
+    ...new Set(
+      members.map((member) => (folders.length > 1 && !member.isFromTop ? prefixed(member) : member.path)),
+    ),
+  ];
 }
 
 const covers = ({ folders }: Level, members: Member[]): boolean =>
@@ -64,6 +75,16 @@ const covers = ({ folders }: Level, members: Member[]): boolean =>
 function listed(patterns: string[]): string {
   const more = patterns.length - PATTERNS_SHOWN;
   return withoutLinks(patterns.slice(0, PATTERNS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : ''));
+}
+
+/** Says now what the set would leave out each time that it is used. */
+async function warningOn(members: Member[]): Promise<string> {
+  for (const { folder, path } of members) {
+    const skipped = await skippedOnTheWay(folder, path, UNWATCHED);
+    const reason = credentialPathOf(uriBelow(folder.uri, path)) ? 'it holds credentials' : skipped?.reason;
+    if (reason) return withoutLinks(` A set leaves out ${path}: ${reason}.`);
+  }
+  return '';
 }
 
 /** The setting is read anew, since it may have changed while the user was asked. */
@@ -96,7 +117,7 @@ async function saveAsSet({ members, note }: Chosen, suggestedName = ''): Promise
   const patterns = patternsAt(level, members);
   const typed = await vscode.window.showInputBox({
     title: 'Save as Set',
-    prompt: `Saves ${listed(patterns)} in the workspace’s settings.${note}`,
+    prompt: `Saves ${listed(patterns)} in the workspace’s settings.${note}${await warningOn(members)}`,
     placeHolder: 'Name of the set',
     value: suggestedName,
     ignoreFocusOut: true,
@@ -131,5 +152,7 @@ export async function addToSet(chosen: Chosen): Promise<void> {
   const isOther = (pattern: unknown): boolean => !patterns.some((added) => added === pattern);
   // They go last, where no earlier exclusion holds against a file.
   await write(level, name, (old) => [...old.filter(isOther), ...patterns]);
-  void vscode.window.showInformationMessage(withoutLinks(`Added ${listed(patterns)} to ${name}.${note}`));
+  void vscode.window.showInformationMessage(
+    withoutLinks(`Added ${listed(patterns)} to ${name}.${note}${await warningOn(members)}`),
+  );
 }

@@ -18,21 +18,29 @@ const prefixesIn = ({ level }: NamedSet, folder: vscode.WorkspaceFolder): string
   level.folders.length > 1 ? ['', `${folder.name}/`] : [''];
 
 export async function filesOfSet(set: NamedSet, job: Job): Promise<{ places: Place[]; leftOut: LeftOut[] }> {
-  const chooser = new FileChooser(set.files);
+  const { folders } = set.level;
+  const chooser = new FileChooser(set.files, folders.length > 1 ? folders.map(({ name }) => name) : []);
   const places: Place[] = [];
-  for (const folder of set.files.length > 0 ? set.level.folders : []) {
+  for (const folder of set.files.length > 0 ? folders : []) {
     const { listings, isCut } = await indexOf(folder).walk('', job);
     if (isCut) {
       const message = `${folder.name} holds more than ${count(MAX_ENTRIES, 'file')}. Add rules to ctxbridge.exclude.`;
       throw new BridgeError('TOO_LARGE', message);
     }
-    const prefixes = prefixesIn(set, folder);
     for (const path of filesInTreeOrder(listings)) {
       if (isDue()) await rest(job, 'Matching the patterns');
-      if (chooser.chooses(...prefixes.map((prefix) => prefix + path))) places.push({ folder, path });
+      if (chooser.chooses(path, folder.name)) places.push({ folder, path });
     }
   }
   const leftOut: LeftOut[] = [];
+  const [first] = chooser.patterns;
+  if (first && chooser.patterns.every(({ excludes }) => excludes)) {
+    leftOut.push({
+      path: first.text,
+      kind: 'no-match',
+      reason: 'only excludes, so add a pattern such as **',
+    });
+  }
   for (const pattern of chooser.unmatched) leftOut.push(await whyUnmatched(set, pattern, job));
   return { places, leftOut };
 }

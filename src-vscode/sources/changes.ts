@@ -18,11 +18,11 @@ import { relativePath, shownPath } from '../workspace/paths';
 import type { Content, RawSection } from './common/content';
 
 const OPENING =
-  'This is how the files that you were given have changed since. Any edit of yours that is not shown here was not made.';
+  'This is all that has changed in the files and lines that you were given, since you last got them.';
 
 export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): Promise<Content> {
   const seen = seenIn(blockIds);
-  const { differences, leftOut } = await compare(seen, job);
+  const { differences, leftOut, lost } = await compare(seen, job);
   if (seen.unknownIds.length > 0) {
     const path = count(seen.unknownIds.length, 'earlier block');
     leftOut.unshift({
@@ -44,14 +44,24 @@ export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): 
     sections.push({ header: ['Changes to these may be missing:'], language: 'text', text });
   }
   sections[0]?.header.unshift(OPENING);
-  return { sections, leftOut, given: { files: writer.given, follows: seen.knownIds } };
+  const files = [...writer.given, ...lost.map(asGone)];
+  return { sections, leftOut, given: { files, isChanges: true } };
 }
 
 function whyEmpty(blockIds: string[], [first]: LeftOut[]): string {
   if (blockIds.length === 0) return 'No file has been sent in this conversation yet.';
   if (!first) return 'Nothing has changed since it was sent.';
-  return `No change can be given. ${first.path}: ${first.reason.replace(/\.$/, '')}. Pick the files that you need again.`;
+  const advice = first.kind === 'forgotten' ? ' Pick the files that you need again.' : '';
+  return `Nothing has changed that can be given. ${first.path}: ${first.reason.replace(/\.$/, '')}.${advice}`;
 }
+
+const asGone = ({ root, path, lines, pickedLines }: GivenFile): GivenFile => ({
+  root,
+  path,
+  lines,
+  pickedLines,
+  digest: GONE,
+});
 
 const headerOf = (file: FileAt, state: string): string => `File: ${shownPath(uriOf(file))} (${state})`;
 
@@ -71,7 +81,7 @@ class SectionWriter {
     if (!was) return wholeFile(now, [headerOf(now, 'new')]);
     const isMoved = !now || keyOf(was) !== keyOf(now);
     if (isMoved) this.given.push({ root: was.root, path: was.path, digest: GONE });
-    if (!now) return inWords(was, [headerOf(was, 'deleted')], 'It no longer exists.');
+    if (!now) return inWords(was, [headerOf(was, 'deleted')], 'No file has this name now.');
 
     const header = isMoved
       ? [headerOf(now, 'renamed'), `It was ${shownPath(uriOf(was))}`]
@@ -87,10 +97,10 @@ class SectionWriter {
       };
     }
     const text = patch && patchHead(pathInPatch(was), pathInPatch(now), true) + patch.text;
+    if (!patch && was.lines)
+      return inWords(now, header, 'The lines that you were given can no longer be followed.');
     if (!patch || !text || (!was.lines && now.text.length < text.length)) {
-      return was.lines
-        ? sameLines(was, was.lines, now, header)
-        : wholeFile(now, [...header, 'This is all of it now:']);
+      return wholeFile(now, [...header, 'This is all of it now:']);
     }
     await this.note(now, was, patch);
     this.countMasks(now, patch);
@@ -133,20 +143,3 @@ const wholeFile = ({ root, path, raw }: PresentFile, header: string[]): RawSecti
   header,
   gives: { root, path },
 });
-
-/** Without the earlier text a snippet cannot be followed, so these are the lines that have its numbers now. */
-function sameLines(
-  { pickedLines }: GivenFile,
-  lines: [number, number],
-  now: PresentFile,
-  header: string[],
-): RawSection {
-  const { root, path, raw } = now;
-  const range = offsetsOf(raw.text, lines);
-  return {
-    ...raw,
-    range,
-    header: [...header, `lines: ${lines.join('-')}`],
-    gives: { root, path, lines, pickedLines },
-  };
-}

@@ -16,7 +16,11 @@ export async function gather({ hash, withFiles }: AtCommit, job: Job): Promise<C
   });
   const changes = new GitChanges(job);
   for (const { uri, git } of checkouts) {
-    await changes.addPatches(uri, patchesOfCommit(git, commit.hash), () => `in ${commit.hash.slice(0, 7)}`);
+    await changes.addPatches(
+      uri,
+      patchesOfCommit(git, commit.hash, commit.parents[0]),
+      () => `in ${commit.hash.slice(0, 7)}`,
+    );
   }
   if (withFiles) await changes.addWholeFiles();
   return {

@@ -3,10 +3,11 @@ import type { DiffRange } from '../../src-shared/params';
 import type { Job } from '../../src-shared/peer';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
-import { commitsSince, mergeBaseWith, subjectOf, type Commit } from '../git/history';
+import { below } from '../files/path-strings';
+import { commitsSince, isSubmodule, mergeBaseWith, subjectOf, type Commit } from '../git/history';
 import { patchesSince } from '../git/patches';
 import { findRepositories, NO_REPOSITORY, type Repository } from '../git/repositories';
-import { shownPath } from '../workspace/paths';
+import { shownPath, uriBelow } from '../workspace/paths';
 import type { Content, RawSection } from './common/content';
 import { GitChanges } from './common/git-changes';
 
@@ -17,9 +18,10 @@ export async function gather(range: DiffRange, job: Job): Promise<Content> {
   const repositories = await findRepositories(job.signal, (uri, reason) => changes.addFailure(uri, reason));
   const subjects: RawSection[] = [];
   for (const repository of repositories) {
-    if (range.base !== undefined) subjects.push(...(await addBranch(changes, repository, range.base)));
-    else if (range.staged) await changes.addStage(repository, 'staged');
-    else await changes.addAll(repository);
+    if (range.staged) await addStaged(changes, repository);
+    else if (range.base === undefined || (await followsOuter(repository, repositories)))
+      await changes.addAll(repository);
+    else subjects.push(...(await addBranch(changes, repository, range.base)));
   }
   if (!range.staged) changes.addUnsaved(repositories);
   if (changes.sections.length === 0) {
@@ -28,6 +30,22 @@ export async function gather(range: DiffRange, job: Job): Promise<Content> {
   if (range.withFiles) await changes.addWholeFiles();
   const sections = [...subjects, ...changes.sections, ...changes.failureSections];
   return { sections, leftOut: [...changes.leftOut.values()] };
+}
+
+async function addStaged(changes: GitChanges, repository: Repository): Promise<void> {
+  await changes.addStage(repository, 'staged');
+  for (const { path } of repository.status.conflicts) {
+    changes.leaveOut(
+      uriBelow(repository.uri, path),
+      { kind: 'unsaved', reason: 'in conflict, and not yet staged' },
+      'file',
+    );
+  }
+}
+
+/** The branch is the outer repository's, whose patch shows how the submodule has moved. Its own branches are another matter. */
+async function followsOuter({ uri, git }: Repository, all: Repository[]): Promise<boolean> {
+  return all.some((outer) => below(outer.uri.fsPath, uri.fsPath)) && isSubmodule(git).catch(() => false);
 }
 
 /** Adds the patches from the merge base to the working tree, and gives the section that lists the commits. */

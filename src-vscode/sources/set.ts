@@ -26,7 +26,12 @@ export async function gather(wanted: SetName, job: Job): Promise<Content> {
   }
   const { places, leftOut } = await filesOfSet(set, job);
   const source = { kind: 'set', name, folder: folderUriOf(set), digest } as const;
-  return { sections: sectionsOf(set, places, leftOut, job), leftOut, source, given: { group: source } };
+  return {
+    sections: sectionsOf(set, places, leftOut, job),
+    leftOut,
+    source,
+    given: { group: source, patterns: set.files },
+  };
 }
 
 async function* sectionsOf(

@@ -104,7 +104,7 @@ export async function compareSent(
 }
 
 function whyNone(blocks: SentBlock[], notes: string[]): string {
-  if (notes.length > 0) return 'No change can be given';
+  if (notes.length > 0) return 'Nothing has changed that can be given';
   return blocks.length > 0
     ? 'Nothing has changed since it was sent'
     : 'No file has been sent in this conversation';

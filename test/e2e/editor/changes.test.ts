@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { writeFiles } from '../../rig/files';
 import { seeded } from '../../rig/random';
 import { TOKEN } from '../../rig/token';
-import { eventually } from '../../rig/wait';
+import { eventually, until } from '../../rig/wait';
 import { headersOf, modelOf, numbered, textsIn } from '../scenes/model';
 import { create, replace, reviewing, root } from '../scenes/reviewing';
 
@@ -30,7 +30,7 @@ async function conversation(t, files) {
 
 test('one line of a 200 KB folder costs under 1 KB, and sending it moves the base', async (t) => {
   const files = Array.from({ length: 40 }, (_, n) => [`src/${n}.txt`, numbered(`file ${n}`, 180)]);
-  const { send, peek, state, code, client, blockIds } = await conversation(t, Object.fromEntries(files));
+  const { send, peek, state, code } = await conversation(t, Object.fromEntries(files));
   assert.ok((await send('folder', 'src')).text.length > 200_000);
   await assert.rejects(peek, NOTHING);
   edit('src/7.txt', 'line 90\n', 'line ninety\n');
@@ -48,8 +48,6 @@ test('one line of a 200 KB folder costs under 1 KB, and sending it moves the bas
   await assert.rejects(peek, NOTHING);
   edit('src/7.txt', 'line ninety\n', 'line 90\n');
   assert.match((await peek()).text, /^-file 7 has this on line ninety$/m);
-  const fromLastAlone = await client.block({ kind: 'changes', blockIds: blockIds.slice(1) });
-  assert.equal(fromLastAlone.digest, (await peek()).digest);
 });
 
 test('after any edits, moves and deletions, a model that applies each block has the files as they are', async (t) => {
@@ -133,11 +131,57 @@ test('of a snippet, only its own lines are told, wherever they move', async (t) 
   assert.ok((await send()).text.replaceAll('a has this on line ', '').includes(hunk));
   edit('a.txt', 'line 12\n', 'line twelve\n');
   assert.match((await send()).text, /^@@ -11,4 \+11,4 @@$/m);
+
+  const whole = fs.readFileSync(at('a.txt'), 'utf8');
+  edit('a.txt', /^a has this on line 10\n[^]*twelve\n/m, '');
+  await send();
+  writeFiles(root, { 'a.txt': whole });
+  assert.match((await send()).text, /^@@ -10,0 \+11,4 @@$/m);
+});
+
+test('a snippet whose earlier text is lost is found by its digest, or said to be lost', async (t) => {
+  const { client, code, blockIds, peek } = await conversation(t, { 'a.txt': numbered('a') });
+  const { holds } = await client.block({
+    kind: 'snippet',
+    uri: code.uri('a.txt'),
+    startLine: 10,
+    endLine: 12,
+  });
+  for (const blockId of ['intact', 'edited']) await client.ask('restore_block', { blockId, holds });
+  blockIds.push('intact');
+  edit('a.txt', '', 'above\n');
+  await assert.rejects(peek, NOTHING);
+  edit('a.txt', 'line 11\n', 'line eleven\n');
+  assert.match((await peek()).text, /^@@ -11,3 \+11,3 @@$/m);
+  await assert.rejects(client.block({ kind: 'changes', blockIds: ['edited'] }), {
+    message: /can no longer be found/,
+  });
+});
+
+test('an untitled editor is followed until it closes, and not into the next one of its name', async (t) => {
+  const { client, code, page, blockIds, peek } = await conversation(t, {});
+  async function typeInNewEditor(text) {
+    await code.command('File: New Untitled Text File');
+    await page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
+    await page.keyboard.insertText(text);
+    const { source } = await until(async () => (await client.ask('get_workspace')).activeFile);
+    return until(async () => {
+      const block = await client.block(source);
+      return block.text.includes(text) && block;
+    });
+  }
+  const sent = await typeInNewEditor('for the chat');
+  blockIds.push(sent.metadata.unique_block_id);
+  await page.keyboard.insertText(' and more');
+  await eventually(async () => assert.match((await peek()).text, /and more/));
+  await code.discardTabs();
+  assert.deepEqual((await typeInNewEditor('a private note')).source, sent.source);
+  await assert.rejects(peek, { message: /no longer open/ });
 });
 
 test('no secret shows on either side, and a new value alone is said in words', async (t) => {
   const other = TOKEN.replace(/.{6}$/, 'Zy81Qk');
-  const { send } = await conversation(t, {
+  const { send, client } = await conversation(t, {
     's/a.py': `${numbered('# a')}token = "${TOKEN}"\nlimit = 1\n`,
     's/b.py': `${numbered('# b')}token = "${TOKEN}"\n`,
     's/c.py': `token = "${TOKEN}"\n${numbered('# c')}`,
@@ -165,7 +209,10 @@ test('no secret shows on either side, and a new value alone is said in words', a
   fs.renameSync(at('s/.env'), at('s/colours.txt'));
   assert.doesNotMatch((await send()).text, /turquoise|hexagon/);
   edit('s/colours.txt', 'hexagon', 'octagon\nSIZE=enormous');
-  assert.doesNotMatch((await send()).text, /turquoise|octagon|enormous/);
+  const last = await send();
+  assert.doesNotMatch(last.text, /turquoise|octagon|enormous/);
+  await client.ask('restore_block', { blockId: 'before-a-restart', holds: last.holds });
+  await assert.rejects(client.block({ kind: 'changes', blockIds: ['before-a-restart'] }), NOTHING);
 });
 
 test('a folder’s file that is now ignored, binary or a link is left out and said', async (t) => {
@@ -209,15 +256,18 @@ test('after a review it tells what was accepted, a new file included, and what a
   await acceptAll();
   const block = await send();
   assert.deepEqual(block.headers, ['a.txt (changed)', 'made.txt (new)']);
-  assert.match(block.text, /not shown here was not made[^]*^\+accepted$/m);
+  assert.match(block.text, /This is all that has changed[^]*^\+accepted$/m);
   await undo();
   assert.deepEqual((await send()).headers, ['a.txt (changed)', 'made.txt (deleted)']);
   await scene.code.command('Discard Proposed Edits');
   await scene.tab.waitFor({ state: 'detached' });
 
-  const { id } = await review(create('other.txt', 'of some conversation'));
+  const reply =
+    replace('a.txt', 'a has this on line 20', 'again') + create('other.txt', 'of some conversation');
+  const { id } = await scene.client.ask('propose_edits', { reply, claim: true });
+  await scene.button('Discard').waitFor();
   await acceptAll();
-  await assert.rejects(peek, NOTHING);
+  assert.deepEqual((await send()).headers, ['a.txt (changed)']);
   blockIds.push(id);
   assert.deepEqual((await send()).headers, ['other.txt (new)']);
 });

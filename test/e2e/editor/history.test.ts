@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { git, project, writeFiles } from '../../rig/files';
+import { committed, git, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 import { headersOf, numbered } from '../scenes/model';
@@ -114,6 +114,17 @@ describe('a branch', () => {
     assert.equal((await bases('diff:'))[0], 'origin/stable');
   });
 
+  test('is not looked for in a submodule, whose uncommitted changes still count', async () => {
+    const client = await emptyRepository();
+    const library = committed({ 'lib.txt': 'one\n' });
+    git(top, '-c', 'protocol.file.allow=always', 'submodule', 'add', library, 'app/lib');
+    commit('Start');
+    git(top, 'tag', 'only-outside');
+    writeFiles(root, { 'lib/lib.txt': 'two\n' });
+    const block = await client.block({ kind: 'diff', base: 'only-outside' });
+    assert.deepEqual([headersOf(block.text, root), block.leftOut], [['lib/lib.txt (unstaged)'], []]);
+  });
+
   test('staged is what would be committed', async () => {
     const { client } = await onBranch();
     await assert.rejects(client.block({ kind: 'diff', staged: true }), { message: /^Nothing is staged/ });
@@ -155,6 +166,7 @@ describe('a commit', () => {
     assert.match(withFiles.text, /^cart has this on line twenty$/m);
 
     git(top, 'merge', '--no-edit', 'main');
+    git(top, 'config', 'log.diffMerges', 'off');
     const merge = await client.block((await client.search('commit:HEAD'))[0].source);
     assert.deepEqual(
       headersOf(merge.text, root).map((header) => header.split(' ')[0]),

@@ -119,6 +119,20 @@ test('a set that is unknown, malformed or without a file says so', async () => {
   await assert.rejects(blockOf('set:empty'), { message: /\*\.rs: matches no file/ });
 });
 
+test('new patterns of a set that was sent mark it as changed, and add nothing to the changes', async (t) => {
+  const { client, blockOf } = await sharedWindow();
+  const { metadata } = await blockOf('set:review');
+  const save = (sets) =>
+    writeFiles(top, { 'shop/.vscode/settings.json': JSON.stringify({ 'ctxbridge.sets': sets }) });
+  const compare = () => client.ask('compare_sent', { blockIds: [metadata.unique_block_id] });
+  const becomes = (status) =>
+    eventually(async () => assert.equal((await compare()).statuses[metadata.content_source_id], status));
+  t.after(() => (save(SHOP_SETS), becomes('sent')));
+  save({ review: { files: ['**'] } });
+  await becomes('changed');
+  assert.equal((await compare()).changes, undefined);
+});
+
 test('nothing is saved until the user confirms, and files of two folders go in the workspace file', async () => {
   const { code, client, blockOf } = await sharedWindow();
   const { page } = code;

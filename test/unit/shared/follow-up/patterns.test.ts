@@ -9,6 +9,7 @@ const FILES = [
   'README.md',
   'app/[id]/page.tsx',
   'docs/README.md',
+  'app/d/page.tsx',
   'src/a.py',
   'src/lib/b.py',
   'src/lib/c.ts',
@@ -32,7 +33,9 @@ test('a plain path is that file or folder, from the top', () => {
 test('wildcards work as in .gitignore, with braces', () => {
   assert.deepEqual(chosen('src/*.py'), ['src/a.py']);
   assert.deepEqual(chosen('src/**/*.py'), ['src/a.py', 'src/lib/b.py', 'src/tests/d.py']);
-  assert.deepEqual(chosen('*.{ts,tsx}'), ['app/[id]/page.tsx', 'src/lib/c.ts']);
+  assert.deepEqual(chosen('*.{ts,tsx}'), ['app/[id]/page.tsx', 'app/d/page.tsx', 'src/lib/c.ts']);
+  assert.deepEqual(chosen('app/[id]/*.{py,{ts,tsx}}'), ['app/[id]/page.tsx']);
+  assert.deepEqual(chosen('src/**/*.{py,ts},!tests,!*.ts'), ['src/a.py', 'src/lib/b.py']);
   assert.deepEqual(chosen('/*.md'), ['#note.md', 'README.md']);
 });
 
@@ -41,6 +44,20 @@ test('an exclusion holds at any depth and in any order, until a file is named af
   assert.deepEqual(chosen('!lib', '!tests', 'src'), ['src/a.py']);
   assert.deepEqual(chosen('src/lib', '!*.py', 'src/a.py'), ['src/a.py', 'src/lib/c.ts']);
   assert.deepEqual(chosen('src/a.py', '!*.py'), []);
+});
+
+test('a pattern that starts with a workspace folder’s name speaks of that folder alone', () => {
+  const chooser = new FileChooser(['shop/README.md', '*.py'], ['shop', 'blog']);
+  const files = [
+    ['README.md', 'shop'],
+    ['README.md', 'blog'],
+    ['shop/README.md', 'blog'],
+    ['a.py', 'blog'],
+  ];
+  assert.deepEqual(
+    files.map(([file, root]) => chooser.chooses(file, root)),
+    [true, false, false, true],
+  );
 });
 
 test('the patterns that have matched nothing are told', () => {
@@ -76,7 +93,10 @@ test('any text is a pattern, and one that spells out a file matches it', () => {
   ];
   for (let seed = 0; seed < 3000; seed++) {
     const { text } = seeded(seed);
-    const file = `x${text(PIECES, 8)}x`;
+    const file = `x${text(
+      PIECES.filter((piece) => piece !== ','),
+      8,
+    )}x`;
     assert.ok(new FileChooser([text([...PIECES, '\\'], 8), file]).chooses(file), `seed ${seed}`);
   }
 });
