@@ -20,9 +20,9 @@ export async function proposeEdits(
 ): Promise<Proposal> {
   const plan = await planReply(reply, 'chat', job);
   job.signal.throwIfAborted();
-  const id = idOfReply(reply);
+  const id = claim ? idOfReply(reply) : undefined;
   if (!dryRun) {
-    if (claim) claimReply(id);
+    if (id) claimReply(id);
     bringWindowForward();
     openReview(reply, plan, 'chat').catch(showFailure);
   }
