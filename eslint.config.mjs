@@ -17,6 +17,7 @@ const IMPORT_ORDER = [
   'src-shared/reply/code',
   'src-shared/reply/hunks',
   'src-shared/reply',
+  'src-shared/find',
 
   'src-vscode',
   'src-vscode/terminal',
@@ -27,6 +28,7 @@ const IMPORT_ORDER = [
   'src-vscode/sets',
   'src-vscode/sent',
   'src-vscode/live',
+  'src-vscode/find',
   'src-vscode/bundle',
   'src-vscode/apply/plan',
   'src-vscode/apply/write',

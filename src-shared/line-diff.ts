@@ -142,9 +142,12 @@ function* refine(before: string[], after: string[], rough: Change, maySplit: boo
 export const diffInSteps = (before: string[], after: string[]): InSteps<Change[]> =>
   refine(before, after, { from: 0, to: before.length, newFrom: 0, newTo: after.length }, true);
 
-export function diffLines(before: string[], after: string[]): Change[] {
-  const steps = diffInSteps(before, after);
+/** Runs such work with no pause. */
+export function finished<Result>(steps: InSteps<Result>): Result {
   let step = steps.next();
   while (!step.done) step = steps.next();
   return step.value;
 }
+
+export const diffLines = (before: string[], after: string[]): Change[] =>
+  finished(diffInSteps(before, after));

@@ -1,5 +1,6 @@
 // Chooses files by patterns such as `src/**/*.py`, `docs/` and `!tests`.
 import ignore from 'ignore';
+import { CHOICES, hasWildcard, isPatternList, splitPatterns } from './pattern-list';
 
 export interface Pattern {
   /** As it was written. */
@@ -11,27 +12,6 @@ export interface Pattern {
 }
 
 const MAX_ALTERNATIVES = 64;
-/** `{ts,tsx}` with no braces inside it. `{{name}}` is a name, as is the `[id]` of `app/[id]/page.tsx`. */
-const CHOICES = /\{([^{},]*,[^{}]*)\}/;
-
-const hasWildcard = (text: string): boolean => /[*?]/.test(text) || CHOICES.test(text);
-
-/** `*.py,!tests` and `src/,!tests`, but not `a,b.txt`. */
-export const isPatternList = (text: string): boolean => hasWildcard(text) || /,!|\/,/.test(text);
-
-/** Commas separate patterns, except inside braces. */
-export function splitPatterns(list: string): string[] {
-  const patterns = [''];
-  let depth = 0;
-  for (const char of list) {
-    if (char === '{') depth++;
-    if (char === '}') depth = Math.max(depth - 1, 0);
-    if (char === ',' && depth === 0) patterns.push('');
-    else patterns[patterns.length - 1] += char;
-  }
-  return patterns.map((pattern) => pattern.trim()).filter((pattern) => pattern !== '' && pattern !== '!');
-}
-
 /** `*.{ts,tsx}` gives `*.ts` and `*.tsx`. */
 function alternativesOf(glob: string): string[] {
   let globs = [glob];

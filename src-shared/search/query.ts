@@ -1,3 +1,5 @@
+import { isPatternList } from './pattern-list';
+
 export type Query =
   // src/cart
   | { form: 'path'; path: string }
@@ -9,17 +11,21 @@ export type Query =
   | { form: 'symbol'; name: string }
   // text:some words, re:some.*pattern
   | { form: 'text' | 're'; pattern: string }
-  // diff:main, commit:some words, set:auth
+  // src/**/*.py,!tests
+  | { form: 'patterns'; patterns: string }
+  // diff:main, find:some words, refs:total
   | { form: NamedForm; words: string };
 
-const NAMED_FORMS = ['diff', 'commit', 'set'] as const;
+export const MAX_QUESTION_CHARS = 8192;
+
+const NAMED_FORMS = ['diff', 'commit', 'set', 'find', 'tree', 'refs', 'imports', 'related'] as const;
 type NamedForm = (typeof NAMED_FORMS)[number];
 
 export const namedFormOf = (query: string): NamedForm | undefined =>
   NAMED_FORMS.find((form) => query.startsWith(`${form}:`));
 
 /** Such a query is any text, spaces included. */
-export const searchesContents = (query: string): boolean => /^(text|re|commit):/.test(query);
+export const searchesContents = (query: string): boolean => /^(text|re|commit|find):/.test(query);
 
 /** `.\src\cart.py` gives `src/cart.py`. */
 const cleanPath = (path: string): string => path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
@@ -45,6 +51,7 @@ export function parseQuery(query: string): Query {
   if (query.startsWith('re:')) return { form: 're', pattern: query.slice('re:'.length) };
   const form = namedFormOf(query);
   if (form) return { form, words: query.slice(`${form}:`.length) };
+  if (isPatternList(query)) return { form: 'patterns', patterns: query };
   if (query.startsWith('#')) return { form: 'symbol', name: query.slice(1) };
   const [, file, first, last] = FILE_AND_LINES.exec(query) ?? [];
   if (file && first) return { form: 'lines', path: cleanPath(file), ...lineRange(first, last || first) };

@@ -150,3 +150,15 @@ export async function listRefs(git: Git): Promise<Ref[]> {
     .find((ref) => ref && ref.kind !== 'tag');
   return first ? [{ ...first, kind: 'default branch' }, ...refs.filter((ref) => ref !== first)] : refs;
 }
+
+const RECENT_COMMITS = 300;
+
+/** The newest first, with their files from the directory. A clone that lacks their trees is not made to fetch them. */
+export async function recentCommits(git: Git, from = 'HEAD'): Promise<{ subject: string; files: string[] }[]> {
+  const options = ['--no-merges', '--no-renames', '--name-only', '--relative', '--no-show-signature', '--no-color'];
+  const printed = await output({ ...git, isOffline: true }, 'log', `--max-count=${RECENT_COMMITS}`, ...options, '--format=%x00%s', from, '--');
+  return printed.split('\0').slice(1).map((record) => {
+    const [subject = '', ...files] = record.split('\n');
+    return { subject, files: files.filter(Boolean) };
+  });
+}

@@ -6,6 +6,8 @@ export interface Git {
   directory: string;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** Git 2.44 and later then fail where a partial clone would fetch what it lacks. */
+  isOffline?: boolean;
 }
 
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
@@ -33,7 +35,7 @@ export function runGit(git: Git, ...args: string[]): Promise<Buffer> {
   const { program, directory, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = git;
   const common = ['-C', directory, ...READ_ONLY, '-c', 'core.quotePath=false'];
   // Git has one exit code for every failure, so "not a git repository" can be told only by its English words.
-  const env = { ...process.env, LANGUAGE: 'en' };
+  const env = { ...process.env, LANGUAGE: 'en', ...(git.isOffline && { GIT_NO_LAZY_FETCH: '1' }) };
   const options = {
     signal,
     timeout: timeoutMs,

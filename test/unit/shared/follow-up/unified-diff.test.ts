@@ -2,16 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { diffLines } from '../../../../src-shared/line-diff';
+import { diffLines, finished } from '../../../../src-shared/line-diff';
 import { formatHunks, hunksOf, linesOf, patchHead, withinLines } from '../../../../src-shared/unified-diff';
 import { git, project } from '../../../rig/files';
 import { seeded } from '../../../rig/random';
-
-function finished(steps) {
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return step.value;
-}
 
 /** `lines` are the first and the last of a snippet. */
 function hunksBetween(oldText, newText, lines?) {

@@ -1,0 +1,57 @@
+// What the index keeps of one file: its terms as numbers, and none of its text.
+import { namesDefinedIn } from './definitions';
+import { importsIn, moduleOf } from './imports';
+import { isCode, roleOf, type Role } from './roles';
+import { cutIntoTerms, termOfName } from './words';
+
+// The low byte of a term's facts is how often the text has it. These say where else it stands.
+export const COUNT = 0xff;
+export const DEFINED = 0x100;
+export const IN_DEFINITION = 0x200;
+export const IN_NAME = 0x400;
+export const IN_FOLDER = 0x800;
+
+export interface Entry {
+  path: string;
+  role: Role;
+  isIndex: boolean;
+  /** How many terms its text has. */
+  length: number;
+  /** The paths that it imports, one on each line. */
+  imports: string;
+  terms: Int32Array;
+  /** For each of `terms`. */
+  facts: Uint16Array;
+}
+
+/** `text` is masked already. */
+export function entryOf(path: string, text: string): Entry {
+  const facts = new Map<number, number>();
+  const mark = (term: number, flag: number): void => void facts.set(term, (facts.get(term) ?? 0) | flag);
+  let length = 0;
+  cutIntoTerms(text, (term) => {
+    const count = facts.get(term) ?? 0;
+    if (count < COUNT) facts.set(term, count + 1);
+    length++;
+  });
+  for (const name of isCode(path) ? namesDefinedIn(text) : []) {
+    cutIntoTerms(name, (term) => mark(term, IN_DEFINITION));
+    const whole = termOfName(name);
+    if (whole !== undefined) mark(whole, DEFINED);
+  }
+  const module = moduleOf(path);
+  const nameStart = module.lastIndexOf('/') + 1;
+  cutIntoTerms(module.slice(nameStart).replaceAll('-', '_'), (term) => mark(term, IN_NAME));
+  cutIntoTerms(module.slice(0, nameStart), (term) => mark(term, IN_FOLDER));
+  const imports = isCode(path) ? importsIn(text).map((one) => one.path) : [];
+  return {
+    path,
+    role: roleOf(path, text),
+    isIndex: /(?:^|\/)(?:__init__|index|mod)\.\w+$/.test(path),
+    length,
+    // A copy, since a slice of the text would keep all of it in memory.
+    imports: structuredClone(imports.join('\n')),
+    terms: Int32Array.from(facts.keys()),
+    facts: Uint16Array.from(facts.values()),
+  };
+}

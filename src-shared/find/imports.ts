@@ -1,0 +1,159 @@
+// What a file imports, told from its text alone. No language is parsed, and no build configuration is read.
+import { isCode } from './roles';
+
+export interface Import {
+  /** As a path: `./cart`, `shop/tax`. */
+  path: string;
+  /** An offset inside what was written, at which a language server can be asked. */
+  offset: number;
+  /** It may only be a name inside the module before it, as the `total` of `from cart import total` is. */
+  isGuess?: boolean;
+}
+
+const MAX_IMPORTS = 300;
+
+/** `from './a'`, `require("a")`, `import('a')`, `#include "a.h"`, `require_relative 'a'`, `@use 'a'` */
+const QUOTED =
+  /\b(from|import|require(?:_once|_relative)?|include(?:_once)?|use|source)[ (]{1,3}['"<]([^'"<>\n]{1,200})['">]/dg;
+/** A line of Go's `import ( … )`. */
+const GO_BLOCK = /^import \(\n([^)]*)/dm;
+/** `from .a import b, c` */
+const FROM_IMPORT = /^[ \t]*from ([.\w]+) import (\([^)]{0,2000}|.*)/dgm;
+/** `import a.b`, `import static a.B.c;`, `use crate::a::b;`, `use A\B;`, `mod a;` */
+const DOTTED =
+  /^[ \t]*(?:pub(?:\(\w+\))? )?(import(?: static)?|use|using|mod|alias) (\w+(?:(?:\.|::|\\)\w+)*)(::\{[^}]{0,2000}|(?=[;,.]| as |$))/dgm;
+
+/** `..a.b` gives `../a/b`. */
+function pathOfModule(module: string): string {
+  const dots = /^\.*/.exec(module)?.[0].length ?? 0;
+  const start = dots > 1 ? '../'.repeat(dots - 1) : './'.repeat(dots);
+  return start + module.slice(dots).replace(/\.|::|\\/g, '/');
+}
+
+const endOfGroup = (match: RegExpExecArray, group: number): number => (match.indices?.[group]?.[1] ?? 1) - 1;
+
+function namesAfter(path: string, list: string, listEnd: number): Import[] {
+  return Array.from(list.matchAll(/(?<=^|[(,{])(\s*)(\w+)/g), ({ 1: space = '', 2: name, index }) => ({
+    path: `${path.replace(/\/$/, '')}/${name}`,
+    offset: listEnd + 1 - list.length + index + space.length,
+    isGuess: true,
+  }));
+}
+
+export function importsIn(text: string): Import[] {
+  const imports: Import[] = [];
+  for (const match of text.matchAll(QUOTED)) {
+    const [, word, path = ''] = match;
+    imports.push({ path: word === 'require_relative' ? `./${path}` : path, offset: endOfGroup(match, 2) });
+  }
+  const block = GO_BLOCK.exec(text);
+  for (const { 1: path = '', index } of block?.[1]?.matchAll(/"(.+)"/g) ?? []) {
+    imports.push({ path, offset: (block?.indices?.[1]?.[0] ?? 0) + index + 1 });
+  }
+  for (const match of text.matchAll(FROM_IMPORT)) {
+    const path = pathOfModule(match[1] ?? '');
+    imports.push(
+      { path, offset: endOfGroup(match, 1) },
+      ...namesAfter(path, match[2] ?? '', endOfGroup(match, 2)),
+    );
+  }
+  for (const match of text.matchAll(DOTTED)) {
+    const [, word, module = '', list = ''] = match;
+    const path = (word === 'mod' ? './' : '') + pathOfModule(module).replace(/^(?:crate|self|super)\//, '');
+    imports.push({ path, offset: endOfGroup(match, 2) }, ...namesAfter(path, list, endOfGroup(match, 3)));
+    // The last step may be a function or a class in that file.
+    if (path.includes('/') && word !== 'mod' && word !== 'import') {
+      imports.push({ path: path.replace(/\/\w+$/, ''), offset: endOfGroup(match, 2), isGuess: true });
+    }
+  }
+  return imports.slice(0, MAX_IMPORTS);
+}
+
+const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+const lastStepOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+const withoutExtension = (path: string): string => path.replace(/\.\w+$/, '');
+
+/** The path by which a file is imported: `cart` for `cart.ts`, and for `cart/index.ts`. */
+export const moduleOf = (path: string): string =>
+  withoutExtension(path).replace(/(?:^|\/)(?:index|__init__|mod)$/, '');
+
+/** JavaScript and TypeScript import each other, as C and its headers do. */
+function familyOf(path: string): string {
+  const extension = /\.(\w+)$/.exec(path)?.[1] ?? '';
+  if (/^(?:[cm]?[jt]sx?|vue|svelte|astro)$/.test(extension)) return 'js';
+  if (/^(?:[ch]|[ch]pp|cc|hh|cxx|mm?)$/.test(extension)) return 'c';
+  return /^(?:java|kts?|scala)$/.test(extension) ? 'java' : extension;
+}
+
+function joined(folder: string, relative: string): string {
+  const steps = folder.split('/').filter(Boolean);
+  for (const step of relative.split('/')) {
+    if (step !== '..' || steps.length === 0 || steps.at(-1) === '..') steps.push(step);
+    else steps.pop();
+  }
+  return steps.filter((step) => step !== '.' && step !== '').join('/');
+}
+
+function sharedLength(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at;
+}
+
+/** Finds the files that imports mean, among the paths of one folder. */
+export class ImportResolver {
+  /** By the last step of each name that a file may be imported by. */
+  private readonly byLastStep = new Map<string, { name: string; file: string }[]>();
+
+  add(file: string): void {
+    const names = new Set([file, withoutExtension(file), moduleOf(file)]);
+    // Go imports a folder.
+    if (file.endsWith('.go') && !file.endsWith('_test.go')) names.add(folderOf(file).slice(0, -1));
+    for (const name of names) {
+      const namesakes = this.byLastStep.get(lastStepOf(name)) ?? [];
+      namesakes.push({ name, file });
+      this.byLastStep.set(lastStepOf(name), namesakes);
+    }
+  }
+
+  resolve(importer: string, path: string): string[] {
+    const family = familyOf(importer);
+    const named = (name: string, fits: (other: string) => boolean): string[] =>
+      (this.byLastStep.get(lastStepOf(name)) ?? [])
+        .filter(
+          (one) =>
+            fits(one.name) &&
+            one.file !== importer &&
+            (one.name === one.file || familyOf(one.file) === family),
+        )
+        .map(({ file }) => file);
+
+    // TypeScript writes `./a.js` for `a.ts`.
+    const spellings = family === 'js' && isCode(path) ? [path, withoutExtension(path)] : [path];
+    for (const spelling of spellings) {
+      const isRelative = /^\.\.?(?:\/|$)/.test(spelling);
+      if (isRelative || family === 'c') {
+        const folders =
+          family === 'rs' ? [`${withoutExtension(importer)}/`, folderOf(importer)] : [folderOf(importer)];
+        const targets = folders.map((folder) => joined(folder, spelling));
+        const [found] = targets.flatMap((target) => named(target, (name) => name === target));
+        if (found) return [found];
+        if (isRelative) continue;
+      }
+      // In JavaScript a bare name is a package's, unless it starts with a usual sign for the project's top.
+      if (family === 'js' && (!spelling.includes('/') || /^@\w/.test(spelling))) continue;
+      const ending = spelling.replace(/^[@~#$]\/?/, '');
+      if (family === 'go')
+        return named(
+          ending,
+          (name) => name !== '' && ending.includes('.') && ending.endsWith(`/${name}`),
+        ).filter((file) => ending.endsWith(`/${folderOf(file).slice(0, -1)}`));
+      const matches = named(ending, (name) => name === ending || name.endsWith(`/${ending}`));
+      const [nearest] = matches.sort(
+        (a, b) => sharedLength(b, importer) - sharedLength(a, importer) || a.length - b.length,
+      );
+      if (nearest) return [nearest];
+    }
+    return [];
+  }
+}
