@@ -11,7 +11,8 @@ import type {
   SentState,
   Workspace,
 } from '../src-shared/protocol';
-import type { LiveKind, Source } from '../src-shared/source-kinds';
+import type { Mentioned } from '../src-shared/reply/mentions';
+import type { Source } from '../src-shared/source-kinds';
 
 /** What is kept of a block for its chip. Never its text. */
 export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'>;
@@ -132,7 +133,7 @@ export type WorkerMethods = {
   // These need no page, so their code stays out of the script that every chat tab loads.
   count_tokens: (params: { texts: string[] }) => number[];
   slice_blocks: (params: { ids: string[]; texts: string[]; maxBytes: number }) => Slice[][];
-  find_mentions: (params: { reply: string }) => { paths: string[]; kinds: LiveKind[] };
+  find_mentions: (params: { reply: string }) => Mentioned;
 };
 
 /** What a chat tab answers. */

@@ -2,7 +2,7 @@
 import { checkFlag, checkList, checkText, invalid, type Fields } from './params';
 import { isRecord } from './peer';
 import type { HeldFile, Holdings } from './protocol';
-import { checkSource } from './source-kinds';
+import { checkSource } from './check-source';
 
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 

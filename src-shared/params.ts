@@ -11,9 +11,9 @@ export type Fields = Record<string, unknown>;
 export const invalid = (name: string, expected: string): BridgeError =>
   new BridgeError('INVALID_REQUEST', `"${name}" must be ${expected}.`);
 
-export function checkText(value: unknown, name: string): string {
-  if (typeof value === 'string' && value.length <= MAX_TEXT_CHARS) return value;
-  throw invalid(name, `a string of at most ${MAX_TEXT_CHARS} characters`);
+export function checkText(value: unknown, name: string, maxChars = MAX_TEXT_CHARS): string {
+  if (typeof value === 'string' && value.length <= maxChars) return value;
+  throw invalid(name, `a string of at most ${maxChars} characters`);
 }
 
 export function checkList(value: unknown, name: string, maxLength = Infinity): unknown[] {
@@ -124,6 +124,18 @@ export const checkSetName = (source: Fields): SetName => ({
   name: checkText(source.name, 'source.name'),
   folder: optionalText(source, 'folder'),
   digest: optionalText(source, 'digest'),
+});
+
+export interface WithQuery {
+  /** Patterns, or a query that starts with `text:` or `re:`. */
+  query: string;
+  /** As for a set. */
+  folder?: string;
+}
+
+export const checkWithQuery = (source: Fields): WithQuery => ({
+  query: checkText(source.query, 'source.query'),
+  folder: optionalText(source, 'folder'),
 });
 
 export interface BlockIds {

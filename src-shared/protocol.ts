@@ -220,10 +220,13 @@ export type EditorMethods<Text = string> = {
   /** Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
   get_live_state: (params: object) => LiveStates;
   estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
-  find_paths: (params: { paths: string[] }) => Found;
+  /** A path may end in `:10-20` or `:10`. `names` are of functions and classes. Version 0.1.0 knows neither. */
+  find_paths: (params: { paths: string[]; names?: string[] }) => Found;
   /** Without `dryRun` it also opens the review. Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
   propose_edits: (params: { reply: string; dryRun?: boolean; claim?: boolean }) => Proposal;
-  // Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD` to these three.
+  // Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD` to these four.
+  /** The files that a draft is clearly about, if any. */
+  suggest_files: (params: { text: string }) => Found;
   compare_sent: (params: BlockIds) => SentState;
   /** Tells the window of a block that it does not know. Long holdings take several calls. */
   restore_block: (params: { blockId: string; holds: Holdings }) => object;

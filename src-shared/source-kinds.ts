@@ -1,25 +1,16 @@
 // A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
 // know about each kind. What a kind gathers is in the file of its name in src-vscode/sources.
-import {
-  checkBlockIds,
-  checkCommit,
-  checkDiffRange,
-  checkId,
-  checkLines,
-  checkSetName,
-  checkUri,
-  invalid,
-  type AtCommit,
-  type AtUri,
-  type BlockIds,
-  type DiffRange,
-  type Fields,
-  type LinesAtUri,
-  type SetName,
-  type WithFiles,
-  type WithId,
+import type {
+  AtCommit,
+  AtUri,
+  BlockIds,
+  DiffRange,
+  LinesAtUri,
+  SetName,
+  WithFiles,
+  WithId,
+  WithQuery,
 } from './params';
-import { isRecord } from './peer';
 
 interface KindRow<Params> {
   /** The block's `metadata.type`. */
@@ -36,9 +27,7 @@ interface KindRow<Params> {
   icon: string;
   /** What picking a Source does when the message already holds its block. */
   secondPick: 'refuse' | 'repeat' | 'replace';
-  /** Only for a kind that has parameters. The type of its result declares them. */
-  check?: (source: Fields) => object;
-  /** Equal for two Sources that name the same thing. */
+  /** Equal for two Sources that name the same thing. The type of its argument declares the kind's parameters. */
   id: (params: Params) => string;
 }
 
@@ -68,7 +57,6 @@ export const SOURCE_KINDS = {
     label: 'File',
     icon: 'M9 2H4v12h8V5L9 2v3h3',
     secondPick: 'refuse',
-    check: checkUri,
     id: ({ uri }: AtUri) => uri,
   },
   folder: {
@@ -78,7 +66,6 @@ export const SOURCE_KINDS = {
     labelEnd: () => '/',
     icon: 'M2 4h4l1.5 1.5H14V13H2z',
     secondPick: 'refuse',
-    check: checkUri,
     id: ({ uri }: AtUri) => uri,
   },
   tree: {
@@ -87,7 +74,6 @@ export const SOURCE_KINDS = {
     label: 'File Tree',
     icon: 'M3 2v10h4M3 6h4M9 4.5h4v3H9zM9 10.5h4v3H9z',
     secondPick: 'refuse',
-    check: checkUri,
     id: ({ uri }: AtUri) => `${uri}::FileTree`,
   },
   codebase: {
@@ -96,7 +82,6 @@ export const SOURCE_KINDS = {
     label: 'Full Codebase',
     icon: 'M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3',
     secondPick: 'refuse',
-    check: checkUri,
     id: ({ uri }: AtUri) => `${uri}::codebase`,
   },
   snippet: {
@@ -106,7 +91,6 @@ export const SOURCE_KINDS = {
     labelEnd: ({ startLine, endLine }: LinesAtUri) => ` (${startLine}-${endLine})`,
     icon: 'M5 5L2 8l3 3M11 5l3 3-3 3M9 3.5l-2 9',
     secondPick: 'repeat',
-    check: checkLines,
     id: snippetId,
   },
   problems: {
@@ -126,7 +110,6 @@ export const SOURCE_KINDS = {
     detail: 'Uncommitted changes',
     icon: 'M8 2v7M4.5 5.5h7M4.5 13h7',
     secondPick: 'replace',
-    check: checkDiffRange,
     id: diffId,
   },
   commit: {
@@ -136,7 +119,6 @@ export const SOURCE_KINDS = {
     labelEnd: (commit: AtCommit) => ` ${commit.hash.slice(0, 7)}${filesLabel(commit)}`,
     icon: 'M1.5 8h4M10.5 8h4M5.5 8a2.5 2.5 0 005 0 2.5 2.5 0 00-5 0',
     secondPick: 'replace',
-    check: checkCommit,
     id: ({ hash }: AtCommit) => `::commit::${hash}`,
   },
   set: {
@@ -145,8 +127,15 @@ export const SOURCE_KINDS = {
     label: 'Set',
     icon: 'M4 2h8v12l-4-3-4 3z',
     secondPick: 'refuse',
-    check: checkSetName,
     id: ({ folder = '', name }: SetName) => `${folder}::set::${name}`,
+  },
+  matching: {
+    type: 'matching_content',
+    tag: 'FileContents',
+    label: 'Matching Files',
+    icon: 'M6 2h7v9H6zM3 5v9h7',
+    secondPick: 'refuse',
+    id: ({ folder = '', query }: WithQuery) => `${folder}::matching::${query}`,
   },
   changes: {
     type: 'Changes',
@@ -154,7 +143,6 @@ export const SOURCE_KINDS = {
     label: 'Changes',
     icon: 'M3 7a5 5 0 019-2M12.5 2v3h-3M13 9a5 5 0 01-9 2M3.5 14v-3h3',
     secondPick: 'replace',
-    check: checkBlockIds,
     // Each window has blocks of its own, so a message can hold the changes of several.
     id: ({ blockIds }: BlockIds) => `::changes::${blockIds[0] ?? ''}`,
   },
@@ -199,7 +187,6 @@ export const SOURCE_KINDS = {
     label: 'Refused Edits',
     icon: 'M2 3h12v8H7l-3 3v-3H2zM8 5v2M8 9v.1',
     secondPick: 'replace',
-    check: checkId,
     id: ({ id }: WithId) => `::refusals::${id}`,
   },
 } as const satisfies Record<string, KindRow<never>>;
@@ -208,9 +195,9 @@ type Table = typeof SOURCE_KINDS;
 export type SourceKind = keyof Table;
 export type BlockType = Table[SourceKind]['type'];
 
-type ParamsOf<Kind extends SourceKind> = Table[Kind] extends { check: (source: Fields) => infer Params }
-  ? Params
-  : object;
+type ParamsOf<Kind extends SourceKind> = Table[Kind]['id'] extends () => string
+  ? object
+  : Parameters<Table[Kind]['id']>[0];
 export type SourceOf<Kind extends SourceKind> = { kind: Kind } & ParamsOf<Kind>;
 export type Source = { [Kind in SourceKind]: SourceOf<Kind> }[SourceKind];
 
@@ -225,7 +212,7 @@ export const isLive = (kind: string): kind is LiveKind =>
   isSourceKind(kind) && 'detail' in SOURCE_KINDS[kind];
 /** It names files, and so can be picked again another day, or be saved in a set. */
 export const holdsFiles = ({ kind }: Source): boolean =>
-  ['file', 'folder', 'codebase', 'snippet', 'set'].includes(kind);
+  ['file', 'folder', 'codebase', 'snippet', 'set', 'matching'].includes(kind);
 export const LIVE_KINDS = Object.keys(SOURCE_KINDS).filter(isLive);
 
 // TypeScript cannot see that a Source and the row of its kind agree on the parameters.
@@ -237,14 +224,4 @@ export const sourceId = (source: Source): string => rowOf(source).id(source);
 export function sourceLabel(source: Source, name?: string): string {
   const { label, labelEnd } = rowOf(source);
   return (name ?? label) + (labelEnd?.(source) ?? '');
-}
-
-/** A Source from the socket, with the parameters of its kind and no others. */
-export function checkSource(value: unknown): Source {
-  const fields = isRecord(value) ? value : {};
-  const { kind } = fields;
-  if (!isSourceKind(kind)) throw invalid('source.kind', `one of ${Object.keys(SOURCE_KINDS).join(', ')}`);
-  const { check }: KindRow<never> = SOURCE_KINDS[kind];
-  const given = Object.entries(check?.(fields) ?? {}).filter(([, param]) => param !== undefined);
-  return { kind, ...Object.fromEntries(given) } as Source;
 }

@@ -1,4 +1,6 @@
 // What the index keeps of one file: its terms as numbers, and none of its text.
+import type { InSteps } from '../line-diff';
+import { endOfLine } from '../text';
 import { namesDefinedIn } from './definitions';
 import { importsIn, moduleOf } from './imports';
 import { isCode, roleOf, type Role } from './roles';
@@ -24,26 +26,36 @@ export interface Entry {
   facts: Uint16Array;
 }
 
+const STEP_CHARS = 64 * 1024;
+
 /** `text` is masked already. */
-export function entryOf(path: string, text: string): Entry {
+export function* entryOf(path: string, text: string): InSteps<Entry> {
   const facts = new Map<number, number>();
   const mark = (term: number, flag: number): void => void facts.set(term, (facts.get(term) ?? 0) | flag);
   let length = 0;
-  cutIntoTerms(text, (term) => {
-    const count = facts.get(term) ?? 0;
-    if (count < COUNT) facts.set(term, count + 1);
+  function count(term: number): void {
+    const known = facts.get(term) ?? 0;
+    if ((known & COUNT) < COUNT) facts.set(term, known + 1);
     length++;
-  });
-  for (const name of isCode(path) ? namesDefinedIn(text) : []) {
-    cutIntoTerms(name, (term) => mark(term, IN_DEFINITION));
-    const whole = termOfName(name);
-    if (whole !== undefined) mark(whole, DEFINED);
+  }
+  for (let start = 0; start < text.length;) {
+    if (start > 0) yield;
+    // A step ends with a line, unless that is very long.
+    const end = Math.min(endOfLine(text, start + STEP_CHARS), start + 2 * STEP_CHARS);
+    const step = text.slice(start, end);
+    cutIntoTerms(step, count);
+    for (const name of isCode(path) ? namesDefinedIn(step) : []) {
+      cutIntoTerms(name, (term) => mark(term, IN_DEFINITION));
+      const whole = termOfName(name);
+      if (whole !== undefined) mark(whole, DEFINED);
+    }
+    start = end;
   }
   const module = moduleOf(path);
   const nameStart = module.lastIndexOf('/') + 1;
   cutIntoTerms(module.slice(nameStart).replaceAll('-', '_'), (term) => mark(term, IN_NAME));
   cutIntoTerms(module.slice(0, nameStart), (term) => mark(term, IN_FOLDER));
-  const imports = isCode(path) ? importsIn(text).map((one) => one.path) : [];
+  const imports = isCode(path) ? importsIn(text.slice(0, STEP_CHARS)).map((one) => one.path) : [];
   return {
     path,
     role: roleOf(path, text),

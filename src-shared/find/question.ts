@@ -33,6 +33,8 @@ export interface Question {
   paths: QuotedPath[];
   /** It has more than one line. */
   hasBody: boolean;
+  /** It is little more than a stack trace. */
+  isTrace: boolean;
   /** The kinds of file that it asks for beside source. */
   wantedRoles: Role[];
 }
@@ -47,6 +49,8 @@ const COMMON_WORDS = `a about after again all also always am an and any anyone a
 const COMMON_TERMS = new Set(COMMON_WORDS.split(/\s+/).map(termOfName));
 
 const OPENING_CHARS = 600;
+/** A frame may come with its line of code and a marker, and the trace with a line or two of words. */
+const LINES_PER_FRAME = 4;
 const SCOPE = /^(?:\w+\((.*?)\)|([\w/.-]+)):/;
 
 const ROLE_WORDS: [Role, RegExp][] = [
@@ -88,8 +92,15 @@ function pathsIn(text: string): QuotedPath[] {
   return [...inOrder, ...paths];
 }
 
+/** Python's first line is always the same, and its last names the error. */
+function withErrorFirst(text: string): string {
+  const [first = '', ...others] = text.split('\n');
+  return first.startsWith('Traceback (') ? [...others.slice(-1), ...others.slice(0, -1)].join('\n') : text;
+}
+
 export function readQuestion(masked: string): Question {
-  const text = masked.replaceAll(MASK, ' ').trim();
+  const text = withErrorFirst(masked.replaceAll(MASK, ' ').trim());
+  const paths = pathsIn(text);
   const lineEnd = text.indexOf('\n');
   const title = lineEnd < 0 ? text : text.slice(0, lineEnd);
   const terms = new Map<number, AskedTerm>();
@@ -149,6 +160,7 @@ export function readQuestion(masked: string): Question {
   cutIntoTerms(SCOPE.exec(title)?.slice(1).join(' ') ?? '', (term) => scope.add(term));
   for (const asked of terms.values()) asked.inScope = scope.has(asked.term) ? 1 / scope.size : 0;
   const hasBody = lineEnd >= 0;
+  const frames = paths.filter(({ line }) => line !== undefined).length;
   // In a report, "the test fails" tells how the fault showed, and not where it is.
   const wanted = hasBody ? [] : ROLE_WORDS.filter(([, words]) => words.test(title));
   return {

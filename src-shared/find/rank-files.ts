@@ -3,7 +3,7 @@ import type { InSteps } from '../line-diff';
 import type { FileHistory } from './history';
 import type { Question } from './question';
 import { isStrong, reasonFor, type Noted } from './reasons';
-import { FOR_A_REPORT, FOR_ONE_LINE, scoreOf, type Weights } from './signals';
+import { FOR_A_REPORT, FOR_A_TRACE, FOR_ONE_LINE, scoreOf, type Weights } from './signals';
 import type { PathLookup, WordIndex } from './word-index';
 import { candidatesFor, type Candidate, type WeighedTerm } from './word-signals';
 
@@ -36,7 +36,7 @@ function addQuotedPaths({ paths }: Question, lookup: PathLookup, byPath: Map<str
     for (const candidate of files.flatMap((file) => byPath.get(file) ?? [])) {
       const { signals } = candidate;
       if (line === undefined) signals.quoted = Math.max(signals.quoted, 1 / files.length);
-      else signals.frame = Math.max(signals.frame, 1 / (1 + depth / 3) / files.length);
+      else signals.frame = Math.max(signals.frame, 1 / (1 + depth / 2) / files.length);
       candidate.frameLine ??= line;
     }
     if (line !== undefined && files.length > 0) depth++;
@@ -90,7 +90,10 @@ function addImports(candidates: Noted[], lookup: PathLookup, byPath: Map<string,
   }
 }
 
-export const weightsFor = ({ hasBody }: Question): Weights => (hasBody ? FOR_A_REPORT : FOR_ONE_LINE);
+export function weightsFor({ hasBody, isTrace }: Question): Weights {
+  if (isTrace) return FOR_A_TRACE;
+  return hasBody ? FOR_A_REPORT : FOR_ONE_LINE;
+}
 
 export function* rankFiles(
   question: Question,

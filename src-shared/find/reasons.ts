@@ -2,6 +2,7 @@
 import { COUNT, DEFINED, IN_DEFINITION, IN_FOLDER, IN_NAME } from './entry';
 import { termIndexOf } from './matches';
 import { definitionWeightOf, type Candidate, type WeighedTerm } from './word-signals';
+import { termOfName } from './words';
 
 const WORDS_QUOTED = 3;
 /** A signal of about 1 that is worth a mention. */
@@ -13,6 +14,13 @@ export interface Noted extends Candidate {
   frameLine?: number;
   importedBy?: string;
 }
+
+/** What people say to a model about any code. Such a word still ranks, but is no reason to offer a file. */
+const CHAT_WORDS = `again answer better change check class error example fail function give good idea look main mean method name new
+  next ok point question result return review right run show slow start step tell test thing time unit value write`;
+const CHAT_TERMS = new Set(CHAT_WORDS.split(/\s+/).map(termOfName));
+/** A word that half of the files have in their paths tells nothing. */
+const LEAST_RARITY = 0.7;
 
 /** The question's terms that the file has in this way, the most telling first. */
 function termsWith({ matches }: Candidate, terms: WeighedTerm[], flags: number): WeighedTerm[] {
@@ -46,7 +54,9 @@ export function reasonFor(candidate: Noted, terms: WeighedTerm[], use?: string):
   quote('defines', definedIn(candidate, terms));
   quote(
     'path has',
-    termsWith(candidate, terms, IN_NAME | IN_FOLDER).filter(({ isInTitle }) => isInTitle),
+    termsWith(candidate, terms, IN_NAME | IN_FOLDER).filter(
+      ({ isInTitle, rarity }) => isInTitle && rarity > LEAST_RARITY,
+    ),
   );
   quote('mentions', termsWith(candidate, terms, COUNT));
   if (reasons.length === 0) quote('path has', termsWith(candidate, terms, IN_NAME | IN_FOLDER));
@@ -60,13 +70,14 @@ export function isStrong(candidate: Candidate, terms: WeighedTerm[]): boolean {
   const { signals } = candidate;
   if (signals.frame + signals.quoted > NOTABLE) return true;
   if (definedIn(candidate, terms).some(({ isCode }) => isCode)) return true;
-  const isAsked = ({ isInOpening, isJoined }: WeighedTerm): boolean => isInOpening && !isJoined;
+  const isAsked = ({ isInOpening, isJoined, term }: WeighedTerm): boolean =>
+    isInOpening && !isJoined && !CHAT_TERMS.has(term);
   const rarityOf = (some: WeighedTerm[]): number =>
     some.filter(isAsked).reduce((sum, { rarity }) => sum + rarity, 0);
-  const share = rarityOf(termsWith(candidate, terms, COUNT | IN_NAME | IN_FOLDER)) / rarityOf(terms);
+  const had = termsWith(candidate, terms, COUNT | IN_NAME | IN_FOLDER).filter(isAsked);
   const inNames = termsWith(candidate, terms, IN_DEFINITION | IN_NAME).filter(isAsked).length;
   const isNamedForIt = termsWith(candidate, terms, IN_NAME).some(isAsked);
-  return share >= STRONG_SHARE
-    ? inNames > 1 || isNamedForIt
-    : share >= STRONG_SHARE / 2 && inNames > 1 && isNamedForIt;
+  const share = rarityOf(had) / rarityOf(terms);
+  if (isNamedForIt) return share >= STRONG_SHARE || (had.length > 1 && share >= STRONG_SHARE / 2);
+  return inNames > 1 && share >= STRONG_SHARE;
 }

@@ -27,3 +27,9 @@ export function roleOf(path: string, text = ''): Role {
   if (SAYS_GENERATED.test(text.slice(0, HEAD_CHARS))) return 'generated';
   return isCode(path) ? 'source' : 'other';
 }
+
+/** `cart` for `test_cart.py`, `cart.spec.ts`, `CartTest.java` and `cart/index.ts`. */
+export function subjectOfTest(path: string): string {
+  const name = /([^/]*?)(?:\/(?:index|__init__|mod))?\.\w+$/.exec(path)?.[1] ?? '';
+  return name.replace(/^test[_-]|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|Spec)$/, '').toLowerCase();
+}

@@ -101,14 +101,14 @@ export const FOR_A_REPORT: Weights = {
   bodyName: 1,
   quoted: 1.5,
   frame: 3.5,
-  imported: 3.5,
-  history: 1.4,
-  churn: 0.1,
+  imported: 2.5,
   inUse: 0.7,
   size: -0.25,
   isIndex: -0.9,
   roles: ROLES,
 };
+
+export const FOR_A_TRACE: Weights = { ...FOR_A_REPORT, frame: 12 };
 
 /** Written out, since this runs for thousands of files at each key. */
 export const scoreOf = (s: Signals, w: Weights): number =>

@@ -63,6 +63,10 @@ export class WordIndex {
     return [...this.byPath.values()];
   }
 
+  has(path: string): boolean {
+    return this.byPath.has(path);
+  }
+
   set(entry: Entry): void {
     const old = this.byPath.get(entry.path);
     this.bytes += bytesOf(entry) - (old ? bytesOf(old) : 0);

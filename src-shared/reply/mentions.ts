@@ -12,7 +12,7 @@ const WORD = new RegExp(`(?:${WORD_CHAR.source}|${STEP_IN_PARENTHESES.source}){1
 /** A slash, or a dot before a letter: `src/app` and `app.ts`, but not `1.5`. */
 const SIGN_OF_A_PATH = /[/\\]|\.\p{L}/u;
 /** Lines or a symbol, and then the end of a sentence: the `:10-20.` of `a.ts:10-20.`, the `#Run` of `d.go#Run`. */
-const AFTER_PATH = /(:\d[\d:-]*|#[^\s/\\]*)?[.:!?]*$/;
+const AFTER_PATH = /(:\d[\d:–-]*|#[^\s/\\]*)?[.:!?]*$/;
 /** A fence may be indented in a list or stand in a quote. One that is never closed runs to the end. */
 const FENCED_CODE = /^[ >]*(?:[-*] |\d+\. )?(`{3,})([^`\n]*)\n([^]*?)(?:^[ >]*\1`*$|(?![^]))/gm;
 const CODE_SPAN = /(?<!`)(`{1,9})([^`\n]+)\1(?!`)/g;
@@ -20,6 +20,22 @@ const CODE_SPAN = /(?<!`)(`{1,9})([^`\n]+)\1(?!`)/g;
 const SIGN_OF_CODE = /\(\)|[=;{}<>"|*]|^-/;
 /** `src/a.ts`, `run.py`, `a.json`; not `user.profile` or `and/or`. */
 const LIKE_A_FILE = /\.[a-z]\w{0,3}$/i;
+
+/** `a.py:10-20` and `a.py#L10-L20`. A single line says too little of what is wanted, so it stands for its file. */
+const RANGE = /(?::|#L)(\d{1,7})[-–]L?(\d{1,7})[.:!?]*$/;
+/** Inline code that is a name: `total()`, `Cart.total(items)`, `apply_tax` and `TaxTable`, but not `true` or `a.py`. */
+const FUNCTION =
+  /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
+const MAX_NAMES = 20;
+
+export interface Mentioned {
+  paths: string[];
+  /** The same, each with the lines that the reply gives for it. */
+  places: string[];
+  /** Of functions and classes, perhaps. */
+  names: string[];
+  kinds: LiveKind[];
+}
 
 const mayBePath = (text: string): boolean => text.length <= MAX_PATH_CHARS && !text.includes('://');
 
@@ -44,7 +60,7 @@ function namesKind(reply: string, kind: LiveKind): boolean {
  * What a reply in Markdown may want to see. In inline code a path may hold spaces or have no dot, as `Makefile`
  * does. Where there are too many, those that look least like a path are dropped, and code's before prose's.
  */
-export function mentionsIn(reply: string): { paths: string[]; kinds: LiveKind[] } {
+export function mentionsIn(reply: string): Mentioned {
   const prose = reply.replace(FENCED_CODE, '$2');
   const code = [...reply.matchAll(FENCED_CODE)].map(([, , , text]) => text).join('');
   const spans = [...prose.matchAll(CODE_SPAN)].map(([, , text = '']) => text);
@@ -53,8 +69,21 @@ export function mentionsIn(reply: string): { paths: string[]; kinds: LiveKind[] 
   const likeliest = new Set(
     paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one)).slice(0, MAX_PATHS),
   );
+  const placed = words
+    .filter(mayBePath)
+    .flatMap((word) =>
+      spellingsOf(barePath(word)).map((path) => ({ path, lines: RANGE.exec(word)?.slice(1, 3) })),
+    );
+  const places = placed
+    .filter(({ path }) => likeliest.has(path))
+    .map(({ path, lines }) => (lines ? `${path}:${lines.join('-')}` : path));
   return {
     paths: paths.filter((path) => likeliest.has(path)),
+    places: [...new Set(places)].slice(0, MAX_PATHS),
+    names: [...new Set(spans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []))].slice(
+      0,
+      MAX_NAMES,
+    ),
     kinds: LIVE_KINDS.filter((kind) => namesKind(reply, kind)),
   };
 }

@@ -17,7 +17,9 @@ import type { Gather } from '../sources/common/content';
 
 /** Each kind has the file of its name in `sources`, such as `diff.ts`. The build bundles them all. */
 async function gatherOf(kind: SourceKind): Promise<Gather> {
-  const file = (await import(`../sources/${kind}.ts`)) as { gather: Gather };
+  // The codebase is a workspace folder's whole content, under a label and a type of its own.
+  const name = kind === 'codebase' ? 'folder' : kind;
+  const file = (await import(`../sources/${name}.ts`)) as { gather: Gather };
   return file.gather;
 }
 

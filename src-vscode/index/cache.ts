@@ -11,12 +11,17 @@ import { stepsBelow, type Change } from './reported-changes';
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a quiet one is believed only this long. */
 const TRUST_WATCHER_MS = 10_000;
 
+/** A build may write without end. What is dropped is found by the next check of stamps. */
+const MAX_CHANGED_FILES = 20_000;
+
 class WatchedIndex implements vscode.Disposable {
   readonly index: FolderIndex;
   private readonly watcher = vscode.workspace.createFileSystemWatcher('**');
   /** Dropped when the watcher reports a change. */
   private last?: { walk: Walk; at: number; rootScope?: Scope };
   private changes = 0;
+  /** Kept only once somebody has asked for them. */
+  private changedFiles?: Set<string>;
 
   constructor(folder: vscode.WorkspaceFolder) {
     this.index = new FolderIndex(diskAt(folder.uri), setting('exclude', folder.uri), gitProgram);
@@ -24,7 +29,10 @@ class WatchedIndex implements vscode.Disposable {
       this.last = undefined;
       this.changes++;
       const steps = stepsBelow(folder.uri.path, uri.path);
-      if (steps) this.index.noteChange(steps, change);
+      if (!steps) return;
+      this.index.noteChange(steps, change);
+      if (this.changedFiles && this.changedFiles.size < MAX_CHANGED_FILES)
+        this.changedFiles.add(steps.join('/'));
     };
     this.watcher.onDidCreate((uri) => onChange(uri, 'came-or-went'));
     this.watcher.onDidChange((uri) => onChange(uri, 'altered'));
@@ -48,6 +56,12 @@ class WatchedIndex implements vscode.Disposable {
     return walk;
   }
 
+  takeChangedFiles(): Iterable<string> {
+    const taken = this.changedFiles ?? [];
+    this.changedFiles = new Set();
+    return taken;
+  }
+
   dispose(): void {
     this.watcher.dispose();
   }
@@ -67,6 +81,10 @@ export const indexOf = (folder: vscode.WorkspaceFolder): FolderIndex => watchedI
 /** All of a folder's listings, for search, which runs on every key and cannot afford to check each stamp. */
 export const recentWalkOf = (folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> =>
   watchedIndexOf(folder).recentWalk(job);
+
+/** The paths that the watcher has reported since the last call. */
+export const takeChangedFiles = (folder: vscode.WorkspaceFolder): Iterable<string> =>
+  watchedIndexOf(folder).takeChangedFiles();
 
 function dropIndexes(): void {
   for (const watched of indexes.values()) watched.dispose();

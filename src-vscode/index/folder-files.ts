@@ -55,9 +55,14 @@ export class FolderFiles {
     return file;
   }
 
+  /** Going by its name alone. */
+  mayCount(path: string): boolean {
+    return !this.holdsCredentials(path) && !isUsuallyBinary(path);
+  }
+
   /** What `read` would probably give, in bytes, going by the file's name and size. */
   async likelyBytes(path: string): Promise<number> {
-    if (this.holdsCredentials(path) || isUsuallyBinary(path)) return 0;
+    if (!this.mayCount(path)) return 0;
     try {
       const { size } = await this.disk.stat(path);
       return this.isTooLarge(size) ? 0 : size;

@@ -71,6 +71,15 @@ export function gitFailureIn({ listings }: Walk): string | undefined {
   return listings.find(lacksFiles)?.scope.gitFailure;
 }
 
+/** Why a search of this walk may miss files. */
+export function noteOn(walk: Walk): string | undefined {
+  if (walk.isCut) {
+    return `Only the first ${MAX_ENTRIES.toLocaleString('en-US')} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
+  }
+  const failure = gitFailureIn(walk);
+  return failure && `Some tracked files may be missing, since git failed: ${failure}`;
+}
+
 /**
  * The names under one workspace folder, with ignore rules applied. A listing is reused only while its
  * stamps hold, so an answer is true whether or not a watcher has reported.

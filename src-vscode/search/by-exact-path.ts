@@ -1,14 +1,13 @@
-// A path that is typed in full, or that a reply mentions.
+// A path that is typed in full.
 import path from 'node:path';
 import type * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
 import { WHOLE_NAME } from '../../src-shared/search/rank';
 import { stepsOf, withoutSlash } from '../files/path-strings';
-import { indexOf, recentWalkOf } from '../index/cache';
+import { indexOf } from '../index/cache';
 import { ignoredBy } from '../index/ignore-scope';
-import { isDue, rest } from '../pace';
-import { credentialPathOf, isServable, parseUri, requireFolders } from '../workspace/access';
+import { isServable, requireFolders } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
 import { absolutePath, uriBelow } from '../workspace/paths';
 
@@ -67,38 +66,4 @@ export async function findByExactPath(typed: string, job: Job): Promise<Item[]> 
     }
   }
   return items;
-}
-
-/** The only file whose path ends in `ending`. A reply often leaves off the leading folders. */
-async function findByEnding(ending: string, job: Job): Promise<Item[]> {
-  const name = path.posix.basename(ending);
-  const items: Item[] = [];
-  for (const folder of requireFolders()) {
-    const { listings } = await recentWalkOf(folder, job);
-    for (const listing of listings) {
-      const file = listing.path + name;
-      if (listing.names.includes(name) && file.endsWith(`/${ending}`)) {
-        items.push(itemOf(sourceAt(folder, file)));
-      }
-      if (items.length > 1) return [];
-    }
-  }
-  return items;
-}
-
-/** What a reply's paths may be granted as. A model cannot ask for an ignored or a credential file. */
-export async function findMentioned(paths: string[], job: Job): Promise<Item[]> {
-  const byId = new Map<string, Item>();
-  for (const typed of paths) {
-    if (isDue()) await rest(job, 'Searching');
-    const exact = await findByExactPath(typed, job);
-    const found = exact.length > 0 ? exact : await findByEnding(typed, job);
-    for (const item of found) {
-      // A bare word such as `test` is more often a word than a request for the folder.
-      if (item.source.kind === 'folder' && !/[/\\]/.test(typed)) continue;
-      if (item.ignored || credentialPathOf(parseUri(item.uri ?? ''))) continue;
-      byId.set(item.content_source_id, { ...item, matched: undefined });
-    }
-  }
-  return [...byId.values()];
 }

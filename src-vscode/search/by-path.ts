@@ -8,12 +8,13 @@ import { isInGitFolder } from '../files/path-strings';
 import { recentWalkOf } from '../index/cache';
 import { recentFiles } from '../live/recent-files';
 import { isDue, rest } from '../pace';
+import { noteOn } from '../index/folder-index';
 import { requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
 import { itemOf, sourceAt } from '../workspace/items';
 import { absolutePath, placeOf } from '../workspace/paths';
 import { findByExactPath } from './by-exact-path';
-import { bestOf, noteOn } from './results';
+import { bestOf } from './results';
 
 // A file's boosts add up to 1 at most, for the one that is open and was used last.
 const OPEN_BOOST = 0.5;

@@ -1,110 +1,95 @@
-// `@text:words` and `@re:pattern`.
-import type * as vscode from 'vscode';
+// `@text:words` and `@re:pattern`: definitions first, then uses in source, then tests and docs.
+import { nameOnLine } from '../../src-shared/find/definitions';
+import { isCode, roleOf, type Role } from '../../src-shared/find/roles';
 import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
-import { nameOf } from '../files/path-strings';
-import { recentWalkOf } from '../index/cache';
-import { FolderFiles } from '../index/folder-files';
-import { Masker } from '../masker';
+import { lineItem, linesOfText } from '../find/line-items';
+import type { MatchingLine } from '../find/matching-lines';
+import { matchingFiles, type MatchingFile } from '../find/text-matches';
 import { isDue, rest } from '../pace';
-import { requireFolders } from '../workspace/access';
-import { tabUris } from '../workspace/editors';
-import { itemOf } from '../workspace/items';
 import { uriBelow } from '../workspace/paths';
-import { compile, matchingLines, matchingLinesInTime, type MatchingLine } from './matching-lines';
-import { noteOn } from './results';
+import { matchingItem } from './by-pattern';
 
-const SURROUNDING_LINES = 10;
-const PREVIEW_CHARS = 160;
-/** A preview starts this far before the match, or sooner if that would leave it shorter than the least. */
-const PREVIEW_LEAD_CHARS = 32;
-const PREVIEW_LEAST_CHARS = 54;
-const MAX_TIMEOUTS = 3;
-const SLOW_NOTE =
-  'The pattern was too slow for some files, which went unsearched. Avoid nested repeats such as (a+)+.';
+const LINES_PER_FILE = 3;
+/** One row is for all the files. */
+const MAX_LINES = MAX_RESULTS - 1;
+/** Of a file's further lines, none is looked at for a definition. */
+const MAX_LINES_JUDGED = 2000;
 
-function previewOf({ text, column }: MatchingLine): string {
-  const latestStart = text.trimEnd().length - PREVIEW_LEAST_CHARS;
-  const start = Math.max(0, Math.min(column - PREVIEW_LEAD_CHARS, latestStart));
-  const ellipsis = text.slice(0, start).trim() ? '…' : '';
-  return ellipsis + text.slice(start, start + PREVIEW_CHARS).trim();
+// A line's score is the sum of these. Each outweighs all below it.
+const BY_ROLE: Record<Role, number> = {
+  source: 500,
+  other: 400,
+  example: 300,
+  test: 200,
+  docs: 100,
+  generated: 0,
+};
+const DEFINES_IT = 60;
+const DEFINES_A_LONGER_NAME = 30;
+const NOT_A_COMMENT_OR_IMPORT = 10;
+
+interface Hit {
+  file: MatchingFile;
+  match: MatchingLine;
+  score: number;
 }
 
-function itemsOf(uri: vscode.Uri, text: string, matches: MatchingLine[]): Item[] {
-  const lineCount = text.replace(/\n$/, '').split('\n').length;
-  return matches.map((match) => {
-    const { line } = match;
-    const startLine = Math.max(1, line - SURROUNDING_LINES);
-    const endLine = Math.min(lineCount, line + SURROUNDING_LINES);
-    return itemOf(
-      { kind: 'snippet', uri: uri.toString(), startLine, endLine },
-      { label: `${nameOf(uri.path)}:${line}`, detail: previewOf(match), line, score: 1 },
-    );
+function scoreOfLine({ text, column, length }: MatchingLine, nextLine: string): number {
+  const name = nameOnLine(text, nextLine);
+  const matchedText = text.slice(column, column + length);
+  const nameAt = name ? text.indexOf(name) : -1;
+  if (name && nameAt < column + matchedText.length && column < nameAt + name.length) {
+    return matchedText.toLowerCase().includes(name.toLowerCase()) ? DEFINES_IT : DEFINES_A_LONGER_NAME;
+  }
+  return /^\s*(?:\/[/*]|\*|#|import |from |use )/.test(text) ? 0 : NOT_A_COMMENT_OR_IMPORT;
+}
+
+/** The best first. Among equals, a file with more matches leads. */
+function hitsIn(file: MatchingFile): Hit[] {
+  const forFile = BY_ROLE[roleOf(file.path, file.text)] + 1 - 1 / file.lines.length;
+  const lines = isCode(file.path) ? linesOfText(file.text) : undefined;
+  const hits = file.lines.slice(0, MAX_LINES_JUDGED).map((match) => {
+    const forLine = lines ? scoreOfLine(match, lines[match.line] ?? '') : 0;
+    return { file, match, score: forFile + forLine };
   });
+  return best(hits);
 }
 
-interface Candidate {
-  root: vscode.Uri;
-  files: FolderFiles;
-  path: string;
-}
-
-/** Untitled editors, then each folder's files. */
-async function* candidates(notes: Set<string>, job: Job): AsyncGenerator<Candidate> {
-  for (const root of tabUris()) {
-    if (root.scheme === 'untitled') yield { root, files: new FolderFiles(root), path: '' };
-  }
-  for (const folder of requireFolders()) {
-    const walk = await recentWalkOf(folder, job);
-    const note = noteOn(walk);
-    if (note) notes.add(note);
-    const files = new FolderFiles(folder.uri);
-    for (const listing of walk.listings) {
-      for (const name of listing.names) {
-        if (!name.endsWith('/')) yield { root: folder.uri, files, path: listing.path + name };
-      }
-    }
-  }
-}
+const best = (hits: Hit[]): Hit[] => hits.sort((a, b) => b.score - a.score).slice(0, MAX_LINES);
 
 export async function searchByText(form: 'text' | 're', query: string, job: Job): Promise<Found> {
-  if (!query) {
+  if (!query)
     return {
       items: [],
       note: form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.',
     };
-  }
-  const pattern = compile(form, query);
-  const match = form === 'text' ? matchingLines : matchingLinesInTime;
-  const masker = new Masker();
-  const items: Item[] = [];
   const notes = new Set<string>();
-  let searched = 0;
-  let tooLarge = 0;
-  let timeouts = 0;
-  for await (const { root, files, path } of candidates(notes, job)) {
-    if (isDue()) await rest(job, `Searched ${count(searched, 'file')}`);
-    const file = await files.read(path);
-    searched++;
-    if ('reason' in file) {
-      if (file.kind === 'large') tooLarge++;
-      continue;
-    }
-    let matches = match(pattern, file.text, 1);
-    // Matched again once masked: a hit inside a secret would give it away letter by letter.
-    if (matches?.length)
-      matches = match(pattern, masker.excerpt({ text: file.text, path }), MAX_RESULTS - items.length);
-    if (!matches) {
-      notes.add(SLOW_NOTE);
-      timeouts++;
-      if (timeouts === MAX_TIMEOUTS) break;
-    } else if (matches.length > 0) {
-      items.push(...itemsOf(uriBelow(root, path), file.text, matches));
-      if (items.length === MAX_RESULTS) break;
-    }
+  const total = { files: 0, lines: 0, filesInFolders: 0, bytes: 0 };
+  let hits: Hit[] = [];
+  let ofLastFile: Hit[] = [];
+  for await (const file of matchingFiles(form, query, notes, job)) {
+    total.files++;
+    total.lines += file.lines.length;
+    total.filesInFolders += file.folder ? 1 : 0;
+    total.bytes += file.folder ? file.text.length : 0;
+    ofLastFile = hitsIn(file);
+    hits = best([...hits, ...ofLastFile.slice(0, LINES_PER_FILE)]);
   }
-  if (items.length === MAX_RESULTS) notes.add(`These are the first ${MAX_RESULTS} matches.`);
-  if (tooLarge > 0) notes.add(`${count(tooLarge, 'file')} over ctxbridge.maxFileSizeKB went unsearched.`);
-  return { items, note: notes.size > 0 ? [...notes].join(' ') : undefined };
+  const items: Item[] = [];
+  const linesByFile = new Map<MatchingFile, string[]>();
+  for (const { file, match, score } of total.files === 1 ? ofLastFile : hits) {
+    if (isDue()) await rest(job);
+    const lines = linesByFile.get(file) ?? linesOfText(file.text);
+    linesByFile.set(file, lines);
+    items.push(lineItem(uriBelow(file.root, file.path), lines, match, score));
+  }
+  const sum = `${count(total.lines, 'matching line')} in ${count(total.files, 'file')}`;
+  const summary = items.length < total.lines ? [`These are the best ${items.length} of ${sum}.`] : [];
+  if (total.filesInFolders > 1) {
+    const all = matchingItem(`${form}:${query}`, total.filesInFolders, total.bytes);
+    items.push({ ...all, label: 'All matching files' });
+  }
+  return { items, note: [...summary, ...notes].join(' ') || undefined };
 }

@@ -1,6 +1,7 @@
 // Answers what the user has typed after the `@`, by the form of the query.
 import type { Job } from '../../src-shared/peer';
 import type { Found, Item } from '../../src-shared/protocol';
+import { splitPatterns } from '../../src-shared/search/pattern-list';
 import { parseQuery, type Query } from '../../src-shared/search/query';
 import { holdsAsTyped, rankByName } from '../../src-shared/search/rank';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
@@ -8,6 +9,11 @@ import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { workspaceFolders } from '../workspace/paths';
 import { searchCommits, searchDiffs } from './by-history';
+import { findByExactPath } from './by-exact-path';
+import { searchImports } from './by-import';
+import { searchByPatterns, searchTrees } from './by-pattern';
+import { searchReferences } from './by-reference';
+import { searchByWords } from './by-words';
 import { searchByPath } from './by-path';
 import { searchSets, setsNamedLike } from './by-set';
 import { searchBySymbol, searchOutline } from './by-symbol';
@@ -25,11 +31,27 @@ export async function search(typed: string, job: Job): Promise<Found> {
   switch (query.form) {
     case 'path': {
       const { items, note } = await searchByPath(query.path, job);
-      return { items: bestOf([...items, ...named]), note: note ?? noteForOlderBrowser(typed) };
+      const listed = await listOfPaths(typed, job);
+      return { items: bestOf([...items, ...named, ...listed]), note: note ?? noteForOlderBrowser(typed) };
     }
     case 'lines':
     case 'outline':
       return searchWithinFiles(query, typed, job);
+    case 'patterns': {
+      const found = await searchByPatterns(query.patterns, job);
+      // A name may hold a wildcard.
+      const exact = await findByExactPath(typed, job);
+      return exact.length > 0 ? { items: bestOf([...exact, ...found.items]) } : found;
+    }
+    case 'find':
+      return searchByWords(query.words, job);
+    case 'tree':
+      return searchTrees(query.words, job);
+    case 'refs':
+      return searchReferences(query.words, job);
+    case 'imports':
+    case 'related':
+      return searchImports(query.words, query.form === 'related', job);
     case 'diff':
       return searchDiffs(query.words, job);
     case 'commit':
@@ -40,6 +62,13 @@ export async function search(typed: string, job: Job): Promise<Found> {
     case 're':
       return searchByText(query.form, query.pattern, job);
   }
+}
+
+/** `a.py,b.py` has no sign of a pattern, so it is a list only if each of its paths exists. */
+async function listOfPaths(typed: string, job: Job): Promise<Item[]> {
+  if (splitPatterns(typed).length < 2) return [];
+  const { items, note } = await searchByPatterns(typed, job);
+  return note ? [] : items;
 }
 
 /** A browser extension that knows these words shows a list of its own for them, and not this note. */

@@ -2,18 +2,19 @@ import type { Job } from '../../src-shared/peer';
 import type { Source } from '../../src-shared/source-kinds';
 import { openFolder } from '../index/browse';
 import { indexOf } from '../index/cache';
+import { filesMatching } from '../index/matching-files';
 import { filesInTreeOrder } from '../index/tree-order';
 import { findSet } from '../sets/definitions';
-import { filesOfSet } from '../sets/set-files';
 import { parseUri } from '../workspace/access';
-import type { Place } from '../workspace/paths';
+import { workspaceFolders, type Place } from '../workspace/paths';
 
 /** The files that a folder or a set has now. One that is gone has none. */
 export async function filesOfGroup(group: Source, patterns: string[], job: Job): Promise<Place[]> {
   if (group.kind === 'set') {
     const set = findSet(group);
-    return set ? (await filesOfSet({ ...set, files: patterns }, job)).places : [];
+    return set ? (await filesMatching(patterns, set.level.folders, job)).places : [];
   }
+  if (group.kind === 'matching') return (await filesMatching(patterns, workspaceFolders(), job)).places;
   const opened =
     'uri' in group ? await openFolder(parseUri(group.uri), job).catch(() => undefined) : undefined;
   job.signal.throwIfAborted();

@@ -2,6 +2,8 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { isRecord } from '../../src-shared/peer';
+import { splitPatterns } from '../../src-shared/search/pattern-list';
+import { searchesContents } from '../../src-shared/search/query';
 import type { Source } from '../../src-shared/source-kinds';
 import { isInGitFolder } from '../files/path-strings';
 import { skippedOnTheWay } from '../index/folder-contents';
@@ -22,13 +24,16 @@ export interface Member extends Place {
   isFromTop?: boolean;
 }
 
+const patternsIn = (folders: Level['folders'], patterns: string[]): Member[] =>
+  patterns.flatMap((path) => folders.map((folder) => ({ folder, path, isFromTop: folders.length > 1 })));
+
 function membersOf(source: Source): Member[] {
   if (source.kind === 'set') {
-    const { files = [], level } = findSet(source) ?? {};
-    const folders = level?.folders ?? [];
-    return files.flatMap((path) =>
-      folders.map((folder) => ({ folder, path, isFromTop: folders.length > 1 })),
-    );
+    const set = findSet(source);
+    return set ? patternsIn(set.level.folders, set.files) : [];
+  }
+  if (source.kind === 'matching') {
+    return searchesContents(source.query) ? [] : patternsIn(requireFolders(), splitPatterns(source.query));
   }
   if (!('uri' in source) || source.kind === 'tree') return [];
   const place = placeOf(originOf(parseUri(source.uri)).file);

@@ -3,13 +3,11 @@ import type { SetName } from '../../src-shared/params';
 import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
 import { digestOf } from '../digest';
+import { filesMatching } from '../index/matching-files';
 import { findSet, folderUriOf, type NamedSet } from '../sets/definitions';
-import { filesOfSet } from '../sets/set-files';
 import type { Place } from '../workspace/paths';
 import type { Content, RawSection } from './common/content';
-import { FileSections } from './common/file-sections';
-
-const CAUSES_NAMED = 3;
+import { causesIn, FileSections } from './common/file-sections';
 
 const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
 
@@ -24,7 +22,7 @@ export async function gather(wanted: SetName, job: Job): Promise<Content> {
       `The instructions of the set "${name}" have changed. Type @set:${name} to read them first.`,
     );
   }
-  const { places, leftOut } = await filesOfSet(set, job);
+  const { places, leftOut } = await filesMatching(set.files, set.level.folders, job);
   const source = { kind: 'set', name, folder: folderUriOf(set), digest } as const;
   return {
     sections: sectionsOf(set, places, leftOut, job),
@@ -42,15 +40,7 @@ async function* sectionsOf(
 ): AsyncGenerator<RawSection> {
   // In a fence, no line of theirs can pass for the block's end.
   if (set.instructions) yield { header: ['Instructions:'], language: 'markdown', text: set.instructions };
-  const files = new FileSections(leftOut, job);
-  let isEmpty = !set.instructions;
-  for (const place of places) {
-    const section = await files.read(place);
-    if (!section) continue;
-    isEmpty = false;
-    yield section;
-  }
-  if (!isEmpty) return;
-  const causes = leftOut.slice(0, CAUSES_NAMED).map(({ path, reason }) => ` ${path}: ${reason}.`);
-  throw nothing(`The set "${set.name}" gives no file.${causes.join('')} Change it in ctxbridge.sets.`);
+  const given = yield* new FileSections(leftOut, job).readAll(places);
+  if (given > 0 || set.instructions) return;
+  throw nothing(`The set "${set.name}" gives no file.${causesIn(leftOut)} Change it in ctxbridge.sets.`);
 }

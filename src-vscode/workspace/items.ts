@@ -28,9 +28,13 @@ export const inFolder = (
 
 export function identityOf(source: Source): Identity {
   const common = { content_source_id: sourceId(source), windowId, authority };
-  if (source.kind === 'set') {
+  if (source.kind === 'set' || source.kind === 'matching') {
     const folder = workspaceFolders().find(({ uri }) => uri.toString() === source.folder);
-    return { ...common, label: sourceLabel(source, source.name), ...inFolder(folder) };
+    return {
+      ...common,
+      label: sourceLabel(source, source.kind === 'set' ? source.name : source.query),
+      ...inFolder(folder),
+    };
   }
   if (!('uri' in source)) return { ...common, label: sourceLabel(source), ...inFolder() };
   const origin = originOf(vscode.Uri.parse(source.uri));

@@ -125,9 +125,11 @@ describe('with the released VS Code extension, the browser', () => {
     const chat = await openChat(t);
     for (const [query, gain] of [
       ['changes', 'see what has changed since you sent it'],
-      ['diff:main', 'use branches'],
-      ['commit:tax', 'use branches, commits'],
-      ['set:auth', 'use branches, commits and sets'],
+      ['diff:main', 'use this kind of query'],
+      ['commit:tax', 'use this kind of query'],
+      ['find:tax', 'use this kind of query'],
+      ['src/*.py', 'use this kind of query'],
+      ['set:auth', 'use this kind of query'],
     ]) {
       await chat.search(query);
       await chat.note(`Update the Context Bridge extension in VS Code to ${gain}`);

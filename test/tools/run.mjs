@@ -13,6 +13,7 @@ const USAGE = `Usage: npm test -- [file or folder]… [options]
 const SCRIPTS = {
   start: 'test/tools/start.ts',
   bench: 'test/bench/main.ts',
+  'bench-find': 'test/bench/find/main.ts',
   screenshots: 'test/tools/screenshots.ts',
   'app-screenshots': 'test/apps/screenshots.ts',
 };

@@ -33,7 +33,7 @@ test('the documented commands are the manifest’s', () => {
 });
 
 test('each kind of Source has the file that gathers it', () => {
-  for (const kind of Object.keys(SOURCE_KINDS)) {
+  for (const kind of Object.keys(SOURCE_KINDS).filter((one) => one !== 'codebase')) {
     assert.match(read(`src-vscode/sources/${kind}.ts`), /^export .*\bgather\b/m, kind);
   }
 });

@@ -1,7 +1,10 @@
+import type { Job } from '../../../src-shared/peer';
 import type { FilterType, Item } from '../../../src-shared/protocol';
 import { count } from '../../../src-shared/text';
+import { updateEditorTo } from '../../update-wording';
+import { askWindow } from '../tab/ask-windows';
 import type { Link, List } from '../ui/list';
-import { CHECKLIST_HINT, itemRow, type RowActions } from './item-rows';
+import { allRows, CHECKLIST_HINT, itemRow, type RowActions } from './item-rows';
 
 const MAX_ROWS = 500;
 
@@ -45,5 +48,22 @@ export function folderList(folder: Item, listing: Listing, actions: RowActions):
     note: notesOn(listing).join('\n'),
     checkboxes: true,
     hint: `${CHECKLIST_HINT} · → opens a folder`,
+  };
+}
+
+/** What → opens: the contents of a folder, or the tests and imports of a file. */
+export async function listInside(item: Item, actions: RowActions, job: Job): Promise<List> {
+  const { windowId, uri = '', label } = item;
+  if (item.source.kind !== 'file') {
+    return folderList(item, await askWindow(windowId, 'list_folder_contents', { uri }, job), actions);
+  }
+  const { items, note } = await askWindow(windowId, 'search', { query: `related:${uri}` }, job);
+  const rows = [item, ...items].map((one) => itemRow(one, actions));
+  return {
+    key: `related ${uri}`,
+    title: `With ${label}`,
+    rows: [...allRows([item, ...items]), ...rows],
+    note: note ?? updateEditorTo('reach a file’s imports and tests'),
+    hint: 'Enter inserts · Shift+↓ marks several',
   };
 }

@@ -6,7 +6,8 @@ import type { Link, List, Row } from '../ui/list';
 
 /** What a row can make the picker do. */
 export interface RowActions {
-  browse: (folder: Item) => void;
+  /** Opens a folder, or the neighbours of a file. */
+  browse: (item: Item) => void;
   open: (list: List) => void;
   insert: (items: Item[]) => void;
   say: (message: string) => void;
@@ -49,6 +50,9 @@ function wholeFileOf(snippet: Item, uri: string): Item {
 function sideActionOf(item: Item, actions: RowActions): Link | undefined {
   const { source } = item;
   if (source.kind === 'folder') return browseLink(item, actions);
+  if (source.kind === 'file' && item.workspaceFolderUri) {
+    return { label: 'Related', run: () => actions.browse(item), isQuiet: true };
+  }
   // Version 0.1.0 of the VS Code extension, which cannot add the files, gives a diff no detail.
   if ((source.kind === 'diff' || source.kind === 'commit') && item.detail) {
     return {
@@ -67,6 +71,14 @@ export const itemRow = (item: Item, actions: RowActions): Row => ({
   ...plainRow(item),
   side: sideActionOf(item, actions),
 });
+
+/** One row for several items. None for a single one. */
+export function allRows(
+  items: Item[],
+  label = items.length === 2 ? 'Add both' : `Add all ${items.length}`,
+): Row[] {
+  return items.length > 1 ? [{ key: 'all', icon: 'files', label, items }] : [];
+}
 
 /** The header that an item stands under. Two workspace folders of one name are told apart by where they are. */
 export function groupOf(item: Item, windows: Workspace[]): string {

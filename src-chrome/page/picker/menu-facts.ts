@@ -1,19 +1,24 @@
-import type { LiveStates, Workspace } from '../../../src-shared/protocol';
+import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
+import type { SentList } from '../../port-methods';
 import { readLastReply } from '../reply/last-reply';
 import { findMentionedItems, type Mentions } from '../reply/mentioned-items';
 import { listEdits, type ListedReply } from '../reply/review';
-import { askWindow } from '../tab/ask-windows';
+import { sentBadgeOf } from '../sent/sent-facts';
+import { askEveryWindow, askWindow } from '../tab/ask-windows';
+import type { QueryWatcher } from './query-watcher';
+import { questionIn } from './suggestions';
 
 /** What the menu adds once it is known. It never waits for these. */
 export interface MenuFacts {
   mentions?: Mentions;
   live?: LiveStates;
   edits?: ListedReply;
+  suggested?: Item[];
 }
 
 /** Calls `onFacts` with each as it arrives, until `signal` ends. */
 export function findMenuFacts(
-  composer: HTMLElement,
+  watcher: QueryWatcher,
   windows: Workspace[],
   sentIsKnown: Promise<void>,
   signal: AbortSignal,
@@ -30,8 +35,27 @@ export function findMenuFacts(
     (live) => report({ live }),
     () => undefined,
   );
-  const reply = readLastReply(composer);
+  const text = questionIn(watcher.range());
+  const able = windows.filter(({ trusted, kinds }) => text && trusted && kinds?.includes('matching'));
+  askEveryWindow(able, 'suggest_files', { text }, signal, ({ results }) =>
+    report({ suggested: results.flatMap(({ items }) => items) }),
+  );
+  const reply = readLastReply(watcher.composer.element);
   if (!reply) return;
   void listEdits({ reply, forMenu: true }, signal).then((edits) => report({ edits }));
   findMentionedItems(reply, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
+}
+
+/** Without what the message holds. Suggestions also wait to know what was sent, and leave that out. */
+export function withoutKnown(
+  facts: MenuFacts = {},
+  isInMessage: (item: Item) => boolean,
+  sent?: SentList,
+): MenuFacts {
+  const { mentions, suggested } = facts;
+  return {
+    ...facts,
+    mentions: mentions && { ...mentions, items: mentions.items.filter((item) => !isInMessage(item)) },
+    suggested: suggested?.filter((item) => sent && !isInMessage(item) && !sentBadgeOf(item, sent)),
+  };
 }

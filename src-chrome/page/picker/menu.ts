@@ -5,6 +5,7 @@ import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../t
 import type { List, Row } from '../ui/list';
 import { applyMenuRows } from './apply-list';
 import {
+  allRows,
   browseLink,
   CHECKLIST_HINT,
   EDITOR_STATE,
@@ -15,8 +16,9 @@ import {
 } from './item-rows';
 import type { MenuFacts } from './menu-facts';
 import { changesRows, recentRows, saveRows, type OwnFacts } from './sent-rows';
+import { suggestedRows } from './suggestions';
 
-const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'text:words', 'diff:main', 'commit:words'];
+const SAMPLE_QUERIES = ['name', 'find:question', 'text:words', '#symbol', 'path:10-20', 'diff:main'];
 
 type Folder = Workspace['folders'][number] & { window: Workspace };
 
@@ -107,9 +109,7 @@ function liveRows(
 /** The model wrote these names, so none is preselected: the user has to choose to send it. */
 function mentionedRows(mentioned: Item[]): Row[] {
   const items = withoutRepeats(mentioned, identityKey);
-  const rows = items.map(plainRow);
-  const label = items.length === 2 ? 'Add both' : `Add all ${items.length}`;
-  if (items.length > 1) rows.push({ key: 'all', icon: 'files', label, items });
+  const rows = [...items.map(plainRow), ...allRows(items)];
   return rows.map((row) => ({
     ...row,
     key: `mentioned ${row.key}`,
@@ -121,7 +121,7 @@ function mentionedRows(mentioned: Item[]): Row[] {
 /** What the bare trigger shows. The first of `allWindows` is the one that had the focus last. */
 export function menuList(
   allWindows: Workspace[],
-  { mentions, live, edits, sent, savable = 0 }: MenuFacts & Partial<OwnFacts>,
+  { mentions, live, edits, suggested, sent, savable = 0 }: MenuFacts & Partial<OwnFacts>,
   trigger: string,
   actions: RowActions,
 ): List {
@@ -138,6 +138,12 @@ export function menuList(
     ...others,
   ];
   const ownRows = [...editorRows, ...projectRows];
+  // They follow the highlighted row, so that ↓ reaches the best.
+  (editorRows.length ? editorRows : projectRows).splice(
+    editorRows.length || 1,
+    0,
+    ...suggestedRows(suggested),
+  );
   return {
     rows: [
       ...applyMenuRows(edits, actions),

@@ -12,7 +12,7 @@ import { openReview } from '../reply/review';
 import { sentBadgeOf, SentFacts } from '../sent/sent-facts';
 import { filesToSave, saveSet } from '../sent/save-set';
 import type { ConnectedWindows } from '../tab/answers';
-import { askEveryWindow, askWindow } from '../tab/ask-windows';
+import { askEveryWindow } from '../tab/ask-windows';
 import { childOf, listen } from '../tab/lifetime';
 import type { Action } from '../ui/keys';
 import { isInOurUi, isLayerVisible } from '../ui/layer';
@@ -21,10 +21,10 @@ import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
 import { APPLY } from './apply-list';
 import { searchApply } from './apply-search';
-import { folderList } from './folder-list';
+import { listInside } from './folder-list';
 import type { RowActions } from './item-rows';
 import { menuList } from './menu';
-import { findMenuFacts } from './menu-facts';
+import { findMenuFacts, withoutKnown } from './menu-facts';
 import type { QueryWatcher } from './query-watcher';
 import { resultsList } from './results';
 import { RowEstimates } from './row-estimates';
@@ -59,7 +59,7 @@ export class Picker {
 
   readonly #rowActions: RowActions = {
     open: (list) => this.#openList(list),
-    browse: (folder) => void this.#browse(folder),
+    browse: (item) => void this.#browse(item),
     insert: (items) => this.#insert(items, false),
     say: toast,
     saveSet: (name) => this.#saveSet(name),
@@ -206,10 +206,10 @@ export class Picker {
     else this.#loadMenu(connected.windows, signal);
   }
 
-  #showWaiting(): void {
+  #showWaiting(note = 'Waiting for VS Code…'): void {
     if (!states.loadingOf(this.#state)) return this.#stopSlowTimer();
     this.#state = states.whileLoading(this.#state, { isSlow: true });
-    this.#panel.show({ rows: [], note: 'Waiting for VS Code…' });
+    this.#panel.show({ rows: [], note });
   }
 
   #stopSlowTimer(): void {
@@ -219,17 +219,15 @@ export class Picker {
 
   #loadMenu(windows: Workspace[], signal: AbortSignal): void {
     const showMenu = (): void => {
-      const { mentions, ...others } = this.#state.menuFacts ?? {};
-      const unadded = mentions && {
-        ...mentions,
-        items: mentions.items.filter((item) => !this.#isInMessage(item)),
+      const facts = {
+        ...withoutKnown(this.#state.menuFacts, (item) => this.#isInMessage(item), this.#sent.now),
+        ...this.#ownFacts,
       };
-      const facts = { ...others, ...this.#ownFacts, mentions: unadded };
       this.#showResults(menuList(windows, facts, this.#watcher.trigger, this.#rowActions));
     };
     showMenu();
     if (this.#isInserting) return;
-    findMenuFacts(this.#watcher.composer.element, windows, this.#sent.known, signal, (facts) => {
+    findMenuFacts(this.#watcher, windows, this.#sent.known, signal, (facts) => {
       this.#state = { ...this.#state, menuFacts: { ...this.#state.menuFacts, ...facts } };
       if (!this.#isInserting) showMenu();
     });
@@ -244,9 +242,10 @@ export class Picker {
   async #search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
     if ([CHANGES, RECENT].includes(query.toLowerCase())) await this.#sent.known;
-    askEveryWindow(windows, 'search', { query }, signal, (answers) => {
+    const job: Job = { signal, progress: (message) => this.#showWaiting(message) };
+    askEveryWindow(windows, 'search', { query }, job, (answers) => {
       if (this.#isInserting) return;
-      const found = resultsList(this.#watcher.trigger + query, answers, windows, this.#rowActions);
+      const found = resultsList(this.#watcher.trigger + query, answers, windows, this.#rowActions, query);
       const list = withOwnRows(found, query, this.#ownFacts, windows, this.#rowActions);
       if (list.rows.length || answers.complete) return this.#showResults(list);
       // A search of contents may rightly take long, so Enter never gives up on a window that is still at one.
@@ -285,13 +284,12 @@ export class Picker {
     toast(PICKED_NOTHING);
   }
 
-  async #browse(folder: Item): Promise<void> {
+  async #browse(item: Item): Promise<void> {
     const signal = this.#startRequest();
-    this.#panel.showBusy('Listing the folder…');
+    this.#panel.showBusy(`Opening ${item.label}…`);
     try {
-      const uri = folder.uri ?? '';
-      const listing = await askWindow(folder.windowId, 'list_folder_contents', { uri }, { signal });
-      this.#openList(folderList(folder, listing, this.#rowActions));
+      const job: Job = { signal, progress: (message) => this.#panel.showBusy(message) };
+      this.#openList(await listInside(item, this.#rowActions, job));
     } catch (error) {
       if (!signal.aborted) this.#state = states.stopLoading(this.#state);
       showError(error);

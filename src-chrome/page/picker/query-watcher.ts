@@ -1,3 +1,4 @@
+import { MAX_QUESTION_CHARS } from '../../../src-shared/search/query';
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
 import type { DraftRange } from '../message/draft-range';
@@ -15,6 +16,8 @@ import {
 /** Feeds one composer's events and draft to the rules in trigger.ts. */
 export class QueryWatcher {
   #typing: Typing;
+  /** What was pasted after `find:`. It is searched for, and stays out of the draft. */
+  #pasted = '';
 
   constructor(
     readonly composer: Composer,
@@ -40,6 +43,14 @@ export class QueryWatcher {
       if (isTrusted) this.#typing = afterCompositionStart(this.#typing);
     };
     listen('compositionstart', onCompositionStart, signal);
+    const onPaste = (event: ClipboardEvent): void => {
+      if (!event.isTrusted || !this.#typing.typed.startsWith('find:', this.trigger.length)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      this.#pasted += `\n${event.clipboardData?.getData('text/plain') ?? ''}`;
+      onChange();
+    };
+    listen('paste', onPaste, signal);
   }
 
   onKey(event: KeyboardEvent): void {
@@ -55,7 +66,9 @@ export class QueryWatcher {
     if (!isOnPage(composer.element)) return { status: 'ended' };
     const { typing, reading } = readQuery(this.#typing, composer.read(), composer.caret());
     this.#typing = typing;
-    return reading;
+    if (reading.status !== 'query') return reading;
+    if (!reading.query.startsWith('find:')) this.#pasted = '';
+    return { ...reading, query: (reading.query + this.#pasted).slice(0, MAX_QUESTION_CHARS) };
   }
 
   range(): DraftRange {

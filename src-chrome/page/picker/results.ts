@@ -1,8 +1,9 @@
-import { MAX_RESULTS, type Found, type Workspace } from '../../../src-shared/protocol';
+import { MAX_RESULTS, type Found, type Item, type Workspace } from '../../../src-shared/protocol';
+import { searchesContents } from '../../../src-shared/search/query';
 import type { Answers } from '../tab/answers';
 import { withoutRepeats } from '../tab/items';
-import type { List } from '../ui/list';
-import { groupedRows, rowKey, type RowActions } from './item-rows';
+import type { List, Row } from '../ui/list';
+import { allRows, groupedRows, plainRow, rowKey, type RowActions } from './item-rows';
 
 const HINT = 'Enter inserts · Alt+Enter attaches as a file · Shift+↓ marks several';
 
@@ -22,21 +23,39 @@ function notesOn({ results, errors, complete }: Answers<Found>, typed: string): 
   return [summary, ...notes];
 }
 
+const FIRST_FEW = 5;
+
+function severalRows(query: string, items: Item[]): Row[] {
+  if (/^(refs|imports|related):/.test(query)) return allRows(items);
+  const first = items.slice(0, FIRST_FEW);
+  return query.startsWith('find:') ? allRows(first, `Add the first ${first.length}`) : [];
+}
+
 /** Merges what the windows found, best first. `typed` is the trigger and the query. */
 export function resultsList(
   typed: string,
   answers: Answers<Found>,
   windows: Workspace[],
   actions: RowActions,
+  query = '',
 ): List {
   const found = answers.results.flatMap(({ items }) => items);
   const best = withoutRepeats(found, rowKey)
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_RESULTS);
+  const isForAll = ({ source }: Item): boolean => source.kind === 'matching';
+  const rows = groupedRows(
+    best.filter((item) => !isForAll(item)),
+    windows,
+    actions,
+  );
+  const several = [...found.filter(isForAll).map(plainRow), ...severalRows(query, best)];
   return {
     key: `results ${typed}`,
-    title: `Results for '${typed}'`,
-    rows: groupedRows(best, windows, actions),
+    title: `Results for '${typed.split('\n')[0]}'`,
+    rows: [...several, ...rows],
+    // After a search, Enter takes the best result and ↑ reaches the row for several.
+    preselected: searchesContents(query) ? rows[0]?.key : undefined,
     note: notesOn(answers, typed).join('\n'),
     isBlocked: best.length === 0 && answers.errors.length > 0,
     hint: best.length ? HINT : undefined,

@@ -55,8 +55,8 @@ export function withOwnRows(
     const [row = noChangesRow(sent, actions)] = changesRows(sent);
     return { ...list, rows: [row, ...list.rows], note: sent.note };
   }
-  if (form && windows.some(({ kinds }) => !kinds))
-    return { ...list, note: updateEditorTo('use branches, commits and sets') };
+  if ((form ?? query.includes('*')) && windows.some(({ kinds }) => !kinds))
+    return { ...list, note: updateEditorTo('use this kind of query') };
   const own = [...changesRows(sent), ...recentRows(sent), ...saveRows(savable, actions)];
   const named =
     form === 'set'

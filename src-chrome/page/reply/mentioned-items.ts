@@ -26,11 +26,25 @@ export async function findMentionedItems(
   const trusted = windows.filter((window) => window.trusted);
   const [lastFocused] = trusted;
   if (!lastFocused) return;
-  const { paths, kinds } = await askWorker('find_mentions', { reply: reply.markdown }, { signal });
+  const { paths, places, names, kinds } = await askWorker(
+    'find_mentions',
+    { reply: reply.markdown },
+    { signal },
+  );
   const note = noteOn(reply);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
-  if (!paths.length) return onMentions({ items: liveItems, note });
-  askEveryWindow(trusted, 'find_paths', { paths }, signal, ({ results }) => {
-    onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], note });
-  });
+  // Version 0.1.0 of the VS Code extension takes lines for a part of the path.
+  const wanted = trusted.every((window) => window.kinds) ? places : paths;
+  let hasNames = false;
+  function ask(params: { paths: string[]; names?: string[] }): void {
+    askEveryWindow(trusted, 'find_paths', params, signal, ({ results }) => {
+      if (hasNames && !params.names) return;
+      hasNames = !!params.names;
+      onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], note });
+    });
+  }
+  if (wanted.length) ask({ paths: wanted });
+  else onMentions({ items: liveItems, note });
+  // Names need the word index, which may have yet to be built, so the files do not wait for them.
+  if (names.length) ask({ paths: wanted, names });
 }

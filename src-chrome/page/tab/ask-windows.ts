@@ -61,11 +61,12 @@ export function askEveryWindow<Method extends RelayedMethod>(
   windows: Workspace[],
   method: Method,
   params: Params<EditorMethods, Method>,
-  signal: AbortSignal,
+  job: AbortSignal | Job,
   onAnswers: (answers: Answers<Result<EditorMethods, Method>>) => void,
 ): void {
-  const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, { signal }));
-  gatherAnswers(requests, signal, onAnswers);
+  const options = 'signal' in job ? job : { signal: job };
+  const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, options));
+  gatherAnswers(requests, options.signal, onAnswers);
 }
 
 /** Finds the connected windows as they are now, or why there are none. A slow window follows in a later call. */

@@ -23,6 +23,8 @@ export interface List {
 export interface Link {
   label: string;
   run: () => void;
+  /** Nearly every row has it, so it shows only on the highlighted one. */
+  isQuiet?: boolean;
 }
 
 export interface Row {

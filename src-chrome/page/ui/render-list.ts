@@ -14,8 +14,8 @@ function highlighted(text: string, offset: number, matched: number[]): (Node | s
   return runs.map((run) => (run.isMatch ? el('mark', run.text) : run.text));
 }
 
-function sideButton({ label, run }: Link): HTMLElement {
-  const element = button('.side', label, run, `${label} →`);
+function sideButton({ label, run, isQuiet }: Link): HTMLElement {
+  const element = isQuiet ? button('.side.quiet', label, run, '') : button('.side', label, run, `${label} →`);
   element.tabIndex = -1;
   return element;
 }

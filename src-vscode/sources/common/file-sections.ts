@@ -14,6 +14,15 @@ interface InFolder {
   reportPrefix: string;
 }
 
+const CAUSES_NAMED = 3;
+
+/** Sentences on why nothing was given, each after a space. */
+export const causesIn = (leftOut: LeftOut[]): string =>
+  leftOut
+    .slice(0, CAUSES_NAMED)
+    .map(({ path, reason }) => ` ${path}: ${reason}.`)
+    .join('');
+
 /** Reads files that the user has not named one by one, from any of the workspace folders. */
 export class FileSections {
   private readonly folders = new Map<number, InFolder>();
@@ -39,6 +48,18 @@ export class FileSections {
     const source = canBePicked(file) ? sourceAt(folder, path) : undefined;
     this.leftOut.push({ path: reportPrefix + path, ...file, source });
     return undefined;
+  }
+
+  /** Ends with the number that it gave. */
+  async *readAll(places: Place[]): AsyncGenerator<RawSection, number> {
+    let given = 0;
+    for (const place of places) {
+      const section = await this.read(place);
+      if (!section) continue;
+      given++;
+      yield section;
+    }
+    return given;
   }
 
   private inFolder(folder: vscode.WorkspaceFolder): InFolder {

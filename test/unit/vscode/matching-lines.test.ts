@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { compile, matchingLines, matchingLinesInTime } from '../../../src-vscode/search/matching-lines';
+import { compile, matchingLines, matchingLinesInTime } from '../../../src-vscode/find/matching-lines';
 import { seeded } from '../../rig/random';
 
 const linesOf = (form, pattern, text) =>
@@ -25,7 +25,12 @@ test('the matches are those of a search line by line', () => {
     const most = 1 + random.int(4);
     const expected = text
       .split('\n')
-      .map((line, index) => ({ line: index + 1, text: line, column: line.search(pattern) }))
+      .map((line, index) => ({
+        line: index + 1,
+        text: line,
+        column: line.search(pattern),
+        length: line.match(pattern)?.[0].length,
+      }))
       .filter(({ column }) => column >= 0);
     assert.deepEqual(matchingLines(pattern, text, most), expected.slice(0, most), `seed ${seed}`);
   }
@@ -41,5 +46,5 @@ test('a bad pattern is refused with its fault', () => {
 test('a pattern that runs away is stopped, and can be used on the next file', () => {
   const pattern = compile('re', '(a+)+$');
   assert.equal(matchingLinesInTime(pattern, `${'a'.repeat(60)}!`, 1), undefined);
-  assert.deepEqual(matchingLinesInTime(pattern, 'baa', 1), [{ line: 1, text: 'baa', column: 1 }]);
+  assert.deepEqual(matchingLinesInTime(pattern, 'baa', 1), [{ line: 1, text: 'baa', column: 1, length: 2 }]);
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { checkText, checkTexts } from '../../../../src-shared/params';
-import { checkSource } from '../../../../src-shared/source-kinds';
+import { checkSource } from '../../../../src-shared/check-source';
 import { forwardingProblem, remotePlan } from '../../../../src-vscode/bridge/forwarding';
 import { admits, OUR_ORIGIN, OUR_ORIGINS } from '../../../../src-vscode/bridge/guard';
 import { checkTarget } from '../../../../src-vscode/bridge/target';

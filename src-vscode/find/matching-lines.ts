@@ -10,6 +10,7 @@ export interface MatchingLine {
   text: string;
   /** Where in `text` the match begins. */
   column: number;
+  length: number;
 }
 
 /** A capital letter in the query makes the search mind case. That of an escape such as `\W` does not. */
@@ -43,7 +44,12 @@ export function matchingLines(pattern: RegExp, text: string, most: number): Matc
       lineStart = lineEnd + 1;
       lineEnd = endOfLine(text, lineStart);
     }
-    found.push({ line, text: text.slice(lineStart, lineEnd), column: match.index - lineStart });
+    found.push({
+      line,
+      text: text.slice(lineStart, lineEnd),
+      column: match.index - lineStart,
+      length: match[0].length,
+    });
     pattern.lastIndex = lineEnd + 1;
   }
   return found;

@@ -1,27 +1,31 @@
-// The files of a set. They are chosen from the index, so no pattern reaches what is ignored, linked or outside.
+// The files that patterns choose. They are chosen from the index, so no pattern reaches what is ignored, linked or outside.
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
 import { FileChooser, type Pattern } from '../../src-shared/search/patterns';
 import { count } from '../../src-shared/text';
-import { indexOf } from '../index/cache';
-import { skippedOnTheWay } from '../index/folder-contents';
-import { MAX_ENTRIES } from '../index/folder-index';
-import { filesInTreeOrder } from '../index/tree-order';
+import { indexOf } from './cache';
+import { skippedOnTheWay } from './folder-contents';
+import { MAX_ENTRIES } from './folder-index';
+import { filesInTreeOrder } from './tree-order';
 import { isDue, rest } from '../pace';
 import type { Place } from '../workspace/paths';
-import type { NamedSet } from './definitions';
 
-/** In a set of several workspace folders, a pattern may start with the name of one. */
-const prefixesIn = ({ level }: NamedSet, folder: vscode.WorkspaceFolder): string[] =>
-  level.folders.length > 1 ? ['', `${folder.name}/`] : [''];
+type Folders = readonly vscode.WorkspaceFolder[];
 
-export async function filesOfSet(set: NamedSet, job: Job): Promise<{ places: Place[]; leftOut: LeftOut[] }> {
-  const { folders } = set.level;
-  const chooser = new FileChooser(set.files, folders.length > 1 ? folders.map(({ name }) => name) : []);
+/** With several workspace folders, a pattern may start with the name of one. */
+const prefixesIn = (folders: Folders, folder: vscode.WorkspaceFolder): string[] =>
+  folders.length > 1 ? ['', `${folder.name}/`] : [''];
+
+export async function filesMatching(
+  patterns: string[],
+  folders: Folders,
+  job: Job,
+): Promise<{ places: Place[]; leftOut: LeftOut[] }> {
+  const chooser = new FileChooser(patterns, folders.length > 1 ? folders.map(({ name }) => name) : []);
   const places: Place[] = [];
-  for (const folder of set.files.length > 0 ? folders : []) {
+  for (const folder of patterns.length > 0 ? folders : []) {
     const { listings, isCut } = await indexOf(folder).walk('', job);
     if (isCut) {
       const message = `${folder.name} holds more than ${count(MAX_ENTRIES, 'file')}. Add rules to ctxbridge.exclude.`;
@@ -41,13 +45,13 @@ export async function filesOfSet(set: NamedSet, job: Job): Promise<{ places: Pla
       reason: 'only excludes, so add a pattern such as **',
     });
   }
-  for (const pattern of chooser.unmatched) leftOut.push(await whyUnmatched(set, pattern, job));
+  for (const pattern of chooser.unmatched) leftOut.push(await whyUnmatched(folders, pattern, job));
   return { places, leftOut };
 }
 
-async function whyUnmatched(set: NamedSet, { text, path }: Pattern, job: Job): Promise<LeftOut> {
-  for (const folder of set.level.folders) {
-    for (const prefix of prefixesIn(set, folder).filter((one) => path.startsWith(one))) {
+async function whyUnmatched(folders: Folders, { text, path }: Pattern, job: Job): Promise<LeftOut> {
+  for (const folder of folders) {
+    for (const prefix of prefixesIn(folders, folder).filter((one) => path.startsWith(one))) {
       const skipped = await skippedOnTheWay(folder, path.slice(prefix.length), job);
       if (skipped) return skipped;
     }

@@ -1,0 +1,85 @@
+// Where a name is defined and where it stands, by the text alone. The word index says which files to read.
+import type * as vscode from 'vscode';
+import { nameOnLine } from '../../src-shared/find/definitions';
+import { COUNT, DEFINED } from '../../src-shared/find/entry';
+import { matchesOf, termIndexOf } from '../../src-shared/find/matches';
+import { isCode, type Role } from '../../src-shared/find/roles';
+import { termOfName } from '../../src-shared/find/words';
+import type { Job } from '../../src-shared/peer';
+import { escapeRegExp } from '../../src-shared/text';
+import { FolderFiles } from '../index/folder-files';
+import { Masker } from '../masker';
+import { isDue, paced, rest } from '../pace';
+import { requireFolders } from '../workspace/access';
+import { uriBelow, type Place } from '../workspace/paths';
+import { wordsOf } from './folder-words';
+import { linesOfText } from './line-items';
+import { matchingLines, type MatchingLine } from './matching-lines';
+
+export interface CodeFile extends Place {
+  role: Role;
+}
+
+export interface Occurrence {
+  file: CodeFile;
+  uri: vscode.Uri;
+  /** All of the file's, masked. */
+  lines: string[];
+  match: MatchingLine;
+  isDefinition: boolean;
+}
+
+/** For each name, the files of code that may have it, source first. */
+export async function filesNaming(
+  names: string[],
+  how: 'defined' | 'anywhere',
+  job: Job,
+): Promise<CodeFile[][]> {
+  const terms = names.map((name) => termOfName(name) ?? 0);
+  const distinct = [...new Set(terms)];
+  const files = distinct.map((): CodeFile[] => []);
+  for (const folder of requireFolders()) {
+    const words = wordsOf(folder);
+    await words.update(job);
+    const { entries } = words.index;
+    const { found, starts } = await paced(matchesOf(distinct, entries), job);
+    for (const [at, { path, role }] of entries.entries()) {
+      if (starts[at] === starts[at + 1] || !isCode(path)) continue;
+      for (const match of found.subarray(starts[at], starts[at + 1])) {
+        if (match & (how === 'defined' ? DEFINED : COUNT))
+          files[termIndexOf(match)]?.push({ folder, path, role });
+      }
+    }
+  }
+  const sourceFirst = (a: CodeFile, b: CodeFile): number =>
+    Number(b.role === 'source') - Number(a.role === 'source');
+  return terms.map((term) => (files[distinct.indexOf(term)] ?? []).sort(sourceFirst));
+}
+
+/** As the editor shows it, and masked. Nothing for a file that a folder's block would leave out. */
+export async function searchableText({ folder, path }: Place, job: Job): Promise<string | undefined> {
+  const file = await new FolderFiles(folder.uri).read(path);
+  return 'reason' in file ? undefined : new Masker().longExcerpt({ text: file.text, path }, job);
+}
+
+export async function occurrencesOf(name: string, files: CodeFile[], job: Job): Promise<Occurrence[]> {
+  const pattern = new RegExp(`(?<![\\p{L}\\p{N}_$])${escapeRegExp(name)}(?![\\p{L}\\p{N}_$])`, 'gu');
+  const found: Occurrence[][] = [];
+  for (const file of files) {
+    if (isDue()) await rest(job, 'Reading files');
+    const text = (await searchableText(file, job)) ?? '';
+    const matches = matchingLines(pattern, text, Infinity);
+    const lines = matches.length > 0 ? linesOfText(text) : [];
+    const uri = uriBelow(file.folder.uri, file.path);
+    found.push(
+      matches.map((match) => ({
+        file,
+        uri,
+        lines,
+        match,
+        isDefinition: nameOnLine(match.text, lines[match.line]) === name,
+      })),
+    );
+  }
+  return found.flat();
+}

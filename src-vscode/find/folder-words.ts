@@ -1,0 +1,176 @@
+// Keeps the word index of each workspace folder. It is built when first asked for, and then follows file by file.
+import * as vscode from 'vscode';
+import { entryOf } from '../../src-shared/find/entry';
+import { roleOf } from '../../src-shared/find/roles';
+import { WordIndex } from '../../src-shared/find/word-index';
+import type { Job } from '../../src-shared/peer';
+import { count } from '../../src-shared/text';
+import type { Disk } from '../files/disk';
+import { indexOf, recentWalkOf, takeChangedFiles } from '../index/cache';
+import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
+import type { FolderIndex, Walk } from '../index/folder-index';
+import { filesInTreeOrder } from '../index/tree-order';
+import { Masker } from '../masker';
+import { describeWork, isDue, paced, rest, UNWATCHED } from '../pace';
+import { setting } from '../settings';
+import { placeOf } from '../workspace/paths';
+import { RecentWork } from './recent-work';
+
+const MAX_INDEX_BYTES = 64 * 1000 * 1000;
+/** So few are quicker to check than a watcher is to report. */
+const FEW_FILES = 300;
+/** A watcher may miss a change, so after an answer every stamp is checked, at most this often. */
+const SWEEP_MS = 5000;
+const SWEEP_DELAY_MS = 200;
+
+export class FolderWords {
+  readonly index = new WordIndex();
+  readonly recentWork: RecentWork;
+  /** Of every file that is listed. None where it is unread, or no stamp vouches for what was read. */
+  private readonly stamps = new Map<string, string | undefined>();
+  private readonly unread = new Set<string>();
+  private unsavedVersions = new Map<string, number>();
+  private readonly disk: Disk;
+  private walk?: Walk;
+  private sweptAt = 0;
+  private lastUpdate: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly folder: vscode.WorkspaceFolder,
+    readonly settings: string,
+  ) {
+    this.recentWork = new RecentWork(folder);
+    this.disk = indexOf(folder).disk;
+  }
+
+  /** What was read before a cancellation stays read. */
+  update(job: Job): Promise<Walk> {
+    const done = this.lastUpdate.then(() => this.catchUp(job));
+    this.lastUpdate = done.catch(() => undefined);
+    return done;
+  }
+
+  /** Which part is searched, when that is not all. */
+  get note(): string | undefined {
+    const [first] = this.unread;
+    if (first === undefined || this.index.bytes < MAX_INDEX_BYTES) return undefined;
+    const searched = (this.stamps.size - this.unread.size).toLocaleString('en-US');
+    return `The index is full, so ${searched} of ${count(this.stamps.size, 'file')} were searched: source first, up to ${first}. Add rules to ctxbridge.exclude to reach the rest.`;
+  }
+
+  private async catchUp(job: Job): Promise<Walk> {
+    const isSmall = this.stamps.size <= FEW_FILES && this.folder.uri.scheme === 'file';
+    const walk = await (isSmall && this.walk
+      ? indexOf(this.folder).walk('', job)
+      : recentWalkOf(this.folder, job));
+    // The root's rules are made anew when git's index changes, as it does with the branch.
+    const gitHasMoved = this.walk?.listings[0]?.scope !== walk.listings[0]?.scope;
+    this.recentWork.refresh(walk.listings[0]?.scope);
+    if (walk !== this.walk) await this.relist(walk, job);
+    for (const path of takeChangedFiles(this.folder)) this.markUnread(path);
+    if (isSmall || gitHasMoved) await this.sweep(job);
+    this.walk = walk;
+    this.markUnsaved();
+    await this.readUnread(job);
+    if (Date.now() - this.sweptAt > SWEEP_MS) {
+      this.sweptAt = Date.now();
+      setTimeout(() => void this.sweep(UNWATCHED), SWEEP_DELAY_MS);
+    }
+    return walk;
+  }
+
+  private markUnread(path: string): void {
+    if (this.stamps.has(path)) this.unread.add(path);
+  }
+
+  private async relist({ listings }: Walk, job: Job): Promise<void> {
+    const listed = new Set<string>();
+    const added: Record<'source' | 'others', string[]> = { source: [], others: [] };
+    for (const path of filesInTreeOrder(listings)) {
+      if (isDue()) await rest(job, 'Listing files');
+      listed.add(path);
+      if (this.stamps.has(path) || isUsuallyBinary(path)) continue;
+      added[roleOf(path) === 'source' ? 'source' : 'others'].push(path);
+    }
+    for (const path of this.stamps.keys()) {
+      if (listed.has(path)) continue;
+      this.stamps.delete(path);
+      this.unread.delete(path);
+      this.index.delete(path);
+    }
+    for (const path of [...added.source, ...added.others]) {
+      this.stamps.set(path, undefined);
+      this.unread.add(path);
+    }
+  }
+
+  /** A virtual file system has no stamps, so its watcher is believed. */
+  private async sweep(job: Job): Promise<void> {
+    for (const [path, stamp] of this.disk.localRoot ? this.stamps : []) {
+      if (isDue()) await rest(job, 'Looking for changes');
+      if (this.unread.has(path)) continue;
+      if (stamp === undefined || stamp !== (await this.stampOf(path))) this.markUnread(path);
+    }
+    this.sweptAt = Date.now();
+  }
+
+  private async stampOf(path: string): Promise<string | undefined> {
+    try {
+      return (await this.disk.stat(path)).stamp;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private markUnsaved(): void {
+    const versions = new Map<string, number>();
+    for (const { uri, isDirty, version } of [
+      ...vscode.workspace.textDocuments,
+      ...vscode.workspace.notebookDocuments,
+    ]) {
+      const place = isDirty && uri.scheme === this.folder.uri.scheme ? placeOf(uri) : undefined;
+      if (place?.folder.index === this.folder.index) versions.set(place.path, version);
+    }
+    for (const path of [...versions.keys(), ...this.unsavedVersions.keys()]) {
+      if (versions.get(path) !== this.unsavedVersions.get(path)) this.markUnread(path);
+    }
+    this.unsavedVersions = versions;
+  }
+
+  private async readUnread(job: Job): Promise<void> {
+    if (this.unread.size === 0) return;
+    const files = new FolderFiles(this.folder.uri);
+    const masker = new Masker();
+    const total = this.unread.size;
+    describeWork(
+      job,
+      () => `Indexed ${(total - this.unread.size).toLocaleString('en-US')} of ${count(total, 'file')}`,
+    );
+    for (const path of this.unread) {
+      if (isDue()) await rest(job);
+      if (this.index.bytes >= MAX_INDEX_BYTES && !this.index.has(path)) continue;
+      const file = await files.read(path);
+      if ('reason' in file) {
+        this.index.delete(path);
+      } else {
+        const text = await masker.longExcerpt({ text: file.text, path }, job);
+        this.index.set(await paced(entryOf(path, text), job));
+      }
+      // Without one, a binary file would be read again after every sweep.
+      const stamp = 'reason' in file ? await this.stampOf(path) : file.stamp;
+      this.stamps.set(path, stamp);
+      this.unread.delete(path);
+    }
+  }
+}
+
+/** They go when the index of names does. */
+const wordsByIndex = new WeakMap<FolderIndex, FolderWords>();
+
+export function wordsOf(folder: vscode.WorkspaceFolder): FolderWords {
+  const settings = `${setting('maskSecrets')} ${setting('maxFileSizeKB')}`;
+  const known = wordsByIndex.get(indexOf(folder));
+  const words = known?.settings === settings ? known : new FolderWords(folder, settings);
+  wordsByIndex.set(indexOf(folder), words);
+  return words;
+}

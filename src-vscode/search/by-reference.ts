@@ -1,0 +1,110 @@
+// `@refs:total`: a definition, and the functions that use it.
+import * as vscode from 'vscode';
+import { definitionAround } from '../../src-shared/find/definitions';
+import type { Job } from '../../src-shared/peer';
+import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
+import { count } from '../../src-shared/text';
+import { filesNaming, occurrencesOf, type Occurrence } from '../find/definitions';
+import { askServer } from '../find/language-server';
+import { lineItem } from '../find/line-items';
+import { itemOf } from '../workspace/items';
+
+/** A language server is asked about this many definitions of one name. */
+const MAX_DEFINITIONS = 5;
+const MAX_FILES = 500;
+
+const BY_TEXT = 'No language server knew its uses, so these are found by text, and may be of a namesake.';
+
+const isImportOrComment = ({ match }: Occurrence): boolean =>
+  /^\s*(?:\/[/*]|\* |# |import\b|from \S+ import\b|use |using |export \{|#include)/.test(match.text);
+
+/** Those of `uses` that a language server confirms. Nothing when it knows none, as when it has not seen the project. */
+async function confirmed(definitions: Occurrence[], uses: Occurrence[]): Promise<Occurrence[] | undefined> {
+  const asked = definitions.slice(0, MAX_DEFINITIONS).map(({ uri, match }) => {
+    return askServer('Reference', { uri, position: new vscode.Position(match.line - 1, match.column) });
+  });
+  const known = new Set(
+    (await Promise.all(asked)).flat().map(({ uri, position }) => `${uri.toString()} ${position.line + 1}`),
+  );
+  const isKnown = ({ uri, match }: Occurrence): boolean => known.has(`${uri.toString()} ${match.line}`);
+  const isElsewhere = ({ uri }: Occurrence): boolean => !definitions.some((one) => one.uri.path === uri.path);
+  // A server that has only the one file open misses every import of the name.
+  const missesImports =
+    uses.some((use) => isElsewhere(use) && /\bimport\b|\brequire\b/.test(use.match.text)) &&
+    !uses.some((use) => isElsewhere(use) && isKnown(use));
+  return uses.some(isKnown) && !missesImports ? uses.filter(isKnown) : undefined;
+}
+
+export async function searchReferences(typed: string, job: Job): Promise<Found> {
+  // `Cart.total()` is looked for as `total`, in the definitions of files that have `Cart`.
+  const [name, owner] = typed
+    .trim()
+    .replace(/\(.*/, '')
+    .split(/\.|::|#/)
+    .reverse();
+  if (!name) return { items: [], note: 'Type the name of a function or a class.' };
+  const [files = []] = await filesNaming([name], 'anywhere', job);
+  const [defining = []] = await filesNaming([name], 'defined', job);
+  const isDefining = ({ path }: { path: string }): boolean => defining.some((other) => other.path === path);
+  const toRead = [...files.filter(isDefining), ...files.filter((file) => !isDefining(file))];
+  const all = await occurrencesOf(name, toRead.slice(0, MAX_FILES), job);
+  if (all.length === 0)
+    return { items: [], note: `No code has the name ${name}. Type all of it, with its capitals.` };
+
+  const namesakes = all.filter(({ isDefinition }) => isDefinition);
+  const owned = namesakes.filter(({ lines }) => owner && lines.some((line) => line.includes(owner)));
+  const definitions = owned.length > 0 ? owned : namesakes;
+  const byText = all.filter(({ isDefinition }) => !isDefinition);
+  const byServer = await confirmed(definitions, byText);
+  const uses = (byServer ?? byText).filter((use) => !isImportOrComment(use));
+  const items = itemsOf([...definitions, ...uses]);
+  const notes = [
+    definitions.length === 0 && `No definition of ${name} was found in the workspace.`,
+    uses.length === 0 && 'No use of it was found.',
+    !byServer && (uses.length > 0 ? BY_TEXT : 'That is by text alone.'),
+    items.length === MAX_RESULTS && `These are the first of ${count(uses.length, 'use')}.`,
+    toRead.length > MAX_FILES && `Only ${MAX_FILES} of the files that may have it were read.`,
+  ];
+  return { items, note: notes.filter(Boolean).join(' ') || undefined };
+}
+
+/** One for each function, however often it has the name. */
+function itemsOf(occurrences: Occurrence[]): Item[] {
+  const items: Item[] = [];
+  for (const { uri, lines, match } of occurrences) {
+    const isCovered = ({ source }: Item): boolean =>
+      source.kind === 'snippet' &&
+      source.uri === uri.toString() &&
+      source.startLine <= match.line &&
+      match.line <= source.endLine;
+    if (items.length === MAX_RESULTS) break;
+    if (!items.some(isCovered)) items.push(lineItem(uri, lines, match, MAX_RESULTS - items.length));
+  }
+  return items;
+}
+
+/** The functions and classes that a reply names. A name that several define counts only in a file that it names too. */
+export async function findNamed(names: string[], mentionedUris: string[], job: Job): Promise<Item[]> {
+  const items: Item[] = [];
+  for (const [at, files] of (await filesNaming(names, 'defined', job)).entries()) {
+    const name = names[at] ?? '';
+    if (files.length > MAX_DEFINITIONS * MAX_DEFINITIONS) continue;
+    const all = (await occurrencesOf(name, files, job)).filter(({ isDefinition }) => isDefinition);
+    const choices = [
+      all.filter(({ uri }) => mentionedUris.includes(uri.toString())),
+      all.filter(({ file }) => file.role === 'source'),
+      all,
+    ];
+    const [only, ...others] = choices.find((some) => some.length > 0) ?? [];
+    const found = only && others.length === 0 ? definitionAround(only.lines, only.match.line) : undefined;
+    if (!only || !found?.name.endsWith(name)) continue;
+    const source = {
+      kind: 'snippet',
+      uri: only.uri.toString(),
+      startLine: found.startLine,
+      endLine: found.endLine,
+    } as const;
+    items.push(itemOf(source, { label: name }));
+  }
+  return items;
+}

@@ -1,0 +1,36 @@
+// All the files that a query chooses: by patterns, or by what they hold.
+import { BridgeError } from '../../src-shared/errors';
+import type { WithQuery } from '../../src-shared/params';
+import type { Job } from '../../src-shared/peer';
+import type { LeftOut } from '../../src-shared/protocol';
+import { splitPatterns } from '../../src-shared/search/pattern-list';
+import { parseQuery } from '../../src-shared/search/query';
+import { matchingFiles } from '../find/text-matches';
+import { filesMatching } from '../index/matching-files';
+import { requireFolders } from '../workspace/access';
+import type { Place } from '../workspace/paths';
+import type { Content, RawSection } from './common/content';
+import { causesIn, FileSections } from './common/file-sections';
+
+export async function gather(source: WithQuery, job: Job): Promise<Content> {
+  const query = parseQuery(source.query);
+  if (query.form !== 'text' && query.form !== 're') {
+    const patterns = splitPatterns(source.query);
+    const { places, leftOut } = await filesMatching(patterns, requireFolders(), job);
+    const group = { kind: 'matching', ...source } as const;
+    return { sections: sectionsOf(places, leftOut, job), leftOut, given: { group, patterns } };
+  }
+  const notes = new Set<string>();
+  const places: Place[] = [];
+  for await (const { folder, path } of matchingFiles(query.form, query.pattern, notes, job)) {
+    if (folder) places.push({ folder, path });
+  }
+  const leftOut = [...notes].map((reason): LeftOut => ({ path: source.query, kind: 'too-many', reason }));
+  return { sections: sectionsOf(places, leftOut, job), leftOut };
+}
+
+async function* sectionsOf(places: Place[], leftOut: LeftOut[], job: Job): AsyncGenerator<RawSection> {
+  const given = yield* new FileSections(leftOut, job).readAll(places);
+  if (given === 0)
+    throw new BridgeError('NOTHING_TO_GIVE', `No matching file can be given.${causesIn(leftOut)}`);
+}

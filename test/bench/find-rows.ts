@@ -1,0 +1,72 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { copiesOf, sourceFiles } from './folders';
+import { atMost, inTurns, median, megabytes, ms, timed, under } from './measure';
+
+const SENTENCE = 'why does the parser report the wrong source position for a nested template literal';
+
+async function measure({ show, client, watch, probe }, root, report) {
+  const uri = await show(root);
+  const ask = async (text) => {
+    let items;
+    const { time } = await watch('@find:', async () => (items = await client.search(`find:${text}`)));
+    assert.equal(items.length, 50);
+    return time;
+  };
+  const firsts = [];
+  let bytes;
+  for (let round = 0; round < 3; round++) {
+    await probe('forget');
+    const before = await probe('retained');
+    firsts.push(await ask(SENTENCE));
+    bytes = (await probe('retained')) - before;
+  }
+  const [sentence, long] = await inTurns(
+    15,
+    () => ask(SENTENCE),
+    () => ask(report),
+  );
+  return { uri, ask, first: median(firsts), bytes, sentence, long };
+}
+
+export async function* find(host) {
+  const files = sourceFiles(3000);
+  const pages = Object.keys(files).filter((name) => name.endsWith('.md'));
+  const report = pages
+    .map((name) => files[name].toString().slice(0, 1000))
+    .join('\n')
+    .slice(0, 8000);
+  const root = copiesOf(files, 1);
+  const small = await measure(host, root, report);
+  const [afterSave] = await inTurns(5, async () => {
+    fs.appendFileSync(path.join(root, 'copy-0', pages[0]), 'More.\n');
+    await setTimeout(500);
+    return small.ask(SENTENCE);
+  });
+  const [packing] = await inTurns(5, () =>
+    timed(() => host.client.block({ kind: 'codebase', uri: small.uri })),
+  );
+  yield atMost('@find:, first answer, 3,000 files', small.first, ['Full Codebase', packing], 3);
+  yield under('@find:, a sentence', small.sentence, 30, ms);
+  yield under('@find:, 8,000 characters', small.long, 100, ms);
+  yield { work: '@find:, a sentence just after a save', ours: ms(afterSave) };
+  yield under('@find:, memory', small.bytes, 30e6, megabytes);
+
+  const large = await measure(host, copiesOf(files, 10), report);
+  for (const [what, key] of [
+    ['first answer', 'first'],
+    ['a sentence', 'sentence'],
+    ['8,000 characters', 'long'],
+  ]) {
+    yield atMost(`Ten times the files: @find:, ${what}`, large[key], ['3,000 files', small[key]], 12);
+  }
+  yield atMost(
+    'Ten times the files: @find:, memory',
+    large.bytes,
+    ['3,000 files', small.bytes],
+    12,
+    megabytes,
+  );
+}
