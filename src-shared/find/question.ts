@@ -165,8 +165,9 @@ export function readQuestion(masked: string): Question {
   const wanted = hasBody ? [] : ROLE_WORDS.filter(([, words]) => words.test(title));
   return {
     terms: [...terms.values()],
-    paths: pathsIn(text),
+    paths,
     hasBody,
+    isTrace: hasBody && frames * LINES_PER_FRAME >= text.split('\n').length,
     wantedRoles: wanted.map(([role]) => role),
   };
 }

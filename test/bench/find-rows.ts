@@ -10,9 +10,12 @@ const SENTENCE = 'why does the parser report the wrong source position for a nes
 async function measure({ show, client, watch, probe }, root, report) {
   const uri = await show(root);
   const ask = async (text) => {
-    let items;
-    const { time } = await watch('@find:', async () => (items = await client.search(`find:${text}`)));
-    assert.equal(items.length, 50);
+    let found;
+    const { time } = await watch(
+      '@find:',
+      async () => (found = await client.ask('search', { query: `find:${text}` })),
+    );
+    assert.deepEqual([found.items.length, found.note], [50, undefined], 'Every file is searched.');
     return time;
   };
   const firsts = [];
