@@ -86,7 +86,8 @@ export const definitionWeightOf = ({ isName, isCode, definers }: WeighedTerm): n
   isName ? (isCode ? 1 : 0.3) / Math.sqrt(definers || 1) : 0;
 
 function addTitleSignals(signals: Signals, match: number, term: WeighedTerm, size: number): void {
-  const count = match & COUNT;
+  // A word in its name counts as one in its text.
+  const count = match & COUNT || Number((match & IN_NAME) > 0);
   if (count > 0) {
     signals.text += term.inTitle * saturated(count, size, 4, 0.75);
     signals.coverage += term.inTitle;

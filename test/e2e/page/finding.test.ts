@@ -1,0 +1,79 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { send } from '../scenes/long-task';
+import { openChat, sharedBrowser } from '../scenes/shared-browser';
+import { sharedWindow, TRACE } from '../scenes/shop';
+
+const cleanBrowser = sharedBrowser(sharedWindow);
+const SUGGESTED = 'Suggested for your message';
+
+async function chatWith(t, clipboard, url = 'https://chat.deepseek.com/') {
+  const chat = await openChat(await cleanBrowser(t), url);
+  await chat.page.evaluate((text) => navigator.clipboard.writeText(text), clipboard);
+  return chat;
+}
+
+describe('finding files', () => {
+  test('takes four keys from a pasted stack trace to its file, and does not suggest that again', async (t) => {
+    const chat = await chatWith(t, TRACE);
+    await chat.press('Control+v', '@');
+    await chat.shows('.group', SUGGESTED);
+    assert.equal(await chat.active(), 'File Tree');
+    await chat.press('ArrowDown', 'Enter');
+    await chat.hasChips('invoice.py');
+    assert.ok((await send(chat)).startsWith(TRACE));
+
+    await chat.press('Control+v', '@');
+    await chat.shows('.group', SUGGESTED);
+    assert.deepEqual(await chat.texts('[role=group] .label'), ['app.py']);
+  });
+
+  for (const url of ['https://chat.deepseek.com/', 'https://chatgpt.com/', 'https://www.perplexity.ai/']) {
+    test(`searches for what is pasted after @find:, and one row takes the first five, at ${url}`, async (t) => {
+      const chat = await chatWith(t, `${TRACE}in applyDiscount`, url);
+      await chat.search('find:');
+      await chat.note('Type a question');
+      await chat.press('Control+v');
+      await chat.shows('.row', 'in the trace, line 2');
+      assert.equal(await chat.active(), 'invoice.py');
+      await chat.holds('@find:');
+      const [, ...firstFive] = (await chat.rows()).slice(0, 6);
+      await chat.press('ArrowUp', 'Enter');
+      await chat.closed();
+      const names = (await chat.text()).match(/(?<=^File: .*\/)[^/\n]+$/gm);
+      assert.deepEqual([names, names.length], [firstFive, 5]);
+    });
+  }
+
+  test('reaches a file’s test and imports with one key, and all matching files with one row', async (t) => {
+    const chat = await chatWith(t, '');
+    await chat.search('server/app.py');
+    await chat.press('ArrowRight');
+    await chat.shows('.panel header', 'With app.py');
+    assert.deepEqual(await chat.rows(), [
+      'Add all 5',
+      'app.py',
+      'test_app.py',
+      '__init__.py',
+      'invoice.py',
+      'mail.py',
+    ]);
+    await chat.clear();
+    await chat.search('text:render_invoice');
+    assert.deepEqual(
+      [await chat.rows(), await chat.active()],
+      [['All matching files', 'invoice.py:1', 'app.py:7'], 'invoice.py:1'],
+    );
+    await chat.press('ArrowUp', 'Enter');
+    await chat.pick('src/*.ts,!legacy.ts');
+    await chat.hasChips('text:render_invoice', 'src/*.ts,!legacy.ts');
+  });
+
+  test('offers the lines and the function that a reply names', async (t) => {
+    const chat = await chatWith(t, '', 'https://aistudio.google.com/');
+    await chat.reply('Show me `src/price.ts:4-6` and `rateOf()`.');
+    await chat.search('');
+    await chat.shows('.row', 'rateOf');
+    assert.deepEqual(await chat.texts('[role=group] .label'), ['price.ts (4-6)', 'rateOf', 'Add both']);
+  });
+});
