@@ -92,7 +92,9 @@ function endOfStem(text: string, start: number, wordEnd: number): number {
     break;
   }
   const isDoubled =
-    end - start > MIN_STEM_CHARS && lowered[text.charCodeAt(end - 1)] === lowered[text.charCodeAt(end - 2)];
+    end - start > MIN_STEM_CHARS &&
+    classAt(text, end - 1) !== DIGIT &&
+    lowered[text.charCodeAt(end - 1)] === lowered[text.charCodeAt(end - 2)];
   return isDoubled ? end - 1 : end;
 }
 

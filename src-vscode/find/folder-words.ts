@@ -33,6 +33,8 @@ export class FolderWords {
   private readonly disk: Disk;
   private walk?: Walk;
   private sweptAt = 0;
+  /** The next answer cannot wait for the watcher. It stays set through a cancellation. */
+  private needsChecking = false;
   private lastUpdate: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -59,16 +61,16 @@ export class FolderWords {
   }
 
   private async catchUp(job: Job): Promise<Walk> {
-    const isSmall = this.stamps.size <= FEW_FILES && this.folder.uri.scheme === 'file';
-    const walk = await (isSmall && this.walk
+    const gitHasMoved = await this.recentWork.refresh();
+    const isSmall = this.stamps.size <= FEW_FILES && this.disk.localRoot !== undefined;
+    this.needsChecking ||= this.walk !== undefined && (isSmall || gitHasMoved);
+    const walk = await (this.needsChecking
       ? indexOf(this.folder).walk('', job)
       : recentWalkOf(this.folder, job));
-    // The root's rules are made anew when git's index changes, as it does with the branch.
-    const gitHasMoved = this.walk?.listings[0]?.scope !== walk.listings[0]?.scope;
-    this.recentWork.refresh(walk.listings[0]?.scope);
     if (walk !== this.walk) await this.relist(walk, job);
     for (const path of takeChangedFiles(this.folder)) this.markUnread(path);
-    if (isSmall || gitHasMoved) await this.sweep(job);
+    if (this.needsChecking) await this.sweep(job);
+    this.needsChecking = false;
     this.walk = walk;
     this.markUnsaved();
     await this.readUnread(job);

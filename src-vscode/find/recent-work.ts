@@ -1,11 +1,13 @@
 // What has been worked on in a folder: its last commits, its uncommitted changes and its open files.
+import fs from 'node:fs';
 import type * as vscode from 'vscode';
 import { historyOf } from '../../src-shared/find/history';
 import type { Project } from '../../src-shared/find/rank-files';
 import { within } from '../../src-shared/time';
 import { gitProgram } from '../git/git-extension';
 import { recentCommits, uncommittedFiles } from '../git/history';
-import { parentsInRepository } from '../git/status';
+import type { Git } from '../git/run';
+import { locate, parentsInRepository } from '../git/status';
 import { Masker } from '../masker';
 import { tabUris } from '../workspace/editors';
 import { placeOf } from '../workspace/paths';
@@ -14,6 +16,7 @@ import { placeOf } from '../workspace/paths';
 const FRESH_MS = 5000;
 /** A ranking does without what git has not told by then. */
 const WAIT_MS = 300;
+const LOCATE_MS = 2000;
 
 interface FromGit {
   history: Project['history'];
@@ -22,9 +25,7 @@ interface FromGit {
 
 const NOTHING: FromGit = { history: new Map(), changed: [] };
 
-async function askGit({ scheme, fsPath }: vscode.Uri): Promise<FromGit> {
-  if (scheme !== 'file' || !parentsInRepository(fsPath)) return NOTHING;
-  const git = { program: gitProgram(), directory: fsPath };
+async function askGit(git: Git): Promise<FromGit> {
   const masker = new Masker();
   const [commits, changed] = await Promise.all([recentCommits(git), uncommittedFiles(git)]);
   return {
@@ -33,22 +34,41 @@ async function askGit({ scheme, fsPath }: vscode.Uri): Promise<FromGit> {
   };
 }
 
+/** Git writes one of these at each commit, checkout and reset. */
+const SIGNS_OF_A_MOVE = ['HEAD', 'index', 'logs/HEAD'];
+
+function stampIn(gitFolder: string): string {
+  const stats = SIGNS_OF_A_MOVE.map((name) => fs.statSync(`${gitFolder}/${name}`, { throwIfNoEntry: false }));
+  return stats.map((one) => `${one?.ino} ${one?.mtimeMs}`).join();
+}
+
 export class RecentWork {
   private known = NOTHING;
-  private asked?: { at: number; version: unknown; answer: Promise<void>; isAwaited: boolean };
+  private gitFolder?: string;
+  private asked?: { at: number; stamp: string; answer: Promise<void>; isAwaited: boolean };
 
   constructor(private readonly folder: vscode.WorkspaceFolder) {}
 
-  /** `version` changes when git's index does, and then the old answer is not good enough. */
-  refresh(version: unknown): void {
-    const isAwaited = !this.asked || this.asked.version !== version;
-    if (!isAwaited && Date.now() - (this.asked?.at ?? 0) < FRESH_MS) return;
-    const answer = askGit(this.folder.uri)
+  /** True when git has moved since the last call. What it said before is then dropped. */
+  async refresh(): Promise<boolean> {
+    const { scheme, fsPath } = this.folder.uri;
+    if (scheme !== 'file' || !parentsInRepository(fsPath)) return false;
+    const git = { program: gitProgram(), directory: fsPath };
+    if (this.gitFolder === undefined) {
+      // A git that fails is not waited for again.
+      this.gitFolder = (await within(LOCATE_MS, locate(git)))?.gitFolder ?? '';
+    }
+    const stamp = this.gitFolder && stampIn(this.gitFolder);
+    const hasMoved = this.asked?.stamp !== stamp;
+    if (!hasMoved && Date.now() - (this.asked?.at ?? 0) < FRESH_MS) return false;
+    if (hasMoved) this.known = NOTHING;
+    const answer = askGit(git)
       .catch(() => NOTHING)
       .then((found) => {
         if (this.asked?.answer === answer) this.known = found;
       });
-    this.asked = { at: Date.now(), version, answer, isAwaited };
+    this.asked = { at: Date.now(), stamp, answer, isAwaited: hasMoved };
+    return hasMoved;
   }
 
   async facts(): Promise<Omit<Project, 'index'>> {

@@ -47,5 +47,6 @@ export function commitCases(group: string, repository: string): Case[] {
     if (!isCase || text.split(' ').length < 4 || NO_QUESTION.test(text)) return [];
     return { group, repository, commit, text, file: only[1] };
   });
-  return cases.slice(0, COMMITS_PER_PROJECT);
+  // The oldest first, so that nothing that is left from one case knows the answer to the next.
+  return cases.slice(0, COMMITS_PER_PROJECT).reverse();
 }

@@ -62,6 +62,19 @@ describe('@find:', () => {
     await finds('bulk399');
   });
 
+  test('weighs the commits of the branch that is checked out, and no longer once it is left', async (t) => {
+    const { paths } = await shop(t);
+    git(root, 'checkout', '-B', 'twins');
+    for (const files of [{ 'a.ts': 'bilby(1);\n', 'b.ts': 'bilby(1);\n' }, { 'b.ts': 'bilby(2);\n' }]) {
+      writeFiles(root, files);
+      git(root, 'add', '.');
+      git(root, 'commit', '-m', 'a.ts' in files ? 'Begin' : 'Feed the bilby');
+    }
+    await eventually(async () => assert.deepEqual(await paths('find:bilby'), ['b.ts', 'a.ts']));
+    git(root, 'checkout', 'HEAD~1');
+    assert.deepEqual(await paths('find:bilby'), ['a.ts', 'b.ts']);
+  });
+
   test('suggests only on strong evidence', async (t) => {
     const { client } = await shop(t);
     const suggested = async (text) =>

@@ -23,7 +23,7 @@ describe('finding files', () => {
     await chat.hasChips('invoice.py');
     assert.ok((await send(chat)).startsWith(TRACE));
 
-    await chat.press('Control+v', '@');
+    await chat.type('Does handle() pass render_invoice an order? @');
     await chat.shows('.group', SUGGESTED);
     assert.deepEqual(await chat.texts('[role=group] .label'), ['app.py']);
   });
@@ -65,6 +65,8 @@ describe('finding files', () => {
       [['All matching files', 'invoice.py:1', 'app.py:7'], 'invoice.py:1'],
     );
     await chat.press('ArrowUp', 'Enter');
+    await chat.hasChips('text:render_invoice');
+    await chat.closed();
     await chat.pick('src/*.ts,!legacy.ts');
     await chat.hasChips('text:render_invoice', 'src/*.ts,!legacy.ts');
   });

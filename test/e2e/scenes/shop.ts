@@ -1,5 +1,5 @@
 // A project that the user does not know, in TypeScript and Python, with tests and docs that use the same words.
-import { committed, git } from '../../rig/files';
+import { committed, git, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { clientFor, editorFor, shared, thisFile } from './lifetime';
 
@@ -9,7 +9,6 @@ export const root = committed(
   {
     '.gitignore': 'private/\n',
     '.env': 'QUOKKA=discount\n',
-    'private/notes.ts': 'export function applyDiscount() {\n  return "quokka";\n}\n',
     'tsconfig.json': JSON.stringify({
       compilerOptions: { module: 'commonjs', baseUrl: '.', paths: { money: ['src/util/cents.ts'] } },
     }),
@@ -31,6 +30,8 @@ export const root = committed(
   },
   'shop',
 );
+
+writeFiles(root, { 'private/notes.ts': 'export function applyDiscount() {\n  return "quokka";\n}\n' });
 
 export const TRACE = `Traceback (most recent call last):
   File "/usr/lib/python3.12/threading.py", line 1010, in run

@@ -59,6 +59,7 @@ describe('terms', () => {
     ])
       assert.equal(new Set(forms.split(' ').map(termOfName)).size, 1, forms);
     assert.notEqual(termOfName('cart'), termOfName('car'));
+    assert.notEqual(termOfName('error400'), termOfName('error40'));
   });
 });
 
