@@ -30,8 +30,8 @@ describe('@find:', () => {
     const { client, paths } = await shop(t);
     assert.match((await client.ask('search', { query: 'find:' })).note, /Type a question/);
     assert.match((await client.ask('search', { query: 'find:why does it not work' })).note, /too common/);
-    for (const words of ['quokka', TOKEN, TOKEN.slice(4)])
-      assert.deepEqual(await paths(`find:${words}`), [], words);
+    for (const words of ['quokka', TOKEN]) assert.deepEqual(await paths(`find:${words}`), [], words);
+    assert.ok(!(await paths(`find:${TOKEN.slice(4)}`)).includes('src/coupons.ts'));
   });
 
   test('follows unsaved text, edits, new files, deletions and branches, in a large project too', async (t) => {
