@@ -94,7 +94,7 @@ async function main() {
     await chat.shows('.size', 'tokens');
     await shoot('find', page);
     await chat.press('ArrowRight');
-    await chat.shows('.row', 'imported');
+    await chat.shows('.panel header', 'With ');
     await shoot('related', page);
     await chat.clear();
     await chat.search('src-*/**/*.ts,!reply');

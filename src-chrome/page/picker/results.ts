@@ -25,6 +25,8 @@ function notesOn({ results, errors, complete }: Answers<Found>, typed: string): 
 
 const FIRST_FEW = 5;
 
+const withReasonBelow = (row: Row): Row => ({ ...row, detail: undefined, reason: row.detail });
+
 function severalRows(query: string, items: Item[]): Row[] {
   if (/^(refs|imports|related):/.test(query)) return allRows(items);
   const first = items.slice(0, FIRST_FEW);
@@ -53,7 +55,7 @@ export function resultsList(
   return {
     key: `results ${typed}`,
     title: `Results for '${typed.split('\n')[0]}'`,
-    rows: [...several, ...rows],
+    rows: [...several, ...(query.startsWith('find:') ? rows.map(withReasonBelow) : rows)],
     // After a search, Enter takes the best result and ↑ reaches the row for several.
     preselected: searchesContents(query) ? rows[0]?.key : undefined,
     note: notesOn(answers, typed).join('\n'),
