@@ -11,6 +11,7 @@ export interface Import {
 }
 
 const MAX_IMPORTS = 300;
+const MAX_LINE_CHARS = 200;
 
 /** `from './a'`, `require("a")`, `import('a')`, `#include "a.h"`, `require_relative 'a'`, `@use 'a'` */
 const QUOTED =
@@ -21,7 +22,7 @@ const GO_BLOCK = /^import \(\n([^)]*)/dm;
 const FROM_IMPORT = /^[ \t]*from ([.\w]+) import (\([^)]{0,2000}|.*)/dgm;
 /** `import a.b`, `import static a.B.c;`, `use crate::a::b;`, `use A\B;`, `mod a;` */
 const DOTTED =
-  /^[ \t]*(?:pub(?:\(\w+\))? )?(import(?: static)?|use|using|mod|alias) (\w+(?:(?:\.|::|\\)\w+)*)(::\{[^}]{0,2000}|(?=[;,.]| as |$))/dgm;
+  /^[ \t]*(?:pub(?:\(\w+\))? )?(import(?: static)?|use|using|mod|alias) (\w+(?:(?:\.|::|\\)\w+)*)(::\{[^}]{0,2000}|(?:, ?\w+)+|(?=[;,.]| as | +#|$))/dgm;
 
 /** `..a.b` gives `../a/b`. */
 function pathOfModule(module: string): string {
@@ -34,7 +35,7 @@ const endOfGroup = (match: RegExpExecArray, group: number): number => (match.ind
 
 function namesAfter(path: string, list: string, listEnd: number): Import[] {
   return Array.from(list.matchAll(/(?<=^|[(,{])(\s*)(\w+)/g), ({ 1: space = '', 2: name, index }) => ({
-    path: `${path.replace(/\/$/, '')}/${name}`,
+    path: path ? `${path.replace(/\/$/, '')}/${name}` : (name ?? ''),
     offset: listEnd + 1 - list.length + index + space.length,
     isGuess: true,
   }));
@@ -44,6 +45,12 @@ export function importsIn(text: string): Import[] {
   const imports: Import[] = [];
   for (const match of text.matchAll(QUOTED)) {
     const [, word, path = ''] = match;
+    const lineBefore =
+      text
+        .slice(Math.max(0, match.index - MAX_LINE_CHARS), match.index)
+        .split('\n')
+        .at(-1) ?? '';
+    if (/^\s*(?:\/\/|\*|# )/.test(lineBefore) && word !== 'include') continue;
     imports.push({ path: word === 'require_relative' ? `./${path}` : path, offset: endOfGroup(match, 2) });
   }
   const block = GO_BLOCK.exec(text);
@@ -60,7 +67,10 @@ export function importsIn(text: string): Import[] {
   for (const match of text.matchAll(DOTTED)) {
     const [, word, module = '', list = ''] = match;
     const path = (word === 'mod' ? './' : '') + pathOfModule(module).replace(/^(?:crate|self|super)\//, '');
-    imports.push({ path, offset: endOfGroup(match, 2) }, ...namesAfter(path, list, endOfGroup(match, 3)));
+    imports.push(
+      { path, offset: endOfGroup(match, 2) },
+      ...namesAfter(list.startsWith(',') ? '' : path, list, endOfGroup(match, 3)),
+    );
     // The last step may be a function or a class in that file.
     if (path.includes('/') && word !== 'mod' && word !== 'import') {
       imports.push({ path: path.replace(/\/\w+$/, ''), offset: endOfGroup(match, 2), isGuess: true });
@@ -69,9 +79,12 @@ export function importsIn(text: string): Import[] {
   return imports.slice(0, MAX_IMPORTS);
 }
 
+const GO_LIBRARY =
+  /^(?:archive|compress|container|crypto|database|debug|encoding|go|hash|html|image|io|log|math|mime|net|os|path|regexp|runtime|sync|testing|text|time|unicode)(?:\/|$)/;
+
 const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
 const lastStepOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-const withoutExtension = (path: string): string => path.replace(/\.\w+$/, '');
+const withoutExtension = (path: string): string => path.replace(/(?:\.d)?\.\w+$/, '');
 
 /** The path by which a file is imported: `cart` for `cart.ts`, and for `cart/index.ts`. */
 export const moduleOf = (path: string): string =>
@@ -143,17 +156,36 @@ export class ImportResolver {
       // In JavaScript a bare name is a package's, unless it starts with a usual sign for the project's top.
       if (family === 'js' && (!spelling.includes('/') || /^@\w/.test(spelling))) continue;
       const ending = spelling.replace(/^[@~#$]\/?/, '');
-      if (family === 'go')
-        return named(
-          ending,
-          (name) => name !== '' && ending.includes('.') && ending.endsWith(`/${name}`),
-        ).filter((file) => ending.endsWith(`/${folderOf(file).slice(0, -1)}`));
-      const matches = named(ending, (name) => name === ending || name.endsWith(`/${ending}`));
+      if (family === 'go') return this.goPackage(importer, ending);
+      const mayBeTop = (name: string): boolean =>
+        family !== 'py' || this.isPythonTop(name.slice(0, -ending.length), importer);
+      const matches = named(
+        ending,
+        (name) => name === ending || (name.endsWith(`/${ending}`) && mayBeTop(name)),
+      );
       const [nearest] = matches.sort(
         (a, b) => sharedLength(b, importer) - sharedLength(a, importer) || a.length - b.length,
       );
       if (nearest) return [nearest];
     }
     return [];
+  }
+
+  /** The files of the deepest folder that the path ends in, after a module's name. */
+  private goPackage(importer: string, path: string): string[] {
+    const folders = (this.byLastStep.get(lastStepOf(path)) ?? []).filter(
+      ({ name, file }) => folderOf(file) === `${name}/` && path.endsWith(`/${name}`) && file !== importer,
+    );
+    const longest = Math.max(...folders.map(({ name }) => name.length));
+    const module = path.slice(0, -longest - 1);
+    // `net/http` is the standard library's, and in `github.com/pkg/errors` the last step is a project's name.
+    const isOurs = module.includes('.') ? !/^git\w+\.com\/[^/]+$/.test(module) : !GO_LIBRARY.test(module);
+    return isOurs ? folders.filter(({ name }) => name.length === longest).map(({ file }) => file) : [];
+  }
+
+  /** Python counts from a folder that is no package, so `import json` is not `app/util/json.py`. */
+  private isPythonTop(folder: string, importer: string): boolean {
+    const isPackage = this.byLastStep.get('__init__.py')?.some(({ file }) => file === `${folder}__init__.py`);
+    return !isPackage && (importer.startsWith(folder) || /(?:^|\/)(?:src|lib)\/$/.test(folder));
   }
 }

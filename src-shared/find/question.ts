@@ -45,8 +45,10 @@ const COMMON_WORDS = `a about after again all also always am an and any anyone a
   not now of on once one only or other our out please quite rather re really same see seems should since so some something
   still such than thank thanks that the their them then there these they think this those though through to too try us use
   used using ve very want was way we well were what when where whether which while who why will with without won work works
-  would wrong yet you your add added bug chore feat fix fixed fixes issue problem refactor explain code file files`;
-const COMMON_TERMS = new Set(COMMON_WORDS.split(/\s+/).map(termOfName));
+  would wrong yet you your add added bug chore feat fix fixed fixes issue problem refactor explain code file files adds adding uses fixing working`;
+const COMMON = new Set(COMMON_WORDS.split(/\s+/));
+/** By the word and not by its stem, since `worker` is no common word. */
+const isCommon = (word: string): boolean => COMMON.has(word.toLowerCase());
 
 const OPENING_CHARS = 600;
 /** A frame may come with its line of code and a marker, and the trace with a line or two of words. */
@@ -71,14 +73,24 @@ const ROLE_WORDS: [Role, RegExp][] = [
 ];
 
 /** `src/cart.py`, `cart.py` or `shop.cart.total`, and then a frame's line: `:12`, `", line 12` or `(12,`. */
-const PATH = /(?<![\w@./\\-])([\w@./\\-]{3,300})(?:(?::|", line |\((?=\d+[,)])| on line |:line )(\d{1,7}))?/g;
+const PATH =
+  /(?<![\p{L}\d_@+./\\-])((?:[\p{L}\d_@+./\\-]|\[[\w.]{1,40}\](?=\/)){3,300})(?:(?::|", line |\((?=\d+[,)])| on line |:line )(\d{1,7}))?/gu;
+/** What a browser puts around a path: `http://localhost:5173` before it, and `?t=171` after. */
+const AROUND_A_URL = /\bhttps?:\/\/[\w.-]{1,100}(?::\d+)?|\?[\w=&.-]{1,100}(?=:\d)/g;
+/** `com.shop.Cart.total(Cart.java:2)`, whose package is the file's folder. */
+const JVM_FRAME = /(?<![\w.])((?:[a-z]\w*\.){1,20})[\w$]+\.[\w$<>]+\((\w+\.(?:java|scala):\d+)/g;
+
+const withPlainPaths = (text: string): string =>
+  text
+    .replace(AROUND_A_URL, '')
+    .replace(JVM_FRAME, (_, pack: string, file: string) => pack.replaceAll('.', '/') + file);
 
 function pathsIn(text: string): QuotedPath[] {
   const paths: QuotedPath[] = [];
   const frames: QuotedPath[] = [];
-  for (const [, written = '', line] of text.matchAll(PATH)) {
+  for (const [, written = '', line] of withPlainPaths(text).matchAll(PATH)) {
     const path = written.toLowerCase().replace(/\.+$/, '');
-    if (!/[a-z_][./\\]+[a-z_]/.test(path.replace(/\d/g, 'a'))) continue;
+    if (!/[\p{L}\d_][./\\]+[\p{L}_]/u.test(path)) continue;
     const steps = path.split(/[/\\]+/).filter(Boolean);
     if (line) frames.push({ steps, line: Number(line) });
     else paths.push({ steps });
@@ -113,7 +125,7 @@ export function readQuestion(masked: string): Question {
         text[end] === '(' ||
         text[end] === '`' ||
         (text[start - 1] === '.' && isWordChar(start - 2)));
-    if (COMMON_TERMS.has(term) && !isCode && isName) return;
+    if (isCommon(text.slice(start, end)) && !isCode && isName) return;
     const asked = terms.get(term) ?? {
       term,
       word: text.slice(start, end),
@@ -137,12 +149,7 @@ export function readQuestion(masked: string): Question {
     /\b([a-z]{2,})(?=[ -]([a-z]{2,})\b)/gi,
   )) {
     const term = termOfName(`${first}_${second}`);
-    if (
-      term === undefined ||
-      terms.has(term) ||
-      [first, second].every((word) => COMMON_TERMS.has(termOfName(word)))
-    )
-      continue;
+    if (term === undefined || terms.has(term) || [first, second].every(isCommon)) continue;
     const word = title.slice(index, index + first.length + 1 + second.length);
     terms.set(term, {
       term,

@@ -3,7 +3,7 @@ import type { InSteps } from '../line-diff';
 import type { FileHistory } from './history';
 import type { Question } from './question';
 import { isStrong, reasonFor, type Noted } from './reasons';
-import { FOR_A_REPORT, FOR_A_TRACE, FOR_ONE_LINE, scoreOf, type Weights } from './signals';
+import { FOR_A_REPORT, FOR_A_TRACE, FOR_ONE_LINE, noSignals, scoreOf, type Weights } from './signals';
 import type { PathLookup, WordIndex } from './word-index';
 import { candidatesFor, type Candidate, type WeighedTerm } from './word-signals';
 
@@ -105,6 +105,14 @@ export function* rankFiles(
   const lookup = yield* project.index.lookup();
   const byPath = new Map<string, Noted>();
   for (const candidate of candidates) byPath.set(candidate.entry.path, candidate);
+  // A frame counts although its file has none of the words, as `a.py` may not.
+  for (const file of question.paths.flatMap(({ steps }) => lookup.filesAt(steps))) {
+    const entry = project.index.get(file);
+    if (!entry || byPath.has(file)) continue;
+    const candidate = { entry, signals: noSignals(), matches: new Int32Array() };
+    candidates.push(candidate);
+    byPath.set(file, candidate);
+  }
   yield;
   addQuotedPaths(question, lookup, byPath);
   addHistory(project, terms, byPath);

@@ -10,7 +10,8 @@ const TEST_NAME =
   /(?:^|\/)(?:test[_-][^/]*|tests?\.\w+|conftest\.py|[^/]*(?:[._-](?:test|spec)s?|[a-z]Tests?|[a-z]Spec)\.\w+)$/;
 const DOCS =
   /\.(?:mdx?|markdown|rst|txt|adoc|rdoc|po|pot|\d)$|(?:^|\/)(?:docs?|documentation)\/|(?:^|\/)(?:README|CHANGE|HISTORY|LICEN[SC]E|AUTHORS|NEWS)[A-Z]*$/;
-const EXAMPLE = /^(?:[^/]+\/){0,2}(?:examples?|samples?|demos?|bench(?:marks?|es)?)\//i;
+/** Not the `com/example/` of a Java package. */
+const EXAMPLE = /^(?:(?!com\/|org\/)[^/]+\/){0,2}(?:examples?|samples?|demos?|bench(?:marks?|es)?)\//i;
 const GENERATED =
   /(?:^|\/)(?:_?vendor(?:ed)?|third[_-]?party|generated|__generated__|__snapshots__)\/|[._](?:generated|gen|g|pb|pb2|min|bundle)\.\w+$|\.snap$/i;
 const SAYS_GENERATED =
@@ -22,7 +23,7 @@ export const isCode = (path: string): boolean => CODE.test(path);
 export function roleOf(path: string, text = ''): Role {
   if (GENERATED.test(path)) return 'generated';
   if (TEST_FOLDER.test(path) || TEST_NAME.test(path)) return 'test';
-  if (DOCS.test(path)) return 'docs';
+  if (DOCS.test(path) && !/(?:CMakeLists|requirements[^/]*)\.txt$/.test(path)) return 'docs';
   if (EXAMPLE.test(path)) return 'example';
   if (SAYS_GENERATED.test(text.slice(0, HEAD_CHARS))) return 'generated';
   return isCode(path) ? 'source' : 'other';

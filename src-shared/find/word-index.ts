@@ -8,6 +8,8 @@ const FILES_BETWEEN_PAUSES = 512;
 const ENTRY_BYTES = 1000;
 const TERM_BYTES = 6;
 
+const LIBRARY_FOLDER = /^(?:(?:site|dist)-packages|node_modules|gems|python\d.*|registry|mod)$/;
+
 const bytesOf = ({ terms, imports }: Entry): number =>
   ENTRY_BYTES + TERM_BYTES * terms.length + imports.length;
 
@@ -49,7 +51,8 @@ function agreeingSteps(path: string, steps: string[], nameMayDo: boolean): numbe
   const shorter = Math.min(own.length, steps.length);
   let count = 0;
   while (count < shorter && own.at(-1 - count) === steps.at(-1 - count)) count++;
-  return count > 1 || (nameMayDo && shorter === 1) ? count : 0;
+  const isAlone = shorter === 1 && !steps.some((step) => LIBRARY_FOLDER.test(step));
+  return count > 1 || (nameMayDo && isAlone) ? count : 0;
 }
 
 export class WordIndex {
@@ -61,6 +64,10 @@ export class WordIndex {
 
   get entries(): Entry[] {
     return [...this.byPath.values()];
+  }
+
+  get(path: string): Entry | undefined {
+    return this.byPath.get(path);
   }
 
   has(path: string): boolean {

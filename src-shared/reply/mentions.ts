@@ -12,7 +12,7 @@ const WORD = new RegExp(`(?:${WORD_CHAR.source}|${STEP_IN_PARENTHESES.source}){1
 /** A slash, or a dot before a letter: `src/app` and `app.ts`, but not `1.5`. */
 const SIGN_OF_A_PATH = /[/\\]|\.\p{L}/u;
 /** Lines or a symbol, and then the end of a sentence: the `:10-20.` of `a.ts:10-20.`, the `#Run` of `d.go#Run`. */
-const AFTER_PATH = /(:\d[\d:–-]*|#[^\s/\\]*)?[.:!?]*$/;
+const AFTER_PATH = /(:L?\d[\dL:–-]*|#[^\s/\\]*)?[.:!?]*$/;
 /** A fence may be indented in a list or stand in a quote. One that is never closed runs to the end. */
 const FENCED_CODE = /^[ >]*(?:[-*] |\d+\. )?(`{3,})([^`\n]*)\n([^]*?)(?:^[ >]*\1`*$|(?![^]))/gm;
 const CODE_SPAN = /(?<!`)(`{1,9})([^`\n]+)\1(?!`)/g;
@@ -22,10 +22,10 @@ const SIGN_OF_CODE = /\(\)|[=;{}<>"|*]|^-/;
 const LIKE_A_FILE = /\.[a-z]\w{0,3}$/i;
 
 /** `a.py:10-20` and `a.py#L10-L20`. A single line says too little of what is wanted, so it stands for its file. */
-const RANGE = /(?::|#L)(\d{1,7})[-–]L?(\d{1,7})[.:!?]*$/;
+const RANGE = /(?::L?|#L)(\d{1,7})[-–]L?(\d{1,7})[.:!?]*$/;
 /** Inline code that is a name: `total()`, `Cart.total(items)`, `apply_tax` and `TaxTable`, but not `true` or `a.py`. */
 const FUNCTION =
-  /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
+  /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
 const MAX_NAMES = 20;
 
 export interface Mentioned {

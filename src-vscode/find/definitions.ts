@@ -16,6 +16,8 @@ import { wordsOf } from './folder-words';
 import { linesOfText } from './line-items';
 import { matchingLines, type MatchingLine } from './matching-lines';
 
+const MAX_LINES_PER_FILE = 1000;
+
 export interface CodeFile extends Place {
   role: Role;
 }
@@ -68,7 +70,7 @@ export async function occurrencesOf(name: string, files: CodeFile[], job: Job): 
   for (const file of files) {
     if (isDue()) await rest(job, 'Reading files');
     const text = (await searchableText(file, job)) ?? '';
-    const matches = matchingLines(pattern, text, Infinity);
+    const matches = matchingLines(pattern, text, MAX_LINES_PER_FILE);
     const lines = matches.length > 0 ? linesOfText(text) : [];
     const uri = uriBelow(file.folder.uri, file.path);
     found.push(

@@ -13,7 +13,7 @@ import { compile, matchingLines, matchingLinesInTime, type MatchingLine } from '
 
 const MAX_TIMEOUTS = 3;
 const SLOW_NOTE =
-  'The pattern was too slow for some files, which went unsearched. Avoid nested repeats such as (a+)+.';
+  'The pattern was too slow for some files, which went unsearched. Avoid .* and nested repeats such as (a+)+, or use @text:.';
 
 interface Candidate {
   /** Absent for an untitled editor, which is its own root. */
@@ -76,7 +76,9 @@ export async function* matchingFiles(
     if (lines) continue;
     notes.add(SLOW_NOTE);
     timeouts++;
-    if (timeouts === MAX_TIMEOUTS) break;
+    if (timeouts < MAX_TIMEOUTS) continue;
+    notes.add(`The search stopped at ${candidate.path}.`);
+    break;
   }
   if (tooLarge > 0) notes.add(`${count(tooLarge, 'file')} over ctxbridge.maxFileSizeKB went unsearched.`);
 }

@@ -63,10 +63,16 @@ async function testsOf(path: string, index: WordIndex, lookup: PathLookup, job: 
     (one) => one.role === 'test' && one.path !== path && isCode(one.path),
   )) {
     if (isDue()) await rest(job, 'Looking for tests');
-    const imports = entry.imports
+    const imported = entry.imports
       .split('\n')
-      .some((one) => one && lookup.resolver.resolve(entry.path, one).includes(path));
-    tests.push({ path: entry.path, isNamesake: subjectOfTest(entry.path) === subject, imports });
+      .flatMap((one) => (one ? lookup.resolver.resolve(entry.path, one) : []));
+    const imports = imported.includes(path);
+    const isOfAnother = !imports && imported.some((file) => subjectOfTest(file) === subject);
+    tests.push({
+      path: entry.path,
+      isNamesake: subjectOfTest(entry.path) === subject && !isOfAnother,
+      imports,
+    });
   }
   const choices = [
     tests.filter((one) => one.isNamesake && one.imports),
@@ -83,7 +89,13 @@ export async function searchImports(typed: string, withTests: boolean, job: Job)
   const words = wordsOf(place.folder);
   await words.update(job);
   const lookup = await paced(words.index.lookup(), job);
-  const imported = await importedBy(place, (await searchableText(place, job)) ?? '', lookup);
+  const text = await searchableText(place, job);
+  if (text === undefined)
+    return {
+      items: [],
+      note: `${relativePath(uri)} is not searched: it is too large, binary or holds credentials.`,
+    };
+  const imported = await importedBy(place, text, lookup);
   const byId = new Map<string, Item>();
   function add({ folder, path }: Place, detail: string): void {
     const item = itemOf(sourceAt(folder, path), { detail, score: MAX_RESULTS - byId.size });
@@ -105,7 +117,7 @@ export async function searchImports(typed: string, withTests: boolean, job: Job)
   const subject =
     byId.size > 0
       ? `${withTests ? 'Tests and imports' : 'Imports'} of ${name}.`
-      : `${name} ${withTests ? 'has no test, and ' : ''}imports no file of the workspace.`;
+      : `No ${withTests ? 'test or ' : ''}import of ${name} was found in the workspace.`;
   const how = isByText ? ' Found by text, where no language server answered.' : '';
   const cut = byId.size > MAX_RESULTS ? ` These are the first ${MAX_RESULTS} of ${byId.size}.` : '';
   return { items: [...byId.values()].slice(0, MAX_RESULTS), note: subject + how + cut };

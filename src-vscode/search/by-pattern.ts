@@ -28,7 +28,7 @@ export async function searchByPatterns(query: string, job: Job): Promise<Found> 
   const { places, leftOut } = await filesMatching(splitPatterns(query), folders, job);
   const causes = leftOut.map(({ path, reason }) => `${path}: ${reason}.`).join(' ');
   // `@*.py, and then` is the user's own sentence.
-  if (places.length === 0 || (leftOut.length > 0 && query.includes(' '))) {
+  if (places.length === 0 || /,\s|\s$/.test(query) || (leftOut.length > 0 && query.includes(' '))) {
     return { items: [], note: `${causes || 'No file matches.'} Patterns look like src/**/*.py,!tests` };
   }
   const files = folders.map(({ uri }) => new FolderFiles(uri));

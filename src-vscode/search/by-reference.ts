@@ -1,4 +1,5 @@
 // `@refs:total`: a definition, and the functions that use it.
+import { extname } from 'node:path';
 import * as vscode from 'vscode';
 import { definitionAround } from '../../src-shared/find/definitions';
 import type { Job } from '../../src-shared/peer';
@@ -18,6 +19,15 @@ const BY_TEXT = 'No language server knew its uses, so these are found by text, a
 const isImportOrComment = ({ match }: Occurrence): boolean =>
   /^\s*(?:\/[/*]|\* |# |import\b|from \S+ import\b|use |using |export \{|#include)/.test(match.text);
 
+/** By its own line, as in Go, or by the nearest above that is indented less. */
+function liesIn({ lines, match }: Occurrence, owner: string): boolean {
+  const depth = match.text.search(/\S/);
+  const outer = lines
+    .slice(0, match.line - 1)
+    .findLast((line) => /\w/.test(line) && line.search(/\S/) < depth);
+  return `${match.text} ${outer ?? ''}`.split(/\W+/).includes(owner);
+}
+
 /** Those of `uses` that a language server confirms. Nothing when it knows none, as when it has not seen the project. */
 async function confirmed(definitions: Occurrence[], uses: Occurrence[]): Promise<Occurrence[] | undefined> {
   const asked = definitions.slice(0, MAX_DEFINITIONS).map(({ uri, match }) => {
@@ -36,32 +46,42 @@ async function confirmed(definitions: Occurrence[], uses: Occurrence[]): Promise
 }
 
 export async function searchReferences(typed: string, job: Job): Promise<Found> {
-  // `Cart.total()` is looked for as `total`, in the definitions of files that have `Cart`.
+  // `Cart.total()` is looked for as `total`, defined in `Cart`.
   const [name, owner] = typed
     .trim()
-    .replace(/\(.*/, '')
+    .replace(/\(.*|[?!]$/, '')
     .split(/\.|::|#/)
     .reverse();
-  if (!name) return { items: [], note: 'Type the name of a function or a class.' };
+  // After a space the user has gone on with their sentence.
+  if (!name || /\s/.test(typed)) return { items: [], note: 'Type the name of a function or a class.' };
   const [files = []] = await filesNaming([name], 'anywhere', job);
   const [defining = []] = await filesNaming([name], 'defined', job);
   const isDefining = ({ path }: { path: string }): boolean => defining.some((other) => other.path === path);
   const toRead = [...files.filter(isDefining), ...files.filter((file) => !isDefining(file))];
   const all = await occurrencesOf(name, toRead.slice(0, MAX_FILES), job);
   if (all.length === 0)
-    return { items: [], note: `No code has the name ${name}. Type all of it, with its capitals.` };
+    return {
+      items: [],
+      note: `${name} was not found in the indexed code. Type all of the name, or try @text:${name}`,
+    };
 
   const namesakes = all.filter(({ isDefinition }) => isDefinition);
-  const owned = namesakes.filter(({ lines }) => owner && lines.some((line) => line.includes(owner)));
+  const owned = namesakes.filter((one) => owner && liesIn(one, owner));
   const definitions = owned.length > 0 ? owned : namesakes;
   const byText = all.filter(({ isDefinition }) => !isDefinition);
   const byServer = await confirmed(definitions, byText);
-  const uses = (byServer ?? byText).filter((use) => !isImportOrComment(use));
+  // TypeScript's server does not look into a `.vue` file.
+  const served = new Set([...definitions, ...(byServer ?? [])].map(({ uri }) => extname(uri.path)));
+  const unseen = byText.filter(({ uri }) => !byServer || !served.has(extname(uri.path)));
+  const uses = [...(byServer ?? []), ...unseen].filter((use) => !isImportOrComment(use));
   const items = itemsOf([...definitions, ...uses]);
   const notes = [
     definitions.length === 0 && `No definition of ${name} was found in the workspace.`,
     uses.length === 0 && 'No use of it was found.',
     !byServer && (uses.length > 0 ? BY_TEXT : 'That is by text alone.'),
+    byServer &&
+      uses.some((use) => !served.has(extname(use.uri.path))) &&
+      'Those in files of another type are found by text.',
     items.length === MAX_RESULTS && `These are the first of ${count(uses.length, 'use')}.`,
     toRead.length > MAX_FILES && `Only ${MAX_FILES} of the files that may have it were read.`,
   ];

@@ -18,7 +18,7 @@ import type { MenuFacts } from './menu-facts';
 import { changesRows, recentRows, saveRows, type OwnFacts } from './sent-rows';
 import { suggestedRows } from './suggestions';
 
-const SAMPLE_QUERIES = ['name', 'find:question', 'text:words', '#symbol', 'path:10-20', 'diff:main'];
+const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'find:question', 'text:words', 'diff:main'];
 
 type Folder = Workspace['folders'][number] & { window: Workspace };
 

@@ -16,7 +16,7 @@ import {
 /** Feeds one composer's events and draft to the rules in trigger.ts. */
 export class QueryWatcher {
   #typing: Typing;
-  /** What was pasted after `find:`. It is searched for, and stays out of the draft. */
+  /** What was last pasted after `find:`. It is searched for, and stays out of the draft. */
   #pasted = '';
 
   constructor(
@@ -47,7 +47,7 @@ export class QueryWatcher {
       if (!event.isTrusted || !this.#typing.typed.startsWith('find:', this.trigger.length)) return;
       event.preventDefault();
       event.stopImmediatePropagation();
-      this.#pasted += `\n${event.clipboardData?.getData('text/plain') ?? ''}`;
+      this.#pasted = `\n${event.clipboardData?.getData('text/plain') ?? ''}`;
       onChange();
     };
     listen('paste', onPaste, signal);

@@ -24,6 +24,7 @@ function notesOn({ results, errors, complete }: Answers<Found>, typed: string): 
 }
 
 const FIRST_FEW = 5;
+const TITLE_CHARS = 100;
 
 const withReasonBelow = (row: Row): Row => ({ ...row, detail: undefined, reason: row.detail });
 
@@ -54,7 +55,7 @@ export function resultsList(
   const several = [...found.filter(isForAll).map(plainRow), ...severalRows(query, best)];
   return {
     key: `results ${typed}`,
-    title: `Results for '${typed.split('\n')[0]}'`,
+    title: `Results for '${typed.slice(0, TITLE_CHARS)}'`,
     rows: [...several, ...(query.startsWith('find:') ? rows.map(withReasonBelow) : rows)],
     // After a search, Enter takes the best result and ↑ reaches the row for several.
     preselected: searchesContents(query) ? rows[0]?.key : undefined,

@@ -130,7 +130,7 @@ test('patterns give one row and one block, whose new files are changes, and @tre
   writeFiles(root, { 'server/new.py': 'new = 1\n', 'server/new.txt': 'new\n' });
   const changes = await client.block({ kind: 'changes', blockIds: [metadata.unique_block_id] });
   assert.deepEqual(headersOf(changes.text, root), ['server/new.py (new)']);
-  for (const query of ['*.rs', '../*', 'private/*', '*.py, and then']) {
+  for (const query of ['*.rs', '../*', 'private/*', '*.py, and then', '*.py, ']) {
     const { items, note } = await client.ask('search', { query });
     assert.deepEqual(items, [], query);
     assert.match(note, /Patterns look like/);
@@ -176,7 +176,8 @@ describe('neighbours', () => {
       ['server/tests/test_app.py', 'server/__init__.py', 'server/invoice.py', 'server/mail.py'],
     );
     assert.match(related.note, /by text/);
-    assert.match((await client.ask('search', { query: 'refs:nowhere' })).note, /No code has the name/);
+    assert.match((await client.ask('search', { query: 'refs:nowhere' })).note, /was not found/);
+    assert.deepEqual(await client.search('refs:render_invoice() is slow'), []);
   });
 });
 

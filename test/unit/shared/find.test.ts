@@ -69,6 +69,8 @@ describe('the better file', () => {
   test('defines the name, is named by the word, or is source', () => {
     assert.equal(best({ 'a.py': USES, 'b.py': 'def total(cart):\n    pass\n' }, 'total() is wrong'), 'b.py');
     assert.equal(best({ 'a.go': 'cart := 1', 'cart.go': 'x := 1' }, 'empty cart'), 'cart.go');
+    assert.equal(best({ 'a.go': 'x', 'b.go': 'worker()' }, 'why does the worker not work'), 'b.go');
+    assert.equal(best({ 'a.go': 'x', 'b.go': 'x' }, 'panic at b.go:3'), 'b.go');
     assert.equal(best({ 'README.md': USES, 'a_test.go': USES, 'z.go': 'total\n' }, 'total'), 'z.go');
   });
 
@@ -80,8 +82,24 @@ describe('the better file', () => {
       'lib/Inner.java': '',
       'p/outer.py': '',
       'p/inner.py': '',
+      'cart.py': '',
+      'shop/Method.java': '',
+      'app/[id]/größe.tsx': '',
     };
     for (const [trace, file] of [
+      [
+        'Error\nb@http://localhost:5173/src/inner.js?t=171:3:9\nc@http://localhost:5173/src/outer.js:8:1',
+        'src/inner.js',
+      ],
+      ['Error\n at b (/srv/app/[id]/größe.tsx:3:9)\n at c (/srv/src/outer.js:8:1)', 'app/[id]/größe.tsx'],
+      [
+        'Error\n\tat java.lang.reflect.Method.invoke(Method.java:568)\n\tat lib.Outer.run(Outer.java:9)',
+        'lib/Outer.java',
+      ],
+      [
+        'Error\n File "/x/p/outer.py", line 1\n File "/usr/lib/site-packages/other/cart.py", line 900',
+        'p/outer.py',
+      ],
       [
         'TypeError: x\n at a (node:internal/x.js:3:1)\n at b (C:\\app\\src\\inner.js:3:9)\n at c (C:\\app\\src\\outer.js:8:1)',
         'src/inner.js',
@@ -182,6 +200,9 @@ test('imports lead to the project’s files, and a library’s to none', () => {
     ],
     ['main.go', 'import (\n\t"fmt"\n\t"example.test/shop/pkg/cart"\n)', 'pkg/cart/a.go pkg/cart/b.go'],
     ['src/main/java/y/Z.java', 'import java.util.List;\nimport x.Cart;', 'src/main/java/x/Cart.java'],
+    ['p/z.py', 'import b\nimport os, p  # both', 'p/__init__.py'],
+    ['web/z.ts', "// import a from './a';", ''],
+    ['main.go', 'import (\n\t"shop/pkg/cart"\n)', 'pkg/cart/a.go pkg/cart/b.go'],
     ['src/z.c', '#include <stdio.h>\n#include "a.h"', 'inc/a.h'],
     ['src/net.rs', 'use std::io;\nmod tcp;', 'src/net/tcp.rs'],
     ['src/z.rs', 'use crate::net::Socket;', 'src/net.rs'],
@@ -206,6 +227,13 @@ test('a line belongs to its innermost function, and a class’s other lines to n
     undefined,
     { name: 'total', startLine: 5, endLine: 7 },
   ]);
+});
+
+test('a definition is known with a comment after it, and as an arrow or an expression', () => {
+  const text =
+    'func Run() { // entry\n}\nfun total(a: Int) = a + 1\n  load = async () => {\n  };\nexport const use = async ({\n  a,\n}) => {\n  return a;\n};\n';
+  assert.deepEqual(namesDefinedIn(text), ['Run', 'total', 'load', 'use']);
+  assert.deepEqual(definitionAround(text.split('\n'), 9), { name: 'use', startLine: 6, endLine: 10 });
 });
 
 test('a reply’s ranges of lines and its names are kept beside its paths', () => {
