@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { project } from '../rig/files';
+import { until } from '../rig/wait';
 import { copiesOf, sourceFiles } from './folders';
 import { atMost, inTurns, median, megabytes, ms, timed, under } from './measure';
 
@@ -72,4 +74,35 @@ export async function* find(host) {
     12,
     megabytes,
   );
+}
+
+/** Files in which no word comes twice, so that 70 MB of them fill the index. */
+export async function* fullIndex({ show, client, watch }) {
+  const word = (number) =>
+    Array.from({ length: 4 }, (_, at) => 'bcdfghjklmnpqrtvwxzaiou'[Math.floor(number / 23 ** at) % 23]).join(
+      '',
+    );
+  const text = Array.from({ length: 200_000 }, (_, number) => word(number) + (number % 16 ? ' ' : '\n')).join(
+    '',
+  );
+  const notes = Array.from({ length: 70 }, (_, number) => [`a/${number}.md`, text]);
+  await show(project({ ...Object.fromEntries(notes), 'z.py': 'def quokka():\n    pass\n' }));
+
+  const id = 'to-cancel';
+  client.send({ id, method: 'search', params: { query: 'find:quokka' } });
+  await until(() => client.others.some(({ params }) => params?.id === id && /^Indexed/.test(params.message)));
+  client.send({ method: 'cancel', params: { id } });
+  assert.equal(
+    (await until(() => client.others.find((message) => message.id === id))).error.code,
+    'CANCELLED',
+  );
+
+  let found;
+  const { time } = await watch(
+    '@find: past its limit',
+    async () => (found = await client.ask('search', { query: 'find:quokka' })),
+  );
+  assert.equal(found.items[0].path, 'z.py');
+  assert.match(found.note, /^The index is full, so \d+ of 71 files were searched: source first, up to a\//);
+  yield { work: '@find:, filling the index after a cancellation', ours: ms(time) };
 }

@@ -7,7 +7,7 @@ import { ROOT } from '../rig/files';
 import { missing } from '../rig/programs';
 import { idle, insert, typing } from './browser-rows';
 import { activation, codebase, cold, scale, search } from './editor-rows';
-import { find } from './find-rows';
+import { find, fullIndex } from './find-rows';
 import { changes, commits, lineDiff } from './follow-up-rows';
 import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
@@ -25,6 +25,7 @@ const IN_HOST = {
   lineDiff,
   commits,
   find,
+  fullIndex,
   strain,
   insert,
   typing,
