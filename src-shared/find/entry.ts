@@ -26,6 +26,19 @@ export interface Entry {
   facts: Uint16Array;
 }
 
+/** `Int32Array.from` takes several times as long. */
+function packed(byTerm: Map<number, number>): Pick<Entry, 'terms' | 'facts'> {
+  const terms = new Int32Array(byTerm.size);
+  const facts = new Uint16Array(byTerm.size);
+  let at = 0;
+  byTerm.forEach((own, term) => {
+    terms[at] = term;
+    facts[at] = own;
+    at++;
+  });
+  return { terms, facts };
+}
+
 const STEP_CHARS = 64 * 1024;
 
 /** `text` is masked already. */
@@ -63,7 +76,6 @@ export function* entryOf(path: string, text: string): InSteps<Entry> {
     length,
     // A copy, since a slice of the text would keep all of it in memory.
     imports: structuredClone(imports.join('\n')),
-    terms: Int32Array.from(facts.keys()),
-    facts: Uint16Array.from(facts.values()),
+    ...packed(facts),
   };
 }
