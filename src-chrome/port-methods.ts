@@ -32,6 +32,10 @@ export const silenceAt = (ports: number[]): string =>
   `Port ${ports.join(', ')} is open but has not answered. If that is VS Code, it is busy, and connects once it answers. ` +
   'If not, start VS Code with the Context Bridge extension.';
 
+/** A window has a new id after each reload, so an item or a block finds its window again by its folder. */
+export const hasFolderOf = ({ authority, folders }: Workspace, identity: Identity): boolean =>
+  authority === identity.authority && folders.some(({ uri }) => uri === identity.workspaceFolderUri);
+
 /** What a chat tab adds to the popup's diagnostics. */
 export interface TabDiagnostics {
   engine?: string;

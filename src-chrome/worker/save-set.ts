@@ -1,7 +1,6 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { Job, Params } from '../../src-shared/peer';
-import type { Workspace } from '../../src-shared/protocol';
-import type { WorkerMethods } from '../port-methods';
+import { hasFolderOf, type WorkerMethods } from '../port-methods';
 import { updateEditorTo } from '../update-wording';
 import type { Windows } from './windows';
 
@@ -12,12 +11,7 @@ export async function saveSet(
   job: Job,
 ): Promise<string> {
   const connected = (await windows.status()).windows;
-  const holderOf = ({ authority, workspaceFolderUri }: (typeof files)[number]): Workspace | undefined =>
-    connected.find(
-      (window) =>
-        window.authority === authority && window.folders.some(({ uri }) => uri === workspaceFolderUri),
-    );
-  const window = files.map(holderOf).find(Boolean);
+  const window = files.map((file) => connected.find((one) => hasFolderOf(one, file))).find(Boolean);
   if (!window) {
     throw new BridgeError(
       'NOTHING_TO_GIVE',

@@ -79,8 +79,7 @@ function addImports(candidates: Noted[], lookup: PathLookup, byPath: Map<string,
     one: { entry },
     value,
   } of importers) {
-    const written = entry.imports.split('\n').filter(Boolean);
-    const files = new Set(written.flatMap((path) => lookup.resolver.resolve(entry.path, path)));
+    const files = new Set(lookup.importedBy(entry));
     const share = (value / top) ** 3 / Math.sqrt(files.size);
     for (const candidate of [...files].flatMap((file) => byPath.get(file) ?? [])) {
       if (share <= candidate.signals.imported) continue;

@@ -28,6 +28,10 @@ export class PathLookup {
     }
   }
 
+  importedBy({ path, imports }: Entry): string[] {
+    return imports.split('\n').flatMap((written) => (written ? this.resolver.resolve(path, written) : []));
+  }
+
   /** The files that agree with the most of these last steps. A trace from another machine starts differently. */
   filesAt(steps: string[]): string[] {
     let most = 1;

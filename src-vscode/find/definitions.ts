@@ -20,6 +20,8 @@ const MAX_LINES_PER_FILE = 1000;
 
 export interface CodeFile extends Place {
   role: Role;
+  /** It defines the name, or one that differs only in its ending or its case. */
+  mayDefine: boolean;
 }
 
 export interface Occurrence {
@@ -32,11 +34,7 @@ export interface Occurrence {
 }
 
 /** For each name, the files of code that may have it, source first. */
-export async function filesNaming(
-  names: string[],
-  how: 'defined' | 'anywhere',
-  job: Job,
-): Promise<CodeFile[][]> {
+export async function filesNaming(names: string[], job: Job): Promise<CodeFile[][]> {
   const terms = names.map((name) => termOfName(name) ?? 0);
   const distinct = [...new Set(terms)];
   const files = distinct.map((): CodeFile[] => []);
@@ -48,8 +46,8 @@ export async function filesNaming(
     for (const [at, { path, role }] of entries.entries()) {
       if (starts[at] === starts[at + 1] || !isCode(path)) continue;
       for (const match of found.subarray(starts[at], starts[at + 1])) {
-        if (match & (how === 'defined' ? DEFINED : COUNT))
-          files[termIndexOf(match)]?.push({ folder, path, role });
+        if (match & COUNT)
+          files[termIndexOf(match)]?.push({ folder, path, role, mayDefine: (match & DEFINED) > 0 });
       }
     }
   }

@@ -23,7 +23,7 @@ const FEW_FILES = 300;
 const SWEEP_MS = 5000;
 const SWEEP_DELAY_MS = 200;
 
-export class FolderWords {
+class FolderWords {
   readonly index = new WordIndex();
   readonly recentWork: RecentWork;
   /** Of every file that is listed. None where it is unread, or no stamp vouches for what was read. */

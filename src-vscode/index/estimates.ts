@@ -10,7 +10,7 @@ import { indexOf } from './cache';
 import { FolderFiles, isUsuallyBinary } from './folder-files';
 import { filesInTreeOrder } from './tree-order';
 
-const MAX_SIZED_FILES = 20_000;
+export const MAX_SIZED_FILES = 20_000;
 
 async function estimateFolder(uri: vscode.Uri, job: Job): Promise<number | null> {
   const { folder, listing } = await openFolder(uri, job);

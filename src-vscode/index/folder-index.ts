@@ -65,7 +65,7 @@ export interface Walk {
 }
 
 /** Why files that git tracks may be missing from a walk. */
-export function gitFailureIn({ listings }: Walk): string | undefined {
+function gitFailureIn({ listings }: Walk): string | undefined {
   const lacksFiles = ({ scope, skipped }: Listing): boolean =>
     scope.gitFailure !== undefined && skipped.some(({ kind }) => kind === 'git-failed');
   return listings.find(lacksFiles)?.scope.gitFailure;

@@ -63,9 +63,7 @@ async function testsOf(path: string, index: WordIndex, lookup: PathLookup, job: 
     (one) => one.role === 'test' && one.path !== path && isCode(one.path),
   )) {
     if (isDue()) await rest(job, 'Looking for tests');
-    const imported = entry.imports
-      .split('\n')
-      .flatMap((one) => (one ? lookup.resolver.resolve(entry.path, one) : []));
+    const imported = lookup.importedBy(entry);
     const imports = imported.includes(path);
     const isOfAnother = !imports && imported.some((file) => subjectOfTest(file) === subject);
     tests.push({

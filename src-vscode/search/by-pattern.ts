@@ -6,6 +6,7 @@ import { WHOLE_NAME } from '../../src-shared/search/rank';
 import { count, roughTokens } from '../../src-shared/text';
 import { tokensForBytes } from '../../src-shared/tokens';
 import { withSlash } from '../files/path-strings';
+import { MAX_SIZED_FILES } from '../index/estimates';
 import { FolderFiles } from '../index/folder-files';
 import { filesMatching } from '../index/matching-files';
 import { isDue, rest } from '../pace';
@@ -13,8 +14,6 @@ import { requireFolders } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { searchByPath } from './by-path';
 import { bestOf } from './results';
-
-const MAX_SIZED_FILES = 20_000;
 
 /** The row for all the files that `query` chooses. */
 export function matchingItem(query: string, files: number, bytes?: number): Item {

@@ -54,10 +54,8 @@ export async function searchReferences(typed: string, job: Job): Promise<Found> 
     .reverse();
   // After a space the user has gone on with their sentence.
   if (!name || /\s/.test(typed)) return { items: [], note: 'Type the name of a function or a class.' };
-  const [files = []] = await filesNaming([name], 'anywhere', job);
-  const [defining = []] = await filesNaming([name], 'defined', job);
-  const isDefining = ({ path }: { path: string }): boolean => defining.some((other) => other.path === path);
-  const toRead = [...files.filter(isDefining), ...files.filter((file) => !isDefining(file))];
+  const [files = []] = await filesNaming([name], job);
+  const toRead = files.toSorted((a, b) => Number(b.mayDefine) - Number(a.mayDefine));
   const all = await occurrencesOf(name, toRead.slice(0, MAX_FILES), job);
   if (all.length === 0)
     return {
@@ -106,8 +104,9 @@ function itemsOf(occurrences: Occurrence[]): Item[] {
 /** The functions and classes that a reply names. A name that several define counts only in a file that it names too. */
 export async function findNamed(names: string[], mentionedUris: string[], job: Job): Promise<Item[]> {
   const items: Item[] = [];
-  for (const [at, files] of (await filesNaming(names, 'defined', job)).entries()) {
+  for (const [at, naming] of (await filesNaming(names, job)).entries()) {
     const name = names[at] ?? '';
+    const files = naming.filter(({ mayDefine }) => mayDefine);
     if (files.length > MAX_DEFINITIONS * MAX_DEFINITIONS) continue;
     const all = (await occurrencesOf(name, files, job)).filter(({ isDefinition }) => isDefinition);
     const choices = [

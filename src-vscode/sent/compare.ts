@@ -125,11 +125,11 @@ class Comparer {
     if (!place || this.seen.namedKeys.has(key) || was.credentialFile !== undefined) {
       return this.present.readNamed(was, was.credentialFile);
     }
-    const skipped = this.listed.has(key)
-      ? undefined
-      : await skippedOnTheWay(place.folder, place.path, this.job);
-    if (skipped) return { kind: skipped.kind ?? 'ignored', reason: skipped.reason };
-    if (!this.listed.has(key) && !(await isServable(uriOf(was)))) return OUT_OF_REACH;
+    if (!this.listed.has(key)) {
+      const skipped = await skippedOnTheWay(place.folder, place.path, this.job);
+      if (skipped) return { kind: skipped.kind ?? 'ignored', reason: skipped.reason };
+      if (!(await isServable(uriOf(was)))) return OUT_OF_REACH;
+    }
     return this.present.readListed(was, relativePrefixOf(place.folder) + place.path);
   }
 

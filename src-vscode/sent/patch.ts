@@ -2,7 +2,7 @@
 // hunk may show too little to tell a secret by.
 import { diffInSteps, type Change } from '../../src-shared/line-diff';
 import type { Job } from '../../src-shared/peer';
-import { formatHunks, hunksOf, linesOf, withinLines, type Hunk } from '../../src-shared/unified-diff';
+import { formatHunks, hunksOf, linesOf, withinLines } from '../../src-shared/unified-diff';
 import { longDigestOf } from '../digest';
 import { Masker } from '../masker';
 import { isDue, paced, rest } from '../pace';
@@ -10,7 +10,6 @@ import { earlierText, noteGiven, type GivenFile, type Giving } from './given';
 import type { PresentFile } from './present';
 
 export interface Patch {
-  hunks: Hunk[];
   /** Of the hunks. Empty when nothing that was given differs. */
   text: string;
   /** What was given, and what it has become: the whole file, or the lines of a snippet. */
@@ -39,7 +38,7 @@ export async function patchOf(was: GivenFile, now: PresentFile, job: Job): Promi
     ? withinLines(all, was.lines[0] - 1, was.lines[1])
     : { changes: all, bounds: { from: 0, to: before.length, newFrom: 0, newTo: after.length } };
   const hunks = hunksOf(changes, bounds);
-  return { hunks, bounds, text: await paced(formatHunks(hunks, before, after), job) };
+  return { bounds, text: await paced(formatHunks(hunks, before, after), job) };
 }
 
 /** The lines of a snippet, in characters, times the places that are tried for it. */

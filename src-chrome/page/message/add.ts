@@ -6,6 +6,7 @@ import type { Block, Delivery, Identity, Item } from '../../../src-shared/protoc
 import type { Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
+import { hasFolderOf } from '../../port-methods';
 import { askWindow } from '../tab/ask-windows';
 import { currentComposer } from '../tab/current-composer';
 import { withLeftOutKinds } from '../tab/older-editor';
@@ -124,10 +125,7 @@ export async function addFromEditor(sent: Block, deadline: number): Promise<Deli
 /** Adds what the block `from` left out. Its window may have reloaded since, so any that holds its folder will do. */
 export async function addLeftOut(composer: Composer, from: Identity, source: Source): Promise<void> {
   const { windows } = await askWorker('status', {});
-  const holder = windows.find(
-    ({ authority, folders }) =>
-      authority === from.authority && folders.some(({ uri }) => uri === from.workspaceFolderUri),
-  );
+  const holder = windows.find((window) => hasFolderOf(window, from));
   const block = await fetchBlock(holder?.windowId ?? from.windowId, source);
   if (duplicateOf(composer, source, block.metadata)) toast(alreadyAdded(source, block.metadata));
   else await deliver(composer, [block]);

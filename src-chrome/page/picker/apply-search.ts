@@ -24,7 +24,7 @@ export async function searchApply(
     if (listed && !signal.aborted) onList(applyList(listed, matches, actions));
   }
 
-  askEveryWindow(windows, 'search', { query: APPLY }, signal, (answers) => {
+  askEveryWindow(windows, 'search', { query: APPLY }, { signal }, (answers) => {
     matches = resultsList(APPLY, answers, windows, actions).rows;
     show();
   });

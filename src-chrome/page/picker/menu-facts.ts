@@ -37,7 +37,7 @@ export function findMenuFacts(
   );
   const text = questionIn(watcher.range());
   const able = windows.filter(({ trusted, kinds }) => text && trusted && kinds?.includes('matching'));
-  askEveryWindow(able, 'suggest_files', { text }, signal, ({ results }) =>
+  askEveryWindow(able, 'suggest_files', { text }, { signal }, ({ results }) =>
     report({ suggested: results.flatMap(({ items }) => items) }),
   );
   const reply = readLastReply(watcher.composer.element);

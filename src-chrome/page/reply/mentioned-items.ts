@@ -37,7 +37,7 @@ export async function findMentionedItems(
   const wanted = trusted.every((window) => window.kinds) ? places : paths;
   let hasNames = false;
   function ask(params: { paths: string[]; names?: string[] }): void {
-    askEveryWindow(trusted, 'find_paths', params, signal, ({ results }) => {
+    askEveryWindow(trusted, 'find_paths', params, { signal }, ({ results }) => {
       if (hasNames && !params.names) return;
       hasNames = !!params.names;
       onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], note });

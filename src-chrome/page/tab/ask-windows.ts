@@ -61,12 +61,11 @@ export function askEveryWindow<Method extends RelayedMethod>(
   windows: Workspace[],
   method: Method,
   params: Params<EditorMethods, Method>,
-  job: AbortSignal | Job,
+  job: Pick<Job, 'signal'> & Partial<Job>,
   onAnswers: (answers: Answers<Result<EditorMethods, Method>>) => void,
 ): void {
-  const options = 'signal' in job ? job : { signal: job };
-  const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, options));
-  gatherAnswers(requests, options.signal, onAnswers);
+  const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, job));
+  gatherAnswers(requests, job.signal, onAnswers);
 }
 
 /** Finds the connected windows as they are now, or why there are none. A slow window follows in a later call. */
@@ -81,7 +80,7 @@ export async function findWindows(
       onFound({ windows: [], problem: whyNotConnected(status) }, true);
       return;
     }
-    askEveryWindow(status.windows, 'get_workspace', {}, signal, (answers) => {
+    askEveryWindow(status.windows, 'get_workspace', {}, { signal }, (answers) => {
       const found = connectedWindows(answers);
       if (found) onFound(found, answers.complete);
     });

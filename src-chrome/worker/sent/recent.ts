@@ -1,7 +1,7 @@
 // The files of the last messages, for the menu's Recent row.
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { holdsFiles } from '../../../src-shared/source-kinds';
-import type { BlockRecord } from '../../port-methods';
+import { hasFolderOf, type BlockRecord } from '../../port-methods';
 
 /** One for each project, the latest last. */
 export type RecentMessages = Item[][];
@@ -28,16 +28,13 @@ export function withMessage(recent: RecentMessages, records: BlockRecord[]): Rec
   return [...recent.filter((other) => projectsOf(other) !== projectsOf(items)), items].slice(-MAX_PROJECTS);
 }
 
-const holds = ({ authority, folders }: Workspace, item: Item): boolean =>
-  authority === item.authority && folders.some(({ uri }) => uri === item.workspaceFolderUri);
-
-/** The last message of the first window that has one. A window has a new id after each reload. */
+/** The last message of the first window that has one. */
 export function recentIn(recent: RecentMessages, windows: Workspace[]): Item[] {
   for (const window of windows) {
-    const message = recent.findLast((items) => items.some((item) => holds(window, item)));
+    const message = recent.findLast((items) => items.some((item) => hasFolderOf(window, item)));
     if (!message) continue;
     return message.flatMap((item) => {
-      const holder = item.workspaceFolderUri ? windows.find((one) => holds(one, item)) : window;
+      const holder = item.workspaceFolderUri ? windows.find((one) => hasFolderOf(one, item)) : window;
       return holder ? { ...item, windowId: holder.windowId } : [];
     });
   }
