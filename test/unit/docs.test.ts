@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { contributes, dependencies } from '../../package.json';
+import { contributes, dependencies, description } from '../../package.json';
 import chromeManifest from '../../src-chrome/manifest.json';
 import { SITES } from '../../src-chrome/sites';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
@@ -93,6 +93,32 @@ test('the origin that VS Code admits is the one that Chrome derives from our key
   const id = [...hash.slice(0, 32)].map((digit) => 'abcdefghijklmnop'[parseInt(digit, 16)]).join('');
   assert.equal(OUR_ORIGIN, `chrome-extension://${id}`);
   assert.ok(read('docs/protocol.md').includes(OUR_ORIGIN));
+});
+
+test('the description fits the Chrome Web Store', () => {
+  assert.ok(description.length <= 132, `${description.length} characters`);
+});
+
+test('the walkthrough has its pages, and names only commands that exist', () => {
+  const { steps } = contributes.walkthroughs[0];
+  const pages = fs.readdirSync(path.join(ROOT, 'src-vscode/media')).map((name) => `src-vscode/media/${name}`);
+  assert.deepEqual(steps.map(({ media }) => media.markdown).sort(), pages.sort());
+  const commands = contributes.commands.map(({ command }) => command);
+  for (const named of JSON.stringify(steps).match(/ctxbridge\.\w+/g))
+    assert.ok(commands.includes(named), named);
+});
+
+test('the protocol’s page names every method, error code and kind of Source', () => {
+  const methods = read('src-shared/protocol.ts').match(/(?<=^ {2})\w+(?=: \(params)/gm);
+  const codes = read('src-shared/errors.ts').match(/(?<=\| ')[A-Z_]+/g);
+  const names = [
+    ...[...methods, ...codes].map((name) => `\`${name}\``),
+    ...Object.keys(SOURCE_KINDS).map((kind) => `'${kind}'`),
+  ];
+  assert.deepEqual(
+    names.filter((name) => !read('docs/protocol.md').includes(name)),
+    [],
+  );
 });
 
 test('only ws and ignore ship', () => {
