@@ -1,12 +1,13 @@
 import type { Job } from '../src-shared/peer';
 import type { Block } from '../src-shared/protocol';
 import { findSecretsIn, maskSecrets, type TextOrigin } from '../src-shared/secrets/finders/find';
-import { mayHoldHunks } from '../src-shared/secrets/finders/private-keys';
 import type { Secret } from '../src-shared/secrets/secret';
 import { maskByName } from '../src-shared/secrets/variables';
-import { endOfLine, toLf } from '../src-shared/text';
-import { isDue, rest, STEP_CHARS } from './pace';
+import { toLf } from '../src-shared/text';
+import { toLfInSteps } from './long-text';
+import { isDue, paced, rest, STEP_CHARS } from './pace';
 import { SecretTally } from './secret-tally';
+import { secretsInSteps, type Step } from './secrets-in-steps';
 import { setting } from './settings';
 
 /** Some text to give, within the text around it. */
@@ -54,39 +55,42 @@ export class Masker {
   }
 
   private masked(excerpt: Excerpt): string {
-    const { text } = excerpt;
-    const [start, end] = excerpt.range ?? [0, text.length];
-    const secrets = this.isOn ? findSecretsIn(text, start, end, excerpt) : [];
-    for (const secret of secrets) {
-      this.secrets.add(text.slice(secret.start, secret.end), secret.kind, excerpt.path);
-    }
-    return maskSecrets(text, secrets, start, end);
+    const { text, range = [0, text.length] } = excerpt;
+    const secrets = this.isOn ? findSecretsIn(text, ...range, excerpt) : [];
+    return this.maskedStep(excerpt, { range, secrets });
+  }
+
+  private maskedStep({ text, path }: Excerpt, { range, secrets }: Step): string {
+    for (const secret of secrets) this.secrets.add(text.slice(secret.start, secret.end), secret.kind, path);
+    return maskSecrets(text, secrets, ...range);
   }
 
   /** As `excerpt`, for a text that may take longer than the editor can wait. */
   async longExcerpt(excerpt: Excerpt, job: Job, doing?: string): Promise<string> {
+    if (isDue()) await rest(job, doing);
+    if (excerpt.text.length <= STEP_CHARS) return this.excerpt(excerpt);
+    const text = await paced(toLfInSteps(excerpt.text), job);
+    const { range = [0, text.length] } = excerpt;
     let masked = '';
-    for (const step of inSteps(excerpt)) {
+    let hasSecrets = false;
+    for (const step of this.isOn ? secretsInSteps(text, range, excerpt) : []) {
+      masked += this.maskedStep({ ...excerpt, text }, step);
+      hasSecrets ||= step.secrets.length > 0;
       if (isDue()) await rest(job, doing);
-      masked += this.excerpt(step);
     }
-    return masked;
+    // Reading `masked` would copy all of it.
+    return hasSecrets ? masked : text.slice(...range);
   }
 
   /** Where `longExcerpt` would mask a text with LF line ends, in order and apart. */
   async secretsIn(excerpt: Excerpt, job: Job): Promise<Secret[]> {
-    const secrets: Secret[] = [];
-    for (const step of this.isOn ? inSteps(excerpt) : []) {
+    const { text, range = [0, text.length] } = excerpt;
+    const byStep: Secret[][] = [];
+    for (const { secrets } of this.isOn ? secretsInSteps(text, range, excerpt) : []) {
+      byStep.push(secrets);
       if (isDue()) await rest(job);
-      const [start, end] = step.range ?? [0, step.text.length];
-      for (const secret of findSecretsIn(step.text, start, end, step)) {
-        // One that lies across two steps is found in both.
-        const last = secrets.at(-1);
-        if (last && secret.start < last.end) last.end = Math.max(last.end, secret.end);
-        else secrets.push(secret);
-      }
     }
-    return secrets;
+    return byStep.flat();
   }
 
   /** A value from the debugger. It is judged beside its name, as it will be shown, and keeps its line ends. */
@@ -104,20 +108,4 @@ export class Masker {
       typeof value === 'string' ? this.text(value) : value;
     return JSON.parse(JSON.stringify(data, maskString)) as Data;
   }
-}
-
-/** A long excerpt as ranges of whole lines. Credential files and patches have to be read whole. */
-function inSteps(excerpt: Excerpt): Excerpt[] {
-  const isShort = excerpt.text.length <= STEP_CHARS;
-  if (isShort || excerpt.credentialFile !== undefined || mayHoldHunks(excerpt.text)) return [excerpt];
-  const text = toLf(excerpt.text);
-  const [first, last] = excerpt.range ?? [0, text.length];
-  const steps: Excerpt[] = [];
-  let start = first;
-  while (start < last) {
-    const end = Math.min(endOfLine(text, start + STEP_CHARS) + 1, last);
-    steps.push({ ...excerpt, text, range: [start, end] });
-    start = end;
-  }
-  return steps;
 }

@@ -5,6 +5,8 @@ export interface Section {
   header: string[];
   language?: string;
   text: string;
+  /** `fenceFor` the text, from a caller that has it already. */
+  fence?: string;
 }
 
 export const TAGS = [...new Set(Object.values(SOURCE_KINDS).map(({ tag }) => tag))];
@@ -35,15 +37,14 @@ export function fenceFor(text: string): string {
   return fence;
 }
 
-export function fenced(text: string, language: string): string {
-  const fence = fenceFor(text);
+export function fenced(text: string, language: string, fence = fenceFor(text)): string {
   const lineEnd = text === '' || text.endsWith('\n') ? '' : '\n';
   return `${fence}${language.replace(/[\s`]/g, '')}\n${text}${lineEnd}${fence}`;
 }
 
-export const formatSection = ({ header, language, text }: Section): string =>
+export const formatSection = ({ header, language, text, fence }: Section): string =>
   header.map((line) => `${escapeControls(line)}\n`).join('') +
-  (language === undefined ? text : fenced(text, language));
+  (language === undefined ? text : fenced(text, language, fence));
 
 /** A block as strings that follow each other, for a caller that need not join them. */
 export const blockChunks = (tag: string, id: string, sections: string[], part?: string): string[] => [

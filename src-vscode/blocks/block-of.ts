@@ -8,8 +8,9 @@ import { SOURCE_KINDS, type Source, type SourceKind } from '../../src-shared/sou
 import { count, sizeOf } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { ChunkedText } from '../chunked-text';
+import { fenceInSteps } from '../long-text';
 import { Masker } from '../masker';
-import { isDue, rest, STEP_CHARS } from '../pace';
+import { isDue, paced, rest, STEP_CHARS } from '../pace';
 import { holdingsOf, keepBlock, noteGiven, type GivenBlock } from '../sent/given';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
@@ -51,8 +52,9 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     const file =
       section.gives && (await noteGiven(section.gives, section, { text, isMasked: masker.isOn }, job));
     if (file) givenBlock.files.push(file);
+    const fence = await paced(fenceInSteps(text), job);
     await body.add(
-      formatSection({ header, language, text }),
+      formatSection({ header, language, text, fence }),
       path,
       file && `${header.join()} ${language} ${file.digest}`,
     );

@@ -22,12 +22,12 @@ export const DECODES_BYTES = MAJOR > 1 || MINOR >= 100;
 /** The decoder needs the window, which may have lost its connection to a remote extension host. */
 const DECODE_MS = 10_000;
 const REPLACEMENT = '\uFFFD';
+const BOM = Buffer.from('\uFEFF');
 
-/** The text of valid UTF-8, without its BOM. UTF-16 may be valid UTF-8 too, but for its zero bytes. */
-export function utf8Text(bytes: Buffer): string | undefined {
+/** Valid UTF-8 without its BOM, or else nothing. UTF-16 may be valid UTF-8 too, but for its zero bytes. */
+export function asUtf8(bytes: Buffer): Buffer | undefined {
   if (!isUtf8(bytes) || bytes.includes(0)) return undefined;
-  const text = bytes.toString('utf8');
-  return text.startsWith('\uFEFF') ? text.slice(1) : text;
+  return BOM.every((byte, at) => bytes[at] === byte) ? bytes.subarray(BOM.length) : bytes;
 }
 
 /** A whole file that is not UTF-8, or nothing when it is binary. */
@@ -39,7 +39,7 @@ export async function decodeFile(bytes: Buffer, uri: vscode.Uri): Promise<Decode
 
 /** The hunks of a file's patch. Before version 1.100 VS Code decodes only files, so they are read as UTF-8. */
 export async function decodeHunks(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | undefined> {
-  const text = utf8Text(bytes);
+  const text = asUtf8(bytes)?.toString('utf8');
   if (text !== undefined) return { text };
   return DECODES_BYTES ? fromEditor(decodeBytes(bytes, uri), uri) : judged(bytes.toString('utf8'), uri);
 }

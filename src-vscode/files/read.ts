@@ -2,7 +2,9 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf, toLf } from '../../src-shared/text';
-import { decodeFile, decodeHunks, utf8Text, type Decoded } from './decode';
+import { decodeInSteps, toLfInSteps } from '../long-text';
+import { paced, UNWATCHED } from '../pace';
+import { asUtf8, decodeFile, decodeHunks, type Decoded } from './decode';
 import { causeOf, type Disk } from './disk';
 import type { LanguageOf } from './language-table';
 import { languagesAt } from './languages';
@@ -77,7 +79,7 @@ export class Reader {
       // A deleted file lives on in its tab.
       content = { text: document.getText() };
     }
-    const text = toLf(content.text);
+    const text = await paced(toLfInSteps(content.text), UNWATCHED);
     const language = document?.languageId ?? this.languageOf(this.fullPath(path), text);
     const { doubtfulEncoding, stamp } = content;
     return limited({ text, language, doubtfulEncoding, stamp }, maxBytes);
@@ -88,8 +90,8 @@ export class Reader {
       let stamp: string | undefined;
       const bytes = await this.disk.read(path, maxBytes, (found) => (stamp = found));
       if (typeof bytes === 'number') return tooLarge(bytes);
-      const text = utf8Text(bytes);
-      if (text !== undefined) return { text, stamp };
+      const utf8 = asUtf8(bytes);
+      if (utf8) return { text: await paced(decodeInSteps(utf8), UNWATCHED), stamp };
       // Any other text also depends on settings, so no stamp vouches for it.
       const uri = this.root.with({ path: this.fullPath(path) });
       return (await decodeFile(bytes, uri)) ?? BINARY;

@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { fenceFor } from '../../../src-shared/block/format';
+import { findSecrets, maskSecrets } from '../../../src-shared/secrets/finders/find';
+import { toLf } from '../../../src-shared/text';
+import { decodeInSteps, fenceInSteps, toLfInSteps } from '../../../src-vscode/long-text';
+import { paced, UNWATCHED } from '../../../src-vscode/pace';
+import { secretsInSteps } from '../../../src-vscode/secrets-in-steps';
+import { seeded } from '../../rig/random';
+import { TOKEN } from '../../rig/token';
+
+/** Steps this small end at every place in the texts. */
+async function forEveryCut(pieces, check) {
+  for (let seed = 1; seed <= 200; seed++) {
+    const text = seeded(seed).text(pieces, 30);
+    for (const size of [1, 2, 3, 5, 8]) await check(text, size, JSON.stringify({ text, size }));
+  }
+}
+
+test('a step may end inside a CRLF', () =>
+  forEveryCut(['\r\n', '\r', '\n', 'a'], async (text, size, label) => {
+    assert.equal(await paced(toLfInSteps(text, size), UNWATCHED), toLf(text), label);
+  }));
+
+test('a step may end inside a character', () =>
+  forEveryCut(['\r\n', '\r', '\n', 'a', 'é', '字', '🙂', '\uFEFF'], async (text, size, label) => {
+    assert.equal(await paced(decodeInSteps(Buffer.from(text), size), UNWATCHED), toLf(text), label);
+  }));
+
+test('a run of backticks may lie across any number of steps', () =>
+  forEveryCut(['`', '``', '````', 'a', '\n'], async (text, size, label) => {
+    assert.equal(await paced(fenceInSteps(text, size), UNWATCHED), fenceFor(text), label);
+  }));
+
+const SIZE = 100_000;
+const stepsOf = (text, origin = {}, range = [0, text.length]) => [
+  ...secretsInSteps(text, range, origin, SIZE),
+];
+const maskedBy = (steps, text) =>
+  steps.map(({ secrets, range }) => maskSecrets(text, secrets, ...range)).join('');
+
+function assertAsInOneStep(text, secretCount) {
+  const steps = stepsOf(text);
+  const whole = findSecrets(text);
+  assert.equal(whole.length, secretCount);
+  assert.ok(steps.length > 1);
+  assert.deepEqual(
+    steps.flatMap(({ secrets }) => secrets),
+    whole,
+  );
+  assert.ok(maskedBy(steps, text) === maskSecrets(text, whole));
+}
+
+test('a secret in a long line is masked once, wherever a step ends in it', () => {
+  const secret = `password = "h7Gq2xLp9vTz" ${TOKEN}`;
+  for (let before = 0; before <= secret.length; before += 3) {
+    assertAsInOneStep(`${' '.repeat(SIZE - before)}${secret}${' '.repeat(4 * SIZE)}`, 2);
+  }
+});
+
+test('a secret that is longer than a step can see is masked to its end', () => {
+  assertAsInOneStep(`a ${TOKEN}${'aB3'.repeat(3 * SIZE)} b ${TOKEN} c`, 2);
+});
+
+test('a range that starts far inside a secret is masked', () => {
+  const text = `${TOKEN}${'aB3'.repeat(3 * SIZE)} b`;
+  const steps = stepsOf(text, {}, [8 * SIZE, text.length]);
+  assert.equal(maskedBy(steps, text), maskSecrets(text, findSecrets(text)));
+});
+
+test('lines are masked as in one step, though one of them quotes a hunk', () => {
+  const lines = `const title = '@@ -1 +1 @@';\n${'let a = 1;\n'.repeat(900)}const key = '${TOKEN}';\n`;
+  assertAsInOneStep(lines.repeat(50), 50);
+});
+
+test('a credential file and a patch are read whole', () => {
+  const lines = '+a\n'.repeat(SIZE);
+  assert.equal(stepsOf(lines, { credentialFile: '/p/.env' }).length, 1);
+  assert.equal(stepsOf(`--- a\n+++ b\n@@ -0,0 +1 @@\n${lines}`).length, 1);
+});
