@@ -7,6 +7,7 @@ const SOURCE = ['src-*/**/*.ts'];
 const IMPORT_ORDER = [
   'src-shared',
   'src-shared/block',
+  'src-shared/ignore',
   'src-shared/search',
   'src-shared/secrets',
   'src-shared/secrets/finders',

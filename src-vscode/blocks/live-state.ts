@@ -2,6 +2,7 @@ import type { Job } from '../../src-shared/peer';
 import type { LiveState, LiveStates } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
+import { checkIndexesSoon } from '../index/cache';
 import { Masker } from '../masker';
 import { requireTrust } from '../workspace/access';
 import type { Glance } from '../sources/common/content';
@@ -17,6 +18,7 @@ async function glanceAt(kind: LiveKind, job: Job): Promise<LiveState> {
 /** What each live Source holds now. One that fails or is late is left out, and its work is stopped. */
 export async function liveStates(job: Job): Promise<LiveStates> {
   requireTrust();
+  checkIndexesSoon();
   const answered = new AbortController();
   const untilAnswered = { ...job, signal: AbortSignal.any([job.signal, answered.signal]) };
   const entries = await Promise.all(

@@ -4,7 +4,7 @@ import type { Job } from '../../src-shared/peer';
 import { count } from '../../src-shared/text';
 import { recentWalkOf } from '../index/cache';
 import { FolderFiles } from '../index/folder-files';
-import { noteOn } from '../index/folder-index';
+import { noteOn } from '../index/listing';
 import { Masker } from '../masker';
 import { isDue, rest } from '../pace';
 import { requireFolders } from '../workspace/access';

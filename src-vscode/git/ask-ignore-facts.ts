@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { RuleFile } from '../../src-shared/ignore-rules';
+import type { RuleFile } from '../../src-shared/ignore/layers';
 import { statLocal } from '../files/disk';
 import { below } from '../files/path-strings';
 import { runGit, type Git } from './run';

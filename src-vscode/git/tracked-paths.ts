@@ -107,3 +107,30 @@ function split(entry: string): [folder: string, name: string] {
   const nameStart = withoutSlash(entry).lastIndexOf('/') + 1;
   return [entry.slice(0, nameStart), entry.slice(nameStart)];
 }
+
+/** The paths that are in only one of two lists, or nothing when there are more than `most`. */
+export function differingPaths(before: Buffer, after: Buffer, most: number): string[] | undefined {
+  const paths: string[] = [];
+  let inBefore = 0;
+  let inAfter = 0;
+  while (inBefore < before.length || inAfter < after.length) {
+    let alike = 0;
+    while (before[inBefore + alike] === after[inAfter + alike] && before[inBefore + alike]) alike++;
+    // A list that has ended sorts last.
+    const order = (before[inBefore + alike] ?? Infinity) - (after[inAfter + alike] ?? Infinity);
+    if (order === 0) {
+      inBefore += alike + 1;
+      inAfter += alike + 1;
+    } else if (order < 0) {
+      const end = endOfPathAt(before, inBefore);
+      paths.push(before.toString('utf8', inBefore, end));
+      inBefore = end + 1;
+    } else {
+      const end = endOfPathAt(after, inAfter);
+      paths.push(after.toString('utf8', inAfter, end));
+      inAfter = end + 1;
+    }
+    if (paths.length > most) return undefined;
+  }
+  return paths;
+}

@@ -9,7 +9,7 @@ import { parseUri, realPathOf, requireFolders, requireServable } from '../worksp
 import { itemOf, sourceAt } from '../workspace/items';
 import { placeOf, type Place } from '../workspace/paths';
 import { indexOf } from './cache';
-import type { Listing } from './folder-index';
+import type { Listing } from './listing';
 import { filterTypeOf } from './ignore-scope';
 
 /** Where a linked folder really is, since the ignore rules are anchored there. */

@@ -1,15 +1,18 @@
-// Keeps one index for each workspace folder, and its last whole walk for search.
+// Keeps one index for each workspace folder, and tells it what the watcher reports.
 import * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
 import { diskAt } from '../files/virtual-disk';
 import { gitProgram } from '../git/git-extension';
+import { UNWATCHED } from '../pace';
 import { setting } from '../settings';
-import { FolderIndex, type Walk } from './folder-index';
-import type { Scope } from './ignore-scope';
+import { FolderIndex } from './folder-index';
+import type { Walk } from './listing';
 import { stepsBelow, type Change } from './reported-changes';
 
-/** Watchers miss changes (`files.watcherExclude`, the system's limits), so a quiet one is believed only this long. */
-const TRUST_WATCHER_MS = 10_000;
+/** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
+const BETWEEN_CHECKS_MS = 1000;
+/** The answer leaves first. */
+const CHECK_DELAY_MS = 20;
 
 /** A build may write without end. What is dropped is found by the next check of stamps. */
 const MAX_CHANGED_FILES = 20_000;
@@ -17,17 +20,15 @@ const MAX_CHANGED_FILES = 20_000;
 class WatchedIndex implements vscode.Disposable {
   readonly index: FolderIndex;
   private readonly watcher = vscode.workspace.createFileSystemWatcher('**');
-  /** Dropped when the watcher reports a change. */
-  private last?: { walk: Walk; at: number; rootScope?: Scope };
-  private changes = 0;
+  private readonly disposed = new AbortController();
+  private isCheckComing = false;
+  private checkedAt = 0;
   /** Kept only once somebody has asked for them. */
   private changedFiles?: Set<string>;
 
   constructor(folder: vscode.WorkspaceFolder) {
     this.index = new FolderIndex(diskAt(folder.uri), setting('exclude', folder.uri), gitProgram);
     const onChange = (uri: vscode.Uri, change: Change): void => {
-      this.last = undefined;
-      this.changes++;
       const steps = stepsBelow(folder.uri.path, uri.path);
       if (!steps) return;
       this.index.noteChange(steps, change);
@@ -40,20 +41,23 @@ class WatchedIndex implements vscode.Disposable {
   }
 
   async recentWalk(job: Job): Promise<Walk> {
-    const changesBefore = this.changes;
-    // A virtual file system is too slow to walk again on suspicion, so its watcher is always believed.
-    const isLocal = this.index.disk.localRoot !== undefined;
-    // No watcher covers the rules above the folder or the global ones; listing the root checks those.
-    const rootScope = isLocal ? (await this.index.list('', job)).scope : undefined;
-    const { last } = this;
-    if (last && last.rootScope === rootScope) {
-      if (!isLocal || Date.now() - last.at < TRUST_WATCHER_MS) return last.walk;
-    }
-    const walk = await this.index.walk('', job);
-    // The walk's repositories below the root are asked again only by a new walk.
-    const isSettled = !walk.listings.some(({ path, ignoreFacts }) => path !== '' && ignoreFacts?.failure);
-    if (isSettled && this.changes === changesBefore) this.last = { walk, at: Date.now(), rootScope };
+    const walk = await this.index.quickWalk(job);
+    this.checkSoon();
     return walk;
+  }
+
+  checkSoon(): void {
+    if (this.isCheckComing || !this.index.mayHaveMissedChanges) return;
+    this.isCheckComing = true;
+    const untilDue = this.checkedAt + BETWEEN_CHECKS_MS - performance.now();
+    setTimeout(() => void this.check(), Math.max(CHECK_DELAY_MS, untilDue));
+  }
+
+  private async check(): Promise<void> {
+    // It fails only once the index has been dropped.
+    await this.index.checkEveryFolder({ ...UNWATCHED, signal: this.disposed.signal }).catch(() => undefined);
+    this.checkedAt = performance.now();
+    this.isCheckComing = false;
   }
 
   takeChangedFiles(): Iterable<string> {
@@ -64,6 +68,7 @@ class WatchedIndex implements vscode.Disposable {
 
   dispose(): void {
     this.watcher.dispose();
+    this.disposed.abort();
   }
 }
 
@@ -78,9 +83,20 @@ function watchedIndexOf(folder: vscode.WorkspaceFolder): WatchedIndex {
 
 export const indexOf = (folder: vscode.WorkspaceFolder): FolderIndex => watchedIndexOf(folder).index;
 
-/** All of a folder's listings, for search, which runs on every key and cannot afford to check each stamp. */
+/** All of a folder's listings as the watcher has them, for search, which runs on every key. */
 export const recentWalkOf = (folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> =>
   watchedIndexOf(folder).recentWalk(job);
+
+/** The same, with every stamp checked first. A virtual file system has none, and is too slow to read on suspicion. */
+export function checkedWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> {
+  const index = indexOf(folder);
+  return index.disk.localRoot ? index.walk('', job) : index.quickWalk(job);
+}
+
+/** For the moment when a search is about to be typed. */
+export function checkIndexesSoon(): void {
+  for (const watched of indexes.values()) watched.checkSoon();
+}
 
 /** The paths that the watcher has reported since the last call. */
 export const takeChangedFiles = (folder: vscode.WorkspaceFolder): Iterable<string> =>

@@ -11,7 +11,7 @@ import { sourceAt } from '../workspace/items';
 import { uriBelow } from '../workspace/paths';
 import { openFolder } from './browse';
 import { indexOf } from './cache';
-import { MAX_ENTRIES, type Listing, type Skipped } from './folder-index';
+import { MAX_ENTRIES, type Listing, type Skipped } from './listing';
 
 /** What a folder block or a tree covers, and what the index leaves out of it. */
 export interface FolderContents {

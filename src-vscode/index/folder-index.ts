@@ -1,92 +1,34 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Job } from '../../src-shared/peer';
-import type { LeftOutKind } from '../../src-shared/protocol';
-import type { FolderNames } from '../../src-shared/search/packed-names';
 import { count } from '../../src-shared/text';
-import { causeOf, type Disk, type Entry } from '../files/disk';
+import { causeOf, type Disk } from '../files/disk';
 import { stepsOf } from '../files/path-strings';
-import { ignoreFactsAt, type IgnoreFacts } from '../git/ignore-facts';
+import { ignoreFactsAt } from '../git/ignore-facts';
 import { isDue, rest } from '../pace';
-import {
-  ignoredBy,
-  matchRule,
-  outermostScope,
-  scopeInside,
-  scopeOfRepository,
-  withIgnoreFile,
-  type Scope,
-} from './ignore-scope';
-import { markChanged, type Change } from './reported-changes';
+import { outermostScope, scopeInside, scopeOfRepository, withIgnoreFile, type Scope } from './ignore-scope';
+import { addEntry, MAX_ENTRIES, type Folder, type Listing, type Walk } from './listing';
+import { markChanged, markRetracked, type Change } from './reported-changes';
+import { Repository } from './repository';
 import { entriesInTreeOrder } from './tree-order';
 
-export const MAX_ENTRIES = 1_000_000;
 const MAX_IGNORE_FILE_BYTES = 4 * 1024 * 1024;
 /** Reading the clock for every entry would cost more than the entry does. */
 const ENTRIES_BETWEEN_RESTS = 512;
-
-/** An entry of a folder that is not among its `names`. A subfolder's name ends in a slash. */
-export interface Skipped {
-  name: string;
-  /** What is on the disk. An ignored link is a `link` here, and `ignored` as its `kind`. */
-  entryKind: Entry['kind'];
-  kind: LeftOutKind;
-  reason: string;
-}
-
-/** One folder as it was last read. `names` is in tree order. */
-export interface Listing extends FolderNames {
-  subfolders: Map<string, Folder>;
-  skipped: Skipped[];
-  /** The rules for its entries, its own `.gitignore` included. */
-  scope: Scope;
-  /** Why it could not be read. */
-  unreadable?: string;
-  stamp?: string;
-  /** The folder's `changes` when this was begun. */
-  changes?: number;
-  ignoreFile?: { text: string; stamp?: string };
-  /** Set at the root of a repository, and for the workspace folder when that lies inside one. */
-  ignoreFacts?: IgnoreFacts;
-}
-
-/** A folder that may not have been read yet. `scope` holds the rules from the folders above it. */
-interface Folder {
-  path: string;
-  scope: Scope;
-  listing?: Listing;
-  /** How many the watcher has reported. */
-  changes: number;
-}
-
-export interface Walk {
-  /** Each folder comes before its subfolders. */
-  listings: Listing[];
-  /** There were more than `MAX_ENTRIES`. */
-  isCut: boolean;
-}
-
-/** Why files that git tracks may be missing from a walk. */
-function gitFailureIn({ listings }: Walk): string | undefined {
-  const lacksFiles = ({ scope, skipped }: Listing): boolean =>
-    scope.gitFailure !== undefined && skipped.some(({ kind }) => kind === 'git-failed');
-  return listings.find(lacksFiles)?.scope.gitFailure;
-}
-
-/** Why a search of this walk may miss files. */
-export function noteOn(walk: Walk): string | undefined {
-  if (walk.isCut) {
-    return `Only the first ${MAX_ENTRIES.toLocaleString('en-US')} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
-  }
-  const failure = gitFailureIn(walk);
-  return failure && `Some tracked files may be missing, since git failed: ${failure}`;
-}
+/** About half a millisecond of work, which a search that comes meanwhile does not feel. */
+const FOLDERS_BETWEEN_PAUSES = 50;
+/** So few are quicker to check than a watcher is to report. */
+const FEW_FOLDERS = 50;
 
 /**
  * The names under one workspace folder, with ignore rules applied. A listing is reused only while its
- * stamps hold, so an answer is true whether or not a watcher has reported.
+ * stamps hold, so `list` and `walk` are true whether or not a watcher has reported.
  * The path of a folder ends in a slash, and that of the workspace folder is `''`.
  */
 export class FolderIndex {
   private readonly root: Folder;
+  /** Grows with every listing that is marked or replaced. */
+  private version = 0;
+  private lastQuickWalk?: { walk: Walk; version: number };
 
   constructor(
     readonly disk: Disk,
@@ -98,7 +40,7 @@ export class FolderIndex {
 
   /** Takes the watcher's word, whatever the stamps say. `steps` are the names down to what has changed. */
   noteChange(steps: string[], change: Change): void {
-    markChanged(this.root, steps, change);
+    if (markChanged(this.root, steps, change)) this.version++;
   }
 
   /** A folder that is asked for by name is entered although it is ignored. */
@@ -107,8 +49,7 @@ export class FolderIndex {
     for (const name of stepsOf(path)) {
       let folder = listing.subfolders.get(name);
       if (!folder || folder.scope.hiddenBy) {
-        const subpath = listing.path + name;
-        folder = { path: subpath, scope: scopeInside(listing.scope, subpath), changes: 0 };
+        folder = { path: listing.path + name, scope: scopeInside(listing.scope), changes: 0 };
       }
       listing = await this.refresh(folder, job);
     }
@@ -117,18 +58,67 @@ export class FolderIndex {
 
   /** Every listing at and below `path`. */
   async walk(path: string, job: Job): Promise<Walk> {
+    return this.walkFrom(await this.list(path, job), job, () => false);
+  }
+
+  /**
+   * Every listing, with only the marked ones read again. It is the same object while none has changed.
+   * No watcher covers the rules above the folder or the global ones, so on a local disk the root is checked too.
+   */
+  async quickWalk(job: Job): Promise<Walk> {
+    const isRootKnown = !this.disk.localRoot && isUnmarked(this.root);
+    const top = (isRootKnown && this.root.listing) || (await this.refresh(this.root, job));
+    const { version, lastQuickWalk: last } = this;
+    const believesMarks = this.mayHaveMissedChanges || !this.disk.localRoot;
+    if (believesMarks && last?.version === version && last.walk.listings[0] === top) return last.walk;
+    const walk = await this.walkFrom(top, job, (folder) => believesMarks && isUnmarked(folder));
+    const isSame =
+      last?.walk.listings.length === walk.listings.length &&
+      last.walk.listings.every((listing, at) => listing === walk.listings[at]);
+    // A repository whose git failed is asked again by the next walk.
+    const hasFailure = walk.listings.some(({ repository }) => repository?.facts.failure);
+    this.lastQuickWalk = { walk: isSame ? last.walk : walk, version: hasFailure ? -1 : version };
+    return this.lastQuickWalk.walk;
+  }
+
+  /** Whether `quickWalk` takes the watcher's word on a disk where that can be checked. */
+  get mayHaveMissedChanges(): boolean {
+    const folders = this.lastQuickWalk?.walk.listings.length ?? 0;
+    return this.disk.localRoot !== undefined && folders > FEW_FOLDERS;
+  }
+
+  /** Finds what the watcher has missed, and leaves the host free for most of that time. */
+  async checkEveryFolder(job: Job): Promise<void> {
+    const pending = [this.root];
+    for (let checked = 1; pending.length > 0; checked++) {
+      if (checked % FOLDERS_BETWEEN_PAUSES === 0) await setTimeout();
+      if (isDue()) await rest(job);
+      const folder = pending.pop()!;
+      // What lies past the cut of a full index has never been read.
+      if (!folder.listing) continue;
+      for (const subfolder of (await this.refresh(folder, job)).subfolders.values()) pending.push(subfolder);
+    }
+  }
+
+  private async walkFrom(top: Listing, job: Job, isBelieved: (folder: Folder) => boolean): Promise<Walk> {
     const listings: Listing[] = [];
     const pending: Folder[] = [];
     let entries = 0;
-    let listing = await this.list(path, job);
+    let listing = top;
     while (entries + listing.names.length <= MAX_ENTRIES) {
       entries += listing.names.length;
       listings.push(listing);
-      for (const subfolder of [...listing.subfolders.values()].reverse()) pending.push(subfolder);
+      if (listing.subfolders.size > 0) {
+        for (const subfolder of [...listing.subfolders.values()].reverse()) pending.push(subfolder);
+      }
       const next = pending.pop();
       if (!next) return { listings, isCut: false };
-      if (isDue()) await rest(job, `Listed ${count(entries, 'file')}`);
-      listing = await this.refresh(next, job);
+      if (next.listing && isBelieved(next)) {
+        listing = next.listing;
+      } else {
+        if (isDue()) await rest(job, `Listed ${count(entries, 'file')}`);
+        listing = await this.refresh(next, job);
+      }
     }
     listings.push({ ...listing, names: listing.names.slice(0, MAX_ENTRIES - entries) });
     return { listings, isCut: true };
@@ -136,57 +126,75 @@ export class FolderIndex {
 
   /** The folder's last listing if that still holds, and otherwise a new one. */
   private async refresh(folder: Folder, job: Job): Promise<Listing> {
+    const { path, scope, listing: last } = folder;
+    let { changes } = folder;
     try {
-      const { stamp, size } = await this.disk.stat(folder.path);
-      const { listing: last, changes } = folder;
+      const { stamp, size } = await this.disk.stat(path);
+      const repository = last?.repository || path === '' ? await this.repositoryAt(folder) : undefined;
+      ({ changes } = folder);
       const isUnchanged = last && stamp && stamp === last.stamp && changes === last.changes;
-      if (isUnchanged && (await this.rulesHold(last))) return last;
-      folder.listing = { ...(await this.read(folder, size, job)), stamp, changes };
-      return folder.listing;
+      if (isUnchanged && repository === last.repository && (await this.ignoreFileHolds(last))) return last;
+      folder.listing = { ...(await this.read(folder, size, repository, job)), stamp, changes };
     } catch (error) {
       job.signal.throwIfAborted();
-      const { path, scope } = folder;
-      return { path, scope, names: [], subfolders: new Map(), skipped: [], unreadable: causeOf(error) };
+      const unreadable = causeOf(error);
+      folder.listing = { path, scope, names: [], subfolders: new Map(), skipped: [], unreadable, changes };
     }
+    this.version++;
+    return folder.listing;
   }
 
-  /** Rules can change while the folder's own stamp does not. */
-  private async rulesHold({ path, ignoreFile, ignoreFacts }: Listing): Promise<boolean> {
-    const mayHaveFacts = ignoreFacts !== undefined || path === '';
-    if (mayHaveFacts && ignoreFacts !== (await this.ignoreFactsAt(path))) return false;
+  /** An ignore file can change while its folder's stamp does not. */
+  private async ignoreFileHolds({ path, ignoreFile }: Listing): Promise<boolean> {
     if (!ignoreFile) return true;
     if (!ignoreFile.stamp) return false;
     const { stamp } = await this.disk.stat(`${path}.gitignore`);
     return stamp === ignoreFile.stamp;
   }
 
-  private async ignoreFactsAt(path: string): Promise<IgnoreFacts | undefined> {
+  /** The same object as before while its rules are the same. Listings that depend on what it tracks are marked. */
+  private async repositoryAt(folder: Folder): Promise<Repository | undefined> {
     const { localRoot } = this.disk;
-    return localRoot ? ignoreFactsAt(`${localRoot}/${path}`, this.gitProgram) : undefined;
+    const facts = localRoot && (await ignoreFactsAt(`${localRoot}/${folder.path}`, this.gitProgram));
+    if (!facts) return undefined;
+    const known = folder.listing?.repository;
+    const retracked = known?.follow(facts);
+    if (!retracked) return new Repository(facts);
+    for (const path of retracked) markRetracked(folder, path.split('/'));
+    if (retracked.length > 0) this.version++;
+    return known;
   }
 
   private async readIgnoreFile(path: string): Promise<Listing['ignoreFile']> {
     try {
-      const { stamp } = await this.disk.stat(path);
-      const bytes = await this.disk.read(path, MAX_IGNORE_FILE_BYTES);
-      return { stamp, text: typeof bytes === 'number' ? '' : new TextDecoder().decode(bytes) };
+      let stamp: string | undefined;
+      const bytes = await this.disk.read(path, MAX_IGNORE_FILE_BYTES, (found) => (stamp = found));
+      return { stamp, text: typeof bytes === 'number' ? '' : bytes.toString('utf8') };
     } catch {
       return { text: '' };
     }
   }
 
-  private async read(folder: Folder, size: number, job: Job): Promise<Listing> {
+  private async read(
+    folder: Folder,
+    size: number,
+    known: Repository | undefined,
+    job: Job,
+  ): Promise<Listing> {
     const { path, listing: last } = folder;
     const entries = await this.disk.list(path, size);
     const hasIgnoreFile = entries.some(({ name, kind }) => name === '.gitignore' && kind === 'file');
     const ignoreFile = hasIgnoreFile ? await this.readIgnoreFile(`${path}.gitignore`) : undefined;
-    const mayHaveFacts = path === '' || entries.some(({ name }) => name === '.git');
-    const ignoreFacts = mayHaveFacts ? await this.ignoreFactsAt(path) : undefined;
+    let repository = known;
+    if (path !== '') {
+      const isTop = entries.some(({ name }) => name === '.git');
+      repository = isTop ? (known ?? (await this.repositoryAt(folder))) : undefined;
+    }
 
     // Under the same rules, what is known of the subfolders still holds.
-    const hasSameRules = last?.ignoreFacts === ignoreFacts && last?.ignoreFile?.text === ignoreFile?.text;
-    const reusable = hasSameRules ? last : undefined;
-    const scope = reusable?.scope ?? scopeOf(folder, ignoreFacts, ignoreFile?.text);
+    const hasSameRules = last?.repository === repository && last?.ignoreFile?.text === ignoreFile?.text;
+    const reusable = hasSameRules && !last?.unreadable ? last : undefined;
+    const scope = reusable?.scope ?? scopeOf(folder, repository, ignoreFile?.text);
     const listing: Listing = {
       path,
       scope,
@@ -194,7 +202,7 @@ export class FolderIndex {
       subfolders: new Map(),
       skipped: [],
       ignoreFile,
-      ignoreFacts,
+      repository,
     };
     let added = 0;
     for (const entry of await entriesInTreeOrder(entries, job)) {
@@ -206,36 +214,10 @@ export class FolderIndex {
   }
 }
 
-function scopeOf({ path, scope: outer }: Folder, facts?: IgnoreFacts, ignoreFileText?: string): Scope {
-  const scope = facts ? scopeOfRepository(outer, path, facts) : outer;
+function scopeOf({ path, scope: outer }: Folder, repository?: Repository, ignoreFileText?: string): Scope {
+  const scope = repository ? scopeOfRepository(outer, path, repository) : outer;
   return ignoreFileText === undefined ? scope : withIgnoreFile(scope, path, ignoreFileText);
 }
 
-function addEntry(listing: Listing, entry: Entry, knownSubfolders?: Map<string, Folder>): void {
-  const { path, scope, skipped } = listing;
-  const entryKind = entry.kind;
-  const name = entryKind === 'folder' ? `${entry.name}/` : entry.name;
-  const match = matchRule(scope, path, name);
-  if (entry.name === '.git') {
-    skipped.push({ name, entryKind, kind: 'git-data', reason: 'git’s own data' });
-  } else if (match?.gitFailure) {
-    const reason = `git failed, so whether it is tracked is not known: ${match.gitFailure}`;
-    skipped.push({ name, entryKind, kind: 'git-failed', reason });
-  } else if (match && !match.kept) {
-    skipped.push({ name, entryKind, kind: 'ignored', reason: ignoredBy(match.verdict) });
-  } else if (entryKind === 'link') {
-    skipped.push({ name, entryKind, kind: 'link', reason: 'a link' });
-  } else if (entryKind === 'special') {
-    skipped.push({ name, entryKind, kind: 'special', reason: 'not a regular file' });
-  } else if (entryKind === 'file') {
-    listing.names.push(name);
-  } else {
-    listing.names.push(name);
-    const subfolder = knownSubfolders?.get(name) ?? {
-      path: path + name,
-      scope: scopeInside(scope, path + name, match?.verdict),
-      changes: 0,
-    };
-    listing.subfolders.set(name, subfolder);
-  }
-}
+const isUnmarked = ({ listing, changes }: Folder): boolean =>
+  listing?.changes === changes && listing.repository?.facts.failure === undefined;

@@ -2,18 +2,16 @@ import {
   BUILD_RULE,
   DEFAULT_EXCLUDES,
   descend,
-  enter,
   judge,
   layerOf,
   type Layer,
   type Spelling,
   type Verdict,
-} from '../../src-shared/ignore-rules';
+} from '../../src-shared/ignore/layers';
 import type { FilterType } from '../../src-shared/protocol';
 import { stepsOf } from '../files/path-strings';
 import { usuallyFoldsCase } from '../files/same-file';
-import type { IgnoreFacts } from '../git/ignore-facts';
-import { isTracked, TrackedSpellings } from '../git/tracked-paths';
+import type { Repository } from './repository';
 
 /** The ignore rules in force inside one folder. */
 export interface Scope extends Spelling {
@@ -46,42 +44,29 @@ export function outermostScope(exclude: string[], platform: NodeJS.Platform = pr
   return { excludes, git: [], ...spelling, isTracked: () => false };
 }
 
-function trackedTestOf({ trackedPaths, ignoreCase, composesNames }: IgnoreFacts): Scope['isTracked'] {
-  if (!ignoreCase && !composesNames) return (path) => isTracked(trackedPaths, path);
-  const spellings = new TrackedSpellings(trackedPaths, (name) => {
-    const composed = composesNames ? name.normalize('NFC') : name;
-    return ignoreCase ? composed.toLowerCase() : composed;
-  });
-  return (path) => spellings.has(path);
-}
-
 /** A repository answers to its own ignore files alone, so those of the folders around it are dropped. */
-export function scopeOfRepository(outer: Scope, folder: string, facts: IgnoreFacts): Scope {
+export function scopeOfRepository(outer: Scope, folder: string, repository: Repository): Scope {
+  const { facts } = repository;
   const { ruleFiles, ignoreCase, composesNames } = facts;
   const layers = ruleFiles.map((file) => layerOf({ ...file, base: folder }, facts));
-  const isTrackedInside = trackedTestOf(facts);
   return {
     excludes: outer.excludes,
-    git: descend(layers.filter((layer) => !layer.empty)),
+    git: descend(layers.filter((layer) => !layer.rules.isEmpty)),
     ignoreCase,
     composesNames,
-    isTracked: (path) => isTrackedInside(path.slice(folder.length)),
+    isTracked: (path) => repository.tracks(path.slice(folder.length)),
     gitFailure: facts.failure,
   };
 }
 
 export function withIgnoreFile(scope: Scope, folder: string, text: string): Scope {
   const layer = layerOf({ origin: `${folder}.gitignore`, kind: 'gitignore', text, base: folder }, scope);
-  return layer.empty ? scope : { ...scope, git: [layer, ...scope.git] };
+  return layer.rules.isEmpty ? scope : { ...scope, git: [layer, ...scope.git] };
 }
 
 /** The scope of a subfolder. It is the same object when nothing differs, as is usual. */
-export function scopeInside(scope: Scope, folder: string, hiddenBy?: Verdict): Scope {
-  const excludes = enter(scope.excludes, folder);
-  const git = enter(scope.git, folder);
-  const isSame = excludes === scope.excludes && git === scope.git && hiddenBy === scope.hiddenBy;
-  return isSame ? scope : { ...scope, excludes, git, hiddenBy };
-}
+export const scopeInside = (scope: Scope, hiddenBy?: Verdict): Scope =>
+  hiddenBy === scope.hiddenBy ? scope : { ...scope, hiddenBy };
 
 export const filterTypeOf = (scope: Scope): FilterType =>
   scope.git.some((layer) => layer.kind === 'gitignore') ? 'gitignore' : 'default';
@@ -119,7 +104,7 @@ export function firstExcluded(
     const match = matchRule(scope, reached, name);
     reached += name;
     if (match && !match.kept) return { path: reached, reason: ignoredBy(match.verdict) };
-    if (name.endsWith('/')) scope = scopeInside(scope, reached, match?.verdict);
+    if (name.endsWith('/')) scope = scopeInside(scope, match?.verdict);
   }
   return undefined;
 }

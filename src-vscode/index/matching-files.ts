@@ -7,7 +7,7 @@ import { FileChooser, type Pattern } from '../../src-shared/search/patterns';
 import { count } from '../../src-shared/text';
 import { indexOf } from './cache';
 import { skippedOnTheWay } from './folder-contents';
-import { MAX_ENTRIES } from './folder-index';
+import { MAX_ENTRIES } from './listing';
 import { filesInTreeOrder } from './tree-order';
 import { isDue, rest } from '../pace';
 import type { Place } from '../workspace/paths';

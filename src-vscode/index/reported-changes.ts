@@ -1,10 +1,12 @@
-// On exFAT and some shares a folder's times stay as they are when it gains a file, so the watcher's word counts too.
+// Marks the listings that a reported change puts out of date. Search goes by these marks alone. Everything else goes
+// by stamps too, which are not enough: on exFAT and some shares a folder's times stay as they are when it gains a file.
 import { folded } from '../files/same-file';
 
 /** As much of the index's folders as a report needs. */
 interface Reported {
   /** A listing that was begun at a lower count no longer holds. */
   changes: number;
+  scope?: { hiddenBy?: unknown };
   listing?: Listing;
 }
 
@@ -45,23 +47,40 @@ function subfolderOf({ listing }: Reported, step: string): Reported | 'skipped' 
   return subfoldersByFoldedName(listing).get(folded(name));
 }
 
-/** Marks the listings that a change at `steps` below `root` has put out of date. */
-export function markChanged(root: Reported, steps: string[], change: Change): void {
+/** Marks the listings that a change at `steps` below `root` has put out of date, and says whether there are any. */
+export function markChanged(root: Reported, steps: string[], change: Change): boolean {
   const name = steps.at(-1);
   let folder = root;
-  for (const step of steps.slice(0, -1)) {
+  for (const [depth, step] of steps.slice(0, -1).entries()) {
     const subfolder = subfolderOf(folder, step);
-    if (subfolder === 'skipped') return;
-    if (!subfolder) {
+    if (subfolder === 'skipped' && !(step === '.git' && bearsOnRules(steps.slice(depth + 1)))) return false;
+    if (subfolder === 'skipped' || !subfolder) {
       folder.changes++;
-      return;
+      return true;
     }
     folder = subfolder;
   }
   const itself = name === undefined ? root : folder.listing?.subfolders.get(`${name}/`);
   if (itself) itself.changes++;
-  if (change === 'altered') return;
+  if (change === 'altered' && name !== '.gitignore') return itself !== undefined;
   folder.changes++;
   // A folder that was replaced is reported without its children.
   if (itself) itself.listing = undefined;
+  return true;
+}
+
+const bearsOnRules = (stepsInGit: string[]): boolean =>
+  /^(index|config|info\/exclude)$/.test(stepsInGit.join('/'));
+
+/** Marks the listings that may change because git has begun or ceased to track the file at `steps`. */
+export function markRetracked(top: Reported, steps: string[]): void {
+  let folder = top;
+  for (const step of steps.slice(0, -1)) {
+    const subfolder = subfolderOf(folder, step);
+    if (subfolder === 'skipped' || !subfolder) break;
+    // An ignored folder is listed only while it holds a tracked file.
+    if (subfolder.scope?.hiddenBy) folder.changes++;
+    folder = subfolder;
+  }
+  folder.changes++;
 }

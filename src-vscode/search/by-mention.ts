@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/search/query';
-import { recentWalkOf } from '../index/cache';
+import { checkedWalkOf } from '../index/cache';
 import { isDue, rest } from '../pace';
 import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
@@ -16,7 +16,7 @@ async function findByEnding(ending: string, job: Job): Promise<Item[]> {
   const name = path.posix.basename(ending);
   const items: Item[] = [];
   for (const folder of requireFolders()) {
-    const { listings } = await recentWalkOf(folder, job);
+    const { listings } = await checkedWalkOf(folder, job);
     for (const listing of listings) {
       const file = listing.path + name;
       if (listing.names.includes(name) && file.endsWith(`/${ending}`)) {

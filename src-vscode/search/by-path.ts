@@ -8,7 +8,7 @@ import { isInGitFolder } from '../files/path-strings';
 import { recentWalkOf } from '../index/cache';
 import { recentFiles } from '../live/recent-files';
 import { isDue, rest } from '../pace';
-import { noteOn } from '../index/folder-index';
+import { noteOn } from '../index/listing';
 import { requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
 import { itemOf, sourceAt } from '../workspace/items';

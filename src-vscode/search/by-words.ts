@@ -6,7 +6,7 @@ import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { wordsOf } from '../find/folder-words';
 import { Masker } from '../masker';
 import { paced } from '../pace';
-import { noteOn } from '../index/folder-index';
+import { noteOn } from '../index/listing';
 import { requireFolders } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
 import { bestOf } from './results';

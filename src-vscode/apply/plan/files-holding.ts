@@ -1,7 +1,7 @@
 // Finds the file that code with no path belongs to. It runs at every `@`, so it reads only so much.
 import type * as vscode from 'vscode';
 import type { Job } from '../../../src-shared/peer';
-import { recentWalkOf } from '../../index/cache';
+import { checkedWalkOf } from '../../index/cache';
 import { FolderFiles, isUsuallyBinary } from '../../index/folder-files';
 import { Masker } from '../../masker';
 import { isDue, rest } from '../../pace';
@@ -29,7 +29,7 @@ async function* placesToSearch(job: Job): AsyncGenerator<Place> {
   yield* open;
   for (const folder of workspaceFolders()) {
     const done = new Set(open.filter((place) => place.folder.index === folder.index).map(({ path }) => path));
-    for (const listing of (await recentWalkOf(folder, job)).listings) {
+    for (const listing of (await checkedWalkOf(folder, job)).listings) {
       for (const name of listing.names) {
         const path = listing.path + name;
         if (!name.endsWith('/') && !isUsuallyBinary(name) && !done.has(path)) yield { folder, path };

@@ -6,7 +6,7 @@ import type { Job } from '../../../src-shared/peer';
 import type { Located, ProjectFile } from '../../../src-shared/reply/project';
 import { fullPath } from '../../files/path-strings';
 import { usuallyFoldsCase } from '../../files/same-file';
-import { recentWalkOf } from '../../index/cache';
+import { checkedWalkOf } from '../../index/cache';
 import { isDue, rest } from '../../pace';
 import { realPathOf } from '../../workspace/access';
 import { absolutePath, relativePath, workspaceFolders, type Place } from '../../workspace/paths';
@@ -142,7 +142,7 @@ export class Locator {
     const name = path.posix.basename(ending);
     const files: Writable[] = [];
     for (const folder of this.folders) {
-      for (const listing of (await recentWalkOf(folder, this.job)).listings) {
+      for (const listing of (await checkedWalkOf(folder, this.job)).listings) {
         if (isDue()) await rest(this.job, 'Searching');
         const inRoot = listing.path + name;
         if (!inRoot.endsWith(`/${ending}`) || !listing.names.includes(name)) continue;

@@ -35,7 +35,20 @@ const NOT_ON_WINDOWS = ['a ', 'a*', 'a\\b', '...', 'a|b', 'Icon\r', 'a\nb'];
 const NAMES = [...PLAIN, ...PLAIN, ...ODD, ...(process.platform === 'win32' ? [] : NOT_ON_WINDOWS)];
 const GLOBS = [
   ...['*', '*', '**', '**', '*.js', '*.JS', 'a*', '*b', '.*', '*.*', 'a?', '?', 'a*b', 's*c', '?.*'],
-  ...['[ab]', '[a-c]*', '[!a]', '[^a]*', '*.[jt][sx]*', 'a[0-9]', 'a[[:digit:]]', '[]a]', '[a', 'a\\', '\\a'],
+  ...[
+    '[ab]',
+    '[a-c]*',
+    '[!a]',
+    '[^a]*',
+    '*.[jt][sx]*',
+    'a[0-9]',
+    'a[[:digit:]]',
+    '[]a]',
+    '[a/b]b',
+    '[a',
+    'a\\',
+    '\\a',
+  ],
 ];
 
 function ruleFile(random, paths) {
@@ -141,5 +154,13 @@ test('the index holds the files that git lists, on generated trees', async () =>
     rules[`${changed}.gitignore`] = ruleFile(random, within(changed));
     writeFiles(root, { [`${changed}.gitignore`]: rules[`${changed}.gitignore`] });
     await compare();
+
+    // A file that git begins or ceases to track comes out of hiding, or goes back.
+    for (const file of [1, 2, 3].map(() => opened + random.pick(within(opened)))) {
+      const [cwd, name] = [path.dirname(path.join(root, file)), path.basename(file)];
+      const isTracked = git(cwd, '--literal-pathspecs', 'ls-files', '--', name) !== '';
+      git(cwd, '--literal-pathspecs', ...(isTracked ? ['rm', '--cached'] : ['add']), '-f', '--', name);
+      await compare();
+    }
   }
 });

@@ -6,7 +6,7 @@ import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { markChanged, stepsBelow, type Change } from '../../../../src-vscode/index/reported-changes';
 import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../../src-vscode/pace';
-import { project, writeFiles } from '../../../rig/files';
+import { git, project, writeFiles } from '../../../rig/files';
 
 /** The index, already walked, of a disk whose stamps never change. */
 async function frozenIndex(...names: string[]) {
@@ -116,4 +116,75 @@ test('a report is placed below a root by whole names, in any spelling', () => {
   assert.deepEqual(stepsBelow('/p', '/p'), []);
   assert.equal(stepsBelow('/p', '/p2/a'), undefined);
   assert.equal(stepsBelow('/p/q', '/p'), undefined);
+});
+
+/** A repository with too many folders to check on every key, and the paths at which its disk is asked. */
+async function largeIndex() {
+  const many = Array.from({ length: 60 }, (_, at) => [`many/${at}/a`, '']);
+  const root = project({
+    '.gitignore': 'out/',
+    'src/.gitignore': '',
+    'src/a.tmp': '',
+    'src/out/a': '',
+    ...Object.fromEntries(many),
+  });
+  git(root, 'init', '--template=');
+  const local = localDisk(root);
+  const touched: string[] = [];
+  const disk: Disk = { ...local, stat: (path) => (touched.push(path), local.stat(path)) };
+  const index = new FolderIndex(disk, [], () => 'git');
+  await index.quickWalk(UNWATCHED);
+  return {
+    root,
+    index,
+    report: (path: string, change: Change) => index.noteChange(path.split('/'), change),
+    /** The files in `src`, and the folders below the root that were looked at to know. */
+    async search() {
+      touched.length = 0;
+      const files = filesInTreeOrder((await index.quickWalk(UNWATCHED)).listings);
+      return {
+        files: files.filter((file) => /^src.(?!.gitignore)/.test(file)),
+        looked: touched.filter((path) => path.endsWith('/')),
+      };
+    },
+  };
+}
+
+test('a search looks only at the folders that were reported', async () => {
+  const { root, report, search } = await largeIndex();
+  report('src/a.tmp', 'altered');
+  assert.deepEqual(await search(), { files: ['src/a.tmp'], looked: [] });
+  writeFiles(root, { 'src/b': '' });
+  report('src/b', 'came-or-went');
+  assert.deepEqual(await search(), { files: ['src/a.tmp', 'src/b'], looked: ['src/'] });
+  writeFiles(root, { 'src/.gitignore': '*.tmp' });
+  report('src/.gitignore', 'altered');
+  assert.deepEqual(await search(), { files: ['src/b'], looked: ['src/'] });
+});
+
+test('what the watcher misses is found by the check of every folder', async () => {
+  const { root, index, search } = await largeIndex();
+  writeFiles(root, { 'src/new/deep/b': '', 'src/.gitignore': '*.tmp' });
+  assert.deepEqual((await search()).files, ['src/a.tmp']);
+  await index.checkEveryFolder(UNWATCHED);
+  assert.deepEqual((await search()).files, ['src/new/deep/b']);
+});
+
+test('a git add needs no report, and costs a look at the folders on its way alone', async () => {
+  const { root, search } = await largeIndex();
+  git(root, 'add', '-f', 'src/out/a');
+  assert.deepEqual(await search(), { files: ['src/out/a', 'src/a.tmp'], looked: ['src/', 'src/out/'] });
+  git(root, 'rm', '--cached', 'src/out/a');
+  assert.deepEqual(await search(), { files: ['src/a.tmp'], looked: ['src/'] });
+});
+
+test('a nested repository follows its own index once that is reported', async () => {
+  const { root, report, search } = await largeIndex();
+  writeFiles(root, { 'src/.gitignore': '*.tmp' });
+  git(`${root}/src`, 'init', '--template=');
+  report('src/.git', 'came-or-went');
+  assert.deepEqual((await search()).files, ['src/out/a']);
+  git(`${root}/src`, 'add', '-f', 'a.tmp');
+  report('src/.git/index', 'came-or-went');
+  assert.deepEqual((await search()).files, ['src/out/a', 'src/a.tmp']);
 });

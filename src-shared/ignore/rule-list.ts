@@ -1,0 +1,168 @@
+// The rules of one ignore file. `ignore` decides whether a rule matches, but compiling one costs some 20 µs, and a
+// monorepo has hundreds of thousands. So a rule is compiled only for a path that passes two cheap tests.
+import ignore, { type Ignore } from 'ignore';
+import { BoundedMap } from '../bounded-map';
+
+const SLASH = 47;
+/** `*`, `?`, `[`, `\`, `]`, and what is beyond ASCII, whose case only `ignore` can fold. */
+const isPlain = (code: number): boolean =>
+  code < 128 && code !== 42 && code !== 63 && (code < 91 || code > 93) && code !== SLASH;
+
+/** Four characters fit one number. */
+const EDGE_CHARS = 4;
+
+/** One byte of an edge. Setting this bit makes a capital small, and merges only a few other pairs. */
+const byteOf = (code: number, place: number): number => ((code | 0x20) & 0xff) << (8 * place);
+
+/** The first or last characters of a name, which is read from `from` in steps of 1 or -1. */
+function edgeOfName(name: string, from: number, step: number, length: number): number {
+  let edge = 0;
+  for (let place = 0; place < Math.min(EDGE_CHARS, length); place++) {
+    edge |= byteOf(name.charCodeAt(from + step * place), place);
+  }
+  return edge;
+}
+
+/** How many characters of a glob's edge are plain: 3 at the start of `npm*.log`, and 4 at its end. */
+function plainChars(text: string, from: number, step: number, length: number): number {
+  let chars = 0;
+  while (chars < Math.min(EDGE_CHARS, length) && isPlain(text.charCodeAt(from + step * chars))) chars++;
+  return chars;
+}
+
+const maskOf = (chars: number): number => (chars === EDGE_CHARS ? -1 : (1 << (8 * chars)) - 1);
+
+/** What a name must begin and end with for one rule to match it, and where that rule starts in the text. */
+const FIELDS = { start: 0, headMask: 1, head: 2, tailMask: 3, tail: 4 };
+const FIELD_COUNT = 5;
+
+/** Adds the fields of the rule from `start` to `lineEnd`. Only its last step bears on a name. */
+function addRule(table: number[], text: string, start: number, lineEnd: number): void {
+  let end = text[lineEnd - 1] === '\r' ? lineEnd - 1 : lineEnd;
+  while (text[end - 1] === ' ') end--;
+  if (text[end - 1] === '/') end--;
+  const first = text[start] === '!' ? start + 1 : start;
+  let stepStart = end;
+  let hasBracket = false;
+  while (stepStart > first && text.charCodeAt(stepStart - 1) !== SLASH) {
+    stepStart--;
+    hasBracket ||= text[stepStart] === ']';
+  }
+  const length = Math.max(0, end - stepStart);
+  // The slash of `[a/b]c` starts no step.
+  const headChars = hasBracket && stepStart > first ? 0 : plainChars(text, stepStart, 1, length);
+  const tailChars = plainChars(text, end - 1, -1, length);
+  const head = edgeOfName(text, stepStart, 1, headChars);
+  const tail = edgeOfName(text, end - 1, -1, tailChars);
+  table.push(start, maskOf(headChars), head, maskOf(tailChars), tail);
+}
+
+/** The longest run of plain characters that any match holds: `.min.js` for `lib/*.min.js`, `.py` for `*.py[cod]`. */
+function longestLiteral(glob: string): string {
+  // From an escape or a range onwards, nothing is sure.
+  const sure = glob.replace(/\[\w+\]/g, '?').replace(/[[\\].*/s, '');
+  const runs = sure.toLowerCase().split(/[*?/ ]|[^ -~]/);
+  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
+}
+
+/** One line of an ignore file. */
+export class Rule {
+  readonly isException: boolean;
+  private readonly glob: string;
+  private readonly literal: string;
+  /** `*.log` matches a name at any depth, and `web/*.log` a path. */
+  private readonly isForNames: boolean;
+  private matcher?: Ignore;
+
+  constructor(
+    readonly line: string,
+    private readonly ignoreCase: boolean,
+  ) {
+    this.isException = line.startsWith('!');
+    // The name of macOS's `Icon` files ends in a carriage return, which `ignore` trims unless it is in brackets.
+    this.glob = line.slice(this.isException ? 1 : 0).replace(/\r(?= *$)/, '[\r]');
+    this.literal = longestLiteral(this.glob);
+    this.isForNames = !/\/(?! *$)/.test(this.glob);
+  }
+
+  matches(folder: string, name: string): boolean {
+    const path = this.isForNames ? name : folder + name;
+    if (!path.toLowerCase().includes(this.literal)) return false;
+    // `ignore` also hides all that lies in an ignored folder. Asked about an exception, it judges the path alone.
+    this.matcher ??= ignore({ ignoreCase: this.ignoreCase }).add([`!${this.glob}`]);
+    return this.matcher.test(path).unignored;
+  }
+}
+
+const MAX_KEPT_RULES = 20_000;
+/** Ignore files repeat each other, so they share the rules that were needed. */
+const keptRules = new BoundedMap<Rule>(MAX_KEPT_RULES);
+
+function ruleFor(line: string, ignoreCase: boolean): Rule {
+  const key = `${Number(ignoreCase)}${line}`;
+  let rule = keptRules.get(key);
+  if (!rule) {
+    rule = new Rule(line, ignoreCase);
+    keptRules.set(key, rule, 1);
+  }
+  return rule;
+}
+
+export class RuleList {
+  private readonly text: string;
+  private readonly table: Int32Array;
+  /** By their place in `table`. */
+  private readonly rules = new Map<number, Rule>();
+
+  /** A binary file holds no rules. */
+  constructor(
+    fileText: string,
+    private readonly ignoreCase: boolean,
+  ) {
+    const text = fileText.includes('\0') ? '' : `${fileText.replace(/^\uFEFF/, '')}\n`;
+    const table: number[] = [];
+    for (let start = 0; start < text.length;) {
+      const end = text.indexOf('\n', start);
+      if (!isBlank(text, start) && text[start] !== '#') addRule(table, text, start, end);
+      start = end + 1;
+    }
+    this.text = text;
+    this.table = Int32Array.from(table);
+  }
+
+  get isEmpty(): boolean {
+    return this.table.length === 0;
+  }
+
+  /** The rule that decides `folder + name`, whatever holds for the folders above. A folder's name ends in a slash. */
+  lastMatch(folder: string, name: string): Rule | undefined {
+    const { table } = this;
+    const length = name.endsWith('/') ? name.length - 1 : name.length;
+    const head = edgeOfName(name, 0, 1, length);
+    const tail = edgeOfName(name, length - 1, -1, length);
+    for (let at = table.length - FIELD_COUNT; at >= 0; at -= FIELD_COUNT) {
+      if ((tail & table[at + FIELDS.tailMask]!) !== table[at + FIELDS.tail]) continue;
+      if ((head & table[at + FIELDS.headMask]!) !== table[at + FIELDS.head]) continue;
+      const rule = this.ruleAt(at);
+      if (rule.matches(folder, name)) return rule;
+    }
+    return undefined;
+  }
+
+  private ruleAt(at: number): Rule {
+    let rule = this.rules.get(at);
+    if (!rule) {
+      const start = this.table[at + FIELDS.start]!;
+      const line = this.text.slice(start, this.text.indexOf('\n', start)).replace(/\r$/, '');
+      rule = ruleFor(line, this.ignoreCase);
+      this.rules.set(at, rule);
+    }
+    return rule;
+  }
+}
+
+function isBlank(text: string, lineStart: number): boolean {
+  let at = lineStart;
+  while (text[at] === ' ') at++;
+  return text[at] === '\n' || (text[at] === '\r' && text[at + 1] === '\n');
+}
