@@ -6,10 +6,12 @@ import { startEditor } from '../rig/editor';
 import { git, ROOT, tempFolder, writeFiles } from '../rig/files';
 import { missing } from '../rig/programs';
 import { until } from '../rig/wait';
+import { loopPicture } from './loop-picture';
 
 /** The docs keep a few. Give a folder to get every view, light and dark, for a look after a change. */
 const everythingIn = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);
-const KEPT = ['search-light', 'details-light', 'review-light'];
+const KEPT = ['details-light', 'review-light'];
+const IMAGES = path.join(ROOT, 'docs/images');
 
 const fence = (text) => `\`\`\`ts\n${text}\n\`\`\``;
 const edit = (old, replacement) => fence(`<<<<<<< SEARCH\n${old}\n=======\n${replacement}\n>>>>>>> REPLACE`);
@@ -57,14 +59,15 @@ async function main() {
   );
   const chats = await startChats();
   const editor = await startEditor({ settings: { 'ctxbridge.pathStyle': 'relative' } });
+  const browser = await startBrowser({ port: editor.port, chats });
+  writeFiles(everythingIn || IMAGES, { 'loop.png': await loopPicture(editor, browser) });
   const code = await editor.open(root);
   await code.openFile('src-shared/peer.ts');
-  const browser = await startBrowser({ port: editor.port, chats, scale: 1.5 });
 
-  for (const colorScheme of ['light', 'dark']) {
+  for (const colorScheme of everythingIn ? ['light', 'dark'] : ['light']) {
     async function shoot(name, page, options = {}) {
       const file = `${name}-${colorScheme}`;
-      const folder = everythingIn || (KEPT.includes(file) && path.join(ROOT, 'docs/images'));
+      const folder = everythingIn || (KEPT.includes(file) && IMAGES);
       if (folder)
         await page.screenshot({
           path: path.join(folder, `${file}.png`),
@@ -190,7 +193,7 @@ async function main() {
     await answered.press('Enter');
     await code.page.locator('.editor-actions .action-label', { hasText: 'Accept All' }).waitFor();
     await code.page.locator('.multiDiffEditor .line-insert:visible').nth(7).waitFor();
-    await shoot('review', code.page);
+    await shoot('review', code.page, { clip: { x: 348, y: 35, width: 932, height: 500 } });
     await code.command('Discard Proposed Edits');
     await Promise.all([popup.close(), page.close(), answered.page.close()]);
   }
