@@ -29,12 +29,23 @@ export function browserFlags({ chats = undefined, extension = EXTENSION, online 
   ];
 }
 
-/** A real Chromium with the built extension, looking for VS Code in the range from `port`. */
+/** Branded Chrome ignores --load-extension. It takes this call, but only over the pipe that Playwright uses. */
+async function loadOverPipe(context) {
+  const session = await context.browser().newBrowserCDPSession();
+  await session.send('Extensions.loadUnpacked', { path: EXTENSION });
+}
+
+/**
+ * A real Chromium with the built extension, looking for VS Code in the range from `port`. With `overPipe` it may
+ * be Chrome or Edge, and has the extension until it is closed. `launchOptions` are Playwright's.
+ */
 export async function startBrowser({
   port,
   profile = tempFolder('profile'),
   headless = true,
   scale = 1,
+  overPipe = false,
+  launchOptions = {},
   ...options
 }) {
   const isNew = !fs.existsSync(path.join(profile, 'Default'));
@@ -45,8 +56,12 @@ export async function startBrowser({
       ? { viewport: { width: 1000, height: 720 }, deviceScaleFactor: scale }
       : { viewport: null, colorScheme: null }),
     ignoreDefaultArgs: ['--disable-extensions'],
-    args: browserFlags(options),
+    args: overPipe
+      ? [...browserFlags({ ...options, extension: null }), '--enable-unsafe-extension-debugging']
+      : browserFlags(options),
+    ...launchOptions,
   });
+  if (overPipe) await loadOverPipe(context);
   const isPractice = (page) => page.url() === `${OUR_ORIGIN}/practice.html`;
   const practice = isNew ? await until(() => context.pages().find(isPractice)) : undefined;
 

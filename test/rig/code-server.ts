@@ -31,6 +31,13 @@ export const QUIET_SETTINGS = {
   'workbench.reduceMotion': 'on',
 };
 
+/** conda-forge's launcher splits paths at spaces, so what it would run is run directly. */
+function commandOf(launcher) {
+  const node = path.join(launcher, '../node');
+  const entry = path.join(launcher, '../../share/code-server/out/node/entry.js');
+  return fs.existsSync(node) && fs.existsSync(entry) ? [node, entry] : [launcher];
+}
+
 /** Installing takes seconds, so it is done once for each package and the installed folder is copied. */
 function installOurs(extensions, program, install) {
   const digest = createHash('sha256').update(program).update(fs.readFileSync(VSIX)).digest('hex');
@@ -52,7 +59,8 @@ export async function startCodeServer({
   prepare = undefined,
 }) {
   const home = tempFolder('home');
-  const program = codeServer();
+  const launcher = codeServer();
+  const [program, ...entry] = commandOf(launcher);
   const extensions = path.join(home, 'extensions');
   const profile = ['--user-data-dir', path.join(home, 'data'), '--extensions-dir', extensions];
   const childEnv = {
@@ -62,7 +70,7 @@ export async function startCodeServer({
       ),
     ),
     // Its launcher runs whichever `node` comes first, and needs the one that it came with.
-    PATH: path.dirname(program) + path.delimiter + process.env.PATH,
+    PATH: path.dirname(launcher) + path.delimiter + process.env.PATH,
     HOME: home,
     // A terminal's shell outlives the server, and would write its history while the home is being removed.
     HISTFILE: '',
@@ -85,11 +93,12 @@ export async function startCodeServer({
   }
   resetSettings();
   function install(file) {
-    // The launcher splits its arguments at spaces, which the checkout's path may hold.
-    const options = { cwd: path.dirname(file), env: childEnv, stdio: 'pipe' } as const;
-    execFileSync(program, [...profile, '--install-extension', path.basename(file)], options);
+    execFileSync(program, [...entry, ...profile, '--install-extension', file], {
+      env: childEnv,
+      stdio: 'pipe',
+    });
   }
-  installOurs(extensions, program, install);
+  installOurs(extensions, launcher, install);
   if (prepare) install(prepare());
 
   const address = `127.0.0.1:${await usualPort()}`;
@@ -97,7 +106,7 @@ export async function startCodeServer({
   if (trusted) flags.push('--disable-workspace-trust');
   const server = launch(
     program,
-    [...profile, ...flags, '--bind-addr', address, '--auth', password ? 'password' : 'none'],
+    [...entry, ...profile, ...flags, '--bind-addr', address, '--auth', password ? 'password' : 'none'],
     childEnv,
   );
   const url = `http://${address}`;

@@ -1,20 +1,20 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
+import { isatty } from 'node:tty';
 import { chromium as playwright } from 'playwright-core';
 import { CACHE, ROOT } from './files';
+import { mustAsk, placesOnPath, stopTree } from './system/platform';
 
 const CODE_SERVER_VERSION = process.env.CODE_SERVER_VERSION ?? '4.114';
 export const IS_ROOT = process.getuid?.() === 0;
 
-export function onPath(...names) {
-  const folders = (process.env.PATH ?? '').split(path.delimiter);
-  const suffix = process.platform === 'win32' ? '.cmd' : '';
-  return names
-    .flatMap((name) => folders.map((folder) => path.join(folder, name + suffix)))
-    .find(fs.existsSync);
-}
+/** Never a `.cmd`, which Windows runs only through a shell. */
+export const onPath = (...names) =>
+  placesOnPath(names.map((name) => (process.platform === 'win32' ? `${name}.exe` : name))).find(
+    fs.existsSync,
+  );
 
 export function attempt(program, ...args) {
   console.error(`> ${program} ${args.join(' ')}`);
@@ -34,19 +34,36 @@ export function missing(advice): never {
   process.exit(1);
 }
 
-export const aptInstall = (name) =>
-  IS_ROOT &&
-  onPath('apt-get') &&
-  attempt('apt-get', 'update', '-qq') &&
-  attempt('apt-get', 'install', '-y', '-qq', name);
+/** The shell reads the answer, since Node's own synchronous read of a terminal can fail with EAGAIN. */
+function agrees(question) {
+  process.stderr.write(`${question} [y/N] `);
+  const { stdout } = spawnSync('sh', ['-c', 'read -r answer; echo "$answer"'], {
+    stdio: ['inherit', 'pipe', 2],
+  });
+  return /^y(es)?$/i.test(String(stdout).trim());
+}
+
+export function aptInstall(name) {
+  if (!IS_ROOT || !onPath('apt-get')) return false;
+  if (!mustAsk(process.env, isatty(0)))
+    console.error(`Installing the system package ${name}, which is missing.`);
+  else if (!agrees(`The system package ${name} is missing. Install it with apt-get?`)) return false;
+  return attempt('apt-get', 'update', '-qq') && attempt('apt-get', 'install', '-y', '-qq', name);
+}
 
 export function codeServer() {
+  if (process.platform === 'win32') {
+    missing('This needs code-server, which has no release for Windows. Run it in WSL.');
+  }
   const found =
     process.env.CODE_SERVER ?? (process.env.CODE_SERVER_VERSION ? undefined : onPath('code-server'));
   const prefix = path.join(CACHE, `code-server-${CODE_SERVER_VERSION}`);
   const cached = path.join(prefix, 'bin/code-server');
   if (found || fs.existsSync(cached)) return found ?? cached;
+  console.error(`Fetching code-server ${CODE_SERVER_VERSION} (VS Code in a browser) into ${CACHE}, once.`);
   fs.mkdirSync(CACHE, { recursive: true });
+  // conda refuses the folder that an interrupted run has left.
+  fs.rmSync(prefix, { recursive: true, force: true });
   const conda = onPath('micromamba', 'mamba', 'conda');
   const spec = `code-server=${CODE_SERVER_VERSION}`;
   if (
@@ -61,7 +78,7 @@ export function codeServer() {
   const archive = `${prefix}.tar.gz`;
   if (!attempt('curl', '-fL', '-o', archive, url) || !attempt('tar', '-xzf', archive, '-C', CACHE)) {
     missing(
-      'Install code-server (https://coder.com/docs/code-server/install), or set CODE_SERVER to its path.',
+      'code-server could not be fetched. Install it (https://coder.com/docs/code-server/install), or set CODE_SERVER to its path.',
     );
   }
   fs.rmSync(archive);
@@ -70,37 +87,33 @@ export function codeServer() {
   return cached;
 }
 
-/** Branded Chrome will not do, since it ignores --load-extension. */
+/** For the tests branded Chrome will not do, since it ignores --load-extension. */
 export function chromium() {
   const find = () =>
     process.env.CHROMIUM ??
     onPath('chromium', 'chromium-browser') ??
     [playwright.executablePath()].find(fs.existsSync);
   if (!find()) aptInstall('chromium');
-  if (!find())
-    attempt(
-      process.execPath,
-      path.join(ROOT, 'node_modules/playwright-core/cli.js'),
-      'install',
-      '--no-shell',
-      'chromium',
-    );
-  return find() ?? missing('Install Chromium, or set CHROMIUM to its path.');
+  if (!find()) {
+    console.error('Fetching Chromium into Playwright’s cache, once.');
+    const installer = path.join(ROOT, 'node_modules/playwright-core/cli.js');
+    attempt(process.execPath, installer, 'install', '--no-shell', 'chromium');
+  }
+  return find() ?? missing('Chromium could not be fetched. Install it, or set CHROMIUM to its path.');
 }
 
-/** Starts a program in a process group of its own, which ends with `stop` or with this process. */
+/** Starts a program, which ends with `stop` or with this process, and so do the programs that it has started. */
 export function launch(program, args, env = process.env) {
-  const child = spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  // This gives it a process group of its own. On Windows it would give it a console window.
+  const detached = process.platform !== 'win32';
+  const child = spawn(program, args, { env, detached, stdio: ['ignore', 'pipe', 'pipe'] });
   const exited = once(child, 'exit');
   let output = '';
   for (const stream of [child.stdout, child.stderr])
     stream.on('data', (data) => (output = (output + data).slice(-20_000)));
   const kill = () => {
-    try {
-      process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // It has ended already.
-    }
+    // Windows soon gives the id of an ended process to another. A group keeps its id while it has a member.
+    if (detached || child.exitCode === null) stopTree(child.pid);
   };
   process.prependListener('exit', kill);
   return {
@@ -114,4 +127,19 @@ export function launch(program, args, env = process.env) {
   };
 }
 
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
+const cleanups = [];
+let isLeaving = false;
+
+/** For what must have ended before the throwaway folders can be removed. */
+export const beforeLeaving = (cleanup) => cleanups.push(cleanup);
+
+/** Only the first call counts: Ctrl+C arrives from each program above this one, and cleaning up fails what was under way. */
+export function leave(status, message?) {
+  if (isLeaving) return;
+  isLeaving = true;
+  if (message) console.error(message);
+  if (cleanups.length === 0) process.exit(status);
+  void Promise.allSettled(cleanups.map((cleanup) => cleanup())).then(() => process.exit(status));
+}
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => leave(130));

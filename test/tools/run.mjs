@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
+import { needsPrograms, splitForPlatform } from './left-out.mjs';
 
 const USAGE = `Usage: npm test -- [file or folder]… [options]
   --name <words>  only the tests with these words in their name
@@ -11,7 +12,7 @@ const USAGE = `Usage: npm test -- [file or folder]… [options]
   --shuffle       each file's tests in a random order
   --seed <n>      the order of an earlier --shuffle`;
 const SCRIPTS = {
-  start: 'test/tools/start.ts',
+  start: 'test/tools/start/main.ts',
   bench: 'test/bench/main.ts',
   'bench-find': 'test/bench/find/main.ts',
   screenshots: 'test/tools/screenshots.ts',
@@ -29,8 +30,11 @@ function fail(message) {
 
 async function node(...nodeArgs) {
   const child = spawn(process.execPath, nodeArgs, { stdio: 'inherit' });
-  // The child has programs of its own to stop, so it is told and waited for.
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));
+  // The child has programs of its own to stop, so it is told and waited for. On Windows the console tells it,
+  // and `kill` would end it at once.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
+  }
   const [status] = await once(child, 'exit');
   if (status !== 0) process.exit(status ?? 1);
 }
@@ -91,13 +95,16 @@ async function runTests(args, defaultFolders) {
   const { name, reverse } = values;
   const seed = seedOf(values);
   const places = positionals.length > 0 ? positionals : defaultFolders.filter(fs.existsSync);
-  let files = [...new Set(places.flatMap(testFilesIn))];
+  let chosen = [...new Set(places.flatMap(testFilesIn))];
 
   await node('build.mjs');
-  if (name !== undefined) files = filesWithName(name, files);
+  if (name !== undefined) chosen = filesWithName(name, chosen);
+  const { files, note, fails } = splitForPlatform(chosen, process.platform, process.env);
+  if (note) process.on('exit', () => console.error(`\n${note}`));
+  if (fails) process.exitCode = 1;
 
   const flags = ['--test', '--test-reporter=spec', '--test-timeout=1200000'];
-  if (files.some((file) => !file.startsWith(UNIT_TESTS))) {
+  if (files.some(needsPrograms)) {
     await node('build.mjs', '--package');
     const install =
       "const programs = require('./test/rig/programs.ts'); programs.codeServer(); programs.chromium();";
@@ -114,6 +121,13 @@ async function runTests(args, defaultFolders) {
   const rest = withPageTestsTogether(files.filter((file) => !first.includes(file)));
   if (first.length > 0) await node(...TYPESCRIPT, ...flags, '--test-concurrency=2', ...first);
   if (rest.length > 0) await node(...TYPESCRIPT, ...flags, '--test-concurrency=1', ...rest);
+}
+
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  fail(
+    `This needs Node 20.19 or later, and you have ${process.versions.node}. Get it from https://nodejs.org.`,
+  );
 }
 
 const [task, ...args] = process.argv.slice(2);

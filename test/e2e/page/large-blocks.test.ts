@@ -223,7 +223,7 @@ describe('large blocks', () => {
     await chat.closed();
     await chat.press('Enter');
     await chat.hasChips();
-    assert.ok((await chat.page.locator('#messages pre').textContent()).includes(section('two.txt')));
+    assert.ok((await chat.page.locator('.chat-user pre').textContent()).includes(section('two.txt')));
   });
 
   test('the threshold and the choice can be set for a site', async (t) => {

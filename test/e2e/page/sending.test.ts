@@ -76,7 +76,7 @@ describe('the extension’s own pages', () => {
     const practice = await chatIn(browser.practice);
     await practice.pick('app.ts');
     await practice.press('Enter');
-    assert.equal(withoutIds(await browser.practice.locator('#messages pre').textContent()), APP);
+    assert.equal(withoutIds(await browser.practice.locator('.chat-user pre').textContent()), APP);
     await eventually(async () => assert.deepEqual(await practice.chips(), []));
   });
 
