@@ -16,6 +16,7 @@ import { keepRefusals } from './plan/refusals';
 import { requireEditsAllowed } from './plan/write-rules';
 import { withQuestionsAnswered } from './questions';
 import { Review, REVIEW_SCHEME, TITLE_START } from './review';
+import { showAccepted } from './show-accepted';
 import { offerUndo, rememberForUndo } from './undo';
 import { changesFor } from './write/changes-for';
 import { closeTabs } from './write/changes-tab';
@@ -132,6 +133,7 @@ export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
     }
     const files = review.isOpen ? chosen.filter((planned) => review.ready.includes(planned)) : [];
     if (files.length === 0) return;
+    const wasInFront = review.isActive;
     let reasons: string[];
     try {
       reasons = await writeFiles(review, files);
@@ -139,6 +141,7 @@ export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
       await (review.ready.length > 0 || review.hasRefusals ? review.show() : review.close());
       updateButtons();
     }
+    if (wasInFront && !review.isOpen) await showAccepted(files);
     if (reasons.length > 0) {
       void vscode.window.showWarningMessage(withoutLinks(`Not applied: ${reasons.join(' ')}`));
     }

@@ -12,12 +12,12 @@ function acceptAll(): Promise<void> {
   return accept(review, review.ready);
 }
 
-/** A right-click names the file. Otherwise the user picks it, and the one with the cursor is offered first. */
+/** A right-click names the file. Otherwise the user picks among several, and the one with the cursor is offered first. */
 async function acceptFile(clicked: unknown): Promise<void> {
   const review = requireReview();
   const named = clicked instanceof vscode.Uri ? review.shownAt(clicked)?.planned : undefined;
   if (named) return accept(review, [named]);
-  if (review.ready.length === 0) return acceptAll();
+  if (review.ready.length <= 1) return acceptAll();
   const cursorIn = vscode.window.activeTextEditor?.document.uri;
   const likeliest = cursorIn && review.shownAt(cursorIn)?.planned;
   const rows = review.ready

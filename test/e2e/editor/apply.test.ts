@@ -134,6 +134,28 @@ test('accepting is one edit for the editor’s own undo, after which ours has on
   assert.deepEqual(Object.keys(files).map(text), Object.values(files));
 });
 
+test('accepting leaves the keyboard at the first change, or in an accepted file that the user was in', async (t) => {
+  const { code, page, button, review, untilTold, acceptAll, inEditor } = await reviewing(t, {
+    'first.txt': LINES,
+    'second.txt': LINES,
+  });
+  async function typeIn(name, text) {
+    await page.locator(`.monaco-editor.focused[data-uri$="${name}"]`).waitFor();
+    await page.keyboard.insertText(text);
+  }
+  await review(replace('second.txt', 'three', '3'));
+  // With one file there is nothing to choose.
+  await untilTold(() => button('Accept One File').click(), /to 1 file/);
+  await typeIn('second.txt', 'my ');
+  await eventually(async () => assert.equal(await inEditor('second.txt'), LINES.replace('three', 'my 3')));
+
+  await review(replace('first.txt', 'two', '2') + replace('second.txt', 'six', '6'));
+  await acceptAll();
+  await typeIn('second.txt', 'own ');
+  await eventually(async () => assert.match(await inEditor('second.txt'), /^my own 3$/m));
+  assert.equal(await code.page.locator('.tab', { hasText: 'first.txt' }).count(), 0);
+});
+
 test('unsaved text moves with a renamed file, and comes back unsaved with a deleted one', async (t) => {
   const { page, review, acceptAll, undo, inEditor, text, typeAt } = await reviewing(t, {
     'from.txt': LINES,
