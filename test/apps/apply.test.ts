@@ -56,7 +56,7 @@ for (const name of NAMES) {
 
       await chat.type('thanks, ');
       await listEdits(chat);
-      await chat.shows('.row[aria-selected="true"]', 'Review in project4 files, +6 −4');
+      await chat.shows('.row[aria-selected="true"]', 'Review in VS Code (project)4 files, +6 −4');
       await chat.press('Enter');
       await chat.toast('Review the edits in VS Code');
       assert.equal((await chat.text()).trimEnd(), 'thanks,');

@@ -5,19 +5,17 @@ import type { RowActions } from './item-rows';
 
 export const APPLY = 'apply';
 
-function reviewRow(listed: ListedReply, actions: RowActions): Row | undefined {
-  const { review, summary } = listed;
-  if (!review) return undefined;
-  const run = (): void => actions.review(listed);
-  return { key: APPLY, icon: 'apply', label: `Review in ${review.name}`, detail: summary, run };
-}
-
 function firstRow(listed: ListedReply, actions: RowActions): Row {
-  const { refusals, summary } = listed;
-  const review = reviewRow(listed, actions);
+  const { review, refusals, summary } = listed;
   if (review) {
-    const side = refusals && { label: 'Tell the model', run: () => actions.insert([refusals]) };
-    return { ...review, side };
+    return {
+      key: APPLY,
+      icon: 'apply',
+      label: `Review in VS Code (${review.name})`,
+      detail: summary,
+      run: () => actions.review(listed),
+      side: refusals && { label: 'Tell the model', run: () => actions.insert([refusals]) },
+    };
   }
   if (refusals) {
     return {
@@ -43,27 +41,26 @@ export function applyList(listed: ListedReply, matches: Row[], actions: RowActio
     const tellsModel = refusals && (isRefused || !first.run);
     return { ...row, run: tellsModel ? () => actions.insert([refusals]) : first.run };
   });
+  // Loose matches, such as `apps/cli/factory.py`, would bury the edits.
+  const namesakes = matches.filter((row) => !row.neverPreselected);
   return {
     key: APPLY,
     title: 'Edits in the last reply',
-    rows: [first, ...fileRows, ...matches.map((row) => ({ ...row, group: `Named like “${APPLY}”` }))],
+    rows: [first, ...fileRows, ...namesakes.map((row) => ({ ...row, group: `Named like “${APPLY}”` }))],
     note,
     hint: listed.review && 'Nothing is written until you accept it in VS Code',
   };
 }
 
-/** None unless the reply holds edits. The model wrote them, so the user has to move to the row. */
+/** None once nothing is left to review or to tell. The model wrote the edits, so the user has to move to the row. */
 export function applyMenuRows(listed: ListedReply | undefined, actions: RowActions): Row[] {
-  if (!listed?.files.length) return [];
-  const showFiles = (): void => actions.open(applyList(listed, [], actions));
+  if (!listed?.review && !listed?.refusals) return [];
+  const row = firstRow(listed, actions);
   return [
     {
-      key: APPLY,
-      icon: 'apply',
-      label: 'Apply Last Reply',
-      detail: listed.summary,
-      run: reviewRow(listed, actions)?.run ?? showFiles,
-      side: { label: 'Files', run: showFiles },
+      ...row,
+      label: listed.review ? 'Apply Last Reply' : row.label,
+      side: { label: 'Files', run: () => actions.open(applyList(listed, [], actions)) },
       neverPreselected: true,
     },
   ];

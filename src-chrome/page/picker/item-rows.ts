@@ -36,6 +36,9 @@ export function plainRow(item: Item): Row {
   };
 }
 
+/** Why a file was found is a long detail, which would push its folder off the line. */
+export const withReasonBelow = (row: Row): Row => ({ ...row, detail: undefined, reason: row.detail });
+
 export const browseLink = (folder: Item, actions: RowActions): Link => ({
   label: 'Browse',
   run: () => actions.browse(folder),

@@ -1,9 +1,7 @@
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
-import type { SentList } from '../../port-methods';
 import { readLastReply } from '../reply/last-reply';
 import { findMentionedItems, type Mentions } from '../reply/mentioned-items';
 import { listEdits, type ListedReply } from '../reply/review';
-import { sentBadgeOf } from '../sent/sent-facts';
 import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import type { QueryWatcher } from './query-watcher';
 import { questionIn } from './suggestions';
@@ -44,18 +42,4 @@ export function findMenuFacts(
   if (!reply) return;
   void listEdits({ reply, forMenu: true }, signal).then((edits) => report({ edits }));
   findMentionedItems(reply, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
-}
-
-/** Without what the message holds. Suggestions also wait to know what was sent, and leave that out. */
-export function withoutKnown(
-  facts: MenuFacts = {},
-  isInMessage: (item: Item) => boolean,
-  sent?: SentList,
-): MenuFacts {
-  const { mentions, suggested } = facts;
-  return {
-    ...facts,
-    mentions: mentions && { ...mentions, items: mentions.items.filter((item) => !isInMessage(item)) },
-    suggested: suggested?.filter((item) => sent && !isInMessage(item) && !sentBadgeOf(item, sent)),
-  };
 }

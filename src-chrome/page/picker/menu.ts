@@ -1,6 +1,8 @@
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
+import type { SentList } from '../../port-methods';
+import { sentBadgeOf } from '../sent/badge';
 import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../tab/items';
 import type { List, Row } from '../ui/list';
 import { applyMenuRows } from './apply-list';
@@ -118,6 +120,30 @@ function mentionedRows(mentioned: Item[]): Row[] {
   }));
 }
 
+/** A function or a range of lines counts as sent when its whole file does. */
+function modelHas(item: Item, sent: SentList): boolean {
+  return sentBadgeOf({ ...item, content_source_id: item.uri ?? '' }, sent) === 'sent';
+}
+
+/**
+ * Without what the message holds or the model has. The rows wait to know what was sent, since one that vanished
+ * under the highlight would leave Enter to the site.
+ */
+export function withoutKnown(
+  facts: MenuFacts = {},
+  isInMessage: (item: Item) => boolean,
+  sent?: SentList,
+): MenuFacts {
+  const { mentions, suggested } = facts;
+  const isNews = (item: Item): boolean => !!sent && !isInMessage(item) && !modelHas(item, sent);
+  return {
+    ...facts,
+    mentions: mentions && { ...mentions, items: mentions.items.filter(isNews) },
+    // Changes already offers a suggested file that has changed since it was sent.
+    suggested: suggested?.filter((item) => isNews(item) && !sentBadgeOf(item, sent)),
+  };
+}
+
 /** What the bare trigger shows. The first of `allWindows` is the one that had the focus last. */
 export function menuList(
   allWindows: Workspace[],
@@ -132,29 +158,26 @@ export function menuList(
   const folders = foldersOf(windows);
   const { failed, others } = liveRows(windows, folders, live);
   const editorRows = [...activeEditorRows(lastFocused), ...failed];
-  const projectRows = [
+  const ownRows = [
+    ...editorRows,
     ...openFilesRows(windows, actions),
     ...folderRows(folders, windows, actions),
     ...others,
   ];
-  const ownRows = [...editorRows, ...projectRows];
-  // They follow the highlighted row, so that ↓ reaches the best.
-  (editorRows.length ? editorRows : projectRows).splice(
-    editorRows.length || 1,
-    0,
-    ...suggestedRows(suggested),
-  );
+  const leadingCount = editorRows.length || 1;
   return {
+    // The likeliest next steps lie beside the highlight: ↑ reaches what the reply offers, and ↓ what the model lacks.
     rows: [
-      ...applyMenuRows(edits, actions),
       ...mentionedRows(mentions?.items ?? []),
-      ...editorRows,
+      ...applyMenuRows(edits, actions),
+      ...ownRows.slice(0, leadingCount),
       ...changesRows(sent),
+      ...suggestedRows(suggested),
       ...recentRows(sent),
-      ...projectRows,
+      ...ownRows.slice(leadingCount),
       ...saveRows(savable, actions),
     ],
-    // Changes and Recent arrive late, and must not move the highlight.
+    // The other rows arrive late, and must not move the highlight.
     preselected: ownRows[0]?.key,
     isBlocked: ownRows.length === 0,
     note: [note, mentions?.note].filter(Boolean).join('\n') || undefined,

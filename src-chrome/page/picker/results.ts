@@ -3,7 +3,7 @@ import { searchesContents } from '../../../src-shared/search/query';
 import type { Answers } from '../tab/answers';
 import { withoutRepeats } from '../tab/items';
 import type { List, Row } from '../ui/list';
-import { allRows, groupedRows, plainRow, rowKey, type RowActions } from './item-rows';
+import { allRows, groupedRows, plainRow, rowKey, withReasonBelow, type RowActions } from './item-rows';
 
 const HINT = 'Enter inserts · Alt+Enter attaches as a file · Shift+↓ marks several';
 
@@ -25,8 +25,6 @@ function notesOn({ results, errors, complete }: Answers<Found>, typed: string): 
 
 const FIRST_FEW = 5;
 const TITLE_CHARS = 100;
-
-const withReasonBelow = (row: Row): Row => ({ ...row, detail: undefined, reason: row.detail });
 
 function severalRows(query: string, items: Item[]): Row[] {
   if (/^(refs|imports|related):/.test(query)) return allRows(items);

@@ -64,6 +64,8 @@ export function withOwnRows(
       : own.filter(({ key }) => word.length >= LEAST_LETTERS && key.startsWith(word));
   // With a row of ours to show, a sentence after `@set:` would never end the query.
   if (!named.length || (word.includes(' ') && !list.rows.length)) return list;
-  const rows = word === RECENT ? [...named, ...list.rows] : [...list.rows, ...named];
+  // The start of a row's name is a better match than scattered letters, and its whole name is the best.
+  const better = word === RECENT ? [] : list.rows.filter((row) => !row.neverPreselected);
+  const rows = [...better, ...named, ...list.rows.filter((row) => !better.includes(row))];
   return { ...list, rows, note: list.rows.length || list.isBlocked ? list.note : undefined };
 }

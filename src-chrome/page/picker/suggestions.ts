@@ -5,7 +5,7 @@ import { MAX_QUESTION_CHARS } from '../../../src-shared/search/query';
 import type { DraftRange } from '../message/draft-range';
 import { identityKey, withoutRepeats } from '../tab/items';
 import type { Row } from '../ui/list';
-import { plainRow } from './item-rows';
+import { plainRow, withReasonBelow } from './item-rows';
 
 const MAX_SUGGESTIONS = 3;
 
@@ -25,5 +25,9 @@ export function suggestedRows(suggested: Item[] = []): Row[] {
   return withoutRepeats(suggested, identityKey)
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_SUGGESTIONS)
-    .map((item) => ({ ...plainRow(item), group: 'Suggested for your message', neverPreselected: true }));
+    .map((item) => ({
+      ...withReasonBelow(plainRow(item)),
+      group: 'Suggested for your message',
+      neverPreselected: true,
+    }));
 }

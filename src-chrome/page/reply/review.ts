@@ -31,7 +31,7 @@ export async function listEdits(
   }
 }
 
-/** The user has been to VS Code meanwhile, and the site may have made a new composer. */
+/** The user may have been to VS Code meanwhile, and the site may have made a new composer. */
 function addNote(earlier: Composer, refusals: Item): void {
   const job: Job = { signal: lifetime, progress: () => undefined };
   addItems(currentComposer() ?? earlier, [refusals], {}, job).catch(showError);
@@ -60,7 +60,6 @@ export async function openReview(
   const action = needsModel ? { label: 'Tell the model', run: () => addNote(composer, refusals) } : undefined;
   // After an early Enter the user has not read the list's note.
   const message = `${where}: ${summary || 'no edits'}. ${note}`.trim();
-  // A review takes longer than a toast lasts, and the note is wanted after it.
-  toast(message, { action, stays: !!action, topic: 'review' });
+  toast(message, { action, topic: 'review' });
   return !!review;
 }

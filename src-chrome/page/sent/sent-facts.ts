@@ -1,13 +1,8 @@
 import type { Item } from '../../../src-shared/protocol';
 import type { SentList } from '../../port-methods';
-import { identityKey } from '../tab/items';
 import { toast } from '../ui/toasts';
+import { sentBadgeOf } from './badge';
 import { askWhatWasSent } from './record';
-
-export function sentBadgeOf(item: Item, sent?: SentList): string | undefined {
-  const status = sent?.statuses[identityKey(item)];
-  return status === 'changed' ? 'changed since sent' : status;
-}
 
 /** What one picker knows of earlier messages. Its lists never wait for this. */
 export class SentFacts {

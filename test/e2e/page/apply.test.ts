@@ -17,7 +17,7 @@ const WRONG_EDIT = editOf('src/shapes.ts', 'const volume = depth;', 'const volum
 const ANY_EDIT = editOf('src/a.py', 'a = 1', 'a = 2');
 
 describe('@apply', () => {
-  test('heads the menu, lists each file, and leaves Enter to a file that is typed', async (t) => {
+  test('is one key up in the menu, lists each file, and leaves Enter to a file that is typed', async (t) => {
     const { chat } = await demoChat(t);
     filesFor(t, root, { 'apply.txt': 'a form\n' });
     const same = editOf('src/user/service.py', 'user = 0', 'user = 1');
@@ -26,12 +26,15 @@ describe('@apply', () => {
     );
     await chat.search('');
     await chat.shows('.row', 'Apply Last Reply3 files, +3 −2 · 1 already applied');
-    assert.deepEqual([(await chat.rows())[0], await chat.active()], ['Apply Last Reply', 'Active File']);
+    await chat.shows('.group', 'Mentioned in the last reply');
+    assert.equal(await chat.active(), 'Active File');
+    await chat.press('ArrowUp');
+    assert.equal(await chat.active(), 'Apply Last Reply');
     await chat.clear();
 
     await listEdits(chat);
     await chat.shows('[role=group] .row', 'apply.txt');
-    assert.equal(await chat.active(), 'Review in project');
+    assert.equal(await chat.active(), 'Review in VS Code (project)');
     assert.deepEqual((await chat.texts('.row')).slice(1, 5).sort(), [
       'app.tssrcEdit +1 −1',
       'legacy.txtDelete −1',
@@ -80,6 +83,18 @@ describe('@apply', () => {
     await code.command('Discard Proposed Edits');
     assert.equal(read(root, 'src/app.ts'), 'export const app = 1;\n');
     assert.deepEqual(await chat.sent(), []);
+  });
+
+  test('takes away its toast about a review, also one that offers to tell the model', async (t) => {
+    const { chat, window } = await scriptedChat(t);
+    const refused = { ...READY, path: 'src/b.py', status: 'refused', reason: 'It is absent.' };
+    const refusals = { source: { kind: 'refusals', id: '1' }, label: 'Refused Edits' };
+    window.answers.propose_edits = { result: { files: [READY, refused], refusals } };
+    await chat.reply(ANY_EDIT);
+    await chat.type('@apply\n');
+    await chat.toast('Tell the model');
+    await chat.session.send('Emulation.setVirtualTimePolicy', { policy: 'advance', budget: 60_000 });
+    await until(async () => (await chat.texts('.toast')).length === 0);
   });
 
   test('has a companion, @edits, which asks for the form that applies best', async (t) => {
@@ -147,7 +162,7 @@ describe('@apply', () => {
     await chat.toast('There is nothing to apply');
     assert.deepEqual(proposed(), []);
     await setBusy(false);
-    await chat.shows('.row[aria-selected="true"]', 'Review in shop');
+    await chat.shows('.row[aria-selected="true"]', 'Review in VS Code (shop)');
     assert.deepEqual(reviews(), []);
     await chat.press('Enter');
     await chat.holds('');

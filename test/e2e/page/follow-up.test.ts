@@ -65,8 +65,7 @@ describe('a conversation remembers what it was sent', () => {
     await hasBadge(chat, 'cart.txt', 'changed since sent');
     await chat.search('');
     await chat.shows('.row', 'Changes1 file changed, 1 file new');
-    assert.equal((await chat.rows())[0], 'Changes');
-    await chat.click('.row', 'Changes');
+    await chat.press('ArrowDown', 'Enter');
     await chat.hasChips('Changes');
     model.read(await send(chat));
     await hasBadge(chat, 'cart.txt', 'sent');

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { applyList } from '../../../src-chrome/page/picker/apply-list';
 import { folderList } from '../../../src-chrome/page/picker/folder-list';
-import { menuList } from '../../../src-chrome/page/picker/menu';
+import { menuList, withoutKnown } from '../../../src-chrome/page/picker/menu';
 import { resultsList } from '../../../src-chrome/page/picker/results';
+import { withOwnRows } from '../../../src-chrome/page/picker/sent-rows';
 import { mergeAnswers } from '../../../src-chrome/page/tab/answers';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { item, workspace } from './samples';
@@ -12,6 +13,12 @@ const labels = ({ rows }) => rows.map(({ label }) => label);
 const groups = ({ rows }) => [...new Set(rows.map(({ group }) => group))];
 const windowOn = (uri, changes = {}) =>
   workspace({ folders: [{ uri, name: uri.split('/').at(-1) }], ...changes });
+
+const SENT = {
+  statuses: {},
+  changes: [item('Changes', { source: { kind: 'changes', blockIds: ['1'] } })],
+  recent: [item('a.ts')],
+};
 
 describe('the results of several windows', () => {
   const found = (...items) => ({ result: { items } });
@@ -90,6 +97,12 @@ describe('the results of several windows', () => {
     assert.equal(inserted[0].content_source_id, item('src/a.ts').content_source_id);
     assert.ok(row.neverPreselected);
   });
+
+  test('have Changes before the loose matches for the start of its name, and after the good ones', () => {
+    const list = results([found(item('CHANGELOG.md', { score: 2 }), item('cache.ts', { weak: true }))]);
+    const withChanges = withOwnRows(list, 'cha', { sent: SENT, savable: 0 }, [workspace()], {});
+    assert.deepEqual(labels(withChanges), ['CHANGELOG.md', 'Changes', 'cache.ts']);
+  });
 });
 
 describe('the menu', () => {
@@ -130,6 +143,33 @@ describe('the menu', () => {
     assert.ok(list.rows.slice(0, 3).every(({ neverPreselected }) => neverPreselected));
   });
 
+  test('has what the reply offers just above the highlight, and what the model lacks just below', () => {
+    const facts = { mentions: { items: [item('a.ts')] }, suggested: [item('b.ts')], sent: SENT };
+    for (const [activeFile, highlighted] of [
+      [item('c.ts'), 'Active File'],
+      [null, 'File Tree'],
+    ]) {
+      const list = menu([workspace({ activeFile })], facts);
+      assert.deepEqual(labels(list).slice(0, 5), ['a.ts', highlighted, 'Changes', 'b.ts', 'Recent']);
+      assert.equal(list.preselected, list.rows[1].key);
+    }
+  });
+
+  test('gives a suggestion’s reason a line of its own', () => {
+    const { rows } = menu([workspace()], { suggested: [item('src/b.ts', { detail: 'defines total' })] });
+    assert.deepEqual([rows[1].detail, rows[1].reason], [undefined, 'defines total']);
+  });
+
+  test('offers no mentioned file that the model has, nor a function in it, and none until that is known', () => {
+    const { uri } = item('same.ts');
+    const total = item('total', { source: { kind: 'snippet', uri, startLine: 1, endLine: 3 } });
+    const items = [item('same.ts'), total, item('edited.ts'), item('unseen.ts')];
+    const statuses = { [`local ${uri}`]: 'sent', [`local ${item('edited.ts').uri}`]: 'changed' };
+    const offered = (sent) => withoutKnown({ mentions: { items } }, () => false, sent).mentions.items;
+    assert.deepEqual(offered({ statuses }), items.slice(2));
+    assert.deepEqual(offered(undefined), []);
+  });
+
   test('says what each live source holds, dims an empty one, and moves a failed command up', () => {
     const live = {
       problems: { summary: '3 errors', status: 'present' },
@@ -165,22 +205,42 @@ describe('a reply’s edits', () => {
     return { done, actions };
   }
 
-  test('head the menu without taking the highlight, and leave it alone when there are none', () => {
+  test('lie just above the menu’s highlight, and are not in it when none is left to review or tell', () => {
     const windows = [workspace({ activeFile: item('c.ts') })];
     const plain = menuList(windows, {}, '@', {});
-    const list = menuList(windows, { edits: listed }, '@', {});
-    assert.deepEqual(labels(list), ['Apply Last Reply', ...labels(plain)]);
-    assert.deepEqual([list.preselected, list.rows[0].neverPreselected], [plain.preselected, true]);
-    const none = menuList(windows, { edits: { files: [], note: 'Update VS Code.' } }, '@', {});
-    assert.deepEqual([labels(none), none.note], [labels(plain), undefined]);
+    const list = menuList(windows, { edits: listed, mentions: { items: [item('a.ts')] } }, '@', {});
+    assert.deepEqual(labels(list), ['a.ts', 'Apply Last Reply', ...labels(plain)]);
+    assert.deepEqual([list.preselected, list.rows[1].neverPreselected], [plain.preselected, true]);
+    for (const edits of [
+      { files: [], note: 'Update VS Code.' },
+      { files: [{ name: 'a.ts', outcome: 'Already applied' }] },
+    ]) {
+      const none = menuList(windows, { edits }, '@', {});
+      assert.deepEqual([labels(none), none.note], [labels(plain), undefined]);
+    }
   });
 
-  test('go from the menu to the review, or to their list when nothing can be reviewed', () => {
+  test('go from the menu to the review, or to the note when only refusals are left, and → lists them', () => {
     const { done, actions } = recorder();
-    for (const edits of [listed, { ...listed, review: undefined }]) {
-      menuList([workspace()], { edits }, '@', actions).rows[0].run();
-    }
+    const rowFor = (edits) => menuList([workspace()], { edits }, '@', actions).rows[0];
+    const refused = rowFor({ ...listed, review: undefined });
+    assert.deepEqual(
+      [refused.label, refused.items, refused.neverPreselected],
+      ['Tell the model what failed', [refusals], true],
+    );
+    rowFor(listed).run();
+    refused.side.run();
     assert.deepEqual(done, ['review the reply in one', 'open Edits in the last reply']);
+  });
+
+  test('are followed by files named like the word, and not by loose matches', () => {
+    const matches = [{ label: 'apply.py' }, { label: 'factory.py', neverPreselected: true }];
+    assert.deepEqual(labels(applyList(listed, matches, {})), [
+      'Review in VS Code (app)',
+      'a.ts',
+      'b.ts',
+      'apply.py',
+    ]);
   });
 
   test('lead from a file’s row to the review, and from a refused one’s to the note', () => {
