@@ -78,7 +78,7 @@ export async function loopPicture(editor, browser) {
   await chat.hasChips();
   await chat.reply(REPLY);
   await chat.type('@apply');
-  await chat.shows('.row', 'Review in');
+  await chat.shows('.row', 'Review in VS Code');
   await chat.press('Enter');
   const acceptAll = code.page.locator('.editor-actions .action-label', { hasText: 'Accept All' });
   await acceptAll.waitFor();
