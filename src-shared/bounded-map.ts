@@ -1,9 +1,9 @@
 /** A map that drops what was set longest ago, to stay within a number of bytes. */
 export class BoundedMap<Value> {
   private readonly entries = new Map<string, { value: Value; bytes: number }>();
-  private bytes = 0;
+  bytes = 0;
 
-  constructor(private readonly maxBytes: number) {}
+  constructor(private maxBytes: number) {}
 
   get(key: string): Value | undefined {
     return this.entries.get(key)?.value;
@@ -20,6 +20,11 @@ export class BoundedMap<Value> {
     if (bytes > this.maxBytes) return;
     this.entries.set(key, { value, bytes });
     this.bytes += bytes;
+    this.resize(this.maxBytes);
+  }
+
+  resize(maxBytes: number): void {
+    this.maxBytes = maxBytes;
     if (this.bytes <= this.maxBytes) return;
     for (const oldest of this.entries.keys()) {
       this.delete(oldest);

@@ -1,20 +1,18 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { blockChunks, formatBlock, formatSection } from '../../src-shared/block/format';
+import { randomUUID } from 'node:crypto';
+import { blockChunks, formatBlock } from '../../src-shared/block/format';
 import { largestOf } from '../../src-shared/block/report';
-import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
-import { MAX_BLOCK_BYTES, type Block } from '../../src-shared/protocol';
+import type { Block } from '../../src-shared/protocol';
 import { SOURCE_KINDS, type Source, type SourceKind } from '../../src-shared/source-kinds';
-import { count, sizeOf } from '../../src-shared/text';
+import { count } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { ChunkedText } from '../chunked-text';
-import { fenceInSteps } from '../long-text';
 import { Masker } from '../masker';
-import { isDue, paced, rest, STEP_CHARS } from '../pace';
-import { holdingsOf, keepBlock, noteGiven, type GivenBlock } from '../sent/given';
+import { holdingsOf, keepBlock, type GivenBlock } from '../sent/given';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
 import type { Gather } from '../sources/common/content';
+import { Body } from './body';
 
 /** Each kind has the file of its name in `sources`, such as `diff.ts`. The build bundles them all. */
 async function gatherOf(kind: SourceKind): Promise<Gather> {
@@ -40,24 +38,16 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const identity = identityOf(source);
   // A Source that reads as it goes says for itself how far it is.
   const doing = Array.isArray(sections) ? `Formatting ${count(sections.length, 'file')}` : undefined;
-  const body = new Body(identity.label, job, doing);
+  const body = new Body(identity.label, masker, job, doing);
   const guessed: Block['guessed'] = [];
   const givenBlock: GivenBlock = { ...given, files: given.files ?? [], madeAt };
   for await (const section of sections) {
-    const { path, language, doubtfulEncoding, cut } = section;
+    const { path, doubtfulEncoding, cut } = section;
     // The header of a file is its path. Other headers may quote a command or a message.
     const isPath = 'uri' in source || section.gives || section.isMasked;
     const header = isPath ? section.header : section.header.map((line) => masker.text(line));
-    const text = section.isMasked ? section.text : await masker.longExcerpt(section, job, doing);
-    const file =
-      section.gives && (await noteGiven(section.gives, section, { text, isMasked: masker.isOn }, job));
+    const file = await body.add(section, header);
     if (file) givenBlock.files.push(file);
-    const fence = await paced(fenceInSteps(text), job);
-    await body.add(
-      formatSection({ header, language, text, fence }),
-      path,
-      file && `${header.join()} ${language} ${file.digest}`,
-    );
     if (cut) leftOut.push({ path: path ?? identity.label, kind: 'cut', reason: `without ${cut}` });
     if (doubtfulEncoding) {
       guessed.push({ path: path ?? identity.label, encoding: doubtfulEncoding, setting: 'files.encoding' });
@@ -82,41 +72,4 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     holds: givesFiles ? holdingsOf(givenBlock) : undefined,
     text: new ChunkedText(blockChunks(tag, id, body.sections)),
   };
-}
-
-/** What stands between a block's tags, measured as it grows. */
-class Body {
-  readonly sections: string[] = [];
-  readonly hash = createHash('sha1');
-  readonly tokensByFile = new Map<string, number>();
-  tokens = 0;
-  private bytes = 0;
-
-  constructor(
-    private readonly label: string,
-    private readonly job: Job,
-    private readonly doing?: string,
-  ) {}
-
-  /** `standIn` tells the section from any other, and spares hashing a text twice. */
-  async add(section: string, path?: string, standIn?: string): Promise<void> {
-    if (standIn) this.hash.update(standIn);
-    let tokens = 0;
-    for (let at = 0; at < section.length; at += STEP_CHARS) {
-      if (isDue()) await rest(this.job, this.doing);
-      const step = section.slice(at, at + STEP_CHARS);
-      this.bytes += Buffer.byteLength(step);
-      if (!standIn) this.hash.update(step);
-      tokens += estimateTokens(step);
-    }
-    this.sections.push(section);
-    this.tokens += tokens;
-    if (path) this.tokensByFile.set(path, (this.tokensByFile.get(path) ?? 0) + tokens);
-
-    const lineEnds = this.sections.length;
-    if (this.bytes + lineEnds > MAX_BLOCK_BYTES) {
-      const message = `${this.label} is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. Pick a part of it.`;
-      throw new BridgeError('TOO_LARGE', message);
-    }
-  }
 }

@@ -1,11 +1,11 @@
 // What a disk's answers are worth, where it is not a plain local one: OneDrive, iCloud, exFAT, a share.
 import type { Stats } from 'node:fs';
 
-type Times = Pick<Stats, 'ino' | 'birthtimeMs' | 'mtimeMs' | 'ctimeMs'>;
+type Times = Pick<Stats, 'ino' | 'birthtimeMs' | 'mtimeMs' | 'ctimeMs' | 'size'>;
 
 /** What changes whenever a file, or a folder's list of names, does. Nothing when that cannot be promised. */
 export function stampOf(
-  { ino, birthtimeMs, mtimeMs, ctimeMs }: Times,
+  { ino, birthtimeMs, mtimeMs, ctimeMs, size }: Times,
   isFolder: boolean,
   now: number,
 ): string | undefined {
@@ -15,7 +15,7 @@ export function stampOf(
   // A second change within one tick of the disk's clock would leave the same times behind.
   const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
   const isSettled = Math.abs(now - ctimeMs) > tickMs;
-  return isSettled ? `${ino} ${birthtimeMs} ${mtimeMs} ${ctimeMs}` : undefined;
+  return isSettled ? `${ino} ${birthtimeMs} ${mtimeMs} ${ctimeMs} ${size}` : undefined;
 }
 
 /**

@@ -53,6 +53,10 @@ export class Reader {
     this.notebooks = new OpenDocuments(root, vscode.workspace.notebookDocuments);
   }
 
+  isOpen(path: string): boolean {
+    return this.documents.get(path) !== undefined || this.notebooks.get(path) !== undefined;
+  }
+
   /** A notebook gives its cells, and any other file its text. */
   async read(path: string, maxBytes: number): Promise<FileText | Unread> {
     const open = this.notebooks.get(path);

@@ -60,6 +60,7 @@ export class OpenDocuments<Document extends { uri: Uri }> {
 
   /** The path of the root itself is `''`. */
   get(pathFromRoot: string): Document | undefined {
+    if (this.byFoldedPath.size === 0) return undefined;
     const path = pathFromRoot ? withSlash(this.root.path) + pathFromRoot : this.root.path;
     const candidates = this.byFoldedPath.get(folded(path));
     if (!candidates) return undefined;

@@ -1,5 +1,6 @@
 import vm from 'node:vm';
 import { BridgeError, messageOf } from '../../src-shared/errors';
+import { withoutLeadingRepeats } from '../../src-shared/search/leading-repeats';
 import { endOfLine, escapeRegExp } from '../../src-shared/text';
 
 /** The longest that one file may hold up the editor. */
@@ -13,12 +14,9 @@ export interface MatchingLine {
   length: number;
 }
 
-/** `.*TODO` matches the same lines as `TODO`, and takes the square of a line's length to fail. */
-const withoutLeadingAnything = (pattern: string): string => pattern.replace(/^\.\*(?=[\w\\[(])/, '');
-
 /** A capital letter in the query makes the search mind case. That of an escape such as `\W` does not. */
 export function compile(form: 'text' | 're', pattern: string): RegExp {
-  const source = form === 'text' ? escapeRegExp(pattern) : withoutLeadingAnything(pattern);
+  const source = form === 'text' ? escapeRegExp(pattern) : withoutLeadingRepeats(pattern);
   const hasCapital = /\p{Lu}/u.test(source.replace(/\\./g, ''));
   try {
     return new RegExp(source, hasCapital ? 'gm' : 'gim');

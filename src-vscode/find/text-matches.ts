@@ -1,6 +1,7 @@
 // Finds a pattern in every file of the workspace.
 import type * as vscode from 'vscode';
 import type { Job } from '../../src-shared/peer';
+import type { FolderNames } from '../../src-shared/search/packed-names';
 import { count } from '../../src-shared/text';
 import { recentWalkOf } from '../index/cache';
 import { FolderFiles } from '../index/folder-files';
@@ -13,35 +14,39 @@ import { compile, matchingLines, matchingLinesInTime, type MatchingLine } from '
 
 const MAX_TIMEOUTS = 3;
 const SLOW_NOTE =
-  'The pattern was too slow for some files, which went unsearched. Avoid .* and nested repeats such as (a+)+, or use @text:.';
+  'The pattern was too slow for some files, which went unsearched. Avoid repeats that overlap, such as a.*b.*c or (a+)+, or use @text:.';
 
-interface Candidate {
+interface Root {
   /** Absent for an untitled editor, which is its own root. */
   folder?: vscode.WorkspaceFolder;
   root: vscode.Uri;
-  path: string;
+  listings: FolderNames[];
 }
 
-export interface MatchingFile extends Candidate {
+export interface MatchingFile extends Omit<Root, 'listings'> {
+  path: string;
   /** Masked. */
   text: string;
   lines: MatchingLine[];
 }
 
 /** Untitled editors, then each folder's files. */
-async function* candidates(notes: Set<string>, job: Job): AsyncGenerator<Candidate & { files: FolderFiles }> {
-  for (const root of tabUris()) {
-    if (root.scheme === 'untitled') yield { root, files: new FolderFiles(root), path: '' };
-  }
+async function candidates(walkOf: typeof recentWalkOf, notes: Set<string>, job: Job): Promise<Root[]> {
+  const untitled = tabUris().filter(({ scheme }) => scheme === 'untitled');
+  const roots: Root[] = untitled.map((root) => ({ root, listings: [{ path: '', names: [''] }] }));
   for (const folder of requireFolders()) {
-    const walk = await recentWalkOf(folder, job);
+    const walk = await walkOf(folder, job);
     const note = noteOn(walk);
     if (note) notes.add(note);
-    const files = new FolderFiles(folder.uri);
-    for (const listing of walk.listings) {
-      for (const name of listing.names) {
-        if (!name.endsWith('/')) yield { folder, root: folder.uri, files, path: listing.path + name };
-      }
+    roots.push({ folder, root: folder.uri, listings: walk.listings });
+  }
+  return roots;
+}
+
+function* pathsIn(listings: FolderNames[]): Generator<string> {
+  for (const { path, names } of listings) {
+    for (const name of names) {
+      if (!name.endsWith('/')) yield path + name;
     }
   }
 }
@@ -52,6 +57,7 @@ export async function* matchingFiles(
   query: string,
   notes: Set<string>,
   job: Job,
+  walkOf = recentWalkOf,
 ): AsyncGenerator<MatchingFile> {
   const pattern = compile(form, query);
   const match = form === 'text' ? matchingLines : matchingLinesInTime;
@@ -59,26 +65,28 @@ export async function* matchingFiles(
   let searched = 0;
   let tooLarge = 0;
   let timeouts = 0;
-  for await (const { files, ...candidate } of candidates(notes, job)) {
-    if (isDue()) await rest(job, `Searched ${count(searched, 'file')}`);
-    const file = await files.read(candidate.path);
-    searched++;
-    if ('reason' in file) {
-      if (file.kind === 'large') tooLarge++;
-      continue;
+  for (const { folder, root, listings } of await candidates(walkOf, notes, job)) {
+    const files = new FolderFiles(root);
+    for (const path of pathsIn(listings)) {
+      if (timeouts === MAX_TIMEOUTS) break;
+      if (isDue()) await rest(job, `Searched ${count(searched, 'file')}`);
+      const file = files.readKept(path) ?? (await files.read(path));
+      searched++;
+      if ('reason' in file) {
+        if (file.kind === 'large') tooLarge++;
+        continue;
+      }
+      let lines = match(pattern, file.text, 1);
+      if (lines?.length === 0) continue;
+      // Matched again once masked: a hit inside a secret would give it away letter by letter.
+      const text = lines ? await masker.longExcerpt({ text: file.text, path }, job) : '';
+      lines &&= match(pattern, text, Infinity);
+      if (lines?.length) yield { folder, root, path, text, lines };
+      if (lines) continue;
+      notes.add(SLOW_NOTE);
+      timeouts++;
+      if (timeouts === MAX_TIMEOUTS) notes.add(`The search stopped at ${path}.`);
     }
-    let lines = match(pattern, file.text, 1);
-    if (lines?.length === 0) continue;
-    // Matched again once masked: a hit inside a secret would give it away letter by letter.
-    const text = lines ? await masker.longExcerpt({ text: file.text, path: candidate.path }, job) : '';
-    lines &&= match(pattern, text, Infinity);
-    if (lines?.length) yield { ...candidate, text, lines };
-    if (lines) continue;
-    notes.add(SLOW_NOTE);
-    timeouts++;
-    if (timeouts < MAX_TIMEOUTS) continue;
-    notes.add(`The search stopped at ${candidate.path}.`);
-    break;
   }
   if (tooLarge > 0) notes.add(`${count(tooLarge, 'file')} over ctxbridge.maxFileSizeKB went unsearched.`);
 }

@@ -6,6 +6,7 @@ import { gitProgram } from '../git/git-extension';
 import { UNWATCHED } from '../pace';
 import { setting } from '../settings';
 import { FolderIndex } from './folder-index';
+import { registerKeptFiles } from './kept-files';
 import type { Walk } from './listing';
 import { stepsBelow, type Change } from './reported-changes';
 
@@ -110,6 +111,7 @@ function dropIndexes(): void {
 export function registerIndexes(): vscode.Disposable {
   return vscode.Disposable.from(
     { dispose: dropIndexes },
+    registerKeptFiles(),
     vscode.workspace.onDidChangeWorkspaceFolders(dropIndexes),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('ctxbridge.exclude')) dropIndexes();

@@ -1,11 +1,13 @@
 import type * as vscode from 'vscode';
 import type { LeftOutKind } from '../../src-shared/protocol';
 import { isCredentialFile } from '../../src-shared/secrets/credential-files';
-import type { Disk } from '../files/disk';
-import { Reader, type FileText } from '../files/read';
+import { DECODES_BYTES } from '../files/decode';
+import { statLocal, type Disk } from '../files/disk';
+import { Reader, type FileText, type Unread } from '../files/read';
 import { diskAt } from '../files/virtual-disk';
 import { setting } from '../settings';
 import { realPathOf } from '../workspace/access';
+import { costOf, keptFiles } from './kept-files';
 
 /** Why a file does not count. */
 export interface Omission {
@@ -31,6 +33,7 @@ export class FolderFiles {
   private readonly maxBytes = setting('maxFileSizeKB') * 1024;
   private readonly disk: Disk;
   private readonly reader: Reader;
+  private readonly kept = keptFiles();
   /** Credential files are told by their full paths, since the root may itself be `.aws`, or a link to it. */
   private readonly rootPaths: string[];
 
@@ -49,10 +52,36 @@ export class FolderFiles {
   }
 
   async read(path: string): Promise<FileText | Omission> {
+    return this.readKept(path) ?? this.readAnew(path);
+  }
+
+  /** What `read` gave before, if the file has not changed since. For a loop that cannot afford a promise a file. */
+  readKept(path: string): FileText | Omission | undefined {
+    const known = this.kept.get(this.keyOf(path));
+    return known && known.stamp === this.stampOf(path) ? known.file : undefined;
+  }
+
+  private async readAnew(path: string): Promise<FileText | Omission> {
     if (this.holdsCredentials(path)) return { kind: 'credentials', reason: 'holds credentials' };
+    const stamp = this.stampOf(path);
     const file = await this.reader.read(path, this.maxBytes);
     if ('reason' in file && file.kind === 'large') return overSizeLimit(file.reason);
+    if (stamp && followsFromBytes(file)) this.kept.set(this.keyOf(path), { stamp, file }, costOf(file));
     return file;
+  }
+
+  private keyOf(path: string): string {
+    return `${this.disk.localRoot}/${path}`;
+  }
+
+  /** None for an open file, whose text, encoding and language are the editor's. */
+  private stampOf(path: string): string | undefined {
+    if (!this.disk.localRoot || !path || this.reader.isOpen(path)) return undefined;
+    try {
+      return statLocal(this.keyOf(path)).stamp;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Going by its name alone. */
@@ -71,6 +100,11 @@ export class FolderFiles {
       return 0;
     }
   }
+}
+
+/** An error may pass. An older VS Code decodes by opening the file, and may show an earlier state of it. */
+function followsFromBytes(file: FileText | Unread): boolean {
+  return 'reason' in file ? file.kind === 'binary' : DECODES_BYTES || file.stamp !== undefined;
 }
 
 export const overSizeLimit = (reason: string): Omission => ({

@@ -4,13 +4,12 @@ import { BoundedMap } from '../../src-shared/bounded-map';
 import type { Job } from '../../src-shared/peer';
 import type { HeldFile, Holdings } from '../../src-shared/protocol';
 import { longDigestOf } from '../digest';
+import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/kept-files';
 import type { Excerpt } from '../masker';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 
-const MB = 1000 * 1000;
-// Together they are the 64 MB that the extension may keep of files.
-const MAX_TEXT_BYTES = 52 * MB;
-const MAX_LIST_BYTES = 12 * MB;
+/** With `MAX_TEXT_BYTES`, the 64 MB that the extension may keep of files. */
+const MAX_LIST_BYTES = 12 * 1000 * 1000;
 /** What an entry of either costs beside its text or path. */
 const ENTRY_BYTES = 200;
 
@@ -64,9 +63,8 @@ export const untitledDocumentOf = (file: FileAt): vscode.TextDocument | undefine
     : undefined;
 
 export function keepText(digest: string, text: string, isMasked: boolean): void {
-  // V8 takes two bytes for every character of a text that has any beyond Latin-1.
-  const bytes = Buffer.byteLength(text) === text.length ? text.length : 2 * text.length;
-  texts.set(digest, { text, isMasked }, bytes + ENTRY_BYTES);
+  texts.set(digest, { text, isMasked }, bytesInMemory(text) + ENTRY_BYTES);
+  makeRoomForSentTexts(texts.bytes);
 }
 
 /** The whole file as it was. Some lines can be followed only within the text around them. */
@@ -81,8 +79,9 @@ export async function noteGiven(
   raw: Excerpt & { stamp?: string },
   given: EarlierText,
   job: Job,
+  knownDigest?: string,
 ): Promise<GivenFile> {
-  const digest = await longDigestOf(given.text, job);
+  const digest = knownDigest ?? (await longDigestOf(given.text, job));
   const isAsRead = !giving.lines && given.text === raw.text;
   const rawDigest = isAsRead ? undefined : await longDigestOf(raw.text, job);
   if (giving.lines) keepText(rawDigest ?? '', raw.text, false);

@@ -6,6 +6,7 @@ import type { LeftOut } from '../../src-shared/protocol';
 import { splitPatterns } from '../../src-shared/search/pattern-list';
 import { parseQuery } from '../../src-shared/search/query';
 import { matchingFiles } from '../find/text-matches';
+import { checkedWalkOf } from '../index/cache';
 import { filesMatching } from '../index/matching-files';
 import { requireFolders } from '../workspace/access';
 import type { Place } from '../workspace/paths';
@@ -22,7 +23,7 @@ export async function gather(source: WithQuery, job: Job): Promise<Content> {
   }
   const notes = new Set<string>();
   const places: Place[] = [];
-  for await (const { folder, path } of matchingFiles(query.form, query.pattern, notes, job)) {
+  for await (const { folder, path } of matchingFiles(query.form, query.pattern, notes, job, checkedWalkOf)) {
     if (folder) places.push({ folder, path });
   }
   const leftOut = [...notes].map((reason): LeftOut => ({ path: source.query, kind: 'too-many', reason }));

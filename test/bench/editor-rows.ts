@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
-import { setTimeout } from 'node:timers/promises';
+import path from 'node:path';
 import { sectionsOf } from '../../src-shared/block/read';
 import { project } from '../rig/files';
-import { copiesOf, seededTree, sourceFiles } from './folders';
+import { copiesOf, sourceFiles } from './folders';
 import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from './measure';
-import { floor, fzf, plainWalk, repomix } from './peers';
-
-/** After this long without a search, the index checks every folder's stamp again. */
-const PAUSE_MS = 10_100;
+import { floor, plainWalk, repomix } from './peers';
+import { seededTree } from './trees';
 
 export async function* activation({ window, client, probe }) {
   const calls = await probe('fileCalls');
@@ -25,45 +23,27 @@ export async function* activation({ window, client, probe }) {
   yield none('Activation: calls on workspace files', calls);
 }
 
-export async function* codebase({ show, client, watch }, given) {
+async function* codebaseOf({ show, client, watch, probe }, folder, name) {
   const peer = repomix();
-  const folder = given ?? project(sourceFiles(3000));
   const source = { kind: 'codebase', uri: await show(folder) };
   let block;
   const ours = async () =>
     (await watch('Full Codebase', async () => (block = await client.block(source)))).time;
+  await probe('forget');
   const first = await ours();
+  const second = await ours();
   const files = sectionsOf(block.text).map(({ header }) => header[0].slice('File: '.length));
   const [time, least] = await inTurns(9, ours, () => timed(() => floor(files)));
   const [theirs] = await inTurns(3, () => timed(() => peer.run(folder)));
   const size = `${number(block.files)} files, ${megabytes(Buffer.byteLength(block.text))}`;
-  yield atMost(`Full Codebase, ${size}`, time, ['floor', least], 2);
-  yield faster('Full Codebase', time, [peer.name, theirs], 5);
-  yield { work: 'Full Codebase, first request, index cold', ours: ms(first) };
+  yield atMost(`Full Codebase, ${name}, ${size}, again`, time, ['floor', least], 2);
+  yield faster(`Full Codebase, ${name}, again`, time, [peer.name, theirs], 5);
+  yield { work: `Full Codebase, ${name}, first time and second`, ours: `${ms(first)}, ${ms(second)}` };
 }
 
-export async function* search({ show, client, watch }) {
-  const tree = seededTree(100_000);
-  const paths = plainWalk(tree);
-  const peer = fzf(paths);
-  const uri = await show(tree);
-  let drawn;
-  await watch('file tree', async () => (drawn = await client.block({ kind: 'tree', uri })));
-  assert.equal(drawn.text.match(/── /g).length, paths.length, 'We and the peers see the same paths.');
-  const ours = async (query) => (await watch('search', () => client.search(query))).time;
-  await ours('warm');
-  const long = paths.filter((path) => path.endsWith('.tsx') && path.length > 70)[1000];
-  for (const query of ['e', 'us', 'user', 'usrctl', 'PaymentForm.tsx', 'src/auth/token', 'zzz', long]) {
-    const [time, theirs] = await inTurns(
-      7,
-      () => ours(query),
-      () => timed(() => peer.run(query)),
-    );
-    const name = query === long ? `a path of ${long.length} letters` : `\`${query}\``;
-    yield faster(`Search for ${name}`, time, [peer.name, theirs], 3);
-  }
-  await setTimeout(PAUSE_MS);
-  yield { work: 'Search after a pause of 10 s', ours: ms(await ours('user')) };
+export async function* codebase(host, { folder }) {
+  yield* codebaseOf(host, project(sourceFiles(3000)), 'sampled');
+  if (folder) yield* codebaseOf(host, folder, path.basename(folder));
 }
 
 async function coldSearch({ client, probe, watch }) {

@@ -1,23 +1,26 @@
-// Usage: [ROWS=search,cold] npm run bench [folder]
-// The folder takes the place of the sample of source code in the Full Codebase rows.
+// Usage: [ROWS=search,cold] [NAMES=folder] [RULES=folder] npm run bench [project]
+// Each folder is real data beside what is generated: a project to pack and search, 100,000 names, ignore files.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../rig/files';
 import { missing } from '../rig/programs';
 import { idle, insert, typing } from './browser-rows';
-import { activation, codebase, cold, scale, search } from './editor-rows';
+import { activation, codebase, cold, scale } from './editor-rows';
 import { find, fullIndex } from './find-rows';
 import { changes, commits, lineDiff } from './follow-up-rows';
 import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
+import { ignoreFiles, search, text } from './real-use-rows';
 import { replies } from './reply-rows';
 import { strain } from './strain-rows';
 
 const IN_HOST = {
   activation,
   codebase,
+  text,
   search,
+  ignoreFiles,
   cold,
   scale,
   replies,
@@ -34,7 +37,12 @@ const IN_HOST = {
 const NAMES = [...Object.keys(IN_HOST), 'size'];
 const wanted = process.env.ROWS?.split(',') ?? NAMES;
 // npm runs scripts in the checkout, and keeps the caller's folder in INIT_CWD.
-const folder = process.argv[2] && path.resolve(process.env.INIT_CWD ?? '', process.argv[2]);
+const resolved = (folder) => folder && path.resolve(process.env.INIT_CWD ?? '', folder);
+const real = {
+  folder: resolved(process.argv[2]),
+  names: resolved(process.env.NAMES),
+  rules: resolved(process.env.RULES),
+};
 
 function sizes() {
   const size = (name) => fs.statSync(path.join(ROOT, 'dist', name)).size;
@@ -55,7 +63,7 @@ async function measureInHost(names, rows: Row[]) {
     console.error(`Measuring ${name}…`);
     if (name !== 'activation') await host.probe('stopSpying');
     try {
-      for await (const row of IN_HOST[name](host, folder)) rows.push(row);
+      for await (const row of IN_HOST[name](host, real)) rows.push(row);
     } catch (error) {
       console.error(error);
       rows.push({ work: name, ours: 'failed', met: false });
@@ -77,8 +85,10 @@ async function main() {
 }
 
 if (!wanted.every((name) => NAMES.includes(name))) missing(`ROWS takes some of: ${NAMES.join(',')}`);
-if (folder && !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-  missing(`${folder} is not a folder. Use: npm run bench [folder]`);
+for (const folder of Object.values(real)) {
+  if (folder && !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    missing(`${folder} is not a folder. Use: [NAMES=folder] [RULES=folder] npm run bench [project]`);
+}
 main().then(
   () => process.exit(),
   (error) => missing(error.stack),

@@ -2,7 +2,7 @@ import { execFileSync, execSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import ignore from 'ignore';
-import { CACHE, tempFolder } from '../rig/files';
+import { CACHE, git, tempFolder } from '../rig/files';
 import { aptInstall, attempt, codeServer, missing, onPath } from '../rig/programs';
 
 const PEERS = path.join(CACHE, 'peers');
@@ -71,6 +71,33 @@ export function fzf(paths) {
       fs.closeSync(input);
       // It exits with 1 when nothing matches.
       if (status !== 0 && status !== 1) throw new Error(`fzf ended with status ${status}.`);
+    },
+  };
+}
+
+export const untrackedByGit = (root) =>
+  git(root, 'ls-files', '--others', '--exclude-standard', '-z').split('\0').slice(0, -1);
+
+/** The one that VS Code searches with. */
+export function ripgrep() {
+  const bin = path.dirname(fs.realpathSync(codeServer()));
+  const bundled = ['..', '../share/code-server'].map((home) =>
+    path.join(bin, home, 'lib/vscode/node_modules/@vscode/ripgrep/bin/rg'),
+  );
+  const program = bundled.find(fs.existsSync) ?? onPath('rg') ?? missing('Put ripgrep (rg) on the PATH.');
+  return {
+    name: execFileSync(program, ['--version'], { encoding: 'utf8' }).match(/^\S+ \S+/)[0],
+    run(words, folder) {
+      const { status } = spawnSync(program, [
+        '--smart-case',
+        '--fixed-strings',
+        '--hidden',
+        '--glob=!.git',
+        words,
+        folder,
+      ]);
+      // It exits with 1 when nothing matches.
+      if (status !== 1) throw new Error(`ripgrep ended with status ${status}.`);
     },
   };
 }

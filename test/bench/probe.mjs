@@ -78,6 +78,10 @@ const COMMANDS = {
     }),
   /** Any change to the excludes drops the index. This one is a comment. */
   forget: () => vscode.workspace.getConfiguration('ctxbridge').update('exclude', [`# ${Date.now()}`], false),
+  blindWatcher: (isBlind) =>
+    vscode.workspace
+      .getConfiguration('files')
+      .update('watcherExclude', isBlind ? { '**': true } : undefined, false),
   /** The second collection frees the buffers of what the first one found dead. */
   retained: () => (collect(), collect(), memory()),
   /** How long git takes when this process starts it, as it does for us. */
