@@ -9,6 +9,15 @@ export class BoundedMap<Value> {
     return this.entries.get(key)?.value;
   }
 
+  /** Makes an entry the newest, and says whether there is one. */
+  renew(key: string): boolean {
+    const entry = this.entries.get(key);
+    if (!entry) return false;
+    this.entries.delete(key);
+    this.entries.set(key, entry);
+    return true;
+  }
+
   /** The oldest first. */
   *values(): Generator<Value> {
     for (const { value } of this.entries.values()) yield value;
@@ -26,9 +35,11 @@ export class BoundedMap<Value> {
   resize(maxBytes: number): void {
     this.maxBytes = maxBytes;
     if (this.bytes <= this.maxBytes) return;
+    // Finding a Map's oldest entry takes longer with each one deleted, so room is made for several at once.
+    const goal = maxBytes - Math.floor(maxBytes / 32);
     for (const oldest of this.entries.keys()) {
       this.delete(oldest);
-      if (this.bytes <= this.maxBytes) break;
+      if (this.bytes <= goal) break;
     }
   }
 

@@ -127,7 +127,7 @@ export class RuleList {
       start = end + 1;
     }
     this.text = text;
-    this.table = Int32Array.from(table);
+    this.table = new Int32Array(table);
   }
 
   get isEmpty(): boolean {

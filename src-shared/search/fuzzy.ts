@@ -152,3 +152,29 @@ export function offsetsOf({ best }: Alignment): number[] {
 
 /** No alignment of a query of this length scores more. */
 export const bestAlignment = (length: number): number => FIRST + WORD_START + RUN * (length - 1);
+
+/** How many letters of `query` are left over when as much of its end as possible is found in the range. */
+export function leftBefore(query: string, folded: string, start: number, end: number): number {
+  let left = query.length;
+  let wanted = query.charCodeAt(left - 1);
+  for (let at = end - 1; at >= start && left > 0; at--) {
+    if (folded.charCodeAt(at) !== wanted) continue;
+    left--;
+    if (left > 0) wanted = query.charCodeAt(left - 1);
+  }
+  return left;
+}
+
+/** For each number of letters, the most that a path can score when its folder holds at least so many of them. */
+export function ceilingsAfter(query: string, { best, length }: Alignment): number[] {
+  const ceilings = new Array<number>(query.length + 2).fill(-Infinity);
+  for (let held = best.length; held > 0; held--) {
+    const { score, at } = best[held - 1]!;
+    // The name's first letter continues a run only from the folder's slash.
+    const first = query[held - 1] === '/' ? RUN + GAP : WORD_START;
+    const fromName =
+      held === query.length ? 0 : first - GAP * (length - at) + RUN * (query.length - held - 1);
+    ceilings[held] = Math.max(score + fromName, ceilings[held + 1]!);
+  }
+  return ceilings;
+}

@@ -1,8 +1,11 @@
+import { FolderAligner } from './folder-aligner';
 import {
   advance,
   align,
   bestAlignment,
+  ceilingsAfter,
   keyOf,
+  leftBefore,
   lettersOf,
   offsetsOf,
   scoreOf,
@@ -71,6 +74,7 @@ export class Ranking {
   private readonly queryFolder: string;
   private readonly queryName: string;
   private readonly literal: boolean;
+  private readonly folderAligner: FolderAligner;
   /** The score to beat, once there are `limit` hits. */
   private floor = 0;
 
@@ -80,6 +84,7 @@ export class Ranking {
     private readonly boosts?: Boosts,
   ) {
     this.query = keyOf(query).folded;
+    this.folderAligner = new FolderAligner(this.query);
     this.letters = lettersOf(this.query);
     this.lettersFrom = new Int32Array(this.query.length + 1);
     for (let at = this.query.length - 1; at >= 0; at--) {
@@ -102,8 +107,8 @@ export class Ranking {
 
   /**
    * The hot loop of a search, which may see a million names. Each `continue` turns a name away, cheapest test
-   * first: it lacks a letter, it could not beat the floor even at best, or its letters are in the wrong order.
-   * Only what is left is aligned and scored.
+   * first: it lacks a letter, it could not beat the floor even at best, its letters are in the wrong order, or its
+   * folder's letters stand too badly. Only what is left is aligned and scored.
    */
   private addFolder(pack: NamePack, index: number): void {
     const { query } = this;
@@ -120,6 +125,7 @@ export class Ranking {
     const ofName = this.lettersFrom[this.queryFolder.length]!;
     const boosts = this.boosts?.size ? this.boosts.get(folder.path) : undefined;
     let afterFolder: Alignment | undefined;
+    let ceilings: number[] | undefined;
     for (let entry = folderEntry + 1; entry < folderEntries[index + 1]!; entry++) {
       const has = letters[entry]!;
       if ((has & needed) !== needed) continue;
@@ -129,16 +135,19 @@ export class Ranking {
       const boost = boosts ? BOOST * (boosts.get(folder.names[entry - folderEntry - 1]!) ?? 0) : 0;
       const extra = boost - LENGTH * (folderEnd - folderStart + end - start);
       if ((tier || IN_NAME) + this.ceiling + extra <= this.floor) continue;
-      const inName =
-        (has & this.letters) === this.letters && advance(query, 0, folded, start, end) === query.length;
-      if (!inName && !tier && advance(query, inFolder, folded, start, end) < query.length) continue;
+      const left = leftBefore(query, folded, start, end);
+      if (!tier && left > inFolder) continue;
+      const inName = left === 0;
       tier ||= inName ? IN_NAME : IN_PATH;
       if (tier + this.ceiling + extra <= this.floor) continue;
       if (this.literal && !(folded.slice(folderStart, folderEnd) + folded.slice(start, end)).includes(query))
         continue;
-      const from = inName
-        ? undefined
-        : (afterFolder ??= align(query, pack, undefined, folderStart, folderEnd));
+      if (!inName) {
+        afterFolder ??= this.folderAligner.alignmentOf(pack, folderStart, folderEnd);
+        ceilings ??= ceilingsAfter(query, afterFolder);
+        if (tier + ceilings[left]! + extra <= this.floor) continue;
+      }
+      const from = inName ? undefined : afterFolder;
       const score = tier + extra + scoreOf(align(query, pack, from, start, end));
       if (score > this.floor) this.keep({ folder, name: folder.names[entry - folderEntry - 1]!, score });
     }

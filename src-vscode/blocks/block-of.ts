@@ -63,7 +63,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     metadata: { ...identity, unique_block_id: id, type },
     tokens: body.tokens + estimateTokens(formatBlock(tag, id, [])),
     source,
-    digest: body.hash.digest('base64'),
+    digest: body.digest(),
     files: files.length,
     largest: largestOf(files),
     leftOut,

@@ -22,17 +22,27 @@ interface Size {
 interface Findings extends Size {
   digest: string;
   fence: string;
+  /** All else that they depend on. */
+  circumstances: unknown[];
 }
 
 const MAX_FILES_REMEMBERED = 20_000;
+/** By the file's stamp. */
 const findings = new BoundedMap<Findings>(MAX_FILES_REMEMBERED);
+
+const stampOfWholeFile = ({ stamp, range, isMasked, credentialFile }: RawSection): string | undefined =>
+  range || isMasked || credentialFile !== undefined ? undefined : stamp;
+
+const HASHED_AT_ONCE = 16 * 1024;
 
 export class Body {
   readonly sections: string[] = [];
-  readonly hash = createHash('sha1');
   readonly tokensByFile = new Map<string, number>();
   tokens = 0;
   private bytes = 0;
+  private readonly hash = createHash('sha1');
+  /** A call for each file would cost more than hashing does. */
+  private unhashed = '';
 
   constructor(
     private readonly label: string,
@@ -45,8 +55,12 @@ export class Body {
   async add(section: RawSection, header: string[]): Promise<GivenFile | undefined> {
     const { masker, job } = this;
     const { path, language, gives } = section;
-    const key = this.keyOf(section);
-    const known = key ? findings.get(key) : undefined;
+    const stamp = stampOfWholeFile(section);
+    const circumstances = [masker.isOn, gives?.root, path, language, header.join('\n')];
+    const earlier = stamp ? findings.get(stamp) : undefined;
+    const known = earlier?.circumstances.every((value, at) => value === circumstances[at])
+      ? earlier
+      : undefined;
     const text =
       known || section.isMasked ? section.text : await masker.longExcerpt(section, job, this.doing);
     const file =
@@ -54,10 +68,10 @@ export class Body {
     const fence = known?.fence ?? (await paced(fenceInSteps(text), job));
     const formatted = formatSection({ header, language, text, fence });
     // A file's digest tells its section from any other, and spares hashing the text twice.
-    if (file) this.hash.update(`${header.join()} ${language} ${file.digest}`);
+    if (file) this.addToHash(`${header.join()} ${language} ${file.digest}`);
     const { tokens, bytes } = known ?? (await this.measure(formatted, !file));
-    if (key && !known && file && text === section.text) {
-      findings.set(key, { tokens, bytes, fence, digest: file.digest }, 1);
+    if (stamp && !known && file && text === section.text) {
+      findings.set(stamp, { tokens, bytes, fence, digest: file.digest, circumstances }, 1);
     }
 
     this.sections.push(formatted);
@@ -72,11 +86,15 @@ export class Body {
     return file;
   }
 
-  /** All that the findings depend on. Nothing unless the section is a whole file that a stamp vouches for. */
-  private keyOf(section: RawSection): string | undefined {
-    const { stamp, gives, range, isMasked, credentialFile, path, language, header } = section;
-    if (!stamp || !gives || range || isMasked || credentialFile !== undefined) return undefined;
-    return [stamp, this.masker.isOn, gives.root, path, language, ...header].join('\0');
+  digest(): string {
+    return this.hash.update(this.unhashed).digest('base64');
+  }
+
+  private addToHash(text: string): void {
+    this.unhashed += text;
+    if (this.unhashed.length < HASHED_AT_ONCE) return;
+    this.hash.update(this.unhashed);
+    this.unhashed = '';
   }
 
   private async measure(formatted: string, alsoHashes: boolean): Promise<Size> {
@@ -86,7 +104,7 @@ export class Body {
       const step = formatted.slice(at, at + STEP_CHARS);
       size.bytes += Buffer.byteLength(step);
       size.tokens += estimateTokens(step);
-      if (alsoHashes) this.hash.update(step);
+      if (alsoHashes) this.addToHash(step);
     }
     return size;
   }

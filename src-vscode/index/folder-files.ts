@@ -57,28 +57,30 @@ export class FolderFiles {
 
   /** What `read` gave before, if the file has not changed since. For a loop that cannot afford a promise a file. */
   readKept(path: string): FileText | Omission | undefined {
-    const known = this.kept.get(this.keyOf(path));
-    return known && known.stamp === this.stampOf(path) ? known.file : undefined;
+    const fullPath = this.fullPathOf(path);
+    const known = this.kept.get(fullPath);
+    return known && known.stamp === this.stampOf(path, fullPath) ? known.file : undefined;
   }
 
   private async readAnew(path: string): Promise<FileText | Omission> {
     if (this.holdsCredentials(path)) return { kind: 'credentials', reason: 'holds credentials' };
-    const stamp = this.stampOf(path);
+    const fullPath = this.fullPathOf(path);
+    const stamp = this.stampOf(path, fullPath);
     const file = await this.reader.read(path, this.maxBytes);
     if ('reason' in file && file.kind === 'large') return overSizeLimit(file.reason);
-    if (stamp && followsFromBytes(file)) this.kept.set(this.keyOf(path), { stamp, file }, costOf(file));
+    if (stamp && followsFromBytes(file)) this.kept.set(fullPath, { stamp, file }, costOf(file));
     return file;
   }
 
-  private keyOf(path: string): string {
+  private fullPathOf(path: string): string {
     return `${this.disk.localRoot}/${path}`;
   }
 
   /** None for an open file, whose text, encoding and language are the editor's. */
-  private stampOf(path: string): string | undefined {
+  private stampOf(path: string, fullPath: string): string | undefined {
     if (!this.disk.localRoot || !path || this.reader.isOpen(path)) return undefined;
     try {
-      return statLocal(this.keyOf(path)).stamp;
+      return statLocal(fullPath).stamp;
     } catch {
       return undefined;
     }

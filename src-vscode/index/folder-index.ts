@@ -6,7 +6,7 @@ import { stepsOf } from '../files/path-strings';
 import { ignoreFactsAt } from '../git/ignore-facts';
 import { isDue, rest } from '../pace';
 import { outermostScope, scopeInside, scopeOfRepository, withIgnoreFile, type Scope } from './ignore-scope';
-import { addEntry, MAX_ENTRIES, type Folder, type Listing, type Walk } from './listing';
+import { addEntry, finishedWalk, MAX_ENTRIES, type Folder, type Listing, type Walk } from './listing';
 import { markChanged, markRetracked, type Change } from './reported-changes';
 import { Repository } from './repository';
 import { entriesInTreeOrder } from './tree-order';
@@ -112,7 +112,7 @@ export class FolderIndex {
         for (const subfolder of [...listing.subfolders.values()].reverse()) pending.push(subfolder);
       }
       const next = pending.pop();
-      if (!next) return { listings, isCut: false };
+      if (!next) return finishedWalk(listings, false);
       if (next.listing && isBelieved(next)) {
         listing = next.listing;
       } else {
@@ -121,7 +121,7 @@ export class FolderIndex {
       }
     }
     listings.push({ ...listing, names: listing.names.slice(0, MAX_ENTRIES - entries) });
-    return { listings, isCut: true };
+    return finishedWalk(listings, true);
   }
 
   /** The folder's last listing if that still holds, and otherwise a new one. */

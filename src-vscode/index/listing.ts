@@ -46,13 +46,14 @@ export interface Walk {
   listings: Listing[];
   /** There were more than `MAX_ENTRIES`. */
   isCut: boolean;
+  /** Why files that git tracks may be missing. */
+  gitFailure?: string;
 }
 
-/** Why files that git tracks may be missing from a walk. */
-function gitFailureIn({ listings }: Walk): string | undefined {
+export function finishedWalk(listings: Listing[], isCut: boolean): Walk {
   const lacksFiles = ({ scope, skipped }: Listing): boolean =>
     scope.gitFailure !== undefined && skipped.some(({ kind }) => kind === 'git-failed');
-  return listings.find(lacksFiles)?.scope.gitFailure;
+  return { listings, isCut, gitFailure: listings.find(lacksFiles)?.scope.gitFailure };
 }
 
 /** Why a search of this walk may miss files. */
@@ -60,8 +61,7 @@ export function noteOn(walk: Walk): string | undefined {
   if (walk.isCut) {
     return `Only the first ${MAX_ENTRIES.toLocaleString('en-US')} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
   }
-  const failure = gitFailureIn(walk);
-  return failure && `Some tracked files may be missing, since git failed: ${failure}`;
+  return walk.gitFailure && `Some tracked files may be missing, since git failed: ${walk.gitFailure}`;
 }
 
 export function addEntry(listing: Listing, entry: Entry, knownSubfolders?: Map<string, Folder>): void {

@@ -63,6 +63,7 @@ export const untitledDocumentOf = (file: FileAt): vscode.TextDocument | undefine
     : undefined;
 
 export function keepText(digest: string, text: string, isMasked: boolean): void {
+  if (texts.get(digest)?.isMasked === isMasked && texts.renew(digest)) return;
   texts.set(digest, { text, isMasked }, bytesInMemory(text) + ENTRY_BYTES);
   makeRoomForSentTexts(texts.bytes);
 }

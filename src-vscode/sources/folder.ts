@@ -33,7 +33,7 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
   describeWork(job, () => `Read ${done.toLocaleString('en-US')} of ${count(paths.length, 'file')}`);
   for (const path of paths) {
     if (isDue()) await rest(job);
-    const file = await files.read(path);
+    const file = files.readKept(path) ?? (await files.read(path));
     done++;
     if ('reason' in file) {
       leftOut.push({ path, ...file, source: canBePicked(file) ? sourceAt(folder, path) : undefined });

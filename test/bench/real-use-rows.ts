@@ -102,7 +102,8 @@ export async function* ignoreFiles({ show, client, watch, probe }, { rules }) {
 
   const listed = untrackedByGit(root);
   const drawn = await client.block({ kind: 'tree', uri });
-  assert.equal(drawn.text.match(/── .*[^/\n]$/gm).length, listed.length, 'We list what git does.');
+  const folders = new Set(['packages', ...listed.map((file) => path.dirname(file))]);
+  assert.equal(drawn.text.match(/── /g).length, listed.length + folders.size, 'We list what git does.');
   const add = async () => git(root, 'add', listed.pop());
   const [next, git2] = await inTurns(5, async () => (await add(), ours()), theirs);
   yield atMost('The next search there, after one git add', next, ['git ls-files', git2], 2);
