@@ -37,21 +37,25 @@ export function fenceFor(text: string): string {
   return fence;
 }
 
-export function fenced(text: string, language: string, fence = fenceFor(text)): string {
+function fencesAround(text: string, language: string, fence = fenceFor(text)): [string, string] {
   const lineEnd = text === '' || text.endsWith('\n') ? '' : '\n';
-  return `${fence}${language.replace(/[\s`]/g, '')}\n${text}${lineEnd}${fence}`;
+  return [`${fence}${language.replace(/[\s`]/g, '')}\n`, lineEnd + fence];
 }
 
-export const formatSection = ({ header, language, text, fence }: Section): string =>
-  header.map((line) => `${escapeControls(line)}\n`).join('') +
-  (language === undefined ? text : fenced(text, language, fence));
+export const fenced = (text: string, language: string): string => fencesAround(text, language).join(text);
 
-/** A block as strings that follow each other, for a caller that need not join them. */
-export const blockChunks = (tag: string, id: string, sections: string[], part?: string): string[] => [
+/** What stands before a section's text, and what after it. */
+export function frameOf({ header, language, text, fence }: Section): [string, string] {
+  const [opening, closing] = language === undefined ? ['', ''] : fencesAround(text, language, fence);
+  return [header.map((line) => `${escapeControls(line)}\n`).join('') + opening, closing];
+}
+
+export const formatSection = (section: Section): string => frameOf(section).join(section.text);
+
+export const tagsOf = (tag: string, id: string, part?: string): [string, string] => [
   `<${tag} id="${id}"${part ? ` part="${part}"` : ''}>\n`,
-  ...sections.flatMap((section) => [section, '\n']),
   `</${tag}>`,
 ];
 
-export const formatBlock = (...contents: Parameters<typeof blockChunks>): string =>
-  blockChunks(...contents).join('');
+export const formatBlock = (tag: string, id: string, sections: string[], part?: string): string =>
+  tagsOf(tag, id, part).join(sections.map((section) => `${section}\n`).join(''));

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { blockChunks, formatBlock } from '../../src-shared/block/format';
+import { tagsOf } from '../../src-shared/block/format';
 import { largestOf } from '../../src-shared/block/report';
 import type { Job } from '../../src-shared/peer';
 import type { Block } from '../../src-shared/protocol';
@@ -56,12 +56,13 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
 
   const { type, tag } = SOURCE_KINDS[source.kind];
   const id = randomUUID();
+  const [opening, closing] = tagsOf(tag, id);
   keepBlock(id, givenBlock);
   const givesFiles = givenBlock.files.length > 0 || givenBlock.group;
   const files = Array.from(body.tokensByFile, ([path, tokens]) => ({ path, tokens }));
   return {
     metadata: { ...identity, unique_block_id: id, type },
-    tokens: body.tokens + estimateTokens(formatBlock(tag, id, [])),
+    tokens: body.tokens + estimateTokens(opening + closing),
     source,
     digest: body.digest(),
     files: files.length,
@@ -70,6 +71,6 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     masked: masker.tally,
     guessed,
     holds: givesFiles ? holdingsOf(givenBlock) : undefined,
-    text: new ChunkedText(blockChunks(tag, id, body.sections)),
+    text: new ChunkedText([opening, ...body.chunks, closing]),
   };
 }

@@ -1,6 +1,6 @@
 // What stands between a block's tags: each section masked, fenced and measured.
 import { createHash } from 'node:crypto';
-import { formatSection } from '../../src-shared/block/format';
+import { frameOf } from '../../src-shared/block/format';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
@@ -36,7 +36,8 @@ const stampOfWholeFile = ({ stamp, range, isMasked, credentialFile }: RawSection
 const HASHED_AT_ONCE = 16 * 1024;
 
 export class Body {
-  readonly sections: string[] = [];
+  /** A file's text is a chunk of its own, so that it is never copied. */
+  readonly chunks: string[] = [];
   readonly tokensByFile = new Map<string, number>();
   tokens = 0;
   private bytes = 0;
@@ -66,20 +67,19 @@ export class Body {
     const file =
       gives && (await noteGiven(gives, section, { text, isMasked: masker.isOn }, job, known?.digest));
     const fence = known?.fence ?? (await paced(fenceInSteps(text), job));
-    const formatted = formatSection({ header, language, text, fence });
+    const [before, after] = frameOf({ header, language, text, fence });
     // A file's digest tells its section from any other, and spares hashing the text twice.
     if (file) this.addToHash(`${header.join()} ${language} ${file.digest}`);
-    const { tokens, bytes } = known ?? (await this.measure(formatted, !file));
+    const { tokens, bytes } = known ?? (await this.measure(before + text + after, !file));
     if (stamp && !known && file && text === section.text) {
       findings.set(stamp, { tokens, bytes, fence, digest: file.digest, circumstances }, 1);
     }
 
-    this.sections.push(formatted);
+    this.chunks.push(before, text, `${after}\n`);
     this.tokens += tokens;
-    this.bytes += bytes;
+    this.bytes += bytes + '\n'.length;
     if (path) this.tokensByFile.set(path, (this.tokensByFile.get(path) ?? 0) + tokens);
-    const lineEnds = this.sections.length;
-    if (this.bytes + lineEnds > MAX_BLOCK_BYTES) {
+    if (this.bytes > MAX_BLOCK_BYTES) {
       const message = `${this.label} is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. Pick a part of it.`;
       throw new BridgeError('TOO_LARGE', message);
     }

@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { statLocal } from '../../../src-vscode/files/disk';
 import { git, project, writeFiles } from '../../rig/files';
-import { eventually } from '../../rig/wait';
-import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
+import { TOKEN } from '../../rig/token';
+import { eventually, until } from '../../rig/wait';
+import { clientFor, editorFor, filesFor, shared, thisFile } from '../scenes/lifetime';
 
 /** A repository whose index has been built. Each test keeps to folders of its own. */
 const sharedRepository = shared(async () => {
@@ -17,7 +19,7 @@ const sharedRepository = shared(async () => {
   const folder = (name) => client.block({ kind: 'folder', uri: code.uri(name) });
   const found = async (query) => (await client.search(query)).map((item) => item.path);
   await eventually(async () => assert.deepEqual(await found('plan'), ['src/plan.ts']));
-  return { root, folder, found };
+  return { root, code, client, folder, found };
 });
 
 test('the index follows new, renamed and deleted folders, and a changed ignore file', async () => {
@@ -53,4 +55,77 @@ test('the index stays true when a branch switch changes 10,000 files, and gives 
   await eventually(async () => assert.deepEqual(await found('wide/item'), []));
   git(root, 'switch', '-q', 'wide');
   assert.equal((await folder('wide')).files, 10_001);
+});
+
+test('a change that the watcher misses shows in a search soon after', async (t) => {
+  const { root, code, found } = await sharedRepository();
+  const many = Array.from({ length: 80 }, (_, n) => [`unwatched/${n}/a.txt`, '']);
+  await code.configure({ 'files.watcherExclude': { '**/unwatched/**': true } });
+  filesFor(t, root, Object.fromEntries(many));
+  await eventually(async () => assert.equal((await found('unwatched/79/a'))[0], 'unwatched/79/a.txt'));
+  writeFiles(root, { 'unwatched/40/deep/straggler.txt': '' });
+  await eventually(async () =>
+    assert.deepEqual(await found('straggler'), ['unwatched/40/deep/straggler.txt']),
+  );
+});
+
+test('a text that is kept in memory is never given once its file has changed', async (t) => {
+  const { root, code, client, folder } = await sharedRepository();
+  const file = path.join(root, 'kept/a.txt');
+  filesFor(t, root, { 'kept/a.txt': 'state 000\n' });
+  const holds = async (words) => {
+    assert.ok((await folder('kept')).text.includes(`\n${words}\n`), words);
+    assert.deepEqual(
+      (await client.search(`text:${words}`)).map((item) => item.path),
+      ['kept/a.txt'],
+    );
+  };
+  /** A file is kept only once it has stood still for a tick of the disk's clock. */
+  const whenKept = async (words) => {
+    await until(() => statLocal(file).stamp);
+    await holds(words);
+    await holds(words);
+  };
+  await eventually(() => holds('state 000'));
+  await whenKept('state 000');
+
+  // The same size and the same time of writing, as after `cp -p` or `rsync`.
+  const { atime, mtime } = fs.statSync(file);
+  fs.writeFileSync(file, 'state 001\n');
+  fs.utimesSync(file, atime, mtime);
+  await holds('state 001');
+  await whenKept('state 001');
+
+  fs.writeFileSync(file, Buffer.from('caf\x82 002\n', 'latin1'));
+  await whenKept('caf\uFFFD 002');
+  if (!/^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '')) {
+    await code.configure({ 'files.encoding': 'cp850' });
+    await eventually(() => holds('café 002'));
+    await code.configure({ 'files.encoding': 'utf8' });
+  }
+
+  fs.writeFileSync(file, 'state 003\n');
+  await whenKept('state 003');
+  await code.openFile('kept/a.txt');
+  await code.page.keyboard.type('unsaved ');
+  await eventually(() => holds('unsaved state 003'));
+  await code.discardTabs();
+  await eventually(() => holds('state 003'));
+});
+
+test('a second block of the same files is the first one again, under the settings of its own time', async (t) => {
+  const { root, code, folder } = await sharedRepository();
+  filesFor(t, root, { 'twice/a.md': '```\nplain\n```\n', 'twice/b.py': `token = "${TOKEN}"\n` });
+  await until(() => statLocal(path.join(root, 'twice/b.py')).stamp);
+  const given = async () => {
+    const { text, digest, masked, largest, metadata } = await folder('twice');
+    return { text: text.replace(metadata.unique_block_id, ''), digest, masked, largest };
+  };
+  const first = await given();
+  assert.equal(first.masked.length, 1);
+  assert.deepEqual(await given(), first);
+  await code.configure({ 'ctxbridge.maskSecrets': false });
+  await eventually(async () => assert.ok((await given()).text.includes(TOKEN)));
+  await code.configure({ 'ctxbridge.maskSecrets': true });
+  await eventually(async () => assert.deepEqual(await given(), first));
 });
