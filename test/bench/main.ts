@@ -5,14 +5,14 @@ import os from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../rig/files';
 import { missing } from '../rig/programs';
-import { idle, insert, typing } from './browser-rows';
-import { activation, codebase, cold, scale } from './editor-rows';
-import { find, fullIndex } from './find-rows';
-import { changes, commits, lineDiff } from './follow-up-rows';
+import { idle, insert, typing } from './rows/browser';
+import { activation, codebase, cold, scale } from './rows/editor';
+import { find, fullIndex } from './rows/find';
+import { changes, commits, lineDiff } from './rows/follow-up';
 import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
-import { ignoreFiles, search, text } from './real-use-rows';
-import { replies } from './reply-rows';
+import { ignoreFiles, search, text } from './rows/real-use';
+import { replies } from './rows/reply';
 import { strain } from './strain-rows';
 
 const IN_HOST = {

@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { MAX_EDITED_FILES, MAX_FRAME_BYTES } from '../../src-shared/protocol';
-import { project } from '../rig/files';
-import { seeded } from '../rig/random';
-import { atMost, inTurns, kilobytes, ms, under } from './measure';
-import { newSide, oldSide, type Change, type Line } from './replies/change';
-import { beginPatch, diffWithoutNumbers, diffWithWrongNumbers, searchReplace } from './replies/hunks';
-import { linesAround, wholeBlocks } from './replies/placeholders';
-import { namedBlock, replyOf, type Random } from './replies/prose';
+import { MAX_EDITED_FILES, MAX_FRAME_BYTES } from '../../../src-shared/protocol';
+import { project } from '../../rig/files';
+import { seeded } from '../../rig/random';
+import { atMost, inTurns, kilobytes, ms, under } from '../measure';
+import { newSide, oldSide, type Change, type Line } from '../replies/change';
+import { beginPatch, diffWithoutNumbers, diffWithWrongNumbers, searchReplace } from '../replies/hunks';
+import { linesAround, wholeBlocks } from '../replies/placeholders';
+import { namedBlock, replyOf, type Random } from '../replies/prose';
 
 const FORMS = [
   searchReplace,

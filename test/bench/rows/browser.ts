@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
-import { SITES } from '../../src-chrome/sites';
-import { within } from '../../src-shared/time';
-import { OUR_ORIGIN } from '../../src-vscode/bridge/guard';
-import { startBrowser } from '../rig/browser';
-import { ENGINES, startChats } from '../rig/chats';
-import { project } from '../rig/files';
-import { sourceFiles } from './folders';
-import { atMost, inTurns, ms, none, under } from './measure';
+import { SITES } from '../../../src-chrome/sites';
+import { within } from '../../../src-shared/time';
+import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
+import { startBrowser } from '../../rig/browser';
+import { ENGINES, startChats } from '../../rig/chats';
+import { project } from '../../rig/files';
+import { sourceFiles } from '../folders';
+import { atMost, inTurns, ms, none, under } from '../measure';
 
 const CONTENT_SCRIPT = `${OUR_ORIGIN}/content.js`;
 const KEYS = 'the quick brown fox ';

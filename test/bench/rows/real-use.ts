@@ -3,12 +3,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { git, project } from '../rig/files';
-import { until } from '../rig/wait';
-import { sourceFiles } from './folders';
-import { atMost, faster, inTurns, ms, number, timed, under } from './measure';
-import { fzf, plainWalk, ripgrep, untrackedByGit } from './peers';
-import { manyIgnoreFiles, realTree, seededTree } from './trees';
+import { git, project } from '../../rig/files';
+import { until } from '../../rig/wait';
+import { sourceFiles } from '../folders';
+import { atMost, faster, inTurns, ms, number, timed, under } from '../measure';
+import { fzf, plainWalk, ripgrep, untrackedByGit } from '../peers';
+import { manyIgnoreFiles, realTree, seededTree } from '../trees';
 
 const PAUSE_MS = 11_000;
 /** The watcher has reported by then. */

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { sectionsOf } from '../../src-shared/block/read';
-import { project } from '../rig/files';
-import { copiesOf, sourceFiles } from './folders';
-import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from './measure';
-import { floor, plainWalk, repomix } from './peers';
-import { seededTree } from './trees';
+import { sectionsOf } from '../../../src-shared/block/read';
+import { project } from '../../rig/files';
+import { copiesOf, sourceFiles } from '../folders';
+import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from '../measure';
+import { floor, plainWalk, repomix } from '../peers';
+import { seededTree } from '../trees';
 
 export async function* activation({ window, client, probe }) {
   const calls = await probe('fileCalls');

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { project } from '../rig/files';
-import { until } from '../rig/wait';
-import { copiesOf, sourceFiles } from './folders';
-import { atMost, inTurns, median, megabytes, ms, timed, under } from './measure';
+import { project } from '../../rig/files';
+import { until } from '../../rig/wait';
+import { copiesOf, sourceFiles } from '../folders';
+import { atMost, inTurns, median, megabytes, ms, timed, under } from '../measure';
 
 const SENTENCE = 'why does the parser report the wrong source position for a nested template literal';
 

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { git, project } from '../rig/files';
-import { seeded } from '../rig/random';
-import { sourceFiles } from './folders';
-import { atMost, inTurns, ms, number, timed, under } from './measure';
+import { git, project } from '../../rig/files';
+import { seeded } from '../../rig/random';
+import { sourceFiles } from '../folders';
+import { atMost, inTurns, ms, number, timed, under } from '../measure';
 
 const FILES = 3000;
 const COMMITS = 50_000;
