@@ -44,7 +44,7 @@ export function renderRow(
     item?.ignored && el('span.badge', 'ignored'),
     (shows.added || shows.badge) && el('span.badge', shows.added ? 'added' : shows.badge),
     row.side && sideButton(row.side),
-    el('span.size', row.outcome),
+    el(row.outcome ? 'span.size.outcome' : 'span.size', row.outcome),
     row.reason && el('span.reason', row.reason),
   );
   element.classList.toggle('empty', !!row.isEmpty);

@@ -19,6 +19,12 @@ describe('finding files', () => {
     await chat.press('Control+v', '@');
     await chat.shows('.group', SUGGESTED);
     assert.equal(await chat.active(), 'File Tree');
+    // Above a reason, only a refusal has the colour of a warning.
+    await chat.shows('[role=group] .size', 'tokens');
+    const [estimate, reason] = await chat.inUi((ui) =>
+      ['.size', '.reason'].map((part) => getComputedStyle(ui.querySelector(`[role=group] ${part}`)).color),
+    );
+    assert.equal(estimate, reason);
     await chat.press('ArrowDown', 'Enter');
     await chat.hasChips('invoice.py');
     assert.ok((await send(chat)).startsWith(TRACE));
