@@ -1,3 +1,4 @@
+import type { InSteps } from '../src-shared/line-diff';
 import type { Job } from '../src-shared/peer';
 import type { Block } from '../src-shared/protocol';
 import { findSecretsIn, maskSecrets, type TextOrigin } from '../src-shared/secrets/finders/find';
@@ -103,9 +104,16 @@ export class Masker {
   }
 
   /** A copy of JSON data with every string masked. */
-  data<Data>(data: Data): Data {
-    const maskString = (_key: string, value: unknown): unknown =>
-      typeof value === 'string' ? this.text(value) : value;
-    return JSON.parse(JSON.stringify(data, maskString)) as Data;
+  async data<Data>(data: Data, job: Job): Promise<Data> {
+    return (await paced(this.maskedCopy(data), job)) as Data;
+  }
+
+  private *maskedCopy(value: unknown): InSteps<unknown> {
+    yield;
+    if (typeof value === 'string') return this.text(value);
+    if (typeof value !== 'object' || value === null) return value;
+    const fields: [string, unknown][] = [];
+    for (const [key, field] of Object.entries(value)) fields.push([key, yield* this.maskedCopy(field)]);
+    return Array.isArray(value) ? fields.map(([, item]) => item) : Object.fromEntries(fields);
   }
 }

@@ -3,6 +3,7 @@ import type { Bundle, Selection } from '../bundle-schema';
 import { flushPendingEdits } from '../live/edit-log';
 import { eventsSince } from '../live/event-log';
 import type { Masker } from '../masker';
+import { UNWATCHED } from '../pace';
 import { setting } from '../settings';
 import { activeEditor, hasSelection, showsUserFile } from '../workspace/editors';
 import { listedPath } from '../workspace/paths';
@@ -34,7 +35,7 @@ export async function assembleBundle(masker: Masker): Promise<Bundle> {
   ]);
   if (!selections) state.unavailable.push('selection');
   const phase = detectPhase(eventLog, state.debugSessions.length > 0);
-  const masked = masker.data({ eventLog, state, phase });
+  const masked = await masker.data({ eventLog, state, phase }, UNWATCHED);
   const [selection = null, ...otherSelections] = selections ?? [];
   return {
     version: 1,

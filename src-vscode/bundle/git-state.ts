@@ -1,7 +1,9 @@
 // The repositories' statuses, as the bundle's JSON gives them.
 import type * as vscode from 'vscode';
+import type { Job } from '../../src-shared/peer';
 import type { GitStatus } from '../bundle-schema';
 import { findRepositories, type Repository } from '../git/repositories';
+import { isDue, rest } from '../pace';
 import { uriBelow } from '../workspace/paths';
 
 const MAX_FILES = 200;
@@ -40,12 +42,16 @@ function describeRepository({ uri, status }: Repository): GitStatus {
 /** The innermost repository of the active file comes first. */
 export async function gitStatuses(
   editor: vscode.TextEditor | undefined,
-  signal: AbortSignal,
+  job: Job,
   onFailure: () => void,
 ): Promise<GitStatus[]> {
-  const repositories = await findRepositories(signal, onFailure);
+  const statuses: GitStatus[] = [];
+  for (const repository of await findRepositories(job, onFailure)) {
+    if (isDue()) await rest(job, 'Listing changes');
+    statuses.push(describeRepository(repository));
+  }
   const activeUri = editor?.document.uri.toString() ?? '';
   const nearness = ({ folder }: GitStatus): number =>
     activeUri.startsWith(`${folder}/`) ? folder.length : 0;
-  return repositories.map(describeRepository).sort((a, b) => nearness(b) - nearness(a));
+  return statuses.sort((a, b) => nearness(b) - nearness(a));
 }

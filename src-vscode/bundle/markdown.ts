@@ -104,8 +104,9 @@ function selectionText(selection: Selection, pathOf: PathOf): string {
 
 function selectionLines({ selection, otherSelections }: Bundle, pathOf: PathOf): string[] {
   if (!selection) return [];
-  const texts = [selection, ...otherSelections].map((one) => selectionText(one, pathOf));
-  return capped(texts, CAPS.selections);
+  const all = [selection, ...otherSelections];
+  const texts = all.slice(0, CAPS.selections).map((one) => selectionText(one, pathOf));
+  return capped(texts, CAPS.selections, all.length);
 }
 
 function problemLines(state: State, severity: Problem['severity'], pathOf: PathOf): string[] {
@@ -135,27 +136,31 @@ function breakpointLine(breakpoint: Breakpoint, pathOf: PathOf): string {
 }
 
 function breakpointLines({ breakpoints }: State, pathOf: PathOf): string[] {
-  const lines = breakpoints.map((breakpoint) => breakpointLine(breakpoint, pathOf));
-  return bullets(capped(lines, CAPS.breakpoints));
+  const lines = breakpoints
+    .slice(0, CAPS.breakpoints)
+    .map((breakpoint) => breakpointLine(breakpoint, pathOf));
+  return bullets(capped(lines, CAPS.breakpoints, breakpoints.length));
 }
 
 function repositoryText(git: GitStatus, isOneOfSeveral: boolean, pathOf: PathOf): string {
   const { totals } = git;
-  const files = (label: string, names: string[], total: number): string[] =>
-    listed(label, capped(names, CAPS.gitFiles, total));
+  const files = (label: string, uris: string[], total: number, name: PathOf): string[] =>
+    listed(label, capped(uris.slice(0, CAPS.gitFiles).map(name), CAPS.gitFiles, total));
   function nameOf(uri: string): string {
     const from = git.renamed.find(({ to }) => to === uri)?.from;
     if (from) return `${pathOf(uri)} (renamed from ${pathOf(from)})`;
     return pathOf(uri) + (git.stagedDeleted.includes(uri) ? ' (deleted)' : '');
   }
-  const conflicts = git.conflicts.map(({ uri, sides }) => `${pathOf(uri)} (${sides})`);
+  const conflicts = git.conflicts
+    .slice(0, CAPS.gitFiles)
+    .map(({ uri, sides }) => `${pathOf(uri)} (${sides})`);
   const modified = git.modified.filter((uri) => !git.deleted.includes(uri));
   const changes = [
-    ...files('Conflicted', conflicts, totals.conflicted),
-    ...files('Staged', git.staged.map(nameOf), totals.staged),
-    ...files('Modified', modified.map(nameOf), totals.modified - totals.deleted),
-    ...files('Deleted', git.deleted.map(pathOf), totals.deleted),
-    ...files('Untracked', git.untracked.map(pathOf), totals.untracked),
+    ...listed('Conflicted', capped(conflicts, CAPS.gitFiles, totals.conflicted)),
+    ...files('Staged', git.staged, totals.staged, nameOf),
+    ...files('Modified', modified, totals.modified - totals.deleted, nameOf),
+    ...files('Deleted', git.deleted, totals.deleted, pathOf),
+    ...files('Untracked', git.untracked, totals.untracked, pathOf),
   ];
   let head = git.branch === null ? 'Detached HEAD' : `Branch ${git.branch}`;
   if (isOneOfSeveral) head += ` in ${pathOf(git.folder)}`;
@@ -168,14 +173,17 @@ function repositoryText(git: GitStatus, isOneOfSeveral: boolean, pathOf: PathOf)
 function gitLines({ gitStatus, otherRepositories }: State, pathOf: PathOf): string[] {
   if (!gitStatus) return [];
   const areSeveral = otherRepositories.length > 0;
-  const texts = [gitStatus, ...otherRepositories].map((git) => repositoryText(git, areSeveral, pathOf));
-  return capped(texts, CAPS.repositories);
+  const all = [gitStatus, ...otherRepositories];
+  const texts = all.slice(0, CAPS.repositories).map((git) => repositoryText(git, areSeveral, pathOf));
+  return capped(texts, CAPS.repositories, all.length);
 }
 
 function tabLines({ openTabs, recentlyClosed }: State, pathOf: PathOf): string[] {
-  const tabs = openTabs.map(({ uri, isDirty }) => pathOf(uri) + (isDirty ? ' (unsaved)' : ''));
+  const tabs = openTabs
+    .slice(0, CAPS.tabs)
+    .map(({ uri, isDirty }) => pathOf(uri) + (isDirty ? ' (unsaved)' : ''));
   return [
-    ...listed('Open', capped(tabs, CAPS.tabs)),
+    ...listed('Open', capped(tabs, CAPS.tabs, openTabs.length)),
     ...listed('Recently closed', capped(recentlyClosed.map(pathOf), CAPS.closed)),
   ];
 }

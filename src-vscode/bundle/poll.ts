@@ -1,6 +1,6 @@
 // Reads the present state for a bundle. Whatever fails or is late costs only itself.
 import type * as vscode from 'vscode';
-import { within } from '../../src-shared/time';
+import type { Job } from '../../src-shared/peer';
 import type { State } from '../bundle-schema';
 import { debugSessions } from '../live/debug-log';
 import { readPause, type Depth } from '../live/debug-pause';
@@ -12,8 +12,11 @@ import { workspaceFolders } from '../workspace/paths';
 import { breakpoints, describeEditor, openTabs, symbolsAtCursor } from './editor-state';
 import { failedCommand } from './failed-command';
 import { gitStatuses } from './git-state';
+import { whileAdvancing } from './while-advancing';
 
 const POLL_MS = 1000;
+/** For a part that is large and not stuck. */
+const LONGEST_POLL_MS = 10_000;
 const GLANCE: Depth = {
   frames: 5,
   outerScopes: 2,
@@ -30,18 +33,22 @@ export async function pollState(
   masker: Masker,
 ): Promise<State> {
   const unavailable = new Set<string>();
-  async function poll<Result>(name: string, work: Promise<Result>, fallback: Result): Promise<Result> {
-    const result = await within(POLL_MS, work);
+  async function poll<Result>(
+    name: string,
+    work: (job: Job) => Promise<Result>,
+    fallback: Result,
+  ): Promise<Result> {
+    const result = await whileAdvancing(POLL_MS, LONGEST_POLL_MS, work);
     if (result === undefined) unavailable.add(name);
     return result ?? fallback;
   }
 
   const onGitFailure = (): void => void unavailable.add('git');
   const [symbols, problems, repositories, pause] = await Promise.all([
-    poll('symbols', symbolsAtCursor(editor), []),
-    poll('diagnostics', readProblems(), []),
-    poll('git', gitStatuses(editor, AbortSignal.timeout(POLL_MS), onGitFailure), []),
-    poll('debugger', readPause(GLANCE, masker), null),
+    poll('symbols', () => symbolsAtCursor(editor), []),
+    poll('diagnostics', readProblems, []),
+    poll('git', (job) => gitStatuses(editor, job, onGitFailure), []),
+    poll('debugger', () => readPause(GLANCE, masker), null),
   ]);
   const [gitStatus = null, ...otherRepositories] = repositories;
   const tabs = openTabs();

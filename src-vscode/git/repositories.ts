@@ -1,6 +1,10 @@
+import { availableParallelism } from 'node:os';
 import type * as vscode from 'vscode';
 import { messageOf } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
+import { isDue, rest, UNWATCHED } from '../pace';
 import { isServable, realPathOf } from '../workspace/access';
+import { isOpenNow } from '../workspace/editors';
 import { uriBelow, workspaceFolders } from '../workspace/paths';
 import { gitProgram, knownRepositoryRoots } from './git-extension';
 import type { Git } from './run';
@@ -22,6 +26,9 @@ interface Located extends Checkout {
   location: Location;
 }
 
+/** Hundreds of processes at once would leave the extension host no share of the processor. */
+const PROCESSES_AT_ONCE = Math.max(4, availableParallelism());
+
 /** Whether git's answer about `outer` includes all of `inner`. */
 const covers = (outer: Location, inner: Location): boolean =>
   outer.root === inner.root && inner.prefix.startsWith(outer.prefix);
@@ -30,9 +37,11 @@ const covers = (outer: Location, inner: Location): boolean =>
 class RepositorySearch {
   private readonly program = gitProgram();
   private readonly taken: Location[] = [];
+  /** The latest calls to git. Each new one waits for the oldest of them. */
+  private readonly calls: Promise<unknown>[] = [];
 
   constructor(
-    private readonly signal: AbortSignal,
+    private readonly job: Job,
     private readonly onFailure: OnFailure,
   ) {}
 
@@ -51,10 +60,20 @@ class RepositorySearch {
     return (await Promise.all(opening)).flat();
   }
 
+  private inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
+    const earlier = this.calls.length < PROCESSES_AT_ONCE ? undefined : this.calls.shift();
+    const result = Promise.allSettled([earlier]).then(async () => {
+      await rest(this.job, 'Asking git');
+      return call();
+    });
+    this.calls.push(result);
+    return result;
+  }
+
   private async locate(uri: vscode.Uri): Promise<Located | undefined> {
-    const git = { program: this.program, directory: uri.fsPath, signal: this.signal };
+    const git = { program: this.program, directory: uri.fsPath, signal: this.job.signal };
     try {
-      const location = await locate(git);
+      const location = await this.inTurn(() => locate(git));
       return location && { uri, git, location };
     } catch (error) {
       this.onFailure(uri, messageOf(error));
@@ -72,11 +91,11 @@ class RepositorySearch {
 
   private async status({ uri, git, location }: Located): Promise<Status | undefined> {
     try {
-      return await statusOf(git, location);
+      return await this.inTurn(() => statusOf(git, location));
     } catch (error) {
       this.onFailure(uri, messageOf(error));
       // A broken submodule fails the status of the repository around it.
-      return statusOf(git, location, '--ignore-submodules=dirty').catch(() => undefined);
+      return this.inTurn(() => statusOf(git, location, '--ignore-submodules=dirty')).catch(() => undefined);
     }
   }
 }
@@ -84,8 +103,11 @@ class RepositorySearch {
 /** The workspace folders, and the repositories below them, which the Git extension names. */
 async function directories(): Promise<vscode.Uri[]> {
   const uris = workspaceFolders().map((folder) => folder.uri);
-  for (const root of await knownRepositoryRoots()) {
-    if (await isServable(root)) uris.push(root);
+  const roots = await knownRepositoryRoots();
+  const isOpen = isOpenNow();
+  for (const root of roots) {
+    if (isDue()) await rest(UNWATCHED);
+    if (await isServable(root, isOpen)) uris.push(root);
   }
   return uris.filter((uri) => uri.scheme === 'file');
 }
@@ -94,9 +116,9 @@ async function directories(): Promise<vscode.Uri[]> {
  * The status comes from git itself, because the Git extension's is stale and it does not open a repository above
  * a folder without asking. A repository that git refuses costs only itself, and is given to `onFailure` with git's reason.
  */
-export async function findRepositories(signal: AbortSignal, onFailure: OnFailure): Promise<Repository[]> {
-  const repositories = await new RepositorySearch(signal, onFailure).at(await directories());
-  signal.throwIfAborted();
+export async function findRepositories(job: Job, onFailure: OnFailure): Promise<Repository[]> {
+  const repositories = await new RepositorySearch(job, onFailure).at(await directories());
+  job.signal.throwIfAborted();
   return repositories;
 }
 

@@ -1,4 +1,5 @@
 import { execFile, type ExecFileException } from 'node:child_process';
+import { isDue, rest, UNWATCHED } from '../pace';
 
 /** Where and how git runs. It is asked only about what lies in `directory`, and paths are relative to that. */
 export interface Git {
@@ -31,7 +32,9 @@ function causeOf(error: ExecFileException, stderr: Buffer, timeoutMs: number): s
 }
 
 /** Rejects with Node's `code`, and with words that can follow "git failed:". They are git's own if it said any. */
-export function runGit(git: Git, ...args: string[]): Promise<Buffer> {
+export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
+  // Starting a process holds the extension host for some milliseconds, and a caller may start hundreds.
+  if (isDue()) await rest(UNWATCHED);
   const { program, directory, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = git;
   const common = ['-C', directory, ...READ_ONLY, '-c', 'core.quotePath=false'];
   // Git has one exit code for every failure, so "not a git repository" can be told only by its English words.

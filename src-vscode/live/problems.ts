@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
+import type { Job } from '../../src-shared/peer';
 import type { Problem } from '../bundle-schema';
+import { isDue, rest } from '../pace';
 import { isServable } from '../workspace/access';
-import { activeEditor, isUserFile } from '../workspace/editors';
+import { activeEditor, isOpenNow, isUserFile } from '../workspace/editors';
 
 function problemOf(uri: string, { severity, message, range, source, code }: vscode.Diagnostic): Problem {
   return {
@@ -18,20 +20,32 @@ function problemOf(uri: string, { severity, message, range, source, code }: vsco
 const isErrorOrWarning = ({ severity }: vscode.Diagnostic): boolean =>
   severity === vscode.DiagnosticSeverity.Error || severity === vscode.DiagnosticSeverity.Warning;
 
-async function problemsIn(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Promise<Problem[]> {
-  const serious = diagnostics.filter(isErrorOrWarning);
-  if (serious.length === 0 || !isUserFile(uri) || !(await isServable(uri))) return [];
-  const problems = serious.map((diagnostic) => problemOf(uri.toString(), diagnostic));
+const DOING = 'Reading problems';
+
+function problemsIn(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Problem[] {
+  const problems = diagnostics.filter(isErrorOrWarning).map((one) => problemOf(uri.toString(), one));
   return problems.sort((a, b) => a.line - b.line || a.column - b.column);
 }
 
 /** Errors before warnings, and within each the active file's first. */
-export async function readProblems(): Promise<Problem[]> {
+export async function readProblems(job: Job): Promise<Problem[]> {
   const activeUri = activeEditor(isUserFile)?.document.uri.toString();
-  const byFile = await Promise.all(
-    vscode.languages.getDiagnostics().map(([uri, diagnostics]) => problemsIn(uri, diagnostics)),
-  );
-  const bySeverity = ({ severity }: Problem): number => (severity === 'error' ? 0 : 1);
-  const byPlace = ({ uri }: Problem): number => (uri === activeUri ? 0 : 1);
-  return byFile.flat().sort((a, b) => bySeverity(a) - bySeverity(b) || byPlace(a) - byPlace(b));
+  const isOpen = isOpenNow();
+  // A virtual file system may be slow to say whether a file is servable, so no file waits for another.
+  const files: { problems: Problem[]; servable: Promise<boolean> }[] = [];
+  for (const [uri, diagnostics] of vscode.languages.getDiagnostics()) {
+    if (isDue()) await rest(job, DOING);
+    const problems = isUserFile(uri) ? problemsIn(uri, diagnostics) : [];
+    if (problems.length === 0) continue;
+    const file = { problems, servable: isServable(uri, isOpen) };
+    if (uri.toString() === activeUri) files.unshift(file);
+    else files.push(file);
+  }
+  const bySeverity: Record<Problem['severity'], Problem[]> = { error: [], warning: [] };
+  for (const { problems, servable } of files) {
+    if (isDue()) await rest(job, DOING);
+    if (!(await servable)) continue;
+    for (const problem of problems) bySeverity[problem.severity].push(problem);
+  }
+  return bySeverity.error.concat(bySeverity.warning);
 }

@@ -15,7 +15,7 @@ const MAX_SUBJECTS = 200;
 
 export async function gather(range: DiffRange, job: Job): Promise<Content> {
   const changes = new GitChanges(job);
-  const repositories = await findRepositories(job.signal, (uri, reason) => changes.addFailure(uri, reason));
+  const repositories = await findRepositories(job, (uri, reason) => changes.addFailure(uri, reason));
   const subjects: RawSection[] = [];
   for (const repository of repositories) {
     if (range.staged) await addStaged(changes, repository);
@@ -85,7 +85,7 @@ function subjectsSection(title: string, commits: Commit[]): RawSection {
 /** Counts by git's status. One change is read too, since all may turn out to be binary or too large. */
 export async function glance(job: Job): Promise<LiveState> {
   const changes = new GitChanges(job, 1);
-  const repositories = await findRepositories(job.signal, (uri, reason) => changes.addFailure(uri, reason));
+  const repositories = await findRepositories(job, (uri, reason) => changes.addFailure(uri, reason));
   let files = 0;
   for (const repository of repositories) {
     const filesHere = await changes.countFiles(repository);

@@ -1,10 +1,13 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
+import type { Job } from '../../src-shared/peer';
 import type { LiveState } from '../../src-shared/protocol';
+import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import type { Problem } from '../bundle-schema';
 import { readProblems } from '../live/problems';
 import { originOf } from '../live/wording';
+import { isDue, rest } from '../pace';
 import { versionLines } from '../workspace/origin';
 import { relativePath, shownPath } from '../workspace/paths';
 import type { Content, RawSection } from './common/content';
@@ -19,9 +22,10 @@ function sectionOf(uri: vscode.Uri, lines: string[]): RawSection {
   return { header, language: 'text', text: lines.join('\n'), path: relativePath(uri), isAboutFile: true };
 }
 
-export async function gather(): Promise<Content> {
+export async function gather(_source: Source, job: Job): Promise<Content> {
   const linesByFile = new Map<string, string[]>();
-  for (const problem of await readProblems()) {
+  for (const problem of await readProblems(job)) {
+    if (isDue()) await rest(job);
     const lines = linesByFile.get(problem.uri) ?? [];
     lines.push(problemLine(problem));
     linesByFile.set(problem.uri, lines);
@@ -30,11 +34,16 @@ export async function gather(): Promise<Content> {
     const advice = 'Many languages check only open files, so open the one in question and try again.';
     throw new BridgeError('NOTHING_TO_GIVE', `VS Code reports no errors or warnings. ${advice}`);
   }
-  return { sections: Array.from(linesByFile, ([uri, lines]) => sectionOf(vscode.Uri.parse(uri), lines)) };
+  const sections: RawSection[] = [];
+  for (const [uri, lines] of linesByFile) {
+    if (isDue()) await rest(job, 'Reading problems');
+    sections.push(sectionOf(vscode.Uri.parse(uri), lines));
+  }
+  return { sections };
 }
 
-export async function glance(): Promise<LiveState> {
-  const problems = await readProblems();
+export async function glance(job: Job): Promise<LiveState> {
+  const problems = await readProblems(job);
   if (problems.length === 0) return { summary: 'No problems', status: 'empty' };
   const counts = ['error', 'warning'].flatMap((noun) => {
     const { length } = problems.filter(({ severity }) => severity === noun);

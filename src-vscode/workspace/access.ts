@@ -70,13 +70,12 @@ const linkMayLeave = (name: string): BridgeError =>
   outside(`${name} is a link that may leave the workspace. Open it in VS Code to use it.`);
 
 /** Throws unless `uri` lies, by real path, in a workspace folder, or is open in an editor. */
-export async function requireServable(uri: vscode.Uri): Promise<void> {
+export async function requireServable(uri: vscode.Uri, isInEditor = isOpen): Promise<void> {
   requireTrust();
   const name = nameOf(uri.path);
   const place = placeOf(uri);
-  const open = isOpen(uri);
   // Decided before the disk is touched, so that the answer reveals nothing about files elsewhere.
-  if (!place && !open) {
+  if (!place && !isInEditor(uri)) {
     if (isOutputPanel(uri)) {
       throw outside('The Output panel cannot be sent. Copy its text and paste it, or select code in a file.');
     }
@@ -87,9 +86,10 @@ export async function requireServable(uri: vscode.Uri): Promise<void> {
   if (isInGitFolder(uri.path) || isInGitFolder(realPath ?? '')) {
     throw outside('What is in .git is never shared. Pick Git Diff for your changes.');
   }
-  if (open || !place) return;
-  if (realPath === undefined) return requireNoLinkOnTheWay(place, name);
-  if (!isInWorkspace(realPath)) throw linkMayLeave(name);
+  const isInside = realPath !== undefined && isInWorkspace(realPath);
+  if (!place || isInside || isInEditor(uri)) return;
+  if (realPath !== undefined) throw linkMayLeave(name);
+  return requireNoLinkOnTheWay(place, name);
 }
 
 /** For a file with no real path. Nothing tells where a link on a virtual file system leads, so any is refused. */
@@ -110,9 +110,10 @@ async function requireNoLinkOnTheWay(place: Place, name: string): Promise<void> 
   }
 }
 
-export async function isServable(uri: vscode.Uri): Promise<boolean> {
+/** A caller that asks of many files passes `isOpenNow()`. */
+export async function isServable(uri: vscode.Uri, isInEditor = isOpen): Promise<boolean> {
   try {
-    await requireServable(uri);
+    await requireServable(uri, isInEditor);
     return true;
   } catch {
     return false;

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { isInGitFolder } from '../files/path-strings';
-import { isSameFile } from '../files/same-file';
+import { folded, isSameFile } from '../files/same-file';
 import { originOf } from './origin';
 import { workspaceFolders } from './paths';
 
@@ -68,12 +68,19 @@ export function tabUris(): vscode.Uri[] {
   return [...uris.values()];
 }
 
-/** Also true of the editors that a tab holds without naming them: a notebook's cell, the old side of a diff. */
-export function isOpen(uri: vscode.Uri): boolean {
+/** `isOpen` for many files in a row. It lists the tabs once, so it does not see those that open or close later. */
+export function isOpenNow(): (uri: vscode.Uri) => boolean {
   const visible = vscode.window.visibleTextEditors.map(({ document }) => document.uri);
-  const open = [...tabUris(), ...visible.filter((other) => !isOutputPanel(other))];
-  return open.some((other) => isSameFile(other, uri));
+  const byFoldedPath = new Map<string, vscode.Uri[]>();
+  for (const uri of [...tabUris(), ...visible.filter((other) => !isOutputPanel(other))]) {
+    const key = folded(uri.fsPath);
+    byFoldedPath.set(key, [...(byFoldedPath.get(key) ?? []), uri]);
+  }
+  return (uri) => byFoldedPath.get(folded(uri.fsPath))?.some((other) => isSameFile(other, uri)) ?? false;
 }
+
+/** Also true of the editors that a tab holds without naming them: a notebook's cell, the old side of a diff. */
+export const isOpen = (uri: vscode.Uri): boolean => isOpenNow()(uri);
 
 /** The file of the active tab. It may have no text editor: an image, a notebook. */
 export function activeFile(): vscode.Uri | undefined {
