@@ -13,7 +13,8 @@ import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
 import { ignoreFiles, search, text } from './rows/real-use';
 import { replies } from './rows/reply';
-import { strain } from './strain-rows';
+import { stalls } from './rows/stalls';
+import { strain } from './rows/strain';
 
 const IN_HOST = {
   activation,
@@ -29,6 +30,7 @@ const IN_HOST = {
   commits,
   find,
   fullIndex,
+  stalls,
   strain,
   insert,
   typing,

@@ -3,6 +3,7 @@ import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
 import Module from 'node:module';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import v8 from 'node:v8';
 import vm from 'node:vm';
@@ -58,6 +59,38 @@ function timeActivation() {
   return spent;
 }
 
+const numberedFile = (folder, n) => vscode.Uri.file(`${folder}/${n}.txt`);
+const diagnostics = vscode.languages.createDiagnosticCollection('probe');
+
+/** Errors and warnings in turn. They are set a few files at a time, so that the probe does not stall the host. */
+async function diagnose({ folder, files, each }) {
+  diagnostics.clear();
+  for (let file = 0; file < files; file++) {
+    const found = Array.from({ length: each }, (_, line) => {
+      const severity = (file + line) % 2;
+      return new vscode.Diagnostic(new vscode.Range(line, 0, line, 4), `No name n${line}.`, severity);
+    });
+    diagnostics.set(numberedFile(folder, file), found);
+    if ((file * each) % 100 === 0) await setImmediate();
+  }
+  // VS Code tells its listeners once the changes have paused.
+  await new Promise((resolve) => {
+    const listener = vscode.languages.onDidChangeDiagnostics(() => resolve(void listener.dispose()));
+  });
+}
+
+async function openTabs({ folder, files }) {
+  const options = { preview: false, background: true };
+  const open = (_, file) =>
+    vscode.commands.executeCommand('vscode.open', numberedFile(folder, file), options);
+  await Promise.all(Array.from({ length: files }, open));
+}
+
+async function edit({ uri, firstLine }) {
+  const editor = await vscode.window.showTextDocument(vscode.Uri.parse(uri));
+  await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), firstLine));
+}
+
 const activation = timeActivation();
 const spy = spyOnFiles();
 let watched;
@@ -90,6 +123,12 @@ const COMMANDS = {
     await promisify(execFile)('git', JSON.parse(args));
     return performance.now() - start;
   },
+  run: async (command) => void (await vscode.commands.executeCommand(command)),
+  clipboard: () => vscode.env.clipboard.readText(),
+  activeText: () => vscode.window.activeTextEditor.document.getText(),
+  diagnose: (options) => diagnose(JSON.parse(options)),
+  openTabs: (options) => openTabs(JSON.parse(options)),
+  edit: (options) => edit(JSON.parse(options)),
   watch() {
     let last = performance.now();
     const look = () => {

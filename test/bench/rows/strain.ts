@@ -1,16 +1,8 @@
 import assert from 'node:assert/strict';
-import { git, project, writeFiles } from '../rig/files';
-import { floodOf } from '../rig/flood';
-import { eventually } from '../rig/wait';
-import { sourceFiles } from './folders';
-import { megabytes, ms } from './measure';
-
-async function oneLargeFile({ show, client, watch }) {
-  const code = Object.values(sourceFiles(1400)).join('\n');
-  const uri = `${await show(project({ 'large.txt': code.repeat(10) }))}/large.txt`;
-  const { time } = await watch('one file of 30 MB', () => client.block({ kind: 'file', uri }));
-  return { work: 'One file of 30 MB', ours: ms(time) };
-}
+import { git, project, writeFiles } from '../../rig/files';
+import { floodOf } from '../../rig/flood';
+import { eventually } from '../../rig/wait';
+import { megabytes } from '../measure';
 
 async function terminalFlood({ window, client, probe }) {
   await window.focusTerminal();
@@ -54,5 +46,5 @@ async function branchSwitches({ show, client, probe }) {
 }
 
 export async function* strain(host) {
-  for (const measure of [oneLargeFile, terminalFlood, branchSwitches]) yield await measure(host);
+  for (const measure of [terminalFlood, branchSwitches]) yield await measure(host);
 }
