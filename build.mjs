@@ -33,8 +33,14 @@ const BUNDLES = [
     outdir: 'dist/vscode',
     platform: 'node',
     target: 'node20',
-    external: ['vscode', 'bufferutil', 'utf-8-validate'],
-    plugins: [{ name: 'one-vscode', setup: shareVscode }],
+    external: ['vscode'],
+    // Otherwise ws searches the disk for its two optional native addons at every activation.
+    define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
+    plugins: [
+      { name: 'one-vscode', setup: shareVscode },
+      { name: 'source-files', setup: listSourceFiles },
+      { name: 'short-manifest', setup: shortenManifest },
+    ],
   },
   {
     ...COMMON_OPTIONS,
@@ -60,6 +66,32 @@ const BUNDLES = [
 function shareVscode(build) {
   build.onResolve({ filter: /^vscode$/, namespace: 'file' }, () => ({ path: 'api', namespace: 'shared' }));
   build.onLoad({ filter: /^api$/, namespace: 'shared' }, () => ({ contents: "export * from 'vscode';" }));
+}
+
+/** Writes the module that `source-files.d.ts` declares. With import(), esbuild would wrap most files in a loader. */
+function listSourceFiles(build) {
+  const folder = path.resolve('src-vscode/sources');
+  build.onResolve({ filter: /^source-files$/ }, () => ({ path: 'list', namespace: 'sources' }));
+  build.onLoad({ filter: /^list$/, namespace: 'sources' }, () => {
+    const files = fs.readdirSync(folder).filter((file) => file.endsWith('.ts'));
+    const names = files.map((file) => path.basename(file, '.ts'));
+    const imports = names.map((name) => `import * as ${name} from './${name}';`);
+    const contents = `${imports.join('\n')}\nexport const SOURCE_FILES = { ${names.join(', ')} };`;
+    return { contents, resolveDir: folder, watchDirs: [folder] };
+  });
+}
+
+/** The code reads the version and each setting's default and range from package.json. The rest would ship twice. */
+function shortenManifest(build) {
+  build.onLoad({ filter: /package\.json$/ }, ({ path: file }) => {
+    const manifest = readJson(file);
+    const properties = {};
+    for (const [name, schema] of Object.entries(manifest.contributes.configuration.properties)) {
+      properties[name] = { default: schema.default, minimum: schema.minimum, maximum: schema.maximum };
+    }
+    const short = { version: manifest.version, contributes: { configuration: { properties } } };
+    return { contents: JSON.stringify(short), loader: 'json' };
+  });
 }
 
 /** A style sheet is imported as text, for the shadow root. */

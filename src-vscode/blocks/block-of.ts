@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { SOURCE_FILES } from 'source-files';
 import { tagsOf } from '../../src-shared/block/format';
 import { largestOf } from '../../src-shared/block/report';
 import type { Job } from '../../src-shared/peer';
@@ -14,13 +15,8 @@ import { identityOf } from '../workspace/items';
 import type { Gather } from '../sources/common/content';
 import { Body } from './body';
 
-/** Each kind has the file of its name in `sources`, such as `diff.ts`. The build bundles them all. */
-async function gatherOf(kind: SourceKind): Promise<Gather> {
-  // The codebase is a workspace folder's whole content, under a label and a type of its own.
-  const name = kind === 'codebase' ? 'folder' : kind;
-  const file = (await import(`../sources/${name}.ts`)) as { gather: Gather };
-  return file.gather;
-}
+/** The codebase is a workspace folder's whole content, under a label and a type of its own. */
+const gatherOf = (kind: SourceKind): Gather => SOURCE_FILES[kind === 'codebase' ? 'folder' : kind].gather;
 
 /**
  * The one way by which a Source leaves the editor, so trust, masking, format and limits exist once.
@@ -31,7 +27,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   job.signal.throwIfAborted();
   const tidy = 'uri' in wanted ? { ...wanted, uri: parseUri(wanted.uri).toString() } : wanted;
   const masker = new Masker(identityOf(tidy).label, masking === 'unmasked' ? false : undefined);
-  const gather = await gatherOf(tidy.kind);
+  const gather = gatherOf(tidy.kind);
   const madeAt = Date.now();
   const { sections, leftOut = [], source = tidy, given = {} } = await gather(tidy, job, masker);
 

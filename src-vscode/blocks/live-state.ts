@@ -1,3 +1,4 @@
+import { SOURCE_FILES } from 'source-files';
 import type { Job } from '../../src-shared/peer';
 import type { LiveState, LiveStates } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
@@ -5,14 +6,12 @@ import { within } from '../../src-shared/time';
 import { checkIndexesSoon } from '../index/cache';
 import { Masker } from '../masker';
 import { requireTrust } from '../workspace/access';
-import type { Glance } from '../sources/common/content';
 
 /** The menu is open by then, and a row without a summary is better than all of them late. */
 const GLANCE_MS = 400;
 
 async function glanceAt(kind: LiveKind, job: Job): Promise<LiveState> {
-  const file = (await import(`../sources/${kind}.ts`)) as { glance: Glance };
-  return file.glance(job, new Masker());
+  return SOURCE_FILES[kind].glance(job, new Masker());
 }
 
 /** What each live Source holds now. One that fails or is late is left out, and its work is stopped. */

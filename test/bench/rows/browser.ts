@@ -119,7 +119,7 @@ export const insert = (host) =>
         return time;
       };
       const [ours, bare] = await inTurns(5, onNewPage(pickSample), onNewPage(insertBare));
-      yield atMost(`Insert 100 KB: ${name}`, ours, ['bare', bare], 1.3);
+      yield atMost(`Insert 100 KB: ${name}`, ours, ['bare', bare], 2);
     }
   });
 

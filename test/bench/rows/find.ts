@@ -50,10 +50,12 @@ export async function* find(host) {
     await setTimeout(500);
     return small.ask(SENTENCE);
   });
-  const [packing] = await inTurns(5, () =>
-    timed(() => host.client.block({ kind: 'codebase', uri: small.uri })),
-  );
-  yield atMost('@find:, first answer, 3,000 files', small.first, ['Full Codebase', packing], 3);
+  // Like the first answer, it starts with no file read.
+  const [packing] = await inTurns(5, async () => {
+    await host.probe('forget');
+    return timed(() => host.client.block({ kind: 'codebase', uri: small.uri }));
+  });
+  yield atMost('@find:, first answer, 3,000 files', small.first, ['first Full Codebase', packing], 3);
   yield under('@find:, a sentence', small.sentence, 30, ms);
   yield under('@find:, 8,000 characters', small.long, 100, ms);
   yield { work: '@find:, a sentence just after a save', ours: ms(afterSave) };

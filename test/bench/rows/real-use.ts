@@ -49,7 +49,6 @@ async function* searchIn({ show, client, watch, probe }, tree, name) {
   const results = [];
   for (const query of queriesFor(paths)) results.push([query, ...(await beside(query, 7, () => {}))]);
   results.sort(([, a, theirA], [, b, theirB]) => theirA / a - theirB / b);
-  if (process.env.VERBOSE) console.error(results);
   const row = (work, [time, theirs]) => faster(`Search of ${name}, ${work}`, time, [peer.name, theirs], 3);
   yield row(`the worst of ${results.length} queries`, results[0].slice(1));
   const [usual, ...usualTimes] = results[results.length >> 1];
