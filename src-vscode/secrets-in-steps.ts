@@ -1,5 +1,6 @@
 // Finds the secrets of a long text a step at a time, so that the caller can rest in between.
 import { findSecrets, findSecretsIn, type TextOrigin } from '../src-shared/secrets/finders/find';
+import { holdsSecretManifest } from '../src-shared/secrets/finders/kubernetes';
 import { mayHoldHunks } from '../src-shared/secrets/finders/private-keys';
 import type { Secret } from '../src-shared/secrets/secret';
 import { endOfLine } from '../src-shared/text';
@@ -18,8 +19,6 @@ const REACH = 256 * 1024;
 /** Both versions of a patch are searched, so its steps and their reach are this many times shorter. */
 const PATCH_COST = 4;
 
-/** The `kind` of a Kubernetes Secret may stand any distance from its values. */
-const SECRET_MANIFEST = /kind"?: ?["']?Secret\b/;
 /** The start of a line that no hunk can hold, such as the next hunk's header. */
 const UNSIGNED_LINE = /(?<=^|\n)[^ +\-\\\n].{0,5}/g;
 
@@ -76,18 +75,20 @@ function* stepsOfPatch(
   }
 }
 
-/** `text` has LF line ends. A credential file is one step, and so is a patch with a Kubernetes Secret. */
+/** A program may well quote `@@ -`, but a hunk has it at the start of a line. */
+const holdsHunks = (text: string): boolean =>
+  mayHoldHunks(text) && (text.startsWith('@@') || text.includes('\n@@'));
+
+/** `text` has LF line ends. A credential file is one step, and so is a text with a Kubernetes Secret. */
 export function secretsInSteps(
   text: string,
   range: Range,
   origin: TextOrigin,
   size = STEP_CHARS,
 ): Iterable<Step> {
-  const inOneStep = (): Step[] => [{ range, secrets: findSecretsIn(text, ...range, origin) }];
-  if (text.length <= size || origin.credentialFile !== undefined) return inOneStep();
-  if (!mayHoldHunks(text)) return stepsOfText(text, range, origin, size);
-  if (SECRET_MANIFEST.test(text)) return inOneStep();
-  // A program may well quote `@@ -`, but a hunk has it at the start of a line.
-  if (!text.startsWith('@@') && !text.includes('\n@@')) return stepsOfText(text, range, origin, size);
-  return stepsOfPatch(text, range, origin, size / PATCH_COST);
+  if (text.length <= size || origin.credentialFile !== undefined || holdsSecretManifest(text)) {
+    return [{ range, secrets: findSecretsIn(text, ...range, origin) }];
+  }
+  if (holdsHunks(text)) return stepsOfPatch(text, range, origin, size / PATCH_COST);
+  return stepsOfText(text, range, origin, size);
 }

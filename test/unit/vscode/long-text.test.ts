@@ -98,3 +98,13 @@ test('a credential file, and a patch with a Kubernetes Secret, are read whole', 
   assert.equal(stepsOf(FILLER, { credentialFile: '/p/.env' }).length, 1);
   assert.equal(stepsOf(`@@ -0,0 +1 @@\n+kind: Secret\n${FILLER}`).length, 1);
 });
+
+test('the values of a Kubernetes Secret are masked however far above its kind they stand', () => {
+  const values = `  a: ${'SDRzSUFB'.repeat(8)}\n`.repeat(SIZE / 25);
+  const text = `apiVersion: v1\ndata:\n${values}kind: Secret\n`;
+  assert.ok(!maskedBy(stepsOf(text), text).includes('SDRz'));
+});
+
+test('a program that only speaks of a Kubernetes Secret is still read in steps', () => {
+  assert.ok(stepsOf(`@@ -1 +1 @@\n+const wanted = { kind: 'Secret', name };\n${FILLER}`).length > 1);
+});
