@@ -59,11 +59,14 @@ function addRule(table: number[], text: string, start: number, lineEnd: number):
 
 /** The longest run of plain characters that any match holds: `.min.js` for `lib/*.min.js`, `.py` for `*.py[cod]`. */
 function longestLiteral(glob: string): string {
-  // From an escape or a range onwards, nothing is sure.
-  const sure = glob.replace(/\[\w+\]/g, '?').replace(/[[\\].*/s, '');
+  // `[a-p]` and `[._]` are one character. From an escape or any other bracket onwards, nothing is sure.
+  const sure = glob.replace(/\[[\w.-]+\]/g, '?').replace(/[[\\].*/s, '');
   const runs = sure.toLowerCase().split(/[*?/ ]|[^ -~]/);
   return runs.reduce((longest, run) => (run.length > longest.length ? run : longest));
 }
+
+/** `ignore` remembers each path that it has judged, so a matcher is dropped after this many. */
+const PATHS_PER_MATCHER = 500;
 
 /** One line of an ignore file. */
 export class Rule {
@@ -73,6 +76,7 @@ export class Rule {
   /** `*.log` matches a name at any depth, and `web/*.log` a path. */
   private readonly isForNames: boolean;
   private matcher?: Ignore;
+  private pathsJudged = 0;
 
   constructor(
     readonly line: string,
@@ -88,6 +92,8 @@ export class Rule {
   matches(folder: string, name: string): boolean {
     const path = this.isForNames ? name : folder + name;
     if (!path.toLowerCase().includes(this.literal)) return false;
+    this.pathsJudged++;
+    if (this.pathsJudged % PATHS_PER_MATCHER === 0) this.matcher = undefined;
     // `ignore` also hides all that lies in an ignored folder. Asked about an exception, it judges the path alone.
     this.matcher ??= ignore({ ignoreCase: this.ignoreCase }).add([`!${this.glob}`]);
     return this.matcher.test(path).unignored;

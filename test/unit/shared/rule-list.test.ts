@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import v8 from 'node:v8';
+import vm from 'node:vm';
 import ignore from 'ignore';
 import { RuleList } from '../../../src-shared/ignore/rule-list';
 import { seeded } from '../../rig/random';
 
 const LETTERS = ['a', 'B', 'b', '.', '_', '@', '`', ' ', 'é', 'É', 'Σ', 'ς', '!', '#', ']', 'abab', '.log'];
-const SYNTAX = ['*', '*', '**', '?', '/', '/', '[ab]', '[!a]', '[a/b]', '[]a]', '[a-c]', '\\', '\\a', '['];
+const BRACKETS = ['[ab]', '[!a]', '[a/b]', '[]a]', '[!]a]', '[a-c]', '[._a]', '[a-]', '['];
+const SYNTAX = ['*', '*', '**', '?', '/', '/', '\\', '\\a', ...BRACKETS];
 
 test('the cheap tests turn away no path that a rule matches', () => {
   const { int, pick } = seeded(1);
@@ -41,4 +44,15 @@ test('the last rule that matches decides, and comments, blank lines and binary f
   assert.equal(rules.lastMatch('a/', 'keep.log').isException, true);
   assert.equal(rules.lastMatch('x.log/', 'a.txt'), undefined);
   for (const text of ['', '# a\r\n \r\n', 'a\0']) assert.ok(new RuleList(text, false).isEmpty);
+});
+
+test('a rule does not keep the paths that it has judged', () => {
+  v8.setFlagsFromString('--expose-gc');
+  const collect = vm.runInNewContext('gc');
+  const heapBytes = () => (collect(), process.memoryUsage().heapUsed);
+  const rules = new RuleList('*.py[cod]', false);
+  const before = heapBytes();
+  for (let file = 0; file < 100_000; file++) rules.lastMatch('', `module_${file}.py`);
+  assert.ok(heapBytes() - before < 2e6);
+  assert.ok(rules.lastMatch('', 'a.pyc'));
 });
