@@ -127,18 +127,18 @@ export class FolderIndex {
   /** The folder's last listing if that still holds, and otherwise a new one. */
   private async refresh(folder: Folder, job: Job): Promise<Listing> {
     const { path, scope, listing: last } = folder;
-    let { changes } = folder;
     try {
       const { stamp, size } = await this.disk.stat(path);
       const repository = last?.repository || path === '' ? await this.repositoryAt(folder) : undefined;
-      ({ changes } = folder);
+      const { changes } = folder;
       const isUnchanged = last && stamp && stamp === last.stamp && changes === last.changes;
       if (isUnchanged && repository === last.repository && (await this.ignoreFileHolds(last))) return last;
       folder.listing = { ...(await this.read(folder, size, repository, job)), stamp, changes };
     } catch (error) {
       job.signal.throwIfAborted();
       const unreadable = causeOf(error);
-      folder.listing = { path, scope, names: [], subfolders: new Map(), skipped: [], unreadable, changes };
+      if (folder.listing?.unreadable === unreadable) return folder.listing;
+      folder.listing = { path, scope, names: [], subfolders: new Map(), skipped: [], unreadable };
     }
     this.version++;
     return folder.listing;
@@ -219,5 +219,6 @@ function scopeOf({ path, scope: outer }: Folder, repository?: Repository, ignore
   return ignoreFileText === undefined ? scope : withIgnoreFile(scope, path, ignoreFileText);
 }
 
+/** An unreadable folder's listing has no `changes`, so each new walk tries it again. */
 const isUnmarked = ({ listing, changes }: Folder): boolean =>
   listing?.changes === changes && listing.repository?.facts.failure === undefined;

@@ -188,3 +188,37 @@ test('a nested repository follows its own index once that is reported', async ()
   report('src/.git/index', 'came-or-went');
   assert.deepEqual((await search()).files, ['src/out/a', 'src/a.tmp']);
 });
+
+/** A disk with no stamps and no check after a search, on which one folder fails to be listed until `mend`. */
+function virtualIndex(failing: string) {
+  const root = project({ 'src/a': '', 'web/b': '' });
+  const local = localDisk(root);
+  let isBroken = true;
+  const disk: Disk = {
+    read: local.read,
+    stat: async (path) => ({ ...(await local.stat(path)), stamp: undefined }),
+    list: (path) => (isBroken && path === failing ? Promise.reject(new Error('offline')) : local.list(path)),
+  };
+  const index = new FolderIndex(disk, [], () => 'git');
+  return { index, mend: () => (isBroken = false) };
+}
+
+test('a folder of a virtual disk that could not be read is tried again once anything changes', async () => {
+  for (const failing of ['', 'src/']) {
+    const { index, mend } = virtualIndex(failing);
+    const files = async () => filesInTreeOrder((await index.quickWalk(UNWATCHED)).listings);
+    assert.ok(!(await files()).includes('src/a'));
+    assert.ok(!(await files()).includes('src/a'));
+    mend();
+    index.noteChange(['web', 'b'], 'came-or-went');
+    assert.deepEqual(await files(), ['src/a', 'web/b']);
+  }
+});
+
+test('a folder that stays unreadable keeps its listing, so search has nothing to pack again', async () => {
+  const { index } = virtualIndex('src/');
+  const first = await index.quickWalk(UNWATCHED);
+  await index.checkEveryFolder(UNWATCHED);
+  const unreadableIn = ({ listings }) => listings.find(({ unreadable }) => unreadable);
+  assert.equal(unreadableIn(await index.quickWalk(UNWATCHED)), unreadableIn(first));
+});
