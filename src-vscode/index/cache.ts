@@ -94,6 +94,19 @@ export function checkedWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise
   return index.disk.localRoot ? index.walk('', job) : index.quickWalk(job);
 }
 
+export type WalkOf = (folder: vscode.WorkspaceFolder) => Promise<Walk>;
+
+/** `checkedWalkOf` for work that looks up many names. Each folder is checked once, when it is first asked for. */
+export function checkedWalks(job: Job): WalkOf {
+  const walks = new Map<string, Promise<Walk>>();
+  return (folder) => {
+    const key = folder.uri.toString();
+    const walk = walks.get(key) ?? checkedWalkOf(folder, job);
+    walks.set(key, walk);
+    return walk;
+  };
+}
+
 /** For the moment when a search is about to be typed. */
 export function checkIndexesSoon(): void {
   for (const watched of indexes.values()) watched.checkSoon();

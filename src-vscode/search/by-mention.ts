@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/search/query';
-import { checkedWalkOf } from '../index/cache';
+import { checkedWalks, type WalkOf } from '../index/cache';
 import { isDue, rest } from '../pace';
 import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
@@ -12,11 +12,11 @@ import { findByExactPath } from './by-exact-path';
 import { findNamed } from './by-reference';
 
 /** The only file whose path ends in `ending`. A reply often leaves off the leading folders. */
-async function findByEnding(ending: string, job: Job): Promise<Item[]> {
+async function findByEnding(ending: string, walkOf: WalkOf): Promise<Item[]> {
   const name = path.posix.basename(ending);
   const items: Item[] = [];
   for (const folder of requireFolders()) {
-    const { listings } = await checkedWalkOf(folder, job);
+    const { listings } = await walkOf(folder);
     for (const listing of listings) {
       const file = listing.path + name;
       if (listing.names.includes(name) && file.endsWith(`/${ending}`)) {
@@ -29,9 +29,9 @@ async function findByEnding(ending: string, job: Job): Promise<Item[]> {
 }
 
 /** A model cannot ask for an ignored or a credential file. */
-async function filesAt(typed: string, job: Job): Promise<Item[]> {
+async function filesAt(typed: string, walkOf: WalkOf, job: Job): Promise<Item[]> {
   const exact = await findByExactPath(typed, job);
-  const found = exact.length > 0 ? exact : await findByEnding(typed, job);
+  const found = exact.length > 0 ? exact : await findByEnding(typed, walkOf);
   // A bare word such as `test` is more often a word than a request for the folder.
   const isWord = ({ source }: Item): boolean => source.kind === 'folder' && !/[/\\]/.test(typed);
   return found
@@ -40,11 +40,11 @@ async function filesAt(typed: string, job: Job): Promise<Item[]> {
 }
 
 /** Lines that the file does not have give the file, since the model has counted in some other version. */
-async function linesAt(typed: string, job: Job): Promise<Item[]> {
+async function linesAt(typed: string, walkOf: WalkOf, job: Job): Promise<Item[]> {
   const query = parseQuery(typed);
   if (query.form !== 'lines') return [];
   const items: Item[] = [];
-  for (const file of await filesAt(query.path, job)) {
+  for (const file of await filesAt(query.path, walkOf, job)) {
     const source = {
       kind: 'snippet',
       uri: file.uri ?? '',
@@ -59,10 +59,11 @@ async function linesAt(typed: string, job: Job): Promise<Item[]> {
 
 export async function findMentioned(paths: string[], names: string[], job: Job): Promise<Item[]> {
   const items: Item[] = [];
+  const walkOf = checkedWalks(job);
   for (const typed of paths) {
     if (isDue()) await rest(job, 'Searching');
-    const files = await filesAt(typed, job);
-    items.push(...(files.length > 0 ? files : await linesAt(typed, job)));
+    const files = await filesAt(typed, walkOf, job);
+    items.push(...(files.length > 0 ? files : await linesAt(typed, walkOf, job)));
   }
   if (names.length > 0)
     items.push(
