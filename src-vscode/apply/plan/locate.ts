@@ -6,7 +6,7 @@ import type { Job } from '../../../src-shared/peer';
 import type { Located, ProjectFile } from '../../../src-shared/reply/project';
 import { fullPath } from '../../files/path-strings';
 import { usuallyFoldsCase } from '../../files/same-file';
-import { checkedWalkOf } from '../../index/cache';
+import { checkedWalks, type WalkOf } from '../../index/cache';
 import { isDue, rest } from '../../pace';
 import { realPathOf } from '../../workspace/access';
 import { absolutePath, relativePath, workspaceFolders, type Place } from '../../workspace/paths';
@@ -65,12 +65,14 @@ export class Locator {
   private readonly folders = workspaceFolders();
   private readonly roots = this.folders.map(rootOf);
   private readonly ignored?: IgnoredPaths;
+  private readonly walkOf: WalkOf;
 
   constructor(
     asker: Asker,
     private readonly job: Job,
   ) {
     this.ignored = asker === 'chat' ? new IgnoredPaths(job) : undefined;
+    this.walkOf = checkedWalks(job);
   }
 
   async locate(written: string, isNew: boolean): Promise<Located> {
@@ -142,7 +144,7 @@ export class Locator {
     const name = path.posix.basename(ending);
     const files: Writable[] = [];
     for (const folder of this.folders) {
-      for (const listing of (await checkedWalkOf(folder, this.job)).listings) {
+      for (const listing of (await this.walkOf(folder)).listings) {
         if (isDue()) await rest(this.job, 'Searching');
         const inRoot = listing.path + name;
         if (!inRoot.endsWith(`/${ending}`) || !listing.names.includes(name)) continue;
