@@ -122,9 +122,10 @@ function addSignals({ entry, signals, matches }: Candidate, terms: WeighedTerm[]
 }
 
 /** A longer text gives larger sums, so each is taken as a share of the best file's. One name alone is not yet the best. */
-function scaleBodySignals(candidates: Candidate[]): void {
+function* scaleBodySignals(candidates: Candidate[]): InSteps<void> {
   const most = { bodyText: 1e-9, openingText: 1e-9, bodyParts: 1e-9, bodyName: 2 };
   for (const key of ['bodyText', 'openingText', 'bodyParts', 'bodyName'] as const) {
+    yield;
     for (const { signals } of candidates) most[key] = Math.max(most[key], signals[key]);
     for (const { signals } of candidates) signals[key] /= most[key];
   }
@@ -141,6 +142,7 @@ export function* candidatesFor(
   );
   const candidates: Candidate[] = [];
   for (const [file, entry] of entries.entries()) {
+    if (file % FILES_BETWEEN_PAUSES === 0) yield;
     const start = starts[file] ?? 0;
     const end = starts[file + 1] ?? 0;
     if (end > start) candidates.push({ entry, signals: noSignals(), matches: found.subarray(start, end) });
@@ -153,6 +155,6 @@ export function* candidatesFor(
     if (at % FILES_BETWEEN_PAUSES === 0) yield;
     addSignals(candidate, terms, usualLength);
   }
-  if (question.hasBody) scaleBodySignals(candidates);
+  if (question.hasBody) yield* scaleBodySignals(candidates);
   return { candidates, terms };
 }

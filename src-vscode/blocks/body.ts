@@ -33,6 +33,17 @@ const findings = new BoundedMap<Findings>(MAX_FILES_REMEMBERED);
 const stampOfWholeFile = ({ stamp, range, isMasked, credentialFile }: RawSection): string | undefined =>
   range || isMasked || credentialFile !== undefined ? undefined : stamp;
 
+/** Joining would copy a long text. */
+function* stepsOf(before: string, text: string, after: string): Generator<string> {
+  if (text.length <= STEP_CHARS) {
+    yield before + text + after;
+    return;
+  }
+  yield before;
+  for (let at = 0; at < text.length; at += STEP_CHARS) yield text.slice(at, at + STEP_CHARS);
+  yield after;
+}
+
 const HASHED_AT_ONCE = 16 * 1024;
 
 export class Body {
@@ -70,7 +81,7 @@ export class Body {
     const [before, after] = frameOf({ header, language, text, fence });
     // A file's digest tells its section from any other, and spares hashing the text twice.
     if (file) this.addToHash(`${header.join()} ${language} ${file.digest}`);
-    const { tokens, bytes } = known ?? (await this.measure(before + text + after, !file));
+    const { tokens, bytes } = known ?? (await this.measure(stepsOf(before, text, after), !file));
     if (stamp && !known && file && text === section.text) {
       findings.set(stamp, { tokens, bytes, fence, digest: file.digest, circumstances }, 1);
     }
@@ -97,11 +108,10 @@ export class Body {
     this.unhashed = '';
   }
 
-  private async measure(formatted: string, alsoHashes: boolean): Promise<Size> {
+  private async measure(steps: Iterable<string>, alsoHashes: boolean): Promise<Size> {
     const size = { tokens: 0, bytes: 0 };
-    for (let at = 0; at < formatted.length; at += STEP_CHARS) {
+    for (const step of steps) {
       if (isDue()) await rest(this.job, this.doing);
-      const step = formatted.slice(at, at + STEP_CHARS);
       size.bytes += Buffer.byteLength(step);
       size.tokens += estimateTokens(step);
       if (alsoHashes) this.addToHash(step);
