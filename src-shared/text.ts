@@ -24,9 +24,11 @@ export function utf8Length(text: string): number {
   return bytes;
 }
 
+/** `1,200` for a whole number. A page's first `toLocaleString` loads locale data, which would hold a chip up by 20 ms. */
+export const grouped = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/g, ',');
+
 /** `1 file`, `1,200 files`. */
-export const count = (n: number, noun: string): string =>
-  `${n.toLocaleString('en-US')} ${noun}${n === 1 ? '' : 's'}`;
+export const count = (n: number, noun: string): string => `${grouped(n)} ${noun}${n === 1 ? '' : 's'}`;
 
 /** `~12k` for 12,345. More than two significant digits would pass an estimate off as a count. */
 export function roughly(tokens: number): string {

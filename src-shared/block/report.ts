@@ -1,6 +1,6 @@
 // Tells the user what a block holds, and how that differs from what they asked for.
 import type { Block, LeftOut } from '../protocol';
-import { count, roughTokens } from '../text';
+import { count, grouped, roughTokens } from '../text';
 
 export type Report = Pick<Block, 'tokens' | 'files' | 'largest' | 'leftOut' | 'masked' | 'guessed'> & {
   /** How many entries were dropped from `leftOut` to keep the report small. */
@@ -47,7 +47,7 @@ export function caveats({ leftOut, moreLeftOut = 0, masked, guessed }: Report): 
   const secrets = sum(masked.map((entry) => entry.count));
   const missing = leftOut.filter(isMissing).length + moreLeftOut;
   const said: string[] = [];
-  if (missing > 0) said.push(`${missing.toLocaleString('en-US')} left out`);
+  if (missing > 0) said.push(`${grouped(missing)} left out`);
   if (leftOut.some(isCut)) said.push('cut short');
   if (secrets > 0) said.push(`${count(secrets, 'secret')} masked`);
   if (guessed.length > 0) said.push(`${count(guessed.length, 'encoding')} in doubt`);
@@ -73,7 +73,7 @@ export function reportGroups(report: Report): ReportGroup[] {
   const largest = files > 1 ? report.largest : [];
   const groups: ReportGroup[] = [
     {
-      title: moreLeftOut ? `Left out (and ${moreLeftOut.toLocaleString('en-US')} more)` : 'Left out',
+      title: moreLeftOut ? `Left out (and ${grouped(moreLeftOut)} more)` : 'Left out',
       rows: leftOut.filter(isMissing).map(({ path, reason, source }) => ({ path, source, detail: reason })),
     },
     {

@@ -4,7 +4,7 @@ import { entryOf } from '../../src-shared/find/entry';
 import { roleOf } from '../../src-shared/find/roles';
 import { WordIndex } from '../../src-shared/find/word-index';
 import type { Job } from '../../src-shared/peer';
-import { count } from '../../src-shared/text';
+import { count, grouped } from '../../src-shared/text';
 import type { Disk } from '../files/disk';
 import { indexOf, recentWalkOf, takeChangedFiles } from '../index/cache';
 import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
@@ -57,7 +57,7 @@ class FolderWords {
   get note(): string | undefined {
     const [first] = this.unread;
     if (first === undefined || this.index.bytes < MAX_INDEX_BYTES) return undefined;
-    const searched = (this.stamps.size - this.unread.size).toLocaleString('en-US');
+    const searched = grouped(this.stamps.size - this.unread.size);
     return `The index is full, so ${searched} of ${count(this.stamps.size, 'file')} were searched: source first, up to ${first}. Add rules to ctxbridge.exclude to reach the rest.`;
   }
 
@@ -145,10 +145,7 @@ class FolderWords {
     const files = new FolderFiles(this.folder.uri);
     const masker = new Masker();
     const total = this.unread.size;
-    describeWork(
-      job,
-      () => `Indexed ${(total - this.unread.size).toLocaleString('en-US')} of ${count(total, 'file')}`,
-    );
+    describeWork(job, () => `Indexed ${grouped(total - this.unread.size)} of ${count(total, 'file')}`);
     for (const path of this.unread) {
       if (isDue()) await rest(job);
       if (this.index.bytes >= MAX_INDEX_BYTES && !this.index.has(path)) continue;

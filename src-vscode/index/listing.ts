@@ -1,6 +1,7 @@
 // What the index knows of a folder, and of a walk through many.
 import type { LeftOutKind } from '../../src-shared/protocol';
 import type { FolderNames } from '../../src-shared/search/packed-names';
+import { grouped } from '../../src-shared/text';
 import type { Entry } from '../files/disk';
 import { ignoredBy, matchRule, scopeInside, type Scope } from './ignore-scope';
 import type { Repository } from './repository';
@@ -59,7 +60,7 @@ export function finishedWalk(listings: Listing[], isCut: boolean): Walk {
 /** Why a search of this walk may miss files. */
 export function noteOn(walk: Walk): string | undefined {
   if (walk.isCut) {
-    return `Only the first ${MAX_ENTRIES.toLocaleString('en-US')} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
+    return `Only the first ${grouped(MAX_ENTRIES)} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
   }
   return walk.gitFailure && `Some tracked files may be missing, since git failed: ${walk.gitFailure}`;
 }

@@ -3,7 +3,7 @@ import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import type { SourceOf } from '../../src-shared/source-kinds';
-import { count, sizeOf } from '../../src-shared/text';
+import { count, grouped, sizeOf } from '../../src-shared/text';
 import { contentsOf, type FolderContents } from '../index/folder-contents';
 import { canBePicked, FolderFiles } from '../index/folder-files';
 import { filesInTreeOrder } from '../index/tree-order';
@@ -30,7 +30,7 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
   const root = folder.uri.toString();
   let bytes = 0;
   let done = 0;
-  describeWork(job, () => `Read ${done.toLocaleString('en-US')} of ${count(paths.length, 'file')}`);
+  describeWork(job, () => `Read ${grouped(done)} of ${count(paths.length, 'file')}`);
   for (const path of paths) {
     if (isDue()) await rest(job);
     const file = files.readKept(path) ?? (await files.read(path));

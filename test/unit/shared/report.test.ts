@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { encodingWarning, reportGroups, summarize } from '../../../src-shared/block/report';
-import { roughly, sizeOf } from '../../../src-shared/text';
+import { grouped, roughly, sizeOf } from '../../../src-shared/text';
 
 const plain = {
   tokens: 1234,
@@ -71,6 +71,12 @@ test('an encoding in doubt names the file and how to settle it', () => {
     encodingWarning(eventful),
     /A\.java may be wrong \(shift_jis\), like that of 1 other file\. .*files\.encoding/,
   );
+});
+
+test('whole numbers are grouped as in English', () => {
+  for (const n of [0, 7, 999, 1000, 12_345, 100_000, 1_000_000, 2 ** 40]) {
+    assert.equal(grouped(n), n.toLocaleString('en-US'));
+  }
 });
 
 test('estimates have two digits, and sizes a fitting unit', () => {
