@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Bundle, Selection } from '../bundle-schema';
+import { diagnosticsLogged } from '../live/diagnostics-log';
 import { flushPendingEdits } from '../live/edit-log';
 import { eventsSince } from '../live/event-log';
 import type { Masker } from '../masker';
@@ -23,6 +24,7 @@ async function selectionsIn(
 
 /** Every string in the result is masked. */
 export async function assembleBundle(masker: Masker): Promise<Bundle> {
+  await diagnosticsLogged();
   const now = new Date();
   const windowSeconds = setting('eventWindowSeconds');
   const since = now.getTime() - windowSeconds * 1000;

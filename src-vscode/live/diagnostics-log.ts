@@ -1,5 +1,6 @@
 // Records when the number of errors or warnings changes.
 import * as vscode from 'vscode';
+import { isDue, rest, UNWATCHED } from '../pace';
 import { isUserFile } from '../workspace/editors';
 import { recordLatest } from './event-log';
 
@@ -10,6 +11,10 @@ interface Counts {
 
 /** Only files that have some. */
 const countsByFile = new Map<string, Counts>();
+let logged: Promise<void> = Promise.resolve();
+
+/** Settles when every change so far is in the log. A build can report thousands of files at once. */
+export const diagnosticsLogged = (): Promise<void> => logged;
 
 /** Returns whether the file's counts differ from the ones last seen. */
 function recount(uri: vscode.Uri): boolean {
@@ -25,10 +30,11 @@ function recount(uri: vscode.Uri): boolean {
   return now.errors !== before.errors || now.warnings !== before.warnings;
 }
 
-function onDiagnostics({ uris }: vscode.DiagnosticChangeEvent): void {
+async function logChanges(uris: readonly vscode.Uri[]): Promise<void> {
   let hasChanged = false;
   for (const uri of uris) {
     if (isUserFile(uri) && recount(uri)) hasChanged = true;
+    if (isDue()) await rest(UNWATCHED);
   }
   if (!hasChanged) return;
   const totals: Counts = { errors: 0, warnings: 0 };
@@ -44,5 +50,7 @@ export function watchDiagnostics(): vscode.Disposable {
   for (const [uri] of vscode.languages.getDiagnostics()) {
     if (isUserFile(uri)) recount(uri);
   }
-  return vscode.languages.onDidChangeDiagnostics(onDiagnostics);
+  return vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+    logged = logged.then(() => logChanges(uris));
+  });
 }
