@@ -47,14 +47,15 @@ function hashesIn(folder) {
 function temptingProject() {
   const task = { label: 'a', type: 'shell', command: 'touch ran', runOptions: { runOn: 'folderOpen' } };
   const origin = committed({
-    'README.md': '# Mine\n',
+    'README.txt': 'Mine\n',
+    'reader/me.md': '',
     '.vscode/tasks.json': JSON.stringify({ version: '2.0.0', tasks: [task] }),
     '.vscode/settings.json': JSON.stringify({ 'editor.wordBasedSuggestions': true }),
   });
   const folder = tempFolder(ODD_NAME);
   git(folder, 'clone', origin, '.');
   git(folder, 'switch', '--create', 'topic');
-  fs.utimesSync(path.join(folder, 'README.md'), 1, 1);
+  fs.utimesSync(path.join(folder, 'README.txt'), 1, 1);
   return folder;
 }
 
@@ -81,8 +82,11 @@ describe('npm start', { skip: process.platform !== 'linux' }, () => {
     const before = hashesIn(folder);
     const run = start(t, [folder]);
     assert.equal(await run.status, 0, run.output());
-    assert.ok(run.output().includes(`File: ${folder}/README.md\n\`\`\`markdown\n# Mine\n`), run.output());
-    assert.match(run.output(), /4\. Review.* context-bridge-practice\.md:\n\n\+This file came from/);
+    assert.ok(run.output().includes(`File: ${folder}/README.txt\n\`\`\`plaintext\nMine\n`), run.output());
+    assert.match(
+      run.output(),
+      /4\. Review.* context-bridge-practice\.md:\n\n\+This file came from .* delete it\.\n/,
+    );
     assert.equal(hashesIn(folder), before);
   });
 

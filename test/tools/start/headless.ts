@@ -56,7 +56,7 @@ export async function demonstrate(practice, editor, isSample) {
   await practice.locator('textarea').click();
   const chat = await chatIn(practice);
 
-  const { query, name } = await pickFile(chat, isSample ? ['cart'] : ['README.md', '.', 'e', 'a']);
+  const { query, name } = await pickFile(chat, isSample ? ['cart'] : ['README', '.', 'e', 'a']);
   await chat.closed();
   print(`1. Pick. Typed @${query} and chose ${name}. The chat box now holds:`, await chat.text());
 

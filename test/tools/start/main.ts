@@ -70,7 +70,8 @@ async function runHeadless(folder, settings) {
   chooseBrowser();
   console.log('Editor:  code-server (VS Code in a browser)');
   console.log('There is no display, so the loop runs by itself, headless.');
-  const editor = await startEditor({ password, settings });
+  // The review is read off the screen, where a wrapped line would pass for two.
+  const editor = await startEditor({ password, settings: { ...settings, 'diffEditor.wordWrap': 'off' } });
   beforeLeaving(editor.stop);
   const window = await editor.open(folder);
   const { practice } = await openBrowser({ port: editor.port });
