@@ -25,6 +25,8 @@ export const QUIET_SETTINGS = {
   'npm.fetchOnlinePackageInfo': false,
   'remote.autoForwardPorts': false,
   'extensions.ignoreRecommendations': true,
+  // VS Code shows only three toasts, and this question would be one of them.
+  'git.openRepositoryInParentFolders': 'never',
   'telemetry.telemetryLevel': 'off',
   'files.autoSave': 'off',
   'editor.cursorBlinking': 'solid',

@@ -107,6 +107,8 @@ test('a text that is kept in memory is never given once its file has changed', a
   fs.writeFileSync(file, 'state 003\n');
   await whenKept('state 003');
   await code.openFile('kept/a.txt');
+  // Before 1.100, VS Code opened the file to decode it, and shows that text until it has reloaded it.
+  await code.page.locator('.monaco-editor.focused', { hasText: /state\s003/ }).waitFor();
   await code.page.keyboard.type('unsaved ');
   await eventually(() => holds('unsaved state 003'));
   await code.discardTabs();
