@@ -74,7 +74,8 @@ test('a text that is kept in memory is never given once its file has changed', a
   const file = path.join(root, 'kept/a.txt');
   filesFor(t, root, { 'kept/a.txt': 'state 000\n' });
   const holds = async (words) => {
-    assert.ok((await folder('kept')).text.includes(`\n${words}\n`), words);
+    const { text } = await folder('kept');
+    assert.ok(text.includes(`\n${words}\n`), `${words} is not in ${text}`);
     assert.deepEqual(
       (await client.search(`text:${words}`)).map((item) => item.path),
       ['kept/a.txt'],
@@ -109,6 +110,7 @@ test('a text that is kept in memory is never given once its file has changed', a
   await code.openFile('kept/a.txt');
   // Before 1.100, VS Code opened the file to decode it, and shows that text until it has reloaded it.
   await code.page.locator('.monaco-editor.focused', { hasText: /state\s003/ }).waitFor();
+  await code.page.keyboard.press('Control+Home');
   await code.page.keyboard.type('unsaved ');
   await eventually(() => holds('unsaved state 003'));
   await code.discardTabs();
