@@ -66,14 +66,14 @@ const diagnostics = vscode.languages.createDiagnosticCollection('probe');
 async function diagnose({ folder, files, each }) {
   diagnostics.clear();
   for (let file = 0; file < files; file++) {
+    if ((file * each) % 100 === 0) await setImmediate();
     const found = Array.from({ length: each }, (_, line) => {
       const severity = (file + line) % 2;
       return new vscode.Diagnostic(new vscode.Range(line, 0, line, 4), `No name n${line}.`, severity);
     });
     diagnostics.set(numberedFile(folder, file), found);
-    if ((file * each) % 100 === 0) await setImmediate();
   }
-  // VS Code tells its listeners once the changes have paused.
+  // VS Code tells its listeners once the changes have paused, so there is no pause between the last and this.
   await new Promise((resolve) => {
     const listener = vscode.languages.onDidChangeDiagnostics(() => resolve(void listener.dispose()));
   });
