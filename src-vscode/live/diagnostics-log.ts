@@ -51,6 +51,7 @@ export function watchDiagnostics(): vscode.Disposable {
     if (isUserFile(uri)) recount(uri);
   }
   return vscode.languages.onDidChangeDiagnostics(({ uris }) => {
-    logged = logged.then(() => logChanges(uris));
+    // One failed count must not stop the later ones, nor the bundles that wait for them.
+    logged = logged.then(() => logChanges(uris)).catch(() => undefined);
   });
 }
