@@ -31,9 +31,6 @@ async function bundles(host, kind) {
   await host.watch(kind, () => host.probe('run', 'ctxbridge.showContextJson'));
   const { state } = JSON.parse(await host.probe('activeText'));
   await host.probe('run', 'workbench.action.closeActiveEditor');
-  // Symbols are asked of the window, which may still be drawing thousands of diagnostics.
-  const missing = state.unavailable.filter((part) => part !== 'symbols');
-  assert.deepEqual(missing, []);
   return { time: copied.time, state, markdowns: [await host.probe('clipboard'), activity.result.text] };
 }
 
@@ -45,6 +42,9 @@ async function diagnosticsIn(host, folder, files) {
     probe('diagnose', JSON.stringify({ folder, files, each: DIAGNOSTICS / files })),
   );
   const { time, state, markdowns } = await bundles(host, `a bundle with ${amount} and ${TABS} tabs`);
+  // Symbols are asked of the window, which may still be drawing thousands of diagnostics.
+  const missing = state.unavailable.filter((part) => part !== 'symbols');
+  assert.deepEqual(missing, []);
   assert.deepEqual(state.diagnosticTotals, { errors: half, warnings: half });
   assert.equal(state.openTabs.length, TABS);
   for (const markdown of markdowns) {
@@ -89,6 +89,7 @@ function withSubmodules() {
 async function* submodules(host) {
   await host.show(withSubmodules());
   const { time, state, markdowns } = await bundles(host, `a bundle with ${SUBMODULES} submodules`);
+  assert.deepEqual(state.unavailable, []);
   assert.equal(state.gitStatus.totals.modified, SUBMODULES);
   assert.deepEqual(
     state.otherRepositories.map(({ totals }) => totals.modified),
