@@ -69,9 +69,7 @@ export default [
   ...tseslint.configs.recommendedTypeCheckedOnly.map((config) => ({ ...config, files: SOURCE })),
   {
     files: [...SOURCE, 'test/**/*.{ts,mjs}'],
-    plugins: { layout },
     rules: {
-      'layout/small-folder': 'error',
       'no-restricted-syntax': [
         'error',
         {

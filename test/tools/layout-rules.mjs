@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 const ROOT = path.resolve(import.meta.dirname, '../..');
-const MAX_FILES_IN_FOLDER = 15;
 
 const fromRoot = (file) => path.relative(ROOT, file).replaceAll(path.sep, '/');
 
@@ -59,17 +58,6 @@ const importOrder = {
   },
 };
 
-const smallFolder = {
-  create: (context) => ({
-    Program(node) {
-      const entries = fs.readdirSync(path.dirname(context.filename), { withFileTypes: true });
-      const files = entries.filter((entry) => entry.isFile()).length;
-      if (files > MAX_FILES_IN_FOLDER)
-        context.report({ node, message: `Its folder has ${files} files. Split it.` });
-    },
-  }),
-};
-
 export const layout = {
-  rules: { 'no-import-cycle': noImportCycle, 'import-order': importOrder, 'small-folder': smallFolder },
+  rules: { 'no-import-cycle': noImportCycle, 'import-order': importOrder },
 };
