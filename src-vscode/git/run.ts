@@ -9,6 +9,8 @@ export interface Git {
   timeoutMs?: number;
   /** Git 2.44 and later then fail where a partial clone would fetch what it lacks. */
   isOffline?: boolean;
+  /** What git reads from its standard input. */
+  input?: string;
 }
 
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
@@ -48,9 +50,11 @@ export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
     encoding: 'buffer',
   } as const;
   return new Promise((resolve, reject) => {
-    execFile(program, [...common, ...args], options, (error, stdout, stderr) => {
+    const child = execFile(program, [...common, ...args], options, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
       reject(Object.assign(new Error(causeOf(error, stderr, timeoutMs)), { code: error.code }));
     });
+    // A git that ends before it has read everything says why by itself.
+    child.stdin?.on('error', () => undefined).end(git.input);
   });
 }
