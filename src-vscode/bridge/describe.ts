@@ -5,7 +5,7 @@ import type { Job } from '../../src-shared/peer';
 import type { FilterType, Item, Workspace } from '../../src-shared/protocol';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
-import { isInGitFolder } from '../files/path-strings';
+import { isVersionControlData } from '../files/path-strings';
 import { indexOf } from '../index/cache';
 import { filterTypeOf } from '../index/ignore-scope';
 import {
@@ -40,7 +40,7 @@ async function filterTypeIn(folder: vscode.WorkspaceFolder, job: Job): Promise<F
 }
 
 function fileItem(uri: vscode.Uri | undefined): Item | undefined {
-  if (!uri || !vscode.workspace.isTrusted || isInGitFolder(uri.path)) return undefined;
+  if (!uri || !vscode.workspace.isTrusted || isVersionControlData(uri.path)) return undefined;
   return itemOf({ kind: 'file', uri: uri.toString() });
 }
 

@@ -8,7 +8,7 @@ export function below(root: string, target: string, platform = path): string | u
 }
 
 /** Windows and macOS open `.GIT` as `.git`, and Windows also `.git.`, `GIT~1` and `.git::$INDEX_ALLOCATION`. */
-export const isInGitFolder = (anyPath: string): boolean =>
+export const isVersionControlData = (anyPath: string): boolean =>
   /(^|[/\\])(\.git[. ]*|git~1)([/\\:]|$)/i.test(anyPath);
 
 /** VS Code lowers a drive's letter; people, and the other tools that they paste from, do not. */

@@ -4,7 +4,7 @@ import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import { statLocal } from '../files/disk';
-import { isInGitFolder, stepsOf, withoutSlash } from '../files/path-strings';
+import { isVersionControlData, stepsOf, withoutSlash } from '../files/path-strings';
 import { isDue, rest } from '../pace';
 import { isInWorkspace, parseUri, realPathOf } from '../workspace/access';
 import { sourceAt } from '../workspace/items';
@@ -26,7 +26,7 @@ export interface FolderContents {
 function leftOutLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
   const realPath = realPathOf(uriBelow(folder.uri, path));
   if (!realPath) return { path, kind: 'link', reason: 'a link that cannot be followed' };
-  if (!isInWorkspace(realPath) || isInGitFolder(realPath)) {
+  if (!isInWorkspace(realPath) || isVersionControlData(realPath)) {
     return { path, kind: 'link', reason: 'a link that leaves the workspace' };
   }
   const source = sourceAt(folder, statLocal(realPath).kind === 'folder' ? `${path}/` : path);
@@ -36,7 +36,7 @@ function leftOutLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
 function leftOutEntry(folder: vscode.WorkspaceFolder, path: string, skipped: Skipped): LeftOut {
   const { entryKind, kind, reason } = skipped;
   if (entryKind === 'link') return leftOutLink(folder, path);
-  const isServed = entryKind !== 'special' && !isInGitFolder(path);
+  const isServed = entryKind !== 'special' && !isVersionControlData(path);
   return { path, kind, reason, source: isServed ? sourceAt(folder, path) : undefined };
 }
 

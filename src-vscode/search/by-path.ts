@@ -4,7 +4,7 @@ import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { packsOf, type FolderNames } from '../../src-shared/search/packed-names';
 import { explain, Ranking, type Boosts, type Hit } from '../../src-shared/search/rank';
-import { isInGitFolder } from '../files/path-strings';
+import { isVersionControlData } from '../files/path-strings';
 import { recentWalkOf } from '../index/cache';
 import { recentFiles } from '../live/recent-files';
 import { isDue, rest } from '../pace';
@@ -70,7 +70,7 @@ export async function searchByPath(query: string, job: Job): Promise<Found> {
       }
     }
   }
-  const openOutside = open.filter((uri) => !placeOf(uri) && !isInGitFolder(uri.path));
+  const openOutside = open.filter((uri) => !placeOf(uri) && !isVersionControlData(uri.path));
   for (const uri of openOutside) {
     const { folderPath, name } = folderAndName(absolutePath(uri));
     const [hit] = await rank(query, [{ path: folderPath, names: [name] }], job);

@@ -5,7 +5,7 @@ import { isRecord } from '../../src-shared/peer';
 import { splitPatterns } from '../../src-shared/search/pattern-list';
 import { searchesContents } from '../../src-shared/search/query';
 import type { Source } from '../../src-shared/source-kinds';
-import { isInGitFolder } from '../files/path-strings';
+import { isVersionControlData } from '../files/path-strings';
 import { skippedOnTheWay } from '../index/folder-contents';
 import { UNWATCHED } from '../pace';
 import { withoutLinks } from '../plain-text';
@@ -37,7 +37,7 @@ function membersOf(source: Source): Member[] {
   }
   if (!('uri' in source) || source.kind === 'tree') return [];
   const place = placeOf(originOf(parseUri(source.uri)).file);
-  if (!place || isInGitFolder(place.path)) return [];
+  if (!place || isVersionControlData(place.path)) return [];
   const isFolder = source.kind === 'folder' || source.kind === 'codebase';
   // A pattern that starts with `!` would exclude the file.
   const path = place.path === '' ? './' : place.path.replace(/^!/, './!') + (isFolder ? '/' : '');

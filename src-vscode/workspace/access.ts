@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { isCredentialFile } from '../../src-shared/secrets/credential-files';
 import { causeOf } from '../files/disk';
-import { below, isInGitFolder, nameOf } from '../files/path-strings';
+import { below, isVersionControlData, nameOf } from '../files/path-strings';
 import { resolveRealPath } from '../files/real-path';
 import { diskAt } from '../files/virtual-disk';
 import { isOpen, isOutputPanel } from './editors';
@@ -83,7 +83,7 @@ export async function requireServable(uri: vscode.Uri, isInEditor = isOpen): Pro
     throw outside(`${name} is outside the workspace. Open it in VS Code, or add its folder, to use it.`);
   }
   const realPath = realPathOf(uri);
-  if (isInGitFolder(uri.path) || isInGitFolder(realPath ?? '')) {
+  if (isVersionControlData(uri.path) || isVersionControlData(realPath ?? '')) {
     throw outside('What is in .git is never shared. Pick Git Diff for your changes.');
   }
   const isInside = realPath !== undefined && isInWorkspace(realPath);

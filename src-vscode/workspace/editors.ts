@@ -1,7 +1,7 @@
 // What is open in the editor, which editor is active, and what is selected in it.
 import * as vscode from 'vscode';
 import type { SourceOf } from '../../src-shared/source-kinds';
-import { isInGitFolder } from '../files/path-strings';
+import { isVersionControlData } from '../files/path-strings';
 import { folded, isSameFile } from '../files/same-file';
 import { originOf } from './origin';
 import { workspaceFolders } from './paths';
@@ -10,7 +10,7 @@ const USER_FILE_SCHEMES = ['file', 'untitled', 'vscode-remote', 'vscode-notebook
 
 /** False for output panels, git's virtual documents, input boxes and the like. */
 export function isUserFile(uri: vscode.Uri): boolean {
-  if (isInGitFolder(uri.path)) return false;
+  if (isVersionControlData(uri.path)) return false;
   if (USER_FILE_SCHEMES.includes(uri.scheme)) return true;
   return workspaceFolders().some((folder) => folder.uri.scheme === uri.scheme);
 }

@@ -3,7 +3,7 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { isCredentialFile } from '../../../src-shared/secrets/credential-files';
-import { below, isInGitFolder } from '../../files/path-strings';
+import { below, isVersionControlData } from '../../files/path-strings';
 import { setting } from '../../settings';
 import { realPathOf, requireFolders } from '../../workspace/access';
 import { uriBelow, workspaceFolders, type Place } from '../../workspace/paths';
@@ -43,7 +43,7 @@ export function forbiddenByName({ folder, path }: Place): Forbidden | undefined 
     return { why: 'is on a virtual file system, where replies are not applied. Change it by hand.' };
   }
   const fullPaths = [folder.uri.path, realPathOf(folder.uri) ?? ''].map((root) => `${root}/${path}`);
-  if (fullPaths.some(isInGitFolder)) {
+  if (fullPaths.some(isVersionControlData)) {
     return { why: 'is git’s own data, which a reply never changes. Use a git command instead.' };
   }
   if (fullPaths.some(isCredentialFile)) {

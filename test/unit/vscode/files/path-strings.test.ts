@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { posix, win32 } from 'node:path';
 import { test } from 'node:test';
-import { below, fullPath, isInGitFolder } from '../../../../src-vscode/files/path-strings';
+import { below, fullPath, isVersionControlData } from '../../../../src-vscode/files/path-strings';
 
 test('a path is below a root by whole names', () => {
   assert.equal(below('/p', '/p', posix), '');
@@ -46,8 +46,8 @@ test('git’s folder is known under each name that opens it', () => {
     'GIT~1/HEAD',
     '.git::$INDEX_ALLOCATION/HEAD',
   ]) {
-    assert.ok(isInGitFolder(path), path);
+    assert.ok(isVersionControlData(path), path);
   }
   for (const path of ['.gitignore', '.github/a.yml', 'a.git/b', 'git/a'])
-    assert.ok(!isInGitFolder(path), path);
+    assert.ok(!isVersionControlData(path), path);
 });
