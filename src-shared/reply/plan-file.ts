@@ -1,11 +1,10 @@
 // What all of a reply's operations on one file come to.
 import { diffLines } from '../line-diff';
-import { MASK } from '../secrets/secret';
 import { count } from '../text';
 import { editText, type Edited } from './edit-text';
 import type { OpenFile, OpenFiles } from './open-files';
 import { isFailure, joinLines, keyOf, splitLines } from './place/lines';
-import { mask, quoteMasker, unmask } from './place/masks';
+import { mask, quoteMasker, withSecrets } from './place/masks';
 import type { PlannedFile, ProjectFile } from './project';
 import type { Operation } from './read/edit';
 import { isListFile, isProseFile } from './read/file-types';
@@ -14,8 +13,9 @@ export interface FileEdits {
   file: ProjectFile;
   exists: boolean;
   operations: Operation[];
-  /** Where a rename takes it, which is free. */
+  /** Where a rename takes it. */
   movesTo?: ProjectFile;
+  takesOverName?: boolean;
 }
 
 const MAX_EDITS = 1000;
@@ -23,13 +23,10 @@ const MAX_REASONS = 3;
 const LINES_AROUND = 10;
 const APPLIED = 'Already applied.';
 
-export function actionOf({
-  exists,
-  operations,
-}: Pick<FileEdits, 'exists' | 'operations'>): PlannedFile['action'] {
+export function actionOf({ exists, operations, movesTo }: Omit<FileEdits, 'file'>): PlannedFile['action'] {
   const forms = operations.map(({ form }) => form);
   if (forms.at(-1) === 'delete') return 'delete';
-  if (forms.includes('rename')) return 'rename';
+  if (movesTo || forms.includes('rename')) return 'rename';
   return exists || forms[0] === 'hunk' ? 'edit' : 'create';
 }
 
@@ -82,26 +79,6 @@ function withQuotesMasked({ masked, lines: file }: OpenFile, operations: Operati
   });
 }
 
-/** The real text, or why the secrets cannot go back into it. */
-async function withSecrets(
-  files: OpenFiles,
-  file: ProjectFile,
-  open: OpenFile | undefined,
-  masked: string,
-): Promise<string | { reason: string }> {
-  const { secretsIn } = files.project;
-  if (!secretsIn) return masked;
-  const unmasked = unmask(open?.masked ?? mask('', []), masked);
-  if (isFailure(unmasked)) return unmasked;
-  const secrets = unmasked.moved.length > 0 ? await secretsIn(unmasked.text, file) : [];
-  const staysMasked = unmasked.moved.every((moved) =>
-    secrets.some(({ start, end }) => start <= moved.start && moved.end <= end),
-  );
-  return staysMasked
-    ? unmasked.text
-    : { reason: `It puts ${MASK} where the secret would no longer be masked. Make that change by hand.` };
-}
-
 function planDeletion(
   planned: PlannedFile,
   open: OpenFile | undefined,
@@ -119,12 +96,12 @@ function planDeletion(
 }
 
 export async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile> {
-  const { file, exists, movesTo } = edits;
+  const { file, exists, movesTo, takesOverName } = edits;
   const action = actionOf(edits);
   const place = movesTo
     ? { file: movesTo, path: movesTo.path, oldFile: file, from: file.path }
     : { file, path: file.path };
-  const refused: PlannedFile = { ...place, action, status: 'refused', added: 0, removed: 0 };
+  const refused: PlannedFile = { ...place, action, takesOverName, status: 'refused', added: 0, removed: 0 };
   const open = exists ? await files.open(file) : undefined;
   if (open && 'reason' in open) return { ...refused, reason: open.reason };
   refused.before = open?.text;
@@ -134,7 +111,7 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<Plan
 
   // A file that is deleted and then written again starts from nothing.
   const restart = edits.operations.findLastIndex(({ form }) => form === 'delete');
-  const operations = edits.operations.slice(restart + 1).filter(({ form }) => form !== 'rename');
+  const operations = edits.operations.slice(restart + 1);
   if (operations.length > MAX_EDITS)
     return {
       ...refused,
@@ -158,8 +135,11 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<Plan
   const masked = joinLines(edited.lines, edited.finalNewline ?? (before === '' || before.endsWith('\n')));
   if (open && masked === before && !movesTo) return { ...refused, status: 'unchanged', reason: APPLIED };
   await files.project.rest();
-  const after = await withSecrets(files, place.file, open, masked);
-  if (typeof after !== 'string') return { ...refused, reason: after.reason };
+  const { secretsIn } = files.project;
+  const real = secretsIn
+    ? await withSecrets(open?.masked ?? mask('', []), masked, (text) => secretsIn(text, place.file))
+    : { after: masked };
+  if (isFailure(real)) return { ...refused, reason: real.reason };
   await files.project.rest();
-  return { ...refused, status: 'ready', after, ...countsOf(before, masked) };
+  return { ...refused, status: 'ready', ...real, ...countsOf(before, masked) };
 }

@@ -2,9 +2,11 @@
 import { BridgeError } from '../errors';
 import { MAX_EDITED_FILES } from '../protocol';
 import type { Target } from './by-content';
+import { EditsByFile } from './by-file';
+import { withFreeNames, type Names } from './free-names';
 import { OpenFiles } from './open-files';
-import { actionOf, planFile, type FileEdits } from './plan-file';
-import type { Located, Plan, PlannedFile, Project, ProjectFile } from './project';
+import { actionOf, planFile } from './plan-file';
+import type { Plan, PlannedFile, Project, ProjectFile } from './project';
 import type { Edit, Operation } from './read/edit';
 import { readEdits, type Reading } from './read/read-edits';
 import { targetOf } from './targets';
@@ -43,62 +45,20 @@ function question(edit: Edit, key: string, candidates: ProjectFile[]): PlannedFi
   return { ...refusal(edit, path, reason), question: { key, candidates } };
 }
 
-/** The reply's edits, sorted by file in the order in which it first names them. */
-class Sorted {
-  readonly entries = new Map<string, FileEdits | PlannedFile>();
-  /** A renamed file's edits may come under either name. */
-  private readonly byNewId = new Map<string, FileEdits>();
+export function namesOf({ action, file, oldFile, takesOverName }: PlannedFile): Names {
+  return { frees: action === 'delete' ? file?.id : oldFile?.id, needs: takesOverName ? file?.id : undefined };
+}
 
-  constructor(private readonly files: OpenFiles) {}
-
-  async add(edit: Edit, target: Located, key: string): Promise<void> {
-    const operation = edit.isAlternative ? ALTERNATIVE : edit.operation;
-    if (target.is === 'forbidden') this.entries.set(target.path, refusal(edit, target.path, target.reason));
-    else if (target.is === 'ambiguous') this.entries.set(key, question(edit, key, target.files));
-    else if (operation.form === 'rename') await this.rename(edit, target, operation.to);
-    else this.editsOf(target.file, target.is === 'present')?.operations.push(operation);
-    requireFewFiles(this.entries.size);
-  }
-
-  /** Nothing for a file that is refused already. */
-  private editsOf(file: ProjectFile, exists: boolean): FileEdits | undefined {
-    const entry = this.byNewId.get(file.id) ?? this.entries.get(file.id) ?? { file, exists, operations: [] };
-    if (!this.byNewId.has(file.id)) this.entries.set(file.id, entry);
-    return 'operations' in entry ? entry : undefined;
-  }
-
-  private async rename(edit: Edit, source: Located & { file: ProjectFile }, written: string): Promise<void> {
-    const { file } = source;
-    // `Rename src/a.ts to b.ts` keeps the folder.
-    const isNameOnly = edit.namedBy === 'sentence' && !/[/\\]/.test(written);
-    const target = await this.files.locate(
-      isNameOnly ? file.path.replace(/[^/]*$/, () => written) : written,
-      true,
-    );
-    const refuse = (reason: string): void =>
-      void this.entries.set(file.id, { ...refusal(edit, file.path, reason), file });
-    if (target.is === 'forbidden') return refuse(`It cannot be renamed to ${target.path}. ${target.reason}`);
-    if (target.is === 'ambiguous')
-      return refuse(`Which folder ${written} is in is not certain. Ask the model for the full path.`);
-    if (this.byNewId.get(target.file.id)?.file.id === file.id || target.file.id === file.id) return;
-    if (source.is === 'absent') {
-      if (target.is === 'absent') return refuse('There is no such file to rename. Check its path.');
-      // It has been renamed already, so its edits are for the new name.
-      const edits = this.editsOf(target.file, true);
-      if (edits) this.byNewId.set(file.id, edits);
-      return;
-    }
-    const earlier = this.entries.get(target.file.id);
-    if (target.is === 'present' || this.byNewId.has(target.file.id))
-      return refuse(`It cannot be renamed to ${target.file.path}, which exists.`);
-    const edits = this.editsOf(file, true);
-    if (!edits) return;
-    if (edits.movesTo) return refuse('The reply renames it twice. Ask the model for one name.');
-    edits.movesTo = target.file;
-    edits.operations.push(edit.operation, ...(earlier && 'operations' in earlier ? earlier.operations : []));
-    this.entries.delete(target.file.id);
-    this.byNewId.set(target.file.id, edits);
-  }
+/** A new `a` is refused along with the rename that would have taken the old `a` out of its way. */
+export function withBlockedRefused(files: PlannedFile[]): PlannedFile[] {
+  const ready = files.filter(({ status }) => status === 'ready');
+  const possible = withFreeNames(ready, namesOf);
+  return files.map((planned) => {
+    if (planned.status !== 'ready' || possible.includes(planned)) return planned;
+    const { path, from, action } = planned;
+    const reason = `Another file has the name ${path}, and moving or deleting that one was refused.`;
+    return { path, from, action, status: 'refused', reason, added: 0, removed: 0 };
+  });
 }
 
 function noteOn({ isCutOff, quotesUs }: Reading, fileCount: number): string | undefined {
@@ -116,21 +76,30 @@ export async function planEdits(
   const labels = reading.edits.flatMap(({ paths, namedBy }) => (namedBy === 'label' ? paths : []));
   requireFewFiles(new Set(labels).size);
   const files = new OpenFiles(project);
-  const sorted = new Sorted(files);
+  const byFile = new EditsByFile(files);
+  /** The edits that have no file, by their path or question. `number` is that of the edit in the reply. */
+  const homeless = new Map<string, { planned: PlannedFile; number: number }>();
   let previous: Target;
-  for (const [at, edit] of reading.edits.entries()) {
+  for (const [number, edit] of reading.edits.entries()) {
     await project.rest();
-    const key = edit.namedBy === 'label' ? `path ${edit.paths[0]}` : `edit ${at}`;
+    const key = edit.namedBy === 'label' ? `path ${edit.paths[0]}` : `edit ${number}`;
     const answer = answers?.get(key);
     const target: Target = answer
       ? await files.locate(answer.path, true)
       : await targetOf(files, edit, previous);
-    if (target) await sorted.add(edit, target, key);
+    if (target?.is === 'forbidden') {
+      homeless.set(target.path, { planned: refusal(edit, target.path, target.reason), number });
+    } else if (target?.is === 'ambiguous') {
+      homeless.set(key, { planned: question(edit, key, target.files), number });
+    } else if (target) {
+      await byFile.add(edit.isAlternative ? { ...edit, operation: ALTERNATIVE } : edit, target, number);
+    }
+    requireFewFiles(homeless.size + byFile.size);
     previous = target ?? previous;
   }
 
-  const planned: PlannedFile[] = [];
-  for (const entry of sorted.entries.values())
-    planned.push('operations' in entry ? await planFile(files, entry) : entry);
-  return { files: planned, note: noteOn(reading, planned.length) };
+  const all = [...homeless.values()];
+  for (const { edits, number } of byFile.all) all.push({ planned: await planFile(files, edits), number });
+  const inOrder = all.sort((a, b) => a.number - b.number).map(({ planned }) => planned);
+  return { files: withBlockedRefused(inOrder), note: noteOn(reading, all.length) };
 }

@@ -1,11 +1,12 @@
 // What planning a reply's edits needs from outside, and what it gives back.
 import type { ProposedFile } from '../protocol';
 import type { Secret } from '../secrets/secret';
+import type { ReplacedSecrets } from './place/masks';
 
 export interface ProjectFile {
   /** The same for every spelling of one file, such as its URI. */
   id: string;
-  /** As the user is told it. */
+  /** As the user is told it. Its last name is spelled as it is to be, where a rename changes only the case. */
   path: string;
 }
 
@@ -37,10 +38,14 @@ export interface PlannedFile extends Omit<ProposedFile, 'digest' | 'needsPath'> 
   file?: ProjectFile;
   /** The file that a rename moves. */
   oldFile?: ProjectFile;
+  /** Another file has its name now, which the reply moves or deletes. */
+  takesOverName?: boolean;
   /** The real text that the edits were placed in. Absent for a new file. */
   before?: string;
   /** The real text that is proposed. Present when the file is ready and is not deleted. */
   after?: string;
+  /** Set when `after` has other text where the model saw `[masked]`, which the user has to allow. */
+  replacesSecrets?: ReplacedSecrets;
   /** Of a refused file: the lines, from 1 and inclusive, that the model needs to see. None means all of it. */
   linesToShow?: [first: number, last: number][];
   /** The user can say which file is meant. The answer goes into `planEdits` under `key`. */

@@ -1,5 +1,6 @@
-// Asks the user which file a piece of code is for, where the reply does not settle it.
+// Asks the user what a reply does not settle: which file a piece of code is for, and whether a secret is to go.
 import * as vscode from 'vscode';
+import { BridgeError } from '../../src-shared/errors';
 import type { Plan, PlannedFile, ProjectFile } from '../../src-shared/reply/project';
 import { UNWATCHED } from '../pace';
 import { withoutLinks } from '../plain-text';
@@ -44,4 +45,27 @@ export async function withQuestionsAnswered(reply: string, plan: Plan, asker: As
     answers.set(key, file);
   }
   return answers.size > 0 ? planReply(reply, asker, UNWATCHED, answers) : plan;
+}
+
+const KEEP = 'Keep the Secrets';
+const REPLACE = 'Replace Them';
+const MAX_LINES_SHOWN = 5;
+
+/** The text that is to be written. A model may have meant `[oculto]` as "keep it", and `${DB_PASSWORD}` as written. */
+export async function textWithSecretsSettled({
+  path,
+  after,
+  replacesSecrets,
+}: PlannedFile): Promise<string | undefined> {
+  if (!replacesSecrets) return after;
+  const { lines, keepingThem } = replacesSecrets;
+  const shown = lines.slice(0, MAX_LINES_SHOWN).map((line) => line.trim().slice(0, 100));
+  const detail = ['The model saw only [masked] there.', ...(shown.length > 0 ? ['It wrote:', ...shown] : [])];
+  const choice = await vscode.window.showWarningMessage(
+    withoutLinks(`The reply replaces or removes secrets in ${path}.`),
+    { modal: true, detail: withoutLinks(detail.join('\n')) },
+    ...(keepingThem === undefined ? [REPLACE] : [KEEP, REPLACE]),
+  );
+  if (!choice) throw new BridgeError('CANCELLED', 'Cancelled.');
+  return choice === KEEP ? keepingThem : after;
 }

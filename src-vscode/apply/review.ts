@@ -1,12 +1,13 @@
 // One reply under review: its files, and the diff editor that shows them. Both sides are read-only copies.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { Plan, PlannedFile } from '../../src-shared/reply/project';
+import type { Plan, PlannedFile, ProjectFile } from '../../src-shared/reply/project';
+import { REVIEW_SCHEME, type ReviewSide } from '../workspace/origin';
+import { closeTabs, isActive, openChanges, tabsTitled, type Sides } from './changes-tab';
+import { uriOf } from './plan/plan-reply';
 import { summaryOf } from './summary';
-import { AppliedReply } from './write/applied-reply';
-import { closeTabs, isActive, openChanges, tabsTitled, type Sides } from './write/changes-tab';
+import { newAppliedReply, usesTrash } from './write/workspace';
 
-export const REVIEW_SCHEME = 'ctxbridge-review';
 export const TITLE_START = 'Proposed Edits #';
 
 interface Shown {
@@ -15,7 +16,7 @@ interface Shown {
 }
 
 export class Review {
-  readonly applied = new AppliedReply();
+  readonly applied = newAppliedReply();
   private readonly title: string;
   /** By the query of each document's URI. */
   private readonly shown = new Map<string, Shown>();
@@ -67,7 +68,7 @@ export class Review {
     this.shown.clear();
     const files = this.ready.map((planned) => this.sidesOf(planned));
     const hidesSpace = vscode.workspace.getConfiguration('diffEditor').get('ignoreTrimWhitespace', true);
-    const summary = summaryOf(this.plan, hidesSpace);
+    const summary = summaryOf(this.plan, { hidesSpace, usesTrash: usesTrash() });
     if (summary) {
       const uri = this.documentFor('Read this first', { text: summary });
       files.unshift([uri, undefined, uri]);
@@ -82,15 +83,16 @@ export class Review {
   }
 
   private sidesOf(planned: PlannedFile): Sides {
-    const { action, path, from = path, before = '', after = before } = planned;
-    const old = this.documentFor(from, { text: before, planned });
-    const next = this.documentFor(path, { text: after, planned });
+    const { action, path, from = path, file, oldFile = file, before = '', after = before } = planned;
+    const old = this.documentFor(from, { text: before, planned }, oldFile, 'before the proposed edits');
+    const next = this.documentFor(path, { text: after, planned }, file, 'proposed');
     return [next, action === 'create' ? undefined : old, action === 'delete' ? undefined : next];
   }
 
   /** VS Code caches a document by its URI, so each text gets its own. */
-  private documentFor(path: string, shown: Shown): vscode.Uri {
-    const query = randomUUID();
+  private documentFor(path: string, shown: Shown, file?: ProjectFile, revision?: string): vscode.Uri {
+    const side: ReviewSide = { id: randomUUID(), file: file && uriOf(file).toString(), revision };
+    const query = JSON.stringify(side);
     this.shown.set(query, shown);
     return vscode.Uri.from({ scheme: REVIEW_SCHEME, path: `/${path}`, query });
   }

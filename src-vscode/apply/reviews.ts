@@ -6,21 +6,19 @@ import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { UNWATCHED } from '../pace';
 import { withoutLinks } from '../plain-text';
-import { noteAccepted } from '../sent/accepted';
 import { allTabs } from '../workspace/editors';
+import { REVIEW_SCHEME } from '../workspace/origin';
+import { writeAccepted, type Accepted } from './accept';
+import { closeTabs } from './changes-tab';
 import { inTurn, inTurnShown } from './in-turn';
-import { textOf } from './plan/file-state';
 import type { Asker } from './plan/locate';
-import { planReply, refusedFor, uriOf } from './plan/plan-reply';
+import { planReply } from './plan/plan-reply';
 import { keepRefusals } from './plan/refusals';
 import { requireEditsAllowed } from './plan/write-rules';
 import { withQuestionsAnswered } from './questions';
-import { Review, REVIEW_SCHEME, TITLE_START } from './review';
+import { Review, TITLE_START } from './review';
 import { showAccepted } from './show-accepted';
-import { offerUndo, rememberForUndo } from './undo';
-import { changesFor } from './write/changes-for';
-import { closeTabs } from './write/changes-tab';
-import type { FileChange } from './write/write-changes';
+import { followEditorUndo, offerUndo, rememberForUndo } from './undo';
 
 /** It counts only while its tab is open, so closing that discards it. */
 let latest: Review | undefined;
@@ -85,44 +83,22 @@ export async function openReview(reply: string, firstPlan: Plan, asker: Asker): 
   });
 }
 
-/** Writes those of `files` that can still be written, and gives the reasons of the others. */
-async function writeFiles(review: Review, files: PlannedFile[]): Promise<string[]> {
-  const changes: FileChange[] = [];
-  const written: PlannedFile[] = [];
-  const reasons: string[] = [];
-  for (const planned of files) {
-    const result = await changesFor(planned);
-    if ('why' in result) {
-      const refusal = { ...refusedFor(planned, result), file: planned.file, oldFile: planned.oldFile };
-      review.settle(planned, refusal);
-      reasons.push(refusal.reason ?? '');
-    } else {
-      changes.push(...result);
-      written.push(planned);
-    }
+/** "Applied" is said only of what is on the disk. */
+function tell({ saved, unsaved, warnings, failure }: Accepted): void {
+  if (warnings.length > 0) void vscode.window.showWarningMessage(withoutLinks(warnings.join(' ')));
+  if (failure) throw new Error(`${failure} What was not written is still in the review, to accept again.`);
+  const sentences: string[] = [];
+  if (saved.length > 0) sentences.push(`Applied the edits to ${count(saved.length, 'file')}.`);
+  if (unsaved.length > 0) {
+    const names = unsaved.map(({ path }) => path).join(', ');
+    sentences.push(`Not saved yet: ${names}, where the edits have joined your unsaved changes.`);
   }
-  try {
-    if (changes.length > 0) await review.applied.write(changes);
-  } catch (error) {
-    // What was written before the failure must not be accepted a second time.
-    for (const planned of written) {
-      if (planned.file && review.applied.has(uriOf(planned.file))) review.settle(planned);
-    }
-    throw error;
-  } finally {
-    rememberForUndo(review.applied);
-    const accepted = changes.filter(({ uri }) => review.applied.has(uri));
-    noteAccepted(
-      review.reply,
-      accepted.map(({ uri, from }) => ({ uri, before: from && textOf(from) })),
-    );
-  }
-  for (const planned of written) review.settle(planned);
-  return reasons;
+  if (sentences.length > 0) void offerUndo(withoutLinks(sentences.join(' ')));
 }
 
-/** `review` and `chosen` are as the user saw them when they asked, whatever has been proposed since. */
-export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
+/** With no file named, all that are ready. They are as the user saw them, whatever has been proposed since. */
+export function accept(review: Review, named?: PlannedFile): Promise<void> {
+  const chosen = named ? [named] : review.ready;
   return inTurnShown('Applying the edits', async () => {
     requireEditsAllowed();
     if (review.ready.length === 0 && review.isOpen) {
@@ -134,19 +110,12 @@ export function accept(review: Review, chosen: PlannedFile[]): Promise<void> {
     const files = review.isOpen ? chosen.filter((planned) => review.ready.includes(planned)) : [];
     if (files.length === 0) return;
     const wasInFront = review.isActive;
-    let reasons: string[];
-    try {
-      reasons = await writeFiles(review, files);
-    } finally {
-      await (review.ready.length > 0 || review.hasRefusals ? review.show() : review.close());
-      updateButtons();
-    }
+    const accepted = await writeAccepted(review, files, named !== undefined);
+    rememberForUndo(review.applied);
+    await (review.ready.length > 0 || review.hasRefusals ? review.show() : review.close());
+    updateButtons();
     if (wasInFront && !review.isOpen) await showAccepted(files);
-    if (reasons.length > 0) {
-      void vscode.window.showWarningMessage(withoutLinks(`Not applied: ${reasons.join(' ')}`));
-    }
-    const applied = files.length - reasons.length;
-    if (applied > 0) void offerUndo(`Applied the edits to ${count(applied, 'file')}.`);
+    tell(accepted);
   });
 }
 
@@ -175,6 +144,7 @@ export function registerReviews(): vscode.Disposable {
     vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
       provideTextDocumentContent: (uri) => latest?.shownAt(uri)?.text ?? ended,
     }),
+    vscode.workspace.onDidChangeTextDocument(followEditorUndo),
     vscode.window.tabGroups.onDidChangeTabs(() => latest && updateButtons()),
     vscode.window.tabGroups.onDidChangeTabGroups(() => latest && updateButtons()),
   );

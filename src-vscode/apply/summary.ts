@@ -32,8 +32,14 @@ function part(heading: string, entries: { path: string; text?: string }[]): stri
   return [[...wrapped(heading, ''), ...lines].join('\n')];
 }
 
-/** Empty when the diffs say it all. `hidesSpace` is `diffEditor.ignoreTrimWhitespace`. */
-export function summaryOf({ files, note }: Plan, hidesSpace: boolean): string {
+export interface Surroundings {
+  /** The value of `diffEditor.ignoreTrimWhitespace`. */
+  hidesSpace: boolean;
+  usesTrash: boolean;
+}
+
+/** Empty when the diffs say it all. */
+export function summaryOf({ files, note }: Plan, { hidesSpace, usesTrash }: Surroundings): string {
   const ready = files.filter(({ status }) => status === 'ready');
   const refused = files.filter(({ status }) => status === 'refused');
   const runners = ready.flatMap(({ path }) => {
@@ -43,6 +49,16 @@ export function summaryOf({ files, note }: Plan, hidesSpace: boolean): string {
   return [
     ...(note ? [wrapped(note, '').join('\n')] : []),
     ...part('READ WITH CARE. These run on their own:', runners),
+    ...part(
+      'SECRETS ARE REPLACED in these. You are asked first:',
+      ready.filter(({ replacesSecrets }) => replacesSecrets),
+    ),
+    ...part(
+      usesTrash
+        ? 'These go to the trash. On a drive with none, they are deleted permanently:'
+        : 'DELETED PERMANENTLY, with no trash. Only Undo Last Applied Reply brings these back:',
+      ready.filter(({ action }) => action === 'delete'),
+    ),
     ...part(
       'NOT APPLIED. "Tell the Model" asks it for these again:',
       refused.map(({ path, reason }) => ({ path, text: reason })),

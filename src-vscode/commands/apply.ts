@@ -7,17 +7,12 @@ import type { Bridge } from '../bridge/bridge';
 import { registerCommand } from './command';
 import { send } from './send';
 
-function acceptAll(): Promise<void> {
-  const review = requireReview();
-  return accept(review, review.ready);
-}
-
 /** A right-click names the file. Otherwise the user picks among several, and the one with the cursor is offered first. */
 async function acceptFile(clicked: unknown): Promise<void> {
   const review = requireReview();
   const named = clicked instanceof vscode.Uri ? review.shownAt(clicked)?.planned : undefined;
-  if (named) return accept(review, [named]);
-  if (review.ready.length <= 1) return acceptAll();
+  if (named) return accept(review, named);
+  if (review.ready.length <= 1) return accept(review, review.ready[0]);
   const cursorIn = vscode.window.activeTextEditor?.document.uri;
   const likeliest = cursorIn && review.shownAt(cursorIn)?.planned;
   const rows = review.ready
@@ -28,13 +23,13 @@ async function acceptFile(clicked: unknown): Promise<void> {
       planned,
     }));
   const row = await vscode.window.showQuickPick(rows, { title: 'Accept the edits to which file?' });
-  if (row) await accept(review, [row.planned]);
+  if (row) await accept(review, row.planned);
 }
 
 export function registerApplyCommands(bridge: Bridge): vscode.Disposable {
   return vscode.Disposable.from(
     registerCommand('applyReply', proposeFromClipboard),
-    registerCommand('acceptEdits', acceptAll),
+    registerCommand('acceptEdits', () => accept(requireReview())),
     registerCommand('acceptFile', acceptFile),
     registerCommand('discardEdits', () => discard(requireReview())),
     registerCommand('revertEdits', undoLastReply),

@@ -134,11 +134,18 @@ const CAUSES: Record<string, string> = {
   NoPermissions: 'permission is denied',
   ELOOP: 'it is a link that leads in a circle',
   ENOTDIR: 'it is not a folder',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'your share of the disk is used up',
+  EFBIG: 'it would be larger than this system allows',
+  EROFS: 'the disk is read-only',
+  EIO: 'the disk reported an error',
+  EEXIST: 'another file has the name',
+  EXDEV: 'its new place is on another disk',
   EBUSY: 'another program has locked it',
   ERR_UNC_HOST_NOT_ALLOWED: 'its server is not in security.allowedUNCHosts',
 };
 
-/** Why a read failed, in words that follow "could not be read:". */
+/** Why a call failed, in words that follow "could not be read:" or "could not be written:". */
 export function causeOf(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return CAUSES[code] ?? (code || message);

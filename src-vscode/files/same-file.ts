@@ -10,7 +10,7 @@ export interface Identifier {
   idOf: (fsPath: string) => string | undefined;
 }
 
-function localIdOf(fsPath: string): string | undefined {
+export function localIdOf(fsPath: string): string | undefined {
   try {
     // Windows' file numbers do not fit a double.
     const { dev, ino } = fs.lstatSync(fsPath, { bigint: true });

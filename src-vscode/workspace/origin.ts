@@ -1,4 +1,4 @@
-// Editors also show what is not a file as it stands: one of its revisions, or one cell of a notebook.
+// Editors also show what is not a file as it stands: one of its revisions, a proposed text, or one cell of a notebook.
 import * as vscode from 'vscode';
 import type { Version } from '../bundle-schema';
 
@@ -24,6 +24,24 @@ function originInGit(uri: vscode.Uri): DocumentOrigin {
     const { path, ref } = JSON.parse(uri.query) as { path: string; ref: string };
     const revision = GIT_REVISIONS[ref] ?? ref.replace(/^([\da-f]{8})[\da-f]{32,}/, '$1');
     return { file: vscode.Uri.file(path), revision };
+  } catch {
+    return { file: uri };
+  }
+}
+
+export const REVIEW_SCHEME = 'ctxbridge-review';
+
+/** The query of a review's document, as JSON. Its summary is of no file. */
+export interface ReviewSide {
+  id: string;
+  file?: string;
+  revision?: string;
+}
+
+function originInReview(uri: vscode.Uri): DocumentOrigin {
+  try {
+    const { file, revision } = JSON.parse(uri.query) as ReviewSide;
+    return { file: file ? vscode.Uri.parse(file) : uri, revision };
   } catch {
     return { file: uri };
   }
@@ -58,6 +76,7 @@ function originInDiff(uri: vscode.Uri): DocumentOrigin {
 export function originOf(uri: vscode.Uri): DocumentOrigin {
   if (uri.scheme === 'file' || uri.scheme === 'untitled') return { file: uri };
   if (uri.scheme === 'git') return originInGit(uri);
+  if (uri.scheme === REVIEW_SCHEME) return originInReview(uri);
   if (uri.scheme === 'vscode-notebook-cell') return originOfCell(uri);
   return vscode.workspace.getWorkspaceFolder(uri) ? { file: uri } : originInDiff(uri);
 }

@@ -3,7 +3,9 @@
 import { diffLines } from '../../line-diff';
 import { maskSecrets } from '../../secrets/finders/find';
 import { MASK, type Secret } from '../../secrets/secret';
-import { indentOf, keyOf, quoted, type Failure } from './lines';
+import { isBlank } from '../read/edit';
+import { indentOf, isFailure, quoted, type Failure } from './lines';
+import { masksIn, pairMasks } from './pair-masks';
 
 export interface Masked {
   text: string;
@@ -11,19 +13,20 @@ export interface Masked {
   values: { text: string; isSecret: boolean }[];
 }
 
-export interface Unmasked {
-  text: string;
-  /** The offsets of the secrets on lines that the reply wrote. They have to be masked there too. */
-  moved: { start: number; end: number }[];
+export interface ReplacedSecrets {
+  /** The reply's lines that have other text where a secret stood, as far as they can be told. */
+  lines: string[];
+  /** The proposed text with the secrets back in those lines. Absent when the place of one is not certain. */
+  keepingThem?: string;
 }
 
-/** One `[masked]`, by its line and what precedes it there. */
-interface Mask {
-  line: number;
-  lead: string;
-  /** The nearest line above that stands once in both texts. */
-  under: string;
+interface Unmasked {
+  text: string;
+  /** The secrets that no mask of the result stands for. */
+  dropped: string[];
 }
+
+type SecretsIn = (text: string) => Promise<Secret[]>;
 
 const MAX_MASKED_LINES = 100;
 
@@ -65,105 +68,75 @@ export function quoteMasker({ text }: Masked): (line: string) => string {
   };
 }
 
-function tally(keys: string[]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
-  return counts;
-}
-
-function masksIn(lines: string[], isLandmark: (line: string) => boolean): Mask[] {
-  const masks: Mask[] = [];
-  let under = '';
-  lines.forEach((text, line) => {
-    if (/\w/.test(text) && isLandmark(text)) under = text;
-    for (const lead of text.split(MASK).slice(0, -1)) masks.push({ line, lead: keyOf(lead), under });
-  });
-  return masks;
-}
-
-/** For each mask of `now`, the index of the mask of `then` that it is, by the first of these that pairs it off. */
-function pairUp(
-  then: Mask[],
-  now: Mask[],
-  lineThen: (line: number) => number | undefined,
-): (number | undefined)[] {
-  const sources: (number | undefined)[] = now.map(() => undefined);
-  function pairBy(keyThen: (mask: Mask) => string, keyNow: (mask: Mask) => string, mostAlike: number): void {
-    const groups = new Map<string, { then: number[]; now: number[] }>();
-    const groupOf = (key: string): { then: number[]; now: number[] } =>
-      groups.get(key) ?? groups.set(key, { then: [], now: [] }).get(key) ?? { then: [], now: [] };
-    const taken = new Set(sources);
-    then.forEach((other, at) => taken.has(at) || groupOf(keyThen(other)).then.push(at));
-    now.forEach((other, at) => sources[at] !== undefined || groupOf(keyNow(other)).now.push(at));
-    for (const group of groups.values()) {
-      if (group.then.length !== group.now.length || group.now.length > mostAlike) continue;
-      group.now.forEach((at, nth) => (sources[at] = group.then[nth]));
-    }
-  }
-  const byPlace = ({ under, lead }: Mask): string => `${under}\n${lead}`;
-  // Under the same line and after the same words, wherever that section has moved.
-  pairBy(byPlace, byPlace, Infinity);
-  // After words that no other has.
-  const leads = tally(then.map(({ lead }) => lead));
-  pairBy(
-    ({ lead }) => (leads.get(lead) === 1 ? lead : '\n'),
-    ({ lead }) => lead,
-    1,
-  );
-  // On a line that stays, as the lines around it do.
-  pairBy(
-    ({ line }) => `${line}`,
-    ({ line }) => `${lineThen(line)}`,
-    Infinity,
-  );
-  // The only one left under that line, with a new name.
-  pairBy(
-    ({ under }) => under,
-    ({ under }) => under,
-    1,
-  );
-  return sources;
-}
-
 /** `result` is `original.text` after the edits. */
-export function unmask(original: Masked, result: string): Unmasked | Failure {
-  const isOnlyText = original.values.length > 0 && original.values.every(({ isSecret }) => !isSecret);
-  if (isOnlyText || !result.includes(MASK)) return { text: result, moved: [] };
+async function unmask(original: Masked, result: string, secretsIn: SecretsIn): Promise<Unmasked | Failure> {
   const before = original.text.split('\n');
   const after = result.split('\n');
-  const [timesBefore, timesAfter] = [tally(before), tally(after)];
-  const isLandmark = (line: string): boolean => timesBefore.get(line) === 1 && timesAfter.get(line) === 1;
-
-  const stayed = new Map<number, number>();
-  const end = { from: before.length, to: 0, newFrom: after.length, newTo: 0 };
-  let line = 0;
-  for (const { from, newFrom, newTo } of [...diffLines(before, after), end]) {
-    for (; line < newFrom; line++) stayed.set(line, line + from - newFrom);
-    line = newTo;
-  }
-  const then = masksIn(before, isLandmark);
-  const now = masksIn(after, isLandmark);
-  const hasNeighbours = (at: number): boolean =>
-    [at - 1, at + 1].every(
-      (other) => other < 0 || stayed.get(other) === (stayed.get(at) ?? NaN) + other - at,
-    );
-  const sources = pairUp(then, now, (at) => (hasNeighbours(at) ? stayed.get(at) : undefined));
+  const [then, now] = [masksIn(before), masksIn(after)];
+  const partners = pairMasks(before, then, after, now);
+  const valuesLeft = new Map(then.map((old, at) => [old, original.values[at]]));
 
   const [start = '', ...pieces] = result.split(MASK);
-  const unmasked: Unmasked = { text: start, moved: [] };
-  for (const [at, piece] of pieces.entries()) {
-    const source = sources[at] ?? -1;
-    const value = original.values[source];
-    const text = after[now[at]?.line ?? -1] ?? '';
-    if (!value) {
+  let text = start;
+  /** The offsets of the secrets on lines that the reply wrote. */
+  const rewritten: { start: number; end: number }[] = [];
+  for (const [at, next] of now.entries()) {
+    const old = partners.get(next);
+    const value = old && valuesLeft.get(old);
+    const line = after[next.line] ?? '';
+    if (!old || !value) {
       return {
-        reason: `${quoted([text])} holds ${MASK}, and which secret of this file that stands for is not certain. That line has to stay as it is, or be written by hand.`,
+        reason: `${quoted([line])} holds ${MASK}, and which secret of this file that stands for is not certain. That line has to stay as it is, or be written by hand.`,
       };
     }
-    const offset = unmasked.text.length;
-    if (value.isSecret && text !== before[then[source]?.line ?? -1])
-      unmasked.moved.push({ start: offset, end: offset + value.text.length });
-    unmasked.text += value.text + piece;
+    valuesLeft.delete(old);
+    if (value.isSecret && line !== before[old.line]) {
+      rewritten.push({ start: text.length, end: text.length + value.text.length });
+    }
+    text += value.text + pieces[at];
   }
-  return unmasked;
+
+  const secrets = rewritten.length > 0 ? await secretsIn(text) : [];
+  const staysMasked = rewritten.every((one) =>
+    secrets.some(({ start, end }) => start <= one.start && one.end <= end),
+  );
+  if (!staysMasked) {
+    return {
+      reason: `It puts ${MASK} where the secret would no longer be masked. Make that change by hand.`,
+    };
+  }
+  return { text, dropped: [...valuesLeft.values()].flatMap((value) => (value?.isSecret ? value.text : [])) };
+}
+
+/**
+ * The real text of `result`. No list of words tells `[oculto]`, which means "as it was", from a new password, so
+ * wherever a secret goes and new text comes, the user is asked. A reply that only deletes lines replaces nothing.
+ */
+export async function withSecrets(
+  original: Masked,
+  result: string,
+  secretsIn: SecretsIn,
+): Promise<{ after: string; replacesSecrets?: ReplacedSecrets } | Failure> {
+  const hasSecrets = original.values.some(({ isSecret }) => isSecret);
+  // Where the file has the word itself, as this one does, it is only a word.
+  if (!hasSecrets && (original.values.length > 0 || !result.includes(MASK))) return { after: result };
+  const unmasked = await unmask(original, result, secretsIn);
+  if (isFailure(unmasked)) return unmasked;
+  const { text: after, dropped } = unmasked;
+  if (dropped.length === 0) return { after };
+
+  const lines = result.split('\n');
+  const changes = diffLines(original.text.split('\n'), lines);
+  const added = new Set(changes.flatMap(({ newFrom, newTo }) => lines.slice(newFrom, newTo)));
+  if ([...added].every(isBlank)) return { after };
+  const maskValue = quoteMasker(original);
+  const remasked = lines.map((line) => (added.has(line) && !line.includes(MASK) ? maskValue(line) : line));
+  const kept = await unmask(original, remasked.join('\n'), secretsIn);
+  const keepingThem = isFailure(kept) || kept.dropped.length > 0 ? undefined : kept.text;
+  // The model was sent the file unmasked, and has written each secret as it is.
+  if (keepingThem === after) return { after };
+  return {
+    after,
+    replacesSecrets: { lines: lines.filter((line, at) => line !== remasked[at]), keepingThem },
+  };
 }

@@ -58,6 +58,8 @@ export interface Edit {
   namedBy: 'label' | 'sentence' | 'earlier';
   /** The block before it, which may quote the lines that this one is about. */
   follows?: string[];
+  /** The sentence that renames its file also introduces it, so its path is that file's old name. */
+  isForRenamed?: boolean;
   /** The reply offers it in place of an earlier edit. */
   isAlternative?: boolean;
 }

@@ -5,7 +5,7 @@ import { labelIn, pathsInSentence } from './paths';
 import { editInProse } from './prose-edits';
 import { asksToSaveAbove } from './wording';
 
-export type Naming = Pick<Edit, 'paths' | 'namedBy'>;
+export type Naming = Pick<Edit, 'paths' | 'namedBy' | 'isForRenamed'>;
 
 const MAX_LINES_ABOVE = 30;
 const MAX_EARLIER_PATHS = 8;
@@ -42,6 +42,17 @@ function namingBelow(prose: string[]): Naming | undefined {
   return path === undefined ? undefined : labelled(path);
 }
 
+/** `Rename a.js to a.ts and add types:` names one file. In `Rename a.js to b.js and create a.js:` it is a new one. */
+function namingInRename(line: string): Naming | undefined {
+  const { operation, paths: [oldPath = ''] = [] } = editInProse(line) ?? {};
+  if (operation?.form !== 'rename' || pathsInSentence(line).filter(looksLikeAFile).length !== 2)
+    return undefined;
+  const isNamedAgain = pathsInSentence(
+    line.slice(line.lastIndexOf(operation.to) + operation.to.length).replace(/^`/, ''),
+  ).includes(oldPath);
+  return { ...labelled(oldPath), isForRenamed: !isNamedAgain };
+}
+
 /** Goes through a reply's prose in order, since a heading or an earlier edit may name the file of later blocks. */
 export class Namer {
   /** The paths of the last edit under the same heading. */
@@ -51,11 +62,8 @@ export class Namer {
 
   namingBetween(above: string[], below: string[]): Naming {
     for (const line of above) this.noteHeading(line);
-    // `Rename a.js to a.ts and add types:` names one file.
-    const lead = above.findLast((line) => !isBlank(line)) ?? '';
-    const inProse = editInProse(lead);
-    if (inProse?.operation.form === 'rename' && pathsInSentence(lead).filter(looksLikeAFile).length === 2)
-      return labelled(inProse.paths[0] ?? '');
+    const renaming = namingInRename(above.findLast((line) => !isBlank(line)) ?? '');
+    if (renaming) return renaming;
     const named = namingAbove(above);
     if (named && (named.namedBy === 'label' || named.paths.some(looksLikeAFile))) return named;
     const words = named?.paths ?? [];

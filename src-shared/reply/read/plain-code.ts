@@ -65,6 +65,7 @@ export function plainEdit(block: CodeBlock, above: Naming, previous?: CodeBlock)
     operation: { form: 'code', code: isOwnText ? { lines: block.lines, intro: code.intro } : code },
     paths,
     namedBy: paths.length > 0 ? naming.namedBy : 'earlier',
+    isForRenamed: naming.isForRenamed,
     follows: previous?.language === language ? codeOf(previous).lines : undefined,
   };
 }

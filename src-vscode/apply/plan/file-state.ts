@@ -157,9 +157,6 @@ export async function withText(state: FileState, text: string): Promise<FileStat
 }
 
 export async function newFileState(uri: vscode.Uri, text: string): Promise<FileState | Forbidden> {
-  if (unsavedDocumentsOf(uri).length > 0) {
-    return { why: 'was deleted, but its editor holds unsaved text. Save or close that editor.' };
-  }
   const empty = { bytes: Buffer.alloc(0), saved: '' };
   return withText({ ...empty, encoding: encodingForNewFile(uri), lineEnd: lineEndForNewFile(uri) }, text);
 }

@@ -1,17 +1,21 @@
 // Plans a reply's edits against the real workspace. Nothing here writes.
 import * as vscode from 'vscode';
 import type { Job } from '../../../src-shared/peer';
-import { planEdits } from '../../../src-shared/reply/plan';
+import { planEdits, withBlockedRefused } from '../../../src-shared/reply/plan';
 import type { Plan, PlannedFile, Project, ProjectFile } from '../../../src-shared/reply/project';
+import { nameOf } from '../../files/path-strings';
+import { localIdOf } from '../../files/same-file';
 import { Masker } from '../../masker';
 import { isDue, rest } from '../../pace';
 import { setting } from '../../settings';
-import { newFileState, readState, textOf, withText, type FileState } from './file-state';
+import { newFileState, readState, textOf, unsavedDocumentsOf, withText, type FileState } from './file-state';
 import { ContentSearch } from './files-holding';
 import { Locator, projectFileAt, type Asker } from './locate';
 import { requireEditsAllowed, type Forbidden } from './write-rules';
 
-export const uriOf = ({ id }: ProjectFile): vscode.Uri => vscode.Uri.parse(id);
+/** The id has the last name as the disk spells it, and the path as it is to be spelled. */
+export const uriOf = ({ id, path }: ProjectFile): vscode.Uri =>
+  vscode.Uri.joinPath(vscode.Uri.parse(id), '..', nameOf(path));
 
 /** `planned`, refused after all. The model is told why, but the file's lines would not help it. */
 export function refusedFor(planned: PlannedFile, { why }: Forbidden, path = planned.path): PlannedFile {
@@ -53,7 +57,7 @@ async function vetted(
   locator: Locator,
   states: Map<string, FileState>,
 ): Promise<PlannedFile> {
-  const { status, action, file, oldFile = file, after } = planned;
+  const { status, action, file, oldFile = file, takesOverName, after } = planned;
   if (status !== 'ready' || !file || !oldFile) return planned;
   if ((action === 'delete' || action === 'rename') && locator.namedByLink.has(oldFile.id)) {
     const why = 'was named by a link to it, and the link may be what is meant. Do this by hand.';
@@ -65,9 +69,28 @@ async function vetted(
       why: 'is a notebook, and replies are not applied to cells. Make it by hand.',
     });
   }
-  const state = states.get(oldFile.id);
+  const state = action === 'create' ? undefined : states.get(oldFile.id);
+  if (!state && !takesOverName && unsavedDocumentsOf(uriOf(file)).length > 0) {
+    return refusedFor(planned, {
+      why: 'was deleted, but its editor holds unsaved text. Save or close that editor.',
+    });
+  }
   const next = state ? await withText(state, after) : await newFileState(uriOf(file), after);
   return 'why' in next ? refusedFor(planned, next) : planned;
+}
+
+/** Two names of one file were each edited from its old text, so writing the second would undo the first. */
+function withHardLinksRefused(files: PlannedFile[]): PlannedFile[] {
+  const ids = files.map(({ status, action, file, oldFile = file }) =>
+    status === 'ready' && action !== 'create' && oldFile ? localIdOf(uriOf(oldFile).fsPath) : undefined,
+  );
+  return files.map((planned, at) => {
+    const twin = files.find((_, other) => other !== at && ids[at] !== undefined && ids[other] === ids[at]);
+    if (!twin) return planned;
+    return refusedFor(planned, {
+      why: `is the same file as ${twin.from ?? twin.path}, under another name. Ask for all its edits under one name.`,
+    });
+  });
 }
 
 export async function planReply(
@@ -86,5 +109,5 @@ export async function planReply(
     await project.rest();
     files.push(await vetted(planned, locator, states));
   }
-  return { ...plan, files };
+  return { ...plan, files: withBlockedRefused(withHardLinksRefused(files)) };
 }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { resolveRealPath } from '../../files/real-path';
+import { folded } from '../../files/same-file';
 
 export interface RealTarget {
   /** With every link followed. For what is missing, the real path of its nearest ancestor and then the rest. */
@@ -30,6 +31,16 @@ function kindOf(stats: fs.Stats, missingNames: number): RealTarget['kind'] {
   return stats.isFile() ? 'file' : 'special';
 }
 
+/** Linux leaves a name as it was given, even on a disk that ignores case, such as `/mnt/c` under WSL. */
+function spelledAsOnDisk(realPath: string): string {
+  const [folder, name] = [path.dirname(realPath), path.basename(realPath)];
+  const otherCase = name === name.toLowerCase() ? name.toUpperCase() : name.toLowerCase();
+  if (otherCase === name || !fs.existsSync(path.join(folder, otherCase))) return realPath;
+  const names = fs.readdirSync(folder);
+  const listed = names.includes(name) ? name : names.find((other) => folded(other) === folded(name));
+  return path.join(folder, listed ?? name);
+}
+
 /** Nothing when there is no telling, as for a link that leads nowhere. */
 export function realTargetOf(fsPath: string): RealTarget | undefined {
   const missing: string[] = [];
@@ -42,7 +53,7 @@ export function realTargetOf(fsPath: string): RealTarget | undefined {
       nearest = path.dirname(nearest);
       entry = entryAt(nearest);
     }
-    const real = resolveRealPath(nearest);
+    const real = spelledAsOnDisk(resolveRealPath(nearest));
     return {
       realPath: path.join(real, ...missing),
       kind: kindOf(fs.statSync(real), missing.length),

@@ -1,9 +1,10 @@
-// What may be written: a regular file inside a workspace folder by real path, never `.git` or a credential file.
-// Unlike reading, it is not granted by an open tab.
+// What may be written: a regular file inside a workspace folder by real path, never version control's own
+// data or a credential file. Unlike reading, it is not granted by an open tab.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { isCredentialFile } from '../../../src-shared/secrets/credential-files';
 import { below, isVersionControlData } from '../../files/path-strings';
+import { isSameFile } from '../../files/same-file';
 import { setting } from '../../settings';
 import { realPathOf, requireFolders } from '../../workspace/access';
 import { uriBelow, workspaceFolders, type Place } from '../../workspace/paths';
@@ -44,7 +45,7 @@ export function forbiddenByName({ folder, path }: Place): Forbidden | undefined 
   }
   const fullPaths = [folder.uri.path, realPathOf(folder.uri) ?? ''].map((root) => `${root}/${path}`);
   if (fullPaths.some(isVersionControlData)) {
-    return { why: 'is git’s own data, which a reply never changes. Use a git command instead.' };
+    return { why: 'is version control’s own data, which a reply never changes. Use that system’s commands.' };
   }
   if (fullPaths.some(isCredentialFile)) {
     return { why: 'is a file for credentials, which a reply never changes. Change it by hand.' };
@@ -84,7 +85,7 @@ export function forbiddenNow(uri: vscode.Uri): Forbidden | undefined {
     if (path === undefined) continue;
     const target = followLinks({ folder, path });
     if ('why' in target) return target;
-    if (target.uri.toString() === uri.toString()) return forbiddenByKind(target);
+    if (isSameFile(target.uri, uri)) return forbiddenByKind(target);
     return { why: 'now leads to another file. Apply the reply again.' };
   }
   return OUTSIDE;

@@ -1,109 +1,136 @@
 // What one reply has written, kept so that it can be undone.
-import fs from 'node:fs';
-import path from 'node:path';
-import type * as vscode from 'vscode';
-import { readState, textOf, type FileState } from '../plan/file-state';
-import { realTargetOf } from '../plan/real-target';
-import { forbiddenNow, type Forbidden } from '../plan/write-rules';
-import { stateForEditing } from './current-state';
-import { isInState, writeChanges, type FileChange } from './write-changes';
+import { withFreeNames } from '../../../src-shared/reply/free-names';
+import { causeOf } from '../../files/disk';
+import { folded } from '../../files/same-file';
+import type { FileState } from '../plan/file-state';
+import type { Forbidden } from '../plan/write-rules';
+import { writeChanges, type Outcome } from './transaction';
+import type { FileAt, FileChange, World } from './world';
 
-/** What undoing would do to one file. */
+/** What undoing would do to one file. A rename is one of these, so it is undone whole or not at all. */
 export interface Undoing {
+  applied: FileChange;
   change: FileChange;
-  /** The user has changed the file since, and would lose that. */
-  isEdited: boolean;
+  /** A file that has been given the old name since. It would be deleted. */
+  inTheWay?: FileAt;
+  /** The paths at which the user would lose what they have changed since. */
+  editedPaths: string[];
 }
 
 export interface Stuck extends Forbidden {
-  uri: vscode.Uri;
+  path: string;
 }
 
-/** The folders that making this file makes too. */
-function missingFoldersOf({ fsPath }: vscode.Uri): string[] {
-  const folders: string[] = [];
-  let folder = fsPath;
-  for (let left = realTargetOf(fsPath)?.missingNames ?? 0; left > 1; left--) {
-    folder = path.dirname(folder);
-    folders.push(folder);
-  }
-  return folders;
-}
+/** The state of a file that exists. */
+type ReadState = (path: string) => Promise<FileState | Forbidden>;
 
-function removeIfEmpty(folder: string): void {
-  try {
-    if (realTargetOf(folder)?.isLink === false) fs.rmdirSync(folder);
-  } catch {
-    // It holds the user's own files by now, or is gone.
-  }
-}
+/** Most disks take `Button.tsx` for `button.tsx`. */
+const isSameName = (a?: FileAt, b?: FileAt): boolean => !!a && !!b && folded(a.path) === folded(b.path);
 
 /** Saving is no edit, and neither is taking the reply's edits back by hand. */
-function isEditedSince({ from, to }: FileChange, now?: FileState): boolean {
-  if (!now) return from !== undefined && to !== undefined;
-  const knownTexts = [from, to].flatMap((state) => (state ? [state.saved, textOf(state)] : []));
-  return !knownTexts.includes(now.saved) || !knownTexts.includes(textOf(now));
-}
-
-async function stateNow({ uri, from, to }: FileChange): Promise<FileState | Forbidden | undefined> {
-  const forbidden = forbiddenNow(uri);
-  if (forbidden) return forbidden;
-  if (isInState(uri, undefined)) return undefined;
-  if (from) return stateForEditing(uri);
-  // It is only to be deleted, so it need not be fit for editing.
-  return isInState(uri, to) ? to : readState(uri);
+function holdsOnlyKnownText({ from, to }: FileChange, now: FileAt): boolean {
+  const known = [from?.saved, from?.unsaved, to?.saved, to?.unsaved];
+  return known.includes(now.saved) && (now.unsaved === undefined || known.includes(now.unsaved));
 }
 
 export class AppliedReply {
-  /** By URI. A reply changes each file once. */
-  private readonly written = new Map<string, FileChange>();
-  private readonly madeFolders = new Set<string>();
+  /** A reply changes each file once, whether it is accepted at once or file by file. */
+  private readonly applied = new Set<FileChange>();
+  private readonly madeFolders: string[] = [];
 
-  get isEmpty(): boolean {
-    return this.written.size === 0;
+  constructor(
+    private readonly world: World,
+    private readonly readState: ReadState,
+  ) {}
+
+  get changes(): FileChange[] {
+    return [...this.applied];
   }
 
-  has(uri: vscode.Uri): boolean {
-    return this.written.has(uri.toString());
-  }
-
-  /** When it throws halfway, what was written until then can still be undone. */
-  async write(changes: FileChange[]): Promise<void> {
-    let begun: FileChange[] = [];
-    try {
-      await writeChanges(changes, () => {
-        begun = changes;
-        for (const folder of changes.flatMap(({ uri }) => missingFoldersOf(uri)))
-          this.madeFolders.add(folder);
-      });
-    } finally {
-      for (const change of begun) {
-        if (!isInState(change.uri, change.from)) this.written.set(change.uri.toString(), change);
-      }
-    }
+  async write(changes: FileChange[]): Promise<Outcome> {
+    const outcome = await writeChanges(changes, this.world);
+    for (const change of outcome.done) this.applied.add(change);
+    this.madeFolders.push(...outcome.madeFolders);
+    return outcome;
   }
 
   async planUndo(): Promise<{ undoings: Undoing[]; stuck: Stuck[] }> {
     const undoings: Undoing[] = [];
     const stuck: Stuck[] = [];
-    for (const written of this.written.values()) {
-      const { uri } = written;
-      const now = await stateNow(written);
-      if (now && 'why' in now) stuck.push({ uri, why: now.why });
-      else
-        undoings.push({
-          change: { uri, from: now, to: written.from },
-          isEdited: isEditedSince(written, now),
-        });
+    for (const applied of this.applied) {
+      const undoing = await this.undoingOf(applied);
+      if ('why' in undoing) stuck.push(undoing);
+      else undoings.push(undoing);
     }
     return { undoings, stuck };
   }
 
+  /** Those of `wanted` that can be undone without the rest of the reply. */
+  possibleAmong(wanted: Undoing[]): Undoing[] {
+    const possible = withFreeNames(wanted, ({ applied }) => ({
+      frees: applied.to?.path,
+      needs: this.heirOf(applied)?.to?.path,
+    }));
+    // A model may move a file by making one and deleting another. The new one stays until the old one is back.
+    const isLeft = (change: FileChange): boolean => !possible.some(({ applied }) => applied === change);
+    if (!this.changes.some((change) => !change.to && isLeft(change))) return possible;
+    const withoutDeletions = possible.filter(({ change }) => change.to);
+    return withoutDeletions.length < possible.length ? this.possibleAmong(withoutDeletions) : possible;
+  }
+
   /** What is left out of `undoings` can be undone later. */
-  async undo(undoings: Undoing[]): Promise<void> {
-    await writeChanges(undoings.map(({ change }) => change));
-    for (const { change } of undoings) this.written.delete(change.uri.toString());
-    const deepestFirst = [...this.madeFolders].sort((a, b) => b.length - a.length);
-    for (const folder of deepestFirst) removeIfEmpty(folder);
+  async undo(undoings: Undoing[]): Promise<Outcome> {
+    const changes = undoings.flatMap(({ change, inTheWay }) =>
+      inTheWay ? [{ from: inTheWay }, change] : change,
+    );
+    const outcome = await writeChanges(
+      changes.filter(({ from, to }) => from ?? to),
+      this.world,
+    );
+    for (const { applied, change } of undoings) {
+      const isNothingToDo = !change.from && !change.to;
+      if (isNothingToDo || outcome.done.includes(change)) this.applied.delete(applied);
+    }
+    for (const folder of this.madeFolders.toReversed()) this.world.disk.removeFolderIfEmpty(folder);
+    return outcome;
+  }
+
+  /** The other file of the reply that has taken this one's old name. */
+  private heirOf(applied: FileChange): FileChange | undefined {
+    return this.changes.find((other) => other !== applied && isSameName(other.to, applied.from));
+  }
+
+  private async undoingOf(applied: FileChange): Promise<Undoing | Stuck> {
+    const { from, to } = applied;
+    const now = to && (await this.asItIsNow(to));
+    if (now && 'why' in now) return now;
+    const undoing: Undoing = { applied, change: { from: now, to: from }, editedPaths: [] };
+    const isEdited = now ? !holdsOnlyKnownText(applied, now) : from !== undefined;
+    if (to && isEdited) undoing.editedPaths.push(to.path);
+    if (!from) return undoing;
+
+    const isOurs = this.changes.some((other) => isSameName(other.to, from));
+    const inTheWay = isOurs ? undefined : await this.asItIsNow(from);
+    if (inTheWay && 'why' in inTheWay) return inTheWay;
+    if (inTheWay && !holdsOnlyKnownText(applied, inTheWay)) undoing.editedPaths.push(from.path);
+    return { ...undoing, inTheWay };
+  }
+
+  /** A file that still has the bytes of `known` is not decoded again, so it need not be fit for editing. */
+  private async asItIsNow(known: FileAt): Promise<FileAt | Stuck | undefined> {
+    const { path } = known;
+    const { disk, editors } = this.world;
+    const why = this.world.whyForbidden(path);
+    if (why) return { path, why };
+    const unsaved = editors.unsavedText(path);
+    try {
+      const bytes = disk.read(path);
+      if (bytes?.equals(known.bytes)) return { ...known, unsaved };
+      if (bytes) return { ...(await this.readState(path)), path };
+    } catch (error) {
+      return { path, why: `could not be read: ${causeOf(error)}. Check it, and undo again.` };
+    }
+    if (unsaved === undefined) return undefined;
+    return { path, why: 'is gone, but its editor holds unsaved text. Save or close that editor.' };
   }
 }

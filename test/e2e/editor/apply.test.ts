@@ -96,9 +96,9 @@ test('a reply that is accepted file by file is undone as one: made, deleted and 
   }, /to 1 file/);
   assert.deepEqual([text('made/deep/new.txt'), text('kept.txt')], ['new\n', LINES]);
 
-  await page.locator('.tab.active', { hasText: 'Proposed Edits' }).filter({ hasText: '4 files' }).waitFor();
+  await page.locator('.tab.active', { hasText: 'Proposed Edits' }).filter({ hasText: '5 files' }).waitFor();
   await typeAt('other.txt', '1:1', 'unrelated ');
-  await scene.acceptAll(/to 4 files/);
+  await scene.acceptAll(/to 3 files\. Not saved yet: typed\.txt,/);
   assert.deepEqual(['kept.txt', 'typed.txt', 'other.txt'].map(text), [
     LINES.replace('two', '2'),
     LINES,
@@ -198,7 +198,7 @@ test('a file that changes during the review is placed again or refused, and undo
   };
   writeFiles(root, { ...mine, 'unwatched/apart.txt': `${LINES}eight\n` });
 
-  await acceptAll(/to 2 files/);
+  await acceptAll(/to 1 file\. Not saved yet: apart\.txt,/);
   assert.equal(await inEditor('apart.txt'), LINES.replace('two', '2').replace('seven', 'my seven'));
   assert.equal(text('unwatched/apart.txt'), `${LINES.replace('two', '2')}eight\n`);
   assert.deepEqual(Object.keys(mine).map(text), Object.values(mine));

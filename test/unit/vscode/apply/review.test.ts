@@ -5,6 +5,8 @@ import { whatRunsIn } from '../../../../src-vscode/apply/runs-code';
 import { summaryOf } from '../../../../src-vscode/apply/summary';
 import { withoutLinks } from '../../../../src-vscode/plain-text';
 
+const DESKTOP = { hidesSpace: true, usesTrash: true };
+
 const planned = (path, more = {}): PlannedFile => ({
   path,
   action: 'edit',
@@ -34,7 +36,7 @@ test('files that only have a similar name are not', () => {
 });
 
 test('a review whose diffs say it all has no summary', () => {
-  assert.equal(summaryOf({ files: [planned('a.ts')] }, true), '');
+  assert.equal(summaryOf({ files: [planned('a.ts')] }, DESKTOP), '');
 });
 
 test('the summary gives the note, what runs code, what was refused and what is already applied', () => {
@@ -44,7 +46,7 @@ test('the summary gives the note, what runs code, what was refused and what is a
     planned('.vscode/tasks.json'),
     planned('package.json', { status: 'refused', reason: 'Edit 2 is not there.' }),
   ];
-  const summary = summaryOf({ files, note: 'The reply is cut off.' }, true).replace(/\s+/g, ' ');
+  const summary = summaryOf({ files, note: 'The reply is cut off.' }, DESKTOP).replace(/\s+/g, ' ');
   assert.match(
     summary,
     /^The reply is cut off\. READ WITH CARE.*: \.vscode\/tasks\.json It holds VS Code’s tasks[^:]* NOT APPLIED/,
@@ -57,13 +59,21 @@ test('the summary gives the note, what runs code, what was refused and what is a
 
 test('a change of indentation is named where the diff editor would hide it', () => {
   const files = [planned('a.py', { before: 'if a:\n  b\nc\nd\n', after: 'if a:\n  b\n  c\ne\n' })];
-  assert.match(summaryOf({ files }, true), /White space[^]*a\.py/);
-  assert.equal(summaryOf({ files }, false), '');
+  assert.match(summaryOf({ files }, DESKTOP), /White space[^]*a\.py/);
+  assert.equal(summaryOf({ files }, { ...DESKTOP, hidesSpace: false }), '');
+});
+
+test('the summary says where a deleted file goes, and which files have secrets replaced', () => {
+  const files = [planned('old.ts', { action: 'delete' })];
+  assert.match(summaryOf({ files }, DESKTOP).replace(/\s+/g, ' '), /trash.*permanently: old\.ts$/);
+  assert.match(summaryOf({ files }, { ...DESKTOP, usesTrash: false }), /^DELETED PERMANENTLY[^]*old\.ts$/);
+  const secrets = [planned('app.yml', { replacesSecrets: { lines: [] } })];
+  assert.match(summaryOf({ files: secrets }, DESKTOP), /^SECRETS ARE REPLACED[^]*app\.yml$/);
 });
 
 test('a path or a reason cannot pass for a heading of the summary', () => {
   const files = [planned('a\nAlready applied:', { status: 'refused', reason: 'x\nAlready applied:' })];
-  assert.doesNotMatch(summaryOf({ files }, true), /^Already applied/m);
+  assert.doesNotMatch(summaryOf({ files }, DESKTOP), /^Already applied/m);
 });
 
 test('a name cannot become a link in a notification', () => {

@@ -1,7 +1,7 @@
 // VS Code's diff editor for several files. Its API gives no handle on the tab, which is found by its title.
 import * as vscode from 'vscode';
-import { allTabs } from '../../workspace/editors';
-import { waitUntil } from './wait';
+import { allTabs } from '../workspace/editors';
+import { waitUntil } from './write/wait';
 
 /** A file that is made has no old side, and one that is deleted no new side. */
 export type Sides = [label: vscode.Uri, old: vscode.Uri | undefined, next: vscode.Uri | undefined];

@@ -1,0 +1,339 @@
+// The one place that writes to the workspace, for accepting and for undoing. Its rule: at every moment, each text that
+// the user had is whole on the disk or in an editor. For "edit a, rename b to c, delete d" it goes like this:
+//
+//   1. Copy `a` to a spare name beside it, write `a`, and read both back.
+//   2. Rename `b` to `c`.
+//   3. Rename `d` to a spare name.
+//   4. Give the editor of `c` the unsaved text of `b`.
+//   5. Remove the two spare files, and drop the unsaved text of `b`.
+//
+// Until the last step nothing is gone, and each step can be taken back with no free space. A failure takes them back
+// from the last to the first.
+import { randomBytes } from 'node:crypto';
+import { basename, dirname, join } from 'node:path';
+import { causeOf } from '../../files/disk';
+import { folded } from '../../files/same-file';
+import { isDue, rest, UNWATCHED } from '../../pace';
+import type { FileAt, FileChange, World } from './world';
+
+export interface Outcome {
+  /** The changes that hold now. After a failure, these are only those that could not be taken back. */
+  done: FileChange[];
+  /** Outermost first. */
+  madeFolders: string[];
+  /** What went wrong, and how the files stand. */
+  failure?: string;
+  /** What else the user must know, such as that a drive had no trash. */
+  notes: string[];
+}
+
+interface Step {
+  change: FileChange;
+  takeBack: () => void | Promise<void>;
+  /** What is true for as long as it is not taken back. */
+  effect?: string;
+}
+
+const CHANGED = 'it changed just now';
+const PRIVATE = 0o600;
+
+/** It ends as the file's own name does, so one that a crash leaves behind is recognised, and masked alike. */
+function spareNameFor(path: string): string {
+  const ending = [...basename(path)].slice(-50).join('');
+  return join(dirname(path), `.ctxbridge-${randomBytes(4).toString('hex')}-${ending}`);
+}
+
+const pathOf = ({ from, to }: FileChange): string => (from ?? to)?.path ?? '';
+
+function verbOf({ from, to }: FileChange): string {
+  if (!from) return 'created';
+  if (!to) return 'deleted';
+  return from.path === to.path ? 'written' : 'renamed';
+}
+
+/** The file stays where it is on the disk, with the bytes that it has. */
+const leavesDiskAlone = ({ from, to }: FileChange): boolean =>
+  from !== undefined && from.path === to?.path && from.bytes.equals(to.bytes);
+
+class Transaction {
+  private readonly steps: Step[] = [];
+  private readonly madeFolders: string[] = [];
+  private readonly notes: string[] = [];
+  /** The spare names of the files that have stepped aside, and of the copies of those that are rewritten. */
+  private readonly asides = new Map<FileChange, string>();
+  private readonly copies: string[] = [];
+  /** The changes of which every step has been made. */
+  private readonly complete = new Set<FileChange>();
+  private current: FileChange = {};
+
+  constructor(
+    private readonly changes: FileChange[],
+    private readonly world: World,
+  ) {}
+
+  async run(): Promise<Outcome> {
+    try {
+      await this.makeSteps();
+    } catch (error) {
+      return this.rollBack(error);
+    }
+    return this.finish();
+  }
+
+  private async makeSteps(): Promise<void> {
+    const { changes } = this;
+    const inTheWay = changes.filter((change) => this.isInTheWay(change));
+    const otherDeletions = changes.filter((change) => !change.to && !inTheWay.includes(change));
+    await this.forEach(changes, (change) => this.requireUnchanged(change));
+    await this.forEach(inTheWay, (change) => this.stepAside(change));
+    await this.forEach(changes, (change) => this.writeToDisk(change));
+    await this.forEach(otherDeletions, (change) => this.stepAside(change));
+    await this.carryUnsavedTexts();
+  }
+
+  private async forEach(changes: FileChange[], act: (change: FileChange) => void): Promise<void> {
+    for (const change of changes) {
+      if (isDue()) await rest(UNWATCHED);
+      this.current = change;
+      act(change);
+    }
+  }
+
+  /** Its name is wanted: by another file, or by itself in another case, which is the same name on most disks. */
+  private isInTheWay({ from, to }: FileChange): boolean {
+    if (!from || from.path === to?.path) return false;
+    return this.changes.some((other) => other.to && folded(other.to.path) === folded(from.path));
+  }
+
+  private requireUnchanged(change: FileChange): void {
+    const { disk, editors } = this.world;
+    const { from, to } = change;
+    const why = [from, to].map((file) => file && this.world.whyForbidden(file.path)).find(Boolean);
+    if (why) throw new Error(`it ${why.replace(/\.$/, '')}`);
+    if (!from) return;
+    const isOnDisk = disk.read(this.asides.get(change) ?? from.path)?.equals(from.bytes);
+    if (!isOnDisk || editors.unsavedText(from.path) !== from.unsaved) throw new Error(CHANGED);
+  }
+
+  private stepAside(change: FileChange): void {
+    const spare = spareNameFor(pathOf(change));
+    this.requireUnchanged(change);
+    this.rename(pathOf(change), spare);
+    this.asides.set(change, spare);
+    if (!change.to) this.complete.add(change);
+  }
+
+  private writeToDisk(change: FileChange): void {
+    const { from, to } = change;
+    if (!to) return;
+    this.requireUnchanged(change);
+    this.makeFolder(dirname(to.path));
+    if (!from) this.create(to.path, to);
+    if (from && from.path !== to.path) this.rename(this.asides.get(change) ?? from.path, to.path);
+    if (from && !from.bytes.equals(to.bytes)) {
+      const copy = spareNameFor(to.path);
+      this.create(copy, { ...from, mode: PRIVATE }, `${this.world.nameOf(copy)} has its old text`);
+      this.copies.push(copy);
+      this.overwrite(to.path, from.bytes, to.bytes);
+    }
+    if (to.unsaved === undefined) this.complete.add(change);
+  }
+
+  private remember(takeBack: Step['takeBack'], effect?: string): Step {
+    const step = { change: this.current, takeBack, effect };
+    this.steps.push(step);
+    return step;
+  }
+
+  private makeFolder(folder: string): void {
+    const { disk } = this.world;
+    if (disk.exists(folder)) return;
+    this.makeFolder(dirname(folder));
+    disk.makeFolder(folder);
+    this.madeFolders.push(folder);
+  }
+
+  private rename(from: string, to: string): void {
+    const { disk, nameOf } = this.world;
+    disk.rename(from, to);
+    this.remember(() => disk.rename(to, from), `${nameOf(from)} is renamed to ${nameOf(to)}`);
+  }
+
+  private create(path: string, { bytes, mode }: FileAt, effect?: string): void {
+    const { disk, nameOf } = this.world;
+    let isWritten = false;
+    disk.create(path, mode);
+    const step = this.remember(
+      () => {
+        if (isWritten && disk.read(path)?.equals(bytes) === false) throw new Error(CHANGED);
+        disk.remove(path);
+      },
+      `${nameOf(path)} is made, and not filled`,
+    );
+    disk.write(path, bytes);
+    isWritten = true;
+    step.effect = effect ?? `${nameOf(path)} is made`;
+    this.readBack(path, bytes);
+  }
+
+  private overwrite(path: string, old: Buffer, next: Buffer): void {
+    const { disk, nameOf } = this.world;
+    let isWritten = false;
+    const change = this.current;
+    if (!disk.read(path)?.equals(old)) throw new Error(CHANGED);
+    const step = this.remember(
+      () => {
+        const now = disk.read(path);
+        if (now?.equals(old)) return;
+        if (isWritten && !now?.equals(next)) throw new Error(CHANGED);
+        step.effect = `${nameOf(path)} may be half written`;
+        this.complete.delete(change);
+        disk.write(path, old);
+        this.readBack(path, old);
+      },
+      `${nameOf(path)} may be half written`,
+    );
+    disk.write(path, next);
+    isWritten = true;
+    step.effect = `${nameOf(path)} is rewritten`;
+    this.readBack(path, next);
+  }
+
+  /** What follows our bytes is another program's, which has been quick. */
+  private readBack(path: string, bytes: Buffer): void {
+    const start = this.world.disk.read(path)?.subarray(0, bytes.length);
+    if (!start?.equals(bytes)) throw new Error('it did not read back as it was written');
+  }
+
+  /** With `a` renamed to `b` and `b` to `c`, the editor of `c` is first, since that of `b` still holds its text. */
+  private async carryUnsavedTexts(): Promise<void> {
+    const waiting = new Set(this.changes.filter(({ to }) => to?.unsaved !== undefined));
+    const isFree = (change: FileChange): boolean =>
+      ![...waiting].some((other) => other !== change && other.from?.path === change.to?.path);
+    for (const first of [...waiting]) {
+      const change = [...waiting].find(isFree);
+      this.current = change ?? first;
+      if (!change?.to) throw new Error('it swaps names with another file, and both have unsaved changes');
+      await this.putUnsaved(change, change.to);
+      waiting.delete(change);
+      this.complete.add(change);
+    }
+  }
+
+  private async putUnsaved(change: FileChange, { path, unsaved: text = '' }: FileAt): Promise<void> {
+    const { editors, nameOf } = this.world;
+    const held = this.changes.find(({ from }) => from?.path === path)?.from?.unsaved;
+    if (editors.unsavedText(path) !== held) throw new Error(CHANGED);
+    this.remember(
+      async () => {
+        const now = editors.unsavedText(path);
+        if (now === held) return;
+        if (now !== undefined && now !== text) throw new Error(CHANGED);
+        await (held === undefined ? editors.reload(path) : editors.put(path, held));
+      },
+      `the editor of ${nameOf(path)} may have the new text, unsaved`,
+    );
+    // An editor that has missed a change on the disk could not be saved without a conflict.
+    if (!leavesDiskAlone(change)) await editors.reload(path);
+    await editors.put(path, text);
+  }
+
+  private async rollBack(error: unknown): Promise<Outcome> {
+    const { disk, nameOf } = this.world;
+    const cause = `${nameOf(pathOf(this.current))} could not be ${verbOf(this.current)}: ${causeOf(error)}.`;
+    /** A step that cannot be taken back keeps the earlier ones of its change, such as the copy of the old text. */
+    const stuck = new Map<FileChange, Step[]>();
+    for (const step of this.steps.toReversed()) {
+      try {
+        if (stuck.has(step.change)) stuck.get(step.change)?.unshift(step);
+        else await step.takeBack();
+      } catch {
+        stuck.set(step.change, [step]);
+      }
+    }
+    for (const folder of this.madeFolders.toReversed()) disk.removeFolderIfEmpty(folder);
+
+    const isWhollyStuck = (change: FileChange): boolean =>
+      stuck.get(change)?.length === this.steps.filter((step) => step.change === change).length;
+    const done = [...this.complete].filter(isWhollyStuck);
+    const effects = [...stuck.values()].flat().map(({ effect }) => effect);
+    const state =
+      effects.length === 0
+        ? 'No file was changed.'
+        : `Not all could be put back: ${effects.join('; ')}. The other files are as they were.`;
+    return { done, madeFolders: this.madeFolders, failure: `${cause} ${state}`, notes: [] };
+  }
+
+  /** From here on nothing is taken back. What fails leaves too much behind, and never too little. */
+  private async finish(): Promise<Outcome> {
+    const { disk, nameOf } = this.world;
+    for (const copy of this.copies) {
+      await this.attempt(() => disk.remove(copy), `The spare copy ${nameOf(copy)} could not be removed`);
+    }
+    const done: FileChange[] = [];
+    for (const change of this.changes) {
+      const { from, to } = change;
+      if (from && !to && !(await this.discard(from, this.asides.get(change) ?? ''))) continue;
+      done.push(change);
+      if (from) await this.dropUnsaved(from);
+    }
+    return { done, madeFolders: this.madeFolders, notes: this.notes };
+  }
+
+  /** Whether the file is gone from its own name. */
+  private async discard({ path, bytes }: FileAt, spare: string): Promise<boolean> {
+    const { disk, nameOf } = this.world;
+    let at = spare;
+    const requireUnchanged = (): void => {
+      if (disk.read(at)?.equals(bytes) === false) throw new Error(CHANGED);
+    };
+    const isGone = await this.attempt(
+      async () => {
+        requireUnchanged();
+        if (!disk.trash) return disk.remove(at);
+        // In the trash it should have its own name.
+        if (!disk.exists(path)) {
+          disk.rename(spare, path);
+          at = path;
+        }
+        await disk.trash(at).catch(() => {
+          requireUnchanged();
+          disk.remove(at);
+          this.notes.push(`${nameOf(path)} is deleted permanently, since the trash did not take it.`);
+        });
+      },
+      `${nameOf(path)} could not be deleted`,
+    );
+    if (!isGone && at === spare) this.notes.push(`Its text is in ${nameOf(spare)}.`);
+    return isGone || at === spare;
+  }
+
+  /** Unsaved text that has gone with its file, or given way. */
+  private async dropUnsaved({ path, unsaved }: FileAt): Promise<void> {
+    const { editors, nameOf } = this.world;
+    const isRefilled = this.changes.some(({ to }) => to?.path === path && to.unsaved !== undefined);
+    const now = editors.unsavedText(path);
+    if (unsaved === undefined || now === undefined || isRefilled) return;
+    await this.attempt(
+      async () => {
+        if (now !== unsaved) throw new Error(CHANGED);
+        await editors.reload(path);
+      },
+      `The editor of ${nameOf(path)} keeps its unsaved text`,
+    );
+  }
+
+  private async attempt(act: () => void | Promise<void>, otherwise: string): Promise<boolean> {
+    try {
+      await act();
+      return true;
+    } catch (error) {
+      this.notes.push(`${otherwise}: ${causeOf(error)}.`);
+      return false;
+    }
+  }
+}
+
+/** Makes all of `changes` or none. It does not throw: the outcome says how the files stand. */
+export const writeChanges = (changes: FileChange[], world: World): Promise<Outcome> =>
+  new Transaction(changes, world).run();
