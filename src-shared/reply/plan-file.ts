@@ -4,7 +4,7 @@ import { count } from '../text';
 import { editText, type Edited } from './edit-text';
 import type { OpenFile, OpenFiles } from './open-files';
 import { isFailure, joinLines, keyOf, splitLines } from './place/lines';
-import { mask, quoteMasker, withSecrets } from './place/masks';
+import { hasSecrets, mask, quoteMasker, withSecrets } from './place/masks';
 import type { PlannedFile, ProjectFile } from './project';
 import type { Operation } from './read/edit';
 import { isListFile, isProseFile } from './read/file-types';
@@ -67,7 +67,7 @@ function countsOf(before: string, after: string): Pick<PlannedFile, 'added' | 'r
 }
 
 function withQuotesMasked({ masked, lines: file }: OpenFile, operations: Operation[]): Operation[] {
-  if (!masked.values.some(({ isSecret }) => isSecret)) return operations;
+  if (!hasSecrets(masked)) return operations;
   const maskQuote = quoteMasker(masked);
   return operations.map((operation) => {
     if (operation.form !== 'hunk') return operation;
@@ -92,7 +92,8 @@ function planDeletion(
       reason: 'The diff deletes a file with other text than this one has. Check its path.',
     };
   }
-  return { ...planned, status: 'ready', removed: open.lines.lines.length };
+  const replacesSecrets = hasSecrets(open.masked) ? { lines: [] } : undefined;
+  return { ...planned, status: 'ready', removed: open.lines.lines.length, replacesSecrets };
 }
 
 export async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile> {

@@ -44,7 +44,7 @@ export interface PlannedFile extends Omit<ProposedFile, 'digest' | 'needsPath'> 
   before?: string;
   /** The real text that is proposed. Present when the file is ready and is not deleted. */
   after?: string;
-  /** Set when `after` has other text where the model saw `[masked]`, which the user has to allow. */
+  /** Set when a secret that the model saw as `[masked]` would be gone, which the user has to allow. */
   replacesSecrets?: ReplacedSecrets;
   /** Of a refused file: the lines, from 1 and inclusive, that the model needs to see. None means all of it. */
   linesToShow?: [first: number, last: number][];

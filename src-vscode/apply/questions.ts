@@ -48,7 +48,6 @@ export async function withQuestionsAnswered(reply: string, plan: Plan, asker: As
 }
 
 const KEEP = 'Keep the Secrets';
-const REPLACE = 'Replace Them';
 const MAX_LINES_SHOWN = 5;
 
 /** The text that is to be written. A model may have meant `[oculto]` as "keep it", and `${DB_PASSWORD}` as written. */
@@ -61,10 +60,11 @@ export async function textWithSecretsSettled({
   const { lines, keepingThem } = replacesSecrets;
   const shown = lines.slice(0, MAX_LINES_SHOWN).map((line) => line.trim().slice(0, 100));
   const detail = ['The model saw only [masked] there.', ...(shown.length > 0 ? ['It wrote:', ...shown] : [])];
+  const [does, allow] = shown.length > 0 ? ['replaces', 'Replace Them'] : ['removes', 'Remove Them'];
   const choice = await vscode.window.showWarningMessage(
-    withoutLinks(`The reply replaces or removes secrets in ${path}.`),
+    withoutLinks(`The reply ${does} secrets in ${path}.`),
     { modal: true, detail: withoutLinks(detail.join('\n')) },
-    ...(keepingThem === undefined ? [REPLACE] : [KEEP, REPLACE]),
+    ...(keepingThem === undefined ? [allow] : [KEEP, allow]),
   );
   if (!choice) throw new BridgeError('CANCELLED', 'Cancelled.');
   return choice === KEEP ? keepingThem : after;

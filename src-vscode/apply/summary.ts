@@ -50,7 +50,7 @@ export function summaryOf({ files, note }: Plan, { hidesSpace, usesTrash }: Surr
     ...(note ? [wrapped(note, '').join('\n')] : []),
     ...part('READ WITH CARE. These run on their own:', runners),
     ...part(
-      'SECRETS ARE REPLACED in these. You are asked first:',
+      'SECRETS ARE REPLACED OR REMOVED in these. You are asked first:',
       ready.filter(({ replacesSecrets }) => replacesSecrets),
     ),
     ...part(

@@ -5,7 +5,7 @@ import { findSecrets } from '../../src-shared/secrets/finders/find';
 const fileAt = (name) => ({ id: name, path: name });
 
 /** A `Project` of these texts by path, whose folder is `/project`. */
-export function projectOf(files, { masking = true } = {}) {
+export function projectOf(files, { masking = true, foldsCase = false } = {}) {
   const names = Object.keys(files);
   return {
     async locate(written, isNew) {
@@ -14,6 +14,8 @@ export function projectOf(files, { masking = true } = {}) {
         return { is: 'forbidden', path: name, reason: 'It may not be written.' };
       }
       if (Object.hasOwn(files, name)) return { is: 'present', file: fileAt(name) };
+      const twin = foldsCase && names.find((other) => other.toLowerCase() === name.toLowerCase());
+      if (twin) return { is: 'present', file: fileAt(twin) };
       const endings = isNew ? [] : names.filter((other) => other.endsWith(`/${name}`)).map(fileAt);
       if (endings.length > 1) return { is: 'ambiguous', files: endings };
       return endings.length ? { is: 'present', file: endings[0] } : { is: 'absent', file: fileAt(name) };

@@ -3,7 +3,6 @@
 import { diffLines } from '../../line-diff';
 import { maskSecrets } from '../../secrets/finders/find';
 import { MASK, type Secret } from '../../secrets/secret';
-import { isBlank } from '../read/edit';
 import { indentOf, isFailure, quoted, type Failure } from './lines';
 import { masksIn, pairMasks } from './pair-masks';
 
@@ -29,6 +28,8 @@ interface Unmasked {
 type SecretsIn = (text: string) => Promise<Secret[]>;
 
 const MAX_MASKED_LINES = 100;
+
+export const hasSecrets = ({ values }: Masked): boolean => values.some(({ isSecret }) => isSecret);
 
 export function mask(text: string, secrets: Secret[]): Masked {
   const values: Masked['values'] = [];
@@ -78,31 +79,29 @@ async function unmask(original: Masked, result: string, secretsIn: SecretsIn): P
 
   const [start = '', ...pieces] = result.split(MASK);
   let text = start;
-  /** The offsets of the secrets on lines that the reply wrote. */
-  const rewritten: { start: number; end: number }[] = [];
+  const restored: { start: number; end: number }[] = [];
   for (const [at, next] of now.entries()) {
     const old = partners.get(next);
     const value = old && valuesLeft.get(old);
-    const line = after[next.line] ?? '';
     if (!old || !value) {
+      const line = after[next.line] ?? '';
       return {
         reason: `${quoted([line])} holds ${MASK}, and which secret of this file that stands for is not certain. That line has to stay as it is, or be written by hand.`,
       };
     }
     valuesLeft.delete(old);
-    if (value.isSecret && line !== before[old.line]) {
-      rewritten.push({ start: text.length, end: text.length + value.text.length });
-    }
+    if (value.isSecret) restored.push({ start: text.length, end: text.length + value.text.length });
     text += value.text + pieces[at];
   }
 
-  const secrets = rewritten.length > 0 ? await secretsIn(text) : [];
-  const staysMasked = rewritten.every((one) =>
+  // A new name for the file, or for the line above a value, can lay that value open too.
+  const secrets = restored.length > 0 ? await secretsIn(text) : [];
+  const staysMasked = restored.every((one) =>
     secrets.some(({ start, end }) => start <= one.start && one.end <= end),
   );
   if (!staysMasked) {
     return {
-      reason: `It puts ${MASK} where the secret would no longer be masked. Make that change by hand.`,
+      reason: 'A secret of this file would no longer be masked. Make that change by hand.',
     };
   }
   return { text, dropped: [...valuesLeft.values()].flatMap((value) => (value?.isSecret ? value.text : [])) };
@@ -110,16 +109,16 @@ async function unmask(original: Masked, result: string, secretsIn: SecretsIn): P
 
 /**
  * The real text of `result`. No list of words tells `[oculto]`, which means "as it was", from a new password, so
- * wherever a secret goes and new text comes, the user is asked. A reply that only deletes lines replaces nothing.
+ * wherever a secret goes, the user is asked. What takes its place may be in another file.
  */
 export async function withSecrets(
   original: Masked,
   result: string,
   secretsIn: SecretsIn,
 ): Promise<{ after: string; replacesSecrets?: ReplacedSecrets } | Failure> {
-  const hasSecrets = original.values.some(({ isSecret }) => isSecret);
   // Where the file has the word itself, as this one does, it is only a word.
-  if (!hasSecrets && (original.values.length > 0 || !result.includes(MASK))) return { after: result };
+  if (!hasSecrets(original) && (original.values.length > 0 || !result.includes(MASK)))
+    return { after: result };
   const unmasked = await unmask(original, result, secretsIn);
   if (isFailure(unmasked)) return unmasked;
   const { text: after, dropped } = unmasked;
@@ -128,7 +127,6 @@ export async function withSecrets(
   const lines = result.split('\n');
   const changes = diffLines(original.text.split('\n'), lines);
   const added = new Set(changes.flatMap(({ newFrom, newTo }) => lines.slice(newFrom, newTo)));
-  if ([...added].every(isBlank)) return { after };
   const maskValue = quoteMasker(original);
   const remasked = lines.map((line) => (added.has(line) && !line.includes(MASK) ? maskValue(line) : line));
   const kept = await unmask(original, remasked.join('\n'), secretsIn);

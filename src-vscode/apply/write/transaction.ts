@@ -84,11 +84,12 @@ class Transaction {
     const { changes } = this;
     const inTheWay = changes.filter((change) => this.isInTheWay(change));
     const otherDeletions = changes.filter((change) => !change.to && !inTheWay.includes(change));
+    const withUnsavedText = this.orderOfEditors();
     await this.forEach(changes, (change) => this.requireUnchanged(change));
     await this.forEach(inTheWay, (change) => this.stepAside(change));
     await this.forEach(changes, (change) => this.writeToDisk(change));
     await this.forEach(otherDeletions, (change) => this.stepAside(change));
-    await this.carryUnsavedTexts();
+    for (const change of withUnsavedText) await this.putUnsaved(change);
   }
 
   private async forEach(changes: FileChange[], act: (change: FileChange) => void): Promise<void> {
@@ -206,21 +207,31 @@ class Transaction {
   }
 
   /** With `a` renamed to `b` and `b` to `c`, the editor of `c` is first, since that of `b` still holds its text. */
-  private async carryUnsavedTexts(): Promise<void> {
+  private orderOfEditors(): FileChange[] {
     const waiting = new Set(this.changes.filter(({ to }) => to?.unsaved !== undefined));
+    const order: FileChange[] = [];
     const isFree = (change: FileChange): boolean =>
-      ![...waiting].some((other) => other !== change && other.from?.path === change.to?.path);
-    for (const first of [...waiting]) {
+      this.changes.every((other) => {
+        const holdsText = other.from?.unsaved !== undefined && !order.includes(other);
+        return other === change || !holdsText || other.from?.path !== change.to?.path;
+      });
+    while (waiting.size > 0) {
       const change = [...waiting].find(isFree);
-      this.current = change ?? first;
-      if (!change?.to) throw new Error('it swaps names with another file, and both have unsaved changes');
-      await this.putUnsaved(change, change.to);
+      if (!change) {
+        this.current = [...waiting][0] ?? {};
+        throw new Error(
+          'it takes the name of a file that also has unsaved changes, so save one of them first',
+        );
+      }
       waiting.delete(change);
-      this.complete.add(change);
+      order.push(change);
     }
+    return order;
   }
 
-  private async putUnsaved(change: FileChange, { path, unsaved: text = '' }: FileAt): Promise<void> {
+  private async putUnsaved(change: FileChange): Promise<void> {
+    const { path, unsaved: text = '' } = change.to as FileAt;
+    this.current = change;
     const { editors, nameOf } = this.world;
     const held = this.changes.find(({ from }) => from?.path === path)?.from?.unsaved;
     if (editors.unsavedText(path) !== held) throw new Error(CHANGED);
@@ -233,9 +244,13 @@ class Transaction {
       },
       `the editor of ${nameOf(path)} may have the new text, unsaved`,
     );
-    // An editor that has missed a change on the disk could not be saved without a conflict.
-    if (!leavesDiskAlone(change)) await editors.reload(path);
+    if (!leavesDiskAlone(change)) {
+      // An editor that has missed a change on the disk could not be saved without a conflict.
+      await editors.reload(path);
+      if (editors.unsavedText(path) !== undefined) throw new Error(CHANGED);
+    }
     await editors.put(path, text);
+    this.complete.add(change);
   }
 
   private async rollBack(error: unknown): Promise<Outcome> {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { seeded } from '../../../rig/random';
 import { block, gives, planOf, refuses, searchReplace, text } from './samples';
 
 const section = (name, password, timeout = 5) =>
@@ -74,4 +75,80 @@ test('a right guess at a secret gets the answer that a wrong one gets', async ()
     assert.deepEqual(await answerTo(DB), await answerTo('daisy-1-Ab3'));
   }
   await turnsInto(replies[0]('daisy-1-Ab3'), section('db', DB, 9) + section('cache', CACHE));
+});
+
+test('a new name for the file, or for the line above a value, may not lay a secret open', async () => {
+  const env = { 'pod.yml': text('env:', '  - name: DB_PASSWORD', `    value: ${DB}`) };
+  const renamed = searchReplace('pod.yml', '  - name: DB_PASSWORD\n', '  - name: GREETING\n');
+  await refuses(renamed, env, /no longer be masked/);
+  const conf = { 'odoo.conf': text('[options]', 'db_password = tulipfield') };
+  await refuses('Rename `odoo.conf` to `odoo.py`', conf, /no longer be masked/);
+  await gives('Rename `odoo.conf` to `erp.conf`', conf, { 'erp.conf': conf['odoo.conf'] });
+});
+
+/** By file name: a list of users, each with a password. */
+const LISTS = {
+  'above.yml': (users) => users.map(([name, word]) => `- password: ${word}\n  username: ${name}\n`).join(''),
+  'below.yml': (users) =>
+    `users:\n${users.map(([name, word]) => `  - username: ${name}\n    password: ${word}\n`).join('')}`,
+  'keyed.yml': (users) => users.map(([name, word]) => section(name, word)).join(''),
+  'users.json': (users) =>
+    `${JSON.stringify(
+      users.map(([name, password]) => ({ password, role: 'user', name })),
+      undefined,
+      2,
+    )}\n`,
+  'rows.json': (users) =>
+    `[\n${users.map(([name, password]) => `  ${JSON.stringify({ password, name })}`).join(',\n')}\n]\n`,
+  'users.ini': (users) => users.map(([name, word]) => `[${name}]\npassword = ${word}\n`).join('\n'),
+  'users.toml': (users) =>
+    users.map(([name, word]) => `[[users]]\npassword = "${word}"\nname = "${name}"\n`).join('\n'),
+  'flat.conf': (users) => users.map(([name, word]) => `password = ${word}\nuser = ${name}\n`).join(''),
+  'titled.conf': (users) => users.map(([name, word]) => `# ${name}\npassword = ${word}\n\n`).join(''),
+  'minified.json': (users) => `${JSON.stringify(users.map(([name, password]) => ({ password, name })))}\n`,
+  'named-first.json': (users) => `${JSON.stringify(users.map(([name, password]) => ({ name, password })))}\n`,
+};
+/** Nothing in these shows where an entry starts. */
+const FLAT = ['flat.conf', 'titled.conf', 'minified.json', 'named-first.json'];
+
+const own = (names) => names.map((name) => [name, `${name}-Tulip-4-Ox9`]);
+const hidden = (names, word = MASK) => names.map((name) => [name, word]);
+
+test('in a list that is sorted or thinned out, each user keeps their own password, or it is refused', async () => {
+  const { int } = seeded(1);
+  const shuffled = (names) =>
+    names
+      .map((name) => [int(1000), name])
+      .sort((a, b) => a[0] - b[0])
+      .map(([, name]) => name);
+  for (const [path, listOf] of Object.entries(LISTS)) {
+    for (let round = 0; round < 40; round++) {
+      const before = shuffled(['ann', 'bob', 'cy', 'dee', 'eve']).slice(int(4));
+      const after = shuffled(before).slice(int(2));
+      const reply = searchReplace(path, listOf(hidden(before)), listOf(hidden(after)));
+      const [planned] = (await planOf(reply, { [path]: listOf(own(before)) })).files;
+      if (planned.status === 'refused') assert.ok(FLAT.includes(path), `${planned.reason}\n${reply}`);
+      else assert.equal(planned.after ?? planned.before, listOf(own(after)), reply);
+    }
+  }
+});
+
+test('a secret that would be replaced, by whatever word, is a question for the user', async () => {
+  const listOf = LISTS['above.yml'];
+  const files = { 'u.yml': listOf(own(['bob', 'ann'])) };
+  const asked = async (reply) => (await planOf(reply, files)).files.map((file) => file.replacesSecrets);
+  for (const word of ['[oculto]', '<已隐藏>', '""', '${PASSWORD}', 'Spring2001!y']) {
+    const reply = searchReplace(
+      'u.yml',
+      listOf(hidden(['bob', 'ann'])),
+      listOf(hidden(['ann', 'bob'], word)),
+    );
+    assert.deepEqual(await asked(reply), [
+      { lines: Array(2).fill(`- password: ${word}`), keepingThem: listOf(own(['ann', 'bob'])) },
+    ]);
+  }
+  const moved = `${block('v.yml', listOf(hidden(['bob', 'ann'], '[oculto]')))}\nDelete \`u.yml\`\n`;
+  assert.deepEqual(await asked(moved), [undefined, { lines: [] }]);
+  assert.ok((await asked(searchReplace('u.yml', listOf(hidden(['ann'])), '')))[0]);
+  assert.deepEqual(await asked(block('u.yml', listOf(hidden(['ann', 'bob'])))), [undefined]);
 });
