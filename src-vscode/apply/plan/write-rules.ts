@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { isCredentialFile } from '../../../src-shared/secrets/credential-files';
 import { below, isVersionControlData } from '../../files/path-strings';
-import { isSameFile } from '../../files/same-file';
+import { folded } from '../../files/same-file';
 import { setting } from '../../settings';
 import { realPathOf, requireFolders } from '../../workspace/access';
 import { uriBelow, workspaceFolders, type Place } from '../../workspace/paths';
@@ -85,7 +85,7 @@ export function forbiddenNow(uri: vscode.Uri): Forbidden | undefined {
     if (path === undefined) continue;
     const target = followLinks({ folder, path });
     if ('why' in target) return target;
-    if (isSameFile(target.uri, uri)) return forbiddenByKind(target);
+    if (!target.isLink && folded(target.uri.path) === folded(uri.path)) return forbiddenByKind(target);
     return { why: 'now leads to another file. Apply the reply again.' };
   }
   return OUTSIDE;

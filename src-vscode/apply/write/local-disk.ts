@@ -1,5 +1,7 @@
 // The real disk. VS Code's own save empties a file before it writes, and its rename lets other extensions add edits.
 import fs from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { folded } from '../../files/same-file';
 import type { Disk } from './world';
 
 const entryAt = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });
@@ -33,8 +35,12 @@ function write(path: string, bytes: Buffer): void {
   }
 }
 
+/** After `button.ts` has gone, Linux still answers for `Button.ts` for a second, on a FUSE disk that ignores case. */
+const isListed = (path: string): boolean =>
+  fs.readdirSync(dirname(path)).some((name) => folded(name) === folded(basename(path)));
+
 function rename(from: string, to: string): void {
-  if (entryAt(to)) throw Object.assign(new Error(`${to} exists`), { code: 'EEXIST' });
+  if (entryAt(to) && isListed(to)) throw Object.assign(new Error(`${to} exists`), { code: 'EEXIST' });
   fs.renameSync(from, to);
 }
 
