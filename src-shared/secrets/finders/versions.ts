@@ -1,4 +1,4 @@
-// A patch, and a file in conflict, interleave two versions of a text. A name may then stand far from its value:
+// A patch, and a file in conflict, interleave versions of a text. A name may then stand far from its value:
 //
 //      <key>password</key>
 //     -<string>old</string>
@@ -9,41 +9,44 @@ import type { Secret } from '../secret';
 
 type Find = (text: string) => Secret[];
 
-/** Which of the two versions hold a line, and how many characters at its start are no part of it. */
+/** Which of the versions hold a line, and how many characters at its start are no part of it. */
 interface Reading {
-  versions: (0 | 1)[];
+  versions: number[];
   skip: number;
 }
 
-const IN_BOTH: Reading = { versions: [0, 1], skip: 0 };
-const BY_SIGN: Record<string, Reading> = {
-  ' ': { versions: [0, 1], skip: 1 },
-  '-': { versions: [0], skip: 1 },
-  '+': { versions: [1], skip: 1 },
-  '\\': { versions: [], skip: 0 },
-};
+const IN_PATCH: Reading = { versions: [0, 1], skip: 0 };
+const BY_SIGN = new Map<string, Reading>([
+  [' ', { versions: [0, 1], skip: 1 }],
+  ['-', { versions: [0], skip: 1 }],
+  ['+', { versions: [1], skip: 1 }],
+  ['\\', { versions: [], skip: 0 }],
+]);
 
 /** Gives a function that reads each line in turn. */
 function patchReader(): (line: string) => Reading {
   let isInHunk = false;
   return (line) => {
-    const reading = isInHunk ? BY_SIGN[line.charAt(0)] : undefined;
+    const reading = isInHunk ? BY_SIGN.get(line.charAt(0)) : undefined;
     // A terminal drops the space of an empty line.
     isInHunk = reading !== undefined || line.startsWith('@@ -') || (isInHunk && line === '');
-    return reading ?? IN_BOTH;
+    return reading ?? IN_PATCH;
   };
 }
 
-const AFTER_MARKER: Record<string, Reading> = {
-  '<<<<<<<': { versions: [0], skip: 0 },
-  '=======': { versions: [1], skip: 0 },
-  '>>>>>>>': IN_BOTH,
-};
+/** Ours, theirs, and the base that `merge.conflictStyle=diff3` puts between them. */
+const IN_ALL_SIDES: Reading = { versions: [0, 1, 2], skip: 0 };
+const AFTER_MARKER = new Map<string, Reading>([
+  ['<<<<<<<', { versions: [0], skip: 0 }],
+  ['|||||||', { versions: [2], skip: 0 }],
+  ['=======', { versions: [1], skip: 0 }],
+  ['>>>>>>>', IN_ALL_SIDES],
+]);
 
 function conflictReader(): (line: string) => Reading {
-  let current = IN_BOTH;
+  let current = IN_ALL_SIDES;
   return (line) => {
-    const next = AFTER_MARKER[line.slice(0, 7)];
+    const next = AFTER_MARKER.get(line.slice(0, 7));
     if (!next) return current;
     current = next;
     return { versions: [], skip: 0 };
@@ -72,23 +75,23 @@ class Version {
   }
 }
 
-function findInBoth(text: string, read: (line: string) => Reading, find: Find): Secret[] {
-  const both = [new Version(), new Version()] as const;
+function findInEach(text: string, read: (line: string) => Reading, find: Find): Secret[] {
+  const all = [new Version(), new Version(), new Version()];
   let offset = 0;
   for (const line of text.split('\n')) {
     const { versions, skip } = read(line);
-    for (const index of versions) both[index].add(line.slice(skip), offset + skip);
+    for (const index of versions) all[index]?.add(line.slice(skip), offset + skip);
     offset += line.length + 1;
   }
-  return both.flatMap((version) => version.secrets(find));
+  return all.flatMap((version) => version.secrets(find));
 }
 
 /** `find` must give secrets that each lie within one line. */
 export function findInVersions(text: string, find: Find): Secret[] {
   const findInSides: Find = (one) =>
     one.includes('<<<<<<< ') && one.includes('\n=======\n')
-      ? findInBoth(one, conflictReader(), find)
+      ? findInEach(one, conflictReader(), find)
       : find(one);
   const hasHunks = text.startsWith('@@ -') || text.includes('\n@@ -');
-  return hasHunks ? findInBoth(text, patchReader(), findInSides) : findInSides(text);
+  return hasHunks ? findInEach(text, patchReader(), findInSides) : findInSides(text);
 }

@@ -221,6 +221,19 @@ test('both sides of a change are masked', () => {
   });
 });
 
+test('every side of a conflict is masked, whatever words its lines start with', () => {
+  const conflict = (...sides) => `- name: DB_PASSWORD\n<<<<<<< HEAD\n${sides.join('\n')}\n>>>>>>> topic\n`;
+  const [ours, base, theirs] = ['hunter22', 'hunter33', 'hunter44'].map((value) => `  value: «${value}»`);
+  assertMasks({
+    'a.yml': [
+      conflict(ours, '||||||| base', base, '=======', theirs),
+      ...Object.getOwnPropertyNames(Object.prototype).map(
+        (word) => `${conflict(ours, '=======', theirs)}${word}\npassword: «hunter55»`,
+      ),
+    ],
+  });
+});
+
 test('references, placeholders, numbers, switches, types, wording and the names of secrets stay', () => {
   assertMasks({
     'a.yml': [
