@@ -28,8 +28,19 @@ const SOURCE = extensions(
   `[cm]?[jt]sx? vue svelte astro html? s?css less py[iw]? ipynb rb rake php pl pm lua r jl java kts? scala groovy clj
   go rs swift dart zig c cc cpp cxx h hh hpp mm? cs fs vb exs? erl hs ml elm psm?1 proto graphql prisma sol map snap`,
 );
-/** What follows the real extension in `app.yml.j2` and `wp-config.php.dist`. */
-const TEMPLATE_END = /(?:\.(?:example|sample|template|tmpl|tpl|dist|j2|jinja2?|erb|in|bak|orig|local))+$/i;
+/** These tell no syntax, yet are a file's own: `app.config.md` is no backup of `app.config`, nor `id_rsa.pub` of a key. */
+const OTHER = extensions('mdx? rst adoc log patch diff pub');
+const LAST_ENDING = /[^\p{L}\p{N}][\p{L}\p{N}]*$/u;
+
+/**
+ * A name, and what it may be a backup or a template of: `a.conf.old~`, `a.conf.old` and `a.conf`. People and tools
+ * add endings of every kind, so any ending is dropped that is no known extension.
+ */
+export function namesBehind(name: string): string[] {
+  const hasExtension = [SOURCE, DATA, CONFIG, SHELL, OTHER].some((known) => known.test(name));
+  const endingAt = hasExtension ? -1 : name.search(LAST_ENDING);
+  return endingAt > 0 ? [name, ...namesBehind(name.slice(0, endingAt))] : [name];
+}
 
 const TEST = /(?:^|[/_.-])(?:tests?|specs?|testing|fixtures?|mocks?|examples?)(?:[/_.-]|$)|[a-z]Tests?[./]/;
 const TRANSLATION = new RegExp(
@@ -52,7 +63,10 @@ function syntaxOf(name: string): FileKind['syntax'] {
 /** `path` has forward slashes. Text from no file has none. */
 export function fileKindOf(path = ''): FileKind {
   const name = path.slice(path.lastIndexOf('/') + 1);
-  const syntax = syntaxOf(name.replace(TEMPLATE_END, '') || name);
+  const syntax =
+    namesBehind(name)
+      .map(syntaxOf)
+      .findLast((one) => one !== 'unknown') ?? 'unknown';
   const isSampleCode = syntax === 'source' && TEST.test(path);
   return { syntax, holdsSampleWords: isSampleCode || TRANSLATION.test(path) };
 }

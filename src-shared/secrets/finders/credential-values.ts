@@ -9,9 +9,9 @@ export function findCredentialValues(text: string, path: string, found: Secret[]
     if (end > start) found.push({ start, end, kind: 'credential' });
   };
   const looksLikeJson = /^\s*(?:\[\s*)?\{\s*"/.test(text.slice(0, 200));
-  if (/netrc$/i.test(path)) netrcValues(text, add);
-  else if (/pgpass(?:\.conf)?$/i.test(path)) restOfLines(text, PGPASS_NAMES, add);
-  else if (/htpasswd$/i.test(path)) restOfLines(text, HTPASSWD_NAMES, add);
+  if (/netrc\b[^/\\]*$/i.test(path)) netrcValues(text, add);
+  else if (/pgpass\b[^/\\]*$/i.test(path)) restOfLines(text, PGPASS_NAMES, add);
+  else if (/htpasswd\b[^/\\]*$/i.test(path)) restOfLines(text, HTPASSWD_NAMES, add);
   else if (looksLikeJson) jsonValues(text, add);
   else lineValues(text, add);
 }

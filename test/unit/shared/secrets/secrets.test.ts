@@ -40,6 +40,46 @@ test('examples, public keys and source with similar names are ordinary', () => {
   assert.deepEqual(paths.split(' ').filter(isCredentialFile), []);
 });
 
+const BACKUP_ENDINGS = [
+  '.old',
+  '.bak',
+  '.orig',
+  '~',
+  '.2024-01-01',
+  '.1',
+  '-old',
+  '_bak',
+  '.~2~',
+  ' (copy)',
+  '.txt',
+];
+
+test('a backup has the syntax of its original', () => {
+  const text = 'db_password = tulip\npassword: lantern\n';
+  const masked = (path) => maskSecrets(text, findSecrets(text, { path }));
+  assert.equal(masked('odoo.conf'), 'db_password = [masked]\npassword: [masked]\n');
+  for (const path of ['etc/odoo.conf', 'app.py', 'run.sh', '.msmtprc', 'config']) {
+    for (const ending of [...BACKUP_ENDINGS, '.dist', '.j2'])
+      assert.equal(masked(path + ending), masked(path), path + ending);
+  }
+  assert.equal(masked('Node.js.md'), masked('notes'));
+});
+
+test('the backup of a credential file is one, and that of an example or a public key is not', () => {
+  const backupsOf = (paths) =>
+    paths.split(' ').flatMap((path) => BACKUP_ENDINGS.map((ending) => path + ending));
+  const credentials = backupsOf(
+    '.env prod.env id_rsa a.key .netrc .pgpass .aws/credentials .docker/config.json',
+  );
+  assert.deepEqual(
+    credentials.filter((path) => !isCredentialFile(path)),
+    [],
+  );
+  assert.deepEqual(backupsOf('id_rsa.pub a.key.ts src/credentials').filter(isCredentialFile), []);
+  assert.deepEqual(['.env.example~', 'sample.env.old', 'a.key.dist'].filter(isCredentialFile), []);
+  assertMasks(['machine host login «ann»'], '.netrc.old');
+});
+
 test('a provider’s token is masked and named wherever it stands', () => {
   const tokens = {
     'AWS access key': 'AKIA' + noise(16, UPPER),
