@@ -1,6 +1,6 @@
 // Values that their place gives away. In each pattern, the one group that matches is the value.
 import { type Cue, matchAt } from '../cue';
-import { secretIn, SHELL_WORD } from '../values';
+import { isPlaceholder, secretIn, SHELL_WORD } from '../values';
 
 export const IN_COMMAND = 'credential in a command';
 
@@ -17,20 +17,45 @@ function valueAfter(cue: string, rest: string, kind: string): Cue {
 
 const URL_USER = String.raw`[^\s:/?#"'\x60<>\\]{0,128}`;
 /** It may hold an `@`, and up to four commas, but is not the port of `a:27017,b@c`. */
-const URL_PASSWORD = String.raw`(?!\d{1,5},)((?:[^\s/?"'\x60<>\\,@]{0,64},){0,4}[^\s/?"'\x60<>\\,]{1,256})`;
-const DATABASE = String.raw`(?:postgres(?:ql)?|mysql|mariadb|mssql|mongodb|rediss?|amqps?)(?:\+\w{1,20})?`;
-/** A generated one often goes in unescaped. In a web address, its `/` or `?` would start the path. */
-const DATABASE_PASSWORD = String.raw`(?!\d{1,5}[/?,])([^\s@"'\x60<>\\]{1,256})`;
+const URL_PASSWORD = String.raw`(?!\d{1,5},|\d{1,5}#[a-z.]*@)((?:[^\s/?"'\x60<>\\,@]{0,64},){0,4}[^\s/?"'\x60<>\\,]{1,256})`;
+
+/** The start of `db.test` or `${HOST}`. In `k9@Xq/7Lm2@db`, a capital and a further at sign show that `Xq` is no host. */
+const HOST = String.raw`(?![\w+]{0,64}[A-Z][\w+/?#]{0,128}@)[\w[$\{]`;
+/** A generated password often goes in unescaped, with a `/`, `?` or `#`. The groups are the user and the rest. */
+const UP_TO_HOST = new RegExp(String.raw`://(?!\[)(${URL_USER}):([^\s"'\x60<>\\]{1,256}?)@(?=${HOST})`, 'dy');
+/** A port, or what stands for one: `8080/`, `port?`, `${PORT}` and `%d`. */
+const PORT = /^(?:\d{1,5}|\w*port)\b|^[$%{#*(:]/i;
+/** The `/users/` or `?to=` of a path. */
+const WORD_IN_PATH = /[/?#&][a-z][a-z\d._-]{2,}[/=]/;
+
+/** `12/7Lm2+Vt4Rz8`, not `8080/users/aB3` or `443/`. */
+const looksGenerated = (value: string): boolean =>
+  /[a-z]/.test(value) &&
+  (value.match(/[a-z\d][A-Z]|[A-Z]\d/g)?.length ?? 0) >= 2 &&
+  !WORD_IN_PATH.test(value);
+
+/**
+ * In `https://ann:k9Xq/7Lm2@host` no port follows the colon, so `ann` is no host. Where the address can also be
+ * read as an ordinary one, as `https://host:8080/a@b` and `file://C:/a@b` can, the password must look generated.
+ */
+const UNESCAPED_PASSWORD: Cue = {
+  text: '://',
+  find(text, at, found) {
+    const match = matchAt(UP_TO_HOST, text, at);
+    if (!match) return;
+    const { 1: user = '', 2: value = '' } = match;
+    const [start = 0, end = 0] = match.indices?.[2] ?? [];
+    const mayBePath = PORT.test(value) || /^\/|\/$/.test(value) || /^git@/.test(user);
+    if (!/[/?#]/.test(value) || (mayBePath && !looksGenerated(value))) return;
+    // With its slashes, `open/sesame` would pass for a file's path.
+    if (!isPlaceholder(value.replaceAll('/', ''))) found.push({ start, end, kind: 'password in a URL' });
+  },
+};
 
 const URL_CUES: Cue[] = [
   // https://ann:hunter2@host, not http://localhost:3000/@scope
   valueAfter('://', String.raw`${URL_USER}:${URL_PASSWORD}@(?=[\w[$\{/])`, 'password in a URL'),
-  // mysql://ann:a/b?c@db, not mysql://db:3306/shop?user=ann@corp
-  valueAfter(
-    '://',
-    String.raw`(?<=${DATABASE}://)[\w.%-]{0,128}:${DATABASE_PASSWORD}@(?=[\w[])`,
-    'password in a URL',
-  ),
+  UNESCAPED_PASSWORD,
   // 32 letters or digits in place of the user, not ssh://git@host
   valueAfter('://', String.raw`([A-Za-z\d]{32,128})(?::x-oauth-basic)?@`, 'token in a URL'),
   // The last step of a webhook's path, not the ids before it

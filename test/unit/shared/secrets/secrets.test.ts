@@ -178,6 +178,41 @@ test('passwords in URLs and connection strings are masked', () => {
   ]);
 });
 
+test('a password in an address may hold a slash, a question mark or a hash', () => {
+  const passwords = [
+    'k9Xq/7Lm2+Vt4Rz8',
+    'k9Xq?7Lm2',
+    'k9Xq#7Lm2/a',
+    'open/sesame',
+    '12/7Lm2+Vt4Rz8',
+    '/k9Xq7Lm2',
+    'k9Xq7Lm2/',
+    'k9/Xq@7Lm2',
+    'k9@Xq/7Lm2',
+    '$k9Xq/7Lm2',
+  ];
+  assertMasks(
+    [
+      'https://ann:%@host/',
+      'git clone ftp://ann.lee:%@10.0.0.1:21/a@b',
+      '"smtp://ann@corp.test:%@mail"',
+      'redis://:%@cache',
+    ].flatMap((address) => passwords.map((password) => address.replace('%', () => `«${password}»`))),
+  );
+  const generated = Array.from({ length: 2000 }, () => noise(24, ALNUM + '+/'));
+  const missed = generated.filter((one) => mask(`https://ann:${one}@host/`) !== 'https://ann:[masked]@host/');
+  assert.ok(missed.length <= 4, missed.join('\n'));
+});
+
+test('an address with a port and an at sign in its path stays', () => {
+  assertMasks([
+    'https://host:8080/a@b https://cdn:443/@scope/pkg@1 http://host:8080#ann@corp http://[::1]:80/a@b',
+    'http://host:8080?to=ann@corp.test http://web:80/users/aB3cD4@corp http://host:port/a@b file://C:/Users/ann@corp',
+    'http://host:${port}/pkg@1 http://host:%d/pkg@1 git+ssh://git@github.com:org/repo@v1',
+  ]);
+  assertMasks(['https://ann:«hunter22»@host/@scope/pkg@1', 'https://ann:«hunter22»@host/Ab3Cd4@2x.png']);
+});
+
 test('authorization headers are masked in commands, dumps, JSON and code', () => {
   assertMasks([
     'curl -H "Authorization: Bearer «abc123def456»" localhost',
