@@ -1,7 +1,8 @@
 // Named values in commands, headers and addresses, which have the same syntax in any file.
 import { BROAD_NAME, HEADER, isSecretName, nameKindOf, PUBLIC_NAME, SOME_KEY } from '../names';
-import { isCode, isProse, isRandom, isRandomWord, secretIn, SHELL_WORD } from '../values';
+import { isCode, isPlaceholder, isProse, isRandom, isRandomWord, secretIn, SHELL_WORD } from '../values';
 import { matchAt } from '../cue';
+import { spanAt } from './literals';
 import type { NameInText } from './name-in-text';
 import { IN_COMMAND } from './urls-and-commands';
 
@@ -25,11 +26,29 @@ const AFTER_SCHEME = new RegExp(
   'diy',
 );
 
+/** Any other scheme. The group is its token, or its parameters: `Digest username="ann", response="6629f…"`. */
+const AFTER_ANY_SCHEME = new RegExp(
+  String.raw`${SIGN}[A-Za-z][\w-]{1,40} ((?:[\w-]{1,40}=(?:\\?"[^"\n]{0,1024}"|[^\s,"']{1,1024}),? ?){1,20}|[\w.~+/=:-]{1,1024})`,
+  'dy',
+);
+/** A token or a parameter's value, with the `=` that pads base64. */
+const WORD_IN_HEADER = /[\w.~+/:%-]{12,}(?:=+(?=$|[\s,]|\\?"(?:$|[\s,])))?/g;
+
+/** A scheme that is not known may be the first word of a sentence, so only what mixes letters and digits is taken. */
+function takeAfterAnyScheme({ text, end, found }: NameInText): void {
+  const [from = 0, to = 0] = spanAt(AFTER_ANY_SCHEME, text, end) ?? [];
+  for (const { 0: word, index } of text.slice(from, to).matchAll(WORD_IN_HEADER)) {
+    if (!/\d[a-z]+\d|[a-z]\d+[a-z]/i.test(word) || isPlaceholder(word)) continue;
+    found.push({ start: from + index, end: from + index + word.length, kind: 'authorization header' });
+  }
+}
+
 /** `Authorization: Bearer abc123`, not `Authorization: Basic authentication` or `X-Api-Key: config.key2`. */
 function takeHeaderValue(place: NameInText): void {
   const hasDigitsAndNoDots = (value: string): boolean => /\d/.test(value) && !value.includes('.');
   const needsScheme = place.name.toLowerCase() === 'authorization';
-  take(place, AFTER_SCHEME, 'authorization header', (value) => !isProse(value));
+  take(place, AFTER_SCHEME, 'authorization header', (value) => !isProse(value) && !/^[a-z_]+=$/.test(value));
+  if (/authorization$/i.test(place.name)) takeAfterAnyScheme(place);
   take(place, AFTER_SIGN, 'authorization header', needsScheme ? isRandom : hasDigitsAndNoDots);
 }
 

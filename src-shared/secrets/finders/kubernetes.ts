@@ -83,8 +83,7 @@ export function findKubernetesSecrets(text: string, found: Secret[]): void {
   const open: Manifest[] = [];
   const closeFrom = (indent: number): void => {
     for (let last = open.at(-1); last && last.indent >= indent; last = open.at(-1)) {
-      for (const start of last.isSecret ? last.data : [])
-        takeValues(text, linesBelow(text, start, Infinity), found);
+      for (const start of last.isSecret ? last.data : []) takeValues(text, linesBelow(text, start), found);
       open.pop();
     }
   };

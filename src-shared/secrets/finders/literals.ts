@@ -66,12 +66,12 @@ export function indentAt(text: string, lineStart: number): number {
   return matchAt(INDENT, text, lineStart)?.[0].length ?? 0;
 }
 
-/** Up to `most` of the lines after the one that holds `at`, for as long as they are indented further than it. */
-export function linesBelow(text: string, at: number, most: number): Span[] {
+/** The lines after the one that holds `at`, for as long as they are indented further than it. */
+export function linesBelow(text: string, at: number): Span[] {
   const indent = indentAt(text, text.lastIndexOf('\n', at) + 1);
   const lines: Span[] = [];
   let lineStart = endOfLine(text, at) + 1;
-  for (let count = 0; count < most && lineStart < text.length; count++) {
+  while (lineStart < text.length) {
     const start = lineStart + indentAt(text, lineStart);
     const end = endOfLine(text, start);
     if (start < end) {
@@ -85,9 +85,8 @@ export function linesBelow(text: string, at: number, most: number): Span[] {
 
 /** After these, YAML's value is the indented lines below. */
 export const STARTS_BLOCK = /(?<=: {1,40})[|>][+-]?[ \t]{0,40}$/my;
-const MAX_BLOCK_LINES = 50;
 
 export function blockAt(text: string, at: number, file: FileKind): Span[] | undefined {
   const isBlock = file.syntax !== 'source' && matchAt(STARTS_BLOCK, text, at);
-  return isBlock ? linesBelow(text, at, MAX_BLOCK_LINES) : undefined;
+  return isBlock ? linesBelow(text, at) : undefined;
 }

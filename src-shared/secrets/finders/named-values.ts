@@ -3,10 +3,12 @@ import type { FileKind } from '../file-kinds';
 import { isSecretValue } from '../literal-values';
 import { isSecretName, NAME_SUFFIX, NAME_WORDS, nameKindOf, PUBLIC_NAME, type NameKind } from '../names';
 import type { Secret } from '../secret';
+import { isRandom } from '../values';
 import { afterFlagInList, passed, spaced } from './arguments';
 import { assigned, fallenBackOn, inConnectionString } from './assignments';
 import { type Cue, matchAt } from '../cue';
 import { takeValueInCommand } from './in-commands';
+import { spanAt } from './literals';
 import { textBefore, type NameInText } from './name-in-text';
 import { inElement, paired } from './pairs';
 
@@ -33,10 +35,6 @@ function takeLiteral(place: NameInText): void {
   }
 }
 
-/** A header and a cookie have syntax of their own. */
-const holdsNoPassword = (name: string): boolean =>
-  PUBLIC_NAME.test(name) || /(?:cookie|authorization)\d*$/i.test(name);
-
 /** The last word of a name that a value may follow: the `token` of `api_token =`, not of `tokenize(`. */
 const LAST_WORD = new RegExp(
   String.raw`(?:${NAME_WORDS.join('|')})(?:${NAME_SUFFIX})?(?=[\s\\"'\x60\]:=<>([?,|])`,
@@ -46,7 +44,20 @@ const NAME_BEFORE = /(?<=([\w-]{1,80}))/y;
 
 const DOTTED_NAME_BEFORE = /(?<=([\w.-]{1,120}))/y;
 
-function findNamedValue(text: string, at: number, found: Secret[], file: FileKind): void {
+/** The other forms read only so far, which keeps the search linear. This one is for a value that goes on. */
+const LONG_VALUE = /[\s\\"'`\]:=>|]{1,80}(?:[A-Za-z]{2,20} )?([\w.~+/=:%|\\!@#$^&*-]{1000})/dy;
+const REST_OF_WORD = /[^\s"'`<,;]*/y;
+
+/** Gives the offset at which it ends, since nothing in it need be searched again. */
+function takeLongValue(text: string, nameEnd: number, found: Secret[]): number | undefined {
+  const span = spanAt(LONG_VALUE, text, nameEnd);
+  if (!span || !isRandom(text.slice(...span))) return undefined;
+  const end = span[1] + (matchAt(REST_OF_WORD, text, span[1])?.[0].length ?? 0);
+  found.push({ start: span[0], end, kind: 'secret value' });
+  return end;
+}
+
+function findNamedValue(text: string, at: number, found: Secret[], file: FileKind): number | void {
   const lastWord = matchAt(LAST_WORD, text, at)?.[0];
   if (lastWord === undefined) return;
   const end = at + lastWord.length;
@@ -54,9 +65,10 @@ function findNamedValue(text: string, at: number, found: Secret[], file: FileKin
   takeValueInCommand({ text, file, name, end, found });
 
   const dottedName = matchAt(DOTTED_NAME_BEFORE, text, end)?.[1] ?? '';
-  if (isSecretName(dottedName) && !holdsNoPassword(name)) {
-    takeLiteral({ text, file, name: dottedName, end, found });
-  }
+  if (!isSecretName(dottedName) || PUBLIC_NAME.test(name)) return;
+  // A header and a cookie have syntax of their own.
+  if (!/(?:cookie|authorization)\d*$/i.test(name)) takeLiteral({ text, file, name: dottedName, end, found });
+  return takeLongValue(text, end, found);
 }
 
 /** A cue has three characters, so `pw` is found with what follows it. */

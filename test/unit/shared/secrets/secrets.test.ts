@@ -226,6 +226,33 @@ test('authorization headers are masked in commands, dumps, JSON and code', () =>
   ]);
 });
 
+test('an authorization header is masked whatever its scheme', () => {
+  const hex = '6629fae49393a05397450978507c4ef1';
+  assertMasks([
+    `Authorization: Digest username="ann", realm="shop", nonce="«${hex}»", uri="/a", response="«${hex}»"`,
+    `"Authorization": "Digest username=\\"ann\\", response=\\"«${hex}»\\""`,
+    `Authorization: AWS4-HMAC-SHA256 SignedHeaders=host;x-amz-date, Signature=«${hex}»`,
+    `Authorization: OAuth oauth_version="1.0", oauth_signature="«k3Jd8sQ1zX7vB2nM9pL4%3D»"`,
+    `curl -H 'Proxy-Authorization: GenieKey «eb243592-faa2-4ba2»' localhost`,
+    `Authorization: Zoho-oauthtoken «1000.${hex}»\nAuthorization: Hawk «k3Jd8sQ1zX7vB2nM9pL4==»`,
+    'Authorization: requires administrator-rights\nAuthorization: Digest response="${response}"',
+  ]);
+});
+
+test('a named value is masked however long it is', () => {
+  const long = noise(20_000, ALNUM + '+/');
+  const forms = [
+    'password: %\nport: 1',
+    '{"client_secret": "%", "a": 1}',
+    'API_TOKEN=% run',
+    '<password>%</password>',
+    'run --token % -v',
+    'Authorization: Bearer %',
+  ];
+  assertMasks(forms.map((form) => form.replace('%', `«a${long}»`)));
+  assertMasks([`secret: |\n${Array.from({ length: 80 }, () => `  «a1${noise(62)}»\n`).join('')}port: 1`]);
+});
+
 test('credentials on a command line are masked', () => {
   assertMasks([
     'tool --password «hunter2» --verbose',
