@@ -1,14 +1,21 @@
+import { BridgeError, messageOf } from '../src-shared/errors';
 import type { InSteps } from '../src-shared/line-diff';
 import type { Job } from '../src-shared/peer';
 import type { Block } from '../src-shared/protocol';
-import { findSecretsIn, maskSecrets, type TextOrigin } from '../src-shared/secrets/finders/find';
+import {
+  findSecretsIn,
+  inOrderAndApart,
+  maskSecrets,
+  type TextOrigin,
+} from '../src-shared/secrets/finders/find';
+import { hiddenIn, placesOf, type Hidden } from '../src-shared/secrets/known-values';
 import type { Secret } from '../src-shared/secrets/secret';
 import { maskByName } from '../src-shared/secrets/variables';
 import { toLf } from '../src-shared/text';
 import { toLfInSteps } from './long-text';
-import { isDue, paced, rest, STEP_CHARS } from './pace';
+import { isDue, paced, rest } from './pace';
 import { SecretTally } from './secret-tally';
-import { secretsInSteps, type Step } from './secrets-in-steps';
+import { allSecretsOf } from './secrets-in-steps';
 import { setting } from './settings';
 
 /** Some text to give, within the text around it. */
@@ -16,6 +23,34 @@ export interface Excerpt extends TextOrigin {
   text: string;
   /** Only these offsets are given. The rest is there so that a secret cut by the range is still recognised. */
   range?: [start: number, end: number];
+  /** Values that another version of the file hides. They are masked wherever they stand. */
+  hiddenElsewhere?: Hidden;
+  /** For a text that is not to be searched by itself, such as a patch. */
+  findSecrets?: () => Promise<Secret[]>;
+}
+
+export interface MaskedText {
+  text: string;
+  /** For the file's other versions to hide too. Absent when nothing was masked. */
+  hidden?: Hidden;
+}
+
+const NOT_CHECKED = 'could not be checked for secrets';
+/** Takes the place of a text that is one of many in its output. */
+export const UNCHECKED_TEXT = `[left out: ${NOT_CHECKED}]`;
+
+/** The text must not leave. Whoever gives many files leaves this one out, and says so with `omission`. */
+export class MaskingFailure extends BridgeError {
+  readonly omission: { kind: 'unreadable'; reason: string };
+
+  constructor(name: string, cause: unknown) {
+    const reason = `${NOT_CHECKED} (${messageOf(cause)})`;
+    super(
+      'FILE_BINARY_OR_READ_ERROR',
+      `${name} ${reason}. If it holds none, open it and run Send File to Chat Unmasked.`,
+    );
+    this.omission = { kind: 'unreadable', reason };
+  }
 }
 
 /**
@@ -56,42 +91,70 @@ export class Masker {
   }
 
   private masked(excerpt: Excerpt): string {
-    const { text, range = [0, text.length] } = excerpt;
-    const secrets = this.isOn ? findSecretsIn(text, ...range, excerpt) : [];
-    return this.maskedStep(excerpt, { range, secrets });
-  }
-
-  private maskedStep({ text, path }: Excerpt, { range, secrets }: Step): string {
-    for (const secret of secrets) this.secrets.add(text.slice(secret.start, secret.end), secret.kind, path);
-    return maskSecrets(text, secrets, ...range);
+    const { text, path, range = [0, text.length] } = excerpt;
+    try {
+      const secrets = this.isOn ? findSecretsIn(text, ...range, excerpt) : [];
+      for (const { start, end, kind } of secrets) this.secrets.add(text.slice(start, end), kind, path);
+      return maskSecrets(text, secrets, ...range);
+    } catch {
+      return UNCHECKED_TEXT;
+    }
   }
 
   /** As `excerpt`, for a text that may take longer than the editor can wait. */
   async longExcerpt(excerpt: Excerpt, job: Job, doing?: string): Promise<string> {
-    if (isDue()) await rest(job, doing);
-    if (excerpt.text.length <= STEP_CHARS) return this.excerpt(excerpt);
-    const text = await paced(toLfInSteps(excerpt.text), job);
-    const { range = [0, text.length] } = excerpt;
-    let masked = '';
-    let hasSecrets = false;
-    for (const step of this.isOn ? secretsInSteps(text, range, excerpt) : []) {
-      masked += this.maskedStep({ ...excerpt, text }, step);
-      hasSecrets ||= step.secrets.length > 0;
-      if (isDue()) await rest(job, doing);
+    try {
+      const { text, secrets } = await this.searched(excerpt, job, doing);
+      return maskSecrets(text, secrets, ...(excerpt.range ?? []));
+    } catch (error) {
+      if (error instanceof MaskingFailure) return UNCHECKED_TEXT;
+      throw error;
     }
-    // Reading `masked` would copy all of it.
-    return hasSecrets ? masked : text.slice(...range);
   }
 
-  /** Where `longExcerpt` would mask a text with LF line ends, in order and apart. */
-  async secretsIn(excerpt: Excerpt, job: Job): Promise<Secret[]> {
-    const { text, range = [0, text.length] } = excerpt;
-    const byStep: Secret[][] = [];
-    for (const { secrets } of this.isOn ? secretsInSteps(text, range, excerpt) : []) {
-      byStep.push(secrets);
-      if (isDue()) await rest(job);
+  /** As `longExcerpt`, for a file that is given by itself. It throws a `MaskingFailure`. */
+  async maskFile(excerpt: Excerpt, job: Job, doing?: string): Promise<MaskedText> {
+    const { text, secrets } = await this.searched(excerpt, job, doing);
+    const masked = maskSecrets(text, secrets, ...(excerpt.range ?? []));
+    if (secrets.length === 0) return { text: masked };
+    return {
+      text: masked,
+      hidden: await paced(hiddenIn(text, secrets, excerpt.credentialFile !== undefined), job),
+    };
+  }
+
+  /** The text with LF line ends, and its secrets, which are counted. */
+  private async searched(
+    excerpt: Excerpt,
+    job: Job,
+    doing?: string,
+  ): Promise<{ text: string; secrets: Secret[] }> {
+    if (isDue()) await rest(job, doing);
+    const text = await paced(toLfInSteps(excerpt.text), job);
+    const secrets = await this.secretsIn({ ...excerpt, text }, job);
+    for (const { start, end, kind } of secrets) {
+      if (isDue()) await rest(job, doing);
+      this.secrets.add(text.slice(start, end), kind, excerpt.path);
     }
-    return byStep.flat();
+    return { text, secrets };
+  }
+
+  /** Where `longExcerpt` would mask a text with LF line ends, in order and apart. It throws a `MaskingFailure`. */
+  async secretsIn(excerpt: Excerpt, job: Job): Promise<Secret[]> {
+    if (!this.isOn) return [];
+    const { text, path, hiddenElsewhere, findSecrets, range = [0, text.length] } = excerpt;
+    try {
+      const own = await (findSecrets?.() ?? paced(allSecretsOf(text, excerpt, range), job));
+      if (!hiddenElsewhere?.size) return own;
+      const places = await paced(placesOf(hiddenElsewhere, text), job);
+      return inOrderAndApart([
+        ...own,
+        ...places.filter(({ start, end }) => end > range[0] && start < range[1]),
+      ]);
+    } catch (error) {
+      job.signal.throwIfAborted();
+      throw new MaskingFailure(path ?? 'The text', error);
+    }
   }
 
   /** A value from the debugger. It is judged beside its name, as it will be shown, and keeps its line ends. */

@@ -8,7 +8,7 @@ import { SOURCE_KINDS, type Source, type SourceKind } from '../../src-shared/sou
 import { count } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { ChunkedText } from '../chunked-text';
-import { Masker } from '../masker';
+import { Masker, MaskingFailure } from '../masker';
 import { holdingsOf, keepBlock, type GivenBlock } from '../sent/given';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
@@ -37,18 +37,27 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const body = new Body(identity.label, masker, job, doing);
   const guessed: Block['guessed'] = [];
   const givenBlock: GivenBlock = { ...given, files: given.files ?? [], madeAt };
+  let failure: MaskingFailure | undefined;
   for await (const section of sections) {
     const { path, doubtfulEncoding, cut } = section;
     // The header of a file is its path. Other headers may quote a command or a message.
     const isPath = 'uri' in source || section.gives || section.isMasked;
     const header = isPath ? section.header : section.header.map((line) => masker.text(line));
-    const file = await body.add(section, header);
-    if (file) givenBlock.files.push(file);
+    try {
+      const file = await body.add(section, header);
+      if (file) givenBlock.files.push(file);
+    } catch (error) {
+      if (!(error instanceof MaskingFailure)) throw error;
+      failure = error;
+      leftOut.push({ path: path ?? identity.label, ...error.omission });
+      continue;
+    }
     if (cut) leftOut.push({ path: path ?? identity.label, kind: 'cut', reason: `without ${cut}` });
     if (doubtfulEncoding) {
       guessed.push({ path: path ?? identity.label, encoding: doubtfulEncoding, setting: 'files.encoding' });
     }
   }
+  if (failure && body.chunks.length === 0) throw failure;
 
   const { type, tag } = SOURCE_KINDS[source.kind];
   const id = randomUUID();

@@ -30,8 +30,11 @@ const MAX_FILES_REMEMBERED = 20_000;
 /** By the file's stamp. */
 const findings = new BoundedMap<Findings>(MAX_FILES_REMEMBERED);
 
-const stampOfWholeFile = ({ stamp, range, isMasked, credentialFile }: RawSection): string | undefined =>
-  range || isMasked || credentialFile !== undefined ? undefined : stamp;
+/** Nothing when more than the file and its name decides what is masked. */
+function stampOfWholeFile(section: RawSection): string | undefined {
+  const { stamp, range, isMasked, credentialFile, hiddenElsewhere } = section;
+  return range || isMasked || hiddenElsewhere?.size || credentialFile !== undefined ? undefined : stamp;
+}
 
 /** Joining would copy a long text. */
 function* stepsOf(before: string, text: string, after: string): Generator<string> {
@@ -73,10 +76,11 @@ export class Body {
     const known = earlier?.circumstances.every((value, at) => value === circumstances[at])
       ? earlier
       : undefined;
-    const text =
-      known || section.isMasked ? section.text : await masker.longExcerpt(section, job, this.doing);
+    const masked =
+      known || section.isMasked ? { text: section.text } : await masker.maskFile(section, job, this.doing);
+    const { text } = masked;
     const file =
-      gives && (await noteGiven(gives, section, { text, isMasked: masker.isOn }, job, known?.digest));
+      gives && (await noteGiven(gives, section, { ...masked, isMasked: masker.isOn }, job, known?.digest));
     const fence = known?.fence ?? (await paced(fenceInSteps(text), job));
     const [before, after] = frameOf({ header, language, text, fence });
     // A file's digest tells its section from any other, and spares hashing the text twice.

@@ -6,7 +6,7 @@ import { count } from '../../src-shared/text';
 import { recentWalkOf } from '../index/cache';
 import { FolderFiles } from '../index/folder-files';
 import { noteOn } from '../index/listing';
-import { Masker } from '../masker';
+import { Masker, UNCHECKED_TEXT } from '../masker';
 import { isDue, rest } from '../pace';
 import { requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
@@ -80,6 +80,10 @@ export async function* matchingFiles(
       if (lines?.length === 0) continue;
       // Matched again once masked: a hit inside a secret would give it away letter by letter.
       const text = lines ? await masker.longExcerpt({ text: file.text, path }, job) : '';
+      if (text === UNCHECKED_TEXT) {
+        notes.add(`${path} could not be checked for secrets, and went unsearched.`);
+        continue;
+      }
       lines &&= match(pattern, text, Infinity);
       if (lines?.length) yield { folder, root, path, text, lines };
       if (lines) continue;

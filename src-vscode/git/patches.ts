@@ -17,6 +17,8 @@ export interface Patch {
   head: string;
   /** In the file's own encoding, while the names in `head` are UTF-8. */
   hunks: Buffer;
+  /** The whole file before the change. Absent where the hunks hold all of it, or there are none. */
+  oldBlob?: { git: Git; id: string };
   /** Says in words what the hunks cannot show. */
   note?: string;
 }
@@ -51,8 +53,14 @@ function pathInTitle(title: string): string {
 /** Git titles a hunk with an earlier line, cut short. Out of its context, a secret in it would go unmasked. */
 const withoutHunkTitles = (hunks: string): string => hunks.replace(/((?:^|\n)@@+ [-+\d, ]+@@+)[^\n]+/g, '$1');
 
+/** From `index fc2306e..1388980 100644`. The ids of a submodule, whose mode is 160000, are those of commits. */
+function oldBlobIn(head: string): string | undefined {
+  if (/\n(?:new|deleted) file mode /.test(head)) return undefined;
+  return /\nindex ([\da-f]+)\.\.[\da-f]+(?: (?!160000)\d+)?\n--- /.exec(head)?.[1];
+}
+
 /** `raw` has one character for each byte. */
-function parsePatch(raw: string): Patch {
+function parsePatch(git: Git, raw: string): Patch {
   const lastLineEndOfHead = raw.indexOf('\n@@');
   const hunksStart = lastLineEndOfHead < 0 ? raw.length : lastLineEndOfHead + 1;
   const head = Buffer.from(raw.slice(0, hunksStart), 'latin1').toString();
@@ -61,16 +69,25 @@ function parsePatch(raw: string): Patch {
   const [from, to] = lines
     .flatMap((line) => /^(?:rename|copy) (?:from|to) (.*)/s.exec(line)?.[1] ?? [])
     .map(unquote);
-  return { path: to ?? pathInTitle(title), from, isBinary: head.includes('\nBinary files '), head, hunks };
+  const id = oldBlobIn(head);
+  const oldBlob = id === undefined ? undefined : { git, id };
+  return {
+    path: to ?? pathInTitle(title),
+    from,
+    isBinary: head.includes('\nBinary files '),
+    head,
+    hunks,
+    oldBlob,
+  };
 }
 
-function* splitPatches(raw: string): Generator<Patch> {
+function* splitPatches(git: Git, raw: string): Generator<Patch> {
   let start = 0;
   for (const { index } of raw.matchAll(/\n(?:diff --(?:git|cc) |\* Unmerged path )/g)) {
-    yield parsePatch(raw.slice(start, index + 1));
+    yield parsePatch(git, raw.slice(start, index + 1));
     start = index + 1;
   }
-  if (raw) yield parsePatch(raw.slice(start));
+  if (raw) yield parsePatch(git, raw.slice(start));
 }
 
 /** These override whatever in the user's configuration would change the format or run a program. */
@@ -91,7 +108,7 @@ type Command = ['diff' | 'show', ...string[]];
 async function diff(git: Git, [name, ...options]: Command): Promise<Iterable<Patch>> {
   try {
     const output = await runGit(git, name, ...PLAIN_FORMAT, ...options, '--', '.');
-    return splitPatches(output.toString('latin1'));
+    return splitPatches(git, output.toString('latin1'));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') throw tooManyChanges();
     throw error;

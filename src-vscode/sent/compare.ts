@@ -2,6 +2,7 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
+import type { Hidden } from '../../src-shared/secrets/known-values';
 import { sourceId } from '../../src-shared/source-kinds';
 import { sizeOf } from '../../src-shared/text';
 import { longDigestOf } from '../digest';
@@ -14,7 +15,7 @@ import { isServable } from '../workspace/access';
 import { placeOf, relativePath, relativePrefixOf, type Place } from '../workspace/paths';
 import { earlierText, GONE, keepText, keyOf, uriOf, type FileAt, type GivenFile } from './given';
 import { filesOfGroup } from './group-files';
-import { foundAgain, maskedEarlierText, patchOf } from './patch';
+import { foundAgain, hiddenEarlier, maskedEarlierText, patchOf } from './patch';
 import { Present, type PresentFile } from './present';
 import { isFresh, movedElsewhere, renamesAmong } from './renames';
 import type { Seen } from './seen';
@@ -122,24 +123,26 @@ class Comparer {
   private async read(was: GivenFile): Promise<PresentFile | Omission> {
     const key = keyOf(was);
     const place = this.listed.get(key) ?? placeOf(uriOf(was));
+    const hidden = await hiddenEarlier(was, this.job);
     if (!place || this.seen.namedKeys.has(key) || was.credentialFile !== undefined) {
-      return this.present.readNamed(was, was.credentialFile);
+      return this.present.readNamed(was, was.credentialFile, hidden);
     }
     if (!this.listed.has(key)) {
       const skipped = await skippedOnTheWay(place.folder, place.path, this.job);
       if (skipped) return { kind: skipped.kind ?? 'ignored', reason: skipped.reason };
       if (!(await isServable(uriOf(was)))) return OUT_OF_REACH;
     }
-    return this.present.readListed(was, relativePrefixOf(place.folder) + place.path);
+    return this.present.readListed(was, relativePrefixOf(place.folder) + place.path, hidden);
   }
 
   private async differs(was: GivenFile, now: PresentFile): Promise<boolean> {
     if (was.lines) return (await patchOf(was, now, this.job))?.text !== '';
-    if (now.digest !== was.digest) return (await maskedEarlierText(was, now, this.job)) !== now.text;
+    if (now.digest !== was.digest) return (await maskedEarlierText(was, now, this.job))?.text !== now.text;
     const hasOtherSecrets = was.rawDigest && was.rawDigest !== (await longDigestOf(now.raw.text, this.job));
     if (hasOtherSecrets) return true;
     // After a restart this regains the earlier text, and spares the next comparison the reading.
     was.stamp = now.raw.stamp;
+    was.hidden ??= structuredClone(now.hidden);
     if (!earlierText(was)) keepText(was.digest, now.text, new Masker().isOn);
     return false;
   }
@@ -154,16 +157,21 @@ class Comparer {
   }
 
   private async pairRenames(wholeKeys: Set<string>): Promise<void> {
-    const { gone, added, job } = this;
+    const { gone, job } = this;
+    const hidden: Hidden = new Map();
+    for (const was of gone.values()) {
+      for (const [sought, lead] of (await hiddenEarlier(was, job)) ?? []) hidden.set(sought, lead);
+    }
+    const added = await this.addedMaskedAsGone(hidden);
     const followable = (): GivenFile[] => [...gone.values()].filter(({ lines }) => !lines);
-    const renames = await renamesAmong(followable(), await this.withCredentialsMasked(added), job);
+    const renames = await renamesAmong(followable(), added, job);
     for (const { was } of renames) gone.delete(keyOf(was));
     // Under another name, a credential file would not be masked as one.
     const missing = followable().filter(({ credentialFile }) => credentialFile === undefined);
     if (missing.length > 0) {
       const takenKeys = new Set([...wholeKeys, ...this.listed.keys()]);
       renames.push(
-        ...(await movedElsewhere(missing, { takenKeys, since: this.seen.since }, this.present, job)),
+        ...(await movedElsewhere(missing, { takenKeys, since: this.seen.since, hidden }, this.present, job)),
       );
     }
     for (const { was } of renames) gone.delete(keyOf(was));
@@ -175,18 +183,24 @@ class Comparer {
     for (const was of gone.values()) this.differences.push({ kind: 'deleted', was });
   }
 
-  /** A credential file that has moved to a harmless name would arrive with its values. */
-  private async withCredentialsMasked(added: PresentFile[]): Promise<PresentFile[]> {
-    for (const { credentialFile, rawDigest, stamp } of this.gone.values()) {
-      if (credentialFile === undefined) continue;
-      for (const [at, now] of added.entries()) {
-        const identity = identityInStamp(stamp);
-        const isSameFile = identity !== undefined && identity === identityInStamp(now.raw.stamp);
-        if (!isSameFile && rawDigest !== (await longDigestOf(now.raw.text, this.job))) continue;
-        added[at] = await this.present.masked(now, { ...now.raw, credentialFile });
-      }
+  /** A file that has moved to a harmless name would arrive with its values. `hidden` is of the files that are gone. */
+  private async addedMaskedAsGone(hidden: Hidden): Promise<PresentFile[]> {
+    const credentialFiles = [...this.gone.values()].filter((was) => was.credentialFile !== undefined);
+    if (hidden.size === 0 && credentialFiles.length === 0) return this.added;
+    const masked: PresentFile[] = [];
+    for (const file of this.added) {
+      const identity = identityInStamp(file.raw.stamp);
+      const rawDigest = await longDigestOf(file.raw.text, this.job);
+      const itself = credentialFiles.find(
+        (was) =>
+          was.rawDigest === rawDigest || (identity !== undefined && identity === identityInStamp(was.stamp)),
+      );
+      const credentialFile = itself?.credentialFile ?? file.raw.credentialFile;
+      const now = await this.present.masked(file, { ...file.raw, credentialFile, hiddenElsewhere: hidden });
+      if ('reason' in now) this.leaveOut(file, now);
+      else masked.push(now);
     }
-    return added;
+    return masked;
   }
 
   private counted(now: PresentFile): PresentFile {

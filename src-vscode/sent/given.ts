@@ -3,9 +3,10 @@ import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import type { Job } from '../../src-shared/peer';
 import type { HeldFile, Holdings } from '../../src-shared/protocol';
+import type { Hidden } from '../../src-shared/secrets/known-values';
 import { longDigestOf } from '../digest';
 import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/kept-files';
-import type { Excerpt } from '../masker';
+import type { Excerpt, MaskedText } from '../masker';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 
 /** With `MAX_TEXT_BYTES`, the 64 MB that the extension may keep of files. */
@@ -24,6 +25,8 @@ export interface GivenFile extends FileAt, HeldFile {
   stamp?: string;
   /** Of the whole text with no masks, where that is not what was given. It never leaves the window. */
   rawDigest?: string;
+  /** What was masked in it, for its later versions to hide too. It never leaves the window. */
+  hidden?: Hidden;
   /** Of an untitled editor, whose name VS Code gives to the next one. */
   document?: WeakRef<vscode.TextDocument>;
 }
@@ -78,7 +81,7 @@ export type Giving = FileAt & Pick<HeldFile, 'lines' | 'pickedLines'>;
 export async function noteGiven(
   giving: Giving,
   raw: Excerpt & { stamp?: string },
-  given: EarlierText,
+  given: EarlierText & MaskedText,
   job: Job,
   knownDigest?: string,
 ): Promise<GivenFile> {
@@ -93,6 +96,8 @@ export async function noteGiven(
     rawDigest,
     stamp: raw.stamp,
     credentialFile: raw.credentialFile,
+    // A slice of a string would keep all of the file in memory.
+    hidden: given.hidden && structuredClone(given.hidden),
   };
   const document = untitledDocumentOf(giving);
   if (document) file.document = new WeakRef(document);
@@ -105,7 +110,10 @@ export const unclaimedReplies = (): GivenBlock[] =>
   [...blocks.values()].filter(({ reply }) => reply === 'unclaimed');
 
 export function keepBlock(id: string, block: GivenBlock): void {
-  const listBytes = block.files.reduce((sum, { path }) => sum + path.length + ENTRY_BYTES, ENTRY_BYTES);
+  let listBytes = ENTRY_BYTES;
+  for (const { path, hidden } of block.files) {
+    for (const text of [path, ...(hidden?.keys() ?? [])]) listBytes += text.length + ENTRY_BYTES;
+  }
   blocks.set(id, block, listBytes);
 }
 

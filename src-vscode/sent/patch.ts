@@ -2,11 +2,13 @@
 // hunk may show too little to tell a secret by.
 import { diffInSteps, type Change } from '../../src-shared/line-diff';
 import type { Job } from '../../src-shared/peer';
+import type { Hidden } from '../../src-shared/secrets/known-values';
 import { formatHunks, hunksOf, linesOf, withinLines } from '../../src-shared/unified-diff';
 import { longDigestOf } from '../digest';
-import { Masker } from '../masker';
+import { Masker, MaskingFailure, type Excerpt, type MaskedText } from '../masker';
 import { isDue, paced, rest } from '../pace';
-import { earlierText, noteGiven, type GivenFile, type Giving } from './given';
+import { relativePath } from '../workspace/paths';
+import { earlierText, noteGiven, uriOf, type GivenFile, type Giving } from './given';
 import type { PresentFile } from './present';
 
 export interface Patch {
@@ -16,22 +18,39 @@ export interface Patch {
   bounds: Change;
 }
 
-/** Nothing when the earlier text is no longer held. */
+/** It also hides what `now` does. Nothing when the earlier text is no longer held, or cannot be checked. */
 export async function maskedEarlierText(
   was: GivenFile,
-  now: PresentFile,
+  now: PresentFile | undefined,
   job: Job,
-): Promise<string | undefined> {
+): Promise<MaskedText | undefined> {
   const earlier = earlierText(was);
-  if (!earlier || earlier.isMasked) return earlier?.text;
-  const credentialFile = was.credentialFile ?? now.raw.credentialFile;
-  return new Masker().longExcerpt({ text: earlier.text, path: now.raw.path, credentialFile }, job);
+  if (!earlier) return undefined;
+  const excerpt: Excerpt = {
+    text: earlier.text,
+    path: relativePath(uriOf(was)),
+    credentialFile: was.credentialFile ?? now?.raw.credentialFile,
+    hiddenElsewhere: new Map([...(was.hidden ?? []), ...(now?.hidden ?? [])]),
+    findSecrets: earlier.isMasked ? () => Promise.resolve([]) : undefined,
+  };
+  try {
+    return await new Masker().maskFile(excerpt, job);
+  } catch (error) {
+    if (error instanceof MaskingFailure) return undefined;
+    throw error;
+  }
+}
+
+/** What the earlier version hides. One that is kept without masks, as around a snippet, is searched now. */
+export async function hiddenEarlier(was: GivenFile, job: Job): Promise<Hidden | undefined> {
+  if (earlierText(was)?.isMasked !== false) return was.hidden;
+  return (await maskedEarlierText(was, undefined, job))?.hidden;
 }
 
 export async function patchOf(was: GivenFile, now: PresentFile, job: Job): Promise<Patch | undefined> {
   const earlier = await maskedEarlierText(was, now, job);
   if (earlier === undefined) return undefined;
-  const before = await paced(linesOf(earlier), job);
+  const before = await paced(linesOf(earlier.text), job);
   const after = await paced(linesOf(now.text), job);
   const all = await paced(diffInSteps(before, after), job);
   const { changes, bounds } = was.lines
@@ -58,7 +77,10 @@ export async function foundAgain(was: GivenFile, now: PresentFile, job: Job): Pr
     if ((await longDigestOf(text, job)) !== was.digest) continue;
     const { root, path, pickedLines } = was;
     const giving: Giving = { root, path, pickedLines, lines: [start + 1, start + length] };
-    Object.assign(was, await noteGiven(giving, now.raw, { text, isMasked: new Masker().isOn }, job));
+    Object.assign(
+      was,
+      await noteGiven(giving, now.raw, { text, hidden: now.hidden, isMasked: new Masker().isOn }, job),
+    );
     return earlierText(was) !== undefined;
   }
   return false;

@@ -2,21 +2,21 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
+import type { Hidden } from '../../src-shared/secrets/known-values';
 import { longDigestOf } from '../digest';
 import type { Disk } from '../files/disk';
 import { OpenDocuments } from '../files/same-file';
 import { diskAt } from '../files/virtual-disk';
 import { FolderFiles, type Omission } from '../index/folder-files';
-import { Masker } from '../masker';
+import { Masker, MaskingFailure, type MaskedText } from '../masker';
 import { isOpen } from '../workspace/editors';
 import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
 import { placeOf } from '../workspace/paths';
 import { isUntitled, untitledDocumentOf, uriOf, type FileAt, type GivenFile } from './given';
 
-export interface PresentFile extends FileAt {
+/** Its `text` is as a block would give it, but also hides what its earlier version did. */
+export interface PresentFile extends FileAt, MaskedText {
   raw: FileExcerpt;
-  /** As a block would give it. */
-  text: string;
   digest: string;
 }
 
@@ -54,10 +54,18 @@ export class Present {
   }
 
   /** As if the user had picked it by name. */
-  async readNamed(file: FileAt, credentialFile?: string): Promise<PresentFile | Omission> {
+  async readNamed(
+    file: FileAt,
+    credentialFile?: string,
+    hiddenElsewhere?: Hidden,
+  ): Promise<PresentFile | Omission> {
     try {
       const raw = await excerptOfFile(uriOf(file));
-      return await this.masked(file, { ...raw, credentialFile: raw.credentialFile ?? credentialFile });
+      return await this.masked(file, {
+        ...raw,
+        credentialFile: raw.credentialFile ?? credentialFile,
+        hiddenElsewhere,
+      });
     } catch (error) {
       this.job.signal.throwIfAborted();
       return { kind: 'unreadable', reason: messageOf(error) };
@@ -65,14 +73,23 @@ export class Present {
   }
 
   /** As a folder's block would. The caller has seen it in the index, so it is no link. */
-  async readListed(file: FileAt, pathInReport: string): Promise<PresentFile | Omission> {
+  async readListed(
+    file: FileAt,
+    pathInReport: string,
+    hiddenElsewhere?: Hidden,
+  ): Promise<PresentFile | Omission> {
     const raw = await this.rootAt(file.root).files.read(file.path);
-    return 'reason' in raw ? raw : this.masked(file, { ...raw, path: pathInReport });
+    return 'reason' in raw ? raw : this.masked(file, { ...raw, path: pathInReport, hiddenElsewhere });
   }
 
-  async masked({ root, path }: FileAt, raw: FileExcerpt): Promise<PresentFile> {
-    const text = await new Masker().longExcerpt(raw, this.job);
-    return { root, path, raw, text, digest: await longDigestOf(text, this.job) };
+  async masked({ root, path }: FileAt, raw: FileExcerpt): Promise<PresentFile | Omission> {
+    try {
+      const masked = await new Masker().maskFile(raw, this.job);
+      return { root, path, raw, ...masked, digest: await longDigestOf(masked.text, this.job) };
+    } catch (error) {
+      if (error instanceof MaskingFailure) return error.omission;
+      throw error;
+    }
   }
 
   private rootAt(root: string): Root {

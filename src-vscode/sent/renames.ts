@@ -1,6 +1,7 @@
 // Tells which of the files that are gone have only moved, whoever moved them: the editor, git or a shell.
 import fs from 'node:fs';
 import type { Job } from '../../src-shared/peer';
+import type { Hidden } from '../../src-shared/secrets/known-values';
 import { identityInStamp, identityOnDisk } from '../files/disk-quirks';
 import { nameOf } from '../files/path-strings';
 import { indexOf } from '../index/cache';
@@ -131,7 +132,7 @@ async function* strangers(names: Set<string>, since: number, job: Job): AsyncGen
  */
 export async function movedElsewhere(
   gone: GivenFile[],
-  { takenKeys, since }: { takenKeys: Set<string>; since: number },
+  { takenKeys, since, hidden }: { takenKeys: Set<string>; since: number; hidden: Hidden },
   present: Present,
   job: Job,
 ): Promise<Rename[]> {
@@ -147,7 +148,7 @@ export async function movedElsewhere(
     const itself = stats && byIdentity.get(identityOnDisk(stats));
     if (!itself && (readsLeft === 0 || !isFresh(file.fsPath, since))) continue;
     if (!itself) readsLeft--;
-    const now = await present.readListed(file, file.pathInReport);
+    const now = await present.readListed(file, file.pathInReport, hidden);
     if ('reason' in now) continue;
     const isItself = itself && (isSameText(itself, now) || likenessOf(itself, now) >= LEAST_LIKENESS);
     const was = isItself ? itself : [...waiting].find((other) => isSameText(other, now));

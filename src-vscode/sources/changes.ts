@@ -112,7 +112,7 @@ class SectionWriter {
     const { root, path, raw } = now;
     if (lines && patch) lines = [patch.bounds.newFrom + 1, patch.bounds.newTo];
     const text = lines ? now.text.slice(...offsetsOf(now.text, lines)) : now.text;
-    const given = { text, isMasked: this.masker.isOn };
+    const given = { text, hidden: now.hidden, isMasked: this.masker.isOn };
     this.given.push(await noteGiven({ root, path, lines, pickedLines }, raw, given, this.job));
   }
 

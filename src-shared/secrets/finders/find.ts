@@ -1,12 +1,13 @@
 import { endOfLine } from '../../text';
 import { fileKindOf, type FileKind } from '../file-kinds';
-import { findEncodedInHunks, findKubernetesSecrets } from './kubernetes';
+import { findKubernetesSecrets } from './kubernetes';
 import { findCredentialValues } from './credential-values';
-import { findKeysInHunks, findPrivateKeys } from './private-keys';
+import { findInFragment } from './fragments';
+import { findPrivateKeys } from './private-keys';
 import { MASK, type Secret } from '../secret';
 import { isNumberedSample } from '../values';
 import { findShapes } from './shapes';
-import { findInVersions } from './versions';
+import { findInVersions, quotesPatch } from './versions';
 
 /** In characters: more than the longest private key. */
 const MARGIN = 65_536;
@@ -48,12 +49,15 @@ export function findSecrets(text: string, origin: TextOrigin = {}): Secret[] {
   const file = fileKindOf(path);
   let found: Secret[] = [];
   findPrivateKeys(text, found);
-  findKeysInHunks(text, found);
   found = found.concat(findInVersions(text, (version) => findValues(version, file)));
   if (path?.endsWith('.ipynb')) found = found.concat(findInOutputs(text));
-  findEncodedInHunks(text, found);
+  if (path === undefined || quotesPatch(text)) findInFragment(text, found);
   if (credentialFile !== undefined) findCredentialValues(text, credentialFile, found);
+  return inOrderAndApart(found);
+}
 
+/** Joins the secrets that touch. It changes those that it is given. */
+export function inOrderAndApart(found: Secret[]): Secret[] {
   const merged: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);

@@ -60,20 +60,7 @@ function takeValues(text: string, lines: Span[], found: Secret[]): void {
   }
 }
 
-/** `  db: aHVudGVyMg==`. Its group is the value. */
-const ENCODED_ENTRY =
-  /^[ +-] +[\w.-]{1,253}: ["']?((?:[A-Za-z\d+/]{4}){1,1024}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?)["']?$/dgm;
-
-/** A hunk seldom reaches the `kind` of its manifest. Base64 that decodes to plain text is then the only sign. */
-export function findEncodedInHunks(text: string, found: Secret[]): void {
-  if (!/^diff --.*\.ya?ml\n/.test(text)) return;
-  for (const { 1: value = '', indices } of text.matchAll(ENCODED_ENTRY)) {
-    const [start = 0, end = 0] = indices?.[1] ?? [];
-    if (/^[ -~\n]{6,}$/.test(atob(value))) found.push({ start, end, kind: KIND });
-  }
-}
-
-/** The `kind` of such a manifest may stand any distance from its values. The first test is the quick one. */
+/** The `kind` of a manifest may stand any distance from its values. The first test is the quick one. */
 export const holdsSecretManifest = (text: string): boolean => text.includes('Secret') && KIND_LINE.test(text);
 
 export function findKubernetesSecrets(text: string, found: Secret[]): void {

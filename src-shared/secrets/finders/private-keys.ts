@@ -98,21 +98,17 @@ function linesBefore(text: string, offset: number, lines: Span[]): Span[] {
   return lines.slice(lastApart + 1);
 }
 
-export const mayHoldHunks = (text: string): boolean => text.includes('@@ -');
-
 /** White space aside: quotes and the code that joins two lines, but no marker. */
 const BETWEEN_LINES = /^(?!.*-----).{0,32}$/;
 const AFTER_PUBLIC_MARKER = /BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY)[A-Z ]{0,20}-----[^A-Z]*$/;
 
-/** A hunk may show the middle of a key and neither marker. Its lines are then told by their width. */
-export function findKeysInHunks(text: string, found: Secret[]): void {
-  const firstHunk = mayHoldHunks(text) ? text.search(/^@@+ -\d/m) : -1;
-  if (firstHunk < 0) return;
+/** The middle of a key, with neither marker in view. Its lines are told by their width. */
+export function findUnmarkedKeys(text: string, found: Secret[]): void {
   const isKeyLine = (line: Span): boolean => {
     const width = line.end - line.start;
     return width >= 64 && width <= 76 && looksEncoded(text, line);
   };
-  for (const run of runsOfLines(text, firstHunk)) {
+  for (const run of runsOfLines(text)) {
     if (run.filter(isKeyLine).length < 2) continue;
     const start = run[0]!.start;
     const end = run.at(-1)!.end;
@@ -123,11 +119,11 @@ export function findKeysInHunks(text: string, found: Secret[]): void {
   }
 }
 
-/** A diff's lines of base64, grouped where they follow each other. */
-function runsOfLines(text: string, from: number): Span[][] {
+/** The lines of base64, grouped where they follow each other. */
+function runsOfLines(text: string): Span[][] {
   const runs: Span[][] = [];
   let previousEnd = -Infinity;
-  for (const line of spansOf(FULL_LINE, text, from, text.length)) {
+  for (const line of spansOf(FULL_LINE, text, 0, text.length)) {
     const follows =
       line.start - previousEnd <= REACH &&
       BETWEEN_LINES.test(text.slice(previousEnd, line.start).replace(/\s/g, ''));

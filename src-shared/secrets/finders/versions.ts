@@ -1,4 +1,5 @@
-// A patch, and a file in conflict, interleave versions of a text. A name may then stand far from its value:
+// A file in conflict interleaves versions of a text, and so does a patch that is saved in a file or printed in a
+// terminal. A name may then stand far from its value:
 //
 //      <key>password</key>
 //     -<string>old</string>
@@ -86,12 +87,13 @@ function findInEach(text: string, read: (line: string) => Reading, find: Find): 
   return all.flatMap((version) => version.secrets(find));
 }
 
+export const quotesPatch = (text: string): boolean => text.startsWith('@@ -') || text.includes('\n@@ -');
+
 /** `find` must give secrets that each lie within one line. */
 export function findInVersions(text: string, find: Find): Secret[] {
   const findInSides: Find = (one) =>
     one.includes('<<<<<<< ') && one.includes('\n=======\n')
       ? findInEach(one, conflictReader(), find)
       : find(one);
-  const hasHunks = text.startsWith('@@ -') || text.includes('\n@@ -');
-  return hasHunks ? findInEach(text, patchReader(), findInSides) : findInSides(text);
+  return quotesPatch(text) ? findInEach(text, patchReader(), findInSides) : findInSides(text);
 }

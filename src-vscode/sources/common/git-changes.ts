@@ -4,16 +4,18 @@ import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../../src-shared/errors';
 import type { Job } from '../../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../../src-shared/protocol';
-import { count, sizeOf } from '../../../src-shared/text';
+import { count, sizeOf, toLf } from '../../../src-shared/text';
 import type { Decoded } from '../../files/decode';
 import { below } from '../../files/path-strings';
 import { BINARY, readHunks } from '../../files/read';
 import { changeOfByteOrderMark, withSignAfterCr } from '../../git/line-ends';
+import { PatchSecrets, type PatchText } from '../../git/patch-secrets';
 import { newFilePatch, patchesOf, tooManyChanges, type Patch, type Stage } from '../../git/patches';
 import type { Repository } from '../../git/repositories';
 import { canBePicked, FolderFiles, overSizeLimit, type Omission } from '../../index/folder-files';
 import { firstExcluded, outermostScope } from '../../index/ignore-scope';
-import { isDue, rest } from '../../pace';
+import { toLfInSteps } from '../../long-text';
+import { isDue, paced, rest } from '../../pace';
 import { setting } from '../../settings';
 import { isServable } from '../../workspace/access';
 import { placeOf, relativePath, shownPath, uriBelow } from '../../workspace/paths';
@@ -41,13 +43,16 @@ export class GitChanges {
   private readonly newFiles = new Set<string>();
   /** Those with a patch, by URI. A new file is not among them, since its patch holds all of it. */
   private readonly patched = new Map<string, vscode.Uri>();
+  private readonly secrets: PatchSecrets;
   private bytes = 0;
 
   /** Nothing more is read once there are `maxSections`. */
   constructor(
     private readonly job: Job,
     private readonly maxSections = Infinity,
-  ) {}
+  ) {
+    this.secrets = new PatchSecrets(job);
+  }
 
   private get isFull(): boolean {
     return this.sections.length >= this.maxSections;
@@ -93,9 +98,16 @@ export class GitChanges {
   ): Promise<void> {
     const files = new FolderFiles(root);
     const admits = this.filterAt(root, files, 'tracked');
-    for await (const { path, from, isBinary, head, hunks, note } of this.untilFailure(root, patches)) {
+    for await (const { path, from, isBinary, head, hunks, note, oldBlob } of this.untilFailure(
+      root,
+      patches,
+    )) {
       if (this.isFull) return;
       if (isDue()) await rest(this.job, 'Reading changes');
+      const isDeleted = head.includes('\ndeleted file mode ');
+      // It is not shown, but it may have become one of the new files.
+      if (isDeleted && files.holdsCredentials(path))
+        this.secrets.add({ text: toLf(head + String(hunks)), path, credentialFile: path });
       if (!admits(path, from)) continue;
       const uri = uriBelow(root, path);
       const stage = stageOf(path);
@@ -109,9 +121,10 @@ export class GitChanges {
         this.leaveOut(uri, decoded);
         this.add(uri, stage, { text: head }, [note]);
       } else {
-        const text = head + withSignAfterCr(decoded.text);
-        if (!isBinary && !head.includes('\ndeleted file mode ')) this.patched.set(uri.toString(), uri);
-        this.add(uri, stage, { ...decoded, text }, [note, changeOfByteOrderMark(decoded.text)]);
+        const text = await paced(toLfInSteps(head + withSignAfterCr(decoded.text)), this.job);
+        const patch = { ...decoded, text, from: from && relativePath(uriBelow(root, from)), oldBlob };
+        if (!isBinary && !isDeleted) this.patched.set(uri.toString(), uri);
+        this.add(uri, stage, patch, [note, changeOfByteOrderMark(decoded.text)]);
       }
     }
   }
@@ -165,7 +178,7 @@ export class GitChanges {
         const section = await files.read(place);
         if (!section) continue;
         this.countBytes(section.text);
-        this.sections.push(section);
+        this.sections.push({ ...section, hiddenElsewhere: this.secrets.hiddenAt(relativePath(uri)) });
       }
     }
     for (const entry of leftOut) this.leftOut.set(`${entry.path}\0${entry.reason}`, entry);
@@ -222,12 +235,14 @@ export class GitChanges {
   private add(
     uri: vscode.Uri,
     stage: string,
-    { text, doubtfulEncoding }: Decoded,
+    { text, doubtfulEncoding, from, oldBlob }: Decoded & Omit<PatchText, 'path'>,
     notes: (string | undefined)[] = [],
   ): void {
     this.countBytes(text);
     const header = [`File: ${shownPath(uri)} (${stage})`, ...notes.filter((note) => note !== undefined)];
-    this.sections.push({ header, language: 'diff', text, path: relativePath(uri), doubtfulEncoding });
+    const path = relativePath(uri);
+    const findSecrets = this.secrets.add({ text, path, from, oldBlob });
+    this.sections.push({ header, language: 'diff', text, path, doubtfulEncoding, findSecrets });
   }
 
   private countBytes(text: string): void {

@@ -215,6 +215,45 @@ test('no secret shows on either side, and a new value alone is said in words', a
   await assert.rejects(client.block({ kind: 'changes', blockIds: ['before-a-restart'] }), NOTHING);
 });
 
+for (const kind of ['file', 'folder']) {
+  test(`a ${kind}’s configuration that gets another name is a bare rename, and keeps its values hidden`, async (t) => {
+    const options = `[options]\n${numbered('; odoo')}db_user = odoo\ndb_password = odoo\nadmin_passwd = tulip\n`;
+    const { send, peek } = await conversation(t, { 'etc/odoo.conf': options });
+    await send(kind, kind === 'file' ? 'etc/odoo.conf' : 'etc');
+    for (const [from, to] of [
+      ['etc/odoo.conf', 'etc/odoo.conf.old'],
+      ['etc/odoo.conf.old', 'etc/notes.txt'],
+    ]) {
+      fs.renameSync(at(from), at(to));
+      const { text, headers } = await send();
+      assert.deepEqual(headers, [`${to} (renamed)`]);
+      assert.ok(text.includes(`rename from ${from}\nrename to ${to}\n\`\`\``), text);
+      await assert.rejects(peek, NOTHING);
+    }
+    fs.appendFileSync(at('etc/notes.txt'), 'port = 1\n');
+    assert.match((await send()).text, /^ db_password = \[masked\]\n admin_passwd = \[masked\]\n\+port = 1$/m);
+  });
+}
+
+test('a value is hidden on both sides when its name becomes that of a secret, or stops being one', async (t) => {
+  const manifest = (name) => `${numbered('# a')}- name: ${name}\n  value: tulip-lantern\n`;
+  const { send } = await conversation(t, {
+    'a.yml': manifest('DB_PASSWORD'),
+    'b.yml': manifest('DB_X'),
+    'c.yml': manifest('DB_PASSWORD'),
+  });
+  await send('file', 'a.yml');
+  await send('file', 'b.yml');
+  await send('snippet', 'c.yml', { startLine: 1, endLine: manifest('').split('\n').length - 1 });
+  writeFiles(root, {
+    'a.yml': manifest('DB_X'),
+    'b.yml': manifest('DB_PASSWORD'),
+    'c.yml': manifest('DB_X'),
+  });
+  const { text } = await send();
+  assert.equal(text.match(/^\+- name: DB_\w+\n {3}value: \[masked\]$/gm)?.length, 3, text);
+});
+
 test('a folder’s file that is now ignored, binary or a link is left out and said', async (t) => {
   const names = ['hidden', 'binary', 'link', 'plain'];
   const { send } = await conversation(

@@ -110,6 +110,73 @@ test('a change in the middle of a private key shows none of it', async () => {
   assert.match((await diff()).text, /@@\n([ +-]\[masked\]\n){8}```/);
 });
 
+const manifest = (third) =>
+  `env:\n  - name: DB_PASSWORD\n    value: tulip-lantern\n  - name: MODE\n    value: live\n  - name: ${third}\n`;
+
+/** Commits the files, until the test ends. Gives the commit's hash. */
+function commitFor(t, files) {
+  const start = git(app, 'rev-parse', 'HEAD').trim();
+  t.after(() => git(app, 'reset', '-q', '--hard', start));
+  git(writeFiles(app, files), 'add', '.');
+  git(app, 'commit', '-qm', 'Configure');
+  return git(app, 'rev-parse', 'HEAD').trim();
+}
+
+test('a patch hides a value whose name is out of view, in the working tree, a branch and a commit', async (t) => {
+  const base = commitFor(t, { 'deploy.yaml': manifest('REGION') });
+  const assertHidden = async (source) => {
+    const { text, masked } = await client.block(source);
+    assert.match(text, /@@\n {5}value: \[masked\]\n[^`]*\n\+ {2}- name: ZONE\n/);
+    assert.deepEqual(
+      masked.map(({ path, count }) => [path, count]),
+      [['app/deploy.yaml', 1]],
+    );
+  };
+  writeFiles(app, { 'deploy.yaml': manifest('ZONE') });
+  await assertHidden({ kind: 'diff' });
+  git(app, 'add', '.');
+  await assertHidden({ kind: 'diff', staged: true });
+  git(app, 'commit', '-qm', 'Rename a variable');
+  await assertHidden({ kind: 'diff', base });
+  await assertHidden({ kind: 'commit', hash: git(app, 'rev-parse', 'HEAD').trim() });
+});
+
+test('a value whose name was changed stays hidden in the next patch and in the whole file', async (t) => {
+  commitFor(t, { 'deploy.yaml': manifest('REGION') });
+  git(writeFiles(app, { 'deploy.yaml': manifest('REGION').replace('PASSWORD', 'X') }), 'add', '.');
+  writeFiles(app, { 'deploy.yaml': manifest('ZONE').replace('PASSWORD', 'X') });
+  const { text } = await client.block({ kind: 'diff', withFiles: true });
+  assert.equal(text.match(/value: \[masked\]/g).length, 3, text);
+});
+
+test('a file that is moved to a harmless name keeps its values hidden, staged or not', async (t) => {
+  const options = 'db_user = odoo\ndb_password = odoo\nadmin_passwd = tulip\n';
+  commitFor(t, { 'odoo.conf': `[options]\n${options}` });
+  fs.rmSync(path.join(app, 'odoo.conf'));
+  fs.renameSync(path.join(app, '.env'), path.join(app, 'colours.txt'));
+  writeFiles(app, { 'notes.txt': `[options]\n${options}port = 1\n` });
+  const unstaged = (await diff()).text;
+  assert.match(unstaged, /\+db_user = odoo\n\+db_password = \[masked\]\n\+admin_passwd = \[masked\]\n/);
+  assert.match(unstaged, /\+COLOUR=\[masked\]\n/);
+  git(app, 'add', '-A');
+  assert.match(
+    (await diff()).text,
+    /rename to notes\.txt[^`]* db_password = \[masked\]\n admin_passwd = \[masked\]\n/,
+  );
+});
+
+test('a file that cannot be checked for secrets is left out, and said to be', async () => {
+  writeFiles(app, { 'cart.ts': '// quokka\n' });
+  moody.before('case "$*" in *cat-file*) echo "fatal: out of luck" >&2; exit 128;; esac');
+  const reason = 'could not be checked for secrets (git failed: out of luck)';
+  await assert.rejects(diff(), ({ message }) => message.startsWith(`app/cart.ts ${reason}.`));
+  writeFiles(app, { 'new.txt': 'fresh\n' });
+  const block = await diff();
+  assert.deepEqual(reasonsOf(block), { 'app/cart.ts': reason });
+  assert.match(block.text, /\+fresh/);
+  assert.doesNotMatch(block.text, /quokka/);
+});
+
 test('excluded files are listed, and do not use up the room for new ones', async () => {
   writeFiles(app, {
     ...many(520, (n) => [`node_modules/p/${n}.js`, '']),

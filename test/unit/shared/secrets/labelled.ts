@@ -13,11 +13,13 @@ function parse(sample) {
   return { path, text, labels };
 }
 
+export const samplesOf = (set) => set.split(/^=== /m).slice(1).map(parse);
+
 /** A secret counts as masked only when all of it is. `overreached` has the masks that go beyond a label. */
 export function score(set) {
   const result = { secrets: 0, harmless: 0, missed: [], altered: [], overreached: [] };
   const within = (inner) => (outer) => outer.start <= inner.start && inner.end <= outer.end;
-  for (const { path, text, labels } of set.split(/^=== /m).slice(1).map(parse)) {
+  for (const { path, text, labels } of samplesOf(set)) {
     const found = findSecrets(text, { path });
     const show = ({ start, end }) =>
       `${path}: ${text.slice(text.lastIndexOf('\n', start) + 1, start)}⟦${text.slice(start, end)}⟧`;
