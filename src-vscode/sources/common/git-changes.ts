@@ -43,6 +43,8 @@ export class GitChanges {
   private readonly newFiles = new Set<string>();
   /** Those with a patch, by URI. A new file is not among them, since its patch holds all of it. */
   private readonly patched = new Map<string, vscode.Uri>();
+  /** By URI. A rename that is staged also holds for the edits that are not. */
+  private readonly oldPaths = new Map<string, string | undefined>();
   private readonly secrets: PatchSecrets;
   private bytes = 0;
 
@@ -98,18 +100,18 @@ export class GitChanges {
   ): Promise<void> {
     const files = new FolderFiles(root);
     const admits = this.filterAt(root, files, 'tracked');
-    for await (const { path, from, isBinary, head, hunks, note, oldBlob } of this.untilFailure(
-      root,
-      patches,
-    )) {
+    for await (const patch of this.untilFailure(root, patches)) {
+      const { path, isBinary, head, hunks, note, oldBlob } = patch;
       if (this.isFull) return;
       if (isDue()) await rest(this.job, 'Reading changes');
+      const uri = uriBelow(root, path);
+      const from = patch.from ?? this.oldPaths.get(uri.toString());
+      this.oldPaths.set(uri.toString(), from);
       const isDeleted = head.includes('\ndeleted file mode ');
       // It is not shown, but it may have become one of the new files.
       if (isDeleted && files.holdsCredentials(path))
         this.secrets.add({ text: toLf(head + String(hunks)), path, credentialFile: path });
       if (!admits(path, from)) continue;
-      const uri = uriBelow(root, path);
       const stage = stageOf(path);
       if (files.isTooLarge(hunks.length)) {
         this.leaveOut(uri, overSizeLimit(`too large a change (${sizeOf(hunks.length)})`), 'file');
@@ -122,9 +124,9 @@ export class GitChanges {
         this.add(uri, stage, { text: head }, [note]);
       } else {
         const text = await paced(toLfInSteps(head + withSignAfterCr(decoded.text)), this.job);
-        const patch = { ...decoded, text, from: from && relativePath(uriBelow(root, from)), oldBlob };
+        const change = { ...decoded, text, from: from && relativePath(uriBelow(root, from)), oldBlob };
         if (!isBinary && !isDeleted) this.patched.set(uri.toString(), uri);
-        this.add(uri, stage, patch, [note, changeOfByteOrderMark(decoded.text)]);
+        this.add(uri, stage, change, [note, changeOfByteOrderMark(decoded.text)]);
       }
     }
   }

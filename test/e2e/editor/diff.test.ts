@@ -165,6 +165,16 @@ test('a file that is moved to a harmless name keeps its values hidden, staged or
   );
 });
 
+test('an edit after a staged rename is masked as under the old name', async (t) => {
+  commitFor(t, { 'odoo.conf': 'admin_passwd = tulip\n' });
+  git(app, 'mv', 'odoo.conf', 'notes.txt');
+  git(app, 'mv', '.env', 'colours.txt');
+  for (const name of ['notes.txt', 'colours.txt']) fs.appendFileSync(path.join(app, name), 'PORT=1\n');
+  const { text } = await diff();
+  assert.match(text, /\n admin_passwd = \[masked\]\n\+PORT=1\n/);
+  assert.doesNotMatch(text, /aubergine/);
+});
+
 test('a file that cannot be checked for secrets is left out, and said to be', async () => {
   writeFiles(app, { 'cart.ts': '// quokka\n' });
   moody.before('case "$*" in *cat-file*) echo "fatal: out of luck" >&2; exit 128;; esac');
