@@ -8,7 +8,7 @@ import {
   maskSecrets,
   type TextOrigin,
 } from '../src-shared/secrets/finders/find';
-import { hiddenIn, placesOf, type Hidden } from '../src-shared/secrets/known-values';
+import { hiddenIn, placesOf, type Hidden } from '../src-shared/secrets/finders/known-values';
 import type { Secret } from '../src-shared/secrets/secret';
 import { maskByName } from '../src-shared/secrets/variables';
 import { toLf } from '../src-shared/text';

@@ -16,6 +16,8 @@ export interface Step {
 
 /** How far a step looks beyond its range. The finders read whole lines, and one line may be the whole file. */
 const REACH = 256 * 1024;
+/** Both versions of a saved patch are searched, so its steps are this many times shorter. */
+const PATCH_COST = 4;
 
 const shifted = (secrets: Secret[], by: number): Secret[] =>
   secrets.map(({ start, end, kind }) => ({ start: start + by, end: end + by, kind }));
@@ -38,21 +40,18 @@ function* stepsOfText(text: string, [first, last]: Range, origin: TextOrigin, si
   }
 }
 
-/** `text` has LF line ends. A credential file is one step, and so is a text with a Kubernetes Secret or a saved patch. */
+/** `text` has LF line ends. A credential file is one step, and so is a text with a Kubernetes Secret. */
 export function secretsInSteps(
   text: string,
   range: Range,
   origin: TextOrigin,
   size = STEP_CHARS,
 ): Iterable<Step> {
-  if (
-    text.length <= size ||
-    origin.credentialFile !== undefined ||
-    holdsSecretManifest(text) ||
-    quotesPatch(text)
-  ) {
+  if (text.length <= size || origin.credentialFile !== undefined || holdsSecretManifest(text)) {
     return [{ range, secrets: findSecretsIn(text, ...range, origin) }];
   }
+  if (quotesPatch(text))
+    return stepsOfText(text, range, { ...origin, isPartOfPatch: true }, size / PATCH_COST);
   return stepsOfText(text, range, origin, size);
 }
 

@@ -4,7 +4,7 @@ import { messageOf } from '../../src-shared/errors';
 import type { InSteps } from '../../src-shared/line-diff';
 import type { Job } from '../../src-shared/peer';
 import { inOrderAndApart } from '../../src-shared/secrets/finders/find';
-import { hiddenIn, placesOf, type Hidden } from '../../src-shared/secrets/known-values';
+import { hiddenIn, placesOf, type Hidden } from '../../src-shared/secrets/finders/known-values';
 import type { Secret } from '../../src-shared/secrets/secret';
 import { formatNotebook, parseNotebook } from '../files/notebook';
 import { paced } from '../pace';

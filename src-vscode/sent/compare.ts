@@ -2,7 +2,7 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
-import type { Hidden } from '../../src-shared/secrets/known-values';
+import type { Hidden } from '../../src-shared/secrets/finders/known-values';
 import { sourceId } from '../../src-shared/source-kinds';
 import { sizeOf } from '../../src-shared/text';
 import { longDigestOf } from '../digest';

@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import type { Job } from '../../src-shared/peer';
 import type { HeldFile, Holdings } from '../../src-shared/protocol';
-import type { Hidden } from '../../src-shared/secrets/known-values';
+import type { Hidden } from '../../src-shared/secrets/finders/known-values';
 import { longDigestOf } from '../digest';
 import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/kept-files';
 import type { Excerpt, MaskedText } from '../masker';

@@ -2,7 +2,7 @@
 // hunk may show too little to tell a secret by.
 import { diffInSteps, type Change } from '../../src-shared/line-diff';
 import type { Job } from '../../src-shared/peer';
-import type { Hidden } from '../../src-shared/secrets/known-values';
+import type { Hidden } from '../../src-shared/secrets/finders/known-values';
 import { formatHunks, hunksOf, linesOf, withinLines } from '../../src-shared/unified-diff';
 import { longDigestOf } from '../digest';
 import { Masker, MaskingFailure, type Excerpt, type MaskedText } from '../masker';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
-import type { Hidden } from '../../src-shared/secrets/known-values';
+import type { Hidden } from '../../src-shared/secrets/finders/known-values';
 import { longDigestOf } from '../digest';
 import type { Disk } from '../files/disk';
 import { OpenDocuments } from '../files/same-file';

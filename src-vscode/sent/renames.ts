@@ -1,7 +1,7 @@
 // Tells which of the files that are gone have only moved, whoever moved them: the editor, git or a shell.
 import fs from 'node:fs';
 import type { Job } from '../../src-shared/peer';
-import type { Hidden } from '../../src-shared/secrets/known-values';
+import type { Hidden } from '../../src-shared/secrets/finders/known-values';
 import { identityInStamp, identityOnDisk } from '../files/disk-quirks';
 import { nameOf } from '../files/path-strings';
 import { indexOf } from '../index/cache';

@@ -21,13 +21,12 @@ const BY_SIGN = new Map<string, Reading>([
   [' ', { versions: [0, 1], skip: 1 }],
   ['-', { versions: [0], skip: 1 }],
   ['+', { versions: [1], skip: 1 }],
-  ['\\', { versions: [], skip: 0 }],
 ]);
 
 /** Gives a function that reads each line in turn. */
-function patchReader(): (line: string) => Reading {
-  let isInHunk = false;
+function patchReader(isInHunk: boolean): (line: string) => Reading {
   return (line) => {
+    if (line === '\\ No newline at end of file') return { versions: [], skip: 0 };
     const reading = isInHunk ? BY_SIGN.get(line.charAt(0)) : undefined;
     // A terminal drops the space of an empty line.
     isInHunk = reading !== undefined || line.startsWith('@@ -') || (isInHunk && line === '');
@@ -90,10 +89,12 @@ function findInEach(text: string, read: (line: string) => Reading, find: Find): 
 export const quotesPatch = (text: string): boolean => text.startsWith('@@ -') || text.includes('\n@@ -');
 
 /** `find` must give secrets that each lie within one line. */
-export function findInVersions(text: string, find: Find): Secret[] {
+export function findInVersions(text: string, find: Find, isPartOfPatch = false): Secret[] {
   const findInSides: Find = (one) =>
     one.includes('<<<<<<< ') && one.includes('\n=======\n')
       ? findInEach(one, conflictReader(), find)
       : find(one);
-  return quotesPatch(text) ? findInEach(text, patchReader(), findInSides) : findInSides(text);
+  return isPartOfPatch || quotesPatch(text)
+    ? findInEach(text, patchReader(isPartOfPatch), findInSides)
+    : findInSides(text);
 }

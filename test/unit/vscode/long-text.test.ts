@@ -75,10 +75,28 @@ test('lines are masked as in one step, though one of them quotes a hunk', () => 
 
 const FILLER = ' let a = 1;\n'.repeat((2 * SIZE) / 10);
 
-test('a credential file, a Kubernetes Secret and a saved patch are read whole', () => {
+test('far down a hunk, a value is still read beside its name in each version', () => {
+  const change = ' <key>password</key>\n-<string>h7Gq2xLp9vTz</string>\n+<string>k2Vb8mQw4rYs</string>\n';
+  assertAsInOneStep(`@@ -1 +1 @@\n${FILLER}${change}${FILLER}${change}`, 4);
+});
+
+test('once a hunk has ended, a line that starts with a backslash is searched again', () => {
+  const line = `\\ ${TOKEN}\n`;
+  assertAsInOneStep(`@@ -1 +1 @@\n${FILLER}Done.\n${FILLER}${line}`, 1);
+});
+
+test('far below the first hunk, the middle of a key is still known by its width', () => {
+  const middle = `+${'Qx7Zk2Lm'.repeat(8)}\n`.repeat(2);
+  assertAsInOneStep(`@@ -1 +1 @@\nDone.\n${FILLER}${middle}`, 2);
+});
+
+test('far down the patch of a YAML file, base64 is still a secret', () => {
+  assertAsInOneStep(`diff --git a/a.yml b/a.yml\n@@ -1 +1 @@\n${FILLER}+  db: ${btoa('hunter2')}\n`, 1);
+});
+
+test('a credential file, and a patch with a Kubernetes Secret, are read whole', () => {
   assert.equal(stepsOf(FILLER, { credentialFile: '/p/.env' }).length, 1);
-  assert.equal(stepsOf(`kind: Secret\n${FILLER}`).length, 1);
-  assert.equal(stepsOf(`@@ -1 +1 @@\n${FILLER}`).length, 1);
+  assert.equal(stepsOf(`@@ -0,0 +1 @@\n+kind: Secret\n${FILLER}`).length, 1);
 });
 
 test('the values of a Kubernetes Secret are masked however far above its kind they stand', () => {
@@ -88,5 +106,5 @@ test('the values of a Kubernetes Secret are masked however far above its kind th
 });
 
 test('a program that only speaks of a Kubernetes Secret is still read in steps', () => {
-  assert.ok(stepsOf(`const wanted = { kind: 'Secret', name };\n${FILLER}`).length > 1);
+  assert.ok(stepsOf(`@@ -1 +1 @@\n+const wanted = { kind: 'Secret', name };\n${FILLER}`).length > 1);
 });

@@ -1,8 +1,8 @@
 // Follows a secret from one version of a file to another. When `DB_PASSWORD: tulip` becomes `DB_X: tulip`, or the file
 // gets a name of no known syntax, nothing in the new version marks the value. So it is looked for letter by letter.
-import type { InSteps } from '../line-diff';
-import { maskSecrets } from './finders/find';
-import type { Secret } from './secret';
+import type { InSteps } from '../../line-diff';
+import { maskSecrets } from './find';
+import type { Secret } from '../secret';
 
 /** Each text to look for, and where in it the secret starts: `tulip` at 0, `password: tulip` at 10. */
 export type Hidden = Map<string, number>;
