@@ -1,12 +1,13 @@
 import { endOfLine } from '../../text';
 import { fileKindOf, type FileKind } from '../file-kinds';
-import { findEncodedInHunks, findKubernetesSecrets } from './kubernetes';
+import { findKubernetesSecrets } from './kubernetes';
 import { findCredentialValues } from './credential-values';
-import { findKeysInHunks, findPrivateKeys } from './private-keys';
+import { findInFragment } from './fragments';
+import { findPrivateKeys } from './private-keys';
 import { MASK, type Secret } from '../secret';
 import { isNumberedSample } from '../values';
 import { findShapes } from './shapes';
-import { findInVersions } from './versions';
+import { findInVersions, quotesPatch } from './versions';
 
 /** In characters: more than the longest private key. */
 const MARGIN = 65_536;
@@ -17,6 +18,8 @@ export interface TextOrigin {
   path?: string;
   /** The text only speaks of that file, as its problems do, and has not its syntax. */
   isAboutFile?: boolean;
+  /** The text is cut from a long saved patch, so it may start within a hunk. */
+  isPartOfPatch?: boolean;
   /** The full path of a credential file, in which every value is masked. */
   credentialFile?: string;
 }
@@ -43,17 +46,20 @@ function findInOutputs(notebook: string): Secret[] {
 
 /** The secret values in `text`, in order and apart. */
 export function findSecrets(text: string, origin: TextOrigin = {}): Secret[] {
-  const { credentialFile } = origin;
+  const { credentialFile, isPartOfPatch } = origin;
   const path = origin.isAboutFile ? undefined : origin.path;
   const file = fileKindOf(path);
   let found: Secret[] = [];
   findPrivateKeys(text, found);
-  findKeysInHunks(text, found);
-  found = found.concat(findInVersions(text, (version) => findValues(version, file)));
+  found = found.concat(findInVersions(text, (version) => findValues(version, file), isPartOfPatch));
   if (path?.endsWith('.ipynb')) found = found.concat(findInOutputs(text));
-  findEncodedInHunks(text, found);
+  if (path === undefined || isPartOfPatch || quotesPatch(text)) findInFragment(text, found);
   if (credentialFile !== undefined) findCredentialValues(text, credentialFile, found);
+  return inOrderAndApart(found);
+}
 
+/** Joins the secrets that touch. It changes those that it is given. */
+export function inOrderAndApart(found: Secret[]): Secret[] {
   const merged: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);

@@ -40,6 +40,46 @@ test('examples, public keys and source with similar names are ordinary', () => {
   assert.deepEqual(paths.split(' ').filter(isCredentialFile), []);
 });
 
+const BACKUP_ENDINGS = [
+  '.old',
+  '.bak',
+  '.orig',
+  '~',
+  '.2024-01-01',
+  '.1',
+  '-old',
+  '_bak',
+  '.~2~',
+  ' (copy)',
+  '.txt',
+];
+
+test('a backup has the syntax of its original', () => {
+  const text = 'db_password = tulip\npassword: lantern\n';
+  const masked = (path) => maskSecrets(text, findSecrets(text, { path }));
+  assert.equal(masked('odoo.conf'), 'db_password = [masked]\npassword: [masked]\n');
+  for (const path of ['etc/odoo.conf', 'app.py', 'run.sh', '.msmtprc', 'config']) {
+    for (const ending of [...BACKUP_ENDINGS, '.dist', '.j2'])
+      assert.equal(masked(path + ending), masked(path), path + ending);
+  }
+  assert.equal(masked('Node.js.md'), masked('notes'));
+});
+
+test('the backup of a credential file is one, and that of an example or a public key is not', () => {
+  const backupsOf = (paths) =>
+    paths.split(' ').flatMap((path) => BACKUP_ENDINGS.map((ending) => path + ending));
+  const credentials = backupsOf(
+    '.env prod.env id_rsa a.key .netrc .pgpass .aws/credentials .docker/config.json',
+  );
+  assert.deepEqual(
+    credentials.filter((path) => !isCredentialFile(path)),
+    [],
+  );
+  assert.deepEqual(backupsOf('id_rsa.pub a.key.ts src/credentials').filter(isCredentialFile), []);
+  assert.deepEqual(['.env.example~', 'sample.env.old', 'a.key.dist'].filter(isCredentialFile), []);
+  assertMasks(['machine host login «ann»'], '.netrc.old');
+});
+
 test('a provider’s token is masked and named wherever it stands', () => {
   const tokens = {
     'AWS access key': 'AKIA' + noise(16, UPPER),
@@ -138,6 +178,41 @@ test('passwords in URLs and connection strings are masked', () => {
   ]);
 });
 
+test('a password in an address may hold a slash, a question mark or a hash', () => {
+  const passwords = [
+    'k9Xq/7Lm2+Vt4Rz8',
+    'k9Xq?7Lm2',
+    'k9Xq#7Lm2/a',
+    'open/sesame',
+    '12/7Lm2+Vt4Rz8',
+    '/k9Xq7Lm2',
+    'k9Xq7Lm2/',
+    'k9/Xq@7Lm2',
+    'k9@Xq/7Lm2',
+    '$k9Xq/7Lm2',
+  ];
+  assertMasks(
+    [
+      'https://ann:%@host/',
+      'git clone ftp://ann.lee:%@10.0.0.1:21/a@b',
+      '"smtp://ann@corp.test:%@mail"',
+      'redis://:%@cache',
+    ].flatMap((address) => passwords.map((password) => address.replace('%', () => `«${password}»`))),
+  );
+  const generated = Array.from({ length: 2000 }, () => noise(24, ALNUM + '+/'));
+  const missed = generated.filter((one) => mask(`https://ann:${one}@host/`) !== 'https://ann:[masked]@host/');
+  assert.ok(missed.length <= 4, missed.join('\n'));
+});
+
+test('an address with a port and an at sign in its path stays', () => {
+  assertMasks([
+    'https://host:8080/a@b https://cdn:443/@scope/pkg@1 http://host:8080#ann@corp http://[::1]:80/a@b',
+    'http://host:8080?to=ann@corp.test http://web:80/users/aB3cD4@corp http://host:port/a@b file://C:/Users/ann@corp',
+    'http://host:${port}/pkg@1 http://host:%d/pkg@1 git+ssh://git@github.com:org/repo@v1',
+  ]);
+  assertMasks(['https://ann:«hunter22»@host/@scope/pkg@1', 'https://ann:«hunter22»@host/Ab3Cd4@2x.png']);
+});
+
 test('authorization headers are masked in commands, dumps, JSON and code', () => {
   assertMasks([
     'curl -H "Authorization: Bearer «abc123def456»" localhost',
@@ -149,6 +224,33 @@ test('authorization headers are masked in commands, dumps, JSON and code', () =>
     '{Authorization: Bearer «abc123def456»} map[Authorization:[Bearer «abc123def456»]]',
     ...['OAuth', 'SSWS', 'Api-Key'].map((scheme) => `Authorization: ${scheme} «abc123def456»`),
   ]);
+});
+
+test('an authorization header is masked whatever its scheme', () => {
+  const hex = '6629fae49393a05397450978507c4ef1';
+  assertMasks([
+    `Authorization: Digest username="ann", realm="shop", nonce="«${hex}»", uri="/a", response="«${hex}»"`,
+    `"Authorization": "Digest username=\\"ann\\", response=\\"«${hex}»\\""`,
+    `Authorization: AWS4-HMAC-SHA256 SignedHeaders=host;x-amz-date, Signature=«${hex}»`,
+    `Authorization: OAuth oauth_version="1.0", oauth_signature="«k3Jd8sQ1zX7vB2nM9pL4%3D»"`,
+    `curl -H 'Proxy-Authorization: GenieKey «eb243592-faa2-4ba2»' localhost`,
+    `Authorization: Zoho-oauthtoken «1000.${hex}»\nAuthorization: Hawk «k3Jd8sQ1zX7vB2nM9pL4==»`,
+    'Authorization: requires administrator-rights\nAuthorization: Digest response="${response}"',
+  ]);
+});
+
+test('a named value is masked however long it is', () => {
+  const long = noise(20_000, ALNUM + '+/');
+  const forms = [
+    'password: %\nport: 1',
+    '{"client_secret": "%", "a": 1}',
+    'API_TOKEN=% run',
+    '<password>%</password>',
+    'run --token % -v',
+    'Authorization: Bearer %',
+  ];
+  assertMasks(forms.map((form) => form.replace('%', `«a${long}»`)));
+  assertMasks([`secret: |\n${Array.from({ length: 80 }, () => `  «a1${noise(62)}»\n`).join('')}port: 1`]);
 });
 
 test('credentials on a command line are masked', () => {
