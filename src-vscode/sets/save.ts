@@ -14,6 +14,7 @@ import { credentialPathOf, parseUri, requireFolders } from '../workspace/access'
 import { bringWindowForward } from '../workspace/focus-window';
 import { originOf } from '../workspace/origin';
 import { placeOf, uriBelow, type Place } from '../workspace/paths';
+import { hasCommentIn } from './comments';
 import { allSets, findSet, levels, type Level, type NamedSet } from './definitions';
 
 const PATTERNS_SHOWN = 12;
@@ -92,16 +93,60 @@ async function warningOn(members: Member[]): Promise<string> {
   return '';
 }
 
-/** The setting is read anew, since it may have changed while the user was asked. */
-async function write(level: Level, name: string, filesFrom: (old: unknown[]) => unknown[]): Promise<void> {
+/** VS Code does not say where the user's own settings are. */
+function settingsFileOf({ target, folders }: Level): vscode.Uri | undefined {
+  if (target === vscode.ConfigurationTarget.Global) return undefined;
+  const { workspaceFile } = vscode.workspace;
+  if (target === vscode.ConfigurationTarget.Workspace && workspaceFile) return workspaceFile;
+  return folders[0] && uriBelow(folders[0].uri, '.vscode/settings.json');
+}
+
+/** Sets in a file that cannot be read may have comments too. */
+async function mayHaveComments(level: Level): Promise<boolean> {
+  const file = settingsFileOf(level);
+  const bytes = file && (await vscode.workspace.fs.readFile(file).then(undefined, () => undefined));
+  if (!bytes) return Object.keys(level.value).length > 0;
+  return hasCommentIn(new TextDecoder().decode(bytes), 'ctxbridge.sets');
+}
+
+/** The button that Enter presses erases nothing. */
+async function agreesToEraseComments(level: Level, name: string, patterns: string[]): Promise<boolean> {
+  const detail = `VS Code writes the whole setting anew. To keep them, put these in the files of “${name}” yourself: ${listed(patterns)}`;
+  const choice = await vscode.window.showWarningMessage(
+    'Saving this set erases any comments inside ctxbridge.sets.',
+    { modal: true, detail },
+    'Open Settings',
+    'Save Anyway',
+  );
+  if (choice === 'Open Settings') {
+    const file = settingsFileOf(level);
+    if (file) await vscode.window.showTextDocument(file);
+    else await vscode.commands.executeCommand('workbench.action.openSettingsJson');
+  }
+  return choice === 'Save Anyway';
+}
+
+/** False when the user would rather keep their comments. */
+async function write(
+  level: Level,
+  name: string,
+  patterns: string[],
+  mode: 'replace' | 'add',
+): Promise<boolean> {
+  if ((await mayHaveComments(level)) && !(await agreesToEraseComments(level, name, patterns))) return false;
   const { target, folders } = level;
   const isSame = (other: Level): boolean =>
     other.target === target && other.folders[0]?.index === folders[0]?.index;
+  // The setting is read anew, since it may have changed while the user was asked.
   const { value } = levels().find(isSame) ?? level;
   const old = Object.hasOwn(value, name) && isRecord(value[name]) ? value[name] : {};
-  const entry = { ...old, files: filesFrom([old.files ?? []].flat()) };
+  const isOther = (pattern: unknown): boolean => !patterns.some((added) => added === pattern);
+  const kept = mode === 'add' ? [old.files ?? []].flat().filter(isOther) : [];
+  // The new ones go last, where no earlier exclusion holds against a file.
+  const entry = { ...old, files: [...kept, ...patterns] };
   const settings = vscode.workspace.getConfiguration('ctxbridge', folders[0]?.uri);
   await settings.update('sets', { ...value, [name]: entry }, target);
+  return true;
 }
 
 function checkName(name: string, level: Level): vscode.InputBoxValidationMessage | undefined {
@@ -129,8 +174,7 @@ async function saveAsSet({ members, note }: Chosen, suggestedName = ''): Promise
     validateInput: (name) => checkName(name.trim(), level),
   });
   const name = typed?.trim();
-  if (!name) return;
-  await write(level, name, () => patterns);
+  if (!name || !(await write(level, name, patterns, 'replace'))) return;
   void vscode.window.showInformationMessage(`Saved the set. Type @set:${name} in any chat.`);
 }
 
@@ -154,9 +198,7 @@ export async function addToSet(chosen: Chosen): Promise<void> {
   if (!row.set) return saveAsSet(chosen);
   const { level, name } = row.set;
   const patterns = patternsAt(level, members);
-  const isOther = (pattern: unknown): boolean => !patterns.some((added) => added === pattern);
-  // They go last, where no earlier exclusion holds against a file.
-  await write(level, name, (old) => [...old.filter(isOther), ...patterns]);
+  if (!(await write(level, name, patterns, 'add'))) return;
   void vscode.window.showInformationMessage(
     withoutLinks(`Added ${listed(patterns)} to ${name}.${note}${await warningOn(members)}`),
   );

@@ -32,6 +32,7 @@ const SHOP_SETS = {
   empty: { files: ['*.rs'] },
   broken: { files: 3 },
 };
+const USER_SETS = { explain: { instructions: 'Explain this.' }, review: { instructions: 'The user’s own.' } };
 const top = project({
   'both.code-workspace': JSON.stringify({ folders: [{ path: 'shop' }, { path: 'blog' }] }),
   'blog/post.md': 'post\n',
@@ -47,8 +48,9 @@ git(path.join(top, 'shop'), 'init');
 fs.symlinkSync(outside, path.join(top, 'shop/link'));
 
 const sharedWindow = shared(async () => {
-  const sets = { explain: { instructions: 'Explain this.' }, review: { instructions: 'The user’s own.' } };
-  const editor = await editorFor(thisFile, { settings: { 'git.enabled': false, 'ctxbridge.sets': sets } });
+  const editor = await editorFor(thisFile, {
+    settings: { 'git.enabled': false, 'ctxbridge.sets': USER_SETS },
+  });
   const code = await editor.open(path.join(top, 'both.code-workspace'));
   const client = await clientFor(thisFile, code);
   const blockOf = async (query) => client.block((await client.search(query))[0].source);
@@ -165,4 +167,90 @@ test('the Explorer adds to a set, which keeps the rest of its entry', async () =
   await eventually(() =>
     assert.deepEqual(readJson('shop/.vscode/settings.json')['ctxbridge.sets'], { ...SHOP_SETS, auth }),
   );
+});
+
+const COMMENTED = `"ctxbridge.sets": {
+    // For the editors.
+    "posts": {
+      "files": [
+        "old.md", // The first post.
+      ],
+      "instructions": "Be brief." /* They asked for that. */
+    }
+  }`;
+
+/** Gives `name` the text until the test ends, and waits until VS Code has read the set in it. */
+async function withPosts(t, client, name, text) {
+  const file = path.join(top, name);
+  const before = fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '{}';
+  const hasPosts = (expected) =>
+    eventually(async () => assert.equal((await client.search('set:posts')).length, expected));
+  t.after(() => (writeFiles(top, { [name]: before }), hasPosts(0)));
+  writeFiles(top, { [name]: text });
+  await hasPosts(1);
+  return () => fs.readFileSync(file, 'utf8');
+}
+
+async function saveSet({ code, client }, name, ...files) {
+  await client.ask('save_set', { sources: files.map((file) => fileAt(file)), name });
+  await code.page.locator('.quick-input-widget', { hasText: 'Save as Set' }).waitFor();
+  await code.page.keyboard.press('Enter');
+}
+
+const commentQuestion = ({ page }) => page.locator('.monaco-dialog-box', { hasText: 'erases any comments' });
+const answer = (code, name) => commentQuestion(code).getByRole('button', { name }).click();
+
+test('comments in a folder’s sets are erased only when the user agrees, and Enter keeps them', async (t) => {
+  const window = await sharedWindow();
+  const { code } = window;
+  const text = `{\n  ${COMMENTED}\n}\n`;
+  const read = await withPosts(t, window.client, 'blog/.vscode/settings.json', text);
+  t.after(() => code.discardTabs());
+  await saveSet(window, 'posts', 'blog/post.md');
+  await commentQuestion(code).waitFor();
+  await code.page.keyboard.press('Enter');
+  await code.page.locator('.monaco-editor[data-uri$="blog/.vscode/settings.json"]').waitFor();
+  assert.equal(read(), text);
+
+  await saveSet(window, 'posts', 'blog/post.md');
+  await answer(code, 'Save Anyway');
+  await code.notification('@set:posts');
+  assert.deepEqual(JSON.parse(read())['ctxbridge.sets'], {
+    posts: { files: ['post.md'], instructions: 'Be brief.' },
+  });
+});
+
+test('a new set asks before it erases the comments of another, in a workspace file', async (t) => {
+  const window = await sharedWindow();
+  const text = `{\n  "folders": [{ "path": "shop" }, { "path": "blog" }],\n  "settings": { ${COMMENTED} }\n}\n`;
+  const read = await withPosts(t, window.client, 'both.code-workspace', text);
+  await saveSet(window, 'pair', 'blog/post.md', 'shop/README.md');
+  await answer(window.code, 'Cancel');
+  assert.deepEqual(await window.client.search('set:pair'), []);
+  assert.equal(read(), text);
+});
+
+test('comments beside the sets stay, with no question', async (t) => {
+  const window = await sharedWindow();
+  const text = '{\n  // Ours.\n  "ctxbridge.sets": { "posts": { "files": ["**/*.md"] } } // Shared.\n}\n';
+  const read = await withPosts(t, window.client, 'blog/.vscode/settings.json', text);
+  await saveSet(window, 'drafts', 'blog/post.md');
+  await window.code.notification('@set:drafts');
+  assert.match(read(), /\/\/ Ours\.[^]*"drafts"[^]*\/\/ Shared\./);
+});
+
+test('adding to a set of the user’s settings, which cannot be read, always asks', async (t) => {
+  const { code, blockOf } = await sharedWindow();
+  t.after(async () => {
+    await code.configure({ 'ctxbridge.sets': USER_SETS });
+    await eventually(async () => assert.doesNotMatch((await blockOf('set:explain')).text, /^post$/m));
+  });
+  await code.openFile(path.join(top, 'blog/post.md'));
+  await code.menu(code.explorerRow('post.md'), 'Add to Set…');
+  await code.page.locator('.quick-input-list .monaco-list-row', { hasText: /^explain/ }).click();
+  await commentQuestion(code).waitFor();
+  assert.doesNotMatch((await blockOf('set:explain')).text, /^post$/m);
+  await answer(code, 'Save Anyway');
+  await code.notification('Added blog/post.md to explain');
+  assert.match((await blockOf('set:explain')).text, /^post$/m);
 });
