@@ -4,6 +4,8 @@ import { BridgeError } from '../../src-shared/errors';
 import type { Source } from '../../src-shared/source-kinds';
 import { diskAt } from '../files/virtual-disk';
 import { activeFile, tabUris } from '../workspace/editors';
+import { identityOf } from '../workspace/items';
+import { relativePath } from '../workspace/paths';
 
 async function sourceOf(uri: vscode.Uri): Promise<Source> {
   try {
@@ -26,28 +28,20 @@ export async function chosenSources(clicked: unknown, selected: unknown): Promis
   return Promise.all(uris.map(sourceOf));
 }
 
-/**
- * No API tells which tabs are selected, but Copy Path lists them. That borrows the clipboard, so the menus offer
- * commands of their own for it, only while several tabs are selected.
- */
-export async function selectedTabs(clicked: unknown): Promise<Source[]> {
-  const { clipboard } = vscode.env;
-  const before = await clipboard.readText();
-  await vscode.commands.executeCommand('copyFilePath', clicked ?? activeFile());
-  const listed = await clipboard.readText();
-  await clipboard.writeText(before);
-
-  // The list has a capital drive letter, and `fsPath` a small one.
-  const spelled = (path: string): string => path.replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
-  const paths = listed.split(/\r?\n/).map(spelled);
-  // A file and its staged version have one path. The file is then taken.
-  const open = tabUris().toSorted((a, b) => Number(a.scheme === 'git') - Number(b.scheme === 'git'));
-  const uris = [...new Set(paths)].flatMap((path) => open.find((uri) => uri.fsPath === path) ?? []);
-  if (uris.length === 0) {
-    throw new BridgeError(
-      'NOTHING_TO_GIVE',
-      'The selected tabs could not be read. Select the files in the Explorer.',
-    );
-  }
-  return chosenSources(undefined, uris);
+/** No API tells which tabs are selected, so the user ticks them in a list of the open ones. */
+export async function chooseTabs(title: string, clicked: unknown): Promise<Source[]> {
+  const first = clicked instanceof vscode.Uri ? clicked : activeFile();
+  const rows = tabUris().map((uri) => {
+    const source: Source = { kind: 'file', uri: uri.toString() };
+    const picked = source.uri === first?.toString();
+    return { label: identityOf(source).label, description: relativePath(uri), picked, source };
+  });
+  const ticked = await vscode.window.showQuickPick(rows, {
+    title,
+    placeHolder: 'Tick the tabs. VS Code does not tell extensions which are selected.',
+    canPickMany: true,
+    matchOnDescription: true,
+  });
+  if (!ticked?.length) throw new BridgeError('CANCELLED', 'No tab was ticked.');
+  return ticked.map(({ source }) => source);
 }

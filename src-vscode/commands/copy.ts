@@ -12,7 +12,7 @@ import type { Block } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
 import type { ChunkedText } from '../chunked-text';
 import { blocksOf } from './chosen-blocks';
-import { chosenSources, selectedTabs } from './chosen-sources';
+import { chooseTabs, chosenSources } from './chosen-sources';
 import { registerCommand } from './command';
 
 async function showWithDetails(message: string, report: Report): Promise<void> {
@@ -45,7 +45,7 @@ export function registerCopyCommands(): vscode.Disposable {
     registerCommand('copyAsContext', async (clicked, selected) =>
       copy(await chosenSources(clicked, selected)),
     ),
-    registerCommand('copyTabs', async (clicked) => copy(await selectedTabs(clicked))),
+    registerCommand('copyTabs', async (clicked) => copy(await chooseTabs('Copy as Context', clicked))),
     ...LIVE_KINDS.map((kind) => registerCommand(commandNameOf(kind), () => copy([{ kind }]))),
   );
 }

@@ -9,7 +9,7 @@ import type { Connection } from '../bridge/connection';
 import type { ChunkedText } from '../chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';
 import { blocksOf } from './chosen-blocks';
-import { chosenSources, selectedTabs } from './chosen-sources';
+import { chooseTabs, chosenSources } from './chosen-sources';
 import { registerCommand } from './command';
 import { copyBlocks } from './copy';
 
@@ -83,7 +83,7 @@ export function registerSendCommands(bridge: Bridge): vscode.Disposable {
     registerCommand('sendToChat', async (clicked, selected) =>
       send(bridge, await chosenSources(clicked, selected)),
     ),
-    registerCommand('sendTabs', async (clicked) => send(bridge, await selectedTabs(clicked))),
+    registerCommand('sendTabs', async (clicked) => send(bridge, await chooseTabs('Send to Chat', clicked))),
     registerCommand('sendUnmasked', () => sendUnmasked(bridge)),
     registerCommand('sendSnippet', () => send(bridge, selectedSnippets())),
   );

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
+import { chatFor, clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 
 const lines = (length, line) => Array.from({ length }, (_, n) => `${line(n)}\n`).join('');
 
@@ -26,6 +26,7 @@ const LAUNCH = { name: 'Shop', type: 'node', request: 'launch', program: '${work
 const sharedWindow = shared(async () => {
   const app = project({
     'notes.txt': 'notes\n',
+    'plan.txt': 'plan\n',
     'shop.cjs': SHOP,
     '.vscode/launch.json': JSON.stringify({ configurations: [LAUNCH] }),
     'many.ts': lines(80, (n) => `export function f${n}() {}`),
@@ -95,6 +96,41 @@ test('the Output panel offers no Send Snippet, and the command says why', async 
   await line.click();
   await window.command('Send Snippet to Chat');
   await window.notification('The Output panel cannot be sent');
+});
+
+test('several tabs are chosen from a checklist, and an image on the clipboard stays', async (t) => {
+  const { window } = await openApp(t);
+  const { page } = window;
+  const { chat } = await chatFor(t, await window.port(), 'https://chatgpt.com/');
+  await window.targets('chatgpt.com');
+  for (const name of ['notes.txt', 'plan.txt', 'shop.cjs']) {
+    await window.openFile(name);
+    await page.locator('.tab.active').dblclick();
+  }
+  const image = [...(await page.screenshot())];
+  await page.evaluate((bytes) => {
+    const png = new Blob([new Uint8Array(bytes)], { type: 'image/png' });
+    return navigator.clipboard.write([new ClipboardItem({ 'image/png': png })]);
+  }, image);
+  const clipboardTypes = () => page.evaluate(async () => (await navigator.clipboard.read())[0].types);
+  const checklist = page.locator('.quick-input-widget', { hasText: '1 Selected' });
+  const tab = page.locator('.tab', { hasText: 'notes.txt' });
+  async function choose(title, other) {
+    await window.menu(tab, title);
+    await checklist.locator('.monaco-list-row', { hasText: other }).click();
+    await page.locator('.quick-input-widget .monaco-button', { hasText: 'OK' }).click();
+  }
+  await tab.click({ modifiers: ['Control'] });
+
+  await window.menu(tab, 'Copy as Context');
+  await checklist.waitFor();
+  await page.keyboard.press('Escape');
+  await choose('Send to Chat', 'plan.txt');
+  await chat.hasChips('notes.txt', 'plan.txt');
+  assert.deepEqual(await clipboardTypes(), ['image/png']);
+
+  const copied = await window.copiedBy(() => choose('Copy as Context', 'shop.cjs'));
+  assert.deepEqual(copied.match(/(?<=^File: .*\/)[^/\n]+$/gm), ['notes.txt', 'shop.cjs']);
 });
 
 test('a pause in a loop shows the arguments with their escapes, the outer scopes, this, and no deleted watch', async (t) => {

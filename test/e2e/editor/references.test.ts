@@ -147,20 +147,6 @@ test('the same lines of two cells have different references, each with a relativ
 
 const filesIn = (text) => [...text.matchAll(/^File: (.*)/gm)].map(([, name]) => name);
 
-test('several selected tabs all arrive', async (t) => {
-  const { window, page } = await openProject(t);
-  for (const name of ['plan.txt', 'keys.txt', 'my notes.md']) await window.openFile(name);
-  const tab = page.locator('.tab', { hasText: 'plan.txt' });
-  await tab.click({ modifiers: ['Control'] });
-  await window.clearNotifications();
-  await window.menu(tab, 'Copy as Context');
-  await window.notification('Copied 2 blocks');
-  assert.deepEqual(filesIn(await page.evaluate(() => navigator.clipboard.readText())), [
-    'plan.txt',
-    'my notes.md',
-  ]);
-});
-
 test('a file beside its folder arrives once, and an empty folder gets a message', async (t) => {
   const { window } = await openProject(t);
   await window.openFile('src/a.js');
