@@ -63,11 +63,14 @@ function advance(split: Split, conversation: Conversation, sentIds: string[]): S
   return { ...split, conversation, next: next + 1, fillingIds: idsIn(part) };
 }
 
-/** Only a send moves a split on, so a part that is erased, undone or left behind is offered again. */
+const isUnfinished = ({ parts, next }: Split): boolean => next < parts.length;
+
+/**
+ * Only a send moves a split on, so a part that is erased, undone or left behind is offered again. A finished split
+ * stays until the send after its last, since that one may yet fail.
+ */
 export function afterSend(splits: Split[], conversation: Conversation, sentIds: string[]): Split[] {
-  return splits
-    .map((split) => advance(split, conversation, sentIds))
-    .filter(({ parts, next }) => next < parts.length);
+  return splits.filter(isUnfinished).map((split) => advance(split, conversation, sentIds));
 }
 
 /** A site puts a message back in the draft when its send has failed, and then its part is owed again. */
@@ -88,5 +91,7 @@ export function splitToOffer(
   const isFull = blockIds.some(
     (id) => splitHolding(splits, id) || splits.some(({ fillingIds }) => fillingIds.includes(id)),
   );
-  return isFull ? undefined : splits.find((split) => split.conversation === conversation);
+  return isFull
+    ? undefined
+    : splits.filter(isUnfinished).find((split) => split.conversation === conversation);
 }

@@ -74,17 +74,25 @@ describe('a send and a deletion', () => {
     await chat.hasChips(offerOf(2));
   });
 
-  test('a part that the site puts back after a failed send is still owed', async (t) => {
+  test('a part that the site puts back after a failed send is still owed, the last one too', async (t) => {
     const { chat } = await openSite(t, 'https://aistudio.google.com/');
+    async function failToSend(part, ...chipsMeanwhile) {
+      const draft = await chat.text();
+      await chat.press('Enter');
+      await chat.hasChips(...chipsMeanwhile);
+      await chat.page.evaluate((text) => window.chat.setText(text), draft);
+      await chat.page.locator('[data-composer]').click();
+      await chat.hasChips(`large/ (part ${part} of 2)`);
+      await chat.click('.chip .close');
+      await insertPart(chat, part);
+    }
     await split(chat);
-    const draft = await chat.text();
+    await failToSend(1, offerOf(2));
     await chat.press('Enter');
-    await chat.hasChips(offerOf(2));
-    await chat.page.evaluate((text) => window.chat.setText(text), draft);
-    await chat.page.locator('[data-composer]').click();
-    await chat.hasChips(PART_1);
-    await chat.click('.chip .close');
-    await chat.hasChips(offerOf(1));
+    await insertPart(chat, 2);
+    await failToSend(2);
+    await chat.press('Enter');
+    await chat.hasChips();
   });
 });
 

@@ -60,7 +60,9 @@ test('each part is offered once the one before has been sent, until none is left
   assert.equal(offered(splits, ['a-2']), undefined);
   splits = afterSend(splits, here, ['unrelated', 'a-2']);
   assert.equal(offered(splits), 'a 3');
-  assert.deepEqual(afterSend(splits, here, ['a-3']), []);
+  splits = afterSend(splits, here, ['a-3']);
+  assert.equal(offered(splits), undefined);
+  assert.deepEqual(afterSend(splits, here, ['unrelated']), []);
 });
 
 test('a part that leaves the draft with no send is offered again', () => {
@@ -77,6 +79,8 @@ test('a part that a failed send has put back is owed again', () => {
   const [sent] = afterSend([splitOf('a', 2)], here, ['a-1']);
   assert.equal(offered([afterReturn(sent, ['a-1'])]), 'a 1');
   assert.equal(offered([afterReturn(sent, ['unrelated'])]), 'a 2');
+  const [finished] = afterSend([sent], here, ['a-2']);
+  assert.equal(offered([afterReturn(finished, ['a-2'])]), 'a 2');
 });
 
 test('of a part with two blocks, the one that was not sent is still owed', () => {
