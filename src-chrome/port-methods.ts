@@ -118,8 +118,8 @@ export type WorkerMethods = {
   remember: (params: { record: BlockRecord }) => object;
   recall: (params: { ids: string[] }) => Record<string, BlockRecord>;
   tab_diagnostics: (params: { tabId: number }) => TabDiagnostics;
-  /** A dry run in every window. `forMenu` spares them a reply that plainly holds no edit. */
-  list_edits: (params: { reply?: Reply; forMenu?: boolean }) => EditList;
+  /** A dry run in every window. It tries the page's words against the files, so the user has to ask for it. */
+  list_edits: (params: { reply?: Reply }) => EditList;
   open_review: (params: { reply: string; window: NamedWindow; conversation: ConversationKey }) => EditList;
   /** With no blocks, it only tells the conversation's new address. */
   note_sent: (params: {

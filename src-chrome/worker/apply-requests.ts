@@ -19,9 +19,6 @@ import {
 const OTHERS_MS = 2000;
 const NO_WINDOW = 'VS Code is not connected.';
 
-/** The start of a block of code or of a patch, or the verb of a sentence such as "Delete `a.py`". */
-const SIGN_OF_AN_EDIT = /```|~~~|<<<|@@|\*\*\* Begin|^(---|\+\+\+|diff) |\b(delet|remov|renam|mov(e|ing))/im;
-
 /** `problem` is set until there is a `trial`. */
 interface Answer {
   window: Workspace;
@@ -71,13 +68,12 @@ async function dryRunEverywhere(windows: Windows, reply: string, job: Job): Prom
 
 export async function listEdits(
   windows: Windows,
-  { reply, forMenu }: Params<WorkerMethods, 'list_edits'>,
+  { reply }: Params<WorkerMethods, 'list_edits'>,
   job: Job,
 ): Promise<EditList> {
   if (!reply) return onlyNote(NO_REPLY);
   const notWhole = whyNotWhole(reply);
   if (notWhole) return onlyNote(notWhole);
-  if (forMenu && !SIGN_OF_AN_EDIT.test(reply.markdown)) return onlyNote('');
 
   const answers = await dryRunEverywhere(windows, reply.markdown, job);
   const problems = answers.flatMap(({ window, problem }) => (problem ? `${window.name}: ${problem}` : []));

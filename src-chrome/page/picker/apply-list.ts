@@ -1,9 +1,15 @@
 // What `@apply` shows, and its row in the menu.
+import type { Reply } from '../../port-methods';
 import type { ListedReply } from '../reply/review';
 import type { List, Row } from '../ui/list';
 import type { RowActions } from './item-rows';
 
 export const APPLY = 'apply';
+
+/** The start of a block of code or of a patch. */
+const SIGN_OF_CODE = /```|~~~|<<<|@@|\*\*\* Begin|^(---|\+\+\+|diff) /m;
+/** A line such as "Delete `Makefile`" or "a.py (removed)": the verb, and inline code or a name with a dot. */
+const LINE_ON_A_FILE = /^(?=.*\b(delet|remov|renam|mov)e).*(`|\.[a-z])/im;
 
 function firstRow(listed: ListedReply, actions: RowActions): Row {
   const { review, refusals, summary } = listed;
@@ -52,15 +58,22 @@ export function applyList(listed: ListedReply, matches: Row[], actions: RowActio
   };
 }
 
-/** None once nothing is left to review or to tell. The model wrote the edits, so the user has to move to the row. */
-export function applyMenuRows(listed: ListedReply | undefined, actions: RowActions): Row[] {
-  if (!listed?.review && !listed?.refusals) return [];
-  const row = firstRow(listed, actions);
+/** Goes by the reply's text alone. The model wrote the edits, so the user has to move to the row. */
+export function applyMenuRows(
+  reply: Reply | undefined,
+  apply: (reply: Reply, goal: 'review' | 'list') => void,
+): Row[] {
+  if (!reply || reply.isStreaming || reply.lacksLines) return [];
+  const holdsCode = SIGN_OF_CODE.test(reply.markdown);
+  if (!holdsCode && !LINE_ON_A_FILE.test(reply.markdown)) return [];
   return [
     {
-      ...row,
-      label: listed.review ? 'Apply Last Reply' : row.label,
-      side: { label: 'Files', run: () => actions.open(applyList(listed, [], actions)) },
+      key: APPLY,
+      icon: 'apply',
+      label: 'Apply Last Reply',
+      detail: holdsCode ? 'It holds code' : 'It may delete or rename a file',
+      run: () => apply(reply, 'review'),
+      side: { label: 'Files', run: () => apply(reply, 'list') },
       neverPreselected: true,
     },
   ];

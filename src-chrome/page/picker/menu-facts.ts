@@ -1,7 +1,7 @@
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
+import type { Reply } from '../../port-methods';
 import { readLastReply } from '../reply/last-reply';
 import { findMentionedItems, type Mentions } from '../reply/mentioned-items';
-import { listEdits, type ListedReply } from '../reply/review';
 import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import type { QueryWatcher } from './query-watcher';
 import { questionIn } from './suggestions';
@@ -10,11 +10,14 @@ import { questionIn } from './suggestions';
 export interface MenuFacts {
   mentions?: Mentions;
   live?: LiveStates;
-  edits?: ListedReply;
+  reply?: Reply;
   suggested?: Item[];
 }
 
-/** Calls `onFacts` with each as it arrives, until `signal` ends. */
+/**
+ * Calls `onFacts` with each as it arrives, until `signal` ends. A page writes the reply and may make out the menu,
+ * so nothing here tries the reply against what the files hold.
+ */
 export function findMenuFacts(
   watcher: QueryWatcher,
   windows: Workspace[],
@@ -40,6 +43,6 @@ export function findMenuFacts(
   );
   const reply = readLastReply(watcher.composer.element);
   if (!reply) return;
-  void listEdits({ reply, forMenu: true }, signal).then((edits) => report({ edits }));
+  report({ reply });
   findMentionedItems(reply, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
 }

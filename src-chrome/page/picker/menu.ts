@@ -1,7 +1,8 @@
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
-import type { SentList } from '../../port-methods';
+import type { Reply, SentList } from '../../port-methods';
+import type { Mentions, NamedParts } from '../reply/mentioned-items';
 import { sentBadgeOf } from '../sent/badge';
 import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../tab/items';
 import type { List, Row } from '../ui/list';
@@ -21,6 +22,14 @@ import { changesRows, recentRows, saveRows, type OwnFacts } from './sent-rows';
 import { suggestedRows } from './suggestions';
 
 const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'find:question', 'text:words', 'diff:main'];
+
+const NAMED_PARTS = 'Lines and functions';
+
+/** These try the reply against the files, so only a row that the user has chosen calls them. */
+export interface MenuActions extends RowActions {
+  apply: (reply: Reply, goal: 'review' | 'list') => void;
+  findParts: (parts: NamedParts) => void;
+}
 
 type Folder = Workspace['folders'][number] & { window: Workspace };
 
@@ -109,16 +118,34 @@ function liveRows(
 }
 
 /** The model wrote these names, so none is preselected: the user has to choose to send it. */
-function mentionedRows(mentioned: Item[]): Row[] {
-  const items = withoutRepeats(mentioned, identityKey);
-  const rows = [...items.map(plainRow), ...allRows(items)];
-  return rows.map((row) => ({
+function rowsNamedByModel(named: Item[]): Row[] {
+  const items = withoutRepeats(named, identityKey);
+  return [...items.map(plainRow), ...allRows(items)].map((row) => ({ ...row, neverPreselected: true }));
+}
+
+function partsRows(parts: NamedParts | undefined, actions: MenuActions): Row[] {
+  if (!parts) return [];
+  const run = (): void => actions.findParts(parts);
+  const row: Row = { key: 'parts', icon: 'snippet', label: NAMED_PARTS, detail: parts.words.join(', ') };
+  return [{ ...row, run, side: { label: 'Find', run }, neverPreselected: true }];
+}
+
+function mentionedRows({ items, parts }: Mentions, actions: MenuActions): Row[] {
+  return [...partsRows(parts, actions), ...rowsNamedByModel(items)].map((row) => ({
     ...row,
     key: `mentioned ${row.key}`,
     group: 'Mentioned in the last reply',
-    neverPreselected: true,
   }));
 }
+
+export const partsList = (items: Item[]): List => ({
+  key: 'parts',
+  title: `${NAMED_PARTS} in the last reply`,
+  rows: rowsNamedByModel(items),
+  note: items.length ? undefined : 'None was found that the model lacks.',
+  checkboxes: true,
+  hint: CHECKLIST_HINT,
+});
 
 /** A function or a range of lines counts as sent when its whole file does. */
 function modelHas(item: Item, sent: SentList): boolean {
@@ -126,30 +153,33 @@ function modelHas(item: Item, sent: SentList): boolean {
 }
 
 /**
- * Without what the message holds or the model has. The rows wait to know what was sent, since one that vanished
+ * Neither the message holds it nor the model. Nothing is news until we know what was sent, since a row that vanished
  * under the highlight would leave Enter to the site.
  */
+export const isNews = (item: Item, isInMessage: (item: Item) => boolean, sent?: SentList): boolean =>
+  !!sent && !isInMessage(item) && !modelHas(item, sent);
+
 export function withoutKnown(
   facts: MenuFacts = {},
   isInMessage: (item: Item) => boolean,
   sent?: SentList,
 ): MenuFacts {
   const { mentions, suggested } = facts;
-  const isNews = (item: Item): boolean => !!sent && !isInMessage(item) && !modelHas(item, sent);
+  const isOffered = (item: Item): boolean => isNews(item, isInMessage, sent);
   return {
     ...facts,
-    mentions: mentions && { ...mentions, items: mentions.items.filter(isNews) },
+    mentions: mentions && { ...mentions, items: mentions.items.filter(isOffered) },
     // Changes already offers a suggested file that has changed since it was sent.
-    suggested: suggested?.filter((item) => isNews(item) && !sentBadgeOf(item, sent)),
+    suggested: suggested?.filter((item) => isOffered(item) && !sentBadgeOf(item, sent)),
   };
 }
 
 /** What the bare trigger shows. The first of `allWindows` is the one that had the focus last. */
 export function menuList(
   allWindows: Workspace[],
-  { mentions, live, edits, suggested, sent, savable = 0 }: MenuFacts & Partial<OwnFacts>,
+  { mentions = { items: [] }, live, reply, suggested, sent, savable = 0 }: MenuFacts & Partial<OwnFacts>,
   trigger: string,
-  actions: RowActions,
+  actions: MenuActions,
 ): List {
   const note = noteOn(allWindows);
   const windows = allWindows.filter(({ trusted }) => trusted);
@@ -168,8 +198,8 @@ export function menuList(
   return {
     // The likeliest next steps lie beside the highlight: ↑ reaches what the reply offers, and ↓ what the model lacks.
     rows: [
-      ...mentionedRows(mentions?.items ?? []),
-      ...applyMenuRows(edits, actions),
+      ...mentionedRows(mentions, actions),
+      ...applyMenuRows(reply, actions.apply),
       ...ownRows.slice(0, leadingCount),
       ...changesRows(sent),
       ...suggestedRows(suggested),
@@ -180,7 +210,7 @@ export function menuList(
     // The other rows arrive late, and must not move the highlight.
     preselected: ownRows[0]?.key,
     isBlocked: ownRows.length === 0,
-    note: [note, mentions?.note].filter(Boolean).join('\n') || undefined,
+    note: [note, mentions.note].filter(Boolean).join('\n') || undefined,
     hint: `Try ${SAMPLE_QUERIES.map((query) => trigger + query).join(' · ')}`,
   };
 }

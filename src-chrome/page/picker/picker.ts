@@ -3,12 +3,14 @@ import type { Item, Workspace } from '../../../src-shared/protocol';
 import { searchesContents } from '../../../src-shared/search/query';
 import { sleep } from '../../../src-shared/time';
 import { targetOf } from '../../composers/page-tree';
+import type { Reply } from '../../port-methods';
 import { addItems } from '../message/add';
 import { messageIn } from '../message/blocks';
 import { secondPickOf } from '../message/choose-delivery';
 import type { DraftRange } from '../message/draft-range';
 import { liesInside } from '../message/inside-folder';
-import { openReview } from '../reply/review';
+import type { NamedParts } from '../reply/mentioned-items';
+import { listEdits, openReview, type ListedReply } from '../reply/review';
 import { sentBadgeOf } from '../sent/badge';
 import { SentFacts } from '../sent/sent-facts';
 import { filesToSave, saveSet } from '../sent/save-set';
@@ -20,11 +22,10 @@ import { isInOurUi, isLayerVisible } from '../ui/layer';
 import type { List } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
-import { APPLY } from './apply-list';
+import { APPLY, applyList } from './apply-list';
 import { searchApply } from './apply-search';
 import { listInside } from './folder-list';
-import type { RowActions } from './item-rows';
-import { menuList, withoutKnown } from './menu';
+import { isNews, menuList, partsList, withoutKnown, type MenuActions } from './menu';
 import { findMenuFacts } from './menu-facts';
 import type { QueryWatcher } from './query-watcher';
 import { resultsList } from './results';
@@ -58,9 +59,12 @@ export class Picker {
   /** Runs from the first key that has no answer yet, so steady typing cannot put it off. */
   #slowTimer?: ReturnType<typeof setTimeout>;
 
-  readonly #rowActions: RowActions = {
+  readonly #rowActions: MenuActions = {
     open: (list) => this.#openList(list),
-    browse: (item) => void this.#browse(item),
+    browse: (item) =>
+      void this.#openOnceLoaded(`Opening ${item.label}…`, (job) => listInside(item, this.#rowActions, job)),
+    apply: (reply, goal) => void this.#apply(reply, goal),
+    findParts: (parts) => void this.#openOnceLoaded('Searching…', (job) => this.#listParts(parts, job)),
     insert: (items) => this.#insert(items, false),
     say: toast,
     saveSet: (name) => this.#saveSet(name),
@@ -285,17 +289,33 @@ export class Picker {
     toast(PICKED_NOTHING);
   }
 
-  async #browse(item: Item): Promise<void> {
+  /** False when it failed, or the user has gone on typing. */
+  async #openOnceLoaded(busyText: string, load: (job: Job) => Promise<List>): Promise<boolean> {
     const signal = this.#startRequest();
-    this.#panel.showBusy(`Opening ${item.label}…`);
-    try {
-      const job: Job = { signal, progress: (message) => this.#panel.showBusy(message) };
-      this.#openList(await listInside(item, this.#rowActions, job));
-    } catch (error) {
-      if (!signal.aborted) this.#state = states.stopLoading(this.#state);
-      showError(error);
-    }
+    this.#panel.showBusy(busyText);
+    const job: Job = { signal, progress: (message) => this.#panel.showBusy(message) };
+    const list = await load(job).catch(showError);
     this.#panel.hideBusy();
+    if (signal.aborted) return false;
+    if (list) this.#openList(list);
+    else this.#state = states.stopLoading(this.#state);
+    return !!list;
+  }
+
+  /** The list stays on screen when there is nothing to review, and says why. */
+  async #apply(reply: Reply, goal: 'review' | 'list'): Promise<void> {
+    let listed: ListedReply | undefined;
+    const isListed = await this.#openOnceLoaded('Reading the edits…', async ({ signal }) => {
+      listed = await listEdits({ reply }, signal);
+      return applyList(listed, [], this.#rowActions);
+    });
+    if (isListed && goal === 'review' && listed?.review) this.#rowActions.review(listed);
+  }
+
+  async #listParts(parts: NamedParts, job: Job): Promise<List> {
+    const items = await parts.find(job);
+    await this.#sent.known;
+    return partsList(items.filter((item) => isNews(item, (one) => this.#isInMessage(one), this.#sent.now)));
   }
 
   #insert(items: Item[], attach: boolean): void {

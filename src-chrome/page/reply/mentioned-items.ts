@@ -1,11 +1,21 @@
+import type { Job } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
+import { parseQuery } from '../../../src-shared/search/query';
 import type { Reply } from '../../port-methods';
-import { askEveryWindow } from '../tab/ask-windows';
+import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
 import { askWorker } from '../tab/worker-port';
 
+/** Lines and functions that a reply names. Finding them reads files, so that waits until the user asks. */
+export interface NamedParts {
+  /** `cart.py:10-20`, `total`: the reply's own words. */
+  words: string[];
+  find: (job: Job) => Promise<Item[]>;
+}
+
 export interface Mentions {
   items: Item[];
+  parts?: NamedParts;
   /** A sentence for the menu, when the reply is still being written or cannot be read. */
   note?: string;
 }
@@ -16,7 +26,24 @@ function noteOn({ markdown, isStreaming, lacksLines }: Reply): string | undefine
   return lacksLines ? 'This page shows only part of the last reply’s code.' : undefined;
 }
 
-/** Finds what the latest reply names. Only the words that may be paths go to VS Code, which says which exist. */
+const namesLines = (path: string): boolean => parseQuery(path).form === 'lines';
+
+/** Version 0.1.0 of the VS Code extension, which lists no `kinds`, knows neither lines nor names. */
+function namedParts(places: string[], names: string[], windows: Workspace[]): NamedParts | undefined {
+  const able = windows.filter(({ kinds, folders }) => kinds && folders.length);
+  const words = [...places.filter(namesLines), ...names];
+  if (!words.length || !able.length) return undefined;
+  async function find(job: Job): Promise<Item[]> {
+    const asked = able.map(({ windowId }) =>
+      askWindow(windowId, 'find_paths', { paths: places, names }, job),
+    );
+    const items = (await Promise.all(asked)).flatMap(({ items }) => items);
+    return items.filter(({ source }) => source.kind === 'snippet');
+  }
+  return { words, find };
+}
+
+/** Finds the files that the latest reply names. VS Code gets only what may be a path, and opens no file for it. */
 export async function findMentionedItems(
   reply: Reply,
   windows: Workspace[],
@@ -33,18 +60,10 @@ export async function findMentionedItems(
   );
   const note = noteOn(reply);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
-  // Version 0.1.0 of the VS Code extension takes lines for a part of the path.
-  const wanted = trusted.every((window) => window.kinds) ? places : paths;
-  let hasNames = false;
-  function ask(params: { paths: string[]; names?: string[] }): void {
-    askEveryWindow(trusted, 'find_paths', params, { signal }, ({ results }) => {
-      if (hasNames && !params.names) return;
-      hasNames = !!params.names;
-      onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], note });
-    });
-  }
-  if (wanted.length) ask({ paths: wanted });
-  else onMentions({ items: liveItems, note });
-  // Names need the word index, which may have yet to be built, so the files do not wait for them.
-  if (names.length) ask({ paths: wanted, names });
+  const parts = namedParts(places, names, trusted);
+  const files = paths.filter((path) => !namesLines(path));
+  if (!files.length) return onMentions({ items: liveItems, parts, note });
+  askEveryWindow(trusted, 'find_paths', { paths: files }, { signal }, ({ results }) =>
+    onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], parts, note }),
+  );
 }

@@ -25,11 +25,13 @@ describe('@apply', () => {
       [APP_EDIT, newFile('src/new.ts', 'let a;\nlet b;'), same, 'Delete `legacy.txt`.'].join('\n\n'),
     );
     await chat.search('');
-    await chat.shows('.row', 'Apply Last Reply3 files, +3 −2 · 1 already applied');
+    await chat.shows('.row', 'Apply Last Reply');
     await chat.shows('.group', 'Mentioned in the last reply');
     assert.equal(await chat.active(), 'Active File');
     await chat.press('ArrowUp');
     assert.equal(await chat.active(), 'Apply Last Reply');
+    await chat.press('ArrowRight');
+    await chat.shows('.row', 'Review in VS Code (project)3 files, +3 −2 · 1 already applied');
     await chat.clear();
 
     await listEdits(chat);
@@ -46,6 +48,25 @@ describe('@apply', () => {
     await chat.clear();
     await chat.pick('app');
     await chat.holds(APP);
+  });
+
+  test('tries nothing of a reply against the files until its row is chosen', async (t) => {
+    const { chat, window, proposed, reviews } = await scriptedChat(t);
+    window.workspace.kinds = ['file'];
+    window.answers.find_paths = { result: { items: [] } };
+    const lookUps = () => window.received('find_paths').map(({ params }) => params);
+    const reply = `See \`rateOf()\` and src/b.py:4-6, or src/c.py:9#a.\n\n${ANY_EDIT}`;
+    await chat.reply(reply);
+    await chat.search('');
+    await chat.shows('.row', 'Apply Last Reply');
+    await chat.press('ArrowUp');
+    await until(() => lookUps().length);
+    assert.deepEqual(proposed(), []);
+    assert.deepEqual(lookUps(), [{ paths: ['src/a.py', 'src/b.py'] }]);
+
+    await chat.press('Enter');
+    await chat.holds('');
+    assert.deepEqual(reviews(), [reply]);
   });
 
   test('gives the reason for a refusal, and one key tells the model, before or after the review', async (t) => {
@@ -106,7 +127,7 @@ describe('@apply', () => {
     await chat.holds('');
   });
 
-  test('says why there is nothing to apply, and the menu keeps quiet', async (t) => {
+  test('says why there is nothing to apply, also from the menu', async (t) => {
     const { chat, window, proposed, reviews } = await scriptedChat(t);
     async function says(pattern) {
       await chat.clear();
@@ -131,12 +152,11 @@ describe('@apply', () => {
     await says('shop: Edits are turned off.');
     window.answers.propose_edits = { error: { code: 'UNKNOWN_METHOD', message: 'There is no method.' } };
     await says(/Update the Context Bridge extension in VS Code\. The update adds applying/);
-    const asked = proposed().length;
     await chat.clear();
     await chat.search('');
-    await until(() => proposed().length > asked);
-    await chat.press('ArrowDown');
-    assert.deepEqual([(await chat.rows())[0], await chat.texts('.note')], ['File Tree', []]);
+    await chat.click('.row', 'Apply Last Reply');
+    await chat.note(/Update the Context Bridge extension/);
+    await chat.holds('@');
 
     window.answers.propose_edits = { result: { files: [READY] } };
     window.workspace.trusted = false;

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { eventually } from '../../rig/wait';
 import { send } from '../scenes/long-task';
 import { openChat, sharedBrowser } from '../scenes/shared-browser';
 import { sharedWindow, TRACE } from '../scenes/shop';
@@ -81,7 +82,15 @@ describe('finding files', () => {
     const chat = await chatWith(t, '', 'https://aistudio.google.com/');
     await chat.reply('Show me `src/price.ts:4-6` and `rateOf()`.');
     await chat.search('');
-    await chat.shows('.row', 'rateOf');
-    assert.deepEqual(await chat.texts('[role=group] .label'), ['price.ts (4-6)', 'rateOf', 'Add both']);
+    await chat.shows('[role=group] .row', 'price.ts');
+    await eventually(async () =>
+      assert.deepEqual(await chat.texts('[role=group] .label'), ['Lines and functions', 'price.ts']),
+    );
+    await chat.click('.row', 'Lines and functions');
+    await chat.shows('.row', 'Add both');
+    assert.deepEqual(await chat.rows(), ['price.ts (4-6)', 'rateOf', 'Add both']);
+    await chat.press('Enter', 'ArrowUp', 'Enter');
+    await chat.hasChips('price.ts (4-6)', 'coupons.ts (1-4)');
+    assert.deepEqual(await chat.sent(), []);
   });
 });

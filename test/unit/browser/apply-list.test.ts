@@ -55,12 +55,12 @@ describe('the list of a reply’s edits', () => {
 
 describe('a dry run in two windows', () => {
   /** `answers` has a function for each window, which is given the method. */
-  function dryRun(answers, params = {}) {
+  function dryRun(answers) {
     const windows = {
       status: async () => ({ windows: [SHOP, BLOG] }),
       ask: async (windowId, method) => answers[windowId](method),
     };
-    return listEdits(windows, { reply: { markdown: '```\n```' }, ...params }, {});
+    return listEdits(windows, { reply: { markdown: '```\n```' } }, {});
   }
   const creates = () => ({ files: [file({ action: 'create' })] });
   const edits = () => ({ files: [file()] });
@@ -81,14 +81,5 @@ describe('a dry run in two windows', () => {
   test('goes on without a window that is stuck, and says so', async () => {
     const { review, note } = await dryRun({ shop: () => new Promise(() => undefined), blog: creates });
     assert.deepEqual([review.name, note], ['blog', 'shop: It did not answer in time.']);
-  });
-
-  test('is made for the menu only when the reply may hold an edit', async () => {
-    const isTried = async (markdown) =>
-      (await dryRun({ shop: edits, blog: edits }, { reply: { markdown }, forMenu: true })).files.length > 0;
-    for (const markdown of ['Delete `a.py`.', 'Rename a.py to b.py', 'Move `a.py` to `b/`', '~~~\na\n~~~']) {
-      assert.ok(await isTried(markdown), markdown);
-    }
-    assert.ok(!(await isTried('The cause is in `a.py`, where the lock is taken twice.')));
   });
 });

@@ -200,37 +200,44 @@ describe('a reply’s edits', () => {
     const actions = {
       review: ({ markdown, review }) => done.push(`review ${markdown} in ${review.windowId}`),
       insert: ([{ label }]) => done.push(`insert ${label}`),
-      open: ({ title }) => done.push(`open ${title}`),
     };
     return { done, actions };
   }
 
-  test('lie just above the menu’s highlight, and are not in it when none is left to review or tell', () => {
+  const applyRowFor = (reply, actions = {}) =>
+    menuList([workspace()], { reply }, '@', actions).rows.find(({ label }) => label === 'Apply Last Reply');
+
+  test('lie just above the menu’s highlight', () => {
     const windows = [workspace({ activeFile: item('c.ts') })];
     const plain = menuList(windows, {}, '@', {});
-    const list = menuList(windows, { edits: listed, mentions: { items: [item('a.ts')] } }, '@', {});
+    const facts = { reply: { markdown: '```\na\n```' }, mentions: { items: [item('a.ts')] } };
+    const list = menuList(windows, facts, '@', {});
     assert.deepEqual(labels(list), ['a.ts', 'Apply Last Reply', ...labels(plain)]);
     assert.deepEqual([list.preselected, list.rows[1].neverPreselected], [plain.preselected, true]);
-    for (const edits of [
-      { files: [], note: 'Update VS Code.' },
-      { files: [{ name: 'a.ts', outcome: 'Already applied' }] },
-    ]) {
-      const none = menuList(windows, { edits }, '@', {});
-      assert.deepEqual([labels(none), none.note], [labels(plain), undefined]);
-    }
   });
 
-  test('go from the menu to the review, or to the note when only refusals are left, and → lists them', () => {
-    const { done, actions } = recorder();
-    const rowFor = (edits) => menuList([workspace()], { edits }, '@', actions).rows[0];
-    const refused = rowFor({ ...listed, review: undefined });
-    assert.deepEqual(
-      [refused.label, refused.items, refused.neverPreselected],
-      ['Tell the model what failed', [refusals], true],
-    );
-    rowFor(listed).run();
-    refused.side.run();
-    assert.deepEqual(done, ['review the reply in one', 'open Edits in the last reply']);
+  test('are in the menu only for a whole reply that may hold an edit', () => {
+    for (const markdown of [
+      'Delete `Makefile`',
+      'Done.\nRename a.py to b.py',
+      'a.py (removed)',
+      '~~~\na\n~~~',
+    ]) {
+      assert.ok(applyRowFor({ markdown }), markdown);
+      assert.ok(
+        !applyRowFor({ markdown, isStreaming: true }) && !applyRowFor({ markdown, lacksLines: true }),
+      );
+    }
+    assert.ok(!applyRowFor({ markdown: 'The cause is in `a.py`.\nRemove the second lock.' }));
+  });
+
+  test('go from the menu to the review, and → lists them', () => {
+    const goals = [];
+    const row = applyRowFor({ markdown: '```' }, { apply: (_, goal) => goals.push(goal) });
+    assert.deepEqual(goals, []);
+    row.run();
+    row.side.run();
+    assert.deepEqual(goals, ['review', 'list']);
   });
 
   test('are followed by files named like the word, and not by loose matches', () => {
