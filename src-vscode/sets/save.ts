@@ -111,7 +111,7 @@ async function mayHaveComments(level: Level): Promise<boolean> {
 
 /** The button that Enter presses erases nothing. */
 async function agreesToEraseComments(level: Level, name: string, patterns: string[]): Promise<boolean> {
-  const detail = `VS Code writes the whole setting anew. To keep them, put these in the files of “${name}” yourself: ${listed(patterns)}`;
+  const detail = `VS Code writes the whole setting anew. To keep the comments, edit the set “${name}” by hand. It was to get: ${listed(patterns)}`;
   const choice = await vscode.window.showWarningMessage(
     'Saving this set erases any comments inside ctxbridge.sets.',
     { modal: true, detail },

@@ -230,6 +230,21 @@ test('a new set asks before it erases the comments of another, in a workspace fi
   assert.equal(read(), text);
 });
 
+test('a comment that is not yet saved stops the saving of a set', async (t) => {
+  const window = await sharedWindow();
+  const { code } = window;
+  const text = '{ "ctxbridge.sets": { "posts": { "files": ["post.md"] }\n\n} }';
+  const read = await withPosts(t, window.client, 'blog/.vscode/settings.json', text);
+  t.after(() => code.discardTabs());
+  await code.openFile(path.join(top, 'blog/.vscode/settings.json'), '2:1');
+  await code.page.keyboard.insertText('// Unsaved.');
+  await code.page.locator('.tab.dirty').waitFor();
+  await saveSet(window, 'late', 'blog/post.md');
+  await code.notification('unsaved changes');
+  await code.page.locator('.view-line', { hasText: 'Unsaved.' }).waitFor();
+  assert.equal(read(), text);
+});
+
 test('comments beside the sets stay, with no question', async (t) => {
   const window = await sharedWindow();
   const text = '{\n  // Ours.\n  "ctxbridge.sets": { "posts": { "files": ["**/*.md"] } } // Shared.\n}\n';
