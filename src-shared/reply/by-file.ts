@@ -4,46 +4,91 @@ import type { OpenFiles } from './open-files';
 import { likenessToPlaceholder } from './place/placeholders';
 import type { FileEdits } from './plan-file';
 import type { Located, ProjectFile } from './project';
-import type { Edit } from './read/edit';
+import type { Edit, Operation } from './read/edit';
+import {
+  asksForChange,
+  asksToOverwrite,
+  lastSentenceOf,
+  saysNewFile,
+  saysRemoval,
+  saysWholeFile,
+} from './read/wording';
 
 type Found = Located & { file: ProjectFile };
 
 interface Entry extends FileEdits {
-  /** The file as the reply spells it where it deletes it, and where it gives its text. */
-  deletedAs?: ProjectFile;
-  writtenAs?: ProjectFile;
+  /** The path as the reply spells it where it deletes the file, and where it gives its text. */
+  deletedAs?: string;
+  writtenAs?: string;
 }
 
 const RENAMED_AND_DELETED = 'The reply both renames and deletes it. Ask the model which it means.';
+const WRITTEN_AND_DELETED =
+  'The reply both gives code for it and deletes it. Ask the model for the full paths.';
+const FOLDER_CASE = 'Only the case of its folder would change. Rename that folder by hand.';
 
 const lastNameOf = (path: string): string => path.split(/[/\\]/).at(-1) ?? '';
 
 const withLastName = (path: string, name: string): string => path.replace(/[^/]*$/, () => name);
 
-/** A disk that ignores case finds `button.tsx` for `Button.tsx`. This gives the file under the name that was written. */
-function spelledAs(file: ProjectFile, written: string[]): ProjectFile {
-  const own = lastNameOf(file.path).toLowerCase();
+/** A disk that ignores case finds `button.tsx` for `Button.tsx`. This gives the file's path as it was written. */
+function spellingOf({ path }: ProjectFile, written: string[]): string {
+  const ending = written.find((other) => `/${path}`.toLowerCase().endsWith(`/${other.toLowerCase()}`));
+  if (ending) return path.slice(0, -ending.length) + ending;
+  const own = lastNameOf(path).toLowerCase();
   const name = written.map(lastNameOf).find((other) => other.toLowerCase() === own);
-  return name === undefined ? file : { id: file.id, path: withLastName(file.path, name) };
+  return name === undefined ? path : withLastName(path, name);
 }
 
-/** Whether an edit under a name that was given up is a file of its own. A quotation or a placeholder needs the old one. */
-function givesNewFile({ operation, paths, namedBy, isForRenamed }: Edit): boolean {
+const named = ({ id, path }: ProjectFile, spelling: string): ProjectFile => ({
+  id,
+  path: withLastName(path, lastNameOf(spelling)),
+});
+
+const differInFolder = (a: string, b: string): boolean => withLastName(a, '') !== withLastName(b, '');
+
+const isCalledNew = (operation: Operation): boolean =>
+  operation.form === 'code' && saysNewFile(lastSentenceOf(operation.code.intro));
+
+/** Whether it can stand with no earlier text. A quotation, a placeholder and "add this to" need one. */
+function isWholeText(operation: Operation): boolean {
   if (operation.form !== 'code') return operation.form === 'create';
+  const { lines, intro } = operation.code;
+  const sentence = lastSentenceOf(intro);
+  const likenesses = lines.map(likenessToPlaceholder);
+  if (likenesses.includes('worded')) return false;
+  if (isCalledNew(operation) || saysWholeFile(intro) || asksToOverwrite(sentence)) return true;
+  return !likenesses.includes('dots') && !asksForChange(sentence) && !saysRemoval(sentence);
+}
+
+/** Whether an edit under a name that was given up is a file of its own. */
+function givesNewFile({ operation, paths, namedBy, isForRenamed }: Edit): boolean {
   const isNamedAlone = namedBy !== 'earlier' && paths.length === 1 && !isForRenamed;
-  return isNamedAlone && !operation.code.lines.some((line) => likenessToPlaceholder(line) === 'worded');
+  return (operation.form === 'create' || isNamedAlone) && isWholeText(operation);
 }
 
 const isDeleted = ({ operations }: Entry): boolean => operations.at(-1)?.form === 'delete';
 
-/** Creating `Button.tsx` and deleting `button.tsx`, in either order, is a change of case where the two are one file. */
-function withCaseChanged(entry: Entry): FileEdits {
+const refused = (entry: Entry, reason: string): FileEdits => ({
+  ...entry,
+  operations: [...entry.operations, { form: 'broken', reason }],
+});
+
+/**
+ * Writing `Button.tsx` and deleting `button.tsx`, in either order, is a change of case where the two are one file.
+ * With one spelling, the deletion would drop the code: `util.js` was meant as another file than `src/util.js`.
+ */
+function withDeletionSettled(entry: Entry): FileEdits {
   const { file, operations, deletedAs, writtenAs } = entry;
-  if (!deletedAs || !writtenAs || deletedAs.path === writtenAs.path || entry.movesTo) return entry;
+  if (!deletedAs || !writtenAs || entry.movesTo) return entry;
+  if (deletedAs === writtenAs) return isDeleted(entry) ? refused(entry, WRITTEN_AND_DELETED) : entry;
+  if (differInFolder(deletedAs, writtenAs)) return refused(entry, FOLDER_CASE);
+  const edits = operations.filter(({ form }) => form !== 'delete');
+  const newName = named(file, writtenAs);
   return {
     ...entry,
-    operations: [{ form: 'delete' }, ...operations.filter(({ form }) => form !== 'delete')],
-    movesTo: writtenAs.path === file.path ? undefined : writtenAs,
+    operations: edits[0] && isWholeText(edits[0]) ? [{ form: 'delete' }, ...edits] : edits,
+    movesTo: newName.path === file.path ? undefined : newName,
   };
 }
 
@@ -62,24 +107,22 @@ export class EditsByFile {
   }
 
   get all(): { edits: FileEdits; number: number }[] {
-    return [...this.entries].map(([entry, number]) => ({ edits: withCaseChanged(entry), number }));
+    return [...this.entries].map(([entry, number]) => ({ edits: withDeletionSettled(entry), number }));
   }
 
   async add(edit: Edit, target: Found, number: number): Promise<void> {
     const { operation } = edit;
     if (operation.form === 'rename') return this.rename(edit, target, operation.to, number);
-    const spelled = spelledAs(target.file, edit.paths);
-    const isGivenUp = !this.holders.has(spelled.id) && this.leavers.has(spelled.id);
-    if (isGivenUp && givesNewFile(edit)) {
-      this.start(
-        { file: spelled, exists: false, takesOverName: target.is === 'present', operations: [] },
-        number,
-      );
+    const { id } = target.file;
+    const spelling = spellingOf(target.file, edit.paths);
+    if (!this.holders.has(id) && this.leavers.has(id) && givesNewFile(edit)) {
+      const file = named(target.file, spelling);
+      this.start({ file, exists: false, takesOverName: target.is === 'present', operations: [] }, number);
     }
     const entry = this.entryOf(target, number);
     entry.operations.push(operation);
-    if (operation.form === 'delete') entry.deletedAs = spelled;
-    else entry.writtenAs = spelled;
+    if (operation.form === 'delete') entry.deletedAs = spelling;
+    else entry.writtenAs = spelling;
     if (operation.form === 'delete' && entry.movesTo) {
       entry.operations.push({ form: 'broken', reason: RENAMED_AND_DELETED });
     }
@@ -118,10 +161,20 @@ export class EditsByFile {
       this.leavers.set(source.file.id, this.entryOf(target, number));
       return;
     }
+    const leaver = this.leavers.get(source.file.id);
+    // A summary at the end of the reply says it again.
+    if (
+      leaver &&
+      'file' in target &&
+      target.file.id !== source.file.id &&
+      this.holders.get(target.file.id) === leaver
+    )
+      return;
     const entry = this.entryOf(source, number);
     const obstacle = this.obstacleTo(entry, source, target, written);
     if (obstacle) entry.operations.push(edit.operation, { form: 'broken', reason: obstacle });
-    else if ('file' in target) this.move(entry, source, target, spelledAs(target.file, [written]));
+    else if ('file' in target)
+      this.move(entry, source, target, named(target.file, spellingOf(target.file, [written])));
   }
 
   private obstacleTo(entry: Entry, source: Found, target: Located, written: string): string | undefined {
@@ -132,12 +185,11 @@ export class EditsByFile {
     if (isDeleted(entry)) return RENAMED_AND_DELETED;
     if (!entry.exists && entry.operations.length === 0)
       return 'There is no such file to rename. Check its path.';
+    if (entry.exists && entry.operations.some(isCalledNew)) {
+      return 'The reply makes a new file of this name before it renames the old one. Ask the model for the rename first.';
+    }
     if (this.holders.get(target.file.id) === entry) {
-      const { path } = spelledAs(target.file, [written]);
-      const changesFolder = path.toLowerCase().endsWith(written.toLowerCase()) && !path.endsWith(written);
-      return changesFolder
-        ? 'Only the case of its folder would change. Rename that folder by hand.'
-        : undefined;
+      return differInFolder(spellingOf(target.file, [written]), target.file.path) ? FOLDER_CASE : undefined;
     }
     if (this.holders.get(source.file.id) !== entry)
       return 'The reply renames it twice. Ask the model for one name.';

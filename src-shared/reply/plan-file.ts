@@ -137,8 +137,11 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<Plan
   if (open && masked === before && !movesTo) return { ...refused, status: 'unchanged', reason: APPLIED };
   await files.project.rest();
   const { secretsIn } = files.project;
+  // A new `app.yml` may repeat the masks of the one that the reply has renamed.
+  const former = open ?? (takesOverName ? await files.open(file) : undefined);
+  const original = former && 'masked' in former ? former.masked : mask('', []);
   const real = secretsIn
-    ? await withSecrets(open?.masked ?? mask('', []), masked, (text) => secretsIn(text, place.file))
+    ? await withSecrets(original, masked, (text) => secretsIn(text, place.file))
     : { after: masked };
   if (isFailure(real)) return { ...refused, reason: real.reason };
   await files.project.rest();

@@ -48,15 +48,22 @@ async function changesFor(
   return changes;
 }
 
-/** The others stay in the review. */
-function thoseThatNeedNotWait(files: PlannedFile[], mayDelete: boolean, warnings: string[]): PlannedFile[] {
-  const deletions = mayDelete ? [] : files.filter(({ action }) => action === 'delete');
-  if (deletions.length > 0) {
+/** The others stay in the review. A file does not go while one of `refused` may be meant to replace it. */
+function thoseThatNeedNotWait(
+  files: PlannedFile[],
+  refused: PlannedFile[],
+  warnings: string[],
+): PlannedFile[] {
+  const leaving = files.filter(({ action, from }) =>
+    refused.some(({ path }) => action === 'delete' || path === from),
+  );
+  if (leaving.length > 0) {
+    const names = leaving.map(({ path, from = path }) => from).join(', ');
     warnings.push(
-      `Not deleted: ${listed(deletions)}, since a refused file may be meant to replace it. To delete it anyway, use Accept One File.`,
+      `Left in place: ${names}, since a refused file may be meant to replace it. To go on anyway, use Accept One File.`,
     );
   }
-  const others = files.filter((planned) => !deletions.includes(planned));
+  const others = files.filter((planned) => !leaving.includes(planned));
   const possible = withFreeNames(others, (planned) => {
     const { frees, needs } = namesOf(planned);
     return { frees, needs: planned.file && isTaken(uriOf(planned.file)) ? needs : undefined };
@@ -81,8 +88,9 @@ function noteForFollowUp(reply: string, changes: FileChange[]): void {
   );
 }
 
-const hasUnsavedEdits = ({ from, to }: FileChange): boolean =>
-  to?.unsaved !== undefined && to.unsaved !== from?.unsaved;
+/** A rename with no edit is on the disk, whatever the editor holds. */
+const hasUnsavedEdits = ({ before, after }: PlannedFile, { to }: FileChange): boolean =>
+  to?.unsaved !== undefined && before !== after;
 
 /** With `isByName` the user chose this one file, and so knows what else of the reply is refused. */
 export async function writeAccepted(
@@ -92,7 +100,8 @@ export async function writeAccepted(
 ): Promise<Accepted> {
   const warnings: string[] = [];
   const changes = await changesFor(review, chosen, warnings);
-  const files = thoseThatNeedNotWait([...changes.keys()], isByName || !review.hasRefusals, warnings);
+  const refused = isByName ? [] : review.files.filter(({ status }) => status === 'refused');
+  const files = thoseThatNeedNotWait([...changes.keys()], refused, warnings);
   const wanted = files.flatMap((planned) => changes.get(planned) ?? []);
   await loadDocuments(wanted);
   requireEditsAllowed();
@@ -102,7 +111,7 @@ export async function writeAccepted(
   for (const [planned, change] of changes) {
     if (!done.includes(change)) continue;
     review.settle(planned);
-    accepted[hasUnsavedEdits(change) ? 'unsaved' : 'saved'].push(planned);
+    accepted[hasUnsavedEdits(planned, change) ? 'unsaved' : 'saved'].push(planned);
   }
   noteForFollowUp(review.reply, done);
   await catchUp(done);

@@ -44,6 +44,7 @@ export function memoryWorld(files, { foldsCase = false, trash = 'unused' } = {})
 
   const disk = {
     exists: (name) => entries.has(keyOf(name)) || folders.has(name),
+    lists: (name) => entries.get(keyOf(name))?.name === name,
     read(name) {
       hooks.before('read');
       return entries.has(keyOf(name)) ? Buffer.from(entryAt(name).text) : undefined;

@@ -3,8 +3,9 @@
 import { diffLines } from '../../line-diff';
 import { maskSecrets } from '../../secrets/finders/find';
 import { MASK, type Secret } from '../../secrets/secret';
+import { isBlank } from '../read/edit';
 import { indentOf, isFailure, quoted, type Failure } from './lines';
-import { masksIn, pairMasks } from './pair-masks';
+import { pairMasks } from './pair-masks';
 
 export interface Masked {
   text: string;
@@ -21,8 +22,8 @@ export interface ReplacedSecrets {
 
 interface Unmasked {
   text: string;
-  /** The secrets that no mask of the result stands for. */
-  dropped: string[];
+  /** The lines of the original whose secrets are gone, or have made way for other text. */
+  dropped: number[];
 }
 
 type SecretsIn = (text: string) => Promise<Secret[]>;
@@ -69,27 +70,43 @@ export function quoteMasker({ text }: Masked): (line: string) => string {
   };
 }
 
+/** For each mask, the number of its line. */
+const linesOfMasks = (lines: string[]): number[] =>
+  lines.flatMap((line, at) =>
+    line
+      .split(MASK)
+      .slice(1)
+      .map(() => at),
+  );
+
+/** `password: [masked]` has become `# old password: [masked]`, and an added line has `password: [oculto]`. */
+function hasMadeWay(oldLine: string, newLine: string, added: string[]): boolean {
+  const lead = oldLine.slice(0, oldLine.indexOf(MASK)).trim();
+  const hasLead = (line: string): boolean => line.trimStart().startsWith(lead);
+  return !hasLead(newLine) && added.some(hasLead);
+}
+
 /** `result` is `original.text` after the edits. */
 async function unmask(original: Masked, result: string, secretsIn: SecretsIn): Promise<Unmasked | Failure> {
   const before = original.text.split('\n');
   const after = result.split('\n');
-  const [then, now] = [masksIn(before), masksIn(after)];
-  const partners = pairMasks(before, then, after, now);
-  const valuesLeft = new Map(then.map((old, at) => [old, original.values[at]]));
+  const [oldLines, newLines] = [linesOfMasks(before), linesOfMasks(after)];
+  const known = new Set(before);
+  const added = after.filter((line) => !known.has(line) && !line.includes(MASK));
+  const kept = new Set<number>();
 
   const [start = '', ...pieces] = result.split(MASK);
   let text = start;
   const restored: { start: number; end: number }[] = [];
-  for (const [at, next] of now.entries()) {
-    const old = partners.get(next);
-    const value = old && valuesLeft.get(old);
-    if (!old || !value) {
-      const line = after[next.line] ?? '';
+  for (const [at, partner = -1] of pairMasks(before, after).entries()) {
+    const value = original.values[partner];
+    const line = after[newLines[at] ?? -1] ?? '';
+    if (!value) {
       return {
         reason: `${quoted([line])} holds ${MASK}, and which secret of this file that stands for is not certain. That line has to stay as it is, or be written by hand.`,
       };
     }
-    valuesLeft.delete(old);
+    if (!hasMadeWay(before[oldLines[partner] ?? -1] ?? '', line, added)) kept.add(partner);
     if (value.isSecret) restored.push({ start: text.length, end: text.length + value.text.length });
     text += value.text + pieces[at];
   }
@@ -104,7 +121,7 @@ async function unmask(original: Masked, result: string, secretsIn: SecretsIn): P
       reason: 'A secret of this file would no longer be masked. Make that change by hand.',
     };
   }
-  return { text, dropped: [...valuesLeft.values()].flatMap((value) => (value?.isSecret ? value.text : [])) };
+  return { text, dropped: oldLines.filter((_, at) => original.values[at]?.isSecret && !kept.has(at)) };
 }
 
 /**
@@ -133,8 +150,13 @@ export async function withSecrets(
   const keepingThem = isFailure(kept) || kept.dropped.length > 0 ? undefined : kept.text;
   // The model was sent the file unmasked, and has written each secret as it is.
   if (keepingThem === after) return { after };
+  const inSameShape = lines.filter((line, at) => line !== remasked[at]);
+  const inSamePlace = changes
+    .filter(({ from, to }) => dropped.some((line) => from <= line && line < to))
+    .flatMap(({ newFrom, newTo }) => lines.slice(newFrom, newTo))
+    .filter((line) => !isBlank(line));
   return {
     after,
-    replacesSecrets: { lines: lines.filter((line, at) => line !== remasked[at]), keepingThem },
+    replacesSecrets: { lines: inSameShape.length > 0 ? inSameShape : inSamePlace, keepingThem },
   };
 }

@@ -5,76 +5,10 @@
 //     - password: [masked]        - password: [masked]    <- the first
 //       username: ann               username: bob
 //
-// A diff would take both password lines for unchanged, and give each user the other's. Where the surroundings are
-// silent or disagree, a mask is left without a partner.
+// A diff would take both password lines for unchanged, and give each user the other's. A *clue* is a word, such as
+// `ann`, that is near one old mask and one new one. Where there is none, or two disagree, a mask gets no partner.
 import { diffLines, type Change } from '../../line-diff';
-import { MASK } from '../../secrets/secret';
-import { isBlank } from '../read/edit';
-import { indentOf, isComment } from './lines';
-
-export interface Mask {
-  line: number;
-  /** The words before it on its line. Masks with the same lead are namesakes. */
-  lead: string;
-}
-
-/** A line with those under it: `from` up to `to`. */
-interface Block {
-  from: number;
-  to: number;
-  parent?: Block;
-  /** It is one of a list, so its name may be on any of its lines. */
-  isItem: boolean;
-}
-
-/** Quotes, commas and a list's dash come and go when entries are sorted. */
-const wordsOf = (line: string): string => line.match(/[\p{L}\d]+/gu)?.join(' ') ?? '';
-
-const startsItem = (line: string): boolean => /^\s*- |^\s+[{(]\s*$/.test(line);
-
-/** A `[section]` heading holds the lines under it without indenting them, and so does a key with a list. */
-function depthOf(line: string): number {
-  if (/^\[+[^[\]]+\]+\s*$/.test(line) && !line.includes(MASK)) return -1;
-  return indentOf(line).length + (/^\s*- /.test(line) ? 0.5 : 0);
-}
-
-/** For each line, the block that it starts. */
-function blocksOf(lines: string[]): Block[] {
-  const open: { block: Block; depth: number }[] = [];
-  return lines.map((line, at) => {
-    const block: Block = { from: at, to: lines.length, isItem: startsItem(line) };
-    if (isBlank(line)) return block;
-    const depth = depthOf(line);
-    for (let last = open.at(-1); last && last.depth >= depth; last = open.at(-1)) {
-      last.block.to = at;
-      open.pop();
-    }
-    block.parent = open.at(-1)?.block;
-    open.push({ block, depth });
-    return block;
-  });
-}
-
-export function masksIn(lines: string[]): Mask[] {
-  const masks: Mask[] = [];
-  /** A secret of several lines, such as a private key, has a mask on each. */
-  let first = { line: 0, lead: '' };
-  for (const [line, text] of lines.entries()) {
-    if (text.trim() === MASK && masks.at(-1)?.line === line - 1) {
-      masks.push({ line, lead: `${first.lead} +${line - first.line}` });
-      continue;
-    }
-    const pieces = text.includes(MASK) ? text.split(MASK).map(wordsOf) : [];
-    for (const [at, lead] of pieces.slice(0, -1).entries()) {
-      // Several on a line may be a whole list, in which each name follows its password.
-      first = { line, lead: pieces.length > 2 ? `${lead} | ${pieces[at + 1]}` : lead };
-      masks.push(first);
-    }
-  }
-  return masks;
-}
-
-const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, at) => from + at);
+import { groupBy, range, Side, withoutNumbers, type Mask, type Surroundings } from './near-masks';
 
 /** Whether one of `lines` is between the first and the last of `masks`. */
 function liesAmong(masks: Mask[], lines: number[]): boolean {
@@ -82,79 +16,23 @@ function liesAmong(masks: Mask[], lines: number[]): boolean {
   return lines.some((line) => first <= line && line <= last);
 }
 
-function groupBy<Value>(values: Value[], keysOf: (value: Value) => Iterable<string>): Map<string, Value[]> {
-  const groups = new Map<string, Value[]>();
-  for (const value of values) {
-    for (const key of keysOf(value)) {
-      const group = groups.get(key) ?? [];
-      group.push(value);
-      groups.set(key, group);
-    }
+/** For each mask, old or new, where each of its clues leads. */
+function linksOf(then: Mask[], now: Mask[], wordsNear: (mask: Mask) => Iterable<string>): Map<Mask, Mask[]> {
+  const newOnes = groupBy(now, (mask) => new Set(wordsNear(mask)));
+  const links = new Map<Mask, Mask[]>([...then, ...now].map((mask) => [mask, []]));
+  for (const [word, [old, otherOld]] of groupBy(then, (mask) => new Set(wordsNear(mask)))) {
+    const [next, otherNext] = newOnes.get(word) ?? [];
+    if (!old || !next || otherOld || otherNext) continue;
+    links.get(old)?.push(next);
+    links.get(next)?.push(old);
   }
-  return groups;
-}
-
-/** One of the two texts. */
-class Side {
-  /** For each line, a short key that is the same for the same words. It is empty for a line with none. */
-  readonly keys: string[];
-  private readonly blocks: Block[];
-
-  constructor(
-    private readonly lines: string[],
-    keysByWords: Map<string, string>,
-  ) {
-    this.blocks = blocksOf(lines);
-    this.keys = lines.map(wordsOf).map((words) => {
-      if (!keysByWords.has(words)) keysByWords.set(words, String(keysByWords.size));
-      return keysByWords.get(words) ?? '';
-    });
-  }
-
-  /** The block of a line, and those around it, innermost first. */
-  private blocksAround(line: number): Block[] {
-    const blocks: Block[] = [];
-    for (let block = this.blocks[line]; block; block = block.parent) blocks.push(block);
-    return blocks;
-  }
-
-  /** Those of `lines` whose words are also on one of `otherLines` of the other text. */
-  twinsOf(lines: number[], other: Side, otherLines: number[]): number[] {
-    const otherKeys = new Set(otherLines.map((line) => other.keys[line]));
-    return lines.filter((line) => this.keys[line] !== '' && otherKeys.has(this.keys[line]));
-  }
-
-  headingOf({ line }: Mask): string {
-    return this.keys[this.blocks[line]?.parent?.from ?? -1] ?? '';
-  }
-
-  /** What tells each of some namesakes from the others: the lines of its own entry, and the headings above that. */
-  entriesOf(namesakes: Mask[]): Map<Mask, Set<string>> {
-    const entries = new Map<Mask, Set<string>>();
-    for (const [at, mask] of namesakes.entries()) {
-      const previous = namesakes[at - 1]?.line ?? -1;
-      const next = namesakes[at + 1]?.line ?? Infinity;
-      const around = this.blocksAround(mask.line);
-      const own = around.filter(({ from, to }) => previous < from && to <= next);
-      const entry = own.find(({ isItem }) => isItem) ?? own[1];
-      const keys = new Set(around.map(({ from }) => this.keys[from] ?? ''));
-      for (let line = entry?.from ?? 0; entry && line < entry.to; line++) {
-        // A comment at the end of one entry may be the title of the next.
-        if (!isComment(this.lines[line] ?? '')) keys.add(this.keys[line] ?? '');
-      }
-      keys.delete('');
-      entries.set(mask, keys);
-    }
-    return entries;
-  }
+  return links;
 }
 
 class Pairing {
   /** From a mask of the edited text to one of the original. */
   readonly partners = new Map<Mask, Mask>();
   private readonly taken = new Set<Mask>();
-  private readonly before: Side;
-  private readonly after: Side;
   private readonly changes: Change[];
   /** From a line that the diff keeps to its number in the original. */
   private readonly stayed = new Map<number, number>();
@@ -163,16 +41,16 @@ class Pairing {
   private readonly movedFrom: number[];
   private readonly movedTo: number[];
 
-  constructor(before: string[], after: string[]) {
-    const keysByWords = new Map([['', '']]);
-    this.before = new Side(before, keysByWords);
-    this.after = new Side(after, keysByWords);
-    this.changes = diffLines(before, after);
+  constructor(
+    private readonly before: Side,
+    private readonly after: Side,
+  ) {
+    this.changes = diffLines(before.lines, after.lines);
     const removed = this.changes.flatMap(({ from, to }) => range(from, to));
     const added = this.changes.flatMap(({ newFrom, newTo }) => range(newFrom, newTo));
     this.movedFrom = this.before.twinsOf(removed, this.after, added);
     this.movedTo = this.after.twinsOf(added, this.before, removed);
-    const end = { from: before.length, newFrom: after.length, newTo: after.length };
+    const end = { from: before.lines.length, newFrom: after.lines.length, newTo: after.lines.length };
     let line = 0;
     for (const { from, newFrom, newTo } of [...this.changes, end]) {
       for (; line < newFrom; line++) this.stayed.set(line, line + from - newFrom);
@@ -184,78 +62,114 @@ class Pairing {
   pairOnlyOnes(old: Mask, next: Mask, all: Mask[]): void {
     const heading = this.after.headingOf(next);
     const staysUnder = heading === this.before.headingOf(old);
-    if (staysUnder || !all.some((other) => this.before.headingOf(other) === heading))
-      this.pair([old], [next]);
+    if (staysUnder || !all.some((other) => this.before.headingOf(other) === heading)) this.pair(old, next);
   }
 
   pairNamesakes(then: Mask[], now: Mask[]): void {
-    const entries = new Map([...this.before.entriesOf(then), ...this.after.entriesOf(now)]);
-    const linesOf = (mask: Mask): Set<string> => entries.get(mask) ?? new Set();
-    this.pairByClues(then, now, (mask) => [[...linesOf(mask)].sort().join('\n')]);
-    this.pairByClues(then, now, linesOf);
+    const all = new Map([...this.before.surroundingsOf(then), ...this.after.surroundingsOf(now)]);
+    const near = (mask: Mask): Surroundings => all.get(mask) as Surroundings;
+    this.pairByClues(then, now, (mask) => new Set([near(mask).path].filter(Boolean)));
+    this.pairByClues(then, now, (mask) => new Set([near(mask).whole]));
+    const changed = this.unpaired(now);
+    this.pairByClues(then, now, (mask) => near(mask).words);
     this.pairInPlace(then, now);
+    this.unpairContradicted(
+      changed,
+      linksOf(then, now, (mask) => near(mask).words),
+    );
+    this.unpairContradicted(
+      changed,
+      linksOf(then, now, (mask) => near(mask).beside),
+    );
   }
 
-  /** `password:` becomes `db_password:`. Each must be the only one left in its change, under the same heading. */
-  pairRenamed(then: Mask[], now: Mask[]): void {
-    const [oldOnes, newOnes] = [this.unpaired(then), this.unpaired(now)];
-    if (oldOnes.length === 0 || newOnes.length === 0) return;
-    for (const { from, to, newFrom, newTo } of this.changes) {
-      const [old, otherOld] = oldOnes.filter(({ line }) => from <= line && line < to);
-      const [next, otherNext] = newOnes.filter(({ line }) => newFrom <= line && line < newTo);
-      if (!old || !next || otherOld || otherNext || old.lead === next.lead) continue;
-      if (this.before.headingOf(old) === this.after.headingOf(next)) this.pair([old], [next]);
+  /** When `users[0].name` and `users[1].name` trade values, `users[0].password` is no longer what it was. */
+  checkNumbered(): void {
+    const byPattern = ({ masks }: Side): Map<string, Mask[]> =>
+      groupBy(masks, ({ lead }) => (/ \d|\d /.test(lead) ? [withoutNumbers(lead)] : []));
+    const oldOnes = byPattern(this.before);
+    for (const [pattern, now] of byPattern(this.after)) {
+      const then = new Set(oldOnes.get(pattern));
+      const wordsNear = (mask: Mask): string[] =>
+        (then.has(mask) ? this.before : this.after).wordsByNumber(mask);
+      this.unpairContradicted(now, linksOf([...then], now, wordsNear));
     }
+  }
+
+  /** `smtp_password:` becomes `app_smtp_password:`. Any other new name must be the only one, and in the same place. */
+  pairRenamed(then: Mask[], now: Mask[]): void {
+    const [oldLeads, newLeads] = [then, now].map((masks) => new Set(masks.map(({ lead }) => lead)));
+    const oldOnes = this.unpaired(then);
+    const newOnes = this.unpaired(now).filter(({ lead }) => !oldLeads?.has(lead));
+    const givenUp = oldOnes.filter(({ lead }) => !newLeads?.has(lead));
+    this.pairByClues(givenUp, newOnes, ({ lead }) => new Set(lead.split(' ')));
+    const [[old, otherOld], [next, otherNext]] = [this.unpaired(oldOnes), this.unpaired(newOnes)];
+    if (!old || !next || otherOld || otherNext) return;
+    const isInSameChange = this.changes.some(
+      ({ from, to, newFrom, newTo }) =>
+        from <= old.line && old.line < to && newFrom <= next.line && next.line < newTo,
+    );
+    if (isInSameChange && this.before.headingOf(old) === this.after.headingOf(next)) this.pair(old, next);
   }
 
   private unpaired(masks: Mask[]): Mask[] {
     return masks.filter((mask) => !this.partners.has(mask) && !this.taken.has(mask));
   }
 
-  private pair(then: Mask[], now: Mask[]): void {
-    for (const [at, mask] of now.entries()) {
-      const partner = then[at] as Mask;
-      this.partners.set(mask, partner);
-      this.taken.add(partner);
+  private pair(old: Mask, next: Mask): void {
+    this.partners.set(next, old);
+    this.taken.add(old);
+  }
+
+  /**
+   * Two masks pair when all of their clues lead to each other, and outnumber the old one's own words that are gone.
+   * So a new `carl` does not get the password of `bob`, who is gone, for being an `admin` too.
+   */
+  private pairByClues(then: Mask[], now: Mask[], wordsNear: (mask: Mask) => Set<string>): void {
+    const links = linksOf(then, now, wordsNear);
+    const owners = groupBy(then, wordsNear);
+    for (const next of this.unpaired(now)) {
+      const clues = links.get(next) ?? [];
+      const [old] = clues;
+      if (!old || this.taken.has(old) || clues.some((other) => other !== old)) continue;
+      const gone = [...wordsNear(old)].filter(
+        (word) => owners.get(word)?.length === 1 && !wordsNear(next).has(word),
+      );
+      if (links.get(old)?.length === clues.length && clues.length > gone.length) this.pair(old, next);
     }
   }
 
-  /** A clue counts when one old and one new mask have it. Two masks pair when all of their clues lead to each other. */
-  private pairByClues(then: Mask[], now: Mask[], cluesOf: (mask: Mask) => Iterable<string>): void {
-    const newOnes = groupBy(this.unpaired(now), cluesOf);
-    const leadsTo = new Map<Mask, Set<Mask>>();
-    for (const [clue, [old, otherOld]] of groupBy(this.unpaired(then), cluesOf)) {
-      const [next, otherNext] = newOnes.get(clue) ?? [];
-      if (!old || !next || otherOld || otherNext) continue;
-      leadsTo.set(old, (leadsTo.get(old) ?? new Set<Mask>()).add(next));
-      leadsTo.set(next, (leadsTo.get(next) ?? new Set<Mask>()).add(old));
-    }
-    for (const next of now) {
-      const [old, other] = leadsTo.get(next) ?? [];
-      if (old && !other && leadsTo.get(old)?.size === 1) this.pair([old], [next]);
-    }
-  }
-
-  /** A flat file shows no entries. Its masks keep their order if each of their lines stays, and none between moves. */
+  /** With no clue, masks keep their order if each of their lines stays, and none between them moves. */
   private pairInPlace(then: Mask[], now: Mask[]): void {
-    const [oldOnes, newOnes] = [this.unpaired(then), this.unpaired(now)];
-    if (oldOnes.length !== newOnes.length || newOnes.length === 0) return;
-    const allStay = newOnes.every(({ line }, at) => this.stayed.get(line) === oldOnes[at]?.line);
-    const isReordered = liesAmong(then, this.movedFrom) || liesAmong(now, this.movedTo);
-    if (allStay && !isReordered) this.pair(oldOnes, newOnes);
+    if (then.length !== now.length || liesAmong(then, this.movedFrom) || liesAmong(now, this.movedTo)) return;
+    const keepsOrder = now.every((next, at) => {
+      const partner = this.partners.get(next);
+      return partner ? partner === then[at] : this.stayed.get(next.line) === then[at]?.line;
+    });
+    if (keepsOrder) for (const [at, next] of now.entries()) this.pair(then[at] as Mask, next);
+  }
+
+  private unpairContradicted(masks: Mask[], links: Map<Mask, Mask[]>): void {
+    for (const next of masks) {
+      if (links.get(next)?.some((old) => old !== this.partners.get(next))) this.partners.delete(next);
+    }
   }
 }
 
-/** For each of `now`, the masks of `after`, the one of `then` that it is. */
-export function pairMasks(before: string[], then: Mask[], after: string[], now: Mask[]): Map<Mask, Mask> {
+/** For each mask of the edited text, in order, the number of the original's mask that it is. */
+export function pairMasks(original: string[], edited: string[]): (number | undefined)[] {
+  const [before, after] = [new Side(original), new Side(edited)];
   const pairing = new Pairing(before, after);
-  const byLead = groupBy(then, ({ lead }) => [lead]);
-  for (const [lead, namesakes] of groupBy(now, ({ lead }) => [lead])) {
+  const byLead = groupBy(before.masks, ({ lead }) => [lead]);
+  for (const [lead, namesakes] of groupBy(after.masks, ({ lead }) => [lead])) {
     const oldOnes = byLead.get(lead) ?? [];
     const [old, next] = [oldOnes[0], namesakes[0]];
-    if (old && next && oldOnes.length === 1 && namesakes.length === 1) pairing.pairOnlyOnes(old, next, then);
+    if (old && next && oldOnes.length === 1 && namesakes.length === 1)
+      pairing.pairOnlyOnes(old, next, before.masks);
     else pairing.pairNamesakes(oldOnes, namesakes);
   }
-  pairing.pairRenamed(then, now);
-  return pairing.partners;
+  pairing.pairRenamed(before.masks, after.masks);
+  pairing.checkNumbered();
+  const numbers = new Map<Mask | undefined, number>(before.masks.map((mask, at) => [mask, at]));
+  return after.masks.map((mask) => numbers.get(pairing.partners.get(mask)));
 }

@@ -55,6 +55,11 @@ export const namesPartOfFile = says(
 
 export const asksForNewFile = says(/\b(?:creat|new\b|add|save|put|place|write|named|called)/i);
 
+/** `Then create `a.ts`:` and `The new `a.ts`:`, but not `Add this new function to `a.ts`:`. */
+export const saysNewFile = says(
+  /^\W*(?:\w+\W+)?(?:re)?create(?: an?| the)?\W*$|\bnew(?: file\b|\W*$|\W+with\b)/i,
+);
+
 const SAYS_WHOLE = says(
   /\b(?:full|complete|entire|whole)\b[^.\n]{0,30}\b(?:file|code|version|contents?|script|module|listing)\b|\b(?:full|complete|entire|whole)(?: updated| new)?\s*:?$|\bin (?:full|its entirety)\b|\b(?:rewrit|rewrote|overwrite)|\breplace (?:the contents|everything|it all)\b|\(\s*(?:full|complete)\s*\)/im,
 );

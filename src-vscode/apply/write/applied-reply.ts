@@ -1,5 +1,6 @@
 // What one reply has written, kept so that it can be undone.
 import { withFreeNames } from '../../../src-shared/reply/free-names';
+import { isTrivial } from '../../../src-shared/reply/place/lines';
 import { causeOf } from '../../files/disk';
 import { folded } from '../../files/same-file';
 import type { FileState } from '../plan/file-state';
@@ -31,6 +32,14 @@ const isSameName = (a?: FileAt, b?: FileAt): boolean => !!a && !!b && folded(a.p
 function holdsOnlyKnownText({ from, to }: FileChange, now: FileAt): boolean {
   const known = [from?.saved, from?.unsaved, to?.saved, to?.unsaved];
   return known.includes(now.saved) && (now.unsaved === undefined || known.includes(now.unsaved));
+}
+
+/** Without their indentation, and without those such as `}` that any file has. */
+function linesOnlyIn(file?: FileAt, other?: FileAt): string[] {
+  const linesOf = (one?: FileAt): string[] =>
+    one ? (one.unsaved ?? one.saved).split('\n').map((line) => line.trim()) : [];
+  const others = new Set(linesOf(other));
+  return linesOf(file).filter((line) => !others.has(line) && !isTrivial(line));
 }
 
 export class AppliedReply {
@@ -71,11 +80,15 @@ export class AppliedReply {
       frees: applied.to?.path,
       needs: this.heirOf(applied)?.to?.path,
     }));
-    // A model may move a file by making one and deleting another. The new one stays until the old one is back.
-    const isLeft = (change: FileChange): boolean => !possible.some(({ applied }) => applied === change);
-    if (!this.changes.some((change) => !change.to && isLeft(change))) return possible;
-    const withoutDeletions = possible.filter(({ change }) => change.to);
-    return withoutDeletions.length < possible.length ? this.possibleAmong(withoutDeletions) : possible;
+    const left = this.changes.filter((change) => !possible.some(({ applied }) => applied === change));
+    const removed = new Set(left.flatMap(({ from, to }) => linesOnlyIn(from, to)));
+    const isDeletionLeft = left.some(({ to }) => !to);
+    // Code that the reply moved stays in its new file until it is back in the old one.
+    const safe = possible.filter(({ applied: { from, to } }) => {
+      if (!from && isDeletionLeft) return false;
+      return !linesOnlyIn(to, from).some((line) => removed.has(line));
+    });
+    return safe.length < possible.length ? this.possibleAmong(safe) : possible;
   }
 
   /** What is left out of `undoings` can be undone later. */
@@ -100,6 +113,15 @@ export class AppliedReply {
     return this.changes.find((other) => other !== applied && isSameName(other.to, applied.from));
   }
 
+  /** Whether what is at the old path is a file of the reply. Where the disk tells cases apart, both may be there. */
+  private hasTakenName(old: FileAt): boolean {
+    const isSpelledAlike = this.changes.some(({ to }) => to?.path === old.path);
+    return (
+      isSpelledAlike ||
+      (this.changes.some(({ to }) => isSameName(to, old)) && !this.world.disk.lists(old.path))
+    );
+  }
+
   private async undoingOf(applied: FileChange): Promise<Undoing | Stuck> {
     const { from, to } = applied;
     const now = to && (await this.asItIsNow(to));
@@ -109,8 +131,7 @@ export class AppliedReply {
     if (to && isEdited) undoing.editedPaths.push(to.path);
     if (!from) return undoing;
 
-    const isOurs = this.changes.some((other) => isSameName(other.to, from));
-    const inTheWay = isOurs ? undefined : await this.asItIsNow(from);
+    const inTheWay = this.hasTakenName(from) ? undefined : await this.asItIsNow(from);
     if (inTheWay && 'why' in inTheWay) return inTheWay;
     if (inTheWay && !holdsOnlyKnownText(applied, inTheWay)) undoing.editedPaths.push(from.path);
     return { ...undoing, inTheWay };

@@ -77,9 +77,11 @@ export async function catchUp(changes: FileChange[]): Promise<void> {
       return document && !document.isDirty && textIn(document) !== saved ? document : [];
     });
   await waitUntil(() => stale().length === 0, WATCHER_MS);
-  // No watcher covers these. VS Code looks at the disk by itself when it shows one of the others.
+  // No watcher covers these. VS Code looks at the disk by itself when it shows one of the others, but it goes by size
+  // and time, which a renamed file may share with the one whose name it took.
   const visible = vscode.window.visibleTextEditors.map(({ document }) => document);
-  for (const { uri } of stale().filter((document) => visible.includes(document))) {
+  const renamed = changes.flatMap(({ from, to }) => (from && to && from.path !== to.path ? to.path : []));
+  for (const { uri } of stale().filter((one) => visible.includes(one) || renamed.includes(one.uri.fsPath))) {
     await reload(uri.fsPath).catch(() => undefined);
   }
 

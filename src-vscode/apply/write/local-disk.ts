@@ -35,12 +35,18 @@ function write(path: string, bytes: Buffer): void {
   }
 }
 
-/** After `button.ts` has gone, Linux still answers for `Button.ts` for a second, on a FUSE disk that ignores case. */
-const isListed = (path: string): boolean =>
-  fs.readdirSync(dirname(path)).some((name) => folded(name) === folded(basename(path)));
+function namesBeside(path: string): string[] {
+  try {
+    return fs.readdirSync(dirname(path));
+  } catch {
+    return [basename(path)];
+  }
+}
 
 function rename(from: string, to: string): void {
-  if (entryAt(to) && isListed(to)) throw Object.assign(new Error(`${to} exists`), { code: 'EEXIST' });
+  // After `button.ts` has gone, Linux still answers for `Button.ts` for a second, on a FUSE disk that ignores case.
+  const isTaken = entryAt(to) && namesBeside(to).some((name) => folded(name) === folded(basename(to)));
+  if (isTaken) throw Object.assign(new Error(`${to} exists`), { code: 'EEXIST' });
   fs.renameSync(from, to);
 }
 
@@ -55,6 +61,7 @@ function removeFolderIfEmpty(path: string): void {
 
 export const LOCAL_DISK: Disk = {
   exists: (path) => entryAt(path) !== undefined,
+  lists: (path) => namesBeside(path).includes(basename(path)),
   read,
   create,
   write,

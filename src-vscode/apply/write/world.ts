@@ -14,6 +14,8 @@ export interface FileChange {
 /** Synchronous, so that nothing of ours comes between looking at a file and changing it. Failures throw. */
 export interface Disk {
   exists(path: string): boolean;
+  /** Whether its folder has that very spelling. True when the folder cannot be listed. */
+  lists(path: string): boolean;
   /** Nothing when the path is free. */
   read(path: string): Buffer | undefined;
   /** Makes an empty file. It fails where the path is taken. */

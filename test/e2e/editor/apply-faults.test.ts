@@ -6,6 +6,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { writeFiles } from '../../rig/files';
+import { eventually } from '../../rig/wait';
 import { lockableFolder, ROOM, smallDisk } from '../scenes/bad-disks';
 import { create, LINES, replace, reviewing, root, sharedEditor, snapshot } from '../scenes/reviewing';
 
@@ -127,6 +128,33 @@ test('a name that a rename gives up is free: for the reply, and for the user bef
   assert.deepEqual(['OLD.md', 'NOTES.md', 'other.txt'].map(text), ['old\n', 'mine\n', LINES]);
 });
 
+test('an editor shows the file that has taken its name, though both have one size and time', async (t) => {
+  const { code, review, acceptAll, inEditor } = await reviewing(t, { 'p.txt': 'pp\n', 'q.txt': 'qq\n' });
+  for (const name of ['p.txt', 'q.txt']) fs.utimesSync(at(name), 1e9, 1e9);
+  await code.openFile('p.txt');
+  await code.command('View: Keep Editor');
+  await review('Rename `p.txt` to `old.txt`\n\nRename `q.txt` to `p.txt`\n');
+  await acceptAll();
+  await code.openFile('p.txt');
+  await code.page.keyboard.insertText('my ');
+  await eventually(async () => assert.equal(await inEditor('p.txt'), 'my qq\n'));
+});
+
+test('an edit that the user has typed too, and not saved, is not said to be applied', async (t) => {
+  const { review, acceptAll, typeAt, text } = await reviewing(t, { 'typed.txt': LINES });
+  await review(replace('typed.txt', 'one', 'my one'));
+  await typeAt('typed.txt', '1:1', 'my ');
+  assert.doesNotMatch(await acceptAll(/Not saved yet: typed\.txt/), /Applied/);
+  assert.equal(text('typed.txt'), LINES);
+});
+
+test('a file keeps its name while the one that is to take it is refused', async (t) => {
+  const { review, acceptAll, text } = await reviewing(t, { 'c.yml': 'port: 1\n' });
+  await review(`Rename \`c.yml\` to \`old.yml\`\n\n${create('c.yml', 'password: [masked]')}`);
+  await acceptAll(/Left in place: c\.yml/);
+  assert.equal(text('c.yml'), 'port: 1\n');
+});
+
 test('edits to two names of one file are refused, and an edit to one name reaches both', async (t) => {
   const { review, dryRun, acceptAll, text } = await reviewing(t, { 'one.txt': LINES });
   fs.linkSync(at('one.txt'), at('twin.txt'));
@@ -144,7 +172,7 @@ test('the review says that a deletion is permanent, and one waits while a file i
   });
   await review(`${replace('next.txt', 'absent', 'moved here')}Delete \`old.txt\`\n`);
   await shows('DELETED PERMANENTLY');
-  await acceptAll(/Not deleted: old\.txt/);
+  await acceptAll(/Left in place: old\.txt/);
   assert.ok(fs.existsSync(at('old.txt')));
   await untilTold(() => button('Accept One File').click(), /to 1 file/);
   assert.ok(!fs.existsSync(at('old.txt')));

@@ -105,11 +105,24 @@ const LISTS = {
     users.map(([name, word]) => `[[users]]\npassword = "${word}"\nname = "${name}"\n`).join('\n'),
   'flat.conf': (users) => users.map(([name, word]) => `password = ${word}\nuser = ${name}\n`).join(''),
   'titled.conf': (users) => users.map(([name, word]) => `# ${name}\npassword = ${word}\n\n`).join(''),
+  'numbered.properties': (users) =>
+    users.map(([name, word], at) => `users[${at}].name=${name}\nusers[${at}].password=${word}\n`).join(''),
+  'numbered.yml': (users) =>
+    users.map(([name, word], at) => `user${at}:\n  password: ${word}\n  name: ${name}\n`).join(''),
+  'numbered.js': (users) =>
+    `const users = [\n${users.map(([name, word], at) => `  { id: ${at}, password: '${word}', name: '${name}' },\n`).join('')}];\n`,
+  'flat.sh': (users) => `run ${users.map(([name, word]) => `--user ${name} --password ${word}`).join(' ')}\n`,
+  'flat-after.sh': (users) =>
+    `run ${users.map(([name, word]) => `--password ${word} --user ${name}`).join(' ')}\n`,
+  'hugged.js': (users) =>
+    `const all = [${users.map(([name, word]) => `{\n  password: '${word}',\n  name: '${name}',\n}`).join(', ')}];\n`,
+  'hugged-line.js': (users) =>
+    `const all = [${users.map(([name, word]) => `{ name: '${name}', password: '${word}' }`).join(', ')}];\n`,
   'minified.json': (users) => `${JSON.stringify(users.map(([name, password]) => ({ password, name })))}\n`,
   'named-first.json': (users) => `${JSON.stringify(users.map(([name, password]) => ({ name, password })))}\n`,
 };
-/** Nothing in these shows where an entry starts. */
-const FLAT = ['flat.conf', 'titled.conf', 'minified.json', 'named-first.json'];
+/** These may be refused: nothing shows where an entry starts, or its number says one thing and its name another. */
+const DOUBTFUL = /^(flat|hugged|numbered)/;
 
 const own = (names) => names.map((name) => [name, `${name}-Tulip-4-Ox9`]);
 const hidden = (names, word = MASK) => names.map((name) => [name, word]);
@@ -125,10 +138,11 @@ test('in a list that is sorted or thinned out, each user keeps their own passwor
     for (let round = 0; round < 40; round++) {
       const before = shuffled(['ann', 'bob', 'cy', 'dee', 'eve']).slice(int(4));
       const after = shuffled(before).slice(int(2));
-      const reply = searchReplace(path, listOf(hidden(before)), listOf(hidden(after)));
+      const tidy = [(list) => list, (list) => list.replace(/name|\buser\b/g, 'login')][int(2)];
+      const reply = searchReplace(path, listOf(hidden(before)), tidy(listOf(hidden(after))));
       const [planned] = (await planOf(reply, { [path]: listOf(own(before)) })).files;
-      if (planned.status === 'refused') assert.ok(FLAT.includes(path), `${planned.reason}\n${reply}`);
-      else assert.equal(planned.after ?? planned.before, listOf(own(after)), reply);
+      if (planned.status === 'refused') assert.ok(DOUBTFUL.test(path), `${planned.reason}\n${reply}`);
+      else assert.equal(planned.after ?? planned.before, tidy(listOf(own(after))), reply);
     }
   }
 });
@@ -151,4 +165,54 @@ test('a secret that would be replaced, by whatever word, is a question for the u
   assert.deepEqual(await asked(moved), [undefined, { lines: [] }]);
   assert.ok((await asked(searchReplace('u.yml', listOf(hidden(['ann'])), '')))[0]);
   assert.deepEqual(await asked(block('u.yml', listOf(hidden(['ann', 'bob'])))), [undefined]);
+});
+
+const masked = (real) => real.replaceAll(DB, MASK).replaceAll(CACHE, MASK);
+const rewrite = (path, before, after) => searchReplace(path, masked(before), masked(after));
+
+test('a secret keeps its key when values move between sections, or when keys gain a prefix', async () => {
+  const services = (prod, staging) =>
+    `prod:\n  image: db:${prod}\n  password: ${DB}\nstaging:\n  image: db:${staging}\n  password: ${CACHE}\n`;
+  const cases = {
+    'c.yml': [services(14, 15), services(15, 16)],
+    's.py': [
+      text(`SMTP_PASSWORD = "${DB}"`, 'A = 1', 'B = 2', `DB_PASSWORD = "${CACHE}"`),
+      text(`APP_DB_PASSWORD = "${CACHE}"`, 'A = 1', 'B = 2', `APP_SMTP_PASSWORD = "${DB}"`),
+    ],
+    'c.js': [
+      text(`connect({ password: '${DB}', secret: '${CACHE}' });`),
+      text('connect({', `  secret: '${CACHE}',`, `  password: '${DB}',`, '});'),
+    ],
+  };
+  for (const [path, [before, after]] of Object.entries(cases))
+    await gives(rewrite(path, before, after), { [path]: before }, { [path]: after });
+});
+
+test('a new entry does not inherit the secret of one that is gone, nor one that has its role', async () => {
+  const user = (name, role, password, key = 'username') =>
+    `- ${key}: ${name}\n  role: ${role}\n  password: ${password}\n`;
+  const before = user('bob', 'admin', DB) + user('ann', 'guest', CACHE);
+  for (const after of [
+    user('ann', 'guest', CACHE) + user('carl', 'owner', MASK),
+    user('ann', 'guest', CACHE) + user('carl', 'admin', MASK),
+    user('bob', 'guest', DB, 'login') + user('ann', 'admin', CACHE, 'login'),
+  ])
+    await refuses(rewrite('u.yml', before, after), { 'u.yml': before }, /which secret/);
+});
+
+test('the question shows what takes a secret’s place, whatever else changes on its line', async () => {
+  const before = `password: ${DB}\n`;
+  for (const after of ['db_password: "[oculto]"\n', `# old password: ${DB}\npassword: [oculto]\n`]) {
+    const [planned] = (await planOf(rewrite('c.yml', before, after), { 'c.yml': before })).files;
+    assert.deepEqual(planned.replacesSecrets.lines, after.match(/.*oculto.*/g));
+  }
+});
+
+test('a new file under a renamed file’s name has that file’s secrets', async () => {
+  const reply = (word) =>
+    `Rename \`app.yml\` to \`old.yml\`\n\n${block('app.yml', section('cache', word, 9))}`;
+  const files = { 'app.yml': section('cache', CACHE) };
+  await gives(reply(MASK), files, { 'old.yml': files['app.yml'], 'app.yml': section('cache', CACHE, 9) });
+  const [, planned] = (await planOf(reply('[oculto]'), files)).files;
+  assert.equal(planned.replacesSecrets.keepingThem, section('cache', CACHE, 9));
 });

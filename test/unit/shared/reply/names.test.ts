@@ -3,7 +3,18 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { planEdits } from '../../../../src-shared/reply/plan';
 import { projectOf } from '../../../rig/memory-project';
-import { block, fence, gives, outcomeOf, refuses, searchReplace } from './samples';
+import {
+  block,
+  CART,
+  fence,
+  gives,
+  NEW_CART,
+  NEW_TOTAL,
+  outcomeOf,
+  refuses,
+  searchReplace,
+  TOTAL,
+} from './samples';
 
 const NOTES = { 'NOTES.md': 'old notes\nmore\n' };
 const RENAME = 'Rename `NOTES.md` to `OLD.md`\n\n';
@@ -47,4 +58,40 @@ test('where case is ignored, making Button.tsx and deleting button.tsx changes t
     assert.deepEqual(await planned(deletion + made), [[renamed, 'next();\n']]);
   }
   assert.deepEqual(await planned('Rename `button.tsx` to `Button.tsx`'), [[renamed, 'old();\n']]);
+});
+
+test('a part of a renamed file, under its old name, is no new file', async () => {
+  const rename = 'Rename `cart.py` to `bag.py`\n\n';
+  for (const intro of ['In `cart.py`, update the function:', 'Fix `total` in `cart.py`:'])
+    await gives(
+      `${rename}${intro}\n\n${fence('py', NEW_TOTAL)}`,
+      { 'cart.py': CART },
+      { 'bag.py': NEW_CART },
+    );
+  await gives(
+    rename + block('cart.py', `# ...\n${NEW_TOTAL}# ...\n`),
+    { 'cart.py': CART },
+    { 'bag.py': NEW_CART },
+  );
+  const removal = `${rename}Remove this function from \`cart.py\`:\n\n${fence('py', TOTAL)}`;
+  assert.deepEqual(Object.keys(await outcomeOf(removal, { 'cart.py': CART })), ['bag.py']);
+});
+
+test('a summary that says a rename again changes nothing', async () => {
+  const reply = `${RENAME}${block('NOTES.md', 'fresh\n')}\nIn short:\n\n- Renamed \`NOTES.md\` to \`OLD.md\`\n`;
+  await gives(reply, NOTES, { 'OLD.md': NOTES['NOTES.md'], 'NOTES.md': 'fresh\n' });
+});
+
+test('no order or spelling lets a rename or a deletion drop text', async () => {
+  await refuses(`Create a new \`NOTES.md\`:\n\n${fence('', 'fresh\n')}\n${RENAME}`, NOTES, /rename first/);
+  await refuses(
+    `${block('cart.py', CART)}\nDelete \`src/cart.py\``,
+    { 'src/cart.py': CART },
+    /both gives code/,
+  );
+  const project = projectOf({ 'src/cart.py': CART }, { foldsCase: true });
+  const planned = async (reply) => (await planEdits(`${reply}\nDelete \`src/cart.py\``, project)).files[0];
+  assert.match((await planned(block('Src/cart.py', CART))).reason, /case of its folder/);
+  const { path, after } = await planned(`In \`src/Cart.py\`, update:\n\n${fence('py', NEW_TOTAL)}`);
+  assert.deepEqual([path, after], ['src/Cart.py', NEW_CART]);
 });

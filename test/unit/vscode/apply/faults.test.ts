@@ -308,3 +308,28 @@ test('on a drive with no trash a file is deleted all the same, and the user is t
   assert.deepEqual([failure, memory.files()], [undefined, {}]);
   assert.match(notes.join(), /^a\.txt is deleted permanently/);
 });
+
+test('code that the reply moved stays in its new file, while its old file is not undone', async () => {
+  const file = (text) => ({ text, mode: 0o644 });
+  const start = { 'm.txt': file('stays\none\ntwo\n'), 'n.txt': file('n\n'), 'other.txt': file('a\n') };
+  const { memory, applied } = opened(start, {});
+  await applied.write([
+    changeFor({ action: 'edit', path: 'm.txt', after: 'stays\n' }, memory),
+    changeFor({ action: 'create', path: 'part.txt', after: 'one\n' }, memory),
+    changeFor({ action: 'edit', path: 'n.txt', after: 'n\n  two\n' }, memory),
+    changeFor({ action: 'edit', path: 'other.txt', after: 'b\n' }, memory),
+  ]);
+  memory.entries.get('m.txt').text += THEIRS;
+  const accepted = memory.files();
+  await undo(applied);
+  assert.deepEqual(memory.files(), { ...accepted, 'other.txt': start['other.txt'] });
+});
+
+test('where case counts, a new c.txt is in the way of undoing its rename to C.txt', async () => {
+  const { memory, applied } = opened({ 'c.txt': { text: 'old\n', mode: 0o644 } }, {});
+  await applied.write([
+    changeFor({ action: 'rename', from: 'c.txt', path: 'C.txt', after: 'old\n' }, memory),
+  ]);
+  memory.entries.set('c.txt', { name: 'c.txt', text: 'mine\n', mode: 0o644 });
+  assert.deepEqual((await applied.planUndo()).undoings[0].editedPaths, ['c.txt']);
+});
