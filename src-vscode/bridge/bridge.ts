@@ -5,11 +5,26 @@ import { messageOf } from '../../src-shared/errors';
 import { PORT_COUNT } from '../../src-shared/protocol';
 import { applySetting, setting } from '../settings';
 import { Connection } from './connection';
-import { exposureProblem, listenAndForward, portsToTry, remotePlan, type Outcome } from './forwarding';
+import {
+  exposureProblem,
+  listenAndForward,
+  needsConsent,
+  needsForward,
+  portsToTry,
+  type Host,
+  type Outcome,
+} from './forwarding';
 import { admitsOrigin } from './guard';
 import { listen, type Listener } from './listen';
+import { canTellAccounts, isTrustedPeer } from './peer-account';
 
 const HIDE_PORT_MESSAGE_KEY = 'hidePortMessage';
+
+const HOST: Host = {
+  remoteName: vscode.env.remoteName,
+  platform: process.platform,
+  wslDistribution: process.env.WSL_DISTRO_NAME,
+};
 
 /** This window's socket, and the browsers that are connected to it. */
 export class Bridge implements vscode.Disposable {
@@ -66,10 +81,14 @@ export class Bridge implements vscode.Disposable {
       this.wasExposed = true;
       return this.fail(exposure);
     }
-    const plan = remotePlan(remoteName, isDesktop);
-    if (plan.needsConsent && !(await this.mayListenOnSharedHost(isFirstStart))) return;
+    const checksAccounts = await canTellAccounts();
+    if (!(await this.mayListen(checksAccounts, isFirstStart))) return;
     if (signal.aborted) return;
-    const { listener, problem } = await this.open(plan.forwards, signal);
+    const { listener, problem } = await this.open(
+      needsForward(remoteName, isDesktop),
+      checksAccounts,
+      signal,
+    );
     if (signal.aborted) return;
     this.listener = listener;
     if (problem) return this.fail(problem);
@@ -89,18 +108,15 @@ export class Bridge implements vscode.Disposable {
     this.currentProblem = undefined;
   }
 
-  private async open(forwards: boolean, signal: AbortSignal): Promise<Outcome> {
+  private async open(forwards: boolean, checksAccounts: boolean, signal: AbortSignal): Promise<Outcome> {
     const firstPort = setting('port');
-    const ports = portsToTry(firstPort, {
-      remoteName: vscode.env.remoteName,
-      platform: process.platform,
-      wslDistribution: process.env.WSL_DISTRO_NAME,
-    });
+    const ports = portsToTry(firstPort, HOST);
     const listenOn = (candidates: number[]): Promise<Listener> =>
       listen(
         candidates,
         signal,
         () => setting('allowedOrigins'),
+        async (peer) => !checksAccounts || isTrustedPeer(peer),
         (socket, origin) => this.accept(socket, origin),
       );
     try {
@@ -144,16 +160,17 @@ export class Bridge implements vscode.Disposable {
     if (choice) await this.memory.update(HIDE_PORT_MESSAGE_KEY, true);
   }
 
-  private async mayListenOnSharedHost(isFirstStart: boolean): Promise<boolean> {
+  private async mayListen(checksAccounts: boolean, isFirstStart: boolean): Promise<boolean> {
     const host = os.hostname();
     const key = `listenOn:${host}`;
     const remembered = this.memory.get<boolean>(key);
-    if (remembered) return true;
-    this.currentProblem = `Context Bridge is off on ${host}, where other accounts could reach it.`;
+    if (!needsConsent(HOST, checksAccounts, remembered)) return true;
+    const risk = checksAccounts ? '' : ` Any other account on ${host} could read it too.`;
+    this.currentProblem = `Context Bridge is off until you let your browser read this workspace on ${host}.${risk}`;
     this.changed.fire();
     // A refusal is remembered at start-up. Try Again, from the status bar, asks anew.
     if (remembered === false && isFirstStart) return false;
-    const question = `Let your browser read this workspace through a port on ${host}? Any other account on ${host} could read it too.`;
+    const question = `Let your browser read this workspace through a port on ${host}?${risk}`;
     const choice = await vscode.window.showWarningMessage(question, 'Allow on This Host', 'Keep Off');
     if (choice) await this.memory.update(key, choice === 'Allow on This Host');
     return this.memory.get(key, false);

@@ -7,19 +7,9 @@ import type { Listener } from './listen';
 /** These forward to the user's own loopback. Tunnels and Codespaces may hand out a public address instead. */
 const PRIVATE_REMOTES = ['ssh-remote', 'wsl', 'dev-container', 'attached-container'];
 
-interface RemotePlan {
-  /** Other accounts may share an SSH host, and its loopback with it. */
-  needsConsent: boolean;
-  /** Whether VS Code is asked to forward our port to the user's computer. */
-  forwards: boolean;
-}
-
-export function remotePlan(remoteName: string | undefined, isDesktop: boolean): RemotePlan {
-  return {
-    needsConsent: remoteName === 'ssh-remote',
-    forwards: isDesktop && PRIVATE_REMOTES.includes(remoteName ?? ''),
-  };
-}
+/** Whether VS Code is asked to forward our port to the user's computer. */
+export const needsForward = (remoteName: string | undefined, isDesktop: boolean): boolean =>
+  isDesktop && PRIVATE_REMOTES.includes(remoteName ?? '');
 
 /** Where the extension runs. */
 export interface Host {
@@ -27,6 +17,17 @@ export interface Host {
   platform: NodeJS.Platform;
   /** `WSL_DISTRO_NAME`, which also tells of a VS Code that itself runs inside WSL. */
   wslDistribution: string | undefined;
+}
+
+/**
+ * Whether to ask before listening. Other accounts often share an SSH host or a Linux computer, and its loopback with
+ * it, so the user is asked there unless those are kept out. `answer` is the user's earlier one, and a no still holds.
+ */
+export function needsConsent(host: Host, checksAccounts: boolean, answer: boolean | undefined): boolean {
+  if (answer) return false;
+  const isSsh = host.remoteName === 'ssh-remote';
+  if (checksAccounts) return isSsh && answer === false;
+  return isSsh || host.platform === 'linux';
 }
 
 /**

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
 import { connect } from '../../rig/client';
 import { writeFiles } from '../../rig/files';
@@ -12,6 +14,30 @@ import { seeded } from '../../rig/random';
 import { eventually, until } from '../../rig/wait';
 import { clientFor, filesFor } from '../scenes/lifetime';
 import { oddFiles, outside, root } from '../scenes/odd-files';
+
+const NOBODY = 65534;
+
+/** What VS Code answers to a program of `account` that asks for a socket as our extension does. */
+async function handshake(host, port, account) {
+  const request = [
+    'GET / HTTP/1.1',
+    `Host: 127.0.0.1:${port}`,
+    `Origin: ${OUR_ORIGIN}`,
+    'Connection: Upgrade',
+    'Upgrade: websocket',
+    'Sec-WebSocket-Version: 13',
+    `Sec-WebSocket-Key: ${Buffer.alloc(16).toString('base64')}`,
+    '\r\n',
+  ].join('\r\n');
+  // The program changes its account itself, since another may not be allowed to start this Node.
+  const program = `
+    const [host, port, account, request] = JSON.parse(process.argv[1]);
+    process.setuid(account);
+    const socket = net.connect(port, host, () => socket.write(request));
+    socket.once('data', (answer) => process.stdout.write(answer, () => socket.destroy()));`;
+  const args = ['--eval', program, JSON.stringify([host, port, account, request])];
+  return (await promisify(execFile)(process.execPath, args)).stdout;
+}
 
 describe('who may connect', () => {
   test('only our origin and the user’s allowed ones, with a loopback Host', async (t) => {
@@ -30,6 +56,17 @@ describe('who may connect', () => {
       await assert.rejects(connect(editor.port, options), /403/);
     }
     (await connect(editor.port, { origin: 'chrome-extension://other' })).close();
+  });
+
+  test('only the account that runs VS Code, over IPv4 or IPv6', async (t) => {
+    const { editor } = await oddFiles(t);
+    const hosts = fs.existsSync('/proc/net/tcp6') ? ['127.0.0.1', '::ffff:127.0.0.1'] : ['127.0.0.1'];
+    for (const host of hosts) {
+      assert.match(await handshake(host, editor.port, process.geteuid()), /^HTTP\/1.1 101/, host);
+      // Only root can be another account. The unit tests cover that from recorded tables.
+      if (process.geteuid() !== 0) continue;
+      assert.match(await handshake(host, editor.port, NOBODY), /^HTTP\/1.1 403[^]*Only the account/, host);
+    }
   });
 
   test('a web page’s own socket is refused', async (t) => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { checkText, checkTexts } from '../../../../src-shared/params';
 import { checkSource } from '../../../../src-shared/check-source';
-import { forwardingProblem, remotePlan } from '../../../../src-vscode/bridge/forwarding';
+import { forwardingProblem, needsConsent, needsForward } from '../../../../src-vscode/bridge/forwarding';
 import { admits, OUR_ORIGIN, OUR_ORIGINS } from '../../../../src-vscode/bridge/guard';
 import { checkTarget } from '../../../../src-vscode/bridge/target';
 
@@ -104,12 +104,20 @@ test('a target needs a tab, a host and a time, and a null tab withdraws it', () 
   assert.throws(() => checkTarget({ ...chat, usedAt: JSON.parse('1e999') }), invalid('usedAt'));
 });
 
-test('a port is forwarded only to the user’s own computer, and a shared host asks first', () => {
-  assert.deepEqual(remotePlan('ssh-remote', true), { needsConsent: true, forwards: true });
-  assert.deepEqual(remotePlan('wsl', true), { needsConsent: false, forwards: true });
-  for (const remote of [undefined, 'tunnel', 'codespaces'])
-    assert.equal(remotePlan(remote, true).forwards, false);
-  assert.equal(remotePlan('dev-container', false).forwards, false);
+test('a port is forwarded only to the user’s own computer', () => {
+  for (const remote of ['ssh-remote', 'wsl']) assert.equal(needsForward(remote, true), true);
+  for (const remote of [undefined, 'tunnel', 'codespaces']) assert.equal(needsForward(remote, true), false);
+  assert.equal(needsForward('dev-container', false), false);
+});
+
+test('a shared host asks first unless other accounts are kept out, and an earlier answer holds', () => {
+  const asks = (remoteName, platform, checksAccounts) =>
+    [undefined, true, false].map((answer) => needsConsent({ remoteName, platform }, checksAccounts, answer));
+  assert.deepEqual(asks('ssh-remote', 'linux', true), [false, false, true]);
+  assert.deepEqual(asks('ssh-remote', 'darwin', false), [true, false, true]);
+  assert.deepEqual(asks(undefined, 'linux', false), [true, false, true]);
+  assert.deepEqual(asks(undefined, 'linux', true), [false, false, false]);
+  assert.deepEqual(asks(undefined, 'win32', false), [false, false, false]);
 });
 
 test('a forwarded port that the browser will not find is explained', () => {

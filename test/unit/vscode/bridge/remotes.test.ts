@@ -108,7 +108,7 @@ describe('forwarding', () => {
 
 test('a start that is called off leaves no port open, whether or not it had bound one', async () => {
   const port = await privateRange();
-  const listenUntil = (signal) => listen([port], signal, () => [], assert.fail);
+  const listenUntil = (signal) => listen([port], signal, () => [], assert.fail, assert.fail);
   await assert.rejects(listenUntil(AbortSignal.abort()));
   const running = new AbortController();
   await listenUntil(running.signal);
