@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { GitOperation } from '../bundle-schema';
+import { isVersionControlData } from '../files/path-strings';
 import { operationIn } from './operation';
 import { runGit, type Git } from './run';
 
@@ -98,6 +99,8 @@ function readHeader(status: Status, [, name, first = '', second = '']: string[])
 /** `1 .M N... …`: the second field has a letter for the index and one for the working tree, or a dot. */
 function readEntry(status: Status, [type, letters = '', submodule = '']: string[], path: string): void {
   if (type === UNTRACKED) {
+    // To git, another system's `.svn/` is a folder of new files.
+    if (isVersionControlData(path)) return;
     // With every untracked file listed, git names a folder only when it is a repository.
     if (path.endsWith('/')) status.nested.push(path);
     else status.untracked.push(path);

@@ -36,7 +36,7 @@ function leftOutLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
 function leftOutEntry(folder: vscode.WorkspaceFolder, path: string, skipped: Skipped): LeftOut {
   const { entryKind, kind, reason } = skipped;
   if (entryKind === 'link') return leftOutLink(folder, path);
-  const isServed = entryKind !== 'special' && !isVersionControlData(path);
+  const isServed = entryKind !== 'special' && kind !== 'git-data';
   return { path, kind, reason, source: isServed ? sourceAt(folder, path) : undefined };
 }
 

@@ -2,7 +2,8 @@ import { setTimeout } from 'node:timers/promises';
 import type { Job } from '../../src-shared/peer';
 import { count } from '../../src-shared/text';
 import { causeOf, type Disk } from '../files/disk';
-import { stepsOf } from '../files/path-strings';
+import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA } from '../files/path-strings';
+import { resolveRealPath } from '../files/real-path';
 import { ignoreFactsAt } from '../git/ignore-facts';
 import { isDue, rest } from '../pace';
 import { outermostScope, scopeInside, scopeOfRepository, withIgnoreFile, type Scope } from './ignore-scope';
@@ -170,6 +171,15 @@ export class FolderIndex {
     return known;
   }
 
+  private async exists(path: string): Promise<boolean> {
+    try {
+      await this.disk.stat(path);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   private async readIgnoreFile(path: string): Promise<Listing['ignoreFile']> {
     try {
       let stamp: string | undefined;
@@ -187,6 +197,11 @@ export class FolderIndex {
     job: Job,
   ): Promise<Listing> {
     const { path, listing: last } = folder;
+    const { localRoot } = this.disk;
+    // The user may have opened `.hg` itself as a workspace folder.
+    if (path === '' && localRoot && isVersionControlData(resolveRealPath(localRoot))) {
+      throw new Error(`it is ${VERSION_CONTROL_DATA}`);
+    }
     const entries = await this.disk.list(path, size);
     const hasIgnoreFile = entries.some(({ name, kind }) => name === '.gitignore' && kind === 'file');
     const ignoreFile = hasIgnoreFile ? await this.readIgnoreFile(`${path}.gitignore`) : undefined;
@@ -213,7 +228,8 @@ export class FolderIndex {
     for (const entry of await entriesInTreeOrder(entries, job)) {
       added++;
       if (added % ENTRIES_BETWEEN_RESTS === 0 && isDue()) await rest(job, `Listing ${path}`);
-      addEntry(listing, entry, reusable?.subfolders);
+      const isCvsData = entry.name === 'CVS' && (await this.exists(`${path}CVS/Entries`));
+      addEntry(listing, entry, isCvsData, reusable?.subfolders);
     }
     return listing;
   }

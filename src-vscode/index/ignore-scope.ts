@@ -9,7 +9,7 @@ import {
   type Verdict,
 } from '../../src-shared/ignore/layers';
 import type { FilterType } from '../../src-shared/protocol';
-import { stepsOf } from '../files/path-strings';
+import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA } from '../files/path-strings';
 import { usuallyFoldsCase } from '../files/same-file';
 import type { Repository } from './repository';
 
@@ -103,6 +103,7 @@ export function firstExcluded(
   for (const name of stepsOf(path)) {
     const match = matchRule(scope, reached, name);
     reached += name;
+    if (isVersionControlData(reached)) return { path: reached, reason: VERSION_CONTROL_DATA };
     if (match && !match.kept) return { path: reached, reason: ignoredBy(match.verdict) };
     if (name.endsWith('/')) scope = scopeInside(scope, match?.verdict);
   }

@@ -3,6 +3,7 @@ import type { LeftOutKind } from '../../src-shared/protocol';
 import type { FolderNames } from '../../src-shared/search/packed-names';
 import { grouped } from '../../src-shared/text';
 import type { Entry } from '../files/disk';
+import { isVersionControlData, VERSION_CONTROL_DATA } from '../files/path-strings';
 import { ignoredBy, matchRule, scopeInside, type Scope } from './ignore-scope';
 import type { Repository } from './repository';
 
@@ -65,13 +66,18 @@ export function noteOn(walk: Walk): string | undefined {
   return walk.gitFailure && `Some tracked files may be missing, since git failed: ${walk.gitFailure}`;
 }
 
-export function addEntry(listing: Listing, entry: Entry, knownSubfolders?: Map<string, Folder>): void {
+export function addEntry(
+  listing: Listing,
+  entry: Entry,
+  isCvsData: boolean,
+  knownSubfolders?: Map<string, Folder>,
+): void {
   const { path, scope, skipped } = listing;
   const entryKind = entry.kind;
   const name = entryKind === 'folder' ? `${entry.name}/` : entry.name;
   const match = matchRule(scope, path, name);
-  if (entry.name === '.git') {
-    skipped.push({ name, entryKind, kind: 'git-data', reason: 'git’s own data' });
+  if (isCvsData || isVersionControlData(path + entry.name)) {
+    skipped.push({ name, entryKind, kind: 'git-data', reason: VERSION_CONTROL_DATA });
   } else if (match?.gitFailure) {
     const reason = `git failed, so whether it is tracked is not known: ${match.gitFailure}`;
     skipped.push({ name, entryKind, kind: 'git-failed', reason });

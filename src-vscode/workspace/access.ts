@@ -1,4 +1,4 @@
-// What may be read: a trusted workspace, inside its folders by real path or open in an editor, never `.git`.
+// What may be read: a trusted workspace, inside its folders by real path or open in an editor, never `.git` or its like.
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
@@ -84,7 +84,9 @@ export async function requireServable(uri: vscode.Uri, isInEditor = isOpen): Pro
   }
   const realPath = realPathOf(uri);
   if (isVersionControlData(uri.path) || isVersionControlData(realPath ?? '')) {
-    throw outside('What is in .git is never shared. Pick Git Diff for your changes.');
+    throw outside(
+      'Version control data, such as .git or .svn, is never shared. Pick the working file instead.',
+    );
   }
   const isInside = realPath !== undefined && isInWorkspace(realPath);
   if (!place || isInside || isInEditor(uri)) return;

@@ -133,3 +133,45 @@ test('a second block of the same files is the first one again, under the setting
   await code.configure({ 'ctxbridge.maskSecrets': true });
   await eventually(async () => assert.deepEqual(await given(), first));
 });
+
+test('no version control system’s own data is listed, found, sent or written', async (t) => {
+  const { root, code, client, folder, found } = await sharedRepository();
+  const places = ['.svn/pristine/4f', '.hg/store', '.jj/repo', '.bzr/checkout', '_darcs/patches', 'CVS/Base'];
+  const copies = places.map((place) => `vendored/${place}/heirloom.txt`);
+  await found('heirloom');
+  filesFor(t, root, {
+    ...Object.fromEntries(copies.map((name) => [name, 'COLOUR=aubergine\n'])),
+    'vendored/CVS/Entries': '',
+    'vendored/heirloom.txt': 'COLOUR=\n',
+  });
+  t.after(() => git(root, 'reset'));
+  t.after(() => code.discardTabs());
+  git(root, 'add', copies[0]);
+  await code.openFile(copies[1]);
+
+  await eventually(async () => assert.deepEqual(await found('heirloom'), ['vendored/heirloom.txt']));
+  for (const query of [...copies, 'text:aubergine', 'find:aubergine'])
+    assert.deepEqual(await found(query), [], query);
+  const { activeFile, openFiles } = await client.ask('get_workspace');
+  assert.deepEqual([activeFile, openFiles], [null, []]);
+  const blocks = [
+    await folder('vendored'),
+    await client.block({ kind: 'tree', uri: code.uri('vendored') }),
+    await client.block({ kind: 'matching', query: 'vendored/**' }),
+    await client.block({ kind: 'diff' }),
+  ];
+  for (const { text } of blocks) {
+    assert.match(text, /heirloom/);
+    assert.doesNotMatch(text, /aubergine|\.svn|\.hg|\.jj|\.bzr|_darcs|CVS/);
+  }
+  for (const name of copies) {
+    await assert.rejects(client.block({ kind: 'file', uri: code.uri(name) }), { code: 'OUTSIDE_WORKSPACE' });
+    const reply = `${name}\n<<<<<<< SEARCH\nCOLOUR=aubergine\n=======\nCOLOUR=red\n>>>>>>> REPLACE\n`;
+    const { files } = await client.ask('propose_edits', { reply, dryRun: true });
+    assert.deepEqual(
+      files.map(({ status }) => status),
+      ['refused'],
+      name,
+    );
+  }
+});

@@ -51,3 +51,21 @@ test('git’s folder is known under each name that opens it', () => {
   for (const path of ['.gitignore', '.github/a.yml', 'a.git/b', 'git/a'])
     assert.ok(!isVersionControlData(path), path);
 });
+
+test('so is the data of other version control systems, and source of a like name is not', () => {
+  const folders = ['.svn', '.hg', '.jj', '.bzr', '_darcs', '.pijul', '.sl', '_MTN', '$tf', '.SVN.', 'HG~1'];
+  const files = ['.fslckout', '_FOSSIL_', 'CVS/Root', 'CVS\\Base\\.env', 'RCS/.env,v', 'SCCS/s.main.c'];
+  for (const path of [...folders.map((folder) => `${folder}/a`), ...files]) {
+    assert.ok(isVersionControlData(path) && isVersionControlData(`/srv/shop/${path}`), path);
+  }
+  const settings = ['.hgignore', '.hgtags', '.svnignore', '.fossil-settings/ignore-glob', '.slack/a', 'a.sl'];
+  const source = [
+    'svn/a.c',
+    'hg/a',
+    'cvs/repository/A.java',
+    'CVS/shop/a.c',
+    'CVS/Entries.php',
+    'RCS/send.c',
+  ];
+  for (const path of [...settings, ...source]) assert.ok(!isVersionControlData(path), path);
+});

@@ -148,6 +148,13 @@ describe('a changed ignore file takes effect on the next walk', () => {
   }
 });
 
+test('version control data is not listed, even when it is the folder that was opened', async () => {
+  const root = project(empty('.hg/store/a', 'CVS/Entries', 'CVS/Notify', 'src/.svn/b', 'src/CVS/client.ts'));
+  assert.deepEqual(await filesIn(indexOf(root, ['!.hg/'])), ['src/CVS/client.ts']);
+  assert.deepEqual(Object.keys(await reasons(indexOf(root))), ['.hg/', 'CVS/', 'src/.svn/']);
+  assert.deepEqual(await filesIn(indexOf(`${root}/.hg`)), []);
+});
+
 test('files come in tree order: folders first, and names whatever their case', async () => {
   const order = ['a/z/1', 'a/b', 'a-b/c', 'B/a', 'a.txt', 'B.txt', 'c.txt'];
   assert.deepEqual(await filesIn(indexOf(project(empty(...order.toReversed())))), order);
