@@ -25,40 +25,56 @@ export interface Reading {
   inputs: string[];
 }
 
+const NOTHING = Buffer.alloc(0);
+
 /** `parents` are the folders above git's directory, nearest first, up to the top of its repository. */
 export async function askIgnoreFacts(git: Git, parents: string[]): Promise<Reading> {
   const run = (...args: string[]): Promise<Buffer> => runGit(git, '-c', 'core.fsmonitor=false', ...args);
-  const [gitPaths, config, trackedPaths] = await Promise.all([
+  const [gitPaths, config, userPaths, trackedPaths] = await Promise.all([
     run('rev-parse', '--git-path', 'info/exclude', '--git-path', 'index', '--git-path', 'config'),
     run('config', '--list'),
+    // Git for Windows may have its home on a share, or wherever HOME says, so git is the one to expand `~`.
+    // With no home at all it fails here, and then has no file of the user's either.
+    run('-c', 'core.home=~/', 'config', '--path', '--get-regexp', '^core[.](home|excludesfile)$').catch(
+      () => NOTHING,
+    ),
     run('ls-files', '-z'),
   ]);
-  return readingOf(git.directory, parents, { gitPaths, config, trackedPaths });
+  return readingOf(git.directory, parents, { gitPaths, config, userPaths, trackedPaths });
 }
 
 /** What can be told from the disk alone. */
 export function factsWithoutGit(folder: string, parents: string[]): IgnoreFacts {
-  const nothing = Buffer.alloc(0);
-  return readingOf(folder, parents, { gitPaths: nothing, config: nothing, trackedPaths: nothing }).facts;
+  return readingOf(folder, parents, {
+    gitPaths: NOTHING,
+    config: NOTHING,
+    userPaths: NOTHING,
+    trackedPaths: NOTHING,
+  }).facts;
 }
 
-type Answers = Record<'gitPaths' | 'config' | 'trackedPaths', Buffer>;
+type Answers = Record<'gitPaths' | 'config' | 'userPaths' | 'trackedPaths', Buffer>;
 
-function readingOf(folder: string, parents: string[], { gitPaths, config, trackedPaths }: Answers): Reading {
+function readingOf(
+  folder: string,
+  parents: string[],
+  { gitPaths, config, userPaths, trackedPaths }: Answers,
+): Reading {
   const top = parents.at(-1) ?? folder;
   const [excludeFile = path.join(top, '.git/info/exclude'), ...indexAndConfig] = String(gitPaths)
     .split('\n')
     .filter(Boolean)
     .map((file) => path.resolve(folder, file));
-  const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git');
-  const configuredFile = coreOption(config, 'excludesfile')?.replace(/^~(?=\/)/, os.homedir());
+  const home = coreOption(userPaths, 'home') ?? os.homedir();
+  const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(home, '.config'), 'git');
+  const configuredFile = coreOption(userPaths, 'excludesfile');
   const globalFile = path.resolve(top, configuredFile ?? path.join(userFolder, 'ignore'));
   const sites: RuleSite[] = [
     ...parents.map(gitignoreAbove),
     { file: excludeFile, appliesFrom: top, origin: '.git/info/exclude', kind: 'exclude' },
     { file: globalFile, appliesFrom: top, origin: 'your global git ignore file', kind: 'exclude' },
   ];
-  const userConfigs = [path.join(os.homedir(), '.gitconfig'), path.join(userFolder, 'config')];
+  const userConfigs = [path.join(home, '.gitconfig'), path.join(userFolder, 'config')];
   return {
     facts: {
       ruleFiles: sites.map((site) => ruleFileAt(site, folder)),
@@ -70,9 +86,9 @@ function readingOf(folder: string, parents: string[], { gitPaths, config, tracke
   };
 }
 
-/** Git lists an option once for each file that sets it, and the last one holds. */
+/** Git lists `name=value` or `name value` once for each file that sets an option, and the last one holds. */
 function coreOption(config: Buffer, name: string): string | undefined {
-  const lines = [...String(config).matchAll(new RegExp(`^core\\.${name}(?:=|$)(.*)$`, 'gm'))];
+  const lines = [...String(config).matchAll(new RegExp(`^core\\.${name}(?:[= ]|$)(.*)$`, 'gm'))];
   return lines.at(-1)?.[1];
 }
 

@@ -76,10 +76,11 @@ class KnownFacts {
   }
 }
 
+/** A file on a share that VS Code may not reach does not exist, to Node, and `statSync` would throw. */
 const changedSince =
   (time: number) =>
   (file: string): boolean =>
-    (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;
+    fs.existsSync(file) && (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;
 
 function stampOf(files: string[]): string | undefined {
   const stamps = files.map((file) => (fs.existsSync(file) ? statLocal(file).stamp : 'absent'));

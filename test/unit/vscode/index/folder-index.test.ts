@@ -5,11 +5,12 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { localDisk, type Disk } from '../../../../src-vscode/files/disk';
+import { ignoreFactsAt } from '../../../../src-vscode/git/ignore-facts';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { MAX_ENTRIES } from '../../../../src-vscode/index/listing';
 import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../../src-vscode/pace';
-import { git, project, tempFolder, writeFiles } from '../../../rig/files';
+import { git, moodyGit, project, tempFolder, writeFiles } from '../../../rig/files';
 
 const home = tempFolder('home');
 for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete process.env[name];
@@ -146,6 +147,20 @@ describe('a changed ignore file takes effect on the next walk', () => {
       assert.deepEqual(await after(() => fs.rmSync(file)), ['a', 'b', 'tracked']);
     });
   }
+});
+
+test('the global ignore file is in git’s home, which on Windows may not be Node’s', posixOnly, async () => {
+  const gitHome = project({ '.config/git/ignore': 'a.x', 'my ignores': 'b.x' });
+  const { program, before } = moodyGit();
+  before(`export HOME="${gitHome}"`);
+  const index = new FolderIndex(localDisk(repository(empty('a.x', 'b.x'))), [], () => program);
+  assert.deepEqual(await filesIn(index), ['b.x']);
+  writeFiles(gitHome, { '.gitconfig': '[core]\nexcludesFile = ~/my ignores\n' });
+  assert.deepEqual(await filesIn(index), ['a.x']);
+
+  before('unset HOME');
+  const facts = await ignoreFactsAt(repository({}), () => program);
+  assert.equal(facts.failure, undefined);
 });
 
 test('version control data is not listed, even when it is the folder that was opened', async () => {
