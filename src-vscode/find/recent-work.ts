@@ -6,8 +6,9 @@ import type { Project } from '../../src-shared/find/rank-files';
 import { within } from '../../src-shared/time';
 import { gitProgram } from '../git/git-extension';
 import { recentCommits, uncommittedFiles } from '../git/history';
+import { isInRepository } from '../git/repository-top';
 import type { Git } from '../git/run';
-import { locate, parentsInRepository } from '../git/status';
+import { locate } from '../git/status';
 import { Masker } from '../masker';
 import { tabUris } from '../workspace/editors';
 import { placeOf } from '../workspace/paths';
@@ -52,7 +53,7 @@ export class RecentWork {
   /** True when git has moved since the last call. What it said before is then dropped. */
   async refresh(): Promise<boolean> {
     const { scheme, fsPath } = this.folder.uri;
-    if (scheme !== 'file' || !parentsInRepository(fsPath)) return false;
+    if (scheme !== 'file' || !isInRepository(fsPath)) return false;
     const git = { program: gitProgram(), directory: fsPath };
     if (this.gitFolder === undefined) {
       // A git that fails is not waited for again.

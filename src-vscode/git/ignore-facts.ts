@@ -6,7 +6,7 @@ import { within } from '../../src-shared/time';
 import { statLocal } from '../files/disk';
 import { resolveRealPath } from '../files/real-path';
 import { askIgnoreFacts, factsWithoutGit, type IgnoreFacts } from './ask-ignore-facts';
-import { parentsInRepository } from './status';
+import { parentsInRepository } from './repository-top';
 
 export type { IgnoreFacts };
 

@@ -3,12 +3,13 @@ import type * as vscode from 'vscode';
 import { messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { isDue, rest, UNWATCHED } from '../pace';
-import { isServable, realPathOf } from '../workspace/access';
+import { isServable } from '../workspace/access';
 import { isOpenNow } from '../workspace/editors';
 import { uriBelow, workspaceFolders } from '../workspace/paths';
 import { gitProgram, knownRepositoryRoots } from './git-extension';
+import { isInRepository } from './repository-top';
 import type { Git } from './run';
-import { locate, parentsInRepository, statusOf, type Location, type Status } from './status';
+import { locate, statusOf, type Location, type Status } from './status';
 
 /** The part of a repository that lies in the workspace. */
 export interface Checkout {
@@ -126,7 +127,7 @@ export async function findRepositories(job: Job, onFailure: OnFailure): Promise<
 export async function findCheckouts(signal: AbortSignal): Promise<Checkout[]> {
   const byPath = new Map<string, Checkout>();
   for (const uri of await directories()) {
-    if (!parentsInRepository(realPathOf(uri) ?? uri.fsPath)) continue;
+    if (!isInRepository(uri.fsPath)) continue;
     byPath.set(uri.fsPath, { uri, git: { program: gitProgram(), directory: uri.fsPath, signal } });
   }
   return [...byPath.values()];

@@ -1,5 +1,6 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import { isDue, rest, UNWATCHED } from '../pace';
+import { isInRepository } from './repository-top';
 
 /** Where and how git runs. It is asked only about what lies in `directory`, and paths are relative to that. */
 export interface Git {
@@ -20,6 +21,9 @@ const DEFAULT_TIMEOUT_MS = 20_000;
 /** Both `status` and `diff` would otherwise write to the index, and the user's own command could fail on its lock. */
 const READ_ONLY = ['--no-optional-locks', '-c', 'diff.autoRefreshIndex=false'];
 
+/** How git's own message starts. */
+export const NOT_A_REPOSITORY = 'not a git repository (or any';
+
 /** What git printed, on one line and without its `fatal:`. */
 const reasonIn = (stderr: Buffer): string =>
   String(stderr)
@@ -38,6 +42,8 @@ export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
   // Starting a process holds the extension host for some milliseconds, and a caller may start hundreds.
   if (isDue()) await rest(UNWATCHED);
   const { program, directory, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = git;
+  // On a Mac without the developer tools, starting git opens Apple's installer.
+  if (!isInRepository(directory)) throw new Error(`${NOT_A_REPOSITORY} folder above it)`);
   const common = ['-C', directory, ...READ_ONLY, '-c', 'core.quotePath=false'];
   // Git has one exit code for every failure, so "not a git repository" can be told only by its English words.
   const env = { ...process.env, LANGUAGE: 'en', ...(git.isOffline && { GIT_NO_LAZY_FETCH: '1' }) };

@@ -1,9 +1,8 @@
-import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { messageOf } from '../../src-shared/errors';
 import type { GitOperation } from '../bundle-schema';
 import { isVersionControlData } from '../files/path-strings';
 import { operationIn } from './operation';
-import { runGit, type Git } from './run';
+import { NOT_A_REPOSITORY, runGit, type Git } from './run';
 
 /** Where a directory lies in its repository. */
 export interface Location {
@@ -36,29 +35,14 @@ export interface Status {
   nested: string[];
 }
 
-/** The folders above `folder`, nearest first, up to the top of its repository. */
-export function parentsInRepository(folder: string): string[] | undefined {
-  const parents: string[] = [];
-  let current = folder;
-  while (!fs.existsSync(join(current, '.git'))) {
-    const parent = dirname(current);
-    if (parent === current) return undefined;
-    parents.push(parent);
-    current = parent;
-  }
-  return parents;
-}
-
-/** Nothing when there is no repository. A missing git is a failure only where there is one. */
+/** Nothing when there is no repository. */
 export async function locate(git: Git): Promise<Location | undefined> {
   try {
     const output = await runGit(git, 'rev-parse', '--show-toplevel', '--show-prefix', '--absolute-git-dir');
     const [root = '', prefix = '', gitFolder = ''] = String(output).split('\n');
     return { root, prefix, gitFolder };
   } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException;
-    if (message.startsWith('not a git repository (or any')) return undefined;
-    if (code === 'ENOENT' && !parentsInRepository(git.directory)) return undefined;
+    if (messageOf(error).startsWith(NOT_A_REPOSITORY)) return undefined;
     throw error;
   }
 }

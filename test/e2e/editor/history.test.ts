@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { committed, git, project, writeFiles } from '../../rig/files';
+import { committed, git, moodyGit, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 import { headersOf, numbered } from '../scenes/model';
@@ -12,8 +12,10 @@ import { headersOf, numbered } from '../scenes/model';
 const top = project({ 'app/.keep': '' });
 const root = path.join(top, 'app');
 
+const moody = moodyGit();
+
 const sharedClient = shared(async () => {
-  const editor = await editorFor(thisFile, { settings: { 'git.enabled': false } });
+  const editor = await editorFor(thisFile, { settings: { 'git.enabled': false, 'git.path': moody.program } });
   return clientFor(thisFile, await editor.open(root));
 });
 
@@ -241,4 +243,17 @@ describe('a plain message answers', () => {
       fs.rmSync(path.join(top, '.git'), { recursive: true, force: true });
     }
   });
+});
+
+test('git is not started for a folder outside any repository', async () => {
+  const client = await emptyRepository();
+  fs.rmSync(path.join(top, '.git'), { recursive: true });
+  writeFiles(root, { 'a.txt': 'a\n' });
+  const callsBefore = moody.calls('\n');
+  await client.ask('get_workspace');
+  await client.ask('get_live_state');
+  for (const query of ['a', 'find:a', 'diff:', 'commit:']) await client.search(query);
+  await client.block({ kind: 'activity' });
+  await assert.rejects(client.block({ kind: 'diff' }), { message: /No git repository/ });
+  assert.equal(moody.calls('\n'), callsBefore);
 });

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { ignoreFactsAt } from '../../../../src-vscode/git/ignore-facts';
@@ -15,6 +16,18 @@ test('no repository is no failure, and a refusal comes in git’s own words', as
   await assert.rejects(locate(at(root)), { message: /^bad config line/ });
 });
 
+test('git is not started outside a repository, though a link or a stray .git looks like one', async () => {
+  const { program, calls } = moodyGit();
+  const link = path.join(committed({ 'a.txt': '' }), 'link');
+  fs.symlinkSync(tempFolder(), link, 'junction');
+  for (const folder of [tempFolder(), link, writeFiles(tempFolder(), { '.git/hooks/pre-commit': '' })]) {
+    assert.equal(await locate(at(folder, program)), undefined);
+    assert.equal(await ignoreFactsAt(folder, () => program), undefined);
+    await assert.rejects(runGit(at(folder, program), 'log'), /not a git repository/);
+  }
+  assert.equal(calls('\n'), 0);
+});
+
 test('a missing git is a failure where there is a repository, until it is there', async () => {
   const absent = path.join(tempFolder(), 'absent');
   const root = committed({ 'a.txt': '' });
@@ -29,7 +42,7 @@ test('a git that does not answer is stopped, and said to be late', async () => {
   const { program, before } = moodyGit();
   before('sleep 5');
   await assert.rejects(
-    runGit({ ...at(tempFolder(), program), timeoutMs: 50 }, 'status'),
+    runGit({ ...at(committed({ 'a.txt': '' }), program), timeoutMs: 50 }, 'status'),
     /did not answer in/,
   );
 });
