@@ -153,7 +153,7 @@ export async function listRefs(git: Git): Promise<Ref[]> {
 
 const RECENT_COMMITS = 300;
 
-/** The newest first, with their files from the directory. A clone that lacks their trees is not made to fetch them. */
+/** The newest first, with their files from the directory. */
 export async function recentCommits(
   git: Git,
   from = 'HEAD',
@@ -167,7 +167,7 @@ export async function recentCommits(
     '--no-color',
   ];
   const printed = await output(
-    { ...git, isOffline: true },
+    git,
     'log',
     `--max-count=${RECENT_COMMITS}`,
     ...options,
@@ -187,5 +187,5 @@ export async function recentCommits(
 /** From the directory, and without those that git does not track. */
 export async function uncommittedFiles(git: Git): Promise<string[]> {
   const options = ['--name-only', '--relative', '--no-renames', '--ignore-submodules', '-z'];
-  return (await output({ ...git, isOffline: true }, 'diff', ...options, 'HEAD', '--')).split('\0');
+  return (await output(git, 'diff', ...options, 'HEAD', '--')).split('\0');
 }

@@ -8,8 +8,6 @@ export interface Git {
   directory: string;
   signal?: AbortSignal;
   timeoutMs?: number;
-  /** Git 2.44 and later then fail where a partial clone would fetch what it lacks. */
-  isOffline?: boolean;
   /** What git reads from its standard input. */
   input?: string;
 }
@@ -20,6 +18,16 @@ const DEFAULT_TIMEOUT_MS = 20_000;
 
 /** Both `status` and `diff` would otherwise write to the index, and the user's own command could fail on its lock. */
 const READ_ONLY = ['--no-optional-locks', '-c', 'diff.autoRefreshIndex=false'];
+
+/**
+ * A partial clone, made with `--filter`, fetches what it lacks as soon as git reads it. This list of the protocols
+ * that git may use names no real one. It overrides `protocol.allow`, and works before `GIT_NO_LAZY_FETCH` existed.
+ */
+const OFFLINE = { GIT_ALLOW_PROTOCOL: 'none' };
+const REFUSED_FETCH = /transport '.*' not allowed|lazy fetching disabled/;
+const NOT_FETCHED =
+  'this partial clone lacks that version of the files, and Context Bridge fetches nothing. ' +
+  'Run "git show" or "git diff" for it in a terminal, which fetches them, then pick it again';
 
 /** How git's own message starts. */
 export const NOT_A_REPOSITORY = 'not a git repository (or any';
@@ -34,6 +42,7 @@ const reasonIn = (stderr: Buffer): string =>
 function causeOf(error: ExecFileException, stderr: Buffer, timeoutMs: number): string {
   if (error.code === 'ENOENT') return 'the program was not found. Install it, or set git.path';
   if (error.killed) return `it did not answer in ${timeoutMs / 1000} seconds`;
+  if (REFUSED_FETCH.test(String(stderr))) return NOT_FETCHED;
   return reasonIn(stderr) || `it ended with ${error.signal ?? error.code}`;
 }
 
@@ -46,7 +55,7 @@ export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
   if (!isInRepository(directory)) throw new Error(`${NOT_A_REPOSITORY} folder above it)`);
   const common = ['-C', directory, ...READ_ONLY, '-c', 'core.quotePath=false'];
   // Git has one exit code for every failure, so "not a git repository" can be told only by its English words.
-  const env = { ...process.env, LANGUAGE: 'en', ...(git.isOffline && { GIT_NO_LAZY_FETCH: '1' }) };
+  const env = { ...process.env, LANGUAGE: 'en', ...OFFLINE };
   const options = {
     signal,
     timeout: timeoutMs,

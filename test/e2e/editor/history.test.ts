@@ -230,6 +230,35 @@ describe('a plain message answers', () => {
     });
   });
 
+  test('a partial clone, for which nothing is fetched', async (t) => {
+    const { client, tax } = await onBranch();
+    const remote = project({});
+    git(remote, 'clone', '--bare', top, '.');
+    git(remote, 'config', 'uploadpack.allowFilter', 'true');
+    await emptyRepository();
+    const clone = project({});
+    git(clone, 'clone', '--filter=blob:none', '--no-checkout', pathToFileURL(remote).href, '.');
+    fs.rmSync(path.join(top, '.git'), { recursive: true });
+    fs.renameSync(path.join(clone, '.git'), path.join(top, '.git'));
+    git(top, 'checkout', 'feature/tax');
+    git(top, 'config', 'protocol.file.allow', 'always');
+    // An older git does not know this variable.
+    moody.before('unset GIT_NO_LAZY_FETCH');
+    t.after(() => moody.before(''));
+    const packs = () => fs.readdirSync(path.join(top, '.git/objects/pack'));
+    const packsBefore = packs();
+
+    const message = /partial clone lacks .* Run "git show"/;
+    const { leftOut } = await client.block({ kind: 'commit', hash: tax });
+    assert.match(leftOut[0].reason, message);
+    await assert.rejects(client.block({ kind: 'diff', base: 'origin/main' }), { message });
+    assert.deepEqual(await client.search(`commit:${'1'.repeat(40)}`), []);
+    assert.deepEqual(packs(), packsBefore);
+
+    git(top, 'show', tax);
+    assert.match((await client.block({ kind: 'commit', hash: tax })).text, /^-old$/m);
+  });
+
   test('a repository with no commits, and a folder with no repository', async () => {
     const client = await emptyRepository();
     writeFiles(root, { 'a.txt': 'a\n' });
