@@ -91,7 +91,7 @@ export interface WithFiles {
 
 /** With neither `base` nor `staged`, all that is not committed. */
 export interface DiffRange extends WithFiles {
-  /** A branch, a tag or a commit. The diff starts where the current branch left it. */
+  /** A branch, a tag or a commit. The diff starts where the current branch left it. Or a range: `v1..v2`. */
   base?: string;
   staged?: boolean;
 }

@@ -41,8 +41,10 @@ function snippetId({ uri, startLine, endLine, startColumn = 1, endColumn }: Line
 const filesLabel = ({ withFiles }: WithFiles): string => (withFiles ? ' with files' : '');
 
 function diffLabel(range: DiffRange): string {
-  const words = range.staged ? 'staged' : range.base && `since ${range.base}`;
-  return (words ? ` (${words})` : '') + filesLabel(range);
+  const { base, staged } = range;
+  if (staged) return ` (staged)${filesLabel(range)}`;
+  if (!base) return filesLabel(range);
+  return ` (${base.includes('..') ? base : `since ${base}`})${filesLabel(range)}`;
 }
 
 function diffId({ base, staged }: DiffRange): string {

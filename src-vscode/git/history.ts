@@ -52,17 +52,57 @@ const isShallow = async (git: Git): Promise<boolean> =>
 export const isSubmodule = async (git: Git): Promise<boolean> =>
   (await output(git, 'rev-parse', '--show-superproject-working-tree')) !== '';
 
-/** The commit at which the current branch left `ref`, or why there is none. */
-export async function mergeBaseWith(git: Git, ref: string): Promise<{ hash: string } | { why: string }> {
-  const other = await resolveCommit(git, ref);
+/** `v1..v2` or `v1...v2`. No ref has two dots in its name. An end that is left out is empty, and means HEAD. */
+export function parseRange(text: string): { from: string; dots: string; to: string } | undefined {
+  const [, from = '', dots, to = ''] = /^(.*?)(\.{2,3})(.*)$/s.exec(text) ?? [];
+  return dots ? { from, dots, to } : undefined;
+}
+
+/** The hashes that a diff runs between. With no `to`, it ends at the working tree. */
+export interface Span {
+  from: string;
+  to?: string;
+}
+
+/** For `main`, from where the current branch left it. A range is read as `git diff` reads it. */
+export async function spanOf(git: Git, base: string): Promise<Span | { why: string }> {
   if (!(await hasCommits(git))) return { why: NO_COMMITS };
-  if (!other) return { why: `There is no branch, tag or commit named "${ref}". Type @diff: to choose one.` };
-  const hash = await answerIfAny(git, 'merge-base', other, 'HEAD');
-  if (hash) return { hash };
-  if (!(await isShallow(git))) return { why: `This branch shares no history with ${ref}. Choose another.` };
+  const range = parseRange(base);
+  const [fromName, toName] = range ? [range.from || 'HEAD', range.to || 'HEAD'] : [base, 'HEAD'];
+  const [from, to] = await Promise.all([resolveCommit(git, fromName), resolveCommit(git, toName)]);
+  if (!from || !to) {
+    const unknown = from ? toName : fromName;
+    return { why: `There is no branch, tag or commit named "${unknown}". Type @diff: to choose one.` };
+  }
+  if (range?.dots === '..') return { from, to };
+  // Given more commits, git finds the latest that the first shares with any of them.
+  const copies = range ? [] : await remoteCopiesOf(git, base);
+  const mergeBase = await answerIfAny(git, 'merge-base', to, from, ...copies);
+  if (mergeBase) return { from: mergeBase, to: range && to };
+  const branch = range ? toName : 'this branch';
+  if (!(await isShallow(git)))
+    return { why: `${range ? toName : 'This branch'} shares no history with ${fromName}. Choose another.` };
   return {
-    why: `This clone is too shallow to show where the branch left ${ref}. Run "git fetch --unshallow" first.`,
+    why: `This clone is too shallow to show where ${branch} left ${fromName}. Run "git fetch --unshallow" first.`,
   };
+}
+
+/**
+ * The hashes of a local branch's upstream, and of its namesakes on `origin` and a fork's `upstream`. After
+ * `git pull --rebase origin main` the current branch starts from one of those, and the local `main` is behind.
+ */
+async function remoteCopiesOf(git: Git, ref: string): Promise<string[]> {
+  const fullName = await output(git, 'rev-parse', '--symbolic-full-name', ref);
+  const [, name] = /^refs\/heads\/(.+)/.exec(fullName) ?? [];
+  if (!name) return [];
+  const format = '--format=%(upstream)%00%(upstream:remoteref)';
+  const [upstream = '', nameThere = ''] = (await output(git, 'for-each-ref', format, fullName)).split('\0');
+  // A branch made with `git switch -c tax origin/main` has that as its upstream, which is the copy of `main`.
+  const isOfAnother = nameThere !== fullName && (await resolveCommit(git, nameThere)) !== undefined;
+  const copies = [`refs/remotes/origin/${name}`, `refs/remotes/upstream/${name}`];
+  if (!isOfAnother) copies.push(upstream);
+  const hashes = await Promise.all(copies.map((copy) => resolveCommit(git, copy)));
+  return hashes.filter((hash) => hash !== undefined);
 }
 
 /** At the edge of a shallow clone, git shows a commit as if it had added every file. */
@@ -104,8 +144,8 @@ export async function commitAt(git: Git, ref: string): Promise<Commit | undefine
 }
 
 /** The newest first. */
-export const commitsSince = (git: Git, hash: string, most: number): Promise<Commit[]> =>
-  log(git, `--max-count=${most}`, `${hash}..HEAD`, ...withinDirectory(git));
+export const commitsIn = (git: Git, { from, to = 'HEAD' }: Span, most: number): Promise<Commit[]> =>
+  log(git, `--max-count=${most}`, `${from}..${to}`, ...withinDirectory(git));
 
 /** The newest commits of any branch whose messages hold all of `words`. A stash is on no branch. */
 export function findCommits(git: Git, words: string[], most: number): Promise<Commit[]> {

@@ -9,6 +9,7 @@ import {
   hasCommits,
   listRefs,
   NO_COMMITS,
+  parseRange,
   resolveCommit,
   subjectOf,
   type Commit,
@@ -48,6 +49,7 @@ const inOrder = (items: Item[]): Item[] =>
 interface Choice {
   name: string;
   kind: string;
+  weak?: boolean;
 }
 
 /** The latest refs. A project may have tens of thousands of tags. */
@@ -55,18 +57,36 @@ const MAX_MATCHED_LOOSELY = 2000;
 
 const STAGED: Choice = { name: 'staged', kind: 'What would be committed' };
 
-/** The name as typed, then those that start with it, then looser matches. */
-async function choicesFor(git: Git, typed: string): Promise<(Choice & { weak?: boolean })[]> {
+async function choicesFor(git: Git, typed: string): Promise<Choice[]> {
   const refs = await listRefs(git);
-  const defaults = refs[0]?.kind === 'default branch' ? 1 : 0;
-  const all = [...refs.slice(0, defaults), STAGED, ...refs.slice(defaults)];
+  const range = parseRange(typed);
+  if (!range) {
+    const defaults = refs[0]?.kind === 'default branch' ? 1 : 0;
+    return namedLike(git, typed, [...refs.slice(0, defaults), STAGED, ...refs.slice(defaults)]);
+  }
+  // The name after the dots is the one being typed. `v1..` is a range as it stands.
+  const { from, dots, to } = range;
+  if (from && !(await isCommit(git, from))) return [];
+  const ends = await namedLike(
+    git,
+    to,
+    refs.filter(({ name }) => name !== from),
+  );
+  if (from && !to) ends.unshift({ name: '', kind: 'up to HEAD' });
+  return ends.map((end) => ({ ...end, name: from + dots + end.name }));
+}
+
+/** A hash, or the like of `HEAD~3`. Git fails on some that are half typed, such as `main@{u`. */
+const isCommit = (git: Git, typed: string): Promise<boolean> =>
+  resolveCommit(git, typed).then(Boolean, () => false);
+
+/** The name as typed, then those that start with it, then looser matches. */
+async function namedLike(git: Git, typed: string, all: Choice[]): Promise<Choice[]> {
   const exact = all.filter(({ name }) => name === typed);
   const lowered = typed.toLowerCase();
   const starting = all.filter(({ name }) => name.toLowerCase().startsWith(lowered));
   const holding = all.filter(({ name }) => name.toLowerCase().includes(lowered));
-  // A hash, or the like of `HEAD~3`. Git fails on some that are half typed, such as `main@{u`.
-  const isCommit = exact.length === 0 && (await resolveCommit(git, typed).catch(() => undefined));
-  const asTyped = isCommit ? [{ name: typed, kind: 'commit' }] : [];
+  const asTyped = exact.length === 0 && (await isCommit(git, typed)) ? [{ name: typed, kind: 'commit' }] : [];
   const loose = rankByName(typed, all.slice(0, MAX_MATCHED_LOOSELY), ({ name }) => name).map(
     ([choice]) => choice,
   );

@@ -4,8 +4,8 @@ import type { Job } from '../../src-shared/peer';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import { below } from '../files/path-strings';
-import { commitsSince, isSubmodule, mergeBaseWith, subjectOf, type Commit } from '../git/history';
-import { patchesSince } from '../git/patches';
+import { commitsIn, isSubmodule, parseRange, spanOf, subjectOf, type Commit } from '../git/history';
+import { patchesOfCommit, patchesSince } from '../git/patches';
 import { findRepositories, NO_REPOSITORY, type Repository } from '../git/repositories';
 import { shownPath, uriBelow } from '../workspace/paths';
 import type { Content, RawSection } from './common/content';
@@ -15,15 +15,17 @@ const MAX_SUBJECTS = 200;
 
 export async function gather(range: DiffRange, job: Job): Promise<Content> {
   const changes = new GitChanges(job);
+  const { base, staged } = range;
   const repositories = await findRepositories(job, (uri, reason) => changes.addFailure(uri, reason));
+  const endsAtWorkingTree = !staged && !parseRange(base ?? '');
   const subjects: RawSection[] = [];
   for (const repository of repositories) {
-    if (range.staged) await addStaged(changes, repository);
-    else if (range.base === undefined || (await followsOuter(repository, repositories)))
-      await changes.addAll(repository);
-    else subjects.push(...(await addBranch(changes, repository, range.base)));
+    if (staged) await addStaged(changes, repository);
+    else if (base !== undefined && !(await followsOuter(repository, repositories)))
+      subjects.push(...(await addSpan(changes, repository, base)));
+    else if (endsAtWorkingTree) await changes.addAll(repository);
   }
-  if (!range.staged) changes.addUnsaved(repositories);
+  if (endsAtWorkingTree) changes.addUnsaved(repositories);
   if (changes.sections.length === 0) {
     throw new BridgeError('NOTHING_TO_GIVE', whyEmpty(range, repositories, [...changes.leftOut.values()]));
   }
@@ -48,21 +50,27 @@ async function followsOuter({ uri, git }: Repository, all: Repository[]): Promis
   return all.some((outer) => below(outer.uri.fsPath, uri.fsPath)) && isSubmodule(git).catch(() => false);
 }
 
-/** Adds the patches from the merge base to the working tree, and gives the section that lists the commits. */
-async function addBranch(changes: GitChanges, repository: Repository, base: string): Promise<RawSection[]> {
+/** Adds the patches of a branch or a range, and gives the section that lists its commits. */
+async function addSpan(changes: GitChanges, repository: Repository, base: string): Promise<RawSection[]> {
   const { uri, git, status } = repository;
   try {
-    const start = await mergeBaseWith(git, base);
-    if ('why' in start) {
-      changes.leaveOut(uri, { kind: 'git-failed', reason: start.why });
+    const span = await spanOf(git, base);
+    if ('why' in span) {
+      changes.leaveOut(uri, { kind: 'git-failed', reason: span.why });
       return [];
     }
-    const commits = await commitsSince(git, start.hash, MAX_SUBJECTS + 1);
+    const commits = await commitsIn(git, span, MAX_SUBJECTS + 1);
+    const start = span.from.slice(0, 7);
+    if (span.to) {
+      await changes.addPatches(uri, patchesOfCommit(git, span.to, span.from), () => `in ${base}`);
+      const title = `Range ${base} in ${shownPath(uri)}, from ${start} to ${span.to.slice(0, 7)}.`;
+      return [subjectsSection(title, commits)];
+    }
     const inConflict = new Set(status.conflicts.map(({ path }) => path));
     const stageOf = (path: string): string => (inConflict.has(path) ? 'in conflict' : `since ${base}`);
-    await changes.addPatches(uri, patchesSince(git, start.hash), stageOf);
+    await changes.addPatches(uri, patchesSince(git, span.from), stageOf);
     await changes.addNewFiles(repository);
-    const title = `Branch ${status.branch ?? '(detached)'} in ${shownPath(uri)}, from where it left ${base} (${start.hash.slice(0, 7)}) to the working tree.`;
+    const title = `Branch ${status.branch ?? '(detached)'} in ${shownPath(uri)}, from where it left ${base} (${start}) to the working tree.`;
     return [subjectsSection(title, commits)];
   } catch (error) {
     git.signal?.throwIfAborted();
@@ -111,7 +119,8 @@ function whyEmpty({ base, staged }: DiffRange, repositories: Repository[], leftO
   }
   if (repositories.length === 0) return NO_REPOSITORY;
   if (staged) return 'Nothing is staged. Use @diff for all uncommitted changes.';
-  return base === undefined
-    ? 'There are no uncommitted changes.'
+  if (base === undefined) return 'There are no uncommitted changes.';
+  return parseRange(base)
+    ? `Nothing changed in ${base}. Choose another range.`
     : `This branch has no changes since ${base}.`;
 }

@@ -116,6 +116,48 @@ describe('a branch', () => {
     assert.equal((await bases('diff:'))[0], 'origin/stable');
   });
 
+  test('starts from the later of a local branch and its copy on a remote', async () => {
+    const { client, first } = await onBranch();
+    const since = async (base) => {
+      const { text } = await client.block({ kind: 'diff', base });
+      return { text, paths: headersOf(text, root).map((header) => header.split(' ')[0]) };
+    };
+    async function assertOnlyOurs() {
+      const { text, paths } = await since('main');
+      assert.deepEqual(paths, ['cart.txt', 'old.txt', 'tax.py']);
+      assert.doesNotMatch(text, /Only on main/);
+    }
+    const theirs = git(top, 'rev-parse', 'main').trim();
+    git(top, 'rebase', 'main');
+    git(top, 'branch', '--force', 'main', first);
+    for (const remote of ['origin', 'upstream', 'company']) git(top, 'remote', 'add', remote, top);
+    for (const copy of ['refs/remotes/origin/main', 'refs/remotes/upstream/main']) {
+      git(top, 'update-ref', copy, theirs);
+      await assertOnlyOurs();
+      git(top, 'update-ref', copy, first);
+    }
+    git(top, 'update-ref', 'refs/remotes/company/trunk', theirs);
+    git(top, 'branch', '--set-upstream-to=company/trunk', 'main');
+    await assertOnlyOurs();
+
+    // The local branch is the later one.
+    git(top, 'update-ref', 'refs/heads/main', theirs);
+    git(top, 'update-ref', 'refs/remotes/company/trunk', first);
+    await assertOnlyOurs();
+
+    // A tag, a remote branch and a branch that merely tracks main's copy are taken as they are.
+    git(top, 'update-ref', 'refs/remotes/origin/main', theirs);
+    git(top, 'branch', 'older', first);
+    git(top, 'branch', '--set-upstream-to=origin/main', 'older');
+    for (const base of ['v1', 'upstream/main', 'older'])
+      assert.ok((await since(base)).paths.includes('main.txt'), base);
+
+    git(top, 'checkout', 'main');
+    git(top, 'update-ref', 'refs/remotes/origin/main', 'feature/tax');
+    writeFiles(root, { 'main.txt': 'edited\n' });
+    assert.deepEqual((await since('main')).paths, ['main.txt']);
+  });
+
   test('is not looked for in a submodule, whose uncommitted changes still count', async () => {
     const client = await emptyRepository();
     const library = committed({ 'lib.txt': 'one\n' });
@@ -136,6 +178,45 @@ describe('a branch', () => {
     const { text } = await client.block((await client.search('diff:staged'))[0].source);
     assert.deepEqual(headersOf(text, root), ['tax.py (staged)']);
     assert.match(text, /^-token = "\[masked\]"\n\+rate = "staged"$/m);
+  });
+});
+
+describe('a range', () => {
+  test('is what git diff gives for it, without the working tree and with the exclusions of any diff', async () => {
+    const { client } = await onBranch();
+    writeFiles(root, { 'tax.py': 'not for the chat\n', 'draft.txt': 'draft\n' });
+    const ours = ['cart.txt', 'old.txt', 'tax.py'];
+    const cases = {
+      'v1..main': ['main.txt'],
+      'v1..': ours,
+      'main..feature/tax': ['cart.txt', 'main.txt', 'old.txt', 'tax.py'],
+      'main...feature/tax': ours,
+      '...main': ['main.txt'],
+    };
+    for (const [range, paths] of Object.entries(cases)) {
+      const [{ source, label }] = await client.search(`diff:${range}`);
+      assert.equal(label, `Git Diff (${range})`);
+      const { text } = await client.block(source);
+      assert.deepEqual(
+        headersOf(text, root),
+        paths.map((name) => `${name} (in ${range})`),
+      );
+      assertNothingPrivate(text);
+    }
+    const { text } = await client.block({ kind: 'diff', base: 'v1..main' });
+    assert.match(text, /^Range v1\.\.main .*\n.*\n```text\n\w{7} Only on main\n```[^]*^\+main$/m);
+    await assert.rejects(client.block({ kind: 'diff', base: 'v1..v1' }), {
+      message: /^Nothing changed in v1/,
+    });
+  });
+
+  test('completes after its dots', async () => {
+    const { client } = await onBranch();
+    const bases = async (typed) => (await client.search(`diff:${typed}`)).map(({ source }) => source.base);
+    assert.deepEqual(await bases('v1..'), ['v1..', 'v1..main', 'v1..feature/tax']);
+    assert.deepEqual(await bases('v1...ta'), ['v1...feature/tax']);
+    assert.deepEqual(await bases('HEAD~2..HEAD~1'), ['HEAD~2..HEAD~1']);
+    assert.deepEqual(await bases('nowhere..'), []);
   });
 });
 
@@ -186,7 +267,9 @@ describe('a plain message answers', () => {
       `--output=${written}`,
       '-p',
       '^main',
-      'main..HEAD',
+      'main..nowhere',
+      `main..--output=${written}`,
+      '-p...main',
       'HEAD:app/tax.py',
       '',
       'a\0b',
