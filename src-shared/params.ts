@@ -89,8 +89,13 @@ export interface WithFiles {
   withFiles?: boolean;
 }
 
+export interface InProject {
+  /** The URI of a workspace folder, or of a repository inside one. Without it, every repository is asked. */
+  folder?: string;
+}
+
 /** With neither `base` nor `staged`, all that is not committed. */
-export interface DiffRange extends WithFiles {
+export interface DiffRange extends WithFiles, InProject {
   /** A branch, a tag or a commit. The diff starts where the current branch left it. Or a range: `v1..v2`. */
   base?: string;
   staged?: boolean;
@@ -100,15 +105,21 @@ export function checkDiffRange(source: Fields): DiffRange {
   const base = optionalText(source, 'base');
   const staged = optionalFlag(source, 'staged');
   if (base !== undefined && staged) throw invalid('source.base', 'left out when "staged" is true');
-  return { base, staged, withFiles: optionalFlag(source, 'withFiles') };
+  return {
+    base,
+    staged,
+    folder: optionalText(source, 'folder'),
+    withFiles: optionalFlag(source, 'withFiles'),
+  };
 }
 
-export interface AtCommit extends WithFiles {
+export interface AtCommit extends WithFiles, InProject {
   hash: string;
 }
 
 export const checkCommit = (source: Fields): AtCommit => ({
   hash: checkText(source.hash, 'source.hash'),
+  folder: optionalText(source, 'folder'),
   withFiles: optionalFlag(source, 'withFiles'),
 });
 

@@ -47,9 +47,9 @@ function diffLabel(range: DiffRange): string {
   return ` (${base.includes('..') ? base : `since ${base}`})${filesLabel(range)}`;
 }
 
-function diffId({ base, staged }: DiffRange): string {
-  if (staged) return '::diff::staged';
-  return base === undefined ? '::diff' : `::diff::base::${base}`;
+function diffId({ base, staged, folder = '' }: DiffRange): string {
+  if (staged) return `${folder}::diff::staged`;
+  return base === undefined ? `${folder}::diff` : `${folder}::diff::base::${base}`;
 }
 
 export const SOURCE_KINDS = {
@@ -121,7 +121,7 @@ export const SOURCE_KINDS = {
     labelEnd: (commit: AtCommit) => ` ${commit.hash.slice(0, 7)}${filesLabel(commit)}`,
     icon: 'M1.5 8h4M10.5 8h4M5.5 8a2.5 2.5 0 005 0 2.5 2.5 0 00-5 0',
     secondPick: 'replace',
-    id: ({ hash }: AtCommit) => `::commit::${hash}`,
+    id: ({ folder = '', hash }: AtCommit) => `${folder}::commit::${hash}`,
   },
   set: {
     type: 'set_content',

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import type * as vscode from 'vscode';
-import { messageOf } from '../../src-shared/errors';
+import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Job } from '../../src-shared/peer';
 import { isDue, rest, UNWATCHED } from '../pace';
-import { isServable } from '../workspace/access';
+import { isServable, parseUri } from '../workspace/access';
 import { isOpenNow } from '../workspace/editors';
 import { uriBelow, workspaceFolders } from '../workspace/paths';
 import { gitProgram, knownRepositoryRoots } from './git-extension';
@@ -101,8 +101,8 @@ class RepositorySearch {
   }
 }
 
-/** The workspace folders, and the repositories below them, which the Git extension names. */
-async function directories(): Promise<vscode.Uri[]> {
+/** The workspace folders, and the repositories below them, which the Git extension names. `only` is the URI of one. */
+async function directories(only?: string): Promise<vscode.Uri[]> {
   const uris = workspaceFolders().map((folder) => folder.uri);
   const roots = await knownRepositoryRoots();
   const isOpen = isOpenNow();
@@ -110,23 +110,35 @@ async function directories(): Promise<vscode.Uri[]> {
     if (isDue()) await rest(UNWATCHED);
     if (await isServable(root, isOpen)) uris.push(root);
   }
-  return uris.filter((uri) => uri.scheme === 'file');
+  const local = uris.filter((uri) => uri.scheme === 'file');
+  if (only === undefined) return local;
+  const wanted = parseUri(only).toString();
+  const found = local.find((uri) => parseUri(uri.toString()).toString() === wanted);
+  if (found) return [found];
+  throw new BridgeError(
+    'NOTHING_TO_GIVE',
+    'That project is not open in this window. Open it, or pick another.',
+  );
 }
 
 /**
  * The status comes from git itself, because the Git extension's is stale and it does not open a repository above
  * a folder without asking. A repository that git refuses costs only itself, and is given to `onFailure` with git's reason.
  */
-export async function findRepositories(job: Job, onFailure: OnFailure): Promise<Repository[]> {
-  const repositories = await new RepositorySearch(job, onFailure).at(await directories());
+export async function findRepositories(
+  job: Job,
+  onFailure: OnFailure,
+  folder?: string,
+): Promise<Repository[]> {
+  const repositories = await new RepositorySearch(job, onFailure).at(await directories(folder));
   job.signal.throwIfAborted();
   return repositories;
 }
 
 /** For a question about history, which needs no status. It starts no process, since it is asked at every key. */
-export async function findCheckouts(signal: AbortSignal): Promise<Checkout[]> {
+export async function findCheckouts(signal: AbortSignal, folder?: string): Promise<Checkout[]> {
   const byPath = new Map<string, Checkout>();
-  for (const uri of await directories()) {
+  for (const uri of await directories(folder)) {
     if (!isInRepository(uri.fsPath)) continue;
     byPath.set(uri.fsPath, { uri, git: { program: gitProgram(), directory: uri.fsPath, signal } });
   }

@@ -17,8 +17,8 @@ import {
 import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
 import type { Git } from '../git/run';
 import { Masker } from '../masker';
-import { inFolder, itemOf } from '../workspace/items';
-import { placeOf } from '../workspace/paths';
+import { itemOf } from '../workspace/items';
+import { relativePath } from '../workspace/paths';
 import { bestOf } from './results';
 
 /** Asks every repository. `whenNone` is the note if they have commits, and yet none gives an item. */
@@ -31,20 +31,26 @@ async function inEachCheckout(
   const [first] = checkouts;
   if (!first) return { items: [], note: NO_REPOSITORY };
   let note: string | undefined;
-  const noteFailure = (error: unknown): Item[] => {
-    job.signal.throwIfAborted();
-    note = `git failed: ${messageOf(error)}`;
-    return [];
-  };
-  const found = await Promise.all(checkouts.map((checkout) => search(checkout).catch(noteFailure)));
+  async function searchIn(checkout: Checkout): Promise<Item[]> {
+    try {
+      return await search(checkout);
+    } catch (error) {
+      job.signal.throwIfAborted();
+      note = `In ${relativePath(checkout.uri)}, git failed: ${messageOf(error)}`;
+      return [];
+    }
+  }
+  const found = await Promise.all(checkouts.map(searchIn));
   const items = bestOf(found.flat());
   if (items.length === 0) note ??= (await hasCommits(first.git)) ? whenNone : NO_COMMITS;
   return { items, note };
 }
 
-/** Scores that keep a list in its order. */
+/** Scores that keep a list in its order, and put a weak match below any other project's sure one. */
 const inOrder = (items: Item[]): Item[] =>
-  items.slice(0, MAX_RESULTS).map((item, index) => ({ ...item, score: MAX_RESULTS - index }));
+  items
+    .slice(0, MAX_RESULTS)
+    .map((item, index) => ({ ...item, score: (item.weak ? 1 : 2) * MAX_RESULTS - index }));
 
 interface Choice {
   name: string;
@@ -98,12 +104,12 @@ async function namedLike(git: Git, typed: string, all: Choice[]): Promise<Choice
 }
 
 export function searchDiffs(typed: string, job: Job): Promise<Found> {
-  async function search({ git }: Checkout): Promise<Item[]> {
+  async function search({ uri, git }: Checkout): Promise<Item[]> {
     const choices = (await choicesFor(git, typed)).slice(0, MAX_RESULTS);
     return inOrder(
       choices.map(({ name, kind, weak }) => {
         const range = kind === STAGED.kind ? { staged: true } : { base: name };
-        return itemOf({ kind: 'diff', ...range }, { detail: kind, weak });
+        return itemOf({ kind: 'diff', ...range, folder: uri.toString() }, { detail: kind, weak });
       }),
     );
   }
@@ -120,10 +126,7 @@ export function searchCommits(typed: string, job: Job): Promise<Found> {
   function itemFor(commit: Commit, { uri }: Checkout): Item {
     const label = masker.text(subjectOf(commit)) || '(no message)';
     const detail = `${commit.hash.slice(0, 7)} · ${commit.date} · ${commit.author}`;
-    return itemOf(
-      { kind: 'commit', hash: commit.hash },
-      { label, detail, ...inFolder(placeOf(uri)?.folder) },
-    );
+    return itemOf({ kind: 'commit', hash: commit.hash, folder: uri.toString() }, { label, detail });
   }
 
   /** Otherwise a search would spell out a secret in a message, letter by letter. */

@@ -10,8 +10,8 @@ import { GitChanges } from './common/git-changes';
 
 const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
 
-export async function gather({ hash, withFiles }: AtCommit, job: Job): Promise<Content> {
-  const { commit, checkouts } = await findCommit(hash, job).catch((error: unknown) => {
+export async function gather({ hash, folder, withFiles }: AtCommit, job: Job): Promise<Content> {
+  const { commit, checkouts } = await findCommit(hash, folder, job).catch((error: unknown) => {
     throw error instanceof BridgeError ? error : nothing(`git failed: ${messageOf(error)}`);
   });
   const changes = new GitChanges(job);
@@ -26,13 +26,17 @@ export async function gather({ hash, withFiles }: AtCommit, job: Job): Promise<C
   return {
     sections: [messageSection(commit), ...changes.sections, ...changes.failureSections],
     leftOut: [...changes.leftOut.values()],
-    source: { kind: 'commit', hash: commit.hash, withFiles },
+    source: { kind: 'commit', hash: commit.hash, folder, withFiles },
   };
 }
 
 /** Several workspace folders may lie in its repository. */
-async function findCommit(hash: string, job: Job): Promise<{ commit: Commit; checkouts: Checkout[] }> {
-  const all = await findCheckouts(job.signal);
+async function findCommit(
+  hash: string,
+  folder: string | undefined,
+  job: Job,
+): Promise<{ commit: Commit; checkouts: Checkout[] }> {
+  const all = await findCheckouts(job.signal, folder);
   const [first] = all;
   if (!first) throw nothing(NO_REPOSITORY);
   let commit: Commit | undefined;

@@ -15,8 +15,9 @@ const MAX_SUBJECTS = 200;
 
 export async function gather(range: DiffRange, job: Job): Promise<Content> {
   const changes = new GitChanges(job);
-  const { base, staged } = range;
-  const repositories = await findRepositories(job, (uri, reason) => changes.addFailure(uri, reason));
+  const { base, staged, folder } = range;
+  const found = await findRepositories(job, (uri, reason) => changes.addFailure(uri, reason), folder);
+  const repositories = folder === undefined ? found : await withoutOtherProjects(found);
   const endsAtWorkingTree = !staged && !parseRange(base ?? '');
   const subjects: RawSection[] = [];
   for (const repository of repositories) {
@@ -32,6 +33,19 @@ export async function gather(range: DiffRange, job: Job): Promise<Content> {
   if (range.withFiles) await changes.addWholeFiles();
   const sections = [...subjects, ...changes.sections, ...changes.failureSections];
   return { sections, leftOut: [...changes.leftOut.values()] };
+}
+
+/** A project takes in its submodules. Any other repository inside it has rows of its own in the picker. */
+async function withoutOtherProjects([project, ...nested]: Repository[]): Promise<Repository[]> {
+  if (!project) return [];
+  const kept = [project];
+  const others: Repository[] = [];
+  for (const repository of nested) {
+    const isInOther = others.some((other) => below(other.uri.fsPath, repository.uri.fsPath));
+    if (!isInOther && (await followsOuter(repository, kept))) kept.push(repository);
+    else others.push(repository);
+  }
+  return kept;
 }
 
 async function addStaged(changes: GitChanges, repository: Repository): Promise<void> {

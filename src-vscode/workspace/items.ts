@@ -6,6 +6,7 @@ import type { Identity, Item } from '../../src-shared/protocol';
 import { sourceId, sourceLabel, type Source, type SourceOf } from '../../src-shared/source-kinds';
 import { nameOf } from '../files/path-strings';
 import { withVersion } from '../version-words';
+import { parseUri } from './access';
 import { originOf } from './origin';
 import { absolutePath, placeOf, uriBelow, workspaceFolders } from './paths';
 
@@ -34,6 +35,15 @@ export function identityOf(source: Source): Identity {
       ...common,
       label: sourceLabel(source, source.kind === 'set' ? source.name : source.query),
       ...inFolder(folder),
+    };
+  }
+  if ((source.kind === 'diff' || source.kind === 'commit') && source.folder !== undefined) {
+    const place = placeOf(parseUri(source.folder));
+    return {
+      ...common,
+      label: sourceLabel(source),
+      path: place?.path || undefined,
+      ...inFolder(place?.folder),
     };
   }
   if (!('uri' in source)) return { ...common, label: sourceLabel(source), ...inFolder() };

@@ -75,7 +75,7 @@ describe('a branch', () => {
     writeFiles(root, { 'tax.py': `token = "${TOKEN}"\nrate = 2\n`, 'draft.txt': 'draft\n' });
     const [item] = await client.search('diff:main');
     const block = await client.block(item.source);
-    assert.deepEqual(item.source, { kind: 'diff', base: 'main' });
+    assert.deepEqual(item.source, { kind: 'diff', base: 'main', folder: pathToFileURL(root).href });
     assert.deepEqual(headersOf(block.text, root), [
       'cart.txt (since main)',
       'old.txt (since main)',
@@ -167,6 +167,21 @@ describe('a branch', () => {
     writeFiles(root, { 'lib/lib.txt': 'two\n' });
     const block = await client.block({ kind: 'diff', base: 'only-outside' });
     assert.deepEqual([headersOf(block.text, root), block.leftOut], [['lib/lib.txt (unstaged)'], []]);
+  });
+
+  test('of a project leaves out a repository inside it, and needs the project to be open', async () => {
+    const { client } = await onBranch();
+    fs.renameSync(committed({ 'lib.txt': 'one\n' }), path.join(root, 'lib'));
+    writeFiles(root, { 'lib/lib.txt': 'two\n' });
+    const [{ source }] = await client.search('diff:main');
+    assert.doesNotMatch((await client.block(source)).text, /lib\.txt/);
+    assert.match((await client.block({ kind: 'diff', base: 'main' })).text, /lib\.txt/);
+    const folder = pathToFileURL(top).href;
+    for (const outside of [
+      { ...source, folder },
+      { kind: 'commit', hash: 'HEAD', folder },
+    ])
+      await assert.rejects(client.block(outside), { message: /project is not open/ });
   });
 
   test('staged is what would be committed', async () => {
