@@ -83,10 +83,14 @@ export function allRows(
   return items.length > 1 ? [{ key: 'all', icon: 'files', label, items }] : [];
 }
 
+/** The diff of one project's branch stands under that project. */
+const isEditorState = ({ source, workspaceFolderUri }: Item): boolean =>
+  isLive(source.kind) && !workspaceFolderUri;
+
 /** The header that an item stands under. Two workspace folders of one name are told apart by where they are. */
 export function groupOf(item: Item, windows: Workspace[]): string {
-  const { source, authority, workspaceFolderUri: uri, workspaceFolderName: name } = item;
-  if (isLive(source.kind)) return EDITOR_STATE;
+  const { authority, workspaceFolderUri: uri, workspaceFolderName: name } = item;
+  if (isEditorState(item)) return EDITOR_STATE;
   if (!uri || !name) return 'Outside the workspace';
   const namesakes = windows.flatMap((window) =>
     window.folders
@@ -99,11 +103,17 @@ export function groupOf(item: Item, windows: Workspace[]): string {
   return `${name} (${decodeURIComponent(withoutScheme)})`;
 }
 
+/** The `path` of a diff or a commit is that of its repository, when one workspace folder holds several. */
+function projectOf(item: Item, windows: Workspace[]): string {
+  const isInRepository = item.path && ['diff', 'commit'].includes(item.source.kind);
+  return groupOf(item, windows) + (isInRepository ? `/${item.path}` : '');
+}
+
 /** Headers appear only when the items come from more than one folder. Groups keep the order of their first items. */
 export function groupedRows(items: Item[], windows: Workspace[], actions: RowActions): Row[] {
-  const rows = items.map((item) => ({ ...itemRow(item, actions), group: groupOf(item, windows) }));
+  const rows = items.map((item) => ({ ...itemRow(item, actions), group: projectOf(item, windows) }));
   const groups = [...new Set(rows.map(({ group }) => group))];
-  const inFolders = rows.filter((row) => !row.items?.some(({ source }) => isLive(source.kind)));
+  const inFolders = rows.filter((row) => !row.items?.some(isEditorState));
   const folderCount = new Set(inFolders.map(({ group }) => group)).size;
   if (folderCount < 2) return rows.map((row) => ({ ...row, group: undefined }));
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
