@@ -27,54 +27,80 @@ export interface Reading {
 
 const NOTHING = Buffer.alloc(0);
 
+/** With HOME unset, git has no files of the user's. */
+function nothingIfHomeless(error: Error): Buffer {
+  if (error.message.startsWith('failed to expand user dir')) return NOTHING;
+  throw error;
+}
+
 /** `parents` are the folders above git's directory, nearest first, up to the top of its repository. */
 export async function askIgnoreFacts(git: Git, parents: string[]): Promise<Reading> {
   const run = (...args: string[]): Promise<Buffer> => runGit(git, '-c', 'core.fsmonitor=false', ...args);
   const [gitPaths, config, userPaths, trackedPaths] = await Promise.all([
     run('rev-parse', '--git-path', 'info/exclude', '--git-path', 'index', '--git-path', 'config'),
     run('config', '--list'),
-    // Git for Windows may have its home on a share, or wherever HOME says, so git is the one to expand `~`.
-    // With no home at all it fails here, and then has no file of the user's either.
+    // Git's home on Windows may be a share, or wherever HOME says. So git expands `~`, in an option that we make up.
     run('-c', 'core.home=~/', 'config', '--path', '--get-regexp', '^core[.](home|excludesfile)$').catch(
-      () => NOTHING,
+      nothingIfHomeless,
     ),
     run('ls-files', '-z'),
   ]);
-  return readingOf(git.directory, parents, { gitPaths, config, userPaths, trackedPaths });
+  const user = userFilesOf(userPaths);
+  // VS Code's Node refuses a share that is not in `security.allowedUNCHosts`. Merged with itself, a file is printed.
+  if (/^[\\/]{2}/.test(user.ignoreFile)) {
+    const printed = run('merge-file', '--stdout', user.ignoreFile, user.ignoreFile, user.ignoreFile);
+    user.ignoreText = String(await printed.catch(() => NOTHING));
+  }
+  return readingOf(git.directory, parents, { gitPaths, config, trackedPaths }, user);
 }
 
 /** What can be told from the disk alone. */
 export function factsWithoutGit(folder: string, parents: string[]): IgnoreFacts {
-  return readingOf(folder, parents, {
-    gitPaths: NOTHING,
-    config: NOTHING,
-    userPaths: NOTHING,
-    trackedPaths: NOTHING,
-  }).facts;
+  const answers = { gitPaths: NOTHING, config: NOTHING, trackedPaths: NOTHING };
+  return readingOf(folder, parents, answers, userFilesOf(NOTHING)).facts;
 }
 
-type Answers = Record<'gitPaths' | 'config' | 'userPaths' | 'trackedPaths', Buffer>;
+/** Git's files that belong to the user, and to no repository. */
+interface UserFiles {
+  configs: string[];
+  ignoreFile: string;
+  /** Set when git has read the file for us. */
+  ignoreText?: string;
+}
+
+function userFilesOf(userPaths: Buffer): UserFiles {
+  const home = coreOption(userPaths, 'home') ?? `${os.homedir()}/`;
+  const folder = `${process.env.XDG_CONFIG_HOME || `${home}.config`}/git`;
+  return {
+    configs: [`${home}.gitconfig`, `${folder}/config`],
+    ignoreFile: coreOption(userPaths, 'excludesfile') ?? `${folder}/ignore`,
+  };
+}
+
+type Answers = Record<'gitPaths' | 'config' | 'trackedPaths', Buffer>;
 
 function readingOf(
   folder: string,
   parents: string[],
-  { gitPaths, config, userPaths, trackedPaths }: Answers,
+  { gitPaths, config, trackedPaths }: Answers,
+  user: UserFiles,
 ): Reading {
   const top = parents.at(-1) ?? folder;
   const [excludeFile = path.join(top, '.git/info/exclude'), ...indexAndConfig] = String(gitPaths)
     .split('\n')
     .filter(Boolean)
     .map((file) => path.resolve(folder, file));
-  const home = coreOption(userPaths, 'home') ?? os.homedir();
-  const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(home, '.config'), 'git');
-  const configuredFile = coreOption(userPaths, 'excludesfile');
-  const globalFile = path.resolve(top, configuredFile ?? path.join(userFolder, 'ignore'));
   const sites: RuleSite[] = [
     ...parents.map(gitignoreAbove),
     { file: excludeFile, appliesFrom: top, origin: '.git/info/exclude', kind: 'exclude' },
-    { file: globalFile, appliesFrom: top, origin: 'your global git ignore file', kind: 'exclude' },
+    {
+      file: path.resolve(top, user.ignoreFile),
+      text: user.ignoreText,
+      appliesFrom: top,
+      origin: 'your global git ignore file',
+      kind: 'exclude',
+    },
   ];
-  const userConfigs = [path.join(home, '.gitconfig'), path.join(userFolder, 'config')];
   return {
     facts: {
       ruleFiles: sites.map((site) => ruleFileAt(site, folder)),
@@ -82,7 +108,7 @@ function readingOf(
       composesNames: isOn(coreOption(config, 'precomposeunicode')),
       trackedPaths,
     },
-    inputs: [...sites.map((site) => site.file), ...indexAndConfig, ...userConfigs],
+    inputs: [...sites.map((site) => site.file), ...indexAndConfig, ...user.configs],
   };
 }
 
@@ -98,6 +124,7 @@ const isOn = (value: string | undefined): boolean => /^(true|yes|on|1|)$/i.test(
 /** Where an ignore file may be, and the folder that its rules are relative to. */
 interface RuleSite extends Pick<RuleFile, 'origin' | 'kind'> {
   file: string;
+  text?: string;
   appliesFrom: string;
 }
 
@@ -108,9 +135,9 @@ const gitignoreAbove = (parent: string, index: number): RuleSite => ({
   kind: 'gitignore',
 });
 
-function ruleFileAt({ file, appliesFrom, origin, kind }: RuleSite, folder: string): RuleFile {
+function ruleFileAt({ file, text, appliesFrom, origin, kind }: RuleSite, folder: string): RuleFile {
   const wayDown = below(appliesFrom, folder);
-  return { origin, kind, text: readRules(file), descent: wayDown ? `${wayDown}/` : '' };
+  return { origin, kind, text: text ?? readRules(file), descent: wayDown ? `${wayDown}/` : '' };
 }
 
 function readRules(file: string): string {

@@ -163,6 +163,18 @@ test('the global ignore file is in git’s home, which on Windows may not be Nod
   assert.equal(facts.failure, undefined);
 });
 
+test(
+  'a global ignore file on a share that only git can reach applies',
+  { skip: process.platform !== 'linux' },
+  async () => {
+    const root = writeFiles(repository(empty('a.x', 'b.x')), { '.git/home/.config/git/ignore': 'a.x' });
+    const { program, before } = moodyGit();
+    // This starts as a share's path does, and leads there only for a program that works in the repository.
+    before('export HOME=//proc/self/cwd/.git/home');
+    assert.deepEqual(await filesIn(new FolderIndex(localDisk(root), [], () => program)), ['b.x']);
+  },
+);
+
 test('version control data is not listed, even when it is the folder that was opened', async () => {
   const root = project(empty('.hg/store/a', 'CVS/Entries', 'CVS/Notify', 'src/.svn/b', 'src/CVS/client.ts'));
   assert.deepEqual(await filesIn(indexOf(root, ['!.hg/'])), ['src/CVS/client.ts']);
