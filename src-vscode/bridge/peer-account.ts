@@ -38,7 +38,9 @@ async function* readSocketTables(): AsyncGenerator<string> {
 }
 
 /** The ways in which the tables write one end: 127.0.0.1:30001 is `0100007F:7531`, or that after the mapped prefix. */
-function spellingsOf(address = '', port = 0): string[] {
+function spellingsOf(address?: string, port?: number): string[] {
+  // Node forgets the addresses of a socket that was reset.
+  if (!address || !port) return [];
   const ipv4 = address.split('.').map(Number);
   return [ipv4, [...MAPPED_PREFIX, ...ipv4]].map((numbers) => {
     const bytes = Buffer.from(numbers);

@@ -47,6 +47,7 @@ test('a peer that has closed or reset its end is taken neither for root nor for 
   }
   assert.equal(await admits(ANN, [OUR_END.replace(' 01 ', ' 08 ')]), false);
   assert.equal(await admits(ANN, [OUR_END], []), false);
+  assert.equal(await isTrustedPeer({}, ANN, () => [LISTENER, OUR_END]), false);
 });
 
 test('a peer from outside the network namespace gets in, as does any under WSL 1', async () => {
