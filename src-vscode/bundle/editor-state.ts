@@ -13,6 +13,14 @@ function gapsBetween(ranges: Lines[]): Lines[] {
   });
 }
 
+/** A notebook's cell is never dirty itself. Its notebook is. */
+function isUnsaved(document: vscode.TextDocument): boolean {
+  const notebook = vscode.workspace.notebookDocuments.find((open) =>
+    open.getCells().some((cell) => cell.document === document),
+  );
+  return (notebook ?? document).isDirty;
+}
+
 export function describeEditor(editor: vscode.TextEditor, symbols: ActiveEditor['symbols']): ActiveEditor {
   const { document, selection } = editor;
   const visible = editor.visibleRanges.map(({ start, end }) => ({
@@ -29,7 +37,7 @@ export function describeEditor(editor: vscode.TextEditor, symbols: ActiveEditor[
     cursorLine: selection.active.line + 1,
     cursorColumn: selection.active.character + 1,
     lineCount: document.lineCount,
-    isDirty: document.isDirty,
+    isDirty: isUnsaved(document),
     selection: selected ? { startLine: selected.startLine, endLine: selected.endLine } : null,
     visibleRange: top && bottom ? { startLine: top.startLine, endLine: bottom.endLine } : null,
     folds: gapsBetween(visible),
