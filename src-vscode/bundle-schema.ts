@@ -115,6 +115,8 @@ export interface Variable {
 export interface Pause {
   session: string;
   reason: string;
+  /** Its type and message, when the program has stopped on one. */
+  exception?: string;
   /** The innermost, and then the focused one if that lies further out, past `skippedBefore` others. */
   frames: { name: string; uri?: string; line: number; focused: boolean; skippedBefore?: number }[];
   moreFrames: boolean;

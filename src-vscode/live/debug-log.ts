@@ -1,6 +1,6 @@
 // Records debug sessions and breakpoints, and follows where each session has stopped.
 import * as vscode from 'vscode';
-import { Watches } from './debug-watches';
+import { Watches, type Evaluation } from './debug-watches';
 import { record } from './event-log';
 
 const RESUMING_COMMANDS = ['continue', 'next', 'stepIn', 'stepOut', 'stepBack', 'reverseContinue', 'restart'];
@@ -11,22 +11,22 @@ export interface Stop {
   /** The frame that the user has chosen in the Call Stack view. */
   frameId?: number;
   reason: string;
+  /** It has stopped on an exception, and the debugger can be asked about that. */
+  hasExceptionInfo?: boolean;
   watches?: Watches;
 }
 
 /** What is read here of the Debug Adapter Protocol's messages. */
-interface Message {
+interface Message extends Evaluation {
   seq: number;
-  request_seq?: number;
   command?: string;
   event?: string;
-  message?: string;
   arguments?: { context?: string; expression?: string; frameId?: number };
-  body?: {
+  body?: Evaluation['body'] & {
     threadId?: number;
     reason?: string;
     text?: string;
-    result?: string;
+    supportsExceptionInfoRequest?: boolean;
     allThreadsContinued?: boolean;
   };
 }
@@ -50,11 +50,18 @@ export function currentStop(): Stop | undefined {
   return { reason: 'pause', ...stops.get(session.id), session, threadId, frameId };
 }
 
-function onStopped(session: vscode.DebugSession, { body }: Message): void {
+function onStopped(session: vscode.DebugSession, { body }: Message, tellsExceptions: boolean): void {
   const reason = [body?.reason ?? 'pause', body?.text].filter(Boolean).join(': ');
+  const hasExceptionInfo = tellsExceptions && body?.reason === 'exception';
   // Deleted first, so that it moves to the end.
   stops.delete(session.id);
-  stops.set(session.id, { session, threadId: body?.threadId, reason, watches: new Watches() });
+  stops.set(session.id, {
+    session,
+    threadId: body?.threadId,
+    reason,
+    hasExceptionInfo,
+    watches: new Watches(),
+  });
 }
 
 function onContinued(session: vscode.DebugSession, { body }: Message): void {
@@ -66,6 +73,7 @@ function onContinued(session: vscode.DebugSession, { body }: Message): void {
 /** Overhears what VS Code and the debugger say to each other. */
 function track(session: vscode.DebugSession): vscode.DebugAdapterTracker {
   const watches = (): Watches | undefined => stops.get(session.id)?.watches;
+  let tellsExceptions = false;
   return {
     onWillReceiveMessage({ seq, command = '', arguments: args }: Message): void {
       if (RESUMING_COMMANDS.includes(command)) stops.delete(session.id);
@@ -74,13 +82,10 @@ function track(session: vscode.DebugSession): vscode.DebugAdapterTracker {
       }
     },
     onDidSendMessage(message: Message): void {
-      if (message.event === 'stopped') onStopped(session, message);
+      if (message.body?.supportsExceptionInfoRequest) tellsExceptions = true;
+      if (message.event === 'stopped') onStopped(session, message, tellsExceptions);
       if (message.event === 'continued') onContinued(session, message);
-      if (message.command !== 'evaluate') return;
-      watches()?.onResponse(
-        message.request_seq,
-        message.body?.result ?? `(${message.message ?? 'not available'})`,
-      );
+      if (message.command === 'evaluate') watches()?.onResponse(message);
     },
   };
 }

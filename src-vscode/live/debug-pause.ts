@@ -6,8 +6,9 @@ import { within } from '../../src-shared/time';
 import type { Pause, Variable } from '../bundle-schema';
 import type { Masker } from '../masker';
 import { currentStop, type Stop } from './debug-log';
-import { isSelf, scopesToRead, withEscapes } from './debug-values';
-import { shorten } from './wording';
+import { exceptionText, isSelf, scopesToRead, withEscapes, type ExceptionInfo } from './debug-values';
+import type { WatchResult } from './debug-watches';
+import { cutShort, shorten } from './wording';
 
 /** The most to read of each thing. */
 export interface Depth {
@@ -45,6 +46,7 @@ interface Frame {
 
 /** What is read here of the Debug Adapter Protocol's replies. */
 interface Replies {
+  exceptionInfo: ExceptionInfo;
   stackTrace: { stackFrames: Frame[] };
   scopes: { scopes: (Container & { expensive?: boolean })[] };
   variables: { variables: DebuggerVariable[] };
@@ -61,6 +63,9 @@ const INTERNAL_MEMBER = /^(?:\[\[.*\]\]|__proto__|(?:special|function|class) var
 const FULL_PATH = /^(?:\/|\\\\|[a-z]:[\\/])/i;
 /** What `this` is in a plain JavaScript function. */
 const GLOBAL_OBJECT = /^(?:global|globalThis|Window)\b/;
+/** `login?.password`, with no call or index. */
+const PLAIN_PATH = /^[\w$.?]+$/;
+const MAX_EXCEPTION_CHARS = 2000;
 const MAX_EXPANDED_LENGTH = 1000;
 const MAX_SEARCHED_FRAMES = 500;
 
@@ -110,16 +115,20 @@ class PauseReader {
       throw new BridgeError('NOTHING_TO_GIVE', 'The debugger gave no call stack. Pause it and try again.');
     }
     const focusedId = stop.frameId ?? trace.stackFrames[0]?.id;
-    const { scopes, unreadScopes } = await this.scopesOf(focusedId);
+    const [exception, { scopes, unreadScopes }] = await Promise.all([
+      this.exception(),
+      this.scopesOf(focusedId),
+    ]);
     return {
       session: stop.session.name,
       reason: stop.reason,
+      exception,
       frames: await this.framesOf(trace.stackFrames.slice(0, depth.frames), focusedId),
       moreFrames: trace.stackFrames.length > depth.frames,
       scopes,
       unreadScopes,
-      watches: (stop.watches?.valuesIn(focusedId) ?? []).map(([expression, value]) =>
-        this.masked(expression, value),
+      watches: (stop.watches?.valuesIn(focusedId) ?? []).map(([expression, result]) =>
+        this.watchOf(expression, result),
       ),
     };
   }
@@ -129,6 +138,21 @@ class PauseReader {
     const trace = await this.ask('stackTrace', { threadId, startFrame: 0, levels: this.depth.frames });
     const frames = trace?.stackFrames ?? [];
     return frames.length > 0 ? this.framesOf(frames, frameId ?? frames[0]?.id) : [];
+  }
+
+  private async exception(): Promise<string | undefined> {
+    const { hasExceptionInfo, threadId } = this.stop;
+    const info = hasExceptionInfo ? await this.ask('exceptionInfo', { threadId }) : undefined;
+    if (!info) return undefined;
+    const lines = this.masker.variable('', exceptionText(info)).trim().split(/\r?\n/);
+    return cutShort(lines.map(withEscapes).join('\n'), MAX_EXCEPTION_CHARS) || undefined;
+  }
+
+  private watchOf(expression: string, { text, hasFailed }: WatchResult): Variable {
+    if (!hasFailed) return this.masked(expression, text);
+    // The failure of `JSON.parse(password)` quotes the password. That of `login.password` has no value to quote.
+    const failure = this.masked(PLAIN_PATH.test(expression) ? '' : expression, text);
+    return { ...failure, name: withEscapes(expression), value: `(failed: ${failure.value})` };
   }
 
   /** The variables are those of the focused frame, so it is listed however far out it lies. */
@@ -186,7 +210,7 @@ class PauseReader {
 
   /** Masked before it is cut short, since half a secret would not be recognised. */
   private masked(name: string, value: string): Variable {
-    const masked = withEscapes(this.masker.variable(name, value), this.stop.session.type);
+    const masked = withEscapes(this.masker.variable(name, value));
     const isCut = masked.length > this.depth.valueChars || undefined;
     return { name: withEscapes(name), value: shorten(masked, this.depth.valueChars), isCut };
   }

@@ -29,24 +29,37 @@ export const isSelf = (name: string): boolean => /^(?:\$?this|self|%self)$/.test
 
 const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
-/** JavaScript's debugger gives a string between quotes as it is. Most others write it as a literal. */
-const GIVES_RAW_STRINGS = /^(?:pwa-|node|chrome|msedge)/;
-
-/** That a string ends in a line break is often the bug, so what cannot be seen is written as an escape. */
-export function withEscapes(value: string, debuggerType = ''): string {
+/**
+ * That a string ends in a line break is often the bug, so what cannot be seen is written as an escape.
+ * Backslashes stay as they are: a debugger gives a string as a literal, in which it has doubled them already.
+ */
+export function withEscapes(value: string): string {
   const escape = (char: string): string =>
     ESCAPES[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  const isRawString = GIVES_RAW_STRINGS.test(debuggerType) && /^['"`]/.test(value);
-  const text = isRawString ? value.replaceAll('\\', '\\\\') : value;
-  return text.replace(/[\p{Cc}\u00a0\u200b\u2028\u2029\ufeff]/gu, escape);
+  return value.replace(/[\p{Cc}\u00a0\u200b\u2028\u2029\ufeff]/gu, escape);
+}
+
+/** The Debug Adapter Protocol's answer to `exceptionInfo`. */
+export interface ExceptionInfo {
+  exceptionId?: string;
+  description?: string;
+  details?: { message?: string };
+}
+
+/** `KeyError: 'price'`. Node's debugger has all of that in the id, Java's in the description, and Python's half in each. */
+export function exceptionText({ exceptionId = '', description, details }: ExceptionInfo): string {
+  const message = description || details?.message || '';
+  if (message.startsWith(exceptionId)) return message;
+  return message ? `${exceptionId}: ${message}` : exceptionId;
 }
 
 const lacksSomething = ({ isCut, omitted, children = [] }: Variable): boolean =>
   Boolean(isCut || omitted) || children.some(lacksSomething);
 
 /** What the caps took from a pause, in words. */
-export function cutsIn({ moreFrames, scopes, unreadScopes, watches }: Pause): string[] {
+export function cutsIn({ exception, moreFrames, scopes, unreadScopes, watches }: Pause): string[] {
   const cuts: string[] = [];
+  if (exception?.endsWith('…')) cuts.push('the end of the exception');
   if (moreFrames) cuts.push('the outer frames');
   const lacksScope = unreadScopes.some((name) => !GLOBAL_SCOPE.test(name));
   if (lacksScope || scopes.some(({ omitted }) => omitted > 0)) cuts.push('some variables');

@@ -4,13 +4,16 @@ import type { Lines, Pause, Problem, Variable } from '../bundle-schema';
 /** How a URI is named to the reader. */
 export type PathOf = (uri: string) => string;
 
-/** On one line, with an ellipsis where it was cut. */
-export function shorten(text: string, maxChars: number): string {
-  const line = text.includes('\n') ? text.replace(/\n\s*/g, ' ') : text;
-  if (line.length <= maxChars) return line;
+/** With an ellipsis where it was cut. */
+export function cutShort(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
   // The cut may fall between the two halves of an emoji.
-  return `${line.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '')}…`;
+  return `${text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '')}…`;
 }
+
+/** On one line, and cut short. */
+export const shorten = (text: string, maxChars: number): string =>
+  cutShort(text.includes('\n') ? text.replace(/\n\s*/g, ' ') : text, maxChars);
 
 export function ago(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));
@@ -41,8 +44,9 @@ function variableLines(variables: Variable[], omitted = 0, indent = '  '): strin
 }
 
 export function pauseText(pause: Pause, pathOf: PathOf): string {
-  const { frames, moreFrames, scopes, watches, unreadScopes } = pause;
-  const lines = ['Call stack:'];
+  const { exception, frames, moreFrames, scopes, watches, unreadScopes } = pause;
+  const lines = exception ? ['Exception:', exception.replace(/^(?=.)/gm, '  ')] : [];
+  lines.push('Call stack:');
   for (const frame of frames) {
     if (frame.skippedBefore) lines.push(`  … ${frame.skippedBefore} more`);
     lines.push(`${frame.focused ? '>' : ' '} ${frameLine(frame, pathOf)}`);

@@ -5,7 +5,7 @@ import { writeFiles } from '../../rig/files';
 import { floodOf } from '../../rig/flood';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
-import { FAILING_TEST, FAILED_NOTEBOOK, NOISY, openCart, PASSWORD } from '../scenes/cart';
+import { FAILING_TEST, FAILED_NOTEBOOK, NOISY, openCart, PASSWORD, THROWING } from '../scenes/cart';
 import { chatFor, shared, thisFile } from '../scenes/lifetime';
 
 /** For the tests to which it does not matter what was done in the window before. */
@@ -107,13 +107,9 @@ test('an edit, a save and a failing command reach the clipboard, the JSON and th
 });
 
 test('a breakpoint gives the stack, variables and watches, without the password, and once it is left the picker says so', async (t) => {
-  const { port, window, page, client, shows, press, pauseAtBreakpoint } = await openCart(t);
+  const { port, window, client, shows, pauseAtBreakpoint, addWatch } = await openCart(t);
   await pauseAtBreakpoint();
-  await window.command('Focus on Watch View');
-  await page.locator('.pane-header', { hasText: 'Watch' }).hover();
-  await page.locator('.action-label[aria-label="Add Expression"]').click();
-  await page.locator('.debug-watch input').fill('sum * 2');
-  await press('Enter');
+  await addWatch('sum * 2');
   await shows('debug', /Watch:\n {2}sum \* 2 = 84/);
 
   const block = await client.block({ kind: 'debug' });
@@ -141,6 +137,75 @@ test('a breakpoint gives the stack, variables and watches, without the password,
   await chat.search('debug');
   await chat.press('Enter');
   await chat.shows('.toast, .note', /No debug session is running/);
+});
+
+describe('Node’s debugger, paused on an exception', () => {
+  const WATCHES = ['folder + lines', 'missing.token', 'require(login.note)', 'JSON.parse(password)'];
+
+  /** What we and VS Code's own views say of the pause, which is over by then. */
+  const pause = shared(async () => {
+    const { root, window, page, client, textOf, shows, addWatch } = await usedCart();
+    writeFiles(root, { 'main.js': THROWING });
+    await window.command('Debug: Start Debugging');
+    await shows('debug', /main\.js:8\)/, 60_000);
+    // The choice of exceptions to stop on appears only once a session has started.
+    await window.command('Focus on Breakpoints View');
+    await page
+      .locator('.debug-breakpoints .exception', { hasText: 'Uncaught' })
+      .getByRole('checkbox')
+      .click();
+    for (const expression of WATCHES) await addWatch(expression);
+    await window.command('Debug: Continue');
+    await shows('debug', /Paused on: exception[^]*\nWatch:(\n {2}.*){4}\n/);
+    const texts = [await textOf('debug'), await textOf('activity')];
+
+    const shown = {};
+    for (const name of ['folder', 'lines', 'quotes', 'row', 'folder + lines', 'missing.token']) {
+      const label = page.locator('.name', { hasText: new RegExp(`^${name.replace('+', '\\+')}\\W*$`) });
+      const value = page.locator('.debug-pane .expression', { has: label }).locator('.value');
+      // The view holds a local string's line break as it is, where it cannot be seen.
+      shown[name] = (await value.first().textContent()).replaceAll('\n', '\\n');
+    }
+    const json = await window.contextJson();
+    await window.command('Debug: Stop');
+    await eventually(() => assert.rejects(client.block({ kind: 'debug' }), /No debug session/));
+    return { texts, json, shown };
+  });
+
+  test('a value has the backslashes that VS Code shows', async () => {
+    const { texts, shown } = await pause();
+    assert.equal(shown.folder, String.raw`'C:\\Users'`);
+    for (const name of ['folder', 'lines', 'quotes', 'row', 'folder + lines']) {
+      for (const text of texts)
+        assert.ok(text.includes(`  ${name} = ${shown[name]}\n`), `${name} in ${text}`);
+    }
+    assert.ok(texts[0].includes(String.raw`    field = 'a\nb'`), texts[0]);
+  });
+
+  test('its type and message are given', async () => {
+    const { texts, json } = await pause();
+    for (const text of texts) {
+      assert.match(
+        text,
+        /\nException:\n {2}RangeError: No row in C:\\Users\n {2}for \[masked\]\nCall stack:/,
+      );
+    }
+    assert.equal(json.state.pause.exception, 'RangeError: No row in C:\\Users\nfor [masked]');
+  });
+
+  test('a watch that fails gives its message', async () => {
+    const { texts, shown } = await pause();
+    assert.match(shown['missing.token'], /missing is not defined/);
+    for (const text of texts) {
+      assert.ok(text.includes(`\n  missing.token = (failed: ${shown['missing.token']})\n`), text);
+      assert.match(text, /require\(login\.note\) = \(failed: .*Cannot find module 'key:\\n\[masked\]/);
+    }
+  });
+
+  test('no secret shows in a value or a message', async () => {
+    const { texts, json } = await pause();
+    for (const text of [...texts, JSON.stringify(json)]) assert.doesNotMatch(text, /tulip|lantern|ghp_/);
+  });
 });
 
 test('settings apply without a reload, within their ranges', async () => {
@@ -192,8 +257,8 @@ describe('long output', () => {
     assert.doesNotMatch(await textOf('activity'), /## Failed command\n`(?:timeout|grep)/);
   });
 
-  test('a notebook gives the last state of a progress bar and the end of a traceback, saved or not', async (t) => {
-    const { root, window, page, client } = await usedCart();
+  test('a notebook gives the last state of a progress bar and the end of a traceback, saved or not, and the bundle says which', async (t) => {
+    const { root, window, page, client, textOf } = await usedCart();
     writeFiles(root, { 'fit.ipynb': FAILED_NOTEBOOK });
     const gives = async (source: RegExp): Promise<void> => {
       const { text, leftOut } = await client.block({ kind: 'file', uri: window.uri('fit.ipynb') });
@@ -214,9 +279,11 @@ describe('long output', () => {
       await page.locator('.tab', { hasText: 'fit.ipynb' }).waitFor({ state: 'detached' });
     });
     await page.locator('.cell-editor-container .view-line', { hasText: 'fit' }).click();
+    await eventually(async () => assert.match(await textOf('activity'), /\nFile: .*fit\.ipynb.*line\)/));
     await page.keyboard.press('End');
     await page.keyboard.insertText(' # new');
     await eventually(() => gives(/fit\(\) # new\n/));
+    await eventually(async () => assert.match(await textOf('activity'), /\nFile: .*fit\.ipynb.*unsaved\)/));
   });
 
   test('a command that prints 10 MB leaves its end, and the bridge keeps answering', async (t) => {

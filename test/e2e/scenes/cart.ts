@@ -39,6 +39,19 @@ setTimeout(() => {}, 300);
 `;
 export const FAILING_TEST = `require('node:test').test('adds tax', () => require('node:assert').strictEqual(41, 42));\n`;
 
+export const THROWING = String.raw`function load() {
+  const folder = 'C:\\Users';
+  const lines = 'a\nb';
+  const quotes = 'it\'s "a" \x60b\x60';
+  const row = { field: 'a\nb', share: '\\\\host' };
+  const login = { password: 'tulip\\lantern\n', note: 'key:\n${TOKEN}' };
+  const password = 'tulip\\lantern';
+  debugger;
+  throw new RangeError('No row in C:\\Users\nfor ${TOKEN}');
+}
+load();
+`;
+
 const STEPS = Array.from({ length: 300 }, (_, step) => step);
 export const FAILED_NOTEBOOK = JSON.stringify({
   nbformat: 4,
@@ -142,6 +155,14 @@ export async function openCart(owner) {
     await shows('debug', /Paused on: breakpoint/, 60_000);
   }
 
-  const steps = { editCart, runFailingCommand, pauseAtBreakpoint };
+  async function addWatch(expression) {
+    await window.command('Focus on Watch View');
+    await page.locator('.pane-header', { hasText: 'Watch' }).hover();
+    await page.locator('.pane-header .action-label[aria-label="Add Expression"]').click();
+    await page.locator('.debug-watch input').fill(expression);
+    await press('Enter');
+  }
+
+  const steps = { editCart, runFailingCommand, pauseAtBreakpoint, addWatch };
   return { root, port: editor.port, window, page, client, textOf, shows, press, run, ...steps };
 }

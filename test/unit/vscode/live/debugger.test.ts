@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { cutsIn, scopesToRead, withEscapes } from '../../../../src-vscode/live/debug-values';
+import { cutsIn, exceptionText, scopesToRead, withEscapes } from '../../../../src-vscode/live/debug-values';
 import { Watches } from '../../../../src-vscode/live/debug-watches';
 
 function read(names, outerScopes = 1) {
@@ -24,8 +24,31 @@ test('the function’s scopes are read however many blocks lie within, and then 
 
 test('characters that cannot be seen are written as escapes', () => {
   assert.equal(withEscapes("'a\r\n\tb\0\u00a0é '"), String.raw`'a\r\n\tb\u0000\u00a0é '`);
-  assert.equal(withEscapes("'a\\n\n'", 'pwa-node'), String.raw`'a\\n\n'`);
-  assert.equal(withEscapes("'a\\n'", 'debugpy'), String.raw`'a\n'`);
+  assert.equal(withEscapes("'C:\\\\new\n'"), String.raw`'C:\\new\n'`);
+});
+
+test('an exception has its type and message once, wherever the debugger puts them', () => {
+  for (const info of [
+    { exceptionId: 'KeyError: price' },
+    { exceptionId: 'KeyError', description: 'price' },
+    { exceptionId: 'KeyError', description: 'KeyError: price' },
+    { exceptionId: 'KeyError', details: { message: 'price' } },
+  ]) {
+    assert.equal(exceptionText(info), 'KeyError: price');
+  }
+});
+
+test('a watch that fails has its message, wherever the debugger puts it', () => {
+  for (const failure of [
+    { message: 'No x in {y}' },
+    { body: { result: 'No x in {y}' } },
+    { message: 'evaluate', body: { error: { format: 'No {name} in {y}', variables: { name: 'x' } } } },
+  ]) {
+    const watches = new Watches();
+    watches.onRequest(1, 'x', 1, 0);
+    watches.onResponse({ request_seq: 1, success: false, ...failure });
+    assert.deepEqual(watches.valuesIn(1), [['x', { text: 'No x in {y}', hasFailed: true }]]);
+  }
 });
 
 test('whatever a cap took from a pause is named', () => {
@@ -45,7 +68,7 @@ test('the watches are those of the last round, in the frame that it was for', ()
   function round(time, frameId, ...expressions) {
     for (const expression of expressions) {
       watches.onRequest(++seq, expression, frameId, time);
-      watches.onResponse(seq, 'value');
+      watches.onResponse({ request_seq: seq, success: true, body: { result: 'value' } });
     }
     return watches.valuesIn(1).map(([expression]) => expression);
   }
