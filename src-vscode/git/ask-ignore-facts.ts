@@ -23,6 +23,8 @@ export interface Reading {
   facts: IgnoreFacts;
   /** The files that the facts depend on. */
   inputs: string[];
+  /** One of them is on a share, where we may not see it change. */
+  isPartlyUnseen: boolean;
 }
 
 const NOTHING = Buffer.alloc(0);
@@ -33,39 +35,45 @@ function nothingIfHomeless(error: Error): Buffer {
   throw error;
 }
 
-/** `parents` are the folders above git's directory, nearest first, up to the top of its repository. */
-export async function askIgnoreFacts(git: Git, parents: string[]): Promise<Reading> {
-  const run = (...args: string[]): Promise<Buffer> => runGit(git, '-c', 'core.fsmonitor=false', ...args);
-  const [gitPaths, config, userPaths, trackedPaths] = await Promise.all([
-    run('rev-parse', '--git-path', 'info/exclude', '--git-path', 'index', '--git-path', 'config'),
-    run('config', '--list'),
-    // Git's home on Windows may be a share, or wherever HOME says. So git expands `~`, in an option that we make up.
-    run('-c', 'core.home=~/', 'config', '--path', '--get-regexp', '^core[.](home|excludesfile)$').catch(
-      nothingIfHomeless,
-    ),
-    run('ls-files', '-z'),
-  ]);
-  const user = userFilesOf(userPaths);
-  // VS Code's Node refuses a share that is not in `security.allowedUNCHosts`. Merged with itself, a file is printed.
-  if (/^[\\/]{2}/.test(user.ignoreFile)) {
-    const printed = run('merge-file', '--stdout', user.ignoreFile, user.ignoreFile, user.ignoreFile);
-    user.ignoreText = String(await printed.catch(() => NOTHING));
-  }
-  return readingOf(git.directory, parents, { gitPaths, config, trackedPaths }, user);
-}
-
-/** What can be told from the disk alone. */
-export function factsWithoutGit(folder: string, parents: string[]): IgnoreFacts {
-  const answers = { gitPaths: NOTHING, config: NOTHING, trackedPaths: NOTHING };
-  return readingOf(folder, parents, answers, userFilesOf(NOTHING)).facts;
-}
-
 /** Git's files that belong to the user, and to no repository. */
 interface UserFiles {
   configs: string[];
   ignoreFile: string;
   /** Set when git has read the file for us. */
   ignoreText?: string;
+}
+
+/** Git answers this even in a repository that it refuses, such as another account's. */
+export async function askUserFiles(git: Git): Promise<UserFiles> {
+  // Git's home on Windows may be a share, or wherever HOME says. So git expands `~`, in an option that we make up.
+  const query = ['-c', 'core.home=~/', 'config', '--path', '--get-regexp', '^core[.](home|excludesfile)$'];
+  const user = userFilesOf(await runGit(git, ...query).catch(nothingIfHomeless));
+  if (!/^[\\/]{2}/.test(user.ignoreFile)) return user;
+  // VS Code's Node refuses a share that is not in `security.allowedUNCHosts`. Merged with itself, a file is printed.
+  const printed = runGit(git, 'merge-file', '--stdout', user.ignoreFile, user.ignoreFile, user.ignoreFile);
+  return { ...user, ignoreText: String(await printed.catch(() => NOTHING)) };
+}
+
+/** `parents` are the folders above git's directory, nearest first, up to the top of its repository. */
+export async function askIgnoreFacts(
+  git: Git,
+  parents: string[],
+  userFiles: Promise<UserFiles>,
+): Promise<Reading> {
+  const run = (...args: string[]): Promise<Buffer> => runGit(git, '-c', 'core.fsmonitor=false', ...args);
+  const [gitPaths, config, trackedPaths, user] = await Promise.all([
+    run('rev-parse', '--git-path', 'info/exclude', '--git-path', 'index', '--git-path', 'config'),
+    run('config', '--list'),
+    run('ls-files', '-z'),
+    userFiles,
+  ]);
+  return readingOf(git.directory, parents, { gitPaths, config, trackedPaths }, user);
+}
+
+/** What can be told from the disk alone. */
+export function factsWithoutGit(folder: string, parents: string[], user = userFilesOf(NOTHING)): IgnoreFacts {
+  const answers = { gitPaths: NOTHING, config: NOTHING, trackedPaths: NOTHING };
+  return readingOf(folder, parents, answers, user).facts;
 }
 
 function userFilesOf(userPaths: Buffer): UserFiles {
@@ -109,6 +117,7 @@ function readingOf(
       trackedPaths,
     },
     inputs: [...sites.map((site) => site.file), ...indexAndConfig, ...user.configs],
+    isPartlyUnseen: user.ignoreText !== undefined,
   };
 }
 

@@ -5,7 +5,7 @@ import { messageOf } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
 import { statLocal } from '../files/disk';
 import { resolveRealPath } from '../files/real-path';
-import { askIgnoreFacts, factsWithoutGit, type IgnoreFacts } from './ask-ignore-facts';
+import { askIgnoreFacts, askUserFiles, factsWithoutGit, type IgnoreFacts } from './ask-ignore-facts';
 import { parentsInRepository } from './repository-top';
 
 export type { IgnoreFacts };
@@ -19,6 +19,8 @@ interface Patience {
 const AT_FIRST: Patience = { waitMs: 11_000, timeoutMs: 10_000 };
 /** A git that is always slow must not hold up every key press, and must get the time to answer at last. */
 const AFTER_FAILURE: Patience = { waitMs: 3000, timeoutMs: 120_000 };
+/** How long facts are believed when a change to them may go unseen. */
+const UNSEEN_MS = 5000;
 
 /** What is known of one folder. */
 class KnownFacts {
@@ -26,6 +28,7 @@ class KnownFacts {
   private inputs: string[] = [];
   /** Of `inputs`. It is absent while the facts are in doubt. */
   private stamp?: string;
+  private expiresAt = Infinity;
   /** The wait for the call to git that is under way, which all callers share. */
   private asking?: Promise<void>;
 
@@ -43,25 +46,29 @@ class KnownFacts {
   }
 
   private holds(): boolean {
-    return this.stamp !== undefined && this.stamp === stampOf(this.inputs);
+    return Date.now() < this.expiresAt && this.stamp !== undefined && this.stamp === stampOf(this.inputs);
   }
 
   private async ask(parents: string[], program: string): Promise<void> {
     const { waitMs, timeoutMs } = this.facts?.failure === undefined ? AT_FIRST : AFTER_FAILURE;
     const startedAt = Date.now();
     const stampBefore = stampOf(this.inputs);
-    const answer = askIgnoreFacts({ program, directory: this.folder, timeoutMs }, parents).then(
-      ({ facts, inputs }) => {
+    const git = { program, directory: this.folder, timeoutMs };
+    const userFiles = askUserFiles(git);
+    const answer = askIgnoreFacts(git, parents, userFiles).then(
+      ({ facts, inputs, isPartlyUnseen }) => {
         const isFirst = this.inputs.length === 0;
         const stamp = stampOf(inputs);
         const changedMeanwhile = isFirst ? inputs.some(changedSince(startedAt)) : stamp !== stampBefore;
         this.inputs = inputs;
+        this.expiresAt = isPartlyUnseen ? Date.now() + UNSEEN_MS : Infinity;
         this.keep(facts, changedMeanwhile ? undefined : stamp);
       },
-      (error) => {
+      async (error) => {
+        const user = await userFiles.catch(() => undefined);
         // What git said last is still the best guess.
         const guess =
-          this.inputs.length > 0 && this.facts ? this.facts : factsWithoutGit(this.folder, parents);
+          this.inputs.length > 0 && this.facts ? this.facts : factsWithoutGit(this.folder, parents, user);
         this.keep({ ...guess, failure: messageOf(error) }, undefined);
       },
     );

@@ -164,16 +164,32 @@ test('the global ignore file is in git’s home, which on Windows may not be Nod
 });
 
 test(
-  'a global ignore file on a share that only git can reach applies',
+  'a global ignore file on a share that only git can reach applies, and so does an edit to it',
   { skip: process.platform !== 'linux' },
-  async () => {
+  async (t) => {
     const root = writeFiles(repository(empty('a.x', 'b.x')), { '.git/home/.config/git/ignore': 'a.x' });
     const { program, before } = moodyGit();
     // This starts as a share's path does, and leads there only for a program that works in the repository.
     before('export HOME=//proc/self/cwd/.git/home');
-    assert.deepEqual(await filesIn(new FolderIndex(localDisk(root), [], () => program)), ['b.x']);
+    // From a later time, every file has settled, so nothing else makes git's answer doubtful.
+    t.mock.timers.enable({ apis: ['Date'], now: Date.now() + 60_000 });
+    const index = new FolderIndex(localDisk(root), [], () => program);
+    assert.deepEqual(await filesIn(index), ['b.x']);
+    writeFiles(root, { '.git/home/.config/git/ignore': 'b.x' });
+    t.mock.timers.tick(6000);
+    assert.deepEqual(await filesIn(index), ['a.x']);
   },
 );
+
+test('the global ignore file applies in a repository that git refuses', posixOnly, async () => {
+  const gitHome = project({ '.gitconfig': '[core]\nexcludesFile = ~/ignores\n', ignores: 'a.x' });
+  const root = repository(empty('a.x', 'b.x'));
+  const { program, before } = moodyGit();
+  // As with a repository of another account's, which is common in a container.
+  before(`export HOME="${gitHome}" GIT_TEST_ASSUME_DIFFERENT_OWNER=1`);
+  assert.deepEqual(await filesIn(new FolderIndex(localDisk(root), [], () => program)), ['b.x']);
+  assert.ok((await ignoreFactsAt(root, () => program)).failure);
+});
 
 test('version control data is not listed, even when it is the folder that was opened', async () => {
   const root = project(empty('.hg/store/a', 'CVS/Entries', 'CVS/Notify', 'src/.svn/b', 'src/CVS/client.ts'));
