@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Job } from '../../src-shared/peer';
 import { count } from '../../src-shared/text';
 import { causeOf, type Disk } from '../files/disk';
-import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA } from '../files/path-strings';
+import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA, withoutSlash } from '../files/path-strings';
 import { resolveRealPath } from '../files/real-path';
 import { ignoreFactsAt } from '../git/ignore-facts';
 import { isDue, rest } from '../pace';
@@ -19,6 +19,8 @@ const ENTRIES_BETWEEN_RESTS = 512;
 const FOLDERS_BETWEEN_PAUSES = 50;
 /** So few are quicker to check than a watcher is to report. */
 const FEW_FOLDERS = 50;
+/** Some shares leave a folder's times alone when it gains a file, so a stamp vouches for its names only this long. */
+const BELIEVE_STAMP_MS = 60_000;
 
 /**
  * The names under one workspace folder, with ignore rules applied. A listing is reused only while its
@@ -138,7 +140,8 @@ export class FolderIndex {
       const repository = last?.repository || path === '' ? await this.repositoryAt(folder) : undefined;
       const { changes } = folder;
       const isUnchanged = last && stamp && stamp === last.stamp && changes === last.changes;
-      if (isUnchanged && repository === last.repository && (await this.ignoreFileHolds(last))) return last;
+      const stampsHold = isUnchanged && repository === last.repository && (await this.ignoreFileHolds(last));
+      if (stampsHold && (await this.namesHold(last, size))) return last;
       folder.listing = { ...(await this.read(folder, size, repository, job)), stamp, changes };
     } catch (error) {
       job.signal.throwIfAborted();
@@ -148,6 +151,16 @@ export class FolderIndex {
     }
     this.version++;
     return folder.listing;
+  }
+
+  private async namesHold(listing: Listing, size: number): Promise<boolean> {
+    const { path, names, skipped, listedAt = 0 } = listing;
+    if (Date.now() - listedAt < BELIEVE_STAMP_MS) return true;
+    const entries = await this.disk.list(path, size);
+    const known = new Set([...names, ...skipped.map(({ name }) => name)].map(withoutSlash));
+    const areSame = entries.length === known.size && entries.every(({ name }) => known.has(name));
+    if (areSame) listing.listedAt = Date.now();
+    return areSame;
   }
 
   /** An ignore file can change while its folder's stamp does not. */
@@ -223,6 +236,7 @@ export class FolderIndex {
       skipped: [],
       ignoreFile,
       repository,
+      listedAt: Date.now(),
     };
     let added = 0;
     for (const entry of await entriesInTreeOrder(entries, job)) {

@@ -27,6 +27,8 @@ export interface Listing extends FolderNames {
   /** Why it could not be read. */
   unreadable?: string;
   stamp?: string;
+  /** When its names were last seen on the disk. */
+  listedAt?: number;
   /** The folder's `changes` when this was begun. */
   changes?: number;
   ignoreFile?: { text: string; stamp?: string };

@@ -27,6 +27,7 @@ async function frozenIndex(...names: string[]) {
   listed.length = 0;
   return {
     root,
+    index,
     disk,
     listed,
     files,
@@ -221,4 +222,21 @@ test('a folder that stays unreadable keeps its listing, so search has nothing to
   await index.checkEveryFolder(UNWATCHED);
   const unreadableIn = ({ listings }) => listings.find(({ unreadable }) => unreadable);
   assert.equal(unreadableIn(await index.quickWalk(UNWATCHED)), unreadableIn(first));
+});
+
+test('a change that neither the stamps nor a watcher show is found after a minute', async (t) => {
+  t.mock.timers.enable({ apis: ['Date'], now: Date.now() });
+  const { root, index, files, listed } = await frozenIndex('a/old.txt', 'b/kept.txt', 'node_modules/x.js');
+  const { listings } = await index.walk('', UNWATCHED);
+  fs.renameSync(`${root}/a/old.txt`, `${root}/a/new.txt`);
+  t.mock.timers.tick(61_000);
+  assert.deepEqual(await files(), ['a/new.txt', 'b/kept.txt']);
+
+  listed.length = 0;
+  const later = (await index.walk('', UNWATCHED)).listings;
+  assert.deepEqual(
+    later.map((listing) => listings.includes(listing)),
+    [true, false, true],
+  );
+  assert.deepEqual(listed, []);
 });
