@@ -41,13 +41,15 @@ function snippetId({ uri, startLine, endLine, startColumn = 1, endColumn }: Line
 const filesLabel = ({ withFiles }: WithFiles): string => (withFiles ? ' with files' : '');
 
 function diffLabel(range: DiffRange): string {
-  const words = range.staged ? 'staged' : range.base && `since ${range.base}`;
-  return (words ? ` (${words})` : '') + filesLabel(range);
+  const { base, staged } = range;
+  if (staged) return ` (staged)${filesLabel(range)}`;
+  if (!base) return filesLabel(range);
+  return ` (${base.includes('..') ? base : `since ${base}`})${filesLabel(range)}`;
 }
 
-function diffId({ base, staged }: DiffRange): string {
-  if (staged) return '::diff::staged';
-  return base === undefined ? '::diff' : `::diff::base::${base}`;
+function diffId({ base, staged, folder = '' }: DiffRange): string {
+  if (staged) return `${folder}::diff::staged`;
+  return base === undefined ? `${folder}::diff` : `${folder}::diff::base::${base}`;
 }
 
 export const SOURCE_KINDS = {
@@ -119,7 +121,7 @@ export const SOURCE_KINDS = {
     labelEnd: (commit: AtCommit) => ` ${commit.hash.slice(0, 7)}${filesLabel(commit)}`,
     icon: 'M1.5 8h4M10.5 8h4M5.5 8a2.5 2.5 0 005 0 2.5 2.5 0 00-5 0',
     secondPick: 'replace',
-    id: ({ hash }: AtCommit) => `::commit::${hash}`,
+    id: ({ folder = '', hash }: AtCommit) => `${folder}::commit::${hash}`,
   },
   set: {
     type: 'set_content',

@@ -23,42 +23,92 @@ export interface Reading {
   facts: IgnoreFacts;
   /** The files that the facts depend on. */
   inputs: string[];
+  /** One of them is on a share, where we may not see it change. */
+  isPartlyUnseen: boolean;
+}
+
+const NOTHING = Buffer.alloc(0);
+
+/** With HOME unset, git has no files of the user's. */
+function nothingIfHomeless(error: Error): Buffer {
+  if (error.message.startsWith('failed to expand user dir')) return NOTHING;
+  throw error;
+}
+
+/** Git's files that belong to the user, and to no repository. */
+interface UserFiles {
+  configs: string[];
+  ignoreFile: string;
+  /** Set when git has read the file for us. */
+  ignoreText?: string;
+}
+
+/** Git answers this even in a repository that it refuses, such as another account's. */
+export async function askUserFiles(git: Git): Promise<UserFiles> {
+  // Git's home on Windows may be a share, or wherever HOME says. So git expands `~`, in an option that we make up.
+  const query = ['-c', 'core.home=~/', 'config', '--path', '--get-regexp', '^core[.](home|excludesfile)$'];
+  const user = userFilesOf(await runGit(git, ...query).catch(nothingIfHomeless));
+  if (!/^[\\/]{2}/.test(user.ignoreFile)) return user;
+  // VS Code's Node refuses a share that is not in `security.allowedUNCHosts`. Merged with itself, a file is printed.
+  const printed = runGit(git, 'merge-file', '--stdout', user.ignoreFile, user.ignoreFile, user.ignoreFile);
+  return { ...user, ignoreText: String(await printed.catch(() => NOTHING)) };
 }
 
 /** `parents` are the folders above git's directory, nearest first, up to the top of its repository. */
-export async function askIgnoreFacts(git: Git, parents: string[]): Promise<Reading> {
+export async function askIgnoreFacts(
+  git: Git,
+  parents: string[],
+  userFiles: Promise<UserFiles>,
+): Promise<Reading> {
   const run = (...args: string[]): Promise<Buffer> => runGit(git, '-c', 'core.fsmonitor=false', ...args);
-  const [gitPaths, config, trackedPaths] = await Promise.all([
+  const [gitPaths, config, trackedPaths, user] = await Promise.all([
     run('rev-parse', '--git-path', 'info/exclude', '--git-path', 'index', '--git-path', 'config'),
     run('config', '--list'),
     run('ls-files', '-z'),
+    userFiles,
   ]);
-  return readingOf(git.directory, parents, { gitPaths, config, trackedPaths });
+  return readingOf(git.directory, parents, { gitPaths, config, trackedPaths }, user);
 }
 
 /** What can be told from the disk alone. */
-export function factsWithoutGit(folder: string, parents: string[]): IgnoreFacts {
-  const nothing = Buffer.alloc(0);
-  return readingOf(folder, parents, { gitPaths: nothing, config: nothing, trackedPaths: nothing }).facts;
+export function factsWithoutGit(folder: string, parents: string[], user = userFilesOf(NOTHING)): IgnoreFacts {
+  const answers = { gitPaths: NOTHING, config: NOTHING, trackedPaths: NOTHING };
+  return readingOf(folder, parents, answers, user).facts;
+}
+
+function userFilesOf(userPaths: Buffer): UserFiles {
+  const home = coreOption(userPaths, 'home') ?? `${os.homedir()}/`;
+  const folder = `${process.env.XDG_CONFIG_HOME || `${home}.config`}/git`;
+  return {
+    configs: [`${home}.gitconfig`, `${folder}/config`],
+    ignoreFile: coreOption(userPaths, 'excludesfile') ?? `${folder}/ignore`,
+  };
 }
 
 type Answers = Record<'gitPaths' | 'config' | 'trackedPaths', Buffer>;
 
-function readingOf(folder: string, parents: string[], { gitPaths, config, trackedPaths }: Answers): Reading {
+function readingOf(
+  folder: string,
+  parents: string[],
+  { gitPaths, config, trackedPaths }: Answers,
+  user: UserFiles,
+): Reading {
   const top = parents.at(-1) ?? folder;
   const [excludeFile = path.join(top, '.git/info/exclude'), ...indexAndConfig] = String(gitPaths)
     .split('\n')
     .filter(Boolean)
     .map((file) => path.resolve(folder, file));
-  const userFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(os.homedir(), '.config'), 'git');
-  const configuredFile = coreOption(config, 'excludesfile')?.replace(/^~(?=\/)/, os.homedir());
-  const globalFile = path.resolve(top, configuredFile ?? path.join(userFolder, 'ignore'));
   const sites: RuleSite[] = [
     ...parents.map(gitignoreAbove),
     { file: excludeFile, appliesFrom: top, origin: '.git/info/exclude', kind: 'exclude' },
-    { file: globalFile, appliesFrom: top, origin: 'your global git ignore file', kind: 'exclude' },
+    {
+      file: path.resolve(top, user.ignoreFile),
+      text: user.ignoreText,
+      appliesFrom: top,
+      origin: 'your global git ignore file',
+      kind: 'exclude',
+    },
   ];
-  const userConfigs = [path.join(os.homedir(), '.gitconfig'), path.join(userFolder, 'config')];
   return {
     facts: {
       ruleFiles: sites.map((site) => ruleFileAt(site, folder)),
@@ -66,13 +116,14 @@ function readingOf(folder: string, parents: string[], { gitPaths, config, tracke
       composesNames: isOn(coreOption(config, 'precomposeunicode')),
       trackedPaths,
     },
-    inputs: [...sites.map((site) => site.file), ...indexAndConfig, ...userConfigs],
+    inputs: [...sites.map((site) => site.file), ...indexAndConfig, ...user.configs],
+    isPartlyUnseen: user.ignoreText !== undefined,
   };
 }
 
-/** Git lists an option once for each file that sets it, and the last one holds. */
+/** Git lists `name=value` or `name value` once for each file that sets an option, and the last one holds. */
 function coreOption(config: Buffer, name: string): string | undefined {
-  const lines = [...String(config).matchAll(new RegExp(`^core\\.${name}(?:=|$)(.*)$`, 'gm'))];
+  const lines = [...String(config).matchAll(new RegExp(`^core\\.${name}(?:[= ]|$)(.*)$`, 'gm'))];
   return lines.at(-1)?.[1];
 }
 
@@ -82,6 +133,7 @@ const isOn = (value: string | undefined): boolean => /^(true|yes|on|1|)$/i.test(
 /** Where an ignore file may be, and the folder that its rules are relative to. */
 interface RuleSite extends Pick<RuleFile, 'origin' | 'kind'> {
   file: string;
+  text?: string;
   appliesFrom: string;
 }
 
@@ -92,9 +144,9 @@ const gitignoreAbove = (parent: string, index: number): RuleSite => ({
   kind: 'gitignore',
 });
 
-function ruleFileAt({ file, appliesFrom, origin, kind }: RuleSite, folder: string): RuleFile {
+function ruleFileAt({ file, text, appliesFrom, origin, kind }: RuleSite, folder: string): RuleFile {
   const wayDown = below(appliesFrom, folder);
-  return { origin, kind, text: readRules(file), descent: wayDown ? `${wayDown}/` : '' };
+  return { origin, kind, text: text ?? readRules(file), descent: wayDown ? `${wayDown}/` : '' };
 }
 
 function readRules(file: string): string {

@@ -9,6 +9,7 @@ import {
   hasCommits,
   listRefs,
   NO_COMMITS,
+  parseRange,
   resolveCommit,
   subjectOf,
   type Commit,
@@ -16,8 +17,8 @@ import {
 import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
 import type { Git } from '../git/run';
 import { Masker } from '../masker';
-import { inFolder, itemOf } from '../workspace/items';
-import { placeOf } from '../workspace/paths';
+import { itemOf } from '../workspace/items';
+import { relativePath } from '../workspace/paths';
 import { bestOf } from './results';
 
 /** Asks every repository. `whenNone` is the note if they have commits, and yet none gives an item. */
@@ -30,24 +31,31 @@ async function inEachCheckout(
   const [first] = checkouts;
   if (!first) return { items: [], note: NO_REPOSITORY };
   let note: string | undefined;
-  const noteFailure = (error: unknown): Item[] => {
-    job.signal.throwIfAborted();
-    note = `git failed: ${messageOf(error)}`;
-    return [];
-  };
-  const found = await Promise.all(checkouts.map((checkout) => search(checkout).catch(noteFailure)));
+  async function searchIn(checkout: Checkout): Promise<Item[]> {
+    try {
+      return await search(checkout);
+    } catch (error) {
+      job.signal.throwIfAborted();
+      note = `In ${relativePath(checkout.uri)}, git failed: ${messageOf(error)}`;
+      return [];
+    }
+  }
+  const found = await Promise.all(checkouts.map(searchIn));
   const items = bestOf(found.flat());
   if (items.length === 0) note ??= (await hasCommits(first.git)) ? whenNone : NO_COMMITS;
   return { items, note };
 }
 
-/** Scores that keep a list in its order. */
+/** Scores that keep a list in its order, and put a weak match below any other project's sure one. */
 const inOrder = (items: Item[]): Item[] =>
-  items.slice(0, MAX_RESULTS).map((item, index) => ({ ...item, score: MAX_RESULTS - index }));
+  items
+    .slice(0, MAX_RESULTS)
+    .map((item, index) => ({ ...item, score: (item.weak ? 1 : 2) * MAX_RESULTS - index }));
 
 interface Choice {
   name: string;
   kind: string;
+  weak?: boolean;
 }
 
 /** The latest refs. A project may have tens of thousands of tags. */
@@ -55,18 +63,36 @@ const MAX_MATCHED_LOOSELY = 2000;
 
 const STAGED: Choice = { name: 'staged', kind: 'What would be committed' };
 
-/** The name as typed, then those that start with it, then looser matches. */
-async function choicesFor(git: Git, typed: string): Promise<(Choice & { weak?: boolean })[]> {
+async function choicesFor(git: Git, typed: string): Promise<Choice[]> {
   const refs = await listRefs(git);
-  const defaults = refs[0]?.kind === 'default branch' ? 1 : 0;
-  const all = [...refs.slice(0, defaults), STAGED, ...refs.slice(defaults)];
+  const range = parseRange(typed);
+  if (!range) {
+    const defaults = refs[0]?.kind === 'default branch' ? 1 : 0;
+    return namedLike(git, typed, [...refs.slice(0, defaults), STAGED, ...refs.slice(defaults)]);
+  }
+  // The name after the dots is the one being typed. `v1..` is a range as it stands.
+  const { from, dots, to } = range;
+  if (from && !(await isCommit(git, from))) return [];
+  const ends = await namedLike(
+    git,
+    to,
+    refs.filter(({ name }) => name !== from),
+  );
+  if (from && !to) ends.unshift({ name: '', kind: 'up to HEAD' });
+  return ends.map((end) => ({ ...end, name: from + dots + end.name }));
+}
+
+/** A hash, or the like of `HEAD~3`. Git fails on some that are half typed, such as `main@{u`. */
+const isCommit = (git: Git, typed: string): Promise<boolean> =>
+  resolveCommit(git, typed).then(Boolean, () => false);
+
+/** The name as typed, then those that start with it, then looser matches. */
+async function namedLike(git: Git, typed: string, all: Choice[]): Promise<Choice[]> {
   const exact = all.filter(({ name }) => name === typed);
   const lowered = typed.toLowerCase();
   const starting = all.filter(({ name }) => name.toLowerCase().startsWith(lowered));
   const holding = all.filter(({ name }) => name.toLowerCase().includes(lowered));
-  // A hash, or the like of `HEAD~3`. Git fails on some that are half typed, such as `main@{u`.
-  const isCommit = exact.length === 0 && (await resolveCommit(git, typed).catch(() => undefined));
-  const asTyped = isCommit ? [{ name: typed, kind: 'commit' }] : [];
+  const asTyped = exact.length === 0 && (await isCommit(git, typed)) ? [{ name: typed, kind: 'commit' }] : [];
   const loose = rankByName(typed, all.slice(0, MAX_MATCHED_LOOSELY), ({ name }) => name).map(
     ([choice]) => choice,
   );
@@ -78,12 +104,12 @@ async function choicesFor(git: Git, typed: string): Promise<(Choice & { weak?: b
 }
 
 export function searchDiffs(typed: string, job: Job): Promise<Found> {
-  async function search({ git }: Checkout): Promise<Item[]> {
+  async function search({ uri, git }: Checkout): Promise<Item[]> {
     const choices = (await choicesFor(git, typed)).slice(0, MAX_RESULTS);
     return inOrder(
       choices.map(({ name, kind, weak }) => {
         const range = kind === STAGED.kind ? { staged: true } : { base: name };
-        return itemOf({ kind: 'diff', ...range }, { detail: kind, weak });
+        return itemOf({ kind: 'diff', ...range, folder: uri.toString() }, { detail: kind, weak });
       }),
     );
   }
@@ -100,10 +126,7 @@ export function searchCommits(typed: string, job: Job): Promise<Found> {
   function itemFor(commit: Commit, { uri }: Checkout): Item {
     const label = masker.text(subjectOf(commit)) || '(no message)';
     const detail = `${commit.hash.slice(0, 7)} · ${commit.date} · ${commit.author}`;
-    return itemOf(
-      { kind: 'commit', hash: commit.hash },
-      { label, detail, ...inFolder(placeOf(uri)?.folder) },
-    );
+    return itemOf({ kind: 'commit', hash: commit.hash, folder: uri.toString() }, { label, detail });
   }
 
   /** Otherwise a search would spell out a secret in a message, letter by letter. */

@@ -138,6 +138,7 @@ test('a patch hides a value whose name is out of view, in the working tree, a br
   await assertHidden({ kind: 'diff', staged: true });
   git(app, 'commit', '-qm', 'Rename a variable');
   await assertHidden({ kind: 'diff', base });
+  await assertHidden({ kind: 'diff', base: `${base}..HEAD` });
   await assertHidden({ kind: 'commit', hash: git(app, 'rev-parse', 'HEAD').trim() });
 });
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { committed, git, project, writeFiles } from '../../rig/files';
+import { committed, git, moodyGit, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 import { headersOf, numbered } from '../scenes/model';
@@ -12,8 +12,10 @@ import { headersOf, numbered } from '../scenes/model';
 const top = project({ 'app/.keep': '' });
 const root = path.join(top, 'app');
 
+const moody = moodyGit();
+
 const sharedClient = shared(async () => {
-  const editor = await editorFor(thisFile, { settings: { 'git.enabled': false } });
+  const editor = await editorFor(thisFile, { settings: { 'git.enabled': false, 'git.path': moody.program } });
   return clientFor(thisFile, await editor.open(root));
 });
 
@@ -73,7 +75,7 @@ describe('a branch', () => {
     writeFiles(root, { 'tax.py': `token = "${TOKEN}"\nrate = 2\n`, 'draft.txt': 'draft\n' });
     const [item] = await client.search('diff:main');
     const block = await client.block(item.source);
-    assert.deepEqual(item.source, { kind: 'diff', base: 'main' });
+    assert.deepEqual(item.source, { kind: 'diff', base: 'main', folder: pathToFileURL(root).href });
     assert.deepEqual(headersOf(block.text, root), [
       'cart.txt (since main)',
       'old.txt (since main)',
@@ -114,6 +116,48 @@ describe('a branch', () => {
     assert.equal((await bases('diff:'))[0], 'origin/stable');
   });
 
+  test('starts from the later of a local branch and its copy on a remote', async () => {
+    const { client, first } = await onBranch();
+    const since = async (base) => {
+      const { text } = await client.block({ kind: 'diff', base });
+      return { text, paths: headersOf(text, root).map((header) => header.split(' ')[0]) };
+    };
+    async function assertOnlyOurs() {
+      const { text, paths } = await since('main');
+      assert.deepEqual(paths, ['cart.txt', 'old.txt', 'tax.py']);
+      assert.doesNotMatch(text, /Only on main/);
+    }
+    const theirs = git(top, 'rev-parse', 'main').trim();
+    git(top, 'rebase', 'main');
+    git(top, 'branch', '--force', 'main', first);
+    for (const remote of ['origin', 'upstream', 'company']) git(top, 'remote', 'add', remote, top);
+    for (const copy of ['refs/remotes/origin/main', 'refs/remotes/upstream/main']) {
+      git(top, 'update-ref', copy, theirs);
+      await assertOnlyOurs();
+      git(top, 'update-ref', copy, first);
+    }
+    git(top, 'update-ref', 'refs/remotes/company/trunk', theirs);
+    git(top, 'branch', '--set-upstream-to=company/trunk', 'main');
+    await assertOnlyOurs();
+
+    // The local branch is the later one.
+    git(top, 'update-ref', 'refs/heads/main', theirs);
+    git(top, 'update-ref', 'refs/remotes/company/trunk', first);
+    await assertOnlyOurs();
+
+    // A tag, a remote branch and a branch that merely tracks main's copy are taken as they are.
+    git(top, 'update-ref', 'refs/remotes/origin/main', theirs);
+    git(top, 'branch', 'older', first);
+    git(top, 'branch', '--set-upstream-to=origin/main', 'older');
+    for (const base of ['v1', 'upstream/main', 'older'])
+      assert.ok((await since(base)).paths.includes('main.txt'), base);
+
+    git(top, 'checkout', 'main');
+    git(top, 'update-ref', 'refs/remotes/origin/main', 'feature/tax');
+    writeFiles(root, { 'main.txt': 'edited\n' });
+    assert.deepEqual((await since('main')).paths, ['main.txt']);
+  });
+
   test('is not looked for in a submodule, whose uncommitted changes still count', async () => {
     const client = await emptyRepository();
     const library = committed({ 'lib.txt': 'one\n' });
@@ -125,6 +169,21 @@ describe('a branch', () => {
     assert.deepEqual([headersOf(block.text, root), block.leftOut], [['lib/lib.txt (unstaged)'], []]);
   });
 
+  test('of a project leaves out a repository inside it, and needs the project to be open', async () => {
+    const { client } = await onBranch();
+    fs.renameSync(committed({ 'lib.txt': 'one\n' }), path.join(root, 'lib'));
+    writeFiles(root, { 'lib/lib.txt': 'two\n' });
+    const [{ source }] = await client.search('diff:main');
+    assert.doesNotMatch((await client.block(source)).text, /lib\.txt/);
+    assert.match((await client.block({ kind: 'diff', base: 'main' })).text, /lib\.txt/);
+    const folder = pathToFileURL(top).href;
+    for (const outside of [
+      { ...source, folder },
+      { kind: 'commit', hash: 'HEAD', folder },
+    ])
+      await assert.rejects(client.block(outside), { message: /project is not open/ });
+  });
+
   test('staged is what would be committed', async () => {
     const { client } = await onBranch();
     await assert.rejects(client.block({ kind: 'diff', staged: true }), { message: /^Nothing is staged/ });
@@ -134,6 +193,45 @@ describe('a branch', () => {
     const { text } = await client.block((await client.search('diff:staged'))[0].source);
     assert.deepEqual(headersOf(text, root), ['tax.py (staged)']);
     assert.match(text, /^-token = "\[masked\]"\n\+rate = "staged"$/m);
+  });
+});
+
+describe('a range', () => {
+  test('is what git diff gives for it, without the working tree and with the exclusions of any diff', async () => {
+    const { client } = await onBranch();
+    writeFiles(root, { 'tax.py': 'not for the chat\n', 'draft.txt': 'draft\n' });
+    const ours = ['cart.txt', 'old.txt', 'tax.py'];
+    const cases = {
+      'v1..main': ['main.txt'],
+      'v1..': ours,
+      'main..feature/tax': ['cart.txt', 'main.txt', 'old.txt', 'tax.py'],
+      'main...feature/tax': ours,
+      '...main': ['main.txt'],
+    };
+    for (const [range, paths] of Object.entries(cases)) {
+      const [{ source, label }] = await client.search(`diff:${range}`);
+      assert.equal(label, `Git Diff (${range})`);
+      const { text } = await client.block(source);
+      assert.deepEqual(
+        headersOf(text, root),
+        paths.map((name) => `${name} (in ${range})`),
+      );
+      assertNothingPrivate(text);
+    }
+    const { text } = await client.block({ kind: 'diff', base: 'v1..main' });
+    assert.match(text, /^Range v1\.\.main .*\n.*\n```text\n\w{7} Only on main\n```[^]*^\+main$/m);
+    await assert.rejects(client.block({ kind: 'diff', base: 'v1..v1' }), {
+      message: /^Nothing changed in v1/,
+    });
+  });
+
+  test('completes after its dots', async () => {
+    const { client } = await onBranch();
+    const bases = async (typed) => (await client.search(`diff:${typed}`)).map(({ source }) => source.base);
+    assert.deepEqual(await bases('v1..'), ['v1..', 'v1..main', 'v1..feature/tax']);
+    assert.deepEqual(await bases('v1...ta'), ['v1...feature/tax']);
+    assert.deepEqual(await bases('HEAD~2..HEAD~1'), ['HEAD~2..HEAD~1']);
+    assert.deepEqual(await bases('nowhere..'), []);
   });
 });
 
@@ -184,7 +282,9 @@ describe('a plain message answers', () => {
       `--output=${written}`,
       '-p',
       '^main',
-      'main..HEAD',
+      'main..nowhere',
+      `main..--output=${written}`,
+      '-p...main',
       'HEAD:app/tax.py',
       '',
       'a\0b',
@@ -228,6 +328,35 @@ describe('a plain message answers', () => {
     });
   });
 
+  test('a partial clone, for which nothing is fetched', async (t) => {
+    const { client, tax } = await onBranch();
+    const remote = project({});
+    git(remote, 'clone', '--bare', top, '.');
+    git(remote, 'config', 'uploadpack.allowFilter', 'true');
+    await emptyRepository();
+    const clone = project({});
+    git(clone, 'clone', '--filter=blob:none', '--no-checkout', pathToFileURL(remote).href, '.');
+    fs.rmSync(path.join(top, '.git'), { recursive: true });
+    fs.renameSync(path.join(clone, '.git'), path.join(top, '.git'));
+    git(top, 'checkout', 'feature/tax');
+    git(top, 'config', 'protocol.file.allow', 'always');
+    // An older git does not know this variable.
+    moody.before('unset GIT_NO_LAZY_FETCH');
+    t.after(() => moody.before(''));
+    const packs = () => fs.readdirSync(path.join(top, '.git/objects/pack'));
+    const packsBefore = packs();
+
+    const message = /partial clone lacks .* Run "git show"/;
+    const { leftOut } = await client.block({ kind: 'commit', hash: tax });
+    assert.match(leftOut[0].reason, message);
+    await assert.rejects(client.block({ kind: 'diff', base: 'origin/main' }), { message });
+    assert.deepEqual(await client.search(`commit:${'1'.repeat(40)}`), []);
+    assert.deepEqual(packs(), packsBefore);
+
+    git(top, 'show', tax);
+    assert.match((await client.block({ kind: 'commit', hash: tax })).text, /^-old$/m);
+  });
+
   test('a repository with no commits, and a folder with no repository', async () => {
     const client = await emptyRepository();
     writeFiles(root, { 'a.txt': 'a\n' });
@@ -241,4 +370,17 @@ describe('a plain message answers', () => {
       fs.rmSync(path.join(top, '.git'), { recursive: true, force: true });
     }
   });
+});
+
+test('git is not started for a folder outside any repository', async () => {
+  const client = await emptyRepository();
+  fs.rmSync(path.join(top, '.git'), { recursive: true });
+  writeFiles(root, { 'a.txt': 'a\n' });
+  const callsBefore = moody.calls('\n');
+  await client.ask('get_workspace');
+  await client.ask('get_live_state');
+  for (const query of ['a', 'find:a', 'diff:', 'commit:']) await client.search(query);
+  await client.block({ kind: 'activity' });
+  await assert.rejects(client.block({ kind: 'diff' }), { message: /No git repository/ });
+  assert.equal(moody.calls('\n'), callsBefore);
 });

@@ -5,11 +5,12 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { localDisk, type Disk } from '../../../../src-vscode/files/disk';
+import { ignoreFactsAt } from '../../../../src-vscode/git/ignore-facts';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { MAX_ENTRIES } from '../../../../src-vscode/index/listing';
 import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../../src-vscode/pace';
-import { git, project, tempFolder, writeFiles } from '../../../rig/files';
+import { git, moodyGit, project, tempFolder, writeFiles } from '../../../rig/files';
 
 const home = tempFolder('home');
 for (const name of Object.keys(process.env)) if (name.startsWith('GIT_')) delete process.env[name];
@@ -146,6 +147,55 @@ describe('a changed ignore file takes effect on the next walk', () => {
       assert.deepEqual(await after(() => fs.rmSync(file)), ['a', 'b', 'tracked']);
     });
   }
+});
+
+test('the global ignore file is in git’s home, which on Windows may not be Node’s', posixOnly, async () => {
+  const gitHome = project({ '.config/git/ignore': 'a.x', 'my ignores': 'b.x' });
+  const { program, before } = moodyGit();
+  before(`export HOME="${gitHome}"`);
+  const index = new FolderIndex(localDisk(repository(empty('a.x', 'b.x'))), [], () => program);
+  assert.deepEqual(await filesIn(index), ['b.x']);
+  writeFiles(gitHome, { '.gitconfig': '[core]\nexcludesFile = ~/my ignores\n' });
+  assert.deepEqual(await filesIn(index), ['a.x']);
+
+  before('unset HOME');
+  const facts = await ignoreFactsAt(repository({}), () => program);
+  assert.equal(facts.failure, undefined);
+});
+
+test(
+  'a global ignore file on a share that only git can reach applies, and so does an edit to it',
+  { skip: process.platform !== 'linux' },
+  async (t) => {
+    const root = writeFiles(repository(empty('a.x', 'b.x')), { '.git/home/.config/git/ignore': 'a.x' });
+    const { program, before } = moodyGit();
+    // This starts as a share's path does, and leads there only for a program that works in the repository.
+    before('export HOME=//proc/self/cwd/.git/home');
+    // From a later time, every file has settled, so nothing else makes git's answer doubtful.
+    t.mock.timers.enable({ apis: ['Date'], now: Date.now() + 60_000 });
+    const index = new FolderIndex(localDisk(root), [], () => program);
+    assert.deepEqual(await filesIn(index), ['b.x']);
+    writeFiles(root, { '.git/home/.config/git/ignore': 'b.x' });
+    t.mock.timers.tick(6000);
+    assert.deepEqual(await filesIn(index), ['a.x']);
+  },
+);
+
+test('the global ignore file applies in a repository that git refuses', posixOnly, async () => {
+  const gitHome = project({ '.gitconfig': '[core]\nexcludesFile = ~/ignores\n', ignores: 'a.x' });
+  const root = repository(empty('a.x', 'b.x'));
+  const { program, before } = moodyGit();
+  // As with a repository of another account's, which is common in a container.
+  before(`export HOME="${gitHome}" GIT_TEST_ASSUME_DIFFERENT_OWNER=1`);
+  assert.deepEqual(await filesIn(new FolderIndex(localDisk(root), [], () => program)), ['b.x']);
+  assert.ok((await ignoreFactsAt(root, () => program)).failure);
+});
+
+test('version control data is not listed, even when it is the folder that was opened', async () => {
+  const root = project(empty('.hg/store/a', 'CVS/Entries', 'CVS/Notify', 'src/.svn/b', 'src/CVS/client.ts'));
+  assert.deepEqual(await filesIn(indexOf(root, ['!.hg/'])), ['src/CVS/client.ts']);
+  assert.deepEqual(Object.keys(await reasons(indexOf(root))), ['.hg/', 'CVS/', 'src/.svn/']);
+  assert.deepEqual(await filesIn(indexOf(`${root}/.hg`)), []);
 });
 
 test('files come in tree order: folders first, and names whatever their case', async () => {
