@@ -135,7 +135,7 @@ test('an editor shows the file that has taken its name, though both have one siz
   await code.command('View: Keep Editor');
   await review('Rename `p.txt` to `old.txt`\n\nRename `q.txt` to `p.txt`\n');
   await acceptAll();
-  await code.openFile('p.txt');
+  await code.openFile('p.txt', '1:1');
   await code.page.keyboard.insertText('my ');
   await eventually(async () => assert.equal(await inEditor('p.txt'), 'my qq\n'));
 });
