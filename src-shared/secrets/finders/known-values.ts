@@ -1,7 +1,6 @@
 // Follows a secret from one version of a file to another. When `DB_PASSWORD: tulip` becomes `DB_X: tulip`, or the file
 // gets a name of no known syntax, nothing in the new version marks the value. So it is looked for letter by letter.
 import type { InSteps } from '../../line-diff';
-import { maskSecrets } from './find';
 import type { Secret } from '../secret';
 
 /** Each text to look for, and where in it the secret starts: `tulip` at 0, `password: tulip` at 10. */
@@ -12,20 +11,31 @@ const LEAST_CHARS = 4;
 /** A shorter text counts only as a whole word: the password `test` is not in `latest`. */
 const LEAST_CHARS_IN_WORD = 8;
 const LEAD_CHARS = 24;
+const START_CODES = 16_384;
 const CHARS_BETWEEN_PAUSES = 16_384;
+
+/** A number for the four characters at `at`, which rules out most places with no string being made. */
+const startCodeAt = (text: string, at: number): number =>
+  (text.charCodeAt(at) * 29_791 +
+    text.charCodeAt(at + 1) * 961 +
+    text.charCodeAt(at + 2) * 31 +
+    text.charCodeAt(at + 3)) %
+  START_CODES;
 
 /** Where the secrets stand in `text`. It takes one pass, however many there are. */
 export function* placesOf(hidden: Hidden, text: string): InSteps<(Secret & { sought: string })[]> {
-  const lengthsByStart = new Map<string, Set<number>>();
+  if (hidden.size === 0) return [];
+  const lengthsByStart = new Array<Set<number> | undefined>(START_CODES).fill(undefined);
   for (const sought of hidden.keys()) {
-    const start = sought.slice(0, LEAST_CHARS);
-    lengthsByStart.set(start, (lengthsByStart.get(start) ?? new Set<number>()).add(sought.length));
+    (lengthsByStart[startCodeAt(sought, 0)] ??= new Set()).add(sought.length);
     yield;
   }
   const places = [];
-  for (let at = 0; hidden.size > 0 && at < text.length; at++) {
+  for (let at = 0; at + LEAST_CHARS <= text.length; at++) {
     if (at % CHARS_BETWEEN_PAUSES === 0) yield;
-    for (const length of lengthsByStart.get(text.slice(at, at + LEAST_CHARS)) ?? []) {
+    const lengths = lengthsByStart[startCodeAt(text, at)];
+    if (!lengths) continue;
+    for (const length of lengths) {
       const end = at + length;
       const sought = text.slice(at, end);
       const lead = hidden.get(sought);
@@ -53,6 +63,11 @@ export function* hiddenIn(text: string, secrets: Secret[], isCredentialFile = fa
     }
     yield;
   }
-  for (const { sought } of yield* placesOf(hidden, maskSecrets(text, secrets))) hidden.delete(sought);
+  let next = 0;
+  for (const { start, end, sought } of (yield* placesOf(hidden, text)).sort((a, b) => a.start - b.start)) {
+    while ((secrets[next]?.end ?? Infinity) <= start) next++;
+    const isShown = end <= (secrets[next]?.start ?? Infinity);
+    if (isShown) hidden.delete(sought);
+  }
   return hidden;
 }
