@@ -281,6 +281,7 @@ describe('@apply', () => {
     await chat.pick('tax.js');
     await chat.search('');
     await chat.click('.row', 'failed');
+    await chat.closed();
     await chat.hasChips('tax.js', 'Terminal');
     await chat.type('Why?\n');
     assert.match((await chat.sent())[0], /price \* 1\.1[^]*11 !== 12/);

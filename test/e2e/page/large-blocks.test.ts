@@ -12,6 +12,7 @@ describe('large blocks', () => {
     const { chat } = await openSite(t, url);
     await pickLarge(chat, 'large/');
     await chat.click('.row', 'Split into parts');
+    await chat.closed();
     await chat.hasChips('large/ (part 1 of 2)');
     await chat.press('Enter');
     await chat.click('button', 'Insert part 2 of 2');
