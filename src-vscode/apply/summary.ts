@@ -17,7 +17,7 @@ const changedLines = (before: string[], after: string[]): number =>
   diffLines(before, after).reduce((sum, change) => sum + change.newTo - change.newFrom, 0);
 
 /** Whether some line changes only in the white space at its ends, which the diff editor can be set to hide. */
-export function changesOnlySpace({ before, after }: PlannedFile): boolean {
+function changesOnlySpace({ before, after }: PlannedFile): boolean {
   if (before === undefined || after === undefined) return false;
   const trimmed = (text: string): string[] => text.split('\n').map((line) => line.trim());
   return changedLines(before.split('\n'), after.split('\n')) > changedLines(trimmed(before), trimmed(after));

@@ -190,7 +190,7 @@ class Comparer {
     const masked: PresentFile[] = [];
     for (const file of this.added) {
       const identity = identityInStamp(file.raw.stamp);
-      const rawDigest = await longDigestOf(file.raw.text, this.job);
+      const rawDigest = credentialFiles.length > 0 ? await longDigestOf(file.raw.text, this.job) : undefined;
       const itself = credentialFiles.find(
         (was) =>
           was.rawDigest === rawDigest || (identity !== undefined && identity === identityInStamp(was.stamp)),
