@@ -71,6 +71,34 @@ export async function startEditor({ port = undefined, settings = {}, ...options 
   };
 }
 
+/**
+ * Runs in the page. VS Code can move the focus long after an action: the box of an exception takes it when the
+ * debugger has answered. That would close the palette, so the palette is not told until its next click.
+ * `workbench.quickOpen.closeOnFocusLost` would do the same, but also to the extension's own questions.
+ */
+function keepPaletteOpen() {
+  const clicked = new AbortController();
+  const options = { capture: true, signal: clicked.signal };
+  addEventListener('click', () => clicked.abort(), options);
+  for (const type of ['blur', 'focusout']) {
+    addEventListener(
+      type,
+      (event) => {
+        const isPalette = event.target instanceof Element && event.target.closest('.quick-input-widget');
+        if (isPalette) event.stopPropagation();
+      },
+      options,
+    );
+  }
+}
+
+/** Runs in the page, and in one go, so that the text cannot land in an editor that has just taken the focus. */
+function typeOver(input, text) {
+  input.focus();
+  input.select();
+  document.execCommand('insertText', false, text);
+}
+
 function windowOf(page, root, server) {
   const statusItem = page.locator('[id="context-bridge.context-bridge.status"]');
   const status = async () => (await statusItem.innerText()).trim();
@@ -78,8 +106,10 @@ function windowOf(page, root, server) {
 
   async function quickPick(typed, label) {
     const row = page.locator('.quick-input-list .monaco-list-row').filter({ hasText: label }).first();
+    await page.evaluate(keepPaletteOpen);
     await page.keyboard.press('F1');
-    await input.fill(typed);
+    await input.waitFor();
+    await input.evaluate(typeOver, typed);
     await row.click();
   }
 

@@ -275,7 +275,6 @@ describe('long output', () => {
     await window.openTab('fit.ipynb');
     t.after(async () => {
       await window.command('View: Revert and Close Editor');
-      // The next editor takes the keyboard, which would close a palette that was opened meanwhile.
       await page.locator('.tab', { hasText: 'fit.ipynb' }).waitFor({ state: 'detached' });
     });
     await page.locator('.cell-editor-container .view-line', { hasText: 'fit' }).click();

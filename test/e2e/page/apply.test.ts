@@ -303,7 +303,6 @@ describe('@apply', () => {
 
     await setFocus(code, true);
     await code.command('Accept All Proposed Edits');
-    // It comes after the review has closed, which would close the palette too.
     await code.notification('Applied the edits to 2 files');
     await eventually(() => {
       assert.deepEqual(
