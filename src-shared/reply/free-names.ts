@@ -6,10 +6,11 @@ export interface Names {
 
 /** Those of `changes` that can be made together: each name that one needs is freed by another of them. */
 export function withFreeNames<Change>(changes: Change[], namesOf: (change: Change) => Names): Change[] {
-  const freed = new Set(changes.map((change) => namesOf(change).frees));
-  const possible = changes.filter((change) => {
-    const { needs } = namesOf(change);
-    return needs === undefined || freed.has(needs);
-  });
-  return possible.length === changes.length ? changes : withFreeNames(possible, namesOf);
+  let kept = changes.map((change) => ({ change, ...namesOf(change) }));
+  for (;;) {
+    const freed = new Set(kept.map(({ frees }) => frees));
+    const possible = kept.filter(({ needs }) => needs === undefined || freed.has(needs));
+    if (possible.length === kept.length) return kept.map(({ change }) => change);
+    kept = possible;
+  }
 }

@@ -66,7 +66,8 @@ function thoseThatNeedNotWait(
   const others = files.filter((planned) => !leaving.includes(planned));
   const possible = withFreeNames(others, (planned) => {
     const { frees, needs } = namesOf(planned);
-    return { frees, needs: planned.file && isTaken(uriOf(planned.file)) ? needs : undefined };
+    const isStillTaken = needs !== undefined && planned.file && isTaken(uriOf(planned.file));
+    return { frees, needs: isStillTaken ? needs : undefined };
   });
   const blocked = others.filter((planned) => !possible.includes(planned));
   if (blocked.length > 0) {
