@@ -11,8 +11,8 @@ import type {
   SentState,
   Workspace,
 } from '../src-shared/protocol';
-import type { Mentioned } from '../src-shared/reply/mentions';
 import type { Source } from '../src-shared/source-kinds';
+import type { Mentioned } from './page/reply/mentions';
 
 /** What is kept of a block for its chip. Never its text. */
 export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'>;

@@ -27,4 +27,14 @@ export class BridgeError extends Error {
   }
 }
 
+/**
+ * Returned in place of a result where one file or edit may fail and the others go on. A failure that ends the
+ * whole request is thrown as a `BridgeError`.
+ */
+export interface Refusal {
+  reason: string;
+}
+
+export const isRefusal = (outcome: object): outcome is Refusal => 'reason' in outcome;
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

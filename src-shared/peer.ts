@@ -6,17 +6,17 @@ type Id = string | number;
 export type Params<M extends Methods, K extends keyof M> = Parameters<M[K]>[0];
 export type Result<M extends Methods, K extends keyof M> = ReturnType<M[K]>;
 
-/** What a handler gets of its request: the signal that it was cancelled, and a way to say how far it is. */
-export interface Job {
+/** Whoever waits for some work: `signal` says that they cancelled it, and `progress` tells them how far it is. */
+export interface Caller {
   signal: AbortSignal;
   progress: (message: string) => void;
 }
 
 export type Handlers<M extends Methods> = {
-  [K in keyof M]: (params: Params<M, K>, job: Job) => Result<M, K> | Promise<Result<M, K>>;
+  [K in keyof M]: (params: Params<M, K>, caller: Caller) => Result<M, K> | Promise<Result<M, K>>;
 };
 
-export interface AskOptions extends Partial<Job> {
+export interface AskOptions extends Partial<Caller> {
   /** How long the other side may be silent; each progress notice starts it again. */
   silenceMs?: number;
 }

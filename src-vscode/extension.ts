@@ -1,5 +1,6 @@
 import type * as vscode from 'vscode';
-import { registerReviews } from './apply/reviews';
+import { startRecording } from './activity/recorder';
+import { registerReviews } from './apply/review/reviews';
 import { Bridge } from './bridge/bridge';
 import { trackFocus } from './bridge/describe';
 import { registerStatusBar } from './bridge/status-bar';
@@ -10,7 +11,6 @@ import { registerReferenceCommands } from './commands/reference';
 import { registerSendCommands } from './commands/send';
 import { registerSetCommands } from './commands/sets';
 import { registerIndexes } from './index/cache';
-import { startRecording } from './live/recorder';
 import { watchSelections } from './workspace/editors';
 
 export function activate({ subscriptions, globalState }: vscode.ExtensionContext): void {

@@ -1,58 +1,75 @@
-// Keeps long work from stalling the extension host. A long loop has one line: `if (isDue()) await rest(job)`.
+// Keeps long work from stalling the extension host. A long loop has one line: `await job.pause()`.
 import { setImmediate } from 'node:timers/promises';
-import type { InSteps } from '../src-shared/line-diff';
-import type { Job } from '../src-shared/peer';
+import type { Caller } from '../src-shared/peer';
 
+/** How long work may run before the host gets a turn. */
 const SLICE_MS = 8;
 const PROGRESS_MS = 200;
 
-/** How much text to work on between two looks at `isDue`: some 10 ms of masking. */
+/** How much text to work on between two pauses: some 10 ms of masking. */
 export const STEP_CHARS = 1024 * 1024;
 
-/** For work that nobody can cancel or watch. */
-export const UNWATCHED: Job = { signal: new AbortController().signal, progress: () => undefined };
+/** A loop too hot for an `await` in it. It yields wherever it could pause, and `Job.run` drives it. */
+export type InSteps<Result> = Generator<void, Result>;
 
 let sliceEndsAt = 0;
-/** Settles when the loop that began to rest last may go on. */
+/** Paused jobs go on one at a time, a turn of the event loop each, so ten stall the host no longer than one. */
 let lastTurn: Promise<void> = Promise.resolve();
-const progressSentAt = new WeakMap<Job, number>();
-const descriptions = new WeakMap<Job, () => string>();
 
-export const isDue = (): boolean => performance.now() >= sliceEndsAt;
+/** One piece of long work, such as a search or the making of a block. */
+export class Job implements Caller {
+  readonly signal: AbortSignal;
+  readonly progress: Caller['progress'];
+  private progressSentAt?: number;
+  private description?: () => string;
 
-/** For a loop whose steps rest by themselves. Whichever rest falls due then says how far the loop is. */
-export function describeWork(job: Job, describe: () => string): void {
-  descriptions.set(job, describe);
-}
+  constructor({ signal, progress }: Caller) {
+    this.signal = signal;
+    this.progress = progress;
+  }
 
-/**
- * Lets the extension host run, and stops cancelled work. `doing` is shown to whoever waits for a slow job.
- * Resting loops take one turn of the event loop each, so many at once stall the host no longer than one does.
- */
-export async function rest(job: Job, doing?: string): Promise<void> {
-  lastTurn = lastTurn.then(() => setImmediate());
-  await lastTurn;
-  job.signal.throwIfAborted();
-  const now = performance.now();
-  sliceEndsAt = now + SLICE_MS;
+  /**
+   * Once the work has run for a while, this lets the extension host run, and throws if the work was cancelled.
+   * `doing` is shown to the caller of a slow job.
+   */
+  pause(doing?: string): Promise<void> | undefined {
+    return performance.now() < sliceEndsAt ? undefined : this.giveWay(doing);
+  }
 
-  const sentAt = progressSentAt.get(job);
-  if (sentAt === undefined) {
-    progressSentAt.set(job, now);
-  } else if (now - sentAt >= PROGRESS_MS) {
-    const message = doing ?? descriptions.get(job)?.();
+  async run<Result>(steps: InSteps<Result>): Promise<Result> {
+    let step = steps.next();
+    while (!step.done) {
+      if (performance.now() >= sliceEndsAt) await this.giveWay();
+      step = steps.next();
+    }
+    return step.value;
+  }
+
+  /** What to show at the pauses that say nothing themselves: `Read 20 of 300 files` while one file is masked. */
+  describe(description: () => string): void {
+    this.description = description;
+  }
+
+  /** The same job, which `signal` cancels too. */
+  until(signal: AbortSignal): Job {
+    return new Job({ signal: AbortSignal.any([this.signal, signal]), progress: this.progress });
+  }
+
+  private async giveWay(doing?: string): Promise<void> {
+    lastTurn = lastTurn.then(() => setImmediate());
+    await lastTurn;
+    this.signal.throwIfAborted();
+    const now = performance.now();
+    sliceEndsAt = now + SLICE_MS;
+
+    this.progressSentAt ??= now;
+    if (now - this.progressSentAt < PROGRESS_MS) return;
+    const message = doing ?? this.description?.();
     if (!message) return;
-    progressSentAt.set(job, now);
-    job.progress(message);
+    this.progressSentAt = now;
+    this.progress(message);
   }
 }
 
-/** Runs work that pauses by itself, and rests in those pauses. */
-export async function paced<Result>(steps: InSteps<Result>, job: Job): Promise<Result> {
-  let step = steps.next();
-  while (!step.done) {
-    if (isDue()) await rest(job);
-    step = steps.next();
-  }
-  return step.value;
-}
+/** For work that nobody can cancel or watch. */
+export const UNWATCHED = new Job({ signal: new AbortController().signal, progress: () => undefined });

@@ -1,5 +1,5 @@
 // The two requests behind `@apply`: what the last reply would do, and opening its review.
-import type { Job, Params } from '../../src-shared/peer';
+import type { Caller, Params } from '../../src-shared/peer';
 import type { Proposal, Workspace } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
 import type { EditList, WorkerMethods } from '../port-methods';
@@ -30,16 +30,16 @@ async function countPresent(
   windows: Windows,
   windowId: string,
   { files }: Proposal,
-  job: Job,
+  caller: Caller,
 ): Promise<number> {
   const refused = files.filter(({ status, path }) => status === 'refused' && path);
   const paths = refused.map(({ from, path }) => from ?? path);
   if (!paths.length) return 0;
-  const found = await within(OTHERS_MS, windows.ask(windowId, 'find_paths', { paths }, job));
+  const found = await within(OTHERS_MS, windows.ask(windowId, 'find_paths', { paths }, caller));
   return paths.filter((path) => found?.items.some((item) => item.path === path)).length;
 }
 
-async function dryRunEverywhere(windows: Windows, reply: string, job: Job): Promise<Answer[]> {
+async function dryRunEverywhere(windows: Windows, reply: string, caller: Caller): Promise<Answer[]> {
   const { windows: workspaces } = await windows.status();
   const answers = workspaces.map((window): Answer => ({
     window,
@@ -49,9 +49,11 @@ async function dryRunEverywhere(windows: Windows, reply: string, job: Job): Prom
   async function dryRun(answer: Answer): Promise<void> {
     const { window } = answer;
     try {
-      const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, dryRun: true }, job);
+      const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, dryRun: true }, caller);
       const hasRivals = workspaces.length > 1;
-      const refusedButPresent = hasRivals ? await countPresent(windows, window.windowId, proposal, job) : 0;
+      const refusedButPresent = hasRivals
+        ? await countPresent(windows, window.windowId, proposal, caller)
+        : 0;
       answer.trial = { window, proposal, refusedButPresent };
       answer.problem = undefined;
     } catch (error) {
@@ -69,13 +71,13 @@ async function dryRunEverywhere(windows: Windows, reply: string, job: Job): Prom
 export async function listEdits(
   windows: Windows,
   { reply }: Params<WorkerMethods, 'list_edits'>,
-  job: Job,
+  caller: Caller,
 ): Promise<EditList> {
   if (!reply) return onlyNote(NO_REPLY);
   const notWhole = whyNotWhole(reply);
   if (notWhole) return onlyNote(notWhole);
 
-  const answers = await dryRunEverywhere(windows, reply.markdown, job);
+  const answers = await dryRunEverywhere(windows, reply.markdown, caller);
   const problems = answers.flatMap(({ window, problem }) => (problem ? `${window.name}: ${problem}` : []));
   const chosen = chooseWindow(answers.flatMap(({ trial }) => trial ?? []));
   if (!chosen) return onlyNote(problems.join('\n') || NO_WINDOW);
@@ -86,8 +88,8 @@ export async function listEdits(
 export async function openReview(
   windows: Windows,
   { reply, window }: Params<WorkerMethods, 'open_review'>,
-  job: Job,
+  caller: Caller,
 ): Promise<{ list: EditList; replyId?: string }> {
-  const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, claim: true }, job);
+  const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, claim: true }, caller);
   return { list: editListOf(window, proposal, []), replyId: proposal.id };
 }

@@ -3,9 +3,9 @@ import { sliceBlocks } from '../../src-shared/block/split';
 import { BridgeError } from '../../src-shared/errors';
 import type { Handlers } from '../../src-shared/peer';
 import type { Block, BrowserMethods, Target } from '../../src-shared/protocol';
-import { mentionsIn } from '../../src-shared/reply/mentions';
 import { within } from '../../src-shared/time';
 import { estimateTokens } from '../../src-shared/tokens';
+import { mentionsIn } from '../page/reply/mentions';
 import { peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
 import { listEdits, openReview } from './apply-requests';
 import { recall, remember } from './block-records';
@@ -61,8 +61,8 @@ const clientHandlers = (
     else if (windows.isEmpty) await within(SCAN_WAIT_MS, windows.scan());
     return windows.status();
   },
-  async relay(request, job) {
-    const result = await windows.relay(request, job);
+  async relay(request, caller) {
+    const result = await windows.relay(request, caller);
     return request.method === 'get_block' ? withHoldingsKept(result as Block) : result;
   },
   chat_used(chat) {
@@ -75,19 +75,19 @@ const clientHandlers = (
   },
   recall: ({ ids }) => recall(ids),
   tab_diagnostics: ({ tabId }) => clients.chatInTab(tabId)?.peer.ask('diagnostics', {}) ?? {},
-  list_edits: (params, job) => listEdits(windows, params, job),
-  async open_review(params, job) {
-    const { list, replyId } = await openReview(windows, params, job);
+  list_edits: (params, caller) => listEdits(windows, params, caller),
+  async open_review(params, caller) {
+    const { list, replyId } = await openReview(windows, params, caller);
     if (replyId) await noteReply(site, params.conversation, replyId);
     return list;
   },
   note_sent: (params) => noteSent(site, params),
   marks_to_look_for: async ({ conversation }) => marksToLookFor((await readSent()).log, site, conversation),
-  async compare_sent({ conversation, shownMarks }, job) {
+  async compare_sent({ conversation, shownMarks }, caller) {
     if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
-    return compareSent(windows, site, conversation, job);
+    return compareSent(windows, site, conversation, caller);
   },
-  save_set: (params, job) => saveSet(windows, params, job),
+  save_set: (params, caller) => saveSet(windows, params, caller),
   count_tokens: ({ texts }) => texts.map(estimateTokens),
   async slice_blocks({ ids, texts, maxBytes }) {
     const parts = sliceBlocks(texts, maxBytes);

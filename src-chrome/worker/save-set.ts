@@ -1,5 +1,5 @@
 import { BridgeError } from '../../src-shared/errors';
-import type { Job, Params } from '../../src-shared/peer';
+import type { Caller, Params } from '../../src-shared/peer';
 import { hasFolderOf, type WorkerMethods } from '../port-methods';
 import { updateEditorTo } from '../update-wording';
 import type { Windows } from './windows';
@@ -8,7 +8,7 @@ import type { Windows } from './windows';
 export async function saveSet(
   windows: Windows,
   { files, name }: Params<WorkerMethods, 'save_set'>,
-  job: Job,
+  caller: Caller,
 ): Promise<string> {
   const connected = (await windows.status()).windows;
   const window = files.map((file) => connected.find((one) => hasFolderOf(one, file))).find(Boolean);
@@ -20,6 +20,6 @@ export async function saveSet(
   }
   if (!window.kinds?.includes('set')) throw new BridgeError('UNKNOWN_METHOD', updateEditorTo('save sets'));
   const sources = files.filter(({ authority }) => authority === window.authority).map(({ source }) => source);
-  await windows.ask(window.windowId, 'save_set', { sources, name }, job);
+  await windows.ask(window.windowId, 'save_set', { sources, name }, caller);
   return `Name and confirm the set in VS Code’s window “${window.name}”.`;
 }

@@ -1,5 +1,5 @@
 import { BridgeError } from '../../src-shared/errors';
-import { Peer, type Handlers, type Job, type Params, type Result } from '../../src-shared/peer';
+import { Peer, type Handlers, type Caller, type Params, type Result } from '../../src-shared/peer';
 import {
   PORT_COUNT,
   type BrowserMethods,
@@ -155,15 +155,18 @@ export class Windows {
     windowId: string,
     method: Method,
     params: Params<EditorMethods, Method>,
-    job: Job,
+    caller: Caller,
   ): Promise<Result<EditorMethods, Method>> {
-    return this.windowWith(windowId).peer.ask(method, params, job);
+    return this.windowWith(windowId).peer.ask(method, params, caller);
   }
 
   /** Passes a tab's request on to the window that it names. */
-  async relay({ windowId, method, params }: Params<WorkerMethods, 'relay'>, job: Job): Promise<unknown> {
+  async relay(
+    { windowId, method, params }: Params<WorkerMethods, 'relay'>,
+    caller: Caller,
+  ): Promise<unknown> {
     const window = this.windowWith(windowId);
-    const result = await window.peer.ask(method, params, job);
+    const result = await window.peer.ask(method, params, caller);
     if (method !== 'get_workspace') return result;
     window.workspace = onOurClock(result as Workspace, Date.now());
     return window.workspace;

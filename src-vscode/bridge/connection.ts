@@ -7,7 +7,7 @@ import {
   type Target,
 } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
-import type { ChunkedText } from '../chunked-text';
+import type { ChunkedText } from '../text/chunked-text';
 import { Outbox } from './outbox';
 import { handlersFor } from './requests';
 

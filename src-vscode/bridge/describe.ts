@@ -1,13 +1,12 @@
 // The answer to `get_workspace`: what this window has open, for the picker's menu.
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
-import type { Job } from '../../src-shared/peer';
 import type { FilterType, Item, Workspace } from '../../src-shared/protocol';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
-import { isVersionControlData } from '../files/path-strings';
 import { indexOf } from '../index/cache';
 import { filterTypeOf } from '../index/ignore-scope';
+import type { Job } from '../pace';
 import {
   activeEditor,
   activeFile,
@@ -17,6 +16,7 @@ import {
   tabUris,
 } from '../workspace/editors';
 import { authority, itemOf, windowId } from '../workspace/items';
+import { isVersionControlData } from '../workspace/path-strings';
 import { workspaceFolders } from '../workspace/paths';
 import { msBetween, now, type Moment } from './clocks';
 

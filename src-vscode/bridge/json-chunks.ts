@@ -1,5 +1,5 @@
 import { isRecord } from '../../src-shared/peer';
-import { ChunkedText } from '../chunked-text';
+import { ChunkedText } from '../text/chunked-text';
 
 /** Small enough that a chunk stays among V8's young objects, which are the cheapest to make and to drop. */
 export const CHUNK_CHARS = 32 * 1024;

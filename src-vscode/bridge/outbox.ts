@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
-import { isDue, rest, UNWATCHED } from '../pace';
+import { UNWATCHED } from '../pace';
 import { CHUNK_CHARS, jsonChunks } from './json-chunks';
 
 /** Two, so that one slow block does not hold up a quick one. */
@@ -51,7 +51,7 @@ export class Outbox {
       if (fragment.length >= CHUNK_CHARS) {
         this.socket.send(Buffer.from(fragment), { binary: false, fin: false });
         fragment = '';
-        if (isDue()) await rest(UNWATCHED);
+        await UNWATCHED.pause();
       }
       fragment += chunk;
     }

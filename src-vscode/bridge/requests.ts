@@ -1,29 +1,30 @@
 // What VS Code answers. Each method checks its params and calls the one function that does the work.
-import { checkHoldings } from '../../src-shared/holdings';
+import { checkSource } from '../../src-shared/check-source';
 import {
   checkBlockIds,
-  checkList,
   checkFlag,
+  checkList,
   checkLongText,
   checkText,
   checkTexts,
 } from '../../src-shared/params';
 import type { Handlers } from '../../src-shared/peer';
 import type { EditorMethods, Target } from '../../src-shared/protocol';
-import { checkSource } from '../../src-shared/check-source';
-import { MAX_QUESTION_CHARS } from '../../src-shared/search/query';
-import { proposeEdits } from '../apply/propose';
-import type { ChunkedText } from '../chunked-text';
+import { MAX_QUESTION_CHARS } from '../../src-shared/query';
+import { proposeEdits } from '../apply/review/propose';
+import { checkHoldings } from '../changes/check-holdings';
+import { restoreBlock } from '../changes/given';
+import { sentState } from '../changes/sent-state';
 import { listFolder } from '../index/browse';
 import { estimateSizes } from '../index/estimates';
+import { Job } from '../pace';
 import { findMentioned } from '../search/by-mention';
 import { suggestFiles } from '../search/by-words';
+import { offerToSave } from '../search/save-set';
 import { search } from '../search/search';
-import { blockOf } from '../blocks/block-of';
-import { liveStates } from '../blocks/live-state';
-import { sentState } from '../blocks/sent-state';
-import { restoreBlock } from '../sent/given';
-import { offerToSave } from '../sets/save';
+import { blockOf } from '../sources/block-of';
+import { liveStates } from '../sources/live-state';
+import type { ChunkedText } from '../text/chunked-text';
 import { requireTrust } from '../workspace/access';
 import { describeWorkspace } from './describe';
 import type { Outbox } from './outbox';
@@ -36,25 +37,26 @@ export function handlersFor(
   onTarget: (target: Target | undefined) => void,
 ): Handlers<EditorMethods<ChunkedText>> {
   return {
-    get_workspace: (_, job) => describeWorkspace(job),
-    search: ({ query }, job) => search(checkText(query, 'query', MAX_QUERY_CHARS), job),
-    suggest_files: ({ text }, job) => suggestFiles(checkText(text, 'text'), job),
-    list_folder_contents: ({ uri }, job) => outbox.inTurn(() => listFolder(checkText(uri, 'uri'), job)),
-    get_block: ({ source }, job) => outbox.inTurn(() => blockOf(checkSource(source), job)),
-    get_live_state: (_, job) => liveStates(job),
-    estimate_tokens: async ({ uris }, job) => ({
-      tokens: await estimateSizes(checkTexts(uris, 'uris'), job),
+    get_workspace: (_, caller) => describeWorkspace(new Job(caller)),
+    search: ({ query }, caller) => search(checkText(query, 'query', MAX_QUERY_CHARS), new Job(caller)),
+    suggest_files: ({ text }, caller) => suggestFiles(checkText(text, 'text'), new Job(caller)),
+    list_folder_contents: ({ uri }, caller) =>
+      outbox.inTurn(() => listFolder(checkText(uri, 'uri'), new Job(caller))),
+    get_block: ({ source }, caller) => outbox.inTurn(() => blockOf(checkSource(source), new Job(caller))),
+    get_live_state: (_, caller) => liveStates(new Job(caller)),
+    estimate_tokens: async ({ uris }, caller) => ({
+      tokens: await estimateSizes(checkTexts(uris, 'uris'), new Job(caller)),
     }),
-    find_paths: async ({ paths, names = [] }, job) => ({
-      items: await findMentioned(checkTexts(paths, 'paths'), checkTexts(names, 'names'), job),
+    find_paths: async ({ paths, names = [] }, caller) => ({
+      items: await findMentioned(checkTexts(paths, 'paths'), checkTexts(names, 'names'), new Job(caller)),
     }),
-    propose_edits: ({ reply, dryRun, claim }, job) =>
+    propose_edits: ({ reply, dryRun, claim }, caller) =>
       proposeEdits(
         checkLongText(reply, 'reply'),
         { dryRun: checkFlag(dryRun, 'dryRun'), claim: checkFlag(claim, 'claim') },
-        job,
+        new Job(caller),
       ),
-    compare_sent: (params, job) => sentState(checkBlockIds({ ...params }).blockIds, job),
+    compare_sent: (params, caller) => sentState(checkBlockIds({ ...params }).blockIds, new Job(caller)),
     restore_block({ blockId, holds }) {
       requireTrust();
       restoreBlock(checkText(blockId, 'blockId'), checkHoldings(holds));

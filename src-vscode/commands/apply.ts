@@ -1,8 +1,8 @@
 // The commands that apply a reply, which are also the review's buttons.
 import * as vscode from 'vscode';
-import { proposeFromClipboard } from '../apply/propose';
-import { accept, discard, noteForModel, requireReview } from '../apply/reviews';
-import { undoLastReply } from '../apply/undo';
+import { proposeFromClipboard } from '../apply/review/propose';
+import { accept, discard, noteForModel, requireReview } from '../apply/review/reviews';
+import { undoLastReply } from '../apply/review/undo';
 import type { Bridge } from '../bridge/bridge';
 import { registerCommand } from './command';
 import { send } from './send';

@@ -2,8 +2,8 @@
 import * as vscode from 'vscode';
 import { roughly } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
-import { assembleBundle, markdownOf } from '../bundle/assemble';
-import { Masker } from '../masker';
+import { assembleBundle, markdownOf } from '../activity/assemble';
+import { Masker } from '../secrets/masker';
 import { registerCommand } from './command';
 import { deliverToEndpoint } from './endpoint';
 import { maskedNote, withMaskedNote } from './masked-note';

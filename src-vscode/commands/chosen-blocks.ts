@@ -1,12 +1,12 @@
 // The blocks of what the user chose in VS Code, for the commands that copy or send them.
 import * as vscode from 'vscode';
-import { withoutRepeats } from '../../src-shared/block/repeats';
 import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import type { Block } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
-import type { ChunkedText } from '../chunked-text';
-import { blockOf } from '../blocks/block-of';
+import { Job } from '../pace';
+import { blockOf } from '../sources/block-of';
+import type { ChunkedText } from '../text/chunked-text';
+import { withoutRepeats } from './repeats';
 
 /** Runs `work` with a notification that can cancel it. That shows only once the work is slow enough to report. */
 async function withProgressIfSlow<Result>(work: (job: Job) => Promise<Result>): Promise<Result> {
@@ -33,7 +33,7 @@ async function withProgressIfSlow<Result>(work: (job: Job) => Promise<Result>): 
     void notification.then((reporter) => reporter.report({ message }));
   }
 
-  const working = work({ signal: controller.signal, progress });
+  const working = work(new Job({ signal: controller.signal, progress }));
   const result = await working;
   controller.signal.throwIfAborted();
   return result;

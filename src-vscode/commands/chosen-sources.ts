@@ -2,10 +2,10 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Source } from '../../src-shared/source-kinds';
-import { diskAt } from '../files/virtual-disk';
 import { activeFile, tabUris } from '../workspace/editors';
 import { identityOf } from '../workspace/items';
 import { relativePath } from '../workspace/paths';
+import { diskAt } from '../workspace/virtual-disk';
 
 async function sourceOf(uri: vscode.Uri): Promise<Source> {
   try {

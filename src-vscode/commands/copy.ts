@@ -10,7 +10,7 @@ import {
 } from '../../src-shared/block/report';
 import type { Block } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
-import type { ChunkedText } from '../chunked-text';
+import type { ChunkedText } from '../text/chunked-text';
 import { blocksOf } from './chosen-blocks';
 import { chooseTabs, chosenSources } from './chosen-sources';
 import { registerCommand } from './command';

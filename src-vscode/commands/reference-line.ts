@@ -1,6 +1,6 @@
-import type { Lines, Version } from '../bundle-schema';
-import { span } from '../live/wording';
-import { withVersion } from '../version-words';
+import type { Lines, Version } from '../activity/bundle-schema';
+import { span } from '../activity/wording';
+import { withVersion } from '../workspace/version-words';
 
 /** `encodeURIComponent` would leave round brackets as they are. */
 const percentEncoded = (char: string): string =>

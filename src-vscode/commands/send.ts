@@ -6,7 +6,7 @@ import type { Block, Delivery } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import type { Bridge } from '../bridge/bridge';
 import type { Connection } from '../bridge/connection';
-import type { ChunkedText } from '../chunked-text';
+import type { ChunkedText } from '../text/chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';
 import { blocksOf } from './chosen-blocks';
 import { chooseTabs, chosenSources } from './chosen-sources';

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { addToSet, chosenFrom } from '../sets/save';
+import { addToSet, chosenFrom } from '../search/save-set';
 import { chosenSources } from './chosen-sources';
 import { registerCommand } from './command';
 

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import type { RuleFile } from '../../src-shared/ignore/layers';
-import { statLocal } from '../files/disk';
-import { below } from '../files/path-strings';
+import { statLocal } from '../workspace/disk';
+import { below } from '../workspace/path-strings';
 import { runGit, type Git } from './run';
 
 /** What decides, beside the `.gitignore` files at and below a folder, which of its files git ignores. */

@@ -1,6 +1,7 @@
 // Refs and commits. What the user typed reaches git only through `resolveCommit`, or after `--grep=`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Refusal } from '../../src-shared/errors';
 import { runGit, type Git } from './run';
 
 export interface Commit {
@@ -65,14 +66,14 @@ export interface Span {
 }
 
 /** For `main`, from where the current branch left it. A range is read as `git diff` reads it. */
-export async function spanOf(git: Git, base: string): Promise<Span | { why: string }> {
-  if (!(await hasCommits(git))) return { why: NO_COMMITS };
+export async function spanOf(git: Git, base: string): Promise<Span | Refusal> {
+  if (!(await hasCommits(git))) return { reason: NO_COMMITS };
   const range = parseRange(base);
   const [fromName, toName] = range ? [range.from || 'HEAD', range.to || 'HEAD'] : [base, 'HEAD'];
   const [from, to] = await Promise.all([resolveCommit(git, fromName), resolveCommit(git, toName)]);
   if (!from || !to) {
     const unknown = from ? toName : fromName;
-    return { why: `There is no branch, tag or commit named "${unknown}". Type @diff: to choose one.` };
+    return { reason: `There is no branch, tag or commit named "${unknown}". Type @diff: to choose one.` };
   }
   if (range?.dots === '..') return { from, to };
   // Given more commits, git finds the latest that the first shares with any of them.
@@ -81,9 +82,11 @@ export async function spanOf(git: Git, base: string): Promise<Span | { why: stri
   if (mergeBase) return { from: mergeBase, to: range && to };
   const branch = range ? toName : 'this branch';
   if (!(await isShallow(git)))
-    return { why: `${range ? toName : 'This branch'} shares no history with ${fromName}. Choose another.` };
+    return {
+      reason: `${range ? toName : 'This branch'} shares no history with ${fromName}. Choose another.`,
+    };
   return {
-    why: `This clone is too shallow to show where ${branch} left ${fromName}. Run "git fetch --unshallow" first.`,
+    reason: `This clone is too shallow to show where ${branch} left ${fromName}. Run "git fetch --unshallow" first.`,
   };
 }
 

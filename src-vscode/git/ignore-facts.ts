@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
-import { statLocal } from '../files/disk';
-import { resolveRealPath } from '../files/real-path';
+import { statLocal } from '../workspace/disk';
+import { resolveRealPath } from '../workspace/real-path';
 import { askIgnoreFacts, askUserFiles, factsWithoutGit, type IgnoreFacts } from './ask-ignore-facts';
 import { parentsInRepository } from './repository-top';
 

@@ -1,7 +1,7 @@
 // What git is in the middle of, which says who "us" and "them" are in a conflict.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { GitOperation } from '../bundle-schema';
+import type { GitOperation } from '../activity/bundle-schema';
 
 /** What each leaves in git's folder while it is under way. A rebase may be stopped at a merge, so it comes first. */
 const SIGNS: [file: string, operation: GitOperation][] = [

@@ -1,14 +1,12 @@
 // A patch hides whatever either whole version of its file hides. A hunk shows too little to tell a secret by: the
 // `name: DB_PASSWORD` or the `kind: Secret` may be out of view, or may be the very line that the patch removes.
 import { messageOf } from '../../src-shared/errors';
-import type { InSteps } from '../../src-shared/line-diff';
-import type { Job } from '../../src-shared/peer';
-import { inOrderAndApart } from '../../src-shared/secrets/finders/find';
-import { hiddenIn, placesOf, type Hidden } from '../../src-shared/secrets/finders/known-values';
-import type { Secret } from '../../src-shared/secrets/secret';
-import { formatNotebook, parseNotebook } from '../files/notebook';
-import { paced } from '../pace';
-import { allSecretsOf } from '../secrets-in-steps';
+import type { InSteps, Job } from '../pace';
+import { inOrderAndApart } from '../secrets/finders/find';
+import { hiddenIn, placesOf, type Hidden } from '../secrets/finders/known-values';
+import { allSecretsOf } from '../secrets/in-steps';
+import type { Secret } from '../secrets/secret';
+import { formatNotebook, parseNotebook } from '../workspace/notebook';
 import { blobsOf } from './blobs';
 import type { Patch } from './patches';
 import type { Git } from './run';
@@ -58,7 +56,7 @@ export class PatchSecrets {
     const sought = [this.hiddenAt(path)];
     if (state) sought.push(this.hiddenByState[state === 'new' ? 'deleted' : 'new']);
     const secrets = [own];
-    for (const hidden of sought) secrets.push(await paced(placesOf(hidden, text), this.job));
+    for (const hidden of sought) secrets.push(await this.job.run(placesOf(hidden, text)));
     const hunksStart = startOfHunks(text);
     return inOrderAndApart(secrets.flat().filter(({ start }) => start >= hunksStart));
   }
@@ -70,7 +68,7 @@ export class PatchSecrets {
       for (const patch of patches) {
         try {
           const old = (await blobs?.next())?.value ?? Buffer.alloc(0);
-          this.found.set(patch, old instanceof Error ? old : await paced(this.read(patch, old), this.job));
+          this.found.set(patch, old instanceof Error ? old : await this.job.run(this.read(patch, old)));
         } catch (error) {
           this.job.signal.throwIfAborted();
           this.found.set(patch, new Error(messageOf(error)));

@@ -1,7 +1,7 @@
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
-import { quotedPath } from '../../src-shared/unified-diff';
+import { quotedPath } from '../text/unified-diff';
 import { changeOfLineEnds } from './line-ends';
 import { whoIsWho } from './operation';
 import { runGit, type Git } from './run';

@@ -1,8 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
-import { isDue, rest, UNWATCHED } from '../pace';
+import { UNWATCHED, type Job } from '../pace';
 import { isServable, parseUri } from '../workspace/access';
 import { isOpenNow } from '../workspace/editors';
 import { uriBelow, workspaceFolders } from '../workspace/paths';
@@ -64,7 +63,7 @@ class RepositorySearch {
   private inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
     const earlier = this.calls.length < PROCESSES_AT_ONCE ? undefined : this.calls.shift();
     const result = Promise.allSettled([earlier]).then(async () => {
-      await rest(this.job, 'Asking git');
+      await this.job.pause('Asking git');
       return call();
     });
     this.calls.push(result);
@@ -107,7 +106,7 @@ async function directories(only?: string): Promise<vscode.Uri[]> {
   const roots = await knownRepositoryRoots();
   const isOpen = isOpenNow();
   for (const root of roots) {
-    if (isDue()) await rest(UNWATCHED);
+    await UNWATCHED.pause();
     if (await isServable(root, isOpen)) uris.push(root);
   }
   const local = uris.filter((uri) => uri.scheme === 'file');

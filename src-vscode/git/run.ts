@@ -1,5 +1,5 @@
 import { execFile, type ExecFileException } from 'node:child_process';
-import { isDue, rest, UNWATCHED } from '../pace';
+import { UNWATCHED } from '../pace';
 import { isInRepository } from './repository-top';
 
 /** Where and how git runs. It is asked only about what lies in `directory`, and paths are relative to that. */
@@ -49,7 +49,7 @@ function causeOf(error: ExecFileException, stderr: Buffer, timeoutMs: number): s
 /** Rejects with Node's `code`, and with words that can follow "git failed:". They are git's own if it said any. */
 export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
   // Starting a process holds the extension host for some milliseconds, and a caller may start hundreds.
-  if (isDue()) await rest(UNWATCHED);
+  await UNWATCHED.pause();
   const { program, directory, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = git;
   // On a Mac without the developer tools, starting git opens Apple's installer.
   if (!isInRepository(directory)) throw new Error(`${NOT_A_REPOSITORY} folder above it)`);

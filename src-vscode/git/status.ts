@@ -1,6 +1,6 @@
 import { messageOf } from '../../src-shared/errors';
-import type { GitOperation } from '../bundle-schema';
-import { isVersionControlData } from '../files/path-strings';
+import type { GitOperation } from '../activity/bundle-schema';
+import { isVersionControlData } from '../workspace/path-strings';
 import { operationIn } from './operation';
 import { NOT_A_REPOSITORY, runGit, type Git } from './run';
 

@@ -1,6 +1,6 @@
 // Searches the output of `git ls-files -z` as it is: paths in byte order, each ended by a zero byte.
 // As one Buffer, 100,000 paths cost no parsing and little memory.
-import { withoutSlash } from '../files/path-strings';
+import { withoutSlash } from '../workspace/path-strings';
 
 function endOfPathAt(paths: Buffer, offset: number): number {
   const end = paths.indexOf(0, offset);

@@ -1,9 +1,9 @@
 // Rebuilds the two whole texts that a patch lies between. The new one is the old one with the hunks applied, and not
 // the file on the disk, which git's filters and `core.autocrlf` may set apart, and which may have changed since.
-import type { InSteps } from '../../src-shared/line-diff';
-import type { Secret } from '../../src-shared/secrets/secret';
 import { endOfLine } from '../../src-shared/text';
-import { decodeInSteps } from '../long-text';
+import type { InSteps } from '../pace';
+import type { Secret } from '../secrets/secret';
+import { decodeInSteps } from '../text/long-text';
 
 /** A line of a version that the patch shows. It stands `shift` characters further on there. */
 interface ShownLine {

@@ -1,16 +1,15 @@
 // Opens a folder that the user has named, and lists it for the picker.
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import type { FilterType, Item } from '../../src-shared/protocol';
-import { below } from '../files/path-strings';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
 import { parseUri, realPathOf, requireFolders, requireServable } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
+import { below } from '../workspace/path-strings';
 import { placeOf, type Place } from '../workspace/paths';
 import { indexOf } from './cache';
-import type { Listing } from './listing';
 import { filterTypeOf } from './ignore-scope';
+import type { Listing } from './listing';
 
 /** Where a linked folder really is, since the ignore rules are anchored there. */
 function realPlaceOf(uri: vscode.Uri): Place | undefined {
@@ -48,7 +47,7 @@ export async function listFolder(uri: string, job: Job): Promise<{ items: Item[]
   const { folder, listing } = await openFolder(parseUri(uri), job);
   const items: Item[] = [];
   for (const name of listing.names) {
-    if (isDue()) await rest(job, 'Listing');
+    await job.pause('Listing');
     items.push(itemOf(sourceAt(folder, listing.path + name)));
   }
   return { items, filterType: filterTypeOf(listing.scope) };

@@ -1,14 +1,13 @@
 // Keeps one index for each workspace folder, and tells it what the watcher reports.
 import * as vscode from 'vscode';
-import type { Job } from '../../src-shared/peer';
-import { packsOf } from '../../src-shared/search/packed-names';
-import { diskAt } from '../files/virtual-disk';
 import { gitProgram } from '../git/git-extension';
-import { isDue, rest, UNWATCHED } from '../pace';
+import { UNWATCHED, type Job } from '../pace';
 import { setting } from '../settings';
+import { diskAt } from '../workspace/virtual-disk';
 import { FolderIndex } from './folder-index';
 import { registerKeptFiles } from './kept-files';
 import type { Walk } from './listing';
+import { packsOf } from './packed-names';
 import { stepsBelow, type Change } from './reported-changes';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
@@ -29,7 +28,7 @@ class WatchedIndex implements vscode.Disposable {
   private readonly watcher = vscode.workspace.createFileSystemWatcher('**');
   private readonly disposed = new AbortController();
   /** For work that no request waits for. It fails only once the index has been dropped. */
-  private readonly background: Job = { ...UNWATCHED, signal: this.disposed.signal };
+  private readonly background = UNWATCHED.until(this.disposed.signal);
   private catchUpTimer?: NodeJS.Timeout;
   private catchUpsLeft = 0;
   private isCheckComing = false;
@@ -71,7 +70,7 @@ class WatchedIndex implements vscode.Disposable {
     // Each pack is kept once it has been made.
     const packs = packsOf(listings);
     while (!packs.next().done) {
-      if (isDue()) await rest(this.background);
+      await this.background.pause();
     }
   }
 

@@ -1,10 +1,9 @@
 // Token estimates for the picker's rows. They come from sizes alone, so nothing is read.
 import type * as vscode from 'vscode';
-import type { Job } from '../../src-shared/peer';
 import { tokensForBytes } from '../../src-shared/tokens';
-import { diskAt } from '../files/virtual-disk';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
 import { parseUri, requireServable, requireTrust } from '../workspace/access';
+import { diskAt } from '../workspace/virtual-disk';
 import { openFolder } from './browse';
 import { indexOf } from './cache';
 import { FolderFiles, isUsuallyBinary } from './folder-files';
@@ -21,7 +20,7 @@ async function estimateFolder(uri: vscode.Uri, job: Job): Promise<number | null>
   const files = new FolderFiles(folder.uri);
   let bytes = 0;
   for (const path of paths) {
-    if (isDue()) await rest(job, 'Estimating');
+    await job.pause('Estimating');
     bytes += await files.likelyBytes(path);
   }
   return tokensForBytes(bytes);
@@ -41,7 +40,7 @@ export async function estimateSizes(uris: string[], job: Job): Promise<(number |
   requireTrust();
   const tokens: (number | null)[] = [];
   for (const uri of uris) {
-    if (isDue()) await rest(job, 'Estimating');
+    await job.pause('Estimating');
     tokens.push(await estimate(parseUri(uri), job).catch(() => null));
   }
   return tokens;

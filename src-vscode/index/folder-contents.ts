@@ -1,13 +1,12 @@
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
-import { statLocal } from '../files/disk';
-import { isVersionControlData, stepsOf, withoutSlash } from '../files/path-strings';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
 import { isInWorkspace, parseUri, realPathOf } from '../workspace/access';
+import { statLocal } from '../workspace/disk';
 import { sourceAt } from '../workspace/items';
+import { isVersionControlData, stepsOf, withoutSlash } from '../workspace/path-strings';
 import { uriBelow } from '../workspace/paths';
 import { openFolder } from './browse';
 import { indexOf } from './cache';
@@ -71,7 +70,7 @@ export async function contentsOf(uri: string, job: Job): Promise<FolderContents>
   for (const { path, skipped, unreadable } of listings) {
     if (unreadable) leftOut.push({ path, kind: 'unreadable', reason: `could not be read: ${unreadable}` });
     for (const entry of skipped) {
-      if (isDue()) await rest(job, 'Listing what is left out');
+      await job.pause('Listing what is left out');
       leftOut.push(leftOutEntry(folder, path + entry.name, entry));
     }
   }

@@ -1,12 +1,13 @@
 import type * as vscode from 'vscode';
+import { isRefusal } from '../../src-shared/errors';
 import type { LeftOutKind } from '../../src-shared/protocol';
-import { isCredentialFile } from '../../src-shared/secrets/credential-files';
-import { DECODES_BYTES } from '../files/decode';
-import { statLocal, type Disk } from '../files/disk';
-import { Reader, type FileText, type Unread } from '../files/read';
-import { diskAt } from '../files/virtual-disk';
+import { isCredentialFile } from '../secrets/credential-files';
 import { setting } from '../settings';
 import { realPathOf } from '../workspace/access';
+import { DECODES_BYTES } from '../workspace/decode';
+import { statLocal, type Disk } from '../workspace/disk';
+import { Reader, type FileText, type Unread } from '../workspace/read';
+import { diskAt } from '../workspace/virtual-disk';
 import { costOf, keptFiles } from './kept-files';
 
 /** Why a file does not count. */
@@ -67,7 +68,7 @@ export class FolderFiles {
     const fullPath = this.fullPathOf(path);
     const stamp = this.stampOf(path, fullPath);
     const file = await this.reader.read(path, this.maxBytes);
-    if ('reason' in file && file.kind === 'large') return overSizeLimit(file.reason);
+    if (isRefusal(file) && file.kind === 'large') return overSizeLimit(file.reason);
     if (stamp && followsFromBytes(file)) this.kept.set(fullPath, { stamp, file }, costOf(file));
     return file;
   }
@@ -106,7 +107,7 @@ export class FolderFiles {
 
 /** An error may pass. An older VS Code decodes by opening the file, and may show an earlier state of it. */
 function followsFromBytes(file: FileText | Unread): boolean {
-  return 'reason' in file ? file.kind === 'binary' : DECODES_BYTES || file.stamp !== undefined;
+  return isRefusal(file) ? file.kind === 'binary' : DECODES_BYTES || file.stamp !== undefined;
 }
 
 export const overSizeLimit = (reason: string): Omission => ({

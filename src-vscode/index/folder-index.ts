@@ -1,11 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Job } from '../../src-shared/peer';
 import { count } from '../../src-shared/text';
-import { causeOf, type Disk } from '../files/disk';
-import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA, withoutSlash } from '../files/path-strings';
-import { resolveRealPath } from '../files/real-path';
 import { ignoreFactsAt } from '../git/ignore-facts';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
+import { causeOf, type Disk } from '../workspace/disk';
+import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA, withoutSlash } from '../workspace/path-strings';
+import { resolveRealPath } from '../workspace/real-path';
 import { outermostScope, scopeInside, scopeOfRepository, withIgnoreFile, type Scope } from './ignore-scope';
 import { addEntry, finishedWalk, MAX_ENTRIES, type Folder, type Listing, type Walk } from './listing';
 import { markChanged, markRetracked, type Change } from './reported-changes';
@@ -100,7 +99,7 @@ export class FolderIndex {
     const pending = [this.root];
     for (let checked = 1; pending.length > 0; checked++) {
       if (checked % FOLDERS_BETWEEN_PAUSES === 0) await setTimeout();
-      if (isDue()) await rest(job);
+      await job.pause();
       const folder = pending.pop()!;
       // What lies past the cut of a full index has never been read.
       if (!folder.listing) continue;
@@ -124,7 +123,7 @@ export class FolderIndex {
       if (next.listing && isBelieved(next)) {
         listing = next.listing;
       } else {
-        if (isDue()) await rest(job, `Listed ${count(entries, 'file')}`);
+        await job.pause(`Listed ${count(entries, 'file')}`);
         listing = await this.refresh(next, job);
       }
     }
@@ -241,7 +240,7 @@ export class FolderIndex {
     let added = 0;
     for (const entry of await entriesInTreeOrder(entries, job)) {
       added++;
-      if (added % ENTRIES_BETWEEN_RESTS === 0 && isDue()) await rest(job, `Listing ${path}`);
+      if (added % ENTRIES_BETWEEN_RESTS === 0) await job.pause(`Listing ${path}`);
       const isCvsData = entry.name === 'CVS' && (await this.exists(`${path}CVS/Entries`));
       addEntry(listing, entry, isCvsData, reusable?.subfolders);
     }

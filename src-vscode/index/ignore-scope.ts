@@ -9,8 +9,8 @@ import {
   type Verdict,
 } from '../../src-shared/ignore/layers';
 import type { FilterType } from '../../src-shared/protocol';
-import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA } from '../files/path-strings';
-import { usuallyFoldsCase } from '../files/same-file';
+import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA } from '../workspace/path-strings';
+import { usuallyFoldsCase } from '../workspace/same-file';
 import type { Repository } from './repository';
 
 /** The ignore rules in force inside one folder. */

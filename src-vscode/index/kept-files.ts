@@ -1,7 +1,7 @@
 // The texts of the files that were read in bulk, each for as long as its stamp holds. They are in memory only.
 import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
-import type { FileText, Unread } from '../files/read';
+import type { FileText, Unread } from '../workspace/read';
 
 /** For these and for the texts that `@changes` compares with. Its lists take the rest of 64 MB. */
 export const MAX_TEXT_BYTES = 52 * 1000 * 1000;

@@ -1,10 +1,10 @@
 // What the index knows of a folder, and of a walk through many.
 import type { LeftOutKind } from '../../src-shared/protocol';
-import type { FolderNames } from '../../src-shared/search/packed-names';
 import { grouped } from '../../src-shared/text';
-import type { Entry } from '../files/disk';
-import { isVersionControlData, VERSION_CONTROL_DATA } from '../files/path-strings';
+import type { Entry } from '../workspace/disk';
+import { isVersionControlData, VERSION_CONTROL_DATA } from '../workspace/path-strings';
 import { ignoredBy, matchRule, scopeInside, type Scope } from './ignore-scope';
+import type { FolderNames } from './packed-names';
 import type { Repository } from './repository';
 
 export const MAX_ENTRIES = 1_000_000;

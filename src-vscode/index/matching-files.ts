@@ -1,16 +1,15 @@
 // The files that patterns choose. They are chosen from the index, so no pattern reaches what is ignored, linked or outside.
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
-import { FileChooser, type Pattern } from '../../src-shared/search/patterns';
 import { count } from '../../src-shared/text';
+import type { Job } from '../pace';
+import type { Place } from '../workspace/paths';
 import { indexOf } from './cache';
 import { skippedOnTheWay } from './folder-contents';
 import { MAX_ENTRIES } from './listing';
+import { FileChooser, type Pattern } from './patterns';
 import { filesInTreeOrder } from './tree-order';
-import { isDue, rest } from '../pace';
-import type { Place } from '../workspace/paths';
 
 type Folders = readonly vscode.WorkspaceFolder[];
 
@@ -32,7 +31,7 @@ export async function filesMatching(
       throw new BridgeError('TOO_LARGE', message);
     }
     for (const path of filesInTreeOrder(listings)) {
-      if (isDue()) await rest(job, 'Matching the patterns');
+      await job.pause('Matching the patterns');
       if (chooser.chooses(path, folder.name)) places.push({ folder, path });
     }
   }

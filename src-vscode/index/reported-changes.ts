@@ -1,6 +1,6 @@
 // Marks the listings that a reported change puts out of date. Search goes by these marks alone. Everything else goes
 // by stamps too, which are not enough: on exFAT and some shares a folder's times stay as they are when it gains a file.
-import { folded } from '../files/same-file';
+import { folded } from '../workspace/same-file';
 
 /** As much of the index's folders as a report needs. */
 interface Reported {

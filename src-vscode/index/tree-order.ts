@@ -1,8 +1,7 @@
 // The order of a file tree: in each folder its subfolders, then its files, by name and whatever the case.
-import type { Job } from '../../src-shared/peer';
-import type { FolderNames } from '../../src-shared/search/packed-names';
-import type { Entry } from '../files/disk';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
+import type { Entry } from '../workspace/disk';
+import type { FolderNames } from './packed-names';
 
 const SORTED_AT_ONCE = 4096;
 
@@ -24,7 +23,7 @@ export async function entriesInTreeOrder(entries: Entry[], job: Job): Promise<Ke
   const middle = Math.floor(entries.length / 2);
   const left = await entriesInTreeOrder(entries.slice(0, middle), job);
   const right = await entriesInTreeOrder(entries.slice(middle), job);
-  if (isDue()) await rest(job, 'Sorting');
+  await job.pause('Sorting');
   // V8's sort finds the two runs, and only merges them.
   return left.concat(right).sort(byKey);
 }

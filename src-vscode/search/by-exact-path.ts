@@ -1,14 +1,14 @@
 // A path that is typed in full.
 import path from 'node:path';
 import type * as vscode from 'vscode';
-import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
-import { WHOLE_NAME } from '../../src-shared/search/rank';
-import { stepsOf, withoutSlash } from '../files/path-strings';
 import { indexOf } from '../index/cache';
 import { ignoredBy } from '../index/ignore-scope';
+import { WHOLE_NAME } from '../index/rank';
+import type { Job } from '../pace';
 import { isServable, requireFolders } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
+import { stepsOf, withoutSlash } from '../workspace/path-strings';
 import { absolutePath, uriBelow } from '../workspace/paths';
 
 /** An exact path ranks above a fuzzy match of a whole name, unless it is ignored. */

@@ -1,8 +1,6 @@
 // `@diff:main` and `@commit:words`.
 import { messageOf } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { rankByName } from '../../src-shared/search/rank';
 import {
   commitAt,
   findCommits,
@@ -16,7 +14,9 @@ import {
 } from '../git/history';
 import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
 import type { Git } from '../git/run';
-import { Masker } from '../masker';
+import { rankByName } from '../index/rank';
+import type { Job } from '../pace';
+import { Masker } from '../secrets/masker';
 import { itemOf } from '../workspace/items';
 import { relativePath } from '../workspace/paths';
 import { bestOf } from './results';

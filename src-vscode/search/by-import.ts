@@ -1,19 +1,18 @@
 // `@imports:cart.ts`, and `@related:cart.ts`, which adds its tests.
 import * as vscode from 'vscode';
-import { importsIn, type Import } from '../../src-shared/find/imports';
-import { isCode, subjectOfTest } from '../../src-shared/find/roles';
-import type { PathLookup, WordIndex } from '../../src-shared/find/word-index';
-import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { searchableText } from '../find/definitions';
-import { wordsOf } from '../find/folder-words';
-import { askServer } from '../find/language-server';
-import { isDue, paced, rest } from '../pace';
+import type { Job } from '../pace';
 import { isServable } from '../workspace/access';
 import { activeFile } from '../workspace/editors';
 import { itemOf, sourceAt } from '../workspace/items';
 import { placeOf, relativePath, uriBelow, type Place } from '../workspace/paths';
 import { searchByPath } from './by-path';
+import { searchableText } from './find-definitions';
+import { importsIn, type Import } from './find/imports';
+import { isCode, subjectOfTest } from './find/roles';
+import type { PathLookup, WordIndex } from './find/word-index';
+import { wordsOf } from './folder-words';
+import { askServer } from './language-server';
 
 const MAX_ASKED_OF_SERVER = 60;
 const MAX_TESTS = 5;
@@ -62,7 +61,7 @@ async function testsOf(path: string, index: WordIndex, lookup: PathLookup, job: 
   for (const entry of index.entries.filter(
     (one) => one.role === 'test' && one.path !== path && isCode(one.path),
   )) {
-    if (isDue()) await rest(job, 'Looking for tests');
+    await job.pause('Looking for tests');
     const imported = lookup.importedBy(entry);
     const imports = imported.includes(path);
     const isOfAnother = !imports && imported.some((file) => subjectOfTest(file) === subject);
@@ -86,7 +85,7 @@ export async function searchImports(typed: string, withTests: boolean, job: Job)
   if (!uri || !place) return { items: [], note: 'Type the name of a file in the workspace.' };
   const words = wordsOf(place.folder);
   await words.update(job);
-  const lookup = await paced(words.index.lookup(), job);
+  const lookup = await job.run(words.index.lookup());
   const text = await searchableText(place, job);
   if (text === undefined)
     return {

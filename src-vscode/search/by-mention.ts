@@ -1,10 +1,9 @@
 // What a reply names: files, some of their lines, and functions.
 import path from 'node:path';
-import type { Job } from '../../src-shared/peer';
 import type { Item } from '../../src-shared/protocol';
-import { parseQuery } from '../../src-shared/search/query';
+import { parseQuery } from '../../src-shared/query';
 import { checkedWalks, type WalkOf } from '../index/cache';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
 import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
 import { itemOf, sourceAt } from '../workspace/items';
@@ -61,7 +60,7 @@ export async function findMentioned(paths: string[], names: string[], job: Job):
   const items: Item[] = [];
   const walkOf = checkedWalks(job);
   for (const typed of paths) {
-    if (isDue()) await rest(job, 'Searching');
+    await job.pause('Searching');
     const files = await filesAt(typed, walkOf, job);
     items.push(...(files.length > 0 ? files : await linesAt(typed, walkOf, job)));
   }

@@ -1,17 +1,16 @@
 // `@auth`: fuzzy search of names and paths.
 import * as vscode from 'vscode';
-import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { packsOf, type FolderNames } from '../../src-shared/search/packed-names';
-import { explain, Ranking, type Boosts, type Hit } from '../../src-shared/search/rank';
-import { isVersionControlData } from '../files/path-strings';
+import { recentFiles } from '../activity/recent-files';
 import { recentWalkOf } from '../index/cache';
-import { recentFiles } from '../live/recent-files';
-import { isDue, rest } from '../pace';
 import { noteOn } from '../index/listing';
+import { packsOf, type FolderNames } from '../index/packed-names';
+import { explain, Ranking, type Boosts, type Hit } from '../index/rank';
+import type { Job } from '../pace';
 import { requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
 import { itemOf, sourceAt } from '../workspace/items';
+import { isVersionControlData } from '../workspace/path-strings';
 import { absolutePath, placeOf } from '../workspace/paths';
 import { findByExactPath } from './by-exact-path';
 import { bestOf } from './results';
@@ -44,7 +43,7 @@ async function rank(query: string, folders: FolderNames[], job: Job, boosts?: Bo
   const ranking = new Ranking(query, MAX_RESULTS, boosts);
   for (const pack of packsOf(folders)) {
     ranking.add(pack);
-    if (isDue()) await rest(job, 'Searching');
+    await job.pause('Searching');
   }
   return ranking.hits;
 }

@@ -1,17 +1,16 @@
 // `@src/**/*.py,!tests`, and `@tree:folder`.
-import type { Job } from '../../src-shared/peer';
+import { splitPatterns } from '../../src-shared/pattern-list';
 import type { Found, Item } from '../../src-shared/protocol';
-import { splitPatterns } from '../../src-shared/search/pattern-list';
-import { WHOLE_NAME } from '../../src-shared/search/rank';
 import { count, roughTokens } from '../../src-shared/text';
 import { tokensForBytes } from '../../src-shared/tokens';
-import { withSlash } from '../files/path-strings';
 import { MAX_SIZED_FILES } from '../index/estimates';
 import { FolderFiles } from '../index/folder-files';
 import { filesMatching } from '../index/matching-files';
-import { isDue, rest } from '../pace';
+import { WHOLE_NAME } from '../index/rank';
+import type { Job } from '../pace';
 import { requireFolders } from '../workspace/access';
 import { itemOf } from '../workspace/items';
+import { withSlash } from '../workspace/path-strings';
 import { searchByPath } from './by-path';
 import { bestOf } from './results';
 
@@ -35,7 +34,7 @@ export async function searchByPatterns(query: string, job: Job): Promise<Found> 
   const isSized = counted.length <= MAX_SIZED_FILES && folders.every(({ uri }) => uri.scheme === 'file');
   let bytes = 0;
   for (const { folder, path } of isSized ? counted : []) {
-    if (isDue()) await rest(job, 'Estimating');
+    await job.pause('Estimating');
     bytes += (await files[folder.index]?.likelyBytes(path)) ?? 0;
   }
   const item = matchingItem(query, counted.length, isSized ? bytes : undefined);

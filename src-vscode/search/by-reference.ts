@@ -1,14 +1,14 @@
 // `@refs:total`: a definition, and the functions that use it.
 import { extname } from 'node:path';
 import * as vscode from 'vscode';
-import { definitionAround } from '../../src-shared/find/definitions';
-import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
-import { filesNaming, occurrencesOf, type Occurrence } from '../find/definitions';
-import { askServer } from '../find/language-server';
-import { lineItem } from '../find/line-items';
+import type { Job } from '../pace';
 import { itemOf } from '../workspace/items';
+import { filesNaming, occurrencesOf, type Occurrence } from './find-definitions';
+import { definitionAround } from './find/definitions';
+import { askServer } from './language-server';
+import { lineItem } from './line-items';
 
 /** A language server is asked about this many definitions of one name. */
 const MAX_DEFINITIONS = 5;

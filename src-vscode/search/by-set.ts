@@ -1,9 +1,9 @@
 // `@set:auth`, and `@auth` where a set has that name.
 import type { Found, Item } from '../../src-shared/protocol';
-import { rankByName } from '../../src-shared/search/rank';
-import { digestOf } from '../digest';
-import { Masker } from '../masker';
-import { allSets, folderUriOf, isFromProject, type NamedSet } from '../sets/definitions';
+import { rankByName } from '../index/rank';
+import { allSets, folderUriOf, isFromProject, type NamedSet } from '../index/sets';
+import { Masker } from '../secrets/masker';
+import { digestOf } from '../text/digest';
 import { itemOf } from '../workspace/items';
 import { bestOf } from './results';
 

@@ -1,10 +1,10 @@
 // `@#login` in the whole workspace, and `@auth.ts#login` in one file.
 import * as vscode from 'vscode';
-import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { explain, holdsAsTyped, rankByName } from '../../src-shared/search/rank';
 import { within } from '../../src-shared/time';
-import { Masker } from '../masker';
+import { explain, holdsAsTyped, rankByName } from '../index/rank';
+import type { Job } from '../pace';
+import { Masker } from '../secrets/masker';
 import { credentialPathOf } from '../workspace/access';
 import { lastLineBefore } from '../workspace/editors';
 import { itemOf } from '../workspace/items';

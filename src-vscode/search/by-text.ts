@@ -1,15 +1,14 @@
 // `@text:words` and `@re:pattern`: definitions first, then uses in source, then tests and docs.
-import { nameOnLine } from '../../src-shared/find/definitions';
-import { isCode, roleOf, type Role } from '../../src-shared/find/roles';
-import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
-import { lineItem, linesOfText } from '../find/line-items';
-import type { MatchingLine } from '../find/matching-lines';
-import { matchingFiles, type MatchingFile } from '../find/text-matches';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
 import { uriBelow } from '../workspace/paths';
 import { matchingItem } from './by-pattern';
+import { nameOnLine } from './find/definitions';
+import { isCode, roleOf, type Role } from './find/roles';
+import { lineItem, linesOfText } from './line-items';
+import type { MatchingLine } from './matching-lines';
+import { matchingFiles, type MatchingFile } from './text-matches';
 
 const LINES_PER_FILE = 3;
 /** One row is for all the files. */
@@ -80,7 +79,7 @@ export async function searchByText(form: 'text' | 're', query: string, job: Job)
   const items: Item[] = [];
   const linesByFile = new Map<MatchingFile, string[]>();
   for (const { file, match, score } of total.files === 1 ? ofLastFile : hits) {
-    if (isDue()) await rest(job);
+    await job.pause();
     const lines = linesByFile.get(file) ?? linesOfText(file.text);
     linesByFile.set(file, lines);
     items.push(lineItem(uriBelow(file.root, file.path), lines, match, score));

@@ -1,14 +1,13 @@
 // `@find:why is the total wrong`, and the files that are suggested for a draft.
-import { readQuestion } from '../../src-shared/find/question';
-import { rankFiles } from '../../src-shared/find/rank-files';
-import type { Job } from '../../src-shared/peer';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { wordsOf } from '../find/folder-words';
-import { Masker } from '../masker';
-import { paced } from '../pace';
 import { noteOn } from '../index/listing';
+import type { Job } from '../pace';
+import { Masker } from '../secrets/masker';
 import { requireFolders } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
+import { readQuestion } from './find/question';
+import { rankFiles } from './find/rank-files';
+import { wordsOf } from './folder-words';
 import { bestOf } from './results';
 
 /** A suggestion is among this many of the best files, and no further than this behind the first. */
@@ -29,7 +28,7 @@ async function ranked(text: string, most: number, job: Job): Promise<Found & { s
     const words = wordsOf(folder);
     notes.add(noteOn(await words.update(job))).add(words.note);
     const project = { index: words.index, ...(await words.recentWork.facts()) };
-    for (const { path, score, reason, isStrong } of await paced(rankFiles(question, project, most), job)) {
+    for (const { path, score, reason, isStrong } of await job.run(rankFiles(question, project, most))) {
       const item = itemOf(sourceAt(folder, path), { score, detail: reason });
       items.push(item);
       if (isStrong) strongIds.add(item.content_source_id);

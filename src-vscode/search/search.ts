@@ -1,23 +1,23 @@
 // Answers what the user has typed after the `@`, by the form of the query.
-import type { Job } from '../../src-shared/peer';
+import { splitPatterns } from '../../src-shared/pattern-list';
 import type { Found, Item } from '../../src-shared/protocol';
-import { splitPatterns } from '../../src-shared/search/pattern-list';
-import { parseQuery, type Query } from '../../src-shared/search/query';
-import { holdsAsTyped, rankByName } from '../../src-shared/search/rank';
+import { parseQuery, type Query } from '../../src-shared/query';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
+import { holdsAsTyped, rankByName } from '../index/rank';
+import type { Job } from '../pace';
 import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { workspaceFolders } from '../workspace/paths';
-import { searchCommits, searchDiffs } from './by-history';
 import { findByExactPath } from './by-exact-path';
+import { searchCommits, searchDiffs } from './by-history';
 import { searchImports } from './by-import';
+import { searchByPath } from './by-path';
 import { searchByPatterns, searchTrees } from './by-pattern';
 import { searchReferences } from './by-reference';
-import { searchByWords } from './by-words';
-import { searchByPath } from './by-path';
 import { searchSets, setsNamedLike } from './by-set';
 import { searchBySymbol, searchOutline } from './by-symbol';
 import { searchByText } from './by-text';
+import { searchByWords } from './by-words';
 import { bestOf } from './results';
 
 export async function search(typed: string, job: Job): Promise<Found> {

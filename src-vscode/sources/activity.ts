@@ -1,13 +1,13 @@
-import type { Job } from '../../src-shared/peer';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
-import { assembleBundle, markdownOf } from '../bundle/assemble';
-import { cutsInMarkdown } from '../bundle/caps';
-import { eventsSince } from '../live/event-log';
-import type { Masker } from '../masker';
+import { assembleBundle, markdownOf } from '../activity/assemble';
+import { cutsInMarkdown } from '../activity/caps';
+import { eventsSince } from '../activity/event-log';
+import type { Job } from '../pace';
+import type { Masker } from '../secrets/masker';
 import { setting } from '../settings';
-import type { Content } from './common/content';
+import type { Content } from './content';
 
 export async function gather(_source: Source, _job: Job, masker: Masker): Promise<Content> {
   const bundle = await assembleBundle(masker);

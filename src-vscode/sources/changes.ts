@@ -1,21 +1,20 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { BlockIds } from '../../src-shared/params';
-import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
-import { MASK } from '../../src-shared/secrets/secret';
 import { count } from '../../src-shared/text';
-import { patchHead } from '../../src-shared/unified-diff';
-import { rangeOfLines } from '../files/lines';
-import { nameOf } from '../files/path-strings';
-import type { Masker } from '../masker';
-import { isDue, rest } from '../pace';
-import { compare, type Difference } from '../sent/compare';
-import { GONE, keyOf, noteGiven, uriOf, type FileAt, type GivenFile } from '../sent/given';
-import { patchOf, type Patch } from '../sent/patch';
-import type { PresentFile } from '../sent/present';
-import { seenIn } from '../sent/seen';
+import { compare, type Difference } from '../changes/compare';
+import { GONE, keyOf, noteGiven, uriOf, type FileAt, type GivenFile } from '../changes/given';
+import { patchOf, type Patch } from '../changes/patch';
+import type { PresentFile } from '../changes/present';
+import { seenIn } from '../changes/seen';
+import type { Job } from '../pace';
+import type { Masker } from '../secrets/masker';
+import { MASK } from '../secrets/secret';
+import { patchHead } from '../text/unified-diff';
+import { rangeOfLines } from '../workspace/lines';
+import { nameOf } from '../workspace/path-strings';
 import { relativePath, shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
+import type { Content, RawSection } from './content';
 
 const OPENING =
   'This is all that has changed in the files and lines that you were given, since you last got them.';
@@ -36,7 +35,7 @@ export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): 
   const writer = new SectionWriter(masker, job);
   const sections: RawSection[] = [];
   for (const difference of differences) {
-    if (isDue()) await rest(job, 'Comparing files');
+    await job.pause('Comparing files');
     sections.push(await writer.sectionOf(difference));
   }
   if (leftOut.length > 0) {

@@ -1,12 +1,12 @@
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { AtCommit } from '../../src-shared/params';
-import type { Job } from '../../src-shared/peer';
 import { commitAt, hasCommits, lacksParent, NO_COMMITS, type Commit } from '../git/history';
 import { patchesOfCommit } from '../git/patches';
 import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
-import { below } from '../files/path-strings';
-import type { Content, RawSection } from './common/content';
-import { GitChanges } from './common/git-changes';
+import type { Job } from '../pace';
+import { below } from '../workspace/path-strings';
+import type { Content, RawSection } from './content';
+import { GitChanges } from './git-changes';
 
 const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
 

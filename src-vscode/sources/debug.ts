@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
-import { nameOf } from '../files/path-strings';
-import { debugSessions } from '../live/debug-log';
-import { readFrames, readPause, type Depth } from '../live/debug-pause';
-import { cutsIn } from '../live/debug-values';
-import { pauseText } from '../live/wording';
-import type { Masker } from '../masker';
+import { debugSessions } from '../activity/debug-log';
+import { readFrames, readPause, type Depth } from '../activity/debug-pause';
+import { cutsIn } from '../activity/debug-values';
+import { pauseText } from '../activity/wording';
+import type { Job } from '../pace';
+import type { Masker } from '../secrets/masker';
+import { nameOf } from '../workspace/path-strings';
 import { shownPath } from '../workspace/paths';
-import type { Content } from './common/content';
+import type { Content } from './content';
 
 const IN_FULL: Depth = {
   frames: 30,

@@ -1,15 +1,15 @@
-import { BridgeError, messageOf } from '../../src-shared/errors';
+import { BridgeError, isRefusal, messageOf } from '../../src-shared/errors';
 import type { DiffRange } from '../../src-shared/params';
-import type { Job } from '../../src-shared/peer';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
-import { below } from '../files/path-strings';
 import { commitsIn, isSubmodule, parseRange, spanOf, subjectOf, type Commit } from '../git/history';
 import { patchesOfCommit, patchesSince } from '../git/patches';
 import { findRepositories, NO_REPOSITORY, type Repository } from '../git/repositories';
+import type { Job } from '../pace';
+import { below } from '../workspace/path-strings';
 import { shownPath, uriBelow } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
-import { GitChanges } from './common/git-changes';
+import type { Content, RawSection } from './content';
+import { GitChanges } from './git-changes';
 
 const MAX_SUBJECTS = 200;
 
@@ -69,8 +69,8 @@ async function addSpan(changes: GitChanges, repository: Repository, base: string
   const { uri, git, status } = repository;
   try {
     const span = await spanOf(git, base);
-    if ('why' in span) {
-      changes.leaveOut(uri, { kind: 'git-failed', reason: span.why });
+    if (isRefusal(span)) {
+      changes.leaveOut(uri, { kind: 'git-failed', reason: span.reason });
       return [];
     }
     const commits = await commitsIn(git, span, MAX_SUBJECTS + 1);

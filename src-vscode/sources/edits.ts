@@ -1,5 +1,5 @@
-import { MASK } from '../../src-shared/secrets/secret';
-import type { Content } from './common/content';
+import { MASK } from '../secrets/secret';
+import type { Content } from './content';
 
 const REQUEST = [
   'When you change files, write each change as in this example, all of it inside one code fence:',

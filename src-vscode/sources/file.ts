@@ -1,10 +1,10 @@
 import type { AtUri } from '../../src-shared/params';
-import { fileAt } from '../sent/given';
+import { fileAt } from '../changes/given';
 import { parseUri } from '../workspace/access';
 import { excerptOfFile } from '../workspace/excerpt';
 import { versionLines } from '../workspace/origin';
 import { shownPath } from '../workspace/paths';
-import type { Content } from './common/content';
+import type { Content } from './content';
 
 export async function gather(source: AtUri): Promise<Content> {
   const uri = parseUri(source.uri);

@@ -1,16 +1,15 @@
 import { escapeControls } from '../../src-shared/block/format';
-import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
+import { BridgeError, isRefusal } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { count, grouped, sizeOf } from '../../src-shared/text';
 import { contentsOf, type FolderContents } from '../index/folder-contents';
 import { canBePicked, FolderFiles } from '../index/folder-files';
 import { filesInTreeOrder } from '../index/tree-order';
-import { describeWork, isDue, rest } from '../pace';
+import type { Job } from '../pace';
 import { sourceAt } from '../workspace/items';
 import { pathPrefixOf } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
+import type { Content, RawSection } from './content';
 
 /** Two fences, a language id and their line ends. */
 const FENCE_BYTES = 24;
@@ -30,12 +29,12 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
   const root = folder.uri.toString();
   let bytes = 0;
   let done = 0;
-  describeWork(job, () => `Read ${grouped(done)} of ${count(paths.length, 'file')}`);
+  job.describe(() => `Read ${grouped(done)} of ${count(paths.length, 'file')}`);
   for (const path of paths) {
-    if (isDue()) await rest(job);
+    await job.pause();
     const file = files.readKept(path) ?? (await files.read(path));
     done++;
-    if ('reason' in file) {
+    if (isRefusal(file)) {
       leftOut.push({ path, ...file, source: canBePicked(file) ? sourceAt(folder, path) : undefined });
       continue;
     }
@@ -67,7 +66,7 @@ async function tooLarge(contents: FolderContents, files: FolderFiles, job: Job):
   const leftOutPaths = new Set(contents.leftOut.map((entry) => entry.path));
   const sizes = new Map<string, number>();
   for (const path of filesInTreeOrder(contents.listings)) {
-    if (isDue()) await rest(job, 'Measuring folders');
+    await job.pause('Measuring folders');
     const bytes = leftOutPaths.has(path) ? 0 : await files.likelyBytes(path);
     if (bytes === 0) continue;
     const subfolder = subfolderOf(path, contents.path);

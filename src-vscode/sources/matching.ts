@@ -1,17 +1,17 @@
 // All the files that a query chooses: by patterns, or by what they hold.
 import { BridgeError } from '../../src-shared/errors';
 import type { WithQuery } from '../../src-shared/params';
-import type { Job } from '../../src-shared/peer';
+import { splitPatterns } from '../../src-shared/pattern-list';
 import type { LeftOut } from '../../src-shared/protocol';
-import { splitPatterns } from '../../src-shared/search/pattern-list';
-import { parseQuery } from '../../src-shared/search/query';
-import { matchingFiles } from '../find/text-matches';
+import { parseQuery } from '../../src-shared/query';
 import { checkedWalkOf } from '../index/cache';
 import { filesMatching } from '../index/matching-files';
+import type { Job } from '../pace';
+import { matchingFiles } from '../search/text-matches';
 import { requireFolders } from '../workspace/access';
 import type { Place } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
-import { causesIn, FileSections } from './common/file-sections';
+import type { Content, RawSection } from './content';
+import { causesIn, FileSections } from './file-sections';
 
 export async function gather(source: WithQuery, job: Job): Promise<Content> {
   const query = parseQuery(source.query);

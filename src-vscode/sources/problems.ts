@@ -1,16 +1,15 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
-import type { Problem } from '../bundle-schema';
-import { readProblems } from '../live/problems';
-import { originOf } from '../live/wording';
-import { isDue, rest } from '../pace';
+import type { Problem } from '../activity/bundle-schema';
+import { readProblems } from '../activity/problems';
+import { originOf } from '../activity/wording';
+import type { Job } from '../pace';
 import { versionLines } from '../workspace/origin';
 import { relativePath, shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
+import type { Content, RawSection } from './content';
 
 function problemLine(problem: Problem): string {
   const { line, column, severity, message } = problem;
@@ -25,7 +24,7 @@ function sectionOf(uri: vscode.Uri, lines: string[]): RawSection {
 export async function gather(_source: Source, job: Job): Promise<Content> {
   const linesByFile = new Map<string, string[]>();
   for (const problem of await readProblems(job)) {
-    if (isDue()) await rest(job);
+    await job.pause();
     const lines = linesByFile.get(problem.uri) ?? [];
     lines.push(problemLine(problem));
     linesByFile.set(problem.uri, lines);
@@ -36,7 +35,7 @@ export async function gather(_source: Source, job: Job): Promise<Content> {
   }
   const sections: RawSection[] = [];
   for (const [uri, lines] of linesByFile) {
-    if (isDue()) await rest(job, 'Reading problems');
+    await job.pause('Reading problems');
     sections.push(sectionOf(vscode.Uri.parse(uri), lines));
   }
   return { sections };

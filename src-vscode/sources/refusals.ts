@@ -1,16 +1,16 @@
 // The note for the model: what could not be applied, with the lines as they are now.
-import { BridgeError } from '../../src-shared/errors';
+import { BridgeError, isRefusal } from '../../src-shared/errors';
 import type { WithId } from '../../src-shared/params';
-import type { Job } from '../../src-shared/peer';
-import type { ProjectFile } from '../../src-shared/reply/project';
-import { readState } from '../apply/plan/file-state';
-import { Locator } from '../apply/plan/locate';
-import { uriOf } from '../apply/plan/plan-reply';
-import { keptRefusals, type Refusal } from '../apply/plan/refusals';
-import { rangeOfLines } from '../files/lines';
+import type { ProjectFile } from '../apply/plan/project';
+import { readState } from '../apply/target/file-state';
+import { Locator } from '../apply/target/locate';
+import { uriOf } from '../apply/target/plan-reply';
+import { keptRefusals, type RefusedFile } from '../apply/target/refusals';
+import type { Job } from '../pace';
 import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
+import { rangeOfLines } from '../workspace/lines';
 import { placeOf, shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
+import type { Content, RawSection } from './content';
 
 /** Some 6,000 tokens. */
 const MAX_WHOLE_FILE_CHARS = 24_000;
@@ -24,11 +24,11 @@ const wordsOnly = (header: string[], text: string): RawSection => ({ header, tex
 async function quotable(file: ProjectFile, job: Job): Promise<FileExcerpt | undefined> {
   const place = placeOf(uriOf(file));
   const target = place && (await new Locator('chat', job).judge(place));
-  if (!target || 'why' in target || 'why' in (await readState(target.uri))) return undefined;
+  if (!target || isRefusal(target) || isRefusal(await readState(target.uri))) return undefined;
   return excerptOfFile(target.uri).catch(() => undefined);
 }
 
-async function currentLines({ file, linesToShow = [] }: Refusal, job: Job): Promise<RawSection[]> {
+async function currentLines({ file, linesToShow = [] }: RefusedFile, job: Job): Promise<RawSection[]> {
   const excerpt = file && (await quotable(file, job));
   if (!excerpt) return [];
   const name = `File: ${shownPath(uriOf(file))}`;

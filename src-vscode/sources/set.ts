@@ -1,13 +1,13 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { SetName } from '../../src-shared/params';
-import type { Job } from '../../src-shared/peer';
 import type { LeftOut } from '../../src-shared/protocol';
-import { digestOf } from '../digest';
 import { filesMatching } from '../index/matching-files';
-import { findSet, folderUriOf, type NamedSet } from '../sets/definitions';
+import { findSet, folderUriOf, type NamedSet } from '../index/sets';
+import type { Job } from '../pace';
+import { digestOf } from '../text/digest';
 import type { Place } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
-import { causesIn, FileSections } from './common/file-sections';
+import type { Content, RawSection } from './content';
+import { causesIn, FileSections } from './file-sections';
 
 const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
 

@@ -1,11 +1,11 @@
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { endOfLine } from '../../src-shared/text';
-import { fileAt } from '../sent/given';
+import { fileAt } from '../changes/given';
 import { parseUri } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
 import { versionLines } from '../workspace/origin';
 import { shownPath } from '../workspace/paths';
-import type { Content } from './common/content';
+import type { Content } from './content';
 
 export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
   const { excerpt, endLine } = await excerptOfLines(source);

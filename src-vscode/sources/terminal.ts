@@ -1,15 +1,14 @@
 import { BridgeError } from '../../src-shared/errors';
-import type { Job } from '../../src-shared/peer';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
-import { failedRun } from '../bundle/failed-command';
-import { recentRuns, type Run } from '../live/terminal-log';
-import { ago, shorten } from '../live/wording';
-import type { Masker } from '../masker';
-import { isDue, rest } from '../pace';
-import { endExcerpt, type Show, type Size } from '../terminal/excerpt';
+import { failedRun } from '../activity/failed-command';
+import { recentRuns, type Run } from '../activity/terminal-log';
+import { ago, shorten } from '../activity/wording';
+import type { Job } from '../pace';
+import type { Masker } from '../secrets/masker';
+import { endExcerpt, type Show, type Size } from '../text/terminal/excerpt';
 import { shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './common/content';
+import type { Content, RawSection } from './content';
 
 /** The latest command and those that failed or still run are what a question is usually about. */
 const LONG: Size = { lines: 300, chars: 24_000, lineChars: 2000 };
@@ -56,7 +55,7 @@ export async function gather(_source: Source, job: Job, masker: Masker): Promise
   }
   const sections: RawSection[] = [];
   for (const run of runs) {
-    if (isDue()) await rest(job);
+    await job.pause();
     sections.push(sectionOf(run, run === runs.at(-1), masker));
   }
   return { sections };

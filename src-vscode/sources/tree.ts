@@ -1,12 +1,11 @@
 import { escapeControls } from '../../src-shared/block/format';
 import type { AtUri } from '../../src-shared/params';
-import type { Job } from '../../src-shared/peer';
-import { withoutSlash } from '../files/path-strings';
 import { contentsOf } from '../index/folder-contents';
-import { isDue, rest } from '../pace';
+import type { Job } from '../pace';
 import { parseUri } from '../workspace/access';
+import { withoutSlash } from '../workspace/path-strings';
 import { shownPath } from '../workspace/paths';
-import type { Content } from './common/content';
+import type { Content } from './content';
 
 /** Joining 100,000 lines in one call stalls the extension host. */
 const LINES_AT_ONCE = 1000;
@@ -23,7 +22,7 @@ export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
       if (lines.length === LINES_AT_ONCE) {
         joinedLines.push(lines.join('\n'));
         lines = [];
-        if (isDue()) await rest(job, 'Drawing the tree');
+        await job.pause('Drawing the tree');
       }
       const isLast = index === names.length - 1;
       lines.push(indent + (isLast ? '└── ' : '├── ') + escapeControls(withoutSlash(name)));

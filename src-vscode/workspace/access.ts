@@ -2,13 +2,13 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import { isCredentialFile } from '../../src-shared/secrets/credential-files';
-import { causeOf } from '../files/disk';
-import { below, isVersionControlData, nameOf } from '../files/path-strings';
-import { resolveRealPath } from '../files/real-path';
-import { diskAt } from '../files/virtual-disk';
+import { isCredentialFile } from '../secrets/credential-files';
+import { causeOf } from './disk';
 import { isOpen, isOutputPanel } from './editors';
+import { below, isVersionControlData, nameOf } from './path-strings';
 import { placeOf, workspaceFolders, type Place } from './paths';
+import { resolveRealPath } from './real-path';
+import { diskAt } from './virtual-disk';
 
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;

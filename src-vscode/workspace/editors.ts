@@ -1,10 +1,10 @@
 // What is open in the editor, which editor is active, and what is selected in it.
 import * as vscode from 'vscode';
 import type { SourceOf } from '../../src-shared/source-kinds';
-import { isVersionControlData } from '../files/path-strings';
-import { folded, isSameFile } from '../files/same-file';
 import { originOf } from './origin';
+import { isVersionControlData } from './path-strings';
 import { workspaceFolders } from './paths';
+import { folded, isSameFile } from './same-file';
 
 const USER_FILE_SCHEMES = ['file', 'untitled', 'vscode-remote', 'vscode-notebook-cell'];
 

@@ -3,12 +3,12 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { LinesAtUri } from '../../src-shared/params';
 import { count, toLf } from '../../src-shared/text';
-import { rangeOfLines } from '../files/lines';
-import { readFile, type FileText } from '../files/read';
-import type { Excerpt } from '../masker';
+import type { Excerpt } from '../secrets/masker';
 import { credentialPathOf, parseUri, requireServable } from './access';
+import { rangeOfLines } from './lines';
 import { originOf } from './origin';
 import { relativePath } from './paths';
+import { readFile, type FileText } from './read';
 
 export type FileExcerpt = FileText & Excerpt;
 

@@ -4,11 +4,11 @@ import os from 'node:os';
 import * as vscode from 'vscode';
 import type { Identity, Item } from '../../src-shared/protocol';
 import { sourceId, sourceLabel, type Source, type SourceOf } from '../../src-shared/source-kinds';
-import { nameOf } from '../files/path-strings';
-import { withVersion } from '../version-words';
 import { parseUri } from './access';
 import { originOf } from './origin';
+import { nameOf } from './path-strings';
 import { absolutePath, placeOf, uriBelow, workspaceFolders } from './paths';
+import { withVersion } from './version-words';
 
 function authorityOf(remoteName: string | undefined): string {
   if (!remoteName) return 'local';

@@ -1,6 +1,6 @@
 // Editors also show what is not a file as it stands: one of its revisions, a proposed text, or one cell of a notebook.
 import * as vscode from 'vscode';
-import type { Version } from '../bundle-schema';
+import type { Version } from '../activity/bundle-schema';
 
 export interface DocumentOrigin extends Version {
   file: vscode.Uri;

@@ -1,10 +1,10 @@
 // How a URI is named to the user, and where it lies in the workspace.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { below, fullPath, withoutSlash, withSlash } from '../files/path-strings';
 import { setting } from '../settings';
-import { withVersion } from '../version-words';
 import { originOf } from './origin';
+import { below, fullPath, withoutSlash, withSlash } from './path-strings';
+import { withVersion } from './version-words';
 
 /** A workspace folder, and a path from it. The path of the folder itself is `''`. */
 export interface Place {

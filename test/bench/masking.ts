@@ -1,11 +1,11 @@
 // Usage: npx tsx test/bench/masking.ts [folder]
 // Prints every hit in the folder's text files, the rate and the speed. With no folder, it goes on to the scores on
 // the labelled sets and to how time grows on hostile input.
-import { readFileSync, readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { fileKindOf } from '../../src-shared/secrets/file-kinds';
-import { findSecrets } from '../../src-shared/secrets/finders/find';
-import { score } from '../unit/shared/secrets/labelled';
+import { fileKindOf } from '../../src-vscode/secrets/file-kinds';
+import { findSecrets } from '../../src-vscode/secrets/finders/find';
+import { score } from '../unit/vscode/secrets/labelled';
 
 const ORIGINS = [{}, { path: 'a.yml' }, { credentialFile: '.env' }];
 
@@ -51,7 +51,7 @@ console.log(`${sample.length} files, ${megabytes(sample.join('').length)} MB: ${
 
 if (process.argv[2] === undefined) {
   for (const half of ['tuning', 'held-out']) {
-    const set = readFileSync(join(__dirname, `../unit/shared/secrets/${half}.txt`), 'utf8');
+    const set = readFileSync(join(__dirname, `../unit/vscode/secrets/${half}.txt`), 'utf8');
     const { secrets, missed, harmless, altered } = score(set);
     console.log(
       `${half}: ${secrets - missed.length} of ${secrets} masked, ${altered.length} of ${harmless} harmless samples altered`,

@@ -1,6 +1,7 @@
 import path from 'node:path';
-import { isCredentialFile } from '../../src-shared/secrets/credential-files';
-import { findSecrets } from '../../src-shared/secrets/finders/find';
+import { UNWATCHED } from '../../src-vscode/pace';
+import { isCredentialFile } from '../../src-vscode/secrets/credential-files';
+import { findSecrets } from '../../src-vscode/secrets/finders/find';
 
 const fileAt = (name) => ({ id: name, path: name });
 
@@ -24,6 +25,6 @@ export function projectOf(files, { masking = true, foldsCase = false } = {}) {
     secretsIn: masking ? async (text, file) => findSecrets(text, { path: file.path }) : undefined,
     filesHolding: async (texts) =>
       names.filter((name) => texts.some((text) => files[name].includes(text))).map(fileAt),
-    rest: async () => undefined,
+    job: UNWATCHED,
   };
 }

@@ -1,7 +1,7 @@
+import { conversations } from '../conversation/current-conversation';
 import { allMessages, messageIn } from '../message/blocks';
 import { settleSends } from '../message/sends';
 import { currentComposer, siteComposer } from '../tab/current-composer';
-import { conversations } from '../tab/current-conversation';
 import { noteEngine } from '../tab/diagnostics';
 import { lifetime, listen } from '../tab/lifetime';
 import { syncPort } from '../tab/worker-port';

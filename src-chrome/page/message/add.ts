@@ -1,7 +1,7 @@
 // Where new blocks come from: a pick, a send from VS Code, and the Add button of a left-out entry.
 
 import { BridgeError } from '../../../src-shared/errors';
-import type { Job } from '../../../src-shared/peer';
+import type { Caller } from '../../../src-shared/peer';
 import type { Block, Delivery, Identity, Item } from '../../../src-shared/protocol';
 import type { Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
@@ -18,8 +18,8 @@ import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
 import type { DraftRange } from './draft-range';
 import { erase, ifStillThere } from './edit-queue';
 
-async function fetchBlock(windowId: string, source: Source, job?: Job): Promise<Block> {
-  return withLeftOutKinds(await askWindow(windowId, 'get_block', { source }, job));
+async function fetchBlock(windowId: string, source: Source, caller?: Caller): Promise<Block> {
+  return withLeftOutKinds(await askWindow(windowId, 'get_block', { source }, caller));
 }
 
 /** The block in the message that a second pick of this Source is refused for. */
@@ -76,7 +76,7 @@ export async function addItems(
   composer: Composer,
   items: Item[],
   options: DeliveryOptions,
-  job: Job,
+  caller: Caller,
 ): Promise<boolean> {
   const blocks: Block[] = [];
   for (const item of items) {
@@ -85,14 +85,14 @@ export async function addItems(
       void refuseItem(composer, item, duplicate, options.range);
       continue;
     }
-    job.progress(`Getting ${items.length > 1 ? count(items.length, 'item') : item.label}…`);
+    caller.progress(`Getting ${items.length > 1 ? count(items.length, 'item') : item.label}…`);
     try {
-      const block = await fetchBlock(item.windowId, item.source, job);
+      const block = await fetchBlock(item.windowId, item.source, caller);
       if (!refuseIfInFolder(composer, block, options)) blocks.push(block);
     } catch (error) {
       showError(error);
     }
-    if (job.signal.aborted) return false;
+    if (caller.signal.aborted) return false;
   }
   if (!blocks.length) return false;
   await deliver(composer, withoutNested(blocks), options);

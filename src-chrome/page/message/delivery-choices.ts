@@ -2,13 +2,12 @@
 // file because they lead to each other: a site that refuses an insertion raises the question, whose answer may
 // insert again.
 
-import { labelParts } from '../../../src-shared/block/parts';
 import { scanBlocks } from '../../../src-shared/block/read';
 import { titleOf } from '../../../src-shared/block/report';
 import { roughTokens, sizeOf, utf8Length } from '../../../src-shared/text';
-import type { LargeChoice } from '../../preferences';
 import type { Composer } from '../../composers/composer';
-import { conversations } from '../tab/current-conversation';
+import type { LargeChoice } from '../../preferences';
+import { conversations } from '../conversation/current-conversation';
 import { noteError } from '../tab/diagnostics';
 import { askWorker } from '../tab/worker-port';
 import { questionOnScreen, showQuestion, type Choice } from '../ui/question';
@@ -26,6 +25,7 @@ import {
 } from './batch';
 import { messageIn } from './blocks';
 import { erase, ifStillThere } from './edit-queue';
+import { labelParts } from './parts';
 import { addSplit, dropSplit } from './pending-parts';
 import { partFits, planSplit, type Split } from './splits';
 

@@ -1,6 +1,6 @@
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
-import { conversations } from '../tab/current-conversation';
+import { conversations } from '../conversation/current-conversation';
 import { messageIn, subscribeToMessages, type Message } from './blocks';
 import { onSent } from './sends';
 import { afterReturn, afterSend, splitHolding, splitToOffer, withSplit, type Split } from './splits';

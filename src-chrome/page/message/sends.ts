@@ -4,8 +4,8 @@
 
 import { surroundingsOf } from '../../composers/frame';
 import { ancestorsOf, isElement, isOnPage, isTextarea, targetOf } from '../../composers/page-tree';
-import type { Conversation } from '../tab/conversations';
-import { conversations, findMarks, followAddress } from '../tab/current-conversation';
+import type { Conversation } from '../conversation/conversations';
+import { conversations, findMarks, followAddress } from '../conversation/current-conversation';
 import { lifetime, listen } from '../tab/lifetime';
 import { isInOurUi } from '../ui/layer';
 import { allMessages, subscribeToMessages, type Message, type PlacedBlock } from './blocks';

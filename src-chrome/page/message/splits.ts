@@ -1,11 +1,11 @@
 // Blocks that are too large for one message can be split into parts, one part for each message. These functions
 // say what the parts do next; pending-parts.ts holds the state.
 
-import type { Part } from '../../../src-shared/block/parts';
 import { utf8Length } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
-import type { Conversation } from '../tab/conversations';
+import type { Conversation } from '../conversation/conversations';
 import { identityKey } from '../tab/items';
+import type { Part } from './parts';
 
 /** Room in each part for the user's own words. */
 const SPARE_BYTES = 500;

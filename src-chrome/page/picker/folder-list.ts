@@ -1,4 +1,4 @@
-import type { Job } from '../../../src-shared/peer';
+import type { Caller } from '../../../src-shared/peer';
 import type { FilterType, Item } from '../../../src-shared/protocol';
 import { count } from '../../../src-shared/text';
 import { updateEditorTo } from '../../update-wording';
@@ -52,12 +52,12 @@ export function folderList(folder: Item, listing: Listing, actions: RowActions):
 }
 
 /** What → opens: the contents of a folder, or the tests and imports of a file. */
-export async function listInside(item: Item, actions: RowActions, job: Job): Promise<List> {
+export async function listInside(item: Item, actions: RowActions, caller: Caller): Promise<List> {
   const { windowId, uri = '', label } = item;
   if (item.source.kind !== 'file') {
-    return folderList(item, await askWindow(windowId, 'list_folder_contents', { uri }, job), actions);
+    return folderList(item, await askWindow(windowId, 'list_folder_contents', { uri }, caller), actions);
   }
-  const { items, note } = await askWindow(windowId, 'search', { query: `related:${uri}` }, job);
+  const { items, note } = await askWindow(windowId, 'search', { query: `related:${uri}` }, caller);
   const rows = [item, ...items].map((one) => itemRow(one, actions));
   return {
     key: `related ${uri}`,

@@ -1,9 +1,12 @@
-import type { Job } from '../../../src-shared/peer';
+import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
-import { searchesContents } from '../../../src-shared/search/query';
+import { searchesContents } from '../../../src-shared/query';
 import { sleep } from '../../../src-shared/time';
 import { targetOf } from '../../composers/page-tree';
 import type { Reply } from '../../port-methods';
+import { sentBadgeOf } from '../conversation/badge';
+import { filesToSave, saveSet } from '../conversation/save-set';
+import { SentFacts } from '../conversation/sent-facts';
 import { addItems } from '../message/add';
 import { messageIn } from '../message/blocks';
 import { secondPickOf } from '../message/choose-delivery';
@@ -11,9 +14,6 @@ import type { DraftRange } from '../message/draft-range';
 import { liesInside } from '../message/inside-folder';
 import type { NamedParts } from '../reply/mentioned-items';
 import { listEdits, openReview, type ListedReply } from '../reply/review';
-import { sentBadgeOf } from '../sent/badge';
-import { SentFacts } from '../sent/sent-facts';
-import { filesToSave, saveSet } from '../sent/save-set';
 import type { ConnectedWindows } from '../tab/answers';
 import { askEveryWindow } from '../tab/ask-windows';
 import { childOf, listen } from '../tab/lifetime';
@@ -62,14 +62,16 @@ export class Picker {
   readonly #rowActions: MenuActions = {
     open: (list) => this.#openList(list),
     browse: (item) =>
-      void this.#openOnceLoaded(`Opening ${item.label}…`, (job) => listInside(item, this.#rowActions, job)),
+      void this.#openOnceLoaded(`Opening ${item.label}…`, (caller) =>
+        listInside(item, this.#rowActions, caller),
+      ),
     apply: (reply, goal) => void this.#apply(reply, goal),
-    findParts: (parts) => void this.#openOnceLoaded('Searching…', (job) => this.#listParts(parts, job)),
+    findParts: (parts) => void this.#openOnceLoaded('Searching…', (caller) => this.#listParts(parts, caller)),
     insert: (items) => this.#insert(items, false),
     say: toast,
     saveSet: (name) => this.#saveSet(name),
     review: (listed) =>
-      void this.#replaceQuery((range, job) => openReview(this.#watcher.composer, listed, range, job)),
+      void this.#replaceQuery((range, caller) => openReview(this.#watcher.composer, listed, range, caller)),
   };
   readonly #watcher: QueryWatcher;
 
@@ -247,8 +249,8 @@ export class Picker {
   async #search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
     if ([CHANGES, RECENT].includes(query.toLowerCase())) await this.#sent.known;
-    const job: Job = { signal, progress: (message) => this.#showWaiting(message) };
-    askEveryWindow(windows, 'search', { query }, job, (answers) => {
+    const caller: Caller = { signal, progress: (message) => this.#showWaiting(message) };
+    askEveryWindow(windows, 'search', { query }, caller, (answers) => {
       if (this.#isInserting) return;
       const found = resultsList(this.#watcher.trigger + query, answers, windows, this.#rowActions, query);
       const list = withOwnRows(found, query, this.#ownFacts, windows, this.#rowActions);
@@ -290,11 +292,11 @@ export class Picker {
   }
 
   /** False when it failed, or the user has gone on typing. */
-  async #openOnceLoaded(busyText: string, load: (job: Job) => Promise<List>): Promise<boolean> {
+  async #openOnceLoaded(busyText: string, load: (caller: Caller) => Promise<List>): Promise<boolean> {
     const signal = this.#startRequest();
     this.#panel.showBusy(busyText);
-    const job: Job = { signal, progress: (message) => this.#panel.showBusy(message) };
-    const list = await load(job).catch(showError);
+    const caller: Caller = { signal, progress: (message) => this.#panel.showBusy(message) };
+    const list = await load(caller).catch(showError);
     this.#panel.hideBusy();
     if (signal.aborted) return false;
     if (list) this.#openList(list);
@@ -312,15 +314,15 @@ export class Picker {
     if (isListed && goal === 'review' && listed?.review) this.#rowActions.review(listed);
   }
 
-  async #listParts(parts: NamedParts, job: Job): Promise<List> {
-    const items = await parts.find(job);
+  async #listParts(parts: NamedParts, caller: Caller): Promise<List> {
+    const items = await parts.find(caller);
     await this.#sent.known;
     return partsList(items.filter((item) => isNews(item, (one) => this.#isInMessage(one), this.#sent.now)));
   }
 
   #insert(items: Item[], attach: boolean): void {
-    void this.#replaceQuery(async (range, job) => {
-      const isAdded = await addItems(this.#watcher.composer, items, { range, attach }, job);
+    void this.#replaceQuery(async (range, caller) => {
+      const isAdded = await addItems(this.#watcher.composer, items, { range, attach }, caller);
       if (isAdded) void this.#sent.sayIfRepeated(items);
       return isAdded;
     });
@@ -331,14 +333,17 @@ export class Picker {
   }
 
   /** `work` gives true once the query has done its job, and the picker then closes. */
-  async #replaceQuery(work: (query: DraftRange, job: Job) => Promise<boolean>): Promise<void> {
+  async #replaceQuery(work: (query: DraftRange, caller: Caller) => Promise<boolean>): Promise<void> {
     if (this.#isInserting) return;
     this.#followQuery();
     if (!this.isOpen) return;
     this.#state = states.startInserting(this.#state);
-    const job: Job = { signal: this.#panel.signal, progress: (message) => this.#panel.showBusy(message) };
+    const caller: Caller = {
+      signal: this.#panel.signal,
+      progress: (message) => this.#panel.showBusy(message),
+    };
     try {
-      const isDone = await work(this.#watcher.range(), job);
+      const isDone = await work(this.#watcher.range(), caller);
       if (isDone) this.#panel.close();
     } catch (error) {
       showError(error);

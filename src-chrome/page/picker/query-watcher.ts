@@ -1,4 +1,4 @@
-import { MAX_QUESTION_CHARS } from '../../../src-shared/search/query';
+import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
 import type { DraftRange } from '../message/draft-range';

@@ -1,5 +1,5 @@
 import { MAX_RESULTS, type Found, type Item, type Workspace } from '../../../src-shared/protocol';
-import { searchesContents } from '../../../src-shared/search/query';
+import { searchesContents } from '../../../src-shared/query';
 import type { Answers } from '../tab/answers';
 import { withoutRepeats } from '../tab/items';
 import type { List, Row } from '../ui/list';

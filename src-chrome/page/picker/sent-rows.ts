@@ -1,6 +1,6 @@
 // The rows that come from earlier messages and from this one: Changes, Recent and Save as Set.
 import type { Workspace } from '../../../src-shared/protocol';
-import { namedFormOf } from '../../../src-shared/search/query';
+import { namedFormOf } from '../../../src-shared/query';
 import { count } from '../../../src-shared/text';
 import type { SentList } from '../../port-methods';
 import { updateEditorTo } from '../../update-wording';

@@ -1,6 +1,6 @@
 // The picker's state, how each event changes it, and what a key means in it. picker.ts carries it out.
 
-import { searchesContents } from '../../../src-shared/search/query';
+import { searchesContents } from '../../../src-shared/query';
 import type { ConnectedWindows } from '../tab/answers';
 import type { Action } from '../ui/keys';
 import type { List } from '../ui/list';

@@ -1,7 +1,7 @@
 // The files that the menu offers for what the user has written.
 import { scanBlocks } from '../../../src-shared/block/read';
 import type { Item } from '../../../src-shared/protocol';
-import { MAX_QUESTION_CHARS } from '../../../src-shared/search/query';
+import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import type { DraftRange } from '../message/draft-range';
 import { identityKey, withoutRepeats } from '../tab/items';
 import type { Row } from '../ui/list';

@@ -1,6 +1,6 @@
-import type { Job } from '../../../src-shared/peer';
+import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
-import { parseQuery } from '../../../src-shared/search/query';
+import { parseQuery } from '../../../src-shared/query';
 import type { Reply } from '../../port-methods';
 import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
@@ -10,7 +10,7 @@ import { askWorker } from '../tab/worker-port';
 export interface NamedParts {
   /** `cart.py:10-20`, `total`: the reply's own words. */
   words: string[];
-  find: (job: Job) => Promise<Item[]>;
+  find: (caller: Caller) => Promise<Item[]>;
 }
 
 export interface Mentions {
@@ -33,9 +33,9 @@ function namedParts(places: string[], names: string[], windows: Workspace[]): Na
   const able = windows.filter(({ kinds, folders }) => kinds && folders.length);
   const words = [...places.filter(namesLines), ...names];
   if (!words.length || !able.length) return undefined;
-  async function find(job: Job): Promise<Item[]> {
+  async function find(caller: Caller): Promise<Item[]> {
     const asked = able.map(({ windowId }) =>
-      askWindow(windowId, 'find_paths', { paths: places, names }, job),
+      askWindow(windowId, 'find_paths', { paths: places, names }, caller),
     );
     const items = (await Promise.all(asked)).flatMap(({ items }) => items);
     return items.filter(({ source }) => source.kind === 'snippet');

@@ -1,14 +1,14 @@
 // Asks what the last reply's edits would do, and opens their review in VS Code.
 import { messageOf } from '../../../src-shared/errors';
-import type { Job, Params } from '../../../src-shared/peer';
+import type { Caller, Params } from '../../../src-shared/peer';
 import type { Item } from '../../../src-shared/protocol';
 import type { Composer } from '../../composers/composer';
 import type { EditList, WorkerMethods } from '../../port-methods';
+import { conversations } from '../conversation/current-conversation';
 import { addItems } from '../message/add';
 import type { DraftRange } from '../message/draft-range';
 import { erase } from '../message/edit-queue';
 import { currentComposer } from '../tab/current-composer';
-import { conversations } from '../tab/current-conversation';
 import { lifetime } from '../tab/lifetime';
 import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
@@ -33,8 +33,8 @@ export async function listEdits(
 
 /** The user may have been to VS Code meanwhile, and the site may have made a new composer. */
 function addNote(earlier: Composer, refusals: Item): void {
-  const job: Job = { signal: lifetime, progress: () => undefined };
-  addItems(currentComposer() ?? earlier, [refusals], {}, job).catch(showError);
+  const caller: Caller = { signal: lifetime, progress: () => undefined };
+  addItems(currentComposer() ?? earlier, [refusals], {}, caller).catch(showError);
 }
 
 /** Takes `query` out of the draft once the review is open. False when none opened; the user has been told. */
@@ -42,14 +42,14 @@ export async function openReview(
   composer: Composer,
   { markdown, review: window, note }: ListedReply,
   query: DraftRange,
-  job: Job,
+  caller: Caller,
 ): Promise<boolean> {
   if (!window) return false;
-  job.progress('Opening the review…');
+  caller.progress('Opening the review…');
   const { review, summary, files, refusals } = await askWorker(
     'open_review',
     { reply: markdown, window, conversation: conversations.keyOf() },
-    job,
+    caller,
   );
   if (review) await erase(composer, query);
   const where = review

@@ -1,5 +1,5 @@
 import { messageOf, type BridgeError } from '../../../src-shared/errors';
-import type { Job, Params, Result } from '../../../src-shared/peer';
+import type { Caller, Params, Result } from '../../../src-shared/peer';
 import type { EditorMethods, Workspace } from '../../../src-shared/protocol';
 import { sleep } from '../../../src-shared/time';
 import type { RelayedMethod } from '../../port-methods';
@@ -21,9 +21,9 @@ export function askWindow<Method extends RelayedMethod>(
   windowId: string,
   method: Method,
   params: Params<EditorMethods, Method>,
-  job?: Partial<Job>,
+  caller?: Partial<Caller>,
 ): Promise<Result<EditorMethods, Method>> {
-  return askWorker('relay', { windowId, method, params }, job) as Promise<Result<EditorMethods, Method>>;
+  return askWorker('relay', { windowId, method, params }, caller) as Promise<Result<EditorMethods, Method>>;
 }
 
 /** Calls `onAnswers` with all the answers so far, each time that there are more, until `signal` ends. */
@@ -61,11 +61,11 @@ export function askEveryWindow<Method extends RelayedMethod>(
   windows: Workspace[],
   method: Method,
   params: Params<EditorMethods, Method>,
-  job: Pick<Job, 'signal'> & Partial<Job>,
+  caller: Pick<Caller, 'signal'> & Partial<Caller>,
   onAnswers: (answers: Answers<Result<EditorMethods, Method>>) => void,
 ): void {
-  const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, job));
-  gatherAnswers(requests, job.signal, onAnswers);
+  const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, caller));
+  gatherAnswers(requests, caller.signal, onAnswers);
 }
 
 /** Finds the connected windows as they are now, or why there are none. A slow window follows in a later call. */

@@ -1,5 +1,5 @@
 import { BridgeError } from '../../../src-shared/errors';
-import type { Handlers, Job, Params, Peer, Result } from '../../../src-shared/peer';
+import type { Handlers, Caller, Params, Peer, Result } from '../../../src-shared/peer';
 import { peerOver, type TabMethods, type WorkerMethods } from '../../port-methods';
 import { isAlive, lifetime, listen } from './lifetime';
 import { currentSite } from './site';
@@ -87,9 +87,9 @@ export function serveWorker(tabHandlers: Handlers<TabMethods>): void {
 export function askWorker<Method extends keyof WorkerMethods>(
   method: Method,
   params: Params<WorkerMethods, Method>,
-  job?: Partial<Job>,
+  caller?: Partial<Caller>,
 ): Promise<Result<WorkerMethods, Method>> {
   syncPort();
   if (!connection) return Promise.reject(new BridgeError('DISCONNECTED', RESTARTED));
-  return connection.peer.ask(method, params, job);
+  return connection.peer.ask(method, params, caller);
 }

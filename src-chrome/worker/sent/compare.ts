@@ -1,6 +1,6 @@
 // Asks the windows how the files that a conversation was sent stand now, and words the answer for the picker.
 import { messageOf } from '../../../src-shared/errors';
-import type { Job } from '../../../src-shared/peer';
+import type { Caller } from '../../../src-shared/peer';
 import type { SentState, Workspace } from '../../../src-shared/protocol';
 import { count } from '../../../src-shared/text';
 import type { ConversationKey, SentList } from '../../port-methods';
@@ -29,32 +29,42 @@ function windowsFor({ origin }: SentBlock, windows: Workspace[]): Workspace[] {
 }
 
 /** False when the browser has forgotten it too. */
-async function restore(windows: Windows, windowId: string, blockId: string, job: Job): Promise<boolean> {
+async function restore(
+  windows: Windows,
+  windowId: string,
+  blockId: string,
+  caller: Caller,
+): Promise<boolean> {
   const whole = await holdingsOf(blockId);
   if (!whole) return false;
-  await windows.ask(windowId, 'restore_block', { blockId, holds: { ...whole, roots: [] } }, job);
+  await windows.ask(windowId, 'restore_block', { blockId, holds: { ...whole, roots: [] } }, caller);
   for (const root of whole.roots) {
     for (let at = 0; at < root.files.length; at += FILES_PER_REQUEST) {
       const roots = [{ ...root, files: root.files.slice(at, at + FILES_PER_REQUEST) }];
-      await windows.ask(windowId, 'restore_block', { blockId, holds: { ...whole, roots } }, job);
+      await windows.ask(windowId, 'restore_block', { blockId, holds: { ...whole, roots } }, caller);
     }
   }
   return true;
 }
 
 /** A window does not know the parts of a split block, and after a reload it knows no block at all. */
-async function stateIn(windows: Windows, windowId: string, blockIds: string[], job: Job): Promise<SentState> {
-  const state = await windows.ask(windowId, 'compare_sent', { blockIds }, job);
+async function stateIn(
+  windows: Windows,
+  windowId: string,
+  blockIds: string[],
+  caller: Caller,
+): Promise<SentState> {
+  const state = await windows.ask(windowId, 'compare_sent', { blockIds }, caller);
   let hasNews = false;
-  for (const id of state.unknownIds) hasNews = (await restore(windows, windowId, id, job)) || hasNews;
-  return hasNews ? windows.ask(windowId, 'compare_sent', { blockIds }, job) : state;
+  for (const id of state.unknownIds) hasNews = (await restore(windows, windowId, id, caller)) || hasNews;
+  return hasNews ? windows.ask(windowId, 'compare_sent', { blockIds }, caller) : state;
 }
 
 export async function compareSent(
   windows: Windows,
   site: string,
   conversation: ConversationKey,
-  job: Job,
+  caller: Caller,
 ): Promise<SentList> {
   const { log, recent } = await readSent();
   const blocks = blocksSentIn(log, site, conversation);
@@ -80,7 +90,7 @@ export async function compareSent(
         windows,
         window.windowId,
         own.map(({ id }) => id),
-        job,
+        caller,
       );
       for (const [id, status] of Object.entries(state.statuses))
         list.statuses[`${window.authority} ${id}`] = status;

@@ -1,8 +1,8 @@
 // Which files each block gave: paths and digests. They stay in the worker, since a tab has no use for them.
-import { holdingsOfSlices } from '../../../src-shared/block/holdings-of-parts';
 import type { Slice } from '../../../src-shared/block/split';
 import type { Block, Holdings } from '../../../src-shared/protocol';
 import { keep, stored } from '../session-store';
+import { holdingsOfSlices } from './holdings-of-parts';
 
 /** Some 15,000 files. A longer list would push all else out of the store, so only VS Code holds it. */
 const MAX_JSON_CHARS = 1_500_000;

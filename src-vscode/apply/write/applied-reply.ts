@@ -1,10 +1,10 @@
 // What one reply has written, kept so that it can be undone.
-import { withFreeNames } from '../../../src-shared/reply/free-names';
-import { isTrivial } from '../../../src-shared/reply/place/lines';
-import { causeOf } from '../../files/disk';
-import { folded } from '../../files/same-file';
-import type { FileState } from '../plan/file-state';
-import type { Forbidden } from '../plan/write-rules';
+import { isRefusal, type Refusal } from '../../../src-shared/errors';
+import { isTrivial } from '../../text/lines';
+import { causeOf } from '../../workspace/disk';
+import { folded } from '../../workspace/same-file';
+import { withFreeNames } from '../plan/free-names';
+import type { FileState } from '../target/file-state';
 import { writeChanges, type Outcome } from './transaction';
 import type { FileAt, FileChange, World } from './world';
 
@@ -18,12 +18,12 @@ export interface Undoing {
   editedPaths: string[];
 }
 
-export interface Stuck extends Forbidden {
+export interface Stuck extends Refusal {
   path: string;
 }
 
 /** The state of a file that exists. */
-type ReadState = (path: string) => Promise<FileState | Forbidden>;
+type ReadState = (path: string) => Promise<FileState | Refusal>;
 
 /** Most disks take `Button.tsx` for `button.tsx`. */
 const isSameName = (a?: FileAt, b?: FileAt): boolean => !!a && !!b && folded(a.path) === folded(b.path);
@@ -68,7 +68,7 @@ export class AppliedReply {
     const stuck: Stuck[] = [];
     for (const applied of this.applied) {
       const undoing = await this.undoingOf(applied);
-      if ('why' in undoing) stuck.push(undoing);
+      if (isRefusal(undoing)) stuck.push(undoing);
       else undoings.push(undoing);
     }
     return { undoings, stuck };
@@ -125,14 +125,14 @@ export class AppliedReply {
   private async undoingOf(applied: FileChange): Promise<Undoing | Stuck> {
     const { from, to } = applied;
     const now = to && (await this.asItIsNow(to));
-    if (now && 'why' in now) return now;
+    if (now && isRefusal(now)) return now;
     const undoing: Undoing = { applied, change: { from: now, to: from }, editedPaths: [] };
     const isEdited = now ? !holdsOnlyKnownText(applied, now) : from !== undefined;
     if (to && isEdited) undoing.editedPaths.push(to.path);
     if (!from) return undoing;
 
     const inTheWay = this.hasTakenName(from) ? undefined : await this.asItIsNow(from);
-    if (inTheWay && 'why' in inTheWay) return inTheWay;
+    if (inTheWay && isRefusal(inTheWay)) return inTheWay;
     if (inTheWay && !holdsOnlyKnownText(applied, inTheWay)) undoing.editedPaths.push(from.path);
     return { ...undoing, inTheWay };
   }
@@ -141,17 +141,17 @@ export class AppliedReply {
   private async asItIsNow(known: FileAt): Promise<FileAt | Stuck | undefined> {
     const { path } = known;
     const { disk, editors } = this.world;
-    const why = this.world.whyForbidden(path);
-    if (why) return { path, why };
+    const reason = this.world.whyForbidden(path);
+    if (reason) return { path, reason };
     const unsaved = editors.unsavedText(path);
     try {
       const bytes = disk.read(path);
       if (bytes?.equals(known.bytes)) return { ...known, unsaved };
       if (bytes) return { ...(await this.readState(path)), path };
     } catch (error) {
-      return { path, why: `could not be read: ${causeOf(error)}. Check it, and undo again.` };
+      return { path, reason: `could not be read: ${causeOf(error)}. Check it, and undo again.` };
     }
     if (unsaved === undefined) return undefined;
-    return { path, why: 'is gone, but its editor holds unsaved text. Save or close that editor.' };
+    return { path, reason: 'is gone, but its editor holds unsaved text. Save or close that editor.' };
   }
 }

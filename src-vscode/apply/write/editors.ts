@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { toLf } from '../../../src-shared/text';
 import { allTabs, userFileOfTab } from '../../workspace/editors';
-import { documentOf, unsavedDocumentsOf } from '../plan/file-state';
+import { documentOf, unsavedDocumentsOf } from '../target/file-state';
 import { replacements } from './replacements';
 import { waitUntil } from './wait';
 import type { Editors, FileChange } from './world';

@@ -1,5 +1,5 @@
 // The smallest ranges whose replacement turns one text into another. Cursors and folds elsewhere then stay put.
-import { diffLines } from '../../../src-shared/line-diff';
+import { diffLines } from '../../text/line-diff';
 
 /** Counted from 0, as VS Code does. */
 export interface Position {

@@ -11,9 +11,9 @@
 // from the last to the first.
 import { randomBytes } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
-import { causeOf } from '../../files/disk';
-import { folded } from '../../files/same-file';
-import { isDue, rest, UNWATCHED } from '../../pace';
+import { UNWATCHED } from '../../pace';
+import { causeOf } from '../../workspace/disk';
+import { folded } from '../../workspace/same-file';
 import type { FileAt, FileChange, World } from './world';
 
 export interface Outcome {
@@ -94,7 +94,7 @@ class Transaction {
 
   private async forEach(changes: FileChange[], act: (change: FileChange) => void): Promise<void> {
     for (const change of changes) {
-      if (isDue()) await rest(UNWATCHED);
+      await UNWATCHED.pause();
       this.current = change;
       act(change);
     }
@@ -109,8 +109,8 @@ class Transaction {
   private requireUnchanged(change: FileChange): void {
     const { disk, editors } = this.world;
     const { from, to } = change;
-    const why = [from, to].map((file) => file && this.world.whyForbidden(file.path)).find(Boolean);
-    if (why) throw new Error(`it ${why.replace(/\.$/, '')}`);
+    const reason = [from, to].map((file) => file && this.world.whyForbidden(file.path)).find(Boolean);
+    if (reason) throw new Error(`it ${reason.replace(/\.$/, '')}`);
     if (!from) return;
     const isOnDisk = disk.read(this.asides.get(change) ?? from.path)?.equals(from.bytes);
     if (!isOnDisk || editors.unsavedText(from.path) !== from.unsaved) throw new Error(CHANGED);

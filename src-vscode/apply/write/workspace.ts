@@ -1,8 +1,8 @@
 // The workspace as writing sees it.
 import * as vscode from 'vscode';
 import { relativePath } from '../../workspace/paths';
-import { readState } from '../plan/file-state';
-import { forbiddenNow } from '../plan/write-rules';
+import { readState } from '../target/file-state';
+import { forbiddenNow } from '../target/write-rules';
 import { AppliedReply } from './applied-reply';
 import { EDITORS } from './editors';
 import { LOCAL_DISK } from './local-disk';
@@ -20,7 +20,7 @@ export function newAppliedReply(): AppliedReply {
   const world = {
     disk: { ...LOCAL_DISK, trash: usesTrash() ? trash : undefined },
     editors: EDITORS,
-    whyForbidden: (path: string) => forbiddenNow(vscode.Uri.file(path))?.why,
+    whyForbidden: (path: string) => forbiddenNow(vscode.Uri.file(path))?.reason,
     nameOf,
   };
   return new AppliedReply(world, (path) => readState(vscode.Uri.file(path)));

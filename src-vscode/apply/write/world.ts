@@ -1,5 +1,5 @@
 // What writing needs from outside, and what it is asked to do. The tests give it a disk and editors in memory.
-import type { FileState } from '../plan/file-state';
+import type { FileState } from '../target/file-state';
 
 export interface FileAt extends FileState {
   path: string;

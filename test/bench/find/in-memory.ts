@@ -1,13 +1,13 @@
 // Ranks without an editor, so that each signal can be taken away in turn.
-import { entryOf } from '../../../src-shared/find/entry';
-import { historyOf } from '../../../src-shared/find/history';
-import { readQuestion } from '../../../src-shared/find/question';
-import { rankFiles, weightsFor } from '../../../src-shared/find/rank-files';
-import { WordIndex } from '../../../src-shared/find/word-index';
-import { finished } from '../../../src-shared/line-diff';
-import { MAX_QUESTION_CHARS } from '../../../src-shared/search/query';
+import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { recentCommits } from '../../../src-vscode/git/history';
 import { firstExcluded, outermostScope } from '../../../src-vscode/index/ignore-scope';
+import { entryOf } from '../../../src-vscode/search/find/entry';
+import { historyOf } from '../../../src-vscode/search/find/history';
+import { readQuestion } from '../../../src-vscode/search/find/question';
+import { rankFiles, weightsFor } from '../../../src-vscode/search/find/rank-files';
+import { WordIndex } from '../../../src-vscode/search/find/word-index';
+import { finished } from '../../../src-vscode/text/line-diff';
 import { openRepository } from '../replies/repository';
 import type { Case } from './cases';
 

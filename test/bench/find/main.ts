@@ -2,7 +2,7 @@
 // Each folder is a checkout or a git directory. Those that stand alone give their commits' subjects as questions.
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { MAX_QUESTION_CHARS } from '../../../src-shared/search/query';
+import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { git, project } from '../../rig/files';
 import { missing } from '../../rig/programs';
 import { startHost } from '../host';

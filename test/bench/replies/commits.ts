@@ -1,6 +1,6 @@
 // Draws real commits from a repository's history.
-import { findSecrets } from '../../../src-shared/secrets/finders/find';
-import { MASK } from '../../../src-shared/secrets/secret';
+import { findSecrets } from '../../../src-vscode/secrets/finders/find';
+import { MASK } from '../../../src-vscode/secrets/secret';
 import { newSide, oldSide, type Change, type Line } from './change';
 import { languageOf, type Random } from './prose';
 import { withLf, type Repository } from './repository';

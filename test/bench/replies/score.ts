@@ -1,5 +1,5 @@
-import { planEdits } from '../../../src-shared/reply/plan';
-import type { PlannedFile } from '../../../src-shared/reply/project';
+import { planEdits } from '../../../src-vscode/apply/plan/plan';
+import type { PlannedFile } from '../../../src-vscode/apply/plan/project';
 import { projectOf } from '../../rig/memory-project';
 
 export interface Case {

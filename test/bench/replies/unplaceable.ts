@@ -1,5 +1,5 @@
 // Edits whose text to find is in a real file several times, or not at all.
-import { MASK } from '../../../src-shared/secrets/secret';
+import { MASK } from '../../../src-vscode/secrets/secret';
 import { indentOf, isBlank, oldSide, type Change, type Line } from './change';
 import { beginPatch, diffWithoutNumbers, searchReplace } from './hunks';
 import { commentIn, type Random } from './prose';

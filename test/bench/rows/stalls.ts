@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { fenceFor } from '../../../src-shared/block/format';
-import { MASK } from '../../../src-shared/secrets/secret';
+import { MASK } from '../../../src-vscode/secrets/secret';
 import { committed, git, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { statLocal } from '../../../src-vscode/files/disk';
+import { statLocal } from '../../../src-vscode/workspace/disk';
 import { git, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { eventually, until } from '../../rig/wait';

@@ -9,10 +9,10 @@ import { aptInstall, attempt, missing, onPath } from '../../rig/programs';
 import { serveGit } from './serve-git';
 
 const TESTS = [
-  'test/unit/vscode/files/path-strings.test.ts',
-  'test/unit/vscode/files/real-path.test.ts',
-  'test/unit/vscode/files/same-file.test.ts',
-  'test/unit/vscode/files/disk.test.ts',
+  'test/unit/vscode/workspace/path-strings.test.ts',
+  'test/unit/vscode/workspace/real-path.test.ts',
+  'test/unit/vscode/workspace/same-file.test.ts',
+  'test/unit/vscode/workspace/disk.test.ts',
   'test/unit/vscode/index/folder-index.test.ts',
   'test/unit/vscode/index/ignore-like-git.test.ts',
   'test/unit/vscode/index/reported-changes.test.ts',

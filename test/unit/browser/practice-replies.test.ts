@@ -5,7 +5,7 @@ import { replyTo, SAMPLE_NAME } from '../../../src-chrome/popup/practice-replies
 import { formatBlock, formatSection } from '../../../src-shared/block/format';
 import { project } from '../../rig/files';
 import { SAMPLE_FILES } from '../../tools/start/sample';
-import { fence, outcomeOf } from '../shared/reply/samples';
+import { fence, outcomeOf } from '../vscode/apply/samples';
 
 const CART = SAMPLE_FILES['src/cart.js'];
 const NOTE = 'context-bridge-practice.md';

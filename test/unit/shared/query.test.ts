@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { parseQuery, searchesContents } from '../../../src-shared/search/query';
+import { parseQuery, searchesContents } from '../../../src-shared/query';
 import { seeded } from '../../rig/random';
 
 const lines = (path, startLine, endLine) => ({ form: 'lines', path, startLine, endLine });

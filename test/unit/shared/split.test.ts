@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { labelParts } from '../../../src-chrome/page/message/parts';
 import { formatBlock, formatSection } from '../../../src-shared/block/format';
 import { sectionsOf } from '../../../src-shared/block/read';
-import { labelParts } from '../../../src-shared/block/parts';
 import { sliceBlocks } from '../../../src-shared/block/split';
 import { CODE, file, files, forSeeds, found, tree } from './block-samples';
 

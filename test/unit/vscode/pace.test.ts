@@ -1,37 +1,37 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { describeWork, rest } from '../../../src-vscode/pace';
+import { Job } from '../../../src-vscode/pace';
 
-/** A job that has begun, whose `restAfter` moves the clock on and rests. */
+/** A job that has begun, whose `pauseAfter` moves the clock on and pauses. */
 async function begunJob(t) {
   let now = 0;
   t.mock.method(performance, 'now', () => now);
   const heard = [];
-  const job = { signal: new AbortController().signal, progress: (message) => heard.push(message) };
-  function restAfter(ms, doing?) {
+  const job = new Job({ signal: new AbortController().signal, progress: (message) => heard.push(message) });
+  function pauseAfter(ms, doing?) {
     now += ms;
-    return rest(job, doing);
+    return job.pause(doing);
   }
-  await restAfter(0);
-  return { job, heard, restAfter };
+  await pauseAfter(0);
+  return { job, heard, pauseAfter };
 }
 
-test('only work that lasts reports its progress, and not at every rest', async (t) => {
-  const { heard, restAfter } = await begunJob(t);
-  await restAfter(10, 'early');
-  await restAfter(1000, 'late');
-  await restAfter(10, 'just after');
+test('only work that lasts reports its progress, and not at every pause', async (t) => {
+  const { heard, pauseAfter } = await begunJob(t);
+  await pauseAfter(10, 'early');
+  await pauseAfter(1000, 'late');
+  await pauseAfter(10, 'just after');
   assert.deepEqual(heard, ['late']);
 });
 
-test('a rest with nothing to say reports how far the work around it is', async (t) => {
-  const { job, heard, restAfter } = await begunJob(t);
-  await restAfter(1000);
+test('a pause with nothing to say reports how far the work around it is', async (t) => {
+  const { job, heard, pauseAfter } = await begunJob(t);
+  await pauseAfter(1000);
   let done = 1;
-  describeWork(job, () => `Read ${done}`);
-  await restAfter(1000);
+  job.describe(() => `Read ${done}`);
+  await pauseAfter(1000);
   done++;
-  await restAfter(1000);
-  await restAfter(1000, 'Measuring');
+  await pauseAfter(1000);
+  await pauseAfter(1000, 'Measuring');
   assert.deepEqual(heard, ['Read 1', 'Read 2', 'Measuring']);
 });

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isDeepStrictEqual } from 'node:util';
-import { planEdits } from '../../../../src-shared/reply/plan';
+import { planEdits } from '../../../../src-vscode/apply/plan/plan';
 import { AppliedReply } from '../../../../src-vscode/apply/write/applied-reply';
 import { projectOf } from '../../../rig/memory-project';
 import { memoryWorld, stateOf } from '../../../rig/memory-world';
 import { seeded } from '../../../rig/random';
-import { searchReplace } from '../../shared/reply/samples';
+import { searchReplace } from './samples';
 
 const SEEDS = 60;
 const NAMES = ['a.txt', 'b.txt', 'c.txt', 'src/d.txt', 'new/deep/e.txt', 'new/f.txt'];

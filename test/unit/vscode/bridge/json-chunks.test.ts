@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ChunkedText } from '../../../../src-vscode/chunked-text';
 import { CHUNK_CHARS, jsonChunks } from '../../../../src-vscode/bridge/json-chunks';
+import { ChunkedText } from '../../../../src-vscode/text/chunked-text';
 
 const overTheWire = (value) =>
   JSON.parse(Buffer.concat(Array.from(jsonChunks(value), (chunk) => Buffer.from(chunk))).toString());

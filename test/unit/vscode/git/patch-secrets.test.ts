@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { findSecrets, maskSecrets } from '../../../../src-shared/secrets/finders/find';
 import { toLf } from '../../../../src-shared/text';
 import { blobsOf } from '../../../../src-vscode/git/blobs';
 import { withSignAfterCr } from '../../../../src-vscode/git/line-ends';
@@ -10,8 +9,9 @@ import { PatchSecrets } from '../../../../src-vscode/git/patch-secrets';
 import { patchesOfCommit, patchesSince } from '../../../../src-vscode/git/patches';
 import { runGit } from '../../../../src-vscode/git/run';
 import { UNWATCHED } from '../../../../src-vscode/pace';
+import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/finders/find';
 import { committed, git, ROOT, tempFolder, writeFiles } from '../../../rig/files';
-import { samplesOf } from '../../shared/secrets/labelled';
+import { samplesOf } from '../secrets/labelled';
 
 const gitAt = (directory) => ({ program: 'git', directory });
 
@@ -36,7 +36,7 @@ async function hunksBetween(name, before, after) {
 /** Each labelled sample, with the lines of its secrets that its own block shows nowhere. */
 const SAMPLES = ['tuning', 'held-out']
   .flatMap((half) =>
-    samplesOf(fs.readFileSync(path.join(ROOT, `test/unit/shared/secrets/${half}.txt`), 'utf8')),
+    samplesOf(fs.readFileSync(path.join(ROOT, `test/unit/vscode/secrets/${half}.txt`), 'utf8')),
   )
   .map(({ path, text, labels }) => {
     const block = maskSecrets(text, findSecrets(text, { path }));

@@ -4,12 +4,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
-import { localDisk, type Disk } from '../../../../src-vscode/files/disk';
 import { ignoreFactsAt } from '../../../../src-vscode/git/ignore-facts';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { MAX_ENTRIES } from '../../../../src-vscode/index/listing';
 import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../../src-vscode/pace';
+import { localDisk, type Disk } from '../../../../src-vscode/workspace/disk';
 import { git, moodyGit, project, tempFolder, writeFiles } from '../../../rig/files';
 
 const home = tempFolder('home');

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { localDisk } from '../../../../src-vscode/files/disk';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../../src-vscode/pace';
+import { localDisk } from '../../../../src-vscode/workspace/disk';
 import { git, tempFolder, writeFiles } from '../../../rig/files';
 import { seeded } from '../../../rig/random';
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { localDisk, type Disk } from '../../../../src-vscode/files/disk';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { markChanged, stepsBelow, type Change } from '../../../../src-vscode/index/reported-changes';
 import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../../src-vscode/pace';
+import { localDisk, type Disk } from '../../../../src-vscode/workspace/disk';
 import { git, project, writeFiles } from '../../../rig/files';
 
 /** The index, already walked, of a disk whose stamps never change. */

@@ -2,12 +2,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { localDisk } from '../../../../src-vscode/files/disk';
 import { isTracked, TrackedSpellings } from '../../../../src-vscode/git/tracked-paths';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { firstExcluded, outermostScope, withIgnoreFile } from '../../../../src-vscode/index/ignore-scope';
 import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
 import { UNWATCHED } from '../../../../src-vscode/pace';
+import { localDisk } from '../../../../src-vscode/workspace/disk';
 import { git, project } from '../../../rig/files';
 import { seeded } from '../../../rig/random';
 

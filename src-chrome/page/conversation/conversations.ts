@@ -1,0 +1,165 @@
+// Tells conversations apart. Many sites give each an address, though only after its first message. Others never
+// change theirs, and then a conversation is known by its marks: words that were sent in it, and that the page shows.
+
+import type { ConversationKey } from '../../port-methods';
+import { couldBeGiven, namesConversation } from '../tab/address';
+
+/** An address that arrives this soon after a click on a link or a button is where the user chose to go. */
+const CLICK_MS = 1000;
+/** For this long, an address that seemed to be given is believed only while the page shows the marks. */
+const TRIAL_MS = 10_000;
+/** How long after a click a page may take to put another conversation in this one's place. */
+const SWAP_MS = 4000;
+
+/** One object stands for one conversation, for as long as the tab keeps its page. */
+export interface Conversation {
+  address: string;
+}
+
+interface Known extends Conversation {
+  id: string;
+  /** Marks of the last message that the page has yet to show, best first. It may never show them. */
+  awaitedMarks: string[];
+  marks: string[];
+  /** The user has sent something since they came here, so the site may give it an address. */
+  awaitsAddress: boolean;
+  trialEndsAt: number;
+  /** Where it was before the address that is on trial. */
+  earlierAddress: string;
+}
+
+/** Of the given marks, those that the page shows now. */
+export type FindMarks = (marks: string[]) => string[];
+
+function takeBackAddress(known: Known): void {
+  known.address = known.earlierAddress;
+  known.awaitsAddress = false;
+  known.trialEndsAt = 0;
+}
+
+export class Conversations {
+  readonly #known: Known[] = [];
+  #onScreen: Known;
+  #clickedAt = -Infinity;
+  #shownAtClick?: Known;
+  /** These look like a conversation's own, as `chat/Xk3p9QaZ` does, but the page has shown several at each. */
+  readonly #sharedAddresses = new Set<string>();
+  readonly #findMarks: FindMarks;
+
+  constructor(address: string, findMarks: FindMarks) {
+    this.#findMarks = findMarks;
+    this.#onScreen = this.#start(address);
+  }
+
+  get current(): Conversation {
+    return this.#onScreen;
+  }
+
+  /** An address on trial counts while its conversation is on screen, since the user may reload at any moment. */
+  keyOf(conversation: Conversation = this.#onScreen): ConversationKey {
+    const known = this.#known.find((one) => one === conversation) ?? this.#onScreen;
+    const isOwn = this.#ownsAddress(known === this.#onScreen ? { ...known, trialEndsAt: 0 } : known);
+    return { id: known.id, address: isOwn ? known.address : undefined };
+  }
+
+  /** The user has done what may send a message. The address can change before we know that it did. */
+  noteSending(): void {
+    this.#onScreen.awaitsAddress = true;
+    this.#clickedAt = -Infinity;
+  }
+
+  noteSent(conversation: Conversation, marks: string[]): void {
+    const known = this.#known.find((one) => one === conversation);
+    if (known && marks.length) known.awaitedMarks = marks;
+  }
+
+  /** The user has clicked a control that may lead elsewhere. */
+  noteClick(now: number): void {
+    this.#clickedAt = now;
+    this.#shownAtClick = this.#isShown(this.#onScreen) ? this.#onScreen : undefined;
+  }
+
+  navigate(address: string, type: NavigationType | null, now: number): void {
+    const from = this.#onScreen;
+    if (address === from.address) return;
+    this.#shownAtClick = undefined;
+    for (const one of this.#known) {
+      const hasFailedTrial = one !== from && one.trialEndsAt > 0;
+      if (hasFailedTrial) takeBackAddress(one);
+    }
+    if (this.#mayBeGiven(address, type, now)) {
+      from.earlierAddress = from.address;
+      from.address = address;
+      from.trialEndsAt = now + TRIAL_MS;
+      return;
+    }
+    from.awaitsAddress = false;
+    from.trialEndsAt = 0;
+    this.#onScreen =
+      this.#known.findLast((one) => one.address === address && this.#ownsAddress(one)) ??
+      this.#start(address);
+  }
+
+  /** Catches up with what the page shows. */
+  review(now: number): void {
+    const onScreen = this.#onScreen;
+    if (onScreen.trialEndsAt < now) onScreen.trialEndsAt = 0;
+    this.#takeAwaitedMark(onScreen);
+    const mayBeSwapped = this.#shownAtClick === onScreen && now - this.#clickedAt < SWAP_MS;
+    const hasRivals = this.#known.some((one) => one.address === onScreen.address && !this.#ownsAddress(one));
+    if ((!hasRivals && !mayBeSwapped) || this.#isShown(onScreen)) return;
+    if (mayBeSwapped && !onScreen.trialEndsAt) this.#sharedAddresses.add(onScreen.address);
+
+    const doubtful = this.#known.filter((one) => one.address === onScreen.address && !this.#ownsAddress(one));
+    const shown = this.#findMarks(doubtful.flatMap(({ marks }) => marks));
+    const found = doubtful.findLast(({ marks }) => marks.some((mark) => shown.includes(mark)));
+    const hasLeft = doubtful.includes(onScreen) && onScreen.marks.length > 0;
+    this.#onScreen = found ?? (hasLeft ? this.#start(onScreen.address) : onScreen);
+  }
+
+  #mayBeGiven(address: string, type: NavigationType | null, now: number): boolean {
+    const from = this.#onScreen;
+    // The click may have been on "Copy", just as the address came. With marks, the trial will tell.
+    const canBeTried = from.marks.length > 0 && !namesConversation(from.address);
+    const isUsersMove = type === 'traverse' || (now - this.#clickedAt < CLICK_MS && !canBeTried);
+    const isTaken = this.#known.some((one) => one.address === address);
+    return (
+      from.awaitsAddress &&
+      !isUsersMove &&
+      !isTaken &&
+      couldBeGiven(from.address, address, type === 'replace')
+    );
+  }
+
+  #takeAwaitedMark(known: Known): void {
+    const shown = this.#findMarks(known.awaitedMarks);
+    const mark = known.awaitedMarks.find((one) => shown.includes(one));
+    if (!mark) return;
+    known.marks.push(mark);
+    known.awaitedMarks = [];
+  }
+
+  /** The latest mark goes first by itself, since it is usually where it was last found. */
+  #isShown({ marks }: Known): boolean {
+    return this.#findMarks(marks.slice(-1)).length > 0 || this.#findMarks(marks.slice(0, -1)).length > 0;
+  }
+
+  #ownsAddress({ address, trialEndsAt }: Known): boolean {
+    return namesConversation(address) && !trialEndsAt && !this.#sharedAddresses.has(address);
+  }
+
+  #start(address: string): Known {
+    const conversation = {
+      // A page on plain HTTP has no `randomUUID`.
+      id: crypto.getRandomValues(new Uint32Array(3)).join('-'),
+      address,
+      earlierAddress: address,
+      awaitedMarks: [],
+      marks: [],
+      awaitsAddress: false,
+      trialEndsAt: 0,
+    };
+    this.#known.push(conversation);
+    return conversation;
+  }
+}

@@ -1,0 +1,109 @@
+import { LIVE_KINDS, type LiveKind } from '../../../src-shared/source-kinds';
+
+/** The most that VS Code takes in one request. */
+const MAX_PATHS = 200;
+const MAX_PATH_CHARS = 300;
+
+/** Anything but white space, quotes, and the punctuation that stands around a path in prose. */
+const WORD_CHAR = /[^\s"'`“”‘’<>(){},;*|、。，：；！？（）]/;
+/** Parentheses end a word, as in `(see a.ts)`, unless they wrap one step of a path, as in `app/(auth)/page.tsx`. */
+const STEP_IN_PARENTHESES = /\([\w.-]{1,80}\)(?=\/)/;
+const WORD = new RegExp(`(?:${WORD_CHAR.source}|${STEP_IN_PARENTHESES.source}){1,4096}`, 'g');
+/** A slash, or a dot before a letter: `src/app` and `app.ts`, but not `1.5`. */
+const SIGN_OF_A_PATH = /[/\\]|\.\p{L}/u;
+/** Lines or a symbol, and then the end of a sentence: the `:10-20.` of `a.ts:10-20.`, the `#Run` of `d.go#Run`. */
+const AFTER_PATH = /(:L?\d[\dL:–-]*|#[^\s/\\]*)?[.:!?]*$/;
+/** A fence may be indented in a list or stand in a quote. One that is never closed runs to the end. */
+const FENCED_CODE = /^[ >]*(?:[-*] |\d+\. )?(`{3,})([^`\n]*)\n([^]*?)(?:^[ >]*\1`*$|(?![^]))/gm;
+const CODE_SPAN = /(?<!`)(`{1,9})([^`\n]+)\1(?!`)/g;
+/** `run()`, `a = b` and `--force` are code, while `app/(auth)/page.tsx` is a path. */
+const SIGN_OF_CODE = /\(\)|[=;{}<>"|*]|^-/;
+/** `src/a.ts`, `run.py`, `a.json`; not `user.profile` or `and/or`. */
+const LIKE_A_FILE = /\.[a-z]\w{0,3}$/i;
+
+/** `a.py:10-20` and `a.py#L10-L20`. A single line says too little of what is wanted, so it stands for its file. */
+const RANGE = /(?::L?|#L)(\d{1,7})[-–]L?(\d{1,7})[.:!?]*$/;
+/** `lines 10-20`, `Lines 10 to 20` and `lines 10 through 20`, but not `lines 10-20 and 40-50`, which one range would cut. */
+const LINES = /\blines (\d{1,7})(?: ?[-–] ?| to | through )(\d{1,7})\b(?!(?:,|,? and|,? or) (?:lines? )?\d)/
+  .source;
+/** A name with an extension: a word such as `src/a.py`, or inline code, which may hold spaces. */
+const FILE = /(?<![^\s(])(`[^`\n]{1,300}\.\w{1,9}`|[^\s`(),]{1,300}\.\w{1,9})/.source;
+/** `a.py lines 10-20`, `a.py, lines 10-20` and `a.py (lines 10-20)`. In `a.py, lines 10-20 of b.py` they are b.py's. */
+const FILE_THEN_LINES = new RegExp(`${FILE},? (?:at |around )?\\(?${LINES}(?! (?:of|in|from) )`, 'gi');
+/** `lines 10-20 of a.py` */
+const LINES_THEN_FILE = new RegExp(`${LINES} (?:of|in|from) ${FILE}(?![\\w/-])`, 'gi');
+/** Inline code that is a name: `total()`, `Cart.total(items)`, `apply_tax` and `TaxTable`, but not `true` or `a.py`. */
+const FUNCTION =
+  /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
+const MAX_NAMES = 20;
+
+export interface Mentioned {
+  paths: string[];
+  /** The same, each with the lines that the reply gives for it. */
+  places: string[];
+  /** Of functions and classes, perhaps. */
+  names: string[];
+  kinds: LiveKind[];
+}
+
+const mayBePath = (text: string): boolean => text.length <= MAX_PATH_CHARS && !text.includes('://');
+
+const barePath = (text: string): string => text.trim().replace(/^@/, '').replace(AFTER_PATH, '');
+
+const pathWordsIn = (text: string): string[] =>
+  (text.replaceAll('**', '').match(WORD) ?? []).filter((word) => SIGN_OF_A_PATH.test(word));
+
+const shortRange = (file: string, first: string, last: string): string =>
+  `\`${file.replaceAll('`', '')}:${first}-${last}\``;
+
+/** Writes lines that a sentence gives in words as `a.py:10-20`. */
+const withShortRanges = (prose: string): string =>
+  prose
+    .replace(LINES_THEN_FILE, (_, first: string, last: string, file: string) => shortRange(file, first, last))
+    .replace(FILE_THEN_LINES, (_, file: string, first: string, last: string) =>
+      shortRange(file, first, last),
+    );
+
+/** A diff writes `b/two.txt` for `two.txt`. A project may have a folder `b` too, so both are tried. */
+const spellingsOf = (path: string): string[] => (/^[ab]\/./.test(path) ? [path, path.slice(2)] : [path]);
+
+/** 0 for `Makefile`, up to 3 for `src/a.ts`. */
+const likenessToAPath = (text: string): number =>
+  Number(/[/\\]/.test(text)) + (LIKE_A_FILE.test(text) ? 2 : 0);
+
+/** True for `Send @diff.`, and not for `me@diff`, `@diff.ts`, `@diff/core` or `@different`. */
+function namesKind(reply: string, kind: LiveKind): boolean {
+  return new RegExp(`(?<![\\w.])@${kind}(?![/-]|\\.?\\w)`).test(reply);
+}
+
+/**
+ * What a reply in Markdown may want to see. In inline code a path may hold spaces or have no dot, as `Makefile`
+ * does. Where there are too many, those that look least like a path are dropped, and code's before prose's.
+ */
+export function mentionsIn(reply: string): Mentioned {
+  const prose = withShortRanges(reply.replace(FENCED_CODE, '$2'));
+  const code = [...reply.matchAll(FENCED_CODE)].map(([, , , text]) => text).join('');
+  const spans = [...prose.matchAll(CODE_SPAN)].map(([, , text = '']) => text);
+  const words = [...spans.filter((span) => !SIGN_OF_CODE.test(span)), ...pathWordsIn(`${prose}\n${code}`)];
+  const paths = [...new Set(words.filter(mayBePath).map(barePath).filter(Boolean).flatMap(spellingsOf))];
+  const likeliest = new Set(
+    paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one)).slice(0, MAX_PATHS),
+  );
+  const placed = words
+    .filter(mayBePath)
+    .flatMap((word) =>
+      spellingsOf(barePath(word)).map((path) => ({ path, lines: RANGE.exec(word)?.slice(1, 3) })),
+    );
+  const places = placed
+    .filter(({ path }) => likeliest.has(path))
+    .map(({ path, lines }) => (lines ? `${path}:${lines.join('-')}` : path));
+  return {
+    paths: paths.filter((path) => likeliest.has(path)),
+    places: [...new Set(places)].slice(0, MAX_PATHS),
+    names: [...new Set(spans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []))].slice(
+      0,
+      MAX_NAMES,
+    ),
+    kinds: LIVE_KINDS.filter((kind) => namesKind(reply, kind)),
+  };
+}

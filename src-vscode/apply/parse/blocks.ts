@@ -1,0 +1,190 @@
+// Cuts a reply into prose and blocks of code. It is not CommonMark, since models do not lengthen a fence that holds another.
+import { OPENING_TAG, TAGS } from '../../../src-shared/block/format';
+import { Job } from '../../pace';
+import { isBlank } from '../../text/lines';
+import { closesPatch, opensPatch } from './begin-patch';
+import { isProseFile } from './file-types';
+import { labelIn, pathInComment, pathsInSentence, readInfo } from './paths';
+import { closesSearch, opensSearch } from './search-replace';
+import { startsDiff } from './unified-diff';
+
+export interface CodeBlock {
+  /** The lines since the block before it. */
+  prose: string[];
+  language: string;
+  /** The path after its opening fence. */
+  path?: string;
+  lines: string[];
+  /** `doubtful` when a fence inside it cannot be told from its own last one. */
+  end: 'closed' | 'cut off' | 'doubtful';
+}
+
+export interface Blocks {
+  blocks: CodeBlock[];
+  /** The lines after the last block. */
+  lastProse: string[];
+  /** It repeats a block that we sent, which is left out of `blocks`. */
+  quotesUs: boolean;
+}
+
+interface Fence {
+  /** The indentation, with the marks of a quote or a list's item. */
+  margin: string;
+  marks: string;
+  info: string;
+}
+
+interface Ending {
+  /** The index of the first line that is not the block's text. */
+  at: number;
+  end: CodeBlock['end'];
+}
+
+const LINES_BETWEEN_RESTS = 1000;
+const FENCE = /^([ \t>]{0,40}(?:[-*+] +|\d{1,3}[.)] +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
+const OUR_OPENING_TAG = new RegExp(`^\\s*${OPENING_TAG}\\s*$`);
+const OUR_CLOSING_TAG = new RegExp(`</(?:${TAGS.join('|')})>\\s*$`);
+const DIFF_LINE = /^(?:[-+ \\]|@@|diff |index |(?:new|deleted) file |(?:old|new) mode |similarity |rename )/;
+
+function fenceIn(line = ''): Fence | undefined {
+  const [, margin = '', marks, info = ''] = FENCE.exec(line) ?? [];
+  return marks ? { margin, marks, info: info.trim() } : undefined;
+}
+
+/** The index of the first line from `start` on that passes, or the number of lines. */
+function indexFrom(lines: string[], start: number, passes: (line: string, at: number) => boolean): number {
+  let at = start;
+  while (at < lines.length && !passes(lines[at] ?? '', at)) at++;
+  return at;
+}
+
+function withoutMargin(line: string, margin: string): string {
+  let at = 0;
+  while (at < margin.length && (line[at] === margin[at] || line[at] === ' ')) at++;
+  return line.slice(at);
+}
+
+/** A bare fence in a document may end it, or open an example in it. An example's code follows its fence at once. */
+function roleOfBareFence(lines: string[], at: number): 'ends' | 'opens' | 'doubtful' {
+  const next = fenceIn(lines[indexFrom(lines, at + 1, (line) => !!fenceIn(line))]);
+  if (!next || next.info) return 'ends';
+  const followsIntro = /(?:^|:)\s*$/.test(lines[at - 1] ?? '');
+  const precedesText = !isBlank(lines[at + 1] ?? '');
+  if (followsIntro === precedesText) return followsIntro ? 'opens' : 'ends';
+  return 'doubtful';
+}
+
+function endOfFence(lines: string[], start: number, fence: Fence, isDocument: boolean): Ending {
+  let isInExample = false;
+  let isMarked = false;
+  for (let at = start; at < lines.length; at++) {
+    const line = withoutMargin(lines[at] ?? '', fence.margin);
+    // Between a SEARCH and its REPLACE a fence is text.
+    if (opensSearch(line)) {
+      isMarked = true;
+      const next = indexFrom(
+        lines,
+        at + 1,
+        (other) => /SEARCH|REPLACE|ORIGINAL|UPDATED/.test(other) && isMarker(other, fence),
+      );
+      if (closesSearch(withoutMargin(lines[next] ?? '', fence.margin))) at = next;
+      continue;
+    }
+    isMarked ||= line.startsWith('@@');
+    const inner = fenceIn(line);
+    // An indented fence is in a docstring or a list, or is a line of a diff.
+    if (!inner?.marks.startsWith(fence.marks) || inner.margin !== '') continue;
+    if (isInExample) {
+      isInExample = inner.info !== '';
+    } else if (inner.info) {
+      isInExample = true;
+    } else {
+      const role = isDocument && !isMarked ? roleOfBareFence(lines, at) : 'ends';
+      if (role !== 'opens') return { at, end: role === 'ends' ? 'closed' : 'doubtful' };
+      isInExample = true;
+    }
+  }
+  return { at: lines.length, end: 'cut off' };
+}
+
+function isMarker(line: string, { margin }: Fence): boolean {
+  const text = withoutMargin(line, margin);
+  return opensSearch(text) || closesSearch(text);
+}
+
+/** A page that ended a document at an example's fence leaves that example open. */
+const hasOpenExample = (lines: string[]): boolean =>
+  lines.filter((line) => /^ {0,3}```[^`]*$/.test(line)).length % 2 === 1 &&
+  !lines.some((line) => line.includes('````'));
+
+function fencedBlock(
+  lines: string[],
+  at: number,
+  fence: Fence,
+  prose: string[],
+): { block: CodeBlock; next: number } {
+  const { language, path } = readInfo(fence.info);
+  const lead = prose.findLast((line) => !isBlank(line)) ?? '';
+  const named = path ?? pathInComment(lines[at + 1] ?? '') ?? labelIn(lead) ?? pathsInSentence(lead).at(-1);
+  const isDocument = /^(?:md|mdx|markdown)$/.test(language) || (!language && isProseFile(named ?? ''));
+  const ending = endOfFence(lines, at + 1, fence, isDocument && fence.marks === '```');
+  const text = lines.slice(at + 1, ending.at).map((line) => withoutMargin(line, fence.margin));
+  const isMarked = text.some((line) => opensSearch(line) || line.startsWith('@@'));
+  const end =
+    ending.end === 'closed' && isDocument && !isMarked && hasOpenExample(text) ? 'doubtful' : ending.end;
+  return { block: { prose, language, path, lines: text, end }, next: ending.at + 1 };
+}
+
+/** Where an edit that stands in no fence ends. Nothing when none starts at this line. */
+function endOfBareEdit(lines: string[], at: number): Ending | undefined {
+  const line = lines[at] ?? '';
+  const through = (last: number): Ending => ({
+    at: last + 1,
+    end: last < lines.length ? 'closed' : 'cut off',
+  });
+  if (opensPatch(line)) return through(indexFrom(lines, at, closesPatch));
+  if (opensSearch(line)) {
+    const last = indexFrom(lines, at + 1, (other) => opensSearch(other) || closesSearch(other));
+    return opensSearch(lines[last] ?? '') ? { at: last, end: 'closed' } : through(last);
+  }
+  if (!startsDiff(lines, at)) return undefined;
+  // After an empty line, a list's `- item` is prose.
+  const goesOn = (next = ''): boolean => DIFF_LINE.test(next) && !/^- \S/.test(next);
+  const last = indexFrom(lines, at, (other, index) =>
+    other === '' ? !goesOn(lines[index + 1]) && lines[index + 1] !== '' : !DIFF_LINE.test(other),
+  );
+  return { at: last, end: 'closed' };
+}
+
+export async function blocksIn(lines: string[], job: Job): Promise<Blocks> {
+  const blocks: CodeBlock[] = [];
+  let prose: string[] = [];
+  let quotesUs = false;
+  let isInOurBlock = false;
+  let at = 0;
+  while (at < lines.length) {
+    const line = lines[at] ?? '';
+    if (prose.length % LINES_BETWEEN_RESTS === 0) await job.pause();
+    const fence = fenceIn(line);
+    const bare = fence ? undefined : endOfBareEdit(lines, at);
+    if (fence) {
+      const { block, next } = fencedBlock(lines, at, fence, prose);
+      const isOurs = isInOurBlock || OUR_OPENING_TAG.test(block.lines[0] ?? '');
+      if (!isOurs) blocks.push(block);
+      quotesUs ||= isOurs;
+      prose = [];
+      at = next;
+    } else if (bare) {
+      blocks.push({ prose, language: '', lines: lines.slice(at, bare.at), end: bare.end });
+      prose = [];
+      at = bare.at;
+    } else {
+      if (OUR_OPENING_TAG.test(line) || /^<\w+ id="[\w-]+"> ?File: /.test(line)) isInOurBlock = true;
+      if (OUR_CLOSING_TAG.test(line)) isInOurBlock = false;
+      // Some tools have the model write `<source>` where a fence would stand.
+      if (!/^<\/?(?:source|code|pre)>\w*$/.test(line)) prose.push(line);
+      at++;
+    }
+  }
+  return { blocks, lastProse: prose, quotesUs };
+}

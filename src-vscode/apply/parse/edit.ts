@@ -1,0 +1,80 @@
+// What a reply asks for, before any file has been looked at.
+
+/** A line that is looked for and stays (` `), is looked for and goes (`-`), or is new (`+`). */
+export interface HunkLine {
+  sign: ' ' | '-' | '+';
+  text: string;
+}
+
+/** Some text to find, with what becomes of it. */
+export interface Hunk {
+  lines: HunkLine[];
+  /** Other ways to read it, with ever less to find. A block that holds several `=======` lines has some. */
+  otherReadings?: HunkLine[][];
+  /** Where the reply says that it starts, from 1. */
+  lineNumber?: number;
+  /** Lines that the reply says it lies under, outermost first, as in `@@ def total():`. */
+  headings?: string[];
+  isAtEnd?: boolean;
+  /** Set when a diff changes whether the file ends in a line break. */
+  finalNewline?: boolean;
+  /** The text to find may be a part of one line. */
+  mayBePartOfLine?: boolean;
+  /** The block after `Before:` and `After:`, which may show more of the file than the first one did. */
+  asCode?: Code;
+}
+
+/** Code with no marks: a whole file, a file with placeholders, or some functions. */
+export interface Code {
+  lines: string[];
+  /** A first line that names the file. It is code only where the file starts with it too. */
+  pathComment?: string;
+  /** The prose that leads up to it. */
+  intro: string;
+}
+
+export type Operation =
+  | { form: 'hunk'; hunk: Hunk }
+  | { form: 'code'; code: Code }
+  /** An empty SEARCH may also add to the end of a file that exists. */
+  | { form: 'create'; lines: string[]; finalNewline: boolean; mayAppend?: boolean }
+  /** `lines` is the file's text, where a diff gives it. */
+  | { form: 'delete'; lines?: string[] }
+  | { form: 'rename'; to: string }
+  /** It is plainly meant as an edit, and cannot be read. */
+  | { form: 'broken'; reason: string };
+
+/** An operation, with the path that its own syntax gives it. */
+export interface Marked {
+  operation: Operation;
+  path?: string;
+}
+
+export interface Edit {
+  operation: Operation;
+  /** The paths that it may be for. */
+  paths: string[];
+  /** A heading or a diff's header is a `label`, of one path. With `earlier` they are only those of the edit before. */
+  namedBy: 'label' | 'sentence' | 'earlier';
+  /** The block before it, which may quote the lines that this one is about. */
+  follows?: string[];
+  /** The sentence that renames its file also introduces it, so its path is that file's old name. */
+  isForRenamed?: boolean;
+  /** The reply offers it in place of an earlier edit. */
+  isAlternative?: boolean;
+}
+
+export const oldLinesOf = (lines: HunkLine[]): string[] =>
+  lines.filter(({ sign }) => sign !== '+').map(({ text }) => text);
+
+export const newLinesOf = (lines: HunkLine[]): string[] =>
+  lines.filter(({ sign }) => sign !== '-').map(({ text }) => text);
+
+export const wordsIn = (line: string): string[] =>
+  line
+    .slice(0, 400)
+    .toLowerCase()
+    .match(/[\p{L}\d]+/gu) ?? [];
+
+export const CUT_OFF =
+  'The reply is cut off in the middle of an edit to this file. Ask the model to write it again.';

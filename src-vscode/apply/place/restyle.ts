@@ -1,0 +1,109 @@
+// Writes new lines with the file's own white space, where a model or a page has changed it.
+import { indentOf, isBlank, isComment } from '../../text/lines';
+import type { FileLines } from './file-lines';
+
+/** One line as the reply writes it, and as the file has it. */
+export type LinePair = [written: string, own: string];
+
+const TAB_WIDTH = 4;
+const MAX_LINES_SAMPLED = 500;
+
+const widthOf = (indent: string): number => indent.length + (TAB_WIDTH - 1) * (indent.split('\t').length - 1);
+
+/** The commonest step by which these lines go deeper. One space only lines up a comment's stars. */
+function stepIn(lines: string[]): number | undefined {
+  const counts = new Map<number, number>();
+  let previous: number | undefined;
+  for (const line of lines.slice(0, MAX_LINES_SAMPLED)) {
+    if (isBlank(line)) continue;
+    const width = widthOf(indentOf(line));
+    const step = Math.abs(width - (previous ?? width));
+    if (step > 1) counts.set(step, (counts.get(step) ?? 0) + 1);
+    previous = width;
+  }
+  return [...counts].sort(([a, timesA], [b, timesB]) => timesB - timesA || a - b)[0]?.[0];
+}
+
+/** So many columns of the reply's indentation are one `text` of the file's. */
+interface Unit {
+  columns: number;
+  text: string;
+}
+
+/** Nothing when the reply and the file indent alike, though perhaps not equally deep. */
+function unitOf(file: FileLines, known: Map<string, string>, written: string[]): Unit | undefined {
+  const pairs = [...known].sort(([a], [b]) => widthOf(a) - widthOf(b));
+  const [shallow = '', ownShallow = ''] = pairs[0] ?? [];
+  const [deep = '', ownDeep = ''] = pairs.at(-1) ?? [];
+  const writesTabs = written.some((line) => line.startsWith('\t'));
+  const { tabs, spaces } = file.indented;
+  const hasTabsHere = ownDeep.length > 1 || ownDeep === '\t' ? ownDeep.startsWith('\t') : tabs > spaces;
+  if (hasTabsHere) {
+    if (writesTabs) return undefined;
+    const levels = ownDeep.split('\t').length - ownShallow.split('\t').length;
+    const measured = Math.floor((widthOf(deep) - widthOf(shallow)) / levels);
+    return { columns: levels > 0 && measured > 1 ? measured : (stepIn(written) ?? TAB_WIDTH), text: '\t' };
+  }
+  const ownStep = (): string => ' '.repeat(stepIn(file.lines) ?? TAB_WIDTH);
+  if (writesTabs) return tabs === 0 && spaces > 0 ? { columns: TAB_WIDTH, text: ownStep() } : undefined;
+  const isScaled = Math.abs(deep.length - shallow.length - (ownDeep.length - ownShallow.length)) > 1;
+  return isScaled ? { columns: stepIn(written) ?? TAB_WIDTH, text: ownStep() } : undefined;
+}
+
+function indentFor(indent: string, known: Map<string, string>, unit: Unit | undefined): string {
+  const width = widthOf(indent);
+  const byDepth = [...known.keys()].sort((a, b) => widthOf(a) - widthOf(b));
+  const base = byDepth.findLast((other) => widthOf(other) <= width) ?? byDepth[0] ?? '';
+  const own = known.get(base) ?? '';
+  if (!unit) {
+    if (own === base) return indent;
+    return indent.length >= base.length
+      ? own + indent.slice(base.length)
+      : own.slice(0, Math.max(0, own.length + indent.length - base.length));
+  }
+  const columns = width - widthOf(base);
+  const levels = Math.floor(columns / unit.columns);
+  const whole =
+    levels >= 0
+      ? own + unit.text.repeat(levels)
+      : own.slice(0, Math.max(0, own.length + levels * unit.text.length));
+  return whole + ' '.repeat(columns - levels * unit.columns);
+}
+
+const gapsIn = (text: string): string[] => text.match(/[ \t]+/g) ?? [];
+const hasLostTabs = ([written, own]: LinePair): boolean =>
+  own.trim().includes('\t') && !written.trim().includes('\t');
+
+/** A new row among rows whose tabs the page turned into spaces gets tabs where such a row has them. */
+function withTabs(text: string, rows: string[]): string {
+  const alike = rows.filter((row) => isComment(row) === isComment(text));
+  if (alike.length === 0) return text;
+  const gapCount = gapsIn(text).length;
+  const gaps = alike.map((row) => gapsIn(row.trim())).findLast((other) => other.length === gapCount);
+  let at = 0;
+  return text.replace(/[ \t]+(?=\S)/g, (gap) => {
+    const own = gaps ? gaps[at++] : gap.length > 1 ? '\t' : gap;
+    return own?.includes('\t') ? own : gap;
+  });
+}
+
+/** `pairs` are the lines that matched, of which later ones count for more. `written` is all that the edit writes. */
+export function restyler(file: FileLines, pairs: LinePair[], written: string[]): (line: string) => string {
+  const known = new Map<string, string>();
+  for (const [line, own] of pairs) if (!isBlank(line)) known.set(indentOf(line), indentOf(own));
+  // A reply that has the file's own indentation means its new lines as they are, tabs among spaces too.
+  const isAlike = known.size > Number(known.has('')) && [...known].every(([indent, own]) => indent === own);
+  const unit = isAlike ? undefined : unitOf(file, known, written);
+  // One line of a table, or an example in a comment, says nothing of the code around it.
+  const tabbed = pairs.filter(hasLostTabs).map(([, own]) => own);
+  const rows = tabbed.length * 2 >= pairs.length ? tabbed.slice(-MAX_LINES_SAMPLED) : [];
+  const indents = new Map<string, string>();
+  return (line) => {
+    if (isBlank(line)) return line;
+    const indent = indentOf(line);
+    const own = indents.get(indent) ?? indentFor(indent, known, unit);
+    indents.set(indent, own);
+    const text = line.slice(indent.length);
+    return own + (text.includes('\t') ? text : withTabs(text, rows));
+  };
+}

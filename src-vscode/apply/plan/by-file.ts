@@ -1,0 +1,213 @@
+// Sorts a reply's edits by the file that they are for. Names change hands on the way: after "Rename `a` to `b`", an
+// edit to `b` is for that file, and a new `a` is another file.
+import type { Edit, Operation } from '../parse/edit';
+import {
+  asksForChange,
+  asksToOverwrite,
+  lastSentenceOf,
+  saysNewFile,
+  saysRemoval,
+  saysWholeFile,
+} from '../parse/wording';
+import { likenessToPlaceholder } from '../place/placeholders';
+import type { OpenFiles } from './open-files';
+import type { FileEdits } from './plan-file';
+import type { Located, ProjectFile } from './project';
+
+type Found = Located & { file: ProjectFile };
+
+interface Entry extends FileEdits {
+  /** The path as the reply spells it where it deletes the file, and where it gives its text. */
+  deletedAs?: string;
+  writtenAs?: string;
+}
+
+const RENAMED_AND_DELETED = 'The reply both renames and deletes it. Ask the model which it means.';
+const WRITTEN_AND_DELETED =
+  'The reply both gives code for it and deletes it. Ask the model for the full paths.';
+const FOLDER_CASE = 'Only the case of its folder would change. Rename that folder by hand.';
+
+const lastNameOf = (path: string): string => path.split(/[/\\]/).at(-1) ?? '';
+
+const withLastName = (path: string, name: string): string => path.replace(/[^/]*$/, () => name);
+
+/** A disk that ignores case finds `button.tsx` for `Button.tsx`. This gives the file's path as it was written. */
+function spellingOf({ path }: ProjectFile, written: string[]): string {
+  const ending = written.find((other) => `/${path}`.toLowerCase().endsWith(`/${other.toLowerCase()}`));
+  if (ending) return path.slice(0, -ending.length) + ending;
+  const own = lastNameOf(path).toLowerCase();
+  const name = written.map(lastNameOf).find((other) => other.toLowerCase() === own);
+  return name === undefined ? path : withLastName(path, name);
+}
+
+const named = ({ id, path }: ProjectFile, spelling: string): ProjectFile => ({
+  id,
+  path: withLastName(path, lastNameOf(spelling)),
+});
+
+const differInFolder = (a: string, b: string): boolean => withLastName(a, '') !== withLastName(b, '');
+
+const isCalledNew = (operation: Operation): boolean =>
+  operation.form === 'code' && saysNewFile(lastSentenceOf(operation.code.intro));
+
+/** Whether it can stand with no earlier text. A quotation, a placeholder and "add this to" need one. */
+function isWholeText(operation: Operation): boolean {
+  if (operation.form !== 'code') return operation.form === 'create';
+  const { lines, intro } = operation.code;
+  const sentence = lastSentenceOf(intro);
+  const likenesses = lines.map(likenessToPlaceholder);
+  if (likenesses.includes('worded')) return false;
+  if (isCalledNew(operation) || saysWholeFile(intro) || asksToOverwrite(sentence)) return true;
+  return !likenesses.includes('dots') && !asksForChange(sentence) && !saysRemoval(sentence);
+}
+
+/** Whether an edit under a name that was given up is a file of its own. */
+function givesNewFile({ operation, paths, namedBy, isForRenamed }: Edit): boolean {
+  const isNamedAlone = namedBy !== 'earlier' && paths.length === 1 && !isForRenamed;
+  return (operation.form === 'create' || isNamedAlone) && isWholeText(operation);
+}
+
+const isDeleted = ({ operations }: Entry): boolean => operations.at(-1)?.form === 'delete';
+
+const refused = (entry: Entry, reason: string): FileEdits => ({
+  ...entry,
+  operations: [...entry.operations, { form: 'broken', reason }],
+});
+
+/**
+ * Writing `Button.tsx` and deleting `button.tsx`, in either order, is a change of case where the two are one file.
+ * With one spelling, the deletion would drop the code: `util.js` was meant as another file than `src/util.js`.
+ */
+function withDeletionSettled(entry: Entry): FileEdits {
+  const { file, operations, deletedAs, writtenAs } = entry;
+  if (!deletedAs || !writtenAs || entry.movesTo) return entry;
+  if (deletedAs === writtenAs) return isDeleted(entry) ? refused(entry, WRITTEN_AND_DELETED) : entry;
+  if (differInFolder(deletedAs, writtenAs)) return refused(entry, FOLDER_CASE);
+  const edits = operations.filter(({ form }) => form !== 'delete');
+  const newName = named(file, writtenAs);
+  return {
+    ...entry,
+    operations: edits[0] && isWholeText(edits[0]) ? [{ form: 'delete' }, ...edits] : edits,
+    movesTo: newName.path === file.path ? undefined : newName,
+  };
+}
+
+export class EditsByFile {
+  /** Each with the number of the first edit to it. */
+  private readonly entries = new Map<Entry, number>();
+  /** By the id of a name: the file that has it at this point of the reply. */
+  private readonly holders = new Map<string, Entry>();
+  /** By the id of a name: the file that was last renamed away from it. */
+  private readonly leavers = new Map<string, Entry>();
+
+  constructor(private readonly files: OpenFiles) {}
+
+  get size(): number {
+    return this.entries.size;
+  }
+
+  get all(): { edits: FileEdits; number: number }[] {
+    return [...this.entries].map(([entry, number]) => ({ edits: withDeletionSettled(entry), number }));
+  }
+
+  async add(edit: Edit, target: Found, number: number): Promise<void> {
+    const { operation } = edit;
+    if (operation.form === 'rename') return this.rename(edit, target, operation.to, number);
+    const { id } = target.file;
+    const spelling = spellingOf(target.file, edit.paths);
+    if (!this.holders.has(id) && this.leavers.has(id) && givesNewFile(edit)) {
+      const file = named(target.file, spelling);
+      this.start({ file, exists: false, takesOverName: target.is === 'present', operations: [] }, number);
+    }
+    const entry = this.entryOf(target, number);
+    entry.operations.push(operation);
+    if (operation.form === 'delete') entry.deletedAs = spelling;
+    else entry.writtenAs = spelling;
+    if (operation.form === 'delete' && entry.movesTo) {
+      entry.operations.push({ form: 'broken', reason: RENAMED_AND_DELETED });
+    }
+  }
+
+  private start(entry: Entry, number: number): Entry {
+    this.entries.set(entry, number);
+    this.holders.set(entry.file.id, entry);
+    return entry;
+  }
+
+  /** A renamed file's edits may come under either name. */
+  private entryOf({ is, file }: Found, number: number): Entry {
+    const known = this.holders.get(file.id) ?? this.leavers.get(file.id);
+    return known ?? this.start({ file, exists: is === 'present', operations: [] }, number);
+  }
+
+  /** Whether a file has that name at this point of the reply. Edits to a name that no file has do not make one. */
+  private isTaken({ is, file }: Found): boolean {
+    const holder = this.holders.get(file.id);
+    if (!holder) return is === 'present' && !this.leavers.has(file.id);
+    const isMade = holder.takesOverName || holder.operations[0]?.form === 'create';
+    return (holder.exists || isMade) && !isDeleted(holder);
+  }
+
+  private async rename(edit: Edit, source: Found, written: string, number: number): Promise<void> {
+    // `Rename src/a.ts to b.ts` keeps the folder.
+    const isNameOnly = edit.namedBy === 'sentence' && !/[/\\]/.test(written);
+    const target = await this.files.locate(
+      isNameOnly ? withLastName(source.file.path, written) : written,
+      true,
+    );
+    const isKnown = this.holders.has(source.file.id) || this.leavers.has(source.file.id);
+    if (!isKnown && source.is === 'absent' && target.is === 'present' && this.isTaken(target)) {
+      // It has been renamed already, so its edits are for the new name.
+      this.leavers.set(source.file.id, this.entryOf(target, number));
+      return;
+    }
+    const leaver = this.leavers.get(source.file.id);
+    // A summary at the end of the reply says it again.
+    if (
+      leaver &&
+      'file' in target &&
+      target.file.id !== source.file.id &&
+      this.holders.get(target.file.id) === leaver
+    )
+      return;
+    const entry = this.entryOf(source, number);
+    const obstacle = this.obstacleTo(entry, source, target, written);
+    if (obstacle) entry.operations.push(edit.operation, { form: 'broken', reason: obstacle });
+    else if ('file' in target)
+      this.move(entry, source, target, named(target.file, spellingOf(target.file, [written])));
+  }
+
+  private obstacleTo(entry: Entry, source: Found, target: Located, written: string): string | undefined {
+    if (target.is === 'forbidden') return `It cannot be renamed to ${target.path}. ${target.reason}`;
+    if (target.is === 'ambiguous') {
+      return `Which folder ${written} is in is not certain. Ask the model for the full path.`;
+    }
+    if (isDeleted(entry)) return RENAMED_AND_DELETED;
+    if (!entry.exists && entry.operations.length === 0)
+      return 'There is no such file to rename. Check its path.';
+    if (entry.exists && entry.operations.some(isCalledNew)) {
+      return 'The reply makes a new file of this name before it renames the old one. Ask the model for the rename first.';
+    }
+    if (this.holders.get(target.file.id) === entry) {
+      return differInFolder(spellingOf(target.file, [written]), target.file.path) ? FOLDER_CASE : undefined;
+    }
+    if (this.holders.get(source.file.id) !== entry)
+      return 'The reply renames it twice. Ask the model for one name.';
+    return this.isTaken(target) ? `It cannot be renamed to ${target.file.path}, which exists.` : undefined;
+  }
+
+  private move(entry: Entry, source: Found, target: Found, newName: ProjectFile): void {
+    const holder = this.holders.get(newName.id);
+    if (holder && holder !== entry && !isDeleted(holder)) {
+      // The reply gave its edits under the new name first.
+      entry.operations.push(...holder.operations);
+      this.entries.delete(holder);
+    }
+    this.holders.delete(source.file.id);
+    this.leavers.set(source.file.id, entry);
+    this.holders.set(newName.id, entry);
+    if (!entry.exists) entry.file = newName;
+    entry.movesTo = newName.path === entry.file.path ? undefined : newName;
+    entry.takesOverName = target.is === 'present' && !(entry.exists && entry.file.id === newName.id);
+  }
+}

@@ -1,0 +1,60 @@
+// What planning a reply's edits needs from outside, and what it gives back.
+import type { Refusal } from '../../../src-shared/errors';
+import type { ProposedFile } from '../../../src-shared/protocol';
+import { Job } from '../../pace';
+import type { Secret } from '../../secrets/secret';
+import type { ReplacedSecrets } from '../place/masks';
+
+export interface ProjectFile {
+  /** The same for every spelling of one file, such as its URI. */
+  id: string;
+  /** As the user is told it. Its last name is spelled as it is to be, where a rename changes only the case. */
+  path: string;
+}
+
+/** What a path in a reply means. */
+export type Located =
+  | { is: 'present'; file: ProjectFile }
+  /** Nothing is there, and a file may be created. */
+  | { is: 'absent'; file: ProjectFile }
+  /** The ending of several files' paths, or a path in several roots. */
+  | { is: 'ambiguous'; files: ProjectFile[] }
+  /** It may not be written, whether or not it exists. `reason` is a sentence with the cause and the next step. */
+  | { is: 'forbidden'; path: string; reason: string };
+
+export interface Project {
+  /** With `isNew` the reply says that it makes the file, so the path is not taken for the ending of another. */
+  locate: (written: string, isNew: boolean) => Promise<Located>;
+  /** The text as the editor holds it, with LF line ends, or a sentence on why it cannot be edited. */
+  read: (file: ProjectFile) => Promise<{ text: string } | Refusal>;
+  /** The secrets that would be masked in `text` as that file's. Absent when masking is off. */
+  secretsIn?: (text: string, file: ProjectFile) => Promise<Secret[]>;
+  /** For code that comes with no path: a few writable files whose masked text holds any of `texts`, most first. */
+  filesHolding: (texts: string[]) => Promise<ProjectFile[]>;
+
+  job: Job;
+}
+
+export interface PlannedFile extends Omit<ProposedFile, 'digest' | 'needsPath'> {
+  /** Where the proposed text goes. Absent when the path is forbidden or not known. */
+  file?: ProjectFile;
+  /** The file that a rename moves. */
+  oldFile?: ProjectFile;
+  /** Another file has its name now, which the reply moves or deletes. */
+  takesOverName?: boolean;
+  /** The real text that the edits were placed in. Absent for a new file. */
+  before?: string;
+  /** The real text that is proposed. Present when the file is ready and is not deleted. */
+  after?: string;
+  /** Set when a secret that the model saw as `[masked]` would be gone, which the user has to allow. */
+  replacesSecrets?: ReplacedSecrets;
+  /** Of a refused file: the lines, from 1 and inclusive, that the model needs to see. None means all of it. */
+  linesToShow?: [first: number, last: number][];
+  /** The user can say which file is meant. The answer goes into `planEdits` under `key`. */
+  question?: { key: string; candidates: ProjectFile[] };
+}
+
+export interface Plan {
+  files: PlannedFile[];
+  note?: string;
+}

@@ -1,0 +1,165 @@
+// All there is to one file: what is on the disk, and what is only in the editor.
+import { isAscii, isUtf8 } from 'node:buffer';
+import fs from 'node:fs';
+import * as vscode from 'vscode';
+import { isRefusal, type Refusal } from '../../../src-shared/errors';
+import { sizeOf, toLf } from '../../../src-shared/text';
+import { realPathOf } from '../../workspace/access';
+import { isDecodedBinary, isPlainlyBinary } from '../../workspace/binary';
+import { causeOf, localDisk } from '../../workspace/disk';
+import { placeOf } from '../../workspace/paths';
+import { isSameFile } from '../../workspace/same-file';
+import {
+  decode,
+  encode,
+  encodeExactly,
+  encodingForNewFile,
+  encodingOf,
+  isUnicode,
+  lineEndForNewFile,
+} from './encoding';
+
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+/** The texts have LF line ends. */
+export interface FileState {
+  bytes: Buffer;
+  /** The text of `bytes`. */
+  saved: string;
+  /** The editor's text, where the user has changes that are not saved. */
+  unsaved?: string;
+  /** Absent for a new file, which gets the usual one. */
+  mode?: number;
+  encoding: string;
+  /** Absent when the file has several kinds, or CR alone. */
+  lineEnd?: string;
+}
+
+export const textOf = ({ saved, unsaved }: FileState): string => unsaved ?? saved;
+
+/** The documents that hold unsaved text of the file, under whichever path they were opened. */
+export function unsavedDocumentsOf(uri: vscode.Uri): vscode.TextDocument[] {
+  const realPath = realPathOf(uri);
+  return vscode.workspace.textDocuments.filter(
+    (document) =>
+      document.isDirty &&
+      (isSameFile(document.uri, uri) || (realPath !== undefined && realPathOf(document.uri) === realPath)),
+  );
+}
+
+export const documentOf = (uri: vscode.Uri): vscode.TextDocument | undefined =>
+  unsavedDocumentsOf(uri)[0] ??
+  vscode.workspace.textDocuments.find((document) => isSameFile(document.uri, uri));
+
+function isListedIn(settingName: string, uri: vscode.Uri): boolean {
+  const patterns = vscode.workspace
+    .getConfiguration('files', uri)
+    .get<Record<string, boolean>>(settingName, {});
+  const base = placeOf(uri)?.folder ?? uri;
+  // The only matcher of patterns that VS Code offers takes a document, of which it reads no more than this.
+  const document = { uri, languageId: '' } as vscode.TextDocument;
+  return Object.entries(patterns).some(
+    ([pattern, isOn]) =>
+      isOn &&
+      vscode.languages.match(
+        [{ pattern }, { pattern: new vscode.RelativePattern(base, pattern) }],
+        document,
+      ) > 0,
+  );
+}
+
+function isReadOnly(uri: vscode.Uri, mode: number): boolean {
+  if (isListedIn('readonlyInclude', uri) && !isListedIn('readonlyExclude', uri)) return true;
+  try {
+    fs.accessSync(uri.fsPath, fs.constants.W_OK);
+    // An administrator may write to any file.
+    return (mode & 0o222) === 0;
+  } catch {
+    return true;
+  }
+}
+
+function lineEndOf(text: string, uri: vscode.Uri): string | undefined {
+  if (!text.includes('\r')) return text.includes('\n') ? '\n' : lineEndForNewFile(uri);
+  return /\r(?!\n)|(?<!\r)\n/.test(text) ? undefined : '\r\n';
+}
+
+const BINARY: Refusal = { reason: 'is a binary file. Change it with a program that knows its format.' };
+
+const tooOldFor = (encoding: string): Refusal => ({
+  reason: `is saved as ${encoding}, which can be written safely only from VS Code 1.100 on. Update VS Code, or change it by hand.`,
+});
+
+async function decodeExactly(
+  uri: vscode.Uri,
+  bytes: Buffer,
+): Promise<{ text: string; encoding: string } | Refusal> {
+  if (isPlainlyBinary(bytes)) return BINARY;
+  const encoding = await encodingOf(uri, bytes, documentOf(uri)).catch(() => undefined);
+  if (encoding === undefined) return BINARY;
+  if (!isUnicode(encoding) && !isAscii(bytes) && isUtf8(bytes)) {
+    return { reason: `is UTF-8, but VS Code opens it as ${encoding}. Reopen it with the encoding UTF-8.` };
+  }
+  const text = await decode(bytes, encoding);
+  if (text === undefined) return tooOldFor(encoding);
+  if (isDecodedBinary(text)) return BINARY;
+  if ((await encode(text, encoding))?.equals(bytes)) return { text, encoding };
+  return {
+    reason: `does not decode cleanly as ${encoding}, so saving it would change other bytes. Set files.encoding for it, or change it by hand.`,
+  };
+}
+
+async function readExisting(uri: vscode.Uri): Promise<FileState | Refusal> {
+  const isNotebook = vscode.workspace.notebookDocuments.some((notebook) => isSameFile(notebook.uri, uri));
+  if (isNotebook || /\.ipynb$/i.test(uri.path)) {
+    return { reason: 'is a notebook, and replies are not applied to cells. Paste the code into its cell.' };
+  }
+  const mode = fs.statSync(uri.fsPath).mode & 0o7777;
+  if (isReadOnly(uri, mode)) return { reason: 'is read-only. Make it writable, and apply the reply again.' };
+  const bytes = await localDisk(uri.fsPath).read('', MAX_FILE_BYTES);
+  if (typeof bytes === 'number') {
+    return { reason: `is larger than ${sizeOf(MAX_FILE_BYTES)}. Change it by hand.` };
+  }
+  const decoded = await decodeExactly(uri, bytes);
+  if (isRefusal(decoded)) return decoded;
+  const [document, second] = unsavedDocumentsOf(uri);
+  if (second) return { reason: 'has unsaved changes in two editors. Save or close one of them.' };
+  const { text, encoding } = decoded;
+  const unsaved = document && toLf(document.getText());
+  return { bytes, saved: toLf(text), unsaved, mode, encoding, lineEnd: lineEndOf(text, uri) };
+}
+
+/** The state of a file that exists, or why it cannot be edited. */
+export async function readState(uri: vscode.Uri): Promise<FileState | Refusal> {
+  try {
+    return await readExisting(uri);
+  } catch (error) {
+    return {
+      reason: `could not be read: ${causeOf(error)}. Check it in VS Code, and apply the reply again.`,
+    };
+  }
+}
+
+/** `state` with another text. Unsaved changes stay unsaved, and then the disk stays as it is. */
+export async function withText(state: FileState, text: string): Promise<FileState | Refusal> {
+  if (text === textOf(state)) return state;
+  const { encoding, lineEnd } = state;
+  if (lineEnd === undefined) {
+    return {
+      reason:
+        'has mixed line ends, which VS Code would change throughout. Save it with one kind, or change it by hand.',
+    };
+  }
+  const bytes = await encodeExactly(text.replaceAll('\n', lineEnd), encoding);
+  if (bytes)
+    return state.unsaved === undefined ? { ...state, bytes, saved: text } : { ...state, unsaved: text };
+  if (!(await encode(text, encoding))) return tooOldFor(encoding);
+  return {
+    reason: `is saved as ${encoding}, which cannot hold some of the new text. Ask for other characters, or save it as UTF-8.`,
+  };
+}
+
+export async function newFileState(uri: vscode.Uri, text: string): Promise<FileState | Refusal> {
+  const empty = { bytes: Buffer.alloc(0), saved: '' };
+  return withText({ ...empty, encoding: encodingForNewFile(uri), lineEnd: lineEndForNewFile(uri) }, text);
+}

@@ -1,0 +1,112 @@
+// Plans a reply's edits against the real workspace. Nothing here writes.
+import * as vscode from 'vscode';
+import { isRefusal, type Refusal } from '../../../src-shared/errors';
+import type { Job } from '../../pace';
+import { Masker } from '../../secrets/masker';
+import { setting } from '../../settings';
+import { nameOf } from '../../workspace/path-strings';
+import { localIdOf } from '../../workspace/same-file';
+import { planEdits, withBlockedRefused } from '../plan/plan';
+import type { Plan, PlannedFile, Project, ProjectFile } from '../plan/project';
+import { newFileState, readState, textOf, unsavedDocumentsOf, withText, type FileState } from './file-state';
+import { ContentSearch } from './files-holding';
+import { Locator, projectFileAt, type Asker } from './locate';
+import { requireEditsAllowed } from './write-rules';
+
+/** The id has the last name as the disk spells it, and the path as it is to be spelled. */
+export const uriOf = ({ id, path }: ProjectFile): vscode.Uri =>
+  vscode.Uri.joinPath(vscode.Uri.parse(id), '..', nameOf(path));
+
+/** `planned`, refused after all. The model is told why, but the file's lines would not help it. */
+export function refusedFor(planned: PlannedFile, { reason }: Refusal, path = planned.path): PlannedFile {
+  const { action, from } = planned;
+  return {
+    path: planned.path,
+    from,
+    action,
+    status: 'refused',
+    reason: `${path} ${reason}`,
+    added: 0,
+    removed: 0,
+  };
+}
+
+/** `states` receives each file that is read. */
+function projectOf(locator: Locator, states: Map<string, FileState>, job: Job): Project {
+  const search = new ContentSearch(locator, job);
+  const masker = new Masker();
+  return {
+    locate: (written, isNew) => locator.locate(written, isNew),
+    async read(file) {
+      const state = await readState(uriOf(file));
+      if (isRefusal(state)) return { reason: `${file.path} ${state.reason}` };
+      states.set(file.id, state);
+      return { text: textOf(state) };
+    },
+    secretsIn: setting('maskSecrets') ? (text, { path }) => masker.secretsIn({ text, path }, job) : undefined,
+    filesHolding: async (texts) => (await search.filesHolding(texts)).map(projectFileAt),
+    job,
+  };
+}
+
+/** Refuses now what could not be written exactly, so that it is not offered as ready. */
+async function vetted(
+  planned: PlannedFile,
+  locator: Locator,
+  states: Map<string, FileState>,
+): Promise<PlannedFile> {
+  const { status, action, file, oldFile = file, takesOverName, after } = planned;
+  if (status !== 'ready' || !file || !oldFile) return planned;
+  if ((action === 'delete' || action === 'rename') && locator.namedByLink.has(oldFile.id)) {
+    const reason = 'was named by a link to it, and the link may be what is meant. Do this by hand.';
+    return refusedFor(planned, { reason }, oldFile.path);
+  }
+  if (after === undefined) return planned;
+  if (/\.ipynb$/i.test(file.path)) {
+    return refusedFor(planned, {
+      reason: 'is a notebook, and replies are not applied to cells. Make it by hand.',
+    });
+  }
+  const state = action === 'create' ? undefined : states.get(oldFile.id);
+  if (!state && !takesOverName && unsavedDocumentsOf(uriOf(file)).length > 0) {
+    return refusedFor(planned, {
+      reason: 'was deleted, but its editor holds unsaved text. Save or close that editor.',
+    });
+  }
+  const next = state ? await withText(state, after) : await newFileState(uriOf(file), after);
+  return isRefusal(next) ? refusedFor(planned, next) : planned;
+}
+
+/** Two names of one file were each edited from its old text, so writing the second would undo the first. */
+function withHardLinksRefused(files: PlannedFile[]): PlannedFile[] {
+  const ids = files.map(({ status, action, file, oldFile = file }) =>
+    status === 'ready' && action !== 'create' && oldFile ? localIdOf(uriOf(oldFile).fsPath) : undefined,
+  );
+  return files.map((planned, at) => {
+    const twin = files.find((_, other) => other !== at && ids[at] !== undefined && ids[other] === ids[at]);
+    if (!twin) return planned;
+    return refusedFor(planned, {
+      reason: `is the same file as ${twin.from ?? twin.path}, under another name. Ask for all its edits under one name.`,
+    });
+  });
+}
+
+export async function planReply(
+  reply: string,
+  asker: Asker,
+  job: Job,
+  answers?: Map<string, ProjectFile>,
+): Promise<Plan> {
+  requireEditsAllowed();
+  job.describe(() => 'Placing the edits');
+  const locator = new Locator(asker, job);
+  const states = new Map<string, FileState>();
+  const project = projectOf(locator, states, job);
+  const plan = await planEdits(reply, project, answers);
+  const files: PlannedFile[] = [];
+  for (const planned of plan.files) {
+    await job.pause();
+    files.push(await vetted(planned, locator, states));
+  }
+  return { ...plan, files: withBlockedRefused(withHardLinksRefused(files)) };
+}

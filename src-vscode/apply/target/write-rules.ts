@@ -1,0 +1,90 @@
+// What may be written: a regular file inside a workspace folder by real path, never version control's own
+// data or a credential file. Unlike reading, it is not granted by an open tab.
+import * as vscode from 'vscode';
+import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
+import { isCredentialFile } from '../../secrets/credential-files';
+import { setting } from '../../settings';
+import { realPathOf, requireFolders } from '../../workspace/access';
+import { below, isVersionControlData } from '../../workspace/path-strings';
+import { uriBelow, workspaceFolders, type Place } from '../../workspace/paths';
+import { folded } from '../../workspace/same-file';
+import { faultOfName } from './readings';
+import { realTargetOf, type RealTarget } from './real-target';
+
+export function requireEditsAllowed(): void {
+  requireFolders();
+  if (setting('allowEdits')) return;
+  throw new BridgeError(
+    'EDITS_TURNED_OFF',
+    'Applying replies is turned off. To use it, turn on ctxbridge.allowEdits in VS Code’s user settings.',
+  );
+}
+
+export interface Writable extends RealTarget {
+  /** The file's one spelling: its real path, below the workspace folder as that was opened. */
+  uri: vscode.Uri;
+  place: Place;
+}
+
+/** The same for all that lies outside, so that it does not tell what is there. */
+export const OUTSIDE: Refusal = {
+  reason:
+    'is outside the workspace, or behind a link that may leave it. Add its folder to the workspace, or change it by hand.',
+};
+
+/** What the name alone forbids. It is judged before the disk is, and so tells nothing of what exists. */
+export function forbiddenByName({ folder, path }: Place): Refusal | undefined {
+  const fault = faultOfName(path, process.platform);
+  if (fault) return { reason: `${fault}. Ask for another name.` };
+  if (folder.uri.scheme !== 'file') {
+    return { reason: 'is on a virtual file system, where replies are not applied. Change it by hand.' };
+  }
+  const fullPaths = [folder.uri.path, realPathOf(folder.uri) ?? ''].map((root) => `${root}/${path}`);
+  if (fullPaths.some(isVersionControlData)) {
+    return {
+      reason: 'is version control’s own data, which a reply never changes. Use that system’s commands.',
+    };
+  }
+  if (fullPaths.some(isCredentialFile)) {
+    return { reason: 'is a file for credentials, which a reply never changes. Change it by hand.' };
+  }
+  return undefined;
+}
+
+function placeOfRealPath(realPath: string): Place | undefined {
+  for (const folder of workspaceFolders()) {
+    const root = realPathOf(folder.uri);
+    const path = root === undefined ? undefined : below(root, realPath);
+    if (path !== undefined) return { folder, path };
+  }
+  return undefined;
+}
+
+/** Where `named` really is. That may still be a folder or the like, which `forbiddenByKind` tells. */
+export function followLinks(named: Place): Writable | Refusal {
+  const target = realTargetOf(uriBelow(named.folder.uri, named.path).fsPath);
+  const place = target && placeOfRealPath(target.realPath);
+  if (!place) return OUTSIDE;
+  return forbiddenByName(place) ?? { ...target, place, uri: uriBelow(place.folder.uri, place.path) };
+}
+
+export function forbiddenByKind({ kind }: RealTarget): Refusal | undefined {
+  if (kind === 'folder') return { reason: 'is a folder. Ask for each file by its own path.' };
+  if (kind === 'special') return { reason: 'is not a regular file. Ask for another path.' };
+  if (kind === 'blocked')
+    return { reason: 'has a file where one of its folders would be. Ask for another path.' };
+  return undefined;
+}
+
+/** For the moment of writing: the rules still hold for `uri`, and no link has come to lead it elsewhere. */
+export function forbiddenNow(uri: vscode.Uri): Refusal | undefined {
+  for (const folder of workspaceFolders()) {
+    const path = folder.uri.scheme === 'file' ? below(folder.uri.fsPath, uri.fsPath) : undefined;
+    if (path === undefined) continue;
+    const target = followLinks({ folder, path });
+    if (isRefusal(target)) return target;
+    if (!target.isLink && folded(target.uri.path) === folded(uri.path)) return forbiddenByKind(target);
+    return { reason: 'now leads to another file. Apply the reply again.' };
+  }
+  return OUTSIDE;
+}

@@ -1,0 +1,75 @@
+// Chooses files by patterns such as `src/**/*.py`, `docs/` and `!tests`.
+import ignore from 'ignore';
+import { CHOICES, hasWildcard, isPatternList, splitPatterns } from '../../src-shared/pattern-list';
+
+export interface Pattern {
+  /** As it was written. */
+  text: string;
+  /** Without its `!`, and with forward slashes. */
+  path: string;
+  excludes: boolean;
+  matches: (path: string) => boolean;
+}
+
+const MAX_ALTERNATIVES = 64;
+/** `*.{ts,tsx}` gives `*.ts` and `*.tsx`. */
+function alternativesOf(glob: string): string[] {
+  let globs = [glob];
+  while (globs.some((one) => CHOICES.test(one))) {
+    const next = globs.flatMap((one) => {
+      const choices = CHOICES.exec(one)?.[1]?.split(',');
+      return choices?.map((choice) => one.replace(CHOICES, () => choice)) ?? one;
+    });
+    if (next.length > MAX_ALTERNATIVES) break;
+    globs = [...new Set(next)];
+  }
+  return globs;
+}
+
+/** Wildcards work as in `.gitignore`, so `*.py` and `!tests` hold at any depth. A plain `README.md` is the one at the top. */
+function parsePattern(text: string): Pattern {
+  const excludes = text.startsWith('!');
+  const slashed = (excludes ? text.slice(1) : text).replaceAll('\\', '/').normalize('NFC');
+  const path = slashed.replace(/^(\.?\/)+/, '').replace(/^\.$/, '');
+  const asFolder = path === '' || path.endsWith('/') ? path : `${path}/`;
+  const isSpelledOut = (file: string): boolean =>
+    slashed !== '' && (file === path || file.startsWith(asFolder));
+  if (!excludes && !hasWildcard(path)) return { text, path, excludes, matches: isSpelledOut };
+
+  const anchor = path === slashed ? '' : '/';
+  const rules = alternativesOf(path).map((glob) => anchor + glob.replace(/^[!#]|[[\]]/g, '\\$&'));
+  const matcher = ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);
+  return { text, path, excludes, matches: (file) => isSpelledOut(file) || matcher.ignores(file) };
+}
+
+/** Tells files that `patterns` choose, and remembers which of the patterns have matched any. */
+export class FileChooser {
+  readonly patterns: Pattern[];
+  private readonly rooted: Set<Pattern>;
+  private readonly used = new Set<Pattern>();
+
+  /** With several workspace folders, `rootNames` are theirs. A pattern that starts with one speaks of that folder alone. */
+  constructor(patterns: string[], rootNames: string[] = []) {
+    this.patterns = patterns
+      .flatMap((text) => (isPatternList(text) ? splitPatterns(text) : text))
+      .map(parsePattern);
+    const startsWithRoot = ({ path }: Pattern): boolean => rootNames.includes(path.split('/')[0] ?? '');
+    this.rooted = new Set(this.patterns.filter(startsWithRoot));
+  }
+
+  /** Exclusions win, except over a file that a later pattern names in full. */
+  chooses(file: string, rootName = ''): boolean {
+    const path = file.normalize('NFC');
+    const pathFor = (pattern: Pattern): string => (this.rooted.has(pattern) ? `${rootName}/${path}` : path);
+    const matching = this.patterns.filter((pattern) => pattern.matches(pathFor(pattern)));
+    for (const pattern of matching) this.used.add(pattern);
+    const afterExclusions = matching.slice(matching.findLastIndex(({ excludes }) => excludes) + 1);
+    if (afterExclusions.length === matching.length) return matching.length > 0;
+    return afterExclusions.some((pattern) => pattern.path === pathFor(pattern));
+  }
+
+  /** An exclusion that has nothing to exclude loses nobody a file, so it is not among them. */
+  get unmatched(): Pattern[] {
+    return this.patterns.filter((pattern) => !pattern.excludes && !this.used.has(pattern));
+  }
+}

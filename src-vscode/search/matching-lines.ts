@@ -1,0 +1,72 @@
+import vm from 'node:vm';
+import { BridgeError, messageOf } from '../../src-shared/errors';
+import { endOfLine, escapeRegExp } from '../../src-shared/text';
+import { withoutLeadingRepeats } from './leading-repeats';
+
+/** The longest that one file may hold up the editor. */
+const TIMEOUT_MS = 50;
+
+export interface MatchingLine {
+  line: number;
+  text: string;
+  /** Where in `text` the match begins. */
+  column: number;
+  length: number;
+}
+
+/** A capital letter in the query makes the search mind case. That of an escape such as `\W` does not. */
+export function compile(form: 'text' | 're', pattern: string): RegExp {
+  const source = form === 'text' ? escapeRegExp(pattern) : withoutLeadingRepeats(pattern);
+  const hasCapital = /\p{Lu}/u.test(source.replace(/\\./g, ''));
+  try {
+    return new RegExp(source, hasCapital ? 'gm' : 'gim');
+  } catch (error) {
+    // The engine's message repeats the pattern before it names the fault.
+    const fault = messageOf(error).split(': ').at(-1);
+    throw new BridgeError(
+      'INVALID_REQUEST',
+      `That is not a valid pattern: ${fault}. Fix it, or use @text: for plain words.`,
+    );
+  }
+}
+
+/** The first `most` lines on which a match begins. */
+export function matchingLines(pattern: RegExp, text: string, most: number): MatchingLine[] {
+  const found: MatchingLine[] = [];
+  let line = 1;
+  let lineStart = 0;
+  pattern.lastIndex = 0;
+  while (found.length < most) {
+    const match = pattern.exec(text);
+    if (!match || match.index >= text.length) break;
+    let lineEnd = endOfLine(text, lineStart);
+    while (lineEnd < match.index) {
+      line++;
+      lineStart = lineEnd + 1;
+      lineEnd = endOfLine(text, lineStart);
+    }
+    found.push({
+      line,
+      text: text.slice(lineStart, lineEnd),
+      column: match.index - lineStart,
+      length: match[0].length,
+    });
+    pattern.lastIndex = lineEnd + 1;
+  }
+  return found;
+}
+
+let sandbox: { context: vm.Context; script: vm.Script } | undefined;
+
+/** As `matchingLines`, or `undefined` when the pattern runs away. Only `vm` can interrupt a regular expression. */
+export function matchingLinesInTime(pattern: RegExp, text: string, most: number): MatchingLine[] | undefined {
+  sandbox ??= { context: vm.createContext(), script: new vm.Script('run()') };
+  sandbox.context.run = (): MatchingLine[] => matchingLines(pattern, text, most);
+  try {
+    return sandbox.script.runInContext(sandbox.context, { timeout: TIMEOUT_MS }) as MatchingLine[];
+  } catch {
+    return undefined;
+  } finally {
+    sandbox.context.run = undefined;
+  }
+}

@@ -1,0 +1,95 @@
+import { endOfLine } from '../../../src-shared/text';
+import { fileKindOf, type FileKind } from '../file-kinds';
+import { MASK, type Secret } from '../secret';
+import { isNumberedSample } from '../values';
+import { findCredentialValues } from './credential-values';
+import { findInFragment } from './fragments';
+import { findKubernetesSecrets } from './kubernetes';
+import { findPrivateKeys } from './private-keys';
+import { findShapes } from './shapes';
+import { findInVersions, quotesPatch } from './versions';
+
+/** In characters: more than the longest private key. */
+const MARGIN = 65_536;
+
+/** Where a text came from. */
+export interface TextOrigin {
+  /** Of its file, as the user is told it. It says which syntax the text has. */
+  path?: string;
+  /** The text only speaks of that file, as its problems do, and has not its syntax. */
+  isAboutFile?: boolean;
+  /** The text is cut from a long saved patch, so it may start within a hunk. */
+  isPartOfPatch?: boolean;
+  /** The full path of a credential file, in which every value is masked. */
+  credentialFile?: string;
+}
+
+/** The secrets that lie within one line each. */
+function findValues(text: string, file: FileKind): Secret[] {
+  const found: Secret[] = [];
+  findShapes(text, file, found);
+  findKubernetesSecrets(text, found);
+  const isSampleCode = file.syntax === 'source' && file.holdsSampleWords;
+  return isSampleCode ? found.filter(({ start, end }) => !isNumberedSample(text.slice(start, end))) : found;
+}
+
+/** A notebook's cells are source, but its outputs may be any text, such as a printed configuration. */
+function findInOutputs(notebook: string): Secret[] {
+  let offset = 0;
+  return notebook.split(/^(?=# %%)/m).flatMap((section) => {
+    const from = offset;
+    offset += section.length;
+    const secrets = section.startsWith('# %% [output]') ? findValues(section, fileKindOf()) : [];
+    return secrets.map(({ start, end, kind }) => ({ start: start + from, end: end + from, kind }));
+  });
+}
+
+/** The secret values in `text`, in order and apart. */
+export function findSecrets(text: string, origin: TextOrigin = {}): Secret[] {
+  const { credentialFile, isPartOfPatch } = origin;
+  const path = origin.isAboutFile ? undefined : origin.path;
+  const file = fileKindOf(path);
+  let found: Secret[] = [];
+  findPrivateKeys(text, found);
+  found = found.concat(findInVersions(text, (version) => findValues(version, file), isPartOfPatch));
+  if (path?.endsWith('.ipynb')) found = found.concat(findInOutputs(text));
+  if (path === undefined || isPartOfPatch || quotesPatch(text)) findInFragment(text, found);
+  if (credentialFile !== undefined) findCredentialValues(text, credentialFile, found);
+  return inOrderAndApart(found);
+}
+
+/** Joins the secrets that touch. It changes those that it is given. */
+export function inOrderAndApart(found: Secret[]): Secret[] {
+  const merged: Secret[] = [];
+  for (const secret of found.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (!last || secret.start > last.end) merged.push(secret);
+    else last.end = Math.max(last.end, secret.end);
+  }
+  return merged;
+}
+
+/** The secrets that touch a range. Only a credential file is read whole, since a quote there can open anywhere. */
+export function findSecretsIn(text: string, from: number, to: number, origin: TextOrigin = {}): Secret[] {
+  const margin = origin.credentialFile === undefined ? MARGIN : text.length;
+  const firstLineStart = from > margin ? text.lastIndexOf('\n', from - margin) + 1 : 0;
+  const around = text.slice(firstLineStart, endOfLine(text, to + margin) + 1);
+  return findSecrets(around, origin)
+    .map(({ start, end, kind }) => ({ start: start + firstLineStart, end: end + firstLineStart, kind }))
+    .filter(({ start, end }) => end > from && start < to);
+}
+
+/** `text.slice(from, to)` with its secrets masked, on as many lines as before. */
+export function maskSecrets(text: string, secrets: Secret[], from = 0, to = text.length): string {
+  let masked = '';
+  let at = from;
+  for (const secret of secrets) {
+    if (secret.start >= to) break;
+    const start = Math.max(secret.start, at);
+    const end = Math.min(secret.end, to);
+    if (start >= end) continue;
+    masked += text.slice(at, start) + text.slice(start, end).replace(/[^\n]+/g, MASK);
+    at = end;
+  }
+  return masked + text.slice(at, to);
+}

@@ -1,0 +1,175 @@
+import { BridgeError, messageOf } from '../../src-shared/errors';
+import type { Block } from '../../src-shared/protocol';
+import { toLf } from '../../src-shared/text';
+import type { InSteps, Job } from '../pace';
+import { setting } from '../settings';
+import { toLfInSteps } from '../text/long-text';
+import { findSecretsIn, inOrderAndApart, maskSecrets, type TextOrigin } from './finders/find';
+import { hiddenIn, placesOf, type Hidden } from './finders/known-values';
+import { allSecretsOf } from './in-steps';
+import type { Secret } from './secret';
+import { SecretTally } from './tally';
+import { maskByName } from './variables';
+
+/** Some text to give, within the text around it. */
+export interface Excerpt extends TextOrigin {
+  text: string;
+  /** Only these offsets are given. The rest is there so that a secret cut by the range is still recognised. */
+  range?: [start: number, end: number];
+  /** Values that another version of the file hides. They are masked wherever they stand. */
+  hiddenElsewhere?: Hidden;
+  /** For a text that is not to be searched by itself, such as a patch. */
+  findSecrets?: () => Promise<Secret[]>;
+}
+
+export interface MaskedText {
+  text: string;
+  /** For the file's other versions to hide too. Absent when nothing was masked. */
+  hidden?: Hidden;
+}
+
+const NOT_CHECKED = 'could not be checked for secrets';
+/** Takes the place of a text that is one of many in its output. */
+export const UNCHECKED_TEXT = `[left out: ${NOT_CHECKED}]`;
+
+/** The text must not leave. Whoever gives many files leaves this one out, and says so with `omission`. */
+export class MaskingFailure extends BridgeError {
+  readonly omission: { kind: 'unreadable'; reason: string };
+
+  constructor(name: string, cause: unknown) {
+    const reason = `${NOT_CHECKED} (${messageOf(cause)})`;
+    super(
+      'FILE_BINARY_OR_READ_ERROR',
+      `${name} ${reason}. If it holds none, open it and run Send File to Chat Unmasked.`,
+    );
+    this.omission = { kind: 'unreadable', reason };
+  }
+}
+
+/**
+ * All content that leaves the editor passes through a Masker; the names of files do not. One is made for each
+ * output (a block, a bundle, a reference, a search), and its tally tells the user what was masked there.
+ */
+export class Masker {
+  private readonly secrets: SecretTally;
+
+  /** `label` stands in the tally for text that came from no file. */
+  constructor(
+    label = '',
+    readonly isOn = setting('maskSecrets'),
+  ) {
+    this.secrets = new SecretTally(label);
+  }
+
+  get tally(): Block['masked'] {
+    return this.secrets.entries;
+  }
+
+  get total(): number {
+    return this.tally.reduce((sum, { count }) => sum + count, 0);
+  }
+
+  /** Counts masks in a text that was masked before it reached this output. */
+  countEarlier(masks: number, path?: string): void {
+    for (let mask = 0; mask < masks; mask++) this.secrets.add('', 'secret', path);
+  }
+
+  text(text: string): string {
+    return this.excerpt({ text });
+  }
+
+  /** The text in the range, with LF line ends. */
+  excerpt(excerpt: Excerpt): string {
+    return this.masked({ ...excerpt, text: toLf(excerpt.text) });
+  }
+
+  private masked(excerpt: Excerpt): string {
+    const { text, path, range = [0, text.length] } = excerpt;
+    try {
+      const secrets = this.isOn ? findSecretsIn(text, ...range, excerpt) : [];
+      for (const { start, end, kind } of secrets) this.secrets.add(text.slice(start, end), kind, path);
+      return maskSecrets(text, secrets, ...range);
+    } catch {
+      return UNCHECKED_TEXT;
+    }
+  }
+
+  /** As `excerpt`, for a text that may take longer than the editor can wait. */
+  async longExcerpt(excerpt: Excerpt, job: Job, doing?: string): Promise<string> {
+    try {
+      const { text, secrets } = await this.searched(excerpt, job, doing);
+      return maskSecrets(text, secrets, ...(excerpt.range ?? []));
+    } catch (error) {
+      if (error instanceof MaskingFailure) return UNCHECKED_TEXT;
+      throw error;
+    }
+  }
+
+  /** As `longExcerpt`, for a file that is given by itself. It throws a `MaskingFailure`. */
+  async maskFile(excerpt: Excerpt, job: Job, doing?: string): Promise<MaskedText> {
+    const { text, secrets } = await this.searched(excerpt, job, doing);
+    const masked = maskSecrets(text, secrets, ...(excerpt.range ?? []));
+    if (secrets.length === 0) return { text: masked };
+    return {
+      text: masked,
+      hidden: await job.run(hiddenIn(text, secrets, excerpt.credentialFile !== undefined)),
+    };
+  }
+
+  /** The text with LF line ends, and its secrets, which are counted. */
+  private async searched(
+    excerpt: Excerpt,
+    job: Job,
+    doing?: string,
+  ): Promise<{ text: string; secrets: Secret[] }> {
+    await job.pause(doing);
+    const text = await job.run(toLfInSteps(excerpt.text));
+    const secrets = await this.secretsIn({ ...excerpt, text }, job);
+    for (const { start, end, kind } of secrets) {
+      await job.pause(doing);
+      this.secrets.add(text.slice(start, end), kind, excerpt.path);
+    }
+    return { text, secrets };
+  }
+
+  /** Where `longExcerpt` would mask a text with LF line ends, in order and apart. It throws a `MaskingFailure`. */
+  async secretsIn(excerpt: Excerpt, job: Job): Promise<Secret[]> {
+    if (!this.isOn) return [];
+    const { text, path, hiddenElsewhere, findSecrets, range = [0, text.length] } = excerpt;
+    try {
+      const own = await (findSecrets?.() ?? job.run(allSecretsOf(text, excerpt, range)));
+      if (!hiddenElsewhere?.size) return own;
+      const places = await job.run(placesOf(hiddenElsewhere, text));
+      return inOrderAndApart([
+        ...own,
+        ...places.filter(({ start, end }) => end > range[0] && start < range[1]),
+      ]);
+    } catch (error) {
+      job.signal.throwIfAborted();
+      throw new MaskingFailure(path ?? 'The text', error);
+    }
+  }
+
+  /** A value from the debugger. It is judged beside its name, as it will be shown, and keeps its line ends. */
+  variable(name: string, value: string): string {
+    if (!this.isOn) return value;
+    const assignment = `${name} = `;
+    const countField = (secret: string): void => this.secrets.add(secret, 'secret variable');
+    const line = assignment + maskByName(name, value, countField);
+    return this.masked({ text: line, range: [assignment.length, line.length] });
+  }
+
+  /** A copy of JSON data with every string masked. */
+  async data<Data>(data: Data, job: Job): Promise<Data> {
+    return (await job.run(this.maskedCopy(data))) as Data;
+  }
+
+  private *maskedCopy(value: unknown): InSteps<unknown> {
+    yield;
+    if (typeof value === 'string') return this.text(value);
+    if (typeof value !== 'object' || value === null) return value;
+    const fields: [string, unknown][] = [];
+    for (const [key, field] of Object.entries(value)) fields.push([key, yield* this.maskedCopy(field)]);
+    return Array.isArray(value) ? fields.map(([, item]) => item) : Object.fromEntries(fields);
+  }
+}

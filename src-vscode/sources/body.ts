@@ -1,0 +1,124 @@
+// What stands between a block's tags: each section masked, fenced and measured.
+import { createHash } from 'node:crypto';
+import { frameOf } from '../../src-shared/block/format';
+import { BoundedMap } from '../../src-shared/bounded-map';
+import { BridgeError } from '../../src-shared/errors';
+import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
+import { sizeOf } from '../../src-shared/text';
+import { estimateTokens } from '../../src-shared/tokens';
+import { noteGiven, type GivenFile } from '../changes/given';
+import { STEP_CHARS, type Job } from '../pace';
+import type { Masker } from '../secrets/masker';
+import { fenceInSteps } from '../text/long-text';
+import type { RawSection } from './content';
+
+interface Size {
+  tokens: number;
+  bytes: number;
+}
+
+/** What was worked out about a whole file in which nothing was masked. Its text is no part of it. */
+interface Findings extends Size {
+  digest: string;
+  fence: string;
+  /** All else that they depend on. */
+  circumstances: unknown[];
+}
+
+const MAX_FILES_REMEMBERED = 20_000;
+/** By the file's stamp. */
+const findings = new BoundedMap<Findings>(MAX_FILES_REMEMBERED);
+
+/** Nothing when more than the file and its name decides what is masked. */
+function stampOfWholeFile(section: RawSection): string | undefined {
+  const { stamp, range, isMasked, credentialFile, hiddenElsewhere } = section;
+  return range || isMasked || hiddenElsewhere?.size || credentialFile !== undefined ? undefined : stamp;
+}
+
+/** Joining would copy a long text. */
+function* stepsOf(before: string, text: string, after: string): Generator<string> {
+  if (text.length <= STEP_CHARS) {
+    yield before + text + after;
+    return;
+  }
+  yield before;
+  for (let at = 0; at < text.length; at += STEP_CHARS) yield text.slice(at, at + STEP_CHARS);
+  yield after;
+}
+
+const HASHED_AT_ONCE = 16 * 1024;
+
+export class Body {
+  /** A file's text is a chunk of its own, so that it is never copied. */
+  readonly chunks: string[] = [];
+  readonly tokensByFile = new Map<string, number>();
+  tokens = 0;
+  private bytes = 0;
+  private readonly hash = createHash('sha1');
+  /** A call for each file would cost more than hashing does. */
+  private unhashed = '';
+
+  constructor(
+    private readonly label: string,
+    private readonly masker: Masker,
+    private readonly job: Job,
+    private readonly doing?: string,
+  ) {}
+
+  /** `header` is the section's, masked. Gives the file that `@changes` is to follow, if there is one. */
+  async add(section: RawSection, header: string[]): Promise<GivenFile | undefined> {
+    const { masker, job } = this;
+    const { path, language, gives } = section;
+    const stamp = stampOfWholeFile(section);
+    const circumstances = [masker.isOn, gives?.root, path, language, header.join('\n')];
+    const earlier = stamp ? findings.get(stamp) : undefined;
+    const known = earlier?.circumstances.every((value, at) => value === circumstances[at])
+      ? earlier
+      : undefined;
+    const masked =
+      known || section.isMasked ? { text: section.text } : await masker.maskFile(section, job, this.doing);
+    const { text } = masked;
+    const file =
+      gives && (await noteGiven(gives, section, { ...masked, isMasked: masker.isOn }, job, known?.digest));
+    const fence = known?.fence ?? (await job.run(fenceInSteps(text)));
+    const [before, after] = frameOf({ header, language, text, fence });
+    // A file's digest tells its section from any other, and spares hashing the text twice.
+    if (file) this.addToHash(`${header.join()} ${language} ${file.digest}`);
+    const { tokens, bytes } = known ?? (await this.measure(stepsOf(before, text, after), !file));
+    if (stamp && !known && file && text === section.text) {
+      findings.set(stamp, { tokens, bytes, fence, digest: file.digest, circumstances }, 1);
+    }
+
+    this.chunks.push(before, text, `${after}\n`);
+    this.tokens += tokens;
+    this.bytes += bytes + '\n'.length;
+    if (path) this.tokensByFile.set(path, (this.tokensByFile.get(path) ?? 0) + tokens);
+    if (this.bytes > MAX_BLOCK_BYTES) {
+      const message = `${this.label} is more than the ${sizeOf(MAX_BLOCK_BYTES)} that one block can hold. Pick a part of it.`;
+      throw new BridgeError('TOO_LARGE', message);
+    }
+    return file;
+  }
+
+  digest(): string {
+    return this.hash.update(this.unhashed).digest('base64');
+  }
+
+  private addToHash(text: string): void {
+    this.unhashed += text;
+    if (this.unhashed.length < HASHED_AT_ONCE) return;
+    this.hash.update(this.unhashed);
+    this.unhashed = '';
+  }
+
+  private async measure(steps: Iterable<string>, alsoHashes: boolean): Promise<Size> {
+    const size = { tokens: 0, bytes: 0 };
+    for (const step of steps) {
+      await this.job.pause(this.doing);
+      size.bytes += Buffer.byteLength(step);
+      size.tokens += estimateTokens(step);
+      if (alsoHashes) this.addToHash(step);
+    }
+    return size;
+  }
+}

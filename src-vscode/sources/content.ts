@@ -1,0 +1,41 @@
+import type { Section } from '../../src-shared/block/format';
+import type { LeftOut, LiveState } from '../../src-shared/protocol';
+import type { Source } from '../../src-shared/source-kinds';
+import type { GivenBlock, Giving } from '../changes/given';
+import type { Job } from '../pace';
+import type { Excerpt, Masker } from '../secrets/masker';
+import type { Decoded } from '../workspace/decode';
+
+/** A section of a block as it was gathered, before it is masked. */
+export interface RawSection extends Section, Excerpt, Decoded {
+  /** What is missing from the text, such as `120 lines of the output of npm test`. The text says so too. */
+  cut?: string;
+  /** The file whose text this is, for `@changes` to follow. */
+  gives?: Giving;
+  stamp?: string;
+  /** The Source has masked it already, with more of the file in view. */
+  isMasked?: boolean;
+}
+
+/** What a kind of Source gathers. `blockOf` then applies line ends, masking, fences and estimates. */
+export interface Content {
+  sections: RawSection[] | AsyncIterable<RawSection>;
+  /** Complete once all of `sections` have been taken. */
+  leftOut?: LeftOut[];
+  /** What was given, when that is less than was asked for. */
+  source?: Source;
+  /** What `@changes` needs to know beside the sections that have `gives`. */
+  given?: Partial<GivenBlock>;
+}
+
+/**
+ * What the file of each kind exports as `gather`. `masker` is the block's own: a Source needs it only for a
+ * value that it cuts short, since half a secret would no longer be recognised.
+ */
+export type Gather = (source: Source, job: Job, masker: Masker) => Content | Promise<Content>;
+
+/**
+ * What the file of a live kind also exports, as `glance`. It is called at every `@`, so it reads as little as it
+ * can. Its status is `empty` exactly when `gather` would find nothing to give.
+ */
+export type Glance = (job: Job, masker: Masker) => LiveState | Promise<LiveState>;

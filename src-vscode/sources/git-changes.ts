@@ -1,0 +1,260 @@
+// Git's patches as sections of a block. Every kind of diff passes through here, so that they all leave out the same.
+import { existsSync, lstatSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { BridgeError, isRefusal, messageOf } from '../../src-shared/errors';
+import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
+import { count, sizeOf, toLf } from '../../src-shared/text';
+import { changeOfByteOrderMark, withSignAfterCr } from '../git/line-ends';
+import { PatchSecrets, type PatchText } from '../git/patch-secrets';
+import { newFilePatch, patchesOf, tooManyChanges, type Patch, type Stage } from '../git/patches';
+import type { Repository } from '../git/repositories';
+import { canBePicked, FolderFiles, overSizeLimit, type Omission } from '../index/folder-files';
+import { firstExcluded, outermostScope } from '../index/ignore-scope';
+import type { Job } from '../pace';
+import { setting } from '../settings';
+import { toLfInSteps } from '../text/long-text';
+import { isServable } from '../workspace/access';
+import type { Decoded } from '../workspace/decode';
+import { below } from '../workspace/path-strings';
+import { placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
+import { BINARY, readHunks } from '../workspace/read';
+import type { RawSection } from './content';
+import { FileSections } from './file-sections';
+
+/** More untracked files than this are a folder that nobody has ignored yet. */
+const MAX_NEW_FILES = 500;
+
+const LINK: Omission = { kind: 'link', reason: 'a link' };
+const GONE: Omission = { kind: 'unreadable', reason: 'no longer exists, so only its patch is given' };
+
+const isLink = (uri: vscode.Uri): boolean =>
+  lstatSync(uri.fsPath, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+
+/** Whether a change may be shown. `oldPath` is the file's name before a rename. */
+type Admits = (path: string, oldPath?: string) => boolean;
+
+/** The changes of one or more repositories. */
+export class GitChanges {
+  readonly sections: RawSection[] = [];
+  /** By path and reason, so that each is said once. */
+  readonly leftOut = new Map<string, LeftOut>();
+  /** These are read as the editor shows them, so their unsaved edits are not missing. */
+  private readonly newFiles = new Set<string>();
+  /** Those with a patch, by URI. A new file is not among them, since its patch holds all of it. */
+  private readonly patched = new Map<string, vscode.Uri>();
+  /** By URI. A rename that is staged also holds for the edits that are not. */
+  private readonly oldPaths = new Map<string, string | undefined>();
+  private readonly secrets: PatchSecrets;
+  private bytes = 0;
+
+  /** Nothing more is read once there are `maxSections`. */
+  constructor(
+    private readonly job: Job,
+    private readonly maxSections = Infinity,
+  ) {
+    this.secrets = new PatchSecrets(job);
+  }
+
+  private get isFull(): boolean {
+    return this.sections.length >= this.maxSections;
+  }
+
+  /** The changed files whose names do not keep them out. */
+  async countFiles({ uri, status }: Repository): Promise<number> {
+    const files = new FolderFiles(uri);
+    const oldPaths = new Map(status.renamed.map(({ from, to }) => [to, from]));
+    const tracked = new Set([
+      ...status.conflicts.map(({ path }) => path),
+      ...status.staged,
+      ...status.modified,
+    ]);
+    const paths = { tracked, untracked: status.untracked };
+    let admitted = 0;
+    for (const state of ['tracked', 'untracked'] as const) {
+      const admits = this.filterAt(uri, files, state);
+      for (const path of paths[state]) {
+        await this.job.pause();
+        if (admits(path, oldPaths.get(path))) admitted++;
+      }
+    }
+    return admitted;
+  }
+
+  async addAll(repository: Repository): Promise<void> {
+    for (const stage of ['in conflict', 'staged', 'unstaged'] as const) {
+      if (!this.isFull) await this.addStage(repository, stage);
+    }
+    await this.addNewFiles(repository);
+  }
+
+  addStage({ uri, git, status }: Repository, stage: Stage): Promise<void> {
+    return this.addPatches(uri, patchesOf(git, stage, status), () => stage);
+  }
+
+  /** `stageOf` gives the words after a file's name. */
+  async addPatches(
+    root: vscode.Uri,
+    patches: AsyncIterable<Patch>,
+    stageOf: (path: string) => string,
+  ): Promise<void> {
+    const files = new FolderFiles(root);
+    const admits = this.filterAt(root, files, 'tracked');
+    for await (const patch of this.untilFailure(root, patches)) {
+      const { path, isBinary, head, hunks, note, oldBlob } = patch;
+      if (this.isFull) return;
+      await this.job.pause('Reading changes');
+      const uri = uriBelow(root, path);
+      const from = patch.from ?? this.oldPaths.get(uri.toString());
+      this.oldPaths.set(uri.toString(), from);
+      const isDeleted = head.includes('\ndeleted file mode ');
+      // It is not shown, but it may have become one of the new files.
+      if (isDeleted && files.holdsCredentials(path))
+        this.secrets.add({ text: toLf(head + String(hunks)), path, credentialFile: path });
+      if (!admits(path, from)) continue;
+      const stage = stageOf(path);
+      if (files.isTooLarge(hunks.length)) {
+        this.leaveOut(uri, overSizeLimit(`too large a change (${sizeOf(hunks.length)})`), 'file');
+        continue;
+      }
+      const decoded = await readHunks(hunks, uri);
+      if (isBinary) this.leaveOut(uri, BINARY);
+      if (isRefusal(decoded)) {
+        this.leaveOut(uri, decoded);
+        this.add(uri, stage, { text: head }, [note]);
+      } else {
+        const text = await this.job.run(toLfInSteps(head + withSignAfterCr(decoded.text)));
+        const change = { ...decoded, text, from: from && relativePath(uriBelow(root, from)), oldBlob };
+        if (!isBinary && !isDeleted) this.patched.set(uri.toString(), uri);
+        this.add(uri, stage, change, [note, changeOfByteOrderMark(decoded.text)]);
+      }
+    }
+  }
+
+  async addNewFiles({ uri: root, status }: Repository): Promise<void> {
+    const files = new FolderFiles(root);
+    const admits = this.filterAt(root, files, 'untracked');
+    let admitted = 0;
+    for (const path of status.untracked) {
+      if (this.isFull) return;
+      await this.job.pause('Reading new files');
+      if (!admits(path)) continue;
+      admitted++;
+      if (admitted > MAX_NEW_FILES) continue;
+      const uri = uriBelow(root, path);
+      this.newFiles.add(uri.fsPath);
+      // Git would store the link, not what it points to.
+      const file = isLink(uri) ? LINK : await files.read(path);
+      if (isRefusal(file)) this.leaveOut(uri, file, canBePicked(file) ? 'file' : undefined);
+      else this.add(uri, 'untracked', { ...file, text: newFilePatch(path, file.text) });
+    }
+    if (admitted > MAX_NEW_FILES) {
+      const reason = `${count(admitted - MAX_NEW_FILES, 'more new file')}, past the first ${MAX_NEW_FILES}`;
+      this.leaveOut(root, { kind: 'too-many', reason });
+    }
+  }
+
+  addUnsaved(repositories: Repository[]): void {
+    const { textDocuments, notebookDocuments } = vscode.workspace;
+    for (const { uri, isDirty } of [...textDocuments, ...notebookDocuments]) {
+      if (!isDirty || uri.scheme !== 'file' || this.newFiles.has(uri.fsPath)) continue;
+      if (repositories.some((repository) => below(repository.uri.fsPath, uri.fsPath))) {
+        this.leaveOut(uri, { kind: 'unsaved', reason: 'unsaved edits, which git does not see' }, 'file');
+      }
+    }
+  }
+
+  addFailure(uri: vscode.Uri, reason: string): void {
+    this.leaveOut(uri, { kind: 'git-failed', reason: `git failed: ${reason}` });
+  }
+
+  /** The files that the patches touch, as the editor shows them now. */
+  async addWholeFiles(): Promise<void> {
+    const leftOut: LeftOut[] = [];
+    const files = new FileSections(leftOut, this.job);
+    for (const uri of this.patched.values()) {
+      const place = placeOf(uri);
+      if (!place || !existsSync(uri.fsPath)) this.leaveOut(uri, GONE);
+      else if (isLink(uri) || !(await isServable(uri))) this.leaveOut(uri, LINK);
+      else {
+        const section = await files.read(place);
+        if (!section) continue;
+        this.countBytes(section.text);
+        this.sections.push({ ...section, hiddenElsewhere: this.secrets.hiddenAt(relativePath(uri)) });
+      }
+    }
+    for (const entry of leftOut) this.leftOut.set(`${entry.path}\0${entry.reason}`, entry);
+  }
+
+  /** Without a word of git's failure, the model would take the rest for all that has changed. */
+  get failureSections(): RawSection[] {
+    return [...this.leftOut.values()]
+      .filter(({ kind }) => kind === 'git-failed')
+      .map(({ path, reason }) => ({
+        header: [`Changes in ${path} may be missing:`],
+        language: 'text',
+        text: reason,
+      }));
+  }
+
+  private async *untilFailure(root: vscode.Uri, patches: AsyncIterable<Patch>): AsyncGenerator<Patch> {
+    try {
+      yield* patches;
+    } catch (error) {
+      this.job.signal.throwIfAborted();
+      if (error instanceof BridgeError) throw error;
+      this.addFailure(root, messageOf(error));
+    }
+  }
+
+  /** For paths from `root`. The filter lists what it refuses, and an excluded folder as one line. */
+  private filterAt(root: vscode.Uri, files: FolderFiles, state: 'tracked' | 'untracked'): Admits {
+    // Excludes are anchored at the workspace folder, and the repository may lie deeper.
+    const place = placeOf(root);
+    const top = place?.folder.uri ?? root;
+    const prefix = place?.path ? `${place.path}/` : '';
+    const scope = outermostScope(setting('exclude', top));
+    let lastExcludedPath: string | undefined;
+    return (path, oldPath = path) => {
+      const excluded = firstExcluded(scope, prefix + path, state === 'tracked');
+      if (excluded) {
+        if (excluded.path !== lastExcludedPath) {
+          const pickAs = excluded.path.endsWith('/') ? 'folder' : 'file';
+          this.leaveOut(uriBelow(top, excluded.path), { kind: 'ignored', reason: excluded.reason }, pickAs);
+        }
+        lastExcludedPath = excluded.path;
+        return false;
+      }
+      const holdsCredentials = files.holdsCredentials(path);
+      if (!holdsCredentials && !files.holdsCredentials(oldPath)) return true;
+      // A credential file that was renamed cannot be picked: under its harmless name it would arrive unmasked.
+      const pickAs = holdsCredentials ? 'file' : undefined;
+      this.leaveOut(uriBelow(root, path), { kind: 'credentials', reason: 'credentials' }, pickAs);
+      return false;
+    };
+  }
+
+  private add(
+    uri: vscode.Uri,
+    stage: string,
+    { text, doubtfulEncoding, from, oldBlob }: Decoded & Omit<PatchText, 'path'>,
+    notes: (string | undefined)[] = [],
+  ): void {
+    this.countBytes(text);
+    const header = [`File: ${shownPath(uri)} (${stage})`, ...notes.filter((note) => note !== undefined)];
+    const path = relativePath(uri);
+    const findSecrets = this.secrets.add({ text, path, from, oldBlob });
+    this.sections.push({ header, language: 'diff', text, path, doubtfulEncoding, findSecrets });
+  }
+
+  private countBytes(text: string): void {
+    this.bytes += Buffer.byteLength(text);
+    if (this.bytes > MAX_BLOCK_BYTES) throw tooManyChanges();
+  }
+
+  /** With `pickAs` the user can add it after all, as it stands now and not as a patch. */
+  leaveOut(uri: vscode.Uri, { kind, reason }: Omission, pickAs?: 'file' | 'folder'): void {
+    const path = relativePath(uri) + (pickAs === 'folder' ? '/' : '');
+    const source = pickAs && existsSync(uri.fsPath) ? { kind: pickAs, uri: uri.toString() } : undefined;
+    this.leftOut.set(`${path}\0${reason}`, { path, kind, reason, source });
+  }
+}

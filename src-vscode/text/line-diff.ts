@@ -1,0 +1,151 @@
+// Which lines of one text became which lines of another.
+import type { InSteps } from '../pace';
+
+/** The lines `from` up to `to` became the lines `newFrom` up to `newTo`. They count from 0. */
+export interface Change {
+  from: number;
+  to: number;
+  newFrom: number;
+  newTo: number;
+}
+
+/** A line that stayed: its index before, and after. */
+type Pair = [number, number];
+
+/** The shortest diff costs the square of its length, so a longer one than this is found piece by piece. */
+const MAX_STEPS = 400;
+const LINES_BETWEEN_PAUSES = 4096;
+
+/** Myers' algorithm. Nothing when the texts are more than `MAX_STEPS` lines apart. */
+function* longestCommon(a: string[], b: string[]): InSteps<Pair[] | undefined> {
+  // rounds[n][i] is how far into `a` one gets with n steps, of which i remove a line and the others add one.
+  const rounds: number[][] = [];
+  for (let steps = 0; steps <= MAX_STEPS; steps++) {
+    const previous = rounds.at(-1) ?? [];
+    const round: number[] = [];
+    rounds.push(round);
+    for (let removals = 0; removals <= steps; removals++) {
+      let x = Math.max(byAdding(previous, removals), byRemoving(previous, removals), 0);
+      let y = x + steps - 2 * removals;
+      const start = x;
+      while (x < a.length && y < b.length && a[x] === b[y]) {
+        x++;
+        y++;
+      }
+      round.push(x);
+      if (removals === steps || x - start > LINES_BETWEEN_PAUSES) yield;
+      if (x >= a.length && y >= b.length) return traceBack(rounds, removals);
+    }
+  }
+  return undefined;
+}
+
+/** How far into `a` each of the two possible last steps gets. -1 when there is no such step. */
+const byAdding = (previous: number[], removals: number): number =>
+  removals < previous.length ? (previous[removals] ?? 0) : -1;
+const byRemoving = (previous: number[], removals: number): number =>
+  removals > 0 ? (previous[removals - 1] ?? 0) + 1 : -1;
+
+function traceBack(rounds: number[][], allRemovals: number): Pair[] {
+  const pairs: Pair[] = [];
+  let removals = allRemovals;
+  for (let steps = rounds.length - 1; steps >= 0; steps--) {
+    const previous = rounds[steps - 1] ?? [];
+    const added = byAdding(previous, removals);
+    const removed = byRemoving(previous, removals);
+    const end = rounds[steps]?.[removals] ?? 0;
+    for (let x = end - 1; x >= Math.max(added, removed, 0); x--) pairs.push([x, x + steps - 2 * removals]);
+    if (removed > added) removals--;
+  }
+  return pairs.reverse();
+}
+
+/** Where each line stands, or -1 for one that occurs more than once. */
+function* onlyPlaces(lines: string[]): InSteps<Map<string, number>> {
+  const places = new Map<string, number>();
+  for (const [at, line] of lines.entries()) {
+    if (at % LINES_BETWEEN_PAUSES === 0) yield;
+    places.set(line, places.has(line) ? -1 : at);
+  }
+  return places;
+}
+
+/** The most lines that occur once in each text and keep their order. */
+function* uniqueCommon(a: string[], b: string[]): InSteps<Pair[]> {
+  interface Link {
+    pair: Pair;
+    previous?: Link;
+  }
+  const inB = yield* onlyPlaces(b);
+  // ends[n] is the chain of n + 1 pairs that ends earliest in `b`.
+  const ends: Link[] = [];
+  for (const [line, x] of yield* onlyPlaces(a)) {
+    if (x % LINES_BETWEEN_PAUSES === 0) yield;
+    const y = inB.get(line) ?? -1;
+    if (x < 0 || y < 0) continue;
+    let low = 0;
+    let high = ends.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle]?.pair[1] ?? 0) < y) low = middle + 1;
+      else high = middle;
+    }
+    ends[low] = { pair: [x, y], previous: ends[low - 1] };
+  }
+  const pairs: Pair[] = [];
+  for (let link = ends.at(-1); link; link = link.previous) pairs.push(link.pair);
+  return pairs.reverse();
+}
+
+function changesBetween(pairs: Pair[], whole: Change): Change[] {
+  const changes: Change[] = [];
+  let { from, newFrom } = whole;
+  function endAt(to: number, newTo: number): void {
+    if (to > from || newTo > newFrom) changes.push({ from, to, newFrom, newTo });
+    from = to + 1;
+    newFrom = newTo + 1;
+  }
+  for (const [x, y] of pairs) endAt(whole.from + x, whole.newFrom + y);
+  endAt(whole.to, whole.newTo);
+  return changes;
+}
+
+function withoutEqualEnds(before: string[], after: string[], change: Change): Change {
+  let { from, to, newFrom, newTo } = change;
+  while (from < to && newFrom < newTo && before[from] === after[newFrom]) {
+    from++;
+    newFrom++;
+  }
+  while (from < to && newFrom < newTo && before[to - 1] === after[newTo - 1]) {
+    to--;
+    newTo--;
+  }
+  return { from, to, newFrom, newTo };
+}
+
+function* refine(before: string[], after: string[], rough: Change, maySplit: boolean): InSteps<Change[]> {
+  const change = withoutEqualEnds(before, after, rough);
+  const a = before.slice(change.from, change.to);
+  const b = after.slice(change.newFrom, change.newTo);
+  const pairs = a.length > 0 && b.length > 0 ? yield* longestCommon(a, b) : [];
+  if (pairs || !maySplit) return changesBetween(pairs ?? [], change);
+  const refined: Change[][] = [];
+  for (const piece of changesBetween(yield* uniqueCommon(a, b), change)) {
+    refined.push(yield* refine(before, after, piece, false));
+  }
+  return refined.flat();
+}
+
+/** In order, and as few lines as can be unless the texts are hundreds of lines apart. */
+export const diffInSteps = (before: string[], after: string[]): InSteps<Change[]> =>
+  refine(before, after, { from: 0, to: before.length, newFrom: 0, newTo: after.length }, true);
+
+/** Runs such work with no pause. */
+export function finished<Result>(steps: InSteps<Result>): Result {
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
+export const diffLines = (before: string[], after: string[]): Change[] =>
+  finished(diffInSteps(before, after));

@@ -1,0 +1,152 @@
+import fs from 'node:fs';
+import { UNWATCHED } from '../pace';
+import { mayBeOnlineOnly, stampOf } from './disk-quirks';
+
+export interface Entry {
+  name: string;
+  kind: 'file' | 'folder' | 'link' | 'special';
+}
+
+export interface Stat {
+  kind: Entry['kind'];
+  size: number;
+  /** Changes whenever the file, or a folder's list of names, does. Absent when that cannot be promised. */
+  stamp?: string;
+}
+
+type MaybePromise<T> = T | Promise<T>;
+type OnStamp = (stamp: string | undefined) => void;
+
+/** The files under one root, by paths with forward slashes. Calls throw when the path cannot be read. */
+export interface Disk {
+  /** The root's path, when `node:fs` and git can reach it. */
+  localRoot?: string;
+  /** `size` is the folder's own, from `stat`. On most disks it grows with the number of entries. */
+  list(path: string, size?: number): MaybePromise<Entry[]>;
+  stat(path: string): MaybePromise<Stat>;
+  /** The bytes, or the size alone when there are more than `limit`. `onStamp` hears the stamp from before the read. */
+  read(path: string, limit: number, onStamp?: OnStamp): MaybePromise<Buffer | number>;
+}
+
+function kindOf(entry: fs.Dirent | fs.Stats): Entry['kind'] {
+  if (entry.isFile()) return 'file';
+  if (entry.isDirectory()) return 'folder';
+  return entry.isSymbolicLink() ? 'link' : 'special';
+}
+
+export function statLocal(path: string): Stat {
+  const stats = fs.statSync(path);
+  return { kind: kindOf(stats), size: stats.size, stamp: stampOf(stats, stats.isDirectory(), Date.now()) };
+}
+
+const DOWNLOAD_MS = 20_000;
+
+/** Off the main thread, where waiting for a download would freeze every extension. */
+function readOnlineOnly(path: string): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const giveUp = (): void => reject(new Error('it is kept online, and did not download in time'));
+    const timer = setTimeout(giveUp, DOWNLOAD_MS);
+    void fs.promises
+      .readFile(path)
+      .then(resolve, reject)
+      .finally(() => clearTimeout(timer));
+  });
+}
+
+function readLocal(
+  path: string,
+  limit: number,
+  platform: NodeJS.Platform,
+  onStamp?: OnStamp,
+): MaybePromise<Buffer | number> {
+  // Opening a FIFO would otherwise wait for a writer.
+  const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    const stats = fs.fstatSync(file);
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size > limit) return stats.size;
+    onStamp?.(stampOf(stats, false, Date.now()));
+    if (mayBeOnlineOnly(stats, platform)) return readOnlineOnly(path);
+    const bytes = Buffer.allocUnsafe(stats.size);
+    let filled = 0;
+    while (filled < bytes.length) {
+      const got = fs.readSync(file, bytes, filled, bytes.length - filled, null);
+      if (got === 0) break;
+      filled += got;
+    }
+    return bytes.subarray(0, filled);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+const entryOf = (entry: fs.Dirent): Entry => ({ name: entry.name, kind: kindOf(entry) });
+
+/** Some 8,000 entries. One call that lists 100,000 stalls the extension host. */
+const LARGE_FOLDER_BYTES = 256 * 1024;
+
+async function listInBatches(path: string): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  const folder = await fs.promises.opendir(path, { bufferSize: 2048 });
+  for await (const entry of folder) entries.push(entryOf(entry));
+  return entries;
+}
+
+/**
+ * A listing on Windows calls every reparse point a link, and under OneDrive each file and folder is one.
+ * `lstat` says so only of symbolic links and junctions.
+ */
+async function withLinksChecked(folder: string, entries: Entry[]): Promise<Entry[]> {
+  for (const entry of entries) {
+    if (entry.kind !== 'link') continue;
+    await UNWATCHED.pause();
+    try {
+      entry.kind = kindOf(fs.lstatSync(`${folder}/${entry.name}`));
+    } catch {
+      // What cannot be told from a link is not followed.
+    }
+  }
+  return entries;
+}
+
+function listLocal(path: string, size: number): MaybePromise<Entry[]> {
+  if (size > LARGE_FOLDER_BYTES) return listInBatches(path).then((all) => withLinksChecked(path, all));
+  const entries = fs.readdirSync(path, { withFileTypes: true }).map(entryOf);
+  return entries.some(({ kind }) => kind === 'link') ? withLinksChecked(path, entries) : entries;
+}
+
+/** Synchronous on purpose: in the extension host it is five times as fast as `fs.promises`. Callers pace it. */
+export function localDisk(root: string, platform: NodeJS.Platform = process.platform): Disk {
+  const at = (path: string): string => (path ? `${root}/${path}` : root);
+  return {
+    localRoot: root,
+    list: (path, size = 0) => listLocal(at(path), size),
+    stat: (path) => statLocal(at(path)),
+    read: (path, limit, onStamp) => readLocal(at(path), limit, platform, onStamp),
+  };
+}
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'it no longer exists',
+  FileNotFound: 'it no longer exists',
+  EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  NoPermissions: 'permission is denied',
+  ELOOP: 'it is a link that leads in a circle',
+  ENOTDIR: 'it is not a folder',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'your share of the disk is used up',
+  EFBIG: 'it would be larger than this system allows',
+  EROFS: 'the disk is read-only',
+  EIO: 'the disk reported an error',
+  EEXIST: 'another file has the name',
+  EXDEV: 'its new place is on another disk',
+  EBUSY: 'another program has locked it',
+  ERR_UNC_HOST_NOT_ALLOWED: 'its server is not in security.allowedUNCHosts',
+};
+
+/** Why a call failed, in words that follow "could not be read:" or "could not be written:". */
+export function causeOf(error: unknown): string {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? (code || message);
+}

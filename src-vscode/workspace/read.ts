@@ -1,0 +1,179 @@
+import * as vscode from 'vscode';
+import { BridgeError, isRefusal, type Refusal } from '../../src-shared/errors';
+import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
+import { sizeOf, toLf } from '../../src-shared/text';
+import { UNWATCHED } from '../pace';
+import { decodeInSteps, toLfInSteps } from '../text/long-text';
+import { asUtf8, decodeFile, decodeHunks, type Decoded } from './decode';
+import { causeOf, type Disk } from './disk';
+import type { LanguageOf } from './language-table';
+import { languagesAt } from './languages';
+import { formatNotebook, isTextOutput, parseNotebook, type Notebook } from './notebook';
+import { nameOf, withSlash } from './path-strings';
+import { OpenDocuments } from './same-file';
+import { diskAt } from './virtual-disk';
+
+export interface FileText extends Decoded {
+  language: string;
+  /** What is missing from a notebook's text. */
+  cut?: string;
+  /** While the file on the disk has this stamp, it holds this text. */
+  stamp?: string;
+}
+
+type FromDisk = Omit<FileText, 'language'>;
+
+/** Why a file gave no text. */
+export interface Unread extends Refusal {
+  kind: 'binary' | 'large' | 'unreadable';
+}
+
+export const BINARY: Unread = { kind: 'binary', reason: 'binary' };
+const unreadable = (error: unknown): Unread => ({
+  kind: 'unreadable',
+  reason: `could not be read: ${causeOf(error)}`,
+});
+const tooLarge = (size: number): Unread => ({ kind: 'large', reason: `too large (${sizeOf(size)})` });
+
+/**
+ * Reads the files at or below one root as the editor would show them, with LF line ends. What is the same for
+ * all of them is looked up once, so make one for each piece of work. The path of the root itself is `''`.
+ */
+export class Reader {
+  private readonly disk: Disk;
+  private readonly languageOf: LanguageOf;
+  private readonly documents: OpenDocuments<vscode.TextDocument>;
+  private readonly notebooks: OpenDocuments<vscode.NotebookDocument>;
+
+  constructor(private readonly root: vscode.Uri) {
+    this.disk = diskAt(root);
+    this.languageOf = languagesAt(root);
+    this.documents = new OpenDocuments(root, vscode.workspace.textDocuments);
+    this.notebooks = new OpenDocuments(root, vscode.workspace.notebookDocuments);
+  }
+
+  isOpen(path: string): boolean {
+    return this.documents.get(path) !== undefined || this.notebooks.get(path) !== undefined;
+  }
+
+  /** A notebook gives its cells, and any other file its text. */
+  async read(path: string, maxBytes: number): Promise<FileText | Unread> {
+    const open = this.notebooks.get(path);
+    if (open && (open.isDirty || open.isUntitled)) return notebookText(cellsOf(open), maxBytes);
+    if (!this.fullPath(path).endsWith('.ipynb')) return this.readAsText(path, maxBytes);
+    // Images make up most of a notebook's bytes, so the limit applies to its cells.
+    const json = await this.readAsText(path, MAX_BLOCK_BYTES);
+    if (isRefusal(json)) return json;
+    const notebook = parseNotebook(json.text);
+    if (!notebook) return limited(json, maxBytes);
+    return notebookText(notebook, maxBytes, json);
+  }
+
+  /** Even a notebook gives its text, which is JSON. */
+  async readAsText(path: string, maxBytes: number): Promise<FileText | Unread> {
+    const document = this.documents.get(path);
+    // A saved file comes from disk, since the editor may not have reloaded it yet.
+    const editorIsNewer = document && (document.isDirty || this.root.scheme !== 'file');
+    let content: FromDisk | Unread = editorIsNewer
+      ? { text: document.getText() }
+      : await this.fromDisk(path, maxBytes);
+    if (isRefusal(content)) {
+      if (!document || content.kind !== 'unreadable') return content;
+      // A deleted file lives on in its tab.
+      content = { text: document.getText() };
+    }
+    const text = await UNWATCHED.run(toLfInSteps(content.text));
+    const language = document?.languageId ?? this.languageOf(this.fullPath(path), text);
+    const { doubtfulEncoding, stamp } = content;
+    return limited({ text, language, doubtfulEncoding, stamp }, maxBytes);
+  }
+
+  private async fromDisk(path: string, maxBytes: number): Promise<FromDisk | Unread> {
+    try {
+      let stamp: string | undefined;
+      const bytes = await this.disk.read(path, maxBytes, (found) => (stamp = found));
+      if (typeof bytes === 'number') return tooLarge(bytes);
+      const utf8 = asUtf8(bytes);
+      if (utf8) return { text: await UNWATCHED.run(decodeInSteps(utf8)), stamp };
+      // Any other text also depends on settings, so no stamp vouches for it.
+      const uri = this.root.with({ path: this.fullPath(path) });
+      return (await decodeFile(bytes, uri)) ?? BINARY;
+    } catch (error) {
+      return unreadable(error);
+    }
+  }
+
+  private fullPath(path: string): string {
+    return path ? withSlash(this.root.path) + path : this.root.path;
+  }
+}
+
+/** The text of one file that the user named, or an error that says why there is none. */
+export async function readFile(uri: vscode.Uri, notebookAs: 'cells' | 'json'): Promise<FileText> {
+  const reader = new Reader(uri);
+  const file = await (notebookAs === 'cells'
+    ? reader.read('', MAX_BLOCK_BYTES)
+    : reader.readAsText('', MAX_BLOCK_BYTES));
+  if (isRefusal(file)) throw refusal(nameOf(uri.path), file);
+  return file;
+}
+
+/** The hunks of a patch to the file at `uri`. */
+export async function readHunks(hunks: Buffer, uri: vscode.Uri): Promise<Decoded | Unread> {
+  try {
+    return (await decodeHunks(hunks, uri)) ?? BINARY;
+  } catch (error) {
+    return unreadable(error);
+  }
+}
+
+function refusal(name: string, { kind, reason }: Unread): BridgeError {
+  switch (kind) {
+    case 'large':
+      return new BridgeError(
+        'TOO_LARGE',
+        `${name} is ${reason}; the limit is ${sizeOf(MAX_BLOCK_BYTES)}. Copy the part that you need into a smaller file.`,
+      );
+    case 'binary':
+      return new BridgeError(
+        'FILE_BINARY_OR_READ_ERROR',
+        `${name} is a binary file. Attach it with the chat’s own button instead. If it is text, save it as UTF-8 with no zero bytes.`,
+      );
+    case 'unreadable':
+      return new BridgeError(
+        'FILE_BINARY_OR_READ_ERROR',
+        `${name} ${reason}. Check it in VS Code, then try again.`,
+      );
+  }
+}
+
+const limited = (file: FileText, maxBytes: number): FileText | Unread =>
+  file.text.length > maxBytes ? tooLarge(file.text.length) : file;
+
+function notebookText(notebook: Notebook, maxBytes: number, json?: FileText): FileText | Unread {
+  const { doubtfulEncoding, stamp } = json ?? {};
+  const { text, cut } = formatNotebook(notebook);
+  return limited({ text: toLf(text), cut, language: notebook.language, doubtfulEncoding, stamp }, maxBytes);
+}
+
+/** A running cell adds the pieces of a stream as items of one type. */
+function textsByType({ items }: vscode.NotebookCellOutput): Record<string, string> {
+  const texts: Record<string, string> = {};
+  for (const { mime, data } of items) {
+    texts[mime] = (texts[mime] ?? '') + (isTextOutput(mime) ? new TextDecoder().decode(data) : '');
+  }
+  return texts;
+}
+
+function cellsOf(notebook: vscode.NotebookDocument): Notebook {
+  const isCode = (cell: vscode.NotebookCell): boolean => cell.kind === vscode.NotebookCellKind.Code;
+  return {
+    language: notebook.getCells().find(isCode)?.document.languageId ?? 'markdown',
+    isFromEditor: true,
+    cells: notebook.getCells().map((cell) => ({
+      kind: isCode(cell) ? 'code' : 'markdown',
+      source: cell.document.getText(),
+      outputs: cell.outputs.map(textsByType),
+    })),
+  };
+}

@@ -1,0 +1,102 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { FileChooser } from '../../../../src-vscode/index/patterns';
+import { seeded } from '../../../rig/random';
+
+const FILES = [
+  '!odd.txt',
+  '#note.md',
+  'README.md',
+  'app/[id]/page.tsx',
+  'docs/README.md',
+  'app/d/page.tsx',
+  'src/a.py',
+  'src/lib/b.py',
+  'src/lib/c.ts',
+  'src/tests/d.py',
+  'srcs/e.py',
+];
+
+function chosen(...patterns) {
+  const chooser = new FileChooser(patterns);
+  return FILES.filter((file) => chooser.chooses(file));
+}
+
+test('a plain path is that file or folder, from the top', () => {
+  assert.deepEqual(chosen('README.md'), ['README.md']);
+  for (const folder of ['src/lib', 'src/lib/', './src/lib', '/src/lib', 'src\\lib'])
+    assert.deepEqual(chosen(folder), ['src/lib/b.py', 'src/lib/c.ts'], folder);
+  assert.deepEqual(chosen('app/[id]/page.tsx', './!odd.txt', '#note.md'), FILES.slice(0, 2).concat(FILES[3]));
+  assert.deepEqual(chosen('./'), FILES);
+});
+
+test('wildcards work as in .gitignore, with braces', () => {
+  assert.deepEqual(chosen('src/*.py'), ['src/a.py']);
+  assert.deepEqual(chosen('src/**/*.py'), ['src/a.py', 'src/lib/b.py', 'src/tests/d.py']);
+  assert.deepEqual(chosen('*.{ts,tsx}'), ['app/[id]/page.tsx', 'app/d/page.tsx', 'src/lib/c.ts']);
+  assert.deepEqual(chosen('app/[id]/*.{py,{ts,tsx}}'), ['app/[id]/page.tsx']);
+  assert.deepEqual(chosen('src/**/*.{py,ts},!tests,!*.ts'), ['src/a.py', 'src/lib/b.py']);
+  assert.deepEqual(chosen('/*.md'), ['#note.md', 'README.md']);
+});
+
+test('an exclusion holds at any depth and in any order, until a file is named after it', () => {
+  assert.deepEqual(chosen('*.py', '!tests', '!srcs/'), ['src/a.py', 'src/lib/b.py']);
+  assert.deepEqual(chosen('!lib', '!tests', 'src'), ['src/a.py']);
+  assert.deepEqual(chosen('src/lib', '!*.py', 'src/a.py'), ['src/a.py', 'src/lib/c.ts']);
+  assert.deepEqual(chosen('src/a.py', '!*.py'), []);
+});
+
+test('a pattern that starts with a workspace folder’s name speaks of that folder alone', () => {
+  const chooser = new FileChooser(['shop/README.md', '*.py'], ['shop', 'blog']);
+  const files = [
+    ['README.md', 'shop'],
+    ['README.md', 'blog'],
+    ['shop/README.md', 'blog'],
+    ['a.py', 'blog'],
+  ];
+  assert.deepEqual(
+    files.map(([file, root]) => chooser.chooses(file, root)),
+    [true, false, false, true],
+  );
+});
+
+test('the patterns that have matched nothing are told', () => {
+  const chooser = new FileChooser(['src', 'gone.py', '../*', '', '!nothing', 'src/a.py']);
+  FILES.forEach((file) => chooser.chooses(file));
+  assert.deepEqual(
+    chooser.unmatched.map(({ text }) => text),
+    ['gone.py', '../*', ''],
+  );
+});
+
+test('any text is a pattern, and one that spells out a file matches it', () => {
+  const PIECES = [
+    'a',
+    '/',
+    '*',
+    '**',
+    '?',
+    '[',
+    ']',
+    '[z-a]',
+    '{',
+    '}',
+    ',',
+    '!',
+    '#',
+    '(',
+    '+',
+    '.',
+    ' ',
+    '$',
+    'é',
+  ];
+  for (let seed = 0; seed < 3000; seed++) {
+    const { text } = seeded(seed);
+    const file = `x${text(
+      PIECES.filter((piece) => piece !== ','),
+      8,
+    )}x`;
+    assert.ok(new FileChooser([text([...PIECES, '\\'], 8), file]).chooses(file), `seed ${seed}`);
+  }
+});

@@ -1,0 +1,68 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import {
+  folded,
+  isSameFile,
+  OpenDocuments,
+  type Identifier,
+} from '../../../../src-vscode/workspace/same-file';
+import { project } from '../../../rig/files';
+
+const uriOf = (file, scheme = 'file') => ({
+  scheme,
+  path: file,
+  fsPath: file,
+  toString: () => `${scheme}://${file}`,
+  with: (change) => uriOf(change.path, scheme),
+});
+
+const caseBlind = (platform): Identifier => ({ platform, idOf: folded });
+const caseSensitive = (platform): Identifier => ({ platform, idOf: (file) => file });
+const unnumbered = (platform): Identifier => ({ platform, idOf: () => undefined });
+
+const same = (a, b, disk?) => isSameFile(uriOf(a), uriOf(b), disk);
+
+test('the disk says whether two spellings are one file, whatever the platform', () => {
+  for (const platform of ['win32', 'darwin', 'linux']) {
+    assert.ok(same('/p/SRC/App.ts', '/p/src/app.ts', caseBlind(platform)), platform);
+    assert.ok(same('/p/caf\u00e9', '/p/cafe\u0301', caseBlind(platform)), platform);
+    assert.ok(!same('/p/SRC/App.ts', '/p/src/app.ts', caseSensitive(platform)), platform);
+  }
+});
+
+test('where the disk cannot say, the platform’s habit holds', () => {
+  const answers = ['win32', 'darwin', 'linux'].map((platform) => same('/A', '/a', unnumbered(platform)));
+  assert.deepEqual(answers, [true, true, false]);
+  assert.ok(!same('/a', '/b', unnumbered('win32')));
+});
+
+test('a file that exists is not one that does not', () => {
+  assert.ok(!same('/A', '/a', { platform: 'darwin', idOf: (file) => (file === '/a' ? '1' : undefined) }));
+});
+
+test('other schemes keep their case', () => {
+  assert.ok(!isSameFile(uriOf('/A', 'git'), uriOf('/a', 'git'), caseBlind('win32')));
+  assert.ok(!isSameFile(uriOf('/a', 'git'), uriOf('/a'), caseBlind('win32')));
+});
+
+test('a document is found under the spelling of the disk, in the root’s part of its path too', () => {
+  const documents = [{ uri: uriOf('/c:/PROJ/Src/App.ts', 'git') }, { uri: uriOf('/c:/PROJ/Src/App.ts') }];
+  const find = (root, file, disk) => new OpenDocuments(uriOf(root), documents, disk).get(file);
+  assert.equal(find('/C:/proj', 'src/app.ts', caseBlind('win32')), documents[1]);
+  assert.equal(find('/C:/proj/src/app.ts', '', caseBlind('win32')), documents[1]);
+  assert.equal(find('/C:/proj', 'src/other.ts', caseBlind('win32')), undefined);
+  assert.equal(find('/c:/PROJ', 'src/app.ts', caseSensitive('darwin')), undefined);
+});
+
+test('of two documents of one file, the one that is spelled as asked is found', () => {
+  const documents = [{ uri: uriOf('/p/A.ts') }, { uri: uriOf('/p/a.ts') }];
+  assert.equal(new OpenDocuments(uriOf('/p'), documents, caseBlind('linux')).get('a.ts'), documents[1]);
+});
+
+test('on this machine’s disk, two spellings are one file just when they hold one text', () => {
+  const root = project({ 'a.txt': 'first', 'A.TXT': 'second' });
+  const [lower, upper] = [path.join(root, 'a.txt'), path.join(root, 'A.TXT')];
+  assert.equal(same(lower, upper), fs.readFileSync(lower, 'utf8') === 'second');
+});
