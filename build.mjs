@@ -38,7 +38,6 @@ const BUNDLES = [
     define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
     plugins: [
       { name: 'one-vscode', setup: shareVscode },
-      { name: 'source-files', setup: listSourceFiles },
       { name: 'short-manifest', setup: shortenManifest },
     ],
   },
@@ -66,19 +65,6 @@ const BUNDLES = [
 function shareVscode(build) {
   build.onResolve({ filter: /^vscode$/, namespace: 'file' }, () => ({ path: 'api', namespace: 'shared' }));
   build.onLoad({ filter: /^api$/, namespace: 'shared' }, () => ({ contents: "export * from 'vscode';" }));
-}
-
-/** Writes the module that `source-files.d.ts` declares. With import(), esbuild would wrap most files in a loader. */
-function listSourceFiles(build) {
-  const folder = path.resolve('src-vscode/sources');
-  build.onResolve({ filter: /^source-files$/ }, () => ({ path: 'list', namespace: 'sources' }));
-  build.onLoad({ filter: /^list$/, namespace: 'sources' }, () => {
-    const files = fs.readdirSync(folder).filter((file) => file.endsWith('.ts'));
-    const names = files.map((file) => path.basename(file, '.ts'));
-    const imports = names.map((name) => `import * as ${name} from './${name}';`);
-    const contents = `${imports.join('\n')}\nexport const SOURCE_FILES = { ${names.join(', ')} };`;
-    return { contents, resolveDir: folder, watchDirs: [folder] };
-  });
 }
 
 /** The code reads the version and each setting's default and range from package.json. The rest would ship twice. */

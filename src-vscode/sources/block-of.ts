@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { SOURCE_FILES } from 'source-files';
 import { tagsOf } from '../../src-shared/block/format';
 import { largestOf } from '../../src-shared/block/report';
 import type { Block } from '../../src-shared/protocol';
-import { SOURCE_KINDS, type Source, type SourceKind } from '../../src-shared/source-kinds';
+import { SOURCE_KINDS, type Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { holdingsOf, keepBlock, type GivenBlock } from '../changes/given';
@@ -14,9 +13,7 @@ import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
 import { Body } from './body';
 import type { Gather } from './content';
-
-/** The codebase is a workspace folder's whole content, under a label and a type of its own. */
-const gatherOf = (kind: SourceKind): Gather => SOURCE_FILES[kind === 'codebase' ? 'folder' : kind].gather;
+import { GATHER } from './kinds';
 
 /**
  * The one way by which a Source leaves the editor, so trust, masking, format and limits exist once.
@@ -27,7 +24,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   job.signal.throwIfAborted();
   const tidy = 'uri' in wanted ? { ...wanted, uri: parseUri(wanted.uri).toString() } : wanted;
   const masker = new Masker(identityOf(tidy).label, masking === 'unmasked' ? false : undefined);
-  const gather = gatherOf(tidy.kind);
+  const gather = GATHER[tidy.kind] as Gather;
   const madeAt = Date.now();
   const { sections, leftOut = [], source = tidy, given = {} } = await gather(tidy, job, masker);
 

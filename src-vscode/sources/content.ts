@@ -1,6 +1,6 @@
 import type { Section } from '../../src-shared/block/format';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
-import type { Source } from '../../src-shared/source-kinds';
+import type { Source, SourceKind, SourceOf } from '../../src-shared/source-kinds';
 import type { GivenBlock, Giving } from '../changes/given';
 import type { Job } from '../pace';
 import type { Excerpt, Masker } from '../secrets/masker';
@@ -32,7 +32,11 @@ export interface Content {
  * What the file of each kind exports as `gather`. `masker` is the block's own: a Source needs it only for a
  * value that it cuts short, since half a secret would no longer be recognised.
  */
-export type Gather = (source: Source, job: Job, masker: Masker) => Content | Promise<Content>;
+export type Gather<Kind extends SourceKind = SourceKind> = (
+  source: SourceOf<Kind>,
+  job: Job,
+  masker: Masker,
+) => Content | Promise<Content>;
 
 /**
  * What the file of a live kind also exports, as `glance`. It is called at every `@`, so it reads as little as it

@@ -1,4 +1,3 @@
-import { SOURCE_FILES } from 'source-files';
 import type { LiveState, LiveStates } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
@@ -6,12 +5,13 @@ import { checkIndexesSoon } from '../index/cache';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { requireTrust } from '../workspace/access';
+import { GLANCE } from './kinds';
 
 /** The menu is open by then, and a row without a summary is better than all of them late. */
 const GLANCE_MS = 400;
 
 async function glanceAt(kind: LiveKind, job: Job): Promise<LiveState> {
-  return SOURCE_FILES[kind].glance(job, new Masker());
+  return GLANCE[kind](job, new Masker());
 }
 
 /** What each live Source holds now. One that fails or is late is left out, and its work is stopped. */

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Job } from '../../../src-vscode/pace';
 
+let now = 0;
+
 /** A job that has begun, whose `pauseAfter` moves the clock on and pauses. */
 async function begunJob(t) {
-  let now = 0;
   t.mock.method(performance, 'now', () => now);
   const heard = [];
   const job = new Job({ signal: new AbortController().signal, progress: (message) => heard.push(message) });
@@ -12,7 +13,7 @@ async function begunJob(t) {
     now += ms;
     return job.pause(doing);
   }
-  await pauseAfter(0);
+  await pauseAfter(1000);
   return { job, heard, pauseAfter };
 }
 
