@@ -28,6 +28,8 @@ export interface Item extends Identity {
   detail?: string;
   /** The matching line's number, in a search of contents. */
   line?: number;
+  /** A snippet that a search found, such as a symbol or a matching line, and no range that the user typed. */
+  isHit?: boolean;
   /** Offsets in `path` of the letters that the query matched. */
   matched?: number[];
   /** Too loose a match to be preselected. */

@@ -33,7 +33,7 @@ function itemsOf(hits: SymbolHit[], query: string): Item[] {
     const weak = explain(query, '', name).weak && !holdsAsTyped(query, name);
     return itemOf(
       { kind: 'snippet', uri: uri.toString(), startLine, endLine: Math.max(startLine, lastLine) },
-      { label: masker.text(name), detail, score, weak },
+      { label: masker.text(name), detail, score, weak, isHit: true },
     );
   });
 }

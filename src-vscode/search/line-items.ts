@@ -38,6 +38,6 @@ export function lineItem(uri: vscode.Uri, lines: string[], match: MatchingLine, 
   const { startLine, endLine } = rangeAround(uri, lines, line);
   return itemOf(
     { kind: 'snippet', uri: uri.toString(), startLine, endLine },
-    { label: `${nameOf(uri.path)}:${line}`, detail: previewOf(match), line, score },
+    { label: `${nameOf(uri.path)}:${line}`, detail: previewOf(match), line, score, isHit: true },
   );
 }
