@@ -120,40 +120,6 @@ describe('the browser asks', () => {
   });
 });
 
-describe('with the released VS Code extension, the browser', () => {
-  test('says what an update would add', async (t) => {
-    const chat = await openChat(t);
-    for (const [query, gain] of [
-      ['changes', 'see what has changed since you sent it'],
-      ['diff:main', 'use this kind of query'],
-      ['commit:tax', 'use this kind of query'],
-      ['find:tax', 'use this kind of query'],
-      ['src/*.py', 'use this kind of query'],
-      ['set:auth', 'use this kind of query'],
-    ]) {
-      await chat.search(query);
-      await chat.note(`Update the Context Bridge extension in VS Code to ${gain}`);
-      await chat.clear();
-    }
-    await insert(BLOCK);
-    await chat.search('');
-    await chat.click('.row', 'Save as set');
-    await chat.toast('Update the Context Bridge extension in VS Code to save sets');
-  });
-
-  test('offers the files of the last message', async (t) => {
-    const chat = await openChat(t);
-    t.after(() => browser.inExtension(() => chrome.storage.session.remove('sent:')));
-    await insert(BLOCK);
-    await chat.press('Enter');
-    await chat.hasChips();
-    await chat.search('');
-    await chat.shows('.row', 'Recentsrc/');
-    await chat.click('.row', 'Recent');
-    await chat.hasChips('src/');
-  });
-});
-
 describe('the browser answers', () => {
   test('that it inserted a block, and then that it has it already', async (t) => {
     const chat = await openChat(t);

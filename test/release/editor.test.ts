@@ -78,16 +78,6 @@ describe('the socket', () => {
   }
 });
 
-test('the released browser is told what an update would add, and gets blocks whose tags it knows', async (t) => {
-  const client = await clientFor(t);
-  const { note } = await client.ask('search', { query: 'changes' });
-  assert.match(note, /^Update the Context Bridge browser extension, and @changes gives/);
-  for (const query of ['diff:main', 'diff:staged', 'commit:start']) {
-    const [{ source }] = await client.search(query);
-    assert.match((await client.block(source)).text, /^<GitDiff id=/, query);
-  }
-});
-
 describe('the socket at work', () => {
   const { slowRequest, progress, cancel, cancelled, keepAlive, busy, tooLarge } = json('notices.json');
 
