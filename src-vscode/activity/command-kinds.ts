@@ -1,6 +1,5 @@
 // Tells what a shell command is for, which says what the user is doing.
-import { commandsIn, type Command } from './shell-line';
-import { programOf, withoutLeadingOptions } from './wrappers';
+import { commandsIn, programOf, withoutLeadingOptions, type Command } from './shell-line';
 
 const wordsIn = (list: string): Set<string> => new Set(list.split(/\s+/));
 

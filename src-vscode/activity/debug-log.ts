@@ -1,6 +1,6 @@
 // Records debug sessions and breakpoints, and follows where each session has stopped.
 import * as vscode from 'vscode';
-import { Watches, type Evaluation } from './debug-watches';
+import { Watches, type Evaluation } from './debug-values';
 import { record } from './event-log';
 
 const RESUMING_COMMANDS = ['continue', 'next', 'stepIn', 'stepOut', 'stepBack', 'reverseContinue', 'restart'];

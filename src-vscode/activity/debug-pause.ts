@@ -6,8 +6,14 @@ import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';
 import type { Pause, Variable } from './bundle-schema';
 import { currentStop, type Stop } from './debug-log';
-import { exceptionText, isSelf, scopesToRead, withEscapes, type ExceptionInfo } from './debug-values';
-import type { WatchResult } from './debug-watches';
+import {
+  exceptionText,
+  isSelf,
+  scopesToRead,
+  withEscapes,
+  type ExceptionInfo,
+  type WatchResult,
+} from './debug-values';
 import { cutShort, shorten } from './wording';
 
 /** The most to read of each thing. */

@@ -1,9 +1,22 @@
 // The active editor, the tabs and the breakpoints, as the bundle's JSON gives them.
 import * as vscode from 'vscode';
-import { activeTab, allTabs, isUserFile, snippetsOf, userFileOfTab } from '../workspace/editors';
+import { UNWATCHED, type Job } from '../pace';
+import type { Masker } from '../secrets/masker';
+import { isServable } from '../workspace/access';
+import {
+  activeEditor,
+  activeTab,
+  allTabs,
+  hasSelection,
+  isOpenNow,
+  isUserFile,
+  snippetsOf,
+  userFileOfTab,
+} from '../workspace/editors';
+import { excerptOfLines } from '../workspace/excerpt';
 import { versionOf } from '../workspace/origin';
 import { outlineOf } from '../workspace/outline';
-import type { ActiveEditor, Breakpoint, Lines, State } from './bundle-schema';
+import type { ActiveEditor, Breakpoint, Lines, Problem, Selection, State } from './bundle-schema';
 
 /** VS Code has no API for folds; they show only as gaps between the visible ranges. */
 function gapsBetween(ranges: Lines[]): Lines[] {
@@ -76,4 +89,64 @@ export function breakpoints(): Breakpoint[] {
       hitCondition: hitCondition || undefined,
       logMessage: logMessage || undefined,
     }));
+}
+
+/** The masked text of each selection, or of the cursor's line when nothing is selected. */
+export async function readSelections(editor: vscode.TextEditor, masker: Masker): Promise<Selection[]> {
+  const { languageId } = editor.document;
+  const version = versionOf(editor.document.uri);
+  const isCursor = !hasSelection(editor);
+  const selections: Selection[] = [];
+  for (const source of snippetsOf(editor)) {
+    const { uri, startLine, endLine } = source;
+    const { excerpt } = await excerptOfLines(source, isCursor);
+    const snippet = await masker.longExcerpt(excerpt, UNWATCHED);
+    selections.push({ uri, startLine, endLine, snippet, languageId, ...version });
+  }
+  return selections;
+}
+
+function problemOf(uri: string, { severity, message, range, source, code }: vscode.Diagnostic): Problem {
+  return {
+    uri,
+    severity: severity === vscode.DiagnosticSeverity.Error ? 'error' : 'warning',
+    message,
+    line: range.start.line + 1,
+    column: range.start.character + 1,
+    source,
+    code: (typeof code === 'object' ? code.value : code)?.toString(),
+  };
+}
+
+const isErrorOrWarning = ({ severity }: vscode.Diagnostic): boolean =>
+  severity === vscode.DiagnosticSeverity.Error || severity === vscode.DiagnosticSeverity.Warning;
+
+const DOING = 'Reading problems';
+
+function problemsIn(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Problem[] {
+  const problems = diagnostics.filter(isErrorOrWarning).map((one) => problemOf(uri.toString(), one));
+  return problems.sort((a, b) => a.line - b.line || a.column - b.column);
+}
+
+/** Errors before warnings, and within each the active file's first. */
+export async function readProblems(job: Job): Promise<Problem[]> {
+  const activeUri = activeEditor(isUserFile)?.document.uri.toString();
+  const isOpen = isOpenNow();
+  // A virtual file system may be slow to say whether a file is servable, so no file waits for another.
+  const files: { problems: Problem[]; servable: Promise<boolean> }[] = [];
+  for (const [uri, diagnostics] of vscode.languages.getDiagnostics()) {
+    await job.pause(DOING);
+    const problems = isUserFile(uri) ? problemsIn(uri, diagnostics) : [];
+    if (problems.length === 0) continue;
+    const file = { problems, servable: isServable(uri, isOpen) };
+    if (uri.toString() === activeUri) files.unshift(file);
+    else files.push(file);
+  }
+  const bySeverity: Record<Problem['severity'], Problem[]> = { error: [], warning: [] };
+  for (const { problems, servable } of files) {
+    await job.pause(DOING);
+    if (!(await servable)) continue;
+    for (const problem of problems) bySeverity[problem.severity].push(problem);
+  }
+  return bySeverity.error.concat(bySeverity.warning);
 }

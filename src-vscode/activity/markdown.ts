@@ -1,4 +1,3 @@
-// The bundle as Markdown, for a model to read.
 import { escapeControls, fenced } from '../../src-shared/block/format';
 import { count } from '../../src-shared/text';
 import { whoIsWho } from '../git/operation';
@@ -7,15 +6,76 @@ import type {
   ActivityEvent,
   Breakpoint,
   Bundle,
+  CommandEnd,
   GitStatus,
   Problem,
   Selection,
   State,
 } from './bundle-schema';
-import { CAPS } from './caps';
-import { endingOf, failureLines } from './command-wording';
-import { code } from './inline-code';
+import { cutsIn } from './debug-values';
 import { ago, originOf, pauseText, shorten, span, type PathOf } from './wording';
+
+/** The most that is shown of each thing in the bundle's Markdown. */
+export const CAPS = {
+  errors: 10,
+  warnings: 5,
+  tabs: 15,
+  breakpoints: 10,
+  events: 15,
+  gitFiles: 8,
+  repositories: 4,
+  closed: 5,
+  folds: 10,
+  selections: 5,
+  selectionChars: 6000,
+  lineChars: 200,
+  symbolChars: 60,
+};
+
+/** What its caps took from the Markdown, in words. Lists of events, tabs and files are a glance in any case. */
+export function cutsInMarkdown({ state, selection, otherSelections }: Bundle): string[] {
+  const selections = selection ? [selection, ...otherSelections] : [];
+  const { errors, warnings } = state.diagnosticTotals;
+  const cuts: string[] = [];
+  if (
+    selections.length > CAPS.selections ||
+    selections.some(({ snippet }) => snippet.length > CAPS.selectionChars)
+  ) {
+    cuts.push('the end of the selection');
+  }
+  if (errors > CAPS.errors || warnings > CAPS.warnings) cuts.push('some problems');
+  if (state.failedCommand?.outputIsCut) cuts.push('some output of the failed command');
+  return state.pause ? [...cuts, ...cutsIn(state.pause)] : cuts;
+}
+
+const MAX_CHARS = 200;
+
+/** Inline code, between more backticks than any run inside it. */
+export function code(text: string): string {
+  const line = shorten(text, MAX_CHARS);
+  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const ticks = '`'.repeat(longest + 1);
+  return longest > 0 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
+}
+
+// How the bundle's Markdown tells of terminal commands.
+
+export function endingOf({ commandLine, exitCode, exitCodeIsUnknown }: CommandEnd): string {
+  const command = code(commandLine);
+  if (exitCode === null) return `${command} ended`;
+  if (exitCodeIsUnknown) return `${command} failed`;
+  return `${command} exited with ${exitCode}`;
+}
+
+export function failureLines({ state: { failedCommand: failed }, timestamp }: Bundle): string[] {
+  if (!failed) return [];
+  const when = ago(Date.parse(timestamp) - failed.timestamp);
+  const head = `${endingOf(failed)}, ${when}.`;
+  if (failed.output === null) return [`${head} No output was captured.`];
+  return [`${head} ${failed.outputIsCut ? 'Part of its' : 'Its'} output:`, fenced(failed.output, 'text')];
+}
+
+// The bundle as Markdown, for a model to read.
 
 const ASK_FOR_MORE =
   'Need more? Ask me for files by path, or for @problems, @diff, @terminal or @debug, and I will add them.';

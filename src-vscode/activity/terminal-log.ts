@@ -1,9 +1,13 @@
 // Records the commands of VS Code's terminals, and keeps what their output left on the screen.
 import * as vscode from 'vscode';
 import { RingBuffer } from '../../src-shared/ring-buffer';
+import type { Masker } from '../secrets/masker';
+import { failureExcerpt, type Size } from '../text/terminal/excerpt';
 import { TerminalOutput } from '../text/terminal/output';
+import type { FailedCommand } from './bundle-schema';
 import { record } from './event-log';
 import { hidesExitCodes } from './shell-line';
+import { standingFailure } from './standing-failure';
 
 const MAX_RUNS = 10;
 
@@ -86,3 +90,24 @@ export const watchTerminals = (): vscode.Disposable =>
     vscode.window.onDidEndTerminalShellExecution(onEnd),
     vscode.window.onDidCloseTerminal(finish),
   );
+
+const SIZE: Size = { lines: 20, chars: 1600, lineChars: 300 };
+
+export function failedRun(since: number): Run | undefined {
+  const runs = recentRuns().map((run) => ({ ...run, directory: run.cwd?.path }));
+  return standingFailure(runs, since);
+}
+
+export function failedCommand(since: number, masker: Masker): FailedCommand | null {
+  const run = failedRun(since);
+  if (!run) return null;
+  const excerpt = failureExcerpt(run.output.lines(), SIZE, (text, range) => masker.excerpt({ text, range }));
+  return {
+    commandLine: run.commandLine,
+    exitCode: run.exitCode ?? 1,
+    exitCodeIsUnknown: run.exitCodeIsUnknown,
+    timestamp: run.endedAt ?? run.startedAt,
+    output: excerpt.text || null,
+    outputIsCut: run.isInterrupted || excerpt.missing.length > 0,
+  };
+}

@@ -4,7 +4,7 @@ import { fenced } from '../../src-shared/block/format';
 import { BridgeError } from '../../src-shared/errors';
 import { count } from '../../src-shared/text';
 import type { Selection } from '../activity/bundle-schema';
-import { readSelections } from '../activity/selections';
+import { readSelections } from '../activity/editor-state';
 import { span } from '../activity/wording';
 import { Masker } from '../secrets/masker';
 import { activeEditor, hasSelection, showsUserFile } from '../workspace/editors';

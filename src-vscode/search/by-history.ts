@@ -19,7 +19,7 @@ import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { itemOf } from '../workspace/items';
 import { relativePath } from '../workspace/paths';
-import { bestOf } from './results';
+import { bestOf } from './by-path';
 
 /** Asks every repository. `whenNone` is the note if they have commits, and yet none gives an item. */
 async function inEachCheckout(

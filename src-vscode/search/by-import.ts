@@ -7,7 +7,7 @@ import { activeFile } from '../workspace/editors';
 import { itemOf, sourceAt } from '../workspace/items';
 import { placeOf, relativePath, uriBelow, type Place } from '../workspace/paths';
 import { searchByPath } from './by-path';
-import { searchableText } from './find-definitions';
+import { searchableText } from './by-reference';
 import { importsIn, type Import } from './find/imports';
 import { isCode, subjectOfTest } from './find/roles';
 import type { PathLookup, WordIndex } from './find/word-index';

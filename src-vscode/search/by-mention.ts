@@ -7,7 +7,7 @@ import type { Job } from '../pace';
 import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
 import { itemOf, sourceAt } from '../workspace/items';
-import { findByExactPath } from './by-exact-path';
+import { findByExactPath } from './by-path';
 import { findNamed } from './by-reference';
 
 /** The only file whose path ends in `ending`. A reply often leaves off the leading folders. */

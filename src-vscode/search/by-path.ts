@@ -1,19 +1,94 @@
-// `@auth`: fuzzy search of names and paths.
+import path from 'node:path';
 import * as vscode from 'vscode';
+import { splitPatterns } from '../../src-shared/pattern-list';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { recentFiles } from '../activity/recent-files';
-import { recentWalkOf } from '../index/cache';
+import { count, roughTokens } from '../../src-shared/text';
+import { tokensForBytes } from '../../src-shared/tokens';
+import { recentFiles } from '../activity/recorder';
+import { indexOf, recentWalkOf } from '../index/cache';
+import { MAX_SIZED_FILES } from '../index/estimates';
+import { FolderFiles } from '../index/folder-files';
+import { ignoredBy } from '../index/ignore-scope';
 import { noteOn } from '../index/listing';
+import { filesMatching } from '../index/matching-files';
 import { packsOf, type FolderNames } from '../index/packed-names';
-import { explain, Ranking, type Boosts, type Hit } from '../index/rank';
+import { explain, Ranking, WHOLE_NAME, type Boosts, type Hit } from '../index/rank';
 import type { Job } from '../pace';
-import { requireFolders } from '../workspace/access';
+import { isServable, requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
 import { itemOf, sourceAt } from '../workspace/items';
-import { isVersionControlData } from '../workspace/path-strings';
-import { absolutePath, placeOf } from '../workspace/paths';
-import { findByExactPath } from './by-exact-path';
-import { bestOf } from './results';
+import { isVersionControlData, stepsOf, withoutSlash, withSlash } from '../workspace/path-strings';
+import { absolutePath, placeOf, uriBelow } from '../workspace/paths';
+
+/** The best of `items`, each once. */
+export function bestOf(items: Item[]): Item[] {
+  const byId = new Map<string, Item>();
+  for (const item of items.toSorted((a, b) => b.score - a.score)) {
+    if (!byId.has(item.content_source_id)) byId.set(item.content_source_id, item);
+  }
+  return [...byId.values()].slice(0, MAX_RESULTS);
+}
+
+// A path that is typed in full.
+
+/** An exact path ranks above a fuzzy match of a whole name, unless it is ignored. */
+const EXACT_SCORE = WHOLE_NAME + 1000;
+const EXACT_BUT_IGNORED_SCORE = WHOLE_NAME - 1000;
+
+/** `/etc`, `.` and `../a` name nothing inside a folder. */
+const leavesFolder = (inFolder: string): boolean => /^(\/|\.\.?(\/|$))/.test(inFolder);
+
+/** What a typed path may mean in `folder`: it can be full, or start with the folder's name, or with neither. */
+function pathsMeantBy(typed: string, folder: vscode.WorkspaceFolder): string[] {
+  const tidy = path.posix.normalize(typed.replaceAll('\\', '/'));
+  return ['', `${folder.name}/`, `${absolutePath(folder.uri)}/`, '/']
+    .filter((prefix) => tidy.toLowerCase().startsWith(prefix.toLowerCase()))
+    .map((prefix) => withoutSlash(tidy.slice(prefix.length)))
+    .filter((inFolder) => inFolder !== '' && !leavesFolder(inFolder));
+}
+
+/** Follows `inFolder` through the listings, ignored ones too, noting the first reason to pass it over. */
+async function lookUp(folder: vscode.WorkspaceFolder, inFolder: string, job: Job): Promise<Item | undefined> {
+  const index = indexOf(folder);
+  let reached = '';
+  let ignored: string | undefined;
+  try {
+    // One call settles the usual case, in which nothing is there.
+    const { kind } = await index.disk.stat(inFolder);
+    if (kind === 'special' || !(await isServable(uriBelow(folder.uri, inFolder)))) return undefined;
+    for (const step of stepsOf(kind === 'folder' ? `${inFolder}/` : inFolder)) {
+      const { names, skipped, subfolders, scope } = await index.list(reached, job);
+      // A link to a folder is listed without a slash.
+      const skip = skipped.find(({ name }) => name === step || `${name}/` === step);
+      // A case-blind disk finds a file under a spelling that is not its own; fuzzy search has that one.
+      if (!skip && !names.includes(step)) return undefined;
+      const hiddenBy = subfolders.get(step)?.scope.hiddenBy ?? scope.hiddenBy;
+      if (skip) ignored ??= skip.reason;
+      else if (hiddenBy && !scope.isTracked(inFolder)) ignored ??= ignoredBy(hiddenBy);
+      reached += step;
+    }
+  } catch {
+    job.signal.throwIfAborted();
+    return undefined;
+  }
+  const score = ignored ? EXACT_BUT_IGNORED_SCORE : EXACT_SCORE;
+  const everyOffset = Array.from(reached, (_, offset) => offset);
+  return itemOf(sourceAt(folder, reached), { ignored, score, matched: everyOffset });
+}
+
+/** The files and folders at exactly this path, ignored or not. */
+export async function findByExactPath(typed: string, job: Job): Promise<Item[]> {
+  const items: Item[] = [];
+  for (const folder of requireFolders()) {
+    for (const inFolder of pathsMeantBy(typed, folder)) {
+      const item = await lookUp(folder, inFolder, job);
+      if (item) items.push(item);
+    }
+  }
+  return items;
+}
+
+// `@auth`: fuzzy search of names and paths.
 
 // A file's boosts add up to 1 at most, for the one that is open and was used last.
 const OPEN_BOOST = 0.5;
@@ -78,4 +153,55 @@ export async function searchByPath(query: string, job: Job): Promise<Found> {
     items.push(itemOf(source, { score: hit.score, ...explain(query, folderPath, name) }));
   }
   return { items: bestOf(items), note };
+}
+
+// `@src/**/*.py,!tests`, and `@tree:folder`.
+
+/** The row for all the files that `query` chooses. */
+export function matchingItem(query: string, files: number, bytes?: number): Item {
+  const size = bytes === undefined ? [] : [roughTokens(tokensForBytes(bytes))];
+  const source = { kind: 'matching', query, folder: requireFolders()[0]?.uri.toString() } as const;
+  return itemOf(source, { detail: [count(files, 'file'), ...size].join(', ') });
+}
+
+export async function searchByPatterns(query: string, job: Job): Promise<Found> {
+  const folders = requireFolders();
+  const { places, leftOut } = await filesMatching(splitPatterns(query), folders, job);
+  const causes = leftOut.map(({ path, reason }) => `${path}: ${reason}.`).join(' ');
+  // `@*.py, and then` is the user's own sentence.
+  if (places.length === 0 || /,\s|\s$/.test(query) || (leftOut.length > 0 && query.includes(' '))) {
+    return { items: [], note: `${causes || 'No file matches.'} Patterns look like src/**/*.py,!tests` };
+  }
+  const files = folders.map(({ uri }) => new FolderFiles(uri));
+  const counted = places.filter(({ folder, path }) => files[folder.index]?.mayCount(path));
+  const isSized = counted.length <= MAX_SIZED_FILES && folders.every(({ uri }) => uri.scheme === 'file');
+  let bytes = 0;
+  for (const { folder, path } of isSized ? counted : []) {
+    await job.pause('Estimating');
+    bytes += (await files[folder.index]?.likelyBytes(path)) ?? 0;
+  }
+  const item = matchingItem(query, counted.length, isSized ? bytes : undefined);
+  // `@bob?` is more likely a question.
+  const weak = /^\w+\?+$/.test(query) || undefined;
+  return { items: [{ ...item, score: WHOLE_NAME, weak }], note: causes || undefined };
+}
+
+export async function searchTrees(typed: string, job: Job): Promise<Found> {
+  const treeAt = (uri: string, extra: Partial<Item>): Item =>
+    itemOf({ kind: 'tree', uri }, { ...extra, detail: 'File tree' });
+  const roots = requireFolders()
+    .filter(({ name }) => typed === '.' || name.toLowerCase().startsWith(typed.toLowerCase()))
+    .map(({ uri }) => treeAt(uri.toString(), { score: 1 }));
+  if (typed === '' || typed === '.') return { items: roots };
+  // The slash keeps files from filling the list.
+  const found = [
+    ...(await searchByPath(typed, job)).items,
+    ...(await searchByPath(withSlash(typed), job)).items,
+  ];
+  const folders = found.filter(({ source }) => source.kind === 'folder');
+  const items = bestOf([
+    ...folders.map(({ uri = '', score, matched, ignored }) => treeAt(uri, { score, matched, ignored })),
+    ...roots,
+  ]);
+  return { items, note: items.length > 0 ? undefined : 'No folder has that name.' };
 }

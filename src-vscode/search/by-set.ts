@@ -5,7 +5,7 @@ import { allSets, folderUriOf, isFromProject, type NamedSet } from '../index/set
 import { Masker } from '../secrets/masker';
 import { digestOf } from '../text/digest';
 import { itemOf } from '../workspace/items';
-import { bestOf } from './results';
+import { bestOf } from './by-path';
 
 const LINES_IN_VIEW = 5;
 

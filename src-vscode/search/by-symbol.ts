@@ -10,7 +10,7 @@ import { lastLineBefore } from '../workspace/editors';
 import { itemOf } from '../workspace/items';
 import { kindName, outlineOf, type OutlineEntry } from '../workspace/outline';
 import { absolutePath } from '../workspace/paths';
-import { findByExactPath } from './by-exact-path';
+import { findByExactPath } from './by-path';
 
 const LANGUAGE_SERVER_MS = 5000;
 const CUT_NOTE = `These are the first ${MAX_RESULTS} symbols. Type more of a name to reach the others.`;

@@ -5,10 +5,10 @@ import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { requireFolders } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
+import { bestOf } from './by-path';
 import { readQuestion } from './find/question';
 import { rankFiles } from './find/rank-files';
 import { wordsOf } from './folder-words';
-import { bestOf } from './results';
 
 /** A suggestion is among this many of the best files, and no further than this behind the first. */
 const SUGGESTED_FROM = 6;

@@ -1,7 +1,14 @@
 // Keeps the word index of each workspace folder. It is built when first asked for, and then follows file by file.
+import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { isRefusal } from '../../src-shared/errors';
 import { count, grouped } from '../../src-shared/text';
+import { within } from '../../src-shared/time';
+import { gitProgram } from '../git/git-extension';
+import { recentCommits, uncommittedFiles } from '../git/history';
+import { isInRepository } from '../git/repository-top';
+import type { Git } from '../git/run';
+import { locate } from '../git/status';
 import { indexOf, recentWalkOf, takeChangedFiles } from '../index/cache';
 import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
 import type { FolderIndex } from '../index/folder-index';
@@ -11,11 +18,11 @@ import { UNWATCHED, type Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { setting } from '../settings';
 import type { Disk } from '../workspace/disk';
+import { tabUris } from '../workspace/editors';
 import { placeOf } from '../workspace/paths';
-import { entryOf } from './find/entry';
+import { historyOf, type Project } from './find/rank-files';
 import { roleOf } from './find/roles';
-import { WordIndex } from './find/word-index';
-import { RecentWork } from './recent-work';
+import { entryOf, WordIndex } from './find/word-index';
 
 const MAX_INDEX_BYTES = 64 * 1000 * 1000;
 /** So few are quicker to check than a watcher is to report. */
@@ -173,4 +180,79 @@ export function wordsOf(folder: vscode.WorkspaceFolder): FolderWords {
   const words = known?.settings === settings ? known : new FolderWords(folder, settings);
   wordsByIndex.set(indexOf(folder), words);
   return words;
+}
+
+// What has been worked on in a folder: its last commits, its uncommitted changes and its open files.
+
+/** An answer from git is used again for this long, and after that while the next is on its way. */
+const FRESH_MS = 5000;
+/** A ranking does without what git has not told by then. */
+const WAIT_MS = 300;
+const LOCATE_MS = 2000;
+
+interface FromGit {
+  history: Project['history'];
+  changed: string[];
+}
+
+const NOTHING: FromGit = { history: new Map(), changed: [] };
+
+async function askGit(git: Git): Promise<FromGit> {
+  const masker = new Masker();
+  const [commits, changed] = await Promise.all([recentCommits(git), uncommittedFiles(git)]);
+  return {
+    history: historyOf(commits.map((one) => ({ ...one, subject: masker.text(one.subject) }))),
+    changed,
+  };
+}
+
+/** Git writes one of these at each commit, checkout and reset. */
+const SIGNS_OF_A_MOVE = ['HEAD', 'index', 'logs/HEAD'];
+
+function stampIn(gitFolder: string): string {
+  const stats = SIGNS_OF_A_MOVE.map((name) => fs.statSync(`${gitFolder}/${name}`, { throwIfNoEntry: false }));
+  return stats.map((one) => `${one?.ino} ${one?.mtimeMs}`).join();
+}
+
+export class RecentWork {
+  private known = NOTHING;
+  private gitFolder?: string;
+  private asked?: { at: number; stamp: string; answer: Promise<void>; isAwaited: boolean };
+
+  constructor(private readonly folder: vscode.WorkspaceFolder) {}
+
+  /** True when git has moved since the last call. What it said before is then dropped. */
+  async refresh(): Promise<boolean> {
+    const { scheme, fsPath } = this.folder.uri;
+    if (scheme !== 'file' || !isInRepository(fsPath)) return false;
+    const git = { program: gitProgram(), directory: fsPath };
+    if (this.gitFolder === undefined) {
+      // A git that fails is not waited for again.
+      this.gitFolder = (await within(LOCATE_MS, locate(git)))?.gitFolder ?? '';
+    }
+    const stamp = this.gitFolder && stampIn(this.gitFolder);
+    const hasMoved = this.asked?.stamp !== stamp;
+    if (!hasMoved && Date.now() - (this.asked?.at ?? 0) < FRESH_MS) return false;
+    if (hasMoved) this.known = NOTHING;
+    const answer = askGit(git)
+      .catch(() => NOTHING)
+      .then((found) => {
+        if (this.asked?.answer === answer) this.known = found;
+      });
+    this.asked = { at: Date.now(), stamp, answer, isAwaited: hasMoved };
+    return hasMoved;
+  }
+
+  async facts(): Promise<Omit<Project, 'index'>> {
+    const { asked } = this;
+    if (asked?.isAwaited) {
+      await within(WAIT_MS, asked.answer);
+      asked.isAwaited = false;
+    }
+    const inUse = new Map(this.known.changed.map((path) => [path, 'changed']));
+    for (const place of tabUris().map(placeOf)) {
+      if (place?.folder.index === this.folder.index && !inUse.has(place.path)) inUse.set(place.path, 'open');
+    }
+    return { history: this.known.history, inUse };
+  }
 }

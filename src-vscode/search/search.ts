@@ -8,17 +8,14 @@ import type { Job } from '../pace';
 import { requireFolders, requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
 import { workspaceFolders } from '../workspace/paths';
-import { findByExactPath } from './by-exact-path';
 import { searchCommits, searchDiffs } from './by-history';
 import { searchImports } from './by-import';
-import { searchByPath } from './by-path';
-import { searchByPatterns, searchTrees } from './by-pattern';
+import { bestOf, findByExactPath, searchByPath, searchByPatterns, searchTrees } from './by-path';
 import { searchReferences } from './by-reference';
 import { searchSets, setsNamedLike } from './by-set';
 import { searchBySymbol, searchOutline } from './by-symbol';
 import { searchByText } from './by-text';
 import { searchByWords } from './by-words';
-import { bestOf } from './results';
 
 export async function search(typed: string, job: Job): Promise<Found> {
   requireTrust();

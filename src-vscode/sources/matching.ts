@@ -7,7 +7,7 @@ import { parseQuery } from '../../src-shared/query';
 import { checkedWalkOf } from '../index/cache';
 import { filesMatching } from '../index/matching-files';
 import type { Job } from '../pace';
-import { matchingFiles } from '../search/text-matches';
+import { matchingFiles } from '../search/by-text';
 import { requireFolders } from '../workspace/access';
 import type { Place } from '../workspace/paths';
 import type { Content, RawSection } from './content';

@@ -4,7 +4,7 @@ import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import type { Problem } from '../activity/bundle-schema';
-import { readProblems } from '../activity/problems';
+import { readProblems } from '../activity/editor-state';
 import { originOf } from '../activity/wording';
 import type { Job } from '../pace';
 import { versionLines } from '../workspace/origin';

@@ -1,8 +1,7 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
-import { failedRun } from '../activity/failed-command';
-import { recentRuns, type Run } from '../activity/terminal-log';
+import { failedRun, recentRuns, type Run } from '../activity/terminal-log';
 import { ago, shorten } from '../activity/wording';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';

@@ -2,11 +2,9 @@
 import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { recentCommits } from '../../../src-vscode/git/history';
 import { firstExcluded, outermostScope } from '../../../src-vscode/index/ignore-scope';
-import { entryOf } from '../../../src-vscode/search/find/entry';
-import { historyOf } from '../../../src-vscode/search/find/history';
 import { readQuestion } from '../../../src-vscode/search/find/question';
-import { rankFiles, weightsFor } from '../../../src-vscode/search/find/rank-files';
-import { WordIndex } from '../../../src-vscode/search/find/word-index';
+import { historyOf, rankFiles, weightsFor } from '../../../src-vscode/search/find/rank-files';
+import { entryOf, WordIndex } from '../../../src-vscode/search/find/word-index';
 import { finished } from '../../../src-vscode/text/line-diff';
 import { openRepository } from '../replies/repository';
 import type { Case } from './cases';

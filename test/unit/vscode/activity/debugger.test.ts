@@ -4,9 +4,9 @@ import {
   cutsIn,
   exceptionText,
   scopesToRead,
+  Watches,
   withEscapes,
 } from '../../../../src-vscode/activity/debug-values';
-import { Watches } from '../../../../src-vscode/activity/debug-watches';
 
 function read(names, outerScopes = 1) {
   const { own, outer } = scopesToRead(

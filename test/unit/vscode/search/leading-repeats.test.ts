@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { withoutLeadingRepeats } from '../../../../src-vscode/search/leading-repeats';
+import { withoutLeadingRepeats } from '../../../../src-vscode/search/matching-lines';
 import { seeded } from '../../../rig/random';
 
 test('a repeat that starts an alternative is dropped, and any other stays', () => {
