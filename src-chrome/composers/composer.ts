@@ -26,3 +26,48 @@ export interface Composer {
   /** Best first. The next is tried when the site cuts or reverts what one has written. */
   routes: Route[];
 }
+
+/** Browsers swap spaces and no-break spaces next to an edit, to keep them visible. Compare drafts through this. */
+export const plainSpaces = (text: string): string => text.replaceAll('\u00a0', ' ');
+
+/** More than any engine needs: each commits an edit in a microtask, or in one that the first queues. */
+const MICROTASKS_TO_COMMIT = 8;
+
+/** Lets the engine catch up with an edit. It waits for no task, so no key press can come in between. */
+export async function committed(): Promise<void> {
+  for (let turn = 0; turn < MICROTASKS_TO_COMMIT; turn++) await Promise.resolve();
+}
+
+/** The flags that the browser sets on an event of the user's own. */
+export const LIKE_A_USER = { bubbles: true, cancelable: true, composed: true };
+
+export function transferOf(type: string, data: string): DataTransfer {
+  const transfer = new DataTransfer();
+  transfer.setData(type, data);
+  return transfer;
+}
+
+/** True when the page has cancelled the paste, to deal with it itself. */
+export function paste(element: HTMLElement, clipboardData: DataTransfer): boolean {
+  return !element.dispatchEvent(new ClipboardEvent('paste', { ...LIKE_A_USER, clipboardData }));
+}
+
+/** Sites turn a long paste into an attachment, the strictest above 2,500 characters. */
+export function pasteInChunks(element: HTMLElement, text: string): void {
+  for (const [chunk] of text.matchAll(/.{1,1000}/gsu)) paste(element, transferOf('text/plain', chunk));
+}
+
+export function pressBackspace(element: HTMLElement): void {
+  const key = { key: 'Backspace', code: 'Backspace', keyCode: 8 };
+  element.dispatchEvent(new KeyboardEvent('keydown', { ...LIKE_A_USER, ...key }));
+}
+
+/** Tells the page of an edit that the browser did not make. */
+export function dispatchInput(element: HTMLElement, text: string): void {
+  const inputType = text ? 'insertText' : 'deleteContentBackward';
+  element.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true, inputType }));
+}
+
+export function escapeHtml(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+}

@@ -1,5 +1,4 @@
-import type { Composer } from './composer';
-import { dispatchInput, escapeHtml } from './events';
+import { dispatchInput, escapeHtml, type Composer } from './composer';
 import { domText, endsLineWithoutBreak, selectedRange } from './dom-text';
 
 /** An editable element with no editor library behind it. */

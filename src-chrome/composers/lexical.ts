@@ -1,5 +1,4 @@
-import type { Composer } from './composer';
-import { LIKE_A_USER, pasteInChunks, pressBackspace, transferOf } from './events';
+import { LIKE_A_USER, pasteInChunks, pressBackspace, transferOf, type Composer } from './composer';
 import { domText } from './dom-text';
 
 /** Lexical reverts what is written into its DOM, so every edit is an event that it acts on. */

@@ -1,5 +1,12 @@
-import type { Composer } from './composer';
-import { committed, escapeHtml, paste, pasteInChunks, pressBackspace, transferOf } from './events';
+import {
+  committed,
+  escapeHtml,
+  paste,
+  pasteInChunks,
+  pressBackspace,
+  transferOf,
+  type Composer,
+} from './composer';
 import { BLOCK_ELEMENTS, domText, selectedRange } from './dom-text';
 import { isElement, selectionAround } from './page-tree';
 

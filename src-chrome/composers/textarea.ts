@@ -1,5 +1,4 @@
-import type { Composer } from './composer';
-import { dispatchInput, escapeHtml } from './events';
+import { dispatchInput, escapeHtml, type Composer } from './composer';
 
 export function textarea(element: HTMLTextAreaElement): Composer {
   /** Inserts as HTML, since `insertText` is slow for each line and takes over 20 s for 100 KB. */

@@ -1,27 +1,69 @@
-// The content script's entry: it starts each folder's work, and routes the user's keys.
-
 import { composerAt } from '../composers/detect';
 import { targetOf } from '../composers/page-tree';
-import { showChips } from './chips/strip';
-import { lookSoon, watchComposers } from './chips/watch-composers';
+import { refreshStrip, showChips } from './chips/strip';
+import { conversations } from './conversation/current-conversation';
 import { trackSentBlocks } from './conversation/record';
 import { addFromEditor } from './message/add';
+import { allMessages, messageIn } from './message/blocks';
 import { trackComposition } from './message/edit-queue';
 import { trackParts } from './message/pending-parts';
-import { trackSends } from './message/sends';
+import { settleSends, trackSends } from './message/sends';
 import { Picker } from './picker/picker';
-import { QueryWatcher } from './picker/query-watcher';
-import { mayCompleteTrigger, startTyping } from './picker/trigger';
-import { trackFocus, trackFrames } from './tab/current-composer';
-import { diagnostics } from './tab/diagnostics';
+import { mayCompleteTrigger, QueryWatcher, startTyping } from './picker/trigger';
+import { currentComposer, siteComposer, trackFocus, trackFrames } from './tab/current-composer';
+import { diagnostics, noteEngine } from './tab/diagnostics';
 import { isAlive, lifetime, listen } from './tab/lifetime';
 import { currentSite, loadPreferences, sitePreferences } from './tab/site';
 import { serveWorker, syncPort } from './tab/worker-port';
-import { areDetailsOpen, closeDetails } from './ui/details';
-import { actionOf } from './ui/keys';
+import { areDetailsOpen, closeDetails } from './ui/details-panel';
 import { isInOurUi } from './ui/layer';
-import { questionOnScreen } from './ui/question';
+import { actionOf } from './ui/list';
+import { questionOnScreen } from './ui/question-panel';
 import { toastTakesKey } from './ui/toasts';
+
+/**
+ * A site clears, restores, moves or replaces its composer with no event that we could hear, but it does so
+ * soon after a load, a navigation, a resize, a click, Enter or Escape. Looking a few times then leaves no timer and no
+ * page-wide observer running while the page is idle.
+ */
+const LOOKS_MS = [50, 300, 1000, 3000, 8000];
+
+let timers: ReturnType<typeof setTimeout>[] = [];
+
+function look(): void {
+  syncPort();
+  // A site may have replaced its composer on sending, and then no message is left to refresh.
+  for (const message of allMessages()) message.refresh();
+  settleSends();
+  conversations.review(Date.now());
+  const current = currentComposer();
+  noteEngine(current?.engine);
+  // A restored draft gets its chips before the user has touched the composer.
+  for (const composer of [current, siteComposer()]) {
+    if (composer) messageIn(composer);
+  }
+  for (const message of allMessages()) refreshStrip(message);
+}
+
+export function lookSoon(): void {
+  for (const timer of timers) clearTimeout(timer);
+  timers = LOOKS_MS.map((ms) => setTimeout(look, ms));
+}
+
+export function watchComposers(): void {
+  listen('focusin', lookSoon);
+  listen('click', lookSoon);
+  listen('submit', lookSoon);
+  listen('resize', lookSoon);
+  listen('keydown', ({ key, shiftKey }) => {
+    if (key === 'Escape' || (key === 'Enter' && !shiftKey)) lookSoon();
+  });
+  addEventListener('load', lookSoon, { signal: lifetime });
+  navigation.addEventListener('currententrychange', lookSoon, { signal: lifetime });
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', lookSoon, { signal: lifetime });
+}
+
+// The content script's entry: it starts each folder's work, and routes the user's keys.
 
 /** The `keyCode` of a key that an input method has taken, which some send without `isComposing`. */
 const INPUT_METHOD_KEY = 229;

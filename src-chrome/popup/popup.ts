@@ -1,13 +1,10 @@
+import { messageOf } from '../../src-shared/errors';
 import { count } from '../../src-shared/text';
-import { loadPort } from '../preferences';
-import { siteAt } from '../sites';
-import { setUpAddedSites } from './added-sites';
-import { askWorker } from './ask-worker';
-import { onChange, onClick, say } from './controls';
-import { diagnosticsText } from './diagnostics';
-import { byId } from './elements';
-import { setUpSiteSettings, type ActiveTabSite } from './site-settings';
-import { showStatus, watchStatus } from './status';
+import { grantFor, isForEveryPort, loadGrants, widestGrantAt, type Grant } from '../grants';
+import type { Status, TabDiagnostics } from '../port-methods';
+import { loadPort, loadSite, portsWithPreferences, saveSite, type SitePreferences } from '../preferences';
+import { listedSite, siteAt } from '../sites';
+import { askWorker, byId, showStatus, watchStatus } from './status-box';
 
 async function reconnect(): Promise<void> {
   say('Looking for VS Code…');
@@ -46,3 +43,152 @@ async function start(): Promise<void> {
 }
 
 void start();
+
+/** Shows the outcome of an action at the foot of the popup. */
+export function say(text: string): void {
+  byId('feedback').textContent = text;
+}
+
+export function onClick(button: HTMLElement, act: () => Promise<void>): void {
+  button.addEventListener('click', () => {
+    act().catch((error) => say(messageOf(error)));
+  });
+}
+
+/** Saves a field's new value, unless it breaks the field's rules. Its `title` then tells the user what they are. */
+export function onChange(id: string, save: (field: HTMLInputElement) => Promise<void>): void {
+  const field = byId(id);
+  field.addEventListener('change', () => {
+    if (field.checkValidity()) save(field).catch((error) => say(messageOf(error)));
+    else say(`Not saved. ${field.title}`);
+  });
+}
+
+// The popup's section for the site in the current tab.
+
+export interface ActiveTabSite {
+  url: URL;
+  name: string;
+  /** What its preferences are stored under. */
+  host: string;
+}
+
+const permissionFor = ({ url }: ActiveTabSite): chrome.permissions.Permissions => ({
+  origins: [grantFor(url).pattern],
+});
+
+/** The practice chat and the sites of the table need no permission, and cannot be removed. */
+const isBuiltIn = ({ url }: ActiveTabSite): boolean =>
+  url.origin === location.origin || listedSite(url.hostname) !== undefined;
+
+/** Where the address has a port, says whether the host's other ports are enabled with it. */
+async function showReach({ url, host }: ActiveTabSite): Promise<void> {
+  const hasPort = !isForEveryPort(grantFor(url));
+  const isShared = hasPort && isForEveryPort(widestGrantAt(url, await loadGrants()));
+  const reach = isShared
+    ? `Every port of ${url.hostname} is enabled. These settings are for ${host}.`
+    : `This port only. Other ports of ${url.hostname} are enabled separately.`;
+  byId('reach').textContent = hasPort ? reach : '';
+  byId('remove').textContent = isShared ? `Remove every port of ${url.hostname}` : 'Remove this site';
+}
+
+async function showSite(site: ActiveTabSite): Promise<void> {
+  const isAllowed = isBuiltIn(site) || (await chrome.permissions.contains(permissionFor(site)));
+  byId('enable').hidden = isAllowed;
+  byId('site-settings').hidden = !isAllowed;
+  byId('remove').hidden = isBuiltIn(site);
+  if (!isBuiltIn(site)) await showReach(site);
+  const { enabled, trigger, thresholdKB, whenLarge } = await loadSite(site.host);
+  byId('enabled').checked = enabled;
+  byId('trigger').value = trigger;
+  byId('thresholdKB').value = String(thresholdKB);
+  byId('whenLarge').value = whenLarge;
+}
+
+async function enable(site: ActiveTabSite): Promise<void> {
+  // The popup may close under Chrome's prompt, so the preference is saved without waiting for the answer. The
+  // worker injects the script when the permission arrives.
+  const [granted] = await Promise.all([
+    chrome.permissions.request(permissionFor(site)),
+    saveSite(site.host, { enabled: true }),
+  ]);
+  say(granted ? 'Enabled. Type the trigger in the chat box.' : 'Chrome did not grant access to this site.');
+  await showSite(site);
+}
+
+export async function setUpSiteSettings(site: ActiveTabSite): Promise<void> {
+  async function save(changes: Partial<SitePreferences>): Promise<void> {
+    await saveSite(site.host, changes);
+    say('Saved.');
+  }
+  onClick(byId('enable'), () => enable(site));
+  onClick(byId('remove'), async () => removeGrant(widestGrantAt(site.url, await loadGrants())));
+  // The list of added sites can remove this one too.
+  chrome.permissions.onRemoved.addListener(() => void showSite(site));
+  onChange('enabled', ({ checked }) => save({ enabled: checked }));
+  onChange('trigger', ({ value }) => save({ trigger: value }));
+  onChange('thresholdKB', ({ valueAsNumber }) => save({ thresholdKB: valueAsNumber }));
+  onChange('whenLarge', ({ value }) => save({ whenLarge: value as SitePreferences['whenLarge'] }));
+  byId('site-name').textContent = site.name;
+  await showSite(site);
+  byId('site').hidden = false;
+}
+
+// The popup's list of the sites that the user has enabled, each with a way to remove it.
+
+const nameOf = (grant: Grant): string => (isForEveryPort(grant) ? `${grant.host}, every port` : grant.host);
+
+/** With a grant for every port, Chrome also takes away those for single ports of that host. */
+export async function removeGrant(grant: Grant): Promise<void> {
+  await chrome.permissions.remove({ origins: [grant.pattern] });
+  // The script in an open tab outlives the permission, so it is switched off too.
+  const hosts = [grant.host, ...(await portsWithPreferences(grant.host))];
+  const kept = (await loadGrants()).map(({ host }) => host);
+  for (const host of hosts) {
+    if (!kept.includes(host)) await saveSite(host, { enabled: false });
+  }
+  say(`Removed ${nameOf(grant)}.`);
+}
+
+function rowOf(grant: Grant): HTMLElement {
+  const row = document.createElement('li');
+  const button = document.createElement('button');
+  button.textContent = 'Remove';
+  button.ariaLabel = `Remove ${nameOf(grant)}`;
+  onClick(button, () => removeGrant(grant));
+  row.className = 'line';
+  row.append(nameOf(grant), button);
+  return row;
+}
+
+async function showAddedSites(): Promise<void> {
+  const grants = await loadGrants();
+  byId('added').hidden = grants.length === 0;
+  byId('added-count').textContent = String(grants.length);
+  byId('added-list').replaceChildren(...grants.map(rowOf));
+}
+
+export async function setUpAddedSites(): Promise<void> {
+  chrome.permissions.onAdded.addListener(() => void showAddedSites());
+  chrome.permissions.onRemoved.addListener(() => void showAddedSites());
+  await showAddedSites();
+}
+
+const windowLine = ({ port, version, trusted, folders }: Status['windows'][number]): string =>
+  `Window on ${port}: version ${version}, trusted ${trusted}, ${count(folders.length, 'folder')}`;
+
+/** The text for a bug report. Nothing in it names a workspace, a folder or a file. */
+export async function diagnosticsText(tabId: number | undefined, host: string | undefined): Promise<string> {
+  const { firstPort, windows, foreign, silent } = await askWorker('status', {});
+  const tab: TabDiagnostics = tabId ? await askWorker('tab_diagnostics', { tabId }) : {};
+  const site = host ? `${host} ${JSON.stringify(await loadSite(host))}` : 'none';
+  return [
+    `Context Bridge ${chrome.runtime.getManifest().version} (${chrome.runtime.id})`,
+    `Browser: ${navigator.userAgent}`,
+    `First port: ${firstPort}; foreign ports: ${foreign.join(', ') || 'none'}; silent ports: ${silent.join(', ') || 'none'}`,
+    ...windows.map(windowLine),
+    `Site: ${site}`,
+    `Engine: ${tab.engine ?? 'none found'}`,
+    `Last error: ${tab.lastError ?? 'none'}`,
+  ].join('\n');
+}

@@ -1,8 +1,7 @@
 // A chat with a script at the other end, in which to try the whole loop. The content script runs in it as in any other.
 import { openingTags } from '../../src-shared/block/read';
-import { byId } from './elements';
 import { replyTo, type ScriptedReply } from './practice-replies';
-import { watchStatus } from './status';
+import { byId, watchStatus } from './status-box';
 
 const composer = byId<HTMLTextAreaElement>('chat-input');
 

@@ -1,20 +1,23 @@
-import { caveats, combineReports } from '../../../src-shared/block/report';
-import { count, roughTokens } from '../../../src-shared/text';
+import { scanBlocks } from '../../../src-shared/block/read';
+import { caveats, combineReports, summarize } from '../../../src-shared/block/report';
+import type { Source } from '../../../src-shared/source-kinds';
+import { count, roughly, roughTokens } from '../../../src-shared/text';
+import type { Composer } from '../../composers/composer';
 import { frameOf } from '../../composers/frame';
 import { isOnPage } from '../../composers/page-tree';
+import { addLeftOut } from '../message/add';
 import { subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
-import { splitOfferedIn } from '../message/pending-parts';
-import { removeAllBlocks } from '../message/remove';
+import { insertNextPart } from '../message/delivery-choices';
+import { dropSplit, splitOfferedIn } from '../message/pending-parts';
+import { removeAllBlocks, removeBlock } from '../message/remove';
 import type { Split } from '../message/splits';
 import { listen, onAbort } from '../tab/lifetime';
-import { button, el, setChildren } from '../ui/dom';
-import { icon } from '../ui/icons';
-import { followTheme, isInOurUi, layerNear } from '../ui/layer';
+import { closeDetails, openDetails } from '../ui/details-panel';
+import { button, el, icon, pathLabel, setChildren } from '../ui/dom';
+import { followTheme, isInOurUi, layerNear, speak } from '../ui/layer';
 import { placeStrip } from '../ui/placement';
-import { showError } from '../ui/toasts';
-import { renderChip, renderNextPartChip } from './chip';
-import { chipsToShow } from './folding';
-import { distinctLabel } from './labels';
+import { showError, toast } from '../ui/toasts';
+import { attachedAs, chipsToShow, distinctLabel, labelOf } from './labels';
 
 const strips = new WeakMap<Message, Strip>();
 
@@ -23,102 +26,102 @@ const totalOf = (blocks: readonly PlacedBlock[]): string =>
 
 /** The row of chips above one composer. Past a few they fold into a count, which opens the rest. */
 class Strip {
-  readonly #element = el('div.chips');
-  #isOpened = false;
+  private readonly element = el('div.chips');
+  private isOpened = false;
   /** What is on screen, so that a refresh that changes nothing draws nothing. */
-  #drawn?: { chips: string; split?: Split };
+  private drawn?: { chips: string; split?: Split };
   /** The composer's box when the strip was last placed. Placing takes hit tests, which are slow over a long draft. */
-  #placedAt?: string;
-  readonly #message: Message;
+  private placedAt?: string;
+  private readonly message: Message;
 
   constructor(message: Message) {
-    this.#message = message;
+    this.message = message;
     const { composer, signal } = message;
-    this.#element.role = 'group';
-    this.#element.ariaLabel = 'Context in this message';
+    this.element.role = 'group';
+    this.element.ariaLabel = 'Context in this message';
     const follow = (): void => {
-      if (this.#element.isConnected && isOnPage(composer.element)) this.update();
+      if (this.element.isConnected && isOnPage(composer.element)) this.update();
     };
     const size = new ResizeObserver(follow);
     size.observe(composer.element);
     listen('scroll', follow, signal);
     listen('resize', follow, signal);
     const foldIfElsewhere = (event: Event): void => {
-      if (this.#isOpened && !isInOurUi(event)) this.#toggle();
+      if (this.isOpened && !isInOurUi(event)) this.toggle();
     };
     listen('pointerdown', foldIfElsewhere, signal);
     listen('beforeinput', foldIfElsewhere, signal);
     onAbort(signal, () => {
       size.disconnect();
-      this.#element.remove();
+      this.element.remove();
     });
   }
 
   update(): void {
-    const { blocks, composer } = this.#message;
-    const split = splitOfferedIn(this.#message);
-    if (!blocks.length) this.#isOpened = false;
-    if (!blocks.length && !split) return this.#element.remove();
+    const { blocks, composer } = this.message;
+    const split = splitOfferedIn(this.message);
+    if (!blocks.length) this.isOpened = false;
+    if (!blocks.length && !split) return this.element.remove();
     const { left, top, width } = frameOf(composer.element);
-    this.#draw(chipsToShow(blocks.length, Math.min(width, innerWidth), !!split), split);
+    this.draw(chipsToShow(blocks.length, Math.min(width, innerWidth), !!split), split);
     const at = [left, top, width, innerWidth, innerHeight].join();
-    if (at !== this.#placedAt) placeStrip(this.#element, composer.element);
-    this.#placedAt = at;
+    if (at !== this.placedAt) placeStrip(this.element, composer.element);
+    this.placedAt = at;
   }
 
   forgetSurroundings(): void {
-    const { element } = this.#message.composer;
-    this.#placedAt = undefined;
-    if (this.#element.isConnected && isOnPage(element)) followTheme(element);
+    const { element } = this.message.composer;
+    this.placedAt = undefined;
+    if (this.element.isConnected && isOnPage(element)) followTheme(element);
   }
 
-  #toggle(): void {
-    this.#isOpened = !this.#isOpened;
+  private toggle(): void {
+    this.isOpened = !this.isOpened;
     this.update();
   }
 
-  #draw(fitting: number, split: Split | undefined): void {
-    const { blocks, composer } = this.#message;
+  private draw(fitting: number, split: Split | undefined): void {
+    const { blocks, composer } = this.message;
     const chips = [
       fitting,
-      this.#isOpened,
+      this.isOpened,
       ...blocks.map(({ id, tokens, record }) => `${id} ${tokens} ${!!record}`),
     ].join();
-    const isUnchanged = chips === this.#drawn?.chips && split === this.#drawn.split;
+    const isUnchanged = chips === this.drawn?.chips && split === this.drawn.split;
     // A page that rebuilds its document takes our host with it, and then the same chips are drawn again.
-    if (isUnchanged && this.#element.isConnected) return;
-    this.#drawn = { chips, split };
-    this.#placedAt = undefined;
-    this.#render(fitting, split);
-    if (!this.#element.isConnected) layerNear(composer.element).prepend(this.#element);
+    if (isUnchanged && this.element.isConnected) return;
+    this.drawn = { chips, split };
+    this.placedAt = undefined;
+    this.render(fitting, split);
+    if (!this.element.isConnected) layerNear(composer.element).prepend(this.element);
   }
 
-  #render(fitting: number, split: Split | undefined): void {
-    const { composer, blocks } = this.#message;
-    const folded = blocks.slice(0, this.#isOpened ? 0 : blocks.length - fitting);
+  private render(fitting: number, split: Split | undefined): void {
+    const { composer, blocks } = this.message;
+    const folded = blocks.slice(0, this.isOpened ? 0 : blocks.length - fitting);
     const chips = blocks
       .slice(folded.length)
       .map((block) => renderChip(composer, block, distinctLabel(block, blocks)));
     const removeAll = (): void => void removeAllBlocks(composer, showError);
-    const hasCount = this.#isOpened || folded.length > 0;
-    this.#element.classList.toggle('opened', this.#isOpened);
+    const hasCount = this.isOpened || folded.length > 0;
+    this.element.classList.toggle('opened', this.isOpened);
     setChildren(
-      this.#element,
+      this.element,
       el('div.list', split && renderNextPartChip(split), ...chips),
-      this.#isOpened && button('.remove-all', 'Remove all', removeAll),
-      hasCount ? this.#renderCount(folded) : blocks.length > 0 && el('span.total', totalOf(blocks)),
+      this.isOpened && button('.remove-all', 'Remove all', removeAll),
+      hasCount ? this.renderCount(folded) : blocks.length > 0 && el('span.total', totalOf(blocks)),
     );
   }
 
   /** What was masked or left out is said for the chips that it hides, too. */
-  #renderCount(folded: readonly PlacedBlock[]): HTMLElement {
-    const { blocks } = this.#message;
+  private renderCount(folded: readonly PlacedBlock[]): HTMLElement {
+    const { blocks } = this.message;
     const summary = `${count(blocks.length, 'block')} · ${totalOf(blocks)}`;
     const notes = caveats(combineReports(folded.flatMap(({ record }) => record ?? []))).join(', ');
-    const label = [summary, notes, this.#isOpened ? 'Show fewer' : 'Show all'].filter(Boolean).join('. ');
+    const label = [summary, notes, this.isOpened ? 'Show fewer' : 'Show all'].filter(Boolean).join('. ');
     const content = [el('span.total', summary), notes && el('span.caveat', notes), icon('unfold')];
-    const element = button('.count', label, () => this.#toggle(), ...content);
-    element.ariaExpanded = String(this.#isOpened);
+    const element = button('.count', label, () => this.toggle(), ...content);
+    element.ariaExpanded = String(this.isOpened);
     return element;
   }
 }
@@ -136,4 +139,69 @@ export function showChips(): void {
 export function refreshStrip(message: Message): void {
   strips.get(message)?.forgetSurroundings();
   message.refresh();
+}
+
+async function remove(composer: Composer, block: PlacedBlock): Promise<void> {
+  closeDetails();
+  await removeBlock(composer, block);
+  if (!block.attachment) speak(`Removed ${labelOf(block)}`);
+}
+
+export function renderChip(composer: Composer, block: PlacedBlock, label: string): HTMLElement {
+  const { record, attachment, tokens } = block;
+  const notes = record ? caveats(record) : [];
+  const description = [label, `about ${count(tokens, 'token')}`, ...notes].join(', ');
+  const kind = record?.source.kind ?? 'file';
+  const open = button(
+    '.open',
+    `${description}. Show details`,
+    () => openChipDetails(composer, block),
+    icon(attachment ? 'attach' : kind),
+    label === labelOf(block) ? el('span.label', label) : pathLabel('span.label', label),
+    el('span.size', roughly(tokens)),
+    notes.length > 0 && el('span.caveat', notes.join(', ')),
+  );
+  open.title = attachment ? attachedAs(attachment.name) : (record?.metadata.path ?? '');
+  const onRemove = (): void => void remove(composer, block).catch(showError);
+  return el('div.chip', open, button('.close', `Remove ${label}`, onRemove, icon('close')));
+}
+
+function drop({ composer, id, title, parts, next }: Split): void {
+  dropSplit(composer, id);
+  const dropped = next + 1 < parts.length ? `parts ${next + 1} to ${parts.length}` : `part ${parts.length}`;
+  toast(`Dropped ${dropped} of ${title}. The model has not seen all of it.`);
+}
+
+export function renderNextPartChip(split: Split): HTMLElement {
+  const label = `Insert part ${split.next + 1} of ${split.parts.length}: ${split.title}`;
+  const onInsert = (): void => void insertNextPart(split).catch(showError);
+  return el(
+    'div.chip.next',
+    button('.open', label, onInsert, icon('parts'), el('span.label', label)),
+    button('.close', 'Drop the remaining parts', () => drop(split), icon('close')),
+  );
+}
+
+/** The block as it stands now, with any edits of the user's. */
+function textOf(composer: Composer, { id, attachment }: PlacedBlock): string {
+  if (attachment) return attachment.text;
+  const draft = composer.read();
+  const span = scanBlocks(draft).find((block) => block.id === id);
+  return span ? draft.slice(span.start, span.end) : '';
+}
+
+export function openChipDetails(composer: Composer, block: PlacedBlock): void {
+  const { record, tokens, attachment } = block;
+  const add = (source: Source): void => {
+    closeDetails();
+    if (record) addLeftOut(composer, record.metadata, source).catch(showError);
+  };
+  openDetails(composer.element, {
+    title: labelOf(block),
+    summary: record ? summarize({ ...record, tokens }) : roughTokens(tokens),
+    note: attachment && attachedAs(attachment.name),
+    report: record,
+    text: textOf(composer, block),
+    add,
+  });
 }

@@ -6,7 +6,7 @@ import { attachFile } from '../../composers/attach';
 import type { Composer } from '../../composers/composer';
 import { noteError } from '../tab/diagnostics';
 import { currentSite } from '../tab/site';
-import { openDetails } from '../ui/details';
+import { openDetails } from '../ui/details-panel';
 import { speak } from '../ui/layer';
 import { showError, toast } from '../ui/toasts';
 import { messageIn } from './blocks';

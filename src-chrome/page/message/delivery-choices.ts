@@ -10,7 +10,7 @@ import type { LargeChoice } from '../../preferences';
 import { conversations } from '../conversation/current-conversation';
 import { noteError } from '../tab/diagnostics';
 import { askWorker } from '../tab/worker-port';
-import { questionOnScreen, showQuestion, type Choice } from '../ui/question';
+import { questionOnScreen, showQuestion, type Choice } from '../ui/question-panel';
 import { showError, toast } from '../ui/toasts';
 import {
   attachBatch,

@@ -1,8 +1,7 @@
 // Where an edit goes in a draft, which is the user's unsent text. All offsets are into that text.
 
 import { scanBlocks } from '../../../src-shared/block/read';
-import type { Span } from '../../composers/composer';
-import { plainSpaces } from '../../composers/plain-spaces';
+import { plainSpaces, type Span } from '../../composers/composer';
 
 /** A range of a draft, with the draft as it then stood. The user may type on before the range is replaced. */
 export interface DraftRange extends Span {

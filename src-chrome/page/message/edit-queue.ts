@@ -1,8 +1,8 @@
 import { BridgeError } from '../../../src-shared/errors';
 import { sleep } from '../../../src-shared/time';
 import type { Composer, Span } from '../../composers/composer';
-import { replaceRange, type Outcome } from '../../composers/edit';
 import { isOnPage } from '../../composers/page-tree';
+import { replaceRange, type Outcome } from '../../composers/replace-range';
 import { listen } from '../tab/lifetime';
 import {
   insertionPoint,

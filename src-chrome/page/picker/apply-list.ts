@@ -1,8 +1,7 @@
 // What `@apply` shows, and its row in the menu.
 import type { Reply } from '../../port-methods';
-import type { ListedReply } from '../reply/review';
 import type { List, Row } from '../ui/list';
-import type { RowActions } from './item-rows';
+import type { ListedReply, RowActions } from './rows';
 
 export const APPLY = 'apply';
 

@@ -1,8 +1,11 @@
+import { scanBlocks } from '../../../src-shared/block/read';
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
+import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { Reply, SentList } from '../../port-methods';
 import { sentBadgeOf } from '../conversation/badge';
+import type { DraftRange } from '../message/draft-range';
 import type { Mentions, NamedParts } from '../reply/mentioned-items';
 import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../tab/items';
 import type { List, Row } from '../ui/list';
@@ -10,20 +13,30 @@ import { applyMenuRows } from './apply-list';
 import {
   allRows,
   browseLink,
+  changesRows,
   CHECKLIST_HINT,
   EDITOR_STATE,
   groupedRows,
   groupOf,
   plainRow,
+  recentRows,
+  saveRows,
+  withReasonBelow,
+  type OwnFacts,
   type RowActions,
-} from './item-rows';
-import type { MenuFacts } from './menu-facts';
-import { changesRows, recentRows, saveRows, type OwnFacts } from './sent-rows';
-import { suggestedRows } from './suggestions';
+} from './rows';
 
 const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'find:question', 'text:words', 'diff:main'];
 
 const NAMED_PARTS = 'Lines and functions';
+
+/** What the menu adds once it is known. It never waits for these. */
+export interface MenuFacts {
+  mentions?: Mentions;
+  live?: LiveStates;
+  reply?: Reply;
+  suggested?: Item[];
+}
 
 /** These try the reply against the files, so only a row that the user has chosen calls them. */
 export interface MenuActions extends RowActions {
@@ -213,4 +226,31 @@ export function menuList(
     note: [note, mentions.note].filter(Boolean).join('\n') || undefined,
     hint: `Try ${SAMPLE_QUERIES.map((query) => trigger + query).join(' · ')}`,
   };
+}
+
+// The files that the menu offers for what the user has written.
+
+const MAX_SUGGESTIONS = 3;
+
+/** The user's own words: the draft without the trigger and our blocks. Of a very long one, its start and its end. */
+export function questionIn({ draft, start, end }: DraftRange): string {
+  let text = draft.slice(0, start) + draft.slice(end);
+  // A block whose end is lost may run to the end of the draft.
+  for (const block of scanBlocks(text).reverse())
+    text = text.slice(0, block.start) + text.slice(block.end ?? Infinity);
+  text = text.trim();
+  const half = MAX_QUESTION_CHARS / 2;
+  return text.length > MAX_QUESTION_CHARS ? text.slice(0, half) + text.slice(-half) : text;
+}
+
+/** The user has not asked for them, so none is preselected. */
+export function suggestedRows(suggested: Item[] = []): Row[] {
+  return withoutRepeats(suggested, identityKey)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_SUGGESTIONS)
+    .map((item) => ({
+      ...withReasonBelow(plainRow(item)),
+      group: 'Suggested for your message',
+      neverPreselected: true,
+    }));
 }

@@ -2,9 +2,8 @@
 
 import { searchesContents } from '../../../src-shared/query';
 import type { ConnectedWindows } from '../tab/answers';
-import type { Action } from '../ui/keys';
-import type { List } from '../ui/list';
-import type { MenuFacts } from './menu-facts';
+import type { Action, List } from '../ui/list';
+import type { MenuFacts } from './menu';
 
 /** A list is on its way. The one on screen, if any, is out of date. */
 interface Loading {

@@ -3,10 +3,12 @@
 // `beforeinput`, so a page can neither open the picker nor search with it.
 
 import { scanBlocks } from '../../../src-shared/block/read';
-import type { Span } from '../../composers/composer';
-import { plainSpaces } from '../../composers/plain-spaces';
+import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
+import { plainSpaces, type Composer, type Span } from '../../composers/composer';
+import { isOnPage } from '../../composers/page-tree';
 import type { DraftRange } from '../message/draft-range';
-import type { KeyPress } from '../ui/keys';
+import { listen, onAbort } from '../tab/lifetime';
+import type { KeyPress } from '../ui/list';
 
 /** What a `beforeinput` event says of the edit that is about to be made. */
 export type Input = Pick<InputEvent, 'isTrusted' | 'inputType' | 'data' | 'isComposing'>;
@@ -138,4 +140,67 @@ export function readQuery(
 /** The trigger and its query, which a picked block replaces. */
 export function rangeOfQuery({ start, shown }: Typing, draft: string): DraftRange {
   return { draft, start, end: start + shown.length };
+}
+
+/** Feeds one composer's events and draft to the rules in trigger.ts. */
+export class QueryWatcher {
+  private typing: Typing;
+  /** What was last pasted after `find:`. It is searched for, and stays out of the draft. */
+  private pasted = '';
+
+  constructor(
+    readonly composer: Composer,
+    typing: Typing,
+  ) {
+    this.typing = typing;
+  }
+
+  get trigger(): string {
+    return this.typing.trigger;
+  }
+
+  /** Calls `onChange` whenever the draft or the caret may have changed, until `signal` ends. */
+  watch(signal: AbortSignal, onChange: () => void): void {
+    // Engines apply an edit in a microtask, or in the page's own handler, so the call comes after both.
+    const callSoon = (): void => void setTimeout(onChange);
+    const edits = new MutationObserver(callSoon);
+    edits.observe(this.composer.element, { childList: true, characterData: true, subtree: true });
+    onAbort(signal, () => edits.disconnect());
+    listen('input', callSoon, signal);
+    this.composer.element.ownerDocument.addEventListener('selectionchange', callSoon, { signal });
+    const onCompositionStart = ({ isTrusted }: Event): void => {
+      if (isTrusted) this.typing = afterCompositionStart(this.typing);
+    };
+    listen('compositionstart', onCompositionStart, signal);
+    const onPaste = (event: ClipboardEvent): void => {
+      if (!event.isTrusted || !this.typing.typed.startsWith('find:', this.trigger.length)) return;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      this.pasted = `\n${event.clipboardData?.getData('text/plain') ?? ''}`;
+      onChange();
+    };
+    listen('paste', onPaste, signal);
+  }
+
+  onKey(event: KeyboardEvent): void {
+    this.typing = afterKey(this.typing, event);
+  }
+
+  onBeforeInput(event: InputEvent): void {
+    this.typing = afterInput(this.typing, event);
+  }
+
+  read(): Reading {
+    const { composer } = this;
+    if (!isOnPage(composer.element)) return { status: 'ended' };
+    const { typing, reading } = readQuery(this.typing, composer.read(), composer.caret());
+    this.typing = typing;
+    if (reading.status !== 'query') return reading;
+    if (!reading.query.startsWith('find:')) this.pasted = '';
+    return { ...reading, query: (reading.query + this.pasted).slice(0, MAX_QUESTION_CHARS) };
+  }
+
+  range(): DraftRange {
+    return rangeOfQuery(this.typing, this.composer.read());
+  }
 }

@@ -1,12 +1,38 @@
-import { boxOf, isWithin, rootOf } from '../../composers/page-tree';
+import { OPENING_TAG } from '../../../src-shared/block/format';
+import { surroundingsOf } from '../../composers/frame';
+import {
+  ancestorsOf,
+  boxOf,
+  isElement,
+  isWithin,
+  parentOf,
+  queryAll,
+  rootOf,
+} from '../../composers/page-tree';
 import type { Reply } from '../../port-methods';
 import { currentSite } from '../tab/site';
-import { lastMessage, partsAfter, regionsAbove } from './find-reply';
-import { isShown } from './page-parts';
+import {
+  BUTTON,
+  elementsIn,
+  FINISHED,
+  hasOwnText,
+  isBeside,
+  isContent,
+  isNamedModel,
+  isShown,
+  isSmallPrint,
+  meansStop,
+  namesOf,
+  ownText,
+  PROSE,
+  SPINNER,
+  startOfText,
+  STREAMING,
+  USER_BADGE,
+  USER_MESSAGE,
+} from './page-parts';
 import { readParts } from './read-parts';
-import { isStreaming } from './streaming';
 import { joined } from './to-markdown';
-import { lastUserMessage } from './user-message';
 
 function hintedReply(composer: HTMLElement): HTMLElement | undefined {
   const hint = currentSite()?.replies;
@@ -44,4 +70,259 @@ export function readLastReply(composer: HTMLElement): Reply | undefined {
   }
   const parts = question ? partsAfter(question, composer) : lastMessage(regions, composer);
   return parts && replyIn(parts);
+}
+
+// Finds the user's last message: the nearest one above the composer that is named or drawn as theirs.
+
+/** Several screens of messages. It bounds the work where no message is known as the user's. */
+const MAX_ELEMENTS = 2500;
+/** More than an avatar pushes a reply aside. */
+const MIN_SHIFT_PX = 72;
+
+const isProse = (element: Element): boolean =>
+  element.matches(PROSE) || (element.matches('ul, ol') && getComputedStyle(element).listStyleType !== 'none');
+
+/** Searches the content of `regions` from the bottom up, trying each element before those inside it. */
+export function findUpwards(
+  regions: HTMLElement[],
+  composer: HTMLElement,
+  isWanted: (element: HTMLElement) => boolean,
+): HTMLElement | undefined {
+  const waiting = [...regions];
+  for (let count = 0; count < MAX_ELEMENTS; count++) {
+    const element = waiting.pop();
+    if (!element) break;
+    if (!isContent(element) || isSmallPrint(element, composer)) continue;
+    if (isWanted(element)) return element;
+    if (!isProse(element)) waiting.push(...elementsIn(element));
+  }
+  return undefined;
+}
+
+export const findText = (regions: HTMLElement[], composer: HTMLElement): HTMLElement | undefined =>
+  findUpwards(regions, composer, (element) => hasOwnText(element) || isProse(element));
+
+function isNamedUser(element: HTMLElement, composer: HTMLElement): boolean {
+  if (!USER_MESSAGE.test(namesOf(element))) return false;
+  // A whole exchange may be named for the message that opens it.
+  return !findUpwards(elementsIn(element), composer, isNamedModel);
+}
+
+/** An avatar's `AB`. */
+const isInitials = (element: Element): boolean => startOfText(element, 20).trim().length <= 2;
+
+/** A filled box of text that is alone on its row, at the far side of the conversation's column. */
+function isBubble(element: HTMLElement, composer: HTMLElement): boolean {
+  const { backgroundColor, backgroundImage, borderLeftWidth, direction, display } = getComputedStyle(element);
+  const isFilled =
+    backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none' || borderLeftWidth !== '0px';
+  if (!isFilled || display === 'inline' || element.matches('pre, table, blockquote')) return false;
+  const box = boxOf(element);
+  const leastWidth = Math.max(box.width + MIN_SHIFT_PX, boxOf(composer).width * 0.6);
+  const around = ancestorsOf(element);
+  const depth = around.findIndex((ancestor) => boxOf(ancestor).width >= leastWidth);
+  const row = around[depth - 1];
+  const column = around[depth];
+  // A sidebar pushes the whole chat aside, and the composer with it.
+  if (!row || !column || isWithin(composer, row)) return false;
+  const { left, right } = boxOf(column);
+  const spaceOnLeft = box.left - left;
+  const spaceOnRight = right - box.right;
+  const shift = direction === 'rtl' ? spaceOnRight - spaceOnLeft : spaceOnLeft - spaceOnRight;
+  if (shift < MIN_SHIFT_PX || !findText([element], composer)) return false;
+  return !elementsIn(column).some(
+    (other) => isBeside(other, row) && !isInitials(other) && findText([other], composer),
+  );
+}
+
+function lookOf(element: HTMLElement): string {
+  const boxes = [element, parentOf(element) ?? element];
+  const styles = boxes.map((box) => [box.localName, box.className, box.getAttribute('style')]);
+  return styles.join() + getComputedStyle(element).backgroundColor;
+}
+
+export function lastUserMessage(regions: HTMLElement[], composer: HTMLElement): HTMLElement | undefined {
+  const named = findUpwards(regions, composer, (element) => isNamedUser(element, composer));
+  if (named) return named;
+  const bubble = findUpwards(regions, composer, (element) => isBubble(element, composer));
+  if (!bubble) return undefined;
+  // A later message may be too long to lie to one side.
+  const look = lookOf(bubble);
+  return findUpwards(regions, composer, (element) => lookOf(element) === look);
+}
+
+// Finds the last reply by what any chat has: messages in a column, above the composer.
+
+/** `You`, `You said:`, `User: why?`; not `You need a lock.` */
+const USER_NAME = /^\s*(you|user|human|me)( said)?\s*(:|$)/i;
+/** Enough to pass the steps of one long reply. */
+const MAX_ROWS = 20;
+/** A time or initials may come before the speaker's name. */
+const MAX_NAME_END = 50;
+
+function siblingsOf(element: HTMLElement): { above: HTMLElement[]; below: HTMLElement[] } {
+  const parent = parentOf(element);
+  const all = parent ? elementsIn(parent) : [element];
+  const at = all.indexOf(element);
+  return { above: all.slice(0, at), below: all.slice(at + 1) };
+}
+
+/** The parts of the page that may hold the conversation, with the nearest to the composer last. */
+export function regionsAbove(composer: HTMLElement): HTMLElement[] {
+  const { top } = boxOf(composer);
+  const regions = ancestorsOf(composer).map((ancestor) => {
+    const { above, below } = siblingsOf(ancestor);
+    // A grid may draw the conversation above a composer that comes first in the page's source.
+    const raised = below.filter((element) => element.offsetHeight > 0 && boxOf(element).top < top);
+    return [...raised, ...above];
+  });
+  return regions
+    .reverse()
+    .flat()
+    .filter((region) => !isBeside(region, composer));
+}
+
+/** The element and those around it, as far as they do not hold the composer. */
+function branchOf(element: HTMLElement, composer: HTMLElement): HTMLElement[] {
+  const shared = ancestorsOf(composer);
+  return ancestorsOf(element).filter((ancestor) => !shared.includes(ancestor));
+}
+
+/**
+ * Something follows a message at each depth: its own time, then the reply, then a disclaimer under the whole
+ * list. The reply is the nearest that is named as the model's or made from Markdown, or else the longest.
+ */
+export function partsAfter(message: HTMLElement, composer: HTMLElement): HTMLElement[] {
+  const shared = ancestorsOf(composer);
+  let longest = { parts: [] as HTMLElement[], length: 0 };
+  for (const ancestor of branchOf(message, composer)) {
+    const { below } = siblingsOf(ancestor);
+    const end = below.findIndex((element) => shared.includes(element));
+    const parts = below.slice(0, end < 0 ? undefined : end).filter((part) => !isBeside(part, ancestor));
+    const isMarkdown = findUpwards(parts, composer, (element) => element.matches(PROSE));
+    if (isMarkdown || findUpwards(parts, composer, isNamedModel)) return parts;
+    const { length } = joined(readParts(parts, composer).passages);
+    if (length > longest.length) longest = { parts, length };
+  }
+  return longest.parts;
+}
+
+const elementsOutsideCode = (row: HTMLElement): HTMLElement[] =>
+  [row, ...queryAll('*', row)].filter((element) => !element.closest('pre, code, table'));
+
+/** A page shows the tag of one of our blocks as text, or makes an element of it. */
+function opensBlock(element: HTMLElement): boolean {
+  const tag = new RegExp(OPENING_TAG, 'i');
+  return tag.test(ownText(element)) || tag.test(`<${element.localName} id="${element.id}">`);
+}
+
+/** True for a message that holds one of our blocks, or the user's name or avatar. */
+function hasSignOfUser(row: HTMLElement): boolean {
+  const start = startOfText(row, MAX_NAME_END);
+  return elementsOutsideCode(row).some((element) => {
+    const name = USER_NAME.exec(ownText(element))?.[0].trim();
+    const startsWithName = name !== undefined && start.includes(name);
+    return startsWithName || USER_BADGE.test(namesOf(element)) || opensBlock(element);
+  });
+}
+
+/** The user's name alone, or the paragraph that opens a block. What follows either is still the user's. */
+function isStartOfMessage(row: HTMLElement): boolean {
+  const afterName = startOfText(row, MAX_NAME_END).replace(USER_NAME, '');
+  return afterName.trim() === '' || (row.matches(PROSE) && opensBlock(row));
+}
+
+const isAlike = (one: HTMLElement, other: HTMLElement): boolean =>
+  one.localName === other.localName && one.classList[0] === other.classList[0];
+
+/** True for the element that scrolls a conversation. Code and tables scroll too, inside a message. */
+const isThread = (element: HTMLElement): boolean =>
+  !element.matches(PROSE) && /auto|scroll/.test(getComputedStyle(element).overflowY);
+
+/**
+ * Where both speakers look alike, the messages are the outermost run of like rows, and the reply is the last.
+ * A row may also be a whole exchange, so the search goes on inside one that has a sign of the user.
+ */
+function lastRows(branch: HTMLElement[], composer: HTMLElement): HTMLElement[] | undefined {
+  const thread = branch.findLastIndex(isThread);
+  let isInUserRow = false;
+  for (const row of branch.slice(0, thread < 0 ? undefined : thread).reverse()) {
+    const earlier = siblingsOf(row)
+      .above.slice(-MAX_ROWS)
+      .filter((other) => findText([other], composer) && !isBeside(other, row));
+    if (!earlier.length) continue;
+    const isOfUser = hasSignOfUser(row);
+    const wasAsked = earlier.some((other) => hasSignOfUser(other) && !isStartOfMessage(other));
+    if (!isOfUser && wasAsked) return [row];
+    isInUserRow ||= isOfUser;
+    if (!isInUserRow && !row.matches(PROSE) && earlier.some((other) => isAlike(other, row))) return [row];
+  }
+  return isInUserRow ? [] : undefined;
+}
+
+/** For a conversation in which no message is named or drawn as the user's. */
+export function lastMessage(regions: HTMLElement[], composer: HTMLElement): HTMLElement[] | undefined {
+  for (const region of regions.slice(-MAX_ROWS).reverse()) {
+    const text = findText([region], composer);
+    if (!text) continue;
+    const branch = branchOf(text, composer);
+    const named = branch.find(isNamedModel);
+    const parts = named ? [named] : lastRows(branch, composer);
+    if (parts) return parts;
+  }
+  return undefined;
+}
+
+const isBusy = (element: HTMLElement): boolean =>
+  element.ariaBusy === 'true' || STREAMING.test(namesOf(element));
+
+function isStopControl(element: HTMLElement): boolean {
+  const text = element.matches(BUTTON) ? element.textContent : '';
+  // Text is checked for length, since a suggestion may say "How do I stop a thread?".
+  const words = `${namesOf(element)} ${element.id} ${element.title} ${text.trim().length < 20 ? text : ''}`;
+  return element.localName !== 'stop' && meansStop(words) && isShown(element);
+}
+
+/** A bar with a value measures something else, such as how full the context is. */
+const ENDLESS_PROGRESS = '[role=progressbar]:not([aria-valuenow]), progress:not([value])';
+
+function isSpinner(element: HTMLElement): boolean {
+  if (!element.matches(ENDLESS_PROGRESS) && !SPINNER.test(namesOf(element))) return false;
+  return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+/** `around` is the reply and all that it lies in. */
+function isMarkedBusy(parts: HTMLElement[], around: HTMLElement[], composer: HTMLElement): boolean {
+  // A page may leave `streaming` on a message for good, and mark the end on the exchange around it.
+  const aroundComposer = ancestorsOf(composer);
+  const exchange = around.filter((element) => !parts.includes(element) && !aroundComposer.includes(element));
+  if (exchange.some((element) => FINISHED.test(namesOf(element)))) return false;
+  const inside = parts.flatMap((part) => [part, ...queryAll(':not(pre *)', part)]);
+  return (
+    around.some(isBusy) ||
+    inside.some((element) => isSpinner(element) || (isBusy(element) && isShown(element)))
+  );
+}
+
+/** Searches the largest box that holds the composer and not the reply, and the boxes next to it. */
+function hasStopControl(around: HTMLElement[], composer: HTMLElement): boolean {
+  const area = ancestorsOf(composer).findLast((ancestor) => !around.includes(ancestor)) ?? composer;
+  const next = area.nextElementSibling;
+  return [area.previousElementSibling, area, next, next?.nextElementSibling]
+    .filter((element) => isElement(element))
+    .filter((element) => !around.includes(element))
+    .flatMap((element) => [element, ...queryAll('*', element)])
+    .some(isStopControl);
+}
+
+/** A page that cannot stop a reply puts a spinner in its Send button. */
+const hasSpinningButton = (composer: HTMLElement): boolean =>
+  queryAll(`:is(${BUTTON}) *`, surroundingsOf(composer)).some(isSpinner);
+
+/** `parts` are the reply, or the user's message while nothing follows it. */
+export function isStreaming(parts: HTMLElement[], composer: HTMLElement): boolean {
+  const around = parts.flatMap(ancestorsOf);
+  return (
+    isMarkedBusy(parts, around, composer) || hasStopControl(around, composer) || hasSpinningButton(composer)
+  );
 }

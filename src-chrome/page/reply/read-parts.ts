@@ -1,7 +1,14 @@
-import { isElement, isText } from '../../composers/page-tree';
-import { codeInside, codeText, isBareCode, isGutter, languageOf } from './code-text';
-import { INLINE_CODE, namesOf } from './names';
-import { hasOwnText, isContent, isSmallPrint, nodesIn } from './page-parts';
+import { childrenOf, isElement, isText } from '../../composers/page-tree';
+import {
+  BUTTON,
+  hasOwnText,
+  INLINE_CODE,
+  isBeside,
+  isContent,
+  isSmallPrint,
+  namesOf,
+  nodesIn,
+} from './page-parts';
 import { replyPassages, type Passage, type Shown } from './to-markdown';
 
 export interface Reading {
@@ -86,4 +93,128 @@ export function readParts(parts: HTMLElement[], composer: HTMLElement): Reading 
 
   const passages = replyPassages(parts.flatMap((part) => read(part)));
   return { passages, hasGap };
+}
+
+// The exact text of a block of code, however its highlighter has cut it up.
+
+/** The last two are editor components, which some chats show code in. */
+const CODE = 'pre, code, [role=textbox], .cm-content';
+
+const isRow = ({ display, flexDirection }: CSSStyleDeclaration): boolean =>
+  display === 'table-row' || (display.includes('flex') && flexDirection === 'row');
+
+/** True where an element begins a line. The parts of a row call themselves blocks too. */
+function startsLine(element: Element): boolean {
+  const isInLine = /^(inline|contents)/.test(getComputedStyle(element).display);
+  return !isInLine && !isRow(getComputedStyle(element.parentElement ?? element));
+}
+
+/** Line numbers: digits that are named so, cannot be selected, or stand in a box of their own before the code. */
+export function isGutter(element: HTMLElement): boolean {
+  if (!/^\s*\d[\d\s]*$/.test(element.textContent)) return false;
+  const { display, userSelect } = getComputedStyle(element);
+  if (/gutter|line-?n[ou]/.test(namesOf(element))) return true;
+  if (userSelect !== getComputedStyle(element.parentElement ?? element).userSelect) return true;
+  if (display === 'inline' || element.previousElementSibling) return false;
+  const next = element.nextElementSibling;
+  return display === 'inline-block' || (next !== null && isBeside(element, next));
+}
+
+/** The part of a `pre` that is the code. The rest of it may be a label and buttons. */
+export function codeInside(pre: HTMLElement): HTMLElement {
+  const inner = [...pre.querySelectorAll<HTMLElement>(CODE)].filter(
+    (element) =>
+      element.parentElement?.closest(CODE) === pre && element.checkVisibility() && !isGutter(element),
+  );
+  const last = inner.at(-1);
+  if (!last || hasOwnText(pre)) return pre;
+  if (inner.length === 1 || last.matches('pre') || last.textContent.trim().includes('\n'))
+    return codeInside(last);
+  // Each line is a `code` of its own.
+  return pre;
+}
+
+/** True for a block of code that is in no `pre`. */
+export function isBareCode(element: HTMLElement): boolean {
+  const { fontFamily, whiteSpace } = getComputedStyle(element);
+  const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
+  if (element.localName === 'code') {
+    const hasLines = element.querySelector('br, div') ?? (keepsSpaces && element.textContent.includes('\n'));
+    return startsLine(element) || Boolean(hasLines);
+  }
+  return (
+    keepsSpaces &&
+    fontFamily.includes('monospace') &&
+    fontFamily !== getComputedStyle(element.ownerDocument.body).fontFamily &&
+    (startsLine(element) || element.matches(CODE)) &&
+    !element.querySelector(`${CODE}, p`)
+  );
+}
+
+/** Lines stand beside their like, which tells an empty or hidden line from a spacer or a label. */
+const hasTwin = (element: Element): boolean =>
+  [element.previousElementSibling, element.nextElementSibling].some(
+    (other) => other?.localName === element.localName && other.classList[0] === element.classList[0],
+  );
+
+/** `hasGap` is true where an editor has left blank space in place of the lines that are out of view. */
+export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
+  const pieces: string[] = [];
+  let hasGap = false;
+  let isAfterLine = false;
+
+  function endLine(): void {
+    const last = pieces.at(-1);
+    if (last !== undefined && !last.endsWith('\n')) pieces.push('\n');
+  }
+
+  function add(node: Node): void {
+    if (isText(node)) {
+      // A highlighter may put a line break between lines that are blocks already.
+      const text = isAfterLine ? node.data.replace(/^\n/, '') : node.data;
+      if (text) pieces.push(text);
+      if (node.data) isAfterLine = false;
+    }
+    if (!isElement(node) || node.matches(`${BUTTON}, svg, style`) || isGutter(node)) return;
+    if (node.localName === 'br') {
+      pieces.push('\n');
+      return;
+    }
+    // Lines that are folded away are code, and a hidden "Copied!" is not.
+    const isHidden = getComputedStyle(node).display === 'none';
+    if (isHidden && !hasTwin(node)) return;
+    if (startsLine(node)) addLine(node);
+    else childrenOf(node).forEach(add);
+  }
+
+  function addLine(node: HTMLElement): void {
+    const isEmpty = !node.textContent && !node.querySelector('br');
+    if (isEmpty && !hasTwin(node)) {
+      hasGap ||= node.offsetHeight > 0 && getComputedStyle(node).position === 'static';
+      return;
+    }
+    endLine();
+    const count = pieces.length;
+    isAfterLine = false;
+    childrenOf(node).forEach(add);
+    if (pieces.length === count && hasTwin(node)) pieces.push('\n');
+    endLine();
+    // After a line that has its own line break, another one is an empty line.
+    isAfterLine = !node.textContent.endsWith('\n');
+  }
+
+  childrenOf(code).forEach(add);
+  return { text: pieces.join(''), hasGap };
+}
+
+/** From `class="language-ts"` or `data-language="ts"`, on the code or just around it. */
+export function languageOf(code: HTMLElement): string {
+  const holder = code.closest<HTMLElement>('[class*="language-"], [data-language], [data-lang]');
+  if (!holder || holder.querySelector('p')) return '';
+  return (
+    /(?:^|\s)language-(\S+)/.exec(holder.className)?.[1] ??
+    holder.dataset.language ??
+    holder.dataset.lang ??
+    ''
+  );
 }

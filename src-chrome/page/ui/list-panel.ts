@@ -2,13 +2,20 @@ import type { Item } from '../../../src-shared/protocol';
 import type { Composer } from '../../composers/composer';
 import { identityKey } from '../tab/items';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
-import { button, el, onClick, setChildren } from './dom';
-import type { Action } from './keys';
+import { button, el, icon, onClick, pathLabel, setChildren } from './dom';
 import { layerNear, speak } from './layer';
-import { onlyItemOf, type List, type Row } from './list';
-import { commandFor, firstActive, NO_ROW, type ListCommand } from './list-keys';
+import {
+  commandFor,
+  firstActive,
+  NO_ROW,
+  onlyItemOf,
+  type Action,
+  type Link,
+  type List,
+  type ListCommand,
+  type Row,
+} from './list';
 import { coversSiteMenu, placePanel } from './placement';
-import { renderFooter, renderHeader, renderListBox, renderRow, type RenderedRow } from './render-list';
 
 const SIZE = { maxWidth: 560, minHeight: 180 };
 
@@ -27,36 +34,36 @@ export interface ItemHandlers {
 
 /** A list at the composer, driven by keys while the focus stays where it is. */
 export class ListPanel {
-  readonly #life = childOf(lifetime);
+  private readonly life = childOf(lifetime);
   /** Ends when the panel closes. */
-  readonly signal = this.#life.signal;
-  readonly #element = el('div.panel');
-  readonly #busyText = el('span');
-  readonly #busyCover = el(
+  readonly signal = this.life.signal;
+  private readonly element = el('div.panel');
+  private readonly busyText = el('span');
+  private readonly busyCover = el(
     'div.busy',
     el('span.spinner'),
-    this.#busyText,
+    this.busyText,
     button('', 'Cancel', () => this.close(), 'Cancel', el('kbd', 'Esc')),
   );
-  #list: List = { rows: [] };
-  #rendered: RenderedRow[] = [];
-  #active = NO_ROW;
+  private list: List = { rows: [] };
+  private rendered: RenderedRow[] = [];
+  private active = NO_ROW;
   /** The key of the row that the user moved to. That row stays active when more results arrive. */
-  #chosenKey?: string;
+  private chosenKey?: string;
   /** By identity. Marks outlast a change of query or folder. */
-  readonly #marked = new Map<string, Item>();
-  readonly #composer: Composer;
-  readonly #handlers?: ItemHandlers;
+  private readonly marks = new Map<string, Item>();
+  private readonly composer: Composer;
+  private readonly handlers?: ItemHandlers;
 
   constructor(composer: Composer, handlers?: ItemHandlers) {
-    this.#composer = composer;
-    this.#handlers = handlers;
-    onAbort(this.signal, () => this.#element.remove());
-    listen('resize', () => this.#place(), this.signal);
-    listen('scroll', () => this.#place(), this.signal);
+    this.composer = composer;
+    this.handlers = handlers;
+    onAbort(this.signal, () => this.element.remove());
+    listen('resize', () => this.place(), this.signal);
+    listen('scroll', () => this.place(), this.signal);
     // A page may lay itself out again well after the window has changed.
-    listen('transitionend', () => this.#place(), this.signal);
-    const size = new ResizeObserver(() => this.#place());
+    listen('transitionend', () => this.place(), this.signal);
+    const size = new ResizeObserver(() => this.place());
     size.observe(composer.element);
     onAbort(this.signal, () => size.disconnect());
   }
@@ -66,93 +73,91 @@ export class ListPanel {
   }
 
   get marked(): Item[] {
-    return [...this.#marked.values()];
+    return [...this.marks.values()];
   }
 
   get activeRow(): Row | undefined {
-    return this.#list.rows[this.#active];
+    return this.list.rows[this.active];
   }
 
   /** Draws the list again where it stands. */
   redraw(): void {
-    if (this.#element.isConnected) this.#render(this.#element.querySelector('.rows')?.scrollTop);
+    if (this.element.isConnected) this.render(this.element.querySelector('.rows')?.scrollTop);
   }
 
   close(): void {
-    this.#life.abort();
+    this.life.abort();
   }
 
   show(list: List): void {
     if (!this.isOpen) return;
-    if (list.key !== this.#list.key) this.#chosenKey = undefined;
-    this.#list = list;
-    this.#element.hidden = false;
-    this.#active = firstActive(list.rows, this.#chosenKey ?? list.preselected, (row) =>
-      this.#isDisabled(row),
-    );
-    this.#render();
-    this.#scrollToActive();
-    speak([list.title, list.note, this.#describeActive()].filter(Boolean).join('. '));
+    if (list.key !== this.list.key) this.chosenKey = undefined;
+    this.list = list;
+    this.element.hidden = false;
+    this.active = firstActive(list.rows, this.chosenKey ?? list.preselected, (row) => this.isDisabled(row));
+    this.render();
+    this.scrollToActive();
+    speak([list.title, list.note, this.describeActive()].filter(Boolean).join('. '));
   }
 
   /** True while it has made way for a menu of the site's own. The next list shows again. */
   get isAside(): boolean {
-    return this.#element.hidden === true;
+    return this.element.hidden === true;
   }
 
   /** Enter would go to the site now, and pick a row of its own menu that we hide. */
   get hidesWhatEnterPicks(): boolean {
     return (
-      this.#active === NO_ROW &&
-      !this.#hasMarks &&
-      !this.#list.checkboxes &&
-      coversSiteMenu(this.#element, this.#composer.element)
+      this.active === NO_ROW &&
+      !this.hasMarks &&
+      !this.list.checkboxes &&
+      coversSiteMenu(this.element, this.composer.element)
     );
   }
 
   /** A note such as "not connected" stays, or the user would not know that their file is missing. */
   stepAsideIfEmpty(): void {
-    const { rows, isBlocked } = this.#list;
-    if (this.isOpen && !rows.length && !isBlocked && this.hidesWhatEnterPicks) this.#element.hidden = true;
+    const { rows, isBlocked } = this.list;
+    if (this.isOpen && !rows.length && !isBlocked && this.hidesWhatEnterPicks) this.element.hidden = true;
   }
 
   /** Covers the list with a spinner. The cover fades in late, so quick work never flashes it. */
   showBusy(message: string): void {
-    this.#busyText.textContent = message;
-    if (this.#busyCover.isConnected) return;
-    this.#element.append(this.#busyCover);
+    this.busyText.textContent = message;
+    if (this.busyCover.isConnected) return;
+    this.element.append(this.busyCover);
     speak(message);
   }
 
   hideBusy(): void {
-    this.#busyCover.remove();
+    this.busyCover.remove();
   }
 
   /** False when the key means nothing here, and so is the site's. */
   act(action: Action): boolean {
     const command = commandFor(action, {
-      list: this.#list,
-      active: this.#active,
-      canMark: !!this.#handlers,
-      hasMarks: this.#hasMarks,
+      list: this.list,
+      active: this.active,
+      canMark: !!this.handlers,
+      hasMarks: this.hasMarks,
     });
-    if (command) this.#carryOut(command);
+    if (command) this.carryOut(command);
     return !!command;
   }
 
-  #carryOut(command: ListCommand): void {
+  private carryOut(command: ListCommand): void {
     switch (command.name) {
       case 'close':
         return this.close();
       case 'move':
-        return this.#moveTo(command.to);
+        return this.moveTo(command.to);
       case 'accept':
-        return this.#accept(command.row, command.attach);
+        return this.accept(command.row, command.attach);
       case 'insertMarked':
-        return this.#insertMarked(command.attach);
+        return this.insertMarked(command.attach);
       case 'toggleMark':
-        this.#toggleMark(command.row);
-        if (command.thenMoveTo !== undefined) this.#moveTo(command.thenMoveTo);
+        this.toggleMark(command.row);
+        if (command.thenMoveTo !== undefined) this.moveTo(command.thenMoveTo);
         return;
       case 'run':
         return command.run();
@@ -161,131 +166,230 @@ export class ListPanel {
     }
   }
 
-  get #hasMarks(): boolean {
-    return this.#marked.size > 0;
+  private get hasMarks(): boolean {
+    return this.marks.size > 0;
   }
 
-  #isMarked({ items }: Row): boolean {
-    return !!items?.every((item) => this.#marked.has(identityKey(item)));
+  private isMarked({ items }: Row): boolean {
+    return !!items?.every((item) => this.marks.has(identityKey(item)));
   }
 
-  #isAdded(row: Row): boolean {
+  private isAdded(row: Row): boolean {
     const item = onlyItemOf(row);
-    return (!!item && !!this.#handlers?.isAdded(item)) || this.#isInMarkedFolder(row);
+    return (!!item && !!this.handlers?.isAdded(item)) || this.isInMarkedFolder(row);
   }
 
-  #badgeOf(row: Row): string | undefined {
+  private badgeOf(row: Row): string | undefined {
     const item = onlyItemOf(row);
-    return item && this.#handlers?.badgeOf(item);
+    return item && this.handlers?.badgeOf(item);
   }
 
-  #isInMarkedFolder(row: Row): boolean {
+  private isInMarkedFolder(row: Row): boolean {
     const item = onlyItemOf(row);
-    return !!item && this.marked.some((folder) => this.#handlers?.comesWith(item, folder));
+    return !!item && this.marked.some((folder) => this.handlers?.comesWith(item, folder));
   }
 
-  #isDisabled(row: Row): boolean {
-    return !!this.#list.checkboxes && this.#isAdded(row);
+  private isDisabled(row: Row): boolean {
+    return !!this.list.checkboxes && this.isAdded(row);
   }
 
-  #accept({ run, items }: Row, attach: boolean): void {
+  private accept({ run, items }: Row, attach: boolean): void {
     if (run) run();
-    else if (items) this.#handlers?.insert(items, attach);
+    else if (items) this.handlers?.insert(items, attach);
   }
 
-  #insertMarked(attach: boolean): void {
-    if (this.#hasMarks) this.#handlers?.insert(this.marked, attach);
+  private insertMarked(attach: boolean): void {
+    if (this.hasMarks) this.handlers?.insert(this.marked, attach);
   }
 
-  #toggleMark(row: Row): void {
-    if (this.#isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
+  private toggleMark(row: Row): void {
+    if (this.isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
     // Trying to insert such a row is what tells the user that it is in the message already.
-    if (this.#isAdded(row)) return this.#accept(row, false);
-    const wasMarked = this.#isMarked(row);
+    if (this.isAdded(row)) return this.accept(row, false);
+    const wasMarked = this.isMarked(row);
     for (const item of row.items ?? []) {
-      if (wasMarked) this.#marked.delete(identityKey(item));
-      else this.#marked.set(identityKey(item), item);
+      if (wasMarked) this.marks.delete(identityKey(item));
+      else this.marks.set(identityKey(item), item);
     }
-    this.#chosenKey = row.key;
+    this.chosenKey = row.key;
     this.redraw();
-    speak(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.#marked.size} in all`);
+    speak(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.marks.size} in all`);
   }
 
-  #moveTo(index: number): void {
-    this.#choose(index);
-    this.#scrollToActive();
+  private moveTo(index: number): void {
+    this.choose(index);
+    this.scrollToActive();
   }
 
-  #choose(index: number): void {
-    this.#active = index;
-    this.#chosenKey = this.#list.rows[index]?.key;
-    this.#highlightActive();
-    speak(this.#describeActive());
+  private choose(index: number): void {
+    this.active = index;
+    this.chosenKey = this.list.rows[index]?.key;
+    this.highlightActive();
+    speak(this.describeActive());
   }
 
-  #describeActive(): string {
-    const { rows } = this.#list;
-    const row = rows[this.#active];
+  private describeActive(): string {
+    const { rows } = this.list;
+    const row = rows[this.active];
     if (!row) return '';
     const detail = row.detail ?? row.path ?? row.items?.[0]?.path;
-    const position = `${this.#active + 1} of ${rows.length}`;
-    return [row.label, detail, this.#badgeOf(row), row.outcome, row.reason, position]
+    const position = `${this.active + 1} of ${rows.length}`;
+    return [row.label, detail, this.badgeOf(row), row.outcome, row.reason, position]
       .filter(Boolean)
       .join(', ');
   }
 
-  #highlightActive(): void {
-    this.#rendered.forEach(({ element }, index) => {
-      element.ariaSelected = String(index === this.#active);
+  private highlightActive(): void {
+    this.rendered.forEach(({ element }, index) => {
+      element.ariaSelected = String(index === this.active);
     });
   }
 
-  #scrollToActive(): void {
-    this.#rendered[this.#active]?.element.scrollIntoView({ block: 'nearest' });
+  private scrollToActive(): void {
+    this.rendered[this.active]?.element.scrollIntoView({ block: 'nearest' });
   }
 
-  #place(): void {
-    if (this.#element.isConnected) placePanel(this.#element, this.#composer.element, SIZE);
+  private place(): void {
+    if (this.element.isConnected) placePanel(this.element, this.composer.element, SIZE);
   }
 
-  #renderOption(row: Row, index: number): HTMLElement {
-    const checkbox = !!row.items && (!!this.#list.checkboxes || this.#hasMarks);
-    const element = renderRow(row, { checkbox, added: this.#isAdded(row), badge: this.#badgeOf(row) });
-    if (checkbox) element.ariaChecked = String(this.#isMarked(row) || this.#isDisabled(row));
-    if (this.#isDisabled(row)) element.ariaDisabled = 'true';
+  private renderOption(row: Row, index: number): HTMLElement {
+    const checkbox = !!row.items && (!!this.list.checkboxes || this.hasMarks);
+    const element = renderRow(row, { checkbox, added: this.isAdded(row), badge: this.badgeOf(row) });
+    if (checkbox) element.ariaChecked = String(this.isMarked(row) || this.isDisabled(row));
+    if (this.isDisabled(row)) element.ariaDisabled = 'true';
     element.addEventListener('pointermove', ({ isTrusted, movementX, movementY }) => {
       // Chrome also sends a move when the list appears under a resting pointer, which must not choose a row.
       const hasMoved = isTrusted && (movementX !== 0 || movementY !== 0);
-      if (hasMoved && index !== this.#active) this.#choose(index);
+      if (hasMoved && index !== this.active) this.choose(index);
     });
     onClick(element, ({ ctrlKey, metaKey, altKey }) => {
-      this.#active = index;
-      if (row.items && (checkbox || ctrlKey || metaKey)) this.#toggleMark(row);
-      else this.#accept(row, altKey);
+      this.active = index;
+      if (row.items && (checkbox || ctrlKey || metaKey)) this.toggleMark(row);
+      else this.accept(row, altKey);
     });
     return element;
   }
 
-  #render(scrollTop = 0): void {
-    const list = this.#list;
-    this.#rendered = list.rows.map((row, index) => ({ row, element: this.#renderOption(row, index) }));
-    const box = renderListBox(list, this.#rendered);
+  private render(scrollTop = 0): void {
+    const list = this.list;
+    this.rendered = list.rows.map((row, index) => ({ row, element: this.renderOption(row, index) }));
+    const box = renderListBox(list, this.rendered);
     setChildren(
-      this.#element,
+      this.element,
       renderHeader(list),
       list.rows.length > 0 && box,
       list.note && el('p.note', list.note),
       renderFooter(
         list,
-        this.#marked.size,
-        () => this.#insertMarked(false),
-        () => this.#handlers?.saveSet(),
+        this.marks.size,
+        () => this.insertMarked(false),
+        () => this.handlers?.saveSet(),
       ),
     );
-    if (!this.#element.isConnected) layerNear(this.#composer.element).append(this.#element);
-    this.#place();
+    if (!this.element.isConnected) layerNear(this.composer.element).append(this.element);
+    this.place();
     box.scrollTop = scrollTop;
-    this.#highlightActive();
-    this.#handlers?.onRender(box, this.#rendered);
+    this.highlightActive();
+    this.handlers?.onRender(box, this.rendered);
   }
+}
+
+/** Marks the matched letters. `matched` holds offsets in a path, in which `text` starts at `offset`. */
+function highlighted(text: string, offset: number, matched: number[]): (Node | string)[] {
+  const runs: { text: string; isMatch: boolean }[] = [];
+  for (let at = 0; at < text.length; at++) {
+    const isMatch = matched.includes(offset + at);
+    const run = runs.at(-1);
+    if (run?.isMatch === isMatch) run.text += text.charAt(at);
+    else runs.push({ text: text.charAt(at), isMatch });
+  }
+  return runs.map((run) => (run.isMatch ? el('mark', run.text) : run.text));
+}
+
+function sideButton({ label, run, isQuiet }: Link): HTMLElement {
+  const element = isQuiet ? button('.side.quiet', label, run, '') : button('.side', label, run, `${label} →`);
+  element.tabIndex = -1;
+  return element;
+}
+
+export function renderRow(
+  row: Row,
+  shows: { checkbox: boolean; added: boolean; badge?: string },
+): HTMLElement {
+  const item = row.namesItem ? onlyItemOf(row) : undefined;
+  const path = item?.path ?? '';
+  const matched = item?.matched ?? [];
+  const label = row.label.normalize();
+  const nameAt = path.lastIndexOf('/') + 1;
+  const folder = path.slice(0, Math.max(nameAt - 1, 0));
+  // A symbol's label is not its file's name, so its row shows the whole path.
+  const parent = label.startsWith(path.slice(nameAt)) ? folder : path;
+  const element = el(
+    'div.row',
+    shows.checkbox && el('span.checkbox'),
+    icon(row.icon),
+    el('span.label', ...highlighted(label, nameAt, matched)),
+    parent && !row.hidesParent && pathLabel('span.parent', ...highlighted(parent, 0, matched)),
+    row.path && pathLabel('span.detail', row.path),
+    row.detail && el(item?.line ? 'code.detail' : 'span.detail', row.detail),
+    el('span.space'),
+    item?.ignored && el('span.badge', 'ignored'),
+    (shows.added || shows.badge) && el('span.badge', shows.added ? 'added' : shows.badge),
+    row.side && sideButton(row.side),
+    el(row.outcome ? 'span.size.outcome' : 'span.size', row.outcome),
+    row.reason && el('span.reason', row.reason),
+  );
+  element.classList.toggle('empty', !!row.isEmpty);
+  element.role = 'option';
+  element.title = [item?.path, item?.ignored].filter(Boolean).join('\n');
+  return element;
+}
+
+export interface RenderedRow {
+  row: Row;
+  element: HTMLElement;
+}
+
+/** The scrolling box, with each row under the header of its group. */
+export function renderListBox({ title }: List, rows: RenderedRow[]): HTMLElement {
+  const box = el('div.rows');
+  box.role = 'listbox';
+  box.ariaLabel = title ?? 'Context from VS Code';
+  let parent = box;
+  let previousGroup: string | undefined;
+  for (const { row, element } of rows) {
+    if (!row.group) {
+      parent = box;
+    } else if (row.group !== previousGroup) {
+      parent = el('div', el('div.group', row.group));
+      parent.role = 'group';
+      parent.ariaLabel = row.group;
+      box.append(parent);
+    }
+    parent.append(element);
+    previousGroup = row.group;
+  }
+  return box;
+}
+
+export function renderHeader({ title, crumbs, back }: List): HTMLElement | undefined {
+  if (!title) return undefined;
+  const names = crumbs ? crumbs.map(({ label, run }) => button('.crumb', label, run)) : [el('span', title)];
+  return el('header', back && button('', 'Back', back, '← Back'), ...names);
+}
+
+export function renderFooter(
+  { hint, checkboxes }: List,
+  markedCount: number,
+  insertMarked: () => void,
+  saveMarked: () => void,
+): HTMLElement | undefined {
+  const isSelecting = checkboxes || markedCount > 0;
+  if (!hint && !isSelecting) return undefined;
+  const label = 'Insert selected items';
+  const insert = button('.primary', label, insertMarked, `${label} (${markedCount})`);
+  insert.toggleAttribute('disabled', markedCount === 0);
+  const save = markedCount > 0 && button('', 'Save as set', saveMarked);
+  return el('footer', el('span.hint', hint), save, isSelecting && insert);
 }

@@ -1,8 +1,7 @@
 import { BridgeError, messageOf } from '../../../src-shared/errors';
 import { noteError } from '../tab/diagnostics';
 import { lifetime } from '../tab/lifetime';
-import { button, el } from './dom';
-import { icon } from './icons';
+import { button, el, icon } from './dom';
 import { toastArea } from './layer';
 
 const TOAST_MS = 8000;

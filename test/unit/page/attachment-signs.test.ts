@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mayLabelFile, namesFile } from '../../../src-chrome/composers/attachment-signs';
+import { mayLabelFile, namesFile } from '../../../src-chrome/composers/attach';
 
 const NAME = 'payment-gateway-client-py-5f0c.txt';
 

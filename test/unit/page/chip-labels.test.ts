@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { chipsToShow } from '../../../src-chrome/page/chips/folding';
-import { distinctLabel } from '../../../src-chrome/page/chips/labels';
+import { chipsToShow, distinctLabel } from '../../../src-chrome/page/chips/labels';
 import { seeded } from '../../rig/random';
 import { block } from './samples';
 

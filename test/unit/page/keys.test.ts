@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { actionOf } from '../../../src-chrome/page/ui/keys';
-import { commandFor, firstActive, keyInQuestion, NO_ROW } from '../../../src-chrome/page/ui/list-keys';
+import { actionOf, commandFor, firstActive, keyInQuestion, NO_ROW } from '../../../src-chrome/page/ui/list';
 import { row } from './samples';
 
 const rows = (length) => Array.from({ length }, (_, index) => row(`${index}.ts`));

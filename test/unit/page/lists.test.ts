@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { applyList } from '../../../src-chrome/page/picker/apply-list';
-import { folderList } from '../../../src-chrome/page/picker/folder-list';
 import { menuList, withoutKnown } from '../../../src-chrome/page/picker/menu';
-import { resultsList } from '../../../src-chrome/page/picker/results';
-import { withOwnRows } from '../../../src-chrome/page/picker/sent-rows';
+import { folderList, resultsList } from '../../../src-chrome/page/picker/result-lists';
+import { withOwnRows } from '../../../src-chrome/page/picker/rows';
 import { mergeAnswers } from '../../../src-chrome/page/tab/answers';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { item, workspace } from './samples';

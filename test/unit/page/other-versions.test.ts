@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { alreadyAdded, secondPickOf } from '../../../src-chrome/page/message/choose-delivery';
-import { resultsList } from '../../../src-chrome/page/picker/results';
+import { resultsList } from '../../../src-chrome/page/picker/result-lists';
 import { withLeftOutKinds } from '../../../src-chrome/page/tab/older-editor';
-import { drawingOf } from '../../../src-chrome/page/ui/icons';
+import { drawingOf } from '../../../src-chrome/page/ui/dom';
 import { block, item, workspace } from './samples';
 
 const kindsOf = (leftOut) => withLeftOutKinds(block('src', { leftOut })).leftOut.map(({ kind }) => kind);

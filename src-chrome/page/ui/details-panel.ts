@@ -2,8 +2,7 @@ import { reportGroups, type Report, type ReportGroup } from '../../../src-shared
 import type { Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
-import { button, el, pathLabel } from './dom';
-import { icon } from './icons';
+import { button, el, icon, pathLabel } from './dom';
 import { isInOurUi, layerNear, speak } from './layer';
 import { placePanel } from './placement';
 

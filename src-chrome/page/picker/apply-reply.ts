@@ -1,22 +1,59 @@
-// Asks what the last reply's edits would do, and opens their review in VS Code.
 import { messageOf } from '../../../src-shared/errors';
 import type { Caller, Params } from '../../../src-shared/peer';
-import type { Item } from '../../../src-shared/protocol';
+import type { Item, Workspace } from '../../../src-shared/protocol';
+import { sleep } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
-import type { EditList, WorkerMethods } from '../../port-methods';
+import type { WorkerMethods } from '../../port-methods';
 import { conversations } from '../conversation/current-conversation';
 import { addItems } from '../message/add';
 import type { DraftRange } from '../message/draft-range';
 import { erase } from '../message/edit-queue';
+import { readLastReply } from '../reply/last-reply';
+import { askEveryWindow } from '../tab/ask-windows';
 import { currentComposer } from '../tab/current-composer';
 import { lifetime } from '../tab/lifetime';
 import { askWorker } from '../tab/worker-port';
+import type { List, Row } from '../ui/list';
 import { showError, toast } from '../ui/toasts';
+import { APPLY, applyList } from './apply-list';
+import { resultsList } from './result-lists';
+import type { ListedReply, RowActions } from './rows';
 
-/** A reply and what it would do. They stay together, so that what is reviewed is what was listed. */
-export interface ListedReply extends EditList {
-  markdown: string;
+const STILL_WRITING_MS = 1000;
+
+/** Calls `onList` once the reply's edits are known, and again with each piece of news, until `signal` ends. */
+export async function searchApply(
+  composer: HTMLElement,
+  windows: Workspace[],
+  actions: RowActions,
+  signal: AbortSignal,
+  onList: (list: List) => void,
+): Promise<void> {
+  let listed: ListedReply | undefined;
+  let matches: Row[] = [];
+  function show(): void {
+    if (listed && !signal.aborted) onList(applyList(listed, matches, actions));
+  }
+
+  askEveryWindow(windows, 'search', { query: APPLY }, { signal }, (answers) => {
+    matches = resultsList(APPLY, answers, windows, actions).rows;
+    show();
+  });
+
+  let reply = readLastReply(composer);
+  listed = await listEdits({ reply }, signal);
+  show();
+  if (!reply?.isStreaming) return;
+  while (reply?.isStreaming) {
+    await sleep(STILL_WRITING_MS);
+    if (signal.aborted) return;
+    reply = readLastReply(composer);
+  }
+  listed = await listEdits({ reply }, signal);
+  show();
 }
+
+// Asks what the last reply's edits would do, and opens their review in VS Code.
 
 /** Never fails: the note says what went wrong. */
 export async function listEdits(

@@ -1,10 +1,8 @@
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
 import { listen } from '../tab/lifetime';
-import type { Action } from './keys';
 import { isInOurUi, isLayerVisible } from './layer';
-import type { Row } from './list';
-import { keyInQuestion } from './list-keys';
+import { keyInQuestion, type Action, type Row } from './list';
 import { ListPanel } from './list-panel';
 import { showError } from './toasts';
 
@@ -20,59 +18,59 @@ interface QuestionOptions {
 
 /** A few choices in the picker's place. They stay, busy, until the answer has been carried out. */
 class Question {
-  readonly #panel: ListPanel;
-  #isAnswered = false;
-  readonly #composer: Composer;
-  readonly #options: QuestionOptions;
+  private readonly panel: ListPanel;
+  private isAnswered = false;
+  private readonly composer: Composer;
+  private readonly options: QuestionOptions;
 
   constructor(composer: Composer, options: QuestionOptions) {
-    this.#composer = composer;
-    this.#options = options;
+    this.composer = composer;
+    this.options = options;
     const { title, hint, choices } = options;
-    this.#panel = new ListPanel(composer);
-    const { signal } = this.#panel;
+    this.panel = new ListPanel(composer);
+    const { signal } = this.panel;
     composer.element.focus({ preventScroll: true });
-    listen('pointerdown', (event) => this.#leaveIfElsewhere(event), signal);
-    listen('focusin', (event) => this.#leaveIfElsewhere(event), signal);
-    navigation.addEventListener('currententrychange', () => this.#leave(), { signal });
-    const rows = choices.map((choice): Row => ({ ...choice, run: () => void this.#answer(choice) }));
-    this.#panel.show({ title, hint, rows });
+    listen('pointerdown', (event) => this.leaveIfElsewhere(event), signal);
+    listen('focusin', (event) => this.leaveIfElsewhere(event), signal);
+    navigation.addEventListener('currententrychange', () => this.leave(), { signal });
+    const rows = choices.map((choice): Row => ({ ...choice, run: () => void this.answer(choice) }));
+    this.panel.show({ title, hint, rows });
   }
 
   get isOpen(): boolean {
-    return this.#panel.isOpen;
+    return this.panel.isOpen;
   }
 
   get awaitsAnswer(): boolean {
-    return this.isOpen && !this.#isAnswered;
+    return this.isOpen && !this.isAnswered;
   }
 
   close(): void {
-    this.#panel.close();
+    this.panel.close();
   }
 
   takesKey({ repeat }: KeyboardEvent, action: Action): boolean {
-    if (!isLayerVisible() || !isOnPage(this.#composer.element)) this.close();
+    if (!isLayerVisible() || !isOnPage(this.composer.element)) this.close();
     if (!this.isOpen) return false;
-    const receiver = keyInQuestion(action, { isAnswered: this.#isAnswered, isRepeat: repeat });
-    return receiver === 'list' ? this.#panel.act(action) : receiver === 'swallow';
+    const receiver = keyInQuestion(action, { isAnswered: this.isAnswered, isRepeat: repeat });
+    return receiver === 'list' ? this.panel.act(action) : receiver === 'swallow';
   }
 
-  async #answer({ label, carryOut }: Choice): Promise<void> {
-    this.#isAnswered = true;
-    this.#panel.showBusy(`${label}…`);
+  private async answer({ label, carryOut }: Choice): Promise<void> {
+    this.isAnswered = true;
+    this.panel.showBusy(`${label}…`);
     await carryOut().catch(showError);
     this.close();
   }
 
-  #leaveIfElsewhere(event: Event): void {
-    if (!isInOurUi(event) && !event.composedPath().includes(this.#composer.element)) this.#leave();
+  private leaveIfElsewhere(event: Event): void {
+    if (!isInOurUi(event) && !event.composedPath().includes(this.composer.element)) this.leave();
   }
 
-  #leave(): void {
-    if (this.#isAnswered) return;
+  private leave(): void {
+    if (this.isAnswered) return;
     this.close();
-    this.#options.onLeave();
+    this.options.onLeave();
   }
 }
 

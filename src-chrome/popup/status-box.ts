@@ -1,8 +1,31 @@
-// The box that says which VS Code windows are connected, in the popup and in the practice chat.
+import type { Params, Peer, Result } from '../../src-shared/peer';
 import { PORT_COUNT, type Workspace } from '../../src-shared/protocol';
-import { silenceAt, type Status } from '../port-methods';
-import { askWorker } from './ask-worker';
-import { byId } from './elements';
+import { peerOver, silenceAt, type NoMethods, type Status, type WorkerMethods } from '../port-methods';
+
+/** An element that the page's HTML is known to hold. */
+export const byId = <T extends HTMLElement = HTMLInputElement>(id: string): T =>
+  document.getElementById(id) as T;
+
+let worker: Peer<WorkerMethods, NoMethods> | undefined;
+
+function connect(): Peer<WorkerMethods, NoMethods> {
+  const port = chrome.runtime.connect();
+  port.onDisconnect.addListener(() => {
+    worker = undefined;
+  });
+  return peerOver<WorkerMethods, NoMethods>(port, {}, 'The extension restarted. Try again.');
+}
+
+/** Connects on first use, and again after Chrome has stopped the worker. */
+export function askWorker<K extends keyof WorkerMethods>(
+  method: K,
+  params: Params<WorkerMethods, K>,
+): Promise<Result<WorkerMethods, K>> {
+  worker ??= connect();
+  return worker.ask(method, params);
+}
+
+// The box that says which VS Code windows are connected, in the popup and in the practice chat.
 
 const REFRESH_MS = 1000;
 

@@ -1,0 +1,178 @@
+import type { Item, Workspace } from '../../../src-shared/protocol';
+import { roughTokens } from '../../../src-shared/text';
+import { readLastReply } from '../reply/last-reply';
+import { findMentionedItems } from '../reply/mentioned-items';
+import type { ConnectedWindows } from '../tab/answers';
+import { askEveryWindow, askWindow, findWindows } from '../tab/ask-windows';
+import { identityKey } from '../tab/items';
+import { childOf } from '../tab/lifetime';
+import { onlyItemOf } from '../ui/list';
+import type { RenderedRow } from '../ui/list-panel';
+import { questionIn, type MenuFacts } from './menu';
+import type { QueryWatcher } from './trigger';
+
+const RECHECK_MS = 1000;
+
+/** Changes when the picker could show something else, and not when a window merely gets the focus. */
+function signatureOf({ windows, problem }: ConnectedWindows): string {
+  const each = windows.map(({ windowId, trusted, folders }) =>
+    [windowId, trusted, ...folders.map(({ uri }) => uri)].join(),
+  );
+  return [problem, ...each.sort()].join('\n');
+}
+
+/** The user may be about to mend this, by starting VS Code, opening a folder or trusting it. */
+const isLacking = ({ windows }: ConnectedWindows): boolean =>
+  !windows.length || windows.some(({ trusted, folders }) => !trusted || !folders.length);
+
+/** Keeps an open picker's windows up to date. It asks again only while something is wrong. */
+export class WindowWatcher {
+  private request?: AbortController;
+  private signature?: string;
+  private timer?: ReturnType<typeof setTimeout>;
+  private readonly pickerLife: AbortSignal;
+  private readonly onChange: (connected: ConnectedWindows) => void;
+
+  constructor(pickerLife: AbortSignal, onChange: (connected: ConnectedWindows) => void) {
+    this.pickerLife = pickerLife;
+    this.onChange = onChange;
+  }
+
+  /** Reports the answer, even if nothing has changed. */
+  checkNow(): void {
+    this.signature = undefined;
+    this.check();
+  }
+
+  checkSoon(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.check(), RECHECK_MS);
+  }
+
+  private check(): void {
+    clearTimeout(this.timer);
+    if (this.pickerLife.aborted) return;
+    if (document.hidden && this.signature !== undefined) {
+      const once = { once: true, signal: this.pickerLife };
+      return document.addEventListener('visibilitychange', () => this.check(), once);
+    }
+    this.request?.abort();
+    this.request = childOf(this.pickerLife);
+    const { signal } = this.request;
+    const isRecheck = this.signature !== undefined;
+    void findWindows(signal, (connected, isComplete) => {
+      // A slow window would otherwise drop out of the list at every recheck.
+      if (signal.aborted || (isRecheck && !isComplete)) return;
+      if (isComplete && isLacking(connected)) this.checkSoon();
+      const signature = signatureOf(connected);
+      if (signature === this.signature) return;
+      this.signature = signature;
+      this.onChange(connected);
+    });
+  }
+}
+
+/**
+ * Calls `onFacts` with each as it arrives, until `signal` ends. A page writes the reply and may make out the menu,
+ * so nothing here tries the reply against what the files hold.
+ */
+export function findMenuFacts(
+  watcher: QueryWatcher,
+  windows: Workspace[],
+  sentIsKnown: Promise<void>,
+  signal: AbortSignal,
+  onFacts: (facts: MenuFacts) => void,
+): void {
+  const report = (facts: MenuFacts): void => {
+    if (!signal.aborted) onFacts(facts);
+  };
+  const lastFocused = windows.find(({ trusted }) => trusted);
+  if (!lastFocused) return;
+  void sentIsKnown.then(() => report({}));
+  // An older VS Code extension does not know the method, and the rows then say what they are for.
+  askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(
+    (live) => report({ live }),
+    () => undefined,
+  );
+  const text = questionIn(watcher.range());
+  const able = windows.filter(({ trusted, kinds }) => text && trusted && kinds?.includes('matching'));
+  askEveryWindow(able, 'suggest_files', { text }, { signal }, ({ results }) =>
+    report({ suggested: results.flatMap(({ items }) => items) }),
+  );
+  const reply = readLastReply(watcher.composer.element);
+  if (!reply) return;
+  report({ reply });
+  findMentionedItems(reply, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
+}
+
+/** Estimates are asked for only once the list has come to rest, so they never compete with a search. */
+const REST_MS = 150;
+
+interface ItemOnScreen {
+  item: Item;
+  element: HTMLElement;
+}
+
+/** `estimate_tokens` takes a URI, and answers for all that is there. */
+const isWholeUri = ({ source }: Item): boolean => source.kind === 'file' || source.kind === 'folder';
+
+function isInView(element: HTMLElement, view: DOMRect): boolean {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > view.top && top < view.bottom;
+}
+
+/** The token estimates on the file and folder rows of one picker. */
+export class RowEstimates {
+  /** By identity. `null` means that VS Code has no estimate, so that it is not asked again. */
+  private readonly known = new Map<string, number | null>();
+  private rows: ItemOnScreen[] = [];
+  /** Ends when the list is drawn again. */
+  private drawing?: AbortController;
+  private restTimer?: ReturnType<typeof setTimeout>;
+
+  /** Fills in the rows that are in view, now and as `box` scrolls, until the next call or the end of `pickerLife`. */
+  follow(box: HTMLElement, rendered: RenderedRow[], pickerLife: AbortSignal): void {
+    this.drawing?.abort();
+    this.drawing = childOf(pickerLife);
+    const { signal } = this.drawing;
+    this.rows = rendered.flatMap(({ row, element }) => {
+      const item = onlyItemOf(row);
+      return item && isWholeUri(item) ? [{ item, element }] : [];
+    });
+    const askAtRest = (): void => {
+      clearTimeout(this.restTimer);
+      this.restTimer = setTimeout(() => this.askForRowsInView(box, signal), REST_MS);
+    };
+    this.fillIn();
+    askAtRest();
+    box.addEventListener('scroll', askAtRest, { signal });
+  }
+
+  private fillIn(): void {
+    for (const { item, element } of this.rows) {
+      const tokens = this.known.get(identityKey(item));
+      if (typeof tokens !== 'number') continue;
+      element.querySelector('.size')?.replaceChildren(roughTokens(tokens));
+    }
+  }
+
+  private askForRowsInView(box: HTMLElement, signal: AbortSignal): void {
+    if (signal.aborted) return;
+    const view = box.getBoundingClientRect();
+    const wanted = this.rows
+      .filter(({ item, element }) => !this.known.has(identityKey(item)) && isInView(element, view))
+      .map(({ item }) => item);
+    for (const windowId of new Set(wanted.map((item) => item.windowId))) {
+      const items = wanted.filter((item) => item.windowId === windowId);
+      // A row is of use without its estimate, so a failure is not shown.
+      this.askFor(windowId, items, signal).catch(() => undefined);
+    }
+  }
+
+  private async askFor(windowId: string, items: Item[], signal: AbortSignal): Promise<void> {
+    const uris = items.map(({ uri }) => uri ?? '');
+    const { tokens } = await askWindow(windowId, 'estimate_tokens', { uris }, { signal });
+    items.forEach((item, index) => this.known.set(identityKey(item), tokens[index] ?? null));
+    this.fillIn();
+  }
+}
