@@ -1,15 +1,11 @@
 import type * as vscode from 'vscode';
 import { startRecording } from './activity/recorder';
 import { registerReviews } from './apply/review/reviews';
-import { Bridge } from './bridge/bridge';
+import { Bridge, registerStatusBar } from './bridge/bridge';
 import { trackFocus } from './bridge/describe';
-import { registerStatusBar } from './bridge/status-bar';
 import { registerApplyCommands } from './commands/apply';
-import { registerBundleCommands } from './commands/bundle';
-import { registerCopyCommands } from './commands/copy';
-import { registerReferenceCommands } from './commands/reference';
-import { registerSendCommands } from './commands/send';
-import { registerSetCommands } from './commands/sets';
+import { registerBundleCommands, registerReferenceCommands } from './commands/bundle';
+import { registerCopyCommands, registerSendCommands, registerSetCommands } from './commands/send';
 import { registerIndexes } from './index/cache';
 import { watchSelections } from './workspace/editors';
 

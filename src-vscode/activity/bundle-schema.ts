@@ -1,4 +1,5 @@
 // Version 1 of the bundle's JSON. It is public: add fields, never rename one. Lines and columns are 1-based.
+import type { Version } from '../workspace/path-strings';
 
 export interface CommandEnd {
   commandLine: string;
@@ -22,14 +23,6 @@ export type ActivityEvent = EventDetails & { timestamp: number };
 export interface Lines {
   startLine: number;
   endLine: number;
-}
-
-/** For text that is not a file as it stands. Line numbers then count in that revision or cell. */
-export interface Version {
-  /** Such as `HEAD`, `staged` or the start of a commit's hash. */
-  revision?: string;
-  /** A notebook's cell, counted from 1. */
-  cell?: number;
 }
 
 export interface ActiveEditor extends Version {

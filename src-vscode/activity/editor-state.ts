@@ -10,12 +10,12 @@ import {
   hasSelection,
   isOpenNow,
   isUserFile,
+  outlineOf,
   snippetsOf,
   userFileOfTab,
 } from '../workspace/editors';
 import { excerptOfLines } from '../workspace/excerpt';
-import { versionOf } from '../workspace/origin';
-import { outlineOf } from '../workspace/outline';
+import { versionOf } from '../workspace/paths';
 import type { ActiveEditor, Breakpoint, Lines, Problem, Selection, State } from './bundle-schema';
 
 /** VS Code has no API for folds; they show only as gaps between the visible ranges. */

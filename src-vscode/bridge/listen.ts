@@ -2,8 +2,9 @@ import { once } from 'node:events';
 import http from 'node:http';
 import type { Socket } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { MAX_FRAME_BYTES } from '../../src-shared/protocol';
-import { admits } from './guard';
+import { messageOf } from '../../src-shared/errors';
+import { MAX_FRAME_BYTES, PORT_COUNT } from '../../src-shared/protocol';
+import { admits, isLoopback } from './guard';
 
 /** A frame past the limit gets an error reply; one past this is not even buffered, and ends the connection. */
 const MAX_BUFFERED_FRAME = 8 * MAX_FRAME_BYTES;
@@ -61,4 +62,124 @@ export async function listen(
     return { port, close };
   }
   throw lastError;
+}
+
+// A remote window listens beside its files, and the browser reaches it through a port that VS Code forwards.
+
+/** These forward to the user's own loopback. Tunnels and Codespaces may hand out a public address instead. */
+const PRIVATE_REMOTES = ['ssh-remote', 'wsl', 'dev-container', 'attached-container'];
+
+/** Whether VS Code is asked to forward our port to the user's computer. */
+export const needsForward = (remoteName: string | undefined, isDesktop: boolean): boolean =>
+  isDesktop && PRIVATE_REMOTES.includes(remoteName ?? '');
+
+/** Where the extension runs. */
+export interface Host {
+  remoteName: string | undefined;
+  platform: NodeJS.Platform;
+  /** `WSL_DISTRO_NAME`, which also tells of a VS Code that itself runs inside WSL. */
+  wslDistribution: string | undefined;
+}
+
+/**
+ * Whether to ask before listening. Other accounts often share an SSH host or a Linux computer, and its loopback with
+ * it, so the user is asked there unless those are kept out. `answer` is the user's earlier one, and a no still holds.
+ */
+export function needsConsent(host: Host, checksAccounts: boolean, answer: boolean | undefined): boolean {
+  if (answer) return false;
+  const isSsh = host.remoteName === 'ssh-remote';
+  if (checksAccounts) return isSsh && answer === false;
+  return isSsh || host.platform === 'linux';
+}
+
+/**
+ * The range, in the order to try it. WSL's ports show on Windows' loopback, yet neither system sees that the
+ * other has taken one, and then one window hides the other. So the two start from opposite ends.
+ */
+export function portsToTry(firstPort: number, { remoteName, platform, wslDistribution }: Host): number[] {
+  const ports = Array.from({ length: PORT_COUNT }, (_, offset) => firstPort + offset);
+  const isWsl = remoteName === 'wsl' || (platform === 'linux' && Boolean(wslDistribution));
+  return isWsl ? ports.reverse() : ports;
+}
+
+export interface Exposure {
+  remoteName: string | undefined;
+  isDesktop: boolean;
+  /** The value of `remote.localPortHost`. */
+  localPortHost: unknown;
+  /** Whether there has been an `exposureProblem` since the window loaded. */
+  wasExposed: boolean;
+}
+
+/**
+ * Why listening would let the local network read the workspace, if it would. For any `remote.localPortHost` but
+ * `localhost`, VS Code binds a forwarded port to 0.0.0.0 and still reports it as 127.0.0.1. It also forwards
+ * ports unasked, so this holds for every kind of remote.
+ */
+export function exposureProblem(exposure: Exposure): string | undefined {
+  const { remoteName, isDesktop, localPortHost, wasExposed } = exposure;
+  if (!remoteName) return undefined;
+  if (localPortHost && localPortHost !== 'localhost') {
+    return (
+      'Context Bridge is off: remote.localPortHost opens forwarded ports to your network, so other computers ' +
+      `could read this workspace. Set it to "localhost"${isDesktop ? ', then reload the window' : ''}.`
+    );
+  }
+  // A forward keeps the address that it was made with, and VS Code restores ours when a window opens.
+  if (wasExposed && isDesktop) {
+    return 'Context Bridge is off until you reload the window, since a port that was forwarded before remote.localPortHost changed may still be open to your network.';
+  }
+  return undefined;
+}
+
+/** Why the browser will not find a port that VS Code has forwarded to `authority`, if it will not. */
+export function forwardingProblem(authority: string, port: number, firstPort: number): string | undefined {
+  if (!isLoopback(authority)) {
+    return `VS Code forwarded port ${port} to ${authority}, which is not this computer. Stop forwarding it in the Ports view.`;
+  }
+  const localPort = Number(/:(\d+)$/.exec(authority)?.[1] ?? 80);
+  if (localPort >= firstPort && localPort < firstPort + PORT_COUNT) return undefined;
+  return (
+    `VS Code forwarded port ${port} to ${localPort}, where the browser does not look. In the Ports view, change its ` +
+    `local port to a free one from ${firstPort} to ${firstPort + PORT_COUNT - 1}, or set the port in the browser extension’s popup to ${localPort}.`
+  );
+}
+
+/** With both, we listen and the user has something to do before the browser finds us. */
+export interface Outcome {
+  listener?: Listener;
+  problem?: string;
+}
+
+/**
+ * Listens on the first of `ports` whose forward lands in the range. VS Code tries a port's own number and the
+ * next, then a random one, so a third host's 30001 is out of the browser's reach, where its 30002 is not.
+ * `listen` takes the first free port of those that it is given, and `forward` gives the local address.
+ */
+export async function listenAndForward(
+  ports: number[],
+  listen: (ports: number[]) => Promise<Listener>,
+  forward: (port: number) => Promise<string>,
+): Promise<Outcome> {
+  let listener = await listen(ports);
+  for (;;) {
+    const { port } = listener;
+    let authority: string;
+    try {
+      authority = await forward(port);
+    } catch (error) {
+      const problem = `Port ${port} could not be forwarded: ${messageOf(error)}. Forward it in the Ports view.`;
+      return { listener, problem };
+    }
+    const problem = forwardingProblem(authority, port, Math.min(...ports));
+    if (!problem) return { listener };
+    if (!isLoopback(authority)) {
+      listener.close();
+      return { problem };
+    }
+    const next = await listen(ports.slice(ports.indexOf(port) + 1)).catch(() => undefined);
+    if (!next) return { listener, problem };
+    listener.close();
+    listener = next;
+  }
 }

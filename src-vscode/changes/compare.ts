@@ -10,7 +10,7 @@ import type { Hidden } from '../secrets/finders/known-values';
 import { Masker } from '../secrets/masker';
 import { longDigestOf } from '../text/digest';
 import { isServable } from '../workspace/access';
-import { identityInStamp } from '../workspace/disk-quirks';
+import { identityInStamp } from '../workspace/disk';
 import { placeOf, relativePath, relativePrefixOf, type Place } from '../workspace/paths';
 import { earlierText, GONE, keepText, keyOf, uriOf, type FileAt, type GivenFile } from './given';
 import { filesOfGroup } from './group-files';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import type { HeldFile, Holdings } from '../../src-shared/protocol';
-import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/kept-files';
+import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/folder-files';
 import type { Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
 import type { Excerpt, MaskedText } from '../secrets/masker';

@@ -1,9 +1,8 @@
 import type { Source } from '../../src-shared/source-kinds';
-import { openFolder } from '../index/browse';
 import { indexOf } from '../index/cache';
-import { filesMatching } from '../index/matching-files';
+import { filesMatching, openFolder } from '../index/folder-contents';
+import { filesInTreeOrder } from '../index/listing';
 import { findSet } from '../index/sets';
-import { filesInTreeOrder } from '../index/tree-order';
 import type { Job } from '../pace';
 import { parseUri } from '../workspace/access';
 import { workspaceFolders, type Place } from '../workspace/paths';

@@ -9,8 +9,8 @@ import { longDigestOf } from '../text/digest';
 import type { Disk } from '../workspace/disk';
 import { isOpen } from '../workspace/editors';
 import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
+import { OpenDocuments } from '../workspace/file-identity';
 import { placeOf } from '../workspace/paths';
-import { OpenDocuments } from '../workspace/same-file';
 import { diskAt } from '../workspace/virtual-disk';
 import { isUntitled, untitledDocumentOf, uriOf, type FileAt, type GivenFile } from './given';
 

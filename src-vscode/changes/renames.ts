@@ -4,7 +4,7 @@ import { isRefusal } from '../../src-shared/errors';
 import { indexOf } from '../index/cache';
 import { STEP_CHARS, type Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
-import { identityInStamp, identityOnDisk } from '../workspace/disk-quirks';
+import { identityInStamp, identityOnDisk } from '../workspace/disk';
 import { nameOf } from '../workspace/path-strings';
 import { relativePrefixOf, workspaceFolders } from '../workspace/paths';
 import { earlierText, keyOf, type FileAt, type GivenFile } from './given';

@@ -1,6 +1,6 @@
-import type { Lines, Version } from '../activity/bundle-schema';
+import type { Lines } from '../activity/bundle-schema';
 import { span } from '../activity/wording';
-import { withVersion } from '../workspace/version-words';
+import { withVersion, type Version } from '../workspace/path-strings';
 
 /** `encodeURIComponent` would leave round brackets as they are. */
 const percentEncoded = (char: string): string =>

@@ -1,17 +1,60 @@
-// The commands that send to the chat. What cannot be delivered goes to the clipboard.
+// Copy as Context, and a copy command for each live Source.
 import * as vscode from 'vscode';
-import { combineReports, summarize, titleOf } from '../../src-shared/block/report';
+import {
+  combineReports,
+  encodingWarning,
+  reportGroups,
+  summarize,
+  titleOf,
+  type Report,
+} from '../../src-shared/block/report';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
-import type { Source } from '../../src-shared/source-kinds';
+import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
 import type { Bridge } from '../bridge/bridge';
 import type { Connection } from '../bridge/connection';
+import { addToSet, chosenFrom } from '../search/save-set';
 import type { ChunkedText } from '../text/chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';
-import { blocksOf } from './chosen-blocks';
-import { chooseTabs, chosenSources } from './chosen-sources';
+import { blocksOf, chooseTabs, chosenSources } from './chosen';
 import { registerCommand } from './command';
-import { copyBlocks } from './copy';
+
+async function showWithDetails(message: string, report: Report): Promise<void> {
+  const groups = reportGroups(report);
+  const actions = groups.length > 0 ? ['Details'] : [];
+  const choice = await vscode.window.showInformationMessage(message, ...actions);
+  if (!choice) return;
+  const rows = groups.flatMap((group) => [
+    { label: group.title, kind: vscode.QuickPickItemKind.Separator },
+    ...group.rows.map(({ path, detail }) => ({ label: path, description: detail })),
+  ]);
+  await vscode.window.showQuickPick(rows, { title: summarize(report), matchOnDescription: true });
+}
+
+/** `why` says what went wrong when the clipboard is the fallback. */
+export async function copyBlocks(blocks: Block<ChunkedText>[], why?: string): Promise<void> {
+  await vscode.env.clipboard.writeText(blocks.map((block) => block.text.toString()).join('\n'));
+  const report = combineReports(blocks);
+  const copied = `Copied ${titleOf(blocks)} to the clipboard: ${summarize(report)}.`;
+  void showWithDetails([why, copied, encodingWarning(report)].filter(Boolean).join(' '), report);
+}
+
+const copy = async (sources: Source[]): Promise<void> => copyBlocks(await blocksOf(sources));
+
+/** `copyDiff` for `diff`. */
+const commandNameOf = (kind: LiveKind): string => `copy${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;
+
+export function registerCopyCommands(): vscode.Disposable {
+  return vscode.Disposable.from(
+    registerCommand('copyAsContext', async (clicked, selected) =>
+      copy(await chosenSources(clicked, selected)),
+    ),
+    registerCommand('copyTabs', async (clicked) => copy(await chooseTabs('Copy as Context', clicked))),
+    ...LIVE_KINDS.map((kind) => registerCommand(commandNameOf(kind), () => copy([{ kind }]))),
+  );
+}
+
+// The commands that send to the chat. What cannot be delivered goes to the clipboard.
 
 const DELIVERY_MS = 5000;
 /** The browser starts nothing after `DELIVERY_MS`. This lets an insertion that it has started finish. */
@@ -88,3 +131,8 @@ export function registerSendCommands(bridge: Bridge): vscode.Disposable {
     registerCommand('sendSnippet', () => send(bridge, selectedSnippets())),
   );
 }
+
+export const registerSetCommands = (): vscode.Disposable =>
+  registerCommand('addToSet', async (clicked, selected) =>
+    addToSet(chosenFrom(await chosenSources(clicked, selected))),
+  );

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
 import { statLocal } from '../workspace/disk';
-import { resolveRealPath } from '../workspace/real-path';
+import { resolveRealPath } from '../workspace/file-identity';
 import { askIgnoreFacts, askUserFiles, factsWithoutGit, type IgnoreFacts } from './ask-ignore-facts';
 import { parentsInRepository } from './repository-top';
 

@@ -1,7 +1,7 @@
 // Finds a folder's repository on the disk, without starting git.
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { resolveRealPath } from '../workspace/real-path';
+import { resolveRealPath } from '../workspace/file-identity';
 
 /** In a submodule or a worktree `.git` is a file. Git passes over a `.git` folder that has no HEAD. */
 function isTop(folder: string): boolean {

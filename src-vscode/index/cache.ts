@@ -4,11 +4,10 @@ import { gitProgram } from '../git/git-extension';
 import { UNWATCHED, type Job } from '../pace';
 import { setting } from '../settings';
 import { diskAt } from '../workspace/virtual-disk';
+import { registerKeptFiles } from './folder-files';
 import { FolderIndex } from './folder-index';
-import { registerKeptFiles } from './kept-files';
-import type { Walk } from './listing';
+import { stepsBelow, type Change, type Walk } from './listing';
 import { packsOf } from './packed-names';
-import { stepsBelow, type Change } from './reported-changes';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
 const BETWEEN_CHECKS_MS = 1000;

@@ -1,16 +1,70 @@
+// Opens a folder that the user has named, and lists it for the picker.
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import type { LeftOut } from '../../src-shared/protocol';
+import type { FilterType, Item, LeftOut } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
+import { tokensForBytes } from '../../src-shared/tokens';
 import type { Job } from '../pace';
-import { isInWorkspace, parseUri, realPathOf } from '../workspace/access';
+import {
+  isInWorkspace,
+  parseUri,
+  realPathOf,
+  requireFolders,
+  requireServable,
+  requireTrust,
+} from '../workspace/access';
 import { statLocal } from '../workspace/disk';
-import { sourceAt } from '../workspace/items';
-import { isVersionControlData, stepsOf, withoutSlash } from '../workspace/path-strings';
-import { uriBelow } from '../workspace/paths';
-import { openFolder } from './browse';
+import { itemOf, sourceAt } from '../workspace/items';
+import { below, isVersionControlData, stepsOf, withoutSlash } from '../workspace/path-strings';
+import { placeOf, uriBelow, type Place } from '../workspace/paths';
+import { diskAt } from '../workspace/virtual-disk';
 import { indexOf } from './cache';
-import { MAX_ENTRIES, type Listing, type Skipped } from './listing';
+import { FolderFiles, isUsuallyBinary } from './folder-files';
+import { filterTypeOf } from './ignore-scope';
+import { filesInTreeOrder, MAX_ENTRIES, type Listing, type Skipped } from './listing';
+import { FileChooser, type Pattern } from './patterns';
+
+/** Where a linked folder really is, since the ignore rules are anchored there. */
+function realPlaceOf(uri: vscode.Uri): Place | undefined {
+  const place = placeOf(uri);
+  const realPath = realPathOf(uri);
+  if (!place || !realPath) return place;
+  for (const folder of [place.folder, ...requireFolders()]) {
+    const path = below(realPathOf(folder.uri) ?? folder.uri.fsPath, realPath);
+    if (path !== undefined) return { folder, path };
+  }
+  return place;
+}
+
+const notListed = (uri: vscode.Uri, cause: string): BridgeError =>
+  new BridgeError(
+    'FILE_BINARY_OR_READ_ERROR',
+    `${uri.path} could not be listed: ${cause}. Search for it again.`,
+  );
+
+/** The listing at `uri`, and the workspace folder that holds it. */
+export async function openFolder(
+  uri: vscode.Uri,
+  job: Job,
+): Promise<{ folder: vscode.WorkspaceFolder; listing: Listing }> {
+  requireFolders();
+  await requireServable(uri);
+  const place = realPlaceOf(uri);
+  if (!place) throw notListed(uri, 'it is not a folder');
+  const listing = await indexOf(place.folder).list(place.path ? `${place.path}/` : '', job);
+  if (listing.unreadable) throw notListed(uri, listing.unreadable);
+  return { folder: place.folder, listing };
+}
+
+export async function listFolder(uri: string, job: Job): Promise<{ items: Item[]; filterType: FilterType }> {
+  const { folder, listing } = await openFolder(parseUri(uri), job);
+  const items: Item[] = [];
+  for (const name of listing.names) {
+    await job.pause('Listing');
+    items.push(itemOf(sourceAt(folder, listing.path + name)));
+  }
+  return { items, filterType: filterTypeOf(listing.scope) };
+}
 
 /** What a folder block or a tree covers, and what the index leaves out of it. */
 export interface FolderContents {
@@ -75,4 +129,92 @@ export async function contentsOf(uri: string, job: Job): Promise<FolderContents>
     }
   }
   return { folder, path: listing.path, listings, leftOut };
+}
+
+// The files that patterns choose. They are chosen from the index, so no pattern reaches what is ignored, linked or outside.
+
+type Folders = readonly vscode.WorkspaceFolder[];
+
+/** With several workspace folders, a pattern may start with the name of one. */
+const prefixesIn = (folders: Folders, folder: vscode.WorkspaceFolder): string[] =>
+  folders.length > 1 ? ['', `${folder.name}/`] : [''];
+
+export async function filesMatching(
+  patterns: string[],
+  folders: Folders,
+  job: Job,
+): Promise<{ places: Place[]; leftOut: LeftOut[] }> {
+  const chooser = new FileChooser(patterns, folders.length > 1 ? folders.map(({ name }) => name) : []);
+  const places: Place[] = [];
+  for (const folder of patterns.length > 0 ? folders : []) {
+    const { listings, isCut } = await indexOf(folder).walk('', job);
+    if (isCut) {
+      const message = `${folder.name} holds more than ${count(MAX_ENTRIES, 'file')}. Add rules to ctxbridge.exclude.`;
+      throw new BridgeError('TOO_LARGE', message);
+    }
+    for (const path of filesInTreeOrder(listings)) {
+      await job.pause('Matching the patterns');
+      if (chooser.chooses(path, folder.name)) places.push({ folder, path });
+    }
+  }
+  const leftOut: LeftOut[] = [];
+  const [first] = chooser.patterns;
+  if (first && chooser.patterns.every(({ excludes }) => excludes)) {
+    leftOut.push({
+      path: first.text,
+      kind: 'no-match',
+      reason: 'only excludes, so add a pattern such as **',
+    });
+  }
+  for (const pattern of chooser.unmatched) leftOut.push(await whyUnmatched(folders, pattern, job));
+  return { places, leftOut };
+}
+
+async function whyUnmatched(folders: Folders, { text, path }: Pattern, job: Job): Promise<LeftOut> {
+  for (const folder of folders) {
+    for (const prefix of prefixesIn(folders, folder).filter((one) => path.startsWith(one))) {
+      const skipped = await skippedOnTheWay(folder, path.slice(prefix.length), job);
+      if (skipped) return skipped;
+    }
+  }
+  return { path: text, kind: 'no-match', reason: 'matches no file in the workspace' };
+}
+
+// Token estimates for the picker's rows. They come from sizes alone, so nothing is read.
+
+export const MAX_SIZED_FILES = 20_000;
+
+async function estimateFolder(uri: vscode.Uri, job: Job): Promise<number | null> {
+  const { folder, listing } = await openFolder(uri, job);
+  const index = indexOf(folder);
+  const { listings } = await index.walk(listing.path, job);
+  const paths = filesInTreeOrder(listings);
+  if (paths.length > MAX_SIZED_FILES || !index.disk.localRoot) return null;
+  const files = new FolderFiles(folder.uri);
+  let bytes = 0;
+  for (const path of paths) {
+    await job.pause('Estimating');
+    bytes += await files.likelyBytes(path);
+  }
+  return tokensForBytes(bytes);
+}
+
+async function estimate(uri: vscode.Uri, job: Job): Promise<number | null> {
+  await requireServable(uri);
+  const { kind, size } = await diskAt(uri).stat('');
+  if (kind === 'folder') return estimateFolder(uri, job);
+  // A notebook's size says little of its cells.
+  if (isUsuallyBinary(uri.path) || uri.path.endsWith('.ipynb')) return null;
+  return tokensForBytes(size);
+}
+
+/** `null` where there is no quick answer. */
+export async function estimateSizes(uris: string[], job: Job): Promise<(number | null)[]> {
+  requireTrust();
+  const tokens: (number | null)[] = [];
+  for (const uri of uris) {
+    await job.pause('Estimating');
+    tokens.push(await estimate(parseUri(uri), job).catch(() => null));
+  }
+  return tokens;
 }

@@ -3,13 +3,28 @@ import { count } from '../../src-shared/text';
 import { ignoreFactsAt } from '../git/ignore-facts';
 import type { Job } from '../pace';
 import { causeOf, type Disk } from '../workspace/disk';
+import { resolveRealPath } from '../workspace/file-identity';
 import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA, withoutSlash } from '../workspace/path-strings';
-import { resolveRealPath } from '../workspace/real-path';
-import { outermostScope, scopeInside, scopeOfRepository, withIgnoreFile, type Scope } from './ignore-scope';
-import { addEntry, finishedWalk, MAX_ENTRIES, type Folder, type Listing, type Walk } from './listing';
-import { markChanged, markRetracked, type Change } from './reported-changes';
-import { Repository } from './repository';
-import { entriesInTreeOrder } from './tree-order';
+import {
+  outermostScope,
+  Repository,
+  scopeInside,
+  scopeOfRepository,
+  withIgnoreFile,
+  type Scope,
+} from './ignore-scope';
+import {
+  addEntry,
+  entriesInTreeOrder,
+  finishedWalk,
+  markChanged,
+  markRetracked,
+  MAX_ENTRIES,
+  type Change,
+  type Folder,
+  type Listing,
+  type Walk,
+} from './listing';
 
 const MAX_IGNORE_FILE_BYTES = 4 * 1024 * 1024;
 /** Reading the clock for every entry would cost more than the entry does. */

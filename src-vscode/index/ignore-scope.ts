@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import {
   BUILD_RULE,
   DEFAULT_EXCLUDES,
@@ -9,9 +10,10 @@ import {
   type Verdict,
 } from '../../src-shared/ignore/layers';
 import type { FilterType } from '../../src-shared/protocol';
+import type { IgnoreFacts } from '../git/ignore-facts';
+import { differingPaths, isTracked, TrackedSpellings } from '../git/tracked-paths';
+import { usuallyFoldsCase } from '../workspace/file-identity';
 import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA } from '../workspace/path-strings';
-import { usuallyFoldsCase } from '../workspace/same-file';
-import type { Repository } from './repository';
 
 /** The ignore rules in force inside one folder. */
 export interface Scope extends Spelling {
@@ -108,4 +110,40 @@ export function firstExcluded(
     if (name.endsWith('/')) scope = scopeInside(scope, match?.verdict);
   }
   return undefined;
+}
+
+/** Past this many, as after a first commit, reading every folder again is no slower than finding each. */
+const MAX_RETRACKED = 5000;
+
+function trackedTestOf({ trackedPaths, ignoreCase, composesNames }: IgnoreFacts): (path: string) => boolean {
+  if (!ignoreCase && !composesNames) return (path) => isTracked(trackedPaths, path);
+  const spellings = new TrackedSpellings(trackedPaths, (name) => {
+    const composed = composesNames ? name.normalize('NFC') : name;
+    return ignoreCase ? composed.toLowerCase() : composed;
+  });
+  return (path) => spellings.has(path);
+}
+
+const rulesIn = (facts: IgnoreFacts): object => ({ ...facts, trackedPaths: undefined });
+
+/** Git's facts as the index holds them. It lasts while the rules do, so one `git add` costs one listing. */
+export class Repository {
+  /** True of a tracked file, and of the folders on the way to one. */
+  tracks: (path: string) => boolean;
+
+  constructor(public facts: IgnoreFacts) {
+    this.tracks = trackedTestOf(facts);
+  }
+
+  /** Takes on newer facts, and gives the paths that git has begun or ceased to track. Nothing if more has changed. */
+  follow(facts: IgnoreFacts): string[] | undefined {
+    if (facts === this.facts) return [];
+    if (!isDeepStrictEqual(rulesIn(facts), rulesIn(this.facts))) return undefined;
+    const paths = differingPaths(this.facts.trackedPaths, facts.trackedPaths, MAX_RETRACKED);
+    if (paths) {
+      this.facts = facts;
+      this.tracks = trackedTestOf(facts);
+    }
+    return paths;
+  }
 }

@@ -1,11 +1,12 @@
 // What the index knows of a folder, and of a walk through many.
 import type { LeftOutKind } from '../../src-shared/protocol';
 import { grouped } from '../../src-shared/text';
+import type { Job } from '../pace';
 import type { Entry } from '../workspace/disk';
+import { folded } from '../workspace/file-identity';
 import { isVersionControlData, VERSION_CONTROL_DATA } from '../workspace/path-strings';
-import { ignoredBy, matchRule, scopeInside, type Scope } from './ignore-scope';
+import { ignoredBy, matchRule, scopeInside, type Repository, type Scope } from './ignore-scope';
 import type { FolderNames } from './packed-names';
-import type { Repository } from './repository';
 
 export const MAX_ENTRIES = 1_000_000;
 
@@ -100,4 +101,127 @@ export function addEntry(
     };
     listing.subfolders.set(name, subfolder);
   }
+}
+
+// The order of a file tree: in each folder its subfolders, then its files, by name and whatever the case.
+
+const SORTED_AT_ONCE = 4096;
+
+type KeyedEntry = Entry & { key: string };
+
+function withKey({ name, kind }: Entry): KeyedEntry {
+  const group = kind === 'folder' ? '0' : '1';
+  return { name, kind, key: group + name.toLowerCase() };
+}
+
+function byKey(a: KeyedEntry, b: KeyedEntry): number {
+  if (a.key === b.key) return a.name < b.name ? -1 : 1;
+  return a.key < b.key ? -1 : 1;
+}
+
+/** A long list is sorted in halves and merged, so that there are moments to rest. */
+export async function entriesInTreeOrder(entries: Entry[], job: Job): Promise<KeyedEntry[]> {
+  if (entries.length <= SORTED_AT_ONCE) return entries.map(withKey).sort(byKey);
+  const middle = Math.floor(entries.length / 2);
+  const left = await entriesInTreeOrder(entries.slice(0, middle), job);
+  const right = await entriesInTreeOrder(entries.slice(middle), job);
+  await job.pause('Sorting');
+  // V8's sort finds the two runs, and only merges them.
+  return left.concat(right).sort(byKey);
+}
+
+/** The paths of all files. `folders` lists each folder before its subfolders, yet its files come after theirs. */
+export function filesInTreeOrder(folders: FolderNames[]): string[] {
+  const files: string[] = [];
+  const addFilesOf = ({ path, names }: FolderNames): void => {
+    for (const name of names) {
+      if (!name.endsWith('/')) files.push(path + name);
+    }
+  };
+  // The folders on the way down to the current one, whose files are still to come.
+  const waiting: FolderNames[] = [];
+  for (const folder of folders) {
+    let innermost = waiting.at(-1);
+    while (innermost && !folder.path.startsWith(innermost.path)) {
+      addFilesOf(innermost);
+      waiting.pop();
+      innermost = waiting.at(-1);
+    }
+    waiting.push(folder);
+  }
+  waiting.reverse().forEach(addFilesOf);
+  return files;
+}
+
+// Marks the listings that a reported change puts out of date. Search goes by these marks alone. Everything else goes
+// by stamps too, which are not enough: on exFAT and some shares a folder's times stay as they are when it gains a file.
+
+/** `altered` is a change within a file or a folder. `came-or-went` is one to the folder around it. */
+export type Change = 'altered' | 'came-or-went';
+
+/** The names from `root` down to `path`, if it may lie there. macOS's watcher composes names that the disk does not. */
+export function stepsBelow(root: string, path: string): string[] | undefined {
+  const rootSteps = root.split('/').filter(Boolean);
+  const steps = path.split('/').filter(Boolean);
+  const start = steps.slice(0, rootSteps.length).join('/');
+  return folded(start) === folded(rootSteps.join('/')) ? steps.slice(rootSteps.length) : undefined;
+}
+
+/** One checkout reports thousands of names, so a listing's own are folded only once. */
+const foldedSubfolders = new WeakMap<Listing, Map<string, Folder>>();
+
+function subfoldersByFoldedName(listing: Listing): Map<string, Folder> {
+  let subfolders = foldedSubfolders.get(listing);
+  if (!subfolders) {
+    subfolders = new Map([...listing.subfolders].map(([name, subfolder]) => [folded(name), subfolder]));
+    foldedSubfolders.set(listing, subfolders);
+  }
+  return subfolders;
+}
+
+function subfolderOf({ listing }: Folder, step: string): Folder | 'skipped' | undefined {
+  if (!listing) return undefined;
+  const name = `${step}/`;
+  const exact = listing.subfolders.get(name);
+  if (exact) return exact;
+  if (listing.skipped.some((entry) => entry.name === name)) return 'skipped';
+  return subfoldersByFoldedName(listing).get(folded(name));
+}
+
+/** Marks the listings that a change at `steps` below `root` has put out of date, and says whether there are any. */
+export function markChanged(root: Folder, steps: string[], change: Change): boolean {
+  const name = steps.at(-1);
+  let folder = root;
+  for (const [depth, step] of steps.slice(0, -1).entries()) {
+    const subfolder = subfolderOf(folder, step);
+    if (subfolder === 'skipped' && !(step === '.git' && bearsOnRules(steps.slice(depth + 1)))) return false;
+    if (subfolder === 'skipped' || !subfolder) {
+      folder.changes++;
+      return true;
+    }
+    folder = subfolder;
+  }
+  const itself = name === undefined ? root : folder.listing?.subfolders.get(`${name}/`);
+  if (itself) itself.changes++;
+  if (change === 'altered' && name !== '.gitignore') return itself !== undefined;
+  folder.changes++;
+  // A folder that was replaced is reported without its children.
+  if (itself) itself.listing = undefined;
+  return true;
+}
+
+const bearsOnRules = (stepsInGit: string[]): boolean =>
+  /^(index|config|info\/exclude)$/.test(stepsInGit.join('/'));
+
+/** Marks the listings that may change because git has begun or ceased to track the file at `steps`. */
+export function markRetracked(top: Folder, steps: string[]): void {
+  let folder = top;
+  for (const step of steps.slice(0, -1)) {
+    const subfolder = subfolderOf(folder, step);
+    if (subfolder === 'skipped' || !subfolder) break;
+    // An ignored folder is listed only while it holds a tracked file.
+    if (subfolder.scope?.hiddenBy) folder.changes++;
+    folder = subfolder;
+  }
+  folder.changes++;
 }

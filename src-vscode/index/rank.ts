@@ -1,9 +1,9 @@
-import { FolderAligner } from './folder-aligner';
 import {
   advance,
   align,
   bestAlignment,
   ceilingsAfter,
+  FolderAligner,
   keyOf,
   leftBefore,
   lettersOf,

@@ -6,9 +6,8 @@ import { explain, holdsAsTyped, rankByName } from '../index/rank';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { credentialPathOf } from '../workspace/access';
-import { lastLineBefore } from '../workspace/editors';
+import { kindName, lastLineBefore, outlineOf, type OutlineEntry } from '../workspace/editors';
 import { itemOf } from '../workspace/items';
-import { kindName, outlineOf, type OutlineEntry } from '../workspace/outline';
 import { absolutePath } from '../workspace/paths';
 import { findByExactPath } from './by-path';
 

@@ -11,10 +11,9 @@ import { UNWATCHED } from '../pace';
 import { withoutLinks } from '../plain-text';
 import { showFailure } from '../show-failure';
 import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
-import { bringWindowForward } from '../workspace/focus-window';
-import { originOf } from '../workspace/origin';
+import { bringWindowForward } from '../workspace/editors';
 import { isVersionControlData } from '../workspace/path-strings';
-import { placeOf, uriBelow, type Place } from '../workspace/paths';
+import { originOf, placeOf, uriBelow, type Place } from '../workspace/paths';
 import { hasCommentIn } from './set-comments';
 
 const PATTERNS_SHOWN = 12;

@@ -2,8 +2,7 @@ import type { AtUri } from '../../src-shared/params';
 import { fileAt } from '../changes/given';
 import { parseUri } from '../workspace/access';
 import { excerptOfFile } from '../workspace/excerpt';
-import { versionLines } from '../workspace/origin';
-import { shownPath } from '../workspace/paths';
+import { shownPath, versionLines } from '../workspace/paths';
 import type { Content } from './content';
 
 export async function gather(source: AtUri): Promise<Content> {

@@ -5,7 +5,7 @@ import type { SourceOf } from '../../src-shared/source-kinds';
 import { count, grouped, sizeOf } from '../../src-shared/text';
 import { contentsOf, type FolderContents } from '../index/folder-contents';
 import { canBePicked, FolderFiles } from '../index/folder-files';
-import { filesInTreeOrder } from '../index/tree-order';
+import { filesInTreeOrder } from '../index/listing';
 import type { Job } from '../pace';
 import { sourceAt } from '../workspace/items';
 import { pathPrefixOf } from '../workspace/paths';

@@ -5,7 +5,7 @@ import { splitPatterns } from '../../src-shared/pattern-list';
 import type { LeftOut } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
 import { checkedWalkOf } from '../index/cache';
-import { filesMatching } from '../index/matching-files';
+import { filesMatching } from '../index/folder-contents';
 import type { Job } from '../pace';
 import { matchingFiles } from '../search/by-text';
 import { requireFolders } from '../workspace/access';

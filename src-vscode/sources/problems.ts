@@ -7,8 +7,7 @@ import type { Problem } from '../activity/bundle-schema';
 import { readProblems } from '../activity/editor-state';
 import { originOf } from '../activity/wording';
 import type { Job } from '../pace';
-import { versionLines } from '../workspace/origin';
-import { relativePath, shownPath } from '../workspace/paths';
+import { relativePath, shownPath, versionLines } from '../workspace/paths';
 import type { Content, RawSection } from './content';
 
 function problemLine(problem: Problem): string {

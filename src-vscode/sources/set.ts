@@ -1,7 +1,7 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { SetName } from '../../src-shared/params';
 import type { LeftOut } from '../../src-shared/protocol';
-import { filesMatching } from '../index/matching-files';
+import { filesMatching } from '../index/folder-contents';
 import { findSet, folderUriOf, type NamedSet } from '../index/sets';
 import type { Job } from '../pace';
 import { digestOf } from '../text/digest';

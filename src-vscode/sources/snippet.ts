@@ -3,8 +3,7 @@ import { endOfLine } from '../../src-shared/text';
 import { fileAt } from '../changes/given';
 import { parseUri } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
-import { versionLines } from '../workspace/origin';
-import { shownPath } from '../workspace/paths';
+import { shownPath, versionLines } from '../workspace/paths';
 import type { Content } from './content';
 
 export async function gather(source: SourceOf<'snippet'>): Promise<Content> {

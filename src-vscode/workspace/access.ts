@@ -5,9 +5,9 @@ import { BridgeError } from '../../src-shared/errors';
 import { isCredentialFile } from '../secrets/credential-files';
 import { causeOf } from './disk';
 import { isOpen, isOutputPanel } from './editors';
+import { resolveRealPath } from './file-identity';
 import { below, isVersionControlData, nameOf } from './path-strings';
 import { placeOf, workspaceFolders, type Place } from './paths';
-import { resolveRealPath } from './real-path';
 import { diskAt } from './virtual-disk';
 
 export function requireTrust(): void {

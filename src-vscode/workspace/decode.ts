@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import * as vscode from 'vscode';
 import { within } from '../../src-shared/time';
 import { isDecodedBinary, isPlainlyBinary } from './binary';
-import { languagesAt } from './languages';
+import { languageTable, type Language, type LanguageOf } from './language-table';
 
 export interface Decoded {
   text: string;
@@ -70,4 +70,23 @@ function judged(text: string, uri: vscode.Uri): Decoded | undefined {
     text,
     doubtfulEncoding: vscode.workspace.getConfiguration('files', scope).get('encoding', 'utf8'),
   };
+}
+
+interface Manifest {
+  contributes?: { languages?: Language[] };
+}
+
+let lastTable: { key: string; languageOf: LanguageOf } | undefined;
+
+/** The languages of the installed extensions, with the `files.associations` that hold at `uri`. */
+export function languagesAt(uri: vscode.Uri): LanguageOf {
+  const associations = vscode.workspace.getConfiguration('files', uri).get('associations', {});
+  const extensions = vscode.extensions.all;
+  const key = JSON.stringify([associations, extensions.length]);
+  if (lastTable?.key !== key) {
+    const manifests = extensions.map((extension) => extension.packageJSON as Manifest);
+    const contributed = manifests.flatMap((manifest) => manifest.contributes?.languages ?? []);
+    lastTable = { key, languageOf: languageTable(contributed, associations) };
+  }
+  return lastTable.languageOf;
 }

@@ -1,10 +1,9 @@
 // What is open in the editor, which editor is active, and what is selected in it.
 import * as vscode from 'vscode';
 import type { SourceOf } from '../../src-shared/source-kinds';
-import { originOf } from './origin';
+import { folded, isSameFile } from './file-identity';
 import { isVersionControlData } from './path-strings';
-import { workspaceFolders } from './paths';
-import { folded, isSameFile } from './same-file';
+import { originOf, workspaceFolders } from './paths';
 
 const USER_FILE_SCHEMES = ['file', 'untitled', 'vscode-remote', 'vscode-notebook-cell'];
 
@@ -150,4 +149,38 @@ export function snippetsOf(editor: vscode.TextEditor): SourceOf<'snippet'>[] {
     const endLine = lastLineBefore(end);
     return end.character === 0 ? { ...from, endLine } : { ...from, endLine, endColumn: end.character + 1 };
   });
+}
+
+export interface OutlineEntry {
+  name: string;
+  kind: string;
+  /** The symbols around it: `Cart.total`. */
+  container: string;
+  /** The whole declaration, body included. */
+  range: vscode.Range;
+}
+
+export const kindName = (kind: vscode.SymbolKind): string =>
+  (vscode.SymbolKind[kind] ?? 'symbol').toLowerCase();
+
+function flatten(symbols: vscode.DocumentSymbol[], container: string): OutlineEntry[] {
+  const inOrder = symbols.toSorted((a, b) => a.range.start.compareTo(b.range.start));
+  return inOrder.flatMap(({ name, kind, range, children }) => [
+    { name, kind: kindName(kind), container, range },
+    ...flatten(children, container ? `${container}.${name}` : name),
+  ]);
+}
+
+/** A file's symbols in the order of its text, so parents come before their children. */
+export async function outlineOf(uri: vscode.Uri): Promise<OutlineEntry[]> {
+  const symbols = await vscode.commands.executeCommand<vscode.DocumentSymbol[] | undefined>(
+    'vscode.executeDocumentSymbolProvider',
+    uri,
+  );
+  return flatten(symbols ?? [], '');
+}
+
+/** Only recent desktop versions have the command, and the system may still decline. */
+export function bringWindowForward(): void {
+  vscode.commands.executeCommand('workbench.action.focusWindow').then(undefined, () => undefined);
 }

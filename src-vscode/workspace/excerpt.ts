@@ -6,8 +6,7 @@ import { count, toLf } from '../../src-shared/text';
 import type { Excerpt } from '../secrets/masker';
 import { credentialPathOf, parseUri, requireServable } from './access';
 import { rangeOfLines } from './lines';
-import { originOf } from './origin';
-import { relativePath } from './paths';
+import { originOf, relativePath } from './paths';
 import { readFile, type FileText } from './read';
 
 export type FileExcerpt = FileText & Excerpt;

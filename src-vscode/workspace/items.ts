@@ -5,10 +5,8 @@ import * as vscode from 'vscode';
 import type { Identity, Item } from '../../src-shared/protocol';
 import { sourceId, sourceLabel, type Source, type SourceOf } from '../../src-shared/source-kinds';
 import { parseUri } from './access';
-import { originOf } from './origin';
-import { nameOf } from './path-strings';
-import { absolutePath, placeOf, uriBelow, workspaceFolders } from './paths';
-import { withVersion } from './version-words';
+import { nameOf, withVersion } from './path-strings';
+import { absolutePath, originOf, placeOf, uriBelow, workspaceFolders } from './paths';
 
 function authorityOf(remoteName: string | undefined): string {
   if (!remoteName) return 'local';

@@ -42,3 +42,17 @@ export const withoutSlash = (anyPath: string): string =>
 
 /** `a/b/c.ts` gives `a/`, `b/` and `c.ts`. */
 export const stepsOf = (anyPath: string): string[] => anyPath.match(/[^/]+\/?/g) ?? [];
+
+/** For text that is not a file as it stands. Line numbers then count in that revision or cell. */
+export interface Version {
+  /** Such as `HEAD`, `staged` or the start of a commit's hash. */
+  revision?: string;
+  /** A notebook's cell, counted from 1. */
+  cell?: number;
+}
+
+/** `a.ts (HEAD)` and `a.ipynb (cell 2)`. The name of a file as it stands gains nothing. */
+export function withVersion(name: string, { revision, cell }: Version): string {
+  const words = [revision, cell && `cell ${cell}`].filter(Boolean).join(', ');
+  return words ? `${name} (${words})` : name;
+}

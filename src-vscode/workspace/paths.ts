@@ -2,9 +2,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { setting } from '../settings';
-import { originOf } from './origin';
-import { below, fullPath, withoutSlash, withSlash } from './path-strings';
-import { withVersion } from './version-words';
+import { below, fullPath, withoutSlash, withSlash, withVersion, type Version } from './path-strings';
 
 /** A workspace folder, and a path from it. The path of the folder itself is `''`. */
 export interface Place {
@@ -55,3 +53,98 @@ export const listedPath = (uri: vscode.Uri): string => withVersion(relativePath(
 /** What turns a path from `folder` into its `shownPath`, with no URI made for each file. */
 export const pathPrefixOf = (folder: vscode.WorkspaceFolder): string =>
   setting('pathStyle') === 'relative' ? relativePrefixOf(folder) : withSlash(absolutePath(folder.uri));
+
+// Editors also show what is not a file as it stands: one of its revisions, a proposed text, or one cell of a notebook.
+
+export interface DocumentOrigin extends Version {
+  file: vscode.Uri;
+}
+
+/** The Git extension's names for what is no commit. `~` is the index too, which is HEAD until something is staged. */
+const GIT_REVISIONS: Record<string, string> = {
+  '': 'staged',
+  '~': 'index',
+  '~1': 'merge base',
+  ':1': 'merge base',
+  '~2': 'ours',
+  ':2': 'ours',
+  '~3': 'theirs',
+  ':3': 'theirs',
+};
+
+/** The query of a `git:` URI is JSON, such as `{"path": "/p/a.ts", "ref": "HEAD"}`. */
+function originInGit(uri: vscode.Uri): DocumentOrigin {
+  try {
+    const { path, ref } = JSON.parse(uri.query) as { path: string; ref: string };
+    const revision = GIT_REVISIONS[ref] ?? ref.replace(/^([\da-f]{8})[\da-f]{32,}/, '$1');
+    return { file: vscode.Uri.file(path), revision };
+  } catch {
+    return { file: uri };
+  }
+}
+
+export const REVIEW_SCHEME = 'ctxbridge-review';
+
+/** The query of a review's document, as JSON. Its summary is of no file. */
+export interface ReviewSide {
+  id: string;
+  file?: string;
+  revision?: string;
+}
+
+function originInReview(uri: vscode.Uri): DocumentOrigin {
+  try {
+    const { file, revision } = JSON.parse(uri.query) as ReviewSide;
+    return { file: file ? vscode.Uri.parse(file) : uri, revision };
+  } catch {
+    return { file: uri };
+  }
+}
+
+function originOfCell(uri: vscode.Uri): DocumentOrigin {
+  for (const notebook of vscode.workspace.notebookDocuments) {
+    if (notebook.uri.path !== uri.path) continue;
+    const cell = notebook.getCells().find(({ document }) => document.uri.toString() === uri.toString());
+    if (cell) return { ...originOf(notebook.uri), cell: cell.index + 1 };
+  }
+  return { file: uri };
+}
+
+/** Other extensions, and Local History, put old text beside a file under schemes of their own. */
+function originInDiff(uri: vscode.Uri): DocumentOrigin {
+  const inputs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map((tab) => tab.input));
+  const diff = inputs
+    .filter((input) => input instanceof vscode.TabInputTextDiff)
+    .find(({ original, modified }) =>
+      [original, modified].some((side) => side.toString() === uri.toString()),
+    );
+  if (!diff) return { file: uri };
+  // Most keep the file's path. Local History has a path of its own, and is compared with the file.
+  const samePath = vscode.Uri.file(uri.path);
+  const hasOwnPath = !vscode.workspace.getWorkspaceFolder(samePath) && diff.modified.scheme === 'file';
+  const file = hasOwnPath ? diff.modified : samePath;
+  const side = diff.original.toString() === uri.toString() ? 'old' : 'new';
+  return { file, revision: `${side} side of a ${uri.scheme} diff` };
+}
+
+export function originOf(uri: vscode.Uri): DocumentOrigin {
+  if (uri.scheme === 'file' || uri.scheme === 'untitled') return { file: uri };
+  if (uri.scheme === 'git') return originInGit(uri);
+  if (uri.scheme === REVIEW_SCHEME) return originInReview(uri);
+  if (uri.scheme === 'vscode-notebook-cell') return originOfCell(uri);
+  return vscode.workspace.getWorkspaceFolder(uri) ? { file: uri } : originInDiff(uri);
+}
+
+export function versionOf(uri: vscode.Uri): Version {
+  const { revision, cell } = originOf(uri);
+  return { revision, cell };
+}
+
+/** The lines that a block's header gains. */
+export function versionLines(uri: vscode.Uri): string[] {
+  const { revision, cell } = originOf(uri);
+  const lines: string[] = [];
+  if (revision) lines.push(`revision: ${revision}`);
+  if (cell) lines.push(`cell: ${cell}`);
+  return lines;
+}

@@ -4,13 +4,12 @@ import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf, toLf } from '../../src-shared/text';
 import { UNWATCHED } from '../pace';
 import { decodeInSteps, toLfInSteps } from '../text/long-text';
-import { asUtf8, decodeFile, decodeHunks, type Decoded } from './decode';
+import { asUtf8, decodeFile, decodeHunks, languagesAt, type Decoded } from './decode';
 import { causeOf, type Disk } from './disk';
+import { OpenDocuments } from './file-identity';
 import type { LanguageOf } from './language-table';
-import { languagesAt } from './languages';
 import { formatNotebook, isTextOutput, parseNotebook, type Notebook } from './notebook';
 import { nameOf, withSlash } from './path-strings';
-import { OpenDocuments } from './same-file';
 import { diskAt } from './virtual-disk';
 
 export interface FileText extends Decoded {

@@ -6,7 +6,7 @@ import { sizeOf } from '../../../src-shared/text';
 import { claimReply, idOfReply } from '../../changes/accepted';
 import { UNWATCHED, type Job } from '../../pace';
 import { showFailure } from '../../show-failure';
-import { bringWindowForward } from '../../workspace/focus-window';
+import { bringWindowForward } from '../../workspace/editors';
 import { planReply } from '../target/plan-reply';
 import { proposalOf } from '../target/proposal';
 import { openReview } from './reviews';

@@ -1,7 +1,7 @@
 // One reply under review: its files, and the diff editor that shows them. Both sides are read-only copies.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { REVIEW_SCHEME, type ReviewSide } from '../../workspace/origin';
+import { REVIEW_SCHEME, type ReviewSide } from '../../workspace/paths';
 import type { Plan, PlannedFile, ProjectFile } from '../plan/project';
 import { uriOf } from '../target/plan-reply';
 import { newAppliedReply, usesTrash } from '../write/workspace';

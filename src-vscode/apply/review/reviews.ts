@@ -6,7 +6,7 @@ import { count } from '../../../src-shared/text';
 import { UNWATCHED } from '../../pace';
 import { withoutLinks } from '../../plain-text';
 import { allTabs } from '../../workspace/editors';
-import { REVIEW_SCHEME } from '../../workspace/origin';
+import { REVIEW_SCHEME } from '../../workspace/paths';
 import type { Plan, PlannedFile } from '../plan/project';
 import type { Asker } from '../target/locate';
 import { planReply } from '../target/plan-reply';

@@ -1,7 +1,7 @@
 // Where the user goes on once a review has closed.
 import * as vscode from 'vscode';
 import { activeFile } from '../../workspace/editors';
-import { isSameFile } from '../../workspace/same-file';
+import { isSameFile } from '../../workspace/file-identity';
 import type { PlannedFile } from '../plan/project';
 import { uriOf } from '../target/plan-reply';
 

@@ -1,8 +1,7 @@
 // A file's text and its bytes, in both directions. The Unicode encodings are done here, and the others by VS Code.
 import { isAscii, isUtf8 } from 'node:buffer';
 import * as vscode from 'vscode';
-import { DECODES_BYTES } from '../../workspace/decode';
-import { languagesAt } from '../../workspace/languages';
+import { DECODES_BYTES, languagesAt } from '../../workspace/decode';
 
 /** What VS Code has from version 1.100. */
 interface Codec {

@@ -7,8 +7,8 @@ import { sizeOf, toLf } from '../../../src-shared/text';
 import { realPathOf } from '../../workspace/access';
 import { isDecodedBinary, isPlainlyBinary } from '../../workspace/binary';
 import { causeOf, localDisk } from '../../workspace/disk';
+import { isSameFile } from '../../workspace/file-identity';
 import { placeOf } from '../../workspace/paths';
-import { isSameFile } from '../../workspace/same-file';
 import {
   decode,
   encode,

@@ -1,8 +1,7 @@
 // Where a write to a path would really land.
 import fs from 'node:fs';
 import path from 'node:path';
-import { resolveRealPath } from '../../workspace/real-path';
-import { folded } from '../../workspace/same-file';
+import { folded, resolveRealPath } from '../../workspace/file-identity';
 
 export interface RealTarget {
   /** With every link followed. For what is missing, the real path of its nearest ancestor and then the rest. */

@@ -5,9 +5,9 @@ import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors
 import { isCredentialFile } from '../../secrets/credential-files';
 import { setting } from '../../settings';
 import { realPathOf, requireFolders } from '../../workspace/access';
+import { folded } from '../../workspace/file-identity';
 import { below, isVersionControlData } from '../../workspace/path-strings';
 import { uriBelow, workspaceFolders, type Place } from '../../workspace/paths';
-import { folded } from '../../workspace/same-file';
 import { faultOfName } from './readings';
 import { realTargetOf, type RealTarget } from './real-target';
 

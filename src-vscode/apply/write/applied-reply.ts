@@ -2,7 +2,7 @@
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import { isTrivial } from '../../text/lines';
 import { causeOf } from '../../workspace/disk';
-import { folded } from '../../workspace/same-file';
+import { folded } from '../../workspace/file-identity';
 import { withFreeNames } from '../plan/free-names';
 import type { FileState } from '../target/file-state';
 import { writeChanges, type Outcome } from './transaction';

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import type * as vscode from 'vscode';
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
-import { isSameFile } from '../../workspace/same-file';
+import { isSameFile } from '../../workspace/file-identity';
 import { mergeChanges } from '../place/merge';
 import type { PlannedFile } from '../plan/project';
 import { newFileState, readState, textOf, unsavedDocumentsOf, withText } from '../target/file-state';

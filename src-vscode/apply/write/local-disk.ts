@@ -1,7 +1,7 @@
 // The real disk. VS Code's own save empties a file before it writes, and its rename lets other extensions add edits.
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { folded } from '../../workspace/same-file';
+import { folded } from '../../workspace/file-identity';
 import type { Disk } from './world';
 
 const entryAt = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });

@@ -13,7 +13,7 @@ import { randomBytes } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { UNWATCHED } from '../../pace';
 import { causeOf } from '../../workspace/disk';
-import { folded } from '../../workspace/same-file';
+import { folded } from '../../workspace/file-identity';
 import type { FileAt, FileChange, World } from './world';
 
 export interface Outcome {

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { checkText, checkTexts } from '../../../../src-shared/params';
 import { checkSource } from '../../../../src-shared/check-source';
-import { forwardingProblem, needsConsent, needsForward } from '../../../../src-vscode/bridge/forwarding';
+import { checkText, checkTexts } from '../../../../src-shared/params';
 import { admits, OUR_ORIGIN, OUR_ORIGINS } from '../../../../src-vscode/bridge/guard';
+import { forwardingProblem, needsConsent, needsForward } from '../../../../src-vscode/bridge/listen';
 import { checkTarget } from '../../../../src-vscode/bridge/target';
 
 const host = '127.0.0.1:30001';

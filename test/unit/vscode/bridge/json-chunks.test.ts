@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { CHUNK_CHARS, jsonChunks } from '../../../../src-vscode/bridge/json-chunks';
+import { CHUNK_CHARS, jsonChunks } from '../../../../src-vscode/bridge/outbox';
 import { ChunkedText } from '../../../../src-vscode/text/chunked-text';
 
 const overTheWire = (value) =>

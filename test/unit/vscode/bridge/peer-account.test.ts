@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
+import { isTrustedPeer } from '../../../../src-vscode/bridge/guard';
 import { listen } from '../../../../src-vscode/bridge/listen';
-import { isTrustedPeer } from '../../../../src-vscode/bridge/peer-account';
 import { connect } from '../../../rig/client';
 import { privateRange } from '../../../rig/network/ports';
 import { seeded } from '../../../rig/random';

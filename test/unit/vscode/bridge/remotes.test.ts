@@ -2,8 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { onOurClock } from '../../../../src-chrome/worker/focus-time';
 import { msBetween } from '../../../../src-vscode/bridge/clocks';
-import { exposureProblem, listenAndForward, portsToTry } from '../../../../src-vscode/bridge/forwarding';
-import { listen } from '../../../../src-vscode/bridge/listen';
+import { exposureProblem, listen, listenAndForward, portsToTry } from '../../../../src-vscode/bridge/listen';
 import { occupy, privateRange, release } from '../../../rig/network/ports';
 import { workspace } from '../../page/samples';
 

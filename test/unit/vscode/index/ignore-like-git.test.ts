@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
-import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
+import { filesInTreeOrder } from '../../../../src-vscode/index/listing';
 import { UNWATCHED } from '../../../../src-vscode/pace';
 import { localDisk } from '../../../../src-vscode/workspace/disk';
 import { git, tempFolder, writeFiles } from '../../../rig/files';

@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { isTracked, TrackedSpellings } from '../../../../src-vscode/git/tracked-paths';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
 import { firstExcluded, outermostScope, withIgnoreFile } from '../../../../src-vscode/index/ignore-scope';
-import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
+import { filesInTreeOrder } from '../../../../src-vscode/index/listing';
 import { UNWATCHED } from '../../../../src-vscode/pace';
 import { localDisk } from '../../../../src-vscode/workspace/disk';
 import { git, project } from '../../../rig/files';

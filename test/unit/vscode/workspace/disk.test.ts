@@ -2,10 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
-import { filesInTreeOrder } from '../../../../src-vscode/index/tree-order';
+import { filesInTreeOrder } from '../../../../src-vscode/index/listing';
 import { UNWATCHED } from '../../../../src-vscode/pace';
-import { causeOf, localDisk } from '../../../../src-vscode/workspace/disk';
-import { mayBeOnlineOnly, stampOf } from '../../../../src-vscode/workspace/disk-quirks';
+import { causeOf, localDisk, mayBeOnlineOnly, stampOf } from '../../../../src-vscode/workspace/disk';
 import { project } from '../../../rig/files';
 
 describe('under OneDrive', () => {

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path, { win32 } from 'node:path';
 import { describe, test } from 'node:test';
+import { resolveRealPath, type Resolver } from '../../../../src-vscode/workspace/file-identity';
 import { below } from '../../../../src-vscode/workspace/path-strings';
-import { resolveRealPath, type Resolver } from '../../../../src-vscode/workspace/real-path';
 import { project } from '../../../rig/files';
 
 function fail(code: string): never {

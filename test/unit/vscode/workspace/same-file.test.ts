@@ -7,7 +7,7 @@ import {
   isSameFile,
   OpenDocuments,
   type Identifier,
-} from '../../../../src-vscode/workspace/same-file';
+} from '../../../../src-vscode/workspace/file-identity';
 import { project } from '../../../rig/files';
 
 const uriOf = (file, scheme = 'file') => ({
