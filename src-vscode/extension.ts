@@ -1,6 +1,6 @@
 import type * as vscode from 'vscode';
 import { startRecording } from './activity/recorder';
-import { registerReviews } from './apply/review/reviews';
+import { registerReviews } from './apply/review/current-review';
 import { Bridge, registerStatusBar } from './bridge/bridge';
 import { trackFocus } from './bridge/describe';
 import { registerApplyCommands } from './commands/apply';

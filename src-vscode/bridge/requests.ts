@@ -11,7 +11,7 @@ import {
 import type { Handlers } from '../../src-shared/peer';
 import type { EditorMethods, Target } from '../../src-shared/protocol';
 import { MAX_QUESTION_CHARS } from '../../src-shared/query';
-import { proposeEdits } from '../apply/review/propose';
+import { proposeEdits } from '../apply/review/current-review';
 import { checkHoldings } from '../changes/check-holdings';
 import { restoreBlock } from '../changes/given';
 import { sentState } from '../changes/sent-state';

@@ -1,7 +1,12 @@
 // The commands that apply a reply, which are also the review's buttons.
 import * as vscode from 'vscode';
-import { proposeFromClipboard } from '../apply/review/propose';
-import { accept, discard, noteForModel, requireReview } from '../apply/review/reviews';
+import {
+  accept,
+  discard,
+  noteForModel,
+  proposeFromClipboard,
+  requireReview,
+} from '../apply/review/current-review';
 import { undoLastReply } from '../apply/review/undo';
 import type { Bridge } from '../bridge/bridge';
 import { registerCommand } from './command';

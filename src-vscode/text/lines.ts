@@ -1,21 +1,9 @@
 // Small questions about lines of code, in any language.
-import type { Refusal } from '../../src-shared/errors';
 
 /** The lines `from` up to `to`, counted from 0. */
 export interface Span {
   from: number;
   to: number;
-}
-
-/** `lines` take the place of a span. */
-export interface Splice extends Span {
-  lines: string[];
-}
-
-/** Why an edit was not placed, as a sentence that follows "Edit 2:". */
-export interface Unplaced extends Refusal {
-  /** Where in the file the model should look. */
-  near?: Span[];
 }
 
 export const isBlank = (line: string): boolean => line.trim() === '';
@@ -66,35 +54,6 @@ export function bracketsLeftOpen(lines: string[]): number {
     }
   }
   return open;
-}
-
-/** The line of the reply that a message names an edit by. */
-export function quoted(lines: string[]): string {
-  const line = (
-    lines.find((other) => !isTrivial(other)) ??
-    lines.find((other) => !isBlank(other)) ??
-    ''
-  ).trim();
-  return `“${line.length > 60 ? `${line.slice(0, 60)}…` : line}”`;
-}
-
-/** Two insertions at one place clash too, since nothing says which comes first. */
-export const clash = (a: Span, b: Span): boolean =>
-  (a.from < b.to && b.from < a.to) || (a.from === b.from && a.to === b.to);
-
-export const inOrder = <T extends Span>(spans: T[]): T[] =>
-  spans.toSorted((a, b) => a.from - b.from || a.to - b.to);
-
-/** The splices may come in any order, and must not clash. */
-export function spliced(lines: string[], splices: Splice[]): string[] {
-  const result: string[] = [];
-  let at = 0;
-  for (const splice of inOrder(splices)) {
-    while (at < splice.from) result.push(lines[at++] ?? '');
-    for (const line of splice.lines) result.push(line);
-    at = splice.to;
-  }
-  return result.concat(lines.slice(at));
 }
 
 /** In a list whose later values all pass, the index of the first that does. Its length when none does. */

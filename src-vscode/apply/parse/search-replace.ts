@@ -1,8 +1,8 @@
 // <<<<<<< SEARCH, =======, >>>>>>> REPLACE.
 import { diffLines } from '../../text/line-diff';
 import { isBlank } from '../../text/lines';
-import type { Hunk, HunkLine, Marked, Operation } from './edit';
-import { labelIn, pathInComment } from './paths';
+import type { Hunk, HunkLine, Marked, Operation } from './edit-forms';
+import { labelIn, pathInComment } from './file-names';
 
 const OPENING = /^\s*(?:<{3,}|-{5,}) ?(?:SEARCH|ORIGINAL)>?\s*$/;
 const DIVIDER = /^\s*={3,}\s*$/;

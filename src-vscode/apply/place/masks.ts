@@ -4,8 +4,9 @@ import { isRefusal } from '../../../src-shared/errors';
 import { maskSecrets } from '../../secrets/finders/find';
 import { MASK, type Secret } from '../../secrets/secret';
 import { diffLines } from '../../text/line-diff';
-import { indentOf, isBlank, quoted, type Unplaced } from '../../text/lines';
+import { indentOf, isBlank } from '../../text/lines';
 import { pairMasks } from './pair-masks';
+import { quoted, type Unplaced } from './splices';
 
 export interface Masked {
   text: string;

@@ -1,18 +1,15 @@
 // Finds one hunk in a file, and says what it does there.
-import { isRefusal } from '../../../src-shared/errors';
 import { count } from '../../../src-shared/text';
-import { Job } from '../../pace';
-import { isBlank, isTrivial, quoted, type Span, type Splice, type Unplaced } from '../../text/lines';
-import { newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../parse/edit';
+import { isBlank, isTrivial, type Span } from '../../text/lines';
+import { newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../parse/edit-forms';
 import { hunkLinesOf, isDivider } from '../parse/search-replace';
-import { placeExcerpt } from '../suggest/excerpt';
-import { FileLines } from './file-lines';
-import { findLines, findPart, type Matches } from './find-lines';
+import { FileLines, findLines, findPart, type Matches } from './file-lines';
 import { holdsPlaceholder, likenessToPlaceholder } from './placeholders';
 import { restyler, type LinePair } from './restyle';
+import { quoted, type Splice, type Unplaced } from './splices';
 
 /** A hunk as it is best read for this file, and where that reading matches. */
-export interface Reading extends Matches {
+interface Reading extends Matches {
   hunk: Hunk;
 }
 
@@ -63,40 +60,7 @@ export function findHunk(file: FileLines, hunk: Hunk): Reading {
   return { ...findLines(file, []), hunk };
 }
 
-/** A placeholder among the new lines stands for lines that the hunk looked for. */
-async function withPlaceholdersFilled(
-  file: FileLines,
-  { lines }: Hunk,
-  start: number,
-  job: Job,
-): Promise<Splice[] | Unplaced | undefined> {
-  const added = lines.filter(({ sign, text }) => sign === '+' && !file.holds(text)).map(({ text }) => text);
-  const removes = lines.some(({ sign, text }) => sign === '-' && !isTrivial(text));
-  const placeholder = added.find((text) => {
-    const likeness = likenessToPlaceholder(text);
-    return likeness === 'worded' || (likeness === 'dots' && removes) || holdsPlaceholder(text);
-  });
-  if (placeholder === undefined) return undefined;
-  const own = file.lines.slice(start, start + oldLinesOf(lines).length);
-  const mayFill = removes && likenessToPlaceholder(placeholder) && placeholder.trim() !== '...';
-  const splices = mayFill && (await placeExcerpt(new FileLines(own), newLinesOf(lines), { intro: '', job }));
-  if (splices && !isRefusal(splices))
-    return splices.map(({ from, to, lines }) => ({ from: from + start, to: to + start, lines }));
-  const near = [{ from: start, to: start + own.length }];
-  return {
-    reason: `its new text holds the placeholder ${quoted([placeholder])}, and what that stands for is not certain.`,
-    near,
-  };
-}
-
-export async function splicesAt(
-  file: FileLines,
-  hunk: Hunk,
-  start: number,
-  job: Job,
-): Promise<Splice[] | Unplaced> {
-  const filled = await withPlaceholdersFilled(file, hunk, start, job);
-  if (filled) return filled;
+export function splicesAt(file: FileLines, hunk: Hunk, start: number): Splice[] {
   const splices: Splice[] = [];
   const kept: LinePair[] = [];
   const removed: LinePair[] = [];

@@ -1,6 +1,6 @@
 // Sorts a reply's edits by the file that they are for. Names change hands on the way: after "Rename `a` to `b`", an
 // edit to `b` is for that file, and a new `a` is another file.
-import type { Edit, Operation } from '../parse/edit';
+import type { Edit, Operation } from '../parse/edit-forms';
 import {
   asksForChange,
   asksToOverwrite,
@@ -10,11 +10,18 @@ import {
   saysWholeFile,
 } from '../parse/wording';
 import { likenessToPlaceholder } from '../place/placeholders';
-import type { OpenFiles } from './open-files';
-import type { FileEdits } from './plan-file';
-import type { Located, ProjectFile } from './project';
+import type { Located, OpenFiles, ProjectFile } from './project';
 
 type Found = Located & { file: ProjectFile };
+
+export interface FileEdits {
+  file: ProjectFile;
+  exists: boolean;
+  operations: Operation[];
+  /** Where a rename takes it. */
+  movesTo?: ProjectFile;
+  takesOverName?: boolean;
+}
 
 interface Entry extends FileEdits {
   /** The path as the reply spells it where it deletes the file, and where it gives its text. */

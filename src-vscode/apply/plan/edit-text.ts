@@ -8,25 +8,21 @@ import {
   isTrivial,
   keyOf,
   leavesBracketsOpen,
-  quoted,
-  spliced,
   withoutBlankEnds,
-  type Splice,
-  type Unplaced,
 } from '../../text/lines';
-import type { Operation } from '../parse/edit';
+import type { Operation } from '../parse/edit-forms';
 import { isDivider } from '../parse/search-replace';
 import { lastSentenceOf, namesPartOfFile } from '../parse/wording';
 import { FileLines } from '../place/file-lines';
 import { placeHunks, type Numbered } from '../place/hunks';
-import { combined, splicesBetween } from '../place/merge';
 import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder } from '../place/placeholders';
 import { restyler } from '../place/restyle';
-import { placeCode } from '../suggest/code';
+import { combined, quoted, spliced, splicesBetween, type Splice, type Unplaced } from '../place/splices';
+import { showsMoreThanItReplaces, unmarkedHunksIn } from '../suggest/as-told';
 import { abridgedLine } from '../suggest/damage';
-import type { Setting } from '../suggest/excerpt';
+import { placeCode } from '../suggest/place-code';
+import { fillPlaceholders, type Setting } from '../suggest/place-excerpt';
 import { namesakeOf } from '../suggest/segments';
-import { showsMoreThanItReplaces, unmarkedHunksIn } from '../suggest/unmarked-hunks';
 
 export interface Edited {
   lines: string[];
@@ -152,7 +148,7 @@ async function editExisting(
       }
     }
   }
-  const placed = await placeHunks(file, hunks, job);
+  const placed = await placeHunks(file, hunks, fillPlaceholders, job);
   failures = [...failures, ...placed.failures].sort((a, b) => a.number - b.number);
   await job.pause();
   if (splices.length === 0) return { ...placed, failures };

@@ -1,18 +1,69 @@
-// Writes the files of a review that the user has accepted, and says what became of each.
+// What accepting one reviewed file comes to now. The file may have changed since it was shown.
+import fs from 'node:fs';
 import * as vscode from 'vscode';
-import { isRefusal } from '../../../src-shared/errors';
+import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
 import { noteAccepted } from '../../changes/accepted';
-import { withFreeNames } from '../plan/free-names';
-import { namesOf } from '../plan/plan';
+import { withoutLinks } from '../../plain-text';
+import { activeFile } from '../../workspace/editors';
+import { isSameFile } from '../../workspace/file-identity';
+import { mergeChanges } from '../place/splices';
+import { namesOf, withFreeNames } from '../plan/plan';
 import type { PlannedFile } from '../plan/project';
-import { textOf } from '../target/file-state';
+import { newFileState, readState, textOf, unsavedDocumentsOf, withText } from '../target/file-state';
 import { refusedFor, uriOf } from '../target/plan-reply';
-import { requireEditsAllowed } from '../target/write-rules';
-import { changeFor, isTaken } from '../write/change-for';
-import { catchUp, loadDocuments } from '../write/editors';
-import type { FileChange } from '../write/world';
-import { textWithSecretsSettled } from './questions';
+import { forbiddenNow, requireEditsAllowed } from '../target/write-rules';
+import { catchUp, loadDocuments } from '../write/real-world';
+import type { FileChange } from '../write/transaction';
 import type { Review } from './review';
+
+const isTaken = (uri: vscode.Uri): boolean => fs.existsSync(uri.fsPath) || unsavedDocumentsOf(uri).length > 0;
+
+async function creation(uri: vscode.Uri, text: string): Promise<FileChange | Refusal> {
+  const to = await newFileState(uri, text);
+  return isRefusal(to) ? to : { to: { ...to, path: uri.fsPath } };
+}
+
+async function deletion(uri: vscode.Uri, before: string): Promise<FileChange | Refusal> {
+  const from = await readState(uri);
+  if (isRefusal(from)) return from;
+  if (textOf(from) === before) return { from: { ...from, path: uri.fsPath } };
+  return { reason: 'has changed since the review opened, so it was not deleted. Apply the reply again.' };
+}
+
+async function edit(
+  oldUri: vscode.Uri,
+  uri: vscode.Uri,
+  before: string,
+  after: string,
+): Promise<FileChange | Refusal> {
+  const from = await readState(oldUri);
+  if (isRefusal(from)) return from;
+  if (from.unsaved !== undefined && oldUri.fsPath !== uri.fsPath && isSameFile(oldUri, uri)) {
+    return { reason: 'changes only in case, and has unsaved changes. Save it, and apply the reply again.' };
+  }
+  const now = textOf(from);
+  const text = now === before || now === after ? after : mergeChanges(before, after, now);
+  if (text === undefined) {
+    return { reason: 'has changed, in the same lines, since the review opened. Apply the reply again.' };
+  }
+  const to = await withText(from, text);
+  return isRefusal(to) ? to : { from: { ...from, path: oldUri.fsPath }, to: { ...to, path: uri.fsPath } };
+}
+
+async function changeFor(planned: PlannedFile): Promise<FileChange | Refusal> {
+  const { action, file, oldFile = file, takesOverName, before = '', after = before } = planned;
+  if (!file || !oldFile) return { reason: 'has no place in the workspace. Apply the reply again.' };
+  const [uri, oldUri] = [uriOf(file), uriOf(oldFile)];
+  const forbidden = forbiddenNow(uri) ?? forbiddenNow(oldUri);
+  if (forbidden) return forbidden;
+  const needsFreeName = action === 'create' || file.id !== oldFile.id;
+  if (needsFreeName && !takesOverName && isTaken(uri)) {
+    return { reason: 'has appeared since the review opened. Apply the reply again.' };
+  }
+  if (action === 'create') return creation(uri, after);
+  if (action === 'delete') return deletion(uri, before);
+  return edit(oldUri, uri, before, after);
+}
 
 export interface Accepted {
   /** Those whose edits are on the disk. */
@@ -22,6 +73,29 @@ export interface Accepted {
   /** Sentences on the files that were not written, and on whatever else went amiss. */
   warnings: string[];
   failure?: string;
+}
+
+const KEEP = 'Keep the Secrets';
+const MAX_LINES_SHOWN = 5;
+
+/** The text that is to be written. A model may have meant `[oculto]` as "keep it", and `${DB_PASSWORD}` as written. */
+async function textWithSecretsSettled({
+  path,
+  after,
+  replacesSecrets,
+}: PlannedFile): Promise<string | undefined> {
+  if (!replacesSecrets) return after;
+  const { lines, keepingThem } = replacesSecrets;
+  const shown = lines.slice(0, MAX_LINES_SHOWN).map((line) => line.trim().slice(0, 100));
+  const detail = ['The model saw only [masked] there.', ...(shown.length > 0 ? ['It wrote:', ...shown] : [])];
+  const [does, allow] = shown.length > 0 ? ['replaces', 'Replace Them'] : ['removes', 'Remove Them'];
+  const choice = await vscode.window.showWarningMessage(
+    withoutLinks(`The reply ${does} secrets in ${path}.`),
+    { modal: true, detail: withoutLinks(detail.join('\n')) },
+    ...(keepingThem === undefined ? [allow] : [KEEP, allow]),
+  );
+  if (!choice) throw new BridgeError('CANCELLED', 'Cancelled.');
+  return choice === KEEP ? keepingThem : after;
 }
 
 const listed = (files: PlannedFile[]): string => files.map(({ path }) => path).join(', ');
@@ -118,4 +192,24 @@ export async function writeAccepted(
   noteForFollowUp(review.reply, done);
   await catchUp(done);
   return accepted;
+}
+
+/** Counted from 0. */
+function firstChangedLine({ before = '', after = '' }: PlannedFile): number {
+  const oldLines = before.split('\n');
+  const line = after.split('\n').findIndex((text, index) => text !== oldLines[index]);
+  return Math.max(line, 0);
+}
+
+/** Opens the first of `accepted` that has new text, at its first change. A user who is in one of them stays there. */
+export async function showAccepted(accepted: PlannedFile[]): Promise<void> {
+  const active = activeFile();
+  if (active && accepted.some(({ file }) => file && isSameFile(uriOf(file), active))) return;
+  const first = accepted.find(({ action }) => action === 'edit' || action === 'create');
+  if (!first?.file) return;
+  const line = firstChangedLine(first);
+  // Unlike showTextDocument, the command does not fail for a file that has just gone, which would hide Undo.
+  await vscode.commands.executeCommand('vscode.open', uriOf(first.file), {
+    selection: new vscode.Range(line, 0, line, 0),
+  });
 }

@@ -1,12 +1,37 @@
-// One reply under review: its files, and the diff editor that shows them. Both sides are read-only copies.
+// VS Code's diff editor for several files. Its API gives no handle on the tab, which is found by its title.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { allTabs } from '../../workspace/editors';
 import { REVIEW_SCHEME, type ReviewSide } from '../../workspace/paths';
 import type { Plan, PlannedFile, ProjectFile } from '../plan/project';
 import { uriOf } from '../target/plan-reply';
-import { newAppliedReply, usesTrash } from '../write/workspace';
-import { closeTabs, isActive, openChanges, tabsTitled, type Sides } from './changes-tab';
+import { newAppliedReply, usesTrash, waitUntil } from '../write/real-world';
 import { summaryOf } from './summary';
+
+/** A file that is made has no old side, and one that is deleted no new side. */
+type Sides = [label: vscode.Uri, old: vscode.Uri | undefined, next: vscode.Uri | undefined];
+
+const OPEN_MS = 5000;
+
+/** VS Code adds the number of files: `Proposed Edits #1 (3 files)`, which is not `Proposed Edits #12`. */
+function hasTitle({ label, input }: vscode.Tab, title: string): boolean {
+  const showsOneFile = (input as { uri?: unknown } | undefined)?.uri !== undefined;
+  return !showsOneFile && label.startsWith(title) && !/^\d/.test(label.slice(title.length));
+}
+
+const tabsTitled = (title: string): vscode.Tab[] => allTabs().filter((tab) => hasTitle(tab, title));
+
+const isActive = (title: string): boolean =>
+  tabsTitled(title).some((tab) => tab.isActive && tab.group.isActive);
+
+async function openChanges(title: string, files: Sides[]): Promise<void> {
+  await vscode.commands.executeCommand('vscode.changes', title, files);
+  await waitUntil(() => tabsTitled(title).length > 0, OPEN_MS);
+}
+
+export async function closeTabs(tabs: vscode.Tab[]): Promise<void> {
+  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs);
+}
 
 export const TITLE_START = 'Proposed Edits #';
 
@@ -96,4 +121,20 @@ export class Review {
     this.shown.set(query, shown);
     return vscode.Uri.from({ scheme: REVIEW_SCHEME, path: `/${path}`, query });
   }
+}
+
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Opening, accepting and undoing each take many steps, which a second click must not come between. */
+export function inTurn<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+  const turn = lastTurn.then(work);
+  lastTurn = turn.catch(() => undefined);
+  return turn;
+}
+
+/** As `inTurn`, with `title` in the status bar meanwhile. Two hundred files take many seconds. */
+export function inTurnShown(title: string, work: () => Promise<void>): Promise<void> {
+  return inTurn(async () =>
+    vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title }, work),
+  );
 }

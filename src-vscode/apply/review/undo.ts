@@ -7,9 +7,8 @@ import { showFailure } from '../../show-failure';
 import { textOf } from '../target/file-state';
 import { requireEditsAllowed } from '../target/write-rules';
 import type { AppliedReply, Undoing } from '../write/applied-reply';
-import { catchUp, putIfStill, textIn } from '../write/editors';
-import { nameOf } from '../write/workspace';
-import { inTurn, inTurnShown } from './in-turn';
+import { catchUp, nameOf, putIfStill, textIn } from '../write/real-world';
+import { inTurn, inTurnShown } from './review';
 
 const UNDO_ALL = 'Undo and Lose My Changes';
 const UNDO_OTHERS = 'Undo Only the Other Files';

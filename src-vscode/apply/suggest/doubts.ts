@@ -1,13 +1,35 @@
 // The best reading of a segment may still lose code, or keep what should go. Then it is refused.
-import { isClassHeader, outermost, type Definition } from '../../text/definitions';
-import { countText, indentOf, isBlank, isCloser, isComment, isImport, type Span } from '../../text/lines';
+import {
+  areOnlyDefinitions,
+  isClassHeader,
+  keySetBy,
+  outermost,
+  type Definition,
+} from '../../text/definitions';
+import {
+  bracketsLeftOpen,
+  countText,
+  firstIndex,
+  indentOf,
+  isBlank,
+  isCloser,
+  isComment,
+  isImport,
+  isTrivial,
+  keyOf,
+  type Span,
+} from '../../text/lines';
+import { wordsIn } from '../parse/edit-forms';
 import { saysRemovalOf } from '../parse/wording';
-import type { FileLines } from '../place/file-lines';
-import { findLines } from '../place/find-lines';
-import type { Reading } from './costs';
+import { findLines, type FileLines } from '../place/file-lines';
+import type { Reading } from './candidates';
 import { shownIn, type Segment } from './segments';
 
 const FEW_LINES = 6;
+/** How far from a segment another copy of its first or last line is looked for. */
+const COPY_LINES = 60;
+/** How far from a segment the function right beside it may start. */
+const NEIGHBOUR_LINES = 400;
 
 const isCode = (line: string): boolean => !isBlank(line) && !isComment(line);
 
@@ -137,4 +159,147 @@ export function leavesLinesInDoubt(
     mayDropRest(file, segment, reading) ||
     isShownInVain(segment, reading)
   );
+}
+
+/** The lines that match from the segment's start (1) or end (-1) inwards, if that end lies on `line`. */
+function runAt(file: FileLines, lines: string[], line: number, step: 1 | -1): string[] {
+  const run: string[] = [];
+  for (let index = step === 1 ? 0 : lines.length - 1; index >= 0 && index < lines.length; index += step) {
+    const own = file.lines[line + step * run.length];
+    if (own === undefined || own.trimEnd() !== lines[index]?.trimEnd()) break;
+    run.push(own);
+  }
+  return run;
+}
+
+function placesWithin(file: FileLines, line: string, from: number, to: number): number[] {
+  const places = file.placesAsDeep(line);
+  return places.slice(
+    firstIndex(places, (at) => at >= from),
+    firstIndex(places, (at) => at >= to),
+  );
+}
+
+/** More of one end matches a little further out, so what lies between may be meant to go. */
+function mayReachFurther(
+  file: FileLines,
+  { lines, above, below }: Segment,
+  span: Span,
+  window: Span,
+): boolean {
+  function matchesBetter(places: number[], own: number, step: 1 | -1): boolean {
+    const lengthAt = (line: number): number => countText(runAt(file, lines, line, step));
+    const length = places.length > 0 ? lengthAt(own) : 0;
+    return places.some((line) => lengthAt(line) > length);
+  }
+  const { from, to } = span;
+  const earlier = placesWithin(file, lines[0] ?? '', Math.max(from - COPY_LINES, window.from), from);
+  const later = placesWithin(file, lines.at(-1) ?? '', to, Math.min(to + COPY_LINES, window.to));
+  return (
+    (above !== undefined && matchesBetter(earlier, from, 1)) ||
+    (below !== undefined && matchesBetter(later, to - 1, -1))
+  );
+}
+
+/** A new function would replace an old one that ends in the segment's first lines. It may as well follow that one. */
+function mayStartLater(file: FileLines, { lines, definitions, above }: Segment, span: Span): boolean {
+  const names = new Set(definitions.map(({ name }) => name));
+  const lost = file.definitionsWithin(span).find(({ name }) => !names.has(name));
+  const hasNewName = [...names].some((name) => file.definitionsOf(name).length === 0);
+  if (!lost || !hasNewName || above === undefined) return false;
+  const context = runAt(file, lines, span.from, 1).slice(0, Math.max(lost.from - span.from, 0));
+  return findLines(file, context).starts.some((start) => start > lost.line && start < span.to);
+}
+
+/** It ends in the comment of a function that it would take out, and is tied to the next one's by the marks alone. */
+function mayEndEarlier(file: FileLines, { lines, definitions, below }: Segment, span: Span): boolean {
+  const headers = new Set(definitions.map(({ header }) => header));
+  const lost = file.definitionsWithin(span).findLast(({ header }) => !headers.has(header));
+  if (!lost || below === undefined) return false;
+  const last = lines.findLast((line) => !isTrivial(line)) ?? '';
+  const [place = -1, another] = file.placesAsDeep(last);
+  return another === undefined && place >= lost.from && place < lost.line;
+}
+
+export const mayFitAnotherCopy = (file: FileLines, segment: Segment, span: Span, window: Span): boolean =>
+  mayStartLater(file, segment, span) ||
+  mayEndEarlier(file, segment, span) ||
+  mayReachFurther(file, segment, span, window);
+
+/** This is never a reason to match two lines, only to refuse. */
+export function mayBeVersions(line: string, other: string): boolean {
+  const [key, otherKey] = [keySetBy(line), keySetBy(other)];
+  if (key !== undefined && otherKey !== undefined) return key === otherKey;
+  const [words, others] = [wordsIn(line), wordsIn(other)];
+  const shared = words.filter((word) => others.includes(word)).length;
+  if (isImport(line) && isImport(other)) return shared > 1 && words.at(-1) === others.at(-1);
+  return shared > 0 && (words[0] === others[0] || shared * 4 >= words.length + others.length);
+}
+
+/** The lines that follow `at` (1) or precede it (-1) in the window, nearest first and without blank ones. */
+function hiddenLines(file: FileLines, at: number, step: 1 | -1, window: Span, most: number): string[] {
+  const hidden: string[] = [];
+  for (
+    let line = step === 1 ? at : at - 1;
+    line >= window.from && line < window.to && hidden.length < most;
+    line += step
+  ) {
+    if (!isBlank(file.at(line))) hidden.push(file.at(line));
+  }
+  return hidden;
+}
+
+/** Half of the lines of one of the file's functions are in these, or most of its first line is. */
+function isVersionOf(file: FileLines, own: Definition | undefined, lines: string[]): boolean {
+  if (!own) return false;
+  const body = file.keys.slice(own.line + 1, own.to).filter((key) => !isTrivial(key));
+  const keys = new Set(lines.map(keyOf));
+  const [words, ownWords] = [lines[0] ?? '', file.at(own.line)].map((line) => wordsIn(line).join(' '));
+  return (
+    words === ownWords || (body.length > 0 && body.filter((key) => keys.has(key)).length * 2 >= body.length)
+  );
+}
+
+/** The first line of a new function at an end of the segment, when it may be the hidden one beside it under a new name. */
+export function mayBeRenamed(
+  file: FileLines,
+  { lines, definitions }: Segment,
+  { from, to }: Span,
+): string | undefined {
+  const added = outermost(definitions.filter(({ name }) => file.definitionsOf(name).length === 0));
+  const [first, last] = [added[0], added.at(-1)];
+  if (!first) return undefined;
+  const isGap = (start: number, end: number): boolean =>
+    start <= end && file.lines.slice(start, end).every(isBlank);
+  const before = file
+    .definitionsWithin({ from: from - NEIGHBOUR_LINES, to: from })
+    .find((own) => isGap(own.to, from));
+  const after = file
+    .definitionsWithin({ from: to, to: to + NEIGHBOUR_LINES })
+    .find((own) => isGap(to, own.from));
+  const neighbours = [first.from === 0 ? before : undefined, last?.to === lines.length ? after : undefined];
+  const version = added.find(({ line, to: end }) =>
+    neighbours.some((own) => isVersionOf(file, own, lines.slice(line, end))),
+  );
+  return version && lines[version.line];
+}
+
+/** Whether lines that go in at `at` may instead replace the hidden ones on that side. */
+export function mayReplaceHidden(
+  file: FileLines,
+  added: string[],
+  at: number,
+  step: 1 | -1,
+  window: Span,
+): boolean {
+  const lines = added.filter((line) => !isBlank(line));
+  if (lines.length === 0) return false;
+  if (bracketsLeftOpen(lines) !== 0) return true;
+  if (areOnlyDefinitions(added) && !lines.at(-1)?.endsWith(':')) return false;
+  const hidden = hiddenLines(file, at, step, window, Math.min(lines.length + 2, 30));
+  // Nothing goes after a `return`.
+  const [nearest = ''] = hidden;
+  if (step === -1 && /^\s*return\b/.test(nearest) && indentOf(nearest) === indentOf(lines[0] ?? ''))
+    return true;
+  return lines.slice(0, 100).some((line) => hidden.some((other) => mayBeVersions(line, other)));
 }

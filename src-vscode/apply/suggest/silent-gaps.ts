@@ -1,10 +1,183 @@
-// A model may go from the imports to one function, or from that to the next, without a word about what lies between.
-import { countText, isImport, quoted, type Unplaced } from '../../text/lines';
+// The functions and classes that a segment shows, each with the file's own.
+import { isClassHeader, outermost, type Definition } from '../../text/definitions';
+import {
+  countText,
+  indentOf,
+  isBlank,
+  isCloser,
+  isImport,
+  isTrivial,
+  keyOf,
+  type Span,
+} from '../../text/lines';
 import { saysRemovalOf } from '../parse/wording';
-import type { FileLines } from '../place/file-lines';
-import { findLines } from '../place/find-lines';
-import { gapsIn, type Gap } from './find-gaps';
-import { segmentOf, type Segment } from './segments';
+import { findLines, type FileLines } from '../place/file-lines';
+import { quoted, spliced, type Unplaced } from '../place/splices';
+import { isShownWhole, namesakeOf, segmentOf, type Segment } from './segments';
+
+interface Pair {
+  shown: Definition;
+  /** Absent when the file has several of that name. */
+  own?: Definition;
+}
+
+/** It is a function whose body is shown, and not just the frame around some inner ones. */
+function hasStatements({ lines, definitions }: Segment, parent: Definition): boolean {
+  if (isClassHeader(parent.header)) return false;
+  const inner = outermost(definitions.filter(({ line }) => line > parent.line && line < parent.to));
+  const removals = inner.map(({ from, to }) => ({ from, to, lines: [] }));
+  const body = spliced(lines.slice(0, parent.to), removals).slice(parent.line + 1);
+  return body.some((line) => !isTrivial(line) && !/[{([]$/.test(line));
+}
+
+/** Without those among a function's statements, where nothing is left out in silence. */
+function pairsIn(file: FileLines, segment: Segment): Pair[] {
+  const pairs: Pair[] = [];
+  const open: (Pair & { hasStatements?: boolean })[] = [];
+  for (const shown of segment.definitions) {
+    while ((open.at(-1)?.shown.to ?? Infinity) <= shown.line) open.pop();
+    const parent = open.at(-1);
+    if (parent) parent.hasStatements ??= hasStatements(segment, parent.shown);
+    const pair = { shown, own: namesakeOf(file, shown, parent?.own) };
+    const isInFile = file.definitionsOf(shown.name).some(({ indent }) => indent === shown.indent);
+    if (isInFile && !parent?.hasStatements) pairs.push(pair);
+    open.push(pair);
+  }
+  return pairs;
+}
+
+/** Its span is the file's lines. That is empty when the two sides are apart, and by what is not known. */
+interface Gap extends Span {
+  /** The index of the line in the segment that follows it. */
+  at: number;
+  /** The definitions on its sides. */
+  sides: Pair[];
+}
+
+const NEAR_LINES = 30;
+
+const hasWords = (line: string): boolean => !isTrivial(line);
+
+const apart = (at: number, sides: Pair[]): Gap => ({ at, from: 0, to: 0, sides });
+
+/** The place of `line` that is nearest above (-1) or below (1) a line of the file. */
+function nearestPlace(file: FileLines, line: string, start: number, step: 1 | -1): number | undefined {
+  const same = file.placesAsDeep(line);
+  const setting = same.length > 0 ? undefined : file.settingLike(line);
+  const places = setting === undefined ? same : [setting];
+  return step === 1 ? places.find((at) => at >= start) : places.findLast((at) => at < start);
+}
+
+class GapFinder {
+  private readonly lines: string[];
+  private readonly pairs: Pair[];
+  /** By the index of a line of the segment. Where several end on one line, the outermost. */
+  private readonly endingAt = new Map<number, Pair>();
+  private readonly headedBy = new Map<number, Pair>();
+  private readonly starts = new Set<number>();
+
+  constructor(
+    private readonly file: FileLines,
+    private readonly segment: Segment,
+    private readonly block: Set<string>,
+  ) {
+    this.lines = segment.lines;
+    this.pairs = pairsIn(file, segment);
+    for (const pair of this.pairs.toReversed()) {
+      if (isShownWhole(segment, pair.shown)) this.endingAt.set(pair.shown.to - 1, pair);
+      this.headedBy.set(pair.shown.line, pair);
+      this.starts.add(pair.shown.from);
+    }
+  }
+
+  all(): Gap[] {
+    const above = this.pairs.map((pair) => this.above(pair));
+    const below = [...this.endingAt.values()].map((pair) => this.below(pair));
+    return [...above, ...below].filter((gap) => gap !== undefined).sort((a, b) => a.at - b.at);
+  }
+
+  /** From the nearest line above it that the file has too. */
+  private above(pair: Pair): Gap | undefined {
+    const { shown } = pair;
+    const to = this.startInFile(pair);
+    for (let index = shown.from - 1; index >= 0 && index > shown.from - NEAR_LINES; index--) {
+      const before = this.endingAt.get(index);
+      if (before) return this.between(before, pair);
+      const line = this.lines[index] ?? '';
+      if (!hasWords(line)) continue;
+      const place = this.headedBy.get(index)?.own?.line ?? nearestPlace(this.file, line, to, -1);
+      if (place !== undefined)
+        return this.ifLacking({ at: shown.from, from: place + 1, to, sides: [pair] }, index + 1);
+    }
+    return this.underNewImports(pair);
+  }
+
+  private between(first: Pair, second: Pair): Gap | undefined {
+    const { file, segment } = this;
+    const gap = { at: second.shown.from, to: this.startInFile(second), sides: [first, second] };
+    if (first.own && second.own && first.own.to <= gap.to)
+      return this.ifLacking({ ...gap, from: first.own.to }, first.shown.to);
+    // Which of the file's they are is not known yet, or they are out of order.
+    const mayBeNeighbours = file
+      .definitionsOf(first.shown.name)
+      .slice(0, NEAR_LINES)
+      .some(
+        ({ to }) => file.definitionsWithin({ from: to, to: to + NEAR_LINES })[0]?.name === second.shown.name,
+      );
+    return segment.isOnlyDefinitions && !mayBeNeighbours ? apart(gap.at, gap.sides) : undefined;
+  }
+
+  /** New imports go to the others, however far those are. */
+  private underNewImports(pair: Pair): Gap | undefined {
+    const { shown, own } = pair;
+    if (shown.from >= NEAR_LINES || this.segment.above !== undefined) return undefined;
+    const lead = this.lines.slice(0, shown.from).filter(hasWords);
+    if (lead.length === 0 || !lead.every(isImport)) return undefined;
+    const start = this.startInFile(pair);
+    const ownLead = this.file.lines
+      .slice(Math.max(start - NEAR_LINES, 0), start)
+      .findLast((line) => !isBlank(line));
+    const standsUnderImports = own && (ownLead === undefined || isImport(ownLead));
+    return standsUnderImports ? undefined : apart(shown.from, [pair]);
+  }
+
+  /** Up to the end of its class, or the next line that the file has too. */
+  private below(pair: Pair): Gap | undefined {
+    const { shown, own } = pair;
+    if (!own) return undefined;
+    const end = Math.min(shown.to + NEAR_LINES, this.lines.length);
+    for (let at = shown.to; at < end && !this.starts.has(at); at++) {
+      const line = this.lines[at] ?? '';
+      const depth = indentOf(line).length;
+      let to: number | undefined;
+      if (isCloser(line) && depth < shown.indent.length) to = this.file.endOfDepth(own.to, shown.indent);
+      else if (hasWords(line) && depth <= shown.indent.length) to = nearestPlace(this.file, line, own.to, 1);
+      if (to !== undefined) return this.ifLacking({ at, from: own.to, to, sides: [pair] }, shown.to);
+    }
+    return undefined;
+  }
+
+  /** The file's comments and decorators that the block leaves off lie above this line. */
+  private startInFile({ shown, own }: Pair): number {
+    if (!own) return 0;
+    if (shown.from === shown.line) return own.line;
+    return Math.max(nearestPlace(this.file, this.lines[shown.from] ?? '', own.line, -1) ?? 0, own.from);
+  }
+
+  /** The segment's new lines from `start` on may replace as many of the file's. */
+  private ifLacking(gap: Gap, start: number): Gap | undefined {
+    const { file, lines, block } = this;
+    const lacking = file.lines
+      .slice(gap.from, gap.to)
+      .filter((line) => hasWords(line) && !block.has(keyOf(line)));
+    const added = lines.slice(start, gap.at).filter((line) => hasWords(line) && !file.holds(line));
+    return lacking.length > added.length ? gap : undefined;
+  }
+}
+
+/** `block` holds the keys of all the block's lines. */
+const gapsIn = (file: FileLines, segment: Segment, block: Set<string>): Gap[] =>
+  new GapFinder(file, segment, block).all();
 
 /** A deletion is shown with up to this many lines on either side. */
 const CONTEXT_LINES = 4;

@@ -1,16 +1,20 @@
 // Plans a reply's edits against the real workspace. Nothing here writes.
+import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
+import type { Proposal, ProposedFile } from '../../../src-shared/protocol';
+import type { SourceOf } from '../../../src-shared/source-kinds';
 import type { Job } from '../../pace';
 import { Masker } from '../../secrets/masker';
 import { setting } from '../../settings';
 import { localIdOf } from '../../workspace/file-identity';
+import { itemOf } from '../../workspace/items';
 import { nameOf } from '../../workspace/path-strings';
+import { placeOf } from '../../workspace/paths';
 import { planEdits, withBlockedRefused } from '../plan/plan';
 import type { Plan, PlannedFile, Project, ProjectFile } from '../plan/project';
 import { newFileState, readState, textOf, unsavedDocumentsOf, withText, type FileState } from './file-state';
-import { ContentSearch } from './files-holding';
-import { Locator, projectFileAt, type Asker } from './locate';
+import { ContentSearch, Locator, projectFileAt, type Asker } from './locate';
 import { requireEditsAllowed } from './write-rules';
 
 /** The id has the last name as the disk spells it, and the path as it is to be spelled. */
@@ -109,4 +113,54 @@ export async function planReply(
     files.push(await vetted(planned, locator, states));
   }
   return { ...plan, files: withBlockedRefused(withHardLinksRefused(files)) };
+}
+
+export type RefusedFile = Pick<PlannedFile, 'path' | 'reason' | 'file' | 'linesToShow'>;
+
+const MAX_KEPT = 20;
+/** Oldest first. */
+const kept = new Map<string, RefusedFile[]>();
+
+/** The Source of the note, if anything was refused. The same refusals get the same id. */
+export function keepRefusals({ files }: Plan): SourceOf<'refusals'> | undefined {
+  const refusals = files
+    .filter(({ status }) => status === 'refused')
+    .map(({ path, reason, file, oldFile, linesToShow }) => ({
+      path,
+      reason,
+      file: oldFile ?? file,
+      linesToShow,
+    }));
+  if (refusals.length === 0) return undefined;
+  const id = createHash('sha256').update(JSON.stringify(refusals)).digest('hex').slice(0, 12);
+  kept.delete(id);
+  kept.set(id, refusals);
+  const [oldest = id] = kept.keys();
+  if (kept.size > MAX_KEPT) kept.delete(oldest);
+  return { kind: 'refusals', id };
+}
+
+export const keptRefusals = (id: string): RefusedFile[] | undefined => kept.get(id);
+
+const pathInFolder = (file?: ProjectFile): string | undefined => file && placeOf(uriOf(file))?.path;
+
+function proposedFile(planned: PlannedFile): ProposedFile {
+  const { action, status, reason, added, removed, after } = planned;
+  const hasDigest = status === 'ready' && after !== undefined;
+  return {
+    path: pathInFolder(planned.file) ?? planned.path,
+    from: pathInFolder(planned.oldFile) ?? planned.from,
+    action,
+    status,
+    reason,
+    added,
+    removed,
+    digest: hasDigest ? createHash('sha256').update(after).digest('hex') : undefined,
+    needsPath: planned.question ? true : undefined,
+  };
+}
+
+export function proposalOf(plan: Plan): Proposal {
+  const note = keepRefusals(plan);
+  return { files: plan.files.map(proposedFile), note: plan.note, refusals: note && itemOf(note) };
 }

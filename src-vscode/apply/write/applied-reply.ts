@@ -3,10 +3,9 @@ import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import { isTrivial } from '../../text/lines';
 import { causeOf } from '../../workspace/disk';
 import { folded } from '../../workspace/file-identity';
-import { withFreeNames } from '../plan/free-names';
+import { withFreeNames } from '../plan/plan';
 import type { FileState } from '../target/file-state';
-import { writeChanges, type Outcome } from './transaction';
-import type { FileAt, FileChange, World } from './world';
+import { writeChanges, type FileAt, type FileChange, type Outcome, type World } from './transaction';
 
 /** What undoing would do to one file. A rename is one of these, so it is undone whole or not at all. */
 export interface Undoing {
@@ -18,7 +17,7 @@ export interface Undoing {
   editedPaths: string[];
 }
 
-export interface Stuck extends Refusal {
+interface Stuck extends Refusal {
   path: string;
 }
 

@@ -2,12 +2,12 @@
 import { diffLines } from '../../text/line-diff';
 
 /** Counted from 0, as VS Code does. */
-export interface Position {
+interface Position {
   line: number;
   character: number;
 }
 
-export interface Replacement {
+interface Replacement {
   start: Position;
   end: Position;
   text: string;

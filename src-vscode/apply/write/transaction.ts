@@ -1,20 +1,60 @@
-// The one place that writes to the workspace, for accepting and for undoing. Its rule: at every moment, each text that
-// the user had is whole on the disk or in an editor. For "edit a, rename b to c, delete d" it goes like this:
-//
-//   1. Copy `a` to a spare name beside it, write `a`, and read both back.
-//   2. Rename `b` to `c`.
-//   3. Rename `d` to a spare name.
-//   4. Give the editor of `c` the unsaved text of `b`.
-//   5. Remove the two spare files, and drop the unsaved text of `b`.
-//
-// Until the last step nothing is gone, and each step can be taken back with no free space. A failure takes them back
-// from the last to the first.
+// What writing needs from outside, and what it is asked to do. The tests give it a disk and editors in memory.
 import { randomBytes } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { UNWATCHED } from '../../pace';
 import { causeOf } from '../../workspace/disk';
 import { folded } from '../../workspace/file-identity';
-import type { FileAt, FileChange, World } from './world';
+import type { FileState } from '../target/file-state';
+
+export interface FileAt extends FileState {
+  path: string;
+}
+
+/** A creation has no `from`, and a deletion no `to`. A rename has both, with different paths. */
+export interface FileChange {
+  from?: FileAt;
+  to?: FileAt;
+}
+
+/** Synchronous, so that nothing of ours comes between looking at a file and changing it. Failures throw. */
+export interface Disk {
+  exists(path: string): boolean;
+  /** Whether its folder has that very spelling. True when the folder cannot be listed. */
+  lists(path: string): boolean;
+  /** Nothing when the path is free. */
+  read(path: string): Buffer | undefined;
+  /** Makes an empty file. It fails where the path is taken. */
+  create(path: string, mode?: number): void;
+  /** In place, so the file keeps its owner, mode and other links. A failure may leave it half written. */
+  write(path: string, bytes: Buffer): void;
+  /** It fails where `to` is taken. */
+  rename(from: string, to: string): void;
+  /** A file that is gone already is no failure. */
+  remove(path: string): void;
+  makeFolder(path: string): void;
+  /** It never throws. */
+  removeFolderIfEmpty(path: string): void;
+  /** Absent where deleted files go to no trash. It fails on a drive that has none. */
+  trash?: (path: string) => Promise<void>;
+}
+
+export interface Editors {
+  /** Nothing when no editor has unsaved changes to the file. */
+  unsavedText(path: string): string | undefined;
+  /** Gives the file's editor this text, unsaved. */
+  put(path: string, text: string): Promise<void>;
+  /** Has the file's editor show what is on the disk, which drops its unsaved text. */
+  reload(path: string): Promise<void>;
+}
+
+export interface World {
+  disk: Disk;
+  editors: Editors;
+  /** Why the path may not be written at this moment, in words that follow its name. */
+  whyForbidden(path: string): string | undefined;
+  /** The path as the user is told it. */
+  nameOf: (path: string) => string;
+}
 
 export interface Outcome {
   /** The changes that hold now. After a failure, these are only those that could not be taken back. */

@@ -2,8 +2,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { faultOfName, readingsOf, tidyPath } from '../../../../src-vscode/apply/target/readings';
-import { realTargetOf } from '../../../../src-vscode/apply/target/real-target';
+import {
+  faultOfName,
+  readingsOf,
+  realTargetOf,
+  tidyPath,
+} from '../../../../src-vscode/apply/target/path-meanings';
 import { project } from '../../../rig/files';
 
 const POSIX = [

@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { PlannedFile } from '../../../../src-vscode/apply/plan/project';
-import { whatRunsIn } from '../../../../src-vscode/apply/review/runs-code';
-import { summaryOf } from '../../../../src-vscode/apply/review/summary';
+import { summaryOf, whatRunsIn } from '../../../../src-vscode/apply/review/summary';
 import { withoutLinks } from '../../../../src-vscode/plain-text';
 
 const DESKTOP = { hidesSpace: true, usesTrash: true };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { mergeChanges } from '../../../../src-vscode/apply/place/merge';
+import { mergeChanges } from '../../../../src-vscode/apply/place/splices';
 import { diffLines } from '../../../../src-vscode/text/line-diff';
 import { seeded } from '../../../rig/random';
 

@@ -64,6 +64,10 @@ export interface Edit {
   isAlternative?: boolean;
 }
 
+export type Naming = Pick<Edit, 'paths' | 'namedBy' | 'isForRenamed'>;
+
+export const labelled = (path: string): Naming => ({ paths: [path], namedBy: 'label' });
+
 export const oldLinesOf = (lines: HunkLine[]): string[] =>
   lines.filter(({ sign }) => sign !== '+').map(({ text }) => text);
 

@@ -1,12 +1,96 @@
-// VS Code's editors, for the files that are written.
+// The real disk. VS Code's own save empties a file before it writes, and its rename lets other extensions add edits.
 import fs from 'node:fs';
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { toLf } from '../../../src-shared/text';
+import { sleep } from '../../../src-shared/time';
 import { allTabs, userFileOfTab } from '../../workspace/editors';
-import { documentOf, unsavedDocumentsOf } from '../target/file-state';
+import { folded } from '../../workspace/file-identity';
+import { relativePath } from '../../workspace/paths';
+import { documentOf, readState, unsavedDocumentsOf } from '../target/file-state';
+import { forbiddenNow } from '../target/write-rules';
+import { AppliedReply } from './applied-reply';
 import { replacements } from './replacements';
-import { waitUntil } from './wait';
-import type { Editors, FileChange } from './world';
+import type { Disk, Editors, FileChange } from './transaction';
+
+const entryAt = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });
+
+function read(path: string): Buffer | undefined {
+  const entry = entryAt(path);
+  if (entry && !entry.isFile()) throw new Error('it is not a regular file');
+  return entry && fs.readFileSync(path);
+}
+
+function create(path: string, mode?: number): void {
+  fs.closeSync(fs.openSync(path, 'wx', mode));
+  try {
+    // The umask has taken some of the mode away.
+    if (mode !== undefined) fs.chmodSync(path, mode);
+  } catch {
+    // FAT and some shares keep no modes.
+  }
+}
+
+function write(path: string, bytes: Buffer): void {
+  const file = fs.openSync(path, 'r+');
+  try {
+    // Cut first: a cut after the write would take off what another program has added to the new text.
+    if (fs.fstatSync(file).size > bytes.length) fs.ftruncateSync(file, bytes.length);
+    fs.writeFileSync(file, bytes);
+    // A share may report only now that it is full.
+    fs.fsyncSync(file);
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+function namesBeside(path: string): string[] {
+  try {
+    return fs.readdirSync(dirname(path));
+  } catch {
+    return [basename(path)];
+  }
+}
+
+function rename(from: string, to: string): void {
+  // After `button.ts` has gone, Linux still answers for `Button.ts` for a second, on a FUSE disk that ignores case.
+  const isTaken = entryAt(to) && namesBeside(to).some((name) => folded(name) === folded(basename(to)));
+  if (isTaken) throw Object.assign(new Error(`${to} exists`), { code: 'EEXIST' });
+  fs.renameSync(from, to);
+}
+
+function removeFolderIfEmpty(path: string): void {
+  try {
+    // Windows would also remove a link that has taken the folder's place.
+    if (entryAt(path)?.isDirectory()) fs.rmdirSync(path);
+  } catch {
+    // It holds the user's own files by now.
+  }
+}
+
+const LOCAL_DISK: Disk = {
+  exists: (path) => entryAt(path) !== undefined,
+  lists: (path) => namesBeside(path).includes(basename(path)),
+  read,
+  create,
+  write,
+  rename,
+  remove: (path) => entryAt(path) && fs.unlinkSync(path),
+  makeFolder: (path) => fs.mkdirSync(path),
+  removeFolderIfEmpty,
+};
+
+const POLL_MS = 20;
+
+/** Whether `holds` came true in time. */
+export async function waitUntil(holds: () => boolean, ms: number): Promise<boolean> {
+  const endsAt = performance.now() + ms;
+  while (!holds()) {
+    if (performance.now() > endsAt) return false;
+    await sleep(POLL_MS);
+  }
+  return true;
+}
 
 /** The watcher usually reports within a fifth of this. */
 const WATCHER_MS = 1000;
@@ -60,7 +144,7 @@ async function reload(path: string): Promise<void> {
   if (!(await waitUntil(() => !document.isDirty, EDITOR_MS))) throw new Error('its editor did not reload');
 }
 
-export const EDITORS: Editors = { unsavedText, put, reload };
+const EDITORS: Editors = { unsavedText, put, reload };
 
 /** A document that is loaded when its file is written can take the change back with Ctrl+Z. */
 export async function loadDocuments(changes: FileChange[]): Promise<void> {
@@ -88,4 +172,23 @@ export async function catchUp(changes: FileChange[]): Promise<void> {
   const gone = changes.flatMap(({ from }) => (from && !fs.existsSync(from.path) ? from.path : []));
   const tabs = allTabs().filter((tab) => !tab.isDirty && gone.includes(userFileOfTab(tab)?.fsPath ?? ''));
   if (tabs.length > 0) await vscode.window.tabGroups.close(tabs);
+}
+
+export const nameOf = (path: string): string => relativePath(vscode.Uri.file(path));
+
+/** A remote window has no trash. */
+export const usesTrash = (): boolean =>
+  vscode.env.remoteName === undefined && vscode.workspace.getConfiguration('files').get('enableTrash', true);
+
+const trash = async (path: string): Promise<void> =>
+  vscode.workspace.fs.delete(vscode.Uri.file(path), { useTrash: true });
+
+export function newAppliedReply(): AppliedReply {
+  const world = {
+    disk: { ...LOCAL_DISK, trash: usesTrash() ? trash : undefined },
+    editors: EDITORS,
+    whyForbidden: (path: string) => forbiddenNow(vscode.Uri.file(path))?.reason,
+    nameOf,
+  };
+  return new AppliedReply(world, (path) => readState(vscode.Uri.file(path)));
 }

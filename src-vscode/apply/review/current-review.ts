@@ -1,24 +1,62 @@
-// This window's review: opening it, and what its buttons do. Only commands call `accept`, and the socket runs none.
+// Asks the user what a reply does not settle: which file a piece of code is for, and whether a secret is to go.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
+import { MAX_FRAME_BYTES, type Proposal } from '../../../src-shared/protocol';
 import type { Source } from '../../../src-shared/source-kinds';
-import { count } from '../../../src-shared/text';
-import { UNWATCHED } from '../../pace';
+import { count, sizeOf } from '../../../src-shared/text';
+import { claimReply, idOfReply } from '../../changes/accepted';
+import { UNWATCHED, type Job } from '../../pace';
 import { withoutLinks } from '../../plain-text';
-import { allTabs } from '../../workspace/editors';
+import { showFailure } from '../../show-failure';
+import { allTabs, bringWindowForward } from '../../workspace/editors';
 import { REVIEW_SCHEME } from '../../workspace/paths';
-import type { Plan, PlannedFile } from '../plan/project';
-import type { Asker } from '../target/locate';
-import { planReply } from '../target/plan-reply';
-import { keepRefusals } from '../target/refusals';
+import type { Plan, PlannedFile, ProjectFile } from '../plan/project';
+import { Locator, type Asker } from '../target/locate';
+import { keepRefusals, planReply, proposalOf } from '../target/plan-reply';
 import { requireEditsAllowed } from '../target/write-rules';
-import { writeAccepted, type Accepted } from './accept';
-import { closeTabs } from './changes-tab';
-import { inTurn, inTurnShown } from './in-turn';
-import { withQuestionsAnswered } from './questions';
-import { Review, TITLE_START } from './review';
-import { showAccepted } from './show-accepted';
+import { showAccepted, writeAccepted, type Accepted } from './accept';
+import { closeTabs, inTurn, inTurnShown, Review, TITLE_START } from './review';
 import { followEditorUndo, offerUndo, rememberForUndo } from './undo';
+
+async function askForPath(title: string, asker: Asker): Promise<ProjectFile | undefined> {
+  const locator = new Locator(asker, UNWATCHED);
+  async function validateInput(typed: string): Promise<string | undefined> {
+    const located = await locator.locate(typed.trim(), false);
+    if (located.is === 'ambiguous') return 'Several files match. Type more of the path.';
+    return located.is === 'forbidden' && typed ? withoutLinks(located.reason) : undefined;
+  }
+  const prompt = 'The path of a file, or of a new one';
+  const typed = await vscode.window.showInputBox({ title, prompt, validateInput, ignoreFocusOut: true });
+  const located = typed ? await locator.locate(typed.trim(), false) : undefined;
+  return located && 'file' in located ? located.file : undefined;
+}
+
+async function askForFile(
+  { path, reason, question }: PlannedFile,
+  asker: Asker,
+): Promise<ProjectFile | undefined> {
+  const title = path ? `Which file is ${path}?` : 'Which file is this code for?';
+  const rows = [
+    ...(question?.candidates ?? []).map((file) => ({ label: file.path, file })),
+    { label: 'Another file…', file: undefined },
+  ];
+  // The keyboard is still in the browser.
+  const row = await vscode.window.showQuickPick(rows, { title, placeHolder: reason, ignoreFocusOut: true });
+  return row && (row.file ?? askForPath(title, asker));
+}
+
+/** `plan`, made again with the user's answers. Escape ends the questions, and leaves those files refused. */
+async function withQuestionsAnswered(reply: string, plan: Plan, asker: Asker): Promise<Plan> {
+  const answers = new Map<string, ProjectFile>();
+  for (const planned of plan.files) {
+    const key = planned.question?.key;
+    if (key === undefined || answers.has(key)) continue;
+    const file = await askForFile(planned, asker);
+    if (!file) break;
+    answers.set(key, file);
+  }
+  return answers.size > 0 ? planReply(reply, asker, UNWATCHED, answers) : plan;
+}
 
 /** It counts only while its tab is open, so closing that discards it. */
 let latest: Review | undefined;
@@ -60,7 +98,7 @@ function requireSomethingToShow({ files, note = '' }: Plan): void {
   throw new BridgeError('NOTHING_TO_GIVE', `${message} ${note}`.trim());
 }
 
-export async function openReview(reply: string, firstPlan: Plan, asker: Asker): Promise<void> {
+async function openReview(reply: string, firstPlan: Plan, asker: Asker): Promise<void> {
   const open = await inTurn(() => (latest?.isOpen && latest.ready.length > 0 ? latest : undefined));
   if (open?.reply === reply) return inTurn(() => (open.isActive || !open.isOpen ? undefined : open.show()));
   requireSomethingToShow(firstPlan);
@@ -148,4 +186,38 @@ export function registerReviews(): vscode.Disposable {
     vscode.window.tabGroups.onDidChangeTabs(() => latest && updateButtons()),
     vscode.window.tabGroups.onDidChangeTabGroups(() => latest && updateButtons()),
   );
+}
+
+/** It answers without waiting for the review, which may have questions for the user. */
+export async function proposeEdits(
+  reply: string,
+  { dryRun, claim }: { dryRun: boolean; claim: boolean },
+  job: Job,
+): Promise<Proposal> {
+  const plan = await planReply(reply, 'chat', job);
+  job.signal.throwIfAborted();
+  const id = claim ? idOfReply(reply) : undefined;
+  if (!dryRun) {
+    if (id) claimReply(id);
+    bringWindowForward();
+    openReview(reply, plan, 'chat').catch(showFailure);
+  }
+  return { ...proposalOf(plan), id };
+}
+
+export async function proposeFromClipboard(): Promise<void> {
+  const reply = await vscode.env.clipboard.readText();
+  if (reply.trim() === '') {
+    throw new BridgeError(
+      'NOTHING_TO_GIVE',
+      'The clipboard holds no text. Copy the reply in the chat first.',
+    );
+  }
+  if (Buffer.byteLength(reply) > MAX_FRAME_BYTES) {
+    throw new BridgeError(
+      'TOO_LARGE',
+      `The clipboard holds more than ${sizeOf(MAX_FRAME_BYTES)}. Copy one reply.`,
+    );
+  }
+  await openReview(reply, await planReply(reply, 'user', UNWATCHED), 'user');
 }

@@ -2,14 +2,15 @@
 import { isRefusal } from '../../../src-shared/errors';
 import { definitionsIn } from '../../text/definitions';
 import { isImport, isTrivial } from '../../text/lines';
-import { newLinesOf, oldLinesOf, type Edit, type Operation } from '../parse/edit';
-import { asksForChange, lastSentenceOf } from '../parse/wording';
-import { findLines } from '../place/find-lines';
+import { newLinesOf, oldLinesOf, type Edit, type Operation } from '../parse/edit-forms';
+import { looksLikeAFile } from '../parse/file-names';
+import { asksForChange, asksForNewFile, lastSentenceOf } from '../parse/wording';
+import { findLines } from '../place/file-lines';
 import { findHunk } from '../place/one-hunk';
 import { likenessToPlaceholder } from '../place/placeholders';
-import { mayBeVersions } from '../suggest/open-ends';
-import type { OpenFiles } from './open-files';
-import type { Located, ProjectFile } from './project';
+import { mayBeVersions } from '../suggest/doubts';
+import { landmarksOf } from '../suggest/place-code';
+import type { Located, OpenFiles, ProjectFile } from './project';
 
 /** `ambiguous` with no files is an edit for a file that the user has to name. Nothing is a block that is no edit. */
 export type Target = Located | undefined;
@@ -39,7 +40,7 @@ async function belongsIn(files: OpenFiles, file: ProjectFile, operation: Operati
   return (known > 0 && known * 2 >= definitions.length) || (shared > 1 && shared * 2 >= lines.length);
 }
 
-export async function thoseItBelongsIn(
+async function thoseItBelongsIn(
   files: OpenFiles,
   candidates: ProjectFile[],
   operation: Operation,
@@ -49,7 +50,7 @@ export async function thoseItBelongsIn(
   return fitting;
 }
 
-export function oneOf(files: ProjectFile[]): Located {
+function oneOf(files: ProjectFile[]): Located {
   const [file, another] = files;
   return file && !another ? { is: 'present', file } : { is: 'ambiguous', files };
 }
@@ -70,7 +71,7 @@ function textsOf(operation: Operation): string[] {
 }
 
 /** `Add the import:`, which names no file and quotes none. */
-export function asksForImports(operation: Operation): boolean {
+function asksForImports(operation: Operation): boolean {
   if (operation.form !== 'code') return false;
   const { lines, intro } = operation.code;
   return (
@@ -89,7 +90,7 @@ async function followsQuoteOf(files: OpenFiles, file: ProjectFile, edit: Edit): 
   );
 }
 
-export async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): Promise<Target> {
+async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): Promise<Target> {
   const { operation } = edit;
   const fitsEarlier = await thoseItBelongsIn(files, earlier, operation);
   if (fitsEarlier.length > 0) return oneOf(fitsEarlier);
@@ -109,4 +110,68 @@ export async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFi
     asksForChange(lastSentenceOf(intro)) &&
     (definitionsIn(lines).length > 0 || earlier.length > 0 || /\bfile\b/i.test(lastSentenceOf(intro)));
   return isExcerpt || isAskedFor ? { is: 'ambiguous', files: earlier } : undefined;
+}
+
+const MAX_PATHS_TRIED = 8;
+
+/** A sentence may mention a file that its block is not for: one that it imports, or that it is to be like. */
+async function bySentence(files: OpenFiles, edit: Edit, located: Located[]): Promise<Target> {
+  const { operation } = edit;
+  const sentence = operation.form === 'code' ? lastSentenceOf(operation.code.intro) : '';
+  const present = located.flatMap((other) => (other.is === 'present' ? [other.file] : []));
+  const mayBeNew =
+    operation.form === 'create' ||
+    (operation.form === 'code' && (asksForNewFile(operation.code.intro) || /[:：]\W*$/.test(sentence)));
+  const absent = mayBeNew ? located.flatMap((other) => (other.is === 'absent' ? [other.file] : [])) : [];
+  const [only, another] = located;
+  if (only && !another) {
+    if (only.is === 'absent')
+      return operation.form === 'code' && !mayBeNew ? byContent(files, edit, []) : only;
+    if (
+      only.is !== 'present' ||
+      operation.form !== 'code' ||
+      asksForChange(operation.code.intro) ||
+      /[:：]\W*$/.test(sentence)
+    )
+      return only;
+    const open = await files.open(only.file);
+    if (isRefusal(open)) return only;
+    await open.lines.makeOutline(files.project.job);
+    return landmarksOf(open.lines, operation.code.lines).length > 0 ? only : byContent(files, edit, []);
+  }
+  const [created, second] = absent;
+  const saysNew = operation.form === 'create' || /\b(?:creat\w+|new (?:file|module))\b/i.test(sentence);
+  if (created && !second && saysNew) return { is: 'absent', file: created };
+  const fitting = await thoseItBelongsIn(files, present, operation);
+  if (fitting.length === 1 && absent.length === 0) return oneOf(fitting);
+  return { is: 'ambiguous', files: [...(fitting.length > 0 ? fitting : present), ...absent] };
+}
+
+/** `previous` is the file of the edit before, however that was found. */
+export async function targetOf(files: OpenFiles, edit: Edit, previous?: Target): Promise<Target> {
+  const { operation, paths, namedBy } = edit;
+  const isNew =
+    operation.form === 'create' ||
+    (operation.form === 'code' &&
+      /\b(?:create\b|new file|\(new\))/i.test(lastSentenceOf(operation.code.intro)));
+  const [label] = paths;
+  if (namedBy === 'label' && label !== undefined) return files.locate(label, isNew);
+
+  const located = new Map<string, Located>();
+  for (const path of paths.slice(0, MAX_PATHS_TRIED)) {
+    const found = await files.locate(path, isNew && paths.length === 1);
+    // `os.path` in backticks is a path only if there is such a file.
+    if (found.is === 'present' || looksLikeAFile(path))
+      located.set('file' in found ? found.file.id : path, found);
+  }
+  if (namedBy === 'sentence' && located.size > 0) return bySentence(files, edit, [...located.values()]);
+  const earlier = [...located.values()];
+  if (earlier.length === 0 && previous?.is === 'present' && asksForImports(operation)) return previous;
+  const [only] = earlier;
+  if (operation.form !== 'code' && earlier.length === 1 && only?.is !== 'present') return only;
+  return byContent(
+    files,
+    edit,
+    earlier.flatMap((other) => (other.is === 'present' ? [other.file] : [])),
+  );
 }

@@ -1,7 +1,84 @@
-// Unified diffs, with or without git's headers and line numbers.
-import type { Marked, Operation } from './edit';
-import { addedBy, readHunks, removedBy } from './hunk-lines';
-import { pathInComment } from './paths';
+// Reads the two forms of diff, whose hunks are written alike: a unified diff, with or without git's headers and line
+// numbers, and `*** Begin Patch`, which names each file in a line such as `*** Update File: cart.py`.
+import { isBlank } from '../../text/lines';
+import {
+  CUT_OFF,
+  newLinesOf,
+  oldLinesOf,
+  type Hunk,
+  type HunkLine,
+  type Marked,
+  type Operation,
+} from './edit-forms';
+import { pathInComment } from './file-names';
+
+const MAX_HEADINGS = 8;
+
+/** `@@ -12,5 +12,6 @@ def total():`, `@@ ... @@`, `@@ def total():` and `@@`. */
+function hunkUnder(header: string): Hunk {
+  const closing = header.indexOf('@@', 2);
+  const inner = header.slice(2, closing < 0 ? undefined : closing).trim();
+  const lineNumber = /^-(\d+)/.exec(inner)?.[1];
+  const isNumbers = /^(?:-[\w,.?]+ \+[\w,.?]+|[-+\d,.… ]*)$/.test(inner);
+  const heading = (closing < 0 ? '' : header.slice(closing + 2).trim()) || (isNumbers ? '' : inner);
+  return {
+    lines: [],
+    lineNumber: lineNumber === undefined ? undefined : Number(lineNumber),
+    headings: heading ? [heading] : [],
+  };
+}
+
+/** Models and pages drop the space before a line that stays, most of all before an empty one. */
+function hunkLineOf(line: string): HunkLine {
+  const sign = line[0];
+  return sign === '+' || sign === '-' || sign === ' '
+    ? { sign, text: line.slice(1) }
+    : { sign: ' ', text: line };
+}
+
+/** `\ No newline at end of file` speaks of the line above it. */
+function noteMissingNewline(hunk: Hunk): void {
+  const sign = hunk.lines.at(-1)?.sign;
+  hunk.isAtEnd = true;
+  if (sign !== ' ') hunk.finalNewline = sign === '-';
+}
+
+/** Without the empty lines that only set a hunk apart from the next. One that stays in the file has a space. */
+function withoutGaps(body: string[]): string[] {
+  let isAtHunkEnd = true;
+  const kept = body.toReversed().filter((line) => {
+    if (line !== '') isAtHunkEnd = line.startsWith('@@');
+    return line !== '' || !isAtHunkEnd;
+  });
+  return kept.reverse();
+}
+
+export function readHunks(body: string[]): Hunk[] {
+  const hunks: Hunk[] = [];
+  for (const line of withoutGaps(body)) {
+    let hunk = hunks.at(-1);
+    if (line.startsWith('@@')) {
+      const next = hunkUnder(line);
+      // `@@ class Cart` and then `@@ def total` both head one hunk.
+      if (hunk?.lines.length === 0)
+        next.headings = [...(hunk.headings ?? []), ...(next.headings ?? [])].slice(-MAX_HEADINGS);
+      hunks.push(next);
+      continue;
+    }
+    if (!hunk) {
+      if (isBlank(line)) continue;
+      hunk = { lines: [] };
+      hunks.push(hunk);
+    }
+    if (line.startsWith('\\ No newline')) noteMissingNewline(hunk);
+    else if (line.trim() === '*** End of File') hunk.isAtEnd = true;
+    else hunk.lines.push(hunkLineOf(line));
+  }
+  return hunks.filter(({ lines }) => lines.some(({ sign }) => sign !== ' '));
+}
+
+const addedBy = (hunks: Hunk[]): string[] => hunks.flatMap(({ lines }) => newLinesOf(lines));
+const removedBy = (hunks: Hunk[]): string[] => hunks.flatMap(({ lines }) => oldLinesOf(lines));
 
 /** One file's part of a diff. A path is `null` on the side where the file does not exist. */
 interface Section {
@@ -18,7 +95,7 @@ const GIT_DETAIL = /^(?:index \w+\.\.|(?:dis)?similarity index|(?:old|new) mode 
 const ESCAPES: Record<string, string> = { t: '\t', n: '\n', '"': '"', '\\': '\\' };
 
 /** A removed `-- note` above an added `++ count` is no header, so a hunk has to follow one that stands in a body. */
-export const isFileHeader = (lines: string[], at: number): boolean =>
+const isFileHeader = (lines: string[], at: number): boolean =>
   !!lines[at]?.startsWith('--- ') && !!lines[at + 1]?.startsWith('+++ ');
 
 export const startsDiff = (lines: string[], at: number): boolean =>
@@ -130,4 +207,46 @@ export function readUnifiedDiff(lines: string[]): Marked[] {
     const isName = !/^(?:new|modified|updated|after|b)$/i.test(path ?? '');
     return operations.map((operation) => ({ operation, path: isName ? path : undefined }));
   });
+}
+
+const FILE_HEADER = /^\*\*\* (Add|Update|Delete) File: (.+)$/;
+const MOVE = '*** Move to: ';
+
+export const opensPatch = (line: string): boolean => line.trim() === '*** Begin Patch';
+export const closesPatch = (line: string): boolean => line.trim() === '*** End Patch';
+export const namesPatchedFile = (line: string): boolean => FILE_HEADER.test(line);
+
+function patchOperationsOf(verb: string, body: string[]): Operation[] {
+  if (verb === 'Delete') return [{ form: 'delete' }];
+  if (verb === 'Add') {
+    const hasSigns = body.every((line) => line === '' || line.startsWith('+') || line.startsWith('@@'));
+    return [{ form: 'create', lines: hasSigns ? addedBy(readHunks(body)) : body, finalNewline: true }];
+  }
+  const move = body[0]?.startsWith(MOVE) ? body[0].slice(MOVE.length).trim() : undefined;
+  const edits = readHunks(move ? body.slice(1) : body).map((hunk): Operation => ({ form: 'hunk', hunk }));
+  return move ? [{ form: 'rename', to: move }, ...edits] : edits;
+}
+
+export function readPatch(lines: string[]): Marked[] {
+  const files: { verb: string; path: string; body: string[] }[] = [];
+  let body: string[] = [];
+  let isOpen = false;
+  for (const line of lines) {
+    const [, verb, path] = FILE_HEADER.exec(line) ?? [];
+    if (verb && path) {
+      body = [];
+      files.push({ verb, path: path.trim(), body });
+    } else if (line.startsWith('***') && (opensPatch(line) || closesPatch(line))) {
+      body = [];
+      isOpen = opensPatch(line);
+    } else {
+      body.push(line);
+    }
+  }
+  const found = files.flatMap(({ verb, path, body }) =>
+    patchOperationsOf(verb, body).map((operation): Marked => ({ operation, path })),
+  );
+  return isOpen
+    ? [...found, { path: files.at(-1)?.path, operation: { form: 'broken', reason: CUT_OFF } }]
+    : found;
 }

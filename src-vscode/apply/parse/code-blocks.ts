@@ -2,11 +2,9 @@
 import { OPENING_TAG, TAGS } from '../../../src-shared/block/format';
 import { Job } from '../../pace';
 import { isBlank } from '../../text/lines';
-import { closesPatch, opensPatch } from './begin-patch';
-import { isProseFile } from './file-types';
-import { labelIn, pathInComment, pathsInSentence, readInfo } from './paths';
+import { closesPatch, opensPatch, startsDiff } from './diffs';
+import { isProseFile, labelIn, pathInComment, pathsInSentence, readInfo } from './file-names';
 import { closesSearch, opensSearch } from './search-replace';
-import { startsDiff } from './unified-diff';
 
 export interface CodeBlock {
   /** The lines since the block before it. */
@@ -19,7 +17,7 @@ export interface CodeBlock {
   end: 'closed' | 'cut off' | 'doubtful';
 }
 
-export interface Blocks {
+interface Blocks {
   blocks: CodeBlock[];
   /** The lines after the last block. */
   lastProse: string[];
