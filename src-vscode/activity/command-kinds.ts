@@ -1,16 +1,13 @@
-// Tells what a shell command is for, which says what the user is doing.
+// Tells what shell commands say of the user's work: which ones test, build or read history, and which has failed.
 import { commandsIn, programOf, withoutLeadingOptions, type Command } from './shell-line';
 
 const wordsIn = (list: string): Set<string> => new Set(list.split(/\s+/));
 
-/** Given no arguments, these run every test. */
-const TEST_RUNNERS = wordsIn(
+/** Programs that test, build or lint whatever their arguments. All three count as checking. */
+const CHECKERS = wordsIn(
   `jest vitest mocha ava jasmine tap karma pytest py.test unittest nose2 tox nox ctest rspec phpunit pest bats
-  cucumber behave invoke-pester`,
-);
-/** Programs that build or check whatever their arguments. */
-const BUILDERS = wordsIn(
-  `tsc vue-tsc svelte-check eslint oxlint stylelint biome webpack rollup esbuild mypy pyright ruff flake8 pylint
+  cucumber behave invoke-pester
+  tsc vue-tsc svelte-check eslint oxlint stylelint biome webpack rollup esbuild mypy pyright ruff flake8 pylint
   cmake meson cc c++ cl gcc g++ clang clang++ rustc javac kotlinc msbuild xcodebuild rubocop phpstan
   golangci-lint gotestsum`,
 );
@@ -18,12 +15,13 @@ const BUILDERS = wordsIn(
 const GOAL_BUILDERS = wordsIn('make gmake ninja mvn gradle ant sbt rake');
 /** `clean`, `spring-boot:run`, `db:migrate`. */
 const CHORE = /(?:^|:)(?:(?:dist)?clean|run|bootRun|dev|serve|start|help|init|tasks|migrate)$/;
+/** The word after one of these is its value, and no goal: `make -C lib`. */
 const GOAL_OPTIONS = wordsIn('-C -f -j -p -pl -P');
-/** A project's own: `run-tests.sh`, `build.py`, `a.test.js`, `test_a.py`, `a_spec.rb`, `unit_tests`. */
+/** A project's own script: `run-tests.sh`, `build.py`, `a.test.js`, `test_a.py`, `a_spec.rb`, `unit_tests`. */
 const CHECKING_SCRIPT =
   /^(?:(?:run)?(?:tests?|build|check)|run[-_](?:build|check)|tests?[-_][\w-]+|.+[._-](?:tests?|spec))(?:\.\w+)?$/;
 const IN_TEST_FOLDER = /(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].*\.\w+$/;
-/** The folders of such a path may lie above the project: `/home/me/test/main.py`. */
+/** In an absolute path, a `test` folder may lie above the project: `/home/me/test/main.py`. */
 const ABSOLUTE = /^(?:[\\/~$]|\w:)/;
 /** These run the script that they are given. */
 const SCRIPT_RUNNERS = wordsIn('node tsx ts-node bun deno');
@@ -43,24 +41,15 @@ const LEAD_IN =
 /** `npm -g install jest` names a checker and runs none. */
 const NOT_TASKS = wordsIn('i install add remove uninstall update upgrade ls list get new view info why');
 const HISTORY_VERBS = wordsIn('blame annotate log shortlog reflog diff difftool show bisect whatchanged');
-/** Their exit code 1 is an answer: no match, the files differ, no such program. */
-const QUESTIONS = wordsIn(
-  `grep egrep fgrep zgrep ggrep rg ag ack findstr pgrep pkill pidof lsof diff colordiff cmp test [ [[ which where
-  whereis type hash printenv`,
-);
-const GIT_QUESTIONS = wordsIn('grep diff diff-index diff-files check-ignore merge-base');
 
 /** One name for a tool: `gcc` for `arm-none-eabi-gcc`, `mvn` for `mvnw`, `msbuild` for `MSBuild`. */
-export const toolOf = (program: string): string =>
+const toolOf = (program: string): string =>
   program
     .toLowerCase()
     .replace(/^.+-(?=(?:gcc|g\+\+|make)$)/, '')
     .replace(/^(mvn|gradle)w$/, '$1');
 
-export const isTestRunner = (tool: string): boolean => TEST_RUNNERS.has(tool);
-export const isTaskRunner = (tool: string): boolean => TASK_RUNNERS.has(tool);
-export const isChecker = (tool: string): boolean =>
-  isTestRunner(tool) || BUILDERS.has(tool) || GOAL_BUILDERS.has(tool);
+const isChecker = (tool: string): boolean => CHECKERS.has(tool) || GOAL_BUILDERS.has(tool);
 
 function isCheckingScript(path: string): boolean {
   // The shell has a `test` of its own.
@@ -87,7 +76,7 @@ function hasCheckingTask(args: string[]): boolean {
   return false;
 }
 
-export function checks({ program, path, args }: Command): boolean {
+function checks({ program, path, args }: Command): boolean {
   if (args.includes('--version') || args.includes('--help')) return false;
   const tool = toolOf(program);
   if (GOAL_BUILDERS.has(tool)) return !hasOnlyChores(args);
@@ -97,7 +86,7 @@ export function checks({ program, path, args }: Command): boolean {
     // `node node_modules/jest/bin/jest.js`
     if (isCheckingScript(script) || isChecker(programOf(script).replace(/\.[cm]?js$/, ''))) return true;
   }
-  return isTaskRunner(tool) && hasCheckingTask(args);
+  return TASK_RUNNERS.has(tool) && hasCheckingTask(args);
 }
 
 /** `log` in `git -C web --no-pager log`. */
@@ -106,13 +95,79 @@ const gitVerb = (args: string[]): string => withoutLeadingOptions(args, ['-c', '
 const readsHistory = ({ program, args }: Command): boolean =>
   program === 'tig' || (program === 'git' && HISTORY_VERBS.has(gitVerb(args)));
 
-export function isQuestion({ program, path, args }: Command): boolean {
+export const isTestOrBuild = (line: string): boolean => commandsIn(line).some(checks);
+
+export const isHistory = (line: string): boolean => commandsIn(line).some(readsHistory);
+
+export interface CommandRun {
+  commandLine: string;
+  cwd?: { path: string };
+  exitCode?: number;
+  startedAt?: number;
+  endedAt?: number;
+  output?: { lines(): { text: string }[] };
+}
+
+/** Ctrl+C, a pager that was quit, Ctrl+Z on macOS and on Linux, and Ctrl+C on Windows, signed or not. */
+const STOPPED_BY_USER = new Set([130, 141, 146, 148, 0xc000013a, 0xc000013a | 0]);
+const NO_SUCH_COMMAND = 127;
+/** Their exit code 1 is an answer: no match, the files differ, no such program. */
+const QUESTIONS = wordsIn(
+  `grep egrep fgrep zgrep ggrep rg ag ack findstr pgrep pkill pidof lsof diff colordiff cmp test [ [[ which where
+  whereis type hash printenv`,
+);
+const GIT_QUESTIONS = wordsIn('grep diff diff-index diff-files check-ignore merge-base');
+/** The exit codes that say "no": a question's own, and what `xargs` makes of that. */
+const ANSWERS = new Set([1, 123]);
+/** Steps that lead up to the command that matters, or follow it. */
+const INCIDENTAL = wordsIn('cd pushd echo printf clear cls export source . true sleep');
+/** `bash: cd: nosuch: No such file or directory` */
+const CD_FAILED = /^(?:\S+: )?(?:cd|pushd):/;
+
+function isQuestion({ program, path, args }: Command): boolean {
   if (program === 'git') return GIT_QUESTIONS.has(gitVerb(args));
   if (program === 'command') return args[0]?.toLowerCase() === '-v';
   // `./test` is the project's own program.
   return QUESTIONS.has(program) && !(program === 'test' && path !== program);
 }
 
-export const isTestOrBuild = (line: string): boolean => commandsIn(line).some(checks);
+/** The commands that the exit code can have come from: `b` and `d` in `a; b && c | d`. */
+function decidingCommands(commands: Command[]): Command[] {
+  const start = commands.slice(0, -1).findLastIndex(({ joiner }) => joiner !== '&&' && joiner !== '|') + 1;
+  const chain = commands.slice(start).filter(({ joiner }) => joiner !== '|');
+  const main = chain.filter(({ program }) => !INCIDENTAL.has(program));
+  return main.length > 0 ? main : chain;
+}
 
-export const isHistory = (line: string): boolean => commandsIn(line).some(readsHistory);
+function isFailure({ commandLine, exitCode, output }: CommandRun): boolean {
+  if (!exitCode || STOPPED_BY_USER.has(exitCode)) return false;
+  const deciding = decidingCommands(commandsIn(commandLine));
+  if (!ANSWERS.has(exitCode) || deciding.length === 0 || !deciding.every(isQuestion)) return true;
+  // `cd nosuch && grep a b` exits with 1 too.
+  return CD_FAILED.test(output?.lines()[0]?.text ?? '');
+}
+
+/** `later` are the runs that have ended since, and `restarted` those that have begun since and still run. */
+function isOver(failed: CommandRun, later: CommandRun[], restarted: CommandRun[]): boolean {
+  const isRepeat = (run: CommandRun): boolean =>
+    run.commandLine === failed.commandLine && run.cwd?.path === failed.cwd?.path;
+  const finished = later.filter((run) => !STOPPED_BY_USER.has(run.exitCode ?? 0));
+  if ([...finished, ...restarted].some(isRepeat)) return true;
+  // A slip such as `gti status`. From `npm test`, this code means that something is not installed.
+  const isMistyped = failed.exitCode === NO_SUCH_COMMAND && !isTestOrBuild(failed.commandLine);
+  return isMistyped && later.some((run) => run.exitCode === 0);
+}
+
+/** The latest failure that came after `since` or was the last command, unless its line was run again. */
+export function standingFailure<Run extends CommandRun>(runs: Run[], since: number): Run | undefined {
+  const running = runs.filter((run) => run.endedAt === undefined);
+  const ended = runs.filter((run) => run.exitCode !== undefined);
+  ended.sort((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0));
+  return ended.findLast((run, index) => {
+    const { endedAt = 0 } = run;
+    const later = ended.slice(index + 1);
+    const restarted = running.filter(({ startedAt = endedAt }) => startedAt >= endedAt);
+    const isRecent = endedAt >= since || later.length === 0;
+    return isRecent && isFailure(run) && !isOver(run, later, restarted);
+  });
+}

@@ -1,95 +1,44 @@
-// Finds the command inside words such as `sudo`, `uv run` or `docker exec web`.
+// Reads a command line just well enough to tell which programs it runs.
+// `cd api && CI=1 uv run pytest -x > log` has two commands: `cd api`, and `pytest -x`.
 
-/** Words that run the command after them, each with its options that take a value. */
-const WRAPPERS = new Map(
-  Object.entries({
-    do: '',
-    then: '',
-    else: '',
-    if: '',
-    while: '',
-    until: '',
-    '{': '',
-    xargs: '-n -I -P -L -d',
-    sudo: '-u -g',
-    doas: '-u',
-    env: '-u -C',
-    time: '-f -o',
-    timeout: '-s -k --signal --kill-after',
-    gtimeout: '-s -k',
-    nice: '-n',
-    ionice: '-c -n',
-    nohup: '',
-    exec: '',
-    stdbuf: '',
-    unbuffer: '',
-    caffeinate: '',
-    winpty: '',
-    wsl: '-d -u',
-    watch: '-n --interval',
-    valgrind: '',
-    'xvfb-run': '-s -n',
-    'cross-env': '',
-    dotenv: '-e -c',
-    corepack: '',
-    npx: '-p --package',
-    pnpx: '',
-    bunx: '',
-    nyc: '-r --reporter',
-    c8: '-r --reporter',
-    uvx: '--from --with --python -p',
-    'npm exec': '-p --package -w --workspace',
-    'pnpm exec': '--filter -F -C --dir',
-    'pnpm dlx': '',
-    'yarn exec': '',
-    'yarn dlx': '',
-    'bundle exec': '',
-    'uv run': '--group --only-group --extra --with --python -p --project --directory --package --env-file',
-    'poetry run': '-C --directory -P --project',
-    'pipenv run': '',
-    'pipx run': '--spec',
-    'pdm run': '',
-    'rye run': '',
-    'hatch run': '',
-    'pixi run': '-e --environment',
-    'conda run': '-n --name -p --prefix',
-    'mamba run': '-n --name -p --prefix',
-    'micromamba run': '-n --name -p --prefix',
-    'coverage run': '--source --rcfile',
-    'dotenvx run': '-f',
-    'doppler run': '-p -c',
-    'op run': '--env-file',
-    'mise exec': '',
-    'nix develop': '',
-    python: '-W -X',
-    py: '',
-    pypy: '',
-    php: '-d',
-    ruby: '-I -r',
-    sh: '',
-    bash: '',
-    zsh: '',
-    pwsh: '-ExecutionPolicy',
-    powershell: '-ExecutionPolicy',
-    cmd: '',
-  }).map(([name, options]) => [name, options.split(' ')]),
-);
+export interface Command {
+  /** Without its folder, its version or `.exe`, and without wrappers such as `sudo` or `uv run`. */
+  program: string;
+  /** The program as it was typed. */
+  path: string;
+  args: string[];
+  /** What comes between it and the next: `&&`, `||`, `|`, `;` or `&`. Empty for the last. */
+  joiner: string;
+}
 
-const ASSIGNMENT = /^(?:\$env:)?\w+=/;
-/** `60` and `1.5m` after `timeout`, `/c` after `cmd`. */
-const NOT_A_COMMAND = /^(?:-|[\d.]+[smhd]?$|\/[ck]$)/i;
-/** `python3.9`, but not `python3`. */
-const EXACT_VERSION = /[a-z+]-?\d+\.\d+t?(?:\.exe)?$/;
+/** A redirection, a joiner, or a word with its quotes. A backslash is left alone, for Windows' paths. */
+const PART =
+  /\d?>>?&[\d-]|(?:\d|&)?(?:>>?|<) *[^\s;&|()]*|(&&|\|\||\|&?|[;&\n])|((?:"[^"]*"|'[^']*'|[^\s;&|()<>])+)/g;
+const MAX_CHARS = 4000;
+const SHELLS = /^(?:(?:ba|z)?sh|pwsh|powershell|cmd)$/;
 
-const CONTAINER_TOOL = /^(?:docker|podman)(?:-compose)?$/;
-/** Nearly every other option of a container takes a value, as `--platform linux/amd64` does. */
-const CONTAINER_SWITCH =
-  /^(?:-[itdTPq]+|--(?:rm|init|tty|interactive|detach|privileged|read-only|build|quiet.*|no-.*|service-ports|remove-orphans)?)$|=/;
+export function commandsIn(line: string): Command[] {
+  const commands: Command[] = [];
+  let words: string[] = [];
+  const oneLine = line.slice(0, MAX_CHARS).replace(/\\\n/g, ' ').trim();
+  for (const [, joiner, word] of oneLine.matchAll(PART)) {
+    if (word !== undefined) words.push(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+    if (joiner === undefined) continue;
+    commands.push(...commandsOf(words, joiner.replace('\n', ';').replace('|&', '|')));
+    words = [];
+  }
+  return [...commands, ...commandsOf(words, '')];
+}
 
-export interface Unwrapped {
-  inner: string[];
-  /** The wrapper's words that can change the result: `DB=pg`, `python3.9`, the container, an option's value. */
-  conditions: string[];
+function commandsOf(words: string[], joiner: string): Command[] {
+  const [first = '', ...args] = words;
+  const program = programOf(first);
+  const inner = wrappedWords(first, args);
+  if (inner.length === 0) return first ? [{ program, path: first, args, joiner }] : [];
+  // `bash -c "npm ci && npm test"` holds a line of its own.
+  const isLine = SHELLS.test(program) && args.some((arg) => /^(?:-\w*c|-Command|\/c)$/i.test(arg));
+  if (!isLine) return commandsOf(inner, joiner);
+  return commandsIn(inner.join(' ')).map((command) => ({ ...command, joiner: command.joiner || joiner }));
 }
 
 /** `python` for `.venv\Scripts\python3.12.exe`. */
@@ -98,95 +47,119 @@ export function programOf(path: string): string {
   return name.replace(/^(python|pypy|pytest|php|gcc|g\+\+|clang|clang\+\+)-?[\d.]+t?$|@[\w.^~]+$/, '$1');
 }
 
+/** Words that run the command after them, each with its options that take a value. */
+const WRAPPERS = Object.entries({
+  do: '',
+  then: '',
+  else: '',
+  if: '',
+  while: '',
+  until: '',
+  '{': '',
+  xargs: '-n -I -P -L -d',
+  sudo: '-u -g',
+  doas: '-u',
+  env: '-u -C',
+  time: '-f -o',
+  timeout: '-s -k --signal --kill-after',
+  gtimeout: '-s -k',
+  nice: '-n',
+  ionice: '-c -n',
+  nohup: '',
+  exec: '',
+  stdbuf: '',
+  unbuffer: '',
+  caffeinate: '',
+  winpty: '',
+  wsl: '-d -u',
+  watch: '-n --interval',
+  valgrind: '',
+  'xvfb-run': '-s -n',
+  'cross-env': '',
+  dotenv: '-e -c',
+  corepack: '',
+  npx: '-p --package',
+  pnpx: '',
+  bunx: '',
+  nyc: '-r --reporter',
+  c8: '-r --reporter',
+  uvx: '--from --with --python -p',
+  'npm exec': '-p --package -w --workspace',
+  'pnpm exec': '--filter -F -C --dir',
+  'pnpm dlx': '',
+  'yarn exec': '',
+  'yarn dlx': '',
+  'bundle exec': '',
+  'uv run': '--group --only-group --extra --with --python -p --project --directory --package --env-file',
+  'poetry run': '-C --directory -P --project',
+  'pipenv run': '',
+  'pipx run': '--spec',
+  'pdm run': '',
+  'rye run': '',
+  'hatch run': '',
+  'pixi run': '-e --environment',
+  'conda run': '-n --name -p --prefix',
+  'mamba run': '-n --name -p --prefix',
+  'micromamba run': '-n --name -p --prefix',
+  'coverage run': '--source --rcfile',
+  'dotenvx run': '-f',
+  'doppler run': '-p -c',
+  'op run': '--env-file',
+  'mise exec': '',
+  'nix develop': '',
+  python: '-W -X',
+  py: '',
+  pypy: '',
+  php: '-d',
+  ruby: '-I -r',
+  sh: '',
+  bash: '',
+  zsh: '',
+  pwsh: '-ExecutionPolicy',
+  powershell: '-ExecutionPolicy',
+  cmd: '',
+});
+
+const ASSIGNMENT = /^(?:\$env:)?\w+=/;
+/** `60` and `1.5m` after `timeout`, `/c` after `cmd`. */
+const NOT_A_COMMAND = /^(?:-|[\d.]+[smhd]?$|\/[ck]$)/i;
+
+const CONTAINER_TOOL = /^(?:docker|podman)(?:-compose)?$/;
+/** Nearly every other option of a container takes a value, as `--platform linux/amd64` does. */
+const CONTAINER_SWITCH =
+  /^(?:-[itdTPq]+|--(?:rm|init|tty|interactive|detach|privileged|read-only|build|quiet.*|no-.*|service-ports|remove-orphans)?)$|=/;
+
+/** The command inside a wrapper: `pytest -x` for `uv run pytest -x`. Empty when `first` is no wrapper. */
+function wrappedWords(first: string, args: string[]): string[] {
+  if (ASSIGNMENT.test(first)) return args;
+  const program = programOf(first);
+  if (CONTAINER_TOOL.test(program)) return wordsInContainer(args);
+  for (const [name, options] of WRAPPERS) {
+    const [wrapper, verb] = name.split(' ');
+    if (wrapper !== program) continue;
+    const takingValue = options.split(' ');
+    // Options may come before a wrapper's second word too: `poetry -C api run pytest`.
+    const words = withoutLeadingOptions(args, takingValue);
+    if (verb === undefined) return words;
+    if (words[0] === verb) return withoutLeadingOptions(words.slice(1), takingValue);
+  }
+  return [];
+}
+
+/** `pytest` for `docker compose -f dev.yml exec -T web pytest`. */
+function wordsInContainer(args: string[]): string[] {
+  const takingValue = args.filter((arg) => arg.startsWith('-') && !CONTAINER_SWITCH.test(arg));
+  let words = withoutLeadingOptions(args, takingValue);
+  if (words[0] === 'compose') words = withoutLeadingOptions(words.slice(1), takingValue);
+  if (words[0] !== 'exec' && words[0] !== 'run') return [];
+  const [, ...afterContainer] = withoutLeadingOptions(words.slice(1), takingValue);
+  return afterContainer;
+}
+
 export function withoutLeadingOptions(words: string[], takingValue: string[]): string[] {
   let at = 0;
   while (NOT_A_COMMAND.test(words[at] ?? '')) at += takingValue.includes(words[at] ?? '') ? 2 : 1;
   return words.slice(at);
-}
-
-/** `docker compose -f dev.yml exec -T web pytest` */
-function inContainer(args: string[]): Unwrapped | undefined {
-  const takingValue = args.filter((arg) => arg.startsWith('-') && !CONTAINER_SWITCH.test(arg));
-  let words = withoutLeadingOptions(args, takingValue);
-  if (words[0] === 'compose') words = withoutLeadingOptions(words.slice(1), takingValue);
-  if (words[0] !== 'exec' && words[0] !== 'run') return undefined;
-  const [container, ...inner] = withoutLeadingOptions(words.slice(1), takingValue);
-  return { inner, conditions: [`in ${container}`] };
-}
-
-/** Options may come before a wrapper's second word too: `poetry -C api run pytest`. */
-function innerWords(args: string[], verb: string | undefined, takingValue: string[]): string[] | undefined {
-  const words = withoutLeadingOptions(args, takingValue);
-  if (verb === undefined) return words;
-  return words[0] === verb ? withoutLeadingOptions(words.slice(1), takingValue) : undefined;
-}
-
-/** What follows the wrapper that `words` starts with, if it does. */
-export function unwrapped([first = '', ...args]: string[]): Unwrapped | undefined {
-  if (ASSIGNMENT.test(first)) return { inner: args, conditions: [first] };
-  const program = programOf(first);
-  if (CONTAINER_TOOL.test(program)) return inContainer(args);
-  for (const [name, takingValue] of WRAPPERS) {
-    const [wrapper, verb] = name.split(' ');
-    const inner = wrapper === program ? innerWords(args, verb, takingValue) : undefined;
-    if (!inner) continue;
-    const own = args.slice(0, args.length - inner.length);
-    const values = own.filter((_word, at) => takingValue.includes(own[at - 1] ?? ''));
-    return { inner, conditions: EXACT_VERSION.test(first) ? [first, ...values] : values };
-  }
-  return undefined;
-}
-
-// Reads a command line just well enough to tell which programs it runs.
-
-export interface Command {
-  /** Without its folder, its version or `.exe`, and without wrappers such as `sudo` or `uv run`. */
-  program: string;
-  /** The program as it was typed. */
-  path: string;
-  args: string[];
-  /** What else can change its result: `DB=pg`, `python3.9`, `<input.txt`, a container. */
-  conditions: string[];
-  /** What comes between it and the next: `&&`, `||`, `|`, `;` or `&`. Empty for the last. */
-  joiner: string;
-}
-
-/** A redirection, a joiner, or a word with its quotes. A backslash is left alone, for Windows' paths. */
-const PART =
-  /(\d?>>?&[\d-]|(?:\d|&)?(?:>>?|<) *[^\s;&|()]*)|(&&|\|\||\|&?|[;&\n])|((?:"[^"]*"|'[^']*'|[^\s;&|()<>])+)/g;
-const MAX_CHARS = 4000;
-const SHELLS = /^(?:(?:ba|z)?sh|pwsh|powershell|cmd)$/;
-
-function commandsOf(words: string[], joiner: string, conditions: string[]): Command[] {
-  const [first = '', ...args] = words;
-  const program = programOf(first);
-  const wrapper = unwrapped(words);
-  if (!wrapper?.inner.length) return first ? [{ program, path: first, args, conditions, joiner }] : [];
-  const all = [...conditions, ...wrapper.conditions];
-  // `bash -c "npm ci && npm test"` holds a line of its own.
-  const isLine = SHELLS.test(program) && args.some((arg) => /^(?:-\w*c|-Command|\/c)$/i.test(arg));
-  if (!isLine) return commandsOf(wrapper.inner, joiner, all);
-  return commandsIn(wrapper.inner.join(' ')).map((command) => ({
-    ...command,
-    conditions: [...all, ...command.conditions],
-    joiner: command.joiner || joiner,
-  }));
-}
-
-export function commandsIn(line: string): Command[] {
-  const commands: Command[] = [];
-  let words: string[] = [];
-  let inputs: string[] = [];
-  const oneLine = line.slice(0, MAX_CHARS).replace(/\\\n/g, ' ').trim();
-  for (const [, redirection, joiner, word] of oneLine.matchAll(PART)) {
-    if (redirection?.startsWith('<')) inputs.push(redirection.replaceAll(' ', ''));
-    if (word !== undefined) words.push(word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
-    if (joiner === undefined) continue;
-    commands.push(...commandsOf(words, joiner.replace('\n', ';').replace('|&', '|'), inputs));
-    words = [];
-    inputs = [];
-  }
-  return [...commands, ...commandsOf(words, '', inputs)];
 }
 
 const POWERSHELL = /\b(?:pwsh|powershell)\b/i;

@@ -5,9 +5,9 @@ import type { Masker } from '../secrets/masker';
 import { failureExcerpt, type Size } from '../text/terminal/excerpt';
 import { TerminalOutput } from '../text/terminal/output';
 import type { FailedCommand } from './bundle-schema';
+import { standingFailure } from './command-kinds';
 import { record } from './event-log';
 import { hidesExitCodes } from './shell-line';
-import { standingFailure } from './standing-failure';
 
 const MAX_RUNS = 10;
 
@@ -91,12 +91,10 @@ export const watchTerminals = (): vscode.Disposable =>
     vscode.window.onDidCloseTerminal(finish),
   );
 
+/** How much of a failed command's output the bundle quotes. */
 const SIZE: Size = { lines: 20, chars: 1600, lineChars: 300 };
 
-export function failedRun(since: number): Run | undefined {
-  const runs = recentRuns().map((run) => ({ ...run, directory: run.cwd?.path }));
-  return standingFailure(runs, since);
-}
+export const failedRun = (since: number): Run | undefined => standingFailure(recentRuns(), since);
 
 export function failedCommand(since: number, masker: Masker): FailedCommand | null {
   const run = failedRun(since);

@@ -252,8 +252,8 @@ describe('long output', () => {
     assert.doesNotMatch(markdown, /node:internal/);
 
     writeFiles(root, { 'tax.test.js': FAILING_TEST.replace('41', '42') });
-    await run('node --test ./tax.test.js');
-    await shows('activity', /`node --test \.\/tax\.test\.js` exited with 0/, 30_000);
+    await run('timeout 60 node --test tax.test.js');
+    await shows('activity', /--test tax\.test\.js` exited with 0/, 30_000);
     assert.doesNotMatch(await textOf('activity'), /## Failed command\n`(?:timeout|grep)/);
   });
 

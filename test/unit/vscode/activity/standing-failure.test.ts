@@ -1,50 +1,21 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { hidesExitCodes } from '../../../../src-vscode/activity/shell-line';
-import { standingFailure } from '../../../../src-vscode/activity/standing-failure';
+import { standingFailure } from '../../../../src-vscode/activity/command-kinds';
 
 function headline(...runs: [commandLine: string, exitCode: number, directory?: string][]) {
   const ended = runs.map(([commandLine, exitCode, directory = '/shop'], endedAt) => ({
     commandLine,
     exitCode,
-    directory,
+    cwd: { path: directory },
     endedAt,
   }));
   return standingFailure(ended, 0)?.commandLine;
 }
 
-test('a failure is over once the same has passed, however that was typed', () => {
-  for (const [failed, passed] of [
-    ['npm test', 'npm run test'],
-    ['npm run-script test', 'npm  t'],
-    ['yarn build', 'yarn run build'],
-    ['pytest -x', '.venv/bin/python -m pytest -q'],
-    ['pytest tests/test_cart.py -k tax', 'uv run pytest'],
-    ['npm test -- cart', 'timeout 60 npm test 2>&1'],
-    ['go test ./cart', 'go test ./...'],
-    ['npx jest', 'yarn jest'],
-    ['npm test', 'npm run build && npm test'],
-    ['python ./app.py', 'PORT=1 python3 app.py'],
-    ['apt install jq', 'sudo apt install jq'],
-    ['pytest tests/test_a.py::test_x', 'pytest tests/test_a.py'],
-    ['pytest tests/test_a.py', 'pytest tests'],
-    ['pytest', 'pytest .'],
-    ['pytest', 'pytest --cov'],
-    ['pytest', 'pytest -n 4'],
-    ['make', 'make -j8'],
-    ['make', 'make -j 8'],
-    ['mvn test', 'mvn clean test'],
-    ['mvn test', './mvnw test'],
-    ['jest', 'jest -u'],
-    ['npx vitest run a.test.ts', 'npx vitest'],
-    ['npx eslint .', 'npx eslint . --fix'],
-    ['go test ./pkg', 'go test -race ./...'],
-    ['git push', 'git push -u origin x'],
-    ['timeout 60 node --test tax.test.js', 'node --test ./tax.test.js'],
-  ]) {
-    assert.equal(headline([failed, 1], [passed, 0]), undefined, `${failed}, then ${passed}`);
-  }
-  assert.equal(headline(['cd web && npm test', 1], ['npm test', 0, '/shop/web']), undefined);
+test('a failure is over once the same line has passed', () => {
+  for (const line of ['npm test', 'cd web && DB=pg pytest -k tax', 'git push'])
+    assert.equal(headline([line, 1], ['ls', 0], [line, 0]), undefined, line);
 });
 
 test('a failure stands when what passed was something else, or a part of it', () => {
