@@ -1,6 +1,6 @@
 // Searches the output of `git ls-files -z` as it is: paths in byte order, each ended by a zero byte.
 // As one Buffer, 100,000 paths cost no parsing and little memory.
-import { withoutSlash } from '../workspace/path-strings';
+import { folderAndName, withoutSlash } from '../workspace/path-strings';
 
 function endOfPathAt(paths: Buffer, offset: number): number {
   const end = paths.indexOf(0, offset);
@@ -77,7 +77,7 @@ export class TrackedSpellings {
   ) {}
 
   has(entry: string): boolean {
-    const [folder, name] = split(entry);
+    const [folder, name] = folderAndName(entry);
     const { files, subfolders } = this.folderAt(folder);
     const key = this.keyOf(name);
     // Git lists a submodule as a file.
@@ -87,7 +87,7 @@ export class TrackedSpellings {
   private folderAt(path: string): TrackedFolder {
     const known = this.folders.get(path);
     if (known) return known;
-    const [parent, name] = split(path);
+    const [parent, name] = folderAndName(path);
     const spellings = path ? (this.folderAt(parent).subfolders.get(this.keyOf(name)) ?? []) : [''];
     const folder: TrackedFolder = { files: new Set(), subfolders: new Map() };
     for (const spelling of spellings) {
@@ -100,12 +100,6 @@ export class TrackedSpellings {
     this.folders.set(path, folder);
     return folder;
   }
-}
-
-/** `a/b/` gives `a/` and `b/`. */
-function split(entry: string): [folder: string, name: string] {
-  const nameStart = withoutSlash(entry).lastIndexOf('/') + 1;
-  return [entry.slice(0, nameStart), entry.slice(nameStart)];
 }
 
 /** The paths that are in only one of two lists, or nothing when there are more than `most`. */

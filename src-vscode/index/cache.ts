@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import { gitProgram } from '../git/git-extension';
 import { UNWATCHED, type Job } from '../pace';
 import { setting } from '../settings';
+import { nameOf } from '../workspace/path-strings';
+import { workspaceFolders, type Place } from '../workspace/paths';
 import { diskAt } from '../workspace/virtual-disk';
 import { registerKeptFiles } from './folder-files';
 import { FolderIndex } from './folder-index';
@@ -120,17 +122,27 @@ export function checkedWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise
   return index.disk.localRoot ? index.walk('', job) : index.quickWalk(job);
 }
 
-export type WalkOf = (folder: vscode.WorkspaceFolder) => Promise<Walk>;
+/**
+ * Finds `shop/src/cart.py` for `src/cart.py`, since a reply often leaves off the leading folders. Make one for
+ * each reply: it checks a workspace folder's stamps once, however many paths it is asked for.
+ */
+export class FilesByEnding {
+  private readonly walks = new Map<vscode.WorkspaceFolder, Walk>();
 
-/** `checkedWalkOf` for work that looks up many names. Each folder is checked once, when it is first asked for. */
-export function checkedWalks(job: Job): WalkOf {
-  const walks = new Map<string, Promise<Walk>>();
-  return (folder) => {
-    const key = folder.uri.toString();
-    const walk = walks.get(key) ?? checkedWalkOf(folder, job);
-    walks.set(key, walk);
-    return walk;
-  };
+  constructor(private readonly job: Job) {}
+
+  async *find(ending: string): AsyncGenerator<Place> {
+    const name = nameOf(ending);
+    for (const folder of workspaceFolders()) {
+      const walk = this.walks.get(folder) ?? (await checkedWalkOf(folder, this.job));
+      this.walks.set(folder, walk);
+      await this.job.pause('Searching');
+      for (const listing of walk.listings) {
+        const path = listing.path + name;
+        if (path.endsWith(`/${ending}`) && listing.names.includes(name)) yield { folder, path };
+      }
+    }
+  }
 }
 
 /** For the moment when a search is about to be typed. */

@@ -6,8 +6,8 @@ import { count } from '../../src-shared/text';
 import { tokensForBytes } from '../../src-shared/tokens';
 import type { Job } from '../pace';
 import {
-  isInWorkspace,
   parseUri,
+  placeOfRealPath,
   realPathOf,
   requireFolders,
   requireServable,
@@ -15,7 +15,7 @@ import {
 } from '../workspace/access';
 import { statLocal } from '../workspace/disk';
 import { itemOf, sourceAt } from '../workspace/items';
-import { below, isVersionControlData, stepsOf, withoutSlash } from '../workspace/path-strings';
+import { isVersionControlData, stepsOf, withoutSlash } from '../workspace/path-strings';
 import { placeOf, uriBelow, type Place } from '../workspace/paths';
 import { diskAt } from '../workspace/virtual-disk';
 import { indexOf } from './cache';
@@ -29,11 +29,7 @@ function realPlaceOf(uri: vscode.Uri): Place | undefined {
   const place = placeOf(uri);
   const realPath = realPathOf(uri);
   if (!place || !realPath) return place;
-  for (const folder of [place.folder, ...requireFolders()]) {
-    const path = below(realPathOf(folder.uri) ?? folder.uri.fsPath, realPath);
-    if (path !== undefined) return { folder, path };
-  }
-  return place;
+  return placeOfRealPath(realPath, [place.folder, ...requireFolders()]) ?? place;
 }
 
 const notListed = (uri: vscode.Uri, cause: string): BridgeError =>
@@ -79,7 +75,7 @@ export interface FolderContents {
 function leftOutLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
   const realPath = realPathOf(uriBelow(folder.uri, path));
   if (!realPath) return { path, kind: 'link', reason: 'a link that cannot be followed' };
-  if (!isInWorkspace(realPath) || isVersionControlData(realPath)) {
+  if (!placeOfRealPath(realPath) || isVersionControlData(realPath)) {
     return { path, kind: 'link', reason: 'a link that leaves the workspace' };
   }
   const source = sourceAt(folder, statLocal(realPath).kind === 'folder' ? `${path}/` : path);

@@ -1,36 +1,28 @@
 // What a reply names: files, some of their lines, and functions.
-import path from 'node:path';
 import type { Item } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
-import { checkedWalks, type WalkOf } from '../index/cache';
+import { FilesByEnding } from '../index/cache';
 import type { Job } from '../pace';
-import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
+import { credentialPathOf, parseUri } from '../workspace/access';
 import { excerptOfLines } from '../workspace/excerpt';
 import { itemOf, sourceAt } from '../workspace/items';
 import { findByExactPath } from './by-path';
 import { findNamed } from './by-reference';
 
-/** The only file whose path ends in `ending`. A reply often leaves off the leading folders. */
-async function findByEnding(ending: string, walkOf: WalkOf): Promise<Item[]> {
-  const name = path.posix.basename(ending);
+/** The only file whose path ends in `ending`. */
+async function findByEnding(ending: string, byEnding: FilesByEnding): Promise<Item[]> {
   const items: Item[] = [];
-  for (const folder of requireFolders()) {
-    const { listings } = await walkOf(folder);
-    for (const listing of listings) {
-      const file = listing.path + name;
-      if (listing.names.includes(name) && file.endsWith(`/${ending}`)) {
-        items.push(itemOf(sourceAt(folder, file)));
-      }
-      if (items.length > 1) return [];
-    }
+  for await (const { folder, path } of byEnding.find(ending)) {
+    if (items.length > 0) return [];
+    items.push(itemOf(sourceAt(folder, path)));
   }
   return items;
 }
 
 /** A model cannot ask for an ignored or a credential file. */
-async function filesAt(typed: string, walkOf: WalkOf, job: Job): Promise<Item[]> {
+async function filesAt(typed: string, byEnding: FilesByEnding, job: Job): Promise<Item[]> {
   const exact = await findByExactPath(typed, job);
-  const found = exact.length > 0 ? exact : await findByEnding(typed, walkOf);
+  const found = exact.length > 0 ? exact : await findByEnding(typed, byEnding);
   // A bare word such as `test` is more often a word than a request for the folder.
   const isWord = ({ source }: Item): boolean => source.kind === 'folder' && !/[/\\]/.test(typed);
   return found
@@ -39,11 +31,11 @@ async function filesAt(typed: string, walkOf: WalkOf, job: Job): Promise<Item[]>
 }
 
 /** Lines that the file does not have give the file, since the model has counted in some other version. */
-async function linesAt(typed: string, walkOf: WalkOf, job: Job): Promise<Item[]> {
+async function linesAt(typed: string, byEnding: FilesByEnding, job: Job): Promise<Item[]> {
   const query = parseQuery(typed);
   if (query.form !== 'lines') return [];
   const items: Item[] = [];
-  for (const file of await filesAt(query.path, walkOf, job)) {
+  for (const file of await filesAt(query.path, byEnding, job)) {
     const source = {
       kind: 'snippet',
       uri: file.uri ?? '',
@@ -58,11 +50,11 @@ async function linesAt(typed: string, walkOf: WalkOf, job: Job): Promise<Item[]>
 
 export async function findMentioned(paths: string[], names: string[], job: Job): Promise<Item[]> {
   const items: Item[] = [];
-  const walkOf = checkedWalks(job);
+  const byEnding = new FilesByEnding(job);
   for (const typed of paths) {
     await job.pause('Searching');
-    const files = await filesAt(typed, walkOf, job);
-    items.push(...(files.length > 0 ? files : await linesAt(typed, walkOf, job)));
+    const files = await filesAt(typed, byEnding, job);
+    items.push(...(files.length > 0 ? files : await linesAt(typed, byEnding, job)));
   }
   if (names.length > 0)
     items.push(

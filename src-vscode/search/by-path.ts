@@ -16,7 +16,13 @@ import type { Job } from '../pace';
 import { isServable, requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
 import { itemOf, sourceAt } from '../workspace/items';
-import { isVersionControlData, stepsOf, withoutSlash, withSlash } from '../workspace/path-strings';
+import {
+  folderAndName,
+  isVersionControlData,
+  stepsOf,
+  withoutSlash,
+  withSlash,
+} from '../workspace/path-strings';
 import { absolutePath, placeOf, uriBelow } from '../workspace/paths';
 
 /** The best of `items`, each once. */
@@ -93,17 +99,12 @@ export async function findByExactPath(typed: string, job: Job): Promise<Item[]> 
 const OPEN_BOOST = 0.5;
 const recencyBoost = (filesUsedSince: number): number => 0.25 + 0.25 / (filesUsedSince + 1);
 
-function folderAndName(path: string): { folderPath: string; name: string } {
-  const nameStart = path.lastIndexOf('/') + 1;
-  return { folderPath: path.slice(0, nameStart), name: path.slice(nameStart) };
-}
-
 function boostsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Boosts {
   const boosts: Boosts = new Map();
   function boost(uri: vscode.Uri, weight: number): void {
     const place = placeOf(uri);
     if (place?.folder.index !== folder.index) return;
-    const { folderPath, name } = folderAndName(place.path);
+    const [folderPath, name] = folderAndName(place.path);
     const byName = boosts.get(folderPath) ?? new Map<string, number>();
     byName.set(name, (byName.get(name) ?? 0) + weight);
     boosts.set(folderPath, byName);
@@ -145,7 +146,7 @@ export async function searchByPath(query: string, job: Job): Promise<Found> {
   }
   const openOutside = open.filter((uri) => !placeOf(uri) && !isVersionControlData(uri.path));
   for (const uri of openOutside) {
-    const { folderPath, name } = folderAndName(absolutePath(uri));
+    const [folderPath, name] = folderAndName(absolutePath(uri));
     const [hit] = await rank(query, [{ path: folderPath, names: [name] }], job);
     if (!hit) continue;
     const source = { kind: 'file', uri: uri.toString() } as const;

@@ -4,7 +4,7 @@ import { commitAt, hasCommits, lacksParent, NO_COMMITS, type Commit } from '../g
 import { patchesOfCommit } from '../git/patches';
 import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
 import type { Job } from '../pace';
-import { below } from '../workspace/path-strings';
+import { isBelowAny } from '../workspace/paths';
 import type { Content, RawSection } from './content';
 import { GitChanges } from './git-changes';
 
@@ -54,9 +54,7 @@ async function findCommit(
     const unknown = `There is no commit "${hash}". Type @commit: to choose one.`;
     throw nothing((await hasCommits(first.git)) ? unknown : NO_COMMITS);
   }
-  const isInAnother = ({ uri }: Checkout): boolean =>
-    holders.some((outer) => below(outer.uri.fsPath, uri.fsPath));
-  return { commit, checkouts: holders.filter((checkout) => !isInAnother(checkout)) };
+  return { commit, checkouts: holders.filter(({ uri }) => !isBelowAny(holders, uri)) };
 }
 
 function messageSection({ hash, author, date, parents, message }: Commit): RawSection {

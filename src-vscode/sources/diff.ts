@@ -6,8 +6,7 @@ import { commitsIn, isSubmodule, parseRange, spanOf, subjectOf, type Commit } fr
 import { patchesOfCommit, patchesSince } from '../git/patches';
 import { findRepositories, NO_REPOSITORY, type Repository } from '../git/repositories';
 import type { Job } from '../pace';
-import { below } from '../workspace/path-strings';
-import { shownPath, uriBelow } from '../workspace/paths';
+import { isBelowAny, shownPath, uriBelow } from '../workspace/paths';
 import type { Content, RawSection } from './content';
 import { GitChanges } from './git-changes';
 
@@ -41,7 +40,7 @@ async function withoutOtherProjects([project, ...nested]: Repository[]): Promise
   const kept = [project];
   const others: Repository[] = [];
   for (const repository of nested) {
-    const isInOther = others.some((other) => below(other.uri.fsPath, repository.uri.fsPath));
+    const isInOther = isBelowAny(others, repository.uri);
     if (!isInOther && (await followsOuter(repository, kept))) kept.push(repository);
     else others.push(repository);
   }
@@ -61,7 +60,7 @@ async function addStaged(changes: GitChanges, repository: Repository): Promise<v
 
 /** The branch is the outer repository's, whose patch shows how the submodule has moved. Its own branches are another matter. */
 async function followsOuter({ uri, git }: Repository, all: Repository[]): Promise<boolean> {
-  return all.some((outer) => below(outer.uri.fsPath, uri.fsPath)) && isSubmodule(git).catch(() => false);
+  return isBelowAny(all, uri) && isSubmodule(git).catch(() => false);
 }
 
 /** Adds the patches of a branch or a range, and gives the section that lists its commits. */

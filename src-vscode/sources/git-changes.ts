@@ -15,8 +15,7 @@ import { setting } from '../settings';
 import { toLfInSteps } from '../text/long-text';
 import { isServable } from '../workspace/access';
 import type { Decoded } from '../workspace/decode';
-import { below } from '../workspace/path-strings';
-import { placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
+import { isBelowAny, placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
 import { BINARY, readHunks } from '../workspace/read';
 import type { RawSection } from './content';
 import { FileSections } from './file-sections';
@@ -157,7 +156,7 @@ export class GitChanges {
     const { textDocuments, notebookDocuments } = vscode.workspace;
     for (const { uri, isDirty } of [...textDocuments, ...notebookDocuments]) {
       if (!isDirty || uri.scheme !== 'file' || this.newFiles.has(uri.fsPath)) continue;
-      if (repositories.some((repository) => below(repository.uri.fsPath, uri.fsPath))) {
+      if (isBelowAny(repositories, uri)) {
         this.leaveOut(uri, { kind: 'unsaved', reason: 'unsaved edits, which git does not see' }, 'file');
       }
     }

@@ -57,11 +57,14 @@ export function realPathOf(uri: vscode.Uri): string | undefined {
 export const credentialPathOf = (uri: vscode.Uri): string | undefined =>
   [uri.path, realPathOf(uri) ?? ''].find(isCredentialFile);
 
-export function isInWorkspace(realPath: string): boolean {
-  return workspaceFolders().some((folder) => {
+/** The first of `folders` that holds a real path, and the path from there. A folder may itself be a link. */
+export function placeOfRealPath(realPath: string, folders = workspaceFolders()): Place | undefined {
+  for (const folder of folders) {
     const root = realPathOf(folder.uri);
-    return root !== undefined && below(root, realPath) !== undefined;
-  });
+    const path = root === undefined ? undefined : below(root, realPath);
+    if (path !== undefined) return { folder, path };
+  }
+  return undefined;
 }
 
 const outside = (message: string): BridgeError => new BridgeError('OUTSIDE_WORKSPACE', message);
@@ -88,7 +91,7 @@ export async function requireServable(uri: vscode.Uri, isInEditor = isOpen): Pro
       'Version control data, such as .git or .svn, is never shared. Pick the working file instead.',
     );
   }
-  const isInside = realPath !== undefined && isInWorkspace(realPath);
+  const isInside = realPath !== undefined && placeOfRealPath(realPath) !== undefined;
   if (!place || isInside || isInEditor(uri)) return;
   if (realPath !== undefined) throw linkMayLeave(name);
   return requireNoLinkOnTheWay(place, name);

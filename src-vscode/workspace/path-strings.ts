@@ -40,6 +40,12 @@ export const withSlash = (anyPath: string): string => (anyPath.endsWith('/') ? a
 export const withoutSlash = (anyPath: string): string =>
   anyPath.endsWith('/') ? anyPath.slice(0, -1) : anyPath;
 
+/** `a/b/c.ts` gives `a/b/` and `c.ts`, and `a/b/` gives `a/` and `b/`. */
+export function folderAndName(anyPath: string): [folder: string, name: string] {
+  const nameStart = withoutSlash(anyPath).lastIndexOf('/') + 1;
+  return [anyPath.slice(0, nameStart), anyPath.slice(nameStart)];
+}
+
 /** `a/b/c.ts` gives `a/`, `b/` and `c.ts`. */
 export const stepsOf = (anyPath: string): string[] => anyPath.match(/[^/]+\/?/g) ?? [];
 

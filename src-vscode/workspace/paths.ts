@@ -27,6 +27,10 @@ export function placeOf(uri: vscode.Uri): Place | undefined {
   return inFolder === undefined ? undefined : { folder, path: inFolder };
 }
 
+/** Whether a local file or folder lies below one of `outers`. None lies below itself. */
+export const isBelowAny = (outers: { uri: vscode.Uri }[], inner: vscode.Uri): boolean =>
+  outers.some((outer) => below(outer.uri.fsPath, inner.fsPath));
+
 /** The URI at a path from `root`. The path may end in a slash, as a folder's does in the index. */
 export const uriBelow = (root: vscode.Uri, fromRoot: string): vscode.Uri =>
   fromRoot ? vscode.Uri.joinPath(root, withoutSlash(fromRoot)) : root;

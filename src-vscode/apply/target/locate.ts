@@ -1,9 +1,8 @@
 // Which file a path in a reply means.
-import path from 'node:path';
 import type * as vscode from 'vscode';
 import { escapeControls } from '../../../src-shared/block/format';
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
-import { checkedWalkOf, checkedWalks, type WalkOf } from '../../index/cache';
+import { checkedWalkOf, FilesByEnding } from '../../index/cache';
 import { FolderFiles, isUsuallyBinary } from '../../index/folder-files';
 import type { Job } from '../../pace';
 import { Masker } from '../../secrets/masker';
@@ -74,14 +73,11 @@ export class Locator {
   private readonly folders = workspaceFolders();
   private readonly roots = this.folders.map(rootOf);
   private readonly ignored?: IgnoredPaths;
-  private readonly walkOf: WalkOf;
+  private readonly byEnding: FilesByEnding;
 
-  constructor(
-    asker: Asker,
-    private readonly job: Job,
-  ) {
+  constructor(asker: Asker, job: Job) {
     this.ignored = asker === 'chat' ? new IgnoredPaths(job) : undefined;
-    this.walkOf = checkedWalks(job);
+    this.byEnding = new FilesByEnding(job);
   }
 
   async locate(written: string, isNew: boolean): Promise<Located> {
@@ -148,19 +144,12 @@ export class Locator {
     return { candidates, forbidden };
   }
 
-  /** A reply often leaves off the leading folders. */
   private async filesEndingIn(ending: string): Promise<Writable[]> {
-    const name = path.posix.basename(ending);
     const files: Writable[] = [];
-    for (const folder of this.folders) {
-      for (const listing of (await this.walkOf(folder)).listings) {
-        await this.job.pause('Searching');
-        const inRoot = listing.path + name;
-        if (!inRoot.endsWith(`/${ending}`) || !listing.names.includes(name)) continue;
-        const target = await this.judge({ folder, path: inRoot });
-        if (!isRefusal(target) && target.kind === 'file') files.push(target);
-        if (files.length === MAX_CANDIDATES) return eachOnce(files);
-      }
+    for await (const place of this.byEnding.find(ending)) {
+      const target = await this.judge(place);
+      if (!isRefusal(target) && target.kind === 'file') files.push(target);
+      if (files.length === MAX_CANDIDATES) break;
     }
     return eachOnce(files);
   }

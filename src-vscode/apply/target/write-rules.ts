@@ -7,7 +7,7 @@ import { matchRule, type Scope } from '../../index/ignore-scope';
 import type { Job } from '../../pace';
 import { isCredentialFile } from '../../secrets/credential-files';
 import { setting } from '../../settings';
-import { realPathOf, requireFolders } from '../../workspace/access';
+import { placeOfRealPath, realPathOf, requireFolders } from '../../workspace/access';
 import { isOpen } from '../../workspace/editors';
 import { folded } from '../../workspace/file-identity';
 import { below, isVersionControlData, stepsOf } from '../../workspace/path-strings';
@@ -50,15 +50,6 @@ export function forbiddenByName({ folder, path }: Place): Refusal | undefined {
   }
   if (fullPaths.some(isCredentialFile)) {
     return { reason: 'is a file for credentials, which a reply never changes. Change it by hand.' };
-  }
-  return undefined;
-}
-
-function placeOfRealPath(realPath: string): Place | undefined {
-  for (const folder of workspaceFolders()) {
-    const root = realPathOf(folder.uri);
-    const path = root === undefined ? undefined : below(root, realPath);
-    if (path !== undefined) return { folder, path };
   }
   return undefined;
 }
