@@ -1,3 +1,5 @@
+// Attaches a text file to the message. No page says whether it has taken a file, so after each way of offering it (the
+// file input, a paste, a drop) we look for what the user would see: a card with the file's name, or a refusal.
 import { sleep } from '../../src-shared/time';
 import { LIKE_A_USER, paste, type Composer } from './composer';
 import { surroundingsOf } from './frame';
@@ -5,18 +7,28 @@ import { ancestorsOf, boxOf, isOnPage, isWithin, queryAll, textNodesIn } from '.
 
 /** How long a page gets to show a file that it was offered. */
 const SHOW_MS = 1500;
-/** How much longer it gets once an upload has begun. VS Code waits longer on a send than the two together. */
+/** How much longer it gets once an upload has begun. The sum stays below the time that VS Code waits for a tab. */
 const UPLOAD_MS = 5000;
-/** A thing with no name has to stay this long to count as the file. */
+/** A card without the file's name has to stay this long to count as the file. */
 const STAY_MS = 600;
 const LOOK_EVERY_MS = 60;
 
-export type Attachment =
-  /** `isShown` turns false once the file has been sent or removed. */
-  { outcome: 'attached'; isShown: () => boolean } | { outcome: 'not attached' } | { outcome: 'unconfirmed' };
+/** `isShown` turns false once the file has been sent or removed. */
+type Attachment =
+  { outcome: 'attached'; isShown: () => boolean } | { outcome: 'not attached' | 'unconfirmed' };
 
-/** How a page has answered an offer. It may act on one without saying so, and cancel one that it will drop. */
-type Response = 'taken' | 'perhaps' | 'ignored';
+/**
+ * How the page handled the event that offered the file. It is only a hint: a page may take the file without
+ * cancelling the event, or cancel the event and drop the file.
+ */
+type Reaction = 'taken' | 'perhaps' | 'ignored';
+
+/** What the page has shown since the file was offered. */
+type Sign =
+  /** A card has appeared: with the file's name, with its name and a progress bar, or with only words like `TXT`. */
+  | { name: 'named' | 'uploading' | 'nameless'; isShown: () => boolean }
+  /** 'unclear' is something new that is neither a file nor a refusal, such as a spinner. */
+  | { name: 'refused' | 'unclear' | 'none' };
 
 /** Offers a text file to the page by one route after another, until the page seems to have taken it. */
 export async function attachFile(
@@ -27,9 +39,9 @@ export async function attachFile(
   const { element } = composer;
   const input = nearest(element, matching<HTMLInputElement>(hints.fileInput).filter(takesTextFiles));
   const zone = nearest(element, matching(hints.dropZone));
-  const byInput = input && ((data: DataTransfer): Response => chooseFile(input, element, data));
-  const byPaste = (data: DataTransfer): Response => pasteFile(composer, data);
-  const byDrop = (data: DataTransfer): Response => dropFile(zone ?? element, data, !!zone);
+  const byInput = input && ((data: DataTransfer): Reaction => chooseFile(input, element, data));
+  const byPaste = (data: DataTransfer): Reaction => pasteFile(composer, data);
+  const byDrop = (data: DataTransfer): Reaction => dropFile(zone ?? element, data, !!zone);
   const routes = zone ? [byInput, byDrop, byPaste] : [byInput, byPaste, byDrop];
 
   const look = watchForFile(element, file.name);
@@ -38,12 +50,12 @@ export async function attachFile(
     if (!route) continue;
     const data = new DataTransfer();
     data.items.add(file);
-    const response = route(data);
-    if (response !== 'ignored') wasIgnored = false;
-    const sign = await clearSign(look, SHOW_MS);
+    const reaction = route(data);
+    if (reaction !== 'ignored') wasIgnored = false;
+    const sign = await waitForClearSign(look, SHOW_MS);
     // Another route would repeat an upload that has begun.
-    if (sign.name !== 'none' || response === 'taken') {
-      return outcomeOf(isClear(sign) ? sign : await clearSign(look, UPLOAD_MS));
+    if (sign.name !== 'none' || reaction === 'taken') {
+      return outcomeOf(isClear(sign) ? sign : await waitForClearSign(look, UPLOAD_MS));
     }
   }
   return { outcome: wasIgnored ? 'not attached' : 'unconfirmed' };
@@ -56,8 +68,8 @@ function outcomeOf(sign: Sign): Attachment {
   return { outcome: sign.name === 'refused' ? 'not attached' : 'unconfirmed' };
 }
 
-/** The first clear sign, or else the one that stands after `ms`. No observer sees into every root, so it polls. */
-async function clearSign(look: () => Sign, ms: number): Promise<Sign> {
+/** After `ms` it gives whatever sign there is. It polls, since no MutationObserver sees into every shadow root. */
+async function waitForClearSign(look: () => Sign, ms: number): Promise<Sign> {
   const deadline = Date.now() + ms;
   for (;;) {
     await sleep(LOOK_EVERY_MS);
@@ -88,14 +100,14 @@ const ACCEPTS_TEXT = /(^|[\s,])(\.txt|text\/plain|text\/\*|\*)/i;
 const takesTextFiles = ({ type, disabled, accept }: HTMLInputElement): boolean =>
   type === 'file' && !disabled && (accept === '' || ACCEPTS_TEXT.test(accept));
 
-function chooseFile(input: HTMLInputElement, composer: HTMLElement, data: DataTransfer): Response {
+function chooseFile(input: HTMLInputElement, composer: HTMLElement, data: DataTransfer): Reaction {
   input.files = data.files;
   for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true }));
   const wasCleared = input.files.length === 0;
   return wasCleared || isWithin(input, surroundingsOf(composer)) ? 'taken' : 'perhaps';
 }
 
-function pasteFile(composer: Composer, data: DataTransfer): Response {
+function pasteFile(composer: Composer, data: DataTransfer): Reaction {
   composer.element.focus({ preventScroll: true });
   // An editor that ignores the file would replace the selected text with nothing, so none stays selected.
   const caret = composer.caret();
@@ -105,7 +117,7 @@ function pasteFile(composer: Composer, data: DataTransfer): Response {
   return composer.engine === 'textarea' ? 'taken' : 'perhaps';
 }
 
-function dropFile(zone: Element, dataTransfer: DataTransfer, isSitesZone: boolean): Response {
+function dropFile(zone: Element, dataTransfer: DataTransfer, isSitesZone: boolean): Reaction {
   const dispatch = (type: string): boolean =>
     zone.dispatchEvent(new DragEvent(type, { ...LIKE_A_USER, dataTransfer }));
   dispatch('dragenter');
@@ -117,16 +129,6 @@ function dropFile(zone: Element, dataTransfer: DataTransfer, isSitesZone: boolea
   // Many pages cancel every drop, lest the browser open the file.
   return isSitesZone ? 'taken' : 'perhaps';
 }
-
-// Reads from a page whether it has taken a file. No page tells us, so this goes by what its user would see.
-
-export type Sign =
-  /** `isShown` turns false once the file has been sent or removed. */
-  | { name: 'named' | 'uploading' | 'nameless'; isShown: () => boolean }
-  /** Something has appeared that is neither a file nor a refusal, such as a spinner. */
-  | { name: 'unclear' }
-  | { name: 'refused' }
-  | { name: 'none' };
 
 const ALERTS = '[role="alert"],[aria-live="assertive"]';
 const CONTROL = 'button,[role="button"]';
@@ -150,7 +152,7 @@ export function namesFile(text: string, name: string): boolean {
   return start.length + end.length >= MIN_NAME_CHARS && name.startsWith(start) && name.endsWith(end);
 }
 
-/** True of no text at all, and of pieces of the name. Other words, in any language, may be a refusal. */
+/** True for `TXT 2 KB`, for pieces of the name and for no text. Any other word may be a refusal in some language. */
 export function mayLabelFile(text: string, name: string): boolean {
   const words = text.match(/[\p{L}\p{N}]+/gu) ?? [];
   return words.every((word) => WORD_FOR_A_FILE.test(word) || name.includes(word));
@@ -161,7 +163,7 @@ const wordsOf = (element: Element): string =>
     .map(({ data }) => data)
     .join(' ');
 
-/** Tooltips and labels count, since they hold a name that the page has shortened. The draft does not. */
+/** A tooltip or a label counts, since it holds a name that the page has shortened. The name in the draft does not. */
 function elementsNaming(name: string, scope: Element, composer: Element): HTMLElement[] {
   const byText = textNodesIn(scope).flatMap(
     (node) => (namesFile(node.data, name) && node.parentElement) || [],
@@ -183,8 +185,8 @@ const isInProgress = (element: Element): boolean =>
     (one) => one.matches(PROGRESS) && one.checkVisibility(),
   ) || element.getAnimations({ subtree: true }).some(({ playState }) => playState === 'running');
 
-/** Call it before the file is offered. The result tells what the page has shown since. */
-export function watchForFile(composer: HTMLElement, name: string): () => Sign {
+/** Call it before the file is offered. It gives a function that tells what the page has shown since. */
+function watchForFile(composer: HTMLElement, name: string): () => Sign {
   const surroundings = surroundingsOf(composer);
   const besideText = (): HTMLElement[] =>
     queryAll('*', surroundings).filter((element) => !composer.contains(element) && element.checkVisibility());
@@ -196,7 +198,7 @@ export function watchForFile(composer: HTMLElement, name: string): () => Sign {
     naming: elementsNaming(name, document.body, composer),
   };
 
-  /** Leaves out what has only taken the place of its like, as one Send button does another's. */
+  /** What has appeared around the text box. A Send button that was only swapped for another is not new. */
   function newBesideText(): HTMLElement[] {
     const now = besideText();
     const added = outermostOf(now.filter((element) => !before.besideText.includes(element)));
@@ -220,7 +222,7 @@ export function watchForFile(composer: HTMLElement, name: string): () => Sign {
     return () => showsName(row) || showsName(surroundingsOf(composer));
   }
 
-  // The name may hold such a word itself, as `error-log.txt` does.
+  // The file's name is left out, since `error-log.txt` would read as a refusal.
   function refuses(text: string): boolean {
     const words = text.split(/\s+/).filter((word) => !namesFile(word, name) && !name.includes(word));
     return REFUSAL.test(words.join(' '));

@@ -1,3 +1,4 @@
+// Finds the composer at an element, and chooses the technique for its engine.
 import type { Composer } from './composer';
 import { contenteditable } from './contenteditable';
 import { lexical } from './lexical';

@@ -1,4 +1,4 @@
-// The boxes around a composer's text.
+// The boxes around a composer's text: the one that holds its buttons and attachments, and the one that is drawn.
 import { ancestorsOf, boxOf } from './page-tree';
 
 /** How many pixels the surroundings may add to the text box: a row of attachments and one of buttons. */
@@ -34,7 +34,7 @@ const TRANSPARENT = /^rgba\(.*, 0\)$|\/ 0\)$/;
 
 const isVisibleColour = (colour: string): boolean => !TRANSPARENT.test(colour);
 
-/** A line on top alone, or a square background, is a footer's and not a box's. */
+/** True for side borders, a shadow or a rounded background. A top border or a square background is a footer's. */
 export function isDrawnAsBox(element: Element): boolean {
   const style = getComputedStyle(element);
   const hasSides = parseFloat(style.borderLeftWidth) > 0 && isVisibleColour(style.borderLeftColor);
@@ -44,7 +44,7 @@ export function isDrawnAsBox(element: Element): boolean {
   return hasSides || hasShadow || isRoundedAndFilled;
 }
 
-/** What the user sees as the composer. Where no box is drawn, it is as wide as the text and as tall as the rest. */
+/** What the user sees as the composer. Where no box is drawn, it has the text's width and the surroundings' height. */
 export function frameOf(composer: HTMLElement): DOMRect {
   const close = closeAncestors(composer);
   const drawn = close.findLast(isDrawnAsBox);

@@ -2,7 +2,7 @@
 // has its own `HTMLElement` and the like, so `instanceof` fails on its nodes; use the tests here.
 
 /** A document or a shadow root. Selectors and observers stop at its edge. */
-export type Root = Document | ShadowRoot;
+type Root = Document | ShadowRoot;
 
 export const isElement = (node: unknown): node is HTMLElement =>
   (node as Node | null)?.nodeType === Node.ELEMENT_NODE;
@@ -15,7 +15,7 @@ export const isTextarea = (node: unknown): node is HTMLTextAreaElement =>
 export const rootOf = (node: Node): Root => node.getRootNode() as Root;
 
 /** An element's open shadow root, or the document of a frame that we may read. */
-export function rootInside(element: Element): Root | undefined {
+function rootInside(element: Element): Root | undefined {
   return element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument ?? undefined;
 }
 
@@ -46,12 +46,12 @@ export function ancestorsOf(element: Element): HTMLElement[] {
 export const isWithin = (element: Element, ancestor: Element): boolean =>
   ancestorsOf(element).includes(ancestor as HTMLElement);
 
-/** A node of a frame that has been removed or has moved on still calls itself connected. */
+/** `isConnected` alone stays true in a frame that has been removed or has loaded another page. */
 export const isOnPage = (element: Element): boolean =>
   element.isConnected && element.ownerDocument.defaultView !== null;
 
-/** `scope` and every root below it. This visits each element, so it is not for a key press. */
-export function rootsIn(scope: Root | Element = document): (Root | Element)[] {
+/** `scope` and every root below it. This visits each element, which is too slow for every key press. */
+function rootsIn(scope: Root | Element = document): (Root | Element)[] {
   const elements = isElement(scope)
     ? [scope, ...scope.querySelectorAll('*')]
     : [...scope.querySelectorAll('*')];

@@ -53,8 +53,8 @@ function insertText(caret: Range, text: string): Text {
 }
 
 /**
- * Ends the paragraph with the first line, adds one for each further line, and gives the last line's node. What
- * stood after the caret is moved behind that line, not rewritten, so its formatting and atoms survive.
+ * Lines `x` and `y`, written at `<p>a|b</p>`, give `<p>ax</p><p>yb</p>`, and the node `y` is returned. The `b` is
+ * moved and not rewritten, so its formatting and atoms survive.
  */
 function splitParagraph(paragraph: Element, caret: Range, [firstLine, ...furtherLines]: string[]): Text {
   caret.setEnd(paragraph, paragraph.childNodes.length);

@@ -1,3 +1,6 @@
+// Writes into a composer, and reads the draft back to be sure of it. Say a site cuts a draft at 4,000 characters, and
+// we replace `@cart` with a longer block. The first route writes it, the site cuts it, and the draft reads back wrong.
+// So `@cart` is put back, and the next route is tried. When all have failed, the edit is 'refused'.
 import { committed, LIKE_A_USER, plainSpaces, type Composer, type Route } from './composer';
 import { ATOM } from './dom-text';
 import { focusedElement, targetOf } from './page-tree';
@@ -56,7 +59,7 @@ export async function replaceRange(
   return 'refused';
 }
 
-/** A field that the user has gone on to. It gets the focus back before their next key, which could be Enter. */
+/** A field that the user is now typing in. It must get the focus back, or their next Enter would send the message. */
 function otherFocusedField(composer: HTMLElement): HTMLElement | undefined {
   const active = focusedElement();
   return active && active !== composer && active.matches(':read-write') ? active : undefined;
@@ -95,7 +98,7 @@ function alike(a: string, b: string): boolean {
   return a === b || plainSpaces(a) === plainSpaces(b);
 }
 
-/** Rewrites only the range that differs, so that formatting and atoms around it stay. */
+/** Puts `draft` back. Only the range that differs is rewritten, so formatting and atoms around it stay. */
 async function restore(composer: Composer, draft: string): Promise<boolean> {
   await undoUntilAtomsReturn(composer, countAtoms(draft));
   for (const route of composer.routes) {
@@ -135,21 +138,13 @@ function sharedEnds(a: string, b: string): { before: number; after: number } {
   return { before, after };
 }
 
-/** What the user did while we waited. */
-export interface UserActivity {
-  /** The characters that they typed at the caret. */
-  typed: string;
-  /** They did something other than type, such as click or press Enter. */
-  movedOn: boolean;
-}
-
-const ACTIONS = ['keydown', 'beforeinput', 'compositionstart', 'paste', 'pointerdown'];
+const USER_EVENTS = ['keydown', 'beforeinput', 'compositionstart', 'paste', 'pointerdown'];
 
 /**
- * Waits for `ms`, and notes what the user types into `element` meanwhile. Any other action ends the wait. The
- * caller then resumes in a microtask, and is finished before that action takes effect.
+ * Waits for `ms`, and gives what the user has `typed` into `element` meanwhile. Any other action, such as a click or
+ * Enter, ends the wait with `movedOn`. The caller resumes in a microtask, so it is done before that action takes effect.
  */
-export function watchUser(element: HTMLElement, ms: number): Promise<UserActivity> {
+function watchUser(element: HTMLElement, ms: number): Promise<{ typed: string; movedOn: boolean }> {
   return new Promise((resolve) => {
     const watching = new AbortController();
     let typed = '';
@@ -172,7 +167,7 @@ export function watchUser(element: HTMLElement, ms: number): Promise<UserActivit
     }
 
     const view = element.ownerDocument.defaultView ?? window;
-    for (const type of ACTIONS)
+    for (const type of USER_EVENTS)
       view.addEventListener(type, onAction, { capture: true, signal: watching.signal });
     setTimeout(() => finish(false), ms);
   });

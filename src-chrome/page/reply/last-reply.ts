@@ -1,3 +1,7 @@
+// Finds the model's last reply by what any chat has: messages in a column, above the composer. In order, it is
+//   1. what the site's hint matches, if that stands below the user's last message;
+//   2. what follows the user's last message, which is known by a name such as `user-message`, or as a bubble;
+//   3. where both speakers look alike, the last of the rows.
 import { OPENING_TAG } from '../../../src-shared/block/format';
 import { surroundingsOf } from '../../composers/frame';
 import {
@@ -32,7 +36,37 @@ import {
   USER_MESSAGE,
 } from './page-parts';
 import { readParts } from './read-parts';
-import { joined } from './to-markdown';
+
+/** A search gives up after this many, which is several screens of messages. */
+const MAX_ELEMENTS = 2500;
+/** A bubble lies at least this far to one side. An avatar pushes a reply aside by less. */
+const MIN_SHIFT_PX = 72;
+/** `You`, `You said:`, `User: why?`; not `You need a lock.` */
+const USER_NAME = /^\s*(you|user|human|me)( said)?\s*(:|$)/i;
+/** How many rows back to look. One long reply may take a row for each of its steps. */
+const MAX_ROWS = 20;
+/** The speaker's name ends within this many characters of a message's start, after a time or initials. */
+const MAX_NAME_END = 50;
+
+/** The model's latest reply, or `undefined` when the page shows no conversation. */
+export function readLastReply(composer: HTMLElement): Reply | undefined {
+  const regions = regionsAbove(composer);
+  const question = lastUserMessage(regions, composer);
+  const hinted = hintedReply(composer);
+
+  function replyIn(parts: HTMLElement[]): Reply {
+    const latest = question && !parts.length ? [question] : parts;
+    return { ...readParts(parts, composer), isStreaming: isStreaming(latest, composer) };
+  }
+
+  // The hint is out of date if its match stands above the user's last message, or holds nothing to read.
+  if (hinted && !(question && isAbove(hinted, question))) {
+    const reply = replyIn([hinted]);
+    if (reply.markdown || !question) return reply;
+  }
+  const parts = question ? partsAfter(question, composer) : lastMessage(regions, composer);
+  return parts && replyIn(parts);
+}
 
 function hintedReply(composer: HTMLElement): HTMLElement | undefined {
   const hint = currentSite()?.replies;
@@ -47,43 +81,33 @@ function hintedReply(composer: HTMLElement): HTMLElement | undefined {
 const isAbove = (one: HTMLElement, other: HTMLElement): boolean =>
   boxOf(one).top < boxOf(other).top && !isWithin(other, one);
 
-/** The model's latest reply, or `undefined` when the page shows no conversation. */
-export function readLastReply(composer: HTMLElement): Reply | undefined {
-  const regions = regionsAbove(composer);
-  const question = lastUserMessage(regions, composer);
-  const hinted = hintedReply(composer);
-
-  function replyIn(parts: HTMLElement[]): Reply {
-    const { passages, hasGap } = readParts(parts, composer);
-    const latest = question && !parts.length ? [question] : parts;
-    return {
-      markdown: joined(passages),
-      isStreaming: isStreaming(latest, composer),
-      lacksLines: hasGap,
-    };
-  }
-
-  // A hint is stale too when it finds only what stands above the user's last message, or nothing to read.
-  if (hinted && !(question && isAbove(hinted, question))) {
-    const reply = replyIn([hinted]);
-    if (reply.markdown || !question) return reply;
-  }
-  const parts = question ? partsAfter(question, composer) : lastMessage(regions, composer);
-  return parts && replyIn(parts);
+function siblingsOf(element: HTMLElement): { above: HTMLElement[]; below: HTMLElement[] } {
+  const parent = parentOf(element);
+  const all = parent ? elementsIn(parent) : [element];
+  const at = all.indexOf(element);
+  return { above: all.slice(0, at), below: all.slice(at + 1) };
 }
 
-// Finds the user's last message: the nearest one above the composer that is named or drawn as theirs.
-
-/** Several screens of messages. It bounds the work where no message is known as the user's. */
-const MAX_ELEMENTS = 2500;
-/** More than an avatar pushes a reply aside. */
-const MIN_SHIFT_PX = 72;
+/** The parts of the page that may hold the conversation, with the nearest to the composer last. */
+function regionsAbove(composer: HTMLElement): HTMLElement[] {
+  const { top } = boxOf(composer);
+  const regions = ancestorsOf(composer).map((ancestor) => {
+    const { above, below } = siblingsOf(ancestor);
+    // A grid may draw the conversation above a composer that comes first in the page's source.
+    const raised = below.filter((element) => element.offsetHeight > 0 && boxOf(element).top < top);
+    return [...raised, ...above];
+  });
+  return regions
+    .reverse()
+    .flat()
+    .filter((region) => !isBeside(region, composer));
+}
 
 const isProse = (element: Element): boolean =>
   element.matches(PROSE) || (element.matches('ul, ol') && getComputedStyle(element).listStyleType !== 'none');
 
 /** Searches the content of `regions` from the bottom up, trying each element before those inside it. */
-export function findUpwards(
+function findUpwards(
   regions: HTMLElement[],
   composer: HTMLElement,
   isWanted: (element: HTMLElement) => boolean,
@@ -99,12 +123,23 @@ export function findUpwards(
   return undefined;
 }
 
-export const findText = (regions: HTMLElement[], composer: HTMLElement): HTMLElement | undefined =>
+const findText = (regions: HTMLElement[], composer: HTMLElement): HTMLElement | undefined =>
   findUpwards(regions, composer, (element) => hasOwnText(element) || isProse(element));
+
+/** The nearest message above the composer that is named as the user's, or else drawn as a bubble. */
+function lastUserMessage(regions: HTMLElement[], composer: HTMLElement): HTMLElement | undefined {
+  const named = findUpwards(regions, composer, (element) => isNamedUser(element, composer));
+  if (named) return named;
+  const bubble = findUpwards(regions, composer, (element) => isBubble(element, composer));
+  if (!bubble) return undefined;
+  // A later message may be so long that it fills the column, but it has the same classes and colour.
+  const look = lookOf(bubble);
+  return findUpwards(regions, composer, (element) => lookOf(element) === look);
+}
 
 function isNamedUser(element: HTMLElement, composer: HTMLElement): boolean {
   if (!USER_MESSAGE.test(namesOf(element))) return false;
-  // A whole exchange may be named for the message that opens it.
+  // A box named `user-turn` may be a whole exchange, and hold the reply too.
   return !findUpwards(elementsIn(element), composer, isNamedModel);
 }
 
@@ -141,47 +176,6 @@ function lookOf(element: HTMLElement): string {
   return styles.join() + getComputedStyle(element).backgroundColor;
 }
 
-export function lastUserMessage(regions: HTMLElement[], composer: HTMLElement): HTMLElement | undefined {
-  const named = findUpwards(regions, composer, (element) => isNamedUser(element, composer));
-  if (named) return named;
-  const bubble = findUpwards(regions, composer, (element) => isBubble(element, composer));
-  if (!bubble) return undefined;
-  // A later message may be too long to lie to one side.
-  const look = lookOf(bubble);
-  return findUpwards(regions, composer, (element) => lookOf(element) === look);
-}
-
-// Finds the last reply by what any chat has: messages in a column, above the composer.
-
-/** `You`, `You said:`, `User: why?`; not `You need a lock.` */
-const USER_NAME = /^\s*(you|user|human|me)( said)?\s*(:|$)/i;
-/** Enough to pass the steps of one long reply. */
-const MAX_ROWS = 20;
-/** A time or initials may come before the speaker's name. */
-const MAX_NAME_END = 50;
-
-function siblingsOf(element: HTMLElement): { above: HTMLElement[]; below: HTMLElement[] } {
-  const parent = parentOf(element);
-  const all = parent ? elementsIn(parent) : [element];
-  const at = all.indexOf(element);
-  return { above: all.slice(0, at), below: all.slice(at + 1) };
-}
-
-/** The parts of the page that may hold the conversation, with the nearest to the composer last. */
-export function regionsAbove(composer: HTMLElement): HTMLElement[] {
-  const { top } = boxOf(composer);
-  const regions = ancestorsOf(composer).map((ancestor) => {
-    const { above, below } = siblingsOf(ancestor);
-    // A grid may draw the conversation above a composer that comes first in the page's source.
-    const raised = below.filter((element) => element.offsetHeight > 0 && boxOf(element).top < top);
-    return [...raised, ...above];
-  });
-  return regions
-    .reverse()
-    .flat()
-    .filter((region) => !isBeside(region, composer));
-}
-
 /** The element and those around it, as far as they do not hold the composer. */
 function branchOf(element: HTMLElement, composer: HTMLElement): HTMLElement[] {
   const shared = ancestorsOf(composer);
@@ -189,10 +183,11 @@ function branchOf(element: HTMLElement, composer: HTMLElement): HTMLElement[] {
 }
 
 /**
- * Something follows a message at each depth: its own time, then the reply, then a disclaimer under the whole
- * list. The reply is the nearest that is named as the model's or made from Markdown, or else the longest.
+ * The reply to `message`. Going outwards from it, something follows at each level: first its own time, then the
+ * reply, then a disclaimer under the whole list. The reply is the first of these that is named as the model's or was
+ * made from Markdown, or else the longest.
  */
-export function partsAfter(message: HTMLElement, composer: HTMLElement): HTMLElement[] {
+function partsAfter(message: HTMLElement, composer: HTMLElement): HTMLElement[] {
   const shared = ancestorsOf(composer);
   let longest = { parts: [] as HTMLElement[], length: 0 };
   for (const ancestor of branchOf(message, composer)) {
@@ -201,10 +196,23 @@ export function partsAfter(message: HTMLElement, composer: HTMLElement): HTMLEle
     const parts = below.slice(0, end < 0 ? undefined : end).filter((part) => !isBeside(part, ancestor));
     const isMarkdown = findUpwards(parts, composer, (element) => element.matches(PROSE));
     if (isMarkdown || findUpwards(parts, composer, isNamedModel)) return parts;
-    const { length } = joined(readParts(parts, composer).passages);
+    const { length } = readParts(parts, composer).markdown;
     if (length > longest.length) longest = { parts, length };
   }
   return longest.parts;
+}
+
+/** For a conversation in which no message is named or drawn as the user's. */
+function lastMessage(regions: HTMLElement[], composer: HTMLElement): HTMLElement[] | undefined {
+  for (const region of regions.slice(-MAX_ROWS).reverse()) {
+    const text = findText([region], composer);
+    if (!text) continue;
+    const branch = branchOf(text, composer);
+    const named = branch.find(isNamedModel);
+    const parts = named ? [named] : lastRows(branch, composer);
+    if (parts) return parts;
+  }
+  return undefined;
 }
 
 const elementsOutsideCode = (row: HTMLElement): HTMLElement[] =>
@@ -226,7 +234,7 @@ function hasSignOfUser(row: HTMLElement): boolean {
   });
 }
 
-/** The user's name alone, or the paragraph that opens a block. What follows either is still the user's. */
+/** True for a row with only `You:`, or with a block's opening tag. The next row is then still the user's. */
 function isStartOfMessage(row: HTMLElement): boolean {
   const afterName = startOfText(row, MAX_NAME_END).replace(USER_NAME, '');
   return afterName.trim() === '' || (row.matches(PROSE) && opensBlock(row));
@@ -240,8 +248,9 @@ const isThread = (element: HTMLElement): boolean =>
   !element.matches(PROSE) && /auto|scroll/.test(getComputedStyle(element).overflowY);
 
 /**
- * Where both speakers look alike, the messages are the outermost run of like rows, and the reply is the last.
- * A row may also be a whole exchange, so the search goes on inside one that has a sign of the user.
+ * Goes inwards along `branch`, which leads to the page's last text, until a row has earlier rows like it: those are the
+ * messages, and that row is the reply. A row with a sign of the user may be a whole exchange, so the search goes on
+ * inside it. Gives `[]` when the last message is the user's, and `undefined` when there is no conversation here.
  */
 function lastRows(branch: HTMLElement[], composer: HTMLElement): HTMLElement[] | undefined {
   const thread = branch.findLastIndex(isThread);
@@ -260,17 +269,12 @@ function lastRows(branch: HTMLElement[], composer: HTMLElement): HTMLElement[] |
   return isInUserRow ? [] : undefined;
 }
 
-/** For a conversation in which no message is named or drawn as the user's. */
-export function lastMessage(regions: HTMLElement[], composer: HTMLElement): HTMLElement[] | undefined {
-  for (const region of regions.slice(-MAX_ROWS).reverse()) {
-    const text = findText([region], composer);
-    if (!text) continue;
-    const branch = branchOf(text, composer);
-    const named = branch.find(isNamedModel);
-    const parts = named ? [named] : lastRows(branch, composer);
-    if (parts) return parts;
-  }
-  return undefined;
+/** Whether the reply is still being written. `parts` are the reply, or the user's message while nothing follows it. */
+function isStreaming(parts: HTMLElement[], composer: HTMLElement): boolean {
+  const around = parts.flatMap(ancestorsOf);
+  return (
+    isMarkedBusy(parts, around, composer) || hasStopControl(around, composer) || hasSpinningButton(composer)
+  );
 }
 
 const isBusy = (element: HTMLElement): boolean =>
@@ -318,11 +322,3 @@ function hasStopControl(around: HTMLElement[], composer: HTMLElement): boolean {
 /** A page that cannot stop a reply puts a spinner in its Send button. */
 const hasSpinningButton = (composer: HTMLElement): boolean =>
   queryAll(`:is(${BUTTON}) *`, surroundingsOf(composer)).some(isSpinner);
-
-/** `parts` are the reply, or the user's message while nothing follows it. */
-export function isStreaming(parts: HTMLElement[], composer: HTMLElement): boolean {
-  const around = parts.flatMap(ancestorsOf);
-  return (
-    isMarkedBusy(parts, around, composer) || hasStopControl(around, composer) || hasSpinningButton(composer)
-  );
-}

@@ -1,10 +1,6 @@
-// What the makers of a page call an element. These are words that chats have in common, not one site's selectors.
+// Tells what a conversation says from what a page puts around it, by how an element is drawn and what it is called.
+// The names are words that chats have in common, such as `user-message`, and no one site's selectors.
 import { ancestorsOf, boxOf, childrenOf, isElement, isText } from '../../composers/page-tree';
-
-interface Named {
-  localName: string;
-  attributes: ArrayLike<{ name: string; value: string }>;
-}
 
 /** `user_message` is a name. `group-[.is-user]:flex` is a style that both speakers carry, and `user.py` is data. */
 const PLAIN_NAME = /^[\w-]{1,80}$/;
@@ -26,8 +22,8 @@ function namesIn(attribute: string, value: string): string[] {
   return [value === '' || value === 'true' ? attribute : value];
 }
 
-/** An element's tag, classes, label and data, spelled as in `div chat-message user`, without generated endings. */
-export function namesOf({ localName, attributes }: Named): string {
+/** `<div class="chatMessage_x1f" data-role="user">` gives `div chat-message user`. */
+export function namesOf({ localName, attributes }: Element): string {
   return [localName, ...Array.from(attributes).flatMap(({ name, value }) => namesIn(name, value))]
     .filter((name) => PLAIN_NAME.test(name))
     .join(' ')
@@ -49,14 +45,14 @@ export const USER_MESSAGE = endingIn(
   `(?<!(?:avatar|icon|lucide|fa)-)${speaker('user|human')}|(?:your|my)-message|${MESSAGE}-(?:sent|outgoing)`,
 );
 /** `assistant`, `bot-row`, `model-response`; not `ai-chat`, `model-picker`. */
-export const MODEL_MESSAGE = endingIn(speaker('assistant|bot|ai|model|agent'));
+const MODEL_MESSAGE = endingIn(speaker('assistant|bot|ai|model|agent'));
 /** `user-avatar`, `avatar-user`, `user-name`. A page's top bar has these too. */
 export const USER_BADGE = /\buser-(avatar|icon|name)|(avatar|icon|lucide|fa)-user\b/;
 /** `thinking-block`, `follow-ups`; not `has-reasoning`, nor the state `is-thinking`. */
-export const NOT_THE_ANSWER = endingIn(
+const NOT_THE_ANSWER = endingIn(
   `(?<!is-)(?:reasoning|think|thinking|thoughts?|suggestions?|follow-?ups?|disclaimer|sidebar|avatar|pagination)${BOX}`,
 );
-export const SMALL_PRINT = endingIn('header|footer|toolbar|actions|author|sender|time|timestamp');
+const SMALL_PRINT = endingIn('header|footer|toolbar|actions|author|sender|time|timestamp');
 export const INLINE_CODE = endingIn('code|codespan');
 /** `result-streaming`, `data-is-streaming`, `in-progress`; not the component `streaming-markdown`. */
 export const STREAMING = endingIn('streaming|generating|in-progress|running');
@@ -69,8 +65,6 @@ export const SPINNER = endingIn('spinner|loader|typing-indicator');
 export const meansStop = (words: string): boolean =>
   /\bstop\b|停止|중지|\b(abort|cancel)[ -](gen|resp)/i.test(words) &&
   !/record|dictat|voice|audio|speak|listen|read|shar|propagat/i.test(words);
-
-// Tells what a conversation says from what a page puts around it.
 
 /** Elements that Markdown makes. No message lies inside one, and most of a conversation's elements do. */
 export const PROSE = 'p, pre, code, table, blockquote, h1, h2, h3, h4, h5, h6';
@@ -149,7 +143,7 @@ const isInCodeHeader = (element: HTMLElement): boolean =>
     .slice(0, 3)
     .some(({ nextElementSibling }) => nextElementSibling?.matches('pre, :has(> pre)'));
 
-/** Some pages make a whole message clickable, or a path in a sentence or over its code. */
+/** A button, or what has its pointer. A whole message that can be clicked is none, and nor is a file's path. */
 function isControl(element: HTMLElement, names: string): boolean {
   const { cursor, display } = getComputedStyle(element);
   const startsPointer =
@@ -172,12 +166,12 @@ export function isContent(element: HTMLElement): boolean {
   if (element.matches(`${NEVER_CONTENT}, details:not([open])`) || !isShown(element)) return false;
   const names = namesOf(element);
   const isDecoration = element.ariaHidden === 'true' && getComputedStyle(element).display !== 'inline';
-  // The row of an answer may be named for the thought that came before it.
+  // A row that is named `thinking` may hold the answer too, in a child that is named as the model's.
   const isNamedAside = NOT_THE_ANSWER.test(names) && ![...element.children].some(isNamedModel);
   return !isDecoration && !isNamedAside && !isControl(element, names) && !isOpenReasoning(element);
 }
 
-/** Disclaimers, times and counts. The composer shows what is small or centred for this page. */
+/** Disclaimers, times and counts. Text counts as small or centred only by comparison with the composer's. */
 export function isSmallPrint(element: HTMLElement, composer: HTMLElement): boolean {
   if (!element.matches(PROSE) && SMALL_PRINT.test(namesOf(element))) {
     const isShort = startOfText(element, MAX_SMALL_PRINT_CHARS).length < MAX_SMALL_PRINT_CHARS;

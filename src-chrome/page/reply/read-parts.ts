@@ -1,4 +1,7 @@
+// Reads the elements of a reply into a plain tree, which to-markdown.ts writes out. Most of the work is to get the
+// exact text of a block of code, however its highlighter has cut it up.
 import { childrenOf, isElement, isText } from '../../composers/page-tree';
+import type { Reply } from '../../port-methods';
 import {
   BUTTON,
   hasOwnText,
@@ -9,15 +12,47 @@ import {
   namesOf,
   nodesIn,
 } from './page-parts';
-import { replyPassages, type Passage, type Shown } from './to-markdown';
-
-export interface Reading {
-  passages: Passage[];
-  /** Some lines of code are not on the page. */
-  hasGap: boolean;
-}
+import { toMarkdown, type Shown } from './to-markdown';
 
 const SEMIBOLD = 600;
+/** The last two are editor components, which some chats show code in. */
+const CODE = 'pre, code, [role=textbox], .cm-content';
+
+/** Leaves out all that is not content. `lacksLines` says that some lines of code are not on the page. */
+export function readParts(parts: HTMLElement[], composer: HTMLElement): Omit<Reply, 'isStreaming'> {
+  let lacksLines = false;
+
+  /** Within a `pre`, `code` is the element that holds the code, and all else is a label. */
+  function read(element: HTMLElement, code?: HTMLElement): Shown[] {
+    const tag = element.localName;
+    if (tag === 'br') return [{ tag, children: ['\n'] }];
+    if (!isContent(element) || (isGutter(element) && isBesideCode(element))) return [];
+    if (tag === 'pre') code ??= codeInside(element);
+    const isCode = code ? element === code : isBareCode(element);
+    if (isCode) {
+      const { text, hasGap } = codeText(element);
+      lacksLines ||= hasGap;
+      return [{ tag: 'pre', children: [], isBlock: true, code: { text, language: languageOf(element) } }];
+    }
+    const children = nodesIn(element).flatMap<Shown | string>((node) => {
+      if (isElement(node)) return read(node, code);
+      return isText(node) ? shownText(node, element) : [];
+    });
+    const { display } = getComputedStyle(element);
+    // A custom element is inline unless it is styled, whatever it holds.
+    const holdsBlock = children.some((child) => typeof child !== 'string' && child.isBlock);
+    const isBlock = display.startsWith('inline-')
+      ? element.querySelector('p, pre') !== null
+      : holdsBlock || !/^(inline|contents)/.test(display);
+    const shownTag = isBlock ? tag : inlineTagOf(element);
+    if (!isBlock && shownTag === 'code') return [{ tag: 'code', children }];
+    const { start } = element as HTMLOListElement;
+    return [{ tag: shownTag, children, isBlock, start, isSmallPrint: isSmallPrint(element, composer) }];
+  }
+
+  const markdown = toMarkdown(parts.flatMap((part) => read(part)));
+  return { markdown, lacksLines };
+}
 
 function shownText(node: Text, parent: HTMLElement): string {
   // Markdown's renderers put a line break after each `br`.
@@ -52,65 +87,17 @@ function isBesideCode(element: HTMLElement): boolean {
   return next !== null && (next.matches('pre, :has(pre)') || isBareCode(next));
 }
 
-/** Reads elements of the page, leaving out all that is not content. */
-export function readParts(parts: HTMLElement[], composer: HTMLElement): Reading {
-  let hasGap = false;
-
-  /** Inside a `pre`, `code` is the one element that is not a label. */
-  function read(element: HTMLElement, code?: HTMLElement): Shown[] {
-    const tag = element.localName;
-    if (tag === 'br') return [{ tag, children: ['\n'] }];
-    if (!isContent(element) || (isGutter(element) && isBesideCode(element))) return [];
-    if (tag === 'pre') code ??= codeInside(element);
-    const isCode = code ? element === code : isBareCode(element);
-    if (isCode) {
-      const lines = codeText(element);
-      hasGap ||= lines.hasGap;
-      return [
-        {
-          tag: 'pre',
-          children: [],
-          isBlock: true,
-          code: { text: lines.text, language: languageOf(element) },
-        },
-      ];
-    }
-    const children = nodesIn(element).flatMap<Shown | string>((node) => {
-      if (isElement(node)) return read(node, code);
-      return isText(node) ? shownText(node, element) : [];
-    });
-    const { display } = getComputedStyle(element);
-    // A custom element is inline unless it is styled, whatever it holds.
-    const holdsBlock = children.some((child) => typeof child !== 'string' && child.isBlock);
-    const isBlock = display.startsWith('inline-')
-      ? element.querySelector('p, pre') !== null
-      : holdsBlock || !/^(inline|contents)/.test(display);
-    const shownTag = isBlock ? tag : inlineTagOf(element);
-    if (!isBlock && shownTag === 'code') return [{ tag: 'code', children }];
-    const { start } = element as HTMLOListElement;
-    return [{ tag: shownTag, children, isBlock, start, isSmallPrint: isSmallPrint(element, composer) }];
-  }
-
-  const passages = replyPassages(parts.flatMap((part) => read(part)));
-  return { passages, hasGap };
-}
-
-// The exact text of a block of code, however its highlighter has cut it up.
-
-/** The last two are editor components, which some chats show code in. */
-const CODE = 'pre, code, [role=textbox], .cm-content';
-
 const isRow = ({ display, flexDirection }: CSSStyleDeclaration): boolean =>
   display === 'table-row' || (display.includes('flex') && flexDirection === 'row');
 
-/** True where an element begins a line. The parts of a row call themselves blocks too. */
+/** The children of a flex row have `display: block` too, and yet share one line. */
 function startsLine(element: Element): boolean {
   const isInLine = /^(inline|contents)/.test(getComputedStyle(element).display);
   return !isInLine && !isRow(getComputedStyle(element.parentElement ?? element));
 }
 
 /** Line numbers: digits that are named so, cannot be selected, or stand in a box of their own before the code. */
-export function isGutter(element: HTMLElement): boolean {
+function isGutter(element: HTMLElement): boolean {
   if (!/^\s*\d[\d\s]*$/.test(element.textContent)) return false;
   const { display, userSelect } = getComputedStyle(element);
   if (/gutter|line-?n[ou]/.test(namesOf(element))) return true;
@@ -121,7 +108,7 @@ export function isGutter(element: HTMLElement): boolean {
 }
 
 /** The part of a `pre` that is the code. The rest of it may be a label and buttons. */
-export function codeInside(pre: HTMLElement): HTMLElement {
+function codeInside(pre: HTMLElement): HTMLElement {
   const inner = [...pre.querySelectorAll<HTMLElement>(CODE)].filter(
     (element) =>
       element.parentElement?.closest(CODE) === pre && element.checkVisibility() && !isGutter(element),
@@ -135,7 +122,7 @@ export function codeInside(pre: HTMLElement): HTMLElement {
 }
 
 /** True for a block of code that is in no `pre`. */
-export function isBareCode(element: HTMLElement): boolean {
+function isBareCode(element: HTMLElement): boolean {
   const { fontFamily, whiteSpace } = getComputedStyle(element);
   const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(whiteSpace);
   if (element.localName === 'code') {
@@ -151,14 +138,14 @@ export function isBareCode(element: HTMLElement): boolean {
   );
 }
 
-/** Lines stand beside their like, which tells an empty or hidden line from a spacer or a label. */
+/** A line of code has a neighbour of the same tag and class. A spacer or a hidden label has none. */
 const hasTwin = (element: Element): boolean =>
   [element.previousElementSibling, element.nextElementSibling].some(
     (other) => other?.localName === element.localName && other.classList[0] === element.classList[0],
   );
 
 /** `hasGap` is true where an editor has left blank space in place of the lines that are out of view. */
-export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
+function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
   const pieces: string[] = [];
   let hasGap = false;
   let isAfterLine = false;
@@ -208,7 +195,7 @@ export function codeText(code: HTMLElement): { text: string; hasGap: boolean } {
 }
 
 /** From `class="language-ts"` or `data-language="ts"`, on the code or just around it. */
-export function languageOf(code: HTMLElement): string {
+function languageOf(code: HTMLElement): string {
   const holder = code.closest<HTMLElement>('[class*="language-"], [data-language], [data-lang]');
   if (!holder || holder.querySelector('p')) return '';
   return (

@@ -1,6 +1,7 @@
 // Writes what a reply shows back as Markdown. Prose is not escaped, so that a path in it stays as it is.
 import { fenced } from '../../../src-shared/block/format';
 
+/** An element of a reply, with only what Markdown can say of it. */
 export interface Shown {
   tag: string;
   children: (Shown | string)[];
@@ -12,14 +13,17 @@ export interface Shown {
   code?: { text: string; language: string };
 }
 
-/** `loose` text is in no element that Markdown makes: a speaker's name or a label, or all of a plain reply. */
-export interface Passage {
+/**
+ * A piece of the Markdown, between blank lines. A 'structure' is a heading, list, quote, rule or table. 'loose' text is
+ * in no element that Markdown makes: a speaker's name or a label, or all of a plain reply.
+ */
+interface Passage {
   kind: 'paragraph' | 'structure' | 'loose' | 'code';
   text: string;
   isSmallPrint?: boolean;
   /** What follows the opening fence. */
   labels?: string[];
-  /** Labels that the page shows with the code have been taken in. */
+  /** The bar that the page shows over this code is among `labels` already. */
   hasHeader?: boolean;
 }
 
@@ -27,6 +31,22 @@ const MAX_LABEL_CHARS = 120;
 const HEADING = /^h[1-6]$/;
 const SPEAKER = /^(assistant|ai|bot|model)$/i;
 const MARKS: Record<string, string> = { strong: '**', b: '**', em: '*', i: '*', del: '~~', s: '~~' };
+
+/** What the model wrote in these parts of a page, without the names, times and figures that the page adds. */
+export function toMarkdown(parts: Shown[]): string {
+  const all = parts.flatMap(passagesOf);
+  const isOverCode = (at: number): boolean => all[at + 1]?.kind === 'code';
+  const hasParagraphs = all.some(({ kind, isSmallPrint }) => kind === 'paragraph' && !isSmallPrint);
+  const isFromMarkdown = ({ kind, isSmallPrint }: Passage): boolean => kind !== 'loose' && !isSmallPrint;
+  const first = all.findIndex(isFromMarkdown);
+  const last = all.findLastIndex(isFromMarkdown);
+  const byModel = all.filter((passage, at) => {
+    if (passage.kind === 'code' || (isOverCode(at) && mayNameCode(passage))) return true;
+    const isAround = hasParagraphs && (at < first || at > last) && isLabel(passage);
+    return !passage.isSmallPrint && !isAround;
+  });
+  return joined(byModel);
+}
 
 const textOf = (node: Shown | string): string =>
   typeof node === 'string' ? node : (node.code?.text ?? node.children.map(textOf).join(''));
@@ -111,7 +131,7 @@ function withLabels(passages: Passage[], tag: string): Passage[] {
   const [code, another] = passages.filter(({ kind }) => kind === 'code');
   const others = passages.filter((passage) => passage !== code);
   if (!code || another || !others.length) return passages;
-  // Beyond a block's own header, a short line such as `Sure` is the reply's.
+  // Once a block has its header, a further short line above it, such as `Sure`, is the model's own.
   const areLabels = tag === 'pre' || (tag !== 'li' && !code.hasHeader && others.every(isLabel));
   if (!areLabels) return passages;
   const labels = others.filter(mayNameCode).map(({ text }) => text);
@@ -159,7 +179,7 @@ function passagesIn({ tag, children }: Shown): Passage[] {
   );
 }
 
-/** Backticks that a page shows at the start of a paragraph's line opened no block, so they get a backslash. */
+/** Three backticks that the page shows as text are no fence. A backslash keeps them from being read as one. */
 const withFencesEscaped = (text: string): string => text.replace(/^(?=```[^`\n]*$)/gm, '\\');
 
 function written({ kind, text, labels = [] }: Passage): string {
@@ -173,18 +193,3 @@ function written({ kind, text, labels = [] }: Passage): string {
 }
 
 export const joined = (passages: Passage[]): string => passages.map(written).join('\n\n');
-
-/** What the model wrote in these parts of a page, without the names, times and figures that the page adds. */
-export function replyPassages(parts: Shown[]): Passage[] {
-  const all = parts.flatMap(passagesOf);
-  const isOverCode = (at: number): boolean => all[at + 1]?.kind === 'code';
-  const hasParagraphs = all.some(({ kind, isSmallPrint }) => kind === 'paragraph' && !isSmallPrint);
-  const isFromMarkdown = ({ kind, isSmallPrint }: Passage): boolean => kind !== 'loose' && !isSmallPrint;
-  const first = all.findIndex(isFromMarkdown);
-  const last = all.findLastIndex(isFromMarkdown);
-  return all.filter((passage, at) => {
-    if (passage.kind === 'code' || (isOverCode(at) && mayNameCode(passage))) return true;
-    const isAround = hasParagraphs && (at < first || at > last) && isLabel(passage);
-    return !passage.isSmallPrint && !isAround;
-  });
-}
