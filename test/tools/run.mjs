@@ -8,6 +8,7 @@ import { needsPrograms, splitForPlatform } from './left-out.mjs';
 
 const USAGE = `Usage: npm test -- [file or folder]… [options]
   --name <words>  only the tests with these words in their name
+  --rest          only the tests that a plain npm test leaves out
   --reverse       each file's tests from last to first
   --shuffle       each file's tests in a random order
   --seed <n>      the order of an earlier --shuffle`;
@@ -18,6 +19,9 @@ const SCRIPTS = {
   screenshots: 'test/tools/screenshots.ts',
   'app-screenshots': 'test/apps/screenshots.ts',
 };
+const ALL_TESTS = ['test/unit', 'test/release', 'test/e2e'];
+/** What a plain `npm test` runs, within five minutes. */
+const QUICK_TESTS = ['test/unit', 'test/release', 'test/e2e/loop.test.ts'];
 const UNIT_TESTS = path.normalize('test/unit/');
 const LOADED_TOGETHER = ['test/e2e/page/', 'test/apps/'].map(path.normalize);
 const IDLE_TEST = path.normalize('test/e2e/connection/unattended.test.ts');
@@ -42,6 +46,7 @@ async function node(...nodeArgs) {
 function parse(args) {
   const options = {
     name: { type: 'string' },
+    rest: { type: 'boolean' },
     reverse: { type: 'boolean' },
     shuffle: { type: 'boolean' },
     seed: { type: 'string' },
@@ -90,12 +95,16 @@ function withPageTestsTogether(files) {
   return [...files.filter((file) => !pageTests.includes(file)), 'test/tools/page-tests.ts'];
 }
 
-async function runTests(args, defaultFolders) {
-  const { values, positionals } = parse(args);
-  const { name, reverse } = values;
-  const seed = seedOf(values);
-  const places = positionals.length > 0 ? positionals : defaultFolders.filter(fs.existsSync);
-  let chosen = [...new Set(places.flatMap(testFilesIn))];
+function chooseFiles({ values, positionals }, defaultPlaces) {
+  const places = positionals.length > 0 ? positionals : defaultPlaces;
+  const leftOut = values.rest ? QUICK_TESTS.flatMap(testFilesIn) : [];
+  return [...new Set(places.flatMap(testFilesIn))].filter((file) => !leftOut.includes(file));
+}
+
+async function runTests(request, defaultPlaces) {
+  const { name, reverse } = request.values;
+  const seed = seedOf(request.values);
+  let chosen = chooseFiles(request, defaultPlaces);
 
   await node('build.mjs');
   if (name !== undefined) chosen = filesWithName(name, chosen);
@@ -134,11 +143,15 @@ const [task, ...args] = process.argv.slice(2);
 process.chdir(path.resolve(import.meta.dirname, '../..'));
 
 if (task === 'test') {
-  await runTests(args, ['test/unit', 'test/release', 'test/e2e']);
+  const request = parse(args);
+  const { name, rest } = request.values;
+  await runTests(request, name !== undefined || rest ? ALL_TESTS : QUICK_TESTS);
+} else if (task === 'all') {
+  await runTests(parse(args), ALL_TESTS);
 } else if (task === 'unit') {
-  await runTests(args, ['test/unit']);
+  await runTests(parse(args), ['test/unit']);
 } else if (task === 'apps') {
-  await runTests(args, ['test/apps']);
+  await runTests(parse(args), ['test/apps']);
 } else if (task === 'windows') {
   await node('build.mjs');
   await node(...TYPESCRIPT, 'test/tools/windows/main.ts', ...args);

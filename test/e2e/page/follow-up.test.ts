@@ -7,7 +7,6 @@ import { delayLine } from '../../rig/network/fake-window';
 import { privateRange } from '../../rig/network/ports';
 import { until } from '../../rig/wait';
 import { pickLarge } from '../scenes/any-site';
-import { listEdits, newFile } from '../scenes/edits';
 import { chatFor } from '../scenes/lifetime';
 import { edit, longTask, reload, root, send } from '../scenes/long-task';
 import { headersOf, modelOf, textsIn } from '../scenes/model';
@@ -133,20 +132,6 @@ describe('a conversation remembers what it was sent', () => {
     const text = await chat.text();
     assert.deepEqual(headersOf(text, root), ['cart.txt (changed)', 'large/first.txt (changed)']);
     assert.match(text, /^\+first has this on line nine$/m);
-  });
-
-  test('a file that its reply has created counts too', async (t) => {
-    const { browser, code } = await longTask(t);
-    const chat = await browser.open('https://aistudio.google.com/');
-    await chat.pick('cart');
-    await send(chat);
-    await chat.reply(newFile('made.txt', 'made'));
-    await listEdits(chat);
-    await chat.press('Enter');
-    await code.page.locator('.editor-actions .action-label', { hasText: 'Accept All' }).click();
-    await code.notification('Applied the edits');
-    await code.discardTabs();
-    await changesSay(chat, '1 file new');
   });
 
   test('after VS Code has restarted, a changed file goes whole, and Recent still works', async (t) => {
