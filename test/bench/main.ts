@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../rig/files';
 import { missing } from '../rig/programs';
-import { idle, insert, typing } from './rows/browser';
+import { idle, insert, load, typing } from './rows/browser';
 import { activation, codebase, cold, scale } from './rows/editor';
 import { find, fullIndex } from './rows/find';
 import { changes, commits, lineDiff } from './rows/follow-up';
@@ -32,6 +32,7 @@ const IN_HOST = {
   fullIndex,
   stalls,
   strain,
+  load,
   insert,
   typing,
   idle,
@@ -49,10 +50,7 @@ const real = {
 function sizes() {
   const size = (name) => fs.statSync(path.join(ROOT, 'dist', name)).size;
   const packages = fs.readdirSync(path.join(ROOT, 'dist')).filter((name) => /\.(vsix|zip)$/.test(name));
-  return [
-    under('Content script', size('chrome/content.js'), 120_000, kilobytes),
-    ...packages.map((name) => under(name, size(name), 200_000, kilobytes)),
-  ];
+  return packages.map((name) => under(name, size(name), 200_000, kilobytes));
 }
 
 async function measureInHost(names, rows: Row[]) {

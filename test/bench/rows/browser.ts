@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { SITES } from '../../../src-chrome/sites';
 import { within } from '../../../src-shared/time';
 import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
-import { startBrowser } from '../../rig/browser';
+import { EXTENSION, startBrowser } from '../../rig/browser';
 import { ENGINES, startChats } from '../../rig/chats';
-import { project } from '../../rig/files';
+import { project, tempFolder, writeFiles } from '../../rig/files';
 import { sourceFiles } from '../folders';
 import { atMost, inTurns, ms, none, under } from '../measure';
 
@@ -106,6 +107,40 @@ async function insertBare(chat, text) {
     });
   }, text);
   return pressEnter(chat);
+}
+
+/** From the first byte of a chat in a new tab until it has loaded. Our script runs before any of the page's own. */
+async function timeToLoad({ context }, url) {
+  const page = await context.newPage();
+  await page.goto(url);
+  const time = await page.evaluate(() => {
+    const [{ responseStart, loadEventStart }] = performance.getEntriesByType('navigation');
+    return loadEventStart - responseStart;
+  });
+  await page.close();
+  return time;
+}
+
+/** The floor is the same extension with an empty content script. The page is the lightest, so it hides the least. */
+export async function* load({ editor }) {
+  const { url } = ENGINES.find(({ name }) => name === 'contenteditable');
+  const emptied = tempFolder('extension');
+  fs.cpSync(EXTENSION, emptied, { recursive: true });
+  writeFiles(emptied, { 'content.js': '' });
+  const chats = await startChats();
+  const ours = await startBrowser({ port: editor.port, chats });
+  const floor = await startBrowser({ port: editor.port, chats, extension: emptied });
+  try {
+    const [withScript, without] = await inTurns(
+      25,
+      () => timeToLoad(ours, url),
+      () => timeToLoad(floor, url),
+    );
+    yield atMost('Load a chat page with the content script', withScript, ['an empty script', without], 1.5);
+  } finally {
+    await Promise.all([ours.stop(), floor.stop()]);
+    await chats.close();
+  }
 }
 
 export const insert = (host) =>

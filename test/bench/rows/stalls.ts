@@ -7,7 +7,7 @@ import { MASK } from '../../../src-vscode/secrets/secret';
 import { committed, git, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
-import { ms, number } from '../measure';
+import { ms, number, timed } from '../measure';
 
 const DIAGNOSTICS = 20_000;
 const TABS = 300;
@@ -116,14 +116,14 @@ const FILLINGS = {
   'full of backticks': '`` ``` ` ````\n',
 };
 
+/** No chat takes such a file, so it may stall the host. It must still arrive whole. */
 async function largeFile(host, name, filling, isEdited = false) {
   const text = `${filling.repeat(FILE_BYTES / Buffer.byteLength(filling))} ${TOKEN}\n`;
   const folder = project({ 'large.txt': text });
   const uri = `${await host.show(folder)}/large.txt`;
   if (isEdited) await host.probe('edit', JSON.stringify({ uri, firstLine: 'unsaved\n' }));
-  const { time, result } = await watched(host, 'one file of 30 MB', () =>
-    host.client.block({ kind: 'file', uri }),
-  );
+  let result;
+  const time = await timed(async () => (result = await host.client.block({ kind: 'file', uri })));
   const given = (isEdited ? 'unsaved\n' : '') + text.replaceAll('\r', '').replace(TOKEN, MASK);
   const fence = fenceFor(given);
   assert.ok(result.text.endsWith(`\n${fence}plaintext\n${given}${fence}\n</FileContents>`));
