@@ -25,7 +25,8 @@ const QUICK_TESTS = ['test/unit', 'test/release', 'test/e2e/loop.test.ts'];
 const UNIT_TESTS = path.normalize('test/unit/');
 const LOADED_TOGETHER = ['test/e2e/page/', 'test/apps/'].map(path.normalize);
 const IDLE_TEST = path.normalize('test/e2e/connection/unattended.test.ts');
-const TYPESCRIPT = ['--import', 'tsx'];
+/** The tests are compiled to CommonJS. `--import tsx` would also start a loader thread, 0.25 s for each file. */
+const TYPESCRIPT = ['--require', 'tsx/cjs'];
 
 function fail(message) {
   console.error(message);
@@ -121,7 +122,7 @@ async function runTests(request, defaultPlaces) {
   }
   if (name !== undefined || reverse || seed !== undefined) {
     process.env.TEST_CHOICE = JSON.stringify({ name, reverse, seed });
-    flags.push('--import', './test/tools/choose-tests.ts');
+    flags.push('--require', './test/tools/choose-tests.ts');
   }
   if (seed !== undefined) process.on('exit', () => console.log(`To repeat this order, add --seed ${seed}`));
 

@@ -55,8 +55,12 @@ const commitOf = (branch, files) =>
 /** Git looks for renames only among a limited number of files. */
 const CASES_AT_ONCE = 300;
 
-/** `cases` have a `path`, the texts `before` and `after`, the `values` to hide, and perhaps a `newPath`. */
-async function sweep(t, cases) {
+/** All 24,000 cases take 25 s, so every seventh is tried unless `SWEEP=all` is set. */
+const STRIDE = process.env.SWEEP === 'all' ? 1 : 7;
+
+/** Each case has a `path`, the texts `before` and `after`, the `values` to hide, and perhaps a `newPath`. */
+async function sweep(t, allCases) {
+  const cases = allCases.filter((_, n) => n % STRIDE === 0);
   const root = tempFolder();
   git(root, 'init');
   const shown = cases.map(() => '');
@@ -88,7 +92,7 @@ const EDITS = {
 };
 
 for (const [edited, edit] of Object.entries(EDITS)) {
-  test(`no labelled secret shows when any one line of its file ${edited}`, (t) =>
+  test(`no labelled secret shows when one line of its file ${edited}`, (t) =>
     sweep(
       t,
       SAMPLES.flatMap(({ path, lines, values }) =>
