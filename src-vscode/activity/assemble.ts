@@ -1,21 +1,36 @@
+// Puts the bundle together: the recent events, and the present state of the editor, git and the debugger.
 import * as vscode from 'vscode';
 import { findRepositories, type Repository } from '../git/repositories';
 import { UNWATCHED, type Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { setting } from '../settings';
-import { activeEditor, hasSelection, showsUserFile } from '../workspace/editors';
-import { listedPath, uriBelow, workspaceFolders } from '../workspace/paths';
-import type { Bundle, GitStatus, Selection, State } from './bundle-schema';
+import { isServable } from '../workspace/access';
+import {
+  activeEditor,
+  activeTab,
+  allTabs,
+  hasSelection,
+  isOpenNow,
+  isUserFile,
+  outlineOf,
+  showsUserFile,
+  snippetsOf,
+  userFileOfTab,
+} from '../workspace/editors';
+import { excerptOfLines } from '../workspace/excerpt';
+import { listedPath, uriBelow, versionOf, workspaceFolders } from '../workspace/paths';
+import type {
+  ActiveEditor,
+  Breakpoint,
+  Bundle,
+  GitStatus,
+  Lines,
+  Problem,
+  Selection,
+  State,
+} from './bundle-schema';
 import { debugSessions } from './debug-log';
 import { readPause, type Depth } from './debug-pause';
-import {
-  breakpoints,
-  describeEditor,
-  openTabs,
-  readProblems,
-  readSelections,
-  symbolsAtCursor,
-} from './editor-state';
 import { eventsSince } from './event-log';
 import { formatBundle } from './markdown';
 import { detectPhase } from './phase';
@@ -23,14 +38,24 @@ import { closedFiles, diagnosticsLogged, flushPendingEdits } from './recorder';
 import { failedCommand } from './terminal-log';
 import { whileAdvancing } from './while-advancing';
 
-/** Nothing when they cannot be read, which must not cost the rest of the bundle. */
-async function selectionsIn(
-  editor: vscode.TextEditor | undefined,
-  masker: Masker,
-): Promise<Selection[] | undefined> {
-  if (!editor || !hasSelection(editor)) return [];
-  return readSelections(editor, masker).catch(() => undefined);
-}
+/** A part of the state is given up when it has reported no progress for this long. */
+const POLL_MS = 1000;
+/** Or after this long in all, for a part that is large and not stuck. */
+const LONGEST_POLL_MS = 10_000;
+/** How much of a paused program the bundle holds. `@debug` reads more. */
+const GLANCE: Depth = {
+  frames: 5,
+  outerScopes: 2,
+  variables: 12,
+  children: 0,
+  fields: 12,
+  valueChars: 80,
+  waitMs: POLL_MS,
+};
+const MAX_GIT_FILES = 200;
+
+export const markdownOf = (bundle: Bundle): string =>
+  formatBundle(bundle, (uri) => listedPath(vscode.Uri.parse(uri)));
 
 /** Every string in the result is masked. */
 export async function assembleBundle(masker: Masker): Promise<Bundle> {
@@ -40,15 +65,10 @@ export async function assembleBundle(masker: Masker): Promise<Bundle> {
   const since = now.getTime() - windowSeconds * 1000;
   flushPendingEdits();
   const eventLog = eventsSince(since);
-  const editor = activeEditor(showsUserFile);
-  const [state, selections] = await Promise.all([
-    pollState(editor, since, masker),
-    selectionsIn(editor, masker),
-  ]);
-  if (!selections) state.unavailable.push('selection');
+  const { state, selections } = await readPresent(since, masker);
   const phase = detectPhase(eventLog, state.debugSessions.length > 0);
   const masked = await masker.data({ eventLog, state, phase }, UNWATCHED);
-  const [selection = null, ...otherSelections] = selections ?? [];
+  const [selection = null, ...otherSelections] = selections;
   return {
     version: 1,
     timestamp: now.toISOString(),
@@ -60,51 +80,39 @@ export async function assembleBundle(masker: Masker): Promise<Bundle> {
   };
 }
 
-export const markdownOf = (bundle: Bundle): string =>
-  formatBundle(bundle, (uri) => listedPath(vscode.Uri.parse(uri)));
-
-// Reads the present state for a bundle. Whatever fails or is late costs only itself.
-
-const POLL_MS = 1000;
-/** For a part that is large and not stuck. */
-const LONGEST_POLL_MS = 10_000;
-const GLANCE: Depth = {
-  frames: 5,
-  outerScopes: 2,
-  variables: 12,
-  children: 0,
-  fields: 12,
-  valueChars: 80,
-  waitMs: POLL_MS,
-};
-
-export async function pollState(
-  editor: vscode.TextEditor | undefined,
+/** A part that fails or is late is named in `unavailable`, and the rest still arrives. */
+async function readPresent(
   since: number,
   masker: Masker,
-): Promise<State> {
+): Promise<{ state: State; selections: Selection[] }> {
+  const editor = activeEditor(showsUserFile);
   const unavailable = new Set<string>();
-  async function poll<Result>(
+  async function part<Result>(name: string, result: Promise<Result>, fallback: Result): Promise<Result> {
+    try {
+      return await result;
+    } catch {
+      unavailable.add(name);
+      return fallback;
+    }
+  }
+  const poll = <Result>(
     name: string,
     work: (job: Job) => Promise<Result>,
     fallback: Result,
-  ): Promise<Result> {
-    const result = await whileAdvancing(POLL_MS, LONGEST_POLL_MS, work);
-    if (result === undefined) unavailable.add(name);
-    return result ?? fallback;
-  }
+  ): Promise<Result> => part(name, whileAdvancing(POLL_MS, LONGEST_POLL_MS, work), fallback);
 
   const onGitFailure = (): void => void unavailable.add('git');
-  const [symbols, problems, repositories, pause] = await Promise.all([
-    poll('symbols', () => symbolsAtCursor(editor), []),
+  const [symbols, problems, repositories, pause, selections] = await Promise.all([
+    editor ? poll('symbols', () => symbolsAtCursor(editor), []) : [],
     poll('diagnostics', readProblems, []),
     poll('git', (job) => gitStatuses(editor, job, onGitFailure), []),
     poll('debugger', () => readPause(GLANCE, masker), null),
+    editor && hasSelection(editor) ? part('selection', readSelections(editor, masker), []) : [],
   ]);
   const [gitStatus = null, ...otherRepositories] = repositories;
   const tabs = openTabs();
   const errors = problems.filter((problem) => problem.severity === 'error').length;
-  return {
+  const state: State = {
     activeEditor: editor ? describeEditor(editor, symbols) : null,
     openTabs: tabs,
     dirtyFiles: tabs.filter((tab) => tab.isDirty).map((tab) => tab.uri),
@@ -120,18 +128,143 @@ export async function pollState(
     pause,
     unavailable: [...unavailable],
   };
+  return { state, selections };
 }
 
-// The repositories' statuses, as the bundle's JSON gives them.
+/** VS Code has no API for folds; they show only as gaps between the visible ranges. */
+function gapsBetween(ranges: Lines[]): Lines[] {
+  return ranges.flatMap(({ endLine }, index) => {
+    const next = ranges[index + 1];
+    return next ? { startLine: endLine + 1, endLine: next.startLine - 1 } : [];
+  });
+}
 
-const MAX_FILES = 200;
+/** A notebook's cell is never dirty itself. Its notebook is. */
+function isUnsaved(document: vscode.TextDocument): boolean {
+  const notebook = vscode.workspace.notebookDocuments.find((open) =>
+    open.getCells().some((cell) => cell.document === document),
+  );
+  return (notebook ?? document).isDirty;
+}
+
+function describeEditor(editor: vscode.TextEditor, symbols: ActiveEditor['symbols']): ActiveEditor {
+  const { document, selection } = editor;
+  const visible = editor.visibleRanges.map(({ start, end }) => ({
+    startLine: start.line + 1,
+    endLine: end.line + 1,
+  }));
+  const top = visible.at(0);
+  const bottom = visible.at(-1);
+  const selected = selection.isEmpty ? undefined : snippetsOf(editor)[0];
+  return {
+    uri: document.uri.toString(),
+    ...versionOf(document.uri),
+    languageId: document.languageId,
+    cursorLine: selection.active.line + 1,
+    cursorColumn: selection.active.character + 1,
+    lineCount: document.lineCount,
+    isDirty: isUnsaved(document),
+    selection: selected ? { startLine: selected.startLine, endLine: selected.endLine } : null,
+    visibleRange: top && bottom ? { startLine: top.startLine, endLine: bottom.endLine } : null,
+    folds: gapsBetween(visible),
+    symbols,
+  };
+}
+
+async function symbolsAtCursor(editor: vscode.TextEditor): Promise<ActiveEditor['symbols']> {
+  const cursor = editor.selection.active;
+  const outline = await outlineOf(editor.document.uri);
+  return outline.filter(({ range }) => range.contains(cursor)).map(({ name, kind }) => ({ name, kind }));
+}
+
+/** The active tab first, and a file that is open in two groups once. */
+function openTabs(): State['openTabs'] {
+  const byUri = new Map<string, State['openTabs'][number]>();
+  for (const tab of [activeTab(), ...allTabs()]) {
+    const uri = tab && userFileOfTab(tab)?.toString();
+    if (uri && !byUri.has(uri)) byUri.set(uri, { uri, label: tab.label, isDirty: tab.isDirty });
+  }
+  return [...byUri.values()];
+}
+
+function breakpoints(): Breakpoint[] {
+  return vscode.debug.breakpoints
+    .filter((breakpoint) => breakpoint instanceof vscode.SourceBreakpoint)
+    .filter(({ location }) => isUserFile(location.uri))
+    .map(({ location, enabled, condition, hitCondition, logMessage }) => ({
+      uri: location.uri.toString(),
+      line: location.range.start.line + 1,
+      enabled,
+      condition: condition || undefined,
+      hitCondition: hitCondition || undefined,
+      logMessage: logMessage || undefined,
+    }));
+}
+
+/** The masked text of each selection, or of the cursor's line when nothing is selected. */
+export async function readSelections(editor: vscode.TextEditor, masker: Masker): Promise<Selection[]> {
+  const { languageId } = editor.document;
+  const version = versionOf(editor.document.uri);
+  const isCursor = !hasSelection(editor);
+  const selections: Selection[] = [];
+  for (const source of snippetsOf(editor)) {
+    const { uri, startLine, endLine } = source;
+    const { excerpt } = await excerptOfLines(source, isCursor);
+    const snippet = await masker.longExcerpt(excerpt, UNWATCHED);
+    selections.push({ uri, startLine, endLine, snippet, languageId, ...version });
+  }
+  return selections;
+}
+
+function problemOf(uri: string, { severity, message, range, source, code }: vscode.Diagnostic): Problem {
+  return {
+    uri,
+    severity: severity === vscode.DiagnosticSeverity.Error ? 'error' : 'warning',
+    message,
+    line: range.start.line + 1,
+    column: range.start.character + 1,
+    source,
+    code: (typeof code === 'object' ? code.value : code)?.toString(),
+  };
+}
+
+const isErrorOrWarning = ({ severity }: vscode.Diagnostic): boolean =>
+  severity === vscode.DiagnosticSeverity.Error || severity === vscode.DiagnosticSeverity.Warning;
+
+function problemsIn(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Problem[] {
+  const problems = diagnostics.filter(isErrorOrWarning).map((one) => problemOf(uri.toString(), one));
+  return problems.sort((a, b) => a.line - b.line || a.column - b.column);
+}
+
+/** Errors before warnings, and within each the active file's first. */
+export async function readProblems(job: Job): Promise<Problem[]> {
+  const activeUri = activeEditor(isUserFile)?.document.uri.toString();
+  const isOpen = isOpenNow();
+  // A virtual file system may be slow to say whether a file is servable, so no file waits for another.
+  const files: { problems: Problem[]; servable: Promise<boolean> }[] = [];
+  for (const [uri, diagnostics] of vscode.languages.getDiagnostics()) {
+    await job.pause('Reading problems');
+    const problems = isUserFile(uri) ? problemsIn(uri, diagnostics) : [];
+    if (problems.length === 0) continue;
+    const file = { problems, servable: isServable(uri, isOpen) };
+    if (uri.toString() === activeUri) files.unshift(file);
+    else files.push(file);
+  }
+  const bySeverity: Record<Problem['severity'], Problem[]> = { error: [], warning: [] };
+  for (const { problems, servable } of files) {
+    await job.pause('Reading problems');
+    if (!(await servable)) continue;
+    for (const problem of problems) bySeverity[problem.severity].push(problem);
+  }
+  return bySeverity.error.concat(bySeverity.warning);
+}
 
 function describeRepository({ uri, status }: Repository): GitStatus {
   const { branch, ahead, behind, staged, stagedDeleted, modified, deleted, renamed, untracked } = status;
   const uriOf = (path: string): string => uriBelow(uri, path).toString();
-  const urisOf = (paths: string[]): string[] => paths.slice(0, MAX_FILES).map(uriOf);
+  const urisOf = (paths: string[]): string[] => paths.slice(0, MAX_GIT_FILES).map(uriOf);
   const conflicts = status.conflicts
-    .slice(0, MAX_FILES)
+    .slice(0, MAX_GIT_FILES)
     .map(({ path, sides }) => ({ uri: uriOf(path), sides }));
   return {
     folder: uri.toString(),
@@ -143,7 +276,7 @@ function describeRepository({ uri, status }: Repository): GitStatus {
     stagedDeleted: urisOf(stagedDeleted),
     modified: urisOf(modified),
     deleted: urisOf(deleted),
-    renamed: renamed.slice(0, MAX_FILES).map(({ from, to }) => ({ from: uriOf(from), to: uriOf(to) })),
+    renamed: renamed.slice(0, MAX_GIT_FILES).map(({ from, to }) => ({ from: uriOf(from), to: uriOf(to) })),
     untracked: urisOf(untracked),
     conflicted: conflicts.map((conflict) => conflict.uri),
     conflicts,
@@ -158,7 +291,7 @@ function describeRepository({ uri, status }: Repository): GitStatus {
 }
 
 /** The innermost repository of the active file comes first. */
-export async function gitStatuses(
+async function gitStatuses(
   editor: vscode.TextEditor | undefined,
   job: Job,
   onFailure: () => void,

@@ -99,7 +99,7 @@ export const isTestOrBuild = (line: string): boolean => commandsIn(line).some(ch
 
 export const isHistory = (line: string): boolean => commandsIn(line).some(readsHistory);
 
-export interface CommandRun {
+interface CommandRun {
   commandLine: string;
   cwd?: { path: string };
   exitCode?: number;

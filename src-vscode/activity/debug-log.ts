@@ -35,7 +35,7 @@ const sessions = new Map<string, vscode.DebugSession>();
 /** By session id, the latest last. */
 const stops = new Map<string, Stop>();
 
-/** Names. One launch can make child sessions, which are not counted. */
+/** The names of the running sessions. One launch can make child sessions, which are not counted. */
 export const debugSessions = (): string[] =>
   [...sessions.values()].filter((session) => !session.parentSession).map((session) => session.name);
 

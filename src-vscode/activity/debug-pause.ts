@@ -19,15 +19,15 @@ import { cutShort, shorten } from './wording';
 /** The most to read of each thing. */
 export interface Depth {
   frames: number;
-  /** Around the function. Its own scopes, those of its blocks included, are always read. */
+  /** Scopes around the function, such as closures. Its own, those of its blocks included, are always read. */
   outerScopes: number;
   variables: number;
-  /** Of each object in the function's own scopes. */
+  /** Members of each object in the function's own scopes. */
   children: number;
-  /** Of `this` or `self`. */
+  /** Members of `this` or `self`. */
   fields: number;
   valueChars: number;
-  /** For each request to the debugger. */
+  /** How long to wait for each answer of the debugger. */
   waitMs: number;
 }
 
@@ -182,13 +182,13 @@ class PauseReader {
     const { depth } = this;
     const all = (await this.ask('scopes', { frameId }))?.scopes ?? [];
     const { own, outer } = scopesToRead(all, depth.outerScopes);
-    const reading = all.map(async (scope) => {
+    const asked = all.map(async (scope) => {
       if (!own.includes(scope) && !outer.includes(scope)) return { name: scope.name };
       return { name: scope.name, members: await this.membersOf(scope, depth.variables, own.includes(scope)) };
     });
     const scopes: Pause['scopes'] = [];
     const unreadScopes: string[] = [];
-    for (const { name, members } of await Promise.all(reading)) {
+    for (const { name, members } of await Promise.all(asked)) {
       if (members) scopes.push({ name, ...members });
       else unreadScopes.push(name);
     }
@@ -199,7 +199,7 @@ class PauseReader {
     const reply = await this.ask('variables', { variablesReference: container.variablesReference });
     if (!reply) return undefined;
     const own = reply.variables.filter(({ name }) => !INTERNAL_MEMBER.test(name));
-    // Sorted by name, `this` comes late.
+    // Debuggers sort by name, so `this` may lie past `max`. It is shown all the same.
     const shown = own.filter(({ name }, index) => index < max || (expands && isSelf(name)));
     const variables = await Promise.all(shown.map((member) => this.variableOf(member, expands)));
     return { variables, omitted: own.length - variables.length };

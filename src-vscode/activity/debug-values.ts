@@ -10,15 +10,16 @@ const GLOBAL_SCOPE = /^globals?$/i;
 /** `Local: total` in JavaScript, `Locals` in Python, `Arguments` in Go. The scopes of loops and blocks come before. */
 const FUNCTION_SCOPE = /^(?:local|argument|parameter)/i;
 const MAX_OWN_SCOPES = 12;
+const MAX_WATCHES = 50;
 
-/** `own` are the function's scopes and those of its blocks, innermost first. */
+/** `own` are the function's scopes and those of its blocks, innermost first. `outer` are the closures around it. */
 export function scopesToRead<One extends Scope>(
   all: One[],
   outerScopes: number,
 ): { own: One[]; outer: One[] } {
   const cheap = all.filter((scope) => !scope.expensive && !GLOBAL_SCOPE.test(scope.name));
   const ownCount = Math.max(1, cheap.findLastIndex((scope) => FUNCTION_SCOPE.test(scope.name)) + 1);
-  // Past the cap the middle goes, since the last of them holds the arguments.
+  // Of too many scopes, those in the middle are dropped, since the last holds the arguments.
   const own = cheap
     .slice(0, ownCount)
     .filter((_, index) => index < MAX_OWN_SCOPES - 1 || index === ownCount - 1);
@@ -56,7 +57,7 @@ export function exceptionText({ exceptionId = '', description, details }: Except
 const lacksSomething = ({ isCut, omitted, children = [] }: Variable): boolean =>
   Boolean(isCut || omitted) || children.some(lacksSomething);
 
-/** What the caps took from a pause, in words. */
+/** What was not read of a paused program, in words: `the outer frames`, `some variables`. */
 export function cutsIn({ exception, moreFrames, scopes, unreadScopes, watches }: Pause): string[] {
   const cuts: string[] = [];
   if (exception?.endsWith('…')) cuts.push('the end of the exception');
@@ -68,7 +69,6 @@ export function cutsIn({ exception, moreFrames, scopes, unreadScopes, watches }:
   return cuts;
 }
 
-const MAX_WATCHES = 50;
 /** The Watch view asks for all of its expressions at once, and a person takes longer than this to change one. */
 const ROUND_MS = 250;
 

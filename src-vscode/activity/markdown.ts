@@ -1,3 +1,4 @@
+// The bundle as Markdown, for a model to read.
 import { escapeControls, fenced } from '../../src-shared/block/format';
 import { count } from '../../src-shared/text';
 import { whoIsWho } from '../git/operation';
@@ -13,10 +14,10 @@ import type {
   State,
 } from './bundle-schema';
 import { cutsIn } from './debug-values';
-import { ago, originOf, pauseText, shorten, span, type PathOf } from './wording';
+import { ago, sourceAndCodeOf, pauseText, shorten, span, type PathOf } from './wording';
 
 /** The most that is shown of each thing in the bundle's Markdown. */
-export const CAPS = {
+const CAPS = {
   errors: 10,
   warnings: 5,
   tabs: 15,
@@ -32,7 +33,34 @@ export const CAPS = {
   symbolChars: 60,
 };
 
-/** What its caps took from the Markdown, in words. Lists of events, tabs and files are a glance in any case. */
+const ASK_FOR_MORE =
+  'Need more? Ask me for files by path, or for @problems, @diff, @terminal or @debug, and I will add them.';
+
+export function formatBundle(bundle: Bundle, rawPathOf: PathOf): string {
+  const pathOf: PathOf = (uri) => escapeControls(rawPathOf(uri));
+  const { state, phase, maskedSecrets } = bundle;
+  const { errors, warnings } = state.diagnosticTotals;
+  return [
+    '# What I am doing in my editor',
+    `Phase: ${phase.phase} (${Math.round(phase.confidence * 100)}% confidence). ${phase.reasoning}.`,
+    ...editorLines(state, pathOf),
+    ...section('Selection', selectionLines(bundle, pathOf)),
+    ...section(`Last ${bundle.windowSeconds} seconds`, eventLines(bundle, pathOf)),
+    ...section(`Errors (${errors})`, problemLines(state, 'error', pathOf)),
+    ...section(`Warnings (${warnings})`, problemLines(state, 'warning', pathOf)),
+    ...section('Failed command', failureLines(bundle)),
+    ...section('Debugger', debuggerLines(state, pathOf)),
+    ...section('Breakpoints', breakpointLines(state, pathOf)),
+    ...section('Git', gitLines(state, pathOf)),
+    ...section('Tabs', tabLines(state, pathOf)),
+    '',
+    ...listed('Could not be read', state.unavailable),
+    ...(maskedSecrets > 0 ? [`${MASK} stands for a secret (${maskedSecrets} found).`] : []),
+    ASK_FOR_MORE,
+  ].join('\n');
+}
+
+/** What `CAPS` cut from the Markdown, in words. Events, tabs and files are only ever a sample, so they are not named. */
 export function cutsInMarkdown({ state, selection, otherSelections }: Bundle): string[] {
   const selections = selection ? [selection, ...otherSelections] : [];
   const { errors, warnings } = state.diagnosticTotals;
@@ -48,41 +76,14 @@ export function cutsInMarkdown({ state, selection, otherSelections }: Bundle): s
   return state.pause ? [...cuts, ...cutsIn(state.pause)] : cuts;
 }
 
-const MAX_CHARS = 200;
-
-/** Inline code, between more backticks than any run inside it. */
-export function code(text: string): string {
-  const line = shorten(text, MAX_CHARS);
-  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
-  const ticks = '`'.repeat(longest + 1);
-  return longest > 0 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
-}
-
-// How the bundle's Markdown tells of terminal commands.
-
-export function endingOf({ commandLine, exitCode, exitCodeIsUnknown }: CommandEnd): string {
-  const command = code(commandLine);
-  if (exitCode === null) return `${command} ended`;
-  if (exitCodeIsUnknown) return `${command} failed`;
-  return `${command} exited with ${exitCode}`;
-}
-
-export function failureLines({ state: { failedCommand: failed }, timestamp }: Bundle): string[] {
-  if (!failed) return [];
-  const when = ago(Date.parse(timestamp) - failed.timestamp);
-  const head = `${endingOf(failed)}, ${when}.`;
-  if (failed.output === null) return [`${head} No output was captured.`];
-  return [`${head} ${failed.outputIsCut ? 'Part of its' : 'Its'} output:`, fenced(failed.output, 'text')];
-}
-
-// The bundle as Markdown, for a model to read.
-
-const ASK_FOR_MORE =
-  'Need more? Ask me for files by path, or for @problems, @diff, @terminal or @debug, and I will add them.';
-
-/** The first `max`, and then how many of `total` that leaves. */
-function capped(items: string[], max: number, total = items.length): string[] {
-  const shown = items.slice(0, max);
+/** The text of each of the first `max` items, and then how many of `total` that leaves: `… 3 more`. */
+function capped<Item>(
+  items: Item[],
+  max: number,
+  textOf: (item: Item) => string,
+  total = items.length,
+): string[] {
+  const shown = items.slice(0, max).map(textOf);
   return total > shown.length ? [...shown, `… ${total - shown.length} more`] : shown;
 }
 
@@ -91,6 +92,29 @@ const section = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? ['', `## ${title}`, ...lines] : [];
 const listed = (label: string, items: string[]): string[] =>
   items.length > 0 ? [`${label}: ${items.join(', ')}`] : [];
+
+/** Inline code, between more backticks than any run inside it. */
+function inlineCode(text: string): string {
+  const line = shorten(text, CAPS.lineChars);
+  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const ticks = '`'.repeat(longest + 1);
+  return longest > 0 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
+}
+
+function endingOf({ commandLine, exitCode, exitCodeIsUnknown }: CommandEnd): string {
+  const command = inlineCode(commandLine);
+  if (exitCode === null) return `${command} ended`;
+  if (exitCodeIsUnknown) return `${command} failed`;
+  return `${command} exited with ${exitCode}`;
+}
+
+function failureLines({ state: { failedCommand: failed }, timestamp }: Bundle): string[] {
+  if (!failed) return [];
+  const when = ago(Date.parse(timestamp) - failed.timestamp);
+  const head = `${endingOf(failed)}, ${when}.`;
+  if (failed.output === null) return [`${head} No output was captured.`];
+  return [`${head} ${failed.outputIsCut ? 'Part of its' : 'Its'} output:`, fenced(failed.output, 'text')];
+}
 
 function eventLine(event: ActivityEvent, pathOf: PathOf): string {
   switch (event.kind) {
@@ -107,7 +131,7 @@ function eventLine(event: ActivityEvent, pathOf: PathOf): string {
     case 'diagnostic_change':
       return `now ${count(event.errors, 'error')}, ${count(event.warnings, 'warning')}`;
     case 'terminal_command':
-      return `ran ${code(event.commandLine)}`;
+      return `ran ${inlineCode(event.commandLine)}`;
     case 'terminal_exit':
       return endingOf(event);
     case 'breakpoint_change': {
@@ -142,7 +166,7 @@ function editorLines({ activeEditor: active }: State, pathOf: PathOf): string[] 
     `File: ${pathOf(active.uri)} (${facts.join(', ')})`,
     `Cursor: line ${active.cursorLine}, column ${active.cursorColumn}${inSymbols}`,
     ...listed('Visible lines', active.visibleRange ? [span(active.visibleRange)] : []),
-    ...listed('Folded lines', capped(active.folds.map(span), CAPS.folds)),
+    ...listed('Folded lines', capped(active.folds, CAPS.folds, span)),
   ];
 }
 
@@ -164,17 +188,15 @@ function selectionText(selection: Selection, pathOf: PathOf): string {
 
 function selectionLines({ selection, otherSelections }: Bundle, pathOf: PathOf): string[] {
   if (!selection) return [];
-  const all = [selection, ...otherSelections];
-  const texts = all.slice(0, CAPS.selections).map((one) => selectionText(one, pathOf));
-  return capped(texts, CAPS.selections, all.length);
+  return capped([selection, ...otherSelections], CAPS.selections, (one) => selectionText(one, pathOf));
 }
 
 function problemLines(state: State, severity: Problem['severity'], pathOf: PathOf): string[] {
   const lineOf = (problem: Problem): string =>
-    `${pathOf(problem.uri)}:${problem.line} ${shorten(problem.message, CAPS.lineChars)}${originOf(problem)}`;
-  const lines = state.diagnostics.filter((problem) => problem.severity === severity).map(lineOf);
+    `${pathOf(problem.uri)}:${problem.line} ${shorten(problem.message, CAPS.lineChars)}${sourceAndCodeOf(problem)}`;
+  const problems = state.diagnostics.filter((problem) => problem.severity === severity);
   const plural = `${severity}s` as const;
-  return bullets(capped(lines, CAPS[plural], state.diagnosticTotals[plural]));
+  return bullets(capped(problems, CAPS[plural], lineOf, state.diagnosticTotals[plural]));
 }
 
 function debuggerLines({ pause, debugSessions }: State, pathOf: PathOf): string[] {
@@ -188,35 +210,34 @@ function debuggerLines({ pause, debugSessions }: State, pathOf: PathOf): string[
 function breakpointLine(breakpoint: Breakpoint, pathOf: PathOf): string {
   const { uri, line, enabled, condition, hitCondition, logMessage } = breakpoint;
   let text = `${pathOf(uri)}:${line}`;
-  if (condition) text += ` if ${code(condition)}`;
-  if (hitCondition) text += ` on hit ${code(hitCondition)}`;
-  if (logMessage) text += ` logs ${code(logMessage)}`;
+  if (condition) text += ` if ${inlineCode(condition)}`;
+  if (hitCondition) text += ` on hit ${inlineCode(hitCondition)}`;
+  if (logMessage) text += ` logs ${inlineCode(logMessage)}`;
   if (!enabled) text += ' (disabled)';
   return text;
 }
 
-function breakpointLines({ breakpoints }: State, pathOf: PathOf): string[] {
-  const lines = breakpoints
-    .slice(0, CAPS.breakpoints)
-    .map((breakpoint) => breakpointLine(breakpoint, pathOf));
-  return bullets(capped(lines, CAPS.breakpoints, breakpoints.length));
-}
+const breakpointLines = ({ breakpoints }: State, pathOf: PathOf): string[] =>
+  bullets(capped(breakpoints, CAPS.breakpoints, (breakpoint) => breakpointLine(breakpoint, pathOf)));
 
 function repositoryText(git: GitStatus, isOneOfSeveral: boolean, pathOf: PathOf): string {
   const { totals } = git;
   const files = (label: string, uris: string[], total: number, name: PathOf): string[] =>
-    listed(label, capped(uris.slice(0, CAPS.gitFiles).map(name), CAPS.gitFiles, total));
+    listed(label, capped(uris, CAPS.gitFiles, name, total));
   function nameOf(uri: string): string {
     const from = git.renamed.find(({ to }) => to === uri)?.from;
     if (from) return `${pathOf(uri)} (renamed from ${pathOf(from)})`;
     return pathOf(uri) + (git.stagedDeleted.includes(uri) ? ' (deleted)' : '');
   }
-  const conflicts = git.conflicts
-    .slice(0, CAPS.gitFiles)
-    .map(({ uri, sides }) => `${pathOf(uri)} (${sides})`);
+  const conflicts = capped(
+    git.conflicts,
+    CAPS.gitFiles,
+    ({ uri, sides }) => `${pathOf(uri)} (${sides})`,
+    totals.conflicted,
+  );
   const modified = git.modified.filter((uri) => !git.deleted.includes(uri));
   const changes = [
-    ...listed('Conflicted', capped(conflicts, CAPS.gitFiles, totals.conflicted)),
+    ...listed('Conflicted', conflicts),
     ...files('Staged', git.staged, totals.staged, nameOf),
     ...files('Modified', modified, totals.modified - totals.deleted, nameOf),
     ...files('Deleted', git.deleted, totals.deleted, pathOf),
@@ -234,40 +255,10 @@ function gitLines({ gitStatus, otherRepositories }: State, pathOf: PathOf): stri
   if (!gitStatus) return [];
   const areSeveral = otherRepositories.length > 0;
   const all = [gitStatus, ...otherRepositories];
-  const texts = all.slice(0, CAPS.repositories).map((git) => repositoryText(git, areSeveral, pathOf));
-  return capped(texts, CAPS.repositories, all.length);
+  return capped(all, CAPS.repositories, (git) => repositoryText(git, areSeveral, pathOf));
 }
 
 function tabLines({ openTabs, recentlyClosed }: State, pathOf: PathOf): string[] {
-  const tabs = openTabs
-    .slice(0, CAPS.tabs)
-    .map(({ uri, isDirty }) => pathOf(uri) + (isDirty ? ' (unsaved)' : ''));
-  return [
-    ...listed('Open', capped(tabs, CAPS.tabs, openTabs.length)),
-    ...listed('Recently closed', capped(recentlyClosed.map(pathOf), CAPS.closed)),
-  ];
-}
-
-export function formatBundle(bundle: Bundle, rawPathOf: PathOf): string {
-  const pathOf: PathOf = (uri) => escapeControls(rawPathOf(uri));
-  const { state, phase, maskedSecrets } = bundle;
-  const { errors, warnings } = state.diagnosticTotals;
-  return [
-    '# What I am doing in my editor',
-    `Phase: ${phase.phase} (${Math.round(phase.confidence * 100)}% confidence). ${phase.reasoning}.`,
-    ...editorLines(state, pathOf),
-    ...section('Selection', selectionLines(bundle, pathOf)),
-    ...section(`Last ${bundle.windowSeconds} seconds`, eventLines(bundle, pathOf)),
-    ...section(`Errors (${errors})`, problemLines(state, 'error', pathOf)),
-    ...section(`Warnings (${warnings})`, problemLines(state, 'warning', pathOf)),
-    ...section('Failed command', failureLines(bundle)),
-    ...section('Debugger', debuggerLines(state, pathOf)),
-    ...section('Breakpoints', breakpointLines(state, pathOf)),
-    ...section('Git', gitLines(state, pathOf)),
-    ...section('Tabs', tabLines(state, pathOf)),
-    '',
-    ...listed('Could not be read', state.unavailable),
-    ...(maskedSecrets > 0 ? [`${MASK} stands for a secret (${maskedSecrets} found).`] : []),
-    ASK_FOR_MORE,
-  ].join('\n');
+  const tabs = capped(openTabs, CAPS.tabs, ({ uri, isDirty }) => pathOf(uri) + (isDirty ? ' (unsaved)' : ''));
+  return [...listed('Open', tabs), ...listed('Recently closed', capped(recentlyClosed, CAPS.closed, pathOf))];
 }

@@ -7,7 +7,7 @@ import { isHistory, isTestOrBuild } from './command-kinds';
 const MIN_EVENTS = 3;
 const MIN_SCORE = 2;
 const MAX_RECENT_FILES = 5;
-/** A score at which one phase with no rival is certain. */
+/** With this score and no rival, a phase has a confidence of 1. */
 const CERTAIN = 10;
 /** Typing without a pause is one event, so this many changes count as a further edit. */
 const CHANGES_PER_EDIT = 30;

@@ -1,4 +1,4 @@
-// Records edits, saves and switches between files.
+// Watches what the user does in the editors: edits, saves, switches, closed tabs and the number of problems.
 import * as vscode from 'vscode';
 import { UNWATCHED } from '../pace';
 import { activeEditor, isUserFile, userFileOfTab } from '../workspace/editors';
@@ -6,7 +6,27 @@ import { watchDebugging } from './debug-log';
 import { record, recordLatest, sizeEventLog } from './event-log';
 import { watchTerminals } from './terminal-log';
 
-/** Changes to a file with no longer pause between them are one event. */
+/** Starts everything that watches what the user does, the terminals and the debugger included. */
+export function startRecording(): vscode.Disposable {
+  const active = activeEditor(isUserFile);
+  recent = active ? [active.document.uri.toString()] : [];
+  for (const [uri] of vscode.languages.getDiagnostics()) {
+    if (isUserFile(uri)) recount(uri);
+  }
+  return vscode.Disposable.from(
+    sizeEventLog(),
+    vscode.workspace.onDidChangeTextDocument(onEdit),
+    vscode.workspace.onDidSaveTextDocument(onSave),
+    { dispose: () => pendingEdits.forEach(({ timer }) => clearTimeout(timer)) },
+    vscode.languages.onDidChangeDiagnostics(onDiagnostics),
+    vscode.window.onDidChangeActiveTextEditor(onSwitch),
+    vscode.window.tabGroups.onDidChangeTabs(onTabs),
+    watchTerminals(),
+    watchDebugging(),
+  );
+}
+
+/** Changes to a file are one event until the typing pauses for this long. */
 const EDIT_DEBOUNCE_MS = 2000;
 
 interface PendingEdits {
@@ -17,7 +37,6 @@ interface PendingEdits {
 }
 
 const pendingEdits = new Map<string, PendingEdits>();
-let lastActiveUri: string | null = null;
 
 function flushEdits(uri: string, cause: 'save' | 'time' = 'time'): void {
   const edits = pendingEdits.get(uri);
@@ -53,31 +72,12 @@ function onSave({ uri, languageId }: vscode.TextDocument): void {
   record({ kind: 'file_save', uri: uri.toString(), languageId });
 }
 
-function onSwitch(editor: vscode.TextEditor | undefined): void {
-  if (!editor || !isUserFile(editor.document.uri)) return;
-  const toUri = editor.document.uri.toString();
-  if (toUri !== lastActiveUri) record({ kind: 'file_switch', fromUri: lastActiveUri, toUri });
-  lastActiveUri = toUri;
-}
-
-export function watchEditing(): vscode.Disposable {
-  lastActiveUri = activeEditor(isUserFile)?.document.uri.toString() ?? null;
-  return vscode.Disposable.from(
-    vscode.window.onDidChangeActiveTextEditor(onSwitch),
-    vscode.workspace.onDidChangeTextDocument(onEdit),
-    vscode.workspace.onDidSaveTextDocument(onSave),
-    { dispose: () => pendingEdits.forEach(({ timer }) => clearTimeout(timer)) },
-  );
-}
-
-// Records when the number of errors or warnings changes.
-
 interface Counts {
   errors: number;
   warnings: number;
 }
 
-/** Only files that have some. */
+/** By URI, for the files that have an error or a warning. */
 const countsByFile = new Map<string, Counts>();
 let logged: Promise<void> = Promise.resolve();
 
@@ -110,21 +110,14 @@ async function logChanges(uris: readonly vscode.Uri[]): Promise<void> {
     totals.errors += errors;
     totals.warnings += warnings;
   }
-  // Counts change with every few keys and with every file of a build.
+  // Counts change with every few keys and with every file of a build, and would fill the log.
   recordLatest({ kind: 'diagnostic_change', ...totals });
 }
 
-export function watchDiagnostics(): vscode.Disposable {
-  for (const [uri] of vscode.languages.getDiagnostics()) {
-    if (isUserFile(uri)) recount(uri);
-  }
-  return vscode.languages.onDidChangeDiagnostics(({ uris }) => {
-    // One failed count must not stop the later ones, nor the bundles that wait for them.
-    logged = logged.then(() => logChanges(uris)).catch(() => undefined);
-  });
+function onDiagnostics({ uris }: vscode.DiagnosticChangeEvent): void {
+  // One failed count must not stop the later ones, nor the bundles that wait for them.
+  logged = logged.then(() => logChanges(uris)).catch(() => undefined);
 }
-
-// The files that the user has used and closed, for ranking and for the bundle.
 
 const MAX_RECENT_FILES = 50;
 const MAX_CLOSED_FILES = 10;
@@ -141,33 +134,16 @@ export const closedFiles = (): readonly string[] => closed;
 const withFirst = (list: string[], uri: string, max: number): string[] =>
   [uri, ...list.filter((other) => other !== uri)].slice(0, max);
 
-function onUse(editor: vscode.TextEditor | undefined): void {
-  const uri = editor?.document.uri;
-  if (uri && isUserFile(uri)) recent = withFirst(recent, uri.toString(), MAX_RECENT_FILES);
+function onSwitch(editor: vscode.TextEditor | undefined): void {
+  if (!editor || !isUserFile(editor.document.uri)) return;
+  const [fromUri = null] = recent;
+  const toUri = editor.document.uri.toString();
+  if (toUri !== fromUri) record({ kind: 'file_switch', fromUri, toUri });
+  recent = withFirst(recent, toUri, MAX_RECENT_FILES);
 }
 
 function onTabs(change: vscode.TabChangeEvent): void {
   for (const uri of change.closed.map(userFileOfTab)) {
     if (uri && uri.scheme !== 'untitled') closed = withFirst(closed, uri.toString(), MAX_CLOSED_FILES);
   }
-}
-
-export function watchRecentFiles(): vscode.Disposable {
-  onUse(activeEditor(isUserFile));
-  return vscode.Disposable.from(
-    vscode.window.onDidChangeActiveTextEditor(onUse),
-    vscode.window.tabGroups.onDidChangeTabs(onTabs),
-  );
-}
-
-/** Starts everything that watches what the user does. */
-export function startRecording(): vscode.Disposable {
-  return vscode.Disposable.from(
-    sizeEventLog(),
-    watchEditing(),
-    watchDiagnostics(),
-    watchTerminals(),
-    watchDebugging(),
-    watchRecentFiles(),
-  );
 }

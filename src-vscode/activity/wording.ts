@@ -27,7 +27,7 @@ export const span = ({ startLine, endLine }: Lines): string =>
   startLine === endLine ? `${startLine}` : `${startLine}-${endLine}`;
 
 /** ` (ts 2304)`, or nothing. */
-export function originOf({ source, code }: Problem): string {
+export function sourceAndCodeOf({ source, code }: Problem): string {
   const origin = [source, code].filter(Boolean).join(' ');
   return origin ? ` (${origin})` : '';
 }

@@ -3,16 +3,16 @@ import { BridgeError } from '../../src-shared/errors';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
+import { readProblems } from '../activity/assemble';
 import type { Problem } from '../activity/bundle-schema';
-import { readProblems } from '../activity/editor-state';
-import { originOf } from '../activity/wording';
+import { sourceAndCodeOf } from '../activity/wording';
 import type { Job } from '../pace';
 import { relativePath, shownPath, versionLines } from '../workspace/paths';
 import type { Content, RawSection } from './content';
 
 function problemLine(problem: Problem): string {
   const { line, column, severity, message } = problem;
-  return `${line}:${column} ${severity}: ${message.replaceAll('\n', '\n  ')}${originOf(problem)}`;
+  return `${line}:${column} ${severity}: ${message.replaceAll('\n', '\n  ')}${sourceAndCodeOf(problem)}`;
 }
 
 function sectionOf(uri: vscode.Uri, lines: string[]): RawSection {

@@ -4,7 +4,7 @@ import { whileAdvancing } from '../../../../src-vscode/activity/while-advancing'
 
 /** Work that ends when the test says so, on a clock that the test moves. */
 function begin(t) {
-  t.mock.timers.enable({ apis: ['setTimeout'] });
+  t.mock.timers.enable({ apis: ['setTimeout', 'Date'] });
   const work = { job: undefined, finish: undefined };
   const result = whileAdvancing(1000, 5000, (job) => {
     work.job = job;
@@ -30,15 +30,20 @@ test('work that falls silent is given up and stopped', async (t) => {
   const { advanceFor, job, result } = begin(t);
   advanceFor(2000);
   t.mock.timers.tick(1000);
-  assert.deepEqual([await result, job.signal.aborted], [undefined, true]);
+  await assert.rejects(result, /No answer in time/);
+  assert.ok(job.signal.aborted);
 });
 
 test('work that never ends is given up, whatever it reports', async (t) => {
   const { advanceFor, job, result } = begin(t);
   advanceFor(5000);
-  assert.deepEqual([await result, job.signal.aborted], [undefined, true]);
+  await assert.rejects(result, /No answer in time/);
+  assert.ok(job.signal.aborted);
 });
 
-test('work that fails gives nothing', async () => {
-  assert.equal(await whileAdvancing(1000, 5000, () => Promise.reject(new Error('No.'))), undefined);
+test('work that fails gives its own error', async () => {
+  await assert.rejects(
+    whileAdvancing(1000, 5000, () => Promise.reject(new Error('Broken.'))),
+    /Broken/,
+  );
 });
