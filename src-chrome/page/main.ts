@@ -1,3 +1,4 @@
+// The content script's entry: it starts each folder's work, routes the user's keys, and keeps up with the page.
 import { composerAt } from '../composers/detect';
 import { targetOf } from '../composers/page-tree';
 import { refreshStrip, showChips } from './chips/strip';
@@ -22,48 +23,11 @@ import { questionOnScreen } from './ui/question-panel';
 import { toastTakesKey } from './ui/toasts';
 
 /**
- * A site clears, restores, moves or replaces its composer with no event that we could hear, but it does so
- * soon after a load, a navigation, a resize, a click, Enter or Escape. Looking a few times then leaves no timer and no
- * page-wide observer running while the page is idle.
+ * A site clears, restores, moves or replaces its composer with no event that we could hear. It does so soon after a
+ * load, a navigation, a resize, a click, Enter or Escape, so we look this long after each of those. An idle page then
+ * has no timer and no page-wide observer of ours.
  */
 const LOOKS_MS = [50, 300, 1000, 3000, 8000];
-
-let timers: ReturnType<typeof setTimeout>[] = [];
-
-function look(): void {
-  syncPort();
-  // A site may have replaced its composer on sending, and then no message is left to refresh.
-  for (const message of allMessages()) message.refresh();
-  settleSends();
-  conversations.review(Date.now());
-  const current = currentComposer();
-  noteEngine(current?.engine);
-  // A restored draft gets its chips before the user has touched the composer.
-  for (const composer of [current, siteComposer()]) {
-    if (composer) messageIn(composer);
-  }
-  for (const message of allMessages()) refreshStrip(message);
-}
-
-export function lookSoon(): void {
-  for (const timer of timers) clearTimeout(timer);
-  timers = LOOKS_MS.map((ms) => setTimeout(look, ms));
-}
-
-export function watchComposers(): void {
-  listen('focusin', lookSoon);
-  listen('click', lookSoon);
-  listen('submit', lookSoon);
-  listen('resize', lookSoon);
-  listen('keydown', ({ key, shiftKey }) => {
-    if (key === 'Escape' || (key === 'Enter' && !shiftKey)) lookSoon();
-  });
-  addEventListener('load', lookSoon, { signal: lifetime });
-  navigation.addEventListener('currententrychange', lookSoon, { signal: lifetime });
-  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', lookSoon, { signal: lifetime });
-}
-
-// The content script's entry: it starts each folder's work, and routes the user's keys.
 
 /** The `keyCode` of a key that an input method has taken, which some send without `isComposing`. */
 const INPUT_METHOD_KEY = 229;
@@ -73,6 +37,7 @@ let picker: Picker | undefined;
 let takenKey: string | undefined;
 /** An input method's unfinished word, which its next edit replaces. */
 let composedWord = '';
+let lookTimers: ReturnType<typeof setTimeout>[] = [];
 
 /** Offers the key to whatever we show, topmost first. False when it is the site's. */
 function takesKey(event: KeyboardEvent): boolean {
@@ -118,6 +83,40 @@ function onBeforeInput(event: InputEvent): void {
   composedWord = event.inputType === 'insertCompositionText' ? (event.data ?? '') : '';
 }
 
+/** Catches up with what the site has done to its composer and its conversation. */
+function look(): void {
+  syncPort();
+  // A site may have replaced its composer on sending, and then no message is left to refresh.
+  for (const message of allMessages()) message.refresh();
+  settleSends();
+  conversations.review(Date.now());
+  const current = currentComposer();
+  noteEngine(current?.engine);
+  // A restored draft gets its chips before the user has touched the composer.
+  for (const composer of [current, siteComposer()]) {
+    if (composer) messageIn(composer);
+  }
+  for (const message of allMessages()) refreshStrip(message);
+}
+
+function lookSoon(): void {
+  for (const timer of lookTimers) clearTimeout(timer);
+  lookTimers = LOOKS_MS.map((ms) => setTimeout(look, ms));
+}
+
+function watchComposers(): void {
+  listen('focusin', lookSoon);
+  listen('click', lookSoon);
+  listen('submit', lookSoon);
+  listen('resize', lookSoon);
+  listen('keydown', ({ key, shiftKey }) => {
+    if (key === 'Escape' || (key === 'Enter' && !shiftKey)) lookSoon();
+  });
+  addEventListener('load', lookSoon, { signal: lifetime });
+  navigation.addEventListener('currententrychange', lookSoon, { signal: lifetime });
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', lookSoon, { signal: lifetime });
+}
+
 async function applyPreferences(): Promise<void> {
   await loadPreferences();
   syncPort();
@@ -146,8 +145,8 @@ async function start(): Promise<void> {
 }
 
 /**
- * The worker injects us into tabs that may have us already, or have a copy from before an update. That copy
- * lives in another world and is not always told of its end, so an event prompts it to check.
+ * The worker may inject this script into a tab that has it already, or has a copy from before an update. The old copy
+ * has globals of its own and is not always told that it has ended, so an event makes it check, and leave the page.
  */
 function startOnce(): void {
   const starting = 'context-bridge-starting';

@@ -1,17 +1,39 @@
+// The toolbar's popup: the port, the settings of the site in the current tab, the sites that the user has enabled,
+// and the text for a bug report.
 import { messageOf } from '../../src-shared/errors';
 import { count } from '../../src-shared/text';
 import { grantFor, isForEveryPort, loadGrants, widestGrantAt, type Grant } from '../grants';
+import { el } from '../page/ui/dom';
 import type { Status, TabDiagnostics } from '../port-methods';
 import { loadPort, loadSite, portsWithPreferences, saveSite, type SitePreferences } from '../preferences';
 import { listedSite, siteAt } from '../sites';
 import { askWorker, byId, showStatus, watchStatus } from './status-box';
 
-async function reconnect(): Promise<void> {
-  say('Looking for VS Code…');
-  const status = await askWorker('status', { reconnect: true });
-  showStatus(status);
-  const found = status.windows.length;
-  say(found > 0 ? `Connected to ${count(found, 'window')}.` : 'No VS Code window answered.');
+interface ActiveTabSite {
+  url: URL;
+  name: string;
+  /** What its preferences are stored under. */
+  host: string;
+}
+
+/** Shows the outcome of an action at the foot of the popup. */
+function say(text: string): void {
+  byId('feedback').textContent = text;
+}
+
+function onClick(button: HTMLElement, act: () => Promise<void>): void {
+  button.addEventListener('click', () => {
+    act().catch((error) => say(messageOf(error)));
+  });
+}
+
+/** Saves a field's new value, unless it breaks the field's rules. Its `title` then tells the user what they are. */
+function onChange(id: string, save: (field: HTMLInputElement) => Promise<void>): void {
+  const field = byId(id);
+  field.addEventListener('change', () => {
+    if (field.checkValidity()) save(field).catch((error) => say(messageOf(error)));
+    else say(`Not saved. ${field.title}`);
+  });
 }
 
 /** `undefined` where we cannot run, as on `chrome://settings` or the pages of a listed host outside its chat. */
@@ -22,55 +44,6 @@ function siteOf(tab: chrome.tabs.Tab | undefined): ActiveTabSite | undefined {
   if (!isWebPage && url.origin !== location.origin) return undefined;
   const site = siteAt(url);
   return site?.hosts[0] ? { url, name: site.name, host: site.hosts[0] } : undefined;
-}
-
-async function start(): Promise<void> {
-  void watchStatus();
-  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-  const site = siteOf(tab);
-  byId('port').value = String(await loadPort());
-  onChange('port', async ({ valueAsNumber }) => {
-    await chrome.storage.local.set({ port: valueAsNumber });
-    await reconnect();
-  });
-  onClick(byId('reconnect'), reconnect);
-  onClick(byId('diagnostics'), async () => {
-    await navigator.clipboard.writeText(await diagnosticsText(tab?.id, site?.host));
-    say('Copied. It holds nothing from your workspace.');
-  });
-  await setUpAddedSites();
-  if (site) await setUpSiteSettings(site);
-}
-
-void start();
-
-/** Shows the outcome of an action at the foot of the popup. */
-export function say(text: string): void {
-  byId('feedback').textContent = text;
-}
-
-export function onClick(button: HTMLElement, act: () => Promise<void>): void {
-  button.addEventListener('click', () => {
-    act().catch((error) => say(messageOf(error)));
-  });
-}
-
-/** Saves a field's new value, unless it breaks the field's rules. Its `title` then tells the user what they are. */
-export function onChange(id: string, save: (field: HTMLInputElement) => Promise<void>): void {
-  const field = byId(id);
-  field.addEventListener('change', () => {
-    if (field.checkValidity()) save(field).catch((error) => say(messageOf(error)));
-    else say(`Not saved. ${field.title}`);
-  });
-}
-
-// The popup's section for the site in the current tab.
-
-export interface ActiveTabSite {
-  url: URL;
-  name: string;
-  /** What its preferences are stored under. */
-  host: string;
 }
 
 const permissionFor = ({ url }: ActiveTabSite): chrome.permissions.Permissions => ({
@@ -116,7 +89,7 @@ async function enable(site: ActiveTabSite): Promise<void> {
   await showSite(site);
 }
 
-export async function setUpSiteSettings(site: ActiveTabSite): Promise<void> {
+async function setUpSiteSettings(site: ActiveTabSite): Promise<void> {
   async function save(changes: Partial<SitePreferences>): Promise<void> {
     await saveSite(site.host, changes);
     say('Saved.');
@@ -134,12 +107,10 @@ export async function setUpSiteSettings(site: ActiveTabSite): Promise<void> {
   byId('site').hidden = false;
 }
 
-// The popup's list of the sites that the user has enabled, each with a way to remove it.
-
 const nameOf = (grant: Grant): string => (isForEveryPort(grant) ? `${grant.host}, every port` : grant.host);
 
 /** With a grant for every port, Chrome also takes away those for single ports of that host. */
-export async function removeGrant(grant: Grant): Promise<void> {
+async function removeGrant(grant: Grant): Promise<void> {
   await chrome.permissions.remove({ origins: [grant.pattern] });
   // The script in an open tab outlives the permission, so it is switched off too.
   const hosts = [grant.host, ...(await portsWithPreferences(grant.host))];
@@ -151,14 +122,10 @@ export async function removeGrant(grant: Grant): Promise<void> {
 }
 
 function rowOf(grant: Grant): HTMLElement {
-  const row = document.createElement('li');
-  const button = document.createElement('button');
-  button.textContent = 'Remove';
+  const button = el('button', 'Remove');
   button.ariaLabel = `Remove ${nameOf(grant)}`;
   onClick(button, () => removeGrant(grant));
-  row.className = 'line';
-  row.append(nameOf(grant), button);
-  return row;
+  return el('li.line', nameOf(grant), button);
 }
 
 async function showAddedSites(): Promise<void> {
@@ -168,17 +135,11 @@ async function showAddedSites(): Promise<void> {
   byId('added-list').replaceChildren(...grants.map(rowOf));
 }
 
-export async function setUpAddedSites(): Promise<void> {
-  chrome.permissions.onAdded.addListener(() => void showAddedSites());
-  chrome.permissions.onRemoved.addListener(() => void showAddedSites());
-  await showAddedSites();
-}
-
 const windowLine = ({ port, version, trusted, folders }: Status['windows'][number]): string =>
   `Window on ${port}: version ${version}, trusted ${trusted}, ${count(folders.length, 'folder')}`;
 
 /** The text for a bug report. Nothing in it names a workspace, a folder or a file. */
-export async function diagnosticsText(tabId: number | undefined, host: string | undefined): Promise<string> {
+async function diagnosticsText(tabId: number | undefined, host: string | undefined): Promise<string> {
   const { firstPort, windows, foreign, silent } = await askWorker('status', {});
   const tab: TabDiagnostics = tabId ? await askWorker('tab_diagnostics', { tabId }) : {};
   const site = host ? `${host} ${JSON.stringify(await loadSite(host))}` : 'none';
@@ -192,3 +153,33 @@ export async function diagnosticsText(tabId: number | undefined, host: string | 
     `Last error: ${tab.lastError ?? 'none'}`,
   ].join('\n');
 }
+
+async function reconnect(): Promise<void> {
+  say('Looking for VS Code…');
+  const status = await askWorker('status', { reconnect: true });
+  showStatus(status);
+  const found = status.windows.length;
+  say(found > 0 ? `Connected to ${count(found, 'window')}.` : 'No VS Code window answered.');
+}
+
+async function start(): Promise<void> {
+  void watchStatus();
+  const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+  const site = siteOf(tab);
+  byId('port').value = String(await loadPort());
+  onChange('port', async ({ valueAsNumber }) => {
+    await chrome.storage.local.set({ port: valueAsNumber });
+    await reconnect();
+  });
+  onClick(byId('reconnect'), reconnect);
+  onClick(byId('diagnostics'), async () => {
+    await navigator.clipboard.writeText(await diagnosticsText(tab?.id, site?.host));
+    say('Copied. It holds nothing from your workspace.');
+  });
+  chrome.permissions.onAdded.addListener(() => void showAddedSites());
+  chrome.permissions.onRemoved.addListener(() => void showAddedSites());
+  await showAddedSites();
+  if (site) await setUpSiteSettings(site);
+}
+
+void start();

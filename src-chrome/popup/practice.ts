@@ -1,5 +1,6 @@
 // A chat with a script at the other end, in which to try the whole loop. The content script runs in it as in any other.
 import { openingTags } from '../../src-shared/block/read';
+import { el } from '../page/ui/dom';
 import { replyTo, type ScriptedReply } from './practice-replies';
 import { byId, watchStatus } from './status-box';
 
@@ -21,8 +22,7 @@ function markStep(): void {
 }
 
 async function attach(file: File): Promise<void> {
-  const pill = document.createElement('button');
-  pill.textContent = `${file.name} ×`;
+  const pill = el('button', `${file.name} ×`);
   pill.ariaLabel = `Remove ${file.name}`;
   pill.addEventListener('click', () => {
     attachments.delete(pill);
@@ -34,38 +34,18 @@ async function attach(file: File): Promise<void> {
   markStep();
 }
 
-function textElement(tag: string, text: string): HTMLElement {
-  const element = document.createElement(tag);
-  element.textContent = text;
-  return element;
-}
-
-function show(className: string, parts: HTMLElement[]): HTMLElement {
-  const message = document.createElement('article');
-  message.className = className;
-  message.append(...parts);
-  byId('messages').append(message);
-  return message;
-}
-
 function showReply({ words, diff }: ScriptedReply): void {
-  const parts = [textElement('header', 'Scripted reply'), textElement('p', words)];
-  if (diff) {
-    const code = textElement('code', diff);
-    code.className = 'language-diff';
-    const listing = document.createElement('pre');
-    listing.append(code);
-    parts.push(listing);
-  }
-  show('chat-assistant', parts).scrollIntoView({ block: 'end' });
+  const listing = diff && el('pre', el('code.language-diff', diff));
+  const message = el('article.chat-assistant', el('header', 'Scripted reply'), el('p', words), listing);
+  byId('messages').append(message);
+  message.scrollIntoView({ block: 'end' });
 }
 
 function send(): void {
   composer.focus();
   const texts = [...attachments.values(), composer.value].filter((text) => text.trim());
   if (texts.length === 0) return;
-  const listings = texts.map((text) => textElement('pre', text));
-  show('chat-user', listings);
+  byId('messages').append(el('article.chat-user', ...texts.map((text) => el('pre', text))));
   attachments.clear();
   byId('attachments').replaceChildren();
   composer.value = '';

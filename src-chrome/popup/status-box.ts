@@ -1,6 +1,10 @@
+// What the popup and the practice chat share: a port to the worker, and the box that says which VS Code windows are
+// connected.
 import type { Params, Peer, Result } from '../../src-shared/peer';
 import { PORT_COUNT, type Workspace } from '../../src-shared/protocol';
 import { peerOver, silenceAt, type NoMethods, type Status, type WorkerMethods } from '../port-methods';
+
+const REFRESH_MS = 1000;
 
 /** An element that the page's HTML is known to hold. */
 export const byId = <T extends HTMLElement = HTMLInputElement>(id: string): T =>
@@ -24,10 +28,6 @@ export function askWorker<K extends keyof WorkerMethods>(
   worker ??= connect();
   return worker.ask(method, params);
 }
-
-// The box that says which VS Code windows are connected, in the popup and in the practice chat.
-
-const REFRESH_MS = 1000;
 
 /** What the user must do before a window can be used, if anything. */
 function nextStepFor({ trusted, folders }: Workspace): string | undefined {

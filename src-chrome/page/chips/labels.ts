@@ -1,10 +1,8 @@
+// What the chips are called, and how many of them fit in the strip.
 import type { PlacedBlock } from '../message/blocks';
 
 /** A block with no record, such as one pasted from another browser, goes by its tag. */
 export const labelOf = ({ record, tag }: PlacedBlock): string => record?.metadata.label ?? tag ?? '';
-
-export const attachedAs = (name: string): string =>
-  `Attached as ${name}. The file itself is removed in the site’s own UI.`;
 
 /** Outermost first, starting with the workspace folder. */
 function parentsOf({ record }: PlacedBlock): string[] {
@@ -31,15 +29,14 @@ export function distinctLabel(block: PlacedBlock, all: readonly PlacedBlock[]): 
   return [...parents.slice(-depth), label].join('/');
 }
 
-// How many chips a strip has room for. Lengths are in CSS pixels, and a chip shortens its label to fit.
-
 const MAX_CHIPS = 4;
+// The room that each part of the strip needs, in CSS pixels. A chip shortens its label to fit.
 const CHIP_WIDTH = 150;
 const TOTAL_WIDTH = 100;
 const COUNT_WIDTH = 190;
 const NEXT_PART_WIDTH = 230;
 
-/** All of the blocks, or else those that fit beside their count. */
+/** How many chips show: one for each block, or else as many as fit beside the count that the rest fold into. */
 export function chipsToShow(blocks: number, stripWidth: number, offersPart: boolean): number {
   const room = stripWidth - (offersPart ? NEXT_PART_WIDTH : 0);
   const fitting = (taken: number): number => Math.max(Math.floor((room - taken) / CHIP_WIDTH), 0);

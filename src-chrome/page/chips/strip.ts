@@ -1,3 +1,4 @@
+// The chips above a composer: one for each block in the message, which opens its details or removes it.
 import { scanBlocks } from '../../../src-shared/block/read';
 import { caveats, combineReports, summarize } from '../../../src-shared/block/report';
 import type { Source } from '../../../src-shared/source-kinds';
@@ -15,14 +16,32 @@ import { listen, onAbort } from '../tab/lifetime';
 import { closeDetails, openDetails } from '../ui/details-panel';
 import { button, el, icon, pathLabel, setChildren } from '../ui/dom';
 import { followTheme, isInOurUi, layerNear, speak } from '../ui/layer';
-import { placeStrip } from '../ui/placement';
+import { onComposerMove, placeStrip } from '../ui/placement';
 import { showError, toast } from '../ui/toasts';
-import { attachedAs, chipsToShow, distinctLabel, labelOf } from './labels';
+import { chipsToShow, distinctLabel, labelOf } from './labels';
 
 const strips = new WeakMap<Message, Strip>();
 
+const attachedAs = (name: string): string =>
+  `Attached as ${name}. The file itself is removed in the site’s own UI.`;
+
 const totalOf = (blocks: readonly PlacedBlock[]): string =>
   roughTokens(blocks.reduce((sum, { tokens }) => sum + tokens, 0));
+
+/** From now on, each message shows its blocks as chips. */
+export function showChips(): void {
+  subscribeToMessages((message) => {
+    const strip = strips.get(message) ?? new Strip(message);
+    strips.set(message, strip);
+    strip.update();
+  });
+}
+
+/** Refreshes the message, and also checks what can change with no edit: the theme, and the controls nearby. */
+export function refreshStrip(message: Message): void {
+  strips.get(message)?.forgetSurroundings();
+  message.refresh();
+}
 
 /** The row of chips above one composer. Past a few they fold into a count, which opens the rest. */
 class Strip {
@@ -32,29 +51,20 @@ class Strip {
   private drawn?: { chips: string; split?: Split };
   /** The composer's box when the strip was last placed. Placing takes hit tests, which are slow over a long draft. */
   private placedAt?: string;
-  private readonly message: Message;
 
-  constructor(message: Message) {
-    this.message = message;
+  constructor(private readonly message: Message) {
     const { composer, signal } = message;
     this.element.role = 'group';
     this.element.ariaLabel = 'Context in this message';
-    const follow = (): void => {
+    onComposerMove(composer.element, signal, () => {
       if (this.element.isConnected && isOnPage(composer.element)) this.update();
-    };
-    const size = new ResizeObserver(follow);
-    size.observe(composer.element);
-    listen('scroll', follow, signal);
-    listen('resize', follow, signal);
+    });
     const foldIfElsewhere = (event: Event): void => {
       if (this.isOpened && !isInOurUi(event)) this.toggle();
     };
     listen('pointerdown', foldIfElsewhere, signal);
     listen('beforeinput', foldIfElsewhere, signal);
-    onAbort(signal, () => {
-      size.disconnect();
-      this.element.remove();
-    });
+    onAbort(signal, () => this.element.remove());
   }
 
   update(): void {
@@ -69,6 +79,7 @@ class Strip {
     this.placedAt = at;
   }
 
+  /** Takes the page's theme again, and has the next update place the strip anew. */
   forgetSurroundings(): void {
     const { element } = this.message.composer;
     this.placedAt = undefined;
@@ -113,7 +124,7 @@ class Strip {
     );
   }
 
-  /** What was masked or left out is said for the chips that it hides, too. */
+  /** The button that unfolds the chips. It also says what was masked or left out of the `folded` ones. */
   private renderCount(folded: readonly PlacedBlock[]): HTMLElement {
     const { blocks } = this.message;
     const summary = `${count(blocks.length, 'block')} · ${totalOf(blocks)}`;
@@ -126,28 +137,13 @@ class Strip {
   }
 }
 
-/** From now on, each message shows its blocks as chips. */
-export function showChips(): void {
-  subscribeToMessages((message) => {
-    const strip = strips.get(message) ?? new Strip(message);
-    strips.set(message, strip);
-    strip.update();
-  });
-}
-
-/** Refreshes the message, and also checks what can change with no edit: the theme, and the controls nearby. */
-export function refreshStrip(message: Message): void {
-  strips.get(message)?.forgetSurroundings();
-  message.refresh();
-}
-
 async function remove(composer: Composer, block: PlacedBlock): Promise<void> {
   closeDetails();
   await removeBlock(composer, block);
   if (!block.attachment) speak(`Removed ${labelOf(block)}`);
 }
 
-export function renderChip(composer: Composer, block: PlacedBlock, label: string): HTMLElement {
+function renderChip(composer: Composer, block: PlacedBlock, label: string): HTMLElement {
   const { record, attachment, tokens } = block;
   const notes = record ? caveats(record) : [];
   const description = [label, `about ${count(tokens, 'token')}`, ...notes].join(', ');
@@ -172,7 +168,7 @@ function drop({ composer, id, title, parts, next }: Split): void {
   toast(`Dropped ${dropped} of ${title}. The model has not seen all of it.`);
 }
 
-export function renderNextPartChip(split: Split): HTMLElement {
+function renderNextPartChip(split: Split): HTMLElement {
   const label = `Insert part ${split.next + 1} of ${split.parts.length}: ${split.title}`;
   const onInsert = (): void => void insertNextPart(split).catch(showError);
   return el(
@@ -190,7 +186,7 @@ function textOf(composer: Composer, { id, attachment }: PlacedBlock): string {
   return span ? draft.slice(span.start, span.end) : '';
 }
 
-export function openChipDetails(composer: Composer, block: PlacedBlock): void {
+function openChipDetails(composer: Composer, block: PlacedBlock): void {
   const { record, tokens, attachment } = block;
   const add = (source: Source): void => {
     closeDetails();

@@ -192,4 +192,4 @@ function written({ kind, text, labels = [] }: Passage): string {
   return fenced(text, '').replace('\n', () => `${distinct.join(' ')}\n`);
 }
 
-export const joined = (passages: Passage[]): string => passages.map(written).join('\n\n');
+const joined = (passages: Passage[]): string => passages.map(written).join('\n\n');

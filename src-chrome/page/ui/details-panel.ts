@@ -11,7 +11,7 @@ const SIZE = { maxWidth: 720, minHeight: 400 };
 const MAX_SHOWN_CHARS = 200_000;
 
 /** What one or more blocks hold. */
-export interface Details {
+interface Details {
   title: string;
   summary: string;
   note?: string;

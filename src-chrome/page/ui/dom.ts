@@ -1,3 +1,4 @@
+// Builds our elements: text, buttons and icons.
 import { isSourceKind, SOURCE_KINDS, type SourceKind } from '../../../src-shared/source-kinds';
 
 /** A child that is false, empty or undefined is skipped, so that `condition && el(…)` can be passed. */

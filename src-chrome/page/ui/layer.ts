@@ -1,3 +1,4 @@
+// The layer over the page that holds all that we show, in a closed shadow root and in the page's own theme.
 import { ancestorsOf, focusedElement } from '../../composers/page-tree';
 import { lifetime, onAbort } from '../tab/lifetime';
 import { el } from './dom';
@@ -51,10 +52,10 @@ function createElements(): Elements {
 /** Puts our UI outside the site's tree and over all else, in the theme that the page has around `near`. */
 function raise(near: Element): Elements {
   elements ??= createElements();
-  // Work that was under way when the extension was updated still draws, and must not come back onto the page.
+  // After an update of the extension, unfinished work may still draw. It must not put the old host back on the page.
   if (lifetime.aborted) return elements;
   const { host, layer } = elements;
-  // All that is outside a modal dialog is inert.
+  // While a modal dialog is open, nothing outside it can be clicked, so the host goes inside.
   const dialog = ancestorsOf(near).find(
     (one) => one.ownerDocument === document && one.matches('dialog:modal'),
   );
@@ -109,9 +110,9 @@ function isDarkAround(near: Element): boolean {
 }
 
 /** Gives `target` the page's light or dark scheme, and its font. */
-export function copyTheme(near: Element, target: HTMLElement): void {
+function copyTheme(near: Element, target: HTMLElement): void {
   const { fontFamily } = getComputedStyle(near);
-  // These are the browser's defaults for an unstyled text box or page, and ours looks better than either.
+  // Monospace and Times are what an unstyled text box and page get, so there we keep our own font.
   const isDefaultFont = /mono|Times/i.test(fontFamily);
   target.style.colorScheme = isDarkAround(near) ? 'dark' : 'light';
   target.style.fontFamily = isDefaultFont ? '' : fontFamily;

@@ -1,9 +1,10 @@
+// Draws a list at the composer, and keeps its highlight and its marks.
 import type { Item } from '../../../src-shared/protocol';
 import type { Composer } from '../../composers/composer';
 import { identityKey } from '../tab/items';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
 import { button, el, icon, onClick, pathLabel, setChildren } from './dom';
-import { layerNear, speak } from './layer';
+import { isInOurUi, layerNear, speak } from './layer';
 import {
   commandFor,
   firstActive,
@@ -15,12 +16,17 @@ import {
   type ListCommand,
   type Row,
 } from './list';
-import { coversSiteMenu, placePanel } from './placement';
+import { coversSiteMenu, onComposerMove, placePanel } from './placement';
 
 const SIZE = { maxWidth: 560, minHeight: 180 };
 
+export interface RenderedRow {
+  row: Row;
+  element: HTMLElement;
+}
+
 /** What a panel needs when its rows stand for items. */
-export interface ItemHandlers {
+interface ItemHandlers {
   insert: (items: Item[], attach: boolean) => void;
   isAdded: (item: Item) => boolean;
   /** A few words on the item's past, such as `sent`. */
@@ -52,20 +58,24 @@ export class ListPanel {
   private chosenKey?: string;
   /** By identity. Marks outlast a change of query or folder. */
   private readonly marks = new Map<string, Item>();
-  private readonly composer: Composer;
-  private readonly handlers?: ItemHandlers;
 
-  constructor(composer: Composer, handlers?: ItemHandlers) {
-    this.composer = composer;
-    this.handlers = handlers;
+  constructor(
+    private readonly composer: Composer,
+    private readonly handlers?: ItemHandlers,
+  ) {
     onAbort(this.signal, () => this.element.remove());
-    listen('resize', () => this.place(), this.signal);
-    listen('scroll', () => this.place(), this.signal);
+    onComposerMove(composer.element, this.signal, () => this.place());
     // A page may lay itself out again well after the window has changed.
     listen('transitionend', () => this.place(), this.signal);
-    const size = new ResizeObserver(() => this.place());
-    size.observe(composer.element);
-    onAbort(this.signal, () => size.disconnect());
+  }
+
+  /** Calls `listener` when the user clicks or focuses anything but the composer and our own UI. */
+  onLeave(listener: () => void): void {
+    const callIfElsewhere = (event: Event): void => {
+      if (!isInOurUi(event) && !event.composedPath().includes(this.composer.element)) listener();
+    };
+    listen('pointerdown', callIfElsewhere, this.signal);
+    listen('focusin', callIfElsewhere, this.signal);
   }
 
   get isOpen(): boolean {
@@ -100,12 +110,12 @@ export class ListPanel {
     speak([list.title, list.note, this.describeActive()].filter(Boolean).join('. '));
   }
 
-  /** True while it has made way for a menu of the site's own. The next list shows again. */
+  /** True while the panel is hidden to make way for a menu of the site's own, which lasts until the next `show`. */
   get isAside(): boolean {
     return this.element.hidden === true;
   }
 
-  /** Enter would go to the site now, and pick a row of its own menu that we hide. */
+  /** True when Enter would go to the site, and pick a row of the site's own `@` menu, which this panel covers. */
   get hidesWhatEnterPicks(): boolean {
     return (
       this.active === NO_ROW &&
@@ -115,7 +125,7 @@ export class ListPanel {
     );
   }
 
-  /** A note such as "not connected" stays, or the user would not know that their file is missing. */
+  /** Makes way for the site's menu. A note such as "not connected" stays, or the user would not learn of it. */
   stepAsideIfEmpty(): void {
     const { rows, isBlocked } = this.list;
     if (this.isOpen && !rows.length && !isBlocked && this.hidesWhatEnterPicks) this.element.hidden = true;
@@ -204,7 +214,7 @@ export class ListPanel {
 
   private toggleMark(row: Row): void {
     if (this.isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
-    // Trying to insert such a row is what tells the user that it is in the message already.
+    // The row is in the message already. Trying to insert it again brings up the toast that says so.
     if (this.isAdded(row)) return this.accept(row, false);
     const wasMarked = this.isMarked(row);
     for (const item of row.items ?? []) {
@@ -280,12 +290,7 @@ export class ListPanel {
       renderHeader(list),
       list.rows.length > 0 && box,
       list.note && el('p.note', list.note),
-      renderFooter(
-        list,
-        this.marks.size,
-        () => this.insertMarked(false),
-        () => this.handlers?.saveSet(),
-      ),
+      this.renderFooter(),
     );
     if (!this.element.isConnected) layerNear(this.composer.element).append(this.element);
     this.place();
@@ -293,9 +298,20 @@ export class ListPanel {
     this.highlightActive();
     this.handlers?.onRender(box, this.rendered);
   }
+
+  private renderFooter(): HTMLElement | undefined {
+    const { hint, checkboxes } = this.list;
+    const isSelecting = checkboxes || this.hasMarks;
+    if (!hint && !isSelecting) return undefined;
+    const label = 'Insert selected items';
+    const insert = button('.primary', label, () => this.insertMarked(false), `${label} (${this.marks.size})`);
+    insert.toggleAttribute('disabled', !this.hasMarks);
+    const save = this.hasMarks && button('', 'Save as set', () => this.handlers?.saveSet());
+    return el('footer', el('span.hint', hint), save, isSelecting && insert);
+  }
 }
 
-/** Marks the matched letters. `matched` holds offsets in a path, in which `text` starts at `offset`. */
+/** Marks the letters that a search matched. `matched` holds offsets in a path, and `text` starts at `offset` of it. */
 function highlighted(text: string, offset: number, matched: number[]): (Node | string)[] {
   const runs: { text: string; isMatch: boolean }[] = [];
   for (let at = 0; at < text.length; at++) {
@@ -313,10 +329,7 @@ function sideButton({ label, run, isQuiet }: Link): HTMLElement {
   return element;
 }
 
-export function renderRow(
-  row: Row,
-  shows: { checkbox: boolean; added: boolean; badge?: string },
-): HTMLElement {
+function renderRow(row: Row, shows: { checkbox: boolean; added: boolean; badge?: string }): HTMLElement {
   const item = row.namesItem ? onlyItemOf(row) : undefined;
   const path = item?.path ?? '';
   const matched = item?.matched ?? [];
@@ -346,13 +359,8 @@ export function renderRow(
   return element;
 }
 
-export interface RenderedRow {
-  row: Row;
-  element: HTMLElement;
-}
-
 /** The scrolling box, with each row under the header of its group. */
-export function renderListBox({ title }: List, rows: RenderedRow[]): HTMLElement {
+function renderListBox({ title }: List, rows: RenderedRow[]): HTMLElement {
   const box = el('div.rows');
   box.role = 'listbox';
   box.ariaLabel = title ?? 'Context from VS Code';
@@ -373,23 +381,8 @@ export function renderListBox({ title }: List, rows: RenderedRow[]): HTMLElement
   return box;
 }
 
-export function renderHeader({ title, crumbs, back }: List): HTMLElement | undefined {
+function renderHeader({ title, crumbs, back }: List): HTMLElement | undefined {
   if (!title) return undefined;
   const names = crumbs ? crumbs.map(({ label, run }) => button('.crumb', label, run)) : [el('span', title)];
   return el('header', back && button('', 'Back', back, '← Back'), ...names);
-}
-
-export function renderFooter(
-  { hint, checkboxes }: List,
-  markedCount: number,
-  insertMarked: () => void,
-  saveMarked: () => void,
-): HTMLElement | undefined {
-  const isSelecting = checkboxes || markedCount > 0;
-  if (!hint && !isSelecting) return undefined;
-  const label = 'Insert selected items';
-  const insert = button('.primary', label, insertMarked, `${label} (${markedCount})`);
-  insert.toggleAttribute('disabled', markedCount === 0);
-  const save = markedCount > 0 && button('', 'Save as set', saveMarked);
-  return el('footer', el('span.hint', hint), save, isSelecting && insert);
 }

@@ -1,9 +1,10 @@
+// A list as plain data, and what each key does in it. list-panel.ts draws the list and carries the keys out.
 import type { Item } from '../../../src-shared/protocol';
 import type { IconName } from './dom';
 
 /** What a panel shows, as plain data. */
 export interface List {
-  /** The same for two showings of one list. The menu has none. */
+  /** Tells a list that is shown again, with more results, from another list. The menu has none. */
   key?: string;
   title?: string;
   /** Shown in place of the title: the folders on the way to this one. */
@@ -23,7 +24,7 @@ export interface List {
 export interface Link {
   label: string;
   run: () => void;
-  /** Nearly every row has it, so it shows only on the highlighted one. */
+  /** It shows only on the highlighted row. For a link that nearly every row has, such as Related. */
   isQuiet?: boolean;
 }
 
@@ -50,9 +51,9 @@ export interface Row {
   side?: Link;
   /** The user has to move to the row, so that an Enter meant for the site does not pick it. */
   neverPreselected?: boolean;
-  /** Its `reason` goes into the message, so an Enter that came before the row did does not pick it. */
+  /** Picking it also sends its `reason`, so an Enter that was pressed before the row showed does not pick it. */
   mustBeSeen?: boolean;
-  /** Set when the label is the item's own, which its path and badge then follow. Not so for Active File. */
+  /** The label is the item's own name, so the item's folder is shown after it. "Active File" is no such label. */
   namesItem?: boolean;
   /** Set when the crumbs already name the row's folder. */
   hidesParent?: boolean;
@@ -105,13 +106,11 @@ export function actionOf({ key, ctrlKey, metaKey, altKey, shiftKey }: KeyPress):
   return ACTIONS[names.join('+')];
 }
 
-// What each key does in a list. The panels carry it out.
-
 const PAGE_ROWS = 8;
 
 export const NO_ROW = -1;
 
-export interface ListState {
+interface ListState {
   list: List;
   /** The index of the highlighted row, or `NO_ROW`. */
   active: number;
@@ -195,12 +194,12 @@ export function firstActive(
   return rows[first]?.neverPreselected ? NO_ROW : first;
 }
 
-/** Who gets a key while a question is on screen. It stays there while the answer is carried out. */
+/** Who gets a key while a question is on screen, where it stays until its answer has been carried out. */
 export function keyInQuestion(
   action: Action,
   { isAnswered, isRepeat }: { isAnswered: boolean; isRepeat: boolean },
 ): 'list' | 'site' | 'swallow' {
-  // An Enter that is still down from the pick must not answer, and a second must not send without the block.
+  // The Enter that picked the file may still be down, and must not answer. After the answer, one must not send early.
   if (action === 'accept' && (isRepeat || isAnswered)) return 'swallow';
   return isAnswered && action !== 'close' ? 'site' : 'list';
 }

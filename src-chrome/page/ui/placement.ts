@@ -1,8 +1,9 @@
+// Where a panel and the strip of chips go beside the composer, and what of the site's they would cover. All lengths
+// are in CSS pixels.
 import { frameOf, isDrawnAsBox, surroundingsOf } from '../../composers/frame';
 import { ancestorsOf, boxOf, elementAt, isWithin, rootOf } from '../../composers/page-tree';
+import { listen, onAbort } from '../tab/lifetime';
 import { HOST_TAG } from './layer';
-
-// All lengths are in CSS pixels.
 
 /** Kept clear at the window's edges. */
 const MARGIN = 8;
@@ -17,14 +18,24 @@ const ENOUGH_ROOM = 260;
 const PROBE_STEP = 16;
 /** The strip climbs over about one row of the site's controls. Any higher, it would seem to belong to a message. */
 const MAX_CLIMB = 72;
-/** No menu is narrower, or takes more than this share of the window's height. */
+/** No menu of a site's is narrower. */
 const MIN_MENU_WIDTH = 100;
+/** A floating box that takes more than this share of the window's height is a pane, and no menu. */
 const MAX_MENU_SHARE = 0.6;
 const CONTROLS = 'button,a[href],input,select,textarea,[role="button"],[contenteditable="true"]';
 
 const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 
 const pageElementAt = (x: number, y: number): Element | undefined => elementAt(x, y, HOST_TAG);
+
+/** Calls `listener` whenever the composer may have moved or changed its size, until `signal` ends. */
+export function onComposerMove(composer: HTMLElement, signal: AbortSignal, listener: () => void): void {
+  listen('resize', listener, signal);
+  listen('scroll', listener, signal);
+  const size = new ResizeObserver(listener);
+  size.observe(composer);
+  onAbort(signal, () => size.disconnect());
+}
 
 /** Puts a panel above the composer, or below it, or over it when neither side has `minHeight` to give. */
 export function placePanel(
@@ -57,7 +68,7 @@ const overlaps = (a: DOMRect, b: DOMRect): boolean =>
 
 /** One of the site's controls that the user could click in `area`. */
 function controlIn(area: DOMRect, composer: HTMLElement): Element | undefined {
-  // Each hit test walks every line of a long draft, so boxes rule the usual case out first.
+  // A hit test is slow over a long draft, and usually no control is near, which comparing boxes shows at once.
   const roots = new Set(ancestorsOf(composer).map(rootOf));
   const controls = [...roots].flatMap((root) => [...root.querySelectorAll(CONTROLS)]);
   if (!controls.some((control) => overlaps(boxOf(control), area))) return undefined;
@@ -104,7 +115,7 @@ export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
   const { offsetWidth: width, offsetHeight: height } = strip;
   let top = clearOfControls(new DOMRect(left, box.top - GAP - height, width, height), composer);
   const fitsBelow = box.bottom + GAP + height <= innerHeight;
-  // With room on neither side it lies over the start of a long draft, and not over the Send button.
+  // With room on neither side, the strip covers the start of a long draft rather than the Send button.
   if (top < 0) top = fitsBelow ? Math.max(box.bottom + GAP, 0) : MARGIN;
   strip.style.top = `${top}px`;
 }
@@ -112,7 +123,7 @@ export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
 const floats = (element: Element): boolean => /absolute|fixed/.test(getComputedStyle(element).position);
 const scrolls = (element: Element): boolean => /auto|scroll/.test(getComputedStyle(element).overflowY);
 
-/** A long conversation may place each message by its coordinates, in a box that scrolls or beside its like. */
+/** A virtual list floats each message, as a menu floats. But a message is in a box that scrolls, or has a twin. */
 function isPlacedMessage(element: HTMLElement, around: HTMLElement[]): boolean {
   const isLike = (other: Element | null): boolean =>
     other?.className === element.className && floats(other) && boxOf(other).top !== boxOf(element).top;

@@ -1,7 +1,6 @@
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
-import { listen } from '../tab/lifetime';
-import { isInOurUi, isLayerVisible } from './layer';
+import { isLayerVisible } from './layer';
 import { keyInQuestion, type Action, type Row } from './list';
 import { ListPanel } from './list-panel';
 import { showError } from './toasts';
@@ -20,19 +19,20 @@ interface QuestionOptions {
 class Question {
   private readonly panel: ListPanel;
   private isAnswered = false;
-  private readonly composer: Composer;
-  private readonly options: QuestionOptions;
 
-  constructor(composer: Composer, options: QuestionOptions) {
-    this.composer = composer;
-    this.options = options;
-    const { title, hint, choices } = options;
+  constructor(
+    private readonly composer: Composer,
+    { title, hint, choices, onLeave }: QuestionOptions,
+  ) {
     this.panel = new ListPanel(composer);
-    const { signal } = this.panel;
     composer.element.focus({ preventScroll: true });
-    listen('pointerdown', (event) => this.leaveIfElsewhere(event), signal);
-    listen('focusin', (event) => this.leaveIfElsewhere(event), signal);
-    navigation.addEventListener('currententrychange', () => this.leave(), { signal });
+    const leave = (): void => {
+      if (this.isAnswered) return;
+      this.close();
+      onLeave();
+    };
+    this.panel.onLeave(leave);
+    navigation.addEventListener('currententrychange', leave, { signal: this.panel.signal });
     const rows = choices.map((choice): Row => ({ ...choice, run: () => void this.answer(choice) }));
     this.panel.show({ title, hint, rows });
   }
@@ -61,16 +61,6 @@ class Question {
     this.panel.showBusy(`${label}…`);
     await carryOut().catch(showError);
     this.close();
-  }
-
-  private leaveIfElsewhere(event: Event): void {
-    if (!isInOurUi(event) && !event.composedPath().includes(this.composer.element)) this.leave();
-  }
-
-  private leave(): void {
-    if (this.isAnswered) return;
-    this.close();
-    this.options.onLeave();
   }
 }
 

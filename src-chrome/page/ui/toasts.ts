@@ -8,7 +8,7 @@ const TOAST_MS = 8000;
 const TOAST_WITH_BUTTON_MS = 16_000;
 const MAX_TOASTS = 3;
 
-/** Presses the latest toast's button. On a Mac, Alt with E, I, N or U is a dead key, which starts an accent. */
+/** Presses the latest toast's button. E, I, N and U would not do: on a Mac, Alt with them starts an accent. */
 const BUTTON_KEY = { code: 'KeyO', name: 'Alt+O' };
 
 let latestButton: { key: HTMLElement; press: () => void } | undefined;
@@ -33,7 +33,7 @@ export function toast(message: string, { action, topic = message, stays }: Toast
     const key = el('kbd', BUTTON_KEY.name);
     element.append(button('.primary', action.label, press, action.label, key));
     latestButton = { key, press };
-    // On some keyboards the key types a letter, so a toast that stays gives it back.
+    // On some keyboards Alt+O types a letter, so even a toast that stays takes the key only for a while.
     setTimeout(() => key.remove(), TOAST_WITH_BUTTON_MS);
   }
   element.append(button('.close', 'Dismiss', () => element.remove(), icon('close')));
