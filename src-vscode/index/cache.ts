@@ -9,17 +9,11 @@ import { diskAt } from '../workspace/virtual-disk';
 import { registerKeptFiles } from './folder-files';
 import { FolderIndex } from './folder-index';
 import { stepsBelow, type Change, type Walk } from './listing';
-import { packsOf } from './packed-names';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
 const BETWEEN_CHECKS_MS = 1000;
 /** The answer leaves first. */
 const CHECK_DELAY_MS = 20;
-
-/** Once the watcher has been quiet for this long, what it reported is read, so that no search waits for that. */
-const QUIET_MS = 150;
-/** A program may make and delete a file all day. After this many times, the next search reads for itself. */
-const CATCH_UPS_PER_SEARCH = 50;
 
 /** A build may write without end. What is dropped is found by the next check of stamps. */
 const MAX_CHANGED_FILES = 20_000;
@@ -28,10 +22,6 @@ class WatchedIndex implements vscode.Disposable {
   readonly index: FolderIndex;
   private readonly watcher = vscode.workspace.createFileSystemWatcher('**');
   private readonly disposed = new AbortController();
-  /** For work that no request waits for. It fails only once the index has been dropped. */
-  private readonly background = UNWATCHED.until(this.disposed.signal);
-  private catchUpTimer?: NodeJS.Timeout;
-  private catchUpsLeft = 0;
   private isCheckComing = false;
   private checkedAt = 0;
   /** Kept only once somebody has asked for them. */
@@ -42,7 +32,7 @@ class WatchedIndex implements vscode.Disposable {
     const onChange = (uri: vscode.Uri, change: Change): void => {
       const steps = stepsBelow(folder.uri.path, uri.path);
       if (!steps) return;
-      if (this.index.noteChange(steps, change)) this.catchUpWhenQuiet();
+      this.index.noteChange(steps, change);
       if (this.changedFiles && this.changedFiles.size < MAX_CHANGED_FILES)
         this.changedFiles.add(steps.join('/'));
     };
@@ -53,26 +43,8 @@ class WatchedIndex implements vscode.Disposable {
 
   async recentWalk(job: Job): Promise<Walk> {
     const walk = await this.index.quickWalk(job);
-    // A small project is checked whole by each search, and a virtual one is too slow to read unasked.
-    this.catchUpsLeft = this.index.mayHaveMissedChanges ? CATCH_UPS_PER_SEARCH : 0;
     this.checkSoon();
     return walk;
-  }
-
-  private catchUpWhenQuiet(): void {
-    if (this.catchUpsLeft === 0) return;
-    clearTimeout(this.catchUpTimer);
-    this.catchUpTimer = setTimeout(() => void this.catchUp().catch(() => undefined), QUIET_MS);
-  }
-
-  private async catchUp(): Promise<void> {
-    this.catchUpsLeft = Math.max(0, this.catchUpsLeft - 1);
-    const { listings } = await this.index.quickWalk(this.background);
-    // Each pack is kept once it has been made.
-    const packs = packsOf(listings);
-    while (!packs.next().done) {
-      await this.background.pause();
-    }
   }
 
   checkSoon(): void {
@@ -83,7 +55,8 @@ class WatchedIndex implements vscode.Disposable {
   }
 
   private async check(): Promise<void> {
-    await this.index.checkEveryFolder(this.background).catch(() => undefined);
+    // It fails only once the index has been dropped.
+    await this.index.checkEveryFolder(UNWATCHED.until(this.disposed.signal)).catch(() => undefined);
     this.checkedAt = performance.now();
     this.isCheckComing = false;
   }
@@ -96,7 +69,6 @@ class WatchedIndex implements vscode.Disposable {
 
   dispose(): void {
     this.watcher.dispose();
-    clearTimeout(this.catchUpTimer);
     this.disposed.abort();
   }
 }
