@@ -2,11 +2,11 @@ import type * as vscode from 'vscode';
 import { startRecording } from './activity/recorder';
 import { registerReviews } from './apply/review/current-review';
 import { Bridge, registerStatusBar } from './bridge/bridge';
-import { trackFocus } from './bridge/describe';
+import { trackFocus } from './bridge/requests';
 import { registerApplyCommands } from './commands/apply';
-import { registerBundleCommands, registerReferenceCommands } from './commands/bundle';
+import { registerBundleCommands, registerReferenceCommands } from './commands/bundle-and-references';
 import { registerCopyCommands, registerSendCommands, registerSetCommands } from './commands/send';
-import { registerIndexes } from './index/cache';
+import { registerIndexes } from './index/watched-index';
 import { watchSelections } from './workspace/editors';
 
 export function activate({ subscriptions, globalState }: vscode.ExtensionContext): void {

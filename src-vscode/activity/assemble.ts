@@ -17,8 +17,8 @@ import {
   snippetsOf,
   userFileOfTab,
 } from '../workspace/editors';
-import { excerptOfLines } from '../workspace/excerpt';
 import { listedPath, uriBelow, versionOf, workspaceFolders } from '../workspace/paths';
+import { excerptOfLines } from '../workspace/read';
 import type {
   ActiveEditor,
   Breakpoint,

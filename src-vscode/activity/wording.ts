@@ -1,4 +1,5 @@
 // Small pieces of wording that the bundle and the live Sources share.
+import { withVersion, type Version } from '../workspace/path-strings';
 import type { Lines, Pause, Problem, Variable } from './bundle-schema';
 
 /** How a URI is named to the reader. */
@@ -57,4 +58,20 @@ export function pauseText(pause: Pause, pathOf: PathOf): string {
   if (watches.length > 0) lines.push('Watch:', ...variableLines(watches));
   if (unreadScopes.length > 0) lines.push(`Not read: ${unreadScopes.join(', ')}`);
   return lines.join('\n');
+}
+
+/** `encodeURIComponent` would leave round brackets as they are. */
+const percentEncoded = (char: string): string =>
+  `%${char.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
+
+/** `Reference: [a.ts:1-2](a.ts#L1-L2)`. Characters that would end the link's text or its target early are escaped. */
+export function referenceLine(path: string, lines: Lines & Version): string {
+  const text = path.replace(/[[\]]/g, '\\$&').replaceAll('\n', ' ');
+  const target = path.replaceAll('\\', '/').replace(/[ \t\n\r()<>#?%]/g, percentEncoded);
+  const { startLine, endLine } = lines;
+  const label = `${text}:${span(lines)}`;
+  // The lines of a revision or a cell are not those of the file, so the link leads to none.
+  if (lines.revision || lines.cell) return `Reference: [${withVersion(label, lines)}](${target})`;
+  const anchor = startLine === endLine ? `L${startLine}` : `L${startLine}-L${endLine}`;
+  return `Reference: [${label}](${target}#${anchor})`;
 }

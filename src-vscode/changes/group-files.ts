@@ -1,8 +1,8 @@
 import type { Source } from '../../src-shared/source-kinds';
-import { indexOf } from '../index/cache';
 import { filesMatching, openFolder } from '../index/folder-contents';
 import { filesInTreeOrder } from '../index/listing';
 import { findSet } from '../index/sets';
+import { indexOf } from '../index/watched-index';
 import type { Job } from '../pace';
 import { parseUri } from '../workspace/access';
 import { workspaceFolders, type Place } from '../workspace/paths';

@@ -8,10 +8,9 @@ import { Masker, MaskingFailure, type MaskedText } from '../secrets/masker';
 import { longDigestOf } from '../text/digest';
 import type { Disk } from '../workspace/disk';
 import { isOpen } from '../workspace/editors';
-import { excerptOfFile, type FileExcerpt } from '../workspace/excerpt';
 import { OpenDocuments } from '../workspace/file-identity';
-import { placeOf } from '../workspace/paths';
-import { diskAt } from '../workspace/virtual-disk';
+import { diskAt, placeOf } from '../workspace/paths';
+import { excerptOfFile, type FileExcerpt } from '../workspace/read';
 import { isUntitled, untitledDocumentOf, uriOf, type FileAt, type GivenFile } from './given';
 
 /** Its `text` is as a block would give it, but also hides what its earlier version did. */

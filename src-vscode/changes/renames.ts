@@ -1,7 +1,7 @@
 // Tells which of the files that are gone have only moved, whoever moved them: the editor, git or a shell.
 import fs from 'node:fs';
 import { isRefusal } from '../../src-shared/errors';
-import { indexOf } from '../index/cache';
+import { indexOf } from '../index/watched-index';
 import { STEP_CHARS, type Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
 import { identityInStamp, identityOnDisk } from '../workspace/disk';

@@ -11,13 +11,11 @@ import {
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
-import type { Bridge } from '../bridge/bridge';
-import type { Connection } from '../bridge/connection';
+import type { Bridge, Connection } from '../bridge/bridge';
 import { addToSet, chosenFrom } from '../search/save-set';
 import type { ChunkedText } from '../text/chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';
-import { blocksOf, chooseTabs, chosenSources } from './chosen';
-import { registerCommand } from './command';
+import { blocksOf, chooseTabs, chosenSources, registerCommand } from './command';
 
 async function showWithDetails(message: string, report: Report): Promise<void> {
   const groups = reportGroups(report);

@@ -16,13 +16,12 @@ import {
 import { statLocal } from '../workspace/disk';
 import { itemOf, sourceAt } from '../workspace/items';
 import { isVersionControlData, stepsOf, withoutSlash } from '../workspace/path-strings';
-import { placeOf, uriBelow, type Place } from '../workspace/paths';
-import { diskAt } from '../workspace/virtual-disk';
-import { indexOf } from './cache';
+import { diskAt, placeOf, uriBelow, type Place } from '../workspace/paths';
 import { FolderFiles, isUsuallyBinary } from './folder-files';
 import { filterTypeOf } from './ignore-scope';
 import { filesInTreeOrder, MAX_ENTRIES, type Listing, type Skipped } from './listing';
 import { FileChooser, type Pattern } from './patterns';
+import { indexOf } from './watched-index';
 
 /** Where a linked folder really is, since the ignore rules are anchored there. */
 function realPlaceOf(uri: vscode.Uri): Place | undefined {

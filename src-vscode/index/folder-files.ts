@@ -7,8 +7,8 @@ import { setting } from '../settings';
 import { realPathOf } from '../workspace/access';
 import { DECODES_BYTES } from '../workspace/decode';
 import { statLocal, type Disk } from '../workspace/disk';
+import { diskAt } from '../workspace/paths';
 import { Reader, type FileText, type Unread } from '../workspace/read';
-import { diskAt } from '../workspace/virtual-disk';
 
 /** Why a file does not count. */
 export interface Omission {

@@ -1,11 +1,11 @@
 // What a reply names: files, some of their lines, and functions.
 import type { Item } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
-import { FilesByEnding } from '../index/cache';
+import { FilesByEnding } from '../index/watched-index';
 import type { Job } from '../pace';
 import { credentialPathOf, parseUri } from '../workspace/access';
-import { excerptOfLines } from '../workspace/excerpt';
 import { itemOf, sourceAt } from '../workspace/items';
+import { excerptOfLines } from '../workspace/read';
 import { findByExactPath } from './by-path';
 import { findNamed } from './by-reference';
 

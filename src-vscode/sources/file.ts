@@ -1,8 +1,8 @@
 import type { AtUri } from '../../src-shared/params';
 import { fileAt } from '../changes/given';
 import { parseUri } from '../workspace/access';
-import { excerptOfFile } from '../workspace/excerpt';
 import { shownPath, versionLines } from '../workspace/paths';
+import { excerptOfFile } from '../workspace/read';
 import type { Content } from './content';
 
 export async function gather(source: AtUri): Promise<Content> {

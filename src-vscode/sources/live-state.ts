@@ -1,7 +1,7 @@
 import type { LiveState, LiveStates } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
-import { checkIndexesSoon } from '../index/cache';
+import { checkIndexesSoon } from '../index/watched-index';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { requireTrust } from '../workspace/access';

@@ -2,8 +2,8 @@ import type { SourceOf } from '../../src-shared/source-kinds';
 import { endOfLine } from '../../src-shared/text';
 import { fileAt } from '../changes/given';
 import { parseUri } from '../workspace/access';
-import { excerptOfLines } from '../workspace/excerpt';
 import { shownPath, versionLines } from '../workspace/paths';
+import { excerptOfLines } from '../workspace/read';
 import type { Content } from './content';
 
 export async function gather(source: SourceOf<'snippet'>): Promise<Content> {

@@ -7,8 +7,7 @@ import { causeOf } from './disk';
 import { isOpen, isOutputPanel } from './editors';
 import { resolveRealPath } from './file-identity';
 import { below, isVersionControlData, nameOf } from './path-strings';
-import { placeOf, workspaceFolders, type Place } from './paths';
-import { diskAt } from './virtual-disk';
+import { diskAt, placeOf, workspaceFolders, type Place } from './paths';
 
 export function requireTrust(): void {
   if (vscode.workspace.isTrusted) return;

@@ -1,16 +1,20 @@
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../src-shared/errors';
+import type { LinesAtUri } from '../../src-shared/params';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
-import { sizeOf, toLf } from '../../src-shared/text';
+import { count, sizeOf, toLf } from '../../src-shared/text';
 import { UNWATCHED } from '../pace';
+import type { Excerpt } from '../secrets/masker';
 import { decodeInSteps, toLfInSteps } from '../text/long-text';
+import { credentialPathOf, parseUri, requireServable } from './access';
 import { asUtf8, decodeFile, decodeHunks, languagesAt, type Decoded } from './decode';
 import { causeOf, type Disk } from './disk';
 import { OpenDocuments } from './file-identity';
 import type { LanguageOf } from './language-table';
+import { rangeOfLines } from './lines';
 import { formatNotebook, isTextOutput, parseNotebook, type Notebook } from './notebook';
 import { nameOf, withSlash } from './path-strings';
-import { diskAt } from './virtual-disk';
+import { diskAt, originOf, relativePath } from './paths';
 
 export interface FileText extends Decoded {
   language: string;
@@ -175,4 +179,47 @@ function cellsOf(notebook: vscode.NotebookDocument): Notebook {
       outputs: cell.outputs.map(textsByType),
     })),
   };
+}
+
+// A file, or some lines of one, read for giving: checked for access, and ready for the masker.
+
+export type FileExcerpt = FileText & Excerpt;
+
+export async function excerptOfFile(
+  uri: vscode.Uri,
+  notebookAs: 'cells' | 'json' = 'cells',
+): Promise<FileExcerpt> {
+  await requireServable(uri);
+  const file = await readFile(uri, notebookAs);
+  return {
+    ...file,
+    path: relativePath(uri),
+    credentialFile: credentialPathOf(uri) ?? credentialPathOf(originOf(uri).file),
+  };
+}
+
+/**
+ * `endLine` is the last line given, which is less than was asked for when the file ends sooner.
+ * A reference may point at where a cursor stands, which can be after the last line.
+ */
+export async function excerptOfLines(
+  lines: LinesAtUri,
+  isCursor = false,
+): Promise<{ excerpt: FileExcerpt; endLine: number }> {
+  const document = vscode.workspace.textDocuments.find(({ uri }) => uri.toString() === lines.uri);
+  // The lines of a notebook that is open as a text document are lines of its JSON.
+  let file = await excerptOfFile(parseUri(lines.uri), document ? 'json' : 'cells');
+  const hasColumns = lines.startColumn !== undefined || lines.endColumn !== undefined;
+  if (document && hasColumns) {
+    // Columns count the editor's characters, and the disk's may be newer or decoded otherwise.
+    const text = toLf(document.getText());
+    if (text !== file.text) file = { ...file, text, doubtfulEncoding: undefined, stamp: undefined };
+  }
+  const found = rangeOfLines(file.text, lines);
+  if ('lineCount' in found) {
+    if (isCursor) return { excerpt: { ...file, range: [0, 0] }, endLine: lines.endLine };
+    const message = `${file.path} has only ${count(found.lineCount, 'line')}. Choose lines within it.`;
+    throw new BridgeError('INVALID_REQUEST', message);
+  }
+  return { excerpt: { ...file, range: found.range }, endLine: found.endLine };
 }

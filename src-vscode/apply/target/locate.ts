@@ -2,8 +2,8 @@
 import type * as vscode from 'vscode';
 import { escapeControls } from '../../../src-shared/block/format';
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
-import { checkedWalkOf, FilesByEnding } from '../../index/cache';
 import { FolderFiles, isUsuallyBinary } from '../../index/folder-files';
+import { checkedWalkOf, FilesByEnding } from '../../index/watched-index';
 import type { Job } from '../../pace';
 import { Masker } from '../../secrets/masker';
 import { realPathOf } from '../../workspace/access';

@@ -2,8 +2,8 @@
 // data or a credential file. Unlike reading, it is not granted by an open tab.
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
-import { indexOf } from '../../index/cache';
 import { matchRule, type Scope } from '../../index/ignore-scope';
+import { indexOf } from '../../index/watched-index';
 import type { Job } from '../../pace';
 import { isCredentialFile } from '../../secrets/credential-files';
 import { setting } from '../../settings';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { formatBundle } from '../../../../src-vscode/activity/markdown';
-import { referenceLine } from '../../../../src-vscode/commands/reference-line';
+import { referenceLine } from '../../../../src-vscode/activity/wording';
 import { maskByName } from '../../../../src-vscode/secrets/variables';
 
 const NOW = Date.UTC(2030, 0, 1);

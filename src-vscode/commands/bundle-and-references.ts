@@ -6,7 +6,7 @@ import { count, roughly } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { assembleBundle, markdownOf, readSelections } from '../activity/assemble';
 import type { Selection } from '../activity/bundle-schema';
-import { span } from '../activity/wording';
+import { referenceLine, span } from '../activity/wording';
 import { Masker } from '../secrets/masker';
 import { setting } from '../settings';
 import { activeEditor, hasSelection, showsUserFile } from '../workspace/editors';
@@ -14,7 +14,6 @@ import { withVersion } from '../workspace/path-strings';
 import { relativePath } from '../workspace/paths';
 import { registerCommand } from './command';
 import { postJson } from './post';
-import { referenceLine } from './reference-line';
 
 /** Unlike an untitled file, a virtual document makes no events of its own and never asks to be saved. */
 const SCHEME = 'ctxbridge';
