@@ -1,3 +1,5 @@
+// The picker: it follows the query, asks VS Code for each list, and carries out what the user picks. state.ts says
+// what a key means at each moment.
 import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { searchesContents } from '../../../src-shared/query';
@@ -15,8 +17,8 @@ import { liesInside } from '../message/inside-folder';
 import type { NamedParts } from '../reply/mentioned-items';
 import type { ConnectedWindows } from '../tab/answers';
 import { askEveryWindow } from '../tab/ask-windows';
-import { childOf, listen } from '../tab/lifetime';
-import { isInOurUi, isLayerVisible } from '../ui/layer';
+import { childOf } from '../tab/lifetime';
+import { isLayerVisible } from '../ui/layer';
 import type { Action, List } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
@@ -26,8 +28,8 @@ import { findMenuFacts, RowEstimates, WindowWatcher } from './lookups';
 import { isNews, menuList, partsList, withoutKnown, type MenuActions } from './menu';
 import { listInside, resultsList } from './result-lists';
 import { CHANGES, RECENT, withOwnRows, type ListedReply, type OwnFacts } from './rows';
-import * as states from './state';
-import type { QueryWatcher, Reading } from './trigger';
+import { PickerState } from './state';
+import type { QueryState, QueryWatcher } from './trigger';
 
 const DEBOUNCE_MS = 15;
 const CONTENTS_DEBOUNCE_MS = 120;
@@ -38,7 +40,7 @@ const STUCK_MS = 2000;
 /** A site may show its own menu this long after the key. */
 const SITE_MENU_MS = 300;
 
-// We never press Send, so an Enter that has waited in vain cannot be handed back.
+// An Enter that we held cannot be passed on to the site later, since that would be pressing Send.
 const PICKED_NOTHING = 'Nothing was picked. Press Enter again to send.';
 const READ_FIRST = 'This project’s set has instructions. Read them, then press Enter again.';
 
@@ -46,11 +48,11 @@ const READ_FIRST = 'This project’s set has instructions. Read them, then press
 export class Picker {
   private readonly panel: ListPanel;
   private readonly windows: WindowWatcher;
-  private state = states.OPENING;
+  private readonly state = new PickerState();
   private readonly sent = new SentFacts(() => this.panel.redraw());
   /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
   private request = new AbortController();
-  /** Runs from the first key that has no answer yet, so steady typing cannot put it off. */
+  /** Shows "Waiting for VS Code…". It runs from the first key that has no answer, so steady typing cannot put it off. */
   private slowTimer?: ReturnType<typeof setTimeout>;
 
   private readonly rowActions: MenuActions = {
@@ -67,10 +69,8 @@ export class Picker {
     review: (listed) =>
       void this.replaceQuery((range, caller) => openReview(this.watcher.composer, listed, range, caller)),
   };
-  private readonly watcher: QueryWatcher;
 
-  constructor(watcher: QueryWatcher) {
-    this.watcher = watcher;
+  constructor(private readonly watcher: QueryWatcher) {
     const { composer } = watcher;
     const estimates = new RowEstimates();
     this.panel = new ListPanel(composer, {
@@ -82,12 +82,8 @@ export class Picker {
       onRender: (box, rows) => estimates.follow(box, rows, this.panel.signal),
     });
     this.windows = new WindowWatcher(this.panel.signal, (connected) => this.setWindows(connected));
-    // A click in the composer moves the caret, which ends the query, or only brings the user back from VS Code.
-    const dismissIfElsewhere = (event: Event): void => {
-      if (!isInOurUi(event) && !event.composedPath().includes(composer.element)) this.dismiss();
-    };
-    listen('focusin', dismissIfElsewhere, this.panel.signal);
-    listen('pointerdown', dismissIfElsewhere, this.panel.signal);
+    // A click in the composer may only bring the user back from VS Code. If it moves the caret, the query ends.
+    this.panel.onLeave(() => this.dismiss());
     watcher.watch(this.panel.signal, () => this.followQuery());
   }
 
@@ -96,38 +92,37 @@ export class Picker {
   }
 
   get takesAnyText(): boolean {
-    return this.isOpen && states.takesAnyText(this.state);
+    return this.isOpen && this.state.takesAnyText;
   }
 
   /** Only Escape and Cancel stop an insertion, so this leaves one running. */
   dismiss(): void {
-    if (!this.isInserting) this.panel.close();
+    if (!this.state.isInserting) this.panel.close();
   }
 
   onBeforeInput(event: InputEvent): void {
     this.followQuery();
-    this.watcher.onBeforeInput(event);
+    this.watcher.typing.onInput(event);
   }
 
+  /** False when the key is the site's. */
   takesKey(event: KeyboardEvent, action: Action | undefined): boolean {
-    if (!this.isInserting) {
+    if (!this.state.isInserting) {
       // If the key before this one has still not reached the draft, the page has swallowed it.
       const lostAKey = this.followQuery() === 'lagging';
       const isHiddenByPage = this.state.trail.length > 0 && !isLayerVisible();
       if (lostAKey || isHiddenByPage) this.dismiss();
-      this.watcher.onKey(event);
+      this.watcher.typing.onKey(event);
     }
     if (!this.isOpen || !action) return false;
-    if (this.panel.isAside && !states.loadingOf(this.state)) {
+    if (this.panel.isAside && !this.state.wait) {
       if (action === 'accept' || action === 'close') this.dismiss();
       return false;
     }
-    const meaning = states.meaningOfKey(
-      this.state,
-      action,
-      targetOf(event) === this.watcher.composer.element,
-    );
-    if (action === 'accept' && this.state.phase.name === 'ready' && this.panel.hidesWhatEnterPicks) {
+    const meaning = this.state.meaningOfKey(action, targetOf(event) === this.watcher.composer.element);
+    const isAtRest = !this.state.wait && !this.state.isInserting;
+    // The site would pick a row of its own menu unseen, so this Enter only uncovers that menu.
+    if (action === 'accept' && isAtRest && this.panel.hidesWhatEnterPicks) {
       this.dismiss();
       return true;
     }
@@ -136,10 +131,6 @@ export class Picker {
     if (meaning === 'hold' || meaning === 'retry') this.hold(action);
     if (meaning === 'dismiss') this.dismiss();
     return meaning !== 'site' && meaning !== 'dismiss';
-  }
-
-  private get isInserting(): boolean {
-    return this.state.phase.name === 'inserting';
   }
 
   private get ownFacts(): OwnFacts {
@@ -151,40 +142,41 @@ export class Picker {
     return !!(message.find(item) ?? message.findFolderHolding(item));
   }
 
+  /** Keeps an early Enter for the list that is on its way. */
   private hold(action: Action): void {
     const { signal } = this.request;
-    this.state = states.whileLoading(this.state, { heldAction: action });
+    if (this.state.wait) this.state.wait.heldAction = action;
     setTimeout(() => {
-      const loading = states.loadingOf(this.state);
-      if (!signal.aborted && loading?.heldAction && loading.emptySoFar) this.showResults(loading.emptySoFar);
+      const { wait } = this.state;
+      if (!signal.aborted && wait?.heldAction && wait.emptySoFar) this.showResults(wait.emptySoFar);
     }, STUCK_MS);
   }
 
-  private followQuery(): Reading['status'] | undefined {
-    if (!this.isOpen || this.isInserting) return undefined;
-    const reading = this.watcher.read();
-    if (reading.status === 'ended') this.dismiss();
-    if (reading.status === 'query' && reading.query !== this.state.query) this.setQuery(reading.query);
-    return reading.status;
+  private followQuery(): QueryState['status'] | undefined {
+    if (!this.isOpen || this.state.isInserting) return undefined;
+    const now = this.watcher.read();
+    if (now.status === 'ended') this.dismiss();
+    if (now.status === 'query' && now.query !== this.state.query) this.setQuery(now.query);
+    return now.status;
   }
 
   private setQuery(query: string): void {
     const isFirst = this.state.query === undefined;
-    this.state = states.withQuery(this.state, query);
+    this.state.setQuery(query);
     if (!isFirst) return this.loadForQuery();
     messageIn(this.watcher.composer).refresh();
     this.windows.checkNow();
   }
 
   private setWindows(connected: ConnectedWindows): void {
-    this.state = states.withWindows(this.state, connected);
+    this.state.setWindows(connected);
     if (connected.windows.length) this.sent.ask();
     const hasOpenedAList = this.state.trail.length > 1;
-    if (!hasOpenedAList && !this.isInserting) this.loadForQuery();
+    if (!hasOpenedAList && !this.state.isInserting) this.loadForQuery();
   }
 
   private retry(): void {
-    this.state = { ...this.state, connected: undefined };
+    this.state.connected = undefined;
     this.loadForQuery();
     this.windows.checkNow();
   }
@@ -192,7 +184,7 @@ export class Picker {
   private startRequest(): AbortSignal {
     this.request.abort();
     this.request = childOf(this.panel.signal);
-    this.state = states.startLoading(this.state);
+    this.state.startWaiting();
     return this.request.signal;
   }
 
@@ -208,8 +200,8 @@ export class Picker {
   }
 
   private showWaiting(note = 'Waiting for VS Code…'): void {
-    if (!states.loadingOf(this.state)) return this.stopSlowTimer();
-    this.state = states.whileLoading(this.state, { isSlow: true });
+    if (!this.state.wait) return this.stopSlowTimer();
+    this.state.wait.isSlow = true;
     this.panel.show({ rows: [], note });
   }
 
@@ -224,20 +216,20 @@ export class Picker {
         ...withoutKnown(this.state.menuFacts, (item) => this.isInMessage(item), this.sent.now),
         ...this.ownFacts,
       };
-      this.showResults(menuList(windows, facts, this.watcher.trigger, this.rowActions));
+      this.showResults(menuList(windows, facts, this.watcher.typing.trigger, this.rowActions));
     };
     showMenu();
-    if (this.isInserting) return;
+    // A held Enter may have picked a row of the menu just now.
+    if (this.state.isInserting) return;
     findMenuFacts(this.watcher, windows, this.sent.known, signal, (facts) => {
-      this.state = { ...this.state, menuFacts: { ...this.state.menuFacts, ...facts } };
-      if (!this.isInserting) showMenu();
+      this.state.menuFacts = { ...this.state.menuFacts, ...facts };
+      showMenu();
     });
   }
 
   private loadApply(windows: Workspace[], signal: AbortSignal): void {
-    void searchApply(this.watcher.composer.element, windows, this.rowActions, signal, (list) => {
-      if (!this.isInserting) this.showResults(list);
-    });
+    const { element } = this.watcher.composer;
+    void searchApply(element, windows, this.rowActions, signal, (list) => this.showResults(list));
   }
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
@@ -245,34 +237,43 @@ export class Picker {
     if ([CHANGES, RECENT].includes(query.toLowerCase())) await this.sent.known;
     const caller: Caller = { signal, progress: (message) => this.showWaiting(message) };
     askEveryWindow(windows, 'search', { query }, caller, (answers) => {
-      if (this.isInserting) return;
-      const found = resultsList(this.watcher.trigger + query, answers, windows, this.rowActions, query);
+      const found = resultsList(
+        this.watcher.typing.trigger + query,
+        answers,
+        windows,
+        this.rowActions,
+        query,
+      );
       const list = withOwnRows(found, query, this.ownFacts, windows, this.rowActions);
       if (list.rows.length || answers.complete) return this.showResults(list);
       // A search of contents may rightly take long, so Enter never gives up on a window that is still at one.
       if (!answers.results.length || searchesContents(query)) return;
-      this.state = states.whileLoading(this.state, { emptySoFar: list });
+      if (this.state.wait) this.state.wait.emptySoFar = list;
     });
   }
 
   private showResults(list: List): void {
-    if (!states.endsAsProse(this.state, list))
-      return this.display(list, states.withResults(this.state, list));
-    if (states.loadingOf(this.state)?.heldAction) toast(PICKED_NOTHING);
-    this.dismiss();
+    if (this.state.isInserting) return;
+    const heldAction = this.state.wait?.heldAction;
+    if (this.state.endsAsProse(list)) {
+      if (heldAction) toast(PICKED_NOTHING);
+      return this.dismiss();
+    }
+    this.state.setResults(list);
+    this.display(list, heldAction);
   }
 
   private openList(list: List): void {
     // Nothing that is still on its way may replace a list that the user has opened.
     this.request.abort();
-    this.display(list, states.withOpenedList(this.state, list));
+    const heldAction = this.state.wait?.heldAction;
+    this.state.openList(list);
+    this.display(list, heldAction);
   }
 
-  private display(list: List, nextState: states.PickerState): void {
-    const heldAction = states.loadingOf(this.state)?.heldAction;
-    this.state = nextState;
+  private display(list: List, heldAction: Action | undefined): void {
     this.stopSlowTimer();
-    const previous = nextState.trail.at(-2);
+    const previous = this.state.trail.at(-2);
     this.panel.show({ ...list, back: previous && (() => this.openList(previous)) });
     if (list.isBlocked) this.windows.checkSoon();
     if (!list.rows.length) {
@@ -281,7 +282,7 @@ export class Picker {
     }
     if (heldAction && this.panel.activeRow?.mustBeSeen) return toast(READ_FIRST);
     if (!heldAction || this.panel.act(heldAction)) return;
-    this.state = { ...this.state, isWarned: true };
+    this.state.isWarned = true;
     toast(PICKED_NOTHING);
   }
 
@@ -294,7 +295,7 @@ export class Picker {
     this.panel.hideBusy();
     if (signal.aborted) return false;
     if (list) this.openList(list);
-    else this.state = states.stopLoading(this.state);
+    else this.state.stopWaiting();
     return !!list;
   }
 
@@ -328,10 +329,10 @@ export class Picker {
 
   /** `work` gives true once the query has done its job, and the picker then closes. */
   private async replaceQuery(work: (query: DraftRange, caller: Caller) => Promise<boolean>): Promise<void> {
-    if (this.isInserting) return;
+    if (this.state.isInserting) return;
     this.followQuery();
     if (!this.isOpen) return;
-    this.state = states.startInserting(this.state);
+    this.state.isInserting = true;
     const caller: Caller = {
       signal: this.panel.signal,
       progress: (message) => this.panel.showBusy(message),
@@ -342,7 +343,7 @@ export class Picker {
     } catch (error) {
       showError(error);
     }
-    this.state = states.stopInserting(this.state);
+    this.state.isInserting = false;
     this.panel.hideBusy();
     this.followQuery();
   }

@@ -13,22 +13,8 @@ import type { KeyPress } from '../ui/list';
 /** What a `beforeinput` event says of the edit that is about to be made. */
 export type Input = Pick<InputEvent, 'isTrusted' | 'inputType' | 'data' | 'isComposing'>;
 
-/** A trigger in the draft, and the query that is being typed after it. */
-export interface Typing {
-  trigger: string;
-  /** The trigger's offset in the draft. */
-  start: number;
-  /** The trigger and the query, as the user's keys have made them. */
-  typed: string;
-  /** What the draft last showed from `start` to the caret. It lags behind `typed` until the engine applies a key. */
-  shown: string;
-  /** The end of `typed` that an input method is still working on, and will replace. */
-  composing: string;
-  /** How much the user's last key may take off the end of `typed`. */
-  mayErase?: 'letter' | 'any';
-}
-
-export type Reading =
+/** How the query stands in the draft. */
+export type QueryState =
   | { status: 'query'; query: string }
   /** The engine has yet to apply the last key. */
   | { status: 'lagging' }
@@ -78,86 +64,99 @@ export function startTyping(
   const startsWord = BEFORE_TRIGGER.test(upToCaret.slice(Math.max(start - 2, 0), start));
   if (!startsWord || isInsideBlock(draft, start)) return undefined;
   const composing = input.isComposing ? data.slice(-trigger.length) : '';
-  return { trigger, start, typed, shown: before.slice(start), composing };
-}
-
-/** Some engines erase with no `beforeinput`, so the key itself has to allow it. */
-export function afterKey(typing: Typing, { key, ctrlKey, altKey, metaKey }: KeyPress): Typing {
-  if (key !== 'Backspace') return { ...typing, mayErase: undefined };
-  return { ...typing, mayErase: ctrlKey || altKey || metaKey ? 'any' : 'letter' };
-}
-
-export const afterCompositionStart = (typing: Typing): Typing => ({ ...typing, composing: '' });
-
-export function afterInput(typing: Typing, { inputType, data }: Input): Typing {
-  const { typed, composing } = typing;
-  const text = data ?? '';
-  if (inputType === 'insertText') return { ...typing, typed: typed + text, composing: '' };
-  if (inputType === 'insertCompositionText') {
-    return { ...typing, typed: typed.slice(0, typed.length - composing.length) + text, composing: text };
-  }
-  // Some keyboards erase with no Backspace key.
-  if (inputType.startsWith('delete') && !typing.mayErase) {
-    return { ...typing, mayErase: inputType === 'deleteContentBackward' ? 'letter' : 'any' };
-  }
-  return typing;
-}
-
-/** Whether `text` is what the user's last key has left of what they typed. */
-function isErasedTo({ typed, mayErase }: Typing, text: string): boolean {
-  if (!mayErase || text === typed || !typed.startsWith(text)) return false;
-  const erasedLetters = [...new Intl.Segmenter().segment(typed.slice(text.length))];
-  return mayErase === 'any' || erasedLetters.length === 1;
+  return new Typing(trigger, start, typed, before.slice(start), composing);
 }
 
 /** `@ ` still shows the menu, but `@ x`, or a new line, is the user's own sentence. */
 const leavesQuery = (query: string): boolean =>
   (query.startsWith(' ') && query !== ' ') || query.includes('\n');
 
-/** Holds the draft against the user's keys. Any edit or move of the caret that they do not explain ends the query. */
-export function readQuery(
-  before: Typing,
-  draft: string,
-  caret: Span | undefined,
-): { typing: Typing; reading: Reading } {
-  if (!caret || caret.end < before.start) return { typing: before, reading: { status: 'ended' } };
-  const text = plainSpaces(draft.slice(before.start, caret.end));
-  const typing = isErasedTo(before, text) ? { ...before, typed: text, mayErase: undefined } : before;
-  if (text !== typing.typed)
-    return { typing, reading: { status: text === typing.shown ? 'lagging' : 'ended' } };
+/** A trigger in the draft, and the query that is being typed after it. */
+class Typing {
+  /** How much the user's last key may take off the end of `typed`. */
+  private mayErase?: 'letter' | 'any';
 
-  const trigger = text.slice(0, typing.trigger.length);
-  const afterTrigger = text.slice(trigger.length);
-  const query = trigger === typing.trigger ? afterTrigger : halfWidth(afterTrigger);
-  const isSelecting = caret.start !== caret.end && !typing.composing;
-  const hasEnded = halfWidth(trigger) !== halfWidth(typing.trigger) || isSelecting || leavesQuery(query);
-  return {
-    typing: { ...typing, shown: text },
-    reading: hasEnded ? { status: 'ended' } : { status: 'query', query },
-  };
+  constructor(
+    readonly trigger: string,
+    /** The trigger's offset in the draft. */
+    private readonly start: number,
+    /** The trigger and the query, as the user's keys have made them. */
+    private typed: string,
+    /** What the draft last showed from `start` to the caret. It lags behind `typed` until the engine applies a key. */
+    private shown: string,
+    /** The end of `typed` that an input method is still working on, and will replace. */
+    private composing: string,
+  ) {}
+
+  get isFind(): boolean {
+    return this.typed.startsWith('find:', this.trigger.length);
+  }
+
+  /** Some engines erase with no `beforeinput`, so the Backspace key itself has to allow the erasing. */
+  onKey({ key, ctrlKey, altKey, metaKey }: KeyPress): void {
+    if (key !== 'Backspace') this.mayErase = undefined;
+    else this.mayErase = ctrlKey || altKey || metaKey ? 'any' : 'letter';
+  }
+
+  onCompositionStart(): void {
+    this.composing = '';
+  }
+
+  onInput({ inputType, data }: Input): void {
+    const text = data ?? '';
+    if (inputType === 'insertText') {
+      this.typed += text;
+      this.composing = '';
+    } else if (inputType === 'insertCompositionText') {
+      this.typed = this.typed.slice(0, this.typed.length - this.composing.length) + text;
+      this.composing = text;
+    } else if (inputType.startsWith('delete')) {
+      // Some keyboards erase with no Backspace key.
+      this.mayErase ??= inputType === 'deleteContentBackward' ? 'letter' : 'any';
+    }
+  }
+
+  /** Compares the draft with the user's keys. Any edit or move of the caret that they do not explain ends the query. */
+  read(draft: string, caret: Span | undefined): QueryState {
+    if (!caret || caret.end < this.start) return { status: 'ended' };
+    const text = plainSpaces(draft.slice(this.start, caret.end));
+    if (this.isErasedTo(text)) {
+      this.typed = text;
+      this.mayErase = undefined;
+    }
+    if (text !== this.typed) return { status: text === this.shown ? 'lagging' : 'ended' };
+    this.shown = text;
+
+    const trigger = text.slice(0, this.trigger.length);
+    const afterTrigger = text.slice(trigger.length);
+    const query = trigger === this.trigger ? afterTrigger : halfWidth(afterTrigger);
+    const isSelecting = caret.start !== caret.end && !this.composing;
+    const hasEnded = halfWidth(trigger) !== halfWidth(this.trigger) || isSelecting || leavesQuery(query);
+    return hasEnded ? { status: 'ended' } : { status: 'query', query };
+  }
+
+  /** The trigger and its query, which a picked block replaces. */
+  rangeIn(draft: string): DraftRange {
+    return { draft, start: this.start, end: this.start + this.shown.length };
+  }
+
+  /** Whether `text` is what the user's last key has left of what they typed. */
+  private isErasedTo(text: string): boolean {
+    if (!this.mayErase || text === this.typed || !this.typed.startsWith(text)) return false;
+    const erasedLetters = [...new Intl.Segmenter().segment(this.typed.slice(text.length))];
+    return this.mayErase === 'any' || erasedLetters.length === 1;
+  }
 }
 
-/** The trigger and its query, which a picked block replaces. */
-export function rangeOfQuery({ start, shown }: Typing, draft: string): DraftRange {
-  return { draft, start, end: start + shown.length };
-}
-
-/** Feeds one composer's events and draft to the rules in trigger.ts. */
+/** Feeds one composer's events and draft to its `Typing`. */
 export class QueryWatcher {
-  private typing: Typing;
   /** What was last pasted after `find:`. It is searched for, and stays out of the draft. */
   private pasted = '';
 
   constructor(
     readonly composer: Composer,
-    typing: Typing,
-  ) {
-    this.typing = typing;
-  }
-
-  get trigger(): string {
-    return this.typing.trigger;
-  }
+    readonly typing: Typing,
+  ) {}
 
   /** Calls `onChange` whenever the draft or the caret may have changed, until `signal` ends. */
   watch(signal: AbortSignal, onChange: () => void): void {
@@ -169,11 +168,11 @@ export class QueryWatcher {
     listen('input', callSoon, signal);
     this.composer.element.ownerDocument.addEventListener('selectionchange', callSoon, { signal });
     const onCompositionStart = ({ isTrusted }: Event): void => {
-      if (isTrusted) this.typing = afterCompositionStart(this.typing);
+      if (isTrusted) this.typing.onCompositionStart();
     };
     listen('compositionstart', onCompositionStart, signal);
     const onPaste = (event: ClipboardEvent): void => {
-      if (!event.isTrusted || !this.typing.typed.startsWith('find:', this.trigger.length)) return;
+      if (!event.isTrusted || !this.typing.isFind) return;
       event.preventDefault();
       event.stopImmediatePropagation();
       this.pasted = `\n${event.clipboardData?.getData('text/plain') ?? ''}`;
@@ -182,25 +181,16 @@ export class QueryWatcher {
     listen('paste', onPaste, signal);
   }
 
-  onKey(event: KeyboardEvent): void {
-    this.typing = afterKey(this.typing, event);
-  }
-
-  onBeforeInput(event: InputEvent): void {
-    this.typing = afterInput(this.typing, event);
-  }
-
-  read(): Reading {
+  read(): QueryState {
     const { composer } = this;
     if (!isOnPage(composer.element)) return { status: 'ended' };
-    const { typing, reading } = readQuery(this.typing, composer.read(), composer.caret());
-    this.typing = typing;
-    if (reading.status !== 'query') return reading;
-    if (!reading.query.startsWith('find:')) this.pasted = '';
-    return { ...reading, query: (reading.query + this.pasted).slice(0, MAX_QUESTION_CHARS) };
+    const now = this.typing.read(composer.read(), composer.caret());
+    if (now.status !== 'query') return now;
+    if (!now.query.startsWith('find:')) this.pasted = '';
+    return { ...now, query: (now.query + this.pasted).slice(0, MAX_QUESTION_CHARS) };
   }
 
   range(): DraftRange {
-    return rangeOfQuery(this.typing, this.composer.read());
+    return this.typing.rangeIn(this.composer.read());
   }
 }

@@ -1,30 +1,28 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import {
-  endsAsProse,
-  loadingOf,
-  meaningOfKey,
-  OPENING,
-  startInserting,
-  startLoading,
-  stopInserting,
-  stopLoading,
-  takesAnyText,
-  whileLoading,
-  withOpenedList,
-  withQuery,
-  withResults,
-  withWindows,
-} from '../../../src-chrome/page/picker/state';
+import { PickerState } from '../../../src-chrome/page/picker/state';
 import { item, row } from './samples';
 
 const list = (title) => ({ key: title, title, rows: [row('a.ts')] });
-const loading = (query) => startLoading(withQuery(OPENING, query));
-const slow = (query) => whileLoading(loading(query), { isSlow: true });
-const ready = (query) => withResults(loading(query), list('results'));
-const inserting = (query) => startInserting(ready(query));
-const meanings = (state, ...actions) => actions.map((action) => meaningOfKey(state, action, true));
+const meanings = (state, ...actions) => actions.map((action) => state.meaningOfKey(action, true));
 const titles = ({ trail }) => trail.map(({ title }) => title);
+
+function waiting(query, wait = {}) {
+  const state = new PickerState();
+  state.setQuery(query);
+  state.startWaiting();
+  Object.assign(state.wait, wait);
+  return state;
+}
+
+function ready(query, results = list('results')) {
+  const state = waiting(query);
+  state.setResults(results);
+  return state;
+}
+
+const slow = (query) => waiting(query, { isSlow: true });
+const inserting = (query) => Object.assign(ready(query), { isInserting: true });
 
 describe('a key', () => {
   test('goes to the list once that has arrived', () => {
@@ -32,24 +30,25 @@ describe('a key', () => {
   });
 
   test('that picks is held while the list is on its way, and others act on the old list', () => {
-    assert.deepEqual(meanings(loading('app'), 'accept', 'attach'), ['hold', 'hold']);
-    assert.deepEqual(meanings(loading('app'), 'next', 'close'), ['list', 'list']);
+    assert.deepEqual(meanings(waiting('app'), 'accept', 'attach'), ['hold', 'hold']);
+    assert.deepEqual(meanings(waiting('app'), 'next', 'close'), ['list', 'list']);
     assert.deepEqual(meanings(slow('app'), 'accept'), ['hold']);
   });
 
   test('that picks is the site’s after a lone space, or after words that have long found nothing', () => {
-    assert.deepEqual(meanings(loading(' '), 'accept'), ['dismiss']);
-    assert.deepEqual(meanings(loading('bob is here'), 'accept'), ['hold']);
+    assert.deepEqual(meanings(waiting(' '), 'accept'), ['dismiss']);
+    assert.deepEqual(meanings(waiting('bob is here'), 'accept'), ['hold']);
     assert.deepEqual(meanings(slow('bob is here'), 'accept'), ['dismiss']);
     assert.deepEqual(meanings(slow('text:bob is here'), 'accept'), ['hold']);
   });
 
   test('that picks asks VS Code again when it could not answer, and is the site’s once the user knows', () => {
-    const blocked = withResults(loading('app'), { rows: [], isBlocked: true });
+    const blocked = ready('app', { rows: [], isBlocked: true });
     assert.deepEqual(meanings(blocked, 'accept', 'close'), ['retry', 'list']);
-    const warned = { ...blocked, isWarned: true };
-    assert.deepEqual(meanings(warned, 'accept'), ['list']);
-    assert.deepEqual(meanings(withQuery(warned, 'apps'), 'accept'), ['retry']);
+    blocked.isWarned = true;
+    assert.deepEqual(meanings(blocked, 'accept'), ['list']);
+    blocked.setQuery('apps');
+    assert.deepEqual(meanings(blocked, 'accept'), ['retry']);
   });
 
   test('cannot send the message while a block is on its way, and Escape cancels', () => {
@@ -58,69 +57,90 @@ describe('a key', () => {
   });
 
   test('in another field is the site’s while a block is on its way', () => {
-    assert.equal(meaningOfKey(inserting('app'), 'accept', false), 'site');
+    assert.equal(inserting('app').meaningOfKey('accept', false), 'site');
   });
 });
 
 describe('a held Enter', () => {
-  const held = whileLoading(loading('app'), { heldAction: 'accept', emptySoFar: { rows: [] } });
+  const held = () => waiting('app', { heldAction: 'accept', emptySoFar: { rows: [] } });
 
   test('outlasts a new request for the same query, whose answers start afresh', () => {
-    const { heldAction, emptySoFar } = loadingOf(startLoading(held));
-    assert.deepEqual([heldAction, emptySoFar], ['accept', undefined]);
+    const state = held();
+    state.startWaiting();
+    assert.deepEqual([state.wait.heldAction, state.wait.emptySoFar], ['accept', undefined]);
   });
 
   test('is dropped when the query changes', () => {
-    assert.equal(loadingOf(withQuery(held, 'apps')).heldAction, undefined);
+    const state = held();
+    state.setQuery('apps');
+    assert.equal(state.wait.heldAction, undefined);
   });
 
   test('does not wait for a later list after its own has come or failed', () => {
-    for (const state of [withResults(held, list('results')), stopLoading(held)]) {
-      assert.equal(loadingOf(startLoading(state)).heldAction, undefined);
+    const [arrived, failed] = [held(), held()];
+    arrived.setResults(list('results'));
+    failed.stopWaiting();
+    for (const state of [arrived, failed]) {
+      state.startWaiting();
+      assert.equal(state.wait.heldAction, undefined);
     }
   });
 });
 
 test('a wait stays slow through more typing, until a list arrives', () => {
-  assert.ok(loadingOf(startLoading(withQuery(slow('a'), 'ab'))).isSlow);
-  assert.ok(!loadingOf(startLoading(withResults(slow('a'), list('results')))).isSlow);
+  const state = slow('a');
+  state.setQuery('ab');
+  state.startWaiting();
+  assert.ok(state.wait.isSlow);
+  state.setResults(list('results'));
+  state.startWaiting();
+  assert.ok(!state.wait.isSlow);
 });
 
 test('an insertion that brings nothing leaves the picker as it was', () => {
-  for (const state of [ready('app'), loading('app')]) {
-    assert.deepEqual(stopInserting(startInserting(state)), state);
+  for (const make of [ready, waiting]) {
+    const state = make('app');
+    state.isInserting = true;
+    state.startWaiting();
+    state.isInserting = false;
+    assert.deepEqual(state, make('app'));
   }
 });
 
 test('no list that comes or goes ends an insertion', () => {
-  for (const change of [startLoading, stopLoading, (state) => withOpenedList(state, list('src'))]) {
-    assert.equal(change(inserting('app')).phase.name, 'inserting');
+  for (const change of ['startWaiting', 'stopWaiting', 'openList']) {
+    const state = inserting('app');
+    state[change](list('src'));
+    assert.deepEqual(meanings(state, 'accept'), ['swallow']);
   }
 });
 
 test('opened lists make a trail, which is cut back to a list that is opened again', () => {
-  const deep = ['app', 'app/src', 'app/src/user'].map(list).reduce(withOpenedList, ready('app'));
-  assert.deepEqual(titles(deep), ['results', 'app', 'app/src', 'app/src/user']);
-  assert.deepEqual(titles(withOpenedList(deep, list('app'))), ['results', 'app']);
-  assert.deepEqual(titles(withResults(deep, list('other'))), ['other']);
+  const state = ready('app');
+  for (const title of ['app', 'app/src', 'app/src/user']) state.openList(list(title));
+  assert.deepEqual(titles(state), ['results', 'app', 'app/src', 'app/src/user']);
+  state.openList(list('app'));
+  assert.deepEqual(titles(state), ['results', 'app']);
+  state.setResults(list('other'));
+  assert.deepEqual(titles(state), ['other']);
 });
 
 test('what the reply mentions is looked up again when another window answers', () => {
-  const state = { ...ready(''), menuFacts: { mentions: { items: [item('a.ts')] } } };
-  assert.equal(withWindows(state, { windows: [] }).menuFacts, undefined);
+  const state = ready('');
+  state.menuFacts = { mentions: { items: [item('a.ts')] } };
+  state.setWindows({ windows: [] });
+  assert.equal(state.menuFacts, undefined);
 });
 
 test('a space ends the query unless a path holds it, or the search is of contents', () => {
   const nothing = { rows: [] };
-  assert.ok(endsAsProse(loading('app is'), nothing));
-  assert.ok(!endsAsProse(loading('my docs'), list('results')));
-  for (const query of ['app', ' ', 'text:app is', 're:a b']) assert.ok(!endsAsProse(loading(query), nothing));
+  assert.ok(waiting('app is').endsAsProse(nothing));
+  assert.ok(!waiting('my docs').endsAsProse(list('results')));
+  for (const query of ['app', ' ', 'text:app is', 're:a b']) assert.ok(!waiting(query).endsAsProse(nothing));
 });
 
 test('a second trigger belongs to the query only in a search of contents', () => {
-  assert.deepEqual([ready('text:a '), ready('app '), inserting('text:a ')].map(takesAnyText), [
-    true,
-    false,
-    false,
-  ]);
+  assert.ok(ready('text:a ').takesAnyText);
+  assert.ok(!ready('app ').takesAnyText);
+  assert.ok(!inserting('text:a ').takesAnyText);
 });

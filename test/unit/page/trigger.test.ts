@@ -1,13 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import {
-  afterCompositionStart,
-  afterInput,
-  afterKey,
-  rangeOfQuery,
-  readQuery,
-  startTyping,
-} from '../../../src-chrome/page/picker/trigger';
+import { startTyping } from '../../../src-chrome/page/picker/trigger';
 import { seeded } from '../../rig/random';
 import { block } from './samples';
 
@@ -19,23 +12,22 @@ const opens = (draft, event = input('@'), trigger = '@', caret = caretAt(draft.l
 
 /** A draft in which the user has just typed `@` after `before`. */
 function afterTrigger(before = '') {
-  let typing = startTyping(input('@'), '@', before, caretAt(before.length));
+  const typing = startTyping(input('@'), '@', before, caretAt(before.length));
   const user = {
     draft: `${before}@`,
     /** The query, or else 'lagging' or 'ended'. */
     read(caret = caretAt(user.draft.length)) {
-      const result = readQuery(typing, user.draft, caret);
-      typing = result.typing;
-      return result.reading.query ?? result.reading.status;
+      const { query, status } = typing.read(user.draft, caret);
+      return query ?? status;
     },
     press(key, modifiers = {}) {
-      typing = afterKey(typing, { key, ...modifiers });
+      typing.onKey({ key, ...modifiers });
     },
     input(event) {
-      typing = afterInput(typing, event);
+      typing.onInput(event);
     },
     startWord() {
-      typing = afterCompositionStart(typing);
+      typing.onCompositionStart();
     },
     type(text) {
       for (const letter of text) {
@@ -51,7 +43,7 @@ function afterTrigger(before = '') {
       user.draft = draft;
       return user.read();
     },
-    range: () => rangeOfQuery(typing, user.draft),
+    range: () => typing.rangeIn(user.draft),
   };
   user.read();
   return user;
@@ -73,15 +65,16 @@ describe('the trigger opens', () => {
   });
 
   test('as the full-width ＠, whose full-width query is read as the usual letters', () => {
-    const typing = afterInput(startTyping(composed('＠'), '@', '看', caretAt(1)), composed('＠ａ．ｔｓ１'));
-    assert.deepEqual(readQuery(typing, '看＠ａ．ｔｓ１', caretAt(7)).reading.query, 'a.ts1');
+    const typing = startTyping(composed('＠'), '@', '看', caretAt(1));
+    typing.onInput(composed('＠ａ．ｔｓ１'));
+    assert.deepEqual(typing.read('看＠ａ．ｔｓ１', caretAt(7)).query, 'a.ts1');
     assert.ok(opens('', input('＠')));
     assert.ok(!opens('', input('＠'), ';;'));
   });
 
   test('at the end of an input method’s word, which replaces the word so far', () => {
     const typing = startTyping(composed('これを＠'), '@', 'a これを', caretAt(5), 'これを');
-    assert.deepEqual(readQuery(typing, 'a これを＠', caretAt(6)).reading, { status: 'query', query: '' });
+    assert.deepEqual(typing.read('a これを＠', caretAt(6)), { status: 'query', query: '' });
     assert.equal(startTyping(composed('me@'), '@', 'me', caretAt(2), 'me'), undefined);
   });
 
