@@ -1,3 +1,4 @@
+// `@apply`: asks what the last reply's edits would do, and opens their review in VS Code.
 import { messageOf } from '../../../src-shared/errors';
 import type { Caller, Params } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
@@ -15,9 +16,8 @@ import { lifetime } from '../tab/lifetime';
 import { askWorker } from '../tab/worker-port';
 import type { List, Row } from '../ui/list';
 import { showError, toast } from '../ui/toasts';
-import { APPLY, applyList } from './apply-list';
-import { resultsList } from './result-lists';
-import type { ListedReply, RowActions } from './rows';
+import { applyList, resultsList } from './result-lists';
+import { APPLY, type ListedReply, type RowActions } from './rows';
 
 const STILL_WRITING_MS = 1000;
 
@@ -52,8 +52,6 @@ export async function searchApply(
   listed = await listEdits({ reply }, signal);
   show();
 }
-
-// Asks what the last reply's edits would do, and opens their review in VS Code.
 
 /** Never fails: the note says what went wrong. */
 export async function listEdits(

@@ -1,5 +1,9 @@
+// What an open picker asks VS Code besides its query: which windows there are, the menu's late rows, and estimates.
+import { scanBlocks } from '../../../src-shared/block/read';
 import type { Item, Workspace } from '../../../src-shared/protocol';
+import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { roughTokens } from '../../../src-shared/text';
+import type { DraftRange } from '../message/draft-range';
 import { readLastReply } from '../reply/last-reply';
 import { findMentionedItems } from '../reply/mentioned-items';
 import type { ConnectedWindows } from '../tab/answers';
@@ -8,7 +12,7 @@ import { identityKey } from '../tab/items';
 import { childOf } from '../tab/lifetime';
 import { onlyItemOf } from '../ui/list';
 import type { RenderedRow } from '../ui/list-panel';
-import { questionIn, type MenuFacts } from './menu';
+import type { MenuFacts } from './menu';
 import type { QueryWatcher } from './trigger';
 
 const RECHECK_MS = 1000;
@@ -21,7 +25,7 @@ function signatureOf({ windows, problem }: ConnectedWindows): string {
   return [problem, ...each.sort()].join('\n');
 }
 
-/** The user may be about to mend this, by starting VS Code, opening a folder or trusting it. */
+/** True while the user has yet to start VS Code, open a folder or trust it, which they may do at any moment. */
 const isLacking = ({ windows }: ConnectedWindows): boolean =>
   !windows.length || windows.some(({ trusted, folders }) => !trusted || !folders.length);
 
@@ -30,13 +34,11 @@ export class WindowWatcher {
   private request?: AbortController;
   private signature?: string;
   private timer?: ReturnType<typeof setTimeout>;
-  private readonly pickerLife: AbortSignal;
-  private readonly onChange: (connected: ConnectedWindows) => void;
 
-  constructor(pickerLife: AbortSignal, onChange: (connected: ConnectedWindows) => void) {
-    this.pickerLife = pickerLife;
-    this.onChange = onChange;
-  }
+  constructor(
+    private readonly pickerLife: AbortSignal,
+    private readonly onChange: (connected: ConnectedWindows) => void,
+  ) {}
 
   /** Reports the answer, even if nothing has changed. */
   checkNow(): void {
@@ -72,9 +74,20 @@ export class WindowWatcher {
   }
 }
 
+/** The user's own words: the draft without the trigger and our blocks. Of a very long one, its start and its end. */
+function questionIn({ draft, start, end }: DraftRange): string {
+  let text = draft.slice(0, start) + draft.slice(end);
+  // A block whose end is lost may run to the end of the draft.
+  for (const block of scanBlocks(text).reverse())
+    text = text.slice(0, block.start) + text.slice(block.end ?? Infinity);
+  text = text.trim();
+  const half = MAX_QUESTION_CHARS / 2;
+  return text.length > MAX_QUESTION_CHARS ? text.slice(0, half) + text.slice(-half) : text;
+}
+
 /**
- * Calls `onFacts` with each as it arrives, until `signal` ends. A page writes the reply and may make out the menu,
- * so nothing here tries the reply against what the files hold.
+ * Calls `onFacts` with each fact as it arrives, until `signal` ends. Nothing here tries the reply against what the files
+ * hold: a page writes the reply, and could learn their contents from how the menu changes.
  */
 export function findMenuFacts(
   watcher: QueryWatcher,
@@ -88,6 +101,7 @@ export function findMenuFacts(
   };
   const lastFocused = windows.find(({ trusted }) => trusted);
   if (!lastFocused) return;
+  // There is no new fact, but the menu's rows depend on what was sent.
   void sentIsKnown.then(() => report({}));
   // An older VS Code extension does not know the method, and the rows then say what they are for.
   askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(

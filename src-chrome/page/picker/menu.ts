@@ -1,17 +1,15 @@
-import { scanBlocks } from '../../../src-shared/block/read';
+// The menu, which the bare trigger shows.
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
-import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { Reply, SentList } from '../../port-methods';
 import { sentBadgeOf } from '../conversation/badge';
-import type { DraftRange } from '../message/draft-range';
 import type { Mentions, NamedParts } from '../reply/mentioned-items';
 import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../tab/items';
 import type { List, Row } from '../ui/list';
-import { applyMenuRows } from './apply-list';
 import {
   allRows,
+  APPLY,
   browseLink,
   changesRows,
   CHECKLIST_HINT,
@@ -29,6 +27,12 @@ import {
 const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'find:question', 'text:words', 'diff:main'];
 
 const NAMED_PARTS = 'Lines and functions';
+const MAX_SUGGESTIONS = 3;
+
+/** The start of a block of code or of a patch. */
+const SIGN_OF_CODE = /```|~~~|<<<|@@|\*\*\* Begin|^(---|\+\+\+|diff) /m;
+/** A line such as "Delete `Makefile`" or "a.py (removed)": the verb, and inline code or a name with a dot. */
+const LINE_ON_A_FILE = /^(?=.*\b(delet|remov|renam|mov)e).*(`|\.[a-z])/im;
 
 /** What the menu adds once it is known. It never waits for these. */
 export interface MenuFacts {
@@ -36,12 +40,6 @@ export interface MenuFacts {
   live?: LiveStates;
   reply?: Reply;
   suggested?: Item[];
-}
-
-/** These try the reply against the files, so only a row that the user has chosen calls them. */
-export interface MenuActions extends RowActions {
-  apply: (reply: Reply, goal: 'review' | 'list') => void;
-  findParts: (parts: NamedParts) => void;
 }
 
 type Folder = Workspace['folders'][number] & { window: Workspace };
@@ -109,7 +107,7 @@ function folderRows(folders: Folder[], windows: Workspace[], actions: RowActions
   });
 }
 
-/** A command that has failed is likely to be what the user asks about, so its row stands apart. */
+/** Problems, Terminal and the like. The user probably asks about a command that has failed, so its row goes up. */
 function liveRows(
   windows: Workspace[],
   folders: Folder[],
@@ -136,14 +134,14 @@ function rowsNamedByModel(named: Item[]): Row[] {
   return [...items.map(plainRow), ...allRows(items)].map((row) => ({ ...row, neverPreselected: true }));
 }
 
-function partsRows(parts: NamedParts | undefined, actions: MenuActions): Row[] {
+function partsRows(parts: NamedParts | undefined, actions: RowActions): Row[] {
   if (!parts) return [];
   const run = (): void => actions.findParts(parts);
   const row: Row = { key: 'parts', icon: 'snippet', label: NAMED_PARTS, detail: parts.words.join(', ') };
   return [{ ...row, run, side: { label: 'Find', run }, neverPreselected: true }];
 }
 
-function mentionedRows({ items, parts }: Mentions, actions: MenuActions): Row[] {
+function mentionedRows({ items, parts }: Mentions, actions: RowActions): Row[] {
   return [...partsRows(parts, actions), ...rowsNamedByModel(items)].map((row) => ({
     ...row,
     key: `mentioned ${row.key}`,
@@ -160,18 +158,49 @@ export const partsList = (items: Item[]): List => ({
   hint: CHECKLIST_HINT,
 });
 
+/** Only the reply's text decides whether the row shows. The model wrote the edits, so the row is never preselected. */
+function applyRows(reply: Reply | undefined, { apply }: RowActions): Row[] {
+  if (!reply || reply.isStreaming || reply.lacksLines) return [];
+  const holdsCode = SIGN_OF_CODE.test(reply.markdown);
+  if (!holdsCode && !LINE_ON_A_FILE.test(reply.markdown)) return [];
+  return [
+    {
+      key: APPLY,
+      icon: 'apply',
+      label: 'Apply Last Reply',
+      detail: holdsCode ? 'It holds code' : 'It may delete or rename a file',
+      run: () => apply(reply, 'review'),
+      side: { label: 'Files', run: () => apply(reply, 'list') },
+      neverPreselected: true,
+    },
+  ];
+}
+
+/** The files that suit what the user has written. The user has not asked for them, so none is preselected. */
+function suggestedRows(suggested: Item[] = []): Row[] {
+  return withoutRepeats(suggested, identityKey)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_SUGGESTIONS)
+    .map((item) => ({
+      ...withReasonBelow(plainRow(item)),
+      group: 'Suggested for your message',
+      neverPreselected: true,
+    }));
+}
+
 /** A function or a range of lines counts as sent when its whole file does. */
 function modelHas(item: Item, sent: SentList): boolean {
   return sentBadgeOf({ ...item, content_source_id: item.uri ?? '' }, sent) === 'sent';
 }
 
 /**
- * Neither the message holds it nor the model. Nothing is news until we know what was sent, since a row that vanished
- * under the highlight would leave Enter to the site.
+ * True for an item that is neither in the message nor already sent. It is false for all until we know what was sent: a
+ * row that showed and then vanished under the highlight would leave the user's Enter to the site.
  */
 export const isNews = (item: Item, isInMessage: (item: Item) => boolean, sent?: SentList): boolean =>
   !!sent && !isInMessage(item) && !modelHas(item, sent);
 
+/** Drops the mentioned and suggested items that the model has, or is about to get. */
 export function withoutKnown(
   facts: MenuFacts = {},
   isInMessage: (item: Item) => boolean,
@@ -192,7 +221,7 @@ export function menuList(
   allWindows: Workspace[],
   { mentions = { items: [] }, live, reply, suggested, sent, savable = 0 }: MenuFacts & Partial<OwnFacts>,
   trigger: string,
-  actions: MenuActions,
+  actions: RowActions,
 ): List {
   const note = noteOn(allWindows);
   const windows = allWindows.filter(({ trusted }) => trusted);
@@ -212,7 +241,7 @@ export function menuList(
     // The likeliest next steps lie beside the highlight: ↑ reaches what the reply offers, and ↓ what the model lacks.
     rows: [
       ...mentionedRows(mentions, actions),
-      ...applyMenuRows(reply, actions.apply),
+      ...applyRows(reply, actions),
       ...ownRows.slice(0, leadingCount),
       ...changesRows(sent),
       ...suggestedRows(suggested),
@@ -226,31 +255,4 @@ export function menuList(
     note: [note, mentions.note].filter(Boolean).join('\n') || undefined,
     hint: `Try ${SAMPLE_QUERIES.map((query) => trigger + query).join(' · ')}`,
   };
-}
-
-// The files that the menu offers for what the user has written.
-
-const MAX_SUGGESTIONS = 3;
-
-/** The user's own words: the draft without the trigger and our blocks. Of a very long one, its start and its end. */
-export function questionIn({ draft, start, end }: DraftRange): string {
-  let text = draft.slice(0, start) + draft.slice(end);
-  // A block whose end is lost may run to the end of the draft.
-  for (const block of scanBlocks(text).reverse())
-    text = text.slice(0, block.start) + text.slice(block.end ?? Infinity);
-  text = text.trim();
-  const half = MAX_QUESTION_CHARS / 2;
-  return text.length > MAX_QUESTION_CHARS ? text.slice(0, half) + text.slice(-half) : text;
-}
-
-/** The user has not asked for them, so none is preselected. */
-export function suggestedRows(suggested: Item[] = []): Row[] {
-  return withoutRepeats(suggested, identityKey)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, MAX_SUGGESTIONS)
-    .map((item) => ({
-      ...withReasonBelow(plainRow(item)),
-      group: 'Suggested for your message',
-      neverPreselected: true,
-    }));
 }

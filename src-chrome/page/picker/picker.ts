@@ -22,12 +22,11 @@ import { isLayerVisible } from '../ui/layer';
 import type { Action, List } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
-import { APPLY, applyList } from './apply-list';
 import { listEdits, openReview, searchApply } from './apply-reply';
 import { findMenuFacts, RowEstimates, WindowWatcher } from './lookups';
-import { isNews, menuList, partsList, withoutKnown, type MenuActions } from './menu';
-import { listInside, resultsList } from './result-lists';
-import { CHANGES, RECENT, withOwnRows, type ListedReply, type OwnFacts } from './rows';
+import { isNews, menuList, partsList, withoutKnown } from './menu';
+import { applyList, listInside, resultsList, withOwnRows } from './result-lists';
+import { APPLY, CHANGES, RECENT, type ListedReply, type OwnFacts, type RowActions } from './rows';
 import { PickerState } from './state';
 import type { QueryState, QueryWatcher } from './trigger';
 
@@ -55,7 +54,7 @@ export class Picker {
   /** Shows "Waiting for VS Code…". It runs from the first key that has no answer, so steady typing cannot put it off. */
   private slowTimer?: ReturnType<typeof setTimeout>;
 
-  private readonly rowActions: MenuActions = {
+  private readonly rowActions: RowActions = {
     open: (list) => this.openList(list),
     browse: (item) =>
       void this.openOnceLoaded(`Opening ${item.label}…`, (caller) =>

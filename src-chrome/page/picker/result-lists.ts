@@ -1,3 +1,4 @@
+// The lists that a query or a row opens: the results of a search, the inside of a folder, and the edits of a reply.
 import type { Caller } from '../../../src-shared/peer';
 import {
   MAX_RESULTS,
@@ -6,8 +7,9 @@ import {
   type Item,
   type Workspace,
 } from '../../../src-shared/protocol';
-import { searchesContents } from '../../../src-shared/query';
+import { namedFormOf, searchesContents } from '../../../src-shared/query';
 import { count } from '../../../src-shared/text';
+import type { SentList } from '../../port-methods';
 import { updateEditorTo } from '../../update-wording';
 import type { Answers } from '../tab/answers';
 import { askWindow } from '../tab/ask-windows';
@@ -15,19 +17,33 @@ import { withoutRepeats } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';
 import {
   allRows,
+  APPLY,
+  CHANGES,
+  changesRows,
   CHECKLIST_HINT,
   groupedRows,
   itemRow,
   plainRow,
+  RECENT,
+  recentRows,
   rowKey,
+  saveRows,
   withReasonBelow,
+  type ListedReply,
+  type OwnFacts,
   type RowActions,
 } from './rows';
 
 const HINT = 'Enter inserts · Alt+Enter attaches as a file · Shift+↓ marks several';
+/** How many files the row over the results of `@find:` adds. */
+const FIRST_FEW = 5;
+const TITLE_CHARS = 100;
+const MAX_FOLDER_ROWS = 500;
+/** `@cha` finds Changes, while `@ch` is more likely the start of a file's name. */
+const LEAST_LETTERS = 3;
 
 function notesOn({ results, errors, complete }: Answers<Found>, typed: string): string[] {
-  // A window with no symbols explains why, which is no news under the symbols of another.
+  // A window that finds no symbol says why. That note is dropped when another window has found some.
   const hasSymbols = typed.includes('#') && results.some(({ items }) => items.length > 0);
   const notesFromWindows = results.flatMap(({ items, note }) =>
     note && (items.length || !hasSymbols) ? note : [],
@@ -42,9 +58,7 @@ function notesOn({ results, errors, complete }: Answers<Found>, typed: string): 
   return [summary, ...notes];
 }
 
-const FIRST_FEW = 5;
-const TITLE_CHARS = 100;
-
+/** The row that adds several results at once, for the queries where that is usual. */
 function severalRows(query: string, items: Item[]): Row[] {
   if (/^(refs|imports|related):/.test(query)) return allRows(items);
   const first = items.slice(0, FIRST_FEW);
@@ -63,6 +77,7 @@ export function resultsList(
   const best = withoutRepeats(found, rowKey)
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_RESULTS);
+  // Such an item stands for every file that matches, and goes above the results.
   const isForAll = ({ source }: Item): boolean => source.kind === 'matching';
   const rows = groupedRows(
     best.filter((item) => !isForAll(item)),
@@ -82,7 +97,40 @@ export function resultsList(
   };
 }
 
-const MAX_ROWS = 500;
+/** It takes Enter, which would otherwise send the word to the model. */
+function noChangesRow({ summary }: SentList, actions: RowActions): Row {
+  const run = (): void => actions.say(`${summary}. To send the message as it is, press Esc first.`);
+  return { key: CHANGES, icon: CHANGES, label: 'Changes', detail: summary, isEmpty: true, run };
+}
+
+/** Adds Changes, Recent or Save as set to what the windows have found, where `query` names one of them. */
+export function withOwnRows(
+  list: List,
+  query: string,
+  { sent, savable }: OwnFacts,
+  windows: Workspace[],
+  actions: RowActions,
+): List {
+  const word = query.toLowerCase();
+  const form = namedFormOf(query);
+  if (word === CHANGES && sent) {
+    const [row = noChangesRow(sent, actions)] = changesRows(sent);
+    return { ...list, rows: [row, ...list.rows], note: sent.note };
+  }
+  if ((form ?? query.includes('*')) && windows.some(({ kinds }) => !kinds))
+    return { ...list, note: updateEditorTo('use this kind of query') };
+  const own = [...changesRows(sent), ...recentRows(sent), ...saveRows(savable, actions)];
+  const named =
+    form === 'set'
+      ? saveRows(savable, actions, query.slice('set:'.length))
+      : own.filter(({ key }) => word.length >= LEAST_LETTERS && key.startsWith(word));
+  // `@set:a is wrong` must end as prose, which it does only when no row is left.
+  if (!named.length || (word.includes(' ') && !list.rows.length)) return list;
+  // For `@cha`, Changes goes below CHANGELOG.md and above a weak match. For `@recent`, Recent goes first.
+  const better = word === RECENT ? [] : list.rows.filter((row) => !row.neverPreselected);
+  const rows = [...better, ...named, ...list.rows.filter((row) => !better.includes(row))];
+  return { ...list, rows, note: list.rows.length || list.isBlocked ? list.note : undefined };
+}
 
 interface Listing {
   items: Item[];
@@ -104,9 +152,9 @@ function crumbsTo(folder: Item, actions: RowActions): Link[] {
 function notesOnFolder({ items, filterType }: Listing): string[] {
   const notes: string[] = [];
   if (items.length === 0) notes.push('This folder is empty, or all of it is ignored.');
-  if (items.length > MAX_ROWS) {
+  if (items.length > MAX_FOLDER_ROWS) {
     notes.push(
-      `These are the first ${MAX_ROWS} of ${count(items.length, 'item')}. Search to reach the rest.`,
+      `These are the first ${MAX_FOLDER_ROWS} of ${count(items.length, 'item')}. Search to reach the rest.`,
     );
   }
   if (filterType === 'default') notes.push('(Using default ignore rules for this listing)');
@@ -120,7 +168,9 @@ export function folderList(folder: Item, listing: Listing, actions: RowActions):
     key: `folder ${folder.workspaceFolderUri} ${folder.path ?? ''}`,
     title: crumbs.map(({ label }) => label).join('/'),
     crumbs,
-    rows: listing.items.slice(0, MAX_ROWS).map((item) => ({ ...itemRow(item, actions), hidesParent: true })),
+    rows: listing.items
+      .slice(0, MAX_FOLDER_ROWS)
+      .map((item) => ({ ...itemRow(item, actions), hidesParent: true })),
     note: notesOnFolder(listing).join('\n'),
     checkboxes: true,
     hint: `${CHECKLIST_HINT} · → opens a folder`,
@@ -141,5 +191,53 @@ export async function listInside(item: Item, actions: RowActions, caller: Caller
     rows: [...allRows([item, ...items]), ...rows],
     note: note ?? updateEditorTo('reach a file’s imports and tests'),
     hint: 'Enter inserts · Shift+↓ marks several',
+  };
+}
+
+/** What Enter does with a reply: opens the review, or else tells the model what failed. */
+function firstApplyRow(listed: ListedReply, actions: RowActions): Row {
+  const { review, refusals, summary } = listed;
+  if (review) {
+    return {
+      key: APPLY,
+      icon: 'apply',
+      label: `Review in VS Code (${review.name})`,
+      detail: summary,
+      run: () => actions.review(listed),
+      side: refusals && { label: 'Tell the model', run: () => actions.insert([refusals]) },
+    };
+  }
+  if (refusals) {
+    return {
+      key: APPLY,
+      icon: refusals.source.kind,
+      label: 'Tell the model what failed',
+      detail: summary,
+      items: [refusals],
+    };
+  }
+  // It takes Enter, which would otherwise send the query to the model.
+  const run = (): void =>
+    actions.say('There is nothing to apply. To send the message as it is, press Esc first.');
+  return { key: APPLY, icon: 'apply', label: 'Nothing to apply', detail: summary, isEmpty: true, run };
+}
+
+/** What `@apply` shows. `matches` are the rows of an ordinary search for the word, such as `apply.py`. */
+export function applyList(listed: ListedReply, matches: Row[], actions: RowActions): List {
+  const { files, refusals, note } = listed;
+  const first = firstApplyRow(listed, actions);
+  const fileRows = files.map(({ name, place, outcome, reason, isRefused }, index): Row => {
+    const row: Row = { key: `${APPLY} ${index}`, icon: 'file', label: name, path: place, outcome, reason };
+    const tellsModel = refusals && (isRefused || !first.run);
+    return { ...row, run: tellsModel ? () => actions.insert([refusals]) : first.run };
+  });
+  // Loose matches, such as `apps/cli/factory.py`, would bury the edits.
+  const namesakes = matches.filter((row) => !row.neverPreselected);
+  return {
+    key: APPLY,
+    title: 'Edits in the last reply',
+    rows: [first, ...fileRows, ...namesakes.map((row) => ({ ...row, group: `Named like “${APPLY}”` }))],
+    note,
+    hint: listed.review && 'Nothing is written until you accept it in VS Code',
   };
 }

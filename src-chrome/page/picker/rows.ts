@@ -1,9 +1,9 @@
+// The rows that several lists share: those of items, and Changes, Recent and Save as set.
 import type { Item, Workspace } from '../../../src-shared/protocol';
-import { namedFormOf } from '../../../src-shared/query';
 import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
-import type { EditList, SentList } from '../../port-methods';
-import { updateEditorTo } from '../../update-wording';
+import type { EditList, Reply, SentList } from '../../port-methods';
+import type { NamedParts } from '../reply/mentioned-items';
 import { identityKey } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';
 
@@ -14,14 +14,22 @@ export interface ListedReply extends EditList {
 
 /** What a row can make the picker do. */
 export interface RowActions {
-  /** Opens a folder, or the neighbours of a file. */
+  /** Opens a folder, or the tests and imports of a file. */
   browse: (item: Item) => void;
   open: (list: List) => void;
   insert: (items: Item[]) => void;
   say: (message: string) => void;
   review: (listed: ListedReply) => void;
   saveSet: (name?: string) => void;
+  // These two try the reply against the files, so only a row that the user has chosen may call them.
+  apply: (reply: Reply, goal: 'review' | 'list') => void;
+  findParts: (parts: NamedParts) => void;
 }
+
+// The queries that the picker answers itself. Each is also the key of its row.
+export const APPLY = 'apply';
+export const CHANGES = 'changes';
+export const RECENT = 'recent';
 
 export const EDITOR_STATE = 'Editor state';
 export const CHECKLIST_HINT = 'Space ticks · Enter inserts';
@@ -44,7 +52,7 @@ export function plainRow(item: Item): Row {
   };
 }
 
-/** Why a file was found is a long detail, which would push its folder off the line. */
+/** Moves a long detail, such as why `@find:` found a file, to a line of its own, so that the folder still fits. */
 export const withReasonBelow = (row: Row): Row => ({ ...row, detail: undefined, reason: row.detail });
 
 export const browseLink = (folder: Item, actions: RowActions): Link => ({
@@ -71,8 +79,7 @@ function sideActionOf(item: Item, actions: RowActions): Link | undefined {
       run: () => actions.insert([{ ...item, source: { ...source, withFiles: true } }]),
     };
   }
-  // A snippet with a detail is a symbol or a matching line. One without is a range that the user typed.
-  if (source.kind === 'snippet' && item.detail) {
+  if (source.kind === 'snippet' && item.isHit) {
     return { label: 'Whole file', run: () => actions.insert([wholeFileOf(item, source.uri)]) };
   }
   return undefined;
@@ -91,7 +98,7 @@ export function allRows(
   return items.length > 1 ? [{ key: 'all', icon: 'files', label, items }] : [];
 }
 
-/** The diff of one project's branch stands under that project. */
+/** Problems, the terminal and the like. A diff that belongs to one workspace folder stands under that folder instead. */
 const isEditorState = ({ source, workspaceFolderUri }: Item): boolean =>
   isLive(source.kind) && !workspaceFolderUri;
 
@@ -127,13 +134,7 @@ export function groupedRows(items: Item[], windows: Workspace[], actions: RowAct
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
 }
 
-// The rows that come from earlier messages and from this one: Changes, Recent and Save as Set.
-
-export const CHANGES = 'changes';
-export const RECENT = 'recent';
-/** Fewer letters of a row's name are more likely the start of a file's. */
-const LEAST_LETTERS = 3;
-
+/** What the page knows by itself, for the rows below. */
 export interface OwnFacts {
   sent?: SentList;
   /** The number of files that are marked, or else in the message. */
@@ -155,39 +156,4 @@ export function saveRows(savable: number, actions: RowActions, name?: string): R
   if (!savable) return [];
   const detail = (name ? `“${name}”, with ` : '') + count(savable, 'item');
   return [{ key: 'save', icon: 'set', label: 'Save as set', detail, run: () => actions.saveSet(name) }];
-}
-
-/** It takes Enter, which would otherwise send the word to the model. */
-function noChangesRow({ summary }: SentList, actions: RowActions): Row {
-  const run = (): void => actions.say(`${summary}. To send the message as it is, press Esc first.`);
-  return { key: CHANGES, icon: CHANGES, label: 'Changes', detail: summary, isEmpty: true, run };
-}
-
-/** Adds the rows that `query` names to what the windows have found for it. */
-export function withOwnRows(
-  list: List,
-  query: string,
-  { sent, savable }: OwnFacts,
-  windows: Workspace[],
-  actions: RowActions,
-): List {
-  const word = query.toLowerCase();
-  const form = namedFormOf(query);
-  if (word === CHANGES && sent) {
-    const [row = noChangesRow(sent, actions)] = changesRows(sent);
-    return { ...list, rows: [row, ...list.rows], note: sent.note };
-  }
-  if ((form ?? query.includes('*')) && windows.some(({ kinds }) => !kinds))
-    return { ...list, note: updateEditorTo('use this kind of query') };
-  const own = [...changesRows(sent), ...recentRows(sent), ...saveRows(savable, actions)];
-  const named =
-    form === 'set'
-      ? saveRows(savable, actions, query.slice('set:'.length))
-      : own.filter(({ key }) => word.length >= LEAST_LETTERS && key.startsWith(word));
-  // With a row of ours to show, a sentence after `@set:` would never end the query.
-  if (!named.length || (word.includes(' ') && !list.rows.length)) return list;
-  // The start of a row's name is a better match than scattered letters, and its whole name is the best.
-  const better = word === RECENT ? [] : list.rows.filter((row) => !row.neverPreselected);
-  const rows = [...better, ...named, ...list.rows.filter((row) => !better.includes(row))];
-  return { ...list, rows, note: list.rows.length || list.isBlocked ? list.note : undefined };
 }

@@ -5,7 +5,7 @@ import type { ConnectedWindows } from '../tab/answers';
 import type { Action, List } from '../ui/list';
 import type { MenuFacts } from './menu';
 
-export type KeyMeaning =
+type KeyMeaning =
   /** The list acts on it, or passes it on to the site. */
   | 'list'
   | 'site'

@@ -11,7 +11,7 @@ import { listen, onAbort } from '../tab/lifetime';
 import type { KeyPress } from '../ui/list';
 
 /** What a `beforeinput` event says of the edit that is about to be made. */
-export type Input = Pick<InputEvent, 'isTrusted' | 'inputType' | 'data' | 'isComposing'>;
+type Input = Pick<InputEvent, 'isTrusted' | 'inputType' | 'data' | 'isComposing'>;
 
 /** How the query stands in the draft. */
 export type QueryState =

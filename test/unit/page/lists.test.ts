@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { applyList } from '../../../src-chrome/page/picker/apply-list';
 import { menuList, withoutKnown } from '../../../src-chrome/page/picker/menu';
-import { folderList, resultsList } from '../../../src-chrome/page/picker/result-lists';
-import { withOwnRows } from '../../../src-chrome/page/picker/rows';
+import {
+  applyList,
+  folderList,
+  resultsList,
+  withOwnRows,
+} from '../../../src-chrome/page/picker/result-lists';
 import { mergeAnswers } from '../../../src-chrome/page/tab/answers';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { item, workspace } from './samples';
@@ -89,7 +92,7 @@ describe('the results of several windows', () => {
 
   test('offer the whole file of a matching line, and never preselect a weak match', () => {
     const source = { kind: 'snippet', uri: item('src/a.ts').uri, startLine: 1, endLine: 9 };
-    const match = item('src/a.ts', { source, label: 'a.ts:5', detail: 'let a;', weak: true });
+    const match = item('src/a.ts', { source, label: 'a.ts:5', detail: 'let a;', isHit: true, weak: true });
     const inserted = [];
     const [row] = results([found(match)], [workspace()], { insert: (items) => inserted.push(...items) }).rows;
     row.side.run();
