@@ -1,7 +1,7 @@
 // The functions and classes of a text, told by their first lines and their indentation. No language is parsed.
-import { indentOf, isBlank, isCloser, isComment, type Span } from './lines';
+import { depthOf, indentOf, isBlank, isCloser, isComment, type Span } from './lines';
 
-/** Its span starts with the comments and decorators above it. */
+/** Its span starts with its preamble: the comments and decorators right above it. */
 export interface Definition extends Span {
   name: string;
   /** The index of the line that names it. */
@@ -18,7 +18,7 @@ const MAX_STATEMENT_LINES = 20_000;
 const MODIFIERS =
   '(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|async|unsafe|const|override|open|data|sealed|partial|suspend|local|typedef|pub(?:\\(\\w+\\))?) )*';
 
-/** The groups of the first that matches make the name. */
+/** The first pattern that matches a line gives the name. Several groups are joined, as in `Cart.Total`. */
 const DEFINITIONS = [
   // func (c *Cart) Total(
   /^func \((?:\w+ )?\*?(\w+)[^()]*\) (\w+)/,
@@ -52,6 +52,7 @@ function methodNamedBy(text: string, next: string): string | undefined {
   return before && /[(,]$/.test(text) ? name : undefined;
 }
 
+/** `next` is the line below, where some styles put the opening brace. */
 export function nameDefinedBy(line: string, next = ''): string | undefined {
   const text = line.trim();
   // Most lines are settled here: a statement that ends in `;` defines nothing but a type.
@@ -67,13 +68,16 @@ export function nameDefinedBy(line: string, next = ''): string | undefined {
 export const isClassHeader = (line: string): boolean =>
   line.length <= MAX_LINE_CHARS && CLASS.test(line.trim());
 
-/** It can only stand in a class. `line` has no indentation. */
+/** Whether the line starts something that only a class can hold, as `def total(self)` does. It has no indentation. */
 export const isMethodHeader = (line: string): boolean =>
   /^(?:async )?def \w+\((?:self|cls)\b|^(?:async |static |get |set )*\w+\(.*\{$|^(?:public|private|protected) (?!.*\b(?:class|interface|enum|record)\b)/.test(
     line,
   );
 
-/** What a line sets, where a file sets it once: `timeout: 30`, `"name": "shop"`, `LIMIT = 3`, `flask==3`, `from x import y`. */
+/**
+ * What a line sets, of the things that a file sets once: the key of `timeout: 30`, `"name": "shop"` or `LIMIT = 3`,
+ * the package of `flask==3`, or the module of `from x import y`.
+ */
 export function keySetBy(line: string): string | undefined {
   if (line.length > MAX_LINE_CHARS) return undefined;
   const key =
@@ -93,15 +97,18 @@ const togglesString = (line: string): boolean =>
   !isComment(line) &&
   (line.match(/"""|'''|(?<!['"\\])`(?!['"])/g)?.length ?? 0) % 2 === 1;
 
+/** A comment, an `#ifdef` or a label may stand at the margin in the middle of a function. */
+const mayInterruptBody = (line: string): boolean => isComment(line) || /^(?:#\w|\w+:$)/.test(line);
+
 /** The index after the last line of what starts at `start`: the lines indented under it, and what closes them. */
 export function endOfStatement(lines: string[], start: number): number {
-  const depth = indentOf(lines[start] ?? '').length;
+  const depth = depthOf(lines[start] ?? '');
   let end = start + 1;
   let isInString = togglesString(lines[start] ?? '');
   for (let at = start + 1; at < Math.min(lines.length, start + MAX_STATEMENT_LINES); at++) {
     const line = lines[at] ?? '';
     if (isBlank(line)) continue;
-    const ownDepth = indentOf(line).length;
+    const ownDepth = depthOf(line);
     if (isInString || ownDepth > depth) {
       if (togglesString(line)) isInString = !isInString;
       end = at + 1;
@@ -109,13 +116,14 @@ export function endOfStatement(lines: string[], start: number): number {
       end = at + 1;
       // `) {` and `):` only end a long signature.
       if (isCloser(line) && !/[{([:]\s*$/.test(line) && lines[at + 1]?.trim() !== '{') break;
-    } else if (at > end + MAX_PREAMBLE_LINES || (!isComment(line) && !/^(?:#\w|\w+:$)/.test(line))) {
+    } else if (at > end + MAX_PREAMBLE_LINES || !mayInterruptBody(line)) {
       break;
     }
   }
   return end;
 }
 
+/** The first of the comments and decorators right above a line, or that line when it has none. */
 export function startOfPreamble(lines: string[], line: number): number {
   let from = line;
   while (

@@ -1,4 +1,4 @@
-// Small questions about lines of code, in any language.
+// Small questions about lines of text and code, in any language. They go by looks, and parse nothing.
 
 /** The lines `from` up to `to`, counted from 0. */
 export interface Span {
@@ -8,24 +8,38 @@ export interface Span {
 
 export const isBlank = (line: string): boolean => line.trim() === '';
 
+export const hasText = (line: string): boolean => !isBlank(line);
+
 export const splitLines = (text: string): string[] =>
   text === '' ? [] : text.replace(/\n$/, '').split('\n');
 
 export const joinLines = (lines: string[], finalNewline: boolean): string =>
   lines.join('\n') + (finalNewline && lines.length > 0 ? '\n' : '');
 
-export const indentOf = (line: string): string => line.slice(0, line.length - line.trimStart().length);
+/** In characters, so a tab counts as one. */
+export const depthOf = (line: string): number => line.length - line.trimStart().length;
 
-/** The same for lines that differ only in white space. */
+export const indentOf = (line: string): string => line.slice(0, depthOf(line));
+
+/** What lines are looked up by: the same for lines that differ only in white space. */
 export function keyOf(line: string): string {
   const text = line.trim();
   return /\t| {2}/.test(text) ? text.replace(/[ \t]+/g, ' ') : text;
 }
 
-/** `}`, `);` and `else:` stand in many places, and tell little of which. */
+/** In lower case. Only the start of a very long line is read. */
+export const wordsIn = (line: string): string[] =>
+  line
+    .slice(0, 400)
+    .toLowerCase()
+    .match(/[\p{L}\d]+/gu) ?? [];
+
+/** A blank line, `}`, `);` or `else:`. A file has many of them, so one says little about where code belongs. */
 export const isTrivial = (line: string): boolean =>
   !/[\p{L}\d]/u.test(line) ||
   (line.length < 200 && /^\W*(?:else|end|try|return|break|pass|fi|done|div)\W*$/.test(line));
+
+export const hasWords = (line: string): boolean => !isTrivial(line);
 
 export const isCloser = (line: string): boolean => /^\s*(?:[)\]}]|<\/|(?:end|fi|done|esac)\b)/.test(line);
 
@@ -37,11 +51,18 @@ export const isImport = (line: string): boolean =>
     line,
   );
 
-export const countText = (lines: string[]): number => lines.filter((line) => !isBlank(line)).length;
+/** How many of the lines are not blank. */
+export const countText = (lines: string[]): number => lines.filter(hasText).length;
+
+/** From the first line with text through the last. It is empty when all are blank. */
+export const spanOfText = (lines: string[]): Span => ({
+  from: Math.max(lines.findIndex(hasText), 0),
+  to: lines.findLastIndex(hasText) + 1,
+});
 
 export function withoutBlankEnds(lines: string[]): string[] {
-  const hasText = (line: string): boolean => !isBlank(line);
-  return lines.slice(Math.max(lines.findIndex(hasText), 0), lines.findLastIndex(hasText) + 1);
+  const { from, to } = spanOfText(lines);
+  return lines.slice(from, to);
 }
 
 export function bracketsLeftOpen(lines: string[]): number {
@@ -56,22 +77,10 @@ export function bracketsLeftOpen(lines: string[]): number {
   return open;
 }
 
-/** In a list whose later values all pass, the index of the first that does. Its length when none does. */
-export function firstIndex<T>(sorted: T[], passes: (value: T) => boolean): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(sorted[middle] as T)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
-/** Roughly, and without comments too. */
+/** The lines without their strings and comments, as far as one line shows those. */
 export const withoutStrings = (lines: string[]): string[] =>
   lines.map((line) => line.slice(0, 2000).replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\/\/.*|#\s.*/g, ''));
 
-/** Both with and without what its strings hold, since neither count is right for all code. */
+/** Only if they do both with and without their strings, since neither count is right for all code. */
 export const leavesBracketsOpen = (lines: string[]): boolean =>
   bracketsLeftOpen(lines) > 0 && bracketsLeftOpen(withoutStrings(lines)) > 0;

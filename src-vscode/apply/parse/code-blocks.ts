@@ -1,7 +1,8 @@
-// Cuts a reply into prose and blocks of code. It is not CommonMark, since models do not lengthen a fence that holds another.
+// Cuts a reply into prose and blocks of code. A CommonMark parser would not do: a model that writes a README puts
+// fences of three backticks inside a fence of three, and some edits stand in no fence at all.
 import { OPENING_TAG, TAGS } from '../../../src-shared/block/format';
-import { Job } from '../../pace';
-import { isBlank } from '../../text/lines';
+import type { Job } from '../../pace';
+import { hasText, isBlank } from '../../text/lines';
 import { closesPatch, opensPatch, startsDiff } from './diffs';
 import { isProseFile, labelIn, pathInComment, pathsInSentence, readInfo } from './file-names';
 import { closesSearch, opensSearch } from './search-replace';
@@ -13,7 +14,7 @@ export interface CodeBlock {
   /** The path after its opening fence. */
   path?: string;
   lines: string[];
-  /** `doubtful` when a fence inside it cannot be told from its own last one. */
+  /** `doubtful` when the fence that was taken for its end may instead open an example inside it. */
   end: 'closed' | 'cut off' | 'doubtful';
 }
 
@@ -21,7 +22,7 @@ interface Blocks {
   blocks: CodeBlock[];
   /** The lines after the last block. */
   lastProse: string[];
-  /** It repeats a block that we sent, which is left out of `blocks`. */
+  /** The reply repeats a block that we sent. That one is left out of `blocks`. */
   quotesUs: boolean;
 }
 
@@ -38,7 +39,7 @@ interface Ending {
   end: CodeBlock['end'];
 }
 
-const LINES_BETWEEN_RESTS = 1000;
+const LINES_BETWEEN_PAUSES = 1000;
 const FENCE = /^([ \t>]{0,40}(?:[-*+] +|\d{1,3}[.)] +)?)(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 const OUR_OPENING_TAG = new RegExp(`^\\s*${OPENING_TAG}\\s*$`);
 const OUR_CLOSING_TAG = new RegExp(`</(?:${TAGS.join('|')})>\\s*$`);
@@ -62,7 +63,10 @@ function withoutMargin(line: string, margin: string): string {
   return line.slice(at);
 }
 
-/** A bare fence in a document may end it, or open an example in it. An example's code follows its fence at once. */
+/**
+ * In a Markdown document, a fence with no language may end the document or open an example. One that opens follows a
+ * blank line or a colon, and has code right below it.
+ */
 function roleOfBareFence(lines: string[], at: number): 'ends' | 'opens' | 'doubtful' {
   const next = fenceIn(lines[indexFrom(lines, at + 1, (line) => !!fenceIn(line))]);
   if (!next || next.info) return 'ends';
@@ -70,6 +74,12 @@ function roleOfBareFence(lines: string[], at: number): 'ends' | 'opens' | 'doubt
   const precedesText = !isBlank(lines[at + 1] ?? '');
   if (followsIntro === precedesText) return followsIntro ? 'opens' : 'ends';
   return 'doubtful';
+}
+
+function isMarker(line: string, { margin }: Fence): boolean {
+  if (!/SEARCH|REPLACE|ORIGINAL|UPDATED/.test(line)) return false;
+  const text = withoutMargin(line, margin);
+  return opensSearch(text) || closesSearch(text);
 }
 
 function endOfFence(lines: string[], start: number, fence: Fence, isDocument: boolean): Ending {
@@ -80,11 +90,7 @@ function endOfFence(lines: string[], start: number, fence: Fence, isDocument: bo
     // Between a SEARCH and its REPLACE a fence is text.
     if (opensSearch(line)) {
       isMarked = true;
-      const next = indexFrom(
-        lines,
-        at + 1,
-        (other) => /SEARCH|REPLACE|ORIGINAL|UPDATED/.test(other) && isMarker(other, fence),
-      );
+      const next = indexFrom(lines, at + 1, (other) => isMarker(other, fence));
       if (closesSearch(withoutMargin(lines[next] ?? '', fence.margin))) at = next;
       continue;
     }
@@ -105,12 +111,7 @@ function endOfFence(lines: string[], start: number, fence: Fence, isDocument: bo
   return { at: lines.length, end: 'cut off' };
 }
 
-function isMarker(line: string, { margin }: Fence): boolean {
-  const text = withoutMargin(line, margin);
-  return opensSearch(text) || closesSearch(text);
-}
-
-/** A page that ended a document at an example's fence leaves that example open. */
+/** An odd number of fences is the sign that the chat page took an example's last fence for the document's. */
 const hasOpenExample = (lines: string[]): boolean =>
   lines.filter((line) => /^ {0,3}```[^`]*$/.test(line)).length % 2 === 1 &&
   !lines.some((line) => line.includes('````'));
@@ -122,7 +123,7 @@ function fencedBlock(
   prose: string[],
 ): { block: CodeBlock; next: number } {
   const { language, path } = readInfo(fence.info);
-  const lead = prose.findLast((line) => !isBlank(line)) ?? '';
+  const lead = prose.findLast(hasText) ?? '';
   const named = path ?? pathInComment(lines[at + 1] ?? '') ?? labelIn(lead) ?? pathsInSentence(lead).at(-1);
   const isDocument = /^(?:md|mdx|markdown)$/.test(language) || (!language && isProseFile(named ?? ''));
   const ending = endOfFence(lines, at + 1, fence, isDocument && fence.marks === '```');
@@ -148,9 +149,10 @@ function endOfBareEdit(lines: string[], at: number): Ending | undefined {
   if (!startsDiff(lines, at)) return undefined;
   // After an empty line, a list's `- item` is prose.
   const goesOn = (next = ''): boolean => DIFF_LINE.test(next) && !/^- \S/.test(next);
-  const last = indexFrom(lines, at, (other, index) =>
-    other === '' ? !goesOn(lines[index + 1]) && lines[index + 1] !== '' : !DIFF_LINE.test(other),
-  );
+  const last = indexFrom(lines, at, (other, index) => {
+    if (other !== '') return !DIFF_LINE.test(other);
+    return lines[index + 1] !== '' && !goesOn(lines[index + 1]);
+  });
   return { at: last, end: 'closed' };
 }
 
@@ -162,7 +164,7 @@ export async function blocksIn(lines: string[], job: Job): Promise<Blocks> {
   let at = 0;
   while (at < lines.length) {
     const line = lines[at] ?? '';
-    if (prose.length % LINES_BETWEEN_RESTS === 0) await job.pause();
+    if (prose.length % LINES_BETWEEN_PAUSES === 0) await job.pause();
     const fence = fenceIn(line);
     const bare = fence ? undefined : endOfBareEdit(lines, at);
     if (fence) {

@@ -36,14 +36,17 @@ function hunkLineOf(line: string): HunkLine {
     : { sign: ' ', text: line };
 }
 
-/** `\ No newline at end of file` speaks of the line above it. */
+/** `\ No newline at end of file` is about the line above it. Under a removed line, the new text does end in one. */
 function noteMissingNewline(hunk: Hunk): void {
   const sign = hunk.lines.at(-1)?.sign;
   hunk.isAtEnd = true;
   if (sign !== ' ') hunk.finalNewline = sign === '-';
 }
 
-/** Without the empty lines that only set a hunk apart from the next. One that stays in the file has a space. */
+/**
+ * Drops the empty lines at the end of each hunk, which only set it apart. One that is in the file starts with a
+ * space.
+ */
 function withoutGaps(body: string[]): string[] {
   let isAtHunkEnd = true;
   const kept = body.toReversed().filter((line) => {
@@ -77,8 +80,7 @@ export function readHunks(body: string[]): Hunk[] {
   return hunks.filter(({ lines }) => lines.some(({ sign }) => sign !== ' '));
 }
 
-const addedBy = (hunks: Hunk[]): string[] => hunks.flatMap(({ lines }) => newLinesOf(lines));
-const removedBy = (hunks: Hunk[]): string[] => hunks.flatMap(({ lines }) => oldLinesOf(lines));
+const linesIn = (hunks: Hunk[]): HunkLine[] => hunks.flatMap(({ lines }) => lines);
 
 /** One file's part of a diff. A path is `null` on the side where the file does not exist. */
 interface Section {
@@ -94,12 +96,15 @@ const GIT_HEADER = /^diff --git ("?a\/.+?) ("?b\/.+)$|^diff --git (\S+) (\S+)$/;
 const GIT_DETAIL = /^(?:index \w+\.\.|(?:dis)?similarity index|(?:old|new) mode |Index: |={20,}$|diff -)/;
 const ESCAPES: Record<string, string> = { t: '\t', n: '\n', '"': '"', '\\': '\\' };
 
-/** A removed `-- note` above an added `++ count` is no header, so a hunk has to follow one that stands in a body. */
 const isFileHeader = (lines: string[], at: number): boolean =>
   !!lines[at]?.startsWith('--- ') && !!lines[at + 1]?.startsWith('+++ ');
 
 export const startsDiff = (lines: string[], at: number): boolean =>
   GIT_HEADER.test(lines[at] ?? '') || (isFileHeader(lines, at) && !!lines[at + 2]?.startsWith('@@'));
+
+/** Inside a hunk, removing `-- note` and adding `++ count` looks like a file's header too. */
+const isSurelyHeader = (lines: string[], at: number): boolean =>
+  startsDiff(lines, at) || /^\+\+\+ b\//.test(lines[at + 1] ?? '');
 
 /** git writes `é.txt` as `"\303\251.txt"`. */
 function unquoted(path: string): string {
@@ -124,7 +129,7 @@ function setPaths(section: Section, oldPath: string | null, newPath: string | nu
   section.newPath = hasPrefixes ? newPath && newPath.slice(2) : newPath;
 }
 
-/** False when the line is none of git's headers. */
+/** Notes in `section` what one of git's header lines says. False when the line is none of them. */
 function readGitDetail(section: Section, line: string): boolean {
   if (line.startsWith('new file mode')) section.oldPath = null;
   else if (line.startsWith('deleted file mode')) section.newPath = null;
@@ -153,10 +158,7 @@ function sectionsIn(lines: string[]): Section[] {
     if (git) {
       startSection();
       setPaths(section, pathIn(git[1] ?? git[3] ?? ''), pathIn(git[2] ?? git[4] ?? ''));
-    } else if (
-      isFileHeader(lines, at) &&
-      (!isInBody || startsDiff(lines, at) || /^\+\+\+ b\//.test(lines[at + 1] ?? ''))
-    ) {
+    } else if (isFileHeader(lines, at) && (!isInBody || isSurelyHeader(lines, at))) {
       if (isInBody || section.hasFileHeader) startSection();
       setPaths(section, pathIn(line.slice(4)), pathIn(lines[at + 1]?.slice(4) ?? ''));
       section.hasFileHeader = true;
@@ -164,9 +166,9 @@ function sectionsIn(lines: string[]): Section[] {
     } else if (commentedPath && (at === 0 || section.newPath !== undefined)) {
       startSection();
       setPaths(section, commentedPath, commentedPath);
-    } else if (
-      isInBody ? !/^(?:Index: |={60,}$|diff -)/.test(line) : line !== '' && !readGitDetail(section, line)
-    ) {
+    } else if (isInBody) {
+      if (!/^(?:Index: |={60,}$|diff -)/.test(line)) section.body.push(line);
+    } else if (line !== '' && !readGitDetail(section, line)) {
       section.body.push(line);
     }
   }
@@ -176,9 +178,13 @@ function sectionsIn(lines: string[]): Section[] {
 function operationsOf({ oldPath, newPath, isRename, problem, body }: Section): Operation[] {
   if (problem) return [{ form: 'broken', reason: problem }];
   const hunks = readHunks(body);
-  if (newPath === null) return [{ form: 'delete', lines: hunks.length > 0 ? removedBy(hunks) : undefined }];
+  if (newPath === null)
+    return [{ form: 'delete', lines: hunks.length > 0 ? oldLinesOf(linesIn(hunks)) : undefined }];
   const isNew = oldPath === null || (hunks.length === 1 && !!body[0]?.startsWith('@@ -0,0 '));
-  if (isNew) return [{ form: 'create', lines: addedBy(hunks), finalNewline: hunks[0]?.finalNewline ?? true }];
+  if (isNew)
+    return [
+      { form: 'create', lines: newLinesOf(linesIn(hunks)), finalNewline: hunks[0]?.finalNewline ?? true },
+    ];
   const edits = hunks.map((hunk): Operation => ({ form: 'hunk', hunk }));
   // `cart.py.orig` against `cart.py`, and `old/cart.py` against `new/cart.py`, are one file.
   const isBackup = /\.(?:orig|bak|old|new)$|^(?:old|new|original|modified|before|after)(?:\/|$)/;
@@ -196,7 +202,7 @@ function withoutMail(lines: string[]): string[] {
 }
 
 export function readUnifiedDiff(lines: string[]): Marked[] {
-  // A test runner's report of a failure.
+  // Jest shows a failed comparison as a diff.
   if (lines[0]?.startsWith('- Expected') && lines[1]?.startsWith('+ Received')) return [];
   return sectionsIn(withoutMail(lines)).flatMap((section) => {
     const operations = operationsOf(section);
@@ -220,7 +226,9 @@ function patchOperationsOf(verb: string, body: string[]): Operation[] {
   if (verb === 'Delete') return [{ form: 'delete' }];
   if (verb === 'Add') {
     const hasSigns = body.every((line) => line === '' || line.startsWith('+') || line.startsWith('@@'));
-    return [{ form: 'create', lines: hasSigns ? addedBy(readHunks(body)) : body, finalNewline: true }];
+    return [
+      { form: 'create', lines: hasSigns ? newLinesOf(linesIn(readHunks(body))) : body, finalNewline: true },
+    ];
   }
   const move = body[0]?.startsWith(MOVE) ? body[0].slice(MOVE.length).trim() : undefined;
   const edits = readHunks(move ? body.slice(1) : body).map((hunk): Operation => ({ form: 'hunk', hunk }));

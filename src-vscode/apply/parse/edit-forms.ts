@@ -9,8 +9,8 @@ export interface HunkLine {
 /** Some text to find, with what becomes of it. */
 export interface Hunk {
   lines: HunkLine[];
-  /** Other ways to read it, with ever less to find. A block that holds several `=======` lines has some. */
-  otherReadings?: HunkLine[][];
+  /** A block with several `=======` lines may be divided at any. `lines` takes the last, and these each earlier one. */
+  otherDivisions?: HunkLine[][];
   /** Where the reply says that it starts, from 1. */
   lineNumber?: number;
   /** Lines that the reply says it lies under, outermost first, as in `@@ def total():`. */
@@ -20,7 +20,7 @@ export interface Hunk {
   finalNewline?: boolean;
   /** The text to find may be a part of one line. */
   mayBePartOfLine?: boolean;
-  /** The block after `Before:` and `After:`, which may show more of the file than the first one did. */
+  /** Of a `Before:` and an `After:` block, the second. It is placed as plain code if it shows more than the first. */
   asCode?: Code;
 }
 
@@ -36,7 +36,7 @@ export interface Code {
 export type Operation =
   | { form: 'hunk'; hunk: Hunk }
   | { form: 'code'; code: Code }
-  /** An empty SEARCH may also add to the end of a file that exists. */
+  /** `mayAppend` is set for an empty SEARCH, which also serves to add to the end of a file that exists. */
   | { form: 'create'; lines: string[]; finalNewline: boolean; mayAppend?: boolean }
   /** `lines` is the file's text, where a diff gives it. */
   | { form: 'delete'; lines?: string[] }
@@ -44,7 +44,7 @@ export type Operation =
   /** It is plainly meant as an edit, and cannot be read. */
   | { form: 'broken'; reason: string };
 
-/** An operation, with the path that its own syntax gives it. */
+/** An edit in a form with marks of its own, such as a diff. `path` is the file that those name, if they do. */
 export interface Marked {
   operation: Operation;
   path?: string;
@@ -54,11 +54,14 @@ export interface Edit {
   operation: Operation;
   /** The paths that it may be for. */
   paths: string[];
-  /** A heading or a diff's header is a `label`, of one path. With `earlier` they are only those of the edit before. */
+  /**
+   * A `label` is one path on its own, as in a heading or a diff's header. A `sentence` mentions the paths among other
+   * words. With `earlier` nothing names the file, and the paths are those of the edit before.
+   */
   namedBy: 'label' | 'sentence' | 'earlier';
   /** The block before it, which may quote the lines that this one is about. */
   follows?: string[];
-  /** The sentence that renames its file also introduces it, so its path is that file's old name. */
+  /** It follows a sentence such as `Rename a.js to a.ts and add types:`, so `a.js` is the renamed file, not a new one. */
   isForRenamed?: boolean;
   /** The reply offers it in place of an earlier edit. */
   isAlternative?: boolean;
@@ -73,12 +76,6 @@ export const oldLinesOf = (lines: HunkLine[]): string[] =>
 
 export const newLinesOf = (lines: HunkLine[]): string[] =>
   lines.filter(({ sign }) => sign !== '-').map(({ text }) => text);
-
-export const wordsIn = (line: string): string[] =>
-  line
-    .slice(0, 400)
-    .toLowerCase()
-    .match(/[\p{L}\d]+/gu) ?? [];
 
 export const CUT_OFF =
   'The reply is cut off in the middle of an edit to this file. Ask the model to write it again.';

@@ -1,4 +1,5 @@
-// Whether a word is a file's name, and whether a block's language fits that file.
+// File names as a reply writes them: whether a word is one, whether a block's language fits that file, and how to
+// find one in a heading, a comment, a sentence or a fence's first line.
 
 /** Each row holds the extensions, and the words after a fence, that may stand for each other. */
 const FAMILIES = [
@@ -42,10 +43,11 @@ const SHELL = /^(?:sh|bash|zsh|fish|shell|shellscript|powershell|pwsh|ps1?|cmd|b
 const OUTPUT = /^(?:console|terminal|shell-?session|output|stdout|stderr|log|pycon|traceback|mermaid)$/;
 const PLAIN = /^(?:|text|txt|plain|plaintext|none|code)$/;
 
-const nameIn = (path: string): string =>
+/** A reply may write a path with either kind of slash. */
+export const lastNameOf = (path: string): string =>
   path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
-const extensionOf = (path: string): string => /.\.([\w+]+)$/.exec(nameIn(path))?.[1]?.toLowerCase() ?? '';
+const extensionOf = (path: string): string => /.\.([\w+]+)$/.exec(lastNameOf(path))?.[1]?.toLowerCase() ?? '';
 
 const isKnown = (word: string): boolean => FAMILIES.some((family) => family.has(word));
 
@@ -54,7 +56,7 @@ const isLanguage = (word: string): boolean =>
 
 /** True of `cart.py`, `Makefile` and `conf/app.custom`; not of `os.path`, `Node.js`, `and/or` or `1.5`. */
 export function looksLikeAFile(path: string): boolean {
-  const name = nameIn(path);
+  const name = lastNameOf(path);
   if (NAME_WITHOUT_EXTENSION.test(name) || DOT_FILE.test(name)) return true;
   if (name !== path) return /\.\p{L}\w*$/u.test(name);
   return isKnown(extensionOf(name)) && !(LIBRARY.test(name) && /^[A-Z]/.test(name));
@@ -67,7 +69,7 @@ export const isPlain = (language: string): boolean => PLAIN.test(language);
 /** `.gitignore` or `requirements.txt`, of which a reply often gives only the new entries. */
 export const isListFile = (path: string): boolean =>
   /^(?:\.\w*ignore|\.gitattributes|(?:[\w-]+-)?(?:requirements|constraints)[\w-]*\.(?:txt|in)|CODEOWNERS)$/.test(
-    nameIn(path),
+    lastNameOf(path),
   );
 
 /** A text whose lines are sentences, in which `# ...` and `=======` are ordinary. */
@@ -77,7 +79,7 @@ export const isProseFile = (path: string): boolean =>
 /** False for a block of `bash` or `json` under a sentence about `cart.py`. */
 export function fitsLanguage(path: string, language: string): boolean {
   if (isOutput(language)) return false;
-  const extension = extensionOf(path) || nameIn(path).toLowerCase();
+  const extension = extensionOf(path) || lastNameOf(path).toLowerCase();
   // JSON is often fenced as JavaScript, and never the other way round.
   if (language === 'json' && extension === 'js') return false;
   if (isPlain(language) || !isKnown(language) || !isKnown(extension)) return true;

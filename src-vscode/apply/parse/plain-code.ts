@@ -1,7 +1,8 @@
-// Blocks with no marks of an edit: code for a file, or no edit at all.
-import { isBlank } from '../../text/lines';
+// Reads the blocks that have no marks of an edit. One may be code for a file, or no edit at all. Two may make one edit,
+// as after `Replace this:` and `with:`, or `Find this:` and `add this after it:`.
+import { isBlank, wordsIn } from '../../text/lines';
 import type { CodeBlock } from './code-blocks';
-import { labelled, wordsIn, type Code, type Edit, type Marked, type Naming } from './edit-forms';
+import { labelled, type Code, type Edit, type Marked, type Naming } from './edit-forms';
 import {
   fitsLanguage,
   isOutput,
@@ -21,7 +22,7 @@ import {
   introducesIllustration,
   lastSentenceOf,
   says,
-  wordsOf,
+  withoutNames,
 } from './wording';
 
 const MAX_INTRO_CHARS = 2000;
@@ -43,7 +44,7 @@ export function cutAtPathComments(block: CodeBlock): CodeBlock[] {
   const { lines, language } = block;
   const [first = ''] = lines;
   const firstPath = pathInComment(first);
-  // In a document or a list of files, such a line is text.
+  // In a document or a list of files, a line that names a file is part of the text.
   if (!firstPath || block.path || isPlain(language) || isProseFile(firstPath)) return [block];
   const startsFile = (line: string, at: number): boolean =>
     isBlank(lines[at - 1] ?? '') && line.startsWith(first.slice(0, 2)) && pathInComment(line) !== undefined;
@@ -77,7 +78,7 @@ export function plainEdit(block: CodeBlock, above: Naming, previous?: CodeBlock)
   if (isOutput(language) || introducesIllustration(sentence)) return undefined;
   if (!isRightUnderLabel && (isCommand(block, code.lines, sentence, paths) || code.lines.every(isBlank)))
     return undefined;
-  // `# a.txt` may be the first line of `.gitignore`, or a heading, when the fence names another file.
+  // Where the fence names another file, a first line `# a.txt` is that file's own comment or heading.
   const isOwnText = !!block.path && !!path && !block.path.endsWith(path) && !path.endsWith(block.path);
   return {
     operation: { form: 'code', code: isOwnText ? { lines: block.lines, intro: code.intro } : code },
@@ -103,10 +104,11 @@ const ADDS_BESIDE =
 const PROBLEM_HEADING = /^\W*(?:the )?(?:problem|issue|bug|(?:root )?cause)\W*$/i;
 const OFFERS_FIX = says(/\b(?:fix|solution|correct|guard|should be|instead)/i);
 
+/** `first` and `second` are the prose above each of two blocks. Nothing when it does not make them a pair. */
 function roleOf(first: string[], second: string[]): Role | undefined {
-  const lead = wordsOf(lastSentenceOf(first.join('\n')));
+  const lead = withoutNames(lastSentenceOf(first.join('\n')));
   const between = second.join('\n').trim();
-  const link = wordsOf(between.slice(0, 200));
+  const link = withoutNames(between.slice(0, 200));
   // `After this line:` one block, `add:` the next.
   const isBareAdd = /^\W*(?:add|insert)(?: this| these| the following)?(?: lines?)?\W*$/i.test(link);
   const side = isBareAdd
@@ -121,7 +123,7 @@ function roleOf(first: string[], second: string[]): Role | undefined {
   return showsProblem && OFFERS_FIX(last) && isAboutSameCode ? 'maybe new' : undefined;
 }
 
-/** A fix that has few of the quoted words is for another place. */
+/** Whether `next` has two thirds of the words of `old`. A fix with fewer is for another place than the quoted one. */
 function keepsMostWords(old: string[], next: string[]): boolean {
   const kept = new Set(next.flatMap(wordsIn));
   const words = old.flatMap(wordsIn);

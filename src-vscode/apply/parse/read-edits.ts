@@ -1,7 +1,7 @@
-// Which file the prose around a block says that it is for.
+// Finds the edits in a reply: which blocks are edits, in which form, and for which paths. No file is looked at yet.
 import { toLf } from '../../../src-shared/text';
-import { Job } from '../../pace';
-import { isBlank } from '../../text/lines';
+import type { Job } from '../../pace';
+import { hasText, isBlank } from '../../text/lines';
 import { blocksIn, type CodeBlock } from './code-blocks';
 import { namesPatchedFile, readPatch, readUnifiedDiff, startsDiff } from './diffs';
 import { CUT_OFF, labelled, type Edit, type Marked, type Naming, type Operation } from './edit-forms';
@@ -10,18 +10,29 @@ import { cutAtPathComments, pairedEdit, plainEdit } from './plain-code';
 import { closesSearch, opensSearch, readSearchReplace } from './search-replace';
 import { asksToSaveAbove, editInProse, introducesAlternative } from './wording';
 
+export interface ParsedReply {
+  edits: Edit[];
+  isCutOff: boolean;
+  /** It repeats a block that we sent. */
+  quotesUs: boolean;
+}
+
 const MAX_LINES_ABOVE = 30;
 const MAX_EARLIER_PATHS = 8;
+const DOUBTFUL_END =
+  'Its block holds code fences of its own, so where it ends is not certain, and plain blocks after it were not read. Ask for it in a fence of four backticks.';
+/** Some models start with their reasoning, whose drafts are not their answer. */
+const REASONING = /^\s*<(think|thinking)>[^]*?(?:<\/\1>|$)/;
 
 const isHeading = (line: string): boolean => /^(?:#{1,6} |(?:\d+\. )?\*\*[^*]+\*\*:?$)/.test(line);
 
-/** The nearest line above a block that names any file. A label holds through the sentences under it. */
+/**
+ * The paths in the nearest line above a block that has any. A label also counts where sentences come between, unless
+ * those name other files.
+ */
 function namingAbove(prose: string[]): Naming | undefined {
   let mentioned: string[] = [];
-  const nearest = prose
-    .filter((line) => !isBlank(line))
-    .slice(-MAX_LINES_ABOVE)
-    .reverse();
+  const nearest = prose.filter(hasText).slice(-MAX_LINES_ABOVE).reverse();
   for (const line of nearest) {
     const label = labelIn(line);
     const isListed = /^\s*[-*+] /.test(line) && line !== nearest[0];
@@ -36,14 +47,17 @@ function namingAbove(prose: string[]): Naming | undefined {
   return mentioned.length > 0 ? { paths: mentioned, namedBy: 'sentence' } : undefined;
 }
 
-/** `Save this as half.py.` With a colon, it would speak of the next block. */
+/** `Save this as half.py.`, right below the block. */
 function namingBelow(prose: string[]): Naming | undefined {
-  const line = prose.find((other) => !isBlank(other)) ?? '';
+  const line = prose.find(hasText) ?? '';
   const [path] = asksToSaveAbove(line) ? pathsInSentence(line).filter(looksLikeAFile) : [];
   return path === undefined ? undefined : labelled(path);
 }
 
-/** `Rename a.js to a.ts and add types:` names one file. In `Rename a.js to b.js and create a.js:` it is a new one. */
+/**
+ * After `Rename a.js to a.ts and add types:` the block is for the renamed file. After `Rename a.js to b.js and
+ * create a.js:` it is for a new one.
+ */
 function namingInRename(line: string): Naming | undefined {
   const { operation, paths: [oldPath = ''] = [] } = editInProse(line) ?? {};
   if (operation?.form !== 'rename' || pathsInSentence(line).filter(looksLikeAFile).length !== 2)
@@ -63,7 +77,7 @@ class Namer {
 
   namingBetween(above: string[], below: string[]): Naming {
     for (const line of above) this.noteHeading(line);
-    const renaming = namingInRename(above.findLast((line) => !isBlank(line)) ?? '');
+    const renaming = namingInRename(above.findLast(hasText) ?? '');
     if (renaming) return renaming;
     const named = namingAbove(above);
     if (named && (named.namedBy === 'label' || named.paths.some(looksLikeAFile))) return named;
@@ -86,18 +100,7 @@ class Namer {
   }
 }
 
-export interface Reading {
-  edits: Edit[];
-  isCutOff: boolean;
-  quotesUs: boolean;
-}
-
-const DOUBTFUL_END =
-  'Its block holds code fences of its own, so where it ends is not certain, and plain blocks after it were not read. Ask for it in a fence of four backticks.';
-/** Some models start with their reasoning, whose drafts are not their answer. */
-const REASONING = /^\s*<(think|thinking)>[^]*?(?:<\/\1>|$)/;
-
-/** Nothing for code with no marks. */
+/** The edits of a block in a form with marks: a diff or SEARCH/REPLACE. Nothing for plain code. */
 function markedIn({ lines, language, path }: CodeBlock): Marked[] | undefined {
   const firstMark = lines.findIndex(
     (line) => opensSearch(line) || closesSearch(line) || namesPatchedFile(line),
@@ -112,8 +115,8 @@ function markedIn({ lines, language, path }: CodeBlock): Marked[] | undefined {
   return namesPatchedFile(lines[firstMark] ?? '') ? readPatch(lines) : readSearchReplace(lines);
 }
 
-/** What a block that did not end well was for is refused. */
-function spoiled(edits: Edit[], { end }: CodeBlock): Edit[] {
+/** Refuses the last edit of a block that is cut off, or whose end is in doubt. */
+function withBadEndRefused(edits: Edit[], { end }: CodeBlock): Edit[] {
   const last = edits.at(-1);
   if (end === 'closed' || !last) return edits;
   const operation: Operation = { form: 'broken', reason: end === 'cut off' ? CUT_OFF : DOUBTFUL_END };
@@ -122,12 +125,12 @@ function spoiled(edits: Edit[], { end }: CodeBlock): Edit[] {
 
 const editsInProse = (prose: string[]): Edit[] => prose.flatMap((line) => editInProse(line) ?? []);
 
-/** `rest` is called between blocks. */
-export async function readEdits(reply: string, job: Job): Promise<Reading> {
+export async function readEdits(reply: string, job: Job): Promise<ParsedReply> {
   const lines = toLf(reply).replace(REASONING, '').split('\n');
   const { blocks, lastProse, quotesUs } = await blocksIn(lines, job);
   const found: Edit[][] = [];
   const namer = new Namer();
+  // After a block whose end is in doubt, what looks like plain code may be prose.
   let areFencesSound = true;
   let hasEdits = false;
   for (let at = 0; at < blocks.length; at++) {
@@ -141,15 +144,19 @@ export async function readEdits(reply: string, job: Job): Promise<Reading> {
       marked = [paired];
       at++;
     }
-    const edits = marked
-      ? marked.map(({ operation, path = block.path }) => ({ operation, ...(path ? labelled(path) : naming) }))
-      : cutAtPathComments(block).flatMap(
-          (part) => (areFencesSound && plainEdit(part, naming, previous)) || [],
-        );
+    let edits: Edit[] = [];
+    if (marked) {
+      edits = marked.map(({ operation, path = block.path }) => ({
+        operation,
+        ...(path ? labelled(path) : naming),
+      }));
+    } else if (areFencesSound) {
+      edits = cutAtPathComments(block).flatMap((part) => plainEdit(part, naming, previous) ?? []);
+    }
     const isAlternative = hasEdits && block.prose.some(introducesAlternative);
     found.push(
       editsInProse(block.prose),
-      spoiled(edits, block).map((edit) => ({ ...edit, isAlternative })),
+      withBadEndRefused(edits, block).map((edit) => ({ ...edit, isAlternative })),
     );
     hasEdits ||= edits.length > 0;
     namer.remember(edits.at(-1)?.paths ?? naming.paths);

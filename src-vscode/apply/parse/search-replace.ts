@@ -1,4 +1,4 @@
-// <<<<<<< SEARCH, =======, >>>>>>> REPLACE.
+// Reads SEARCH/REPLACE blocks: `<<<<<<< SEARCH`, the lines to find, `=======`, the new lines, and `>>>>>>> REPLACE`.
 import { diffLines } from '../../text/line-diff';
 import { isBlank } from '../../text/lines';
 import type { Hunk, HunkLine, Marked, Operation } from './edit-forms';
@@ -9,7 +9,7 @@ const DIVIDER = /^\s*={3,}\s*$/;
 const CLOSING = /^\s*(?:>{3,}|\+{5,}) ?(?:REPLACE|UPDATED)\s*$/;
 const START_LINE = /^:start_line:\s*(\d+)$/;
 /** More dividers than this are a table or a drawing. */
-const MAX_READINGS = 20;
+const MAX_DIVIDERS = 20;
 
 const MALFORMED: Operation = {
   form: 'broken',
@@ -40,7 +40,10 @@ export function hunkLinesOf(search: string[], replacement: string[]): HunkLine[]
 const startsConflict = (line: string): boolean => line.startsWith('<<<<<<< ');
 const endsConflict = (line: string): boolean => line.startsWith('>>>>>>> ');
 
-/** The lines that may divide the block. One inside a merge conflict does not, nor one of another length than the markers. */
+/**
+ * The `=======` lines that may divide the block. One in a quoted merge conflict does not. Where some are as long as
+ * the `<<<<<<<` of the opening line, the others are taken for the underlines of headings.
+ */
 function dividersIn(body: string[], markerLength: number): number[] {
   const all: number[] = [];
   let isInConflict = false;
@@ -57,15 +60,15 @@ function operationOf(opening: string, lines: string[]): Operation {
   const lineNumber = START_LINE.exec(lines[0] ?? '')?.[1];
   const body = lineNumber ? lines.slice(lines[1]?.startsWith('-----') ? 2 : 1) : lines;
   const dividers = dividersIn(body, opening.trim().search(/[^<-]/));
-  if (dividers.length === 0 || dividers.length > MAX_READINGS) return MALFORMED;
+  if (dividers.length === 0 || dividers.length > MAX_DIVIDERS) return MALFORMED;
   const [first = 0] = dividers;
   if (body.slice(0, first).every(isBlank)) {
     return { form: 'create', lines: body.slice(first + 1), finalNewline: true, mayAppend: true };
   }
-  const [longest = [], ...otherReadings] = dividers
+  const [longest = [], ...otherDivisions] = dividers
     .toReversed()
     .map((at) => hunkLinesOf(body.slice(0, at), body.slice(at + 1)));
-  const hunk: Hunk = { lines: longest, otherReadings, mayBePartOfLine: true };
+  const hunk: Hunk = { lines: longest, otherDivisions, mayBePartOfLine: true };
   return { form: 'hunk', hunk: lineNumber ? { ...hunk, lineNumber: Number(lineNumber) } : hunk };
 }
 

@@ -1,8 +1,10 @@
-// What the prose before a block says about it. It is understood mostly in English, so nothing unsafe may rest on silence.
-import { wordsIn, type Edit } from './edit-forms';
+// What a reply's prose says: about the block below it, or that a file is to be deleted or renamed. Sentences are
+// understood mostly in English, so that one does not match must never be a reason to lose text.
+import { wordsIn } from '../../text/lines';
+import type { Edit } from './edit-forms';
 import { looksLikeAFile, withoutMarkup } from './file-names';
 
-/** The last sentence speaks of the block. Earlier ones speak of the problem. */
+/** In the prose above a block, the last sentence is about the block. Earlier ones are mostly about the problem. */
 export function lastSentenceOf(prose: string): string {
   const line = prose.trimEnd().slice(-600).split('\n').at(-1) ?? '';
   return (
@@ -10,11 +12,11 @@ export function lastSentenceOf(prose: string): string {
   );
 }
 
-/** Words in code spans and paths are names, and say nothing: `example.py`, `output`. */
-export const wordsOf = (prose: string): string =>
+/** The prose without its code spans and paths, so that `example.py` or `output` is not read as an English word. */
+export const withoutNames = (prose: string): string =>
   prose.replace(/`[^`]*`|\((?:for example|e\.g\.)[^()]*\)|\S*\w[./\\]\w{2}\S*|[*#]/g, ' ').trim();
 
-/** What a sentence may call a function or a class, without the files that it names. */
+/** The words of a sentence that may name a function or a class: `Cart` and `total` in `Cart.total`, but no file. */
 export const namesIn = (sentence: string): Set<string> =>
   new Set(
     sentence
@@ -23,10 +25,11 @@ export const namesIn = (sentence: string): Set<string> =>
       .flatMap((word) => word.split('.')),
   );
 
+/** A test of whether prose has these words, outside its code spans and paths. */
 export const says =
   (pattern: RegExp) =>
   (prose: string): boolean =>
-    pattern.test(wordsOf(prose));
+    pattern.test(withoutNames(prose));
 
 export const asksForChange = says(
   /\b(?:add|append|insert|put|paste|create|save|updat|chang|replac|modif|edit|fix|correct|rewrit|revis|refactor|should (?:be|read|become|look)|becomes?|new version)/i,
@@ -91,7 +94,10 @@ export const saysRemoval = says(/\b(?:remov|delet|drop|got rid|get rid|no longer
 
 const SAYS_NEEDLESS = says(/\b(?:unused|dead|obsolete|duplicated?|redundant|unnecessary|debug\w*)\b/i);
 
-/** It says that something goes, and names a word that only those lines have. `To remove the race, …` does not. */
+/**
+ * Whether the prose says that lines of `old` are to go, where the block has `shown` in their place. It has to call
+ * them needless, or use a word that only they have: `To remove the race, …` does neither.
+ */
 export function saysRemovalOf(prose: string, old: string[], shown: string[]): boolean {
   if (!saysRemoval(prose)) return false;
   const kept = new Set(shown.flatMap(wordsIn));
@@ -126,9 +132,10 @@ export const introducesIllustration = (sentence: string): boolean =>
 /** `Alternatively, …` and `Option 2: …` */
 export const introducesAlternative = (line: string): boolean =>
   /^\W*(?:alternatively|alternative(?: \w+)?\s*(?:[:(]|$)|(?:another|a second) (?:option|approach|way)\b|(?:option|approach|solution) (?:[2-9]|[B-D])\b|or,? (?:if you|you c))/i.test(
-    wordsOf(line.slice(0, 200)),
+    withoutNames(line.slice(0, 200)),
   );
 
+/** `Save this as half.py.` With a colon at its end, it would be about the next block. */
 export const asksToSaveAbove = (line: string): boolean =>
   /^\W*(?:save|put|paste) (?:this|it|that|the above)(?: \w+)? (?:as|in|into|to) /i.test(line) &&
   !/:\W*$/.test(line);
@@ -152,6 +159,7 @@ const RENAME = new RegExp(
 );
 const DOUBT = /\b(?:if|unless|optional(?:ly)?|later|once|after)\b/i;
 
+/** A line of prose that deletes or renames a file. It has to say that and nothing else, or only add why. */
 export function editInProse(line: string): Edit | undefined {
   if (line.length > 600 || !/delete|remove|rename|move/i.test(line)) return undefined;
   const text = withoutMarkup(line);

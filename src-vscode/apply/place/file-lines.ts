@@ -1,21 +1,14 @@
-// Where some lines stand in a file. White space may differ, and nothing else may.
-import { Job } from '../../pace';
+// A file's lines, indexed so that a look-up costs the same in a long file as in a short one, and the search for some
+// lines among them. White space may differ in a match, and nothing else may.
+import type { Job } from '../../pace';
 import { definitionAt, keySetBy, type Definition } from '../../text/definitions';
-import { firstIndex, indentOf, isBlank, keyOf, type Span } from '../../text/lines';
+import { hasText, indentOf, isBlank, keyOf, type Span } from '../../text/lines';
+import { addTo, firstIndex, theOnly } from './lists';
 
 const MOST_ALIKE = 50;
 const MOST_BLANKS = 20;
+const LINES_BETWEEN_PAUSES = 4000;
 
-const LINES_BETWEEN_RESTS = 4000;
-
-function addTo<T>(groups: Map<string, T[]>, key: string | undefined, value: T): void {
-  if (key === undefined) return;
-  const earlier = groups.get(key);
-  if (earlier) earlier.push(value);
-  else groups.set(key, [value]);
-}
-
-/** A file's lines, with what makes a look-up cost the same in a long file as in a short one. */
 export class FileLines {
   /** Each line's `keyOf`. */
   readonly keys: string[] = [];
@@ -23,15 +16,15 @@ export class FileLines {
   readonly indented = { tabs: 0, spaces: 0 };
   private readonly byKey = new Map<string, number[]>();
   private readonly byText = new Map<string, number[]>();
-  /** Only plain code needs it, so it is made on first use, for the lines before `to`. */
+  /** The definitions and assignments in the lines before `to`. Only plain code needs them, so they wait for a use. */
   private readonly outline = {
     to: 0,
     all: [] as Definition[],
     byName: new Map<string, Definition[]>(),
-    bySetting: new Map<string, number[]>(),
+    byAssignedKey: new Map<string, number[]>(),
   };
 
-  /** `of` passes less than the length, and indexes the rest itself. */
+  /** `indexed` is for `FileLines.of`, which indexes the lines itself. */
   constructor(
     readonly lines: string[],
     indexed = lines.length,
@@ -39,20 +32,20 @@ export class FileLines {
     this.indexTo(indexed);
   }
 
-  /** For a text that may be long. */
+  /** Like the constructor, with pauses, for a text that may be long. */
   static async of(lines: string[], job: Job): Promise<FileLines> {
     const file = new FileLines(lines, 0);
     while (file.keys.length < lines.length) {
       await job.pause();
-      file.indexTo(file.keys.length + LINES_BETWEEN_RESTS);
+      file.indexTo(file.keys.length + LINES_BETWEEN_PAUSES);
     }
     return file;
   }
 
-  /** Does in steps what the first look at `definitions` would do at once. */
+  /** Does with pauses what the first look at `definitions` would do at once. */
   async makeOutline(job: Job): Promise<void> {
     while (this.outline.to < this.lines.length) {
-      this.outlineTo(this.outline.to + LINES_BETWEEN_RESTS);
+      this.outlineTo(this.outline.to + LINES_BETWEEN_PAUSES);
       await job.pause();
     }
   }
@@ -61,9 +54,9 @@ export class FileLines {
     return this.lines[index] ?? '';
   }
 
-  /** The next line that is not blank. */
+  /** The first line from `index` on that is not blank. */
   textFrom(index: number): string | undefined {
-    return this.lines.slice(index, index + MOST_BLANKS).find((line) => !isBlank(line));
+    return this.lines.slice(index, index + MOST_BLANKS).find(hasText);
   }
 
   /** The first line from `index` on that is less deep than `indent`. */
@@ -73,12 +66,12 @@ export class FileLines {
     return at;
   }
 
-  /** The lines that are `line` but for white space. */
+  /** Where the file has `line`, whatever the white space. */
   placesOf(line: string): number[] {
     return this.byKey.get(keyOf(line)) ?? [];
   }
 
-  /** The lines that are `line` but for the spaces at their ends. */
+  /** Where the file has `line` with the same indentation. */
   placesAsDeep(line: string): number[] {
     const text = line.trimEnd();
     const places =
@@ -89,6 +82,15 @@ export class FileLines {
 
   holds(line: string): boolean {
     return this.placesOf(line).length > 0;
+  }
+
+  /** Whether the file has these lines one after another. */
+  holdsAll(lines: string[]): boolean {
+    return findLines(this, lines).starts.length > 0;
+  }
+
+  defines(name: string): boolean {
+    return this.definitionsOf(name).length > 0;
   }
 
   get definitions(): Definition[] {
@@ -108,19 +110,18 @@ export class FileLines {
     );
   }
 
-  /** The lines that set what `line` sets, at any depth. */
-  settingsOf(line: string): number[] {
+  /** Where the file sets what `line` sets, at any depth: `port: 80` is found for `port: 8080`. */
+  assignmentsOf(line: string): number[] {
     const key = keySetBy(line);
     if (key === undefined) return [];
-    return this.outlineTo(this.lines.length).bySetting.get(key) ?? [];
+    return this.outlineTo(this.lines.length).byAssignedKey.get(key) ?? [];
   }
 
-  /** The only line as deep as `line` that sets the same. */
-  settingLike(line: string): number | undefined {
-    const places = this.settingsOf(line);
+  /** The one of those with the same indentation, if there is just one. */
+  assignmentLike(line: string): number | undefined {
+    const places = this.assignmentsOf(line);
     if (places.length > MOST_ALIKE) return undefined;
-    const [only, another] = places.filter((at) => indentOf(this.at(at)) === indentOf(line));
-    return another === undefined ? only : undefined;
+    return theOnly(places.filter((at) => indentOf(this.at(at)) === indentOf(line)));
   }
 
   private indexTo(end: number): void {
@@ -137,7 +138,8 @@ export class FileLines {
   private outlineTo(end: number): FileLines['outline'] {
     const { outline, lines } = this;
     for (; outline.to < Math.min(end, lines.length); outline.to++) {
-      addTo(outline.bySetting, keySetBy(this.at(outline.to)), outline.to);
+      const key = keySetBy(this.at(outline.to));
+      if (key !== undefined) addTo(outline.byAssignedKey, key, outline.to);
       const definition = definitionAt(lines, outline.to);
       if (!definition) continue;
       outline.all.push(definition);
@@ -147,7 +149,7 @@ export class FileLines {
   }
 }
 
-/** How far a match is from the text, least first. */
+/** A match's distance from the text that was wanted: by what the two differ, least first. */
 const EXACT = 0;
 const TRAILING_SPACE = 1;
 const INDENTATION = 2;
@@ -155,7 +157,6 @@ const NO_MATCH = 3;
 
 /** A file of thousands of equal lines is not compared at each of them. */
 const MAX_COMPARISONS = 1_000_000;
-
 const MAX_PARTS = 1000;
 
 export interface Matches {
@@ -181,6 +182,7 @@ function distanceAt(file: FileLines, start: number, wanted: string[], keys: stri
   return distance;
 }
 
+/** Only the places of the rarest of the wanted lines are compared in full. */
 export function findLines(file: FileLines, wanted: string[]): Matches {
   const places = wanted.map((line) => file.placesOf(line));
   const rarest = places.reduce(

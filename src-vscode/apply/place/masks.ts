@@ -1,16 +1,16 @@
-// Edits are placed in the masked text, which is what the model saw, so no answer depends on a secret's value.
-// Here the secrets go back into the result.
+// Edits are placed in the masked text, which is what the model saw, so no answer depends on a secret's value. This
+// file masks a text, and puts the secrets back into the edited one.
 import { isRefusal } from '../../../src-shared/errors';
 import { maskSecrets } from '../../secrets/finders/find';
 import { MASK, type Secret } from '../../secrets/secret';
 import { diffLines } from '../../text/line-diff';
-import { indentOf, isBlank } from '../../text/lines';
+import { hasText, indentOf } from '../../text/lines';
 import { pairMasks } from './pair-masks';
 import { quoted, type Unplaced } from './splices';
 
 export interface Masked {
   text: string;
-  /** What each `[masked]` of the text stands for, in order. One that the file itself holds stands for itself. */
+  /** What each `[masked]` of the text stands for, in order. Where the file has that very word, it is no secret. */
   values: { text: string; isSecret: boolean }[];
 }
 
@@ -50,8 +50,9 @@ export function mask(text: string, secrets: Secret[]): Masked {
 }
 
 /**
- * A reply quotes a secret itself when the model was sent it unmasked. Whatever stands in a mask's place is taken for
- * that secret, so a right guess matches no better than a wrong one.
+ * Gives a function that turns `password: hunter2` into `password: [masked]`, if the file has that masked line. A
+ * reply quotes the value when the model was sent it unmasked. Any value is taken for the secret, so a page cannot
+ * learn it by trying guesses.
  */
 export function quoteMasker({ text }: Masked): (line: string) => string {
   const shapes = [...new Set(text.split('\n').filter((line) => line.includes(MASK)))]
@@ -80,14 +81,17 @@ const linesOfMasks = (lines: string[]): number[] =>
       .map(() => at),
   );
 
-/** `password: [masked]` has become `# old password: [masked]`, and an added line has `password: [oculto]`. */
+/**
+ * Whether a secret is kept only in name: `password: [masked]` has become `# old password: [masked]`, and an added
+ * line has `password: [oculto]`.
+ */
 function hasMadeWay(oldLine: string, newLine: string, added: string[]): boolean {
   const lead = oldLine.slice(0, oldLine.indexOf(MASK)).trim();
   const hasLead = (line: string): boolean => line.trimStart().startsWith(lead);
   return !hasLead(newLine) && added.some(hasLead);
 }
 
-/** `result` is `original.text` after the edits. */
+/** Puts each secret back into `result`, which is `original.text` after the edits. */
 async function unmask(original: Masked, result: string, secretsIn: SecretsIn): Promise<Unmasked | Unplaced> {
   const before = original.text.split('\n');
   const after = result.split('\n');
@@ -112,7 +116,7 @@ async function unmask(original: Masked, result: string, secretsIn: SecretsIn): P
     text += value.text + pieces[at];
   }
 
-  // A new name for the file, or for the line above a value, can lay that value open too.
+  // A secret may be known only by its key or its file's name. With those renamed, the next block would show it.
   const secrets = restored.length > 0 ? await secretsIn(text) : [];
   const staysMasked = restored.every((one) =>
     secrets.some(({ start, end }) => start <= one.start && one.end <= end),
@@ -126,15 +130,15 @@ async function unmask(original: Masked, result: string, secretsIn: SecretsIn): P
 }
 
 /**
- * The real text of `result`. No list of words tells `[oculto]`, which means "as it was", from a new password, so
- * wherever a secret goes, the user is asked. What takes its place may be in another file.
+ * The real text of `result`. A model may write `[oculto]` and mean "as it was", and no list of words tells that from
+ * a new password. So wherever a secret goes, even with nothing in its place, the user is asked.
  */
 export async function withSecrets(
   original: Masked,
   result: string,
   secretsIn: SecretsIn,
 ): Promise<{ after: string; replacesSecrets?: ReplacedSecrets } | Unplaced> {
-  // Where the file has the word itself, as this one does, it is only a word.
+  // In a file with no secrets that has the word `[masked]`, as this one does, the reply may use it too.
   if (!hasSecrets(original) && (original.values.length > 0 || !result.includes(MASK)))
     return { after: result };
   const unmasked = await unmask(original, result, secretsIn);
@@ -155,7 +159,7 @@ export async function withSecrets(
   const inSamePlace = changes
     .filter(({ from, to }) => dropped.some((line) => from <= line && line < to))
     .flatMap(({ newFrom, newTo }) => lines.slice(newFrom, newTo))
-    .filter((line) => !isBlank(line));
+    .filter(hasText);
   return {
     after,
     replacesSecrets: { lines: inSameShape.length > 0 ? inSameShape : inSamePlace, keepingThem },

@@ -1,6 +1,6 @@
-// Finds one hunk in a file, and says what it does there.
+// Finds one hunk in a file, and says what it does there, or why it has no place.
 import { count } from '../../../src-shared/text';
-import { isBlank, isTrivial, type Span } from '../../text/lines';
+import { isBlank, isTrivial, spanOfText, type Span } from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../parse/edit-forms';
 import { hunkLinesOf, isDivider } from '../parse/search-replace';
 import { FileLines, findLines, findPart, type Matches } from './file-lines';
@@ -8,8 +8,8 @@ import { holdsPlaceholder, likenessToPlaceholder } from './placeholders';
 import { restyler, type LinePair } from './restyle';
 import { quoted, type Splice, type Unplaced } from './splices';
 
-/** A hunk as it is best read for this file, and where that reading matches. */
-interface Reading extends Matches {
+/** Where a hunk matches. `hunk` is the form of it that did: it may be divided elsewhere, or lack its blank ends. */
+interface HunkMatches extends Matches {
   hunk: Hunk;
 }
 
@@ -28,38 +28,37 @@ export function piecesOf(file: FileLines, hunk: Hunk): Hunk[] {
   return pieces.filter((lines) => lines.some(({ sign }) => sign !== ' ')).map((lines) => ({ lines }));
 }
 
-/** Models put empty lines around what they quote, and the file may have none there. */
-function withoutBlankEnds(lines: HunkLine[]): HunkLine[] {
-  const trimmed = (texts: string[], start: number, end: number): string[] => {
-    const first = Math.max(
-      texts.findIndex((text) => !isBlank(text)),
-      0,
-    );
-    const last = texts.findLastIndex((text) => !isBlank(text));
-    return texts.slice(Math.min(first, start), texts.length - Math.min(texts.length - 1 - last, end));
-  };
-  const old = oldLinesOf(lines);
-  const start = old.findIndex((text) => !isBlank(text));
-  const end = old.length - 1 - old.findLastIndex((text) => !isBlank(text));
-  if (start < 0 || start + end === 0) return lines;
-  return hunkLinesOf(trimmed(old, start, end), trimmed(newLinesOf(lines), start, end));
+/**
+ * Models put blank lines around what they quote, and the file may have none there. The new lines lose as many at each
+ * end as the old ones do, if they have them.
+ */
+function withoutPadding(lines: HunkLine[]): HunkLine[] {
+  const [old, next] = [oldLinesOf(lines), newLinesOf(lines)];
+  const [oldText, newText] = [spanOfText(old), spanOfText(next)];
+  const [above, below] = [oldText.from, old.length - oldText.to];
+  if (oldText.to === 0 || above + below === 0) return lines;
+  return hunkLinesOf(
+    old.slice(oldText.from, oldText.to),
+    next.slice(Math.min(newText.from, above), Math.max(newText.to, next.length - below)),
+  );
 }
 
-export function findHunk(file: FileLines, hunk: Hunk): Reading {
-  const readings = [hunk.lines, ...(hunk.otherReadings ?? [])];
-  for (const lines of [...readings, ...readings.map(withoutBlankEnds)]) {
+export function findHunk(file: FileLines, hunk: Hunk): HunkMatches {
+  const divisions = [hunk.lines, ...(hunk.otherDivisions ?? [])];
+  for (const lines of [...divisions, ...divisions.map(withoutPadding)]) {
     const old = oldLinesOf(lines);
     const matches = findLines(file, old);
-    // A divider right below the match is one that the block quotes, so a longer reading was meant.
+    // If the file has `=======` right below the match, the block quotes that line, and was divided too early.
     const isCutShort =
       lines !== hunk.lines &&
-      readings.length > 1 &&
+      divisions.length > 1 &&
       matches.starts.some((start) => isDivider(file.at(start + old.length)));
     if (matches.starts.length > 0 && !isCutShort) return { ...matches, hunk: { ...hunk, lines } };
   }
   return { ...findLines(file, []), hunk };
 }
 
+/** What a hunk does when its old lines start at `start`. The lines that stay keep the file's own bytes. */
 export function splicesAt(file: FileLines, hunk: Hunk, start: number): Splice[] {
   const splices: Splice[] = [];
   const kept: LinePair[] = [];
@@ -67,7 +66,7 @@ export function splicesAt(file: FileLines, hunk: Hunk, start: number): Splice[] 
   let at = start;
   let splice: Splice | undefined;
   for (const { sign, text } of hunk.lines) {
-    // An empty line is written as the reply has it, like the empty lines that it adds.
+    // Where SEARCH/REPLACE has spaces on a line that is empty in the file, it gets them, as the added lines do.
     if (sign === ' ' && isBlank(text) && text !== '' && file.at(at) === '' && hunk.mayBePartOfLine) {
       splice = undefined;
       splices.push({ from: at, to: ++at, lines: [text] });
@@ -94,23 +93,20 @@ export function splicesAt(file: FileLines, hunk: Hunk, start: number): Splice[] 
   return splices.map((other) => ({ ...other, lines: other.lines.map(restyle) }));
 }
 
-/** For a text to find that is no whole line. Nothing when it is no part of one either. */
+/** For a SEARCH that is a part of one line, such as `retries=3`. Nothing when it is not found that way either. */
 export function spliceOfPart(file: FileLines, hunk: Hunk): Splice[] | Unplaced | undefined {
   const [old, more] = oldLinesOf(hunk.lines);
   if (!hunk.mayBePartOfLine || old === undefined || more !== undefined) return undefined;
   const places = findPart(file, old.trim());
   const [place] = places;
   if (!place) return undefined;
-  if (places.length > 1)
-    return ambiguous(
-      hunk,
-      places.map(({ line }) => line),
-    );
+  const starts = places.map(({ line }) => line);
+  if (starts.length > 1) return ambiguous(hunk, starts);
   const { line, column } = place;
   const own = file.at(line);
   const text = newLinesOf(hunk.lines).join('\n').trim();
   const lines = (own.slice(0, column) + text + own.slice(column + old.trim().length)).split('\n');
-  // With more lines, what follows the part would end up on the last of them.
+  // Several new lines are not placed, since the rest of the old line would end up behind the last of them.
   const isPlain = lines.length === 1 && !likenessToPlaceholder(text) && !holdsPlaceholder(text);
   return isPlain ? [{ from: line, to: line + 1, lines }] : undefined;
 }
@@ -125,7 +121,7 @@ export function ambiguous({ lines }: Hunk, starts: number[]): Unplaced {
   };
 }
 
-/** Around the first line that the file has once, which is likely the place that the model misquoted. */
+/** Where a misquoted hunk was likely meant to go: around the first of its lines that the file has just once. */
 function likelyPlaceOf(file: FileLines, old: string[]): Span[] | undefined {
   const at = old.findIndex((line) => !isTrivial(line) && file.placesOf(line).length === 1);
   const [place] = file.placesOf(old[at] ?? '');

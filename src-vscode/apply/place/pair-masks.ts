@@ -1,11 +1,20 @@
-// The masks of a text, and the words near each that may tell it from the others.
+// Which `[masked]` of an edited text is which of the original. They all look alike, so only their surroundings tell:
+//
+//     - password: [masked]        - password: [masked]    <- the second, since `username: ann` is in its entry
+//       username: bob               username: ann
+//     - password: [masked]        - password: [masked]    <- the first
+//       username: ann               username: bob
+//
+// A diff would take both password lines for unchanged, and give each user the other's. A *clue* is a word, such as
+// `ann`, that is near one old mask and one new one. Where there is none, or two disagree, a mask gets no partner.
 import { MASK } from '../../secrets/secret';
 import { diffLines, type Change } from '../../text/line-diff';
-import { indentOf, isBlank, isComment } from '../../text/lines';
+import { depthOf, indentOf, isBlank, isComment } from '../../text/lines';
+import { addTo, theOnly } from './lists';
 
 interface Mask {
   line: number;
-  /** The words before it on its line. Masks with the same lead are namesakes. */
+  /** The words before it on its line, such as `db password`. Masks with the same lead are called namesakes. */
   lead: string;
 }
 
@@ -14,25 +23,25 @@ interface Block {
   from: number;
   to: number;
   parent?: Block;
-  /** It is one of a list, so its name may be on any of its lines. */
+  /** It is an item of a list, so what identifies it, such as `name: ann`, may be on any of its lines. */
   isItem: boolean;
 }
 
 interface Surroundings {
   /** The keys and section names above a mask, but for their numbers, which change when a list is sorted. */
   path: string;
-  /** The lines of a mask's own entry and the headings above it, in any order, as one text. */
+  /** The lines of a mask's entry and the headings above it, sorted and joined, to be compared as one. */
   whole: string;
   words: Set<string>;
-  /** Where nothing shows an entry: the words up to the namesake on each side, as in `above ann`. */
+  /** For a mask in no entry: each word between it and the next namesake, with its side, as in `above ann`. */
   beside: string[];
 }
 
 /** Quotes, commas and case come and go when a file is tidied. `dbPassword2` is `db`, `password` and `2`. */
-const wordsIn = (line: string): string[] =>
+const wordPartsIn = (line: string): string[] =>
   (line.replaceAll(MASK, ' ').match(/\p{Lu}?\p{Ll}+|\p{L}+|\d+/gu) ?? []).map((word) => word.toLowerCase());
 
-const wordsOf = (line: string): string => wordsIn(line).join(' ');
+const wordsOf = (line: string): string => wordPartsIn(line).join(' ');
 
 const withoutNumbers = (words: string): string => words.replace(/\d+/g, '#');
 
@@ -44,9 +53,9 @@ const isSection = (line: string): boolean => /^\[+[^[\]]+\]+\s*$/.test(line) && 
 const isKey = (line: string): boolean => isSection(line) || /^\s*["']?[\w.-]+["']? ?[:=] ?\{?\s*$/.test(line);
 
 /** A `[section]` heading holds the lines under it without indenting them, and so does a key with a list. */
-function depthOf(line: string): number {
+function nestingOf(line: string): number {
   if (isSection(line)) return -1;
-  return indentOf(line).length + (/^\s*- /.test(line) ? 0.5 : 0);
+  return depthOf(line) + (/^\s*- /.test(line) ? 0.5 : 0);
 }
 
 /** For each line, the block that it starts. */
@@ -55,7 +64,7 @@ function blocksOf(lines: string[]): Block[] {
   return lines.map((line, at) => {
     const block: Block = { from: at, to: lines.length, isItem: startsItem(line) };
     if (isBlank(line)) return block;
-    const depth = depthOf(line);
+    const depth = nestingOf(line);
     for (let last = open.at(-1); last && last.depth >= depth; last = open.at(-1)) {
       last.block.to = at;
       open.pop();
@@ -109,16 +118,12 @@ const range = (from: number, to: number): number[] => Array.from({ length: to - 
 function groupBy<Value>(values: Value[], keysOf: (value: Value) => Iterable<string>): Map<string, Value[]> {
   const groups = new Map<string, Value[]>();
   for (const value of values) {
-    for (const key of keysOf(value)) {
-      const group = groups.get(key) ?? [];
-      group.push(value);
-      groups.set(key, group);
-    }
+    for (const key of keysOf(value)) addTo(groups, key, value);
   }
   return groups;
 }
 
-/** One of the two texts. */
+/** The original text or the edited one, with its masks and the words near each. */
 class Side {
   readonly lines: string[];
   readonly masks: Mask[];
@@ -185,7 +190,7 @@ class Side {
     return isAlone && to - from > 1 ? range(from, to) : undefined;
   }
 
-  /** The entry of `users[0].password` is the lines with a `0`. */
+  /** The words of a numbered mask's entry. For `users[0].password`, that is every line with a `0`. */
   wordsByNumber({ lead }: Mask): string[] {
     const numbers = lead.match(/\d+/g) ?? [];
     const lines = [...new Set(numbers)].flatMap((number) => this.linesByWord.get(number) ?? []);
@@ -199,13 +204,13 @@ function liesAmong(masks: Mask[], lines: number[]): boolean {
   return lines.some((line) => first <= line && line <= last);
 }
 
-/** For each mask, old or new, where each of its clues leads. */
+/** For each mask, old or new, the mask of the other text that each of its clues leads to. */
 function linksOf(then: Mask[], now: Mask[], wordsNear: (mask: Mask) => Iterable<string>): Map<Mask, Mask[]> {
   const newOnes = groupBy(now, (mask) => new Set(wordsNear(mask)));
   const links = new Map<Mask, Mask[]>([...then, ...now].map((mask) => [mask, []]));
-  for (const [word, [old, otherOld]] of groupBy(then, (mask) => new Set(wordsNear(mask)))) {
-    const [next, otherNext] = newOnes.get(word) ?? [];
-    if (!old || !next || otherOld || otherNext) continue;
+  for (const [word, oldOnes] of groupBy(then, (mask) => new Set(wordsNear(mask)))) {
+    const [old, next] = [theOnly(oldOnes), theOnly(newOnes.get(word) ?? [])];
+    if (!old || !next) continue;
     links.get(old)?.push(next);
     links.get(next)?.push(old);
   }
@@ -241,13 +246,17 @@ class Pairing {
     }
   }
 
-  /** The only `password:` may move, but not to a heading that had a secret of its own: it may be that one, renamed. */
+  /**
+   * Each text has one `password:`. They pair, unless the new one is under another heading that had a secret of its own,
+   * such as `token:`. It may then be that one, renamed.
+   */
   pairOnlyOnes(old: Mask, next: Mask, all: Mask[]): void {
     const heading = this.after.headingOf(next);
     const staysUnder = heading === this.before.headingOf(old);
     if (staysUnder || !all.some((other) => this.before.headingOf(other) === heading)) this.pair(old, next);
   }
 
+  /** By the surest sign first: the same keys above, then an unchanged entry, single words, and the order. */
   pairNamesakes(then: Mask[], now: Mask[]): void {
     const all = new Map([...this.before.surroundingsOf(then), ...this.after.surroundingsOf(now)]);
     const near = (mask: Mask): Surroundings => all.get(mask) as Surroundings;
@@ -256,14 +265,10 @@ class Pairing {
     const changed = this.unpaired(now);
     this.pairByClues(then, now, (mask) => near(mask).words);
     this.pairInPlace(then, now);
-    this.unpairContradicted(
-      changed,
-      linksOf(then, now, (mask) => near(mask).words),
-    );
-    this.unpairContradicted(
-      changed,
-      linksOf(then, now, (mask) => near(mask).beside),
-    );
+    for (const clues of ['words', 'beside'] as const) {
+      const links = linksOf(then, now, (mask) => near(mask)[clues]);
+      this.unpairContradicted(changed, links);
+    }
   }
 
   /** When `users[0].name` and `users[1].name` trade values, `users[0].password` is no longer what it was. */
@@ -286,8 +291,8 @@ class Pairing {
     const newOnes = this.unpaired(now).filter(({ lead }) => !oldLeads?.has(lead));
     const givenUp = oldOnes.filter(({ lead }) => !newLeads?.has(lead));
     this.pairByClues(givenUp, newOnes, ({ lead }) => new Set(lead.split(' ')));
-    const [[old, otherOld], [next, otherNext]] = [this.unpaired(oldOnes), this.unpaired(newOnes)];
-    if (!old || !next || otherOld || otherNext) return;
+    const [old, next] = [theOnly(this.unpaired(oldOnes)), theOnly(this.unpaired(newOnes))];
+    if (!old || !next) return;
     const isInSameChange = this.changes.some(
       ({ from, to, newFrom, newTo }) =>
         from <= old.line && old.line < to && newFrom <= next.line && next.line < newTo,
@@ -339,16 +344,15 @@ class Pairing {
   }
 }
 
-/** For each mask of the edited text, in order, the number of the original's mask that it is. */
+/** For each mask of the edited text, in order, its index among the original's masks. Nothing where that is unsure. */
 export function pairMasks(original: string[], edited: string[]): (number | undefined)[] {
   const [before, after] = [new Side(original), new Side(edited)];
   const pairing = new Pairing(before, after);
   const byLead = groupBy(before.masks, ({ lead }) => [lead]);
   for (const [lead, namesakes] of groupBy(after.masks, ({ lead }) => [lead])) {
     const oldOnes = byLead.get(lead) ?? [];
-    const [old, next] = [oldOnes[0], namesakes[0]];
-    if (old && next && oldOnes.length === 1 && namesakes.length === 1)
-      pairing.pairOnlyOnes(old, next, before.masks);
+    const [old, next] = [theOnly(oldOnes), theOnly(namesakes)];
+    if (old && next) pairing.pairOnlyOnes(old, next, before.masks);
     else pairing.pairNamesakes(oldOnes, namesakes);
   }
   pairing.pairRenamed(before.masks, after.masks);

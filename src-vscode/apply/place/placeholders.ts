@@ -1,5 +1,5 @@
 // A placeholder is a line such as `// ... existing code ...`, which stands for lines that the model left out.
-import { indentOf, isBlank, keyOf, withoutStrings } from '../../text/lines';
+import { depthOf, isBlank, keyOf, withoutStrings } from '../../text/lines';
 import type { FileLines } from './file-lines';
 
 export const PLACEHOLDER = '// ... existing code ...';
@@ -15,7 +15,9 @@ const THINGS =
 const AS_BEFORE =
   '(?:(?:remains?|stays?|is|are|kept|left|keep) )?(?:exactly )?(?:unchanged|untouched|unmodified|the same(?: as before)?|as before|as[- ]is|as (?:it|they) (?:is|are|was|were))|omitted|elided|not shown|for brevity|no changes?(?: needed| required)?';
 
-/** What such a comment says in full, with or without an ellipsis. None matches `keep the order unchanged for callers`. */
+/**
+ * The whole text of a placeholder, with or without an ellipsis. None matches `keep the order unchanged for callers`.
+ */
 const WORDINGS = [
   // rest of the file, the remainder of your component stays the same
   `^(?:(?:keep|leave|and) )?(?:the )?(?:rest|remainder) of\\b.*\\b(?:${THINGS}|here|${AS_BEFORE})$`,
@@ -29,19 +31,27 @@ const WORDINGS = [
   '(?:其余|其他|其它|原有|现有).*(?:代码|不变|省略)|保持不变$|(?:変更なし|省略|そのまま)$|既存のコード|기존 코드|остальной код|без изменений$|resto d(?:el|o) c[oó]digo|sin cambios$|reste du code|inchangée?s?$|unverändert$|restlicher code',
 ].map((pattern) => new RegExp(pattern, 'i'));
 
-/** `worded` says that code is left out. `dots` is an ellipsis alone, which real code has too. */
+/** A placeholder with no comment marks: `... existing code ...` or `[rest of the file]`, and not `...rest,`. */
+const SET_OFF = /^(?:[[(<]?(?:\.{3}|…|⋮)(?:[ \])>,;]|$|.* .*\.{3}$)|[[(][a-z][a-z .,]+ [a-z .]+[\])]$)/i;
+/** The words before an ellipsis, as in `// other routes...`. */
+const LEADS_TO_ELLIPSIS = /^(?:the )?(?:existing|previous|other|remaining|rest|same|more)\b/i;
+/** The words after one, as in `// ... other routes` and `// ... validation`. */
+const FOLLOWS_ELLIPSIS = new RegExp(
+  `\\b(?:existing|rest|other|remaining|previous|${AS_BEFORE})\\b|\\b(?:${THINGS})$|^\\S+$`,
+  'i',
+);
+
+/**
+ * `worded` for a line that says in words that code is left out, and `dots` for an ellipsis alone, which real code
+ * has too. Nothing for any other line.
+ */
 export function likenessToPlaceholder(line: string): 'worded' | 'dots' | undefined {
   if (line.length > MAX_LINE_CHARS) return undefined;
   const text = line.trim();
   // `...) {` ends a list of parameters.
   if (!MAY_START.test(text) || text.startsWith('...)')) return undefined;
   const comment = COMMENT.exec(text)?.[1]?.trim();
-  // With no comment marks it has to be set off otherwise: `... existing code ...`, `[rest of the file]`; not `...rest,`.
-  if (
-    comment === undefined &&
-    !/^(?:[[(<]?(?:\.{3}|…|⋮)(?:[ \])>,;]|$|.* .*\.{3}$)|[[(][a-z][a-z .,]+ [a-z .]+[\])]$)/i.test(text)
-  )
-    return undefined;
+  if (comment === undefined && !SET_OFF.test(text)) return undefined;
   const said = comment ?? text;
   const words = said
     .replace(/\.{3,}|\. \. \.|[…⋮[\]<>（）]|(?<!\w)\(|(?<!\()\)|^[-=*\s]+|[-=*\s]+$/g, ' ')
@@ -52,29 +62,21 @@ export function likenessToPlaceholder(line: string): 'worded' | 'dots' | undefin
   if (said.endsWith(':')) return undefined;
   if (WORDINGS.some((pattern) => pattern.test(words))) return 'worded';
   if (!/^[[(]?(?:\.{3}|…)/.test(said)) {
-    return /(?:\.{3}|…)$/.test(said) &&
-      /^(?:the )?(?:existing|previous|other|remaining|rest|same|more)\b/i.test(words)
-      ? 'worded'
-      : undefined;
+    return /(?:\.{3}|…)$/.test(said) && LEADS_TO_ELLIPSIS.test(words) ? 'worded' : undefined;
   }
   // `... handlers ...` leaves code out, and `... and then we retry` goes on with a sentence.
-  const isSetOff = /(?:\.{3}|…|\))[\])]?$/.test(said);
-  return isSetOff ||
-    new RegExp(
-      `\\b(?:existing|rest|other|remaining|previous|${AS_BEFORE})\\b|\\b(?:${THINGS})$|^\\S+$`,
-      'i',
-    ).test(words)
-    ? 'worded'
-    : undefined;
+  const isClosed = /(?:\.{3}|…|\))[\])]?$/.test(said);
+  return isClosed || FOLLOWS_ELLIPSIS.test(words) ? 'worded' : undefined;
 }
 
+/** The nearest line below (1) or above (-1) that is not blank. */
 function neighbourOf(lines: string[], at: number, step: 1 | -1): string | undefined {
   let other = at + step;
   while (other >= 0 && other < lines.length && isBlank(lines[other] ?? '')) other += step;
   return lines[other];
 }
 
-/** The file has this very line, beside a line that it stands beside in the block. */
+/** The line only looks like a placeholder: the file has it too, with the same line above or below it. */
 function isFilesOwn(file: FileLines, lines: string[], at: number): boolean {
   return file
     .placesOf(lines[at] ?? '')
@@ -87,12 +89,12 @@ function isFilesOwn(file: FileLines, lines: string[], at: number): boolean {
     );
 }
 
-/** Python's `...` as the whole body of something new. */
+/** Python's `...` as the whole body of a function or class that the file does not have yet. */
 function isStub(file: FileLines, lines: string[], at: number): boolean {
   const line = lines[at] ?? '';
   const above = neighbourOf(lines, at, -1) ?? '';
   const below = neighbourOf(lines, at, 1) ?? '';
-  const isBody = /(?::|""")$/.test(above.trimEnd()) && indentOf(below).length < indentOf(line).length;
+  const isBody = /(?::|""")$/.test(above.trimEnd()) && depthOf(below) < depthOf(line);
   return line.trim() === '...' && isBody && !file.holds(above);
 }
 
@@ -132,7 +134,10 @@ export function mayMeanOldCode(line: string): boolean {
   );
 }
 
-/** `get(...)` in place of `get(url)`. After words that no old line has, or as a Python stub, `...` is the language's own. */
+/**
+ * Whether `line` shortens one of the `old` lines, as `get(...)` does `get(url)`. Where no old line has the word
+ * before it, or in a Python stub, `...` is the language's own syntax.
+ */
 export function elidesPartOf(line: string, old: string[]): boolean {
   if (line.length > MAX_LINE_CHARS || !ELLIPSIS.test(line) || /\)(?: -> .*)?: \.{3}$/.test(line))
     return false;

@@ -1,4 +1,6 @@
-// Writes new lines with the file's own white space, where a model or a page has changed it.
+// Writes new lines with the file's own white space, where a model or a page has changed it. The lines that matched
+// show how. If the reply has `total = 0` at 4 spaces and `total += 1` at 8, and the file has them at one tab and two,
+// then 4 columns are a tab, and a new line at 12 spaces gets three tabs.
 import { indentOf, isBlank, isComment } from '../../text/lines';
 import type { FileLines } from './file-lines';
 
@@ -24,13 +26,16 @@ function stepIn(lines: string[]): number | undefined {
   return [...counts].sort(([a, timesA], [b, timesB]) => timesB - timesA || a - b)[0]?.[0];
 }
 
-/** So many columns of the reply's indentation are one `text` of the file's. */
+/** One level of indentation: so many `columns` in the reply, and `text` in the file. */
 interface Unit {
   columns: number;
   text: string;
 }
 
-/** Nothing when the reply and the file indent alike, though perhaps not equally deep. */
+/**
+ * `known` leads from each indentation of the reply's matched lines to the file's. Nothing when the two indent in the
+ * same steps, though perhaps not equally deep.
+ */
 function unitOf(file: FileLines, known: Map<string, string>, written: string[]): Unit | undefined {
   const pairs = [...known].sort(([a], [b]) => widthOf(a) - widthOf(b));
   const [shallow = '', ownShallow = ''] = pairs[0] ?? [];
@@ -50,6 +55,7 @@ function unitOf(file: FileLines, known: Map<string, string>, written: string[]):
   return isScaled ? { columns: stepIn(written) ?? TAB_WIDTH, text: ownStep() } : undefined;
 }
 
+/** The file's indentation for one of the reply's, counted from the nearest known one that is no deeper. */
 function indentFor(indent: string, known: Map<string, string>, unit: Unit | undefined): string {
   const width = widthOf(indent);
   const byDepth = [...known.keys()].sort((a, b) => widthOf(a) - widthOf(b));
@@ -74,7 +80,9 @@ const gapsIn = (text: string): string[] => text.match(/[ \t]+/g) ?? [];
 const hasLostTabs = ([written, own]: LinePair): boolean =>
   own.trim().includes('\t') && !written.trim().includes('\t');
 
-/** A new row among rows whose tabs the page turned into spaces gets tabs where such a row has them. */
+/**
+ * Puts tabs between the columns of a new row, as in a `.tsv` file. `rows` are the file's, whose tabs the reply lost.
+ */
 function withTabs(text: string, rows: string[]): string {
   const alike = rows.filter((row) => isComment(row) === isComment(text));
   if (alike.length === 0) return text;
@@ -82,19 +90,23 @@ function withTabs(text: string, rows: string[]): string {
   const gaps = alike.map((row) => gapsIn(row.trim())).findLast((other) => other.length === gapCount);
   let at = 0;
   return text.replace(/[ \t]+(?=\S)/g, (gap) => {
-    const own = gaps ? gaps[at++] : gap.length > 1 ? '\t' : gap;
+    if (!gaps) return gap.length > 1 ? '\t' : gap;
+    const own = gaps[at++];
     return own?.includes('\t') ? own : gap;
   });
 }
 
-/** `pairs` are the lines that matched, of which later ones count for more. `written` is all that the edit writes. */
+/**
+ * `pairs` are the lines that matched. Of two with the same indentation in the reply, the later counts. `written` is
+ * all the lines of the edit.
+ */
 export function restyler(file: FileLines, pairs: LinePair[], written: string[]): (line: string) => string {
   const known = new Map<string, string>();
   for (const [line, own] of pairs) if (!isBlank(line)) known.set(indentOf(line), indentOf(own));
-  // A reply that has the file's own indentation means its new lines as they are, tabs among spaces too.
+  // Where the matched lines have the file's own indentation, new lines stay as written, even a tab among spaces.
   const isAlike = known.size > Number(known.has('')) && [...known].every(([indent, own]) => indent === own);
   const unit = isAlike ? undefined : unitOf(file, known, written);
-  // One line of a table, or an example in a comment, says nothing of the code around it.
+  // Tabs within lines count only if half of the matched lines have them: one may be an example in a comment.
   const tabbed = pairs.filter(hasLostTabs).map(([, own]) => own);
   const rows = tabbed.length * 2 >= pairs.length ? tabbed.slice(-MAX_LINES_SAMPLED) : [];
   const indents = new Map<string, string>();

@@ -1,33 +1,32 @@
 // What placing an edit gives: splices, which say what becomes of some lines, or the reason why it has no place.
 import type { Refusal } from '../../../src-shared/errors';
 import { diffLines } from '../../text/line-diff';
-import { isBlank, isTrivial, type Span } from '../../text/lines';
+import { hasText, hasWords, type Span } from '../../text/lines';
 
-/** `lines` take the place of a span. */
+/** `lines` take the place of the span. An empty span inserts them. */
 export interface Splice extends Span {
   lines: string[];
 }
 
-/** Why an edit was not placed, as a sentence that follows "Edit 2:". */
+/**
+ * Why an edit was not placed, as a sentence that follows "Edit 2:". It reaches the browser unasked, so it may quote
+ * the reply and never the file.
+ */
 export interface Unplaced extends Refusal {
   /** Where in the file the model should look. */
   near?: Span[];
 }
 
-/** The line of the reply that a message names an edit by. */
+/** How a message names some code: by its first line with words, cut short and in quotation marks. */
 export function quoted(lines: string[]): string {
-  const line = (
-    lines.find((other) => !isTrivial(other)) ??
-    lines.find((other) => !isBlank(other)) ??
-    ''
-  ).trim();
+  const line = (lines.find(hasWords) ?? lines.find(hasText) ?? '').trim();
   return `“${line.length > 60 ? `${line.slice(0, 60)}…` : line}”`;
 }
 
 export const inOrder = <T extends Span>(spans: T[]): T[] =>
   spans.toSorted((a, b) => a.from - b.from || a.to - b.to);
 
-/** The splices may come in any order, and must not clash. */
+/** The splices may come in any order, and must not overlap. */
 export function spliced(lines: string[], splices: Splice[]): string[] {
   const result: string[] = [];
   let at = 0;
@@ -46,10 +45,17 @@ export const splicesBetween = (before: string[], after: string[]): Splice[] =>
     lines: after.slice(newFrom, newTo),
   }));
 
+/** Splices that were made for the part of a file that starts at line `start`, as splices of the whole file. */
+export const shiftedBy = (start: number, splices: Splice[]): Splice[] =>
+  splices.map(({ from, to, lines }) => ({ from: start + from, to: start + to, lines }));
+
 const isSame = (a: Splice, b: Splice): boolean =>
   a.from === b.from && a.to === b.to && a.lines.join('\n') === b.lines.join('\n');
 
-/** The splices in order, a repeated one once. Nothing when two others overlap, or one adds lines at the other's edge. */
+/**
+ * The splices in order, with a repeated one once. Nothing when two overlap, or one inserts right beside another,
+ * since then nothing says which lines come first.
+ */
 export function combined(splices: Splice[]): Splice[] | undefined {
   const result: Splice[] = [];
   for (const splice of inOrder(splices)) {

@@ -2,10 +2,11 @@
 import { isRefusal } from '../../../src-shared/errors';
 import { definitionsIn } from '../../text/definitions';
 import {
+  hasText,
+  hasWords,
   indentOf,
   isBlank,
   isComment,
-  isTrivial,
   keyOf,
   leavesBracketsOpen,
   withoutBlankEnds,
@@ -20,8 +21,8 @@ import { restyler } from '../place/restyle';
 import { combined, quoted, spliced, splicesBetween, type Splice, type Unplaced } from '../place/splices';
 import { showsMoreThanItReplaces, unmarkedHunksIn } from '../suggest/as-told';
 import { abridgedLine } from '../suggest/damage';
-import { placeCode } from '../suggest/place-code';
-import { fillPlaceholders, type Setting } from '../suggest/place-excerpt';
+import { placeCode, type BlockContext } from '../suggest/place-code';
+import { fillPlaceholders } from '../suggest/place-excerpt';
 import { namesakeOf } from '../suggest/segments';
 
 export interface Edited {
@@ -32,7 +33,7 @@ export interface Edited {
   failures: (Unplaced & { number?: number })[];
 }
 
-type Context = Omit<Setting, 'intro'>;
+type Context = Omit<BlockContext, 'intro'>;
 
 const NO_FILE = new FileLines([]);
 
@@ -66,7 +67,7 @@ function newText(operation: Operation, isProse: boolean): string[] | Unplaced {
 /** A second `=======` is a slip of the model's, but in a document, where it underlines a heading. */
 function hasStrayDivider({ hunk }: Numbered): boolean {
   return (
-    !!hunk.otherReadings?.length &&
+    !!hunk.otherDivisions?.length &&
     hunk.lines.filter(({ sign, text }) => sign !== '+' && isDivider(text)).length > 0
   );
 }
@@ -80,7 +81,7 @@ function createOverExisting(
     string,
   ];
   if (own === text || (mayAppend && own.endsWith(text))) return [];
-  const words = lines.filter((line) => !isTrivial(line));
+  const words = lines.filter(hasWords);
   const [first = ''] = words;
   const isKnown = words.filter((line) => file.holds(line)).length * 4 > words.length * 3;
   const mayBeWholeFile = file.holds(first) || (isKnown && indentOf(first) === '');
@@ -88,7 +89,7 @@ function createOverExisting(
   if (!mayAppend || mayBeWholeFile || repeatsName || words.some(likenessToPlaceholder)) {
     return { reason: 'it makes a new file, and this one exists with other text.' };
   }
-  const added = lines.slice(0, lines.findLastIndex((line) => !isBlank(line)) + 1);
+  const added = lines.slice(0, lines.findLastIndex(hasText) + 1);
   return [{ from: file.lines.length, to: file.lines.length, lines: added.map(restyler(file, [], added)) }];
 }
 

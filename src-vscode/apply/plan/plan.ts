@@ -6,7 +6,7 @@ import { diffLines } from '../../text/line-diff';
 import { joinLines, keyOf, splitLines } from '../../text/lines';
 import type { Edit, Operation } from '../parse/edit-forms';
 import { isListFile, isProseFile } from '../parse/file-names';
-import { readEdits, type Reading } from '../parse/read-edits';
+import { readEdits, type ParsedReply } from '../parse/read-edits';
 import { hasSecrets, mask, quoteMasker, withSecrets } from '../place/masks';
 import { EditsByFile, type FileEdits } from './by-file';
 import { editText, type Edited } from './edit-text';
@@ -217,7 +217,7 @@ export function withBlockedRefused(files: PlannedFile[]): PlannedFile[] {
   });
 }
 
-function noteOn({ isCutOff, quotesUs }: Reading, fileCount: number): string | undefined {
+function noteOn({ isCutOff, quotesUs }: ParsedReply, fileCount: number): string | undefined {
   if (isCutOff) return 'The reply is cut off, so edits may be missing. Ask the model to go on.';
   return quotesUs && fileCount === 0 ? 'The reply only quotes a block that was sent to it.' : undefined;
 }
@@ -228,15 +228,15 @@ export async function planEdits(
   project: Project,
   answers?: Map<string, ProjectFile>,
 ): Promise<Plan> {
-  const reading = await readEdits(reply, project.job);
-  const labels = reading.edits.flatMap(({ paths, namedBy }) => (namedBy === 'label' ? paths : []));
+  const parsed = await readEdits(reply, project.job);
+  const labels = parsed.edits.flatMap(({ paths, namedBy }) => (namedBy === 'label' ? paths : []));
   requireFewFiles(new Set(labels).size);
   const files = new OpenFiles(project);
   const byFile = new EditsByFile(files);
   /** The edits that have no file, by their path or question. `number` is that of the edit in the reply. */
   const homeless = new Map<string, { planned: PlannedFile; number: number }>();
   let previous: Target;
-  for (const [number, edit] of reading.edits.entries()) {
+  for (const [number, edit] of parsed.edits.entries()) {
     await project.job.pause();
     const key = edit.namedBy === 'label' ? `path ${edit.paths[0]}` : `edit ${number}`;
     const answer = answers?.get(key);
@@ -257,5 +257,5 @@ export async function planEdits(
   const all = [...homeless.values()];
   for (const { edits, number } of byFile.all) all.push({ planned: await planFile(files, edits), number });
   const inOrder = all.sort((a, b) => a.number - b.number).map(({ planned }) => planned);
-  return { files: withBlockedRefused(inOrder), note: noteOn(reading, all.length) };
+  return { files: withBlockedRefused(inOrder), note: noteOn(parsed, all.length) };
 }

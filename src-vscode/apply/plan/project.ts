@@ -1,7 +1,7 @@
 // What planning a reply's edits needs from outside, and what it gives back.
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import type { ProposedFile } from '../../../src-shared/protocol';
-import { Job } from '../../pace';
+import type { Job } from '../../pace';
 import type { Secret } from '../../secrets/secret';
 import { splitLines } from '../../text/lines';
 import { FileLines } from '../place/file-lines';

@@ -5,7 +5,6 @@ import { isImport, isTrivial } from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Edit, type Operation } from '../parse/edit-forms';
 import { looksLikeAFile } from '../parse/file-names';
 import { asksForChange, asksForNewFile, lastSentenceOf } from '../parse/wording';
-import { findLines } from '../place/file-lines';
 import { findHunk } from '../place/one-hunk';
 import { likenessToPlaceholder } from '../place/placeholders';
 import { mayBeVersions } from '../suggest/doubts';
@@ -18,7 +17,7 @@ export type Target = Located | undefined;
 const MAX_TEXTS_SEARCHED = 12;
 const UNKNOWN: Located = { is: 'ambiguous', files: [] };
 
-const hasWords = (line: string): boolean => !isTrivial(line) && !likenessToPlaceholder(line);
+const isTelling = (line: string): boolean => !isTrivial(line) && !likenessToPlaceholder(line);
 
 /** The file has the text that a hunk looks for or leaves, or defines what the code does, or has half of its lines. */
 async function belongsIn(files: OpenFiles, file: ProjectFile, operation: Operation): Promise<boolean> {
@@ -28,14 +27,14 @@ async function belongsIn(files: OpenFiles, file: ProjectFile, operation: Operati
     const newLines = newLinesOf(operation.hunk.lines);
     return (
       findHunk(open.lines, operation.hunk).starts.length > 0 ||
-      (newLines.some(hasWords) && findLines(open.lines, newLines).starts.length > 0)
+      (newLines.some(isTelling) && open.lines.holdsAll(newLines))
     );
   }
   if (operation.form !== 'code') return false;
   await open.lines.makeOutline(files.project.job);
-  const lines = operation.code.lines.filter(hasWords);
+  const lines = operation.code.lines.filter(isTelling);
   const definitions = definitionsIn(operation.code.lines);
-  const known = definitions.filter(({ name }) => open.lines.definitionsOf(name).length > 0).length;
+  const known = definitions.filter(({ name }) => open.lines.defines(name)).length;
   const shared = lines.filter((line) => open.lines.holds(line)).length;
   return (known > 0 && known * 2 >= definitions.length) || (shared > 1 && shared * 2 >= lines.length);
 }
@@ -64,7 +63,7 @@ function textsOf(operation: Operation): string[] {
     (lines[line] ?? '').trim().replace(/(?<=\w\().*|(?<=\w) ?[:{=].*/, ''),
   );
   const longest = lines
-    .filter(hasWords)
+    .filter(isTelling)
     .map((line) => line.trim())
     .sort((a, b) => b.length - a.length);
   return [...new Set([...starts.slice(0, MAX_TEXTS_SEARCHED / 2), ...longest])].slice(0, MAX_TEXTS_SEARCHED);
@@ -75,7 +74,7 @@ function asksForImports(operation: Operation): boolean {
   if (operation.form !== 'code') return false;
   const { lines, intro } = operation.code;
   return (
-    asksForChange(lastSentenceOf(intro)) && lines.some(isImport) && lines.filter(hasWords).every(isImport)
+    asksForChange(lastSentenceOf(intro)) && lines.some(isImport) && lines.filter(isTelling).every(isImport)
   );
 }
 
@@ -84,10 +83,8 @@ async function followsQuoteOf(files: OpenFiles, file: ProjectFile, edit: Edit): 
   const { operation, follows = [] } = edit;
   const open = await files.open(file);
   if (isRefusal(open) || operation.form !== 'code') return false;
-  const [first = ''] = operation.code.lines.filter(hasWords);
-  return (
-    findLines(open.lines, follows).starts.length > 0 && follows.some((line) => mayBeVersions(line, first))
-  );
+  const [first = ''] = operation.code.lines.filter(isTelling);
+  return open.lines.holdsAll(follows) && follows.some((line) => mayBeVersions(line, first));
 }
 
 async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): Promise<Target> {

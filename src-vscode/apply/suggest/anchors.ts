@@ -1,8 +1,15 @@
-// Where in a file a segment may start, and where it may end.
+// Where in a file a segment may start, and where it may end. Each such place is an anchor. For this segment:
+//
+//     import { tax } from './tax';    <- new
+//     export function total(items) {  <- line 12 of the file
+//
+// one anchor of its start is line 12, with one new line beyond it. An anchor's cost says how unlikely it is: new lines
+// beyond it raise that, and lines that match from it inwards lower it, rare ones most.
 import { endOfStatement, nameDefinedBy, outermost } from '../../text/definitions';
 import {
   bracketsLeftOpen,
-  firstIndex,
+  depthOf,
+  hasText,
   indentOf,
   isBlank,
   isCloser,
@@ -12,6 +19,7 @@ import {
   type Span,
 } from '../../text/lines';
 import type { FileLines } from '../place/file-lines';
+import { firstIndex, theOnly } from '../place/lists';
 import { isShownWhole, namesakeOf, type Segment } from './segments';
 
 /** One end of a segment, tied to a line of the file. */
@@ -19,7 +27,6 @@ export interface Anchor {
   at: number;
   /** How many of the segment's lines lie beyond it, and so are new. */
   beyond: number;
-  /** How unlikely it is. Each line that matches from here inwards lowers that. */
   cost: number;
 }
 
@@ -28,27 +35,35 @@ export interface Survey {
   segment: Segment;
   /** Without the spaces at their ends. */
   lines: string[];
-  /** For each line, how odd it would be for a new line to be the same. */
+  /** Each line's `rarityOf`. */
   rarities: number[];
   /** A few of the lines that the file has once, from both ends: their index, and where the file has them. */
   landmarks: { index: number; at: number }[];
+  /** How many brackets it leaves open. */
   brackets: number;
 }
 
-/** A model shows a line that stays beside each placeholder, but it does add a whole function with none. */
+/** The cost of new lines beyond an anchor. Beside a placeholder, models show an old line, unless they add a function. */
 const NEW_LINES_AT_END = 6;
 const NEW_FUNCTIONS_AT_END = 2;
-/** Beyond this many, a matching line may as well be a new one that was copied. */
+/**
+ * A block that starts with no placeholder likely starts the file. That counts as a rare line does, and so at its
+ * end.
+ */
+const AT_END_OF_FILE = 3;
+/** So many matching lines count for an anchor. Further ones may be new code that was copied from the old. */
 const CONTEXT_LINES = 3;
 
+/** The rarity of a line that the file has once. */
 export const RARE = 3;
 const LANDMARKS = 8;
-/** Of a common line's places, so many on either side of where a landmark points are anchors, and so many are looked at. */
-const BESIDE_LANDMARK = 3;
+/** A line such as `}` has many places. Only so many around a landmark are looked at. */
 const MOST_PLACES = 100;
+/** Of those, so many on either side of each landmark are always kept. */
+const BESIDE_LANDMARK = 3;
 const MOST_LINES_UP = 200;
 
-/** `}` is in any new code, and a line that the file has once is seldom. */
+/** How much it says that a line matches. Any new code has a `}`, but hardly a line that the file has just once. */
 function rarityOf(file: FileLines, line: string): number {
   const times = file.placesOf(line).length;
   if (times === 0) return 0;
@@ -75,23 +90,24 @@ function beside(places: number[], line: number, count: number): number[] {
 
 /** The nearest line above that is less deep, or with `orAsDeep` no deeper. */
 function lineOver(lines: string[], index: number, orAsDeep = false): string | undefined {
-  const depth = indentOf(lines[index] ?? '').length + Number(orAsDeep);
+  const depth = depthOf(lines[index] ?? '') + Number(orAsDeep);
   const above = lines.slice(Math.max(index - MOST_LINES_UP, 0), index);
-  return above.findLast((line) => !isBlank(line) && indentOf(line).length < depth)?.trimEnd();
+  return above.findLast((line) => !isBlank(line) && depthOf(line) < depth)?.trimEnd();
 }
 
-/** `}, [id]);` is known by the line that it closes, and `port: 80` by its key under the same parent. */
+/**
+ * The old version of a line that the file lacks: `}, [id]);` is found by the line that it closes, and `port: 80` by
+ * its key under the same parent.
+ */
 function placeOfChanged(file: FileLines, lines: string[], index: number): number | undefined {
   const line = lines[index] ?? '';
   if (isCloser(line)) {
-    const [opener, another] = file.placesAsDeep(lineOver(lines, index, true) ?? '');
-    const end =
-      opener === undefined || another !== undefined ? undefined : endOfStatement(file.lines, opener) - 1;
-    return end !== undefined && isCloser(file.at(end)) && indentOf(file.at(end)) === indentOf(line)
-      ? end
-      : undefined;
+    const opener = theOnly(file.placesAsDeep(lineOver(lines, index, true) ?? ''));
+    if (opener === undefined) return undefined;
+    const end = endOfStatement(file.lines, opener) - 1;
+    return isCloser(file.at(end)) && indentOf(file.at(end)) === indentOf(line) ? end : undefined;
   }
-  const at = file.settingLike(line);
+  const at = file.assignmentLike(line);
   if (at === undefined) return undefined;
   const parent = lineOver(lines, index);
   return parent === undefined || parent === lineOver(file.lines, at) ? at : undefined;
@@ -108,13 +124,8 @@ function placesIn(
   function inWindow(places: number[]): number[] {
     const near = landmark ? beside(places, landmark.at, MOST_PLACES / 2) : places;
     const first = firstIndex(near, (at) => at >= window.from);
-    return near.slice(
-      first,
-      Math.min(
-        firstIndex(near, (at) => at >= window.to),
-        first + 10 * MOST_PLACES,
-      ),
-    );
+    const end = firstIndex(near, (at) => at >= window.to);
+    return near.slice(first, Math.min(end, first + 10 * MOST_PLACES));
   }
   const same = inWindow(file.placesAsDeep(line));
   if (same.length > 0) return same;
@@ -125,6 +136,7 @@ function placesIn(
   );
 }
 
+/** The summed rarities of the lines that match, going inwards, when the segment's line `index` is the file's `at`. */
 function contextFrom(
   file: FileLines,
   at: number,
@@ -159,7 +171,7 @@ function newFunctionLines(file: FileLines, survey: Survey, window: Span, step: 1
   return step === 1 ? span.from : lines.length - span.to;
 }
 
-/** A place far from the segment's landmarks needs more context than any beside them has. */
+/** Keeps the anchors near a landmark, and of the others only those that cost less than all of these. */
 function worthTrying(anchors: Anchor[], { landmarks }: Survey, index: number): Anchor[] {
   if (landmarks.length === 0 || anchors.length <= 2 * BESIDE_LANDMARK) return anchors;
   const places = anchors.map(({ at }) => at);
@@ -188,6 +200,7 @@ function anchorsOf(file: FileLines, survey: Survey, window: Span, step: 1 | -1):
     return lines.length;
   }
 
+  // The lines worth tying, counted from this end: each is a surer match than the last, and leaves more lines new.
   const afterFunctions = firstFrom(newFunctionLines(file, survey, window, step), () => true);
   const firstKnown = firstFrom(afterFunctions, (places) => places.length > 0);
   const firstWithWords = firstFrom(firstKnown, (places, line) => places.length > 0 && !isTrivial(line));
@@ -197,8 +210,9 @@ function anchorsOf(file: FileLines, survey: Survey, window: Span, step: 1 | -1):
     const added = step === 1 ? lines.slice(0, beyond) : lines.slice(lines.length - beyond);
     const mayBeNewHeader = step === 1 && beyond === 1;
     if (beyond === lines.length || (bracketsLeftOpen(added) !== 0 && !mayBeNewHeader)) return [];
-    const cost = beyond === 0 ? 0 : beyond === afterFunctions ? NEW_FUNCTIONS_AT_END : NEW_LINES_AT_END;
-    // What matches beyond new lines is less surely there to show the place.
+    const costOfNew = beyond === afterFunctions ? NEW_FUNCTIONS_AT_END : NEW_LINES_AT_END;
+    const cost = beyond === 0 ? 0 : costOfNew;
+    // Lines that match behind new ones count half, since the model may not have shown them to mark the place.
     const trust = cost === NEW_LINES_AT_END ? 0.5 : 1;
     const index = indexOf(beyond);
     const all = placesAt(beyond).map((at) => ({
@@ -211,12 +225,7 @@ function anchorsOf(file: FileLines, survey: Survey, window: Span, step: 1 | -1):
   return anchors.sort((a, b) => a.at - b.at);
 }
 
-/** An end of the block at that end of the file is worth a rare line of context. */
-const AT_END_OF_FILE = 3;
-
-const hasText = (line: string): boolean => !isBlank(line);
-
-/** New lines beyond it are less odd there too, since no placeholder hides what they might replace. */
+/** Makes the anchors on the file's first or last line cheaper. New lines beyond those cannot replace hidden ones. */
 const favouring = (line: number, anchors: Anchor[]): Anchor[] =>
   anchors.map((anchor) =>
     anchor.at === line
@@ -224,6 +233,7 @@ const favouring = (line: number, anchors: Anchor[]): Anchor[] =>
       : anchor,
   );
 
+/** The anchors of the segment's start. */
 export function headsOf(file: FileLines, survey: Survey, window: Span): Anchor[] {
   const { lines, definitions, below, isFirst, body } = survey.segment;
   if (body) return anchorsOf(file, survey, body, 1).filter(({ at }) => at >= window.from && at < window.to);
@@ -259,6 +269,7 @@ function endOfUnclosed(file: FileLines, segment: Segment, window: Span): number 
   return isShownWhole(segment, open) ? namesakeOf(file, open, window)?.to : undefined;
 }
 
+/** The anchors of the segment's end. */
 export function tailsOf(file: FileLines, survey: Survey, window: Span): Anchor[] {
   const { lines, above, below, isLast, body } = survey.segment;
   let tails = anchorsOf(file, survey, window, -1);

@@ -1,4 +1,5 @@
-// A block that passes for plain code, while its lines or its sentence say what goes and what comes.
+// Plain code whose sentence or comments say what to do with it. Some of it is a hunk without the marks, as under
+// `// Before` and `// After`. Some has none of the file's lines around it, as after "Add this method to `Cart`:".
 import {
   areOnlyDefinitions,
   definitionsIn,
@@ -12,6 +13,8 @@ import {
 } from '../../text/definitions';
 import {
   bracketsLeftOpen,
+  hasText,
+  hasWords,
   indentOf,
   isBlank,
   isCloser,
@@ -19,17 +22,19 @@ import {
   isTrivial,
   keyOf,
   withoutBlankEnds,
+  wordsIn,
   type Span,
 } from '../../text/lines';
 import { readHunks } from '../parse/diffs';
-import { wordsIn, type Code, type Hunk } from '../parse/edit-forms';
+import { newLinesOf, oldLinesOf, type Code, type Hunk } from '../parse/edit-forms';
 import { hunkLinesOf } from '../parse/search-replace';
 import { asksOnlyToAdd, asksToAdd, asksToDelete, lastSentenceOf, namesIn } from '../parse/wording';
 import { findLines, type FileLines } from '../place/file-lines';
+import { theOnly } from '../place/lists';
 import { restyler } from '../place/restyle';
 import { quoted, type Splice, type Unplaced } from '../place/splices';
 import { mayBeRenamed } from './doubts';
-import { placeImports } from './place-excerpt';
+import { nowhereFor, placeImports } from './place-excerpt';
 import { segmentOf } from './segments';
 
 const commentSaying = (words: string): RegExp =>
@@ -40,7 +45,7 @@ const commentSaying = (words: string): RegExp =>
 const HEADS_OLD = commentSaying('before|old|original|current|wrong|bad|replace|change|instead of|from');
 const HEADS_NEW = commentSaying('after|new|updated|fixed|correct|good|with|to|use');
 
-/** A diff in a fence of the file's own language. No line of the file starts with such a sign. */
+/** A diff in a fence of the file's own language. It is one only if no line of the file starts with `+` or `-`. */
 function diffIn(file: FileLines, lines: string[]): Hunk[] | undefined {
   const removed = lines.filter((line) => /^-(?!-)/.test(line));
   const added = lines.filter((line) => /^\+(?!\+)/.test(line));
@@ -75,12 +80,11 @@ function versionsIn(file: FileLines, lines: string[]): Hunk[] | Unplaced | undef
   });
 }
 
-/** A paragraph goes with the empty lines above it. */
+/** After `Remove this function:`. Lines with a blank one below them take along the blank ones above. */
 function deletionOf(file: FileLines, lines: string[]): Hunk {
   const old = withoutBlankEnds(lines);
-  const [start, another] = findLines(file, old).starts;
-  if (start === undefined || another !== undefined || !isBlank(file.at(start + old.length)))
-    return { lines: hunkLinesOf(old, []) };
+  const start = theOnly(findLines(file, old).starts);
+  if (start === undefined || !isBlank(file.at(start + old.length))) return { lines: hunkLinesOf(old, []) };
   let from = start;
   while (from > 0 && isBlank(file.at(from - 1))) from--;
   return { lines: hunkLinesOf(file.lines.slice(from, start + old.length), []) };
@@ -96,22 +100,24 @@ function replacementNamedIn(file: FileLines, sentence: string, lines: string[]):
   return showsMoreThanItReplaces(file, hunk) ? undefined : [hunk];
 }
 
-/** Its first or last new line is one that the file has elsewhere, as when `After:` gives the whole function. */
+/**
+ * Whether a hunk's new lines reach beyond its old ones, as when `Before:` quotes a line and `After:` gives the whole
+ * function. Its first or last new line is then one that the file has elsewhere.
+ */
 export function showsMoreThanItReplaces(file: FileLines, { lines }: Hunk): boolean {
-  const old = lines.filter(({ sign }) => sign !== '+').map(({ text }) => text);
+  const old = oldLinesOf(lines);
   const oldKeys = new Set(old.map(keyOf));
   const oldNames = new Set(old.map((line, at) => nameDefinedBy(line, old[at + 1])));
-  const shown = lines.filter(({ sign, text }) => sign !== '-' && !isTrivial(text)).map(({ text }) => text);
+  const shown = newLinesOf(lines).filter(hasWords);
   return [shown[0] ?? '', shown.at(-1) ?? ''].some((line) => {
     if (isTrivial(line) || oldKeys.has(keyOf(line))) return false;
     const name = nameDefinedBy(line);
-    const isDefinedElsewhere =
-      name !== undefined && !oldNames.has(name) && file.definitionsOf(name).length > 0;
+    const isDefinedElsewhere = name !== undefined && !oldNames.has(name) && file.defines(name);
     return isDefinedElsewhere || file.placesOf(line).length === 1;
   });
 }
 
-/** Nothing for code that is only code. */
+/** The hunks that a plain block amounts to. Nothing for one that is just code. */
 export function unmarkedHunksIn(
   file: FileLines,
   code: Code,
@@ -134,20 +140,15 @@ function classMeantBy(file: FileLines, sentence: string, lines: string[]): Defin
   );
   const words = namesIn(sentence);
   const named = classes.filter(({ name }) => words.has(name.replace(/^impl /, '')));
-  const isMethod = lines.some((line) => isMethodHeader(line)) || /\bmethods?\b/.test(sentence);
-  const [only, another] = named.length > 0 ? named : classes;
-  return isMethod && !another ? only : undefined;
+  const isMethod = lines.some((line) => isMethodHeader(line.trim())) || /\bmethods?\b/.test(sentence);
+  return isMethod ? theOnly(named.length > 0 ? named : classes) : undefined;
 }
 
 /** `Add this method to Cart:` */
 function asLastMethods(file: FileLines, lines: string[], sentence: string): Splice | undefined {
   const [segment] = segmentOf(lines, { isFirst: true, isLast: true });
   if (!segment?.isOnlyDefinitions || lines.some(isClassHeader)) return undefined;
-  const owner = classMeantBy(
-    file,
-    sentence,
-    lines.map((line) => line.trim()),
-  );
+  const owner = classMeantBy(file, sentence, lines);
   const members = owner ? membersOf(file, owner) : [];
   const last = members.at(-1);
   const mayShareName = /\b(?:overload|[sg]etter)\b/.test(sentence) && asksOnlyToAdd(sentence);
@@ -159,22 +160,25 @@ function asLastMethods(file: FileLines, lines: string[], sentence: string): Spli
   return { ...span, lines: ['', ...asDeepAs(file, last.line, lines)] };
 }
 
-/** `Add this import:`, where the file takes other names from the same module. */
+/** `Add this import:`, where the file takes other names from the same module. It must not replace that line. */
 function asFurtherImports(file: FileLines, lines: string[]): Splice | undefined {
   if (!lines.every((line) => isBlank(line) || (isImport(line) && !file.holds(line)))) return undefined;
   const dropsNames = lines.some((line) => {
     const words = wordsIn(line);
-    return !wordsIn(file.at(file.settingLike(line) ?? -1)).every((word) => words.includes(word));
+    return !wordsIn(file.at(file.assignmentLike(line) ?? -1)).every((word) => words.includes(word));
   });
   return dropsNames ? placeImports(file, lines) : undefined;
 }
 
-/** `Add this to the end of style.css:`, though the file has some of its inner lines. */
+/**
+ * `Add this to the end of style.css:`, for a new rule whose inner lines, such as `margin: 0;`, the file has
+ * elsewhere.
+ */
 function atEnd(file: FileLines, lines: string[], sentence: string): Splice | undefined {
   const saysEnd = /\b(?:end|bottom) of (?:the |your )?(?:file\b|\S+\.\w)/i.test(sentence);
   if (!saysEnd || indentOf(lines[0] ?? '') !== '' || lines.every((line) => indentOf(line) === ''))
     return undefined;
-  const end = file.lines.findLastIndex((line) => !isBlank(line)) + 1;
+  const end = file.lines.findLastIndex(hasText) + 1;
   const lastFrom = outermost(file.definitions).at(-1)?.from ?? 0;
   const gap =
     lastFrom > 1 && isBlank(file.at(lastFrom - 1)) && isBlank(file.at(lastFrom - 2)) ? ['', ''] : [''];
@@ -215,8 +219,8 @@ function inPlaceOfNamed(file: FileLines, lines: string[], sentence: string): Spl
     /\breplace (?:the )?`([\w$]+)(?:\(\))?`(?: method| function)? with(?: this| the following)?\W*$/i.exec(
       sentence,
     ) ?? [];
-  const [own, namesake] = file.definitionsOf(name ?? '');
-  if (!own || namesake || !areOnlyDefinitions(lines)) return undefined;
+  const own = theOnly(file.definitionsOf(name ?? ''));
+  if (!own || !areOnlyDefinitions(lines)) return undefined;
   const hasPreamble = definitionsIn(lines)[0]?.line !== 0;
   return { from: hasPreamble ? own.from : own.line, to: own.to, lines: asDeepAs(file, own.line, lines) };
 }
@@ -224,17 +228,15 @@ function inPlaceOfNamed(file: FileLines, lines: string[], sentence: string): Spl
 /** "Add this function to the `List` component:" does not mean the end of the file. */
 function isForInsideOfFunction(file: FileLines, lines: string[], sentence: string): boolean {
   const [, name = ''] = /\b(?:to|inside|into|in) (?:the |your )?`([\w$]+)(?:\(\))?`/.exec(sentence) ?? [];
-  return file.definitionsOf(name).length > 0 && areOnlyDefinitions(lines);
+  return file.defines(name) && areOnlyDefinitions(lines);
 }
 
-/** Its outermost lines neither stand in the file, nor define or set what it does. */
+/** Whether none of the block's outermost lines is in the file, or defines or sets what the file does. */
 function isAllNew(file: FileLines, lines: string[]): boolean {
   const depth = indentOf(lines[0] ?? '');
   const outer = lines.filter((line) => indentOf(line) === depth && !isTrivial(line) && !isCloser(line));
   const isKnown = (line: string): boolean =>
-    file.holds(line) ||
-    file.settingLike(line) !== undefined ||
-    file.definitionsOf(nameDefinedBy(line) ?? '').length > 0;
+    file.holds(line) || file.assignmentLike(line) !== undefined || file.defines(nameDefinedBy(line) ?? '');
   return outer.length > 0 && !outer.some(isKnown) && bracketsLeftOpen(lines) === 0;
 }
 
@@ -244,13 +246,12 @@ export function placeAsTold(file: FileLines, lines: string[], intro: string): Sp
   const isNew = isAllNew(file, lines);
   if (!asksToAdd(sentence) && !asksOnlyToAdd(sentence))
     return isNew ? inPlaceOfNamed(file, lines, sentence) : undefined;
-  if (findLines(file, lines).starts.length > 0) return undefined;
+  if (file.holdsAll(lines)) return undefined;
   const splice =
     (isNew ? besideNamed(file, lines, sentence) : undefined) ??
     asLastMethods(file, lines, sentence) ??
     (asksOnlyToAdd(sentence) ? asFurtherImports(file, lines) : undefined);
   if (splice || !isNew) return splice;
-  if (isForInsideOfFunction(file, lines, sentence))
-    return { reason: `nothing shows where ${quoted(lines)} goes. It needs lines of the file around it.` };
+  if (isForInsideOfFunction(file, lines, sentence)) return nowhereFor(lines);
   return atEnd(file, lines, sentence);
 }

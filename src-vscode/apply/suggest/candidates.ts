@@ -1,13 +1,17 @@
-// How unlikely it is that a segment stands for a span of the file. Lines only ever match exactly: the costs
-// weigh the places in which they do against each other, and a close call is a refusal.
+// A candidate is a span of the file that a segment may replace, from an anchor of its start to one of its end. Say that
+// a segment is `save(order);`, a new line and `}`. If the next `}` in the file is one line below `save(order);`, that
+// candidate only adds a line. The one that ends at a later `}` also drops the lines between, and so costs more.
+//
+// Lines only ever match exactly. Costs weigh the places where they do against each other, and a close call is refused.
 import { endOfStatement } from '../../text/definitions';
 import { diffLines } from '../../text/line-diff';
-import { bracketsLeftOpen, countText, firstIndex, isCloser, type Span } from '../../text/lines';
+import { bracketsLeftOpen, countText, isCloser, type Span } from '../../text/lines';
 import type { FileLines } from '../place/file-lines';
+import { firstIndex } from '../place/lists';
 import { headsOf, RARE, surveyOf, tailsOf, type Anchor, type Survey } from './anchors';
 import { namesakeOf, type Segment } from './segments';
 
-export interface Reading extends Span {
+export interface Candidate extends Span {
   /** How many new lines precede its first anchor, and follow its last. */
   head: number;
   tail: number;
@@ -17,23 +21,39 @@ export interface Reading extends Span {
   removed: number;
 }
 
-/** A change costs as much as a common line of context is worth. */
+export interface Candidates {
+  /** Cheapest first. */
+  all: Candidate[];
+  /** Too many anchors are equally good for all of them to be tried. */
+  isCrowded: boolean;
+}
+
+export interface Choice {
+  best: Candidate;
+  /** Candidates that give another text, and are nearly as likely. */
+  rivals: Candidate[];
+}
+
+/** The cost of one changed place: the rarity of a common line. So one more such line of context makes up for it. */
 const CHANGE = 1.5;
 const UNBALANCED = 4;
 const LOST_FUNCTION = 2;
 const DOUBLED_FUNCTION = 6;
 const MOST_FUNCTIONS_COUNTED = 3;
 
-/** Dropping 2 lines costs 1.4, and 50 cost 5: one deletion is one decision, whatever its length. */
+/** Dropping 2 lines costs 1.4, and 50 cost only 5, since a model deletes a long run as readily as a short one. */
 const costOfDropping = (lines: number): number => 1.3 * Math.log1p(Math.max(lines, 0));
 
-/** New code is often a copy of old, so a long stretch that the file has elsewhere is not much odder than a short one. */
+/**
+ * The cost of calling lines new that the file has elsewhere. It grows slowly, since new code is often a copy of old.
+ */
 const costOfAdding = (rarity: number): number => 1.5 * Math.log1p(rarity) + 0.1 * rarity;
 
-/** A whole function, or a closing line, may be shown only for company. Other lines are there for a change. */
+/** The cost of changing nothing. Models do repeat a whole function or a `}` as it is, but seldom other lines. */
 const costOfIdling = ({ lines, isOnlyDefinitions }: Segment): number =>
   isOnlyDefinitions || lines.every(isCloser) ? CHANGE : 4 * CHANGE;
 
+/** For each function of the span that the segment lacks, and each of the segment that the file has elsewhere. */
 function costOfFunctions(file: FileLines, span: Span, { definitions }: Segment): number {
   const within = file.definitionsWithin(span);
   const shownNames = new Set(definitions.map(({ name }) => name));
@@ -46,7 +66,7 @@ function costOfFunctions(file: FileLines, span: Span, { definitions }: Segment):
   );
 }
 
-/** What `readingOf` gives at the least, without a look at the lines between the anchors. */
+/** What `candidateOf` gives at the least, without a look at the lines between the anchors. */
 function leastCostOf({ lines, landmarks }: Survey, head: Anchor, tail: Anchor): number {
   const missed = landmarks.filter(({ at }) => at < head.at || at > tail.at).length;
   return (
@@ -58,18 +78,18 @@ function leastCostOf({ lines, landmarks }: Survey, head: Anchor, tail: Anchor): 
   );
 }
 
-function readingOf(
+function candidateOf(
   file: FileLines,
   { segment, lines, rarities, brackets }: Survey,
   head: Anchor,
   tail: Anchor,
-): Reading {
+): Candidate {
   const coreEnd = lines.length - tail.beyond;
   const core = lines.slice(head.beyond, coreEnd);
-  // A line that is known by what it sets stands for the whole of its old value.
+  // A last line `ports: [80]` replaces all of the old `ports:`, which may take several lines.
   const last = core.at(-1) ?? '';
   const isNewValue =
-    file.at(tail.at).trimEnd() !== last && !/[{([:]$/.test(last) && file.settingLike(last) === tail.at;
+    file.at(tail.at).trimEnd() !== last && !/[{([:]$/.test(last) && file.assignmentLike(last) === tail.at;
   const from = head.at;
   const to = isNewValue ? endOfStatement(file.lines, tail.at) : tail.at + 1;
   const own = file.lines.slice(from, to).map((line) => line.trimEnd());
@@ -93,18 +113,12 @@ function readingOf(
   return { from, to, head: head.beyond, tail: tail.beyond, cost, changesNothing, removed };
 }
 
-export interface Readings {
-  /** Cheapest first. */
-  all: Reading[];
-  /** There are more that are as good. */
-  isCrowded: boolean;
-}
-
 const MOST_ANCHORS = 40;
-const MOST_READINGS = 60;
+const MOST_CANDIDATES = 60;
 const NEAREST = 4;
 const MOST_LINES_DROPPED = 400;
 
+/** The cheapest anchors: those that cost less than `reach` more than the best. */
 function bestOf(anchors: Anchor[], reach: number): Anchor[] {
   const least = anchors.reduce((best, { cost }) => Math.min(best, cost), Infinity);
   return anchors
@@ -119,7 +133,7 @@ function around(anchors: Anchor[], line: number): Anchor[] {
   return anchors.slice(Math.max(next - NEAREST, 0), next + NEAREST);
 }
 
-/** Each good anchor with the good ones of the other end, and with any that are near enough. */
+/** The pairs of anchors worth costing: each good one with the good ones of the other end, and with those nearby. */
 function pairsOf(
   heads: Anchor[],
   tails: Anchor[],
@@ -146,89 +160,87 @@ function pairsOf(
   return { pairs: pairs.filter(fits), isCrowded: isTied(bestHeads) && isTied(bestTails) };
 }
 
-/** Those that cost at most `reach` more than the best. */
-export function readingsOf(file: FileLines, segment: Segment, window: Span, reach: number): Readings {
+/** The candidates that cost at most `reach` more than the best. */
+export function findCandidates(file: FileLines, segment: Segment, window: Span, reach: number): Candidates {
   const survey = surveyOf(file, segment, window);
   const heads = headsOf(file, survey, window);
   const { pairs, isCrowded } = pairsOf(heads, tailsOf(file, survey, window), segment.lines.length, reach);
   const likeliest = pairs
     .map(([head, tail]) => ({ head, tail, least: leastCostOf(survey, head, tail) }))
     .sort((a, b) => a.least - b.least);
-  const all: Reading[] = [];
+  const all: Candidate[] = [];
   let best = Infinity;
-  for (const { head, tail, least } of likeliest.slice(0, MOST_READINGS)) {
+  for (const { head, tail, least } of likeliest.slice(0, MOST_CANDIDATES)) {
     if (least > best + reach) break;
-    const reading = readingOf(file, survey, head, tail);
-    best = Math.min(best, reading.cost);
-    all.push(reading);
+    const candidate = candidateOf(file, survey, head, tail);
+    best = Math.min(best, candidate.cost);
+    all.push(candidate);
   }
   return { all: all.filter(({ cost }) => cost <= best + reach).sort((a, b) => a.cost - b.cost), isCrowded };
 }
 
-export interface Choice {
-  best: Reading;
-  /** Readings that give another text, and are nearly as likely. */
-  rivals: Reading[];
-}
-
-/** About one more line of context. */
+/** The best candidate has to win by this much, which is about one more line of context. */
 const MARGIN = 1.2;
-/** For a reading that takes lines out, over one that takes out none or far fewer. */
+/** And by this much, if it takes lines out and its rival takes out none, or over `FEW_LINES` fewer. */
 export const MARGIN_OVER_HARMLESS = 3;
 const FEW_LINES = 3;
 
-/** For each reading, the least cost of it together with the segments before it. */
-function costsFromStart(all: Reading[][], precedes: (a: Reading, b: Reading) => boolean): number[][] {
+/** For each candidate, the least cost of it together with the segments before it. */
+function costsFromStart(all: Candidate[][], precedes: (a: Candidate, b: Candidate) => boolean): number[][] {
   const costs: number[][] = [];
-  all.forEach((readings, at) => {
+  all.forEach((candidates, at) => {
     const [earlier, earlierCosts = []] = [all[at - 1], costs[at - 1]];
-    const before = (reading: Reading): number =>
-      earlier
-        ? Math.min(
-            ...earlier.map((other, nth) => (precedes(other, reading) ? (earlierCosts[nth] ?? 0) : Infinity)),
-          )
-        : 0;
-    costs.push(readings.map((reading) => reading.cost + before(reading)));
+    function before(candidate: Candidate): number {
+      if (!earlier) return 0;
+      const possible = earlierCosts.filter((_, nth) => precedes(earlier[nth] as Candidate, candidate));
+      return Math.min(...possible);
+    }
+    costs.push(candidates.map((candidate) => candidate.cost + before(candidate)));
   });
   return costs;
 }
 
-/** Lines that are added among their like, as a function between two `}`, may go in at either end of them. */
-function giveOneText(file: FileLines, lines: string[], a: Reading, b: Reading): boolean {
+/** Whether two candidates are no real rivals: lines added right beside a copy of them give one text on either side. */
+function giveOneText(file: FileLines, lines: string[], a: Candidate, b: Candidate): boolean {
   if (a.changesNothing || b.changesNothing) return a.changesNothing && b.changesNothing;
   if (a.to - a.from !== b.to - b.from) return false;
   const [from, to] = [Math.min(a.from, b.from), Math.max(a.to, b.to)];
-  const textOf = (reading: Reading): string =>
-    [...file.lines.slice(from, reading.from), ...lines, ...file.lines.slice(reading.to, to)].join('\n');
+  const textOf = (candidate: Candidate): string =>
+    [...file.lines.slice(from, candidate.from), ...lines, ...file.lines.slice(candidate.to, to)].join('\n');
   return Math.abs(a.from - b.from) <= lines.length && textOf(a) === textOf(b);
 }
 
-/** Each segment needs a reading. Nothing when they cannot be in order. */
+/**
+ * Chooses a candidate for each segment, so that they follow each other in the file as in the block, at the least
+ * total cost. Nothing when they cannot be in order.
+ */
 export function choose(
   file: FileLines,
-  segments: { lines: string[]; readings: Reading[] }[],
+  segments: { lines: string[]; candidates: Candidate[] }[],
 ): Choice[] | undefined {
-  const all = segments.map(({ readings }) => readings);
+  const all = segments.map(({ candidates }) => candidates);
   const before = costsFromStart(all, (a, b) => a.to <= b.from);
   const after = costsFromStart(all.toReversed(), (a, b) => b.to <= a.from).reverse();
   const choices: Choice[] = [];
-  for (const [at, { lines, readings }] of segments.entries()) {
-    const ranked = readings
-      .map((reading, nth) => ({
-        reading,
-        total: (before[at]?.[nth] ?? 0) + (after[at]?.[nth] ?? 0) - reading.cost,
+  for (const [at, { lines, candidates }] of segments.entries()) {
+    const ranked = candidates
+      .map((candidate, nth) => ({
+        candidate,
+        total: (before[at]?.[nth] ?? 0) + (after[at]?.[nth] ?? 0) - candidate.cost,
       }))
       .sort((a, b) => a.total - b.total || 0);
     const [first] = ranked;
     if (!first || first.total === Infinity) return undefined;
-    const { removed: most } = first.reading;
-    const marginOver = ({ removed }: Reading): number =>
+    const { removed: most } = first.candidate;
+    const marginOver = ({ removed }: Candidate): number =>
       (removed === 0 && most > 0) || removed + FEW_LINES < most ? MARGIN_OVER_HARMLESS : MARGIN;
-    const close = ranked.slice(1).filter(({ reading, total }) => total < first.total + marginOver(reading));
+    const close = ranked
+      .slice(1)
+      .filter(({ candidate, total }) => total < first.total + marginOver(candidate));
     const rivals = close
-      .map(({ reading }) => reading)
-      .filter((other) => !giveOneText(file, lines, first.reading, other));
-    choices.push({ best: first.reading, rivals });
+      .map(({ candidate }) => candidate)
+      .filter((other) => !giveOneText(file, lines, first.candidate, other));
+    choices.push({ best: first.candidate, rivals });
   }
   return choices;
 }

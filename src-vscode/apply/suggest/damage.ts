@@ -1,16 +1,17 @@
-// Signs that a block was put in the wrong place: the file would no longer be sound. Each gives a reason to refuse it.
+// Checks on what a block would do, wherever it was placed: that it loses no code, and leaves the file sound. Each check
+// gives a reason to refuse the block, or nothing.
 import { MASK } from '../../secrets/secret';
 import { isClassHeader, isMethodHeader, keySetBy, nameDefinedBy } from '../../text/definitions';
 import {
   bracketsLeftOpen,
+  hasText,
   indentOf,
-  isBlank,
   isComment,
   isImport,
   isTrivial,
   withoutStrings,
+  wordsIn,
 } from '../../text/lines';
-import { wordsIn } from '../parse/edit-forms';
 import { asksOnlyToAdd, asksToAdd, lastSentenceOf, saysRemoval, saysWholeFile } from '../parse/wording';
 import type { FileLines } from '../place/file-lines';
 import { elidesPartOf, mayMeanOldCode } from '../place/placeholders';
@@ -18,20 +19,24 @@ import { quoted, spliced, type Splice, type Unplaced } from '../place/splices';
 
 /** What a placed block would do to its file. */
 export interface Effect {
-  /** The block's stretches, each with the span of the file that it stands for. */
+  /** Each of the block's segments, with the span of the file that it stands for. */
   spans: Splice[];
-  /** The lines of those that differ. */
+  /** The same, narrowed to the lines that differ. */
   changes: Splice[];
   isWhole: boolean;
   hasPlaceholders: boolean;
 }
 
+const MAX_IMPORT_LINES = 200;
+const MAX_PLACES_SHOWN = 5;
+const MAX_LINES_COMPARED = 200;
+/** `********`, `<your key>` and `REDACTED` after the name of a secret. */
+const STAND_IN = /\*{3}|x{4}|\.{3}|…|<[\w -]+>|redacted|\byour|existing|unchanged|change_?me/i;
+
 const removedBy = (file: FileLines, splices: Splice[]): string[] =>
   splices.flatMap(({ from, to }) => file.lines.slice(from, to));
 
 const addedBy = (splices: Splice[]): string[] => splices.flatMap(({ lines }) => lines);
-
-const MAX_IMPORT_LINES = 200;
 
 /** Counted with and without what strings and comments hold, since neither count is right for all code. */
 function unbalancedBrackets(file: FileLines, { changes }: Effect): string | undefined {
@@ -84,7 +89,7 @@ function doubledDefinition(file: FileLines, { changes, isWhole }: Effect): strin
     : `${quoted([doubled])} would be in the file twice, so its place is not certain.`;
 }
 
-/** A method that is written from the margin, beside the imports, has not been moved into its class. */
+/** A method that the reply writes with no indentation, below its imports, would land outside its class. */
 function methodOutsideClass(file: FileLines, { changes, isWhole }: Effect): string | undefined {
   const isMethod = (line: string): boolean =>
     isMethodHeader(line) && /^[\w$]+$/.test(nameDefinedBy(line) ?? '');
@@ -112,22 +117,18 @@ function doubledImport(file: FileLines, { changes, isWhole }: Effect): string | 
     : undefined;
 }
 
-const MAX_PLACES_SHOWN = 5;
-const MAX_LINES_COMPARED = 200;
-/** `********`, `<your key>` and `REDACTED` after the name of a secret. */
-const STAND_IN = /\*{3}|x{4}|\.{3}|…|<[\w -]+>|redacted|\byour|existing|unchanged|change_?me/i;
-
 const isCode = (line: string): boolean => !isTrivial(line) && !isComment(line) && line.trim() !== 'pass';
 
 /** A comment where several lines of code were may be a placeholder in words that we do not know. */
 function commentInPlaceOfCode(file: FileLines, { changes }: Effect): string | undefined {
   for (const change of changes) {
-    const added = change.lines.filter((line) => !isBlank(line));
+    const added = change.lines.filter(hasText);
     const comments = added.filter((line) => isComment(line) && !file.holds(line));
-    const had = removedBy(file, [change]).filter(isCode).length;
-    const has = added.filter(isCode).length;
-    const isAlone = has === 0 && comments.length <= 2 && had > comments.length;
-    const comment = isAlone ? comments[0] : had > has ? comments.find(mayMeanOldCode) : undefined;
+    const codeLinesBefore = removedBy(file, [change]).filter(isCode).length;
+    const codeLinesAfter = added.filter(isCode).length;
+    if (codeLinesBefore <= codeLinesAfter) continue;
+    const isAlone = codeLinesAfter === 0 && comments.length <= 2 && codeLinesBefore > comments.length;
+    const comment = isAlone ? comments[0] : comments.find(mayMeanOldCode);
     if (comment !== undefined)
       return `the comment ${quoted([comment])} stands where code was, and may or may not mean that the code stays.`;
   }
@@ -151,7 +152,7 @@ function replacesWhereItAdds(
     : undefined;
 }
 
-/** A rule or an object with a few of its settings may be all of it, or only those that change. */
+/** A CSS rule or an object with only a few of its keys may be all of the new one, or just the keys that change. */
 function dropsSettings(
   file: FileLines,
   { spans, hasPlaceholders }: Effect,
@@ -189,7 +190,7 @@ export function abridgedLine(file: FileLines, changes: Splice[]): Unplaced | und
   return undefined;
 }
 
-/** A section of a document with other text may be its new version, or only its new start. */
+/** A document's section with a new first paragraph may be meant to replace the old one's rest, or to keep it. */
 function keepsRestOfSection(
   file: FileLines,
   { spans, hasPlaceholders }: Effect,

@@ -1,4 +1,6 @@
-// The best reading of a segment may still lose code, or keep what should go. Then it is refused.
+// The best candidate for a segment may still lose code, or keep what should go. Each check here gives a reason to doubt
+// it, and so to refuse the block. There are three kinds: the segment lacks lines and does not say whether they go, it
+// may be tied to the wrong copy of repeated lines, or its new lines may be a version of those that a placeholder hides.
 import {
   areOnlyDefinitions,
   isClassHeader,
@@ -9,20 +11,22 @@ import {
 import {
   bracketsLeftOpen,
   countText,
-  firstIndex,
+  depthOf,
+  hasText,
+  hasWords,
   indentOf,
   isBlank,
   isCloser,
   isComment,
   isImport,
-  isTrivial,
   keyOf,
+  wordsIn,
   type Span,
 } from '../../text/lines';
-import { wordsIn } from '../parse/edit-forms';
 import { saysRemovalOf } from '../parse/wording';
 import { findLines, type FileLines } from '../place/file-lines';
-import type { Reading } from './candidates';
+import { firstIndex } from '../place/lists';
+import type { Candidate } from './candidates';
 import { shownIn, type Segment } from './segments';
 
 const FEW_LINES = 6;
@@ -34,9 +38,12 @@ const NEIGHBOUR_LINES = 400;
 const isCode = (line: string): boolean => !isBlank(line) && !isComment(line);
 
 const isUnchanged = (file: FileLines, lines: string[], { line, to }: Definition): boolean =>
-  findLines(file, lines.slice(line, to)).starts.length > 0;
+  file.holdsAll(lines.slice(line, to));
 
-/** A model may leave off the placeholder above a function, but hardly above the file's second line. */
+/**
+ * The block starts a few lines into the file, with no placeholder. Unless it starts with a function, those lines may
+ * be meant to go.
+ */
 function mayDropStart(file: FileLines, { lines, definitions, isFirst }: Segment, { from }: Span): boolean {
   if (!isFirst || indentOf(lines[0] ?? '') !== '') return false;
   if (definitions[0]?.from === 0) return false;
@@ -44,11 +51,14 @@ function mayDropStart(file: FileLines, { lines, definitions, isFirst }: Segment,
   return hidden.length > 0 && hidden.length <= FEW_LINES;
 }
 
-/** The block stops with no placeholder where a file could end. Only a function that it changes is a reason to stop. */
+/**
+ * The block ends with no placeholder, and the file goes on. The rest may be meant to go, unless the block ends with
+ * a function that it changes.
+ */
 function mayDropEnd(
   file: FileLines,
   { lines, definitions: shown, isLast, body }: Segment,
-  { to, changesNothing }: Reading,
+  { to, changesNothing }: Candidate,
 ): boolean {
   const next = file.textFrom(to);
   if (!isLast || body || next === undefined) return false;
@@ -57,14 +67,12 @@ function mayDropEnd(
   const definitions = outermost(shown);
   const last = definitions.at(-1);
   const startsWell = definitions[0]?.from === 0 || isImport(lines[0] ?? '');
-  const endsWell = last
-    ? (last.to === lines.length || lines.slice(last.to).every(isCloser)) && !isUnchanged(file, lines, last)
-    : false;
+  const endsWell = last && lines.slice(last.to).every(isCloser) && !isUnchanged(file, lines, last);
   return !startsWell || !endsWell;
 }
 
-/** The placeholder below is less deep than what follows in the file, as if the block that they are in had ended. */
-function mayDropRest(file: FileLines, segment: Segment, { to, changesNothing }: Reading): boolean {
+/** The placeholder below is less deep than the file's next line, so the rest of that function may be meant to go. */
+function mayDropRest(file: FileLines, segment: Segment, { to, changesNothing }: Candidate): boolean {
   const { lines, definitions, below, blanksAfter, indentsPlaceholders = blanksAfter > 0 } = segment;
   const next = file.textFrom(to);
   if (below === undefined || next === undefined || isCloser(next) || /[{:(]$/.test(lines.at(-1) ?? ''))
@@ -72,17 +80,16 @@ function mayDropRest(file: FileLines, segment: Segment, { to, changesNothing }: 
   const isAfterMember = definitions.some(
     (shown) => shown.to === lines.length && shown.indent === indentOf(next),
   );
-  return (
-    indentsPlaceholders &&
-    indentOf(next).length > indentOf(below).length &&
-    (changesNothing || !isAfterMember)
-  );
+  return indentsPlaceholders && depthOf(next) > depthOf(below) && (changesNothing || !isAfterMember);
 }
 
-/** Lines from the middle of something are shown for a change. If they make none, the file repeats them, and some are to go. */
+/**
+ * Lines from the middle of a function that change nothing. The model meant a change, likely to drop a repeat of
+ * them.
+ */
 function isShownInVain(
   { lines, definitions, isFirst, closesBody }: Segment,
-  { changesNothing }: Reading,
+  { changesNothing }: Candidate,
 ): boolean {
   const opensSomething =
     definitions[0]?.from === 0 || /[{:([]$/.test(lines[0] ?? '') || isImport(lines[0] ?? '');
@@ -90,7 +97,7 @@ function isShownInVain(
   return changesNothing && !isFirst && !closesBody && !opensSomething && isSubstantial;
 }
 
-/** Nothing closes a Python function, so its first lines alone look like all of it. */
+/** Nothing closes a Python function, so a block with only its first lines would pass for all of it. */
 function mayBeOnlyStart(
   file: FileLines,
   { lines, definitions, isLast }: Segment,
@@ -127,12 +134,11 @@ function dropsTooMuch(
   return definitions.length > 0 ? had - has > 10 && had > 2 * has : had > has;
 }
 
-/** A new function is tied to an old one by nothing but a decorator or a comment's marks. */
+/** A new function would replace an old one, though all that they share is a line above them, such as `@Test`. */
 function mayPushOut(file: FileLines, { lines, definitions }: Segment, span: Span): boolean {
   const [first] = definitions;
   const [own] = file.definitionsWithin(span);
-  if (!first || !own || first.from > 0 || first.line === 0 || file.definitionsOf(first.name).length > 0)
-    return false;
+  if (!first || !own || first.from > 0 || first.line === 0 || file.defines(first.name)) return false;
   const hasItsComment = lines
     .slice(0, first.line)
     .some((line) => isComment(line) && file.placesOf(line).length === 1);
@@ -143,21 +149,21 @@ function mayPushOut(file: FileLines, { lines, definitions }: Segment, span: Span
 export function leavesLinesInDoubt(
   file: FileLines,
   segment: Segment,
-  reading: Reading,
+  candidate: Candidate,
   intro: string,
 ): boolean {
   const dropsLines =
-    dropsTooMuch(file, segment, reading) ||
-    mayBeOnlyStart(file, segment, reading) ||
-    mayPushOut(file, segment, reading);
-  if (dropsLines && !saysRemovalOf(intro, file.lines.slice(reading.from, reading.to), segment.lines))
+    dropsTooMuch(file, segment, candidate) ||
+    mayBeOnlyStart(file, segment, candidate) ||
+    mayPushOut(file, segment, candidate);
+  if (dropsLines && !saysRemovalOf(intro, file.lines.slice(candidate.from, candidate.to), segment.lines))
     return true;
   if ((segment.above ?? segment.below) === undefined) return false;
   return (
-    mayDropStart(file, segment, reading) ||
-    mayDropEnd(file, segment, reading) ||
-    mayDropRest(file, segment, reading) ||
-    isShownInVain(segment, reading)
+    mayDropStart(file, segment, candidate) ||
+    mayDropEnd(file, segment, candidate) ||
+    mayDropRest(file, segment, candidate) ||
+    isShownInVain(segment, candidate)
   );
 }
 
@@ -180,7 +186,7 @@ function placesWithin(file: FileLines, line: string, from: number, to: number): 
   );
 }
 
-/** More of one end matches a little further out, so what lies between may be meant to go. */
+/** A little outside the span, more of the segment's first or last lines match. What lies between may be meant to go. */
 function mayReachFurther(
   file: FileLines,
   { lines, above, below }: Segment,
@@ -201,32 +207,35 @@ function mayReachFurther(
   );
 }
 
-/** A new function would replace an old one that ends in the segment's first lines. It may as well follow that one. */
+/** A new function would replace an old one. But the lines shown above it also end that old one, so it may follow it. */
 function mayStartLater(file: FileLines, { lines, definitions, above }: Segment, span: Span): boolean {
   const names = new Set(definitions.map(({ name }) => name));
   const lost = file.definitionsWithin(span).find(({ name }) => !names.has(name));
-  const hasNewName = [...names].some((name) => file.definitionsOf(name).length === 0);
+  const hasNewName = [...names].some((name) => !file.defines(name));
   if (!lost || !hasNewName || above === undefined) return false;
   const context = runAt(file, lines, span.from, 1).slice(0, Math.max(lost.from - span.from, 0));
   return findLines(file, context).starts.some((start) => start > lost.line && start < span.to);
 }
 
-/** It ends in the comment of a function that it would take out, and is tied to the next one's by the marks alone. */
+/**
+ * The segment ends in the comment of a function that it would remove, and only the comment's marks match further on.
+ */
 function mayEndEarlier(file: FileLines, { lines, definitions, below }: Segment, span: Span): boolean {
   const headers = new Set(definitions.map(({ header }) => header));
   const lost = file.definitionsWithin(span).findLast(({ header }) => !headers.has(header));
   if (!lost || below === undefined) return false;
-  const last = lines.findLast((line) => !isTrivial(line)) ?? '';
+  const last = lines.findLast(hasWords) ?? '';
   const [place = -1, another] = file.placesAsDeep(last);
   return another === undefined && place >= lost.from && place < lost.line;
 }
 
+/** Where a file repeats itself, as tests do, a segment may be tied to the wrong copy of its first or last lines. */
 export const mayFitAnotherCopy = (file: FileLines, segment: Segment, span: Span, window: Span): boolean =>
   mayStartLater(file, segment, span) ||
   mayEndEarlier(file, segment, span) ||
   mayReachFurther(file, segment, span, window);
 
-/** This is never a reason to match two lines, only to refuse. */
+/** Whether one line may be a new version of the other. That is never a reason to match them, only to refuse. */
 export function mayBeVersions(line: string, other: string): boolean {
   const [key, otherKey] = [keySetBy(line), keySetBy(other)];
   if (key !== undefined && otherKey !== undefined) return key === otherKey;
@@ -249,10 +258,10 @@ function hiddenLines(file: FileLines, at: number, step: 1 | -1, window: Span, mo
   return hidden;
 }
 
-/** Half of the lines of one of the file's functions are in these, or most of its first line is. */
+/** Whether `lines` may be the file's function `own`: they have half of its body, or the words of its first line. */
 function isVersionOf(file: FileLines, own: Definition | undefined, lines: string[]): boolean {
   if (!own) return false;
-  const body = file.keys.slice(own.line + 1, own.to).filter((key) => !isTrivial(key));
+  const body = file.keys.slice(own.line + 1, own.to).filter(hasWords);
   const keys = new Set(lines.map(keyOf));
   const [words, ownWords] = [lines[0] ?? '', file.at(own.line)].map((line) => wordsIn(line).join(' '));
   return (
@@ -260,13 +269,13 @@ function isVersionOf(file: FileLines, own: Definition | undefined, lines: string
   );
 }
 
-/** The first line of a new function at an end of the segment, when it may be the hidden one beside it under a new name. */
+/** A new function at an end of the segment may be the hidden one beside it, renamed. If so, this is its first line. */
 export function mayBeRenamed(
   file: FileLines,
   { lines, definitions }: Segment,
   { from, to }: Span,
 ): string | undefined {
-  const added = outermost(definitions.filter(({ name }) => file.definitionsOf(name).length === 0));
+  const added = outermost(definitions.filter(({ name }) => !file.defines(name)));
   const [first, last] = [added[0], added.at(-1)];
   if (!first) return undefined;
   const isGap = (start: number, end: number): boolean =>
@@ -284,7 +293,7 @@ export function mayBeRenamed(
   return version && lines[version.line];
 }
 
-/** Whether lines that go in at `at` may instead replace the hidden ones on that side. */
+/** Whether lines that would be inserted at `at` may be meant to replace the hidden ones below (1) or above (-1). */
 export function mayReplaceHidden(
   file: FileLines,
   added: string[],
@@ -292,7 +301,7 @@ export function mayReplaceHidden(
   step: 1 | -1,
   window: Span,
 ): boolean {
-  const lines = added.filter((line) => !isBlank(line));
+  const lines = added.filter(hasText);
   if (lines.length === 0) return false;
   if (bracketsLeftOpen(lines) !== 0) return true;
   if (areOnlyDefinitions(added) && !lines.at(-1)?.endsWith(':')) return false;

@@ -1,6 +1,7 @@
-// From a segment's best reading to the lines that it replaces, with the new lines at its ends counted in.
+// Places a block that shows only some of a file, with placeholders or as bare functions. The block is cut into segments.
+// Each gets its candidates, the best of which are chosen in order, and turned into splices unless there is a doubt.
 import { isRefusal } from '../../../src-shared/errors';
-import { Job } from '../../pace';
+import type { Job } from '../../pace';
 import {
   areOnlyDefinitions,
   definitionsIn,
@@ -12,6 +13,7 @@ import {
 } from '../../text/definitions';
 import {
   bracketsLeftOpen,
+  depthOf,
   indentOf,
   isBlank,
   isCloser,
@@ -22,22 +24,37 @@ import {
   type Span,
 } from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Hunk } from '../parse/edit-forms';
-import { FileLines, findLines } from '../place/file-lines';
+import { FileLines } from '../place/file-lines';
 import { holdsPlaceholder, likenessToPlaceholder } from '../place/placeholders';
-import { inOrder, quoted, type Splice, type Unplaced } from '../place/splices';
+import { inOrder, quoted, shiftedBy, type Splice, type Unplaced } from '../place/splices';
 import {
   choose,
+  findCandidates,
   MARGIN_OVER_HARMLESS,
-  readingsOf,
+  type Candidate,
+  type Candidates,
   type Choice,
-  type Reading,
-  type Readings,
 } from './candidates';
 import { leavesLinesInDoubt, mayBeRenamed, mayFitAnotherCopy, mayReplaceHidden } from './doubts';
 import { cutAtPlaceholders, inFileOrder, windowsOf, withBodies, type Segment } from './segments';
 import { cutAtSilentGaps } from './silent-gaps';
 
-/** A comment or a decorator above a function takes the place of the one of its kind that is there. */
+/** A segment while it is being placed. */
+interface Part extends Candidates {
+  segment: Segment;
+  /** The lines of the file that it has to lie in. */
+  window: Span;
+  choice?: Choice;
+}
+
+/** How much more than a segment's best a candidate may cost. Within the narrow reach it may be a rival. */
+const NARROW = MARGIN_OVER_HARMLESS;
+/** Within the wide one it is still taken, if the segment's neighbours leave it no better place. */
+const WIDE = 7;
+const MOST_SEGMENTS = 500;
+const TOO_MANY: Unplaced = { reason: `it leaves out code in more than ${MOST_SEGMENTS} places.` };
+
+/** New comments or decorators above a function replace the file's own of that kind. This is where those start. */
 function startOfOldPreamble(file: FileLines, head: string[], line: number): number | undefined {
   const [own] = file.definitionsWithin({ from: line, to: line + 1 });
   if (!own || head.some(isBlank)) return undefined;
@@ -60,7 +77,7 @@ function startWith(file: FileLines, head: string[], from: number, window: Span):
   if (head.length === 0) return from;
   const preamble = startOfOldPreamble(file, head, from);
   if (preamble !== undefined) return preamble;
-  // The body of a function is anchored, under a first line with a new name.
+  // The function's body matches and its first line does not, so it is renamed.
   const isHeader = (line = ''): boolean => nameDefinedBy(line) !== undefined && /[{:]$/.test(line);
   if (head.length === 1 && isHeader(head[0]) && isHeader(file.at(from - 1))) return from - 1;
   return mayReplaceHidden(file, head, from, -1, window) ? undefined : from;
@@ -76,24 +93,21 @@ function endWith(
 ): number | undefined {
   // A new function does not go into the middle of a deeper block.
   const [added] = definitionsIn(tail);
-  if (added && indentOf(file.textFrom(to) ?? '').length > added.indent.length) return undefined;
+  if (added && depthOf(file.textFrom(to) ?? '') > added.indent.length) return undefined;
   if (!mayReplaceHidden(file, tail, to, 1, window)) return to;
-  // A placeholder that is less deep stands for what follows the block, so the tail is that block's new end.
+  // A placeholder that is less deep than the new lines stands for what follows their function. So they are its new end.
   const { below, indentsPlaceholders } = segment;
   if (below === undefined || indentsPlaceholders === false || bracketsLeftOpen(tail) !== 0) return undefined;
   const following = file.lines.slice(to, Math.min(to + tail.length + 3, window.to + 1));
-  const deeper = following.findIndex(
-    (line) => isBlank(line) || indentOf(line).length <= indentOf(below).length,
-  );
+  const deeper = following.findIndex((line) => isBlank(line) || depthOf(line) <= depthOf(below));
   const next = file.textFrom(to + deeper) ?? '';
-  const isRestOfBlock = deeper > 0 && !isCloser(next) && indentOf(next).length <= indentOf(below).length;
-  return isRestOfBlock &&
-    tail.every((line) => isBlank(line) || indentOf(line).length > indentOf(below).length)
+  const isRestOfBlock = deeper > 0 && !isCloser(next) && depthOf(next) <= depthOf(below);
+  return isRestOfBlock && tail.every((line) => isBlank(line) || depthOf(line) > depthOf(below))
     ? to + deeper
     : undefined;
 }
 
-/** New items go after the last one of a list, which had no need of a comma. */
+/** Whether new items go after a list's last one, which has no comma yet. */
 function lacksCommaBefore(file: FileLines, [item = '']: string[], from: number): boolean {
   const last = file.at(from - 1);
   if (!/^\s*[}\]]/.test(file.at(from)) || indentOf(last) !== indentOf(item) || item.endsWith(';'))
@@ -102,18 +116,19 @@ function lacksCommaBefore(file: FileLines, [item = '']: string[], from: number):
   return isList && /[\w"'}\])]$/.test(last) && !/\/\/ |# /.test(last);
 }
 
+/** From a segment's best candidate to the lines that it replaces, with the new lines at its ends counted in. */
 function spliceOf(
   file: FileLines,
   segment: Segment,
-  reading: Reading,
+  candidate: Candidate,
   window: Span,
   intro: string,
 ): Splice | Unplaced {
   const { lines } = segment;
-  const near = [reading];
-  const [head, tail] = [lines.slice(0, reading.head), lines.slice(lines.length - reading.tail)];
-  const from = startWith(file, head, reading.from, window);
-  const to = endWith(file, segment, tail, reading.to, window);
+  const near = [candidate];
+  const [head, tail] = [lines.slice(0, candidate.head), lines.slice(lines.length - candidate.tail)];
+  const from = startWith(file, head, candidate.from, window);
+  const to = endWith(file, segment, tail, candidate.to, window);
   if (from === undefined || to === undefined) {
     const doubted = quoted(from === undefined ? head : tail);
     return {
@@ -129,7 +144,7 @@ function spliceOf(
       near,
     };
   }
-  if (leavesLinesInDoubt(file, segment, { ...reading, ...span }, intro))
+  if (leavesLinesInDoubt(file, segment, { ...candidate, ...span }, intro))
     return {
       reason: `the code at ${quoted(lines)} lacks lines that the file has there, and does not say whether they go.`,
       near,
@@ -151,19 +166,15 @@ function blanksAbove(file: FileLines, line: number): number {
   return line - at;
 }
 
-/** After the imports that head the file. */
+/** Puts new imports after those that head the file. */
 export function placeImports(file: FileLines, lines: string[]): Splice | undefined {
   const end = file.definitions[0]?.line ?? file.lines.length;
   const last = file.lines.slice(0, end).findLastIndex(isImport);
   // The same names from another module may be meant in place of the old ones.
   const boundBy = (line: string): string | undefined =>
     /^(?:import|const) (.+) (?:from|=) /.exec(line.slice(0, 400))?.[1];
-  const bound = new Set(
-    file.lines
-      .slice(0, last + 1)
-      .map(boundBy)
-      .filter(Boolean),
-  );
+  const head = file.lines.slice(0, last + 1);
+  const bound = new Set(head.map(boundBy).filter(Boolean));
   if (lines.some((line) => bound.has(boundBy(line)))) return undefined;
   if (last >= 0) return insertion(endOfStatement(file.lines, last), lines);
   // A `#!` line, a licence or a docstring has to stay first.
@@ -177,13 +188,12 @@ function siblingsIn(file: FileLines, window: Span, indent: string): Definition[]
   const within = file.definitionsWithin(window);
   const siblings = outermost(within.filter((other) => other.indent === indent));
   const [first, last] = [siblings[0]?.line ?? 0, siblings.at(-1)?.line ?? 0];
-  return within.some(
-    (other) => other.indent.length < indent.length && other.line > first && other.line < last,
-  )
-    ? []
-    : siblings;
+  const dividesThem = (other: Definition): boolean =>
+    other.indent.length < indent.length && other.line > first && other.line < last;
+  return within.some(dividesThem) ? [] : siblings;
 }
 
+/** New functions go last among their like, or first if the only placeholder is below them. */
 function placeDefinitions(file: FileLines, segment: Segment, window: Span): Splice | undefined {
   const { lines, above, below } = segment;
   // A method that the reply shows without its class's indentation is no function of the file.
@@ -191,21 +201,22 @@ function placeDefinitions(file: FileLines, segment: Segment, window: Span): Spli
   const indent = indentOf(lines[0] ?? '');
   const siblings = siblingsIn(file, window, indent);
   const [first, last] = [siblings[0], siblings.at(-1)];
-  if (!first || !last)
-    return indent === '' && below === undefined && above !== undefined
-      ? insertion(window.to, [...blanks(segment.blanksBefore || 1), ...lines])
-      : undefined;
+  if (!first || !last) {
+    const endsFile = indent === '' && below === undefined && above !== undefined;
+    return endsFile ? insertion(window.to, [...blanks(segment.blanksBefore || 1), ...lines]) : undefined;
+  }
+  if (above !== undefined && below !== undefined) return undefined;
   const gap = blanks(Math.max(blanksAbove(file, last.from), 1));
-  if (below === undefined)
-    return mayBeRenamed(file, segment, { from: last.to, to: last.to })
-      ? undefined
-      : insertion(last.to, [...gap, ...lines]);
-  return above === undefined && !mayBeRenamed(file, segment, { from: first.from, to: first.from })
-    ? insertion(first.from, [...lines, ...gap])
-    : undefined;
+  const splice =
+    below === undefined ? insertion(last.to, [...gap, ...lines]) : insertion(first.from, [...lines, ...gap]);
+  return mayBeRenamed(file, segment, splice) ? undefined : splice;
 }
 
-function spliceFor(file: FileLines, segment: Segment, window: Span): Splice | undefined {
+/**
+ * For a segment of which the file has no line. Only what it is, or its being first or last in the block, can place
+ * it.
+ */
+function placeUnanchored(file: FileLines, segment: Segment, window: Span): Splice | undefined {
   const { lines, above, below } = segment;
   if (above === undefined && lines.every((line) => isBlank(line) || isImport(line)))
     return placeImports(file, lines);
@@ -213,44 +224,15 @@ function spliceFor(file: FileLines, segment: Segment, window: Span): Splice | un
   if ((above === undefined) === (below === undefined) || indentOf(lines[0] ?? '') !== '') return undefined;
   const at = below === undefined ? file.lines.length : 0;
   if (mayReplaceHidden(file, lines, at, at === 0 ? 1 : -1, window)) return undefined;
-  return insertion(
-    at,
-    at === 0 ? [...lines, ...blanks(segment.blanksAfter)] : [...blanks(segment.blanksBefore), ...lines],
-  );
+  if (at === 0) return insertion(at, [...lines, ...blanks(segment.blanksAfter)]);
+  return insertion(at, [...blanks(segment.blanksBefore), ...lines]);
 }
 
-function placeUnanchored(file: FileLines, segment: Segment, window: Span): Splice | Unplaced {
-  return (
-    spliceFor(file, segment, window) ?? {
-      reason: `nothing shows where ${quoted(segment.lines)} goes. It needs lines of the file around it.`,
-    }
-  );
-}
+export const nowhereFor = (lines: string[]): Unplaced => ({
+  reason: `nothing shows where ${quoted(lines)} goes. It needs lines of the file around it.`,
+});
 
-/** What placing a block needs besides the file and the block. */
-export interface Setting {
-  /** The prose that leads up to the block. */
-  intro: string;
-  /** The file is a document, whose lines are sentences. */
-  isProse: boolean;
-  /** The file has an entry a line, in any order. */
-  isList: boolean;
-  job: Job;
-}
-
-interface Part extends Readings {
-  segment: Segment;
-  /** The lines of the file that it has to lie in. */
-  window: Span;
-  choice?: Choice;
-}
-
-/** A reading that costs this much more than a segment's best is not taken, whatever its neighbours leave it. */
-const HOPELESS = 7;
-const MOST_SEGMENTS = 500;
-const TOO_MANY: Unplaced = { reason: `it leaves out code in more than ${MOST_SEGMENTS} places.` };
-
-/** What is left of each part's window between the nearest parts that have one clear place. */
+/** Shrinks each part's window to the lines between the nearest parts that have one clear place. */
 function narrow(parts: Part[]): void {
   const clear = ({ choice, isCrowded }: Part): Span | undefined =>
     choice?.rivals.length === 0 && !isCrowded && !choice.best.changesNothing ? choice.best : undefined;
@@ -271,7 +253,7 @@ function chooseFor(file: FileLines, parts: Part[]): boolean {
   const anchored = parts.filter(({ all, isCrowded }) => all.length > 0 && !isCrowded);
   const choices = choose(
     file,
-    anchored.map(({ segment, all }) => ({ lines: segment.lines, readings: all })),
+    anchored.map(({ segment, all }) => ({ lines: segment.lines, candidates: all })),
   );
   anchored.forEach((part, at) => (part.choice = choices?.[at]));
   narrow(parts);
@@ -290,9 +272,9 @@ function outcomeOf(
   }
   if (all.length === 0) {
     const splice = placeUnanchored(file, segment, window);
-    return isRefusal(splice) ? splice : [splice];
+    return splice ? [splice] : nowhereFor(lines);
   }
-  if (lines.every(isCloser) && findLines(file, lines).starts.length > 0) return [];
+  if (lines.every(isCloser) && file.holdsAll(lines)) return [];
   const near = (choice ? [choice.best, ...choice.rivals] : all).slice(0, 5);
   return {
     reason: `the code at ${quoted(lines)} fits the file in more than one way. It needs more of the file’s lines around it.`,
@@ -303,7 +285,8 @@ function outcomeOf(
 async function segmentsOf(
   file: FileLines,
   lines: string[],
-  { intro, job }: Pick<Setting, 'intro' | 'job'>,
+  intro: string,
+  job: Job,
 ): Promise<Segment[] | Unplaced> {
   const written = cutAtPlaceholders(file, lines);
   if (written.length > MOST_SEGMENTS) return TOO_MANY;
@@ -321,9 +304,10 @@ async function segmentsOf(
 export async function placeExcerpt(
   file: FileLines,
   lines: string[],
-  { intro, job }: Pick<Setting, 'intro' | 'job'>,
+  intro: string,
+  job: Job,
 ): Promise<Splice[] | Unplaced> {
-  const segments = await segmentsOf(file, lines, { intro, job });
+  const segments = await segmentsOf(file, lines, intro, job);
   if (isRefusal(segments)) return segments;
   const windows = windowsOf(file, segments, intro);
   const parts = segments.map((segment, at): Part => ({
@@ -332,30 +316,35 @@ export async function placeExcerpt(
     all: [],
     isCrowded: false,
   }));
-  async function read(some: Part[], reach: number): Promise<boolean> {
+  async function search(some: Part[], reach: number): Promise<boolean> {
     for (const part of some) {
       await job.pause();
-      Object.assign(part, readingsOf(file, part.segment, part.window, reach), { choice: undefined });
+      Object.assign(part, findCandidates(file, part.segment, part.window, reach), { choice: undefined });
     }
     return chooseFor(file, parts);
   }
 
-  // Most often each segment's best readings are in order. Common lines may still have one place between their neighbours.
-  let isInOrder = (await read(parts, MARGIN_OVER_HARMLESS)) || (await read(parts, HOPELESS));
+  // Most often each segment's best candidates are in order, and the narrow search is enough.
+  let isInOrder = await search(parts, NARROW);
+  if (!isInOrder) isInOrder = await search(parts, WIDE);
+  // A segment of common lines may have just one place between its neighbours, now that those are placed.
   const unclear = parts.filter(({ all, choice }) => all.length > 0 && choice?.rivals.length !== 0);
-  if (isInOrder && unclear.length > 0) isInOrder = await read(unclear, HOPELESS);
+  if (isInOrder && unclear.length > 0) isInOrder = await search(unclear, WIDE);
   if (!isInOrder)
     return { reason: 'its parts are not in the order of the file, or one of them is there twice.' };
 
   const outcomes = parts.map((part) => outcomeOf(file, part, intro));
-  const splices = outcomes.find(isRefusal) ?? inOrder((outcomes as Splice[][]).flat());
-  const twice = isRefusal(splices)
-    ? undefined
-    : splices.find(({ from }, at) => from < (splices[at - 1]?.to ?? 0));
+  const refusal = outcomes.find(isRefusal);
+  if (refusal) return refusal;
+  const splices = inOrder((outcomes as Splice[][]).flat());
+  const twice = splices.find(({ from }, at) => from < (splices[at - 1]?.to ?? 0));
   return twice ? { reason: `it gives the code at line ${twice.from + 1} twice.`, near: [twice] } : splices;
 }
 
-/** A placeholder among the new lines stands for lines that the hunk looked for. */
+/**
+ * For a hunk whose new lines hold a placeholder, which stands for some of its old ones. The new lines are placed as
+ * an excerpt of those. Nothing for a hunk with no placeholder.
+ */
 export async function fillPlaceholders(
   file: FileLines,
   { lines }: Hunk,
@@ -371,9 +360,8 @@ export async function fillPlaceholders(
   if (placeholder === undefined) return undefined;
   const own = file.lines.slice(start, start + oldLinesOf(lines).length);
   const mayFill = removes && likenessToPlaceholder(placeholder) && placeholder.trim() !== '...';
-  const splices = mayFill && (await placeExcerpt(new FileLines(own), newLinesOf(lines), { intro: '', job }));
-  if (splices && !isRefusal(splices))
-    return splices.map(({ from, to, lines }) => ({ from: from + start, to: to + start, lines }));
+  const splices = mayFill && (await placeExcerpt(new FileLines(own), newLinesOf(lines), '', job));
+  if (splices && !isRefusal(splices)) return shiftedBy(start, splices);
   const near = [{ from: start, to: start + own.length }];
   return {
     reason: `its new text holds the placeholder ${quoted([placeholder])}, and what that stands for is not certain.`,

@@ -1,4 +1,13 @@
-// Cuts a block into segments: the stretches that follow each other in the file with nothing left out between them.
+// Cuts a block into segments: runs of lines that stand together in the file, with nothing left out among them.
+// This block has two, one on each side of its placeholder:
+//
+//     class Cart {
+//       // ... existing code ...
+//       total() { … }
+//     }
+//
+// The first opens `Cart`, so the second is looked for only inside that class. The lines of the file in which a segment
+// may lie are its window.
 import {
   areOnlyDefinitions,
   definitionsIn,
@@ -10,16 +19,21 @@ import {
 } from '../../text/definitions';
 import {
   bracketsLeftOpen,
+  depthOf,
+  hasText,
+  hasWords,
   indentOf,
   isBlank,
   isCloser,
   isTrivial,
   keyOf,
+  spanOfText,
   withoutStrings,
   type Span,
 } from '../../text/lines';
 import { lastSentenceOf, namesIn } from '../parse/wording';
 import type { FileLines } from '../place/file-lines';
+import { theOnly } from '../place/lists';
 import { isPlaceholder } from '../place/placeholders';
 
 export interface Segment {
@@ -27,6 +41,7 @@ export interface Segment {
   lines: string[];
   definitions: Definition[];
   isOnlyDefinitions: boolean;
+  /** How many blank lines the block has on either side of it. */
   blanksBefore: number;
   blanksAfter: number;
   /** The placeholders on either side, where the reply has one. */
@@ -35,9 +50,9 @@ export interface Segment {
   /** The block starts with it, or ends with it. */
   isFirst: boolean;
   isLast: boolean;
-  /** The placeholder above it is the whole body of a function, which its first line closes. */
+  /** It starts with the `}` of a function whose whole body is the placeholder above. */
   closesBody?: boolean;
-  /** Where in the file it has to start, when it closes a statement that the block opened. */
+  /** If it closes a class or a list that an earlier segment opened, the inside of that one in the file. */
   body?: Span;
   /** Whether the block's placeholders are as deep as the code that they stand for. Absent when it does not show. */
   indentsPlaceholders?: boolean;
@@ -45,18 +60,17 @@ export interface Segment {
 
 const MOST_NAMESAKES = 200;
 
-/** None for lines that are all blank. */
+/** A list of the one segment with these lines, or an empty list if they are all blank. */
 export function segmentOf(
   lines: string[],
   sides: Omit<Segment, 'lines' | 'definitions' | 'isOnlyDefinitions' | 'blanksBefore' | 'blanksAfter'>,
 ): Segment[] {
-  const first = lines.findIndex((line) => !isBlank(line));
-  const end = lines.findLastIndex((line) => !isBlank(line)) + 1;
-  if (first < 0) return [];
-  const own = lines.slice(first, end);
+  const { from, to } = spanOfText(lines);
+  if (to === 0) return [];
+  const own = lines.slice(from, to);
   const definitions = definitionsIn(own);
   const shape = { definitions, isOnlyDefinitions: areOnlyDefinitions(own, definitions) };
-  return [{ ...sides, ...shape, lines: own, blanksBefore: first, blanksAfter: lines.length - end }];
+  return [{ ...sides, ...shape, lines: own, blanksBefore: from, blanksAfter: lines.length - to }];
 }
 
 export function cutAtPlaceholders(file: FileLines, lines: string[]): Segment[] {
@@ -83,21 +97,22 @@ export function namesakeOf(file: FileLines, shown: Definition, window?: Span): D
   const named = all.filter(
     ({ indent, line }) => indent === shown.indent && (!window || (line >= window.from && line < window.to)),
   );
-  const [only, another] = named.length > 1 ? named.filter(({ header }) => header === shown.header) : named;
-  return another ? undefined : only;
+  return theOnly(named.length > 1 ? named.filter(({ header }) => header === shown.header) : named);
 }
 
-/** Whether a function that nothing closes, as in Python, is shown to its end. */
+/** Whether the segment shows a function to its end. In Python only the depth of the placeholder below tells. */
 export function isShownWhole({ lines, below }: Segment, definition: Definition): boolean {
   const own = lines.slice(definition.line, definition.to);
   const last = own.at(-1) ?? '';
   if (bracketsLeftOpen(own) !== 0 && bracketsLeftOpen(withoutStrings(own)) !== 0) return false;
   if (definition.to < lines.length || below === undefined) return true;
   if (isCloser(last) && indentOf(last) === definition.indent) return !last.endsWith(':');
-  return own.length > 1 && indentOf(below).length <= definition.indent.length;
+  return own.length > 1 && depthOf(below) <= definition.indent.length;
 }
 
-/** Whether the block has one of the file's functions: by its name, or with a new name by most of its lines. */
+/**
+ * Gives a test of whether the block has one of the file's functions: by its name, or renamed with most of its lines.
+ */
 export function shownIn(
   file: FileLines,
   lines: string[],
@@ -105,10 +120,10 @@ export function shownIn(
 ): (own: Definition) => boolean {
   const keys = new Set(lines.map(keyOf));
   const names = new Set(definitions.map(({ name }) => name));
-  const hasNewName = [...names].some((name) => file.definitionsOf(name).length === 0);
+  const hasNewName = [...names].some((name) => !file.defines(name));
   return ({ name, line, to }) => {
     if (names.has(name) || !hasNewName) return names.has(name);
-    const body = file.keys.slice(line + 1, to).filter((key) => !isTrivial(key));
+    const body = file.keys.slice(line + 1, to).filter(hasWords);
     return body.filter((key) => keys.has(key)).length * 2 > body.length;
   };
 }
@@ -118,15 +133,15 @@ interface Body extends Span {
   depth: number;
 }
 
-/** The statements that are open after a segment, outermost first. One that the file does not have once is unknown. */
+/** The statements that are open after a segment, outermost first. The span is empty if the file has no clear match. */
 function openAfter(file: FileLines, { lines, definitions }: Segment, before: Body[]): Body[] {
-  const lastDepth = indentOf(lines.at(-1) ?? '').length;
+  const lastDepth = depthOf(lines.at(-1) ?? '');
   const opened: Body[] = [];
   // From the last line upwards, each line that is less deep than all after it has yet to be closed.
   let depth = Infinity;
   for (let at = lines.length - 1; at >= 0; at--) {
     const line = lines[at] ?? '';
-    const ownDepth = indentOf(line).length;
+    const ownDepth = depthOf(line);
     if (isBlank(line) || ownDepth >= depth) continue;
     depth = ownDepth;
     if (!/[{[(]$|^\s*<\w[^/]*>$/.test(line) && ownDepth === lastDepth) continue;
@@ -162,11 +177,11 @@ function closing(file: FileLines, segment: Segment, body: Body, closerAt: number
   const areMembers = areOnlyDefinitions(inside);
   // `class Cart {`, a placeholder, one old method and `}`: the methods after that one stay too.
   if (areMembers && members.some(isOld)) return cutBeforeCloser(segment, body, closerAt);
-  // `[`, a placeholder, a new item and `]`: that line alone would fit the end of any list.
+  // `[`, a placeholder, a new item and `]`: without its body, the `]` would fit the end of any list.
   const isAllNew =
     !isTrivial(lines[0] ?? '') &&
     lines.every((line) => isTrivial(line) || isCloser(line) || !file.holds(line));
-  const areNewMembers = areMembers && members.every(({ name }) => file.definitionsOf(name).length === 0);
+  const areNewMembers = areMembers && members.every(({ name }) => !file.defines(name));
   const endsBlock = lines.slice(closerAt).every((line) => isBlank(line) || isCloser(line));
   return [isAllNew || (areNewMembers && endsBlock) ? { ...segment, body } : segment];
 }
@@ -174,11 +189,15 @@ function closing(file: FileLines, segment: Segment, body: Body, closerAt: number
 /** The index of the segment's line that closes `body`, if it leaves the body that way. */
 function closerOf({ lines }: Segment, body: Body | undefined): number | undefined {
   if (!body || body.to <= body.from) return undefined;
-  const at = lines.findIndex((line) => !isBlank(line) && indentOf(line).length <= body.depth);
+  const at = lines.findIndex((line) => !isBlank(line) && depthOf(line) <= body.depth);
   const closer = lines[at] ?? '';
-  return isCloser(closer) && indentOf(closer).length === body.depth ? at : undefined;
+  return isCloser(closer) && depthOf(closer) === body.depth ? at : undefined;
 }
 
+/**
+ * A block may open a class or a list, leave its inside to a placeholder, and close it in a later segment. This gives
+ * that segment its `body`, or cuts the closing line off as a segment that has it.
+ */
 export function withBodies(file: FileLines, segments: Segment[]): Segment[] {
   let open: Body[] = [];
   return segments.flatMap((segment, at) => {
@@ -196,7 +215,7 @@ export function withBodies(file: FileLines, segments: Segment[]): Segment[] {
   });
 }
 
-/** Whole functions are known by their names, so they may come in any order. */
+/** Sorts the segments that are whole functions as the file has them. Their names place them, whatever their order. */
 export function inFileOrder(file: FileLines, segments: Segment[]): Segment[] {
   const placeOf = ({ definitions, isOnlyDefinitions }: Segment): number | undefined =>
     isOnlyDefinitions ? definitions.map((shown) => namesakeOf(file, shown)).find(Boolean)?.line : undefined;
@@ -210,7 +229,7 @@ export function inFileOrder(file: FileLines, segments: Segment[]): Segment[] {
   );
 }
 
-/** `Update Cart.total:`, for methods whose names other classes have too. */
+/** The inside of the class in `Update Cart.total:`, where other classes have a `total` too. */
 function classNamedIn(file: FileLines, segments: Segment[], intro: string): Span | undefined {
   const isUnclear = ({ isOnlyDefinitions, definitions: [first] }: Segment): boolean =>
     isOnlyDefinitions && !!first?.indent && file.definitionsOf(first.name).length > 1;
@@ -222,28 +241,26 @@ function classNamedIn(file: FileLines, segments: Segment[], intro: string): Span
   return only && !another ? { from: only.line + 1, to: only.to } : undefined;
 }
 
-/** Methods, with or without the last line of their class, lie in the class that the block opened above them. */
+/** Each segment's window. For methods, that is the class that an earlier segment opened, and else the whole file. */
 export function windowsOf(file: FileLines, segments: Segment[], intro: string): Span[] {
   const anywhere = classNamedIn(file, segments, intro) ?? { from: 0, to: file.lines.length };
   let open: Definition[] = [];
   return segments.map(({ lines, definitions, above }) => {
     const [first = ''] = lines;
     const depth = Math.min(
-      indentOf(first).length + Number(isCloser(first)),
-      above === undefined ? Infinity : indentOf(above).length,
+      depthOf(first) + Number(isCloser(first)),
+      above === undefined ? Infinity : depthOf(above),
     );
     open = open.filter(({ indent }) => indent.length < depth);
     const around = open.at(-1);
-    const members = lines.slice(
-      0,
-      lines.findLastIndex((line) => !isBlank(line) && indentOf(line).length >= indentOf(first).length) + 1,
-    );
-    const isMembers = around && (areOnlyDefinitions(members) || lines.every(isCloser));
+    // The class's own `}` may follow its last member.
+    const lastOfMembers = lines.findLastIndex((line) => hasText(line) && depthOf(line) >= depthOf(first));
+    const isMembers =
+      around && (areOnlyDefinitions(lines.slice(0, lastOfMembers + 1)) || lines.every(isCloser));
 
-    const shallowest = lines.reduce(
-      (least, line) => (isBlank(line) ? least : Math.min(least, indentOf(line).length)),
-      Infinity,
-    );
+    const shallowest = lines
+      .filter(hasText)
+      .reduce((least, line) => Math.min(least, depthOf(line)), Infinity);
     const last = lines.at(-1) ?? '';
     const opened = definitions.filter(
       ({ to, indent }) => to === lines.length && !(isCloser(last) && indentOf(last) === indent),

@@ -1,9 +1,12 @@
-// The functions and classes that a segment shows, each with the file's own.
+// A model may go from the imports to one function, or from that to the next, with no placeholder for what lies between.
+// If the file has `add`, `count` and `total`, and a segment has only `add` and `total`, then `count` is a silent gap.
+// The segment is cut there, so that `count` stays, unless the reply shows or says that it is to go.
 import { isClassHeader, outermost, type Definition } from '../../text/definitions';
 import {
   countText,
-  indentOf,
-  isBlank,
+  depthOf,
+  hasText,
+  hasWords,
   isCloser,
   isImport,
   isTrivial,
@@ -11,15 +14,28 @@ import {
   type Span,
 } from '../../text/lines';
 import { saysRemovalOf } from '../parse/wording';
-import { findLines, type FileLines } from '../place/file-lines';
+import type { FileLines } from '../place/file-lines';
 import { quoted, spliced, type Unplaced } from '../place/splices';
 import { isShownWhole, namesakeOf, segmentOf, type Segment } from './segments';
 
+/** A function or class that a segment shows, with the file's own of that name. */
 interface Pair {
   shown: Definition;
   /** Absent when the file has several of that name. */
   own?: Definition;
 }
+
+/** Its span is the lines that the file has and the block lacks. It is empty where those are not known. */
+interface Gap extends Span {
+  /** The index of the line in the segment that follows it. */
+  at: number;
+  /** The definitions on its sides. */
+  sides: Pair[];
+}
+
+const NEAR_LINES = 30;
+/** A deletion is shown with up to this many lines on either side. */
+const CONTEXT_LINES = 4;
 
 /** It is a function whose body is shown, and not just the frame around some inner ones. */
 function hasStatements({ lines, definitions }: Segment, parent: Definition): boolean {
@@ -30,7 +46,7 @@ function hasStatements({ lines, definitions }: Segment, parent: Definition): boo
   return body.some((line) => !isTrivial(line) && !/[{([]$/.test(line));
 }
 
-/** Without those among a function's statements, where nothing is left out in silence. */
+/** Leaves out the inner functions that stand among a function's statements: a model skips no code there. */
 function pairsIn(file: FileLines, segment: Segment): Pair[] {
   const pairs: Pair[] = [];
   const open: (Pair & { hasStatements?: boolean })[] = [];
@@ -46,25 +62,13 @@ function pairsIn(file: FileLines, segment: Segment): Pair[] {
   return pairs;
 }
 
-/** Its span is the file's lines. That is empty when the two sides are apart, and by what is not known. */
-interface Gap extends Span {
-  /** The index of the line in the segment that follows it. */
-  at: number;
-  /** The definitions on its sides. */
-  sides: Pair[];
-}
-
-const NEAR_LINES = 30;
-
-const hasWords = (line: string): boolean => !isTrivial(line);
-
-const apart = (at: number, sides: Pair[]): Gap => ({ at, from: 0, to: 0, sides });
+const unknownGap = (at: number, sides: Pair[]): Gap => ({ at, from: 0, to: 0, sides });
 
 /** The place of `line` that is nearest above (-1) or below (1) a line of the file. */
 function nearestPlace(file: FileLines, line: string, start: number, step: 1 | -1): number | undefined {
   const same = file.placesAsDeep(line);
-  const setting = same.length > 0 ? undefined : file.settingLike(line);
-  const places = setting === undefined ? same : [setting];
+  const assignment = same.length > 0 ? undefined : file.assignmentLike(line);
+  const places = assignment === undefined ? same : [assignment];
   return step === 1 ? places.find((at) => at >= start) : places.findLast((at) => at < start);
 }
 
@@ -79,6 +83,7 @@ class GapFinder {
   constructor(
     private readonly file: FileLines,
     private readonly segment: Segment,
+    /** The `keyOf` of each of the block's lines. */
     private readonly block: Set<string>,
   ) {
     this.lines = segment.lines;
@@ -96,7 +101,7 @@ class GapFinder {
     return [...above, ...below].filter((gap) => gap !== undefined).sort((a, b) => a.at - b.at);
   }
 
-  /** From the nearest line above it that the file has too. */
+  /** The gap above a function, back to the nearest line of the segment that the file has too. */
   private above(pair: Pair): Gap | undefined {
     const { shown } = pair;
     const to = this.startInFile(pair);
@@ -117,38 +122,36 @@ class GapFinder {
     const gap = { at: second.shown.from, to: this.startInFile(second), sides: [first, second] };
     if (first.own && second.own && first.own.to <= gap.to)
       return this.ifLacking({ ...gap, from: first.own.to }, first.shown.to);
-    // Which of the file's they are is not known yet, or they are out of order.
+    // The file has several of one name, or has the two in the other order.
     const mayBeNeighbours = file
       .definitionsOf(first.shown.name)
       .slice(0, NEAR_LINES)
       .some(
         ({ to }) => file.definitionsWithin({ from: to, to: to + NEAR_LINES })[0]?.name === second.shown.name,
       );
-    return segment.isOnlyDefinitions && !mayBeNeighbours ? apart(gap.at, gap.sides) : undefined;
+    return segment.isOnlyDefinitions && !mayBeNeighbours ? unknownGap(gap.at, gap.sides) : undefined;
   }
 
-  /** New imports go to the others, however far those are. */
+  /** New imports right above a function belong with the file's imports, however far up those are. */
   private underNewImports(pair: Pair): Gap | undefined {
     const { shown, own } = pair;
     if (shown.from >= NEAR_LINES || this.segment.above !== undefined) return undefined;
     const lead = this.lines.slice(0, shown.from).filter(hasWords);
     if (lead.length === 0 || !lead.every(isImport)) return undefined;
     const start = this.startInFile(pair);
-    const ownLead = this.file.lines
-      .slice(Math.max(start - NEAR_LINES, 0), start)
-      .findLast((line) => !isBlank(line));
+    const ownLead = this.file.lines.slice(Math.max(start - NEAR_LINES, 0), start).findLast(hasText);
     const standsUnderImports = own && (ownLead === undefined || isImport(ownLead));
-    return standsUnderImports ? undefined : apart(shown.from, [pair]);
+    return standsUnderImports ? undefined : unknownGap(shown.from, [pair]);
   }
 
-  /** Up to the end of its class, or the next line that the file has too. */
+  /** The gap below a function, up to the end of its class or the next line that the file has too. */
   private below(pair: Pair): Gap | undefined {
     const { shown, own } = pair;
     if (!own) return undefined;
     const end = Math.min(shown.to + NEAR_LINES, this.lines.length);
     for (let at = shown.to; at < end && !this.starts.has(at); at++) {
       const line = this.lines[at] ?? '';
-      const depth = indentOf(line).length;
+      const depth = depthOf(line);
       let to: number | undefined;
       if (isCloser(line) && depth < shown.indent.length) to = this.file.endOfDepth(own.to, shown.indent);
       else if (hasWords(line) && depth <= shown.indent.length) to = nearestPlace(this.file, line, own.to, 1);
@@ -157,14 +160,14 @@ class GapFinder {
     return undefined;
   }
 
-  /** The file's comments and decorators that the block leaves off lie above this line. */
+  /** Where the function starts in the file, counting only the comments and decorators that the block shows too. */
   private startInFile({ shown, own }: Pair): number {
     if (!own) return 0;
     if (shown.from === shown.line) return own.line;
     return Math.max(nearestPlace(this.file, this.lines[shown.from] ?? '', own.line, -1) ?? 0, own.from);
   }
 
-  /** The segment's new lines from `start` on may replace as many of the file's. */
+  /** It is a gap only if it has more lines than the segment has new ones from `start` on, which may replace them. */
   private ifLacking(gap: Gap, start: number): Gap | undefined {
     const { file, lines, block } = this;
     const lacking = file.lines
@@ -175,24 +178,20 @@ class GapFinder {
   }
 }
 
-/** `block` holds the keys of all the block's lines. */
-const gapsIn = (file: FileLines, segment: Segment, block: Set<string>): Gap[] =>
-  new GapFinder(file, segment, block).all();
-
-/** A deletion is shown with up to this many lines on either side. */
-const CONTEXT_LINES = 4;
-
-/** A few unchanged lines on both sides are there to show that the lines between them go. */
+/**
+ * What becomes of a gap's lines. In a block with placeholders, a few unchanged lines on both sides of a gap can only
+ * be there to show that it goes.
+ */
 function fateOf(file: FileLines, segment: Segment, gap: Gap, intro: string): 'stays' | 'goes' | 'doubtful' {
   const { lines, above, below, isFirst } = segment;
   if (saysRemovalOf(intro, file.lines.slice(gap.from, gap.to), lines)) return 'goes';
   if ((above ?? below) === undefined) return 'stays';
   const shownLines = gap.sides.map(({ shown }) => lines.slice(shown.line, shown.to));
-  const areUnchanged = shownLines.every((own) => findLines(file, own).starts.length > 0);
+  const areUnchanged = shownLines.every((own) => file.holdsAll(own));
   const isOnlyContext = areUnchanged && shownLines.every((own) => countText(own) <= CONTEXT_LINES);
-  // Only the top of the file, or the first lines of what it lies in, come before it.
+  // The gap is between the block's first lines, such as imports or `class Cart {`, and its first function.
   const followsHead = isFirst && gap.sides.length === 1 && gap.sides[0]?.shown.from === gap.at;
-  // A class's first line, over a placeholder, is shown to say where that is.
+  // `class Cart {` alone above a placeholder is shown only to say where the rest goes.
   const isOnlyHeader = countText(shownLines[0] ?? []) < CONTEXT_LINES - 1;
   if (followsHead && (!areUnchanged || isOnlyHeader)) return 'stays';
   return isOnlyContext && !followsHead ? 'goes' : 'doubtful';
@@ -206,11 +205,11 @@ export function cutAtSilentGaps(
   intro: string,
 ): Segment[] | Unplaced {
   const { lines, above, below, isFirst, isLast } = segment;
-  // One that starts in the middle of something quotes the file line by line.
+  // A segment that starts in the middle of a function quotes the file line by line, and skips nothing.
   const lead = lines.slice(0, segment.definitions[0]?.from);
   if (above !== undefined && countText(lead) > 1 && !isImport(lines[0] ?? '')) return [segment];
   const cuts: number[] = [];
-  for (const gap of gapsIn(file, segment, block)) {
+  for (const gap of new GapFinder(file, segment, block).all()) {
     const fate = gap.from === gap.to ? 'stays' : fateOf(file, segment, gap, intro);
     if (fate === 'stays' && cuts.at(-1) !== gap.at) cuts.push(gap.at);
     if (fate !== 'doubtful') continue;

@@ -1,0 +1,23 @@
+// Small questions about lists, which placing an edit asks all the time.
+
+/** The one value of a list. Nothing when it is empty or has several. */
+export const theOnly = <Value>(values: Value[]): Value | undefined =>
+  values.length === 1 ? values[0] : undefined;
+
+/** In a list whose later values all pass, the index of the first that does. Its length when none does. */
+export function firstIndex<Value>(sorted: Value[], passes: (value: Value) => boolean): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(sorted[middle] as Value)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export function addTo<Value>(groups: Map<string, Value[]>, key: string, value: Value): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
+}
