@@ -2,8 +2,8 @@
 // file input, a paste, a drop) we look for what the user would see: a card with the file's name, or a refusal.
 import { sleep } from '../../src-shared/time';
 import { LIKE_A_USER, paste, type Composer } from './composer';
-import { surroundingsOf } from './frame';
 import { ancestorsOf, boxOf, isOnPage, isWithin, queryAll, textNodesIn } from './page-tree';
+import { surroundingsOf } from './surroundings';
 
 /** How long a page gets to show a file that it was offered. */
 const SHOW_MS = 1500;

@@ -4,8 +4,8 @@ import { caveats, combineReports, summarize } from '../../../src-shared/block/re
 import type { Source } from '../../../src-shared/source-kinds';
 import { count, roughly, roughTokens } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
-import { frameOf } from '../../composers/frame';
 import { isOnPage } from '../../composers/page-tree';
+import { visibleBoxOf } from '../../composers/surroundings';
 import { addLeftOut } from '../message/add';
 import { subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
 import { insertNextPart } from '../message/delivery-choices';
@@ -72,7 +72,7 @@ class Strip {
     const split = splitOfferedIn(this.message);
     if (!blocks.length) this.isOpened = false;
     if (!blocks.length && !split) return this.element.remove();
-    const { left, top, width } = frameOf(composer.element);
+    const { left, top, width } = visibleBoxOf(composer.element);
     this.draw(chipsToShow(blocks.length, Math.min(width, innerWidth), !!split), split);
     const at = [left, top, width, innerWidth, innerHeight].join();
     if (at !== this.placedAt) placeStrip(this.element, composer.element);

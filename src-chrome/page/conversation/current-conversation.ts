@@ -1,7 +1,7 @@
 // Feeds this tab's address and text to the rules in conversations.ts.
 
-import { frameOf } from '../../composers/frame';
 import { boxOf, textNodesIn } from '../../composers/page-tree';
+import { visibleBoxOf } from '../../composers/surroundings';
 import { addressOf } from '../tab/address';
 import { currentComposer } from '../tab/current-composer';
 import { lifetime } from '../tab/lifetime';
@@ -15,7 +15,7 @@ function isInConversation({ parentElement }: Text): boolean {
   if (!parentElement || parentElement.isContentEditable || parentElement.localName === 'textarea')
     return false;
   const composer = currentComposer();
-  const column = composer && frameOf(composer.element);
+  const column = composer && visibleBoxOf(composer.element);
   const { left, right, width } = boxOf(parentElement);
   return width > 0 && (!column || (left < column.right && right > column.left));
 }

@@ -2,8 +2,8 @@
 // undone or left behind. So a message is sent when it leaves right after the user's Enter or Send button, or when it
 // leaves after some other click and turns up in the conversation.
 
-import { surroundingsOf } from '../../composers/frame';
 import { ancestorsOf, isElement, isOnPage, isTextarea, targetOf } from '../../composers/page-tree';
+import { surroundingsOf } from '../../composers/surroundings';
 import type { Conversation } from '../conversation/conversations';
 import { conversations, findMarks, followAddress } from '../conversation/current-conversation';
 import { lifetime, listen } from '../tab/lifetime';

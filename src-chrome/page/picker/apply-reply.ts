@@ -1,10 +1,10 @@
 // `@apply`: asks what the last reply's edits would do, and opens their review in VS Code.
 import { messageOf } from '../../../src-shared/errors';
-import type { Caller, Params } from '../../../src-shared/peer';
+import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { sleep } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
-import type { WorkerMethods } from '../../port-methods';
+import type { Reply } from '../../port-methods';
 import { conversations } from '../conversation/current-conversation';
 import { addItems } from '../message/add';
 import type { DraftRange } from '../message/draft-range';
@@ -21,7 +21,7 @@ import { APPLY, type ListedReply, type RowActions } from './rows';
 
 const STILL_WRITING_MS = 1000;
 
-/** Calls `onList` once the reply's edits are known, and again with each piece of news, until `signal` ends. */
+/** Calls `onList` once the edits are known, and again when the search answers or a streaming reply is finished. */
 export async function searchApply(
   composer: HTMLElement,
   windows: Workspace[],
@@ -41,7 +41,7 @@ export async function searchApply(
   });
 
   let reply = readLastReply(composer);
-  listed = await listEdits({ reply }, signal);
+  listed = await listEdits(reply, signal);
   show();
   if (!reply?.isStreaming) return;
   while (reply?.isStreaming) {
@@ -49,25 +49,22 @@ export async function searchApply(
     if (signal.aborted) return;
     reply = readLastReply(composer);
   }
-  listed = await listEdits({ reply }, signal);
+  listed = await listEdits(reply, signal);
   show();
 }
 
 /** Never fails: the note says what went wrong. */
-export async function listEdits(
-  params: Params<WorkerMethods, 'list_edits'>,
-  signal: AbortSignal,
-): Promise<ListedReply> {
-  const markdown = params.reply?.markdown ?? '';
+export async function listEdits(reply: Reply | undefined, signal: AbortSignal): Promise<ListedReply> {
+  const markdown = reply?.markdown ?? '';
   try {
-    return { ...(await askWorker('list_edits', params, { signal })), markdown };
+    return { ...(await askWorker('list_edits', { reply }, { signal })), markdown };
   } catch (error) {
     return { files: [], summary: '', note: messageOf(error), markdown };
   }
 }
 
-/** The user may have been to VS Code meanwhile, and the site may have made a new composer. */
-function addNote(earlier: Composer, refusals: Item): void {
+/** Adds the block that says which edits failed. The site may have made a new composer while the user was in VS Code. */
+function addRefusals(earlier: Composer, refusals: Item): void {
   const caller: Caller = { signal: lifetime, progress: () => undefined };
   addItems(currentComposer() ?? earlier, [refusals], {}, caller).catch(showError);
 }
@@ -90,10 +87,12 @@ export async function openReview(
   const where = review
     ? `Review the edits in VS Code’s window “${review.name}”`
     : 'The files have changed, and nothing is left to review';
-  // A file that lacks only its path is the user's to settle, in the review.
+  // An edit that lacks only its file's path is not refused: the user chooses the file in the review.
   const needsModel = refusals && files.some(({ isRefused }) => isRefused);
-  const action = needsModel ? { label: 'Tell the model', run: () => addNote(composer, refusals) } : undefined;
-  // After an early Enter the user has not read the list's note.
+  const action = needsModel
+    ? { label: 'Tell the model', run: () => addRefusals(composer, refusals) }
+    : undefined;
+  // The note is repeated, since a user who pressed Enter early has not seen the list.
   const message = `${where}: ${summary || 'no edits'}. ${note}`.trim();
   toast(message, { action, topic: 'review' });
   return !!review;

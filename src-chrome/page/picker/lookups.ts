@@ -63,7 +63,7 @@ export class WindowWatcher {
     const { signal } = this.request;
     const isRecheck = this.signature !== undefined;
     void findWindows(signal, (connected, isComplete) => {
-      // A slow window would otherwise drop out of the list at every recheck.
+      // A recheck waits for every window, or a slow one would drop out of the list each time.
       if (signal.aborted || (isRecheck && !isComplete)) return;
       if (isComplete && isLacking(connected)) this.checkSoon();
       const signature = signatureOf(connected);
@@ -127,7 +127,7 @@ interface ItemOnScreen {
   element: HTMLElement;
 }
 
-/** `estimate_tokens` takes a URI, and answers for all that is there. */
+/** `estimate_tokens` counts a whole file or folder, which would be wrong for a snippet. */
 const isWholeUri = ({ source }: Item): boolean => source.kind === 'file' || source.kind === 'folder';
 
 function isInView(element: HTMLElement, view: DOMRect): boolean {

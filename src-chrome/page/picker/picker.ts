@@ -234,18 +234,13 @@ export class Picker {
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
     if ([CHANGES, RECENT].includes(query.toLowerCase())) await this.sent.known;
+    const typed = this.watcher.typing.trigger + query;
     const caller: Caller = { signal, progress: (message) => this.showWaiting(message) };
     askEveryWindow(windows, 'search', { query }, caller, (answers) => {
-      const found = resultsList(
-        this.watcher.typing.trigger + query,
-        answers,
-        windows,
-        this.rowActions,
-        query,
-      );
+      const found = resultsList(typed, answers, windows, this.rowActions, query);
       const list = withOwnRows(found, query, this.ownFacts, windows, this.rowActions);
       if (list.rows.length || answers.complete) return this.showResults(list);
-      // A search of contents may rightly take long, so Enter never gives up on a window that is still at one.
+      // A held Enter may give up on the silent windows, but not in a search of contents, which may rightly take long.
       if (!answers.results.length || searchesContents(query)) return;
       if (this.state.wait) this.state.wait.emptySoFar = list;
     });
@@ -302,7 +297,7 @@ export class Picker {
   private async apply(reply: Reply, goal: 'review' | 'list'): Promise<void> {
     let listed: ListedReply | undefined;
     const isListed = await this.openOnceLoaded('Reading the edits…', async ({ signal }) => {
-      listed = await listEdits({ reply }, signal);
+      listed = await listEdits(reply, signal);
       return applyList(listed, [], this.rowActions);
     });
     if (isListed && goal === 'review' && listed?.review) this.rowActions.review(listed);

@@ -3,7 +3,6 @@
 //   2. what follows the user's last message, which is known by a name such as `user-message`, or as a bubble;
 //   3. where both speakers look alike, the last of the rows.
 import { OPENING_TAG } from '../../../src-shared/block/format';
-import { surroundingsOf } from '../../composers/frame';
 import {
   ancestorsOf,
   boxOf,
@@ -13,6 +12,7 @@ import {
   queryAll,
   rootOf,
 } from '../../composers/page-tree';
+import { surroundingsOf } from '../../composers/surroundings';
 import type { Reply } from '../../port-methods';
 import { currentSite } from '../tab/site';
 import {

@@ -1,7 +1,7 @@
 // Where a panel and the strip of chips go beside the composer, and what of the site's they would cover. All lengths
 // are in CSS pixels.
-import { frameOf, isDrawnAsBox, surroundingsOf } from '../../composers/frame';
 import { ancestorsOf, boxOf, elementAt, isWithin, rootOf } from '../../composers/page-tree';
+import { visibleBoxOf, isDrawnAsBox, surroundingsOf } from '../../composers/surroundings';
 import { listen, onAbort } from '../tab/lifetime';
 import { HOST_TAG } from './layer';
 
@@ -43,21 +43,21 @@ export function placePanel(
   composer: HTMLElement,
   { maxWidth, minHeight }: { maxWidth: number; minHeight: number },
 ): void {
-  const frame = frameOf(composer);
+  const box = visibleBoxOf(composer);
   const { clientWidth } = document.documentElement;
-  const roomAbove = frame.top - GAP - MARGIN;
-  const roomBelow = innerHeight - frame.bottom - GAP - MARGIN;
+  const roomAbove = box.top - GAP - MARGIN;
+  const roomBelow = innerHeight - box.bottom - GAP - MARGIN;
   const goesAbove = roomAbove >= Math.min(ENOUGH_ROOM, roomBelow);
   const room = goesAbove ? roomAbove : roomBelow;
-  const width = Math.min(clamp(frame.width, MIN_PANEL_WIDTH, maxWidth), clientWidth - 2 * MARGIN);
+  const width = Math.min(clamp(box.width, MIN_PANEL_WIDTH, maxWidth), clientWidth - 2 * MARGIN);
   const height = Math.min(clamp(room, minHeight, MAX_PANEL_HEIGHT), innerHeight - 2 * MARGIN);
   // The edge next to the composer is the fixed one, so that a list grows away from the composer.
-  const composerEdge = goesAbove ? innerHeight - frame.top : frame.bottom;
+  const composerEdge = goesAbove ? innerHeight - box.top : box.bottom;
   const offset = clamp(composerEdge + GAP, MARGIN, innerHeight - height - MARGIN);
   Object.assign(panel.style, {
     width: `${width}px`,
     maxHeight: `${height}px`,
-    left: `${clamp(frame.left, MARGIN, clientWidth - width - MARGIN)}px`,
+    left: `${clamp(box.left, MARGIN, clientWidth - width - MARGIN)}px`,
     top: goesAbove ? '' : `${offset}px`,
     bottom: goesAbove ? `${offset}px` : '',
   });
@@ -104,7 +104,7 @@ function clearOfControls(wanted: DOMRect, composer: HTMLElement): number {
 
 /** Puts a strip just above the composer, and below it at need. */
 export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
-  const box = frameOf(composer);
+  const box = visibleBoxOf(composer);
   // We are in the top layer, so we have to step back for a dialog that covers the composer.
   strip.hidden = isCovered(composer, box);
   const left = Math.max(box.left, MARGIN);

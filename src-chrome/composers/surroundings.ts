@@ -45,7 +45,7 @@ export function isDrawnAsBox(element: Element): boolean {
 }
 
 /** What the user sees as the composer. Where no box is drawn, it has the text's width and the surroundings' height. */
-export function frameOf(composer: HTMLElement): DOMRect {
+export function visibleBoxOf(composer: HTMLElement): DOMRect {
   const close = closeAncestors(composer);
   const drawn = close.findLast(isDrawnAsBox);
   if (drawn) return boxOf(drawn);
