@@ -4,8 +4,8 @@ import { registerReviews } from './apply/review/current-review';
 import { Bridge, registerStatusBar } from './bridge/bridge';
 import { trackFocus } from './bridge/requests';
 import { registerApplyCommands } from './commands/apply';
-import { registerBundleCommands, registerReferenceCommands } from './commands/bundle-and-references';
-import { registerCopyCommands, registerSendCommands, registerSetCommands } from './commands/send';
+import { registerBundleCommands } from './commands/bundle-and-references';
+import { registerSendCommands } from './commands/send';
 import { registerIndexes } from './index/watched-index';
 import { watchSelections } from './workspace/editors';
 
@@ -19,10 +19,7 @@ export function activate({ subscriptions, globalState }: vscode.ExtensionContext
     watchSelections(),
     startRecording(),
     registerSendCommands(bridge),
-    registerCopyCommands(),
-    registerSetCommands(),
     registerBundleCommands(),
-    registerReferenceCommands(),
     registerReviews(),
     registerApplyCommands(bridge),
   );

@@ -1,3 +1,4 @@
+// This window's end of the bridge: when it listens, the browsers that are connected, and the status bar that says so.
 import os from 'node:os';
 import * as vscode from 'vscode';
 import type { WebSocket } from 'ws';
@@ -37,9 +38,10 @@ function leadingId(frame: Buffer): string | number | null {
 }
 
 /** One browser. */
-export class Connection {
+class Connection {
   readonly peer: Peer<BrowserMethods<ChunkedText>, EditorMethods<ChunkedText>>;
-  private offeredTarget?: Target;
+  /** The chat that was used last in this browser. */
+  target?: Target;
 
   constructor(
     readonly socket: WebSocket,
@@ -48,7 +50,7 @@ export class Connection {
   ) {
     const outbox = new Outbox(socket);
     const handlers = handlersFor(outbox, (target) => {
-      this.offeredTarget = target;
+      this.target = target;
       onTargetChange();
     });
     this.peer = new Peer((message) => outbox.send(message), handlers);
@@ -56,11 +58,6 @@ export class Connection {
     socket.on('close', () => this.peer.close('The browser disconnected.'));
     // `ws` answers a broken frame by closing with the right code; unheard, the error would be thrown.
     socket.on('error', () => undefined);
-  }
-
-  /** The chat that was used last in this browser. */
-  get target(): Target | undefined {
-    return this.offeredTarget;
   }
 
   private receive(frame: Buffer, isBinary: boolean): void {
@@ -83,11 +80,11 @@ const HOST: Host = {
   wslDistribution: process.env.WSL_DISTRO_NAME,
 };
 
-/** This window's socket, and the browsers that are connected to it. */
 export class Bridge implements vscode.Disposable {
   private readonly connections = new Set<Connection>();
   private listener?: Listener;
-  private currentProblem?: string;
+  /** Why no browser can reach us, when that is so. */
+  problem?: string;
   /** Ends the latest start, and closes whatever it has opened. */
   private running?: AbortController;
   private wasExposed = false;
@@ -107,11 +104,6 @@ export class Bridge implements vscode.Disposable {
 
   get port(): number | undefined {
     return this.listener?.port;
-  }
-
-  /** Why no browser can reach us, when that is so. */
-  get problem(): string | undefined {
-    return this.currentProblem;
   }
 
   get hasBrowser(): boolean {
@@ -149,7 +141,7 @@ export class Bridge implements vscode.Disposable {
     if (signal.aborted) return;
     this.listener = listener;
     if (problem) return this.fail(problem);
-    this.currentProblem = undefined;
+    this.problem = undefined;
     this.changed.fire();
     if (listener) void this.showPortMessage(listener.port);
   }
@@ -162,7 +154,7 @@ export class Bridge implements vscode.Disposable {
   private stop(): void {
     this.running?.abort();
     this.listener = undefined;
-    this.currentProblem = undefined;
+    this.problem = undefined;
   }
 
   private async open(forwards: boolean, checksAccounts: boolean, signal: AbortSignal): Promise<Outcome> {
@@ -188,7 +180,7 @@ export class Bridge implements vscode.Disposable {
   private accept(socket: WebSocket, origin: string): void {
     const connection = new Connection(socket, origin, () => this.changed.fire());
     this.connections.add(connection);
-    this.currentProblem = undefined;
+    this.problem = undefined;
     socket.on('close', () => {
       this.connections.delete(connection);
       this.changed.fire();
@@ -203,7 +195,7 @@ export class Bridge implements vscode.Disposable {
   }
 
   private fail(problem: string): void {
-    this.currentProblem = problem;
+    this.problem = problem;
     this.changed.fire();
     void vscode.window.showErrorMessage(problem, 'Try Again').then(async (choice) => {
       if (choice) await this.start();
@@ -223,7 +215,7 @@ export class Bridge implements vscode.Disposable {
     const remembered = this.memory.get<boolean>(key);
     if (!needsConsent(HOST, checksAccounts, remembered)) return true;
     const risk = checksAccounts ? '' : ` Any other account on ${host} could read it too.`;
-    this.currentProblem = `Context Bridge is off until you let your browser read this workspace on ${host}.${risk}`;
+    this.problem = `Context Bridge is off until you let your browser read this workspace on ${host}.${risk}`;
     this.changed.fire();
     // A refusal is remembered at start-up. Try Again, from the status bar, asks anew.
     if (remembered === false && isFirstStart) return false;

@@ -1,3 +1,4 @@
+// Who may connect: our browser extension, by the `Origin` and `Host` that it sends, and on Linux only our own account.
 import fs from 'node:fs';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Socket } from 'node:net';
@@ -25,12 +26,13 @@ export function admits({ host = '', origin = '' }: IncomingHttpHeaders, allowedO
   return isLoopback(host) && admitsOrigin(origin, allowedOrigins);
 }
 
-// Tells, on Linux, whose program has connected. Each end of a local connection has a row in `/proc/net/tcp`. This
-// one is account 1000's, from 127.0.0.1:50000 to our port 30001:
-//
-//   sl  local_address rem_address   st tx_queue:rx_queue tr:tm->when retrnsmt  uid timeout inode
-//    7: 0100007F:C350 0100007F:7531 01 00000000:00000000 00:00000000 00000000 1000       0 48213
-
+/**
+ * On Linux, each end of a local connection has a row here. This one is account 1000's, from 127.0.0.1:50000 to our
+ * port 30001:
+ *
+ *     sl  local_address rem_address   st tx_queue:rx_queue tr:tm->when retrnsmt  uid timeout inode
+ *      7: 0100007F:C350 0100007F:7531 01 00000000:00000000 00:00000000 00000000 1000       0 48213
+ */
 const IPV4_TABLE = '/proc/net/tcp';
 const IPV6_TABLE = '/proc/net/tcp6';
 const ROOT = 0;
@@ -38,7 +40,7 @@ const ESTABLISHED = '01';
 /** `::ffff:`, under which an IPv6 socket that reaches an IPv4 address is listed. */
 const MAPPED_PREFIX = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 255, 255];
 /** Linux hands out a table a page at a time, and can skip a row when another socket closes between two pages. */
-const READINGS = 3;
+const TRIES = 3;
 
 type Ends = Pick<Socket, 'localAddress' | 'localPort' | 'remoteAddress' | 'remotePort'>;
 type ReadTables = () => AsyncIterable<string> | Iterable<string>;
@@ -72,8 +74,8 @@ function spellingsOf(address?: string, port?: number): string[] {
   });
 }
 
-/** What one reading of the tables says of a connection. */
-interface Reading {
+/** What the tables say of one connection. */
+interface ListedConnection {
   /** An end that its program has closed has no inode, and may show root's id whoever made it. */
   peerRows: { account: number; isClosed: boolean }[];
   isOurEndOpen: boolean;
@@ -81,19 +83,19 @@ interface Reading {
   isEmpty: boolean;
 }
 
-async function readingOf(ends: Ends, readTables: ReadTables): Promise<Reading> {
+async function findInTables(ends: Ends, readTables: ReadTables): Promise<ListedConnection> {
   const ours = spellingsOf(ends.localAddress, ends.localPort);
   const theirs = spellingsOf(ends.remoteAddress, ends.remotePort);
-  const reading: Reading = { peerRows: [], isOurEndOpen: false, isEmpty: true };
+  const listed: ListedConnection = { peerRows: [], isOurEndOpen: false, isEmpty: true };
   for await (const line of readTables()) {
     const [slot = '', from = '', to = '', state, , , , account, , inode] = line.trim().split(/ +/);
-    if (slot.endsWith(':')) reading.isEmpty = false;
-    if (ours.includes(from) && theirs.includes(to) && state === ESTABLISHED) reading.isOurEndOpen = true;
+    if (slot.endsWith(':')) listed.isEmpty = false;
+    if (ours.includes(from) && theirs.includes(to) && state === ESTABLISHED) listed.isOurEndOpen = true;
     if (theirs.includes(from) && ours.includes(to)) {
-      reading.peerRows.push({ account: Number(account), isClosed: inode === '0' });
+      listed.peerRows.push({ account: Number(account), isClosed: inode === '0' });
     }
   }
-  return reading;
+  return listed;
 }
 
 /** Whether the peer is a program of `ownAccount` or of root, or is outside this system. Rejects if it cannot tell. */
@@ -103,12 +105,12 @@ export async function isTrustedPeer(
   readTables: ReadTables = readSocketTables,
 ): Promise<boolean> {
   for (let count = 1; ; count++) {
-    const { peerRows, isOurEndOpen, isEmpty } = await readingOf(ends, readTables);
+    const { peerRows, isOurEndOpen, isEmpty } = await findInTables(ends, readTables);
     if (peerRows.length > 0) {
       return peerRows.every(({ account, isClosed }) => !isClosed && [ownAccount, ROOT].includes(account));
     }
     // A peer from outside our network namespace has no row, such as Windows under WSL's mirrored networking.
     // Nor has one that reset the connection, but that closes our end too.
-    if (count === READINGS) return isOurEndOpen || isEmpty;
+    if (count === TRIES) return isOurEndOpen || isEmpty;
   }
 }

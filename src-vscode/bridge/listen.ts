@@ -1,3 +1,5 @@
+// Opens the socket. A remote window listens beside its files, and the browser reaches it through a port that
+// VS Code forwards, so there it also matters whether listening is safe and where the forward lands.
 import { once } from 'node:events';
 import http from 'node:http';
 import type { Socket } from 'node:net';
@@ -64,8 +66,6 @@ export async function listen(
   throw lastError;
 }
 
-// A remote window listens beside its files, and the browser reaches it through a port that VS Code forwards.
-
 /** These forward to the user's own loopback. Tunnels and Codespaces may hand out a public address instead. */
 const PRIVATE_REMOTES = ['ssh-remote', 'wsl', 'dev-container', 'attached-container'];
 
@@ -82,8 +82,9 @@ export interface Host {
 }
 
 /**
- * Whether to ask before listening. Other accounts often share an SSH host or a Linux computer, and its loopback with
- * it, so the user is asked there unless those are kept out. `answer` is the user's earlier one, and a no still holds.
+ * Whether to ask before listening. An SSH host or a Linux computer often has other accounts, which can reach its
+ * loopback too, so the user is asked there unless `checksAccounts` keeps them out. `answer` is the user's earlier
+ * one: a no on an SSH host holds even then.
  */
 export function needsConsent(host: Host, checksAccounts: boolean, answer: boolean | undefined): boolean {
   if (answer) return false;
@@ -102,7 +103,7 @@ export function portsToTry(firstPort: number, { remoteName, platform, wslDistrib
   return isWsl ? ports.reverse() : ports;
 }
 
-export interface Exposure {
+interface Exposure {
   remoteName: string | undefined;
   isDesktop: boolean;
   /** The value of `remote.localPortHost`. */
@@ -145,15 +146,16 @@ export function forwardingProblem(authority: string, port: number, firstPort: nu
   );
 }
 
-/** With both, we listen and the user has something to do before the browser finds us. */
+/** Both are set when we listen, and yet the user must act before the browser can find us. */
 export interface Outcome {
   listener?: Listener;
   problem?: string;
 }
 
 /**
- * Listens on the first of `ports` whose forward lands in the range. VS Code tries a port's own number and the
- * next, then a random one, so a third host's 30001 is out of the browser's reach, where its 30002 is not.
+ * Listens on the first of `ports` whose forward lands in the range that the browser searches. VS Code forwards 30001
+ * to the local 30001, or else 30002, or else a random port. So when two other windows hold those, we move on to 30002,
+ * which lands on 30003.
  * `listen` takes the first free port of those that it is given, and `forward` gives the local address.
  */
 export async function listenAndForward(

@@ -1,3 +1,4 @@
+// Writes messages to a socket. A block may be tens of megabytes, so its JSON is made and sent a chunk at a time.
 import type { WebSocket } from 'ws';
 import { isRecord } from '../../src-shared/peer';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
@@ -38,7 +39,7 @@ export class Outbox {
       return await work();
     } finally {
       this.largeReplies--;
-      // The reply is sent after this returns, and the next turn has to see it in `drained`.
+      // This work's reply is sent only after we return. The next work starts later still, so that it waits for it.
       const next = this.waitingForTurn.shift();
       if (next) setImmediate(next);
     }

@@ -89,8 +89,6 @@ export function handlersFor(
   };
 }
 
-// The answer to `get_workspace`: what this window has open, for the picker's menu.
-
 const LISTING_MS = 1000;
 
 let lastFocus: Moment | undefined = vscode.window.state.focused ? now() : undefined;
@@ -121,7 +119,8 @@ function selectionItems(): Item[] {
   return snippetsOf(editor).map((source) => itemOf(source));
 }
 
-export async function describeWorkspace(job: Job): Promise<Workspace> {
+/** The answer to `get_workspace`: what this window has open, for the picker's menu. */
+async function describeWorkspace(job: Job): Promise<Workspace> {
   const folders = await Promise.all(
     workspaceFolders().map(async (folder) => ({
       uri: folder.uri.toString(),

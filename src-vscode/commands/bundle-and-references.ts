@@ -1,4 +1,4 @@
-// Ctrl+Shift+A, and Show Context JSON.
+// The commands that give the activity bundle, or a reference to the selected code, as Markdown or as JSON.
 import * as vscode from 'vscode';
 import { fenced } from '../../src-shared/block/format';
 import { BridgeError, messageOf } from '../../src-shared/errors';
@@ -15,9 +15,31 @@ import { relativePath } from '../workspace/paths';
 import { registerCommand } from './command';
 import { postJson } from './post';
 
+const STATUS_MS = 5000;
+
 /** Unlike an untitled file, a virtual document makes no events of its own and never asks to be saved. */
 const SCHEME = 'ctxbridge';
 let shownJson = '';
+
+/** Posts when an endpoint is set, and reports the outcome itself. */
+async function deliverToEndpoint(payload: object): Promise<void> {
+  const address = setting('endpoint').trim();
+  if (!address) return;
+  try {
+    await postJson(address, payload);
+    vscode.window.setStatusBarMessage(`$(check) Posted to ${new URL(address).host}`, STATUS_MS);
+  } catch (error) {
+    const message = `The POST to ctxbridge.endpoint failed: ${messageOf(error)}.`;
+    void vscode.window.showWarningMessage(message, 'Open Setting').then((choice) => {
+      if (choice) void vscode.commands.executeCommand('workbench.action.openSettings', 'ctxbridge.endpoint');
+    });
+  }
+}
+
+const maskedNote = (secrets: number): string => `Masked ${count(secrets, 'secret')}.`;
+
+const withMaskedNote = (message: string, secrets: number): string =>
+  secrets > 0 ? `${message} ${maskedNote(secrets)}` : message;
 
 async function assembleContext(): Promise<void> {
   const bundle = await assembleBundle(new Masker());
@@ -37,20 +59,6 @@ async function showContextJson(): Promise<void> {
   await vscode.window.showTextDocument(uri, { preview: false });
   if (bundle.maskedSecrets > 0) void vscode.window.showInformationMessage(maskedNote(bundle.maskedSecrets));
 }
-
-export function registerBundleCommands(): vscode.Disposable {
-  return vscode.Disposable.from(
-    registerCommand('assembleContext', assembleContext),
-    registerCommand('showContextJson', showContextJson),
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: () => shownJson,
-    }),
-  );
-}
-
-// References to the selected code: as Markdown on the clipboard, or as JSON for the endpoint.
-
-const STATUS_MS = 5000;
 
 interface Reference {
   path: string;
@@ -114,10 +122,15 @@ async function sendCodeRef(channel: vscode.OutputChannel): Promise<void> {
   await deliverToEndpoint(payload);
 }
 
-export function registerReferenceCommands(): vscode.Disposable {
+export function registerBundleCommands(): vscode.Disposable {
   // VS Code keeps a log file for each channel, so it is made on first use.
   let channel: vscode.OutputChannel | undefined;
   return vscode.Disposable.from(
+    registerCommand('assembleContext', assembleContext),
+    registerCommand('showContextJson', showContextJson),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: () => shownJson,
+    }),
     registerCommand('sendToClaudeCode', sendToClaudeCode),
     registerCommand('sendCodeRef', () => {
       channel ??= vscode.window.createOutputChannel('Context Bridge');
@@ -126,23 +139,3 @@ export function registerReferenceCommands(): vscode.Disposable {
     { dispose: () => channel?.dispose() },
   );
 }
-
-/** Posts when an endpoint is set, and reports the outcome itself. */
-export async function deliverToEndpoint(payload: object): Promise<void> {
-  const address = setting('endpoint').trim();
-  if (!address) return;
-  try {
-    await postJson(address, payload);
-    vscode.window.setStatusBarMessage(`$(check) Posted to ${new URL(address).host}`, 5000);
-  } catch (error) {
-    const message = `The POST to ctxbridge.endpoint failed: ${messageOf(error)}.`;
-    void vscode.window.showWarningMessage(message, 'Open Setting').then((choice) => {
-      if (choice) void vscode.commands.executeCommand('workbench.action.openSettings', 'ctxbridge.endpoint');
-    });
-  }
-}
-
-export const maskedNote = (secrets: number): string => `Masked ${count(secrets, 'secret')}.`;
-
-export const withMaskedNote = (message: string, secrets: number): string =>
-  secrets > 0 ? `${message} ${maskedNote(secrets)}` : message;

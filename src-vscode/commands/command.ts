@@ -1,3 +1,4 @@
+// What the commands share: how one is registered, and the way from what the user clicked to Sources and their blocks.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Block } from '../../src-shared/protocol';
@@ -23,8 +24,6 @@ export function registerCommand(name: string, run: (...args: unknown[]) => unkno
     }
   });
 }
-
-// From what the user clicked in VS Code to Sources.
 
 async function sourceOf(uri: vscode.Uri): Promise<Source> {
   try {
@@ -64,8 +63,6 @@ export async function chooseTabs(title: string, clicked: unknown): Promise<Sourc
   if (!ticked?.length) throw new BridgeError('CANCELLED', 'No tab was ticked.');
   return ticked.map(({ source }) => source);
 }
-
-// The blocks of what the user chose in VS Code, for the commands that copy or send them.
 
 /** Runs `work` with a notification that can cancel it. That shows only once the work is slow enough to report. */
 async function withProgressIfSlow<Result>(work: (job: Job) => Promise<Result>): Promise<Result> {

@@ -1,4 +1,4 @@
-// Copy as Context, and a copy command for each live Source.
+// The commands that take what the user chose to the chat, the clipboard or a set. What cannot be sent is copied.
 import * as vscode from 'vscode';
 import {
   combineReports,
@@ -11,7 +11,7 @@ import {
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
-import type { Bridge, Connection } from '../bridge/bridge';
+import type { Bridge } from '../bridge/bridge';
 import { addToSet, chosenFrom } from '../search/save-set';
 import type { ChunkedText } from '../text/chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';
@@ -30,7 +30,7 @@ async function showWithDetails(message: string, report: Report): Promise<void> {
 }
 
 /** `why` says what went wrong when the clipboard is the fallback. */
-export async function copyBlocks(blocks: Block<ChunkedText>[], why?: string): Promise<void> {
+async function copyBlocks(blocks: Block<ChunkedText>[], why?: string): Promise<void> {
   await vscode.env.clipboard.writeText(blocks.map((block) => block.text.toString()).join('\n'));
   const report = combineReports(blocks);
   const copied = `Copied ${titleOf(blocks)} to the clipboard: ${summarize(report)}.`;
@@ -39,31 +39,10 @@ export async function copyBlocks(blocks: Block<ChunkedText>[], why?: string): Pr
 
 const copy = async (sources: Source[]): Promise<void> => copyBlocks(await blocksOf(sources));
 
-/** `copyDiff` for `diff`. */
-const commandNameOf = (kind: LiveKind): string => `copy${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;
-
-export function registerCopyCommands(): vscode.Disposable {
-  return vscode.Disposable.from(
-    registerCommand('copyAsContext', async (clicked, selected) =>
-      copy(await chosenSources(clicked, selected)),
-    ),
-    registerCommand('copyTabs', async (clicked) => copy(await chooseTabs('Copy as Context', clicked))),
-    ...LIVE_KINDS.map((kind) => registerCommand(commandNameOf(kind), () => copy([{ kind }]))),
-  );
-}
-
-// The commands that send to the chat. What cannot be delivered goes to the clipboard.
-
 const DELIVERY_MS = 5000;
 /** The browser starts nothing after `DELIVERY_MS`. This lets an insertion that it has started finish. */
 const FINISHING_MS = 5000;
 const STATUS_MS = 8000;
-
-async function insert(browser: Connection, block: Block<ChunkedText>): Promise<Delivery> {
-  const params = { block, timeoutMs: DELIVERY_MS };
-  const reply = await browser.peer.ask('insert_block', params, { silenceMs: DELIVERY_MS + FINISHING_MS });
-  return reply.delivery;
-}
 
 async function deliver(bridge: Bridge, blocks: Block<ChunkedText>[]): Promise<void> {
   const browser = bridge.lastUsed;
@@ -74,7 +53,9 @@ async function deliver(bridge: Bridge, blocks: Block<ChunkedText>[]): Promise<vo
   let lastDelivery: Delivery | undefined;
   for (const [index, block] of blocks.entries()) {
     try {
-      lastDelivery = await insert(browser, block);
+      const params = { block, timeoutMs: DELIVERY_MS };
+      const reply = await browser.peer.ask('insert_block', params, { silenceMs: DELIVERY_MS + FINISHING_MS });
+      lastDelivery = reply.delivery;
       sent.push(block);
     } catch (error) {
       const isDuplicate = error instanceof BridgeError && error.code === 'ALREADY_ADDED';
@@ -119,6 +100,9 @@ function selectedSnippets(): Source[] {
   return snippetsOf(editor);
 }
 
+/** `copyDiff` for `diff`. */
+const commandNameOf = (kind: LiveKind): string => `copy${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;
+
 export function registerSendCommands(bridge: Bridge): vscode.Disposable {
   return vscode.Disposable.from(
     registerCommand('sendToChat', async (clicked, selected) =>
@@ -127,10 +111,13 @@ export function registerSendCommands(bridge: Bridge): vscode.Disposable {
     registerCommand('sendTabs', async (clicked) => send(bridge, await chooseTabs('Send to Chat', clicked))),
     registerCommand('sendUnmasked', () => sendUnmasked(bridge)),
     registerCommand('sendSnippet', () => send(bridge, selectedSnippets())),
+    registerCommand('copyAsContext', async (clicked, selected) =>
+      copy(await chosenSources(clicked, selected)),
+    ),
+    registerCommand('copyTabs', async (clicked) => copy(await chooseTabs('Copy as Context', clicked))),
+    ...LIVE_KINDS.map((kind) => registerCommand(commandNameOf(kind), () => copy([{ kind }]))),
+    registerCommand('addToSet', async (clicked, selected) =>
+      addToSet(chosenFrom(await chosenSources(clicked, selected))),
+    ),
   );
 }
-
-export const registerSetCommands = (): vscode.Disposable =>
-  registerCommand('addToSet', async (clicked, selected) =>
-    addToSet(chosenFrom(await chosenSources(clicked, selected))),
-  );

@@ -1,4 +1,4 @@
-// Opens a folder that the user has named, and lists it for the picker.
+// What a folder or a list of patterns holds, from the index: rows to browse, files, what is left out, and estimates.
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { FilterType, Item, LeftOut } from '../../src-shared/protocol';
@@ -70,7 +70,7 @@ export interface FolderContents {
   leftOut: LeftOut[];
 }
 
-/** Links are never followed, which rules out cycles and twins. One that stays inside can be added by name. */
+/** Links are never followed, so no file comes twice. The user can add one that stays inside the workspace by name. */
 function leftOutLink(folder: vscode.WorkspaceFolder, path: string): LeftOut {
   const realPath = realPathOf(uriBelow(folder.uri, path));
   if (!realPath) return { path, kind: 'link', reason: 'a link that cannot be followed' };
@@ -126,14 +126,9 @@ export async function contentsOf(uri: string, job: Job): Promise<FolderContents>
   return { folder, path: listing.path, listings, leftOut };
 }
 
-// The files that patterns choose. They are chosen from the index, so no pattern reaches what is ignored, linked or outside.
-
 type Folders = readonly vscode.WorkspaceFolder[];
 
-/** With several workspace folders, a pattern may start with the name of one. */
-const prefixesIn = (folders: Folders, folder: vscode.WorkspaceFolder): string[] =>
-  folders.length > 1 ? ['', `${folder.name}/`] : [''];
-
+/** The files that patterns choose. They come from the index, so no pattern reaches what is ignored, linked or outside. */
 export async function filesMatching(
   patterns: string[],
   folders: Folders,
@@ -167,15 +162,15 @@ export async function filesMatching(
 
 async function whyUnmatched(folders: Folders, { text, path }: Pattern, job: Job): Promise<LeftOut> {
   for (const folder of folders) {
-    for (const prefix of prefixesIn(folders, folder).filter((one) => path.startsWith(one))) {
+    // With several workspace folders, a pattern may start with the name of one.
+    const prefixes = folders.length > 1 ? ['', `${folder.name}/`] : [''];
+    for (const prefix of prefixes.filter((one) => path.startsWith(one))) {
       const skipped = await skippedOnTheWay(folder, path.slice(prefix.length), job);
       if (skipped) return skipped;
     }
   }
   return { path: text, kind: 'no-match', reason: 'matches no file in the workspace' };
 }
-
-// Token estimates for the picker's rows. They come from sizes alone, so nothing is read.
 
 export const MAX_SIZED_FILES = 20_000;
 
@@ -203,7 +198,7 @@ async function estimate(uri: vscode.Uri, job: Job): Promise<number | null> {
   return tokensForBytes(size);
 }
 
-/** `null` where there is no quick answer. */
+/** Tokens for the picker's rows, from sizes alone, so nothing is read. `null` where there is no quick answer. */
 export async function estimateSizes(uris: string[], job: Job): Promise<(number | null)[]> {
   requireTrust();
   const tokens: (number | null)[] = [];

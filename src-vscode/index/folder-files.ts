@@ -1,3 +1,4 @@
+// Reads the files of a folder in bulk, and keeps their texts in memory for the next time.
 import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import { isRefusal } from '../../src-shared/errors';
@@ -9,6 +10,43 @@ import { DECODES_BYTES } from '../workspace/decode';
 import { statLocal, type Disk } from '../workspace/disk';
 import { diskAt } from '../workspace/paths';
 import { Reader, type FileText, type Unread } from '../workspace/read';
+
+/** The kept texts share this with the texts that `@changes` compares with. Its lists of files take the rest of 64 MB. */
+export const MAX_TEXT_BYTES = 52 * 1000 * 1000;
+/** What an entry costs beside its text. */
+const ENTRY_BYTES = 400;
+
+/** The files that were read in bulk, by full path. Each is used for as long as its stamp holds. */
+type KeptFiles = BoundedMap<{ stamp: string; file: FileText | Unread }>;
+
+/** V8 takes two bytes for every character of a text that has any beyond Latin-1. */
+export const bytesInMemory = (text: string): number =>
+  Buffer.byteLength(text) === text.length ? text.length : 2 * text.length;
+
+const costOf = (file: FileText | Unread): number =>
+  ENTRY_BYTES + ('text' in file ? bytesInMemory(file.text) : 0);
+
+let room = MAX_TEXT_BYTES;
+let kept: KeptFiles = new BoundedMap(room);
+
+/** A kept text can be read from the disk again and a sent one cannot, so the kept texts give way. */
+export function makeRoomForSentTexts(bytes: number): void {
+  room = MAX_TEXT_BYTES - bytes;
+  kept.resize(room);
+}
+
+/** A file's encoding and language depend on settings and extensions, which no stamp shows. */
+export function registerKeptFiles(): vscode.Disposable {
+  const forget = (): void => {
+    kept.resize(0);
+    kept = new BoundedMap(room);
+  };
+  return vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration(forget),
+    vscode.workspace.onDidChangeWorkspaceFolders(forget),
+    vscode.extensions.onDidChange(forget),
+  );
+}
 
 /** Why a file does not count. */
 export interface Omission {
@@ -34,7 +72,8 @@ export class FolderFiles {
   private readonly maxBytes = setting('maxFileSizeKB') * 1024;
   private readonly disk: Disk;
   private readonly reader: Reader;
-  private readonly kept = keptFiles();
+  /** Work that began before a change of settings keeps the old store, so that its texts do not reach the new one. */
+  private readonly kept = kept;
   /** Credential files are told by their full paths, since the root may itself be `.aws`, or a link to it. */
   private readonly rootPaths: string[];
 
@@ -87,7 +126,7 @@ export class FolderFiles {
     }
   }
 
-  /** Going by its name alone. */
+  /** Whether the file may count, going by its name alone. */
   mayCount(path: string): boolean {
     return !this.holdsCredentials(path) && !isUsuallyBinary(path);
   }
@@ -105,7 +144,10 @@ export class FolderFiles {
   }
 }
 
-/** An error may pass. An older VS Code decodes by opening the file, and may show an earlier state of it. */
+/**
+ * Whether the same bytes would always give this result, so that it can be kept. An error may not come again, and
+ * before version 1.100 VS Code decodes by opening the file, which may show an earlier state of it.
+ */
 function followsFromBytes(file: FileText | Unread): boolean {
   return isRefusal(file) ? file.kind === 'binary' : DECODES_BYTES || file.stamp !== undefined;
 }
@@ -114,45 +156,3 @@ export const overSizeLimit = (reason: string): Omission => ({
   kind: 'large',
   reason: `${reason}; see ctxbridge.maxFileSizeKB`,
 });
-
-// The texts of the files that were read in bulk, each for as long as its stamp holds. They are in memory only.
-
-/** For these and for the texts that `@changes` compares with. Its lists take the rest of 64 MB. */
-export const MAX_TEXT_BYTES = 52 * 1000 * 1000;
-/** What an entry costs beside its text. */
-const ENTRY_BYTES = 400;
-
-/** By full path. */
-export type KeptFiles = BoundedMap<{ stamp: string; file: FileText | Unread }>;
-
-/** V8 takes two bytes for every character of a text that has any beyond Latin-1. */
-export const bytesInMemory = (text: string): number =>
-  Buffer.byteLength(text) === text.length ? text.length : 2 * text.length;
-
-export const costOf = (file: FileText | Unread): number =>
-  ENTRY_BYTES + ('text' in file ? bytesInMemory(file.text) : 0);
-
-let room = MAX_TEXT_BYTES;
-let kept: KeptFiles = new BoundedMap(room);
-
-/** Work that began under other settings goes on with a store that is no longer this one. */
-export const keptFiles = (): KeptFiles => kept;
-
-/** What was sent cannot be read again, so it has the first claim to the memory. */
-export function makeRoomForSentTexts(bytes: number): void {
-  room = MAX_TEXT_BYTES - bytes;
-  kept.resize(room);
-}
-
-/** A file's encoding and language depend on settings and extensions, which no stamp shows. */
-export function registerKeptFiles(): vscode.Disposable {
-  const forget = (): void => {
-    kept.resize(0);
-    kept = new BoundedMap(room);
-  };
-  return vscode.Disposable.from(
-    vscode.workspace.onDidChangeConfiguration(forget),
-    vscode.workspace.onDidChangeWorkspaceFolders(forget),
-    vscode.extensions.onDidChange(forget),
-  );
-}

@@ -28,18 +28,21 @@ import {
 
 const MAX_IGNORE_FILE_BYTES = 4 * 1024 * 1024;
 /** Reading the clock for every entry would cost more than the entry does. */
-const ENTRIES_BETWEEN_RESTS = 512;
+const ENTRIES_BETWEEN_PAUSES = 512;
 /** About half a millisecond of work, which a search that comes meanwhile does not feel. */
 const FOLDERS_BETWEEN_PAUSES = 50;
-/** So few are quicker to check than a watcher is to report. */
+/** With up to this many folders, each search checks every stamp, which is quicker than a watcher's report. */
 const FEW_FOLDERS = 50;
 /** Some shares leave a folder's times alone when it gains a file, so a stamp vouches for its names only this long. */
 const BELIEVE_STAMP_MS = 60_000;
 
 /**
- * The names under one workspace folder, with ignore rules applied. A listing is reused only while its
- * stamps hold, so `list` and `walk` are true whether or not a watcher has reported.
- * The path of a folder ends in a slash, and that of the workspace folder is `''`.
+ * The names under one workspace folder, with ignore rules applied. The path of a folder ends in a slash, and that of
+ * the workspace folder is `''`.
+ *
+ * A listing goes out of date in two ways: the watcher reports a change, which marks it, or the stamp of its folder or
+ * of its `.gitignore` changes. Neither is enough alone, since watchers miss changes and some disks' stamps do too.
+ * `list` and `walk` check both. `quickWalk` runs on every key of a search, so it goes by the marks.
  */
 export class FolderIndex {
   private readonly root: Folder;
@@ -80,11 +83,11 @@ export class FolderIndex {
 
   /**
    * Every listing, with only the marked ones read again. It is the same object while none has changed.
-   * No watcher covers the rules above the folder or the global ones, so on a local disk the root is checked too.
+   * No watcher covers git's global rules or those above the folder, so on a local disk the root is always checked.
    */
   async quickWalk(job: Job): Promise<Walk> {
-    const isRootKnown = !this.disk.localRoot && isUnmarked(this.root);
-    const top = (isRootKnown && this.root.listing) || (await this.refresh(this.root, job));
+    const believedRoot = !this.disk.localRoot && isUnmarked(this.root) ? this.root.listing : undefined;
+    const top = believedRoot ?? (await this.refresh(this.root, job));
     const { version, lastQuickWalk: last } = this;
     const believesMarks = this.mayHaveMissedChanges || !this.disk.localRoot;
     if (believesMarks && last?.version === version && last.walk.listings[0] === top) return last.walk;
@@ -98,7 +101,7 @@ export class FolderIndex {
     return this.lastQuickWalk.walk;
   }
 
-  /** Whether `quickWalk` takes the watcher's word on a disk where that can be checked. */
+  /** True of a large local folder: `quickWalk` takes the watcher's word there, and `checkEveryFolder` can correct it. */
   get mayHaveMissedChanges(): boolean {
     const folders = this.lastQuickWalk?.walk.listings.length ?? 0;
     return this.disk.localRoot !== undefined && folders > FEW_FOLDERS;
@@ -163,6 +166,7 @@ export class FolderIndex {
     return folder.listing;
   }
 
+  /** For a listing whose stamps hold. Once it is old, its names are compared with the disk's all the same. */
   private async namesHold(listing: Listing, size: number): Promise<boolean> {
     const { path, names, skipped, listedAt = 0 } = listing;
     if (Date.now() - listedAt < BELIEVE_STAMP_MS) return true;
@@ -181,14 +185,17 @@ export class FolderIndex {
     return stamp === ignoreFile.stamp;
   }
 
-  /** The same object as before while its rules are the same. Listings that depend on what it tracks are marked. */
+  /**
+   * The repository at `folder`. A new object has every folder in it read again, so it stays the same one while only
+   * its tracked files change, and just the listings on the way to those are marked.
+   */
   private async repositoryAt(folder: Folder): Promise<Repository | undefined> {
     const { localRoot } = this.disk;
     const facts = localRoot && (await ignoreFactsAt(`${localRoot}/${folder.path}`, this.gitProgram));
     if (!facts) return undefined;
     const known = folder.listing?.repository;
-    const retracked = known?.follow(facts);
-    if (!retracked) return new Repository(facts);
+    const retracked = known?.follow(facts) ?? 'too-much';
+    if (retracked === 'too-much') return new Repository(facts);
     for (const path of retracked) markRetracked(folder, path.split('/'));
     if (retracked.length > 0) this.version++;
     return known;
@@ -251,7 +258,7 @@ export class FolderIndex {
     let added = 0;
     for (const entry of await entriesInTreeOrder(entries, job)) {
       added++;
-      if (added % ENTRIES_BETWEEN_RESTS === 0) await job.pause(`Listing ${path}`);
+      if (added % ENTRIES_BETWEEN_PAUSES === 0) await job.pause(`Listing ${path}`);
       const isCvsData = entry.name === 'CVS' && (await this.exists(`${path}CVS/Entries`));
       addEntry(listing, entry, isCvsData, reusable?.subfolders);
     }

@@ -153,7 +153,10 @@ export function offsetsOf({ best }: Alignment): number[] {
 /** No alignment of a query of this length scores more. */
 export const bestAlignment = (length: number): number => FIRST + WORD_START + RUN * (length - 1);
 
-/** How many letters of `query` are left over when as much of its end as possible is found in the range. */
+/**
+ * How many letters of `query` the folder must supply, once the name in the range has taken as much of the query's
+ * end as it can. For "scart", the name "cart.py" leaves 1.
+ */
 export function leftBefore(query: string, folded: string, start: number, end: number): number {
   let left = query.length;
   let wanted = query.charCodeAt(left - 1);
@@ -165,7 +168,10 @@ export function leftBefore(query: string, folded: string, start: number, end: nu
   return left;
 }
 
-/** For each number of letters, the most that a path can score when its folder holds at least so many of them. */
+/**
+ * Lets a search skip names without aligning them. Given a folder's alignment, `ceilings[n]` is the most that a path
+ * in it can score when the folder supplies at least `n` letters: as if the rest stood in a row at the name's start.
+ */
 export function ceilingsAfter(query: string, { best, length }: Alignment): number[] {
   const ceilings = new Array<number>(query.length + 2).fill(-Infinity);
   for (let held = best.length; held > 0; held--) {

@@ -1,3 +1,4 @@
+// Which ignore rules hold in a folder, and what they say of an entry: `ctxbridge.exclude`, our defaults and git's.
 import { isDeepStrictEqual } from 'node:util';
 import {
   BUILD_RULE,
@@ -44,6 +45,41 @@ export function outermostScope(exclude: string[], platform: NodeJS.Platform = pr
   ];
   const spelling = { ignoreCase: usuallyFoldsCase(platform), composesNames: platform === 'darwin' };
   return { excludes, git: [], ...spelling, isTracked: () => false };
+}
+
+/** When more paths than this change at once, as in a first commit, it is as quick to read every folder again. */
+const MAX_RETRACKED = 5000;
+
+function trackedTestOf({ trackedPaths, ignoreCase, composesNames }: IgnoreFacts): (path: string) => boolean {
+  if (!ignoreCase && !composesNames) return (path) => isTracked(trackedPaths, path);
+  const spellings = new TrackedSpellings(trackedPaths, (name) => {
+    const composed = composesNames ? name.normalize('NFC') : name;
+    return ignoreCase ? composed.toLowerCase() : composed;
+  });
+  return (path) => spellings.has(path);
+}
+
+const rulesIn = (facts: IgnoreFacts): object => ({ ...facts, trackedPaths: undefined });
+
+/** What git says of one repository. It outlasts a `git add`, after which only that file's folder is listed again. */
+export class Repository {
+  /** True of a tracked file, and of the folders on the way to one. */
+  tracks: (path: string) => boolean;
+
+  constructor(public facts: IgnoreFacts) {
+    this.tracks = trackedTestOf(facts);
+  }
+
+  /** Takes on newer facts, and gives the paths that git has begun or ceased to track. A changed rule is `too-much`. */
+  follow(facts: IgnoreFacts): string[] | 'too-much' {
+    if (facts === this.facts) return [];
+    if (!isDeepStrictEqual(rulesIn(facts), rulesIn(this.facts))) return 'too-much';
+    const paths = differingPaths(this.facts.trackedPaths, facts.trackedPaths, MAX_RETRACKED);
+    if (!paths) return 'too-much';
+    this.facts = facts;
+    this.tracks = trackedTestOf(facts);
+    return paths;
+  }
 }
 
 /** A repository answers to its own ignore files alone, so those of the folders around it are dropped. */
@@ -110,40 +146,4 @@ export function firstExcluded(
     if (name.endsWith('/')) scope = scopeInside(scope, match?.verdict);
   }
   return undefined;
-}
-
-/** Past this many, as after a first commit, reading every folder again is no slower than finding each. */
-const MAX_RETRACKED = 5000;
-
-function trackedTestOf({ trackedPaths, ignoreCase, composesNames }: IgnoreFacts): (path: string) => boolean {
-  if (!ignoreCase && !composesNames) return (path) => isTracked(trackedPaths, path);
-  const spellings = new TrackedSpellings(trackedPaths, (name) => {
-    const composed = composesNames ? name.normalize('NFC') : name;
-    return ignoreCase ? composed.toLowerCase() : composed;
-  });
-  return (path) => spellings.has(path);
-}
-
-const rulesIn = (facts: IgnoreFacts): object => ({ ...facts, trackedPaths: undefined });
-
-/** Git's facts as the index holds them. It lasts while the rules do, so one `git add` costs one listing. */
-export class Repository {
-  /** True of a tracked file, and of the folders on the way to one. */
-  tracks: (path: string) => boolean;
-
-  constructor(public facts: IgnoreFacts) {
-    this.tracks = trackedTestOf(facts);
-  }
-
-  /** Takes on newer facts, and gives the paths that git has begun or ceased to track. Nothing if more has changed. */
-  follow(facts: IgnoreFacts): string[] | undefined {
-    if (facts === this.facts) return [];
-    if (!isDeepStrictEqual(rulesIn(facts), rulesIn(this.facts))) return undefined;
-    const paths = differingPaths(this.facts.trackedPaths, facts.trackedPaths, MAX_RETRACKED);
-    if (paths) {
-      this.facts = facts;
-      this.tracks = trackedTestOf(facts);
-    }
-    return paths;
-  }
 }

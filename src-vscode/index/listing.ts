@@ -1,4 +1,4 @@
-// What the index knows of a folder, and of a walk through many.
+// What the index knows of one folder, the order of its names, and which reported changes put it out of date.
 import type { LeftOutKind } from '../../src-shared/protocol';
 import { grouped } from '../../src-shared/text';
 import type { Job } from '../pace';
@@ -30,7 +30,7 @@ export interface Listing extends FolderNames {
   stamp?: string;
   /** When its names were last seen on the disk. */
   listedAt?: number;
-  /** The folder's `changes` when this was begun. */
+  /** The folder's `changes` when the reading of this listing began. */
   changes?: number;
   ignoreFile?: { text: string; stamp?: string };
   /** Set at the root of a repository, and for the workspace folder when that lies inside one. */
@@ -42,7 +42,7 @@ export interface Folder {
   path: string;
   scope: Scope;
   listing?: Listing;
-  /** How many have been reported. */
+  /** Counts the reported changes. Raising it marks the folder: a listing with a lower count is out of date. */
   changes: number;
 }
 
@@ -69,6 +69,7 @@ export function noteOn(walk: Walk): string | undefined {
   return walk.gitFailure && `Some tracked files may be missing, since git failed: ${walk.gitFailure}`;
 }
 
+/** Puts an entry among the listing's `names`, or else among its `skipped`, with the reason. */
 export function addEntry(
   listing: Listing,
   entry: Entry,
@@ -103,8 +104,6 @@ export function addEntry(
   }
 }
 
-// The order of a file tree: in each folder its subfolders, then its files, by name and whatever the case.
-
 const SORTED_AT_ONCE = 4096;
 
 type KeyedEntry = Entry & { key: string };
@@ -119,7 +118,10 @@ function byKey(a: KeyedEntry, b: KeyedEntry): number {
   return a.key < b.key ? -1 : 1;
 }
 
-/** A long list is sorted in halves and merged, so that there are moments to rest. */
+/**
+ * Tree order: subfolders, then files, each by name and whatever the case. A long list is sorted in halves and merged,
+ * so that the work can pause.
+ */
 export async function entriesInTreeOrder(entries: Entry[], job: Job): Promise<KeyedEntry[]> {
   if (entries.length <= SORTED_AT_ONCE) return entries.map(withKey).sort(byKey);
   const middle = Math.floor(entries.length / 2);
@@ -153,10 +155,7 @@ export function filesInTreeOrder(folders: FolderNames[]): string[] {
   return files;
 }
 
-// Marks the listings that a reported change puts out of date. Search goes by these marks alone. Everything else goes
-// by stamps too, which are not enough: on exFAT and some shares a folder's times stay as they are when it gains a file.
-
-/** `altered` is a change within a file or a folder. `came-or-went` is one to the folder around it. */
+/** What the watcher reports. A file that is `altered` leaves its folder's names as they were. */
 export type Change = 'altered' | 'came-or-went';
 
 /** The names from `root` down to `path`, if it may lie there. macOS's watcher composes names that the disk does not. */
@@ -179,6 +178,7 @@ function subfoldersByFoldedName(listing: Listing): Map<string, Folder> {
   return subfolders;
 }
 
+/** The subfolder named `step`, `skipped` if the index leaves it out, or nothing if the index does not know it. */
 function subfolderOf({ listing }: Folder, step: string): Folder | 'skipped' | undefined {
   if (!listing) return undefined;
   const name = `${step}/`;
@@ -188,7 +188,10 @@ function subfolderOf({ listing }: Folder, step: string): Folder | 'skipped' | un
   return subfoldersByFoldedName(listing).get(folded(name));
 }
 
-/** Marks the listings that a change at `steps` below `root` has put out of date, and says whether there are any. */
+/**
+ * Marks the listings that a change at `steps` below `root` has put out of date, and says whether there are any.
+ * A new `src/a.ts` marks `src/`. An edit to it marks nothing, nor does a new file in an ignored folder.
+ */
 export function markChanged(root: Folder, steps: string[], change: Change): boolean {
   const name = steps.at(-1);
   let folder = root;
@@ -210,6 +213,7 @@ export function markChanged(root: Folder, steps: string[], change: Change): bool
   return true;
 }
 
+/** The files in `.git` that say what is tracked or ignored. */
 const bearsOnRules = (stepsInGit: string[]): boolean =>
   /^(index|config|info\/exclude)$/.test(stepsInGit.join('/'));
 

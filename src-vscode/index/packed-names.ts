@@ -1,3 +1,4 @@
+// Lays the index's names out for searching, and reuses that layout for the folders that have not changed.
 import { keyOf, lettersOf, type Key } from './fuzzy';
 
 /** The names in one folder. The folder's path, and the name of each subfolder, end in a slash. */
@@ -43,7 +44,7 @@ export function packNames(folders: FolderNames[]): NamePack {
   return { folders, folderEntries, starts, letters, text: joined('text'), folded: joined('folded') };
 }
 
-/** Packs are small, so that a search can rest between two, and a changed folder costs little to pack again. */
+/** Packs are small, so that a search can pause between two, and a changed folder costs little to pack again. */
 const MAX_NAMES = 1000;
 
 const slicesByFolder = new WeakMap<FolderNames, FolderNames[]>();

@@ -57,7 +57,7 @@ export class FileChooser {
     this.rooted = new Set(this.patterns.filter(startsWithRoot));
   }
 
-  /** Exclusions win, except over a file that a later pattern names in full. */
+  /** Exclusions win, except over a later full name: `!tests,tests/util.py` leaves out `tests` but for that file. */
   chooses(file: string, rootName = ''): boolean {
     const path = file.normalize('NFC');
     const pathFor = (pattern: Pattern): string => (this.rooted.has(pattern) ? `${rootName}/${path}` : path);
@@ -68,7 +68,7 @@ export class FileChooser {
     return afterExclusions.some((pattern) => pattern.path === pathFor(pattern));
   }
 
-  /** An exclusion that has nothing to exclude loses nobody a file, so it is not among them. */
+  /** The patterns that chose no file, to tell the user of. An exclusion that matched nothing is harmless. */
   get unmatched(): Pattern[] {
     return this.patterns.filter((pattern) => !pattern.excludes && !this.used.has(pattern));
   }

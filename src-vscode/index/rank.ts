@@ -1,3 +1,5 @@
+// Ranks paths for a query. For "cart": cart.py, then cart_test.py, then cart/index.ts. Within each such tier, the
+// places of the letters decide, as `fuzzy.ts` scores them.
 import {
   advance,
   align,
@@ -118,7 +120,8 @@ export class Ranking {
     const folderStart = starts[folderEntry]!;
     const folderEnd = starts[folderEntry + 1]! - 1;
     const rightFolder = endsWithSteps(this.queryFolder, folded, folderStart, folderEnd);
-    // A name must hold what the folder leaves of the query, and more once a match in the path is too little.
+    // A name must hold the letters that the folder leaves of the query. Once the hits are so good that no match
+    // spread over the path can beat them, the folder's letters no longer help.
     const pathsLose = IN_PATH + this.ceiling + BOOST <= this.floor;
     const inFolder = pathsLose ? 0 : advance(query, 0, folded, folderStart, folderEnd);
     const needed = this.lettersFrom[pathsLose && rightFolder ? this.queryFolder.length : inFolder]!;
@@ -221,7 +224,7 @@ export function explain(query: string, folder: string, name: string): { matched:
   return { matched, weak: !isSolid };
 }
 
-/** A query such as `#parse` or `parse:10` is no prose, so there a match in the middle of a word is not weak. */
+/** For queries that cannot be prose, such as `#parse` or `parse:10`, where a match inside a word is solid enough. */
 export const holdsAsTyped = (query: string, name: string): boolean =>
   keyOf(name).folded.includes(keyOf(query).folded);
 

@@ -11,10 +11,10 @@ import { stepsBelow, type Change, type Walk } from './listing';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
 const BETWEEN_CHECKS_MS = 1000;
-/** The answer leaves first. */
+/** Lets the search's answer leave before the check starts. */
 const CHECK_DELAY_MS = 20;
 
-/** A build may write without end. What is dropped is found by the next check of stamps. */
+/** A build may write without end. Changes past this many are left for the next check of stamps to find. */
 const MAX_CHANGED_FILES = 20_000;
 
 class WatchedIndex implements vscode.Disposable {
@@ -23,7 +23,7 @@ class WatchedIndex implements vscode.Disposable {
   private readonly disposed = new AbortController();
   private isCheckComing = false;
   private checkedAt = 0;
-  /** Kept only once somebody has asked for them. */
+  /** For `takeChangedFiles`. None are collected before its first call. */
   private changedFiles?: Set<string>;
 
   constructor(folder: vscode.WorkspaceFolder) {
@@ -32,8 +32,8 @@ class WatchedIndex implements vscode.Disposable {
       const steps = stepsBelow(folder.uri.path, uri.path);
       if (!steps) return;
       this.index.noteChange(steps, change);
-      if (this.changedFiles && this.changedFiles.size < MAX_CHANGED_FILES)
-        this.changedFiles.add(steps.join('/'));
+      const { changedFiles } = this;
+      if (changedFiles && changedFiles.size < MAX_CHANGED_FILES) changedFiles.add(steps.join('/'));
     };
     this.watcher.onDidCreate((uri) => onChange(uri, 'came-or-went'));
     this.watcher.onDidChange((uri) => onChange(uri, 'altered'));
@@ -87,7 +87,7 @@ export const indexOf = (folder: vscode.WorkspaceFolder): FolderIndex => watchedI
 export const recentWalkOf = (folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> =>
   watchedIndexOf(folder).recentWalk(job);
 
-/** The same, with every stamp checked first. A virtual file system has none, and is too slow to read on suspicion. */
+/** The same, with every stamp checked first. A virtual file system has no stamps, so there the watcher is believed. */
 export function checkedWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> {
   const index = indexOf(folder);
   return index.disk.localRoot ? index.walk('', job) : index.quickWalk(job);

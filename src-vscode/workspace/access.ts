@@ -109,12 +109,12 @@ async function requireNoLinkOnTheWay(place: Place, name: string): Promise<void> 
         `${name} could not be read: ${causeOf(error)}. Search for it again.`,
       );
     }
-    // A local file that exists and yet has no real path is as little known.
+    // A local file that exists and yet has no real path may lie anywhere, as a link may.
     if (kind === 'link' || disk.localRoot) throw linkMayLeave(name);
   }
 }
 
-/** A caller that asks of many files passes `isOpenNow()`. */
+/** To ask about many files, pass one `isOpenNow()`, which lists the tabs only once. */
 export async function isServable(uri: vscode.Uri, isInEditor = isOpen): Promise<boolean> {
   try {
     await requireServable(uri, isInEditor);

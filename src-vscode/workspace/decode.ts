@@ -1,4 +1,4 @@
-// Turns bytes into the text that the editor would show. What is not UTF-8 is VS Code's to decode.
+// Turns bytes into the text and the language that the editor would show. What is not UTF-8 is VS Code's to decode.
 import { isUtf8 } from 'node:buffer';
 import * as vscode from 'vscode';
 import { within } from '../../src-shared/time';
@@ -41,7 +41,7 @@ export async function decodeFile(bytes: Buffer, uri: vscode.Uri): Promise<Decode
 export async function decodeHunks(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | undefined> {
   const text = asUtf8(bytes)?.toString('utf8');
   if (text !== undefined) return { text };
-  return DECODES_BYTES ? fromEditor(decodeBytes(bytes, uri), uri) : judged(bytes.toString('utf8'), uri);
+  return DECODES_BYTES ? fromEditor(decodeBytes(bytes, uri), uri) : unlessBinary(bytes.toString('utf8'), uri);
 }
 
 function decodeBytes(bytes: Buffer, uri: vscode.Uri): Thenable<string> {
@@ -59,10 +59,11 @@ async function fromEditor(decoding: Thenable<string>, uri: vscode.Uri): Promise<
     Promise.resolve(decoding).catch(() => null),
   );
   if (text === undefined) throw new Error('VS Code did not decode it in time');
-  return text === null ? undefined : judged(text, uri);
+  return text === null ? undefined : unlessBinary(text, uri);
 }
 
-function judged(text: string, uri: vscode.Uri): Decoded | undefined {
+/** Also tells when the encoding is in doubt. */
+function unlessBinary(text: string, uri: vscode.Uri): Decoded | undefined {
   if (isDecodedBinary(text)) return undefined;
   if (!text.includes(REPLACEMENT)) return { text };
   const scope = { uri, languageId: languagesAt(uri)(uri.path, text) };

@@ -1,5 +1,5 @@
+// Lists, stats and reads local files, on plain disks and on those with quirks: OneDrive, iCloud, exFAT, a share.
 import fs from 'node:fs';
-import type { Stats } from 'node:fs';
 import { UNWATCHED } from '../pace';
 
 export interface Entry {
@@ -7,10 +7,10 @@ export interface Entry {
   kind: 'file' | 'folder' | 'link' | 'special';
 }
 
-export interface Stat {
+interface Stat {
   kind: Entry['kind'];
   size: number;
-  /** Changes whenever the file, or a folder's list of names, does. Absent when that cannot be promised. */
+  /** See `stampOf`. */
   stamp?: string;
 }
 
@@ -26,6 +26,52 @@ export interface Disk {
   stat(path: string): MaybePromise<Stat>;
   /** The bytes, or the size alone when there are more than `limit`. `onStamp` hears the stamp from before the read. */
   read(path: string, limit: number, onStamp?: OnStamp): MaybePromise<Buffer | number>;
+}
+
+type Times = Pick<fs.Stats, 'ino' | 'birthtimeMs' | 'mtimeMs' | 'ctimeMs' | 'size'>;
+
+/**
+ * A stamp is a text that changes whenever a file, or a folder's list of names, does. So what was read under the
+ * same stamp need not be read again. There is none where the disk's times cannot promise that.
+ */
+export function stampOf(
+  { ino, birthtimeMs, mtimeMs, ctimeMs, size }: Times,
+  isFolder: boolean,
+  now: number,
+): string | undefined {
+  // exFAT, FAT and many shares may leave a folder's times alone when it gains a file. Their round times give them
+  // away: they count in hundredths of a second or in seconds, and other disks in fractions of a microsecond.
+  if (isFolder && ctimeMs % 10 === 0) return undefined;
+  // A second change within one tick of the disk's clock would leave the same times behind.
+  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
+  const isSettled = Math.abs(now - ctimeMs) > tickMs;
+  return isSettled ? `${ino} ${birthtimeMs} ${mtimeMs} ${ctimeMs} ${size}` : undefined;
+}
+
+/**
+ * A file that OneDrive, iCloud or Dropbox keeps online has a size and takes no room, and reading it waits for
+ * the download. A sparse file looks the same, as does a tiny one on NTFS, so this is no reason to leave one out.
+ */
+export function mayBeOnlineOnly(
+  stats: Pick<fs.Stats, 'size' | 'blocks'>,
+  platform: NodeJS.Platform,
+): boolean {
+  return (platform === 'win32' || platform === 'darwin') && stats.size > 0 && stats.blocks === 0;
+}
+
+/**
+ * What stays the same when a file moves. Its number alone is not enough, since a disk gives that of a deleted file
+ * to the next new one. Nothing where the disk keeps no times of birth.
+ */
+export const identityOnDisk = ({
+  ino,
+  birthtimeMs,
+}: Pick<Times, 'ino' | 'birthtimeMs'>): string | undefined =>
+  ino > 0 && birthtimeMs > 0 ? `${ino} ${birthtimeMs}` : undefined;
+
+export function identityInStamp(stamp = ''): string | undefined {
+  const [ino = 0, birthtimeMs = 0] = stamp.split(' ').map(Number);
+  return identityOnDisk({ ino, birthtimeMs });
 }
 
 function kindOf(entry: fs.Dirent | fs.Stats): Entry['kind'] {
@@ -149,46 +195,4 @@ const CAUSES: Record<string, string> = {
 export function causeOf(error: unknown): string {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return CAUSES[code] ?? (code || message);
-}
-
-// What a disk's answers are worth, where it is not a plain local one: OneDrive, iCloud, exFAT, a share.
-
-type Times = Pick<Stats, 'ino' | 'birthtimeMs' | 'mtimeMs' | 'ctimeMs' | 'size'>;
-
-/** What changes whenever a file, or a folder's list of names, does. Nothing when that cannot be promised. */
-export function stampOf(
-  { ino, birthtimeMs, mtimeMs, ctimeMs, size }: Times,
-  isFolder: boolean,
-  now: number,
-): string | undefined {
-  // exFAT counts in hundredths of a second, and FAT and many shares in seconds, where other disks count in
-  // fractions of a microsecond. Those are the disks that may leave a folder's times alone when it gains a file.
-  if (isFolder && ctimeMs % 10 === 0) return undefined;
-  // A second change within one tick of the disk's clock would leave the same times behind.
-  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20;
-  const isSettled = Math.abs(now - ctimeMs) > tickMs;
-  return isSettled ? `${ino} ${birthtimeMs} ${mtimeMs} ${ctimeMs} ${size}` : undefined;
-}
-
-/**
- * A file that OneDrive, iCloud or Dropbox keeps online has a size and takes no room, and reading it waits for
- * the download. A sparse file looks the same, as does a tiny one on NTFS, so this is no reason to leave one out.
- */
-export function mayBeOnlineOnly(stats: Pick<Stats, 'size' | 'blocks'>, platform: NodeJS.Platform): boolean {
-  return (platform === 'win32' || platform === 'darwin') && stats.size > 0 && stats.blocks === 0;
-}
-
-/**
- * What stays the same when a file moves. Its number alone is not enough, since a disk gives that of a deleted file
- * to the next new one. Nothing where the disk keeps no times of birth.
- */
-export const identityOnDisk = ({
-  ino,
-  birthtimeMs,
-}: Pick<Times, 'ino' | 'birthtimeMs'>): string | undefined =>
-  ino > 0 && birthtimeMs > 0 ? `${ino} ${birthtimeMs}` : undefined;
-
-export function identityInStamp(stamp = ''): string | undefined {
-  const [ino = 0, birthtimeMs = 0] = stamp.split(' ').map(Number);
-  return identityOnDisk({ ino, birthtimeMs });
 }

@@ -1,4 +1,4 @@
-// What is open in the editor, which editor is active, and what is selected in it.
+// What is open in the editor, which editor is active, what is selected in it, and its outline.
 import * as vscode from 'vscode';
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { folded, isSameFile } from './file-identity';
@@ -30,13 +30,13 @@ interface TabInputTextMerge {
 const isMerge = (input: unknown): input is TabInputTextMerge =>
   (input as Partial<TabInputTextMerge> | undefined)?.result instanceof vscode.Uri;
 
-/** Of a tab that shows several texts side by side. */
+/** The texts that a diff or a merge shows side by side. Any other tab has none. */
 function panesOf(input: unknown): vscode.Uri[] {
   if (input instanceof vscode.TabInputTextDiff) return [input.original, input.modified];
   return isMerge(input) ? [input.base, input.input1, input.input2, input.result] : [];
 }
 
-/** Of a diff, the new side, and of a merge, the result. A tab that shows no file, such as a terminal, has none. */
+/** A tab's file: for a diff the new side, and for a merge the result. A terminal's tab, for one, has none. */
 function uriOfTab({ input }: vscode.Tab): vscode.Uri | undefined {
   if (input instanceof vscode.TabInputTextDiff || input instanceof vscode.TabInputNotebookDiff) {
     return input.modified;
@@ -91,22 +91,25 @@ let lastSelectedIn: vscode.TextEditor | undefined;
 
 export const watchSelections = (): vscode.Disposable =>
   vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
-    // The merge editor copies a selection into its other panes, and an edit moves cursors along.
+    // Only the user's own selecting counts. This event also fires when the merge editor copies a selection into
+    // its other panes, and when an edit moves cursors along.
     const { Keyboard, Mouse } = vscode.TextEditorSelectionChangeKind;
     const isByCommand = kind !== undefined && textEditor === vscode.window.activeTextEditor;
     if (kind === Keyboard || kind === Mouse || isByCommand) lastSelectedIn = textEditor;
   });
 
-/** Once the keyboard leaves a diff or a merge, VS Code calls its last pane active, wherever the user had selected. */
+/**
+ * The pane of the active diff or merge in which the user selected. Once the keyboard leaves the tab, VS Code calls
+ * its last pane active, so a selection on the old side would be missed.
+ */
 function paneWithSelection(): vscode.TextEditor | undefined {
   const { activeTextEditor, visibleTextEditors } = vscode.window;
   const panes = panesOf(activeTab()?.input).map(String);
   const isPane = (editor: vscode.TextEditor): boolean =>
     visibleTextEditors.includes(editor) && panes.includes(editor.document.uri.toString());
   if (activeTextEditor && !isPane(activeTextEditor)) return undefined;
-  return lastSelectedIn && isPane(lastSelectedIn) && hasSelection(lastSelectedIn)
-    ? lastSelectedIn
-    : undefined;
+  if (!lastSelectedIn || !isPane(lastSelectedIn)) return undefined;
+  return hasSelection(lastSelectedIn) ? lastSelectedIn : undefined;
 }
 
 /**

@@ -1,10 +1,11 @@
-// Where a path really leads. What may be read is decided by this, so it throws rather than guess.
+// Which file a path leads to. One file can have many paths: through links, and by other spellings.
+// `code SRC\App.ts` opens `src\app.ts`, and VS Code keeps what was typed.
 import fs from 'node:fs';
 import { win32 } from 'node:path';
 import type { Uri } from 'vscode';
 import { below, withSlash } from './path-strings';
 
-/** What a machine offers for resolving paths. */
+/** What a machine offers for resolving paths. Tests pass those of other systems. */
 export interface Resolver {
   platform: NodeJS.Platform;
   /** Asks the system, which also spells each name as the disk does. */
@@ -21,7 +22,10 @@ const LOCAL_RESOLVER: Resolver = {
   namesIn: (folder) => fs.readdirSync(folder),
 };
 
-/** The path with every link followed. Throws when there is no such file, or no telling where it is. */
+/**
+ * The path with every link followed. What may be read is decided by this, so it throws when there is no such file,
+ * or no telling where it is.
+ */
 export function resolveRealPath(path: string, resolver: Resolver = LOCAL_RESOLVER): string {
   if (resolver.platform !== 'win32') return resolver.bySystem(path);
   try {
@@ -50,7 +54,7 @@ function onMappedDrive(resolved: string, given: string, resolver: Resolver): str
 /** A short name (`ENV~1`), a stream (`.env::$DATA`) or a closing dot or space (`.env.`) may each open `.env`. */
 const MAY_BE_ALIAS = /~\d|:|[. ]$/;
 
-/** Only the system sees through an alias, and by one a credential file would pass for another. */
+/** `byLinks` leaves an alias as it is, so `ENV~1` would pass for a harmless file. A folder lists only true names. */
 function requireNoAlias(path: string, resolver: Resolver): void {
   for (let step = path; win32.dirname(step) !== step; step = win32.dirname(step)) {
     const name = win32.basename(step).toLowerCase();
@@ -59,8 +63,6 @@ function requireNoAlias(path: string, resolver: Resolver): void {
     if (!isListed) throw new Error(`${step} is another name for a file`);
   }
 }
-
-// One file can have several spellings: `code SRC\App.ts` opens `src\app.ts`, and VS Code keeps what was typed.
 
 /** Tells files apart, whatever their spelling. */
 export interface Identifier {
@@ -88,7 +90,7 @@ export const usuallyFoldsCase = (platform: NodeJS.Platform): boolean =>
 /** The same for all spellings that a disk might take for one. macOS also takes `e` and an accent for `é`. */
 export const folded = (path: string): string => path.normalize('NFC').toLowerCase();
 
-/** The disk decides, since a Mac's may tell the cases apart, and `/mnt/c` under WSL does not. */
+/** The disk decides, and not the platform: a Mac's disk may tell `A` from `a`, and `/mnt/c` under Linux may not. */
 function isSamePath(a: string, b: string, { platform, idOf }: Identifier): boolean {
   if (a === b) return true;
   if (folded(a) !== folded(b)) return false;

@@ -18,7 +18,7 @@ export const windowId = randomUUID();
 /** The machine whose files this window shows. */
 export const authority = authorityOf(vscode.env.remoteName);
 
-export const inFolder = (
+const inFolder = (
   folder?: vscode.WorkspaceFolder,
 ): Pick<Identity, 'workspaceFolderUri' | 'workspaceFolderName'> => ({
   workspaceFolderUri: folder?.uri.toString() ?? null,

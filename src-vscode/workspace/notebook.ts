@@ -12,7 +12,7 @@ const STAND_IN = /^<[\w.]+ (?:object|at 0x\w+|object at 0x\w+)>$/;
 
 type OutputText = Pick<OutputExcerpt, 'text' | 'missing'>;
 
-export interface Cell {
+interface Cell {
   kind: string;
   source: string;
   /** Each output by its media types. */

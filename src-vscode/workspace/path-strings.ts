@@ -1,3 +1,4 @@
+// What can be told from a path's text alone, with no look at the disk or the workspace.
 import path from 'node:path';
 
 /** The path of `target` below `root` with forward slashes, or `undefined` when it lies elsewhere. */
@@ -6,26 +7,6 @@ export function below(root: string, target: string, platform = path): string | u
   const steps = relative.split(platform.sep);
   return steps[0] === '..' || platform.isAbsolute(relative) ? undefined : steps.join('/');
 }
-
-/** Git, Subversion, Mercurial, Jujutsu, Bazaar, Pijul, Sapling, Plastic and Fossil keep their data under a dot and this. */
-const DOT_NAMES = 'git|svn|hg|jj|bzr|pijul|sl|plastic|fslckout';
-const OTHER_NAMES = String.raw`_svn|_darcs|_FOSSIL_|_MTN|\$tf`;
-
-/** Windows and macOS open `.GIT` as `.git`, and Windows also `.git.`, `GIT~1` and `.git::$INDEX_ALLOCATION`. */
-const OWN_NAME = new RegExp(
-  String.raw`(^|[/\\])(\.(${DOT_NAMES})|(${DOT_NAMES})~\d|${OTHER_NAMES})[. ]*([/\\:]|$)`,
-  'i',
-);
-
-/** `CVS`, `RCS` and `SCCS` can also be source folders, so only what those systems put there counts, in their spelling. */
-const OWN_FILE =
-  /(^|[/\\])(CVS[/\\](Root|Repository|Entries(\.(Log|Static|Backup))?|Base|Baserev|Tag|Template)|RCS[/\\][^/\\]+,v|SCCS[/\\]s\.[^/\\]+)([/\\]|$)/;
-
-/** True in a version control system's own data, which holds copies of files such as `.env`, and hooks that run. */
-export const isVersionControlData = (anyPath: string): boolean =>
-  OWN_NAME.test(anyPath) || OWN_FILE.test(anyPath);
-
-export const VERSION_CONTROL_DATA = 'version control data';
 
 /** VS Code lowers a drive's letter; people, and the other tools that they paste from, do not. */
 export function fullPath(fsPath: string, platform = path): string {
@@ -48,6 +29,26 @@ export function folderAndName(anyPath: string): [folder: string, name: string] {
 
 /** `a/b/c.ts` gives `a/`, `b/` and `c.ts`. */
 export const stepsOf = (anyPath: string): string[] => anyPath.match(/[^/]+\/?/g) ?? [];
+
+/** Git, Subversion, Mercurial, Jujutsu, Bazaar, Pijul, Sapling, Plastic and Fossil keep their data under a dot and this. */
+const DOT_NAMES = 'git|svn|hg|jj|bzr|pijul|sl|plastic|fslckout';
+const OTHER_NAMES = String.raw`_svn|_darcs|_FOSSIL_|_MTN|\$tf`;
+
+/** Windows and macOS open `.GIT` as `.git`, and Windows also `.git.`, `GIT~1` and `.git::$INDEX_ALLOCATION`. */
+const OWN_NAME = new RegExp(
+  String.raw`(^|[/\\])(\.(${DOT_NAMES})|(${DOT_NAMES})~\d|${OTHER_NAMES})[. ]*([/\\:]|$)`,
+  'i',
+);
+
+/** `CVS`, `RCS` and `SCCS` can also be source folders, so only what those systems put there counts, in their spelling. */
+const OWN_FILE =
+  /(^|[/\\])(CVS[/\\](Root|Repository|Entries(\.(Log|Static|Backup))?|Base|Baserev|Tag|Template)|RCS[/\\][^/\\]+,v|SCCS[/\\]s\.[^/\\]+)([/\\]|$)/;
+
+/** True in a version control system's own data, which holds copies of files such as `.env`, and hooks that run. */
+export const isVersionControlData = (anyPath: string): boolean =>
+  OWN_NAME.test(anyPath) || OWN_FILE.test(anyPath);
+
+export const VERSION_CONTROL_DATA = 'version control data';
 
 /** For text that is not a file as it stands. Line numbers then count in that revision or cell. */
 export interface Version {

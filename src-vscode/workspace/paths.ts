@@ -1,4 +1,4 @@
-// How a URI is named to the user, and where it lies in the workspace.
+// What a URI stands for: its place in the workspace, its name for the user, the file behind it, and its disk.
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { setting } from '../settings';
@@ -55,17 +55,19 @@ export const shownPath = (uri: vscode.Uri): string =>
 /** For a list, where nothing else says that line numbers count in a revision or a cell: `a.ipynb (cell 2)`. */
 export const listedPath = (uri: vscode.Uri): string => withVersion(relativePath(uri), originOf(uri));
 
-/** What turns a path from `folder` into its `shownPath`, with no URI made for each file. */
+/** Put before a path from `folder`, this gives its `shownPath`, with no URI made for each file. */
 export const pathPrefixOf = (folder: vscode.WorkspaceFolder): string =>
   setting('pathStyle') === 'relative' ? relativePrefixOf(folder) : withSlash(absolutePath(folder.uri));
 
-// Editors also show what is not a file as it stands: one of its revisions, a proposed text, or one cell of a notebook.
-
-export interface DocumentOrigin extends Version {
+/**
+ * The file behind what an editor shows, which may be one of its revisions, a proposed text, or one cell of a notebook.
+ * The old side of a git diff of `a.ts` has the origin `{file: a.ts, revision: 'HEAD'}`.
+ */
+interface DocumentOrigin extends Version {
   file: vscode.Uri;
 }
 
-/** The Git extension's names for what is no commit. `~` is the index too, which is HEAD until something is staged. */
+/** Our words for the Git extension's refs that name no commit. `''` and `~` both mean the index. */
 const GIT_REVISIONS: Record<string, string> = {
   '': 'staged',
   '~': 'index',
@@ -90,7 +92,7 @@ function originInGit(uri: vscode.Uri): DocumentOrigin {
 
 export const REVIEW_SCHEME = 'ctxbridge-review';
 
-/** The query of a review's document, as JSON. Its summary is of no file. */
+/** The query in the URI of a review's document, as JSON. The review's summary page has no `file`. */
 export interface ReviewSide {
   id: string;
   file?: string;
@@ -124,7 +126,7 @@ function originInDiff(uri: vscode.Uri): DocumentOrigin {
       [original, modified].some((side) => side.toString() === uri.toString()),
     );
   if (!diff) return { file: uri };
-  // Most keep the file's path. Local History has a path of its own, and is compared with the file.
+  // Most extensions keep the file's path in their URI. Local History does not, but its diff's new side is the file.
   const samePath = vscode.Uri.file(uri.path);
   const hasOwnPath = !vscode.workspace.getWorkspaceFolder(samePath) && diff.modified.scheme === 'file';
   const file = hasOwnPath ? diff.modified : samePath;
@@ -164,7 +166,7 @@ function kindOf(type: vscode.FileType): Entry['kind'] {
 export function diskAt(root: vscode.Uri): Disk {
   if (root.scheme === 'file') return localDisk(root.fsPath);
   const { fs } = vscode.workspace;
-  const at = (path: string): vscode.Uri => (path ? vscode.Uri.joinPath(root, withoutSlash(path)) : root);
+  const at = (path: string): vscode.Uri => uriBelow(root, path);
   return {
     list: async (path) =>
       (await fs.readDirectory(at(path))).map(([name, type]) => ({ name, kind: kindOf(type) })),

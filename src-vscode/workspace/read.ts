@@ -112,7 +112,7 @@ export class Reader {
 }
 
 /** The text of one file that the user named, or an error that says why there is none. */
-export async function readFile(uri: vscode.Uri, notebookAs: 'cells' | 'json'): Promise<FileText> {
+async function readFile(uri: vscode.Uri, notebookAs: 'cells' | 'json'): Promise<FileText> {
   const reader = new Reader(uri);
   const file = await (notebookAs === 'cells'
     ? reader.read('', MAX_BLOCK_BYTES)
