@@ -74,7 +74,7 @@ export interface LeftOut {
 }
 
 /** One file as a block gave it. */
-export interface HeldFile {
+export interface SentFile {
   /** From its `root`. */
   path: string;
   /** Of the text that the block gave, masks included. Empty when the block said that the file is gone. */
@@ -88,9 +88,9 @@ export interface HeldFile {
 }
 
 /** Which files a block gave. With this, a window that has lost the block can still tell what has changed. */
-export interface Holdings {
+export interface SentBlock {
   /** `root` is the URI of a workspace folder, or of a file outside one. `prefix` precedes a path in its header. */
-  roots: { root: string; prefix: string; files: HeldFile[] }[];
+  roots: { root: string; prefix: string; files: SentFile[] }[];
   /** The folder, codebase or set that it gave, whose new files are changes too. */
   group?: Source;
   /** A set's, as they were. Its later ones may name files that the user never chose for this chat. */
@@ -135,7 +135,7 @@ export interface Block<Text = string> {
     setting?: 'files.encoding';
   }[];
   /** Absent when it gives no file, and from version 0.1.0 of the VS Code extension. */
-  holds?: Holdings;
+  holds?: SentBlock;
 }
 
 export type FilterType = 'gitignore' | 'default';
@@ -231,7 +231,7 @@ export type EditorMethods<Text = string> = {
   suggest_files: (params: { text: string }) => Found;
   compare_sent: (params: BlockIds) => SentState;
   /** Tells the window of a block that it does not know. Long holdings take several calls. */
-  restore_block: (params: { blockId: string; holds: Holdings }) => object;
+  restore_block: (params: { blockId: string; holds: SentBlock }) => object;
   /** Answers at once. Nothing is saved until the user confirms it in VS Code. */
   save_set: (params: { sources: Source[]; name?: string }) => object;
   register_active_target: (params: Target) => object;

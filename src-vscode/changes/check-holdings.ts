@@ -2,7 +2,7 @@
 import { checkSource } from '../../src-shared/check-source';
 import { checkFlag, checkList, checkText, invalid, type Fields } from '../../src-shared/params';
 import { isRecord } from '../../src-shared/peer';
-import type { HeldFile, Holdings } from '../../src-shared/protocol';
+import type { SentFile, SentBlock } from '../../src-shared/protocol';
 
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
@@ -12,7 +12,7 @@ function checkLinePair(value: unknown): [number, number] {
   throw invalid('holds.lines', 'two whole numbers');
 }
 
-function checkHeldFile({ path, digest, lines, pickedLines, credentialFile }: Fields): HeldFile {
+function checkHeldFile({ path, digest, lines, pickedLines, credentialFile }: Fields): SentFile {
   const fromRoot = checkText(path, 'holds.path');
   if (fromRoot.split(/[/\\]/).includes('..')) throw invalid('holds.path', 'a path inside its root');
   return {
@@ -25,7 +25,7 @@ function checkHeldFile({ path, digest, lines, pickedLines, credentialFile }: Fie
   };
 }
 
-export function checkHoldings(value: unknown): Holdings {
+export function checkHoldings(value: unknown): SentBlock {
   const { roots, group, patterns, madeAt, isNamed } = fieldsOf(value);
   if (typeof madeAt !== 'number') throw invalid('holds.madeAt', 'a number');
   return {

@@ -1,7 +1,7 @@
 // What each block gave, in memory only. The window does not know which blocks were sent: the browser names those.
 import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
-import type { HeldFile, Holdings } from '../../src-shared/protocol';
+import type { SentFile, SentBlock } from '../../src-shared/protocol';
 import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/folder-files';
 import type { Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
@@ -20,7 +20,7 @@ export interface FileAt {
   path: string;
 }
 
-export interface GivenFile extends FileAt, HeldFile {
+export interface GivenFile extends FileAt, SentFile {
   /** While the file on the disk has this stamp, it has not changed. */
   stamp?: string;
   /** Of the whole text with no masks, where that is not what was given. It never leaves the window. */
@@ -31,7 +31,7 @@ export interface GivenFile extends FileAt, HeldFile {
   document?: WeakRef<vscode.TextDocument>;
 }
 
-export interface GivenBlock extends Omit<Holdings, 'roots'> {
+export interface GivenBlock extends Omit<SentBlock, 'roots'> {
   files: GivenFile[];
   isChanges?: boolean;
   /** It is no block, but the files that were accepted of a reply, as they were before. */
@@ -75,7 +75,7 @@ export function keepText(digest: string, text: string, isMasked: boolean): void 
 export const earlierText = ({ digest, rawDigest = '', lines }: GivenFile): EarlierText | undefined =>
   texts.get(lines ? rawDigest : digest);
 
-export type Giving = FileAt & Pick<HeldFile, 'lines' | 'pickedLines'>;
+export type Giving = FileAt & Pick<SentFile, 'lines' | 'pickedLines'>;
 
 /** Notes that a file, read as `raw`, leaves as `text`. */
 export async function noteGiven(
@@ -118,8 +118,8 @@ export function keepBlock(id: string, block: GivenBlock): void {
 }
 
 /** What the browser keeps of a block. */
-export function holdingsOf({ files, group, patterns, madeAt, isNamed }: GivenBlock): Holdings {
-  const byRoot = new Map<string, HeldFile[]>();
+export function holdingsOf({ files, group, patterns, madeAt, isNamed }: GivenBlock): SentBlock {
+  const byRoot = new Map<string, SentFile[]>();
   for (const { root, path, digest, lines, pickedLines, credentialFile } of files) {
     const held = byRoot.get(root) ?? [];
     held.push({ path, digest, lines, pickedLines, credentialFile });
@@ -136,7 +136,7 @@ function prefixOf(root: string): string {
 }
 
 /** Takes back what `holdingsOf` gave. A file that is named twice counts once, so a repeated call does no harm. */
-export function restoreBlock(id: string, { roots, ...others }: Holdings): void {
+export function restoreBlock(id: string, { roots, ...others }: SentBlock): void {
   const added = roots.flatMap(({ root, files }) => files.map((file) => ({ ...file, root })));
   const earlier = blocks.get(id);
   keepBlock(id, { ...others, ...earlier, files: [...added, ...(earlier?.files ?? [])] });

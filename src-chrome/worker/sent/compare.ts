@@ -7,7 +7,7 @@ import type { ConversationKey, SentList } from '../../port-methods';
 import { updateEditorTo } from '../../update-wording';
 import type { Windows } from '../windows';
 import { holdingsOf } from './holdings';
-import { blocksSentIn, type SentBlock } from './log';
+import { blocksSentIn, type LoggedBlock } from './log';
 import { readSent } from './log-store';
 import { recentIn } from './recent';
 
@@ -17,7 +17,7 @@ const FILES_PER_REQUEST = 500;
 const isWithin = (root: string, uri: string): boolean => `${root}/`.startsWith(uri.replace(/\/?$/, '/'));
 
 /** The window that made it, or else one that has its project now. */
-function windowsFor({ origin }: SentBlock, windows: Workspace[]): Workspace[] {
+function windowsFor({ origin }: LoggedBlock, windows: Workspace[]): Workspace[] {
   if (!origin) return windows;
   const { windowId, authority, root = '' } = origin;
   const hasProject = ({ folders, openFiles }: Workspace): boolean =>
@@ -113,7 +113,7 @@ export async function compareSent(
   return list;
 }
 
-function whyNone(blocks: SentBlock[], notes: string[]): string {
+function whyNone(blocks: LoggedBlock[], notes: string[]): string {
   if (notes.length > 0) return 'Nothing has changed that can be given';
   return blocks.length > 0
     ? 'Nothing has changed since it was sent'

@@ -1,6 +1,6 @@
 // Which files each block gave: paths and digests. They stay in the worker, since a tab has no use for them.
 import type { Slice } from '../../../src-shared/block/split';
-import type { Block, Holdings } from '../../../src-shared/protocol';
+import type { Block, SentBlock } from '../../../src-shared/protocol';
 import { keep, stored } from '../session-store';
 import { holdingsOfSlices } from './holdings-of-parts';
 
@@ -16,13 +16,13 @@ export interface Origin {
 
 interface Kept {
   origin: Origin;
-  /** `Holdings`. As one string it takes a fraction of the room. */
+  /** `SentBlock`. As one string it takes a fraction of the room. */
   json?: string;
 }
 
 const keyOf = (blockId: string): string => `holds:${blockId}`;
 
-async function keepHoldings(blockId: string, origin: Origin, holds: Holdings): Promise<void> {
+async function keepHoldings(blockId: string, origin: Origin, holds: SentBlock): Promise<void> {
   const json = JSON.stringify(holds);
   const kept: Kept = { origin, json: json.length <= MAX_JSON_CHARS ? json : undefined };
   // A full store must not cost the user their block.
@@ -43,9 +43,9 @@ export async function originOf(blockId: string): Promise<Origin | undefined> {
   return (await stored<Kept>(keyOf(blockId)))?.origin;
 }
 
-export async function holdingsOf(blockId: string): Promise<Holdings | undefined> {
+export async function holdingsOf(blockId: string): Promise<SentBlock | undefined> {
   const json = (await stored<Kept>(keyOf(blockId)))?.json;
-  return json === undefined ? undefined : (JSON.parse(json) as Holdings);
+  return json === undefined ? undefined : (JSON.parse(json) as SentBlock);
 }
 
 /** Each slice is a block of its own, which may or may not be sent. */

@@ -4,7 +4,7 @@ import type { ConversationKey, WorkerMethods } from '../../port-methods';
 import { recall } from '../block-records';
 import { stored } from '../session-store';
 import { originOf } from './holdings';
-import { withMarksShown, withNews, type Log, type SentBlock } from './log';
+import { withMarksShown, withNews, type Log, type LoggedBlock } from './log';
 import { withMessage, type RecentMessages } from './recent';
 
 interface Stored {
@@ -32,7 +32,7 @@ export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'
   const at = Date.now();
   return change(async ({ log, recent }) => {
     const records = await recall(blockIds);
-    const sent: SentBlock[] = [];
+    const sent: LoggedBlock[] = [];
     for (const id of blockIds) {
       const origin = await originOf(id);
       const wasPasted = !records[id]?.metadata;

@@ -8,7 +8,7 @@ const MAX_CONVERSATIONS = 200;
 const MARKS_KEPT = 2;
 const MAX_MARKS_OFFERED = 40;
 
-export interface SentBlock {
+export interface LoggedBlock {
   id: string;
   at: number;
   /** Absent for a pasted block and for a reply, of which every window is asked. */
@@ -23,14 +23,14 @@ export interface Entry {
   address?: string;
   /** Words that the page shows only in this conversation: ids of blocks, and names of attached files. */
   marks: string[];
-  blocks: SentBlock[];
+  blocks: LoggedBlock[];
 }
 
 /** The conversation that was used last comes last. */
 export type Log = Entry[];
 
 export interface News {
-  sent?: SentBlock[];
+  sent?: LoggedBlock[];
   marks?: string[];
   /** The site has put these back in the draft. */
   returnedIds?: string[];
@@ -65,7 +65,7 @@ export function withMarksShown(log: Log, site: string, { id }: ConversationKey, 
 }
 
 /** The oldest first, from every page that has shown the conversation. */
-export function blocksSentIn(log: Log, site: string, { id, address }: ConversationKey): SentBlock[] {
+export function blocksSentIn(log: Log, site: string, { id, address }: ConversationKey): LoggedBlock[] {
   const isSame = (entry: Entry): boolean =>
     entry.ids.includes(id) || (entry.site === site && address !== undefined && entry.address === address);
   const blocks = log.filter(isSame).flatMap((entry) => entry.blocks);
