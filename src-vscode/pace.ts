@@ -6,9 +6,6 @@ import type { Caller } from '../src-shared/peer';
 const SLICE_MS = 8;
 const PROGRESS_MS = 200;
 
-/** How much text to work on between two pauses: some 10 ms of masking. */
-export const STEP_CHARS = 1024 * 1024;
-
 /** A loop too hot for an `await` in it. It yields wherever it could pause, and `Job.run` drives it. */
 export type InSteps<Result> = Generator<void, Result>;
 

@@ -210,7 +210,8 @@ export async function readSelections(editor: vscode.TextEditor, masker: Masker):
   for (const source of snippetsOf(editor)) {
     const { uri, startLine, endLine } = source;
     const { excerpt } = await excerptOfLines(source, isCursor);
-    const snippet = await masker.longExcerpt(excerpt, UNWATCHED);
+    await UNWATCHED.pause();
+    const snippet = masker.text(excerpt.text, excerpt);
     selections.push({ uri, startLine, endLine, snippet, languageId, ...version });
   }
   return selections;

@@ -99,7 +99,7 @@ export const failedRun = (since: number): Run | undefined => standingFailure(rec
 export function failedCommand(since: number, masker: Masker): FailedCommand | null {
   const run = failedRun(since);
   if (!run) return null;
-  const excerpt = failureExcerpt(run.output.lines(), SIZE, (text, range) => masker.excerpt({ text, range }));
+  const excerpt = failureExcerpt(run.output.lines(), SIZE, (text, range) => masker.text(text, { range }));
   return {
     commandLine: run.commandLine,
     exitCode: run.exitCode ?? 1,

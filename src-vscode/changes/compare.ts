@@ -8,7 +8,7 @@ import { canBePicked, isUsuallyBinary, type Omission } from '../index/folder-fil
 import type { Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
 import { Masker } from '../secrets/masker';
-import { longDigestOf } from '../text/digest';
+import { digestOf } from '../text/digest';
 import { isServable } from '../workspace/access';
 import { identityInStamp } from '../workspace/disk';
 import { placeOf, relativePath, relativePrefixOf, type Place } from '../workspace/paths';
@@ -137,7 +137,7 @@ class Comparer {
   private async differs(was: GivenFile, now: PresentFile): Promise<boolean> {
     if (was.lines) return (await patchOf(was, now, this.job))?.text !== '';
     if (now.digest !== was.digest) return (await maskedEarlierText(was, now, this.job))?.text !== now.text;
-    const hasOtherSecrets = was.rawDigest && was.rawDigest !== (await longDigestOf(now.raw.text, this.job));
+    const hasOtherSecrets = was.rawDigest && was.rawDigest !== digestOf(now.raw.text);
     if (hasOtherSecrets) return true;
     // After a restart this regains the earlier text, and spares the next comparison the reading.
     was.stamp = now.raw.stamp;
@@ -189,7 +189,7 @@ class Comparer {
     const masked: PresentFile[] = [];
     for (const file of this.added) {
       const identity = identityInStamp(file.raw.stamp);
-      const rawDigest = credentialFiles.length > 0 ? await longDigestOf(file.raw.text, this.job) : undefined;
+      const rawDigest = credentialFiles.length > 0 ? digestOf(file.raw.text) : undefined;
       const itself = credentialFiles.find(
         (was) =>
           was.rawDigest === rawDigest || (identity !== undefined && identity === identityInStamp(was.stamp)),

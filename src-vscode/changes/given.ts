@@ -1,12 +1,11 @@
 // What each block gave, in memory only. The window does not know which blocks were sent: the browser names those.
 import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
-import type { SentFile, SentBlock } from '../../src-shared/protocol';
+import type { SentBlock, SentFile } from '../../src-shared/protocol';
 import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/folder-files';
-import type { Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
 import type { Excerpt, MaskedText } from '../secrets/masker';
-import { longDigestOf } from '../text/digest';
+import { digestOf } from '../text/digest';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 
 /** With `MAX_TEXT_BYTES`, the 64 MB that the extension may keep of files. */
@@ -78,16 +77,15 @@ export const earlierText = ({ digest, rawDigest = '', lines }: GivenFile): Earli
 export type Giving = FileAt & Pick<SentFile, 'lines' | 'pickedLines'>;
 
 /** Notes that a file, read as `raw`, leaves as `text`. */
-export async function noteGiven(
+export function noteGiven(
   giving: Giving,
   raw: Excerpt & { stamp?: string },
   given: EarlierText & MaskedText,
-  job: Job,
   knownDigest?: string,
-): Promise<GivenFile> {
-  const digest = knownDigest ?? (await longDigestOf(given.text, job));
+): GivenFile {
+  const digest = knownDigest ?? digestOf(given.text);
   const isAsRead = !giving.lines && given.text === raw.text;
-  const rawDigest = isAsRead ? undefined : await longDigestOf(raw.text, job);
+  const rawDigest = isAsRead ? undefined : digestOf(raw.text);
   if (giving.lines) keepText(rawDigest ?? '', raw.text, false);
   else keepText(digest, given.text, given.isMasked);
   const file: GivenFile = {

@@ -3,7 +3,7 @@
 import type { Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
 import { Masker, MaskingFailure, type Excerpt, type MaskedText } from '../secrets/masker';
-import { longDigestOf } from '../text/digest';
+import { digestOf } from '../text/digest';
 import { diffInSteps, type Change } from '../text/line-diff';
 import { formatHunks, hunksOf, linesOf, withinLines } from '../text/unified-diff';
 import { relativePath } from '../workspace/paths';
@@ -73,13 +73,10 @@ export async function foundAgain(was: GivenFile, now: PresentFile, job: Job): Pr
     const text = lines.slice(start, start + length).join('');
     searched += text.length;
     if (searched > MAX_SEARCHED_CHARS) break;
-    if ((await longDigestOf(text, job)) !== was.digest) continue;
+    if (digestOf(text) !== was.digest) continue;
     const { root, path, pickedLines } = was;
     const giving: Giving = { root, path, pickedLines, lines: [start + 1, start + length] };
-    Object.assign(
-      was,
-      await noteGiven(giving, now.raw, { text, hidden: now.hidden, isMasked: new Masker().isOn }, job),
-    );
+    Object.assign(was, noteGiven(giving, now.raw, { text, hidden: now.hidden, isMasked: new Masker().isOn }));
     return earlierText(was) !== undefined;
   }
   return false;

@@ -5,7 +5,7 @@ import { FolderFiles, type Omission } from '../index/folder-files';
 import type { Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
 import { Masker, MaskingFailure, type MaskedText } from '../secrets/masker';
-import { longDigestOf } from '../text/digest';
+import { digestOf } from '../text/digest';
 import type { Disk } from '../workspace/disk';
 import { isOpen } from '../workspace/editors';
 import { OpenDocuments } from '../workspace/file-identity';
@@ -84,7 +84,7 @@ export class Present {
   async masked({ root, path }: FileAt, raw: FileExcerpt): Promise<PresentFile | Omission> {
     try {
       const masked = await new Masker().maskFile(raw, this.job);
-      return { root, path, raw, ...masked, digest: await longDigestOf(masked.text, this.job) };
+      return { root, path, raw, ...masked, digest: digestOf(masked.text) };
     } catch (error) {
       if (error instanceof MaskingFailure) return error.omission;
       throw error;

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import { isRefusal } from '../../src-shared/errors';
 import { indexOf } from '../index/watched-index';
-import { STEP_CHARS, type Job } from '../pace';
+import { type Job } from '../pace';
 import type { Hidden } from '../secrets/finders/known-values';
 import { identityInStamp, identityOnDisk } from '../workspace/disk';
 import { nameOf } from '../workspace/path-strings';
@@ -14,6 +14,7 @@ import type { Present, PresentFile } from './present';
 const LEAST_LIKENESS = 0.5;
 /** Past these, a file that has moved and changed is told as one that is gone and one that is new. */
 const MAX_COMPARISONS = 2000;
+const MAX_CHARS_COMPARED = 1024 * 1024;
 const MAX_STRANGERS_READ = 200;
 /** A disk's clock may lag behind the program's by a tick. */
 const TICK_MS = 20;
@@ -28,7 +29,7 @@ type Comparable = Pick<GivenFile, 'path' | 'digest'>;
 /** The share of the longer text that lies in lines which both have. */
 function likeness(a: string, b: string): number {
   const longer = Math.max(a.length, b.length);
-  if (Math.min(a.length, b.length) < longer * LEAST_LIKENESS || longer > STEP_CHARS) return 0;
+  if (Math.min(a.length, b.length) < longer * LEAST_LIKENESS || longer > MAX_CHARS_COMPARED) return 0;
   const counts = new Map<string, number>();
   for (const line of a.split('\n')) counts.set(line, (counts.get(line) ?? 0) + 1);
   let shared = 0;

@@ -1,10 +1,9 @@
 // A patch hides whatever either whole version of its file hides. A hunk shows too little to tell a secret by: the
 // `name: DB_PASSWORD` or the `kind: Secret` may be out of view, or may be the very line that the patch removes.
 import { messageOf } from '../../src-shared/errors';
-import type { InSteps, Job } from '../pace';
-import { inOrderAndApart } from '../secrets/finders/find';
+import type { Job } from '../pace';
+import { findSecrets, inOrderAndApart } from '../secrets/finders/find';
 import { hiddenIn, placesOf, type Hidden } from '../secrets/finders/known-values';
-import { allSecretsOf } from '../secrets/in-steps';
 import type { Secret } from '../secrets/secret';
 import { formatNotebook, parseNotebook } from '../workspace/notebook';
 import { blobsOf } from './blobs';
@@ -56,7 +55,7 @@ export class PatchSecrets {
     const sought = [this.hiddenAt(path)];
     if (state) sought.push(this.hiddenByState[state === 'new' ? 'deleted' : 'new']);
     const secrets = [own];
-    for (const hidden of sought) secrets.push(await this.job.run(placesOf(hidden, text)));
+    for (const hidden of sought) secrets.push(placesOf(hidden, text));
     const hunksStart = startOfHunks(text);
     return inOrderAndApart(secrets.flat().filter(({ start }) => start >= hunksStart));
   }
@@ -68,7 +67,7 @@ export class PatchSecrets {
       for (const patch of patches) {
         try {
           const old = (await blobs?.next())?.value ?? Buffer.alloc(0);
-          this.found.set(patch, old instanceof Error ? old : await this.job.run(this.read(patch, old)));
+          this.found.set(patch, old instanceof Error ? old : await this.read(patch, old));
         } catch (error) {
           this.job.signal.throwIfAborted();
           this.found.set(patch, new Error(messageOf(error)));
@@ -77,19 +76,20 @@ export class PatchSecrets {
     }
   }
 
-  private *read(patch: PatchText, old: Buffer): InSteps<Secret[]> {
+  private async read(patch: PatchText, old: Buffer): Promise<Secret[]> {
     const { credentialFile } = patch;
     const state = stateOf(patch.text);
-    const [before, after] = yield* versionsOf(patch.text, old);
+    const [before, after] = versionsOf(patch.text, old);
     const found: Secret[][] = [];
     for (const { text, shown, path } of [
       { ...before, path: patch.from ?? patch.path },
       { ...after, path: patch.path },
     ]) {
-      const secrets = yield* allSecretsOf(text, { path, credentialFile });
-      found.push(yield* shownOf(secrets, shown));
-      const hidden = yield* hiddenIn(text, secrets, credentialFile !== undefined);
-      for (const [sought, lead] of [...hidden, ...(yield* hiddenInCells(text, path))]) {
+      await this.job.pause();
+      const secrets = findSecrets(text, { path, credentialFile });
+      found.push(shownOf(secrets, shown));
+      const hidden = hiddenIn(text, secrets, credentialFile !== undefined);
+      for (const [sought, lead] of [...hidden, ...hiddenInCells(text, path)]) {
         this.hiddenAt(patch.path).set(sought, lead);
         if (state) this.hiddenByState[state].set(sought, lead);
       }
@@ -106,10 +106,10 @@ const stateOf = (patch: string): State | undefined =>
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 /** A notebook's block gives its cells, and its patch the JSON, where `password = "tulip"` is one string of many. */
-function* hiddenInCells(json: string, path: string): InSteps<[string, number][]> {
+function hiddenInCells(json: string, path: string): [string, number][] {
   const notebook = path.endsWith('.ipynb') ? parseNotebook(json) : undefined;
   if (!notebook) return [];
   const { text } = formatNotebook(notebook);
-  const hidden = yield* hiddenIn(text, yield* allSecretsOf(text, { path }));
+  const hidden = hiddenIn(text, findSecrets(text, { path }));
   return Array.from(hidden, ([sought, lead]) => [inJson(sought), inJson(sought.slice(0, lead)).length]);
 }

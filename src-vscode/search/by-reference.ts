@@ -61,8 +61,9 @@ export async function filesNaming(names: string[], job: Job): Promise<CodeFile[]
 
 /** As the editor shows it, and masked. Nothing for a file that a folder's block would leave out. */
 export async function searchableText({ folder, path }: Place, job: Job): Promise<string | undefined> {
+  await job.pause();
   const file = await new FolderFiles(folder.uri).read(path);
-  return isRefusal(file) ? undefined : new Masker().longExcerpt({ text: file.text, path }, job);
+  return isRefusal(file) ? undefined : new Masker().text(file.text, { path });
 }
 
 export async function occurrencesOf(name: string, files: CodeFile[], job: Job): Promise<Occurrence[]> {

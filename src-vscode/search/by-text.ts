@@ -86,7 +86,7 @@ export async function* matchingFiles(
       let lines = match(pattern, file.text, 1);
       if (lines?.length === 0) continue;
       // Matched again once masked: a hit inside a secret would give it away letter by letter.
-      const text = lines ? await masker.longExcerpt({ text: file.text, path }, job) : '';
+      const text = lines ? masker.text(file.text, { path }) : '';
       if (text === UNCHECKED_TEXT) {
         notes.add(`${path} could not be checked for secrets, and went unsearched.`);
         continue;

@@ -159,7 +159,7 @@ class FolderWords {
       if (isRefusal(file)) {
         this.index.delete(path);
       } else {
-        const text = await masker.longExcerpt({ text: file.text, path }, job);
+        const text = masker.text(file.text, { path });
         this.index.set(await job.run(entryOf(path, text)));
       }
       // Without one, a binary file would be read again after every sweep.

@@ -3,19 +3,21 @@ import type { Block } from '../../src-shared/protocol';
 import { toLf } from '../../src-shared/text';
 import type { InSteps, Job } from '../pace';
 import { setting } from '../settings';
-import { toLfInSteps } from '../text/long-text';
 import { findSecretsIn, inOrderAndApart, maskSecrets, type TextOrigin } from './finders/find';
 import { hiddenIn, placesOf, type Hidden } from './finders/known-values';
-import { allSecretsOf } from './in-steps';
 import type { Secret } from './secret';
 import { SecretTally } from './tally';
 import { maskByName } from './variables';
 
-/** Some text to give, within the text around it. */
-export interface Excerpt extends TextOrigin {
-  text: string;
+/** Where a text came from, and how much of it is given. */
+interface TextContext extends TextOrigin {
   /** Only these offsets are given. The rest is there so that a secret cut by the range is still recognised. */
   range?: [start: number, end: number];
+}
+
+/** A file, some of its lines, or its patch. */
+export interface Excerpt extends TextContext {
+  text: string;
   /** Values that another version of the file hides. They are masked wherever they stand. */
   hiddenElsewhere?: Hidden;
   /** For a text that is not to be searched by itself, such as a patch. */
@@ -74,76 +76,33 @@ export class Masker {
     for (let mask = 0; mask < masks; mask++) this.secrets.add('', 'secret', path);
   }
 
-  text(text: string): string {
-    return this.excerpt({ text });
+  /** Gives the text with LF line ends, or `UNCHECKED_TEXT` if the search for secrets fails. */
+  text(text: string, context: TextContext = {}): string {
+    return this.maskedOrLeftOut(toLf(text), context);
   }
 
-  /** The text in the range, with LF line ends. */
-  excerpt(excerpt: Excerpt): string {
-    return this.masked({ ...excerpt, text: toLf(excerpt.text) });
-  }
-
-  private masked(excerpt: Excerpt): string {
-    const { text, path, range = [0, text.length] } = excerpt;
-    try {
-      const secrets = this.isOn ? findSecretsIn(text, ...range, excerpt) : [];
-      for (const { start, end, kind } of secrets) this.secrets.add(text.slice(start, end), kind, path);
-      return maskSecrets(text, secrets, ...range);
-    } catch {
-      return UNCHECKED_TEXT;
-    }
-  }
-
-  /** As `excerpt`, for a text that may take longer than the editor can wait. */
-  async longExcerpt(excerpt: Excerpt, job: Job, doing?: string): Promise<string> {
-    try {
-      const { text, secrets } = await this.searched(excerpt, job, doing);
-      return maskSecrets(text, secrets, ...(excerpt.range ?? []));
-    } catch (error) {
-      if (error instanceof MaskingFailure) return UNCHECKED_TEXT;
-      throw error;
-    }
-  }
-
-  /** As `longExcerpt`, for a file that is given by itself. It throws a `MaskingFailure`. */
+  /** For a file whose other versions may be given too. It throws a `MaskingFailure`. */
   async maskFile(excerpt: Excerpt, job: Job, doing?: string): Promise<MaskedText> {
-    const { text, secrets } = await this.searched(excerpt, job, doing);
-    const masked = maskSecrets(text, secrets, ...(excerpt.range ?? []));
-    if (secrets.length === 0) return { text: masked };
-    return {
-      text: masked,
-      hidden: await job.run(hiddenIn(text, secrets, excerpt.credentialFile !== undefined)),
-    };
-  }
-
-  /** The text with LF line ends, and its secrets, which are counted. */
-  private async searched(
-    excerpt: Excerpt,
-    job: Job,
-    doing?: string,
-  ): Promise<{ text: string; secrets: Secret[] }> {
     await job.pause(doing);
-    const text = await job.run(toLfInSteps(excerpt.text));
+    const text = toLf(excerpt.text);
     const secrets = await this.secretsIn({ ...excerpt, text }, job);
-    for (const { start, end, kind } of secrets) {
-      await job.pause(doing);
-      this.secrets.add(text.slice(start, end), kind, excerpt.path);
-    }
-    return { text, secrets };
+    const masked = this.countAndMask(text, secrets, excerpt);
+    if (secrets.length === 0) return { text: masked };
+    await job.pause(doing);
+    return { text: masked, hidden: hiddenIn(text, secrets, excerpt.credentialFile !== undefined) };
   }
 
-  /** Where `longExcerpt` would mask a text with LF line ends, in order and apart. It throws a `MaskingFailure`. */
+  /** Where `maskFile` would mask a text with LF line ends, in order and apart. It throws a `MaskingFailure`. */
   async secretsIn(excerpt: Excerpt, job: Job): Promise<Secret[]> {
     if (!this.isOn) return [];
-    const { text, path, hiddenElsewhere, findSecrets, range = [0, text.length] } = excerpt;
+    const { text, path, hiddenElsewhere, findSecrets } = excerpt;
+    const [from, to] = excerpt.range ?? [0, text.length];
     try {
-      const own = await (findSecrets?.() ?? job.run(allSecretsOf(text, excerpt, range)));
+      const own = findSecrets ? await findSecrets() : findSecretsIn(text, from, to, excerpt);
+      await job.pause();
       if (!hiddenElsewhere?.size) return own;
-      const places = await job.run(placesOf(hiddenElsewhere, text));
-      return inOrderAndApart([
-        ...own,
-        ...places.filter(({ start, end }) => end > range[0] && start < range[1]),
-      ]);
+      const inRange = placesOf(hiddenElsewhere, text).filter(({ start, end }) => end > from && start < to);
+      return inOrderAndApart([...own, ...inRange]);
     } catch (error) {
       job.signal.throwIfAborted();
       throw new MaskingFailure(path ?? 'The text', error);
@@ -156,12 +115,26 @@ export class Masker {
     const assignment = `${name} = `;
     const countField = (secret: string): void => this.secrets.add(secret, 'secret variable');
     const line = assignment + maskByName(name, value, countField);
-    return this.masked({ text: line, range: [assignment.length, line.length] });
+    return this.maskedOrLeftOut(line, { range: [assignment.length, line.length] });
   }
 
   /** A copy of JSON data with every string masked. */
   async data<Data>(data: Data, job: Job): Promise<Data> {
     return (await job.run(this.maskedCopy(data))) as Data;
+  }
+
+  private maskedOrLeftOut(text: string, context: TextContext): string {
+    const [from, to] = context.range ?? [0, text.length];
+    try {
+      return this.countAndMask(text, this.isOn ? findSecretsIn(text, from, to, context) : [], context);
+    } catch {
+      return UNCHECKED_TEXT;
+    }
+  }
+
+  private countAndMask(text: string, secrets: Secret[], { path, range }: TextContext): string {
+    for (const { start, end, kind } of secrets) this.secrets.add(text.slice(start, end), kind, path);
+    return maskSecrets(text, secrets, ...(range ?? []));
   }
 
   private *maskedCopy(value: unknown): InSteps<unknown> {

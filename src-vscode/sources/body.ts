@@ -1,15 +1,14 @@
 // What stands between a block's tags: each section masked, fenced and measured.
 import { createHash } from 'node:crypto';
-import { frameOf } from '../../src-shared/block/format';
+import { fenceFor, frameOf } from '../../src-shared/block/format';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { noteGiven, type GivenFile } from '../changes/given';
-import { STEP_CHARS, type Job } from '../pace';
+import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
-import { fenceInSteps } from '../text/long-text';
 import type { RawSection } from './content';
 
 interface Size {
@@ -33,17 +32,6 @@ const findings = new BoundedMap<Findings>(MAX_FILES_REMEMBERED);
 function stampOfWholeFile(section: RawSection): string | undefined {
   const { stamp, range, isMasked, credentialFile, hiddenElsewhere } = section;
   return range || isMasked || hiddenElsewhere?.size || credentialFile !== undefined ? undefined : stamp;
-}
-
-/** Joining would copy a long text. */
-function* stepsOf(before: string, text: string, after: string): Generator<string> {
-  if (text.length <= STEP_CHARS) {
-    yield before + text + after;
-    return;
-  }
-  yield before;
-  for (let at = 0; at < text.length; at += STEP_CHARS) yield text.slice(at, at + STEP_CHARS);
-  yield after;
 }
 
 const HASHED_AT_ONCE = 16 * 1024;
@@ -78,13 +66,12 @@ export class Body {
     const masked =
       known || section.isMasked ? { text: section.text } : await masker.maskFile(section, job, this.doing);
     const { text } = masked;
-    const file =
-      gives && (await noteGiven(gives, section, { ...masked, isMasked: masker.isOn }, job, known?.digest));
-    const fence = known?.fence ?? (await job.run(fenceInSteps(text)));
+    const file = gives && noteGiven(gives, section, { ...masked, isMasked: masker.isOn }, known?.digest);
+    const fence = known?.fence ?? fenceFor(text);
     const [before, after] = frameOf({ header, language, text, fence });
     // A file's digest tells its section from any other, and spares hashing the text twice.
     if (file) this.addToHash(`${header.join()} ${language} ${file.digest}`);
-    const { tokens, bytes } = known ?? (await this.measure(stepsOf(before, text, after), !file));
+    const { tokens, bytes } = known ?? (await this.measure(before + text + after, !file));
     if (stamp && !known && file && text === section.text) {
       findings.set(stamp, { tokens, bytes, fence, digest: file.digest, circumstances }, 1);
     }
@@ -111,14 +98,9 @@ export class Body {
     this.unhashed = '';
   }
 
-  private async measure(steps: Iterable<string>, alsoHashes: boolean): Promise<Size> {
-    const size = { tokens: 0, bytes: 0 };
-    for (const step of steps) {
-      await this.job.pause(this.doing);
-      size.bytes += Buffer.byteLength(step);
-      size.tokens += estimateTokens(step);
-      if (alsoHashes) this.addToHash(step);
-    }
-    return size;
+  private async measure(section: string, alsoHashes: boolean): Promise<Size> {
+    await this.job.pause(this.doing);
+    if (alsoHashes) this.addToHash(section);
+    return { tokens: estimateTokens(section), bytes: Buffer.byteLength(section) };
   }
 }

@@ -88,7 +88,7 @@ class SectionWriter {
     const isSameText = !was.lines && was.digest === now.digest;
     const patch = isSameText ? undefined : await patchOf(was, now, this.job);
     if (isSameText || patch?.text === '') {
-      await this.note(now, was);
+      this.note(now, was);
       if (!isMoved) return inWords(now, header, 'Only a masked value has changed.');
       return {
         ...inWords(now, header, patchHead(pathInPatch(was), pathInPatch(now), false)),
@@ -101,18 +101,18 @@ class SectionWriter {
     if (!patch || !text || (!was.lines && now.text.length < text.length)) {
       return wholeFile(now, [...header, 'This is all of it now:']);
     }
-    await this.note(now, was, patch);
+    this.note(now, was, patch);
     this.countMasks(now, patch);
     const { path, doubtfulEncoding, cut } = now.raw;
     return { header, language: 'diff', text, path, doubtfulEncoding, cut, isMasked: true };
   }
 
-  private async note(now: PresentFile, { lines, pickedLines }: GivenFile, patch?: Patch): Promise<void> {
+  private note(now: PresentFile, { lines, pickedLines }: GivenFile, patch?: Patch): void {
     const { root, path, raw } = now;
     if (lines && patch) lines = [patch.bounds.newFrom + 1, patch.bounds.newTo];
     const text = lines ? now.text.slice(...offsetsOf(now.text, lines)) : now.text;
     const given = { text, hidden: now.hidden, isMasked: this.masker.isOn };
-    this.given.push(await noteGiven({ root, path, lines, pickedLines }, raw, given, this.job));
+    this.given.push(noteGiven({ root, path, lines, pickedLines }, raw, given));
   }
 
   /** The report counts the masks that the patch shows, and not all that the file has. */

@@ -12,7 +12,6 @@ import { canBePicked, FolderFiles, overSizeLimit, type Omission } from '../index
 import { firstExcluded, outermostScope } from '../index/ignore-scope';
 import type { Job } from '../pace';
 import { setting } from '../settings';
-import { toLfInSteps } from '../text/long-text';
 import { isServable } from '../workspace/access';
 import type { Decoded } from '../workspace/decode';
 import { isBelowAny, placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
@@ -121,7 +120,7 @@ export class GitChanges {
         this.leaveOut(uri, decoded);
         this.add(uri, stage, { text: head }, [note]);
       } else {
-        const text = await this.job.run(toLfInSteps(head + withSignAfterCr(decoded.text)));
+        const text = toLf(head + withSignAfterCr(decoded.text));
         const change = { ...decoded, text, from: from && relativePath(uriBelow(root, from)), oldBlob };
         if (!isBinary && !isDeleted) this.patched.set(uri.toString(), uri);
         this.add(uri, stage, change, [note, changeOfByteOrderMark(decoded.text)]);

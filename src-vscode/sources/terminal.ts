@@ -28,7 +28,7 @@ function outcome(run: Run): string {
 
 function sectionOf(run: Run, isLatest: boolean, masker: Masker): RawSection {
   const size = isLatest || run.exitCode !== 0 ? LONG : SHORT;
-  const show: Show = (text, range) => masker.excerpt({ text, range });
+  const show: Show = (text, range) => masker.text(text, { range });
   const { text, missing, lacksLines } = endExcerpt(run.output.lines(), size, Boolean(run.exitCode), show);
   const commandLine = masker.text(run.commandLine);
   const header = [`Command: ${commandLine}`];

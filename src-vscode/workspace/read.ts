@@ -3,9 +3,7 @@ import { BridgeError, isRefusal, type Refusal } from '../../src-shared/errors';
 import type { LinesAtUri } from '../../src-shared/params';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { count, sizeOf, toLf } from '../../src-shared/text';
-import { UNWATCHED } from '../pace';
 import type { Excerpt } from '../secrets/masker';
-import { decodeInSteps, toLfInSteps } from '../text/long-text';
 import { credentialPathOf, parseUri, requireServable } from './access';
 import { asUtf8, decodeFile, decodeHunks, languagesAt, type Decoded } from './decode';
 import { causeOf, type Disk } from './disk';
@@ -85,7 +83,7 @@ export class Reader {
       // A deleted file lives on in its tab.
       content = { text: document.getText() };
     }
-    const text = await UNWATCHED.run(toLfInSteps(content.text));
+    const text = toLf(content.text);
     const language = document?.languageId ?? this.languageOf(this.fullPath(path), text);
     const { doubtfulEncoding, stamp } = content;
     return limited({ text, language, doubtfulEncoding, stamp }, maxBytes);
@@ -97,7 +95,7 @@ export class Reader {
       const bytes = await this.disk.read(path, maxBytes, (found) => (stamp = found));
       if (typeof bytes === 'number') return tooLarge(bytes);
       const utf8 = asUtf8(bytes);
-      if (utf8) return { text: await UNWATCHED.run(decodeInSteps(utf8)), stamp };
+      if (utf8) return { text: utf8.toString('utf8'), stamp };
       // Any other text also depends on settings, so no stamp vouches for it.
       const uri = this.root.with({ path: this.fullPath(path) });
       return (await decodeFile(bytes, uri)) ?? BINARY;

@@ -208,9 +208,10 @@ export class ContentSearch {
 
     const found = new Map<string, { uri: vscode.Uri; held: number }>();
     for (const { file } of hits.slice(0, MAX_MASKED)) {
+      await this.job.pause();
       // Counted again once masked: a hit inside a secret would give it away.
       const path = relativePath(uriBelow(file.folder.uri, file.path));
-      const held = countHeld(await new Masker().longExcerpt({ text: file.text, path }, this.job), wanted);
+      const held = countHeld(new Masker().text(file.text, { path }), wanted);
       const target = held > 0 ? await this.locator.judge(file) : undefined;
       if (target && !isRefusal(target)) found.set(target.uri.toString(), { uri: target.uri, held });
     }

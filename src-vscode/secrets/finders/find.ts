@@ -18,8 +18,6 @@ export interface TextOrigin {
   path?: string;
   /** The text only speaks of that file, as its problems do, and has not its syntax. */
   isAboutFile?: boolean;
-  /** The text is cut from a long saved patch, so it may start within a hunk. */
-  isPartOfPatch?: boolean;
   /** The full path of a credential file, in which every value is masked. */
   credentialFile?: string;
 }
@@ -46,14 +44,14 @@ function findInOutputs(notebook: string): Secret[] {
 
 /** The secret values in `text`, in order and apart. */
 export function findSecrets(text: string, origin: TextOrigin = {}): Secret[] {
-  const { credentialFile, isPartOfPatch } = origin;
+  const { credentialFile } = origin;
   const path = origin.isAboutFile ? undefined : origin.path;
   const file = fileKindOf(path);
   let found: Secret[] = [];
   findPrivateKeys(text, found);
-  found = found.concat(findInVersions(text, (version) => findValues(version, file), isPartOfPatch));
+  found = found.concat(findInVersions(text, (version) => findValues(version, file)));
   if (path?.endsWith('.ipynb')) found = found.concat(findInOutputs(text));
-  if (path === undefined || isPartOfPatch || quotesPatch(text)) findInFragment(text, found);
+  if (path === undefined || quotesPatch(text)) findInFragment(text, found);
   if (credentialFile !== undefined) findCredentialValues(text, credentialFile, found);
   return inOrderAndApart(found);
 }

@@ -1,6 +1,5 @@
 // Follows a secret from one version of a file to another. When `DB_PASSWORD: tulip` becomes `DB_X: tulip`, or the file
 // gets a name of no known syntax, nothing in the new version marks the value. So it is looked for letter by letter.
-import type { InSteps } from '../../pace';
 import type { Secret } from '../secret';
 
 /** Each text to look for, and where in it the secret starts: `tulip` at 0, `password: tulip` at 10. */
@@ -12,7 +11,6 @@ const LEAST_CHARS = 4;
 const LEAST_CHARS_IN_WORD = 8;
 const LEAD_CHARS = 24;
 const START_CODES = 16_384;
-const CHARS_BETWEEN_PAUSES = 16_384;
 
 /** A number for the four characters at `at`, which rules out most places with no string being made. */
 const startCodeAt = (text: string, at: number): number =>
@@ -23,16 +21,14 @@ const startCodeAt = (text: string, at: number): number =>
   START_CODES;
 
 /** Where the secrets stand in `text`. It takes one pass, however many there are. */
-export function* placesOf(hidden: Hidden, text: string): InSteps<(Secret & { sought: string })[]> {
+export function placesOf(hidden: Hidden, text: string): (Secret & { sought: string })[] {
   if (hidden.size === 0) return [];
   const lengthsByStart = new Array<Set<number> | undefined>(START_CODES).fill(undefined);
   for (const sought of hidden.keys()) {
     (lengthsByStart[startCodeAt(sought, 0)] ??= new Set()).add(sought.length);
-    yield;
   }
   const places = [];
   for (let at = 0; at + LEAST_CHARS <= text.length; at++) {
-    if (at % CHARS_BETWEEN_PAUSES === 0) yield;
     const lengths = lengthsByStart[startCodeAt(text, at)];
     if (!lengths) continue;
     for (const length of lengths) {
@@ -51,7 +47,7 @@ export function* placesOf(hidden: Hidden, text: string): InSteps<(Secret & { sou
  * What the masked text shows nowhere. Beside `image: postgres`, the password `postgres` is followed only with the
  * words that lead up to it. So is every value of a credential file, since many are as common as `true`.
  */
-export function* hiddenIn(text: string, secrets: Secret[], isCredentialFile = false): InSteps<Hidden> {
+export function hiddenIn(text: string, secrets: Secret[], isCredentialFile = false): Hidden {
   const hidden: Hidden = new Map();
   for (const { start, end } of secrets) {
     const before = text.slice(Math.max(0, start - LEAD_CHARS), start);
@@ -61,10 +57,9 @@ export function* hiddenIn(text: string, secrets: Secret[], isCredentialFile = fa
       if (lead.length + value.length >= LEAST_CHARS) hidden.set(lead + value, lead.length);
       lead = '';
     }
-    yield;
   }
   let next = 0;
-  for (const { start, end, sought } of (yield* placesOf(hidden, text)).sort((a, b) => a.start - b.start)) {
+  for (const { start, end, sought } of placesOf(hidden, text).sort((a, b) => a.start - b.start)) {
     while ((secrets[next]?.end ?? Infinity) <= start) next++;
     const isShown = end <= (secrets[next]?.start ?? Infinity);
     if (isShown) hidden.delete(sought);

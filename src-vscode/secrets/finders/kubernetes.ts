@@ -10,8 +10,6 @@ const IS_SECRET = /kind"?: ?["']?Secret\b/;
 /** `kind: Secret`, for which the group matches, or `data:`. */
 const FIELD =
   /^[ \t]{0,200}(?:- )?"?(?:(kind)"?: ["']?Secret["']?,?|(?:data|stringData)"?:(?: \{)?)[ \t]*(?:#.*)?$/my;
-/** `kind: Secret` as a line of a manifest, and not `{ kind: 'Secret', name }` in a program. */
-const KIND_LINE = /kind"?: ["']?Secret["']?,?[ \t]*(?:#|$)/m;
 const ENTRY = /"?[\w.-]{1,253}"?:[ \t]+/y;
 
 /** The fields of one manifest, which may come in any order. */
@@ -59,9 +57,6 @@ function takeValues(text: string, lines: Span[], found: Secret[]): void {
     if (!isNoValue(text.slice(...value))) found.push({ start: value[0], end: value[1], kind: KIND });
   }
 }
-
-/** The `kind` of a manifest may stand any distance from its values. The first test is the quick one. */
-export const holdsSecretManifest = (text: string): boolean => text.includes('Secret') && KIND_LINE.test(text);
 
 export function findKubernetesSecrets(text: string, found: Secret[]): void {
   if (!IS_SECRET.test(text)) return;

@@ -24,7 +24,8 @@ const BY_SIGN = new Map<string, Reading>([
 ]);
 
 /** Gives a function that reads each line in turn. */
-function patchReader(isInHunk: boolean): (line: string) => Reading {
+function patchReader(): (line: string) => Reading {
+  let isInHunk = false;
   return (line) => {
     if (line === '\\ No newline at end of file') return { versions: [], skip: 0 };
     const reading = isInHunk ? BY_SIGN.get(line.charAt(0)) : undefined;
@@ -89,12 +90,10 @@ function findInEach(text: string, read: (line: string) => Reading, find: Find): 
 export const quotesPatch = (text: string): boolean => text.startsWith('@@ -') || text.includes('\n@@ -');
 
 /** `find` must give secrets that each lie within one line. */
-export function findInVersions(text: string, find: Find, isPartOfPatch = false): Secret[] {
+export function findInVersions(text: string, find: Find): Secret[] {
   const findInSides: Find = (one) =>
     one.includes('<<<<<<< ') && one.includes('\n=======\n')
       ? findInEach(one, conflictReader(), find)
       : find(one);
-  return isPartOfPatch || quotesPatch(text)
-    ? findInEach(text, patchReader(isPartOfPatch), findInSides)
-    : findInSides(text);
+  return quotesPatch(text) ? findInEach(text, patchReader(), findInSides) : findInSides(text);
 }

@@ -4,6 +4,7 @@ import { isCredentialFile } from '../../../../src-vscode/secrets/credential-file
 import { findSecrets, findSecretsIn, maskSecrets } from '../../../../src-vscode/secrets/finders/find';
 import { maskByName } from '../../../../src-vscode/secrets/variables';
 import { seeded } from '../../../rig/random';
+import { TOKEN } from '../../../rig/token';
 
 const random = seeded(1);
 const UPPER = 'ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789';
@@ -365,6 +366,22 @@ test('a range of a long text has the secrets that the whole has there', () => {
       assert.deepEqual(findSecretsIn(text, at, at + 9, { credentialFile: file }), touching);
     }
   }
+});
+
+test('a range that starts far inside a secret is masked', () => {
+  const text = `${TOKEN}${'aB3'.repeat(300_000)} b`;
+  assert.equal(maskSecrets(text, findSecretsIn(text, 800_000, text.length), 800_000), '[masked] b');
+});
+
+test('a secret is masked however far it stands from the line that marks it', () => {
+  const filler = ' let a = 1;\n'.repeat(20_000);
+  assertMasks([
+    `@@ -1 +1 @@\n${filler} <key>password</key>\n-<string>«h7Gq2xLp9vTz»</string>\n+<string>«k2Vb8mQw4rYs»</string>\n`,
+    `@@ -1 +1 @@\n${filler}Done.\n${filler}\\ «${TOKEN}»\n`,
+    `@@ -1 +1 @@\nDone.\n${filler}${`+«${'Qx7Zk2Lm'.repeat(8)}»\n`.repeat(2)}`,
+    `diff --git a/a.yml b/a.yml\n@@ -1 +1 @@\n${filler}+  db: «${btoa('hunter2')}»\n`,
+    `apiVersion: v1\ndata:\n${`  a: «${'SDRzSUFB'.repeat(8)}»\n`.repeat(4000)}kind: Secret\n`,
+  ]);
 });
 
 test('on any text, spans are in order and apart, and masking keeps the lines', () => {
