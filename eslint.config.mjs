@@ -12,7 +12,6 @@ const IMPORT_ORDER = [
   'src-vscode',
   'src-vscode/text',
   'src-vscode/text/terminal',
-  'src-vscode/secrets/finders',
   'src-vscode/secrets',
   'src-vscode/workspace',
   'src-vscode/git',

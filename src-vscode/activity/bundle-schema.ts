@@ -1,4 +1,5 @@
 // Version 1 of the bundle's JSON. It is public: add fields, never rename one. Lines and columns are 1-based.
+import type { GitOperation } from '../git/status';
 import type { Version } from '../workspace/path-strings';
 
 export interface CommandEnd {
@@ -58,8 +59,6 @@ export interface Breakpoint {
   hitCondition?: string;
   logMessage?: string;
 }
-
-export type GitOperation = 'merge' | 'rebase' | 'cherry-pick' | 'revert';
 
 export interface GitStatus {
   /** The URI of the folder that this status covers. */

@@ -1,7 +1,7 @@
 // The bundle as Markdown, for a model to read.
 import { escapeControls, fenced } from '../../src-shared/block/format';
 import { count } from '../../src-shared/text';
-import { whoIsWho } from '../git/operation';
+import { whoIsWho } from '../git/status';
 import { MASK } from '../secrets/secret';
 import type {
   ActivityEvent,
@@ -14,7 +14,7 @@ import type {
   State,
 } from './bundle-schema';
 import { cutsIn } from './debug-values';
-import { ago, sourceAndCodeOf, pauseText, shorten, span, type PathOf } from './wording';
+import { ago, pauseText, shorten, sourceAndCodeOf, span, type PathOf } from './wording';
 
 /** The most that is shown of each thing in the bundle's Markdown. */
 const CAPS = {

@@ -3,8 +3,8 @@ import * as vscode from 'vscode';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import type { SentBlock, SentFile } from '../../src-shared/protocol';
 import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/folder-files';
-import type { Hidden } from '../secrets/finders/known-values';
 import type { Excerpt, MaskedText } from '../secrets/masker';
+import type { Hidden } from '../secrets/versions';
 import { digestOf } from '../text/digest';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 

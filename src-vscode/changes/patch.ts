@@ -1,11 +1,10 @@
 // The patch from what was given of a file to what it is now. Both sides are masked as whole files first, since a
 // hunk may show too little to tell a secret by.
 import type { Job } from '../pace';
-import type { Hidden } from '../secrets/finders/known-values';
 import { Masker, MaskingFailure, type Excerpt, type MaskedText } from '../secrets/masker';
+import type { Hidden } from '../secrets/versions';
 import { digestOf } from '../text/digest';
-import { diffInSteps, type Change } from '../text/line-diff';
-import { formatHunks, hunksOf, linesOf, withinLines } from '../text/unified-diff';
+import { diffInSteps, formatHunks, hunksOf, linesOf, withinLines, type Change } from '../text/line-diff';
 import { relativePath } from '../workspace/paths';
 import { earlierText, noteGiven, uriOf, type GivenFile, type Giving } from './given';
 import type { PresentFile } from './present';

@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import { isRefusal } from '../../src-shared/errors';
 import { indexOf } from '../index/watched-index';
-import { type Job } from '../pace';
-import type { Hidden } from '../secrets/finders/known-values';
+import type { Job } from '../pace';
+import type { Hidden } from '../secrets/versions';
 import { identityInStamp, identityOnDisk } from '../workspace/disk';
 import { nameOf } from '../workspace/path-strings';
 import { relativePrefixOf, workspaceFolders } from '../workspace/paths';

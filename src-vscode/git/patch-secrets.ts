@@ -1,15 +1,14 @@
 // A patch hides whatever either whole version of its file hides. A hunk shows too little to tell a secret by: the
 // `name: DB_PASSWORD` or the `kind: Secret` may be out of view, or may be the very line that the patch removes.
 import { messageOf } from '../../src-shared/errors';
+import { endOfLine, toLf } from '../../src-shared/text';
 import type { Job } from '../pace';
-import { findSecrets, inOrderAndApart } from '../secrets/finders/find';
-import { hiddenIn, placesOf, type Hidden } from '../secrets/finders/known-values';
+import { findSecrets, inOrderAndApart } from '../secrets/find-secrets';
 import type { Secret } from '../secrets/secret';
+import { hiddenIn, placesOf, type Hidden } from '../secrets/versions';
 import { formatNotebook, parseNotebook } from '../workspace/notebook';
-import { blobsOf } from './blobs';
 import type { Patch } from './patches';
-import type { Git } from './run';
-import { shownOf, startOfHunks, versionsOf } from './whole-versions';
+import { runGit, type Git } from './run';
 
 /** `text` has LF line ends, and the paths are as the user is told them. */
 export interface PatchText extends Pick<Patch, 'path' | 'from' | 'oldBlob'> {
@@ -112,4 +111,119 @@ function hiddenInCells(json: string, path: string): [string, number][] {
   const { text } = formatNotebook(notebook);
   const hidden = hiddenIn(text, findSecrets(text, { path }));
   return Array.from(hidden, ([sought, lead]) => [inJson(sought), inJson(sought.slice(0, lead)).length]);
+}
+
+// Reads many files from git's store with few processes.
+
+/** For each id in turn, its bytes or why there are none. */
+export async function* blobsOf(git: Git, ids: string[]): AsyncGenerator<Buffer | Error, void> {
+  let output: Buffer;
+  try {
+    output = await runGit({ ...git, input: `${ids.join('\n')}\n` }, 'cat-file', '--batch');
+  } catch (error) {
+    const isTooMuch = (error as NodeJS.ErrnoException).code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
+    if (isTooMuch && ids.length > 1) {
+      yield* blobsOf(git, ids.slice(0, ids.length / 2));
+      yield* blobsOf(git, ids.slice(ids.length / 2));
+    } else {
+      yield* ids.map(() => new Error(isTooMuch ? 'it is too large' : `git failed: ${messageOf(error)}`));
+    }
+    return;
+  }
+  // Each is `19d9cc8… blob 7` and its bytes, or `19d9cc8 missing`, with a line end after every part.
+  let at = 0;
+  for (const id of ids) {
+    const start = output.indexOf('\n', at) + 1;
+    const size = / blob (\d+)\n/.exec(output.toString('latin1', at, start))?.[1];
+    at = size ? start + Number(size) + 1 : start;
+    yield size ? output.subarray(start, at - 1) : new Error(`git lacks its earlier version, ${id}`);
+  }
+}
+
+// Rebuilds the two whole texts that a patch lies between. The new one is the old one with the hunks applied, and not
+// the file on the disk, which git's filters and `core.autocrlf` may set apart, and which may have changed since.
+
+/** A line of a version that the patch shows. It stands `shift` characters further on there. */
+interface ShownLine {
+  start: number;
+  end: number;
+  shift: number;
+}
+
+interface Version {
+  text: string;
+  shown: ShownLine[];
+}
+
+const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? /;
+const BOM = '\uFEFF';
+
+/** Where the head of a patch ends. */
+export const startOfHunks = (patch: string): number => patch.indexOf('\n@@ ') + 1 || patch.length;
+
+/**
+ * `patch` has LF line ends. `old` is needed only between the hunks, so it is empty for a new or a deleted file. It is
+ * read as UTF-8 whatever its encoding: those lines are not shown, and the names that mark a secret are ASCII.
+ */
+export function versionsOf(patch: string, old: Buffer): [before: Version, after: Version] {
+  const before: Version = { text: '', shown: [] };
+  const after: Version = { text: '', shown: [] };
+  let oldLine = 0;
+  let oldOffset = 0;
+
+  function passOldLines(upTo: number): Buffer {
+    const from = oldOffset;
+    for (; oldLine < upTo && oldOffset < old.length; oldLine++) {
+      oldOffset = old.indexOf(0x0a, oldOffset) + 1 || old.length;
+    }
+    return old.subarray(from, oldOffset);
+  }
+
+  function addUnchanged(bytes: Buffer): void {
+    const text = toLf(bytes.toString('utf8'));
+    for (const version of [before, after]) version.text += text.startsWith(BOM) ? text.slice(1) : text;
+  }
+
+  for (let at = startOfHunks(patch); at < patch.length; at = endOfLine(patch, at) + 1) {
+    const line = patch.slice(at, endOfLine(patch, at));
+    const header = HUNK_HEADER.exec(line);
+    if (header) {
+      const length = Number(header[2] ?? 1);
+      // An empty range is named by the line before it.
+      const first = Number(header[1]) - (length > 0 ? 1 : 0);
+      addUnchanged(passOldLines(first));
+      passOldLines(first + length);
+    } else if (!line.startsWith('\\')) {
+      if (!line.startsWith('+')) addShown(before, line, at);
+      if (!line.startsWith('-')) addShown(after, line, at);
+    }
+  }
+  addUnchanged(old.subarray(oldOffset));
+  return [before, after];
+}
+
+function addShown(version: Version, line: string, offsetInPatch: number): void {
+  const skipped = line.startsWith(BOM, 1) ? 2 : 1;
+  const text = line.slice(skipped);
+  const start = version.text.length;
+  version.shown.push({ start, end: start + text.length, shift: offsetInPatch + skipped - start });
+  version.text += `${text}\n`;
+}
+
+/** The parts of a version's secrets that lie on these lines, with their offsets in the patch. Both are in order. */
+export function shownOf(secrets: Secret[], lines: ShownLine[]): Secret[] {
+  const parts: Secret[] = [];
+  let first = 0;
+  for (const { start, end, kind } of secrets) {
+    while ((lines[first]?.end ?? Infinity) <= start) first++;
+    for (let at = first, line = lines[at]; line && line.start < end; line = lines[++at]) {
+      const part = {
+        start: Math.max(start, line.start) + line.shift,
+        end: Math.min(end, line.end) + line.shift,
+        kind,
+      };
+      if (part.start < part.end) parts.push(part);
+    }
+  }
+  return parts;
 }

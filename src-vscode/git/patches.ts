@@ -1,11 +1,9 @@
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
-import { quotedPath } from '../text/unified-diff';
-import { changeOfLineEnds } from './line-ends';
-import { whoIsWho } from './operation';
+import { quotedPath, unquotedPath } from '../text/line-diff';
 import { runGit, type Git } from './run';
-import type { Status } from './status';
+import { whoIsWho, type Status } from './status';
 
 /** The changes to one file. */
 export interface Patch {
@@ -31,23 +29,13 @@ export const tooManyChanges = (): BridgeError =>
     `The changes are over ${sizeOf(MAX_BLOCK_BYTES)}. Commit or ignore the largest ones, or pick single files.`,
   );
 
-const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };
-
-/** Git writes an odd name as a C string: `"tab\t.txt"`. */
-function unquote(name: string): string {
-  if (!name.startsWith('"')) return name;
-  return name.slice(1, -1).replace(/\\([0-7]{3}|.)/g, (_, code: string) => {
-    return code.length === 3 ? String.fromCharCode(parseInt(code, 8)) : (ESCAPES[code] ?? code);
-  });
-}
-
 /** The path in `diff --git a/NAME b/NAME`, `diff --cc NAME` or `* Unmerged path NAME`. */
 function pathInTitle(title: string): string {
   const names = title.replace(/^(?:diff --\w+|\* Unmerged path) /, '');
-  if (!title.startsWith('diff --git ')) return unquote(names);
+  if (!title.startsWith('diff --git ')) return unquotedPath(names);
   // The two names have the same length, so the second half is one of them even when they hold spaces.
   const secondName = names.slice((names.length + 1) / 2);
-  return unquote(secondName).slice('b/'.length);
+  return unquotedPath(secondName).slice('b/'.length);
 }
 
 /** Git titles a hunk with an earlier line, cut short. Out of its context, a secret in it would go unmasked. */
@@ -68,7 +56,7 @@ function parsePatch(git: Git, raw: string): Patch {
   const [title = '', ...lines] = head.split('\n');
   const [from, to] = lines
     .flatMap((line) => /^(?:rename|copy) (?:from|to) (.*)/s.exec(line)?.[1] ?? [])
-    .map(unquote);
+    .map(unquotedPath);
   const id = oldBlobIn(head);
   const oldBlob = id === undefined ? undefined : { git, id };
   return {
@@ -202,4 +190,39 @@ export function newFilePatch(path: string, text: string): string {
   const hunk = `@@ -0,0 +1,${lines.length} @@\n+${lines.join('\n+')}\n`;
   const end = text.endsWith('\n') ? '' : '\\ No newline at end of file\n';
   return `${head}--- /dev/null\n+++ ${newName}\n${hunk}${end}`;
+}
+
+/** `from LF to CRLF` when some line is removed and added again with the other line end. Otherwise nothing. */
+export function changeOfLineEnds(hunks: Buffer): string | undefined {
+  if (!hunks.includes('\r\n')) return undefined;
+  // A last line that had no end at all gains one when text is added after it, which changes no other line's.
+  const lines = hunks
+    .toString('latin1')
+    .split('\n')
+    .filter((_, index, all) => !all[index + 1]?.startsWith('\\'));
+  const textsWith = (sign: string): Set<string> =>
+    new Set(lines.filter((line) => line.startsWith(sign)).map((line) => line.slice(1)));
+  const removed = textsWith('-');
+  const added = textsWith('+');
+  const toCrlf = [...removed].some((text) => added.has(`${text}\r`));
+  const toLf = [...added].some((text) => removed.has(`${text}\r`));
+  if (toCrlf && toLf) return 'between LF and CRLF';
+  if (toCrlf) return 'from LF to CRLF';
+  return toLf ? 'from CRLF to LF' : undefined;
+}
+
+/** Git ends a line only at LF. The lines that a lone CR starts get the sign of the line that they are part of. */
+export function withSignAfterCr(hunks: string): string {
+  if (!/\r(?!\n)/.test(hunks)) return hunks;
+  const lines = hunks.split('\n').map((line) => line.replace(/\r(?!$)/g, `\n${line.charAt(0)}`));
+  return lines.join('\n');
+}
+
+/** A byte order mark cannot be seen, so the first line would be removed and added again for no visible reason. */
+export function changeOfByteOrderMark(hunks: string): string | undefined {
+  const wasThere = hunks.includes('\n-\uFEFF');
+  const isThere = hunks.includes('\n+\uFEFF');
+  const isOneSided = /^@@ (?:-0,0|\S+ \+0,0) /.test(hunks);
+  if (wasThere === isThere || isOneSided) return undefined;
+  return `A byte order mark was ${isThere ? 'added' : 'removed'}.`;
 }

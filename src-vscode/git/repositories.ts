@@ -1,13 +1,13 @@
+import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../src-shared/errors';
+import { within } from '../../src-shared/time';
 import { UNWATCHED, type Job } from '../pace';
 import { isServable, parseUri } from '../workspace/access';
 import { isOpenNow } from '../workspace/editors';
 import { uriBelow, workspaceFolders } from '../workspace/paths';
-import { gitProgram, knownRepositoryRoots } from './git-extension';
-import { isInRepository } from './repository-top';
-import type { Git } from './run';
+import { isInRepository, type Git } from './run';
 import { locate, statusOf, type Location, type Status } from './status';
 
 /** The part of a repository that lies in the workspace. */
@@ -145,3 +145,38 @@ export async function findCheckouts(signal: AbortSignal, folder?: string): Promi
 }
 
 export const NO_REPOSITORY = 'No git repository was found in this workspace. Open a folder that is in one.';
+
+// What VS Code's own Git extension knows. It is absent until the workspace is trusted, so nothing is remembered.
+
+interface GitApi {
+  git: { path: string };
+  repositories: { rootUri: vscode.Uri }[];
+}
+
+const ACTIVATION_MS = 400;
+
+const gitExtension = (): vscode.Extension<{ getAPI: (version: 1) => GitApi }> | undefined =>
+  vscode.extensions.getExtension('vscode.git');
+
+function gitApi(): GitApi | undefined {
+  try {
+    return gitExtension()?.exports.getAPI(1);
+  } catch {
+    // It is not active yet, is switched off, or has found no git.
+    return undefined;
+  }
+}
+
+/** The program that the editor uses, which need not be on the PATH. */
+export function gitProgram(): string {
+  const configured = vscode.workspace.getConfiguration('git').get<string | string[] | null>('path');
+  const candidates = [configured ?? []].flat();
+  return candidates.find(existsSync) ?? gitApi()?.git.path ?? 'git';
+}
+
+/** The roots of the repositories that the Source Control view shows. */
+export async function knownRepositoryRoots(): Promise<vscode.Uri[]> {
+  const extension = gitExtension();
+  if (extension) await within(ACTIVATION_MS, extension.activate());
+  return gitApi()?.repositories.map((repository) => repository.rootUri) ?? [];
+}

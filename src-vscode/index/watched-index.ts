@@ -1,6 +1,6 @@
 // Keeps one index for each workspace folder, and tells it what the watcher reports.
 import * as vscode from 'vscode';
-import { gitProgram } from '../git/git-extension';
+import { gitProgram } from '../git/repositories';
 import { UNWATCHED, type Job } from '../pace';
 import { setting } from '../settings';
 import { nameOf } from '../workspace/path-strings';

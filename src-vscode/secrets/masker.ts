@@ -3,11 +3,10 @@ import type { Block } from '../../src-shared/protocol';
 import { toLf } from '../../src-shared/text';
 import type { InSteps, Job } from '../pace';
 import { setting } from '../settings';
-import { findSecretsIn, inOrderAndApart, maskSecrets, type TextOrigin } from './finders/find';
-import { hiddenIn, placesOf, type Hidden } from './finders/known-values';
-import type { Secret } from './secret';
-import { SecretTally } from './tally';
-import { maskByName } from './variables';
+import { findSecretsIn, inOrderAndApart, maskSecrets, type TextOrigin } from './find-secrets';
+import { maskByName } from './names';
+import { SecretTally, type Secret } from './secret';
+import { hiddenIn, placesOf, type Hidden } from './versions';
 
 /** Where a text came from, and how much of it is given. */
 interface TextContext extends TextOrigin {

@@ -10,7 +10,7 @@ import { seenIn } from '../changes/seen';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';
-import { patchHead } from '../text/unified-diff';
+import { patchHead } from '../text/line-diff';
 import { rangeOfLines } from '../workspace/lines';
 import { nameOf } from '../workspace/path-strings';
 import { relativePath, shownPath } from '../workspace/paths';

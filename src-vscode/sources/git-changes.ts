@@ -4,9 +4,16 @@ import * as vscode from 'vscode';
 import { BridgeError, isRefusal, messageOf } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
 import { count, sizeOf, toLf } from '../../src-shared/text';
-import { changeOfByteOrderMark, withSignAfterCr } from '../git/line-ends';
 import { PatchSecrets, type PatchText } from '../git/patch-secrets';
-import { newFilePatch, patchesOf, tooManyChanges, type Patch, type Stage } from '../git/patches';
+import {
+  changeOfByteOrderMark,
+  newFilePatch,
+  patchesOf,
+  tooManyChanges,
+  withSignAfterCr,
+  type Patch,
+  type Stage,
+} from '../git/patches';
 import type { Repository } from '../git/repositories';
 import { canBePicked, FolderFiles, overSizeLimit, type Omission } from '../index/folder-files';
 import { firstExcluded, outermostScope } from '../index/ignore-scope';

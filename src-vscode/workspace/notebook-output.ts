@@ -1,10 +1,9 @@
 // The text of one output of a notebook's cell, as the notebook shows it and within a size.
 import { count } from '../../src-shared/text';
-import { findSecrets, findSecretsIn, maskSecrets } from '../secrets/finders/find';
+import { findSecrets, findSecretsIn, maskSecrets } from '../secrets/find-secrets';
 import { excerptOf, type OutputExcerpt, type Show, type Size } from '../text/terminal/excerpt';
-import { indexesFrom } from '../text/terminal/failure';
+import { indexesFrom, isError, isNotable } from '../text/terminal/failure';
 import type { Line } from '../text/terminal/line';
-import { isError, isNotable } from '../text/terminal/line-kinds';
 import { TerminalOutput } from '../text/terminal/output';
 import { isRedrawOf } from '../text/terminal/resemblance';
 import type { OutputLine } from '../text/terminal/scrollback';

@@ -3,8 +3,8 @@
 // the labelled sets and to how time grows on hostile input.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { fileKindOf } from '../../src-vscode/secrets/file-kinds';
-import { findSecrets } from '../../src-vscode/secrets/finders/find';
+import { findSecrets } from '../../src-vscode/secrets/find-secrets';
+import { fileKindOf } from '../../src-vscode/secrets/syntax';
 import { score } from '../unit/vscode/secrets/labelled';
 
 const ORIGINS = [{}, { path: 'a.yml' }, { credentialFile: '.env' }];

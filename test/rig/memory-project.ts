@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UNWATCHED } from '../../src-vscode/pace';
 import { isCredentialFile } from '../../src-vscode/secrets/credential-files';
-import { findSecrets } from '../../src-vscode/secrets/finders/find';
+import { findSecrets } from '../../src-vscode/secrets/find-secrets';
 
 const fileAt = (name) => ({ id: name, path: name });
 

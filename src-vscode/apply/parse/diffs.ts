@@ -1,5 +1,6 @@
 // Reads the two forms of diff, whose hunks are written alike: a unified diff, with or without git's headers and line
 // numbers, and `*** Begin Patch`, which names each file in a line such as `*** Update File: cart.py`.
+import { unquotedPath } from '../../text/line-diff';
 import { isBlank } from '../../text/lines';
 import {
   CUT_OFF,
@@ -94,8 +95,6 @@ interface Section {
 
 const GIT_HEADER = /^diff --git ("?a\/.+?) ("?b\/.+)$|^diff --git (\S+) (\S+)$/;
 const GIT_DETAIL = /^(?:index \w+\.\.|(?:dis)?similarity index|(?:old|new) mode |Index: |={20,}$|diff -)/;
-const ESCAPES: Record<string, string> = { t: '\t', n: '\n', '"': '"', '\\': '\\' };
-
 const isFileHeader = (lines: string[], at: number): boolean =>
   !!lines[at]?.startsWith('--- ') && !!lines[at + 1]?.startsWith('+++ ');
 
@@ -106,20 +105,10 @@ export const startsDiff = (lines: string[], at: number): boolean =>
 const isSurelyHeader = (lines: string[], at: number): boolean =>
   startsDiff(lines, at) || /^\+\+\+ b\//.test(lines[at + 1] ?? '');
 
-/** git writes `é.txt` as `"\303\251.txt"`. */
-function unquoted(path: string): string {
-  if (!/^".*"$/.test(path)) return path;
-  return path.slice(1, -1).replace(/(?:\\[0-3][0-7]{2})+|\\(.)/g, (escape, char?: string) => {
-    if (char) return ESCAPES[char] ?? char;
-    const bytes = escape.split('\\').slice(1);
-    return new TextDecoder().decode(Uint8Array.from(bytes, (octal) => parseInt(octal, 8)));
-  });
-}
-
 /** A time, or a remark such as `(original)`, may follow the path. */
 function pathIn(header: string): string | null {
   const [path = ''] = header.trim().split(/\t|\s+\d{4}-\d\d-\d\d |\s+\([\w ]+\)$/);
-  return path === '/dev/null' ? null : unquoted(path);
+  return path === '/dev/null' ? null : unquotedPath(path);
 }
 
 /** Takes git's `a/` and `b/` off, but not a folder `b` that both sides name. */
@@ -133,8 +122,8 @@ function setPaths(section: Section, oldPath: string | null, newPath: string | nu
 function readGitDetail(section: Section, line: string): boolean {
   if (line.startsWith('new file mode')) section.oldPath = null;
   else if (line.startsWith('deleted file mode')) section.newPath = null;
-  else if (line.startsWith('rename from ')) section.oldPath = unquoted(line.slice('rename from '.length));
-  else if (line.startsWith('rename to ')) section.newPath = unquoted(line.slice('rename to '.length));
+  else if (line.startsWith('rename from ')) section.oldPath = unquotedPath(line.slice('rename from '.length));
+  else if (line.startsWith('rename to ')) section.newPath = unquotedPath(line.slice('rename to '.length));
   else if (/^(?:copy (?:from|to) |Binary files |GIT binary patch)/.test(line)) {
     section.problem =
       'The diff copies a file or changes a binary one. Do that by hand, or ask for the file’s text.';

@@ -1,7 +1,6 @@
 // Fits output into a size, and marks each place where something is left out.
 import { count } from '../../../src-shared/text';
-import { indexesFrom, tellingLines } from './failure';
-import { isNotable } from './line-kinds';
+import { indexesFrom, isNotable, tellingLines } from './failure';
 import type { OutputLine } from './scrollback';
 
 export interface Size {

@@ -1,9 +1,9 @@
 // Follows a return on the last line. It goes to the start of the row, and that is the start of the line only if
 // the line has not wrapped. What is written next tells which it was.
 import { NARROW, NARROWEST } from './climb';
-import type { Token } from './escapes';
+import { isNotable } from './failure';
 import { cellsOf, erasedFrom, isBlank, overwritten, textOf, widthOf, type Line } from './line';
-import { isNotable } from './line-kinds';
+import type { Token } from './output';
 import { commonWords, hasSameShape, showsProgress } from './resemblance';
 import type { Screen } from './screen';
 

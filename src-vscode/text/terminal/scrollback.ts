@@ -1,5 +1,5 @@
 // The lines that have left the screen, within a fixed size: the first, the last, and any trouble between.
-import { isNotable } from './line-kinds';
+import { isNotable } from './failure';
 
 export interface OutputLine {
   text: string;

@@ -1,5 +1,5 @@
 // Draws real commits from a repository's history.
-import { findSecrets } from '../../../src-vscode/secrets/finders/find';
+import { findSecrets } from '../../../src-vscode/secrets/find-secrets';
 import { MASK } from '../../../src-vscode/secrets/secret';
 import { newSide, oldSide, type Change, type Line } from './change';
 import { languageOf, type Random } from './prose';

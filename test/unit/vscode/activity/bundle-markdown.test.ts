@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { formatBundle } from '../../../../src-vscode/activity/markdown';
 import { referenceLine } from '../../../../src-vscode/activity/wording';
-import { maskByName } from '../../../../src-vscode/secrets/variables';
+import { maskByName } from '../../../../src-vscode/secrets/names';
 
 const NOW = Date.UTC(2030, 0, 1);
 const many = (length, make) => Array.from({ length }, (_, at) => make(at));

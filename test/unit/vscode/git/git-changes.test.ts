@@ -2,8 +2,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { changeOfByteOrderMark, withSignAfterCr } from '../../../../src-vscode/git/line-ends';
-import { newFilePatch, patchesOf } from '../../../../src-vscode/git/patches';
+import {
+  changeOfByteOrderMark,
+  newFilePatch,
+  patchesOf,
+  withSignAfterCr,
+} from '../../../../src-vscode/git/patches';
 import { locate, statusOf } from '../../../../src-vscode/git/status';
 import { firstExcluded, outermostScope } from '../../../../src-vscode/index/ignore-scope';
 import { committed, git, tempFolder, writeFiles } from '../../../rig/files';

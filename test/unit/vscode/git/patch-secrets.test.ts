@@ -3,13 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { toLf } from '../../../../src-shared/text';
-import { blobsOf } from '../../../../src-vscode/git/blobs';
-import { withSignAfterCr } from '../../../../src-vscode/git/line-ends';
-import { PatchSecrets } from '../../../../src-vscode/git/patch-secrets';
-import { patchesOfCommit, patchesSince } from '../../../../src-vscode/git/patches';
+import { blobsOf, PatchSecrets } from '../../../../src-vscode/git/patch-secrets';
+import { patchesOfCommit, patchesSince, withSignAfterCr } from '../../../../src-vscode/git/patches';
 import { runGit } from '../../../../src-vscode/git/run';
 import { UNWATCHED } from '../../../../src-vscode/pace';
-import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/finders/find';
+import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
 import { committed, git, ROOT, tempFolder, writeFiles } from '../../../rig/files';
 import { samplesOf } from '../secrets/labelled';
 

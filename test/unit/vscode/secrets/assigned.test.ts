@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/finders/find';
+import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
 import { seeded } from '../../../rig/random';
 import { score } from './labelled';
 

@@ -1,6 +1,6 @@
 // Scores the masker on labelled samples. Each starts with `=== path` and marks its secrets ⟦like this⟧.
 // The two sets beside this file are model-written and model-labelled, with invented values.
-import { findSecrets } from '../../../../src-vscode/secrets/finders/find';
+import { findSecrets } from '../../../../src-vscode/secrets/find-secrets';
 
 function parse(sample) {
   const [path, ...lines] = sample.split('\n');

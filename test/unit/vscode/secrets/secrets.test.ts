@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isCredentialFile } from '../../../../src-vscode/secrets/credential-files';
-import { findSecrets, findSecretsIn, maskSecrets } from '../../../../src-vscode/secrets/finders/find';
-import { maskByName } from '../../../../src-vscode/secrets/variables';
+import { findSecrets, findSecretsIn, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { maskByName } from '../../../../src-vscode/secrets/names';
 import { seeded } from '../../../rig/random';
 import { TOKEN } from '../../../rig/token';
 

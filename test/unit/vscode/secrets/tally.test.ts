@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { SecretTally } from '../../../../src-vscode/secrets/tally';
+import { SecretTally } from '../../../../src-vscode/secrets/secret';
 
 function tallyOf(...secrets: [value: string, path?: string][]) {
   const tally = new SecretTally('Activity');

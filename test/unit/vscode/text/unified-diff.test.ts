@@ -2,14 +2,15 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { diffLines, finished } from '../../../../src-vscode/text/line-diff';
 import {
+  diffLines,
+  finished,
   formatHunks,
   hunksOf,
   linesOf,
   patchHead,
   withinLines,
-} from '../../../../src-vscode/text/unified-diff';
+} from '../../../../src-vscode/text/line-diff';
 import { git, project } from '../../../rig/files';
 import { seeded } from '../../../rig/random';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/finders/find';
+import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
 import { formatNotebook, parseNotebook } from '../../../../src-vscode/workspace/notebook';
 import { TOKEN } from '../../../rig/token';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findSecretsIn, maskSecrets } from '../../../../../src-vscode/secrets/finders/find';
+import { findSecretsIn, maskSecrets } from '../../../../../src-vscode/secrets/find-secrets';
 import { endExcerpt, failureExcerpt, type Show } from '../../../../../src-vscode/text/terminal/excerpt';
 import { TOKEN } from '../../../../rig/token';
 import { linesOf, many, recording } from './terminals';
