@@ -1,6 +1,5 @@
 // What the chat tabs, the popup and the worker ask of each other, over Chrome's ports.
 import type { Report } from '../src-shared/block/report';
-import type { Slice } from '../src-shared/block/split';
 import { Peer, type Handlers } from '../src-shared/peer';
 import type {
   Block,
@@ -12,7 +11,6 @@ import type {
   Workspace,
 } from '../src-shared/protocol';
 import type { Source } from '../src-shared/source-kinds';
-import type { Mentioned } from './page/reply/mentions';
 
 /** What is kept of a block for its chip. Never its text. */
 export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'>;
@@ -31,6 +29,9 @@ export interface Status {
 export const silenceAt = (ports: number[]): string =>
   `Port ${ports.join(', ')} is open but has not answered. If that is VS Code, it is busy, and connects once it answers. ` +
   'If not, start VS Code with the Context Bridge extension.';
+
+/** The two extensions update at different times. This is all that is said when VS Code's is behind. */
+export const UPDATE_EDITOR = 'Update the Context Bridge extension in VS Code to use this.';
 
 /** A window has a new id after each reload, so an item or a block finds its window again by its folder. */
 export const hasFolderOf = ({ authority, folders }: Workspace, identity: Identity): boolean =>
@@ -101,6 +102,12 @@ export interface SentList {
   recent: Item[];
 }
 
+/** What one part holds of one block: its id, and its lines such as `File: src/cart.py`. */
+export interface SliceHeaders {
+  id: string;
+  headers: string[];
+}
+
 export type PickedFile = Identity & { source: Source };
 
 /** A proposal has digests, which stay in the worker, so a tab gets one only as an `EditList`. */
@@ -133,11 +140,8 @@ export type WorkerMethods = {
   compare_sent: (params: { conversation: ConversationKey; shownMarks: string[] }) => SentList;
   /** Gives the words that send the user to VS Code. */
   save_set: (params: { files: PickedFile[]; name?: string }) => string;
-
-  // These need no page, so their code stays out of the script that every chat tab loads.
-  count_tokens: (params: { texts: string[] }) => number[];
-  slice_blocks: (params: { ids: string[]; texts: string[]; maxBytes: number }) => Slice[][];
-  find_mentions: (params: { reply: string }) => Mentioned;
+  /** A block was split. Each slice may or may not be sent, so the worker notes which files it has. */
+  note_slices: (params: { blockId: string; slices: SliceHeaders[] }) => void;
 };
 
 /** What a chat tab answers. */

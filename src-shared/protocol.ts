@@ -36,7 +36,7 @@ export interface Item extends Identity {
   weak?: boolean;
   /** Why search and folder blocks normally pass over it. */
   ignored?: string;
-  /** For a set. Its `detail` has the same on one line, which is all that version 0.1.0 of the browser extension shows. */
+  /** For a set. Its `detail` has the same on one line. */
   set?: {
     /** `Set of src/, README.md` */
     summary: string;
@@ -65,7 +65,7 @@ export type LeftOutKind =
 
 export interface LeftOut {
   path: string;
-  /** For programs. Version 0.1.0 of the VS Code extension does not send it. */
+  /** For programs. */
   kind?: LeftOutKind;
   /** For people. */
   reason: string;
@@ -131,10 +131,10 @@ export interface Block<Text = string> {
     path: string;
     /** The value of `files.encoding` for the file. */
     encoding: string;
-    /** The VS Code setting that settles it. Version 0.1.0 of the VS Code extension does not send it. */
+    /** The VS Code setting that settles it. */
     setting?: 'files.encoding';
   }[];
-  /** Absent when it gives no file, and from version 0.1.0 of the VS Code extension. */
+  /** Absent when it gives no file. */
   holds?: SentBlock;
 }
 
@@ -147,7 +147,7 @@ export interface Workspace {
   authority: string;
   /** When the window last had the focus, by its own machine's clock, or 0. The worker puts it on the browser's. */
   focusedAt: number;
-  /** How long ago that was. Absent if it never had it, and from version 0.1.0 of the VS Code extension. */
+  /** How long ago that was. Absent if it never had it. */
   focusedAgoMs?: number;
   name: string;
   trusted: boolean;
@@ -155,7 +155,7 @@ export interface Workspace {
   activeFile: Item | null;
   openFiles: Item[];
   selections: Item[];
-  /** The kinds of Source that it serves. Version 0.1.0 of the VS Code extension does not send it. */
+  /** The kinds of Source that it serves. A window that lists none is of version 0.1, and has to be updated. */
   kinds?: string[];
 }
 
@@ -219,14 +219,12 @@ export type EditorMethods<Text = string> = {
   search: (params: { query: string }) => Found;
   list_folder_contents: (params: { uri: string }) => { items: Item[]; filterType: FilterType };
   get_block: (params: { source: Source }) => Block<Text>;
-  /** Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
   get_live_state: (params: object) => LiveStates;
   estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
-  /** A path may end in `:10-20` or `:10`. `names` are of functions and classes. Version 0.1.0 knows neither. */
+  /** A path may end in `:10-20` or `:10`. `names` are of functions and classes. */
   find_paths: (params: { paths: string[]; names?: string[] }) => Found;
-  /** Without `dryRun` it also opens the review. Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD`. */
+  /** Without `dryRun` it also opens the review. */
   propose_edits: (params: { reply: string; dryRun?: boolean; claim?: boolean }) => Proposal;
-  // Version 0.1.0 of the VS Code extension answers `UNKNOWN_METHOD` to these four.
   /** The files that a draft is clearly about, if any. */
   suggest_files: (params: { text: string }) => Found;
   compare_sent: (params: BlockIds) => SentState;

@@ -1,19 +1,12 @@
 // The two requests behind `@apply`: what the last reply would do, and opening its review.
+import { messageOf } from '../../src-shared/errors';
 import type { Caller, Params } from '../../src-shared/peer';
 import type { Proposal, Workspace } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
 import type { EditList, WorkerMethods } from '../port-methods';
-import type { Windows } from './windows';
+import { editListOf, NO_ANSWER, NO_REPLY, onlyNote, UNTRUSTED, whyNotWhole } from './apply-wording';
 import { chooseWindow, filesFound, type Trial } from './choose-window';
-import {
-  editListOf,
-  NO_ANSWER,
-  NO_REPLY,
-  onlyNote,
-  UNTRUSTED,
-  whyNoProposal,
-  whyNotWhole,
-} from './apply-wording';
+import type { Windows } from './windows';
 
 /** Once one window has a proposal, the others get this long. */
 const OTHERS_MS = 2000;
@@ -57,7 +50,7 @@ async function dryRunEverywhere(windows: Windows, reply: string, caller: Caller)
       answer.trial = { window, proposal, refusedButPresent };
       answer.problem = undefined;
     } catch (error) {
-      answer.problem = whyNoProposal(error);
+      answer.problem = messageOf(error);
       throw error;
     }
   }

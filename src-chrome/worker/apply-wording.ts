@@ -1,6 +1,5 @@
 // Puts a proposal into the words that the tab shows. The tab gets these and never the proposal, whose digests would
 // let it test a guess at a file's text.
-import { BridgeError, messageOf } from '../../src-shared/errors';
 import { MAX_FRAME_BYTES, type Proposal, type ProposedFile } from '../../src-shared/protocol';
 import { count, sizeOf, utf8Length } from '../../src-shared/text';
 import type { EditList, ListedFile, NamedWindow, Reply } from '../port-methods';
@@ -30,11 +29,6 @@ export function whyNotWhole({ markdown, isStreaming, lacksLines }: Reply): strin
   const bytes = utf8Length(JSON.stringify(markdown)) + ENVELOPE_BYTES;
   if (bytes <= MAX_FRAME_BYTES) return undefined;
   return `The last reply is over the limit of ${sizeOf(MAX_FRAME_BYTES)}. Ask the model for fewer files at a time.`;
-}
-
-export function whyNoProposal(error: unknown): string {
-  if (!(error instanceof BridgeError) || error.code !== 'UNKNOWN_METHOD') return messageOf(error);
-  return 'Update the Context Bridge extension in VS Code. The update adds applying a reply’s edits, which you review there first.';
 }
 
 const goesToReview = ({ status, needsPath }: ProposedFile): boolean => status === 'ready' || !!needsPath;

@@ -1,11 +1,8 @@
 // The worker stands between the chat tabs and the VS Code windows. It owns the sockets, and relays both ways.
-import { sliceBlocks } from '../../src-shared/block/split';
 import { BridgeError } from '../../src-shared/errors';
 import type { Handlers } from '../../src-shared/peer';
 import type { Block, BrowserMethods, Target } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
-import { estimateTokens } from '../../src-shared/tokens';
-import { mentionsIn } from '../page/reply/mentions';
 import { peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
 import { listEdits, openReview } from './apply-requests';
 import { recall, remember } from './block-records';
@@ -88,13 +85,7 @@ const clientHandlers = (
     return compareSent(windows, site, conversation, caller);
   },
   save_set: (params, caller) => saveSet(windows, params, caller),
-  count_tokens: ({ texts }) => texts.map(estimateTokens),
-  async slice_blocks({ ids, texts, maxBytes }) {
-    const parts = sliceBlocks(texts, maxBytes);
-    await keepHoldingsOfSlices(ids, parts.flat());
-    return parts;
-  },
-  find_mentions: ({ reply }) => mentionsIn(reply),
+  note_slices: ({ blockId, slices }) => keepHoldingsOfSlices(blockId, slices),
 });
 
 const clients = new Clients(registerTarget);

@@ -1,7 +1,6 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { Caller, Params } from '../../src-shared/peer';
 import { hasFolderOf, type WorkerMethods } from '../port-methods';
-import { updateEditorTo } from '../update-wording';
 import type { Windows } from './windows';
 
 /** Hands the files to the window of the first, and gives the words that send the user there. */
@@ -18,7 +17,6 @@ export async function saveSet(
       'A set holds files of a folder that is open in VS Code. Add or mark some first.',
     );
   }
-  if (!window.kinds?.includes('set')) throw new BridgeError('UNKNOWN_METHOD', updateEditorTo('save sets'));
   const sources = files.filter(({ authority }) => authority === window.authority).map(({ source }) => source);
   await windows.ask(window.windowId, 'save_set', { sources, name }, caller);
   return `Name and confirm the set in VS Code’s window “${window.name}”.`;

@@ -1,5 +1,5 @@
 import { BridgeError } from '../../src-shared/errors';
-import { Peer, type Handlers, type Caller, type Params, type Result } from '../../src-shared/peer';
+import { Peer, type Caller, type Handlers, type Params, type Result } from '../../src-shared/peer';
 import {
   PORT_COUNT,
   type BrowserMethods,
@@ -8,7 +8,7 @@ import {
   type Workspace,
 } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
-import type { Status, WorkerMethods } from '../port-methods';
+import { UPDATE_EDITOR, type Status, type WorkerMethods } from '../port-methods';
 import { loadPort } from '../preferences';
 import { setbackAfter, type FailedTry, type Handshake, type Probe, type Setback } from './back-off';
 import { onOurClock } from './focus-time';
@@ -157,7 +157,12 @@ export class Windows {
     params: Params<EditorMethods, Method>,
     caller: Caller,
   ): Promise<Result<EditorMethods, Method>> {
-    return this.windowWith(windowId).peer.ask(method, params, caller);
+    try {
+      return await this.windowWith(windowId).peer.ask(method, params, caller);
+    } catch (error) {
+      const isOlder = (error as BridgeError).code === 'UNKNOWN_METHOD';
+      throw isOlder ? new BridgeError('UNKNOWN_METHOD', UPDATE_EDITOR) : error;
+    }
   }
 
   /** Passes a tab's request on to the window that it names. */
@@ -166,7 +171,7 @@ export class Windows {
     caller: Caller,
   ): Promise<unknown> {
     const window = this.windowWith(windowId);
-    const result = await window.peer.ask(method, params, caller);
+    const result = await this.ask(windowId, method, params, caller);
     if (method !== 'get_workspace') return result;
     window.workspace = onOurClock(result as Workspace, Date.now());
     return window.workspace;

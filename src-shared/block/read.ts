@@ -1,6 +1,6 @@
 // Finds blocks in a draft, and takes one apart again.
 import { endOfLine } from '../text';
-import { backticksAt, OPENING_TAG, TAGS, type Section } from './format';
+import { backticksAt, OPENING_TAG, type Section } from './format';
 
 /** Where a block stands in a draft. It has no `end` when an edit has broken its fence or closing tag. */
 export interface BlockSpan {
@@ -11,7 +11,6 @@ export interface BlockSpan {
 }
 
 const HAS_OPENING_TAG = new RegExp(OPENING_TAG);
-const CLOSING_TAG = new RegExp(`^</(?:${TAGS.join('|')})>$`);
 
 /** Every opening tag, fenced or not. It is cheap, and changes whenever the set of blocks does. */
 export const openingTags = (text: string): string => text.match(new RegExp(OPENING_TAG, 'g'))?.join() ?? '';
@@ -63,21 +62,28 @@ function endOfFence(text: string, start: number): number | undefined {
   return closing >= 0 && text[closing - 1] === '\n' && text[end] === '\n' ? end : undefined;
 }
 
-/** The inverse of `formatBlock`, for a block that nobody has edited. */
+/** The inverse of `formatBlock`, for a block that nobody has edited. A fence's text is passed over, not read. */
 export function sectionsOf(block: string): Section[] {
-  const lines = block.split('\n').slice(1);
-  if (CLOSING_TAG.test(lines.at(-1) ?? '')) lines.pop();
-  if (block.startsWith('<FileTree ')) return [{ header: lines.slice(0, 1), text: lines.slice(1).join('\n') }];
+  let at = endOfLine(block, 0) + 1;
+  if (block.startsWith('<FileTree ')) {
+    const rootEnd = endOfLine(block, at);
+    return [{ header: [block.slice(at, rootEnd)], text: block.slice(rootEnd + 1, block.lastIndexOf('\n')) }];
+  }
   const sections: Section[] = [];
-  let headerStart = 0;
-  for (let at = 0; at < lines.length; at++) {
-    const [, fence, language] = /^(`{3,})(.*)/.exec(lines[at] ?? '') ?? [];
-    const closing = fence ? lines.indexOf(fence, at + 1) : -1;
-    if (closing < 0) continue;
-    const text = [...lines.slice(at + 1, closing), ''].join('\n');
-    sections.push({ header: lines.slice(headerStart, at), language, text });
-    at = closing;
-    headerStart = closing + 1;
+  let header: string[] = [];
+  while (at < block.length) {
+    const lineEnd = endOfLine(block, at);
+    const line = block.slice(at, lineEnd);
+    const fence = backticksAt(line, 0);
+    const textEnd = fence.length >= 3 ? block.indexOf(`\n${fence}\n`, lineEnd) + 1 : 0;
+    if (textEnd > 0) {
+      sections.push({ header, language: line.slice(fence.length), text: block.slice(lineEnd + 1, textEnd) });
+      header = [];
+      at = endOfLine(block, textEnd) + 1;
+    } else {
+      header.push(line);
+      at = lineEnd + 1;
+    }
   }
   return sections;
 }

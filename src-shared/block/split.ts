@@ -11,6 +11,8 @@ const TAG_BYTES = 120;
 const MIN_CUT_BYTES = 16;
 /** Any tag, since a newer VS Code extension may send a kind of block that is not in our table. */
 const TAG_AND_ID = /^<(\w+) id="([\w-]+)"/;
+/** Splitting 32 MB takes about a second, so it is done in stretches of this length. */
+const WORK_MS = 10;
 const CONTINUED = '(continued)';
 const CONTINUED_LINE = '(continued, in the middle of a line)';
 
@@ -19,6 +21,8 @@ export interface Slice {
   /** The index of the block that it was cut from. */
   from: number;
   id: string;
+  /** The header lines of its files. */
+  headers: string[];
   text: string;
   tokens: number;
 }
@@ -44,69 +48,94 @@ function headerAt({ header, text }: Section, start: number): string[] {
 }
 
 /** Formats one file as sections of at most `maxBytes`, each of which repeats the file's header. */
-function cutSection(section: Section, maxBytes: number): string[] {
-  const whole = formatSection(section);
-  if (utf8Length(whole) <= maxBytes || !section.text) return [whole];
+function* cutSection(section: Section, maxBytes: number): Generator<string> {
+  const mayFit = section.text.length <= maxBytes;
+  if (!section.text || (mayFit && utf8Length(formatSection(section)) <= maxBytes)) {
+    yield formatSection(section);
+    return;
+  }
   const withoutText = formatSection({ ...section, header: [...section.header, CONTINUED_LINE], text: '' });
   const overhead = utf8Length(withoutText) + 2 * fenceFor(section.text).length;
   const textBytes = Math.max(maxBytes - overhead, MIN_CUT_BYTES);
   const isFenced = section.language !== undefined;
-  const sections: string[] = [];
   let start = 0;
   while (start < section.text.length) {
     const taken = takeBytes(section.text, start, textBytes);
     // The block puts a line end after each section, which with no fence would make an empty line.
     const text = isFenced ? taken : taken.replace(/\n$/, '');
-    sections.push(formatSection({ ...section, header: headerAt(section, start), text }));
+    yield formatSection({ ...section, header: headerAt(section, start), text });
     start += taken.length;
   }
-  return sections;
 }
 
-interface SliceSections {
-  from: number;
-  id: string;
+/** Gives a function to await in a long loop. It lets the page draw and take keys once `WORK_MS` have passed. */
+function pacer(): () => Promise<void> {
+  let pauseAt = performance.now() + WORK_MS;
+  return async () => {
+    if (performance.now() < pauseAt) return;
+    // A timer would wait a second each time in a tab that the user has left.
+    await new Promise((resolve) => {
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = () => resolve(port1.close());
+      port2.postMessage(null);
+    });
+    pauseAt = performance.now() + WORK_MS;
+  };
+}
+
+/** A slice before its tags are written, which needs the number of parts. */
+interface Packed extends Omit<Slice, 'text' | 'tokens'> {
   tag: string;
   sections: string[];
 }
 
 /** Fills each part in turn with sections, and starts the next when one does not fit. */
-function packSections(blocks: string[], maxBytes: number): SliceSections[][] {
-  const parts: SliceSections[][] = [];
-  let part: SliceSections[] = [];
+async function packSections(blocks: string[], maxBytes: number): Promise<Packed[][]> {
+  const pause = pacer();
+  const parts: Packed[][] = [];
+  let part: Packed[] = [];
   let freeBytes = 0;
-  blocks.forEach((block, from) => {
+  for (const [from, block] of blocks.entries()) {
     const [, tag = '', id = ''] = TAG_AND_ID.exec(block) ?? [];
-    const sections = sectionsOf(block).flatMap((section) => cutSection(section, maxBytes - TAG_BYTES));
-    let slice: SliceSections | undefined;
-    for (const section of sections) {
-      const bytes = utf8Length(section) + '\n'.length;
-      const neededBytes = slice ? bytes : bytes + TAG_BYTES;
-      if (neededBytes > freeBytes) {
-        part = [];
-        parts.push(part);
-        freeBytes = maxBytes;
-        slice = undefined;
+    let slice: Packed | undefined;
+    for (const file of sectionsOf(block)) {
+      for (const section of cutSection(file, maxBytes - TAG_BYTES)) {
+        await pause();
+        const bytes = utf8Length(section) + '\n'.length;
+        const neededBytes = slice ? bytes : bytes + TAG_BYTES;
+        if (neededBytes > freeBytes) {
+          part = [];
+          parts.push(part);
+          freeBytes = maxBytes;
+          slice = undefined;
+        }
+        if (!slice) {
+          slice = { from, id: `${id}-${parts.length}`, tag, headers: [], sections: [] };
+          part.push(slice);
+          freeBytes -= TAG_BYTES;
+        }
+        slice.headers.push(...file.header);
+        slice.sections.push(section);
+        freeBytes -= bytes;
       }
-      if (!slice) {
-        slice = { from, id: `${id}-${parts.length}`, tag, sections: [] };
-        part.push(slice);
-        freeBytes -= TAG_BYTES;
-      }
-      slice.sections.push(section);
-      freeBytes -= bytes;
     }
-  });
+  }
   return parts;
 }
 
 /** The text of each part, at most `maxBytes` in all. A file is cut only when it cannot fit in one part. */
-export function sliceBlocks(blocks: string[], maxBytes: number): Slice[][] {
-  const parts = packSections(blocks, maxBytes);
-  return parts.map((slices, index) =>
-    slices.map(({ from, id, tag, sections }) => {
-      const text = formatBlock(tag, id, sections, `${index + 1}/${parts.length}`);
-      return { from, id, text, tokens: estimateTokens(text) };
-    }),
-  );
+export async function sliceBlocks(blocks: string[], maxBytes: number): Promise<Slice[][]> {
+  const packed = await packSections(blocks, maxBytes);
+  const pause = pacer();
+  const parts: Slice[][] = [];
+  for (const part of packed) {
+    await pause();
+    const number = `${parts.length + 1}/${packed.length}`;
+    const slices = part.map(({ tag, sections, ...slice }) => {
+      const text = formatBlock(tag, slice.id, sections, number);
+      return { ...slice, text, tokens: estimateTokens(text) };
+    });
+    parts.push(slices);
+  }
+  return parts;
 }

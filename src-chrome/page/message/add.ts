@@ -9,7 +9,6 @@ import type { Composer } from '../../composers/composer';
 import { hasFolderOf } from '../../port-methods';
 import { askWindow } from '../tab/ask-windows';
 import { currentComposer } from '../tab/current-composer';
-import { withLeftOutKinds } from '../tab/older-editor';
 import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
 import { messageIn, type PlacedBlock } from './blocks';
@@ -18,9 +17,8 @@ import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
 import type { DraftRange } from './draft-range';
 import { erase, ifStillThere } from './edit-queue';
 
-async function fetchBlock(windowId: string, source: Source, caller?: Caller): Promise<Block> {
-  return withLeftOutKinds(await askWindow(windowId, 'get_block', { source }, caller));
-}
+const fetchBlock = (windowId: string, source: Source, caller?: Caller): Promise<Block> =>
+  askWindow(windowId, 'get_block', { source }, caller);
 
 /** The block in the message that a second pick of this Source is refused for. */
 function duplicateOf(composer: Composer, source: Source, identity: Identity): PlacedBlock | undefined {
@@ -100,13 +98,12 @@ export async function addItems(
 }
 
 /** Adds a block that the user sent from VS Code, which shows the message of any error thrown here. */
-export async function addFromEditor(sent: Block, deadline: number): Promise<Delivery> {
+export async function addFromEditor(block: Block, deadline: number): Promise<Delivery> {
   // By now VS Code has put the block on the clipboard, and a late copy here would be a surprise.
   if (Date.now() > deadline) throw new BridgeError('TIMED_OUT', 'The chat tab did not respond in time.');
   const composer = currentComposer();
   if (!composer)
     throw new BridgeError('NOT_DELIVERED', 'The page has no text box. Open a conversation there.');
-  const block = withLeftOutKinds(sent);
   messageIn(composer).refresh();
   const duplicate = duplicateOf(composer, block.source, block.metadata);
   if (duplicate) {

@@ -3,13 +3,13 @@
 
 import { openingTags, scanBlocks } from '../../../src-shared/block/read';
 import type { Block, Identity } from '../../../src-shared/protocol';
+import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';
 import { isOnPage, isTextarea } from '../../composers/page-tree';
 import type { BlockRecord } from '../../port-methods';
 import { identityKey } from '../tab/items';
 import { childOf, lifetime, onAbort } from '../tab/lifetime';
 import { currentSite } from '../tab/site';
-import { askWorker } from '../tab/worker-port';
 import { isHeldBy, pathsIn, type Named } from './inside-folder';
 import { keepRecord, recallRecords, recordOf } from './records';
 
@@ -150,25 +150,15 @@ class Message {
 
   #scanDraft(): void {
     const draft = this.composer.read();
-    const spans = scanBlocks(draft);
-    const texts = spans.map(({ start, end }) => draft.slice(start, end ?? start));
     const earlierTokens = new Map(this.#inDraft.map(({ id, tokens }) => [id, tokens]));
-    this.#inDraft = spans.map(({ id, tag }, index) => {
+    this.#inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
       const record = recordOf(id);
-      const text = texts[index] ?? '';
-      const tokens = earlierTokens.get(id) ?? record?.tokens ?? 0;
+      const text = draft.slice(start, end ?? start);
+      // The user may have edited the block. One whose end cannot be found has no text, and keeps its estimate.
+      const tokens = estimateTokens(text) || (earlierTokens.get(id) ?? record?.tokens ?? 0);
       return { id, tag, record, tokens, paths: pathsIn(text), isPart: /^<[^>]* part="/.test(text) };
     });
     void this.#fillInRecords();
-    // Without the worker, the chips keep the estimates that they had.
-    if (texts.length) this.#recount(this.#inDraft, texts).catch(() => undefined);
-  }
-
-  /** The user may have edited a block. One whose end cannot be found has no text, and keeps its estimate. */
-  async #recount(blocks: PlacedBlock[], texts: string[]): Promise<void> {
-    const counts = await askWorker('count_tokens', { texts });
-    for (const [index, block] of blocks.entries()) block.tokens = counts[index] || block.tokens;
-    this.refresh();
   }
 
   async #fillInRecords(): Promise<void> {

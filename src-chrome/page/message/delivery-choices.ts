@@ -4,6 +4,8 @@
 
 import { scanBlocks } from '../../../src-shared/block/read';
 import { titleOf } from '../../../src-shared/block/report';
+import { sliceBlocks, type Slice } from '../../../src-shared/block/split';
+import type { Block } from '../../../src-shared/protocol';
 import { roughTokens, sizeOf, utf8Length } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
 import type { LargeChoice } from '../../preferences';
@@ -111,6 +113,14 @@ function sayTooFull({ title }: Split): void {
   toast(`This message is too full for ${title}. Send it first, then insert the parts.`);
 }
 
+/** Without this the parts still go in, but `@changes` does not know their files. */
+async function noteSlices(blocks: Block[], all: Slice[]): Promise<void> {
+  for (const [index, { metadata }] of blocks.entries()) {
+    const slices = all.filter(({ from }) => from === index).map(({ id, headers }) => ({ id, headers }));
+    await askWorker('note_slices', { blockId: metadata.unique_block_id, slices }).catch(() => undefined);
+  }
+}
+
 async function startSplit(batch: Batch): Promise<Delivered> {
   const { composer, blocks, range, maxBytes } = batch;
   const draft = draftWith(batch, '');
@@ -118,12 +128,8 @@ async function startSplit(batch: Batch): Promise<Delivered> {
   const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);
   const conversation = conversations.current;
   const texts = blocks.map(({ text }) => text);
-  const ids = blocks.map(({ metadata }) => metadata.unique_block_id);
-  const slices = await askWorker('slice_blocks', { ids, texts, maxBytes: partBytes }).catch(() => undefined);
-  if (!slices) {
-    await fallBackToClipboard(batch, 'The parts could not be made.');
-    return undefined;
-  }
+  const slices = await sliceBlocks(texts, partBytes);
+  await noteSlices(blocks, slices.flat());
   const parts = labelParts(blocks, slices);
   const split: Split = {
     id: Symbol(),

@@ -103,20 +103,20 @@ export function findMenuFacts(
   if (!lastFocused) return;
   // There is no new fact, but the menu's rows depend on what was sent.
   void sentIsKnown.then(() => report({}));
-  // An older VS Code extension does not know the method, and the rows then say what they are for.
+  // Without an answer, the rows say what they are for.
   askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(
     (live) => report({ live }),
     () => undefined,
   );
   const text = questionIn(watcher.range());
-  const able = windows.filter(({ trusted, kinds }) => text && trusted && kinds?.includes('matching'));
+  const able = windows.filter(({ trusted }) => text && trusted);
   askEveryWindow(able, 'suggest_files', { text }, { signal }, ({ results }) =>
     report({ suggested: results.flatMap(({ items }) => items) }),
   );
   const reply = readLastReply(watcher.composer.element);
   if (!reply) return;
   report({ reply });
-  findMentionedItems(reply, windows, signal, (mentions) => report({ mentions })).catch(() => undefined);
+  void findMentionedItems(reply, windows, signal, (mentions) => report({ mentions }));
 }
 
 /** Estimates are asked for only once the list has come to rest, so they never compete with a search. */

@@ -9,8 +9,7 @@ import {
 } from '../../../src-shared/protocol';
 import { namedFormOf, searchesContents } from '../../../src-shared/query';
 import { count } from '../../../src-shared/text';
-import type { SentList } from '../../port-methods';
-import { updateEditorTo } from '../../update-wording';
+import { UPDATE_EDITOR, type SentList } from '../../port-methods';
 import type { Answers } from '../tab/answers';
 import { askWindow } from '../tab/ask-windows';
 import { withoutRepeats } from '../tab/items';
@@ -113,12 +112,12 @@ export function withOwnRows(
 ): List {
   const word = query.toLowerCase();
   const form = namedFormOf(query);
+  const needsNewEditor = form !== undefined || query.includes('*') || word === CHANGES;
+  if (needsNewEditor && windows.some(({ kinds }) => !kinds)) return { ...list, note: UPDATE_EDITOR };
   if (word === CHANGES && sent) {
     const [row = noChangesRow(sent, actions)] = changesRows(sent);
     return { ...list, rows: [row, ...list.rows], note: sent.note };
   }
-  if ((form ?? query.includes('*')) && windows.some(({ kinds }) => !kinds))
-    return { ...list, note: updateEditorTo('use this kind of query') };
   const own = [...changesRows(sent), ...recentRows(sent), ...saveRows(savable, actions)];
   const named =
     form === 'set'
@@ -189,7 +188,7 @@ export async function listInside(item: Item, actions: RowActions, caller: Caller
     key: `related ${uri}`,
     title: `With ${label}`,
     rows: [...allRows([item, ...items]), ...rows],
-    note: note ?? updateEditorTo('reach a file’s imports and tests'),
+    note,
     hint: 'Enter inserts · Shift+↓ marks several',
   };
 }

@@ -72,8 +72,7 @@ function sideActionOf(item: Item, actions: RowActions): Link | undefined {
   if (source.kind === 'file' && item.workspaceFolderUri) {
     return { label: 'Related', run: () => actions.browse(item), isQuiet: true };
   }
-  // Version 0.1.0 of the VS Code extension, which cannot add the files, gives a diff no detail.
-  if ((source.kind === 'diff' || source.kind === 'commit') && item.detail) {
+  if (source.kind === 'diff' || source.kind === 'commit') {
     return {
       label: 'With files',
       run: () => actions.insert([{ ...item, source: { ...source, withFiles: true } }]),

@@ -1,10 +1,11 @@
 import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { parseQuery } from '../../../src-shared/query';
+import { sleep } from '../../../src-shared/time';
 import type { Reply } from '../../port-methods';
 import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
-import { askWorker } from '../tab/worker-port';
+import { mentionsIn } from './mentions';
 
 /** Lines and functions that a reply names. Finding them reads files, so that waits until the user asks. */
 export interface NamedParts {
@@ -28,9 +29,8 @@ function noteOn({ markdown, isStreaming, lacksLines }: Reply): string | undefine
 
 const namesLines = (path: string): boolean => parseQuery(path).form === 'lines';
 
-/** Version 0.1.0 of the VS Code extension, which lists no `kinds`, knows neither lines nor names. */
 function namedParts(places: string[], names: string[], windows: Workspace[]): NamedParts | undefined {
-  const able = windows.filter(({ kinds, folders }) => kinds && folders.length);
+  const able = windows.filter(({ folders }) => folders.length);
   const words = [...places.filter(namesLines), ...names];
   if (!words.length || !able.length) return undefined;
   async function find(caller: Caller): Promise<Item[]> {
@@ -53,11 +53,10 @@ export async function findMentionedItems(
   const trusted = windows.filter((window) => window.trusted);
   const [lastFocused] = trusted;
   if (!lastFocused) return;
-  const { paths, places, names, kinds } = await askWorker(
-    'find_mentions',
-    { reply: reply.markdown },
-    { signal },
-  );
+  // Reading a long reply takes some milliseconds, which the menu's first rows should not wait for.
+  await sleep(0);
+  if (signal.aborted) return;
+  const { paths, places, names, kinds } = mentionsIn(reply.markdown);
   const note = noteOn(reply);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
   const parts = namedParts(places, names, trusted);

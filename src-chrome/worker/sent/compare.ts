@@ -4,7 +4,6 @@ import type { Caller } from '../../../src-shared/peer';
 import type { SentState, Workspace } from '../../../src-shared/protocol';
 import { count } from '../../../src-shared/text';
 import type { ConversationKey, SentList } from '../../port-methods';
-import { updateEditorTo } from '../../update-wording';
 import type { Windows } from '../windows';
 import { holdingsOf } from './holdings';
 import { blocksSentIn, type LoggedBlock } from './log';
@@ -70,7 +69,6 @@ export async function compareSent(
   const blocks = blocksSentIn(log, site, conversation);
   const trusted = (await windows.status()).windows.filter((window) => window.trusted);
   trusted.sort((a, b) => b.focusedAt - a.focusedAt);
-  const able = trusted.filter(({ kinds }) => kinds?.includes('changes'));
   const list: SentList = {
     statuses: {},
     changes: [],
@@ -78,12 +76,11 @@ export async function compareSent(
     note: '',
     recent: recentIn(recent, trusted),
   };
-  const notes =
-    able.length < trusted.length ? [updateEditorTo('see what has changed since you sent it')] : [];
-  let uncompared = blocks.filter((block) => block.origin && windowsFor(block, able).length === 0).length;
+  const notes: string[] = [];
+  let uncompared = blocks.filter((block) => block.origin && windowsFor(block, trusted).length === 0).length;
 
   async function ask(window: Workspace): Promise<void> {
-    const own = blocks.filter((block) => windowsFor(block, able).includes(window));
+    const own = blocks.filter((block) => windowsFor(block, trusted).includes(window));
     if (own.length === 0) return;
     try {
       const state = await stateIn(
@@ -102,7 +99,7 @@ export async function compareSent(
     }
   }
 
-  await Promise.all(able.map(ask));
+  await Promise.all(trusted.map(ask));
   if (uncompared > 0) {
     notes.push(
       `${count(uncompared, 'block')} could not be compared. Open that project in VS Code, or send the files again.`,

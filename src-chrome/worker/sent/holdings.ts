@@ -1,6 +1,6 @@
 // Which files each block gave: paths and digests. They stay in the worker, since a tab has no use for them.
-import type { Slice } from '../../../src-shared/block/split';
 import type { Block, SentBlock } from '../../../src-shared/protocol';
+import type { SliceHeaders } from '../../port-methods';
 import { keep, stored } from '../session-store';
 import { holdingsOfSlices } from './holdings-of-parts';
 
@@ -49,16 +49,10 @@ export async function holdingsOf(blockId: string): Promise<SentBlock | undefined
 }
 
 /** Each slice is a block of its own, which may or may not be sent. */
-export async function keepHoldingsOfSlices(blockIds: string[], slices: Slice[]): Promise<void> {
-  for (const [index, blockId] of blockIds.entries()) {
-    const origin = await originOf(blockId);
-    const whole = await holdingsOf(blockId);
-    if (!origin || !whole) continue;
-    const own = slices.filter(({ from }) => from === index);
-    const shares = holdingsOfSlices(
-      whole,
-      own.map(({ text }) => text),
-    );
-    for (const [at, { id }] of own.entries()) await keepHoldings(id, origin, shares[at] ?? whole);
-  }
+export async function keepHoldingsOfSlices(blockId: string, slices: SliceHeaders[]): Promise<void> {
+  const origin = await originOf(blockId);
+  const whole = await holdingsOf(blockId);
+  if (!origin || !whole) return;
+  const shares = holdingsOfSlices(whole, slices);
+  for (const [at, { id }] of slices.entries()) await keepHoldings(id, origin, shares[at] ?? whole);
 }

@@ -151,7 +151,7 @@ describe('@apply', () => {
     window.answers.propose_edits = { error: { code: 'EDITS_TURNED_OFF', message: 'Edits are turned off.' } };
     await says('shop: Edits are turned off.');
     window.answers.propose_edits = { error: { code: 'UNKNOWN_METHOD', message: 'There is no method.' } };
-    await says(/Update the Context Bridge extension in VS Code\. The update adds applying/);
+    await says(/Update the Context Bridge extension in VS Code/);
     await chat.clear();
     await chat.search('');
     await chat.click('.row', 'Apply Last Reply');

@@ -64,7 +64,7 @@ describe('a dry run in two windows', () => {
   }
   const creates = () => ({ files: [file({ action: 'create' })] });
   const edits = () => ({ files: [file()] });
-  const isOld = () => Promise.reject(new BridgeError('UNKNOWN_METHOD', 'There is no method.'));
+  const isBusy = () => Promise.reject(new BridgeError('BUSY', 'It is busy.'));
 
   test('shows the refusal of the project that has the file', async () => {
     const shop = (method) =>
@@ -74,8 +74,8 @@ describe('a dry run in two windows', () => {
   });
 
   test('names a window that could not be tried, unless another has the files', async () => {
-    assert.match((await dryRun({ shop: isOld, blog: creates })).note, /^shop: Update the Context Bridge/);
-    assert.equal((await dryRun({ shop: isOld, blog: edits })).note, '');
+    assert.match((await dryRun({ shop: isBusy, blog: creates })).note, /^shop: It is busy/);
+    assert.equal((await dryRun({ shop: isBusy, blog: edits })).note, '');
   });
 
   test('goes on without a window that is stuck, and says so', async () => {

@@ -1,20 +1,19 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { alreadyAdded, secondPickOf } from '../../../src-chrome/page/message/choose-delivery';
-import { resultsList } from '../../../src-chrome/page/picker/result-lists';
-import { withLeftOutKinds } from '../../../src-chrome/page/tab/older-editor';
+import { resultsList, withOwnRows } from '../../../src-chrome/page/picker/result-lists';
 import { drawingOf } from '../../../src-chrome/page/ui/dom';
-import { block, item, workspace } from './samples';
+import { item, workspace } from './samples';
 
-const kindsOf = (leftOut) => withLeftOutKinds(block('src', { leftOut })).leftOut.map(({ kind }) => kind);
-
-test('an older VS Code’s ignored and binary files are known by their wording', () => {
-  const reasons = ['ignored by "dist/" in .gitignore', 'binary', 'could not be read: binary is ignored'];
-  assert.deepEqual(kindsOf(reasons.map((reason) => ({ reason }))), ['ignored', 'binary', undefined]);
-});
-
-test('a kind that VS Code sends wins over its wording', () => {
-  assert.deepEqual(kindsOf([{ kind: 'large', reason: 'binary, and too large' }]), ['large']);
+test('a query that an older VS Code cannot answer says to update it', () => {
+  const noteOn = (query, window) => withOwnRows({ rows: [] }, query, { savable: 0 }, [window], {}).note;
+  for (const query of ['changes', 'find:tax', '*.py']) {
+    assert.match(
+      noteOn(query, workspace({ kinds: undefined })),
+      /^Update the Context Bridge extension in VS Code/,
+    );
+    assert.equal(noteOn(query, workspace()), undefined);
+  }
 });
 
 test('a newer VS Code’s kind of Source gets a row, and looks and acts like a file', () => {

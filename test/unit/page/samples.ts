@@ -47,6 +47,7 @@ export const workspace = (changes = {}) => ({
   activeFile: null,
   openFiles: [],
   selections: [],
+  kinds: ['file'],
   ...changes,
 });
 

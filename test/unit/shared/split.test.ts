@@ -4,7 +4,8 @@ import { labelParts } from '../../../src-chrome/page/message/parts';
 import { formatBlock, formatSection } from '../../../src-shared/block/format';
 import { sectionsOf } from '../../../src-shared/block/read';
 import { sliceBlocks } from '../../../src-shared/block/split';
-import { CODE, file, files, forSeeds, found, tree } from './block-samples';
+import { seeded } from '../../rig/random';
+import { CODE, file, files, found, tree } from './block-samples';
 
 /** Joins the files again as a reader would, by the notes in their headers. */
 function rejoin(slices) {
@@ -18,13 +19,14 @@ function rejoin(slices) {
   return texts;
 }
 
-test('parts keep to the limit, are numbered and well formed, and lose nothing', () => {
-  forSeeds(200, (random, seed) => {
+test('parts keep to the limit, are numbered and well formed, and lose nothing', async () => {
+  for (let number = 1; number <= 200; number++) {
+    const [random, seed] = [seeded(number), `seed ${number}`];
     const limit = 400 + random.int(1500);
     const text = () => `${random.text([...CODE, '😀'.repeat(150), 'x'.repeat(300)], random.pick([3, 40]))}\n`;
     const texts = [[text(), text(), text()], [text()]];
     const blocks = texts.map((own) => files(crypto.randomUUID(), ...own.map((text, n) => file(n, text))));
-    const parts = sliceBlocks(blocks, limit);
+    const parts = await sliceBlocks(blocks, limit);
     parts.forEach((slices, index) => {
       const message = slices.map((slice) => slice.text).join('\n\n');
       assert.ok(Buffer.byteLength(message) <= limit, seed);
@@ -43,26 +45,26 @@ test('parts keep to the limit, are numbered and well formed, and lose nothing', 
     texts.forEach((own, from) =>
       assert.deepEqual(rejoin(slices.filter((slice) => slice.from === from)), own, seed),
     );
-  });
+  }
 });
 
-test('a file that fits in a part is not cut to fill the one before', () => {
+test('a file that fits in a part is not cut to fill the one before', async () => {
   const sections = ['a', 'b', 'c'].map((name) => file(name, `${name}\n`.repeat(300)));
-  const parts = sliceBlocks([files('x', ...sections)], 1000);
+  const parts = await sliceBlocks([files('x', ...sections)], 1000);
   assert.deepEqual(
     parts.map(([slice]) => sectionsOf(slice.text).map(formatSection)),
     sections.map((section) => [section]),
   );
 });
 
-test('an empty file is kept, however long its path', () => {
+test('an empty file is kept, however long its path', async () => {
   const section = file('p'.repeat(500), '');
-  assert.ok(sliceBlocks([files('x', section)], 400)[0]?.[0].text.includes(section));
+  assert.ok((await sliceBlocks([files('x', section)], 400))[0]?.[0].text.includes(section));
 });
 
-test('a tree is cut between its lines, and each part names the root', () => {
+test('a tree is cut between its lines, and each part names the root', async () => {
   const lines = Array.from({ length: 200 }, (_, n) => `├── file${n}.ts`);
-  const slices = sliceBlocks([tree('t', lines.join('\n'))], 600).flat();
+  const slices = (await sliceBlocks([tree('t', lines.join('\n'))], 600)).flat();
   for (const { text } of slices) {
     assert.ok(Buffer.byteLength(text) <= 600);
     assert.match(text, /^<FileTree id="t-\d+" part="\d+\/\d+">\n\/project\n[^]*\.ts\n<\/FileTree>$/);
@@ -78,31 +80,31 @@ function blockOf(label, tag = 'FileContents') {
   return { metadata: { label, unique_block_id: 'id' }, text: formatBlock(tag, 'id', [section]) };
 }
 
-function splitIntoParts(blocks, maxBytes) {
+async function splitIntoParts(blocks, maxBytes) {
   const texts = blocks.map(({ text }) => text);
-  return labelParts(blocks, sliceBlocks(texts, maxBytes));
+  return labelParts(blocks, await sliceBlocks(texts, maxBytes));
 }
 
 const labelsOf = (parts) => parts.flat().map(({ metadata }) => metadata.label);
 
-test('each part is labelled with its number', () => {
-  assert.deepEqual(labelsOf(splitIntoParts([blockOf('a.ts')], 2000)), [
+test('each part is labelled with its number', async () => {
+  assert.deepEqual(labelsOf(await splitIntoParts([blockOf('a.ts')], 2000)), [
     'a.ts (part 1 of 2)',
     'a.ts (part 2 of 2)',
   ]);
 });
 
-test('a part that is split again is numbered anew', () => {
-  const [first] = splitIntoParts([blockOf('a.ts')], 2000);
-  assert.deepEqual(labelsOf(splitIntoParts(first, 1500)), ['a.ts (part 1 of 2)', 'a.ts (part 2 of 2)']);
+test('a part that is split again is numbered anew', async () => {
+  const [first] = await splitIntoParts([blockOf('a.ts')], 2000);
+  assert.deepEqual(labelsOf(await splitIntoParts(first, 1500)), ['a.ts (part 1 of 2)', 'a.ts (part 2 of 2)']);
 });
 
-test('a file whose own name ends like a part’s keeps its name', () => {
-  const parts = splitIntoParts([blockOf('notes (part 1 of 9)')], 9000);
+test('a file whose own name ends like a part’s keeps its name', async () => {
+  const parts = await splitIntoParts([blockOf('notes (part 1 of 9)')], 9000);
   assert.deepEqual(labelsOf(parts), ['notes (part 1 of 9) (part 1 of 1)']);
 });
 
-test('a block with a tag from a newer version keeps that tag in its parts', () => {
-  const [[first]] = splitIntoParts([blockOf('a.ts', 'Hologram')], 2000);
+test('a block with a tag from a newer version keeps that tag in its parts', async () => {
+  const [[first]] = await splitIntoParts([blockOf('a.ts', 'Hologram')], 2000);
   assert.match(first.text, /^<Hologram id="id-1" part="1\/2">\n[^]*\n<\/Hologram>$/);
 });

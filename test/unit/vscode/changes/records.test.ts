@@ -16,19 +16,16 @@ test('a bounded map drops what was set longest ago, and is not emptied by one va
   assert.deepEqual([...map.values()], ['d']);
 });
 
-test('a file counts with the part that ends it, and the folder with the last part', () => {
+test('a file counts with the part that ends it, and the folder with the last part', async () => {
   const files = { 'a (1).txt': 100, 'b\t.txt': 100, 'long.txt': 1500, 'z.txt': 900 };
   const sections = Object.entries(files).map(([name, size]) =>
     formatSection({ header: [`File: /p/${name}`], language: 'text', text: 'File: /p/a\n'.repeat(size / 11) }),
   );
-  const slices = sliceBlocks([formatBlock('FileContents', 'id', sections)], 1200).flat();
+  const slices = (await sliceBlocks([formatBlock('FileContents', 'id', sections)], 1200)).flat();
   const held = Object.keys(files).map((path) => ({ path, digest: path }));
   const group = { kind: 'folder', uri: 'file:///p' } as const;
   const whole = { roots: [{ root: 'file:///p', prefix: '/p/', files: held }], group, madeAt: 1 };
-  const shares = holdingsOfSlices(
-    whole,
-    slices.map(({ text }) => text),
-  );
+  const shares = holdingsOfSlices(whole, slices);
   assert.deepEqual(
     shares.map(({ roots, group }) => [roots[0].files.map(({ path }) => path), group]),
     [
