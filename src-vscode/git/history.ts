@@ -194,39 +194,6 @@ export async function listRefs(git: Git): Promise<Ref[]> {
   return first ? [{ ...first, kind: 'default branch' }, ...refs.filter((ref) => ref !== first)] : refs;
 }
 
-const RECENT_COMMITS = 300;
-
-/** The newest first, with their files from the directory. */
-export async function recentCommits(
-  git: Git,
-  from = 'HEAD',
-): Promise<{ subject: string; files: string[] }[]> {
-  const options = [
-    '--no-merges',
-    '--no-renames',
-    '--name-only',
-    '--relative',
-    '--no-show-signature',
-    '--no-color',
-  ];
-  const printed = await output(
-    git,
-    'log',
-    `--max-count=${RECENT_COMMITS}`,
-    ...options,
-    '--format=%x00%s',
-    from,
-    '--',
-  );
-  return printed
-    .split('\0')
-    .slice(1)
-    .map((record) => {
-      const [subject = '', ...files] = record.split('\n');
-      return { subject, files: files.filter(Boolean) };
-    });
-}
-
 /** From the directory, and without those that git does not track. */
 export async function uncommittedFiles(git: Git): Promise<string[]> {
   const options = ['--name-only', '--relative', '--no-renames', '--ignore-submodules', '-z'];

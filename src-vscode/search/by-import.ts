@@ -8,11 +8,11 @@ import { itemOf, sourceAt } from '../workspace/items';
 import { placeOf, relativePath, uriBelow, type Place } from '../workspace/paths';
 import { searchByPath } from './by-path';
 import { searchableText } from './by-reference';
+import { askServer } from './by-symbol';
 import { importsIn, type Import } from './find/imports';
 import { isCode, subjectOfTest } from './find/roles';
 import type { PathLookup, WordIndex } from './find/word-index';
 import { wordsOf } from './folder-words';
-import { askServer } from './language-server';
 
 const MAX_ASKED_OF_SERVER = 60;
 const MAX_TESTS = 5;
@@ -35,7 +35,7 @@ interface Imported extends Place {
   isByText: boolean;
 }
 
-/** What a server places outside the workspace is a library, whatever file has a like name. */
+/** A language server is asked first. What it finds outside the workspace is a library, and is not looked for by text. */
 async function importedBy(importer: Place, text: string, lookup: PathLookup): Promise<Imported[]> {
   const { folder, path } = importer;
   const uri = uriBelow(folder.uri, path);
@@ -54,7 +54,7 @@ async function importedBy(importer: Place, text: string, lookup: PathLookup): Pr
   return (await Promise.all(importsIn(text).map(resolve))).flat();
 }
 
-/** Those that are named after it, the ones that import it first. If there are none, those that import it. */
+/** The tests of `cart.py`: each `test_cart.py` that imports it, or else each of that name, or else any that imports it. */
 async function testsOf(path: string, index: WordIndex, lookup: PathLookup, job: Job): Promise<string[]> {
   const subject = subjectOfTest(path);
   const tests: { path: string; isNamesake: boolean; imports: boolean }[] = [];
@@ -62,8 +62,10 @@ async function testsOf(path: string, index: WordIndex, lookup: PathLookup, job: 
     (one) => one.role === 'test' && one.path !== path && isCode(one.path),
   )) {
     await job.pause('Looking for tests');
-    const imported = lookup.importedBy(entry);
+    const written = entry.imports.split('\n').filter(Boolean);
+    const imported = written.flatMap((one) => lookup.resolver.resolve(entry.path, one));
     const imports = imported.includes(path);
+    // It tests a `cart.py` in another folder.
     const isOfAnother = !imports && imported.some((file) => subjectOfTest(file) === subject);
     tests.push({
       path: entry.path,

@@ -7,7 +7,24 @@ import { credentialPathOf, parseUri } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/items';
 import { excerptOfLines } from '../workspace/read';
 import { findByExactPath } from './by-path';
-import { findNamed } from './by-reference';
+import { filesNaming, occurrencesOf } from './by-reference';
+import { definitionAround } from './find/definitions';
+
+/** A name that more files than this may define, such as `main`, is not looked for. */
+const MAX_DEFINING_FILES = 25;
+
+export async function findMentioned(paths: string[], names: string[], job: Job): Promise<Item[]> {
+  const items: Item[] = [];
+  const byEnding = new FilesByEnding(job);
+  for (const typed of paths) {
+    await job.pause('Searching');
+    const files = await filesAt(typed, byEnding, job);
+    items.push(...(files.length > 0 ? files : await linesAt(typed, byEnding, job)));
+  }
+  const mentionedUris = items.map(({ uri = '' }) => uri);
+  if (names.length > 0) items.push(...(await findNamed(names, mentionedUris, job)));
+  return [...new Map(items.map((item) => [item.content_source_id, item])).values()];
+}
 
 /** The only file whose path ends in `ending`. */
 async function findByEnding(ending: string, byEnding: FilesByEnding): Promise<Item[]> {
@@ -30,39 +47,38 @@ async function filesAt(typed: string, byEnding: FilesByEnding, job: Job): Promis
     .map((item) => ({ ...item, matched: undefined }));
 }
 
-/** Lines that the file does not have give the file, since the model has counted in some other version. */
+/** `cart.py:40-80`. A shorter file is given whole, since the model has counted in some other version of it. */
 async function linesAt(typed: string, byEnding: FilesByEnding, job: Job): Promise<Item[]> {
   const query = parseQuery(typed);
   if (query.form !== 'lines') return [];
+  const { startLine, endLine } = query;
   const items: Item[] = [];
   for (const file of await filesAt(query.path, byEnding, job)) {
-    const source = {
-      kind: 'snippet',
-      uri: file.uri ?? '',
-      startLine: query.startLine,
-      endLine: query.endLine,
-    } as const;
+    const source = { kind: 'snippet', uri: file.uri ?? '', startLine, endLine } as const;
     const found = await excerptOfLines(source).catch(() => undefined);
     items.push(found ? itemOf({ ...source, endLine: found.endLine }) : file);
   }
   return items;
 }
 
-export async function findMentioned(paths: string[], names: string[], job: Job): Promise<Item[]> {
+/** The functions and classes that a reply names. A name that several define counts only in a file that it names too. */
+async function findNamed(names: string[], mentionedUris: string[], job: Job): Promise<Item[]> {
   const items: Item[] = [];
-  const byEnding = new FilesByEnding(job);
-  for (const typed of paths) {
-    await job.pause('Searching');
-    const files = await filesAt(typed, byEnding, job);
-    items.push(...(files.length > 0 ? files : await linesAt(typed, byEnding, job)));
+  for (const [at, naming] of (await filesNaming(names, job)).entries()) {
+    const name = names[at] ?? '';
+    const files = naming.filter(({ mayDefine }) => mayDefine);
+    if (files.length > MAX_DEFINING_FILES) continue;
+    const all = (await occurrencesOf(name, files, job)).filter(({ isDefinition }) => isDefinition);
+    const choices = [
+      all.filter(({ uri }) => mentionedUris.includes(uri.toString())),
+      all.filter(({ file }) => file.role === 'source'),
+      all,
+    ];
+    const [only, ...others] = choices.find((some) => some.length > 0) ?? [];
+    const found = only && others.length === 0 ? definitionAround(only.lines, only.match.line) : undefined;
+    if (!only || !found?.name.endsWith(name)) continue;
+    const { startLine, endLine } = found;
+    items.push(itemOf({ kind: 'snippet', uri: only.uri.toString(), startLine, endLine }, { label: name }));
   }
-  if (names.length > 0)
-    items.push(
-      ...(await findNamed(
-        names,
-        items.map(({ uri = '' }) => uri),
-        job,
-      )),
-    );
-  return [...new Map(items.map((item) => [item.content_source_id, item])).values()];
+  return items;
 }

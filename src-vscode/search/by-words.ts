@@ -10,8 +10,9 @@ import { readQuestion } from './find/question';
 import { rankFiles } from './find/rank-files';
 import { wordsOf } from './folder-words';
 
-/** A suggestion is among this many of the best files, and no further than this behind the first. */
+/** A suggestion is among this many of the best files. */
 const SUGGESTED_FROM = 6;
+/** Its score is at most this far behind the first's. */
 const SUGGESTED_MARGIN = 4;
 
 const ASK_FOR_WORDS = 'Type a question, or paste a bug report or a stack trace.';
@@ -27,8 +28,8 @@ async function ranked(text: string, most: number, job: Job): Promise<Found & { s
   for (const folder of requireFolders()) {
     const words = wordsOf(folder);
     notes.add(noteOn(await words.update(job))).add(words.note);
-    const project = { index: words.index, ...(await words.recentWork.facts()) };
-    for (const { path, score, reason, isStrong } of await job.run(rankFiles(question, project, most))) {
+    const indexed = { index: words.index, inUse: await words.recentWork.filesInUse() };
+    for (const { path, score, reason, isStrong } of await job.run(rankFiles(question, indexed, most))) {
       const item = itemOf(sourceAt(folder, path), { score, detail: reason });
       items.push(item);
       if (isStrong) strongIds.add(item.content_source_id);

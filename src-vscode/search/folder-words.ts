@@ -4,9 +4,9 @@ import * as vscode from 'vscode';
 import { isRefusal } from '../../src-shared/errors';
 import { count, grouped } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
-import { recentCommits, uncommittedFiles } from '../git/history';
+import { uncommittedFiles } from '../git/history';
 import { gitProgram } from '../git/repositories';
-import { isInRepository, type Git } from '../git/run';
+import { isInRepository } from '../git/run';
 import { locate } from '../git/status';
 import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
 import type { FolderIndex } from '../index/folder-index';
@@ -18,28 +18,27 @@ import { setting } from '../settings';
 import type { Disk } from '../workspace/disk';
 import { tabUris } from '../workspace/editors';
 import { placeOf } from '../workspace/paths';
-import { historyOf, type Project } from './find/rank-files';
 import { roleOf } from './find/roles';
 import { entryOf, WordIndex } from './find/word-index';
 
 const MAX_INDEX_BYTES = 64 * 1000 * 1000;
-/** So few are quicker to check than a watcher is to report. */
+/** With this many files or fewer, each search checks every stamp, which is quicker than the watcher's report. */
 const FEW_FILES = 300;
-/** A watcher may miss a change, so after an answer every stamp is checked, at most this often. */
+/** A watcher may miss an edit, as under `files.watcherExclude`. So a sweep follows an answer, at most this often. */
 const SWEEP_MS = 5000;
 const SWEEP_DELAY_MS = 200;
 
 class FolderWords {
   readonly index = new WordIndex();
   readonly recentWork: RecentWork;
-  /** Of every file that is listed. None where it is unread, or no stamp vouches for what was read. */
+  /** By path, for every listed file: what `stat` said when it was read. None if it is unread, or unsaved text was read. */
   private readonly stamps = new Map<string, string | undefined>();
   private readonly unread = new Set<string>();
   private unsavedVersions = new Map<string, number>();
   private readonly disk: Disk;
   private walk?: Walk;
   private sweptAt = 0;
-  /** The next answer cannot wait for the watcher. It stays set through a cancellation. */
+  /** Sweep before the next answer, as after a checkout. A field, so that a cancelled search passes it on to the next. */
   private needsChecking = false;
   private lastUpdate: Promise<unknown> = Promise.resolve();
 
@@ -51,7 +50,7 @@ class FolderWords {
     this.disk = indexOf(folder).disk;
   }
 
-  /** What was read before a cancellation stays read. */
+  /** Brings the index up to date, one caller at a time. What was read before a cancellation stays read. */
   update(job: Job): Promise<Walk> {
     const done = this.lastUpdate.then(() => this.catchUp(job));
     this.lastUpdate = done.catch(() => undefined);
@@ -91,6 +90,7 @@ class FolderWords {
     if (this.stamps.has(path)) this.unread.add(path);
   }
 
+  /** Follows the files that came and went. Source is read first, in case the index fills up. */
   private async relist({ listings }: Walk, job: Job): Promise<void> {
     const listed = new Set<string>();
     const added: Record<'source' | 'others', string[]> = { source: [], others: [] };
@@ -112,7 +112,7 @@ class FolderWords {
     }
   }
 
-  /** A virtual file system has no stamps, so its watcher is believed. */
+  /** Marks the files whose stamps have changed. A virtual file system has none, so its watcher is believed. */
   private async sweep(job: Job): Promise<void> {
     for (const [path, stamp] of this.disk.localRoot ? this.stamps : []) {
       await job.pause('Looking for changes');
@@ -161,7 +161,7 @@ class FolderWords {
         const text = masker.text(file.text, { path });
         this.index.set(await job.run(entryOf(path, text)));
       }
-      // Without one, a binary file would be read again after every sweep.
+      // Without a stamp, a binary file would be read again after every sweep.
       const stamp = isRefusal(file) ? await this.stampOf(path) : file.stamp;
       this.stamps.set(path, stamp);
       this.unread.delete(path);
@@ -169,7 +169,7 @@ class FolderWords {
   }
 }
 
-/** They go when the index of names does. */
+/** Keyed by the index of names, so that the words are dropped with it, as when `ctxbridge.exclude` changes. */
 const wordsByIndex = new WeakMap<FolderIndex, FolderWords>();
 
 export function wordsOf(folder: vscode.WorkspaceFolder): FolderWords {
@@ -180,30 +180,11 @@ export function wordsOf(folder: vscode.WorkspaceFolder): FolderWords {
   return words;
 }
 
-// What has been worked on in a folder: its last commits, its uncommitted changes and its open files.
-
-/** An answer from git is used again for this long, and after that while the next is on its way. */
+/** Git's list of changed files is used again for this long, and after that while the next is on its way. */
 const FRESH_MS = 5000;
-/** A ranking does without what git has not told by then. */
+/** A ranking does without the list if git has not given it by then. */
 const WAIT_MS = 300;
 const LOCATE_MS = 2000;
-
-interface FromGit {
-  history: Project['history'];
-  changed: string[];
-}
-
-const NOTHING: FromGit = { history: new Map(), changed: [] };
-
-async function askGit(git: Git): Promise<FromGit> {
-  const masker = new Masker();
-  const [commits, changed] = await Promise.all([recentCommits(git), uncommittedFiles(git)]);
-  return {
-    history: historyOf(commits.map((one) => ({ ...one, subject: masker.text(one.subject) }))),
-    changed,
-  };
-}
-
 /** Git writes one of these at each commit, checkout and reset. */
 const SIGNS_OF_A_MOVE = ['HEAD', 'index', 'logs/HEAD'];
 
@@ -212,45 +193,45 @@ function stampIn(gitFolder: string): string {
   return stats.map((one) => `${one?.ino} ${one?.mtimeMs}`).join();
 }
 
-export class RecentWork {
-  private known = NOTHING;
+/** What is being worked on in a folder: its open files, and those with uncommitted changes. */
+class RecentWork {
+  private changed: string[] = [];
+  /** Empty when git failed to tell, so that it is not waited for again. */
   private gitFolder?: string;
   private asked?: { at: number; stamp: string; answer: Promise<void>; isAwaited: boolean };
 
   constructor(private readonly folder: vscode.WorkspaceFolder) {}
 
-  /** True when git has moved since the last call. What it said before is then dropped. */
+  /** Asks git anew if that is due. True when there was a commit, a checkout or a reset since the last call. */
   async refresh(): Promise<boolean> {
     const { scheme, fsPath } = this.folder.uri;
     if (scheme !== 'file' || !isInRepository(fsPath)) return false;
     const git = { program: gitProgram(), directory: fsPath };
-    if (this.gitFolder === undefined) {
-      // A git that fails is not waited for again.
-      this.gitFolder = (await within(LOCATE_MS, locate(git)))?.gitFolder ?? '';
-    }
+    this.gitFolder ??= (await within(LOCATE_MS, locate(git)))?.gitFolder ?? '';
     const stamp = this.gitFolder && stampIn(this.gitFolder);
     const hasMoved = this.asked?.stamp !== stamp;
     if (!hasMoved && Date.now() - (this.asked?.at ?? 0) < FRESH_MS) return false;
-    if (hasMoved) this.known = NOTHING;
-    const answer = askGit(git)
-      .catch(() => NOTHING)
-      .then((found) => {
-        if (this.asked?.answer === answer) this.known = found;
+    if (hasMoved) this.changed = [];
+    const answer = uncommittedFiles(git)
+      .catch(() => [])
+      .then((changed) => {
+        if (this.asked?.answer === answer) this.changed = changed;
       });
     this.asked = { at: Date.now(), stamp, answer, isAwaited: hasMoved };
     return hasMoved;
   }
 
-  async facts(): Promise<Omit<Project, 'index'>> {
+  /** By path: `changed`, or `open`. */
+  async filesInUse(): Promise<Map<string, string>> {
     const { asked } = this;
     if (asked?.isAwaited) {
       await within(WAIT_MS, asked.answer);
       asked.isAwaited = false;
     }
-    const inUse = new Map(this.known.changed.map((path) => [path, 'changed']));
+    const inUse = new Map(this.changed.map((path) => [path, 'changed']));
     for (const place of tabUris().map(placeOf)) {
       if (place?.folder.index === this.folder.index && !inUse.has(place.path)) inUse.set(place.path, 'open');
     }
-    return { history: this.known.history, inUse };
+    return inUse;
   }
 }

@@ -1,68 +1,16 @@
-// What a project's last commits say of its files.
+// Ranks a folder's files for a question, and says why each is there.
 import type { InSteps } from '../../pace';
 import type { Question } from './question';
-import {
-  candidatesFor,
-  definitionWeightOf,
-  FOR_A_REPORT,
-  FOR_A_TRACE,
-  FOR_ONE_LINE,
-  noSignals,
-  scoreOf,
-  type Candidate,
-  type WeighedTerm,
-  type Weights,
-} from './signals';
-import {
-  COUNT,
-  DEFINED,
-  IN_DEFINITION,
-  IN_FOLDER,
-  IN_NAME,
-  termIndexOf,
-  type PathLookup,
-  type WordIndex,
-} from './word-index';
-import { cutIntoTerms, termOfName } from './words';
+import { scoreByWords, weightsFor, worthOfDefining, type ScoredFile, type WeighedTerm } from './signals';
+import { COUNT, DEFINED, IN_DEFINITION, IN_FOLDER, IN_NAME, termIndexOf } from './word-index';
+import type { PathLookup, WordIndex } from './word-index';
+import { termOfName } from './words';
 
-/** A commit to more files than this is a sweep, whose subject says little of any one. */
-const MAX_FILES = 10;
-/** The commit that is this far back counts half as much as the last. */
-const HALF_AGE = 10;
-
-export interface FileHistory {
-  churn: number;
-  /** The terms of each subject. */
-  subjects: Set<number>[];
-}
-
-/** By path. `commits` are the newest first, and their subjects are masked. */
-export function historyOf(commits: { subject: string; files: string[] }[]): Map<string, FileHistory> {
-  const history = new Map<string, FileHistory>();
-  commits.forEach(({ subject, files }, age) => {
-    if (files.length > MAX_FILES) return;
-    const terms = new Set<number>();
-    cutIntoTerms(subject, (term) => terms.add(term));
-    for (const file of files) {
-      const own = history.get(file) ?? { churn: 0, subjects: [] };
-      own.churn += 1 / (1 + age / HALF_AGE);
-      own.subjects.push(terms);
-      history.set(file, own);
-    }
-  });
-  return history;
-}
-
-// Ranks a folder's files for a question: what its words say, and then what the project says.
-
-/** The imports of this many of the best files are followed. */
-const IMPORTERS = 12;
-/** A kind of file that the words ask for starts this far ahead of source. */
+/** A kind of file that the words ask for, as in "tests for the cart", starts this far ahead of source. */
 const WANTED_ROLE = 1;
 
-export interface Project {
+export interface IndexedFolder {
   index: WordIndex;
-  history: Map<string, FileHistory>;
   /** By path: `open`, or `changed`. */
   inUse: Map<string, string>;
 }
@@ -76,153 +24,100 @@ export interface RankedFile {
   isStrong: boolean;
 }
 
-function addQuotedPaths({ paths }: Question, lookup: PathLookup, byPath: Map<string, Noted>): void {
+/** How surely a question names a file by its path, from 0 to 1: in its text, and in a frame of a stack trace. */
+interface Naming {
+  quoted: number;
+  frame: number;
+  /** Of the innermost such frame. */
+  line?: number;
+}
+
+export function* rankFiles(
+  question: Question,
+  { index, inUse }: IndexedFolder,
+  most: number,
+  weights = weightsFor(question),
+): InSteps<RankedFile[]> {
+  const { files, terms } = yield* scoreByWords(question, index, weights);
+  const namings = namingsIn(question, yield* index.lookup());
+  // A named file counts although it has none of the words, as `a.py` may not.
+  const wordless = new Set(namings.keys());
+  for (const { entry } of files) wordless.delete(entry.path);
+  for (const path of wordless) {
+    const entry = index.get(path);
+    if (entry) files.push({ entry, matches: [], score: 0 });
+  }
+  yield;
+
+  for (const file of files) {
+    const { path, role } = file.entry;
+    const naming = namings.get(path);
+    if (naming) file.score += weights.quoted * naming.quoted + weights.frame * naming.frame;
+    if (inUse.has(path)) file.score += weights.inUse;
+    // A question of one line that names a file asks for it, be it a test or a doc.
+    if (question.wantedRoles.includes(role)) file.score += WANTED_ROLE;
+    else if (question.hasBody || !naming) file.score += weights.roles[role];
+  }
+  return bestFiles(files, most).map((file) => {
+    const { path } = file.entry;
+    const naming = namings.get(path);
+    const reason = reasonFor(file, terms, naming, inUse.get(path));
+    return { path, score: file.score, reason, isStrong: isStrong(file, terms, naming) };
+  });
+}
+
+/** By path. A path that fits three files counts a third for each, and an outer frame less than an inner one. */
+function namingsIn({ paths }: Question, lookup: PathLookup): Map<string, Naming> {
+  const namings = new Map<string, Naming>();
   // Frames in libraries lead to no file, and do not count for depth.
   let depth = 0;
   for (const { steps, line } of paths) {
     const files = lookup.filesAt(steps);
-    for (const candidate of files.flatMap((file) => byPath.get(file) ?? [])) {
-      const { signals } = candidate;
-      if (line === undefined) signals.quoted = Math.max(signals.quoted, 1 / files.length);
-      else signals.frame = Math.max(signals.frame, 1 / (1 + depth / 2) / files.length);
-      candidate.frameLine ??= line;
+    for (const file of files) {
+      const naming = namings.get(file) ?? { quoted: 0, frame: 0, line };
+      if (line === undefined) naming.quoted = Math.max(naming.quoted, 1 / files.length);
+      else naming.frame = Math.max(naming.frame, 1 / (1 + depth / 2) / files.length);
+      namings.set(file, naming);
     }
     if (line !== undefined && files.length > 0) depth++;
   }
-}
-
-function addHistory({ history }: Project, terms: WeighedTerm[], byPath: Map<string, Noted>): void {
-  const title = terms.filter(({ isInTitle }) => isInTitle);
-  const likeness = (subject: Set<number>): number =>
-    title.reduce((sum, { term, inTitle }) => (subject.has(term) ? sum + inTitle : sum), 0);
-  for (const [path, { churn, subjects }] of history) {
-    const signals = byPath.get(path)?.signals;
-    if (!signals) continue;
-    signals.churn = Math.log(1 + 3 * churn);
-    signals.history = Math.max(...subjects.map(likeness));
-  }
+  return namings;
 }
 
 /** The best `most`, best first. It keeps a short sorted list, since sorting every file would take longer than all else. */
-function bestBy<T>(all: T[], most: number, valueOf: (one: T) => number): { one: T; value: number }[] {
-  const best: { one: T; value: number }[] = [];
-  for (const one of all) {
-    const value = valueOf(one);
-    if (best.length === most && value <= best[most - 1]!.value) continue;
-    best.splice(best.findLastIndex((other) => other.value >= value) + 1, 0, { one, value });
+function bestFiles(files: ScoredFile[], most: number): ScoredFile[] {
+  const best: ScoredFile[] = [];
+  for (const file of files) {
+    if (best.length === most && file.score <= best[most - 1]!.score) continue;
+    best.splice(best.findLastIndex((other) => other.score >= file.score) + 1, 0, file);
     if (best.length > most) best.pop();
   }
   return best;
 }
 
-/** A report often describes the caller, or its test, while the fault is in what that imports. */
-function addImports(candidates: Noted[], lookup: PathLookup, byPath: Map<string, Noted>): void {
-  const importers = bestBy(
-    candidates,
-    IMPORTERS,
-    ({ signals: s }) => 1.5 * s.text + s.bodyText + s.name / 2 + s.frame,
-  );
-  const top = importers[0]?.value || 1;
-  for (const {
-    one: { entry },
-    value,
-  } of importers) {
-    const files = new Set(lookup.importedBy(entry));
-    const share = (value / top) ** 3 / Math.sqrt(files.size);
-    for (const candidate of [...files].flatMap((file) => byPath.get(file) ?? [])) {
-      if (share <= candidate.signals.imported) continue;
-      candidate.signals.imported = share;
-      candidate.importedBy = entry.path;
-    }
-  }
-}
-
-export function weightsFor({ hasBody, isTrace }: Question): Weights {
-  if (isTrace) return FOR_A_TRACE;
-  return hasBody ? FOR_A_REPORT : FOR_ONE_LINE;
-}
-
-export function* rankFiles(
-  question: Question,
-  project: Project,
-  most: number,
-  weights = weightsFor(question),
-): InSteps<RankedFile[]> {
-  const { candidates, terms } = yield* candidatesFor(question, project.index.entries);
-  const lookup = yield* project.index.lookup();
-  const byPath = new Map<string, Noted>();
-  for (const candidate of candidates) byPath.set(candidate.entry.path, candidate);
-  // A frame counts although its file has none of the words, as `a.py` may not.
-  for (const file of question.paths.flatMap(({ steps }) => lookup.filesAt(steps))) {
-    const entry = project.index.get(file);
-    if (!entry || byPath.has(file)) continue;
-    const candidate = { entry, signals: noSignals(), matches: new Int32Array() };
-    candidates.push(candidate);
-    byPath.set(file, candidate);
-  }
-  yield;
-  addQuotedPaths(question, lookup, byPath);
-  addHistory(project, terms, byPath);
-  addImports(candidates, lookup, byPath);
-  for (const path of project.inUse.keys()) {
-    const candidate = byPath.get(path);
-    if (candidate) candidate.signals.inUse = 1;
-  }
-  yield;
-
-  function score({ entry: { role }, signals }: Candidate): number {
-    // To name a file in a line is to ask for it, whatever its kind.
-    const isNamed = !question.hasBody && signals.quoted + signals.frame > 0;
-    const forRole = question.wantedRoles.includes(role) ? WANTED_ROLE : isNamed ? 0 : weights.roles[role];
-    return scoreOf(signals, weights) + forRole;
-  }
-  return bestBy<Noted>(candidates, most, score).map(({ one, value }) => ({
-    path: one.entry.path,
-    score: value,
-    reason: reasonFor(one, terms, project.inUse.get(one.entry.path)),
-    isStrong: isStrong(one, terms),
-  }));
-}
-
-// Why a file is in the list, and whether that is enough to offer it unasked.
-
 const WORDS_QUOTED = 3;
-/** A signal of about 1 that is worth a mention. */
+/** A signal that is 1 when strong is worth a mention from here. */
 const NOTABLE = 0.25;
-/** The share of a question's words, by rarity, that a file must have to be offered for its words alone. */
-const STRONG_SHARE = 0.6;
-
-export interface Noted extends Candidate {
-  frameLine?: number;
-  importedBy?: string;
-}
-
-/** What people say to a model about any code. Such a word still ranks, but is no reason to offer a file. */
-const CHAT_WORDS = `again answer better change check class error example fail function give good idea look main mean method name new
-  next ok point question result return review right run show slow start step tell test thing time unit value write`;
-const CHAT_TERMS = new Set(CHAT_WORDS.split(/\s+/).map(termOfName));
-/** A word that half of the files have in their paths tells nothing. */
+/** The rarity of a word that half of the files have. That a path has such a word tells nothing. */
 const LEAST_RARITY = 0.7;
 
-/** The question's terms that the file has in this way, the most telling first. */
-function termsWith({ matches }: Candidate, terms: WeighedTerm[], flags: number): WeighedTerm[] {
-  const found = Array.from(matches).flatMap((match) =>
-    match & flags ? (terms[termIndexOf(match)] ?? []) : [],
-  );
+/** The question's terms that the file has in one of the ways in `flags`, the most telling first. */
+function termsWith({ matches }: ScoredFile, terms: WeighedTerm[], flags: number): WeighedTerm[] {
+  const found = matches.filter((match) => match & flags).map((match) => terms[termIndexOf(match)]!);
   return found.sort((a, b) => Number(b.isInTitle) - Number(a.isInTitle) || b.rarity - a.rarity);
 }
 
-const definedIn = (candidate: Candidate, terms: WeighedTerm[]): WeighedTerm[] =>
-  termsWith(candidate, terms, DEFINED).filter((term) => definitionWeightOf(term) > NOTABLE);
+const definedIn = (file: ScoredFile, terms: WeighedTerm[]): WeighedTerm[] =>
+  termsWith(file, terms, DEFINED).filter((term) => worthOfDefining(term) > NOTABLE);
 
 /** `defines parseHeader · mentions retry, limit · open` */
-export function reasonFor(candidate: Noted, terms: WeighedTerm[], use?: string): string {
-  const { signals, frameLine, importedBy } = candidate;
+function reasonFor(file: ScoredFile, terms: WeighedTerm[], naming?: Naming, use?: string): string {
   const reasons: string[] = [];
   const quoted: string[] = [];
   function quote(verb: string, found: WeighedTerm[]): void {
     const words: string[] = [];
     for (const { word } of found) {
+      // After `parseHeader`, `header` says nothing new.
       const isRepeat = [...quoted, ...words].some((other) =>
         other.toLowerCase().includes(word.toLowerCase()),
       );
@@ -231,35 +126,38 @@ export function reasonFor(candidate: Noted, terms: WeighedTerm[], use?: string):
     quoted.push(...words);
     if (words.length > 0) reasons.push(`${verb} ${words.join(', ')}`);
   }
-  if (frameLine !== undefined) reasons.push(`in the trace, line ${frameLine}`);
-  else if (signals.quoted > 0) reasons.push('named in the text');
-  quote('defines', definedIn(candidate, terms));
-  quote(
-    'path has',
-    termsWith(candidate, terms, IN_NAME | IN_FOLDER).filter(
-      ({ isInTitle, rarity }) => isInTitle && rarity > LEAST_RARITY,
-    ),
-  );
-  quote('mentions', termsWith(candidate, terms, COUNT));
-  if (reasons.length === 0) quote('path has', termsWith(candidate, terms, IN_NAME | IN_FOLDER));
-  if (importedBy && signals.imported > NOTABLE) reasons.push(`imported by ${importedBy.split('/').at(-1)}`);
+  const inPath = termsWith(file, terms, IN_NAME | IN_FOLDER);
+  const tellingInPath = inPath.filter(({ isInTitle, rarity }) => isInTitle && rarity > LEAST_RARITY);
+  if (naming)
+    reasons.push(naming.line === undefined ? 'named in the text' : `in the trace, line ${naming.line}`);
+  quote('defines', definedIn(file, terms));
+  quote('path has', tellingInPath);
+  quote('mentions', termsWith(file, terms, COUNT));
+  if (reasons.length === 0) quote('path has', inPath);
   if (use) reasons.push(use);
   return reasons.join(' · ');
 }
 
-/** Ordinary words are in some file of any project, so they count only when most of them meet in names that one has. */
-export function isStrong(candidate: Candidate, terms: WeighedTerm[]): boolean {
-  const { signals } = candidate;
-  if (signals.frame + signals.quoted > NOTABLE) return true;
-  if (definedIn(candidate, terms).some(({ isCode }) => isCode)) return true;
+/** The share of a question's words, by rarity, that a file must have to be offered for its words alone. */
+const STRONG_SHARE = 0.6;
+/** What people say to a model about any code. Such a word still ranks, but is no reason to offer a file. */
+const CHAT_WORDS = `again answer better change check class error example fail function give good idea look main mean method name new
+  next ok point question result return review right run show slow start step tell test thing time unit value write`;
+const CHAT_TERMS = new Set(CHAT_WORDS.split(/\s+/).map(termOfName));
+
+/**
+ * Some file of any project has the words of "a poem about the total eclipse". So words alone are strong only when a
+ * file has most of them, and one is in its name or two are in the names that it defines.
+ */
+function isStrong(file: ScoredFile, terms: WeighedTerm[], naming?: Naming): boolean {
+  if (naming && naming.frame + naming.quoted > NOTABLE) return true;
+  if (definedIn(file, terms).some(({ isCode }) => isCode)) return true;
   const isAsked = ({ isInOpening, isJoined, term }: WeighedTerm): boolean =>
     isInOpening && !isJoined && !CHAT_TERMS.has(term);
-  const rarityOf = (some: WeighedTerm[]): number =>
-    some.filter(isAsked).reduce((sum, { rarity }) => sum + rarity, 0);
-  const had = termsWith(candidate, terms, COUNT | IN_NAME | IN_FOLDER).filter(isAsked);
-  const inNames = termsWith(candidate, terms, IN_DEFINITION | IN_NAME).filter(isAsked).length;
-  const isNamedForIt = termsWith(candidate, terms, IN_NAME).some(isAsked);
-  const share = rarityOf(had) / rarityOf(terms);
-  if (isNamedForIt) return share >= STRONG_SHARE || (had.length > 1 && share >= STRONG_SHARE / 2);
-  return inNames > 1 && share >= STRONG_SHARE;
+  const askedWith = (flags: number): WeighedTerm[] => termsWith(file, terms, flags).filter(isAsked);
+  const rarityOf = (some: WeighedTerm[]): number => some.reduce((sum, { rarity }) => sum + rarity, 0);
+  const had = askedWith(COUNT | IN_NAME | IN_FOLDER);
+  const share = rarityOf(had) / rarityOf(terms.filter(isAsked));
+  if (askedWith(IN_NAME).length > 0) return share >= (had.length > 1 ? STRONG_SHARE / 2 : STRONG_SHARE);
+  return askedWith(IN_DEFINITION).length > 1 && share >= STRONG_SHARE;
 }

@@ -1,4 +1,6 @@
-// What the index keeps of one file: its terms as numbers, and none of its text.
+// The index behind `@find:`. It keeps each file's terms as numbers, and none of its text.
+// There is no inverted index: one pass over all terms takes a few milliseconds, and a changed file then only has to
+// replace its own entry.
 import { endOfLine } from '../../../src-shared/text';
 import type { InSteps } from '../../pace';
 import { namesDefinedIn } from './definitions';
@@ -6,9 +8,11 @@ import { ImportResolver, importsIn, moduleOf } from './imports';
 import { isCode, roleOf, type Role } from './roles';
 import { cutIntoTerms, termOfName } from './words';
 
-// The low byte of a term's facts is how often the text has it. These say where else it stands.
+// A term's facts in one file. The low byte is how often the text has it, and the flags say where else it stands.
 export const COUNT = 0xff;
+/** It is the whole of a name that the file defines: `parseHeader`. */
 export const DEFINED = 0x100;
+/** It is such a name, or a word of one: `header`. */
 export const IN_DEFINITION = 0x200;
 export const IN_NAME = 0x400;
 export const IN_FOLDER = 0x800;
@@ -19,7 +23,7 @@ export interface Entry {
   isIndex: boolean;
   /** How many terms its text has. */
   length: number;
-  /** The paths that it imports, one on each line. */
+  /** For a test, the paths that it imports, one on each line. They tell which files it is a test of. */
   imports: string;
   terms: Int32Array;
   /** For each of `terms`. */
@@ -68,80 +72,42 @@ export function* entryOf(path: string, text: string): InSteps<Entry> {
   const nameStart = module.lastIndexOf('/') + 1;
   cutIntoTerms(module.slice(nameStart).replaceAll('-', '_'), (term) => mark(term, IN_NAME));
   cutIntoTerms(module.slice(0, nameStart), (term) => mark(term, IN_FOLDER));
-  const imports = isCode(path) ? importsIn(text.slice(0, STEP_CHARS)).map((one) => one.path) : [];
+  const role = roleOf(path, text);
+  const imports = role === 'test' && isCode(path) ? importsIn(text.slice(0, STEP_CHARS)) : [];
   return {
     path,
-    role: roleOf(path, text),
+    role,
     isIndex: /(?:^|\/)(?:__init__|index|mod)\.\w+$/.test(path),
     length,
     // A copy, since a slice of the text would keep all of it in memory.
-    imports: structuredClone(imports.join('\n')),
+    imports: structuredClone(imports.map((one) => one.path).join('\n')),
     ...packed(facts),
   };
 }
-
-// The entries of one workspace folder, and the ways from a quoted path or an import to its files.
 
 /** What an entry costs beside its terms, with its share of the lookups. */
 const ENTRY_BYTES = 1000;
 const TERM_BYTES = 6;
 
-const LIBRARY_FOLDER = /^(?:(?:site|dist)-packages|node_modules|gems|python\d.*|registry|mod)$/;
-
 const bytesOf = ({ terms, imports }: Entry): number =>
   ENTRY_BYTES + TERM_BYTES * terms.length + imports.length;
 
-export class PathLookup {
-  readonly resolver = new ImportResolver();
-  /** By a file's name and by its module's, in lower case. */
-  private readonly byLastStep = new Map<string, string[]>();
-
-  add(file: string): void {
-    this.resolver.add(file);
-    for (const spelling of new Set([file, moduleOf(file)])) {
-      const name = spelling.slice(spelling.lastIndexOf('/') + 1).toLowerCase();
-      const files = this.byLastStep.get(name) ?? [];
-      files.push(file);
-      this.byLastStep.set(name, files);
-    }
-  }
-
-  importedBy({ path, imports }: Entry): string[] {
-    return imports.split('\n').flatMap((written) => (written ? this.resolver.resolve(path, written) : []));
-  }
-
-  /** The files that agree with the most of these last steps. A trace from another machine starts differently. */
-  filesAt(steps: string[]): string[] {
-    let most = 1;
-    let files: string[] = [];
-    for (const file of this.byLastStep.get(steps.at(-1) ?? '') ?? []) {
-      const agreeing = Math.max(
-        agreeingSteps(file, steps, true),
-        agreeingSteps(moduleOf(file), steps, false),
-      );
-      if (agreeing > most) files = [];
-      most = Math.max(most, agreeing);
-      if (agreeing === most) files.push(file);
-    }
-    return files;
-  }
+export interface FileMatches {
+  entry: Entry;
+  /** One number for each asked term that the file has: the term's index in the high half, and its facts in the low. */
+  matches: number[];
 }
 
-/** A name alone counts only where one side has no more, or `/usr/lib/json/utils.py` would be the project's `utils.py`. */
-function agreeingSteps(path: string, steps: string[], nameMayDo: boolean): number {
-  const own = path.toLowerCase().split('/');
-  const shorter = Math.min(own.length, steps.length);
-  let count = 0;
-  while (count < shorter && own.at(-1 - count) === steps.at(-1 - count)) count++;
-  const isAlone = shorter === 1 && !steps.some((step) => LIBRARY_FOLDER.test(step));
-  return count > 1 || (nameMayDo && isAlone) ? count : 0;
-}
+export const termIndexOf = (match: number): number => match >>> 16;
 
+const FILES_BETWEEN_PAUSES = 256;
+
+/** The entries of one workspace folder. */
 export class WordIndex {
   bytes = 0;
   private readonly byPath = new Map<string, Entry>();
   private paths?: PathLookup;
-  /** Counts the times that a file came or went. */
+  /** Counts the times that a file came or went, so that a lookup built meanwhile is not kept. */
   private version = 0;
 
   get entries(): Entry[] {
@@ -174,6 +140,32 @@ export class WordIndex {
     this.version++;
   }
 
+  /** The files that have any of `terms`. */
+  *filesWith(terms: number[]): InSteps<FileMatches[]> {
+    const indexes = new Map(terms.map((term, index) => [term, index]));
+    // By a term's high half. This rules out nearly every term, and is far quicker than the map.
+    const mayBeAsked = new Uint8Array(1 << 16);
+    for (const term of terms) mayBeAsked[term >>> 16] = 1;
+
+    function matchesIn({ terms: own, facts }: Entry): number[] {
+      const matches: number[] = [];
+      for (let at = 0; at < own.length; at++) {
+        const term = own[at]!;
+        const index = mayBeAsked[term >>> 16] ? indexes.get(term) : undefined;
+        if (index !== undefined) matches.push((index << 16) | facts[at]!);
+      }
+      return matches;
+    }
+
+    const files: FileMatches[] = [];
+    for (const [at, entry] of this.entries.entries()) {
+      if (at % FILES_BETWEEN_PAUSES === 0) yield;
+      const matches = matchesIn(entry);
+      if (matches.length > 0) files.push({ entry, matches });
+    }
+    return files;
+  }
+
   *lookup(): InSteps<PathLookup> {
     if (this.paths) return this.paths;
     const { version } = this;
@@ -187,52 +179,50 @@ export class WordIndex {
   }
 }
 
-// Looks the terms of a question up in every file. There is no inverted index: one pass over all terms takes a few
-// milliseconds, and a changed file then only has to replace its own entry.
+/** The ways from a quoted path or an import to the files of an index. */
+export class PathLookup {
+  readonly resolver = new ImportResolver();
+  /** By a file's name and by its module's, in lower case. */
+  private readonly byLastStep = new Map<string, string[]>();
 
-const FILES_BETWEEN_PAUSES = 256;
-const FILTER_BITS = 16;
+  add(file: string): void {
+    this.resolver.add(file);
+    for (const spelling of new Set([file, moduleOf(file)])) {
+      const name = spelling.slice(spelling.lastIndexOf('/') + 1).toLowerCase();
+      const files = this.byLastStep.get(name) ?? [];
+      files.push(file);
+      this.byLastStep.set(name, files);
+    }
+  }
 
-export interface Matches {
-  /** Each is a term's index in the question, shifted left by 16, and its facts in the file. */
-  found: Int32Array;
-  /** Those of file `n` run from `starts[n]` up to `starts[n + 1]`. */
-  starts: Int32Array;
-  /** For each term, how many files have it. */
-  fileCounts: Int32Array;
+  /** The files whose paths end in the most of `steps`. Only the end counts, as a trace may come from another machine. */
+  filesAt(steps: string[]): string[] {
+    let most = 1;
+    let files: string[] = [];
+    for (const file of this.byLastStep.get(steps.at(-1) ?? '') ?? []) {
+      const agreeing = Math.max(
+        agreeingSteps(file, steps, true),
+        agreeingSteps(moduleOf(file), steps, false),
+      );
+      if (agreeing > most) files = [];
+      most = Math.max(most, agreeing);
+      if (agreeing === most) files.push(file);
+    }
+    return files;
+  }
 }
 
-export const termIndexOf = (match: number): number => match >>> 16;
+const LIBRARY_FOLDER = /^(?:(?:site|dist)-packages|node_modules|gems|python\d.*|registry|mod)$/;
 
-export function* matchesOf(terms: number[], entries: Entry[]): InSteps<Matches> {
-  const indexes = new Map(terms.map((term, index) => [term, index]));
-  const mayBeAsked = new Uint8Array(1 << FILTER_BITS);
-  for (const term of terms) mayBeAsked[term >>> FILTER_BITS] = 1;
-  const starts = new Int32Array(entries.length + 1);
-  const fileCounts = new Int32Array(terms.length);
-  let found = new Int32Array(4096);
+/**
+ * How many last steps the two share. The name alone is enough only when one of them has no folder, and never in a
+ * library: `/usr/lib/python3/utils.py` is not the project's `utils.py`.
+ */
+function agreeingSteps(path: string, steps: string[], nameMayDo: boolean): number {
+  const own = path.toLowerCase().split('/');
+  const shorter = Math.min(own.length, steps.length);
   let count = 0;
-
-  function addFile({ terms: own, facts }: Entry): void {
-    if (count + terms.length > found.length) {
-      const larger = new Int32Array(2 * (count + terms.length));
-      larger.set(found);
-      found = larger;
-    }
-    for (let at = 0; at < own.length; at++) {
-      const term = own[at]!;
-      const index = mayBeAsked[term >>> FILTER_BITS] ? indexes.get(term) : undefined;
-      if (index === undefined) continue;
-      fileCounts[index]!++;
-      found[count] = (index << 16) | facts[at]!;
-      count++;
-    }
-  }
-
-  for (const [file, entry] of entries.entries()) {
-    if (file % FILES_BETWEEN_PAUSES === 0) yield;
-    addFile(entry);
-    starts[file + 1] = count;
-  }
-  return { found, starts, fileCounts };
+  while (count < shorter && own.at(-1 - count) === steps.at(-1 - count)) count++;
+  const isAlone = shorter === 1 && !steps.some((step) => LIBRARY_FOLDER.test(step));
+  return count > 1 || (nameMayDo && isAlone) ? count : 0;
 }

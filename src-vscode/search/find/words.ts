@@ -1,8 +1,10 @@
-// Cuts any text into search terms. A term is a number, so an index holds no text, and cutting makes no strings.
+// Cuts any text into search terms. `parseHeaders(x)` gives three: the stems `pars` and `head`, and all of `parsehead`.
+// A term is the hash of such a stem, so an index holds no text, and cutting makes no strings.
 
 /** `isWhole` marks an identifier of several words, such as `parseHeader`, which also gives each word. */
 export type OnTerm = (term: number, start: number, end: number, isWhole: boolean) => void;
 
+// The classes of characters.
 const OTHER = 0;
 const LOWER = 1;
 const UPPER = 2;
@@ -16,6 +18,7 @@ const UNKNOWN = 255;
 const MAX_IDENTIFIER_CHARS = 64;
 const MIN_STEM_CHARS = 3;
 
+// By character code, and filled in as characters are met.
 const classes = new Uint8Array(0x10000).fill(UNKNOWN);
 const lowered = new Uint16Array(0x10000);
 
@@ -51,30 +54,14 @@ function hashOf(text: string, start: number, end: number): number {
   return hash;
 }
 
-/** What English adds to a word, by last letter and longest first. */
-const ENDINGS = ['izations', 'ization', 'ations', 'ation', 'ators', 'ator', 'ating', 'ated', 'ates', 'ate']
-  .concat([
-    'izing',
-    'ized',
-    'izer',
-    'izes',
-    'ize',
-    'ions',
-    'ion',
-    'ings',
-    'ing',
-    'ers',
-    'er',
-    'ies',
-    'ied',
-    'es',
-    'ed',
-  ])
-  .concat(['ly', 'e', 'y', 's']);
+/** What English adds to a word, the longer before the shorter that it ends in. */
+const ENDINGS = `izations ization ations ation ators ator ating ated ates ate izing ized izer izes ize
+  ions ion ings ing ers er ies ied es ed ly e y s`.split(/\s+/);
 const ENDINGS_BY_LAST_LETTER: string[][] = Array.from({ length: 128 }, (_, code) =>
   ENDINGS.filter((ending) => ending.charCodeAt(ending.length - 1) === code),
 );
 
+/** The last letter is not compared, since the ending was looked up by it. */
 function endsIn(text: string, end: number, ending: string): boolean {
   for (let back = 2; back <= ending.length; back++) {
     if (lowered[text.charCodeAt(end - back)] !== ending.charCodeAt(ending.length - back)) return false;

@@ -1,9 +1,9 @@
 // Ranks without an editor, so that each signal can be taken away in turn.
 import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
-import { recentCommits } from '../../../src-vscode/git/history';
 import { firstExcluded, outermostScope } from '../../../src-vscode/index/ignore-scope';
 import { readQuestion } from '../../../src-vscode/search/find/question';
-import { historyOf, rankFiles, weightsFor } from '../../../src-vscode/search/find/rank-files';
+import { rankFiles } from '../../../src-vscode/search/find/rank-files';
+import { weightsFor } from '../../../src-vscode/search/find/signals';
 import { entryOf, WordIndex } from '../../../src-vscode/search/find/word-index';
 import { finished } from '../../../src-vscode/text/line-diff';
 import { openRepository } from '../replies/repository';
@@ -13,12 +13,10 @@ const NO_ROLES = { source: 0, example: 0, other: 0, generated: 0, docs: 0, test:
 
 export const WITHOUT = {
   nothing: {},
-  'the words of the text': { text: 0, coverage: 0, rareWord: 0, bodyText: 0, openingText: 0 },
-  'defined names': { defines: 0, definesParts: 0, bodyParts: 0 },
-  'words of the path': { name: 0, folder: 0, scope: 0, bodyName: 0 },
+  'the words of the text': { text: 0, bodyText: 0 },
+  'defined names': { defines: 0, bodyNames: 0 },
+  'words of the path': { name: 0, folder: 0, scope: 0 },
   'quoted paths and frames': { quoted: 0, frame: 0 },
-  imports: { imported: 0 },
-  'recent commits': { history: 0, churn: 0 },
   'size and index files': { size: 0, isIndex: 0 },
   'source first': { roles: NO_ROLES },
 };
@@ -29,7 +27,7 @@ export function projectsOf(repository: string) {
   const scope = outermostScope([]);
   const index = new WordIndex();
   let texts: Record<string, string> = {};
-  return async (commit: string) => {
+  return (commit: string) => {
     const now = filesAt(commit);
     for (const path of Object.keys(texts)) if (!now[path]) index.delete(path);
     for (const [path, text] of Object.entries(now)) {
@@ -37,8 +35,7 @@ export function projectsOf(repository: string) {
         index.set(finished(entryOf(path, text)));
     }
     texts = now;
-    const history = historyOf(await recentCommits({ program: 'git', directory: repository }, commit));
-    return { index, history, inUse: new Map() };
+    return { index, inUse: new Map() };
   };
 }
 

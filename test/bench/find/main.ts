@@ -66,7 +66,7 @@ async function withoutEachSignal(cases: Case[]) {
   for (const repository of new Set(cases.map((one) => one.repository))) {
     const projectAt = projectsOf(repository);
     for (const one of cases.filter((other) => other.repository === repository)) {
-      rankingsOf(one, await projectAt(one.commit)).forEach((files, at) =>
+      rankingsOf(one, projectAt(one.commit)).forEach((files, at) =>
         ranks[at].set(
           one,
           files.findIndex((file) => file.path === one.file),

@@ -62,16 +62,15 @@ describe('@find:', () => {
     await finds('bulk399');
   });
 
-  test('weighs the commits of the branch that is checked out, and no longer once it is left', async (t) => {
+  test('lifts a file with uncommitted changes, and no longer once they are committed', async (t) => {
     const { paths } = await shop(t);
     git(root, 'checkout', '-B', 'twins');
-    for (const files of [{ 'a.ts': 'bilby(1);\n', 'b.ts': 'bilby(1);\n' }, { 'b.ts': 'bilby(2);\n' }]) {
-      writeFiles(root, files);
-      git(root, 'add', '.');
-      git(root, 'commit', '-m', 'a.ts' in files ? 'Begin' : 'Feed the bilby');
-    }
+    writeFiles(root, { 'a.ts': 'bilby(1);\n', 'b.ts': 'bilby(1);\n' });
+    git(root, 'add', '.');
+    git(root, 'commit', '-m', 'Begin');
+    writeFiles(root, { 'b.ts': 'bilby(2);\n' });
     await eventually(async () => assert.deepEqual(await paths('find:bilby'), ['b.ts', 'a.ts']));
-    git(root, 'checkout', 'HEAD~1');
+    git(root, 'commit', '-am', 'Feed the bilby');
     assert.deepEqual(await paths('find:bilby'), ['a.ts', 'b.ts']);
   });
 

@@ -4,7 +4,7 @@ import { mentionsIn } from '../../../../src-chrome/page/reply/mentions';
 import { definitionAround, namesDefinedIn } from '../../../../src-vscode/search/find/definitions';
 import { ImportResolver, importsIn } from '../../../../src-vscode/search/find/imports';
 import { readQuestion } from '../../../../src-vscode/search/find/question';
-import { historyOf, rankFiles } from '../../../../src-vscode/search/find/rank-files';
+import { rankFiles } from '../../../../src-vscode/search/find/rank-files';
 import { roleOf } from '../../../../src-vscode/search/find/roles';
 import { entryOf, WordIndex } from '../../../../src-vscode/search/find/word-index';
 import { cutIntoTerms, termOfName } from '../../../../src-vscode/search/find/words';
@@ -24,7 +24,7 @@ function indexOf(files) {
 }
 
 const ranked = (index, text, more = {}) =>
-  finished(rankFiles(readQuestion(text), { index, history: new Map(), inUse: new Map(), ...more }, 50));
+  finished(rankFiles(readQuestion(text), { index, inUse: new Map(), ...more }, 50));
 const best = (files, text, more?) => ranked(indexOf(files), text, more)[0]?.path;
 
 describe('terms', () => {
@@ -114,19 +114,10 @@ describe('the better file', () => {
       assert.equal(best(files, trace), file);
   });
 
-  test('of two alike, is in use, was changed for such words, or is imported by the best', () => {
+  test('of two alike, is the one in use', () => {
     const twins = { 'a.js': 'total', 'b.js': 'total' };
     assert.equal(best(twins, 'total'), 'a.js');
     assert.equal(best(twins, 'total', { inUse: new Map([['b.js', 'open']]) }), 'b.js');
-    assert.equal(
-      best(twins, 'total', { history: historyOf([{ subject: 'Fix the total', files: ['b.js'] }]) }),
-      'b.js',
-    );
-    const files = { ...twins, 'cart.js': "import x from './b';\ncheckout total" };
-    assert.deepEqual(
-      ranked(indexOf(files), 'checkout\nthe total').map(({ path }) => path),
-      ['cart.js', 'b.js', 'a.js'],
-    );
   });
 });
 
