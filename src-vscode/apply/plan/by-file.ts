@@ -1,6 +1,7 @@
 // Sorts a reply's edits by the file that they are for. Names change hands on the way: after "Rename `a` to `b`", an
 // edit to `b` is for that file, and a new `a` is another file.
 import type { Edit, Operation } from '../parse/edit-forms';
+import { lastNameOf } from '../parse/file-names';
 import {
   asksForChange,
   asksToOverwrite,
@@ -34,8 +35,6 @@ const WRITTEN_AND_DELETED =
   'The reply both gives code for it and deletes it. Ask the model for the full paths.';
 const FOLDER_CASE = 'Only the case of its folder would change. Rename that folder by hand.';
 
-const lastNameOf = (path: string): string => path.split(/[/\\]/).at(-1) ?? '';
-
 const withLastName = (path: string, name: string): string => path.replace(/[^/]*$/, () => name);
 
 /** A disk that ignores case finds `button.tsx` for `Button.tsx`. This gives the file's path as it was written. */
@@ -57,7 +56,7 @@ const differInFolder = (a: string, b: string): boolean => withLastName(a, '') !=
 const isCalledNew = (operation: Operation): boolean =>
   operation.form === 'code' && saysNewFile(lastSentenceOf(operation.code.intro));
 
-/** Whether it can stand with no earlier text. A quotation, a placeholder and "add this to" need one. */
+/** Whether the operation gives all of a file's text. A hunk, a placeholder and `Add this to` need an old text. */
 function isWholeText(operation: Operation): boolean {
   if (operation.form !== 'code') return operation.form === 'create';
   const { lines, intro } = operation.code;
@@ -68,7 +67,7 @@ function isWholeText(operation: Operation): boolean {
   return !likenesses.includes('dots') && !asksForChange(sentence) && !saysRemoval(sentence);
 }
 
-/** Whether an edit under a name that was given up is a file of its own. */
+/** After `Rename a to b`, whether an edit for `a` makes a new `a`, and is not for the renamed file. */
 function givesNewFile({ operation, paths, namedBy, isForRenamed }: Edit): boolean {
   const isNamedAlone = namedBy !== 'earlier' && paths.length === 1 && !isForRenamed;
   return (operation.form === 'create' || isNamedAlone) && isWholeText(operation);
@@ -82,8 +81,9 @@ const refused = (entry: Entry, reason: string): FileEdits => ({
 });
 
 /**
- * Writing `Button.tsx` and deleting `button.tsx`, in either order, is a change of case where the two are one file.
- * With one spelling, the deletion would drop the code: `util.js` was meant as another file than `src/util.js`.
+ * Writing `Button.tsx` and deleting `button.tsx`, in either order, is a change of case on a disk where the two are
+ * one file. Writing and then deleting one spelling is refused, since the code would be lost: the reply may have
+ * meant `util.js` as another file than `src/util.js`.
  */
 function withDeletionSettled(entry: Entry): FileEdits {
   const { file, operations, deletedAs, writtenAs } = entry;
@@ -158,25 +158,18 @@ export class EditsByFile {
   private async rename(edit: Edit, source: Found, written: string, number: number): Promise<void> {
     // `Rename src/a.ts to b.ts` keeps the folder.
     const isNameOnly = edit.namedBy === 'sentence' && !/[/\\]/.test(written);
-    const target = await this.files.locate(
-      isNameOnly ? withLastName(source.file.path, written) : written,
-      true,
-    );
+    const path = isNameOnly ? withLastName(source.file.path, written) : written;
+    const target = await this.files.locate(path, true);
     const isKnown = this.holders.has(source.file.id) || this.leavers.has(source.file.id);
     if (!isKnown && source.is === 'absent' && target.is === 'present' && this.isTaken(target)) {
-      // It has been renamed already, so its edits are for the new name.
+      // The disk shows that it was renamed before this reply, so its edits are for the new name.
       this.leavers.set(source.file.id, this.entryOf(target, number));
       return;
     }
     const leaver = this.leavers.get(source.file.id);
-    // A summary at the end of the reply says it again.
-    if (
-      leaver &&
-      'file' in target &&
-      target.file.id !== source.file.id &&
-      this.holders.get(target.file.id) === leaver
-    )
-      return;
+    const isToOtherName = 'file' in target && target.file.id !== source.file.id;
+    // A summary at the end of the reply may repeat a rename.
+    if (leaver && isToOtherName && this.holders.get(target.file.id) === leaver) return;
     const entry = this.entryOf(source, number);
     const obstacle = this.obstacleTo(entry, source, target, written);
     if (obstacle) entry.operations.push(edit.operation, { form: 'broken', reason: obstacle });
@@ -184,6 +177,7 @@ export class EditsByFile {
       this.move(entry, source, target, named(target.file, spellingOf(target.file, [written])));
   }
 
+  /** Why the file cannot be renamed to `target`, if it cannot. */
   private obstacleTo(entry: Entry, source: Found, target: Located, written: string): string | undefined {
     if (target.is === 'forbidden') return `It cannot be renamed to ${target.path}. ${target.reason}`;
     if (target.is === 'ambiguous') {

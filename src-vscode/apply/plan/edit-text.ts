@@ -11,7 +11,7 @@ import {
   leavesBracketsOpen,
   withoutBlankEnds,
 } from '../../text/lines';
-import type { Operation } from '../parse/edit-forms';
+import { oldLinesOf, type Hunk, type Operation } from '../parse/edit-forms';
 import { isDivider } from '../parse/search-replace';
 import { lastSentenceOf, namesPartOfFile } from '../parse/wording';
 import { FileLines } from '../place/file-lines';
@@ -55,31 +55,24 @@ function newText(operation: Operation, isProse: boolean): string[] | Unplaced {
   if (!isProse && leavesBracketsOpen(lines))
     return { reason: 'it stops with brackets open, so it may be cut off. Ask the model to write it again.' };
   const text = withoutBlankEnds(lines);
-  const isFragment = indentOf(text[0] ?? '') !== '' || /[}\])],$/.test(text.at(-1) ?? '');
-  if (
-    (isFragment && !isProse && !isComment(text[0] ?? '')) ||
-    namesPartOfFile(lastSentenceOf(operation.code.intro))
-  )
+  const [first = '', last = ''] = [text[0], text.at(-1)];
+  const isFragment = !isProse && !isComment(first) && (indentOf(first) !== '' || /[}\])],$/.test(last));
+  if (isFragment || namesPartOfFile(lastSentenceOf(operation.code.intro)))
     return { reason: 'it is a part of a file, and the file is missing or empty. Check its path.' };
   return text;
 }
 
-/** A second `=======` is a slip of the model's, but in a document, where it underlines a heading. */
-function hasStrayDivider({ hunk }: Numbered): boolean {
-  return (
-    !!hunk.otherDivisions?.length &&
-    hunk.lines.filter(({ sign, text }) => sign !== '+' && isDivider(text)).length > 0
-  );
-}
+/** Whether the block has several `=======` lines, so that the text to find holds one. */
+const seeksDivider = ({ lines, otherDivisions }: Hunk): boolean =>
+  !!otherDivisions?.length && oldLinesOf(lines).some(isDivider);
 
+/** An edit that makes a file which exists. It is already applied, or appends if its SEARCH is empty, or is refused. */
 function createOverExisting(
   file: FileLines,
   { lines, mayAppend }: Operation & { form: 'create' },
 ): Splice[] | Unplaced {
-  const [text, own] = [lines.map(keyOf), file.keys].map((keys) => `\n${keys.join('\n').trim()}`) as [
-    string,
-    string,
-  ];
+  const joined = (keys: string[]): string => `\n${keys.join('\n').trim()}`;
+  const [text, own] = [joined(lines.map(keyOf)), joined(file.keys)];
   if (own === text || (mayAppend && own.endsWith(text))) return [];
   const words = lines.filter(hasWords);
   const [first = ''] = words;
@@ -93,7 +86,7 @@ function createOverExisting(
   return [{ from: file.lines.length, to: file.lines.length, lines: added.map(restyler(file, [], added)) }];
 }
 
-/** What an operation is, now that the file can be compared with it. */
+/** What an operation turns out to be beside its file: plain code may be hunks, and a pair of blocks plain code. */
 function inLightOf(file: FileLines, operation: Operation, isProse: boolean): Operation[] {
   if (operation.form === 'hunk') {
     const { asCode } = operation.hunk;
@@ -126,10 +119,10 @@ async function editExisting(
     if (operation.form === 'broken') {
       failures.push({ number, reason: operation.reason });
     } else if (operation.form === 'hunk') {
-      const edit = { hunk: operation.hunk, number };
-      if (!isProse && hasStrayDivider(edit) && !file.lines.some(isDivider))
+      // In a document `=======` may underline a heading. In code that has none, it is the model's slip.
+      if (!isProse && seeksDivider(operation.hunk) && !file.lines.some(isDivider))
         failures.push({ number, reason: 'its block has more than one ======= line.' });
-      else hunks.push(edit);
+      else hunks.push({ hunk: operation.hunk, number });
     } else if (operation.form === 'create') {
       const placed = createOverExisting(file, operation);
       if (isRefusal(placed)) failures.push({ ...placed, number });
@@ -139,7 +132,7 @@ async function editExisting(
       if (isRefusal(placed)) {
         failures.push({ ...placed, number });
       } else if (placed.isWhole && placed.splices.length > 0 && !hasWholeFile) {
-        // The whole file, after the steps that lead to it.
+        // A reply may give its edits one by one and then the whole file, which takes their place.
         hasWholeFile = true;
         hunks = [];
         failures = [];

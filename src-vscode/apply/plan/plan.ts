@@ -1,4 +1,5 @@
-// What all of a reply's operations on one file come to.
+// From a reply to what would become of each file: the edits are read, sorted by file, and made in each file's text.
+// Nothing here writes.
 import { BridgeError, isRefusal } from '../../../src-shared/errors';
 import { MAX_EDITED_FILES } from '../../../src-shared/protocol';
 import { count } from '../../../src-shared/text';
@@ -12,18 +13,23 @@ import { EditsByFile, type FileEdits } from './by-file';
 import { editText, type Edited } from './edit-text';
 import {
   OpenFiles,
+  type Located,
   type OpenFile,
   type Plan,
   type PlannedFile,
   type Project,
   type ProjectFile,
 } from './project';
-import { targetOf, type Target } from './which-file';
+import { targetOf } from './which-file';
 
 const MAX_EDITS = 1000;
+const MAX_CANDIDATES_NAMED = 3;
 const MAX_REASONS = 3;
 const LINES_AROUND = 10;
-const APPLIED = 'Already applied.';
+const ALTERNATIVE: Operation = {
+  form: 'broken',
+  reason: 'The reply offers more than one way to make the change. Ask the model for the one that you want.',
+};
 
 function actionOf({ exists, operations, movesTo }: Omit<FileEdits, 'file'>): PlannedFile['action'] {
   const forms = operations.map(({ form }) => form);
@@ -68,6 +74,7 @@ function countsOf(before: string, after: string): Pick<PlannedFile, 'added' | 'r
   return counts;
 }
 
+/** Masks the secrets in the lines that hunks look for, so that those match the masked file. */
 function withQuotesMasked({ masked, lines: file }: OpenFile, operations: Operation[]): Operation[] {
   if (!hasSecrets(masked)) return operations;
   const maskQuote = quoteMasker(masked);
@@ -100,6 +107,7 @@ function planDeletion(
 
 async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile> {
   const { file, exists, movesTo, takesOverName } = edits;
+  const { secretsIn, job } = files.project;
   const action = actionOf(edits);
   const place = movesTo
     ? { file: movesTo, path: movesTo.path, oldFile: file, from: file.path }
@@ -120,11 +128,7 @@ async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile
       ...refused,
       reason: `It has more than ${count(MAX_EDITS, 'edit')}. Ask the model for the whole file.`,
     };
-  const context = {
-    isProse: isProseFile(file.path),
-    isList: isListFile(file.path),
-    job: files.project.job,
-  };
+  const context = { isProse: isProseFile(file.path), isList: isListFile(file.path), job };
   const edited = await (open && restart < 0
     ? editText(open.lines, withQuotesMasked(open, operations), context)
     : editText(undefined, operations, context));
@@ -133,21 +137,49 @@ async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile
     return { ...refused, reason: reasonOf(edited.failures, operations.length), linesToShow: lines };
   }
 
-  await files.project.job.pause();
+  await job.pause();
   const before = open?.masked.text ?? '';
   const masked = joinLines(edited.lines, edited.finalNewline ?? (before === '' || before.endsWith('\n')));
-  if (open && masked === before && !movesTo) return { ...refused, status: 'unchanged', reason: APPLIED };
-  await files.project.job.pause();
-  const { secretsIn } = files.project;
+  if (open && masked === before && !movesTo)
+    return { ...refused, status: 'unchanged', reason: 'Already applied.' };
+  await job.pause();
   // A new `app.yml` may repeat the masks of the one that the reply has renamed.
   const former = open ?? (takesOverName ? await files.open(file) : undefined);
-  const original = former && 'masked' in former ? former.masked : mask('', []);
+  const original = former && !isRefusal(former) ? former.masked : mask('', []);
   const real = secretsIn
     ? await withSecrets(original, masked, (text) => secretsIn(text, place.file))
     : { after: masked };
   if (isRefusal(real)) return { ...refused, reason: real.reason };
-  await files.project.job.pause();
+  await job.pause();
   return { ...refused, status: 'ready', ...real, ...countsOf(before, masked) };
+}
+
+function requireFewFiles(count: number): void {
+  if (count <= MAX_EDITED_FILES) return;
+  throw new BridgeError(
+    'TOO_LARGE',
+    `The reply has edits for more than ${MAX_EDITED_FILES} files. Ask the model for them in several replies.`,
+  );
+}
+
+/** It keeps none of a planned file's texts, and no lines to show the model. */
+export function refusedFile(
+  { path, from, action }: Pick<PlannedFile, 'path' | 'from' | 'action'>,
+  reason: string,
+): PlannedFile {
+  return { path, from, action, status: 'refused', reason, added: 0, removed: 0 };
+}
+
+const refusedEdit = ({ operation }: Edit, path: string, reason: string): PlannedFile =>
+  refusedFile({ path, action: actionOf({ exists: true, operations: [operation] }) }, reason);
+
+function question(edit: Edit, key: string, candidates: ProjectFile[]): PlannedFile {
+  const names = candidates.slice(0, MAX_CANDIDATES_NAMED).map(({ path }) => path);
+  const choices =
+    names.length > 0 ? `: ${names.join(' or ')}${candidates.length > names.length ? ' or another' : ''}` : '';
+  const path = edit.namedBy === 'label' ? (edit.paths[0] ?? '') : '';
+  const reason = `Which file an edit is for is not certain${choices}. Choose it in the review, or ask the model for the full path.`;
+  return { ...refusedEdit(edit, path, reason), question: { key, candidates } };
 }
 
 /** What a change does to names. Renaming `a` to `b` frees `a`, and needs `b` if another file has that name now. */
@@ -167,40 +199,6 @@ export function withFreeNames<Change>(changes: Change[], namesOf: (change: Chang
   }
 }
 
-const MAX_CANDIDATES_NAMED = 3;
-const ALTERNATIVE: Operation = {
-  form: 'broken',
-  reason: 'The reply offers more than one way to make the change. Ask the model for the one that you want.',
-};
-
-function requireFewFiles(count: number): void {
-  if (count <= MAX_EDITED_FILES) return;
-  throw new BridgeError(
-    'TOO_LARGE',
-    `The reply has edits for more than ${MAX_EDITED_FILES} files. Ask the model for them in several replies.`,
-  );
-}
-
-function refusal({ operation }: Edit, path: string, reason: string): PlannedFile {
-  return {
-    path,
-    action: actionOf({ exists: true, operations: [operation] }),
-    status: 'refused',
-    reason,
-    added: 0,
-    removed: 0,
-  };
-}
-
-function question(edit: Edit, key: string, candidates: ProjectFile[]): PlannedFile {
-  const names = candidates.slice(0, MAX_CANDIDATES_NAMED).map(({ path }) => path);
-  const choices =
-    names.length > 0 ? `: ${names.join(' or ')}${candidates.length > names.length ? ' or another' : ''}` : '';
-  const path = edit.namedBy === 'label' ? (edit.paths[0] ?? '') : '';
-  const reason = `Which file an edit is for is not certain${choices}. Choose it in the review, or ask the model for the full path.`;
-  return { ...refusal(edit, path, reason), question: { key, candidates } };
-}
-
 export function namesOf({ action, file, oldFile, takesOverName }: PlannedFile): Names {
   return { frees: action === 'delete' ? file?.id : oldFile?.id, needs: takesOverName ? file?.id : undefined };
 }
@@ -211,9 +209,8 @@ export function withBlockedRefused(files: PlannedFile[]): PlannedFile[] {
   const possible = withFreeNames(ready, namesOf);
   return files.map((planned) => {
     if (planned.status !== 'ready' || possible.includes(planned)) return planned;
-    const { path, from, action } = planned;
-    const reason = `Another file has the name ${path}, and moving or deleting that one was refused.`;
-    return { path, from, action, status: 'refused', reason, added: 0, removed: 0 };
+    const reason = `Another file has the name ${planned.path}, and moving or deleting that one was refused.`;
+    return refusedFile(planned, reason);
   });
 }
 
@@ -235,23 +232,22 @@ export async function planEdits(
   const byFile = new EditsByFile(files);
   /** The edits that have no file, by their path or question. `number` is that of the edit in the reply. */
   const homeless = new Map<string, { planned: PlannedFile; number: number }>();
-  let previous: Target;
+  let previous: Located | undefined;
   for (const [number, edit] of parsed.edits.entries()) {
     await project.job.pause();
     const key = edit.namedBy === 'label' ? `path ${edit.paths[0]}` : `edit ${number}`;
     const answer = answers?.get(key);
-    const target: Target = answer
-      ? await files.locate(answer.path, true)
-      : await targetOf(files, edit, previous);
-    if (target?.is === 'forbidden') {
-      homeless.set(target.path, { planned: refusal(edit, target.path, target.reason), number });
-    } else if (target?.is === 'ambiguous') {
+    const target = await (answer ? files.locate(answer.path, true) : targetOf(files, edit, previous));
+    if (target.is === 'no edit') continue;
+    if (target.is === 'forbidden') {
+      homeless.set(target.path, { planned: refusedEdit(edit, target.path, target.reason), number });
+    } else if (target.is === 'ambiguous') {
       homeless.set(key, { planned: question(edit, key, target.files), number });
-    } else if (target) {
+    } else {
       await byFile.add(edit.isAlternative ? { ...edit, operation: ALTERNATIVE } : edit, target, number);
     }
     requireFewFiles(homeless.size + byFile.size);
-    previous = target ?? previous;
+    previous = target;
   }
 
   const all = [...homeless.values()];

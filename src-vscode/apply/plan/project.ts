@@ -1,4 +1,4 @@
-// What planning a reply's edits needs from outside, and what it gives back.
+// What planning a reply's edits needs from outside, and what it gives back. The tests give it a project in memory.
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import type { ProposedFile } from '../../../src-shared/protocol';
 import type { Job } from '../../pace';
@@ -10,7 +10,7 @@ import { mask, type Masked, type ReplacedSecrets } from '../place/masks';
 export interface ProjectFile {
   /** The same for every spelling of one file, such as its URI. */
   id: string;
-  /** As the user is told it. Its last name is spelled as it is to be, where a rename changes only the case. */
+  /** As the user is told it. After a rename of `button.ts` to `Button.ts` it is the latter, whatever the id says. */
   path: string;
 }
 
@@ -33,7 +33,6 @@ export interface Project {
   secretsIn?: (text: string, file: ProjectFile) => Promise<Secret[]>;
   /** For code that comes with no path: a few writable files whose masked text holds any of `texts`, most first. */
   filesHolding: (texts: string[]) => Promise<ProjectFile[]>;
-
   job: Job;
 }
 
@@ -42,7 +41,7 @@ export interface PlannedFile extends Omit<ProposedFile, 'digest' | 'needsPath'> 
   file?: ProjectFile;
   /** The file that a rename moves. */
   oldFile?: ProjectFile;
-  /** Another file has its name now, which the reply moves or deletes. */
+  /** Its name belongs to another file for now, which the reply moves or deletes. */
   takesOverName?: boolean;
   /** The real text that the edits were placed in. Absent for a new file. */
   before?: string;
@@ -52,7 +51,7 @@ export interface PlannedFile extends Omit<ProposedFile, 'digest' | 'needsPath'> 
   replacesSecrets?: ReplacedSecrets;
   /** Of a refused file: the lines, from 1 and inclusive, that the model needs to see. None means all of it. */
   linesToShow?: [first: number, last: number][];
-  /** The user can say which file is meant. The answer goes into `planEdits` under `key`. */
+  /** Set when the user can say which file is meant. The answer goes into `planEdits` under `key`. */
   question?: { key: string; candidates: ProjectFile[] };
 }
 
@@ -71,7 +70,7 @@ export interface OpenFile {
 /** Asks the project once for each path and each file, so that one plan sees one state of them. */
 export class OpenFiles {
   private readonly located = new Map<string, Promise<Located>>();
-  private readonly opened = new Map<string, Promise<OpenFile | { reason: string }>>();
+  private readonly opened = new Map<string, Promise<OpenFile | Refusal>>();
 
   constructor(readonly project: Project) {}
 
@@ -82,20 +81,17 @@ export class OpenFiles {
     return located;
   }
 
-  open(file: ProjectFile): Promise<OpenFile | { reason: string }> {
+  open(file: ProjectFile): Promise<OpenFile | Refusal> {
     const opened = this.opened.get(file.id) ?? this.read(file);
     this.opened.set(file.id, opened);
     return opened;
   }
 
-  private async read(file: ProjectFile): Promise<OpenFile | { reason: string }> {
+  private async read(file: ProjectFile): Promise<OpenFile | Refusal> {
     const content = await this.project.read(file);
     if (isRefusal(content)) return content;
     const masked = mask(content.text, (await this.project.secretsIn?.(content.text, file)) ?? []);
-    return {
-      text: content.text,
-      masked,
-      lines: await FileLines.of(splitLines(masked.text), this.project.job),
-    };
+    const lines = await FileLines.of(splitLines(masked.text), this.project.job);
+    return { text: content.text, masked, lines };
   }
 }

@@ -1,25 +1,28 @@
-// The file of an edit that names none, going by what the edit quotes or defines.
+// Which file an edit is for. The paths that the reply gives come first, and then what the edit quotes or defines.
 import { isRefusal } from '../../../src-shared/errors';
 import { definitionsIn } from '../../text/definitions';
 import { isImport, isTrivial } from '../../text/lines';
-import { newLinesOf, oldLinesOf, type Edit, type Operation } from '../parse/edit-forms';
+import { newLinesOf, oldLinesOf, type Code, type Edit, type Operation } from '../parse/edit-forms';
 import { looksLikeAFile } from '../parse/file-names';
 import { asksForChange, asksForNewFile, lastSentenceOf } from '../parse/wording';
+import { theOnly } from '../place/lists';
 import { findHunk } from '../place/one-hunk';
 import { likenessToPlaceholder } from '../place/placeholders';
 import { mayBeVersions } from '../suggest/doubts';
 import { landmarksOf } from '../suggest/place-code';
 import type { Located, OpenFiles, ProjectFile } from './project';
 
-/** `ambiguous` with no files is an edit for a file that the user has to name. Nothing is a block that is no edit. */
-export type Target = Located | undefined;
+/** `ambiguous` with no files means that the user has to name one. `no edit` is a block that only shows some code. */
+type Target = Located | { is: 'no edit' };
 
 const MAX_TEXTS_SEARCHED = 12;
+const MAX_PATHS_TRIED = 8;
 const UNKNOWN: Located = { is: 'ambiguous', files: [] };
 
+/** A line that may show which file the code is from. */
 const isTelling = (line: string): boolean => !isTrivial(line) && !likenessToPlaceholder(line);
 
-/** The file has the text that a hunk looks for or leaves, or defines what the code does, or has half of its lines. */
+/** A hunk belongs in a file that has its old or its new lines, and code in one with half of its functions or lines. */
 async function belongsIn(files: OpenFiles, file: ProjectFile, operation: Operation): Promise<boolean> {
   const open = await files.open(file);
   if (isRefusal(open)) return false;
@@ -50,8 +53,8 @@ async function thoseItBelongsIn(
 }
 
 function oneOf(files: ProjectFile[]): Located {
-  const [file, another] = files;
-  return file && !another ? { is: 'present', file } : { is: 'ambiguous', files };
+  const file = theOnly(files);
+  return file ? { is: 'present', file } : { is: 'ambiguous', files };
 }
 
 /** What to search the project for: how each definition starts, and the longest lines. */
@@ -78,7 +81,7 @@ function asksForImports(operation: Operation): boolean {
   );
 }
 
-/** The block before it only quotes the file, and it sets or names much the same. */
+/** Whether the block before this edit quotes the file, and the edit starts with a new version of one of those lines. */
 async function followsQuoteOf(files: OpenFiles, file: ProjectFile, edit: Edit): Promise<boolean> {
   const { operation, follows = [] } = edit;
   const open = await files.open(file);
@@ -87,14 +90,14 @@ async function followsQuoteOf(files: OpenFiles, file: ProjectFile, edit: Edit): 
   return open.lines.holdsAll(follows) && follows.some((line) => mayBeVersions(line, first));
 }
 
+/** For an edit that names no file. `earlier` holds those that the edit before it may be for, which are tried first. */
 async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): Promise<Target> {
   const { operation } = edit;
   const fitsEarlier = await thoseItBelongsIn(files, earlier, operation);
   if (fitsEarlier.length > 0) return oneOf(fitsEarlier);
-  // An edit that fails must not leave the rest of its file's edits ready.
-  const [only, another] = earlier;
-  if (only && !another && (operation.form !== 'code' || (await followsQuoteOf(files, only, edit))))
-    return oneOf(earlier);
+  // A hunk that fits nowhere goes to the file before it, so that this is refused and not offered without it.
+  const only = theOnly(earlier);
+  if (only && (operation.form !== 'code' || (await followsQuoteOf(files, only, edit)))) return oneOf(earlier);
   if (asksForImports(operation)) return oneOf(earlier);
   const texts = textsOf(operation);
   const holding = texts.length > 0 ? await files.project.filesHolding(texts) : [];
@@ -103,49 +106,55 @@ async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): 
   if (operation.form !== 'code') return UNKNOWN;
   const { lines, intro } = operation.code;
   const isExcerpt = lines.some((line) => likenessToPlaceholder(line) === 'worded');
-  const isAskedFor =
-    asksForChange(lastSentenceOf(intro)) &&
-    (definitionsIn(lines).length > 0 || earlier.length > 0 || /\bfile\b/i.test(lastSentenceOf(intro)));
-  return isExcerpt || isAskedFor ? { is: 'ambiguous', files: earlier } : undefined;
+  const sentence = lastSentenceOf(intro);
+  const isForSomeFile = definitionsIn(lines).length > 0 || earlier.length > 0 || /\bfile\b/i.test(sentence);
+  return isExcerpt || (asksForChange(sentence) && isForSomeFile)
+    ? { is: 'ambiguous', files: earlier }
+    : { is: 'no edit' };
 }
 
-const MAX_PATHS_TRIED = 8;
+const filesThatAre = (is: 'present' | 'absent', located: Located[]): ProjectFile[] =>
+  located.flatMap((one) => (one.is === is && 'file' in one ? [one.file] : []));
 
-/** A sentence may mention a file that its block is not for: one that it imports, or that it is to be like. */
+const endsInColon = (sentence: string): boolean => /[:：]\W*$/.test(sentence);
+
+/** Whether plain code is for the one file that its sentence mentions, and does not just import it or copy its style. */
+async function isForMentioned(
+  files: OpenFiles,
+  mentioned: Located,
+  { lines, intro }: Code,
+): Promise<boolean> {
+  if (endsInColon(lastSentenceOf(intro))) return true;
+  if (mentioned.is === 'absent') return asksForNewFile(intro);
+  if (mentioned.is !== 'present' || asksForChange(intro)) return true;
+  const open = await files.open(mentioned.file);
+  if (isRefusal(open)) return true;
+  await open.lines.makeOutline(files.project.job);
+  return landmarksOf(open.lines, lines).length > 0;
+}
+
+/** `located` holds the files that the sentence above the edit mentions. */
 async function bySentence(files: OpenFiles, edit: Edit, located: Located[]): Promise<Target> {
   const { operation } = edit;
-  const sentence = operation.form === 'code' ? lastSentenceOf(operation.code.intro) : '';
-  const present = located.flatMap((other) => (other.is === 'present' ? [other.file] : []));
-  const mayBeNew =
-    operation.form === 'create' ||
-    (operation.form === 'code' && (asksForNewFile(operation.code.intro) || /[:：]\W*$/.test(sentence)));
-  const absent = mayBeNew ? located.flatMap((other) => (other.is === 'absent' ? [other.file] : [])) : [];
-  const [only, another] = located;
-  if (only && !another) {
-    if (only.is === 'absent')
-      return operation.form === 'code' && !mayBeNew ? byContent(files, edit, []) : only;
-    if (
-      only.is !== 'present' ||
-      operation.form !== 'code' ||
-      asksForChange(operation.code.intro) ||
-      /[:：]\W*$/.test(sentence)
-    )
-      return only;
-    const open = await files.open(only.file);
-    if (isRefusal(open)) return only;
-    await open.lines.makeOutline(files.project.job);
-    return landmarksOf(open.lines, operation.code.lines).length > 0 ? only : byContent(files, edit, []);
-  }
-  const [created, second] = absent;
+  const code = operation.form === 'code' ? operation.code : undefined;
+  const only = theOnly(located);
+  if (only) return !code || (await isForMentioned(files, only, code)) ? only : byContent(files, edit, []);
+
+  const intro = code?.intro ?? '';
+  const sentence = lastSentenceOf(intro);
+  const mayBeNew = operation.form === 'create' || asksForNewFile(intro) || endsInColon(sentence);
   const saysNew = operation.form === 'create' || /\b(?:creat\w+|new (?:file|module))\b/i.test(sentence);
-  if (created && !second && saysNew) return { is: 'absent', file: created };
+  const present = filesThatAre('present', located);
+  const absent = mayBeNew ? filesThatAre('absent', located) : [];
+  const created = theOnly(absent);
+  if (created && saysNew) return { is: 'absent', file: created };
   const fitting = await thoseItBelongsIn(files, present, operation);
   if (fitting.length === 1 && absent.length === 0) return oneOf(fitting);
   return { is: 'ambiguous', files: [...(fitting.length > 0 ? fitting : present), ...absent] };
 }
 
 /** `previous` is the file of the edit before, however that was found. */
-export async function targetOf(files: OpenFiles, edit: Edit, previous?: Target): Promise<Target> {
+export async function targetOf(files: OpenFiles, edit: Edit, previous?: Located): Promise<Target> {
   const { operation, paths, namedBy } = edit;
   const isNew =
     operation.form === 'create' ||
@@ -164,11 +173,7 @@ export async function targetOf(files: OpenFiles, edit: Edit, previous?: Target):
   if (namedBy === 'sentence' && located.size > 0) return bySentence(files, edit, [...located.values()]);
   const earlier = [...located.values()];
   if (earlier.length === 0 && previous?.is === 'present' && asksForImports(operation)) return previous;
-  const [only] = earlier;
-  if (operation.form !== 'code' && earlier.length === 1 && only?.is !== 'present') return only;
-  return byContent(
-    files,
-    edit,
-    earlier.flatMap((other) => (other.is === 'present' ? [other.file] : [])),
-  );
+  const only = theOnly(earlier);
+  if (operation.form !== 'code' && only && only.is !== 'present') return only;
+  return byContent(files, edit, filesThatAre('present', earlier));
 }

@@ -1,4 +1,5 @@
-// What accepting one reviewed file comes to now. The file may have changed since it was shown.
+// Writes the files of a review that the user has accepted, and says what became of each. A file may have changed since
+// it was shown, so each is read again first.
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
@@ -15,6 +16,19 @@ import { forbiddenNow, requireEditsAllowed } from '../target/write-rules';
 import { catchUp, loadDocuments } from '../write/real-world';
 import type { FileChange } from '../write/transaction';
 import type { Review } from './review';
+
+export interface Accepted {
+  /** Those whose edits are on the disk. */
+  saved: PlannedFile[];
+  /** Those whose edits have joined the user's unsaved changes. */
+  unsaved: PlannedFile[];
+  /** Sentences on the files that were not written, and on whatever else went amiss. */
+  warnings: string[];
+  failure?: string;
+}
+
+const KEEP = 'Keep the Secrets';
+const MAX_LINES_SHOWN = 5;
 
 const isTaken = (uri: vscode.Uri): boolean => fs.existsSync(uri.fsPath) || unsavedDocumentsOf(uri).length > 0;
 
@@ -50,6 +64,7 @@ async function edit(
   return isRefusal(to) ? to : { from: { ...from, path: oldUri.fsPath }, to: { ...to, path: uri.fsPath } };
 }
 
+/** What accepting one file comes to now. */
 async function changeFor(planned: PlannedFile): Promise<FileChange | Refusal> {
   const { action, file, oldFile = file, takesOverName, before = '', after = before } = planned;
   if (!file || !oldFile) return { reason: 'has no place in the workspace. Apply the reply again.' };
@@ -65,20 +80,10 @@ async function changeFor(planned: PlannedFile): Promise<FileChange | Refusal> {
   return edit(oldUri, uri, before, after);
 }
 
-export interface Accepted {
-  /** Those whose edits are on the disk. */
-  saved: PlannedFile[];
-  /** Those whose edits have joined the user's unsaved changes. */
-  unsaved: PlannedFile[];
-  /** Sentences on the files that were not written, and on whatever else went amiss. */
-  warnings: string[];
-  failure?: string;
-}
-
-const KEEP = 'Keep the Secrets';
-const MAX_LINES_SHOWN = 5;
-
-/** The text that is to be written. A model may have meant `[oculto]` as "keep it", and `${DB_PASSWORD}` as written. */
+/**
+ * The text to write, once the user has said whether the secrets that the reply replaces are to stay. A model may
+ * have meant `[oculto]` as "keep it", and `${DB_PASSWORD}` as written.
+ */
 async function textWithSecretsSettled({
   path,
   after,
@@ -123,7 +128,10 @@ async function changesFor(
   return changes;
 }
 
-/** The others stay in the review. A file does not go while one of `refused` may be meant to replace it. */
+/**
+ * Those of `files` that can be written now. The others stay in the review: a file that would go while one of
+ * `refused` may be meant to replace it, and one whose new name is still taken.
+ */
 function thoseThatNeedNotWait(
   files: PlannedFile[],
   refused: PlannedFile[],
@@ -164,7 +172,7 @@ function noteForFollowUp(reply: string, changes: FileChange[]): void {
   );
 }
 
-/** A rename with no edit is on the disk, whatever the editor holds. */
+/** A rename with no edit has none, even if the user's own changes to that file are unsaved. */
 const hasUnsavedEdits = ({ before, after }: PlannedFile, { to }: FileChange): boolean =>
   to?.unsaved !== undefined && before !== after;
 

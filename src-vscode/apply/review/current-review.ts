@@ -1,4 +1,5 @@
-// Asks the user what a reply does not settle: which file a piece of code is for, and whether a secret is to go.
+// This window's review: a reply arrives from the chat or the clipboard, the user says which file any doubtful code is
+// for, the review opens, and its buttons act. Only commands call `accept`, and the socket runs none.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { MAX_FRAME_BYTES, type Proposal } from '../../../src-shared/protocol';
@@ -17,6 +18,12 @@ import { requireEditsAllowed } from '../target/write-rules';
 import { showAccepted, writeAccepted, type Accepted } from './accept';
 import { closeTabs, inTurn, inTurnShown, Review, TITLE_START } from './review';
 import { followEditorUndo, offerUndo, rememberForUndo } from './undo';
+
+/** The last review that was opened. It counts only while its tab is open, so closing the tab discards it. */
+let latest: Review | undefined;
+let reviewCount = 0;
+/** Only the reply that was proposed last is opened, whatever questions the earlier ones still wait on. */
+let proposalCount = 0;
 
 async function askForPath(title: string, asker: Asker): Promise<ProjectFile | undefined> {
   const locator = new Locator(asker, UNWATCHED);
@@ -40,7 +47,7 @@ async function askForFile(
     ...(question?.candidates ?? []).map((file) => ({ label: file.path, file })),
     { label: 'Another file…', file: undefined },
   ];
-  // The keyboard is still in the browser.
+  // The focus may still be in the browser, which would close the list.
   const row = await vscode.window.showQuickPick(rows, { title, placeHolder: reason, ignoreFocusOut: true });
   return row && (row.file ?? askForPath(title, asker));
 }
@@ -57,12 +64,6 @@ async function withQuestionsAnswered(reply: string, plan: Plan, asker: Asker): P
   }
   return answers.size > 0 ? planReply(reply, asker, UNWATCHED, answers) : plan;
 }
-
-/** It counts only while its tab is open, so closing that discards it. */
-let latest: Review | undefined;
-let reviewCount = 0;
-/** Only the reply that was proposed last is opened, whatever questions the earlier ones still wait on. */
-let proposalCount = 0;
 
 export function requireReview(): Review {
   if (latest?.isOpen) return latest;
@@ -121,7 +122,41 @@ async function openReview(reply: string, firstPlan: Plan, asker: Asker): Promise
   });
 }
 
-/** "Applied" is said only of what is on the disk. */
+/** It answers without waiting for the review, which may have questions for the user. */
+export async function proposeEdits(
+  reply: string,
+  { dryRun, claim }: { dryRun: boolean; claim: boolean },
+  job: Job,
+): Promise<Proposal> {
+  const plan = await planReply(reply, 'chat', job);
+  job.signal.throwIfAborted();
+  const id = claim ? idOfReply(reply) : undefined;
+  if (!dryRun) {
+    if (id) claimReply(id);
+    bringWindowForward();
+    openReview(reply, plan, 'chat').catch(showFailure);
+  }
+  return { ...proposalOf(plan), id };
+}
+
+export async function proposeFromClipboard(): Promise<void> {
+  const reply = await vscode.env.clipboard.readText();
+  if (reply.trim() === '') {
+    throw new BridgeError(
+      'NOTHING_TO_GIVE',
+      'The clipboard holds no text. Copy the reply in the chat first.',
+    );
+  }
+  if (Buffer.byteLength(reply) > MAX_FRAME_BYTES) {
+    throw new BridgeError(
+      'TOO_LARGE',
+      `The clipboard holds more than ${sizeOf(MAX_FRAME_BYTES)}. Copy one reply.`,
+    );
+  }
+  await openReview(reply, await planReply(reply, 'user', UNWATCHED), 'user');
+}
+
+/** Tells the user the result. "Applied" is said only of what is on the disk. */
 function tell({ saved, unsaved, warnings, failure }: Accepted): void {
   if (warnings.length > 0) void vscode.window.showWarningMessage(withoutLinks(warnings.join(' ')));
   if (failure) throw new Error(`${failure} What was not written is still in the review, to accept again.`);
@@ -134,7 +169,10 @@ function tell({ saved, unsaved, warnings, failure }: Accepted): void {
   if (sentences.length > 0) void offerUndo(withoutLinks(sentences.join(' ')));
 }
 
-/** With no file named, all that are ready. They are as the user saw them, whatever has been proposed since. */
+/**
+ * Accepts `named`, or else all that are ready. The files are those that the user saw, whatever is proposed
+ * meanwhile.
+ */
 export function accept(review: Review, named?: PlannedFile): Promise<void> {
   const chosen = named ? [named] : review.ready;
   return inTurnShown('Applying the edits', async () => {
@@ -186,38 +224,4 @@ export function registerReviews(): vscode.Disposable {
     vscode.window.tabGroups.onDidChangeTabs(() => latest && updateButtons()),
     vscode.window.tabGroups.onDidChangeTabGroups(() => latest && updateButtons()),
   );
-}
-
-/** It answers without waiting for the review, which may have questions for the user. */
-export async function proposeEdits(
-  reply: string,
-  { dryRun, claim }: { dryRun: boolean; claim: boolean },
-  job: Job,
-): Promise<Proposal> {
-  const plan = await planReply(reply, 'chat', job);
-  job.signal.throwIfAborted();
-  const id = claim ? idOfReply(reply) : undefined;
-  if (!dryRun) {
-    if (id) claimReply(id);
-    bringWindowForward();
-    openReview(reply, plan, 'chat').catch(showFailure);
-  }
-  return { ...proposalOf(plan), id };
-}
-
-export async function proposeFromClipboard(): Promise<void> {
-  const reply = await vscode.env.clipboard.readText();
-  if (reply.trim() === '') {
-    throw new BridgeError(
-      'NOTHING_TO_GIVE',
-      'The clipboard holds no text. Copy the reply in the chat first.',
-    );
-  }
-  if (Buffer.byteLength(reply) > MAX_FRAME_BYTES) {
-    throw new BridgeError(
-      'TOO_LARGE',
-      `The clipboard holds more than ${sizeOf(MAX_FRAME_BYTES)}. Copy one reply.`,
-    );
-  }
-  await openReview(reply, await planReply(reply, 'user', UNWATCHED), 'user');
 }

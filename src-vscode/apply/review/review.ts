@@ -1,4 +1,5 @@
-// VS Code's diff editor for several files. Its API gives no handle on the tab, which is found by its title.
+// One reply under review: its files, and VS Code's diff editor for several files, which shows them. Both sides are
+// read-only copies. The API gives no handle on that editor's tab, so it is found by its title.
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { allTabs } from '../../workspace/editors';
@@ -12,6 +13,7 @@ import { summaryOf } from './summary';
 type Sides = [label: vscode.Uri, old: vscode.Uri | undefined, next: vscode.Uri | undefined];
 
 const OPEN_MS = 5000;
+export const TITLE_START = 'Proposed Edits #';
 
 /** VS Code adds the number of files: `Proposed Edits #1 (3 files)`, which is not `Proposed Edits #12`. */
 function hasTitle({ label, input }: vscode.Tab, title: string): boolean {
@@ -21,19 +23,9 @@ function hasTitle({ label, input }: vscode.Tab, title: string): boolean {
 
 const tabsTitled = (title: string): vscode.Tab[] => allTabs().filter((tab) => hasTitle(tab, title));
 
-const isActive = (title: string): boolean =>
-  tabsTitled(title).some((tab) => tab.isActive && tab.group.isActive);
-
-async function openChanges(title: string, files: Sides[]): Promise<void> {
-  await vscode.commands.executeCommand('vscode.changes', title, files);
-  await waitUntil(() => tabsTitled(title).length > 0, OPEN_MS);
-}
-
 export async function closeTabs(tabs: vscode.Tab[]): Promise<void> {
   if (tabs.length > 0) await vscode.window.tabGroups.close(tabs);
 }
-
-export const TITLE_START = 'Proposed Edits #';
 
 interface Shown {
   text: string;
@@ -45,15 +37,13 @@ export class Review {
   private readonly title: string;
   /** By the query of each document's URI. */
   private readonly shown = new Map<string, Shown>();
-  private plan: Plan;
 
   /** `number` tells its tab from that of an earlier review, which Reopen Closed Editor can bring back. */
   constructor(
     readonly reply: string,
-    plan: Plan,
+    private plan: Plan,
     number: number,
   ) {
-    this.plan = plan;
     this.title = TITLE_START + String(number);
   }
 
@@ -74,7 +64,7 @@ export class Review {
   }
 
   get isActive(): boolean {
-    return isActive(this.title);
+    return tabsTitled(this.title).some((tab) => tab.isActive && tab.group.isActive);
   }
 
   shownAt({ scheme, query }: vscode.Uri): Shown | undefined {
@@ -98,7 +88,8 @@ export class Review {
       const uri = this.documentFor('Read this first', { text: summary });
       files.unshift([uri, undefined, uri]);
     }
-    await openChanges(this.title, files);
+    await vscode.commands.executeCommand('vscode.changes', this.title, files);
+    await waitUntil(() => this.isOpen, OPEN_MS);
     // As a preview, it would be replaced by the next file that the user looks at.
     if (this.isActive) await vscode.commands.executeCommand('workbench.action.keepEditor');
   }

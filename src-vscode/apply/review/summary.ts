@@ -1,9 +1,12 @@
-// Files whose contents get run without the user starting them, so that an edit to one deserves a closer look.
+// The page at the top of a review: what the diffs below it do not show.
 import { escapeControls } from '../../../src-shared/block/format';
 import { diffLines } from '../../text/line-diff';
 import type { Plan, PlannedFile } from '../plan/project';
 
-/** Each pattern matches the end of a path, from the start of one of its names. */
+/**
+ * Files whose contents get run without the user starting them, so that an edit to one deserves a closer look. Each
+ * pattern matches the end of a path, from the start of one of its names.
+ */
 const RUNNERS: [pattern: RegExp, what: string][] = [
   [/\.vscode\/tasks\.json/, 'VS Code’s tasks, which can start when the folder opens'],
   [/\.vscode\/launch\.json/, 'the commands that the debugger starts'],
@@ -58,7 +61,7 @@ const AT_END = RUNNERS.map(([{ source }, what]) => ({ pattern: new RegExp(`(^|/)
 export const whatRunsIn = (path: string): string | undefined =>
   AT_END.find(({ pattern }) => pattern.test(path))?.what;
 
-/** The diff editor does not wrap, and shows a new file on one of its two sides. */
+/** The diff editor does not wrap lines, and gives this page only one of its two sides. */
 const WIDTH = 44;
 
 function wrapped(text: string, indent: string): string[] {
@@ -86,14 +89,14 @@ function part(heading: string, entries: { path: string; text?: string }[]): stri
   return [[...wrapped(heading, ''), ...lines].join('\n')];
 }
 
-interface Surroundings {
+interface EditorSetup {
   /** The value of `diffEditor.ignoreTrimWhitespace`. */
   hidesSpace: boolean;
   usesTrash: boolean;
 }
 
 /** Empty when the diffs say it all. */
-export function summaryOf({ files, note }: Plan, { hidesSpace, usesTrash }: Surroundings): string {
+export function summaryOf({ files, note }: Plan, { hidesSpace, usesTrash }: EditorSetup): string {
   const ready = files.filter(({ status }) => status === 'ready');
   const refused = files.filter(({ status }) => status === 'refused');
   const runners = ready.flatMap(({ path }) => {

@@ -7,7 +7,7 @@ import { showFailure } from '../../show-failure';
 import { textOf } from '../target/file-state';
 import { requireEditsAllowed } from '../target/write-rules';
 import type { AppliedReply, Undoing } from '../write/applied-reply';
-import { catchUp, nameOf, putIfStill, textIn } from '../write/real-world';
+import { catchUp, shownNameOf, putIfStill, textIn } from '../write/real-world';
 import { inTurn, inTurnShown } from './review';
 
 const UNDO_ALL = 'Undo and Lose My Changes';
@@ -37,7 +37,7 @@ async function confirmed(applied: AppliedReply, undoings: Undoing[]): Promise<Un
   const others = applied.possibleAmong(undoings.filter(({ editedPaths }) => editedPaths.length === 0));
   const choice = await vscode.window.showWarningMessage(
     `You have changed ${count(edited.length, 'file')} since the reply was applied. Undo it anyway?`,
-    { modal: true, detail: withoutLinks(edited.map(nameOf).join('\n')) },
+    { modal: true, detail: withoutLinks(edited.map(shownNameOf).join('\n')) },
     ...(others.length > 0 ? [UNDO_ALL, UNDO_OTHERS] : [UNDO_ALL]),
   );
   if (!choice) throw new BridgeError('CANCELLED', 'Cancelled.');
@@ -59,11 +59,14 @@ export function undoLastReply(): Promise<void> {
     await catchUp(done);
     if (failure) throw new Error(`${failure} What was not undone can be undone later.`);
 
-    const left = applied.changes.map(({ from, to }) => nameOf((to ?? from)?.path ?? ''));
+    const left = applied.changes.map(({ from, to }) => shownNameOf((to ?? from)?.path ?? ''));
     const undone = `Undid the reply’s edits to ${count(total - left.length, 'file')}.`;
     const message = left.length > 0 ? `${undone} Not undone: ${left.join(', ')}.` : undone;
     if (left.length < total) void vscode.window.showInformationMessage(withoutLinks(message));
-    const warnings = [...stuck.map(({ path, reason }) => `Not undone: ${nameOf(path)} ${reason}`), ...notes];
+    const warnings = [
+      ...stuck.map(({ path, reason }) => `Not undone: ${shownNameOf(path)} ${reason}`),
+      ...notes,
+    ];
     if (warnings.length > 0) void vscode.window.showWarningMessage(withoutLinks(warnings.join(' ')));
   });
 }

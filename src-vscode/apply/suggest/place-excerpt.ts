@@ -102,9 +102,8 @@ function endWith(
   const deeper = following.findIndex((line) => isBlank(line) || depthOf(line) <= depthOf(below));
   const next = file.textFrom(to + deeper) ?? '';
   const isRestOfBlock = deeper > 0 && !isCloser(next) && depthOf(next) <= depthOf(below);
-  return isRestOfBlock && tail.every((line) => isBlank(line) || depthOf(line) > depthOf(below))
-    ? to + deeper
-    : undefined;
+  const isTailDeeper = tail.every((line) => isBlank(line) || depthOf(line) > depthOf(below));
+  return isRestOfBlock && isTailDeeper ? to + deeper : undefined;
 }
 
 /** Whether new items go after a list's last one, which has no comma yet. */

@@ -1,4 +1,5 @@
-// A file's text and its bytes, in both directions. The Unicode encodings are done here, and the others by VS Code.
+// All there is to one file: its bytes on the disk, their encoding, and what is only in the editor. A text is accepted
+// only if it turns into bytes and back exactly. The Unicode encodings are done here, and the others by VS Code.
 import { isAscii, isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import * as vscode from 'vscode';
@@ -10,6 +11,24 @@ import { DECODES_BYTES, languagesAt } from '../../workspace/decode';
 import { causeOf, localDisk } from '../../workspace/disk';
 import { isSameFile } from '../../workspace/file-identity';
 import { placeOf } from '../../workspace/paths';
+
+/** The texts have LF line ends. */
+export interface FileState {
+  bytes: Buffer;
+  /** The text of `bytes`. */
+  saved: string;
+  /** The editor's text, where the user has changes that are not saved. */
+  unsaved?: string;
+  /** Absent for a new file, which gets the usual one. */
+  mode?: number;
+  encoding: string;
+  /** Absent when the file has several kinds, or CR alone. */
+  lineEnd?: string;
+}
+
+export const textOf = ({ saved, unsaved }: FileState): string => unsaved ?? saved;
+
+const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** What VS Code has from version 1.100. */
 interface Codec {
@@ -36,7 +55,7 @@ const UNICODE: Record<string, { encode: (text: string) => Buffer; decode: (bytes
 
 const isUnicode = (encoding: string): boolean => Object.hasOwn(UNICODE, encoding);
 
-/** Nothing where this VS Code is too old to say. ASCII is the same in all that it leaves out. */
+/** Before version 1.100 VS Code cannot encode, so only ASCII is done, which those encodings share. Else nothing. */
 async function encode(text: string, encoding: string): Promise<Buffer | undefined> {
   if (isUnicode(encoding)) return UNICODE[encoding]?.encode(text);
   if (DECODES_BYTES) return Buffer.from(await codec.encode(text, { encoding }));
@@ -48,12 +67,6 @@ async function decode(bytes: Buffer, encoding: string): Promise<string | undefin
   if (isUnicode(encoding)) return UNICODE[encoding]?.decode(bytes);
   if (DECODES_BYTES) return codec.decode(bytes, { encoding });
   return isAscii(bytes) ? bytes.toString() : undefined;
-}
-
-/** Nothing when the encoding cannot hold the text, for which VS Code would write `?`. */
-async function encodeExactly(text: string, encoding: string): Promise<Buffer | undefined> {
-  const bytes = await encode(text, encoding);
-  return bytes && (await decode(bytes, encoding)) === text ? bytes : undefined;
 }
 
 const fileSettingsAt = (uri: vscode.Uri): vscode.WorkspaceConfiguration =>
@@ -86,24 +99,6 @@ async function encodingOf(uri: vscode.Uri, bytes: Buffer, open?: vscode.TextDocu
   // VS Code adds no BOM to a UTF-8 file that has none.
   return encoding === 'utf8bom' ? 'utf8' : encoding;
 }
-
-const MAX_FILE_BYTES = 4 * 1024 * 1024;
-
-/** The texts have LF line ends. */
-export interface FileState {
-  bytes: Buffer;
-  /** The text of `bytes`. */
-  saved: string;
-  /** The editor's text, where the user has changes that are not saved. */
-  unsaved?: string;
-  /** Absent for a new file, which gets the usual one. */
-  mode?: number;
-  encoding: string;
-  /** Absent when the file has several kinds, or CR alone. */
-  lineEnd?: string;
-}
-
-export const textOf = ({ saved, unsaved }: FileState): string => unsaved ?? saved;
 
 /** The documents that hold unsaved text of the file, under whichever path they were opened. */
 export function unsavedDocumentsOf(uri: vscode.Uri): vscode.TextDocument[] {
@@ -140,7 +135,7 @@ function isReadOnly(uri: vscode.Uri, mode: number): boolean {
   if (isListedIn('readonlyInclude', uri) && !isListedIn('readonlyExclude', uri)) return true;
   try {
     fs.accessSync(uri.fsPath, fs.constants.W_OK);
-    // An administrator may write to any file.
+    // That passes for any file when run by root, so the mode counts too.
     return (mode & 0o222) === 0;
   } catch {
     return true;
@@ -218,13 +213,16 @@ export async function withText(state: FileState, text: string): Promise<FileStat
         'has mixed line ends, which VS Code would change throughout. Save it with one kind, or change it by hand.',
     };
   }
-  const bytes = await encodeExactly(text.replaceAll('\n', lineEnd), encoding);
-  if (bytes)
-    return state.unsaved === undefined ? { ...state, bytes, saved: text } : { ...state, unsaved: text };
-  if (!(await encode(text, encoding))) return tooOldFor(encoding);
-  return {
-    reason: `is saved as ${encoding}, which cannot hold some of the new text. Ask for other characters, or save it as UTF-8.`,
-  };
+  const written = text.replaceAll('\n', lineEnd);
+  const bytes = await encode(written, encoding);
+  if (!bytes) return tooOldFor(encoding);
+  // VS Code writes `?` for a character that the encoding lacks.
+  if ((await decode(bytes, encoding)) !== written) {
+    return {
+      reason: `is saved as ${encoding}, which cannot hold some of the new text. Ask for other characters, or save it as UTF-8.`,
+    };
+  }
+  return state.unsaved === undefined ? { ...state, bytes, saved: text } : { ...state, unsaved: text };
 }
 
 export async function newFileState(uri: vscode.Uri, text: string): Promise<FileState | Refusal> {

@@ -1,4 +1,4 @@
-// Which file a path in a reply means.
+// Finds a reply's files in the workspace: `Locator` by a path that the reply gives, and `ContentSearch` by their text.
 import type * as vscode from 'vscode';
 import { escapeControls } from '../../../src-shared/block/format';
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
@@ -18,8 +18,9 @@ import {
   workspaceFolders,
   type Place,
 } from '../../workspace/paths';
+import { theOnly } from '../place/lists';
 import type { Located, ProjectFile } from '../plan/project';
-import { readingsOf, tidyPath, type Reading, type Root } from './path-meanings';
+import { meaningsOf, tidyPath, type Meaning, type Root } from './path-meanings';
 import {
   followLinks,
   forbiddenByKind,
@@ -48,7 +49,7 @@ function rootOf(folder: vscode.WorkspaceFolder): Root {
   return { name: folder.name, paths };
 }
 
-type Candidate = Writable & Pick<Reading, 'form'>;
+type Candidate = Writable & Pick<Meaning, 'form'>;
 
 /** Nested roots, and links, reach one file by several ways. */
 const eachOnce = <Target extends Writable>(targets: Target[]): Target[] => [
@@ -61,7 +62,7 @@ function best(candidates: Candidate[], rank: (candidate: Candidate) => number): 
   return eachOnce(candidates.filter((candidate) => rank(candidate) === highest));
 }
 
-/** Where the fewest folders are missing. In a root `shop` that holds a folder `shop`, `shop/a.py` goes into that. */
+/** A new file goes where the fewest folders are missing. If root `shop` has a folder `shop`, `shop/a.py` goes there. */
 function homesForNewFile(candidates: Candidate[]): Candidate[] {
   const nearest = best(candidates, ({ missingNames }) => -missingNames);
   return best(nearest, ({ form }) => Number(form !== 'named'));
@@ -86,9 +87,8 @@ export class Locator {
       const shown = escapeControls(written.slice(0, MAX_PATH_CHARS));
       return { is: 'forbidden', path: shown, reason: `${shown} ${found.reason}` };
     }
-    const [only] = found;
-    if (!only || found.length > 1)
-      return { is: 'ambiguous', files: found.map(({ uri }) => projectFileAt(uri)) };
+    const only = theOnly(found);
+    if (!only) return { is: 'ambiguous', files: found.map(({ uri }) => projectFileAt(uri)) };
     const file = projectFileAt(only.uri);
     if (only.isLink) this.namedByLink.add(file.id);
     return { is: only.kind === 'file' ? 'present' : 'absent', file };
@@ -111,9 +111,9 @@ export class Locator {
     }
     const tidy = tidyPath(written);
     if (tidy.endsWith('/')) return { reason: 'names a folder. Ask for each file by its own path.' };
-    const { candidates, forbidden } = await this.judgeReadings(tidy);
+    const { candidates, forbidden } = await this.judgeMeanings(tidy);
 
-    // Blocks lead a path with its root's name only when there are several roots.
+    // The model copies the paths of our blocks, which start with the root's name only if there are several roots.
     const usualForm = this.roots.length > 1 ? 'named' : 'relative';
     const present = candidates.filter(({ kind }) => kind === 'file');
     if (present.length > 0) return best(present, ({ form }) => Number(form === usualForm));
@@ -128,13 +128,13 @@ export class Locator {
     return candidates.length > 0 ? homesForNewFile(candidates) : OUTSIDE;
   }
 
-  private async judgeReadings(tidy: string): Promise<{ candidates: Candidate[]; forbidden?: Refusal }> {
-    const readings = readingsOf(tidy, this.roots, usuallyFoldsCase(process.platform));
+  private async judgeMeanings(tidy: string): Promise<{ candidates: Candidate[]; forbidden?: Refusal }> {
+    const meanings = meaningsOf(tidy, this.roots, usuallyFoldsCase(process.platform));
     const candidates: Candidate[] = [];
     let forbidden: Refusal | undefined;
-    // The reading by a root's name comes first, so that its refusal is the one that is given.
-    readings.sort((a, b) => Number(b.form === 'named') - Number(a.form === 'named'));
-    for (const { root, path: inRoot, form } of readings) {
+    // The meaning by a root's name comes first, so that its refusal is the one that is given.
+    meanings.sort((a, b) => Number(b.form === 'named') - Number(a.form === 'named'));
+    for (const { root, path: inRoot, form } of meanings) {
       const folder = this.folders[root];
       const target = folder ? await this.judge({ folder, path: inRoot }) : OUTSIDE;
       if (form === 'slashed' && (isRefusal(target) || target.kind !== 'file')) continue;
@@ -144,6 +144,7 @@ export class Locator {
     return { candidates, forbidden };
   }
 
+  /** A reply often leaves off the leading folders. */
   private async filesEndingIn(ending: string): Promise<Writable[]> {
     const files: Writable[] = [];
     for await (const place of this.byEnding.find(ending)) {
@@ -184,7 +185,10 @@ async function* placesToSearch(job: Job): AsyncGenerator<Place> {
   }
 }
 
-/** One is made for each reply, and reads the files once for all of its blocks. */
+/**
+ * Finds the file that code with no path belongs to. It runs at every `@`, so it reads only so much. One of these
+ * serves a reply, and reads the files once for all of its blocks.
+ */
 export class ContentSearch {
   private files?: Promise<SearchedFile[]>;
   private endsAt = Infinity;
@@ -199,7 +203,7 @@ export class ContentSearch {
     const hits: { file: SearchedFile; held: number }[] = [];
     for (const file of await this.files) {
       await this.job.pause('Searching');
-      // A search that is cut short might take one of several files for the only one.
+      // Half a result is none: the one file found so far would be taken for the only one.
       if (performance.now() > this.endsAt) return [];
       const held = countHeld(file.text, wanted);
       if (held > 0) hits.push({ file, held });

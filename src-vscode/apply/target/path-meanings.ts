@@ -1,4 +1,4 @@
-// What a path in a reply may mean, going by its spelling alone.
+// What a path in a reply may mean: by its spelling alone, and then on the disk, where links may lead it elsewhere.
 import fs from 'node:fs';
 import path from 'node:path';
 import { folded, resolveRealPath } from '../../workspace/file-identity';
@@ -10,12 +10,15 @@ export interface Root {
   paths: string[];
 }
 
-export interface Reading {
-  /** Counts in the list of roots. */
+export interface Meaning {
+  /** An index into the list of roots. */
   root: number;
   /** From that root. It is `''` for the root itself. */
   path: string;
-  /** `named` is led by the root's name. `slashed` is `/src/a.ts`, which only an existing file makes relative. */
+  /**
+   * In a root `/p/shop`, the file `a.ts` is `/p/shop/a.ts` in `full`, `a.ts` if `relative`, and `shop/a.ts` if `named`.
+   * `slashed` is `/a.ts`, which counts as relative only if that file exists.
+   */
   form: 'full' | 'relative' | 'named' | 'slashed';
 }
 
@@ -37,6 +40,7 @@ export function tidyPath(written: string): string {
   return /^\/\/[^/]/.test(slashed) ? `/${tidy}` : tidy;
 }
 
+/** The rest of `tidy` below the folder `prefix`, if it lies there. */
 function after(prefix: string, tidy: string, foldsCase: boolean): string | undefined {
   const folder = prefix.endsWith('/') ? prefix : `${prefix}/`;
   const start = `${tidy}/`.slice(0, folder.length);
@@ -45,20 +49,20 @@ function after(prefix: string, tidy: string, foldsCase: boolean): string | undef
 }
 
 /** None means that the path lies outside every root. */
-export function readingsOf(tidy: string, roots: Root[], foldsCase: boolean): Reading[] {
+export function meaningsOf(tidy: string, roots: Root[], foldsCase: boolean): Meaning[] {
   if (/^(\.\.|~)(\/|$)/.test(tidy) || /^[a-z][a-z\d+.-]+:\//i.test(tidy)) return [];
   const isFull = tidy.startsWith('/') || DRIVE.test(tidy);
-  const readings: Reading[] = [];
+  const meanings: Meaning[] = [];
   for (const [root, { name, paths }] of roots.entries()) {
-    if (!isFull) readings.push({ root, path: tidy === '.' ? '' : tidy, form: 'relative' });
+    if (!isFull) meanings.push({ root, path: tidy === '.' ? '' : tidy, form: 'relative' });
     for (const prefix of isFull ? paths : [name]) {
       const rest = after(prefix, tidy, foldsCase);
       if (rest !== undefined && (isFull || rest !== '')) {
-        readings.push({ root, path: rest, form: isFull ? 'full' : 'named' });
+        meanings.push({ root, path: rest, form: isFull ? 'full' : 'named' });
       }
     }
   }
-  if (readings.length > 0 || !/^\/[^/]/.test(tidy)) return readings;
+  if (meanings.length > 0 || !/^\/[^/]/.test(tidy)) return meanings;
   return roots.map((_, root) => ({ root, path: tidy.slice(1), form: 'slashed' }));
 }
 
@@ -88,7 +92,8 @@ export interface RealTarget {
   missingNames: number;
 }
 
-function entryAt(fsPath: string): fs.Stats | undefined {
+/** What is at a path itself, with no link followed. */
+export function entryAt(fsPath: string): fs.Stats | undefined {
   try {
     return fs.lstatSync(fsPath);
   } catch (error) {
@@ -114,7 +119,7 @@ function spelledAsOnDisk(realPath: string): string {
   return path.join(folder, listed ?? name);
 }
 
-/** Nothing when there is no telling, as for a link that leads nowhere. */
+/** Where a write to a path would really land. Nothing when there is no telling, as for a link that leads nowhere. */
 export function realTargetOf(fsPath: string): RealTarget | undefined {
   const missing: string[] = [];
   try {

@@ -1,6 +1,7 @@
-// Plans a reply's edits against the real workspace. Nothing here writes.
+// Plans a reply's edits against the real workspace, and words the plan for the browser. Nothing here writes.
 import { createHash } from 'node:crypto';
 import * as vscode from 'vscode';
+import { BoundedMap } from '../../../src-shared/bounded-map';
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import type { Proposal, ProposedFile } from '../../../src-shared/protocol';
 import type { SourceOf } from '../../../src-shared/source-kinds';
@@ -11,29 +12,19 @@ import { localIdOf } from '../../workspace/file-identity';
 import { itemOf } from '../../workspace/items';
 import { nameOf } from '../../workspace/path-strings';
 import { placeOf } from '../../workspace/paths';
-import { planEdits, withBlockedRefused } from '../plan/plan';
+import { planEdits, refusedFile, withBlockedRefused } from '../plan/plan';
 import type { Plan, PlannedFile, Project, ProjectFile } from '../plan/project';
 import { newFileState, readState, textOf, unsavedDocumentsOf, withText, type FileState } from './file-state';
 import { ContentSearch, Locator, projectFileAt, type Asker } from './locate';
 import { requireEditsAllowed } from './write-rules';
 
-/** The id has the last name as the disk spells it, and the path as it is to be spelled. */
+/** The folder comes from the id, and the last name from the path, which has the new case after a rename. */
 export const uriOf = ({ id, path }: ProjectFile): vscode.Uri =>
   vscode.Uri.joinPath(vscode.Uri.parse(id), '..', nameOf(path));
 
 /** `planned`, refused after all. The model is told why, but the file's lines would not help it. */
-export function refusedFor(planned: PlannedFile, { reason }: Refusal, path = planned.path): PlannedFile {
-  const { action, from } = planned;
-  return {
-    path: planned.path,
-    from,
-    action,
-    status: 'refused',
-    reason: `${path} ${reason}`,
-    added: 0,
-    removed: 0,
-  };
-}
+export const refusedFor = (planned: PlannedFile, { reason }: Refusal, path = planned.path): PlannedFile =>
+  refusedFile(planned, `${path} ${reason}`);
 
 /** `states` receives each file that is read. */
 function projectOf(locator: Locator, states: Map<string, FileState>, job: Job): Project {
@@ -118,25 +109,22 @@ export async function planReply(
 export type RefusedFile = Pick<PlannedFile, 'path' | 'reason' | 'file' | 'linesToShow'>;
 
 const MAX_KEPT = 20;
-/** Oldest first. */
-const kept = new Map<string, RefusedFile[]>();
+/** The refusals of recent replies. The browser stores a Source, so the note for the model is named by an id. */
+const kept = new BoundedMap<RefusedFile[]>(MAX_KEPT);
 
 /** The Source of the note, if anything was refused. The same refusals get the same id. */
 export function keepRefusals({ files }: Plan): SourceOf<'refusals'> | undefined {
   const refusals = files
     .filter(({ status }) => status === 'refused')
-    .map(({ path, reason, file, oldFile, linesToShow }) => ({
+    .map(({ path, reason, file, oldFile = file, linesToShow }) => ({
       path,
       reason,
-      file: oldFile ?? file,
+      file: oldFile,
       linesToShow,
     }));
   if (refusals.length === 0) return undefined;
   const id = createHash('sha256').update(JSON.stringify(refusals)).digest('hex').slice(0, 12);
-  kept.delete(id);
-  kept.set(id, refusals);
-  const [oldest = id] = kept.keys();
-  if (kept.size > MAX_KEPT) kept.delete(oldest);
+  kept.set(id, refusals, 1);
   return { kind: 'refusals', id };
 }
 
@@ -160,6 +148,7 @@ function proposedFile(planned: PlannedFile): ProposedFile {
   };
 }
 
+/** What the browser is told of a plan: names and counts, and never a file's text. */
 export function proposalOf(plan: Plan): Proposal {
   const note = keepRefusals(plan);
   return { files: plan.files.map(proposedFile), note: plan.note, refusals: note && itemOf(note) };

@@ -1,5 +1,7 @@
 // What may be written: a regular file inside a workspace folder by real path, never version control's own
 // data or a credential file. Unlike reading, it is not granted by an open tab.
+//
+// Throughout `target/` and `write/`, a refusal's reason is the words that follow the file's path, as in `is a folder.`
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
 import { matchRule, type Scope } from '../../index/ignore-scope';
@@ -88,7 +90,11 @@ const IGNORED: Refusal = {
     'is ignored, so a chat may not reach it. Open it in VS Code first, or use Apply Reply from Clipboard.',
 };
 
-/** One is made for each reply, and reads the rules of each folder once. */
+/**
+ * A chat page can write any reply, and a dry run needs no pick. So over the socket an ignored path is refused,
+ * whether or not it exists, unless the user has the file open. One of these serves a reply, and reads each folder's
+ * rules once.
+ */
 export class IgnoredPaths {
   private readonly scopes = new Map<string, Scope>();
 
@@ -100,7 +106,7 @@ export class IgnoredPaths {
     for (const name of stepsOf(path)) {
       const scope = await this.scopeAt(folder, reached);
       const match = matchRule(scope, reached, name);
-      // An ignored folder is kept only for the files in it that git tracks.
+      // The index keeps an ignored folder in which git tracks files, but only those files are within reach.
       const isIgnored = match && !(match.kept && scope.isTracked(path));
       if (isIgnored) return isOpen(uriBelow(folder.uri, path)) ? undefined : IGNORED;
       reached += name;

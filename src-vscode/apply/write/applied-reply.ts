@@ -17,6 +17,7 @@ export interface Undoing {
   editedPaths: string[];
 }
 
+/** A file that cannot be undone for now. */
 interface Stuck extends Refusal {
   path: string;
 }
@@ -27,13 +28,13 @@ type ReadState = (path: string) => Promise<FileState | Refusal>;
 /** Most disks take `Button.tsx` for `button.tsx`. */
 const isSameName = (a?: FileAt, b?: FileAt): boolean => !!a && !!b && folded(a.path) === folded(b.path);
 
-/** Saving is no edit, and neither is taking the reply's edits back by hand. */
+/** Whether undoing would lose nothing: the file has a text from just before or after the reply, saved or not. */
 function holdsOnlyKnownText({ from, to }: FileChange, now: FileAt): boolean {
   const known = [from?.saved, from?.unsaved, to?.saved, to?.unsaved];
   return known.includes(now.saved) && (now.unsaved === undefined || known.includes(now.unsaved));
 }
 
-/** Without their indentation, and without those such as `}` that any file has. */
+/** The lines that `file` has and `other` lacks, trimmed, and without those such as `}` that any file has. */
 function linesOnlyIn(file?: FileAt, other?: FileAt): string[] {
   const linesOf = (one?: FileAt): string[] =>
     one ? (one.unsaved ?? one.saved).split('\n').map((line) => line.trim()) : [];
@@ -112,7 +113,10 @@ export class AppliedReply {
     return this.changes.find((other) => other !== applied && isSameName(other.to, applied.from));
   }
 
-  /** Whether what is at the old path is a file of the reply. Where the disk tells cases apart, both may be there. */
+  /**
+   * Whether the file now at an old path is one that the reply put there. After `a.ts` to `A.ts` it is, unless the disk
+   * tells cases apart and the user has made a new `a.ts`.
+   */
   private hasTakenName(old: FileAt): boolean {
     const isSpelledAlike = this.changes.some(({ to }) => to?.path === old.path);
     return (

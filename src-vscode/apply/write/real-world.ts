@@ -1,4 +1,5 @@
-// The real disk. VS Code's own save empties a file before it writes, and its rename lets other extensions add edits.
+// The real disk and VS Code's editors, as the transaction's `World`. Files are written with Node's own calls, since
+// VS Code's save empties a file before it writes, and its rename lets other extensions add edits.
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
@@ -7,13 +8,17 @@ import { sleep } from '../../../src-shared/time';
 import { allTabs, userFileOfTab } from '../../workspace/editors';
 import { folded } from '../../workspace/file-identity';
 import { relativePath } from '../../workspace/paths';
+import { replacements } from '../place/splices';
 import { documentOf, readState, unsavedDocumentsOf } from '../target/file-state';
+import { entryAt } from '../target/path-meanings';
 import { forbiddenNow } from '../target/write-rules';
 import { AppliedReply } from './applied-reply';
-import { replacements } from './replacements';
-import type { Disk, Editors, FileChange } from './transaction';
+import type { FileChange, WritableDisk } from './transaction';
 
-const entryAt = (path: string): fs.Stats | undefined => fs.lstatSync(path, { throwIfNoEntry: false });
+const POLL_MS = 20;
+/** The watcher usually reports within a fifth of this. */
+const WATCHER_MS = 1000;
+const EDITOR_MS = 3000;
 
 function read(path: string): Buffer | undefined {
   const entry = entryAt(path);
@@ -68,7 +73,7 @@ function removeFolderIfEmpty(path: string): void {
   }
 }
 
-const LOCAL_DISK: Disk = {
+const LOCAL_DISK: WritableDisk = {
   exists: (path) => entryAt(path) !== undefined,
   lists: (path) => namesBeside(path).includes(basename(path)),
   read,
@@ -80,8 +85,6 @@ const LOCAL_DISK: Disk = {
   removeFolderIfEmpty,
 };
 
-const POLL_MS = 20;
-
 /** Whether `holds` came true in time. */
 export async function waitUntil(holds: () => boolean, ms: number): Promise<boolean> {
   const endsAt = performance.now() + ms;
@@ -91,10 +94,6 @@ export async function waitUntil(holds: () => boolean, ms: number): Promise<boole
   }
   return true;
 }
-
-/** The watcher usually reports within a fifth of this. */
-const WATCHER_MS = 1000;
-const EDITOR_MS = 3000;
 
 export const textIn = (document: vscode.TextDocument): string => toLf(document.getText());
 
@@ -123,7 +122,7 @@ async function put(path: string, text: string): Promise<void> {
     throw new Error('its editor refused the edit');
 }
 
-/** It leaves a file that has another text than `was`, or is gone. */
+/** Gives the file's editor `text`, unless the file is gone or no longer has the text `was`. */
 export async function putIfStill(path: string, was: string, text: string): Promise<void> {
   const document = await openDocument(path).catch(() => undefined);
   if (document && textIn(document) === was) await put(path, text);
@@ -144,9 +143,7 @@ async function reload(path: string): Promise<void> {
   if (!(await waitUntil(() => !document.isDirty, EDITOR_MS))) throw new Error('its editor did not reload');
 }
 
-const EDITORS: Editors = { unsavedText, put, reload };
-
-/** A document that is loaded when its file is written can take the change back with Ctrl+Z. */
+/** Opens the edited files' documents before the write, since only then can Ctrl+Z take the change back. */
 export async function loadDocuments(changes: FileChange[]): Promise<void> {
   const edited = changes.flatMap(({ from, to }) => (from && from.path === to?.path ? from.path : []));
   await Promise.allSettled(edited.map(openDocument));
@@ -161,8 +158,8 @@ export async function catchUp(changes: FileChange[]): Promise<void> {
       return document && !document.isDirty && textIn(document) !== saved ? document : [];
     });
   await waitUntil(() => stale().length === 0, WATCHER_MS);
-  // No watcher covers these. VS Code looks at the disk by itself when it shows one of the others, but it goes by size
-  // and time, which a renamed file may share with the one whose name it took.
+  // What is still stale has no watcher. VS Code checks a hidden editor by itself once it is shown, but by size and
+  // time, which a renamed file may share with the one whose name it took. So those are reloaded, with the visible.
   const visible = vscode.window.visibleTextEditors.map(({ document }) => document);
   const renamed = changes.flatMap(({ from, to }) => (from && to && from.path !== to.path ? to.path : []));
   for (const { uri } of stale().filter((one) => visible.includes(one) || renamed.includes(one.uri.fsPath))) {
@@ -174,7 +171,7 @@ export async function catchUp(changes: FileChange[]): Promise<void> {
   if (tabs.length > 0) await vscode.window.tabGroups.close(tabs);
 }
 
-export const nameOf = (path: string): string => relativePath(vscode.Uri.file(path));
+export const shownNameOf = (path: string): string => relativePath(vscode.Uri.file(path));
 
 /** A remote window has no trash. */
 export const usesTrash = (): boolean =>
@@ -186,9 +183,9 @@ const trash = async (path: string): Promise<void> =>
 export function newAppliedReply(): AppliedReply {
   const world = {
     disk: { ...LOCAL_DISK, trash: usesTrash() ? trash : undefined },
-    editors: EDITORS,
+    editors: { unsavedText, put, reload },
     whyForbidden: (path: string) => forbiddenNow(vscode.Uri.file(path))?.reason,
-    nameOf,
+    nameOf: shownNameOf,
   };
   return new AppliedReply(world, (path) => readState(vscode.Uri.file(path)));
 }

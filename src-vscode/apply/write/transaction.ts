@@ -1,4 +1,14 @@
-// What writing needs from outside, and what it is asked to do. The tests give it a disk and editors in memory.
+// The one place that writes to the workspace, for accepting and for undoing. Its rule: at every moment, each text that
+// the user had is whole on the disk or in an editor. For "edit a, rename b to c, delete d" it goes like this:
+//
+//   1. Copy `a` to a spare name beside it, write `a`, and read both back.
+//   2. Rename `b` to `c`.
+//   3. Rename `d` to a spare name.
+//   4. Give the editor of `c` the unsaved text of `b`.
+//   5. Remove the two spare files, and drop the unsaved text of `b`.
+//
+// Until the last step nothing is gone, and each step can be taken back with no free space. A failure takes them back
+// from the last to the first.
 import { randomBytes } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
 import { UNWATCHED } from '../../pace';
@@ -17,7 +27,7 @@ export interface FileChange {
 }
 
 /** Synchronous, so that nothing of ours comes between looking at a file and changing it. Failures throw. */
-export interface Disk {
+export interface WritableDisk {
   exists(path: string): boolean;
   /** Whether its folder has that very spelling. True when the folder cannot be listed. */
   lists(path: string): boolean;
@@ -38,7 +48,7 @@ export interface Disk {
   trash?: (path: string) => Promise<void>;
 }
 
-export interface Editors {
+interface Editors {
   /** Nothing when no editor has unsaved changes to the file. */
   unsavedText(path: string): string | undefined;
   /** Gives the file's editor this text, unsaved. */
@@ -47,8 +57,9 @@ export interface Editors {
   reload(path: string): Promise<void>;
 }
 
+/** All that writing needs from outside. The tests give it a disk and editors in memory, and fail each call in turn. */
 export interface World {
-  disk: Disk;
+  disk: WritableDisk;
   editors: Editors;
   /** Why the path may not be written at this moment, in words that follow its name. */
   whyForbidden(path: string): string | undefined;
@@ -70,14 +81,16 @@ export interface Outcome {
 interface Step {
   change: FileChange;
   takeBack: () => void | Promise<void>;
-  /** What is true for as long as it is not taken back. */
+  /** What the user is told if it cannot be taken back, such as `a.ts is rewritten`. */
   effect?: string;
 }
 
 const CHANGED = 'it changed just now';
 const PRIVATE = 0o600;
 
-/** It ends as the file's own name does, so one that a crash leaves behind is recognised, and masked alike. */
+/**
+ * Such as `.ctxbridge-1a2b3c4d-cart.py`. If a crash leaves it behind, its ending has it masked as its file would be.
+ */
 function spareNameFor(path: string): string {
   const ending = [...basename(path)].slice(-50).join('');
   return join(dirname(path), `.ctxbridge-${randomBytes(4).toString('hex')}-${ending}`);
@@ -140,7 +153,7 @@ class Transaction {
     }
   }
 
-  /** Its name is wanted: by another file, or by itself in another case, which is the same name on most disks. */
+  /** Whether the file's old name is some file's new one. `a.ts` to `A.ts` counts, since most disks take them for one. */
   private isInTheWay({ from, to }: FileChange): boolean {
     if (!from || from.path === to?.path) return false;
     return this.changes.some((other) => other.to && folded(other.to.path) === folded(from.path));
@@ -240,7 +253,7 @@ class Transaction {
     this.readBack(path, next);
   }
 
-  /** What follows our bytes is another program's, which has been quick. */
+  /** Only the start is compared, since another program may already have appended to the file. */
   private readBack(path: string, bytes: Buffer): void {
     const start = this.world.disk.read(path)?.subarray(0, bytes.length);
     if (!start?.equals(bytes)) throw new Error('it did not read back as it was written');
@@ -319,7 +332,7 @@ class Transaction {
     return { done, madeFolders: this.madeFolders, failure: `${cause} ${state}`, notes: [] };
   }
 
-  /** From here on nothing is taken back. What fails leaves too much behind, and never too little. */
+  /** From here on nothing is taken back. A failure can leave a spare file behind, but can lose no text. */
   private async finish(): Promise<Outcome> {
     const { disk, nameOf } = this.world;
     for (const copy of this.copies) {
@@ -363,7 +376,7 @@ class Transaction {
     return isGone || at === spare;
   }
 
-  /** Unsaved text that has gone with its file, or given way. */
+  /** Reloads the editor of a file that is deleted, renamed or undone, where it still holds the old unsaved text. */
   private async dropUnsaved({ path, unsaved }: FileAt): Promise<void> {
     const { editors, nameOf } = this.world;
     const isRefilled = this.changes.some(({ to }) => to?.path === path && to.unsaved !== undefined);

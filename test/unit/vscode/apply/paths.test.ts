@@ -4,7 +4,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import {
   faultOfName,
-  readingsOf,
+  meaningsOf,
   realTargetOf,
   tidyPath,
 } from '../../../../src-vscode/apply/target/path-meanings';
@@ -20,8 +20,8 @@ const WINDOWS = [
 ];
 
 const meanings = (written, roots = POSIX) =>
-  readingsOf(tidyPath(written), roots, roots === WINDOWS).map(
-    (reading) => `${reading.form} ${roots[reading.root].name}:${reading.path}`,
+  meaningsOf(tidyPath(written), roots, roots === WINDOWS).map(
+    ({ form, root, path }) => `${form} ${roots[root].name}:${path}`,
   );
 
 test('a relative path may lie in any root, and one that is led by a root’s name in that root too', () => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { replacements } from '../../../../src-vscode/apply/write/replacements';
+import { replacements } from '../../../../src-vscode/apply/place/splices';
 import { seeded } from '../../../rig/random';
 
 function offsetOf(text, { line, character }) {
