@@ -16,9 +16,9 @@ import { MAX_QUESTION_CHARS } from '../../src-shared/query';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
 import { proposeEdits } from '../apply/review/current-review';
-import { checkHoldings } from '../changes/check-holdings';
-import { restoreBlock } from '../changes/given';
-import { sentState } from '../changes/sent-state';
+import { checkStoredBlock } from '../changes/check-stored-block';
+import { sentState } from '../changes/for-browser';
+import { restoreBlock } from '../changes/sent-blocks';
 import { estimateSizes, listFolder } from '../index/folder-contents';
 import { filterTypeOf } from '../index/ignore-scope';
 import { indexOf } from '../index/watched-index';
@@ -27,8 +27,7 @@ import { findMentioned } from '../search/by-mention';
 import { suggestFiles } from '../search/by-words';
 import { offerToSave } from '../search/save-set';
 import { search } from '../search/search';
-import { blockOf } from '../sources/block-of';
-import { liveStates } from '../sources/live-state';
+import { blockOf, liveStates } from '../sources/block-of';
 import type { ChunkedText } from '../text/chunked-text';
 import { requireTrust } from '../workspace/access';
 import {
@@ -75,7 +74,7 @@ export function handlersFor(
     compare_sent: (params, caller) => sentState(checkBlockIds({ ...params }).blockIds, new Job(caller)),
     restore_block({ blockId, holds }) {
       requireTrust();
-      restoreBlock(checkText(blockId, 'blockId'), checkHoldings(holds));
+      restoreBlock(checkText(blockId, 'blockId'), checkStoredBlock(holds));
       return {};
     },
     save_set({ sources, name = '' }) {

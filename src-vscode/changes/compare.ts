@@ -1,4 +1,4 @@
-// Compares what a model has seen with the files as they are now.
+// Compares what a conversation was sent with the files as they are now.
 import { BridgeError, isRefusal } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
 import { sourceId } from '../../src-shared/source-kinds';
@@ -6,32 +6,46 @@ import { sizeOf } from '../../src-shared/text';
 import { skippedOnTheWay } from '../index/folder-contents';
 import { canBePicked, isUsuallyBinary, type Omission } from '../index/folder-files';
 import type { Job } from '../pace';
-import { Masker } from '../secrets/masker';
 import type { Hidden } from '../secrets/versions';
+import { setting } from '../settings';
 import { digestOf } from '../text/digest';
 import { isServable } from '../workspace/access';
 import { identityInStamp } from '../workspace/disk';
-import { placeOf, relativePath, relativePrefixOf, type Place } from '../workspace/paths';
-import { earlierText, GONE, keepText, keyOf, uriOf, type FileAt, type GivenFile } from './given';
-import { filesOfGroup } from './group-files';
-import { foundAgain, hiddenEarlier, maskedEarlierText, patchOf } from './patch';
-import { Present, type PresentFile } from './present';
-import { isFresh, movedElsewhere, renamesAmong } from './renames';
-import type { Seen } from './seen';
+import { placeOf, relativePath } from '../workspace/paths';
+import {
+  CurrentFiles,
+  filesOfGroup,
+  isFresh,
+  uriOf,
+  type CurrentFile,
+  type ListedFile,
+} from './current-files';
+import { findSnippet } from './patch';
+import { renamesAmong } from './renames';
+import {
+  earlierText,
+  GONE,
+  keepText,
+  keyOf,
+  noteFile,
+  type FileAt,
+  type SentFile,
+  type SentSoFar,
+} from './sent-blocks';
 
 export type Difference =
-  | { kind: 'new'; was?: undefined; now: PresentFile }
-  | { kind: 'deleted'; was: GivenFile; now?: undefined }
-  | { kind: 'changed' | 'renamed'; was: GivenFile; now: PresentFile };
+  | { kind: 'new'; was?: undefined; now: CurrentFile }
+  | { kind: 'deleted'; was: SentFile; now?: undefined }
+  | { kind: 'changed' | 'renamed'; was: SentFile; now: CurrentFile };
 
 export interface Comparison {
   differences: Difference[];
   /** Files that may have changed, and cannot be given. */
   leftOut: LeftOut[];
-  /** The keys of those. */
+  /** The keys of the files in `leftOut`. */
   doubtfulKeys: Set<string>;
-  /** Those of them that cannot be followed any further. */
-  lost: GivenFile[];
+  /** The files in `leftOut` that cannot be followed any further. */
+  lost: SentFile[];
   /** The keys of the files that each folder and set had or has, by its `content_source_id`. */
   groupKeys: Map<string, Set<string>>;
 }
@@ -40,58 +54,54 @@ const OUT_OF_REACH: Omission = { kind: 'unreadable', reason: 'outside the worksp
 
 const LINES_LOST: Omission = { kind: 'forgotten', reason: 'the lines that were sent can no longer be found' };
 
-export const compare = (seen: Seen, job: Job): Promise<Comparison> => new Comparer(seen, job).run();
+export const compare = (sent: SentSoFar, job: Job): Promise<Comparison> => new Comparer(sent, job).run();
 
 class Comparer {
-  private readonly present: Present;
+  private readonly current: CurrentFiles;
   private readonly differences: Difference[] = [];
   private readonly leftOut: LeftOut[] = [];
   private readonly doubtfulKeys = new Set<string>();
-  private readonly lost: GivenFile[] = [];
+  private readonly lost: SentFile[] = [];
   private readonly groupKeys = new Map<string, Set<string>>();
   /** What the folders and sets hold now, by key. `since` is when the model last heard of its group. */
-  private readonly listed = new Map<string, Place & FileAt & { since: number }>();
-  private readonly gone = new Map<string, GivenFile>();
-  private readonly added: PresentFile[] = [];
+  private readonly listed = new Map<string, ListedFile & { since: number }>();
+  private readonly gone = new Map<string, SentFile>();
+  private readonly added: CurrentFile[] = [];
   private chars = 0;
 
   constructor(
-    private readonly seen: Seen,
+    private readonly sent: SentSoFar,
     private readonly job: Job,
   ) {
-    this.present = new Present(job);
+    this.current = new CurrentFiles(job);
   }
 
   async run(): Promise<Comparison> {
     await this.listGroups();
-    const wholeKeys = new Set<string>();
-    for (const was of this.seen.files) {
+    const checkedKeys = new Set<string>();
+    for (const was of this.sent.files) {
       await this.job.pause('Comparing files');
       // The model has only lines of it, so as a file of its folder it is new.
       if (was.lines && this.listed.has(keyOf(was))) continue;
-      wholeKeys.add(keyOf(was));
+      checkedKeys.add(keyOf(was));
       await this.check(was);
     }
     for (const [key, file] of this.listed) {
       await this.job.pause('Reading new files');
-      if (!wholeKeys.has(key)) await this.addNew(file);
+      if (!checkedKeys.has(key)) await this.addNew(file);
     }
-    await this.pairRenames(wholeKeys);
+    await this.pairRenames(checkedKeys);
     const { differences, leftOut, doubtfulKeys, lost, groupKeys } = this;
     return { differences, leftOut, doubtfulKeys, lost, groupKeys };
   }
 
   private async listGroups(): Promise<void> {
-    for (const { source, block } of this.seen.groups) {
+    for (const { source, block } of this.sent.groups) {
       const keys = new Set(block.files.map(keyOf));
+      const since = Math.max(block.madeAt, this.sent.lastChangesAt);
       for (const { folder, path } of await filesOfGroup(source, block.patterns ?? [], this.job)) {
         await this.job.pause('Listing files');
-        const file = {
-          folder,
-          path,
-          root: folder.uri.toString(),
-          since: Math.max(block.madeAt, this.seen.lastToldAt),
-        };
+        const file = { folder, path, root: folder.uri.toString(), since };
         const key = keyOf(file);
         keys.add(key);
         this.listed.set(key, file);
@@ -100,9 +110,9 @@ class Comparer {
     }
   }
 
-  private async check(was: GivenFile): Promise<void> {
+  private async check(was: SentFile): Promise<void> {
     if (was.lines && was.digest === GONE) return;
-    const look = await this.present.glance(was);
+    const look = await this.current.glance(was);
     if (look === 'unchanged') return;
     if (look === 'out of reach') return this.giveUp(was, OUT_OF_REACH);
     if (look === 'gone') {
@@ -111,66 +121,77 @@ class Comparer {
     }
     const now = await this.read(was);
     if (isRefusal(now)) return this.leaveOut(was, now);
-    if (was.lines && !earlierText(was) && !(await foundAgain(was, now, this.job)))
-      return this.giveUp(was, LINES_LOST);
-    if (was.digest === GONE) this.added.push(this.counted(now));
-    else if (await this.differs(was, now))
+    if (!(await this.canFollow(was, now))) return this.giveUp(was, LINES_LOST);
+    if (was.digest === GONE) {
+      this.added.push(this.counted(now));
+    } else if (await this.differs(was, now)) {
       this.differences.push({ kind: 'changed', was, now: this.counted(now) });
+    }
+  }
+
+  /** A snippet needs the earlier text of its file. If that is lost and its lines are intact, `was` goes on from `now`. */
+  private async canFollow(was: SentFile, now: CurrentFile): Promise<boolean> {
+    if (!was.lines || earlierText(was)) return true;
+    const found = await this.job.run(findSnippet(now.text, was.lines, was.digest));
+    if (!found) return false;
+    const sent = { text: found.text, hidden: now.hidden, isMasked: setting('maskSecrets') };
+    Object.assign(was, noteFile({ ...was, lines: found.lines }, now.raw, sent));
+    return earlierText(was) !== undefined;
   }
 
   /** A file that came with a folder is held to the folder's rules as they are now. */
-  private async read(was: GivenFile): Promise<PresentFile | Omission> {
+  private async read(was: SentFile): Promise<CurrentFile | Omission> {
     const key = keyOf(was);
     const place = this.listed.get(key) ?? placeOf(uriOf(was));
-    const hidden = await hiddenEarlier(was, this.job);
-    if (!place || this.seen.namedKeys.has(key) || was.credentialFile !== undefined) {
-      return this.present.readNamed(was, was.credentialFile, hidden);
+    const hidden = await this.current.hiddenEarlier(was);
+    if (!place || this.sent.namedKeys.has(key) || was.credentialFile !== undefined) {
+      return this.current.readNamed(was, was.credentialFile, hidden);
     }
     if (!this.listed.has(key)) {
       const skipped = await skippedOnTheWay(place.folder, place.path, this.job);
       if (skipped) return { kind: skipped.kind ?? 'ignored', reason: skipped.reason };
       if (!(await isServable(uriOf(was)))) return OUT_OF_REACH;
     }
-    return this.present.readListed(was, relativePrefixOf(place.folder) + place.path, hidden);
+    return this.current.readListed(was, place, hidden);
   }
 
-  private async differs(was: GivenFile, now: PresentFile): Promise<boolean> {
-    if (was.lines) return (await patchOf(was, now, this.job))?.text !== '';
-    if (now.digest !== was.digest) return (await maskedEarlierText(was, now, this.job))?.text !== now.text;
+  private async differs(was: SentFile, now: CurrentFile): Promise<boolean> {
+    if (was.lines) return (await this.current.patchSince(was, now))?.hunks !== '';
+    if (now.digest !== was.digest) return (await this.current.maskedEarlier(was, now))?.text !== now.text;
     const hasOtherSecrets = was.rawDigest && was.rawDigest !== digestOf(now.raw.text);
     if (hasOtherSecrets) return true;
-    // After a restart this regains the earlier text, and spares the next comparison the reading.
+    // It is unchanged. Its stamp spares the next comparison the reading, and after a restart its text is regained.
     was.stamp = now.raw.stamp;
     was.hidden ??= structuredClone(now.hidden);
-    if (!earlierText(was)) keepText(was.digest, now.text, new Masker().isOn);
+    if (!earlierText(was)) keepText(was.digest, now.text, setting('maskSecrets'));
     return false;
   }
 
-  /** What the folder's block has left out already is no news. */
-  private async addNew(file: Place & FileAt & { since: number }): Promise<void> {
-    const isNews = (): boolean => isFresh(`${file.folder.uri.fsPath}/${file.path}`, file.since);
+  /** A file that cannot be given is named only if it has changed since the model last heard of its folder. */
+  private async addNew(file: ListedFile & { since: number }): Promise<void> {
+    const isNews = (): boolean => isFresh(file, file.since);
     if (isUsuallyBinary(file.path) && !isNews()) return;
-    const now = await this.present.readListed(file, relativePrefixOf(file.folder) + file.path);
+    const now = await this.current.readListed(file, file);
     if (!isRefusal(now)) this.added.push(this.counted(now));
     else if (isNews()) this.leaveOut(file, now);
   }
 
-  private async pairRenames(wholeKeys: Set<string>): Promise<void> {
+  private async pairRenames(checkedKeys: Set<string>): Promise<void> {
     const { gone, job } = this;
     const hidden: Hidden = new Map();
     for (const was of gone.values()) {
-      for (const [sought, lead] of (await hiddenEarlier(was, job)) ?? []) hidden.set(sought, lead);
+      for (const [sought, lead] of (await this.current.hiddenEarlier(was)) ?? []) hidden.set(sought, lead);
     }
     const added = await this.addedMaskedAsGone(hidden);
-    const followable = (): GivenFile[] => [...gone.values()].filter(({ lines }) => !lines);
+    const followable = (): SentFile[] => [...gone.values()].filter(({ lines }) => !lines);
     const renames = await renamesAmong(followable(), added, job);
     for (const { was } of renames) gone.delete(keyOf(was));
     // Under another name, a credential file would not be masked as one.
     const missing = followable().filter(({ credentialFile }) => credentialFile === undefined);
     if (missing.length > 0) {
-      const takenKeys = new Set([...wholeKeys, ...this.listed.keys()]);
+      const takenKeys = new Set([...checkedKeys, ...this.listed.keys()]);
       renames.push(
-        ...(await movedElsewhere(missing, { takenKeys, since: this.seen.since, hidden }, this.present, job)),
+        ...(await this.current.movedElsewhere(missing, { takenKeys, since: this.sent.since, hidden })),
       );
     }
     for (const { was } of renames) gone.delete(keyOf(was));
@@ -182,11 +203,11 @@ class Comparer {
     for (const was of gone.values()) this.differences.push({ kind: 'deleted', was });
   }
 
-  /** A file that has moved to a harmless name would arrive with its values. `hidden` is of the files that are gone. */
-  private async addedMaskedAsGone(hidden: Hidden): Promise<PresentFile[]> {
+  /** After `mv .env notes.txt` the new file must hide what the old one did. `hidden` is of the files that are gone. */
+  private async addedMaskedAsGone(hidden: Hidden): Promise<CurrentFile[]> {
     const credentialFiles = [...this.gone.values()].filter((was) => was.credentialFile !== undefined);
     if (hidden.size === 0 && credentialFiles.length === 0) return this.added;
-    const masked: PresentFile[] = [];
+    const masked: CurrentFile[] = [];
     for (const file of this.added) {
       const identity = identityInStamp(file.raw.stamp);
       const rawDigest = credentialFiles.length > 0 ? digestOf(file.raw.text) : undefined;
@@ -195,21 +216,22 @@ class Comparer {
           was.rawDigest === rawDigest || (identity !== undefined && identity === identityInStamp(was.stamp)),
       );
       const credentialFile = itself?.credentialFile ?? file.raw.credentialFile;
-      const now = await this.present.masked(file, { ...file.raw, credentialFile, hiddenElsewhere: hidden });
+      const now = await this.current.masked(file, { ...file.raw, credentialFile, hiddenElsewhere: hidden });
       if (isRefusal(now)) this.leaveOut(file, now);
       else masked.push(now);
     }
     return masked;
   }
 
-  private counted(now: PresentFile): PresentFile {
+  /** Stops the comparison once the changed files are more than a block can hold. */
+  private counted(now: CurrentFile): CurrentFile {
     this.chars += now.text.length;
     if (this.chars <= MAX_BLOCK_BYTES) return now;
     const message = `The files that have changed are over ${sizeOf(MAX_BLOCK_BYTES)}. Pick those that you need.`;
     throw new BridgeError('TOO_LARGE', message);
   }
 
-  private giveUp(was: GivenFile, omission: Omission): void {
+  private giveUp(was: SentFile, omission: Omission): void {
     if (was.digest === GONE) return;
     this.lost.push(was);
     this.leaveOut(was, omission);

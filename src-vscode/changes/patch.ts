@@ -1,82 +1,49 @@
-// The patch from what was given of a file to what it is now. Both sides are masked as whole files first, since a
-// hunk may show too little to tell a secret by.
-import type { Job } from '../pace';
-import { Masker, MaskingFailure, type Excerpt, type MaskedText } from '../secrets/masker';
-import type { Hidden } from '../secrets/versions';
+// The patch from what was sent of a file to what it is now. Both texts come masked as whole files, since a hunk
+// may show too little to tell a secret by.
+import type { InSteps } from '../pace';
 import { digestOf } from '../text/digest';
-import { diffInSteps, formatHunks, hunksOf, linesOf, withinLines, type Change } from '../text/line-diff';
-import { relativePath } from '../workspace/paths';
-import { earlierText, noteGiven, uriOf, type GivenFile, type Giving } from './given';
-import type { PresentFile } from './present';
+import { diffInSteps, formatHunks, hunksOf, linesOf, withinLines } from '../text/line-diff';
 
-export interface Patch {
-  /** Of the hunks. Empty when nothing that was given differs. */
-  text: string;
-  /** What was given, and what it has become: the whole file, or the lines of a snippet. */
-  bounds: Change;
-}
+/** The first and the last, from 1. */
+type Lines = [number, number];
 
-/** It also hides what `now` does. Nothing when the earlier text is no longer held, or cannot be checked. */
-export async function maskedEarlierText(
-  was: GivenFile,
-  now: PresentFile | undefined,
-  job: Job,
-): Promise<MaskedText | undefined> {
-  const earlier = earlierText(was);
-  if (!earlier) return undefined;
-  const excerpt: Excerpt = {
-    text: earlier.text,
-    path: relativePath(uriOf(was)),
-    credentialFile: was.credentialFile ?? now?.raw.credentialFile,
-    hiddenElsewhere: new Map([...(was.hidden ?? []), ...(now?.hidden ?? [])]),
-    findSecrets: earlier.isMasked ? () => Promise.resolve([]) : undefined,
-  };
-  try {
-    return await new Masker().maskFile(excerpt, job);
-  } catch (error) {
-    if (error instanceof MaskingFailure) return undefined;
-    throw error;
-  }
-}
-
-/** What the earlier version hides. One that is kept without masks, as around a snippet, is searched now. */
-export async function hiddenEarlier(was: GivenFile, job: Job): Promise<Hidden | undefined> {
-  if (earlierText(was)?.isMasked !== false) return was.hidden;
-  return (await maskedEarlierText(was, undefined, job))?.hidden;
-}
-
-export async function patchOf(was: GivenFile, now: PresentFile, job: Job): Promise<Patch | undefined> {
-  const earlier = await maskedEarlierText(was, now, job);
-  if (earlier === undefined) return undefined;
-  const before = await job.run(linesOf(earlier.text));
-  const after = await job.run(linesOf(now.text));
-  const all = await job.run(diffInSteps(before, after));
-  const { changes, bounds } = was.lines
-    ? withinLines(all, was.lines[0] - 1, was.lines[1])
-    : { changes: all, bounds: { from: 0, to: before.length, newFrom: 0, newTo: after.length } };
-  const hunks = hunksOf(changes, bounds);
-  return { bounds, text: await job.run(formatHunks(hunks, before, after)) };
-}
-
-/** The lines of a snippet, in characters, times the places that are tried for it. */
+/** The search for a lost snippet hashes no more than this. */
 const MAX_SEARCHED_CHARS = 20_000_000;
 
-/** Looks by its digest for a snippet whose file's earlier text is lost. If it is intact, `was` goes on from there. */
-export async function foundAgain(was: GivenFile, now: PresentFile, job: Job): Promise<boolean> {
-  const [first = 1, last = 0] = was.lines ?? [];
+export interface Patch {
+  /** Empty when nothing that was sent differs. */
+  hunks: string;
+  /** Where the lines of a snippet are now. */
+  lines?: Lines;
+}
+
+/** With `lines`, only changes to those lines of `earlier` are told. */
+export function* patchOf(earlier: string, now: string, lines?: Lines): InSteps<Patch> {
+  const before = yield* linesOf(earlier);
+  const after = yield* linesOf(now);
+  const all = yield* diffInSteps(before, after);
+  const { changes, bounds } = lines
+    ? withinLines(all, lines[0] - 1, lines[1])
+    : { changes: all, bounds: { from: 0, to: before.length, newFrom: 0, newTo: after.length } };
+  const hunks = yield* formatHunks(hunksOf(changes, bounds), before, after);
+  return { hunks, lines: lines && [bounds.newFrom + 1, bounds.newTo] };
+}
+
+/** After a restart only the digest of a snippet is known. This finds it in `text`, if its lines are unchanged. */
+export function* findSnippet(
+  text: string,
+  [first, last]: Lines,
+  digest: string,
+): InSteps<{ lines: Lines; text: string } | undefined> {
   const length = last - first + 1;
-  const lines = await job.run(linesOf(now.text));
+  const lines = yield* linesOf(text);
   let searched = 0;
   for (const start of [first - 1, ...lines.keys()]) {
-    await job.pause();
-    const text = lines.slice(start, start + length).join('');
-    searched += text.length;
+    yield;
+    const candidate = lines.slice(start, start + length).join('');
+    searched += candidate.length;
     if (searched > MAX_SEARCHED_CHARS) break;
-    if (digestOf(text) !== was.digest) continue;
-    const { root, path, pickedLines } = was;
-    const giving: Giving = { root, path, pickedLines, lines: [start + 1, start + length] };
-    Object.assign(was, noteGiven(giving, now.raw, { text, hidden: now.hidden, isMasked: new Masker().isOn }));
-    return earlierText(was) !== undefined;
+    if (digestOf(candidate) === digest) return { lines: [start + 1, start + length], text: candidate };
   }
-  return false;
+  return undefined;
 }

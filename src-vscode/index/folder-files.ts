@@ -1,6 +1,5 @@
 // Reads the files of a folder in bulk, and keeps their texts in memory for the next time.
-import * as vscode from 'vscode';
-import { BoundedMap } from '../../src-shared/bounded-map';
+import type * as vscode from 'vscode';
 import { isRefusal } from '../../src-shared/errors';
 import type { LeftOutKind } from '../../src-shared/protocol';
 import { isCredentialFile } from '../secrets/credential-files';
@@ -10,43 +9,7 @@ import { DECODES_BYTES } from '../workspace/decode';
 import { statLocal, type Disk } from '../workspace/disk';
 import { diskAt } from '../workspace/paths';
 import { Reader, type FileText, type Unread } from '../workspace/read';
-
-/** The kept texts share this with the texts that `@changes` compares with. Its lists of files take the rest of 64 MB. */
-export const MAX_TEXT_BYTES = 52 * 1000 * 1000;
-/** What an entry costs beside its text. */
-const ENTRY_BYTES = 400;
-
-/** The files that were read in bulk, by full path. Each is used for as long as its stamp holds. */
-type KeptFiles = BoundedMap<{ stamp: string; file: FileText | Unread }>;
-
-/** V8 takes two bytes for every character of a text that has any beyond Latin-1. */
-export const bytesInMemory = (text: string): number =>
-  Buffer.byteLength(text) === text.length ? text.length : 2 * text.length;
-
-const costOf = (file: FileText | Unread): number =>
-  ENTRY_BYTES + ('text' in file ? bytesInMemory(file.text) : 0);
-
-let room = MAX_TEXT_BYTES;
-let kept: KeptFiles = new BoundedMap(room);
-
-/** A kept text can be read from the disk again and a sent one cannot, so the kept texts give way. */
-export function makeRoomForSentTexts(bytes: number): void {
-  room = MAX_TEXT_BYTES - bytes;
-  kept.resize(room);
-}
-
-/** A file's encoding and language depend on settings and extensions, which no stamp shows. */
-export function registerKeptFiles(): vscode.Disposable {
-  const forget = (): void => {
-    kept.resize(0);
-    kept = new BoundedMap(room);
-  };
-  return vscode.Disposable.from(
-    vscode.workspace.onDidChangeConfiguration(forget),
-    vscode.workspace.onDidChangeWorkspaceFolders(forget),
-    vscode.extensions.onDidChange(forget),
-  );
-}
+import { costOf, keptTexts } from './kept-texts';
 
 /** Why a file does not count. */
 export interface Omission {
@@ -73,7 +36,7 @@ export class FolderFiles {
   private readonly disk: Disk;
   private readonly reader: Reader;
   /** Work that began before a change of settings keeps the old store, so that its texts do not reach the new one. */
-  private readonly kept = kept;
+  private readonly kept = keptTexts();
   /** Credential files are told by their full paths, since the root may itself be `.aws`, or a link to it. */
   private readonly rootPaths: string[];
 

@@ -5,8 +5,8 @@ import { UNWATCHED, type Job } from '../pace';
 import { setting } from '../settings';
 import { nameOf } from '../workspace/path-strings';
 import { diskAt, workspaceFolders, type Place } from '../workspace/paths';
-import { registerKeptFiles } from './folder-files';
 import { FolderIndex } from './folder-index';
+import { forgetKeptTexts } from './kept-texts';
 import { stepsBelow, type Change, type Walk } from './listing';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
@@ -133,7 +133,10 @@ function dropIndexes(): void {
 export function registerIndexes(): vscode.Disposable {
   return vscode.Disposable.from(
     { dispose: dropIndexes },
-    registerKeptFiles(),
+    // A file's encoding and language depend on settings and extensions, which no stamp shows.
+    vscode.workspace.onDidChangeConfiguration(forgetKeptTexts),
+    vscode.workspace.onDidChangeWorkspaceFolders(forgetKeptTexts),
+    vscode.extensions.onDidChange(forgetKeptTexts),
     vscode.workspace.onDidChangeWorkspaceFolders(dropIndexes),
     vscode.workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration('ctxbridge.exclude')) dropIndexes();

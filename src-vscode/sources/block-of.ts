@@ -1,19 +1,70 @@
+// Turns a Source into a Block, and says for the menu what the live Sources hold.
 import { randomUUID } from 'node:crypto';
 import { tagsOf } from '../../src-shared/block/format';
 import { largestOf } from '../../src-shared/block/report';
-import type { Block } from '../../src-shared/protocol';
-import { SOURCE_KINDS, type Source } from '../../src-shared/source-kinds';
+import type { Block, LiveState, LiveStates } from '../../src-shared/protocol';
+import {
+  LIVE_KINDS,
+  SOURCE_KINDS,
+  type LiveKind,
+  type Source,
+  type SourceKind,
+} from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
+import { within } from '../../src-shared/time';
 import { estimateTokens } from '../../src-shared/tokens';
-import { holdingsOf, keepBlock, type GivenBlock } from '../changes/given';
+import { storedBlockOf } from '../changes/for-browser';
+import { keepBlock, type SentBlock } from '../changes/sent-blocks';
+import { checkIndexesSoon } from '../index/watched-index';
 import type { Job } from '../pace';
 import { Masker, MaskingFailure } from '../secrets/masker';
 import { ChunkedText } from '../text/chunked-text';
 import { parseUri, requireTrust } from '../workspace/access';
 import { identityOf } from '../workspace/items';
+import * as activity from './activity';
 import { Body } from './body';
-import type { Gather } from './content';
-import { GATHER } from './kinds';
+import * as changes from './changes';
+import * as commit from './commit';
+import type { Gather, Glance } from './content';
+import * as debug from './debug';
+import * as diff from './diff';
+import * as edits from './edits';
+import * as file from './file';
+import * as folder from './folder';
+import * as matching from './matching';
+import * as problems from './problems';
+import * as refusals from './refusals';
+import * as set from './set';
+import * as snippet from './snippet';
+import * as terminal from './terminal';
+import * as tree from './tree';
+
+const GATHER: { [Kind in SourceKind]: Gather<Kind> } = {
+  activity: activity.gather,
+  changes: changes.gather,
+  codebase: folder.gather,
+  commit: commit.gather,
+  debug: debug.gather,
+  diff: diff.gather,
+  edits: edits.gather,
+  file: file.gather,
+  folder: folder.gather,
+  matching: matching.gather,
+  problems: problems.gather,
+  refusals: refusals.gather,
+  set: set.gather,
+  snippet: snippet.gather,
+  terminal: terminal.gather,
+  tree: tree.gather,
+};
+
+const GLANCE: Record<LiveKind, Glance> = {
+  activity: activity.glance,
+  debug: debug.glance,
+  diff: diff.glance,
+  problems: problems.glance,
+  terminal: terminal.glance,
+};
 
 /**
  * The one way by which a Source leaves the editor, so trust, masking, format and limits exist once.
@@ -26,14 +77,14 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const masker = new Masker(identityOf(tidy).label, masking === 'unmasked' ? false : undefined);
   const gather = GATHER[tidy.kind] as Gather;
   const madeAt = Date.now();
-  const { sections, leftOut = [], source = tidy, given = {} } = await gather(tidy, job, masker);
+  const { sections, leftOut = [], source = tidy, sent = {} } = await gather(tidy, job, masker);
 
   const identity = identityOf(source);
   // A Source that reads as it goes says for itself how far it is.
   const doing = Array.isArray(sections) ? `Formatting ${count(sections.length, 'file')}` : undefined;
   const body = new Body(identity.label, masker, job, doing);
   const guessed: Block['guessed'] = [];
-  const givenBlock: GivenBlock = { ...given, files: given.files ?? [], madeAt };
+  const sentBlock: SentBlock = { ...sent, files: sent.files ?? [], madeAt };
   let failure: MaskingFailure | undefined;
   for await (const section of sections) {
     const { path, doubtfulEncoding, cut } = section;
@@ -42,7 +93,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     const header = isPath ? section.header : section.header.map((line) => masker.text(line));
     try {
       const file = await body.add(section, header);
-      if (file) givenBlock.files.push(file);
+      if (file) sentBlock.files.push(file);
     } catch (error) {
       if (!(error instanceof MaskingFailure)) throw error;
       failure = error;
@@ -59,8 +110,8 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const { type, tag } = SOURCE_KINDS[source.kind];
   const id = randomUUID();
   const [opening, closing] = tagsOf(tag, id);
-  keepBlock(id, givenBlock);
-  const givesFiles = givenBlock.files.length > 0 || givenBlock.group;
+  keepBlock(id, sentBlock);
+  const givesFiles = sentBlock.files.length > 0 || sentBlock.group;
   const files = Array.from(body.tokensByFile, ([path, tokens]) => ({ path, tokens }));
   return {
     metadata: { ...identity, unique_block_id: id, type },
@@ -72,7 +123,27 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     leftOut,
     masked: masker.tally,
     guessed,
-    holds: givesFiles ? holdingsOf(givenBlock) : undefined,
+    holds: givesFiles ? storedBlockOf(sentBlock) : undefined,
     text: new ChunkedText([opening, ...body.chunks, closing]),
   };
+}
+
+/** The menu is waiting. One row without its summary is better than all of them late. */
+const GLANCE_MS = 400;
+
+async function glanceAt(kind: LiveKind, job: Job): Promise<LiveState> {
+  return GLANCE[kind](job, new Masker());
+}
+
+/** What each live Source holds now. One that fails or is late is left out, and its work is stopped. */
+export async function liveStates(job: Job): Promise<LiveStates> {
+  requireTrust();
+  checkIndexesSoon();
+  const answered = new AbortController();
+  const untilAnswered = job.until(answered.signal);
+  const entries = await Promise.all(
+    LIVE_KINDS.map(async (kind) => [kind, await within(GLANCE_MS, glanceAt(kind, untilAnswered))] as const),
+  );
+  answered.abort();
+  return Object.fromEntries(entries.filter(([, state]) => state));
 }

@@ -6,7 +6,7 @@ import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
-import { noteGiven, type GivenFile } from '../changes/given';
+import { noteFile, type SentFile } from '../changes/sent-blocks';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import type { RawSection } from './content';
@@ -54,7 +54,7 @@ export class Body {
   ) {}
 
   /** `header` is the section's, masked. Gives the file that `@changes` is to follow, if there is one. */
-  async add(section: RawSection, header: string[]): Promise<GivenFile | undefined> {
+  async add(section: RawSection, header: string[]): Promise<SentFile | undefined> {
     const { masker, job } = this;
     const { path, language, gives } = section;
     const stamp = stampOfWholeFile(section);
@@ -66,7 +66,7 @@ export class Body {
     const masked =
       known || section.isMasked ? { text: section.text } : await masker.maskFile(section, job, this.doing);
     const { text } = masked;
-    const file = gives && noteGiven(gives, section, { ...masked, isMasked: masker.isOn }, known?.digest);
+    const file = gives && noteFile(gives, section, { ...masked, isMasked: masker.isOn }, known?.digest);
     const fence = known?.fence ?? fenceFor(text);
     const [before, after] = frameOf({ header, language, text, fence });
     // A file's digest tells its section from any other, and spares hashing the text twice.

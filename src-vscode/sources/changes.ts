@@ -1,12 +1,12 @@
+// `@changes`: a section for each file that differs from what the conversation was sent.
 import { BridgeError } from '../../src-shared/errors';
 import type { BlockIds } from '../../src-shared/params';
 import type { LeftOut } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import { compare, type Difference } from '../changes/compare';
-import { GONE, keyOf, noteGiven, uriOf, type FileAt, type GivenFile } from '../changes/given';
-import { patchOf, type Patch } from '../changes/patch';
-import type { PresentFile } from '../changes/present';
-import { seenIn } from '../changes/seen';
+import { CurrentFiles, uriOf, type CurrentFile } from '../changes/current-files';
+import type { Patch } from '../changes/patch';
+import { GONE, keyOf, noteFile, sentIn, type FileAt, type SentFile } from '../changes/sent-blocks';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';
@@ -20,10 +20,10 @@ const OPENING =
   'This is all that has changed in the files and lines that you were given, since you last got them.';
 
 export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): Promise<Content> {
-  const seen = seenIn(blockIds);
-  const { differences, leftOut, lost } = await compare(seen, job);
-  if (seen.unknownIds.length > 0) {
-    const path = count(seen.unknownIds.length, 'earlier block');
+  const sent = sentIn(blockIds);
+  const { differences, leftOut, lost } = await compare(sent, job);
+  if (sent.unknownIds.length > 0) {
+    const path = count(sent.unknownIds.length, 'earlier block');
     leftOut.unshift({
       path,
       kind: 'forgotten',
@@ -32,7 +32,7 @@ export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): 
   }
   if (differences.length === 0) throw new BridgeError('NOTHING_TO_GIVE', whyEmpty(blockIds, leftOut));
 
-  const writer = new SectionWriter(masker, job);
+  const writer = new SectionWriter(masker, new CurrentFiles(job));
   const sections: RawSection[] = [];
   for (const difference of differences) {
     await job.pause('Comparing files');
@@ -43,8 +43,8 @@ export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): 
     sections.push({ header: ['Changes to these may be missing:'], language: 'text', text });
   }
   sections[0]?.header.unshift(OPENING);
-  const files = [...writer.given, ...lost.map(asGone)];
-  return { sections, leftOut, given: { files, isChanges: true } };
+  const files = [...writer.sent, ...lost.map(asGone)];
+  return { sections, leftOut, sent: { files, isChanges: true } };
 }
 
 function whyEmpty(blockIds: string[], [first]: LeftOut[]): string {
@@ -54,7 +54,7 @@ function whyEmpty(blockIds: string[], [first]: LeftOut[]): string {
   return `Nothing has changed that can be given. ${first.path}: ${first.reason.replace(/\.$/, '')}.${advice}`;
 }
 
-const asGone = ({ root, path, lines, pickedLines }: GivenFile): GivenFile => ({
+const asGone = ({ root, path, lines, pickedLines }: SentFile): SentFile => ({
   root,
   path,
   lines,
@@ -68,57 +68,58 @@ const headerOf = (file: FileAt, state: string): string => `File: ${shownPath(uri
 const pathInPatch = (file: FileAt): string => file.path || nameOf(uriOf(file).path);
 
 class SectionWriter {
-  /** What the sections tell without holding it whole. */
-  readonly given: GivenFile[] = [];
+  /** The files that were told by a patch or in words. One that is given whole is noted by `blockOf`. */
+  readonly sent: SentFile[] = [];
 
   constructor(
     private readonly masker: Masker,
-    private readonly job: Job,
+    private readonly files: CurrentFiles,
   ) {}
 
   async sectionOf({ was, now }: Difference): Promise<RawSection> {
     if (!was) return wholeFile(now, [headerOf(now, 'new')]);
     const isMoved = !now || keyOf(was) !== keyOf(now);
-    if (isMoved) this.given.push({ root: was.root, path: was.path, digest: GONE });
+    if (isMoved) this.sent.push({ root: was.root, path: was.path, digest: GONE });
     if (!now) return inWords(was, [headerOf(was, 'deleted')], 'No file has this name now.');
 
     const header = isMoved
       ? [headerOf(now, 'renamed'), `It was ${shownPath(uriOf(was))}`]
       : [headerOf(now, 'changed')];
     const isSameText = !was.lines && was.digest === now.digest;
-    const patch = isSameText ? undefined : await patchOf(was, now, this.job);
-    if (isSameText || patch?.text === '') {
-      this.note(now, was);
+    const patch = isSameText ? undefined : await this.files.patchSince(was, now);
+    if (isSameText || patch?.hunks === '') {
+      this.note(now, was, was.lines);
       if (!isMoved) return inWords(now, header, 'Only a masked value has changed.');
       return {
         ...inWords(now, header, patchHead(pathInPatch(was), pathInPatch(now), false)),
         language: 'diff',
       };
     }
-    const text = patch && patchHead(pathInPatch(was), pathInPatch(now), true) + patch.text;
-    if (!patch && was.lines)
+    const text = patch && patchHead(pathInPatch(was), pathInPatch(now), true) + patch.hunks;
+    if (!patch && was.lines) {
       return inWords(now, header, 'The lines that you were given can no longer be followed.');
+    }
     if (!patch || !text || (!was.lines && now.text.length < text.length)) {
       return wholeFile(now, [...header, 'This is all of it now:']);
     }
-    this.note(now, was, patch);
+    this.note(now, was, patch.lines);
     this.countMasks(now, patch);
     const { path, doubtfulEncoding, cut } = now.raw;
     return { header, language: 'diff', text, path, doubtfulEncoding, cut, isMasked: true };
   }
 
-  private note(now: PresentFile, { lines, pickedLines }: GivenFile, patch?: Patch): void {
-    const { root, path, raw } = now;
-    if (lines && patch) lines = [patch.bounds.newFrom + 1, patch.bounds.newTo];
+  /** `lines` are where a snippet is now. */
+  private note(now: CurrentFile, { pickedLines }: SentFile, lines?: [number, number]): void {
+    const { root, path, untitled, raw, hidden } = now;
     const text = lines ? now.text.slice(...offsetsOf(now.text, lines)) : now.text;
-    const given = { text, hidden: now.hidden, isMasked: this.masker.isOn };
-    this.given.push(noteGiven({ root, path, lines, pickedLines }, raw, given));
+    const part = { root, path, untitled, lines, pickedLines };
+    this.sent.push(noteFile(part, raw, { text, hidden, isMasked: this.masker.isOn }));
   }
 
   /** The report counts the masks that the patch shows, and not all that the file has. */
-  private countMasks({ raw }: PresentFile, { text }: Patch): void {
+  private countMasks({ raw }: CurrentFile, { hunks }: Patch): void {
     if (!this.masker.isOn) return;
-    const masks = text.split(MASK).length - 1;
+    const masks = hunks.split(MASK).length - 1;
     const ownMasks = raw.text.split(MASK).length - 1;
     this.masker.countEarlier(masks - ownMasks, raw.path);
   }
@@ -137,8 +138,8 @@ const inWords = (file: FileAt, header: string[], text: string): RawSection => ({
   isMasked: true,
 });
 
-const wholeFile = ({ root, path, raw }: PresentFile, header: string[]): RawSection => ({
+const wholeFile = ({ root, path, untitled, raw }: CurrentFile, header: string[]): RawSection => ({
   ...raw,
   header,
-  gives: { root, path },
+  gives: { root, path, untitled },
 });

@@ -1,7 +1,7 @@
 import type { Section } from '../../src-shared/block/format';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import type { Source, SourceKind, SourceOf } from '../../src-shared/source-kinds';
-import type { GivenBlock, Giving } from '../changes/given';
+import type { SentBlock, FilePart } from '../changes/sent-blocks';
 import type { Job } from '../pace';
 import type { Excerpt, Masker } from '../secrets/masker';
 import type { Decoded } from '../workspace/decode';
@@ -11,7 +11,7 @@ export interface RawSection extends Section, Excerpt, Decoded {
   /** What is missing from the text, such as `120 lines of the output of npm test`. The text says so too. */
   cut?: string;
   /** The file whose text this is, for `@changes` to follow. */
-  gives?: Giving;
+  gives?: FilePart;
   stamp?: string;
   /** The Source has masked it already, with more of the file in view. */
   isMasked?: boolean;
@@ -25,7 +25,7 @@ export interface Content {
   /** What was given, when that is less than was asked for. */
   source?: Source;
   /** What `@changes` needs to know beside the sections that have `gives`. */
-  given?: Partial<GivenBlock>;
+  sent?: Partial<SentBlock>;
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { AtUri } from '../../src-shared/params';
-import { fileAt } from '../changes/given';
+import { fileAt } from '../changes/current-files';
 import { parseUri } from '../workspace/access';
 import { shownPath, versionLines } from '../workspace/paths';
 import { excerptOfFile } from '../workspace/read';
@@ -11,5 +11,5 @@ export async function gather(source: AtUri): Promise<Content> {
   const version = versionLines(uri);
   const gives = version.length === 0 ? fileAt(uri) : undefined;
   const header = [`File: ${shownPath(uri)}`, ...version];
-  return { sections: [{ ...excerpt, header, gives }], given: { isNamed: true } };
+  return { sections: [{ ...excerpt, header, gives }], sent: { isNamed: true } };
 }

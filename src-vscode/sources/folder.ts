@@ -17,7 +17,7 @@ const LARGEST_FOLDERS_NAMED = 3;
 
 export async function gather(source: SourceOf<'folder' | 'codebase'>, job: Job): Promise<Content> {
   const contents = await contentsOf(source.uri, job);
-  return { sections: readFiles(contents, job), leftOut: contents.leftOut, given: { group: source } };
+  return { sections: readFiles(contents, job), leftOut: contents.leftOut, sent: { group: source } };
 }
 
 /** Reads a file only when the one before has been dealt with, and adds to `leftOut` as it goes. */

@@ -19,7 +19,7 @@ export async function gather(source: WithQuery, job: Job): Promise<Content> {
     const patterns = splitPatterns(source.query);
     const { places, leftOut } = await filesMatching(patterns, requireFolders(), job);
     const group = { kind: 'matching', ...source } as const;
-    return { sections: sectionsOf(places, leftOut, job), leftOut, given: { group, patterns } };
+    return { sections: sectionsOf(places, leftOut, job), leftOut, sent: { group, patterns } };
   }
   const notes = new Set<string>();
   const places: Place[] = [];

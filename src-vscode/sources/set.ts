@@ -28,7 +28,7 @@ export async function gather(wanted: SetName, job: Job): Promise<Content> {
     sections: sectionsOf(set, places, leftOut, job),
     leftOut,
     source,
-    given: { group: source, patterns: set.files },
+    sent: { group: source, patterns: set.files },
   };
 }
 

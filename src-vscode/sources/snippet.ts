@@ -1,6 +1,6 @@
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { endOfLine } from '../../src-shared/text';
-import { fileAt } from '../changes/given';
+import { fileAt } from '../changes/current-files';
 import { parseUri } from '../workspace/access';
 import { shownPath, versionLines } from '../workspace/paths';
 import { excerptOfLines } from '../workspace/read';
@@ -22,6 +22,6 @@ export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
   return {
     sections: [{ ...excerpt, header, gives }],
     source: { ...source, endLine },
-    given: { isNamed: true },
+    sent: { isNamed: true },
   };
 }

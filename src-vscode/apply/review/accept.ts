@@ -3,7 +3,8 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
-import { noteAccepted } from '../../changes/accepted';
+import { fileAt } from '../../changes/current-files';
+import { noteAccepted } from '../../changes/sent-blocks';
 import { withoutLinks } from '../../plain-text';
 import { activeFile } from '../../workspace/editors';
 import { isSameFile } from '../../workspace/file-identity';
@@ -168,7 +169,7 @@ function noteForFollowUp(reply: string, changes: FileChange[]): void {
   for (const { from } of changes) if (from) before.set(from.path, textOf(from));
   noteAccepted(
     reply,
-    [...before].map(([path, text]) => ({ uri: vscode.Uri.file(path), before: text })),
+    [...before].map(([path, text]) => ({ file: fileAt(vscode.Uri.file(path)), before: text })),
   );
 }
 

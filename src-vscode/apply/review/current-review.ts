@@ -5,7 +5,7 @@ import { BridgeError } from '../../../src-shared/errors';
 import { MAX_FRAME_BYTES, type Proposal } from '../../../src-shared/protocol';
 import type { Source } from '../../../src-shared/source-kinds';
 import { count, sizeOf } from '../../../src-shared/text';
-import { claimReply, idOfReply } from '../../changes/accepted';
+import { claimReply, idOfReply } from '../../changes/sent-blocks';
 import { UNWATCHED, type Job } from '../../pace';
 import { withoutLinks } from '../../plain-text';
 import { showFailure } from '../../show-failure';

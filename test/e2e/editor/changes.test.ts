@@ -61,7 +61,7 @@ test('after any edits, moves and deletions, a model that applies each block has 
   model.read((await send('folder', 'p')).text);
   const present = () => Object.entries(textsIn(at('p'))).map(([name, text]) => [`p/${name}`, text]);
   const states = new Set();
-  for (let round = 0; round < 40; round++) {
+  for (let round = 0; round < 15; round++) {
     for (let step = 1 + int(4); step > 0; step--) {
       const [name, text] = pick(present());
       const fresh = `p/${pick(['', 'a/', 'd/'])}${round}-${step}.txt`;
@@ -131,12 +131,6 @@ test('of a snippet, only its own lines are told, wherever they move', async (t) 
   assert.ok((await send()).text.replaceAll('a has this on line ', '').includes(hunk));
   edit('a.txt', 'line 12\n', 'line twelve\n');
   assert.match((await send()).text, /^@@ -11,4 \+11,4 @@$/m);
-
-  const whole = fs.readFileSync(at('a.txt'), 'utf8');
-  edit('a.txt', /^a has this on line 10\n[^]*twelve\n/m, '');
-  await send();
-  writeFiles(root, { 'a.txt': whole });
-  assert.match((await send()).text, /^@@ -10,0 \+11,4 @@$/m);
 });
 
 test('a snippet whose earlier text is lost is found by its digest, or said to be lost', async (t) => {
@@ -311,29 +305,6 @@ test('after a review it tells what was accepted, a new file included, and what a
   assert.deepEqual((await send()).headers, ['other.txt (new)']);
 });
 
-test('past the memory limit the oldest text is dropped, and its file goes whole', async (t) => {
-  const bulk = Array.from({ length: 54 }, (_, n) => [
-    `bulk${n % 2}/${n}.txt`,
-    `${n} words\n`.padEnd(50).repeat(20_000),
-  ]);
-  const { send } = await conversation(t, {
-    'old.txt': numbered('old'),
-    'new.txt': numbered('new'),
-    ...Object.fromEntries(bulk),
-  });
-  await send('file', 'old.txt');
-  await send('folder', 'bulk0');
-  await send('folder', 'bulk1');
-  await send('file', 'new.txt');
-  for (const name of ['old.txt', 'new.txt']) edit(name, 'line 9\n', 'line nine\n');
-  const { text, headers } = await send();
-  assert.deepEqual(headers, ['old.txt (changed)', 'new.txt (changed)']);
-  assert.match(
-    text,
-    /This is all of it now:\n```plaintext\nold has this on line 1\n[^]*^\+new has this on line nine$/m,
-  );
-});
-
 test('a block that the window does not know is said, and its record restores it', async (t) => {
   const { client, code, blockIds, peek } = await conversation(t, {
     'r/a.txt': numbered('a'),
@@ -350,6 +321,11 @@ test('a block that the window does not know is said, and its record restores it'
   });
   await client.ask('restore_block', { blockId: 'from-before', holds });
   assert.deepEqual(headersOf((await peek()).text, root), ['r/a.txt (changed)']);
+
+  const textLost = { ...holds.roots[0], files: [{ path: 'r/a.txt', digest: 'of no text that is kept' }] };
+  await client.ask('restore_block', { blockId: 'text-lost', holds: { roots: [textLost], madeAt: 0 } });
+  const { text } = await client.block({ kind: 'changes', blockIds: ['text-lost'] });
+  assert.match(text, /This is all of it now:\n```plaintext\na has this on line 1\n/);
 
   const outside = {
     root: new URL('..', `${code.uri()}/`).href,

@@ -4,7 +4,7 @@ import { holdingsOfSlices } from '../../../../src-chrome/worker/sent/holdings-of
 import { formatBlock, formatSection } from '../../../../src-shared/block/format';
 import { sliceBlocks } from '../../../../src-shared/block/split';
 import { BoundedMap } from '../../../../src-shared/bounded-map';
-import { checkHoldings } from '../../../../src-vscode/changes/check-holdings';
+import { checkStoredBlock } from '../../../../src-vscode/changes/check-stored-block';
 
 test('a bounded map drops what was set longest ago, and is not emptied by one value that cannot fit', () => {
   const map = new BoundedMap(10);
@@ -42,7 +42,7 @@ test('a restored record cannot name a file above its root', () => {
     madeAt: 1,
     roots: [{ root: 'file:///p', prefix: '', files: [{ path, digest: 'd' }] }],
   });
-  assert.equal(checkHoldings(holding('a..b/c')).roots[0].files[0].path, 'a..b/c');
+  assert.equal(checkStoredBlock(holding('a..b/c')).roots[0].files[0].path, 'a..b/c');
   for (const path of ['../a', 'a/../../b', 'a\\..\\..\\b'])
-    assert.throws(() => checkHoldings(holding(path)), /inside its root/);
+    assert.throws(() => checkStoredBlock(holding(path)), /inside its root/);
 });

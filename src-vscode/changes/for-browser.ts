@@ -1,7 +1,12 @@
-// The answer to `compare_sent`: what the picker says of files that were sent, and of `@changes`.
+// What the browser stores of a block, and what its picker says of the files that were sent.
 import * as vscode from 'vscode';
 import type { SetName } from '../../src-shared/params';
-import type { LeftOut, SentState } from '../../src-shared/protocol';
+import type {
+  LeftOut,
+  SentBlock as StoredBlock,
+  SentFile as StoredFile,
+  SentState,
+} from '../../src-shared/protocol';
 import { sourceId } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { findSet } from '../index/sets';
@@ -9,10 +14,26 @@ import type { Job } from '../pace';
 import { digestOf } from '../text/digest';
 import { requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/items';
-import { uriBelow } from '../workspace/paths';
+import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 import { compare, type Difference } from './compare';
-import { GONE, keyOf } from './given';
-import { seenIn } from './seen';
+import { GONE, keyOf, sentIn, type SentBlock } from './sent-blocks';
+
+/** Paths and digests only: no text, and nothing that was masked. */
+export function storedBlockOf({ files, group, patterns, madeAt, isNamed }: SentBlock): StoredBlock {
+  const byRoot = new Map<string, StoredFile[]>();
+  for (const { root, path, digest, lines, pickedLines, credentialFile } of files) {
+    if (!byRoot.has(root)) byRoot.set(root, []);
+    byRoot.get(root)?.push({ path, digest, lines, pickedLines, credentialFile });
+  }
+  const roots = Array.from(byRoot, ([root, inRoot]) => ({ root, prefix: prefixOf(root), files: inRoot }));
+  return { roots, group, patterns, madeAt, isNamed };
+}
+
+function prefixOf(root: string): string {
+  const uri = vscode.Uri.parse(root);
+  const place = placeOf(uri);
+  return place ? pathPrefixOf(place.folder) : shownPath(uri);
+}
 
 /** `2 changed, 1 new` */
 function summaryOf(differences: Difference[]): string {
@@ -29,23 +50,25 @@ function noteOn([first, ...others]: LeftOut[]): string | undefined {
   return first && `Left out: ${first.path} (${first.reason})${more}.`;
 }
 
+/** Whether a set's instructions or patterns have been edited since it was sent. */
 function isRewritten(sent: SetName, patterns: string[] = []): boolean {
   const { instructions = '', files = [] } = findSet(sent) ?? {};
   return digestOf(instructions) !== sent.digest || files.join('\n') !== patterns.join('\n');
 }
 
+/** The answer to `compare_sent`. */
 export async function sentState(blockIds: string[], job: Job): Promise<SentState> {
   requireTrust();
-  const seen = seenIn(blockIds);
-  const { differences, leftOut, doubtfulKeys, groupKeys } = await compare(seen, job);
+  const sent = sentIn(blockIds);
+  const { differences, leftOut, doubtfulKeys, groupKeys } = await compare(sent, job);
   const changedKeys = new Set(
     differences.flatMap(({ was, now }) => [was ?? [], now ?? []].flat().map(keyOf)),
   );
   const statuses: SentState['statuses'] = {};
   const roots = new Map<string, vscode.Uri>();
-  for (const file of seen.files) {
+  for (const file of sent.files) {
     await job.pause('Comparing files');
-    if (file.digest === GONE || !seen.wholeKeys.has(keyOf(file))) continue;
+    if (file.digest === GONE || !sent.wholeKeys.has(keyOf(file))) continue;
     const root = roots.get(file.root) ?? vscode.Uri.parse(file.root);
     roots.set(file.root, root);
     const isChanged = changedKeys.has(keyOf(file)) || doubtfulKeys.has(keyOf(file));
@@ -54,10 +77,10 @@ export async function sentState(blockIds: string[], job: Job): Promise<SentState
   for (const [id, keys] of groupKeys) {
     statuses[id] = [...changedKeys].some((key) => keys.has(key)) ? 'changed' : 'sent';
   }
-  for (const { source, block } of seen.groups) {
+  for (const { source, block } of sent.groups) {
     if (source.kind === 'set' && isRewritten(source, block.patterns)) statuses[sourceId(source)] = 'changed';
   }
-  const source = { kind: 'changes', blockIds: seen.knownIds } as const;
+  const source = { kind: 'changes', blockIds: sent.knownIds } as const;
   const changes = differences.length > 0 ? itemOf(source, { detail: summaryOf(differences) }) : undefined;
-  return { statuses, changes, note: noteOn(leftOut), unknownIds: seen.unknownIds };
+  return { statuses, changes, note: noteOn(leftOut), unknownIds: sent.unknownIds };
 }

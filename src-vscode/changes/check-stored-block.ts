@@ -1,8 +1,8 @@
 // Checks the record of a block as it comes back from the browser.
+import type { SentBlock as StoredBlock, SentFile as StoredFile } from '../../src-shared/protocol';
 import { checkSource } from '../../src-shared/check-source';
 import { checkFlag, checkList, checkText, invalid, type Fields } from '../../src-shared/params';
 import { isRecord } from '../../src-shared/peer';
-import type { SentFile, SentBlock } from '../../src-shared/protocol';
 
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
@@ -12,7 +12,7 @@ function checkLinePair(value: unknown): [number, number] {
   throw invalid('holds.lines', 'two whole numbers');
 }
 
-function checkHeldFile({ path, digest, lines, pickedLines, credentialFile }: Fields): SentFile {
+function checkStoredFile({ path, digest, lines, pickedLines, credentialFile }: Fields): StoredFile {
   const fromRoot = checkText(path, 'holds.path');
   if (fromRoot.split(/[/\\]/).includes('..')) throw invalid('holds.path', 'a path inside its root');
   return {
@@ -25,7 +25,7 @@ function checkHeldFile({ path, digest, lines, pickedLines, credentialFile }: Fie
   };
 }
 
-export function checkHoldings(value: unknown): SentBlock {
+export function checkStoredBlock(value: unknown): StoredBlock {
   const { roots, group, patterns, madeAt, isNamed } = fieldsOf(value);
   if (typeof madeAt !== 'number') throw invalid('holds.madeAt', 'a number');
   return {
@@ -34,7 +34,7 @@ export function checkHoldings(value: unknown): SentBlock {
       .map(({ root, prefix, files }) => ({
         root: checkText(root, 'holds.root'),
         prefix: checkText(prefix, 'holds.prefix'),
-        files: checkList(files, 'holds.files').map(fieldsOf).map(checkHeldFile),
+        files: checkList(files, 'holds.files').map(fieldsOf).map(checkStoredFile),
       })),
     group: group === undefined ? undefined : checkSource(group),
     patterns: checkList(patterns ?? [], 'holds.patterns').map((one) => checkText(one, 'holds.patterns[]')),
