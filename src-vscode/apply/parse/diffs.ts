@@ -44,10 +44,7 @@ function noteMissingNewline(hunk: Hunk): void {
   if (sign !== ' ') hunk.finalNewline = sign === '-';
 }
 
-/**
- * Drops the empty lines at the end of each hunk, which only set it apart. One that is in the file starts with a
- * space.
- */
+/** Drops the empty lines at each hunk's end, which only set it apart. The file's own would start with a space. */
 function withoutGaps(body: string[]): string[] {
   let isAtHunkEnd = true;
   const kept = body.toReversed().filter((line) => {

@@ -61,7 +61,7 @@ export interface Edit {
   namedBy: 'label' | 'sentence' | 'earlier';
   /** The block before it, which may quote the lines that this one is about. */
   follows?: string[];
-  /** It follows a sentence such as `Rename a.js to a.ts and add types:`, so `a.js` is the renamed file, not a new one. */
+  /** After `Rename a.js to a.ts and add types:`, its path `a.js` means the renamed file, and not a new one. */
   isForRenamed?: boolean;
   /** The reply offers it in place of an earlier edit. */
   isAlternative?: boolean;

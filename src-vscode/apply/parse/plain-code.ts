@@ -23,7 +23,7 @@ import {
   lastSentenceOf,
   says,
   withoutNames,
-} from './wording';
+} from './sentences';
 
 const MAX_INTRO_CHARS = 2000;
 /** A prompt, a stack trace or a drawn tree of folders. */

@@ -8,7 +8,7 @@ import { CUT_OFF, labelled, type Edit, type Marked, type Naming, type Operation 
 import { labelIn, looksLikeAFile, pathInComment, pathsInSentence } from './file-names';
 import { cutAtPathComments, pairedEdit, plainEdit } from './plain-code';
 import { closesSearch, opensSearch, readSearchReplace } from './search-replace';
-import { asksToSaveAbove, editInProse, introducesAlternative } from './wording';
+import { asksToSaveAbove, editInProse, introducesAlternative } from './sentences';
 
 export interface ParsedReply {
   edits: Edit[];

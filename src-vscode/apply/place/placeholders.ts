@@ -15,9 +15,7 @@ const THINGS =
 const AS_BEFORE =
   '(?:(?:remains?|stays?|is|are|kept|left|keep) )?(?:exactly )?(?:unchanged|untouched|unmodified|the same(?: as before)?|as before|as[- ]is|as (?:it|they) (?:is|are|was|were))|omitted|elided|not shown|for brevity|no changes?(?: needed| required)?';
 
-/**
- * The whole text of a placeholder, with or without an ellipsis. None matches `keep the order unchanged for callers`.
- */
+/** A placeholder's whole text, with or without an ellipsis. None matches `keep the order unchanged for callers`. */
 const WORDINGS = [
   // rest of the file, the remainder of your component stays the same
   `^(?:(?:keep|leave|and) )?(?:the )?(?:rest|remainder) of\\b.*\\b(?:${THINGS}|here|${AS_BEFORE})$`,

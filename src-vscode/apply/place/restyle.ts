@@ -80,9 +80,7 @@ const gapsIn = (text: string): string[] => text.match(/[ \t]+/g) ?? [];
 const hasLostTabs = ([written, own]: LinePair): boolean =>
   own.trim().includes('\t') && !written.trim().includes('\t');
 
-/**
- * Puts tabs between the columns of a new row, as in a `.tsv` file. `rows` are the file's, whose tabs the reply lost.
- */
+/** Puts tabs between a new row's columns, as in a `.tsv` file. `rows` are the file's, whose tabs the reply lost. */
 function withTabs(text: string, rows: string[]): string {
   const alike = rows.filter((row) => isComment(row) === isComment(text));
   if (alike.length === 0) return text;

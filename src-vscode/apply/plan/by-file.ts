@@ -9,7 +9,7 @@ import {
   saysNewFile,
   saysRemoval,
   saysWholeFile,
-} from '../parse/wording';
+} from '../parse/sentences';
 import { likenessToPlaceholder } from '../place/placeholders';
 import type { Located, OpenFiles, ProjectFile } from './project';
 

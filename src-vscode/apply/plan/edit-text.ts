@@ -13,7 +13,7 @@ import {
 } from '../../text/lines';
 import { oldLinesOf, type Hunk, type Operation } from '../parse/edit-forms';
 import { isDivider } from '../parse/search-replace';
-import { lastSentenceOf, namesPartOfFile } from '../parse/wording';
+import { lastSentenceOf, namesPartOfFile } from '../parse/sentences';
 import { FileLines } from '../place/file-lines';
 import { placeHunks, type Numbered } from '../place/hunks';
 import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder } from '../place/placeholders';

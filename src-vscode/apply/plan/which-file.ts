@@ -4,7 +4,7 @@ import { definitionsIn } from '../../text/definitions';
 import { isImport, isTrivial } from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Code, type Edit, type Operation } from '../parse/edit-forms';
 import { looksLikeAFile } from '../parse/file-names';
-import { asksForChange, asksForNewFile, lastSentenceOf } from '../parse/wording';
+import { asksForChange, asksForNewFile, lastSentenceOf } from '../parse/sentences';
 import { theOnly } from '../place/lists';
 import { findHunk } from '../place/one-hunk';
 import { likenessToPlaceholder } from '../place/placeholders';

@@ -169,10 +169,7 @@ function tell({ saved, unsaved, warnings, failure }: Accepted): void {
   if (sentences.length > 0) void offerUndo(withoutLinks(sentences.join(' ')));
 }
 
-/**
- * Accepts `named`, or else all that are ready. The files are those that the user saw, whatever is proposed
- * meanwhile.
- */
+/** Accepts `named`, or else all that are ready: as the user saw them, whatever is proposed meanwhile. */
 export function accept(review: Review, named?: PlannedFile): Promise<void> {
   const chosen = named ? [named] : review.ready;
   return inTurnShown('Applying the edits', async () => {

@@ -43,13 +43,10 @@ export interface Survey {
   brackets: number;
 }
 
-/** The cost of new lines beyond an anchor. Beside a placeholder, models show an old line, unless they add a function. */
+/** The cost of new lines beyond an anchor. Models show an old line beside a placeholder, or else a new function. */
 const NEW_LINES_AT_END = 6;
 const NEW_FUNCTIONS_AT_END = 2;
-/**
- * A block that starts with no placeholder likely starts the file. That counts as a rare line does, and so at its
- * end.
- */
+/** With no placeholder at its start or end, a block likely reaches that end of the file. It counts as a rare line. */
 const AT_END_OF_FILE = 3;
 /** So many matching lines count for an anchor. Further ones may be new code that was copied from the old. */
 const CONTEXT_LINES = 3;

@@ -28,7 +28,7 @@ import {
 import { readHunks } from '../parse/diffs';
 import { newLinesOf, oldLinesOf, type Code, type Hunk } from '../parse/edit-forms';
 import { hunkLinesOf } from '../parse/search-replace';
-import { asksOnlyToAdd, asksToAdd, asksToDelete, lastSentenceOf, namesIn } from '../parse/wording';
+import { asksOnlyToAdd, asksToAdd, asksToDelete, lastSentenceOf, namesIn } from '../parse/sentences';
 import { findLines, type FileLines } from '../place/file-lines';
 import { theOnly } from '../place/lists';
 import { restyler } from '../place/restyle';
@@ -170,10 +170,7 @@ function asFurtherImports(file: FileLines, lines: string[]): Splice | undefined 
   return dropsNames ? placeImports(file, lines) : undefined;
 }
 
-/**
- * `Add this to the end of style.css:`, for a new rule whose inner lines, such as `margin: 0;`, the file has
- * elsewhere.
- */
+/** `Add this to the end of style.css:`, though the file has the new rule's inner lines, such as `margin: 0;`. */
 function atEnd(file: FileLines, lines: string[], sentence: string): Splice | undefined {
   const saysEnd = /\b(?:end|bottom) of (?:the |your )?(?:file\b|\S+\.\w)/i.test(sentence);
   if (!saysEnd || indentOf(lines[0] ?? '') !== '' || lines.every((line) => indentOf(line) === ''))

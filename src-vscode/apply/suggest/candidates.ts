@@ -44,16 +44,14 @@ const MOST_FUNCTIONS_COUNTED = 3;
 /** Dropping 2 lines costs 1.4, and 50 cost only 5, since a model deletes a long run as readily as a short one. */
 const costOfDropping = (lines: number): number => 1.3 * Math.log1p(Math.max(lines, 0));
 
-/**
- * The cost of calling lines new that the file has elsewhere. It grows slowly, since new code is often a copy of old.
- */
+/** The cost of taking lines for new that the file has elsewhere. It grows slowly, since new code often copies old. */
 const costOfAdding = (rarity: number): number => 1.5 * Math.log1p(rarity) + 0.1 * rarity;
 
 /** The cost of changing nothing. Models do repeat a whole function or a `}` as it is, but seldom other lines. */
 const costOfIdling = ({ lines, isOnlyDefinitions }: Segment): number =>
   isOnlyDefinitions || lines.every(isCloser) ? CHANGE : 4 * CHANGE;
 
-/** For each function of the span that the segment lacks, and each of the segment that the file has elsewhere. */
+/** The cost of dropping functions that the span has, and of repeating those that the file has outside it. */
 function costOfFunctions(file: FileLines, span: Span, { definitions }: Segment): number {
   const within = file.definitionsWithin(span);
   const shownNames = new Set(definitions.map(({ name }) => name));

@@ -12,7 +12,7 @@ import {
   withoutStrings,
   wordsIn,
 } from '../../text/lines';
-import { asksOnlyToAdd, asksToAdd, lastSentenceOf, saysRemoval, saysWholeFile } from '../parse/wording';
+import { asksOnlyToAdd, asksToAdd, lastSentenceOf, saysRemoval, saysWholeFile } from '../parse/sentences';
 import type { FileLines } from '../place/file-lines';
 import { elidesPartOf, mayMeanOldCode } from '../place/placeholders';
 import { quoted, spliced, type Splice, type Unplaced } from '../place/splices';

@@ -23,7 +23,7 @@ import {
   wordsIn,
   type Span,
 } from '../../text/lines';
-import { saysRemovalOf } from '../parse/wording';
+import { saysRemovalOf } from '../parse/sentences';
 import { findLines, type FileLines } from '../place/file-lines';
 import { firstIndex } from '../place/lists';
 import type { Candidate } from './candidates';
@@ -83,10 +83,7 @@ function mayDropRest(file: FileLines, segment: Segment, { to, changesNothing }: 
   return indentsPlaceholders && depthOf(next) > depthOf(below) && (changesNothing || !isAfterMember);
 }
 
-/**
- * Lines from the middle of a function that change nothing. The model meant a change, likely to drop a repeat of
- * them.
- */
+/** Lines from the middle of a function that change nothing. Likely the file repeats them, and one copy is to go. */
 function isShownInVain(
   { lines, definitions, isFirst, closesBody }: Segment,
   { changesNothing }: Candidate,
@@ -217,9 +214,7 @@ function mayStartLater(file: FileLines, { lines, definitions, above }: Segment, 
   return findLines(file, context).starts.some((start) => start > lost.line && start < span.to);
 }
 
-/**
- * The segment ends in the comment of a function that it would remove, and only the comment's marks match further on.
- */
+/** The segment ends in the comment of a function that it would remove. Only the comment's marks match further on. */
 function mayEndEarlier(file: FileLines, { lines, definitions, below }: Segment, span: Span): boolean {
   const headers = new Set(definitions.map(({ header }) => header));
   const lost = file.definitionsWithin(span).findLast(({ header }) => !headers.has(header));

@@ -30,7 +30,7 @@ import {
   withoutBlankEnds,
 } from '../../text/lines';
 import type { Code } from '../parse/edit-forms';
-import { asksToAdd, asksToOverwrite, lastSentenceOf, saysRemoval, saysWholeFile } from '../parse/wording';
+import { asksToAdd, asksToOverwrite, lastSentenceOf, saysRemoval, saysWholeFile } from '../parse/sentences';
 import type { FileLines } from '../place/file-lines';
 import { theOnly } from '../place/lists';
 import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder, PLACEHOLDER } from '../place/placeholders';

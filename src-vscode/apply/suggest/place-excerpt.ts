@@ -1,5 +1,5 @@
-// Places a block that shows only some of a file, with placeholders or as bare functions. The block is cut into segments.
-// Each gets its candidates, the best of which are chosen in order, and turned into splices unless there is a doubt.
+// Places a block that shows only some of a file, with placeholders or as bare functions. It is cut into segments, and
+// each gets its candidates. The best are chosen in order, and become splices unless there is a doubt.
 import { isRefusal } from '../../../src-shared/errors';
 import type { Job } from '../../pace';
 import {
@@ -47,9 +47,9 @@ interface Part extends Candidates {
   choice?: Choice;
 }
 
-/** How much more than a segment's best a candidate may cost. Within the narrow reach it may be a rival. */
+/** A search's reach is how much more than a segment's best a candidate may cost. The narrow one finds all rivals. */
 const NARROW = MARGIN_OVER_HARMLESS;
-/** Within the wide one it is still taken, if the segment's neighbours leave it no better place. */
+/** The wide one also finds the places that a segment takes if its neighbours leave it no better one. */
 const WIDE = 7;
 const MOST_SEGMENTS = 500;
 const TOO_MANY: Unplaced = { reason: `it leaves out code in more than ${MOST_SEGMENTS} places.` };
@@ -211,10 +211,7 @@ function placeDefinitions(file: FileLines, segment: Segment, window: Span): Spli
   return mayBeRenamed(file, segment, splice) ? undefined : splice;
 }
 
-/**
- * For a segment of which the file has no line. Only what it is, or its being first or last in the block, can place
- * it.
- */
+/** For a segment with no line of the file. Only what it is, or its being first or last in the block, can place it. */
 function placeUnanchored(file: FileLines, segment: Segment, window: Span): Splice | undefined {
   const { lines, above, below } = segment;
   if (above === undefined && lines.every((line) => isBlank(line) || isImport(line)))

@@ -31,7 +31,7 @@ import {
   withoutStrings,
   type Span,
 } from '../../text/lines';
-import { lastSentenceOf, namesIn } from '../parse/wording';
+import { lastSentenceOf, namesIn } from '../parse/sentences';
 import type { FileLines } from '../place/file-lines';
 import { theOnly } from '../place/lists';
 import { isPlaceholder } from '../place/placeholders';
@@ -110,9 +110,7 @@ export function isShownWhole({ lines, below }: Segment, definition: Definition):
   return own.length > 1 && depthOf(below) <= definition.indent.length;
 }
 
-/**
- * Gives a test of whether the block has one of the file's functions: by its name, or renamed with most of its lines.
- */
+/** Gives a test of whether the block has one of the file's functions: by name, or renamed with most of its lines. */
 export function shownIn(
   file: FileLines,
   lines: string[],

@@ -13,7 +13,7 @@ import {
   keyOf,
   type Span,
 } from '../../text/lines';
-import { saysRemovalOf } from '../parse/wording';
+import { saysRemovalOf } from '../parse/sentences';
 import type { FileLines } from '../place/file-lines';
 import { quoted, spliced, type Unplaced } from '../place/splices';
 import { isShownWhole, namesakeOf, segmentOf, type Segment } from './segments';

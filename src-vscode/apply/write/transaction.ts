@@ -88,9 +88,7 @@ interface Step {
 const CHANGED = 'it changed just now';
 const PRIVATE = 0o600;
 
-/**
- * Such as `.ctxbridge-1a2b3c4d-cart.py`. If a crash leaves it behind, its ending has it masked as its file would be.
- */
+/** Such as `.ctxbridge-1a2b3c4d-cart.py`. It ends as its file does, so one that a crash leaves is masked alike. */
 function spareNameFor(path: string): string {
   const ending = [...basename(path)].slice(-50).join('');
   return join(dirname(path), `.ctxbridge-${randomBytes(4).toString('hex')}-${ending}`);
@@ -153,7 +151,7 @@ class Transaction {
     }
   }
 
-  /** Whether the file's old name is some file's new one. `a.ts` to `A.ts` counts, since most disks take them for one. */
+  /** Whether its old name is some file's new one. `a.ts` to `A.ts` counts, since most disks take them for one. */
   private isInTheWay({ from, to }: FileChange): boolean {
     if (!from || from.path === to?.path) return false;
     return this.changes.some((other) => other.to && folded(other.to.path) === folded(from.path));

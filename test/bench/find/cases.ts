@@ -1,7 +1,7 @@
 // Questions whose right file is known: reported issues, and the subjects of commits.
 import fs from 'node:fs';
 import path from 'node:path';
-import { openRepository } from '../replies/repository';
+import { openRepository } from '../replies/commits';
 
 export interface Case {
   group: string;

@@ -6,7 +6,7 @@ import { rankFiles } from '../../../src-vscode/search/find/rank-files';
 import { weightsFor } from '../../../src-vscode/search/find/signals';
 import { entryOf, WordIndex } from '../../../src-vscode/search/find/word-index';
 import { finished } from '../../../src-vscode/text/line-diff';
-import { openRepository } from '../replies/repository';
+import { openRepository } from '../replies/commits';
 import type { Case } from './cases';
 
 const NO_ROLES = { source: 0, example: 0, other: 0, generated: 0, docs: 0, test: 0 };

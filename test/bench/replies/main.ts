@@ -1,11 +1,8 @@
 // Measures how often a reply's edits are placed exactly. Run it with no arguments for its usage.
 import { basename, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { exampleCases } from './examples';
-import { recordedCases } from './recorded';
-import { printTable, writeMiss, type Scored } from './report';
-import { rewrittenCases } from './rewritten';
-import { score, type Case, type Result } from './score';
+import { exampleCases, recordedCases, rewrittenCases } from './cases';
+import { printTable, score, writeMiss, type Case, type Result, type Scored } from './score';
 
 const USAGE = `Usage: npx tsx test/bench/replies/main.ts [options] [repository…]
 
