@@ -46,7 +46,7 @@ async function inEachCheckout(
   return { items, note };
 }
 
-/** Scores that keep a list in its order, and put a weak match below any other project's sure one. */
+/** Gives scores that keep a list in its order, and put a weak match below another repository's sure one. */
 const inOrder = (items: Item[]): Item[] =>
   items
     .slice(0, MAX_RESULTS)
@@ -58,7 +58,7 @@ interface Choice {
   weak?: boolean;
 }
 
-/** The latest refs. A project may have tens of thousands of tags. */
+/** Only this many of the latest refs are matched loosely, since a project may have tens of thousands of tags. */
 const MAX_MATCHED_LOOSELY = 2000;
 
 const STAGED: Choice = { name: 'staged', kind: 'What would be committed' };
@@ -129,7 +129,7 @@ export function searchCommits(typed: string, job: Job): Promise<Found> {
     return itemOf({ kind: 'commit', hash: commit.hash, folder: uri.toString() }, { label, detail });
   }
 
-  /** Otherwise a search would spell out a secret in a message, letter by letter. */
+  /** The words must be in the masked message too, or a search would spell out a secret in it, letter by letter. */
   function showsWords({ message }: Commit): boolean {
     const shown = masker.text(message).toLowerCase();
     return words.every((word) => shown.includes(word.toLowerCase()));

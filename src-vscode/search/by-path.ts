@@ -1,3 +1,4 @@
+// Finds files and folders by their paths: `@auth` loosely, `@src/auth.ts` exactly, `@src/*.py,!tests` and `@tree:src`.
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { splitPatterns } from '../../src-shared/pattern-list';
@@ -34,7 +35,65 @@ export function bestOf(items: Item[]): Item[] {
   return [...byId.values()].slice(0, MAX_RESULTS);
 }
 
-// A path that is typed in full.
+export async function searchByPath(query: string, job: Job): Promise<Found> {
+  const items: Item[] = await findByExactPath(query, job);
+  const open = tabUris();
+  let note: string | undefined;
+  for (const folder of requireFolders()) {
+    const walk = await recentWalkOf(folder, job);
+    note ??= noteOn(walk);
+    const boosts = boostsIn(folder, open);
+    for (const inFolder of queriesIn(query, folder)) {
+      for (const hit of await rank(inFolder, walk.listings, job, boosts)) {
+        const source = sourceAt(folder, hit.folder.path + hit.name);
+        items.push(itemOf(source, { score: hit.score, ...explain(inFolder, hit.folder.path, hit.name) }));
+      }
+    }
+  }
+  const openOutside = open.filter((uri) => !placeOf(uri) && !isVersionControlData(uri.path));
+  for (const uri of openOutside) {
+    const [folderPath, name] = folderAndName(absolutePath(uri));
+    const [hit] = await rank(query, [{ path: folderPath, names: [name] }], job);
+    if (!hit) continue;
+    const source = { kind: 'file', uri: uri.toString() } as const;
+    items.push(itemOf(source, { score: hit.score, ...explain(query, folderPath, name) }));
+  }
+  return { items: bestOf(items), note };
+}
+
+// Open and lately used files rank higher. The two boosts add up to 1 for a file that is open and was used last.
+const OPEN_BOOST = 0.5;
+const recencyBoost = (filesUsedSince: number): number => 0.25 + 0.25 / (filesUsedSince + 1);
+
+function boostsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Boosts {
+  const boosts: Boosts = new Map();
+  function boost(uri: vscode.Uri, weight: number): void {
+    const place = placeOf(uri);
+    if (place?.folder.index !== folder.index) return;
+    const [folderPath, name] = folderAndName(place.path);
+    const byName = boosts.get(folderPath) ?? new Map<string, number>();
+    byName.set(name, (byName.get(name) ?? 0) + weight);
+    boosts.set(folderPath, byName);
+  }
+  for (const uri of open) boost(uri, OPEN_BOOST);
+  for (const [index, uri] of recentFiles().entries()) boost(vscode.Uri.parse(uri), recencyBoost(index));
+  return boosts;
+}
+
+async function rank(query: string, folders: FolderNames[], job: Job, boosts?: Boosts): Promise<Hit[]> {
+  const ranking = new Ranking(query, MAX_RESULTS, boosts);
+  for (const pack of packsOf(folders)) {
+    ranking.add(pack);
+    await job.pause('Searching');
+  }
+  return ranking.hits;
+}
+
+/** A query may start with the workspace folder's name, which the paths in it do not. */
+function queriesIn(query: string, folder: vscode.WorkspaceFolder): string[] {
+  const prefix = `${folder.name}/`;
+  return query.toLowerCase().startsWith(prefix.toLowerCase()) ? [query, query.slice(prefix.length)] : [query];
+}
 
 /** An exact path ranks above a fuzzy match of a whole name, unless it is ignored. */
 const EXACT_SCORE = WHOLE_NAME + 1000;
@@ -52,7 +111,7 @@ function pathsMeantBy(typed: string, folder: vscode.WorkspaceFolder): string[] {
     .filter((inFolder) => inFolder !== '' && !leavesFolder(inFolder));
 }
 
-/** Follows `inFolder` through the listings, ignored ones too, noting the first reason to pass it over. */
+/** Follows a path folder by folder, ignored ones too. The item's `ignored` is the first rule on the way that hides it. */
 async function lookUp(folder: vscode.WorkspaceFolder, inFolder: string, job: Job): Promise<Item | undefined> {
   const index = indexOf(folder);
   let reached = '';
@@ -93,70 +152,6 @@ export async function findByExactPath(typed: string, job: Job): Promise<Item[]> 
   return items;
 }
 
-// `@auth`: fuzzy search of names and paths.
-
-// A file's boosts add up to 1 at most, for the one that is open and was used last.
-const OPEN_BOOST = 0.5;
-const recencyBoost = (filesUsedSince: number): number => 0.25 + 0.25 / (filesUsedSince + 1);
-
-function boostsIn(folder: vscode.WorkspaceFolder, open: vscode.Uri[]): Boosts {
-  const boosts: Boosts = new Map();
-  function boost(uri: vscode.Uri, weight: number): void {
-    const place = placeOf(uri);
-    if (place?.folder.index !== folder.index) return;
-    const [folderPath, name] = folderAndName(place.path);
-    const byName = boosts.get(folderPath) ?? new Map<string, number>();
-    byName.set(name, (byName.get(name) ?? 0) + weight);
-    boosts.set(folderPath, byName);
-  }
-  for (const uri of open) boost(uri, OPEN_BOOST);
-  for (const [index, uri] of recentFiles().entries()) boost(vscode.Uri.parse(uri), recencyBoost(index));
-  return boosts;
-}
-
-async function rank(query: string, folders: FolderNames[], job: Job, boosts?: Boosts): Promise<Hit[]> {
-  const ranking = new Ranking(query, MAX_RESULTS, boosts);
-  for (const pack of packsOf(folders)) {
-    ranking.add(pack);
-    await job.pause('Searching');
-  }
-  return ranking.hits;
-}
-
-/** A query may start with the workspace folder's name, which the paths in it do not. */
-function readingsOf(query: string, folder: vscode.WorkspaceFolder): string[] {
-  const prefix = `${folder.name}/`;
-  return query.toLowerCase().startsWith(prefix.toLowerCase()) ? [query, query.slice(prefix.length)] : [query];
-}
-
-export async function searchByPath(query: string, job: Job): Promise<Found> {
-  const items: Item[] = await findByExactPath(query, job);
-  const open = tabUris();
-  let note: string | undefined;
-  for (const folder of requireFolders()) {
-    const walk = await recentWalkOf(folder, job);
-    note ??= noteOn(walk);
-    const boosts = boostsIn(folder, open);
-    for (const reading of readingsOf(query, folder)) {
-      for (const hit of await rank(reading, walk.listings, job, boosts)) {
-        const source = sourceAt(folder, hit.folder.path + hit.name);
-        items.push(itemOf(source, { score: hit.score, ...explain(reading, hit.folder.path, hit.name) }));
-      }
-    }
-  }
-  const openOutside = open.filter((uri) => !placeOf(uri) && !isVersionControlData(uri.path));
-  for (const uri of openOutside) {
-    const [folderPath, name] = folderAndName(absolutePath(uri));
-    const [hit] = await rank(query, [{ path: folderPath, names: [name] }], job);
-    if (!hit) continue;
-    const source = { kind: 'file', uri: uri.toString() } as const;
-    items.push(itemOf(source, { score: hit.score, ...explain(query, folderPath, name) }));
-  }
-  return { items: bestOf(items), note };
-}
-
-// `@src/**/*.py,!tests`, and `@tree:folder`.
-
 /** The row for all the files that `query` chooses. */
 export function matchingItem(query: string, files: number, bytes?: number): Item {
   const size = bytes === undefined ? [] : [roughTokens(tokensForBytes(bytes))];
@@ -193,7 +188,7 @@ export async function searchTrees(typed: string, job: Job): Promise<Found> {
     .filter(({ name }) => typed === '.' || name.toLowerCase().startsWith(typed.toLowerCase()))
     .map(({ uri }) => treeAt(uri.toString(), { score: 1 }));
   if (typed === '' || typed === '.') return { items: roots };
-  // The slash keeps files from filling the list.
+  // Files may fill the first list, while a query that ends in a slash puts folders ahead.
   const found = [
     ...(await searchByPath(typed, job)).items,
     ...(await searchByPath(withSlash(typed), job)).items,

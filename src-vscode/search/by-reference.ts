@@ -26,13 +26,13 @@ const MAX_FILES = 500;
 
 const BY_TEXT = 'No language server knew its uses, so these are found by text, and may be of a namesake.';
 
-export interface CodeFile extends Place {
+interface CodeFile extends Place {
   role: Role;
   /** It defines the name, or one that differs only in its ending or its case. */
   mayDefine: boolean;
 }
 
-export interface Occurrence {
+interface Occurrence {
   file: CodeFile;
   uri: vscode.Uri;
   /** All the lines of the file, masked. */

@@ -1,4 +1,4 @@
-// `@#login` in the whole workspace, and `@auth.ts#login` in one file.
+// What language servers know: `@#login` in the whole workspace, `@auth.ts#login` in one file, and where a name leads.
 import * as vscode from 'vscode';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
@@ -11,11 +11,23 @@ import { itemOf } from '../workspace/items';
 import { absolutePath } from '../workspace/paths';
 import { findByExactPath } from './by-path';
 
-const LANGUAGE_SERVER_MS = 5000;
+const SYMBOLS_MS = 5000;
+const LOCATIONS_MS = 4000;
 const CUT_NOTE = `These are the first ${MAX_RESULTS} symbols. Type more of a name to reach the others.`;
 const SERVER_ADVICE =
   'Symbols come from a language server: open a file of that language in VS Code, or install its extension.';
 const VALUE_KINDS = ['variable', 'constant', 'property'];
+
+interface ServerAnswer<One> {
+  found: One[];
+  /** False when the server failed or was late, as one that is still starting is. */
+  hasAnswered: boolean;
+}
+
+async function answerTo<One>(asking: PromiseLike<One[]>, ms = SYMBOLS_MS): Promise<ServerAnswer<One>> {
+  const found = await within(ms, asking);
+  return { found: found ?? [], hasAnswered: found !== undefined };
+}
 
 interface SymbolHit {
   uri: vscode.Uri;
@@ -42,8 +54,8 @@ export async function searchOutline(file: Item, query: string): Promise<Found> {
   if (credentialPathOf(uri)) {
     return { items: [], note: `${file.label} holds credentials, so its symbols are not listed.` };
   }
-  const outline = await within(LANGUAGE_SERVER_MS, outlineOf(uri));
-  if (!outline?.length) {
+  const { found: outline } = await answerTo(outlineOf(uri));
+  if (outline.length === 0) {
     return { items: [], note: `VS Code gave no symbols for ${file.label}. ${SERVER_ADVICE}` };
   }
   // Until a name is typed, local variables would bury the functions.
@@ -58,7 +70,7 @@ export async function searchOutline(file: Item, query: string): Promise<Found> {
 const bareName = (symbol: vscode.SymbolInformation): string => symbol.name.replace(/\(.*/, '');
 
 /** Outlines by path, so that each file is asked about once. */
-type Outlines = Map<string, Promise<OutlineEntry[] | undefined>>;
+type Outlines = Map<string, Promise<ServerAnswer<OutlineEntry>>>;
 
 /** A workspace symbol may point at its name alone, and the file's outline knows the body. */
 async function withBody(symbol: vscode.SymbolInformation, outlines: Outlines): Promise<OutlineEntry> {
@@ -70,9 +82,9 @@ async function withBody(symbol: vscode.SymbolInformation, outlines: Outlines): P
     range,
   };
   if (!range.isSingleLine) return entry;
-  if (!outlines.has(uri.path)) outlines.set(uri.path, within(LANGUAGE_SERVER_MS, outlineOf(uri)));
+  if (!outlines.has(uri.path)) outlines.set(uri.path, answerTo(outlineOf(uri)));
   const outline = await outlines.get(uri.path);
-  const innermost = outline?.findLast(
+  const innermost = outline?.found.findLast(
     (other) => other.name.includes(entry.name) && other.range.intersection(range),
   );
   return { ...entry, range: innermost?.range ?? range };
@@ -80,14 +92,13 @@ async function withBody(symbol: vscode.SymbolInformation, outlines: Outlines): P
 
 export async function searchBySymbol(query: string, job: Job): Promise<Found> {
   if (!query) return { items: [], note: 'Type the name of a function or a class.' };
-  const symbols = await within(
-    LANGUAGE_SERVER_MS,
+  const { found: symbols, hasAnswered } = await answerTo(
     vscode.commands.executeCommand<vscode.SymbolInformation[]>(
       'vscode.executeWorkspaceSymbolProvider',
       query,
     ),
   );
-  if (!symbols) {
+  if (!hasAnswered) {
     return { items: [], note: 'The language server did not answer. Try again when it has started.' };
   }
   const outlines: Outlines = new Map();
@@ -105,23 +116,20 @@ export async function searchBySymbol(query: string, job: Job): Promise<Found> {
   return { items, note: items.length === MAX_RESULTS ? CUT_NOTE : undefined };
 }
 
-// Asks whichever language server knows a file. There may be none, or it may still be starting.
-
-const ANSWER_MS = 4000;
-
-export interface Spot {
+interface Spot {
   uri: vscode.Uri;
   position: vscode.Position;
 }
 
-type Answer = (vscode.Location | vscode.LocationLink)[] | undefined;
+type Location = vscode.Location | vscode.LocationLink;
 
-const spotOf = (found: vscode.Location | vscode.LocationLink): Spot =>
+const spotOf = (found: Location): Spot =>
   'uri' in found
     ? { uri: found.uri, position: found.range.start }
     : { uri: found.targetUri, position: (found.targetSelectionRange ?? found.targetRange).start };
 
+/** Where the name at a spot is defined, or where it is used. */
 export async function askServer(what: 'Definition' | 'Reference', { uri, position }: Spot): Promise<Spot[]> {
-  const asking = vscode.commands.executeCommand<Answer>(`vscode.execute${what}Provider`, uri, position);
-  return ((await within(ANSWER_MS, asking)) ?? []).map(spotOf);
+  const asking = vscode.commands.executeCommand<Location[]>(`vscode.execute${what}Provider`, uri, position);
+  return (await answerTo(asking, LOCATIONS_MS)).found.map(spotOf);
 }

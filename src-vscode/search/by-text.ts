@@ -1,4 +1,4 @@
-// Finds a pattern in every file of the workspace.
+// `@text:words` and `@re:pattern`: definitions first, then uses in source, then tests and docs.
 import type * as vscode from 'vscode';
 import { isRefusal } from '../../src-shared/errors';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
@@ -17,134 +17,18 @@ import { uriBelow } from '../workspace/paths';
 import { matchingItem } from './by-path';
 import { definitionAround, nameOnLine, namesDefinedIn } from './find/definitions';
 import { isCode, roleOf, type Role } from './find/roles';
-import { compile, matchingLines, matchingLinesInTime, type MatchingLine } from './matching-lines';
-
-const MAX_TIMEOUTS = 3;
-const SLOW_NOTE =
-  'The pattern was too slow for some files, which went unsearched. Avoid repeats that overlap, such as a.*b.*c or (a+)+, or use @text:.';
-
-interface Root {
-  /** Absent for an untitled editor, which is its own root. */
-  folder?: vscode.WorkspaceFolder;
-  root: vscode.Uri;
-  listings: FolderNames[];
-}
-
-export interface MatchingFile extends Omit<Root, 'listings'> {
-  path: string;
-  /** Masked. */
-  text: string;
-  lines: MatchingLine[];
-}
-
-/** Untitled editors, then each folder's files. */
-async function candidates(walkOf: typeof recentWalkOf, notes: Set<string>, job: Job): Promise<Root[]> {
-  const untitled = tabUris().filter(({ scheme }) => scheme === 'untitled');
-  const roots: Root[] = untitled.map((root) => ({ root, listings: [{ path: '', names: [''] }] }));
-  for (const folder of requireFolders()) {
-    const walk = await walkOf(folder, job);
-    const note = noteOn(walk);
-    if (note) notes.add(note);
-    roots.push({ folder, root: folder.uri, listings: walk.listings });
-  }
-  return roots;
-}
-
-function* pathsIn(listings: FolderNames[]): Generator<string> {
-  for (const { path, names } of listings) {
-    for (const name of names) {
-      if (!name.endsWith('/')) yield path + name;
-    }
-  }
-}
-
-/** `notes` receives what went unsearched. */
-export async function* matchingFiles(
-  form: 'text' | 're',
-  query: string,
-  notes: Set<string>,
-  job: Job,
-  walkOf = recentWalkOf,
-): AsyncGenerator<MatchingFile> {
-  const pattern = compile(form, query);
-  const match = form === 'text' ? matchingLines : matchingLinesInTime;
-  const masker = new Masker();
-  let searched = 0;
-  let tooLarge = 0;
-  let timeouts = 0;
-  for (const { folder, root, listings } of await candidates(walkOf, notes, job)) {
-    const files = new FolderFiles(root);
-    for (const path of pathsIn(listings)) {
-      if (timeouts === MAX_TIMEOUTS) break;
-      await job.pause(`Searched ${count(searched, 'file')}`);
-      const file = files.readKept(path) ?? (await files.read(path));
-      searched++;
-      if (isRefusal(file)) {
-        if (file.kind === 'large') tooLarge++;
-        continue;
-      }
-      let lines = match(pattern, file.text, 1);
-      if (lines?.length === 0) continue;
-      // Matched again once masked: a hit inside a secret would give it away letter by letter.
-      const text = lines ? masker.text(file.text, { path }) : '';
-      if (text === UNCHECKED_TEXT) {
-        notes.add(`${path} could not be checked for secrets, and went unsearched.`);
-        continue;
-      }
-      lines &&= match(pattern, text, Infinity);
-      if (lines?.length) yield { folder, root, path, text, lines };
-      if (lines) continue;
-      notes.add(SLOW_NOTE);
-      timeouts++;
-      if (timeouts === MAX_TIMEOUTS) notes.add(`The search stopped at ${path}.`);
-    }
-  }
-  if (tooLarge > 0) notes.add(`${count(tooLarge, 'file')} over ctxbridge.maxFileSizeKB went unsearched.`);
-}
-
-// A matching line as a row, which inserts the function around it.
-
-const SURROUNDING_LINES = 10;
-const PREVIEW_CHARS = 160;
-/** A preview starts this far before the match, or sooner if that would leave it shorter than the least. */
-const PREVIEW_LEAD_CHARS = 32;
-const PREVIEW_LEAST_CHARS = 54;
-
-function previewOf({ text, column }: MatchingLine): string {
-  const latestStart = text.trimEnd().length - PREVIEW_LEAST_CHARS;
-  const start = Math.max(0, Math.min(column - PREVIEW_LEAD_CHARS, latestStart));
-  const ellipsis = text.slice(0, start).trim() ? '…' : '';
-  return ellipsis + text.slice(start, start + PREVIEW_CHARS).trim();
-}
-
-export const linesOfText = (text: string): string[] => text.replace(/\n$/, '').split('\n');
-
-/** Outside a function, the lines on each side. A short file of one function goes whole. */
-function rangeAround(uri: vscode.Uri, lines: string[], line: number): { startLine: number; endLine: number } {
-  const startLine = Math.max(1, line - SURROUNDING_LINES);
-  const endLine = Math.min(lines.length, line + SURROUNDING_LINES);
-  const isWholeFile = startLine === 1 && endLine === lines.length;
-  if (!isCode(uri.path) || (isWholeFile && namesDefinedIn(lines.join('\n')).length < 2))
-    return { startLine, endLine };
-  return definitionAround(lines, line) ?? { startLine, endLine };
-}
-
-/** `lines` are the file's, masked. */
-export function lineItem(uri: vscode.Uri, lines: string[], match: MatchingLine, score: number): Item {
-  const { line } = match;
-  const { startLine, endLine } = rangeAround(uri, lines, line);
-  return itemOf(
-    { kind: 'snippet', uri: uri.toString(), startLine, endLine },
-    { label: `${nameOf(uri.path)}:${line}`, detail: previewOf(match), line, score, isHit: true },
-  );
-}
-
-// `@text:words` and `@re:pattern`: definitions first, then uses in source, then tests and docs.
+import {
+  compile,
+  matchingLines,
+  matchingLinesInTime,
+  PatternTooSlow,
+  type MatchingLine,
+} from './matching-lines';
 
 const LINES_PER_FILE = 3;
 /** One row is for all the files. */
 const MAX_LINES = MAX_RESULTS - 1;
-/** Of a file's further lines, none is looked at for a definition. */
+/** Only this many of a file's matching lines are ranked. */
 const MAX_LINES_JUDGED = 2000;
 
 // A line's score is the sum of these. Each outweighs all below it.
@@ -159,6 +43,42 @@ const BY_ROLE: Record<Role, number> = {
 const DEFINES_IT = 60;
 const DEFINES_A_LONGER_NAME = 30;
 const NOT_A_COMMENT_OR_IMPORT = 10;
+
+export async function searchByText(form: 'text' | 're', query: string, job: Job): Promise<Found> {
+  if (!query)
+    return {
+      items: [],
+      note: form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.',
+    };
+  const notes = new Set<string>();
+  const total = { files: 0, lines: 0, filesInFolders: 0, bytes: 0 };
+  let hits: Hit[] = [];
+  // When only one file matches, all of its lines are listed.
+  let ofLastFile: Hit[] = [];
+  for await (const file of matchingFiles(form, query, notes, job)) {
+    total.files++;
+    total.lines += file.lines.length;
+    total.filesInFolders += file.folder ? 1 : 0;
+    total.bytes += file.folder ? file.text.length : 0;
+    ofLastFile = hitsIn(file);
+    hits = best([...hits, ...ofLastFile.slice(0, LINES_PER_FILE)]);
+  }
+  const items: Item[] = [];
+  const linesByFile = new Map<MatchingFile, string[]>();
+  for (const { file, match, score } of total.files === 1 ? ofLastFile : hits) {
+    await job.pause();
+    const lines = linesByFile.get(file) ?? linesOfText(file.text);
+    linesByFile.set(file, lines);
+    items.push(lineItem(uriBelow(file.root, file.path), lines, match, score));
+  }
+  const sum = `${count(total.lines, 'matching line')} in ${count(total.files, 'file')}`;
+  const summary = items.length < total.lines ? [`These are the best ${items.length} of ${sum}.`] : [];
+  if (total.filesInFolders > 1) {
+    const all = matchingItem(`${form}:${query}`, total.filesInFolders, total.bytes);
+    items.push({ ...all, label: 'All matching files' });
+  }
+  return { items, note: [...summary, ...notes].join(' ') || undefined };
+}
 
 interface Hit {
   file: MatchingFile;
@@ -189,37 +109,123 @@ function hitsIn(file: MatchingFile): Hit[] {
 
 const best = (hits: Hit[]): Hit[] => hits.sort((a, b) => b.score - a.score).slice(0, MAX_LINES);
 
-export async function searchByText(form: 'text' | 're', query: string, job: Job): Promise<Found> {
-  if (!query)
-    return {
-      items: [],
-      note: form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.',
-    };
-  const notes = new Set<string>();
-  const total = { files: 0, lines: 0, filesInFolders: 0, bytes: 0 };
-  let hits: Hit[] = [];
-  let ofLastFile: Hit[] = [];
-  for await (const file of matchingFiles(form, query, notes, job)) {
-    total.files++;
-    total.lines += file.lines.length;
-    total.filesInFolders += file.folder ? 1 : 0;
-    total.bytes += file.folder ? file.text.length : 0;
-    ofLastFile = hitsIn(file);
-    hits = best([...hits, ...ofLastFile.slice(0, LINES_PER_FILE)]);
+const MAX_TIMEOUTS = 3;
+const SLOW_NOTE =
+  'The pattern was too slow for some files, which went unsearched. Avoid repeats that overlap, such as a.*b.*c or (a+)+, or use @text:.';
+
+interface Root {
+  /** Absent for an untitled editor, which is its own root. */
+  folder?: vscode.WorkspaceFolder;
+  root: vscode.Uri;
+  listings: FolderNames[];
+}
+
+interface MatchingFile extends Omit<Root, 'listings'> {
+  path: string;
+  /** Masked. */
+  text: string;
+  lines: MatchingLine[];
+}
+
+/** Untitled editors, then each folder's files. */
+async function rootsToSearch(walkOf: typeof recentWalkOf, notes: Set<string>, job: Job): Promise<Root[]> {
+  const untitled = tabUris().filter(({ scheme }) => scheme === 'untitled');
+  const roots: Root[] = untitled.map((root) => ({ root, listings: [{ path: '', names: [''] }] }));
+  for (const folder of requireFolders()) {
+    const walk = await walkOf(folder, job);
+    const note = noteOn(walk);
+    if (note) notes.add(note);
+    roots.push({ folder, root: folder.uri, listings: walk.listings });
   }
-  const items: Item[] = [];
-  const linesByFile = new Map<MatchingFile, string[]>();
-  for (const { file, match, score } of total.files === 1 ? ofLastFile : hits) {
-    await job.pause();
-    const lines = linesByFile.get(file) ?? linesOfText(file.text);
-    linesByFile.set(file, lines);
-    items.push(lineItem(uriBelow(file.root, file.path), lines, match, score));
+  return roots;
+}
+
+function* pathsIn(listings: FolderNames[]): Generator<string> {
+  for (const { path, names } of listings) {
+    for (const name of names) {
+      if (!name.endsWith('/')) yield path + name;
+    }
   }
-  const sum = `${count(total.lines, 'matching line')} in ${count(total.files, 'file')}`;
-  const summary = items.length < total.lines ? [`These are the best ${items.length} of ${sum}.`] : [];
-  if (total.filesInFolders > 1) {
-    const all = matchingItem(`${form}:${query}`, total.filesInFolders, total.bytes);
-    items.push({ ...all, label: 'All matching files' });
+}
+
+/** Every file of the workspace that matches. `notes` receives what went unsearched. */
+export async function* matchingFiles(
+  form: 'text' | 're',
+  query: string,
+  notes: Set<string>,
+  job: Job,
+  walkOf = recentWalkOf,
+): AsyncGenerator<MatchingFile> {
+  const pattern = compile(form, query);
+  const match = form === 'text' ? matchingLines : matchingLinesInTime;
+  const masker = new Masker();
+  let searched = 0;
+  let tooLarge = 0;
+  let timeouts = 0;
+  for (const { folder, root, listings } of await rootsToSearch(walkOf, notes, job)) {
+    const files = new FolderFiles(root);
+    for (const path of pathsIn(listings)) {
+      if (timeouts === MAX_TIMEOUTS) break;
+      await job.pause(`Searched ${count(searched, 'file')}`);
+      const file = files.readKept(path) ?? (await files.read(path));
+      searched++;
+      if (isRefusal(file)) {
+        if (file.kind === 'large') tooLarge++;
+        continue;
+      }
+      try {
+        if (match(pattern, file.text, 1).length === 0) continue;
+        // Matched again once masked: a hit inside a secret would give it away letter by letter.
+        const text = masker.text(file.text, { path });
+        if (text === UNCHECKED_TEXT) {
+          notes.add(`${path} could not be checked for secrets, and went unsearched.`);
+          continue;
+        }
+        const lines = match(pattern, text, Infinity);
+        if (lines.length > 0) yield { folder, root, path, text, lines };
+      } catch (error) {
+        if (!(error instanceof PatternTooSlow)) throw error;
+        notes.add(SLOW_NOTE);
+        timeouts++;
+        if (timeouts === MAX_TIMEOUTS) notes.add(`The search stopped at ${path}.`);
+      }
+    }
   }
-  return { items, note: [...summary, ...notes].join(' ') || undefined };
+  if (tooLarge > 0) notes.add(`${count(tooLarge, 'file')} over ctxbridge.maxFileSizeKB went unsearched.`);
+}
+
+const SURROUNDING_LINES = 10;
+const PREVIEW_CHARS = 160;
+/** A preview starts this far before the match. */
+const PREVIEW_LEAD_CHARS = 32;
+/** For a match near the end of its line it starts sooner, so as to be this long. */
+const PREVIEW_LEAST_CHARS = 54;
+
+function previewOf({ text, column }: MatchingLine): string {
+  const latestStart = text.trimEnd().length - PREVIEW_LEAST_CHARS;
+  const start = Math.max(0, Math.min(column - PREVIEW_LEAD_CHARS, latestStart));
+  const ellipsis = text.slice(0, start).trim() ? '…' : '';
+  return ellipsis + text.slice(start, start + PREVIEW_CHARS).trim();
+}
+
+export const linesOfText = (text: string): string[] => text.replace(/\n$/, '').split('\n');
+
+/** The function around a line, or else the lines on each side. A short file of one function goes whole. */
+function rangeAround(uri: vscode.Uri, lines: string[], line: number): { startLine: number; endLine: number } {
+  const startLine = Math.max(1, line - SURROUNDING_LINES);
+  const endLine = Math.min(lines.length, line + SURROUNDING_LINES);
+  const isWholeFile = startLine === 1 && endLine === lines.length;
+  if (!isCode(uri.path) || (isWholeFile && namesDefinedIn(lines.join('\n')).length < 2))
+    return { startLine, endLine };
+  return definitionAround(lines, line) ?? { startLine, endLine };
+}
+
+/** A matching line as a row, which inserts the function around it. `lines` are all the file's, masked. */
+export function lineItem(uri: vscode.Uri, lines: string[], match: MatchingLine, score: number): Item {
+  const { line } = match;
+  const { startLine, endLine } = rangeAround(uri, lines, line);
+  return itemOf(
+    { kind: 'snippet', uri: uri.toString(), startLine, endLine },
+    { label: `${nameOf(uri.path)}:${line}`, detail: previewOf(match), line, score, isHit: true },
+  );
 }

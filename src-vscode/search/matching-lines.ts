@@ -1,37 +1,7 @@
-// `.*TODO` matches the same lines as `TODO`, and takes the square of a line's length to fail.
+// Compiles a `text:` or `re:` query, and finds the lines of one text that it matches.
 import vm from 'node:vm';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import { endOfLine, escapeRegExp } from '../../src-shared/text';
-
-/** An escape, a class in brackets, or one character. */
-const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|./gs;
-
-/** `a|b(c|d)` gives `a` and `b(c|d)`. */
-function alternativesOf(pattern: string): string[] {
-  const alternatives = [''];
-  let depth = 0;
-  for (const [token] of pattern.matchAll(TOKEN)) {
-    if (token === '(') depth++;
-    if (token === ')') depth--;
-    if (token === '|' && depth === 0) alternatives.push('');
-    else alternatives[alternatives.length - 1] += token;
-  }
-  return alternatives;
-}
-
-/** `.*`, `.+?` or `(.*)`, with more to follow that is no repeat of it. */
-const LEADING_REPEAT = /^(?:\.([*+])\??|\((?:\?:)?\.([*+])\??\))(?=[^*+?{])/;
-
-function withoutLeadingRepeat(alternative: string): string {
-  const [repeat, bare, grouped] = LEADING_REPEAT.exec(alternative) ?? [];
-  if (!repeat) return alternative;
-  const rest = withoutLeadingRepeat(alternative.slice(repeat.length));
-  return (bare ?? grouped) === '+' ? `.${rest}` : rest;
-}
-
-/** A pattern that matches the same lines. One that refers back to a group stays as it is. */
-export const withoutLeadingRepeats = (pattern: string): string =>
-  /\\[1-9]/.test(pattern) ? pattern : alternativesOf(pattern).map(withoutLeadingRepeat).join('|');
 
 /** The longest that one file may hold up the editor. */
 const TIMEOUT_MS = 50;
@@ -59,6 +29,39 @@ export function compile(form: 'text' | 're', pattern: string): RegExp {
     );
   }
 }
+
+/** An escape, a class in brackets, or one character. */
+const TOKEN = /\\.|\[(?:\\.|[^\]\\])*\]|./gs;
+
+/** `a|b(c|d)` gives `a` and `b(c|d)`. */
+function alternativesOf(pattern: string): string[] {
+  const alternatives = [''];
+  let depth = 0;
+  for (const [token] of pattern.matchAll(TOKEN)) {
+    if (token === '(') depth++;
+    if (token === ')') depth--;
+    if (token === '|' && depth === 0) alternatives.push('');
+    else alternatives[alternatives.length - 1] += token;
+  }
+  return alternatives;
+}
+
+/** `.*`, `.+?` or `(.*)`, with more to follow that is no repeat of it. */
+const LEADING_REPEAT = /^(?:\.([*+])\??|\((?:\?:)?\.([*+])\??\))(?=[^*+?{])/;
+
+function withoutLeadingRepeat(alternative: string): string {
+  const [repeat, bare, grouped] = LEADING_REPEAT.exec(alternative) ?? [];
+  if (!repeat) return alternative;
+  const rest = withoutLeadingRepeat(alternative.slice(repeat.length));
+  return (bare ?? grouped) === '+' ? `.${rest}` : rest;
+}
+
+/**
+ * `.*TODO` matches the same lines as `TODO`, but takes the square of a line's length to fail, so it becomes `TODO`.
+ * A pattern that refers back to a group stays as it is.
+ */
+export const withoutLeadingRepeats = (pattern: string): string =>
+  /\\[1-9]/.test(pattern) ? pattern : alternativesOf(pattern).map(withoutLeadingRepeat).join('|');
 
 /** The first `most` lines on which a match begins. */
 export function matchingLines(pattern: RegExp, text: string, most: number): MatchingLine[] {
@@ -88,14 +91,16 @@ export function matchingLines(pattern: RegExp, text: string, most: number): Matc
 
 let sandbox: { context: vm.Context; script: vm.Script } | undefined;
 
-/** As `matchingLines`, or `undefined` when the pattern runs away. Only `vm` can interrupt a regular expression. */
-export function matchingLinesInTime(pattern: RegExp, text: string, most: number): MatchingLine[] | undefined {
+export class PatternTooSlow extends Error {}
+
+/** As `matchingLines`, but throws `PatternTooSlow` if it runs away. Only `vm` can interrupt a regular expression. */
+export function matchingLinesInTime(pattern: RegExp, text: string, most: number): MatchingLine[] {
   sandbox ??= { context: vm.createContext(), script: new vm.Script('run()') };
   sandbox.context.run = (): MatchingLine[] => matchingLines(pattern, text, most);
   try {
     return sandbox.script.runInContext(sandbox.context, { timeout: TIMEOUT_MS }) as MatchingLine[];
   } catch {
-    return undefined;
+    throw new PatternTooSlow();
   } finally {
     sandbox.context.run = undefined;
   }

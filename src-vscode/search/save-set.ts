@@ -19,7 +19,7 @@ import { hasCommentIn } from './set-comments';
 const PATTERNS_SHOWN = 12;
 
 /** A place whose `path` may be a pattern. */
-export interface Member extends Place {
+interface Member extends Place {
   /** It comes from a set of all the workspace folders, and needs no folder's name before it. */
   isFromTop?: boolean;
 }
@@ -45,7 +45,7 @@ function membersOf(source: Source): Member[] {
 }
 
 /** What a set can hold of `sources`, and a sentence on the rest. */
-export interface Chosen {
+interface Chosen {
   members: Member[];
   note: string;
 }
@@ -100,7 +100,7 @@ function settingsFileOf({ target, folders }: Level): vscode.Uri | undefined {
   return folders[0] && uriBelow(folders[0].uri, '.vscode/settings.json');
 }
 
-/** Sets in a file that cannot be read may have comments too. */
+/** Whether writing the setting may erase a comment. If its file cannot be read, any set in it may have one. */
 async function mayHaveComments(level: Level): Promise<boolean> {
   const file = settingsFileOf(level);
   const bytes = file && (await vscode.workspace.fs.readFile(file).then(undefined, () => undefined));
@@ -108,7 +108,7 @@ async function mayHaveComments(level: Level): Promise<boolean> {
   return hasCommentIn(new TextDecoder().decode(bytes), 'ctxbridge.sets');
 }
 
-/** The button that Enter presses erases nothing. */
+/** Enter presses the first button, so that is the one which erases nothing. */
 async function agreesToEraseComments(level: Level, name: string, patterns: string[]): Promise<boolean> {
   const detail = `VS Code writes the whole setting anew. To keep the comments, edit the set “${name}” by hand. It was to get: ${listed(patterns)}`;
   const choice = await vscode.window.showWarningMessage(
@@ -141,7 +141,7 @@ async function write(
   const old = Object.hasOwn(value, name) && isRecord(value[name]) ? value[name] : {};
   const isOther = (pattern: unknown): boolean => !patterns.some((added) => added === pattern);
   const kept = mode === 'add' ? [old.files ?? []].flat().filter(isOther) : [];
-  // The new ones go last, where no earlier exclusion holds against a file.
+  // The new ones go last, so that `tests/util.py` gets in despite an earlier `!tests`.
   const entry = { ...old, files: [...kept, ...patterns] };
   const settings = vscode.workspace.getConfiguration('ctxbridge', folders[0]?.uri);
   await settings.update('sets', { ...value, [name]: entry }, target);

@@ -1,4 +1,4 @@
-// Answers what the user has typed after the `@`, by the form of the query.
+// Answers what the user has typed after the `@`, by the form of the query. Sources and sets are found by name here.
 import { splitPatterns } from '../../src-shared/pattern-list';
 import type { Found, Item } from '../../src-shared/protocol';
 import { parseQuery, type Query } from '../../src-shared/query';
@@ -31,7 +31,7 @@ export async function search(typed: string, job: Job): Promise<Found> {
     case 'path': {
       const { items, note } = await searchByPath(query.path, job);
       const listed = await listOfPaths(typed, job);
-      return { items: bestOf([...items, ...named, ...listed]), note: note ?? noteForOlderBrowser(typed) };
+      return { items: bestOf([...items, ...named, ...listed]), note };
     }
     case 'lines':
     case 'outline':
@@ -63,41 +63,6 @@ export async function search(typed: string, job: Job): Promise<Found> {
   }
 }
 
-/** `a.py,b.py` has no sign of a pattern, so it is a list only if each of its paths exists. */
-async function listOfPaths(typed: string, job: Job): Promise<Item[]> {
-  if (splitPatterns(typed).length < 2) return [];
-  const { items, note } = await searchByPatterns(typed, job);
-  return note ? [] : items;
-}
-
-/** A browser extension that knows these words shows a list of its own for them, and not this note. */
-function noteForOlderBrowser(typed: string): string | undefined {
-  if (typed === 'changes') {
-    return 'Update the Context Bridge browser extension, and @changes gives what has changed since you sent it.';
-  }
-  return undefined;
-}
-
-/** The Sources that are found by their names. */
-const NAMED_KINDS = [...LIVE_KINDS, 'edits'] as const;
-
-/** `@diff` means the Source even beside a folder named diff, while `@di` still leaves files ahead on merit. */
-function namedItems(typed: string): Item[] {
-  if (!typed) return [];
-  const word = typed.toLowerCase();
-  const matching = NAMED_KINDS.flatMap((kind) => {
-    const names = [kind, SOURCE_KINDS[kind].label.toLowerCase()];
-    const name = names.find((candidate) => candidate.startsWith(word));
-    return name ? { kind, name } : [];
-  });
-  const ranked = rankByName(word, matching, ({ name }) => name);
-  return ranked.map(([{ kind, name }, score]) => {
-    const detail =
-      kind === 'edits' ? 'Asks for edits in the form that applies best' : SOURCE_KINDS[kind].detail;
-    return itemOf({ kind }, { score: name === word ? score * 2 : score, detail });
-  });
-}
-
 /** `auth.ts:10-20` and `auth.ts#login`. */
 async function searchWithinFiles(
   query: Extract<Query, { form: 'lines' | 'outline' }>,
@@ -122,11 +87,38 @@ async function searchWithinFiles(
   return { items: snippets, note };
 }
 
-// `@set:auth`, and `@auth` where a set has that name.
+/** `a.py,b.py` has no sign of a pattern, so it is a list only if each of its paths exists. */
+async function listOfPaths(typed: string, job: Job): Promise<Item[]> {
+  if (splitPatterns(typed).length < 2) return [];
+  const { items, note } = await searchByPatterns(typed, job);
+  return note ? [] : items;
+}
 
+/** The Sources that are found by their names. */
+const NAMED_KINDS = [...LIVE_KINDS, 'edits'] as const;
+
+/** `@diff` puts the Source first, even beside a folder named diff. For `@di` it is ranked as any file is. */
+function namedItems(typed: string): Item[] {
+  if (!typed) return [];
+  const word = typed.toLowerCase();
+  const matching = NAMED_KINDS.flatMap((kind) => {
+    const names = [kind, SOURCE_KINDS[kind].label.toLowerCase()];
+    const name = names.find((candidate) => candidate.startsWith(word));
+    return name ? { kind, name } : [];
+  });
+  const ranked = rankByName(word, matching, ({ name }) => name);
+  return ranked.map(([{ kind, name }, score]) => {
+    const detail =
+      kind === 'edits' ? 'Asks for edits in the form that applies best' : SOURCE_KINDS[kind].detail;
+    return itemOf({ kind }, { score: name === word ? score * 2 : score, detail });
+  });
+}
+
+const NO_SETS = 'There are no sets yet. In VS Code’s Explorer, right-click files and choose Add to Set.';
+/** The picker shows about this many lines of a set's instructions. Of more, the summary says how many there are. */
 const LINES_IN_VIEW = 5;
 
-function itemFor(set: NamedSet, score: number): Item {
+function itemOfSet(set: NamedSet, score: number): Item {
   const { name, files, fault } = set;
   // Blank lines could push the rest out of sight.
   const lines = new Masker()
@@ -142,28 +134,23 @@ function itemFor(set: NamedSet, score: number): Item {
   return itemOf(source, { score, detail, set: { summary, instructions, isFromProject: isFromProject(set) } });
 }
 
-/** A whole name counts for more than a file's, and for less than that of a Source such as `diff`. */
+/** `@auth` puts a set of that very name above a file `auth`. A Source's name, such as `diff`, counts double. */
 const WHOLE_NAME_FACTOR = 1.5;
 
-function ranked(typed: string, sets: NamedSet[]): Item[] {
+function rankSets(typed: string, sets: NamedSet[]): Item[] {
   return rankByName(typed, sets, ({ name }) => name).map(([set, score]) => {
     const isWhole = set.name.toLowerCase() === typed.toLowerCase();
-    return itemFor(set, isWhole ? score * WHOLE_NAME_FACTOR : score);
+    return itemOfSet(set, isWhole ? score * WHOLE_NAME_FACTOR : score);
   });
 }
 
-export function searchSets(typed: string): Found {
+function searchSets(typed: string): Found {
   const sets = allSets();
-  const items = bestOf(ranked(typed, sets));
-  if (sets.length > 0) return { items };
-  return {
-    items,
-    note: 'There are no sets yet. In VS Code’s Explorer, right-click files and choose Add to Set.',
-  };
+  return { items: bestOf(rankSets(typed, sets)), note: sets.length === 0 ? NO_SETS : undefined };
 }
 
-/** Among files, a set is found only by the start of its name. */
-export function setsNamedLike(typed: string): Item[] {
+/** Without `set:`, a set is found only by the start of its name. */
+function setsNamedLike(typed: string): Item[] {
   const starting = allSets().filter(({ name }) => name.toLowerCase().startsWith(typed.toLowerCase()));
-  return typed ? ranked(typed, starting) : [];
+  return typed ? rankSets(typed, starting) : [];
 }

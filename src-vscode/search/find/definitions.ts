@@ -8,7 +8,7 @@ const MAY_DEFINE = /[({:,]$|\)$|\b(?:defp?|defmodule|class|module|type|struct|in
 const TOP_LEVEL_VALUE =
   /^(?:(?:export |pub )?(?:const|let|var|static|val) ([\w$]+)|#define (\w+)|(\w+)(?:: [^=]+)? = )/;
 const MAX_FUNCTION_LINES = 300;
-/** For one that is asked for by its name. */
+/** The limit for a definition whose own first line is asked for, as for a name in a reply. */
 const MAX_DEFINITION_LINES = 1500;
 
 /** `const total = (items) => sum(items)`, `load = async () => {`, and one whose parameters start on the next line. */
@@ -16,7 +16,7 @@ const ARROW =
   /^\s*(?:(?:export|const|let|private|public|static|readonly) )*([\w$]+)(?:: [^=]{1,100})? = (?:async )?(?:\(\{?$|(?:\([^()]*\)(?:: [^=]{1,100})?|[\w$]+) =>)/;
 const MAX_LINE_CHARS = 400;
 
-/** Of a function or a class. A test's title and a route are among them. */
+/** The name of the function or class that a line starts. A test's title and a route count as names here. */
 function titleOnLine(whole: string, next?: string): string | undefined {
   if (whole.length > MAX_LINE_CHARS) return undefined;
   const comment = Math.max(whole.lastIndexOf(' // '), whole.lastIndexOf('  # '));
@@ -49,7 +49,7 @@ export function namesDefinedIn(text: string): string[] {
   return names;
 }
 
-export interface Enclosing {
+interface Enclosing {
   name: string;
   /** 1-based, and both included. */
   startLine: number;

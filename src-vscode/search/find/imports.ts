@@ -1,4 +1,5 @@
 // What a file imports, told from its text alone. No language is parsed, and no build configuration is read.
+import { posix } from 'node:path';
 import { isCode } from './roles';
 
 export interface Import {
@@ -31,8 +32,10 @@ function pathOfModule(module: string): string {
   return start + module.slice(dots).replace(/\.|::|\\/g, '/');
 }
 
+/** The offset of a group's last letter. */
 const endOfGroup = (match: RegExpExecArray, group: number): number => (match.indices?.[group]?.[1] ?? 1) - 1;
 
+/** `from shop import cart, tax` may import `shop/cart` and `shop/tax`. `listEnd` is the offset of the list's last letter. */
 function namesAfter(path: string, list: string, listEnd: number): Import[] {
   return Array.from(list.matchAll(/(?<=^|[(,{])(\s*)(\w+)/g), ({ 1: space = '', 2: name, index }) => ({
     path: path ? `${path.replace(/\/$/, '')}/${name}` : (name ?? ''),
@@ -98,14 +101,9 @@ function familyOf(path: string): string {
   return /^(?:java|kts?|scala)$/.test(extension) ? 'java' : extension;
 }
 
-function joined(folder: string, relative: string): string {
-  const steps = folder.split('/').filter(Boolean);
-  for (const step of relative.split('/')) {
-    if (step !== '..' || steps.length === 0 || steps.at(-1) === '..') steps.push(step);
-    else steps.pop();
-  }
-  return steps.filter((step) => step !== '.' && step !== '').join('/');
-}
+/** `web/` and `../lib/` give `lib`. The top folder is the empty path. */
+const joined = (folder: string, relative: string): string =>
+  posix.join(folder, relative).replace(/^\.\/?$|\/$/, '');
 
 function sharedLength(a: string, b: string): number {
   let at = 0;
@@ -129,6 +127,7 @@ export class ImportResolver {
     }
   }
 
+  /** `./cart` in `web/app.ts` gives `web/cart.ts`. `shop/tax` gives the nearest file whose path ends so. Only Go gives several. */
   resolve(importer: string, path: string): string[] {
     const family = familyOf(importer);
     const named = (name: string, fits: (other: string) => boolean): string[] =>

@@ -20,7 +20,7 @@ export interface AskedTerm {
   isCode: boolean;
 }
 
-export interface QuotedPath {
+interface QuotedPath {
   /** In lower case. A module such as `shop.cart` is a path with no extension. */
   steps: string[];
   /** Only for a frame of a stack trace. */

@@ -9,13 +9,13 @@ import { termOfName } from './words';
 /** A kind of file that the words ask for, as in "tests for the cart", starts this far ahead of source. */
 const WANTED_ROLE = 1;
 
-export interface IndexedFolder {
+interface IndexedFolder {
   index: WordIndex;
   /** By path: `open`, or `changed`. */
   inUse: Map<string, string>;
 }
 
-export interface RankedFile {
+interface RankedFile {
   path: string;
   score: number;
   /** Why it is there, in a few words. */

@@ -10,7 +10,7 @@ import { COUNT, DEFINED, IN_DEFINITION, IN_FOLDER, IN_NAME, termIndexOf } from '
 import type { FileMatches, WordIndex } from './word-index';
 
 /** The title is a question's first line. The body is all of a question that has more lines. */
-export interface Weights {
+interface Weights {
   /** BM25 of the title's words in the file's text. */
   text: number;
   /** The file defines a name that the title holds. */

@@ -17,7 +17,7 @@ export const IN_DEFINITION = 0x200;
 export const IN_NAME = 0x400;
 export const IN_FOLDER = 0x800;
 
-export interface Entry {
+interface Entry {
   path: string;
   role: Role;
   isIndex: boolean;

@@ -2,7 +2,7 @@
 // A term is the hash of such a stem, so an index holds no text, and cutting makes no strings.
 
 /** `isWhole` marks an identifier of several words, such as `parseHeader`, which also gives each word. */
-export type OnTerm = (term: number, start: number, end: number, isWhole: boolean) => void;
+type OnTerm = (term: number, start: number, end: number, isWhole: boolean) => void;
 
 // The classes of characters.
 const OTHER = 0;

@@ -1,6 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { compile, matchingLines, matchingLinesInTime } from '../../../../src-vscode/search/matching-lines';
+import {
+  compile,
+  matchingLines,
+  matchingLinesInTime,
+  PatternTooSlow,
+} from '../../../../src-vscode/search/matching-lines';
 import { seeded } from '../../../rig/random';
 
 const linesOf = (form, pattern, text) =>
@@ -45,6 +50,6 @@ test('a bad pattern is refused with its fault', () => {
 
 test('a pattern that runs away is stopped, and can be used on the next file', () => {
   const pattern = compile('re', '(a+)+$');
-  assert.equal(matchingLinesInTime(pattern, `${'a'.repeat(60)}!`, 1), undefined);
+  assert.throws(() => matchingLinesInTime(pattern, `${'a'.repeat(60)}!`, 1), PatternTooSlow);
   assert.deepEqual(matchingLinesInTime(pattern, 'baa', 1), [{ line: 1, text: 'baa', column: 1, length: 2 }]);
 });
