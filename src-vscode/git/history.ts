@@ -14,7 +14,7 @@ export interface Commit {
   parents: string[];
 }
 
-export interface Ref {
+interface Ref {
   name: string;
   kind: 'default branch' | 'current branch' | 'branch' | 'remote branch' | 'tag';
 }
@@ -60,7 +60,7 @@ export function parseRange(text: string): { from: string; dots: string; to: stri
 }
 
 /** The hashes that a diff runs between. With no `to`, it ends at the working tree. */
-export interface Span {
+interface Span {
   from: string;
   to?: string;
 }

@@ -127,7 +127,7 @@ export interface IgnoreFacts {
   failure?: string;
 }
 
-export interface FactsAndInputs {
+interface FactsAndInputs {
   facts: IgnoreFacts;
   /** The files that the facts depend on. */
   inputs: string[];
@@ -152,7 +152,7 @@ interface UserFiles {
 }
 
 /** Git answers this even in a repository that it refuses, such as another account's. */
-export async function askUserFiles(git: Git): Promise<UserFiles> {
+async function askUserFiles(git: Git): Promise<UserFiles> {
   // Git's home on Windows may be a share, or wherever HOME says. So git expands `~`, in an option that we make up.
   const query = ['-c', 'core.home=~/', 'config', '--path', '--get-regexp', '^core[.](home|excludesfile)$'];
   const user = userFilesOf(await runGit(git, ...query).catch(nothingIfHomeless));
@@ -163,7 +163,7 @@ export async function askUserFiles(git: Git): Promise<UserFiles> {
 }
 
 /** `parents` are the folders above git's directory, nearest first, up to the top of its repository. */
-export async function askIgnoreFacts(
+async function askIgnoreFacts(
   git: Git,
   parents: string[],
   userFiles: Promise<UserFiles>,
@@ -179,7 +179,7 @@ export async function askIgnoreFacts(
 }
 
 /** What can be told from the disk alone. */
-export function factsWithoutGit(folder: string, parents: string[], user = userFilesOf(NOTHING)): IgnoreFacts {
+function factsWithoutGit(folder: string, parents: string[], user = userFilesOf(NOTHING)): IgnoreFacts {
   const answers = { gitPaths: NOTHING, config: NOTHING, trackedPaths: NOTHING };
   return factsFrom(folder, parents, answers, user).facts;
 }

@@ -159,13 +159,13 @@ const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? /;
 const BOM = '\uFEFF';
 
 /** Where the head of a patch ends. */
-export const startOfHunks = (patch: string): number => patch.indexOf('\n@@ ') + 1 || patch.length;
+const startOfHunks = (patch: string): number => patch.indexOf('\n@@ ') + 1 || patch.length;
 
 /**
  * `patch` has LF line ends. `old` is needed only between the hunks, so it is empty for a new or a deleted file. It is
  * read as UTF-8 whatever its encoding: those lines are not shown, and the names that mark a secret are ASCII.
  */
-export function versionsOf(patch: string, old: Buffer): [before: Version, after: Version] {
+function versionsOf(patch: string, old: Buffer): [before: Version, after: Version] {
   const before: Version = { text: '', shown: [] };
   const after: Version = { text: '', shown: [] };
   let oldLine = 0;
@@ -211,7 +211,7 @@ function addShown(version: Version, line: string, offsetInPatch: number): void {
 }
 
 /** The parts of a version's secrets that lie on these lines, with their offsets in the patch. Both are in order. */
-export function shownOf(secrets: Secret[], lines: ShownLine[]): Secret[] {
+function shownOf(secrets: Secret[], lines: ShownLine[]): Secret[] {
   const parts: Secret[] = [];
   let first = 0;
   for (const { start, end, kind } of secrets) {

@@ -193,7 +193,7 @@ export function newFilePatch(path: string, text: string): string {
 }
 
 /** `from LF to CRLF` when some line is removed and added again with the other line end. Otherwise nothing. */
-export function changeOfLineEnds(hunks: Buffer): string | undefined {
+function changeOfLineEnds(hunks: Buffer): string | undefined {
   if (!hunks.includes('\r\n')) return undefined;
   // A last line that had no end at all gains one when text is added after it, which changes no other line's.
   const lines = hunks

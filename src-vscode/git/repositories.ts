@@ -175,7 +175,7 @@ export function gitProgram(): string {
 }
 
 /** The roots of the repositories that the Source Control view shows. */
-export async function knownRepositoryRoots(): Promise<vscode.Uri[]> {
+async function knownRepositoryRoots(): Promise<vscode.Uri[]> {
   const extension = gitExtension();
   if (extension) await within(ACTIVATION_MS, extension.activate());
   return gitApi()?.repositories.map((repository) => repository.rootUri) ?? [];

@@ -153,7 +153,7 @@ const SIGNS: [file: string, operation: GitOperation][] = [
   ['REVERT_HEAD', 'revert'],
 ];
 
-export function operationIn(gitFolder: string): GitOperation | undefined {
+function operationIn(gitFolder: string): GitOperation | undefined {
   return SIGNS.find(([file]) => existsSync(join(gitFolder, file)))?.[1];
 }
 

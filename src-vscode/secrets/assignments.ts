@@ -13,22 +13,22 @@ export interface NameInText {
 }
 
 /** A value that may be given to the name. Where its place is `doubtful`, plain words in it are no secret. */
-export interface Candidate {
+interface Candidate {
   span: Span | undefined;
   isDoubtful?: boolean;
 }
 
-export const sticky = (source: string, flags = ''): RegExp => new RegExp(source, `y${flags}`);
+const sticky = (source: string, flags = ''): RegExp => new RegExp(source, `y${flags}`);
 
-export const GAP = String.raw`[ \t]{0,40}`;
+const GAP = String.raw`[ \t]{0,40}`;
 
 /** The offset after `pattern`, when that follows the name. */
-export function after({ text, end }: NameInText, pattern: RegExp): number | undefined {
+function after({ text, end }: NameInText, pattern: RegExp): number | undefined {
   const match = matchAt(pattern, text, end);
   return match ? end + match[0].length : undefined;
 }
 
-export function quotedAfter(place: NameInText, pattern: RegExp): Span | undefined {
+function quotedAfter(place: NameInText, pattern: RegExp): Span | undefined {
   const at = after(place, pattern);
   return at === undefined ? undefined : quotedAt(place.text, at);
 }
@@ -39,13 +39,13 @@ export function textBefore({ text, name, end }: NameInText): string {
 }
 
 /** What stands before the name on its line, as far as that is near. */
-export function lineBefore(place: NameInText): string {
+function lineBefore(place: NameInText): string {
   const near = textBefore(place);
   return near.slice(near.lastIndexOf('\n') + 1);
 }
 
 /** Indentation; the signs of a diff, a list and a comment; the words that set a variable; a name's own start. */
-export const LINE_START = /^[+-]?[ \t]*(?:[#;]+ ?|- )?(?:(?:export|set|ENV|ARG) +)?(?:["']|[\w.]+\[\d+\])?$/;
+const LINE_START = /^[+-]?[ \t]*(?:[#;]+ ?|- )?(?:(?:export|set|ENV|ARG) +)?(?:["']|[\w.]+\[\d+\])?$/;
 
 // Values that a sign gives to a name: `password: tulip`, `'password' => "tulip"`, `env.PASSWORD || "tulip"`.
 

@@ -106,7 +106,7 @@ const BETWEEN_LINES = /^(?!.*-----).{0,32}$/;
 const AFTER_PUBLIC_MARKER = /BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY)[A-Z ]{0,20}-----[^A-Z]*$/;
 
 /** The middle of a key, with neither marker in view. Its lines are told by their width. */
-export function findUnmarkedKeys(text: string, found: Secret[]): void {
+function findUnmarkedKeys(text: string, found: Secret[]): void {
   const isKeyLine = (line: Stretch): boolean => {
     const width = line.end - line.start;
     return width >= 64 && width <= 76 && looksEncoded(text, line);

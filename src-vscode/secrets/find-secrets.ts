@@ -112,7 +112,7 @@ for (const cue of [...PROVIDER_CUES, ...URL_AND_COMMAND_CUES, ...NAME_CUES]) {
  * One pass that tries patterns only at their cues: three times as fast as searching with them.
  * It is linear because a repeat either has a bound or ends a token, which is then skipped.
  */
-export function findShapes(text: string, file: FileKind, found: Secret[]): void {
+function findShapes(text: string, file: FileKind, found: Secret[]): void {
   let skipUntil = 0;
   let hash = 0;
   for (let at = 0; at < text.length; at++) {

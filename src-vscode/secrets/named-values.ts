@@ -238,7 +238,7 @@ function takeRandomValue(place: NameInText): void {
   take(place, AFTER_SIGN, isAws ? 'AWS secret key' : 'secret value', isRandom);
 }
 
-export function takeValueInCommand(place: NameInText): void {
+function takeValueInCommand(place: NameInText): void {
   const { name } = place;
   if (HEADER.test(name)) {
     takeHeaderValue(place);

@@ -48,7 +48,7 @@ export const NAME_WORDS = ENDINGS.map(({ word }) => word);
 const ANY_ENDING = ENDINGS.map(({ word, before = '' }) => before + word).join('|');
 
 /** A pattern for the end of a secret's name. It needs the flag `i`. */
-export const SECRET_NAME = `(?:${ANY_ENDING})(?:${NAME_SUFFIX})?`;
+const SECRET_NAME = `(?:${ANY_ENDING})(?:${NAME_SUFFIX})?`;
 
 const ENDS_AS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i');
 

@@ -83,7 +83,7 @@ export function isRandom(value: string): boolean {
 const RUN_OF_ONE_CLASS = /[a-z]+|[A-Z]+|\d+|[^a-zA-Z\d]/g;
 
 /** What a generator makes of every sign on the keyboard. By chance it may hold `$(` or look like a pattern. */
-export function isJumble(value: string): boolean {
+function isJumble(value: string): boolean {
   if (value.length < 16 || /\$\{\w|\{\{ ?[\w.]{3}|\[\w-\w|\(\?[=:]|:\/\//.test(value)) return false;
   const signs = new Set(value.match(/[^\w\s.,:'"/-]/g));
   const runs = value.match(RUN_OF_ONE_CLASS)?.length ?? 0;
@@ -117,7 +117,7 @@ export function secretIn(
 // Whether a literal that is assigned to a secret's name is that secret. Much else is assigned to such names:
 // a label to `password`, a lexer's class to `token`, the name of a vault's entry to `secret`.
 
-export interface Assigned {
+interface Assigned {
   name: string;
   nameKind: NameKind;
   value: string;

@@ -1,12 +1,18 @@
 // The text of one output of a notebook's cell, as the notebook shows it and within a size.
 import { count } from '../../src-shared/text';
 import { findSecrets, findSecretsIn, maskSecrets } from '../secrets/find-secrets';
-import { excerptOf, type OutputExcerpt, type Show, type Size } from '../text/terminal/excerpt';
-import { indexesFrom, isError, isNotable } from '../text/terminal/failure';
-import type { Line } from '../text/terminal/line';
+import {
+  excerptOf,
+  indexesFrom,
+  isError,
+  isNotable,
+  type OutputExcerpt,
+  type OutputLine,
+  type Show,
+  type Size,
+} from '../text/terminal/excerpt';
 import { TerminalOutput } from '../text/terminal/output';
-import { isRedrawOf } from '../text/terminal/resemblance';
-import type { OutputLine } from '../text/terminal/scrollback';
+import { shapeOf } from '../text/terminal/screen';
 
 /** Two shortened lines fit, such as an error's message and its frame. */
 const SIZE: Size = { lines: 200, chars: 2000, lineChars: 800 };
@@ -70,8 +76,7 @@ function isSameBar(line: string, next: string): boolean {
   const gaugeAt = before.search(GAUGE_START);
   if (gaugeAt < 0 || FINISHED.test(before.slice(gaugeAt))) return false;
   const labelOf = (text: string): string => text.slice(0, text.search(GAUGE_START)).trim();
-  const lineOf = (cells: string): Line => ({ cells, overflow: 0 });
-  return labelOf(before) === labelOf(after) && isRedrawOf(lineOf(before), lineOf(after));
+  return labelOf(before) === labelOf(after) && shapeOf(before) === shapeOf(after);
 }
 
 /**

@@ -1,6 +1,7 @@
 // What a program's output leaves in a terminal: no escape codes and no overwritten text.
 // It takes the output as it comes, in bounded memory, so redraws cost nothing that was printed before them.
-import { Jumps } from './jumps';
+import { Jumps, Returns, type Step } from './cursor';
+import { isNotable, type OutputLine } from './excerpt';
 import {
   blanked,
   cellsOf,
@@ -8,15 +9,133 @@ import {
   erasedFrom,
   isBlank,
   MAX_JUMP,
+  Screen,
   shifted,
   tabAt,
   textOf,
   widthOf,
   type Line,
-} from './line';
-import { Returns } from './returns';
-import { Screen } from './screen';
-import { Scrollback, type OutputLine } from './scrollback';
+} from './screen';
+
+type Token =
+  | { kind: 'text'; text: string }
+  /** A control character such as `\r`, or a short escape such as `ESC 7`. */
+  | { kind: 'control'; code: string }
+  /** `ESC [ 2 K` has the parameters `2` and the final letter `K`. */
+  | { kind: 'sequence'; parameters: string; final: string };
+
+/** Stands for zsh's way to start its prompt on a new line: an inverse `%`, a row of spaces and a return. */
+const FRESH_LINE = 'fresh line';
+
+const CONTROLS = String.raw`\0-\x1f\x7f-\x9f`;
+const TOKEN = new RegExp(
+  [
+    `([^${CONTROLS}]+)`,
+    String.raw`(\x1b\[7m[%#]\x1b\[27m(?:\x1b\[\d?m){0,3} +\r)`,
+    String.raw`\x1b\[([0-?]*[ -/]*)([@-~]?)`,
+    // A string for the terminal itself, such as the OSC 633 marks of shell integration.
+    String.raw`(\x1b[\]PX^_])[^\x07\x18\x1b]*`,
+    String.raw`\x1b[ -/]*[0-~]?`,
+    `[${CONTROLS}]`,
+  ].join('|'),
+  'g',
+);
+const UNFINISHED_ESCAPE = /^\x1b(?:\[[0-?]*)?[ -/]*$/;
+/** Longer than any real sequence, so one that never ends cannot grow. */
+const MAX_ESCAPE_CHARS = 256;
+
+/** Splits output into text and instructions. It arrives in chunks, which may end inside an escape. */
+class Tokenizer {
+  /** The start of an escape that the last chunk did not finish. */
+  private unfinished = '';
+
+  read(chunk: string, take: (token: Token) => void): void {
+    const input = this.unfinished + chunk;
+    this.unfinished = '';
+    for (const match of input.matchAll(TOKEN)) {
+      const [whole, text, freshLine, parameters, final = '', stringStart] = match;
+      const isLast = match.index + whole.length === input.length;
+      if (text !== undefined) take({ kind: 'text', text });
+      else if (freshLine !== undefined) take({ kind: 'control', code: FRESH_LINE });
+      else if (stringStart !== undefined) this.unfinished = isLast ? stringStart : '';
+      else if (isLast && UNFINISHED_ESCAPE.test(whole)) this.unfinished = whole.slice(0, MAX_ESCAPE_CHARS);
+      else if (parameters !== undefined) take({ kind: 'sequence', parameters, final });
+      else take({ kind: 'control', code: whole });
+    }
+  }
+}
+
+const HEAD_CHARS = 16 * 1024;
+const TROUBLE_CHARS = 32 * 1024;
+/** Our own notes have room even when errors have filled theirs. */
+const NOTE_CHARS = 1024;
+/** Up to twice as much is held between two trims. */
+const TAIL_CHARS = 128 * 1024;
+/** This much after a gap is not shown, since it may be the rest of a private key. One of 8,192 bits is shorter. */
+const UNSAFE_CHARS = 16 * 1024;
+/** The details of an error follow it. */
+const LINES_AFTER_TROUBLE = 10;
+/** What a line costs beside its text, so that empty lines have a limit too. */
+const LINE_CHARS = 16;
+
+const sizeOf = ({ text }: OutputLine): number => text.length + LINE_CHARS;
+
+/** The lines that have left the screen, within a fixed size: the first, the last, and any errors between. */
+class Scrollback {
+  private readonly early: OutputLine[] = [];
+  private earlyChars = 0;
+  private linesToFollow = 0;
+  private gap = 0;
+  private tail: OutputLine[] = [];
+  private tailChars = 0;
+
+  get isEmpty(): boolean {
+    return this.early.length === 0 && this.tail.length === 0;
+  }
+
+  get newest(): OutputLine | undefined {
+    return this.tail.at(-1);
+  }
+
+  add(line: OutputLine): void {
+    this.tail.push(line);
+    this.tailChars += sizeOf(line);
+    if (this.tailChars <= 2 * TAIL_CHARS) return;
+    let dropped = 0;
+    for (const old of this.tail) {
+      if (this.tailChars <= TAIL_CHARS) break;
+      this.tailChars -= sizeOf(old);
+      this.keepIfWanted(old);
+      dropped++;
+    }
+    this.tail = this.tail.slice(dropped);
+  }
+
+  lines(): OutputLine[] {
+    if (this.gap === 0 && this.earlyChars < HEAD_CHARS) return [...this.early, ...this.tail];
+    let chars = 0;
+    const tail = this.tail.map((line, index) => {
+      const isUnsafe = chars < UNSAFE_CHARS && !line.missing && !isNotable(line.text);
+      chars += sizeOf(line);
+      return isUnsafe || index === 0 ? { ...line, isUnsafe, gap: index === 0 ? this.gap : 0 } : line;
+    });
+    return [...this.early, ...tail];
+  }
+
+  private keepIfWanted(line: OutputLine): void {
+    const hasRoom = this.earlyChars < HEAD_CHARS + TROUBLE_CHARS;
+    if (hasRoom && isNotable(line.text)) this.linesToFollow = LINES_AFTER_TROUBLE + 1;
+    const isNote = line.missing !== undefined && this.earlyChars < HEAD_CHARS + TROUBLE_CHARS + NOTE_CHARS;
+    if (this.earlyChars < HEAD_CHARS || isNote || (hasRoom && this.linesToFollow > 0)) {
+      this.early.push({ ...line, gap: this.gap });
+      this.earlyChars += sizeOf(line);
+      this.gap = 0;
+    } else {
+      this.gap++;
+    }
+    this.linesToFollow--;
+  }
+}
 
 const ALTERNATE_SCREEN = /^\?(?:\d+;)*(?:1049|1047|47)(?:;|$)/;
 const FULL_RESET = '\x1bc';
@@ -36,6 +155,15 @@ function outputLineOf(line: Line): OutputLine {
   // A copy, since a slice would keep the whole chunk that it came in alive.
   const text = Buffer.from(textOf(line)).toString();
   return { text, overflow: line.overflow, gap: 0 };
+}
+
+function stepOf(token: Token): Step {
+  if (token.kind === 'text') return 'text';
+  const code = token.kind === 'control' ? token.code : token.parameters + token.final;
+  if (/^(?:\r|[01]?G)$/.test(code)) return 'return';
+  if (/^0?[JK]$/.test(code)) return 'erase';
+  if (code === '2K') return 'erase-line';
+  return /^(?:\d*[AF]|\x1bM)$/.test(code) ? 'up' : 'other';
 }
 
 export class TerminalOutput {
@@ -70,8 +198,9 @@ export class TerminalOutput {
     if (token.kind === 'sequence' && 'hlm'.includes(token.final)) return this.setMode(token);
     if (token.kind === 'control' && token.code === FULL_RESET) this.isOnAlternateScreen = false;
     if (this.isOnAlternateScreen) return;
-    this.jumps.finish(token.kind === 'text' ? token.text : undefined);
-    this.returns.see(token);
+    const text = token.kind === 'text' ? token.text : undefined;
+    this.jumps.finish(text);
+    this.returns.see(stepOf(token), text);
     if (token.kind === 'text') this.text(token.text);
     else if (token.kind === 'control') this.control(token.code);
     else if (/^[\d;]*$/.test(token.parameters)) this.sequence(token.parameters, token.final);
@@ -203,54 +332,5 @@ export class TerminalOutput {
 
   private note(missing: string): void {
     if (this.scrollback.newest?.missing !== missing) this.scrollback.add(noteOf(missing));
-  }
-}
-
-// Splits terminal output, which arrives in chunks that may end anywhere, into text and instructions.
-
-export type Token =
-  | { kind: 'text'; text: string }
-  /** A control character such as `\r`, or a short escape such as `ESC 7`. */
-  | { kind: 'control'; code: string }
-  /** `ESC [ 2 K` has the parameters `2` and the final letter `K`. */
-  | { kind: 'sequence'; parameters: string; final: string };
-
-/** Stands for zsh's way to start its prompt on a new line: an inverse `%`, a row of spaces and a return. */
-export const FRESH_LINE = 'fresh line';
-
-const CONTROLS = String.raw`\0-\x1f\x7f-\x9f`;
-const TOKEN = new RegExp(
-  [
-    `([^${CONTROLS}]+)`,
-    String.raw`(\x1b\[7m[%#]\x1b\[27m(?:\x1b\[\d?m){0,3} +\r)`,
-    String.raw`\x1b\[([0-?]*[ -/]*)([@-~]?)`,
-    // A string for the terminal itself, such as the OSC 633 marks of shell integration.
-    String.raw`(\x1b[\]PX^_])[^\x07\x18\x1b]*`,
-    String.raw`\x1b[ -/]*[0-~]?`,
-    `[${CONTROLS}]`,
-  ].join('|'),
-  'g',
-);
-const UNFINISHED_ESCAPE = /^\x1b(?:\[[0-?]*)?[ -/]*$/;
-/** Longer than any real sequence, so one that never ends cannot grow. */
-const MAX_ESCAPE_CHARS = 256;
-
-export class Tokenizer {
-  /** The start of an escape that the last chunk did not finish. */
-  private unfinished = '';
-
-  read(chunk: string, take: (token: Token) => void): void {
-    const input = this.unfinished + chunk;
-    this.unfinished = '';
-    for (const match of input.matchAll(TOKEN)) {
-      const [whole, text, freshLine, parameters, final = '', stringStart] = match;
-      const isLast = match.index + whole.length === input.length;
-      if (text !== undefined) take({ kind: 'text', text });
-      else if (freshLine !== undefined) take({ kind: 'control', code: FRESH_LINE });
-      else if (stringStart !== undefined) this.unfinished = isLast ? stringStart : '';
-      else if (isLast && UNFINISHED_ESCAPE.test(whole)) this.unfinished = whole.slice(0, MAX_ESCAPE_CHARS);
-      else if (parameters !== undefined) take({ kind: 'sequence', parameters, final });
-      else take({ kind: 'control', code: whole });
-    }
   }
 }

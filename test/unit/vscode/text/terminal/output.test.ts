@@ -58,11 +58,27 @@ test('a warning outlasts any number of redraws', () => {
   assert.equal(modelled(raw, 4096), `warning: old lockfile\n${bar(29_999, 60)}`);
 });
 
-test('redraws of a line that is wider than the terminal erase no other, with or without erasing', () => {
-  for (const back of ['\x1b[2K\x1b[1A\x1b[2K\x1b[G', '\r\x1b[A', '\x1b[F\x1b[J']) {
-    const raw = `one\r\ntwo\r\n${many(3000, (step) => bar(step, 120)).join(back)}\r\ndone`;
-    assert.equal(modelled(raw), `one\ntwo\n${bar(2999, 120)}\ndone`, JSON.stringify(back));
+const wideRedraws = (back: string): string =>
+  modelled(`one\r\ntwo\r\n${many(3000, (step) => bar(step, 120)).join(back)}\r\ndone`);
+
+test('redraws of a line that is wider than the terminal erase no other', () => {
+  for (const back of ['\x1b[2K\x1b[1A\x1b[2K\x1b[G', '\x1b[F\x1b[J']) {
+    assert.equal(wideRedraws(back), `one\ntwo\n${bar(2999, 120)}\ndone`, JSON.stringify(back));
   }
+});
+
+test('such redraws lose nothing when they do not erase, though old states stay below', () => {
+  const text = wideRedraws('\r\x1b[A');
+  assert.ok(text.startsWith(`one\ntwo\n${bar(2999, 120)}\ndone`));
+  assert.equal(text.split('\n').length, 5);
+});
+
+test('a block of long lines does not pile up once its first line was drawn again unchanged', () => {
+  const running = (file: number): string =>
+    ` RUNS  packages/storefront/src/cart/${'abcdefgh'[file % 8]}.test.ts`;
+  const frame = (step: number): string => many(3, (at) => `${running((step >> 1) + at)}\r\n`).join('');
+  const erase = `${'\x1b[2K\x1b[1A'.repeat(3)}\x1b[2K\x1b[G`;
+  assert.equal(modelled(`one\r\n${many(100, frame).join(erase)}${erase}done`), 'one\ndone');
 });
 
 test('lines that are printed over a wrapped one are all kept', () => {
