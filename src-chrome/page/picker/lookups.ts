@@ -5,7 +5,7 @@ import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { roughTokens } from '../../../src-shared/text';
 import type { DraftRange } from '../message/draft-range';
 import { readLastReply } from '../reply/last-reply';
-import { findMentionedItems } from '../reply/mentioned-items';
+import { findMentionedItems } from '../reply/mentions';
 import type { ConnectedWindows } from '../tab/answers';
 import { askEveryWindow, askWindow, findWindows } from '../tab/ask-windows';
 import { identityKey } from '../tab/items';

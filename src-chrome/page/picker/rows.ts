@@ -3,7 +3,7 @@ import type { Item, Workspace } from '../../../src-shared/protocol';
 import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { EditList, Reply, SentList } from '../../port-methods';
-import type { NamedParts } from '../reply/mentioned-items';
+import type { NamedParts } from '../reply/mentions';
 import { identityKey } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';
 

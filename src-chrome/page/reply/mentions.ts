@@ -1,4 +1,13 @@
+// What the last reply mentions, for the menu to offer. "Show me `cart.py` lines 10-20, `total()` and @problems" gives
+// the path `cart.py`, the place `cart.py:10-20`, the name `total` and the kind `problems`.
+import type { Caller } from '../../../src-shared/peer';
+import type { Item, Workspace } from '../../../src-shared/protocol';
+import { parseQuery } from '../../../src-shared/query';
 import { LIVE_KINDS, type LiveKind } from '../../../src-shared/source-kinds';
+import { sleep } from '../../../src-shared/time';
+import type { Reply } from '../../port-methods';
+import { askEveryWindow, askWindow } from '../tab/ask-windows';
+import { liveItem } from '../tab/items';
 
 /** The most that VS Code takes in one request. */
 const MAX_PATHS = 200;
@@ -37,18 +46,17 @@ const FUNCTION =
   /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
 const MAX_NAMES = 20;
 
-export interface Mentioned {
+/** The reply's own words, before VS Code has looked for any. */
+interface MentionedWords {
   paths: string[];
   /** The same, each with the lines that the reply gives for it. */
   places: string[];
-  /** Of functions and classes, perhaps. */
+  /** Words that look like the names of functions and classes. */
   names: string[];
   kinds: LiveKind[];
 }
 
 const mayBePath = (text: string): boolean => text.length <= MAX_PATH_CHARS && !text.includes('://');
-
-const barePath = (text: string): string => text.trim().replace(/^@/, '').replace(AFTER_PATH, '');
 
 const pathWordsIn = (text: string): string[] =>
   (text.replaceAll('**', '').match(WORD) ?? []).filter((word) => SIGN_OF_A_PATH.test(word));
@@ -64,8 +72,17 @@ const withShortRanges = (prose: string): string =>
       shortRange(file, first, last),
     );
 
-/** A diff writes `b/two.txt` for `two.txt`. A project may have a folder `b` too, so both are tried. */
-const spellingsOf = (path: string): string[] => (/^[ab]\/./.test(path) ? [path, path.slice(2)] : [path]);
+/** `a.py#L10-L20` gives the path `a.py` and the place `a.py:10-20`. */
+function placesIn(word: string): { path: string; place: string }[] {
+  const bare = word.trim().replace(/^@/, '').replace(AFTER_PATH, '');
+  if (!bare) return [];
+  const lines = RANGE.exec(word)?.slice(1, 3).join('-');
+  // A diff writes `b/two.txt` for `two.txt`. A project may have a folder `b` too, so both are tried.
+  const spellings = /^[ab]\/./.test(bare) ? [bare, bare.slice(2)] : [bare];
+  return spellings.map((path) => ({ path, place: lines ? `${path}:${lines}` : path }));
+}
+
+const distinct = (texts: string[]): string[] => [...new Set(texts)];
 
 /** 0 for `Makefile`, up to 3 for `src/a.ts`. */
 const likenessToAPath = (text: string): number =>
@@ -77,33 +94,84 @@ function namesKind(reply: string, kind: LiveKind): boolean {
 }
 
 /**
- * What a reply in Markdown may want to see. In inline code a path may hold spaces or have no dot, as `Makefile`
- * does. Where there are too many, those that look least like a path are dropped, and code's before prose's.
+ * Reads a reply in Markdown. In inline code a path may hold spaces or have no dot, as `Makefile` does. Of too many
+ * paths, those that look least like one are dropped, and among equals those from blocks of code.
  */
-export function mentionsIn(reply: string): Mentioned {
+export function mentionsIn(reply: string): MentionedWords {
   const prose = withShortRanges(reply.replace(FENCED_CODE, '$2'));
   const code = [...reply.matchAll(FENCED_CODE)].map(([, , , text]) => text).join('');
   const spans = [...prose.matchAll(CODE_SPAN)].map(([, , text = '']) => text);
   const words = [...spans.filter((span) => !SIGN_OF_CODE.test(span)), ...pathWordsIn(`${prose}\n${code}`)];
-  const paths = [...new Set(words.filter(mayBePath).map(barePath).filter(Boolean).flatMap(spellingsOf))];
-  const likeliest = new Set(
-    paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one)).slice(0, MAX_PATHS),
-  );
-  const placed = words
-    .filter(mayBePath)
-    .flatMap((word) =>
-      spellingsOf(barePath(word)).map((path) => ({ path, lines: RANGE.exec(word)?.slice(1, 3) })),
-    );
-  const places = placed
-    .filter(({ path }) => likeliest.has(path))
-    .map(({ path, lines }) => (lines ? `${path}:${lines.join('-')}` : path));
+  const found = words.filter(mayBePath).flatMap(placesIn);
+  const paths = distinct(found.map(({ path }) => path));
+  const byLikeness = paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one));
+  const likeliest = new Set(byLikeness.slice(0, MAX_PATHS));
+  const places = found.filter(({ path }) => likeliest.has(path)).map(({ place }) => place);
+  const names = spans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []);
   return {
     paths: paths.filter((path) => likeliest.has(path)),
-    places: [...new Set(places)].slice(0, MAX_PATHS),
-    names: [...new Set(spans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []))].slice(
-      0,
-      MAX_NAMES,
-    ),
+    places: distinct(places).slice(0, MAX_PATHS),
+    names: distinct(names).slice(0, MAX_NAMES),
     kinds: LIVE_KINDS.filter((kind) => namesKind(reply, kind)),
   };
+}
+
+/** Lines and functions that a reply names. Finding them reads files, so that waits until the user asks. */
+export interface NamedParts {
+  /** `cart.py:10-20`, `total`: the reply's own words. */
+  words: string[];
+  find: (caller: Caller) => Promise<Item[]>;
+}
+
+export interface Mentions {
+  items: Item[];
+  parts?: NamedParts;
+  /** A sentence for the menu, when the reply is still being written or cannot be read. */
+  note?: string;
+}
+
+function noteOn({ markdown, isStreaming, lacksLines }: Reply): string | undefined {
+  if (isStreaming) return 'The last reply is still being written.';
+  if (!markdown) return 'No reply to your last message could be read on this page.';
+  return lacksLines ? 'This page shows only part of the last reply’s code.' : undefined;
+}
+
+const namesLines = (path: string): boolean => parseQuery(path).form === 'lines';
+
+function namedParts(places: string[], names: string[], windows: Workspace[]): NamedParts | undefined {
+  const able = windows.filter(({ folders }) => folders.length);
+  const words = [...places.filter(namesLines), ...names];
+  if (!words.length || !able.length) return undefined;
+  async function find(caller: Caller): Promise<Item[]> {
+    const asked = able.map(({ windowId }) =>
+      askWindow(windowId, 'find_paths', { paths: places, names }, caller),
+    );
+    const items = (await Promise.all(asked)).flatMap(({ items }) => items);
+    return items.filter(({ source }) => source.kind === 'snippet');
+  }
+  return { words, find };
+}
+
+/** Finds the files that the latest reply names. VS Code gets only what may be a path, and opens no file for it. */
+export async function findMentionedItems(
+  reply: Reply,
+  windows: Workspace[],
+  signal: AbortSignal,
+  onMentions: (mentions: Mentions) => void,
+): Promise<void> {
+  const trusted = windows.filter((window) => window.trusted);
+  const [lastFocused] = trusted;
+  if (!lastFocused) return;
+  // Reading a long reply takes some milliseconds, which the menu's first rows should not wait for.
+  await sleep(0);
+  if (signal.aborted) return;
+  const { paths, places, names, kinds } = mentionsIn(reply.markdown);
+  const note = noteOn(reply);
+  const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
+  const parts = namedParts(places, names, trusted);
+  const files = paths.filter((path) => !namesLines(path));
+  if (!files.length) return onMentions({ items: liveItems, parts, note });
+  askEveryWindow(trusted, 'find_paths', { paths: files }, { signal }, ({ results }) =>
+    onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], parts, note }),
+  );
 }
