@@ -18,7 +18,7 @@ import {
   userFileOfTab,
 } from '../workspace/editors';
 import { listedPath, uriBelow, versionOf, workspaceFolders } from '../workspace/paths';
-import { excerptOfLines } from '../workspace/read';
+import { excerptOfLines } from '../workspace/reader';
 import type {
   ActiveEditor,
   Breakpoint,

@@ -38,7 +38,7 @@ import {
   snippetsOf,
   tabUris,
 } from '../workspace/editors';
-import { authority, itemOf, windowId } from '../workspace/items';
+import { authority, itemOf, windowId } from '../workspace/item-of';
 import { isVersionControlData } from '../workspace/path-strings';
 import { workspaceFolders } from '../workspace/paths';
 import { msBetween, now, type Moment } from './clocks';

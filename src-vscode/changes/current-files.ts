@@ -26,7 +26,7 @@ import {
   workspaceFolders,
   type Place,
 } from '../workspace/paths';
-import { excerptOfFile, type FileExcerpt } from '../workspace/read';
+import { excerptOfFile, type FileExcerpt } from '../workspace/reader';
 import { patchOf, type Patch } from './patch';
 import { isAlike, isSameText, type Rename } from './renames';
 import { earlierText, keyOf, type FileAt, type SentFile } from './sent-blocks';

@@ -13,7 +13,7 @@ import { findSet } from '../index/sets';
 import type { Job } from '../pace';
 import { digestOf } from '../text/digest';
 import { requireTrust } from '../workspace/access';
-import { itemOf } from '../workspace/items';
+import { itemOf } from '../workspace/item-of';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 import { compare, type Difference } from './compare';
 import { GONE, keyOf, sentIn, type SentBlock } from './sent-blocks';

@@ -9,7 +9,7 @@ import { blockOf } from '../sources/block-of';
 import type { ChunkedText } from '../text/chunked-text';
 import { requireTrust } from '../workspace/access';
 import { activeFile, tabUris } from '../workspace/editors';
-import { identityOf } from '../workspace/items';
+import { identityOf } from '../workspace/item-of';
 import { diskAt, relativePath } from '../workspace/paths';
 import { withoutRepeats } from './repeats';
 

@@ -12,6 +12,6 @@ function holds(outer: Chosen, inner: Chosen): boolean {
   return !outer.leftOut.some((entry) => entry.kind !== 'cut' && coversInner(entry.path));
 }
 
-/** Of `src/` and `src/a.js`, only `src/`. */
+/** When the user chose both `src/` and `src/a.js`, only the block of `src/` is kept. */
 export const withoutRepeats = <One extends Chosen>(blocks: One[]): One[] =>
   blocks.filter((inner) => !blocks.some((outer) => holds(outer, inner)));

@@ -14,13 +14,13 @@ import {
   requireTrust,
 } from '../workspace/access';
 import { statLocal } from '../workspace/disk';
-import { itemOf, sourceAt } from '../workspace/items';
+import { itemOf, sourceAt } from '../workspace/item-of';
 import { isVersionControlData, stepsOf, withoutSlash } from '../workspace/path-strings';
 import { diskAt, placeOf, uriBelow, type Place } from '../workspace/paths';
+import { FileChooser, type Pattern } from './file-patterns';
 import { FolderFiles, isUsuallyBinary } from './folder-files';
 import { filterTypeOf } from './ignore-scope';
 import { filesInTreeOrder, MAX_ENTRIES, type Listing, type Skipped } from './listing';
-import { FileChooser, type Pattern } from './patterns';
 import { indexOf } from './watched-index';
 
 /** Where a linked folder really is, since the ignore rules are anchored there. */

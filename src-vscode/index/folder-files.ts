@@ -8,7 +8,7 @@ import { realPathOf } from '../workspace/access';
 import { DECODES_BYTES } from '../workspace/decode';
 import { statLocal, type Disk } from '../workspace/disk';
 import { diskAt } from '../workspace/paths';
-import { Reader, type FileText, type Unread } from '../workspace/read';
+import { Reader, type FileText, type Unread } from '../workspace/reader';
 import { costOf, keptTexts } from './kept-texts';
 
 /** Why a file does not count. */

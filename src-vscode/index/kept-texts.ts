@@ -1,6 +1,6 @@
 // The texts of the files that were read in bulk, in memory only.
 import { BoundedMap } from '../../src-shared/bounded-map';
-import type { FileText, Unread } from '../workspace/read';
+import type { FileText, Unread } from '../workspace/reader';
 
 /** The kept texts share this with the texts that `@changes` compares with. Its lists of files take the rest of 64 MB. */
 export const MAX_TEXT_BYTES = 52 * 1000 * 1000;

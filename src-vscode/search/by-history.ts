@@ -17,7 +17,7 @@ import type { Git } from '../git/run';
 import { rankByName } from '../index/rank';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
-import { itemOf } from '../workspace/items';
+import { itemOf } from '../workspace/item-of';
 import { relativePath } from '../workspace/paths';
 import { bestOf } from './by-path';
 

@@ -4,7 +4,7 @@ import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import type { Job } from '../pace';
 import { isServable } from '../workspace/access';
 import { activeFile } from '../workspace/editors';
-import { itemOf, sourceAt } from '../workspace/items';
+import { itemOf, sourceAt } from '../workspace/item-of';
 import { placeOf, relativePath, uriBelow, type Place } from '../workspace/paths';
 import { searchByPath } from './by-path';
 import { searchableText } from './by-reference';

@@ -16,7 +16,7 @@ import { indexOf, recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';
 import { isServable, requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
-import { itemOf, sourceAt } from '../workspace/items';
+import { itemOf, sourceAt } from '../workspace/item-of';
 import {
   folderAndName,
   isVersionControlData,

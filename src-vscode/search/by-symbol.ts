@@ -7,7 +7,7 @@ import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { credentialPathOf } from '../workspace/access';
 import { kindName, lastLineBefore, outlineOf, type OutlineEntry } from '../workspace/editors';
-import { itemOf } from '../workspace/items';
+import { itemOf } from '../workspace/item-of';
 import { absolutePath } from '../workspace/paths';
 import { findByExactPath } from './by-path';
 

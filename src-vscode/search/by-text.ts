@@ -11,7 +11,7 @@ import type { Job } from '../pace';
 import { Masker, UNCHECKED_TEXT } from '../secrets/masker';
 import { requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
-import { itemOf } from '../workspace/items';
+import { itemOf } from '../workspace/item-of';
 import { nameOf } from '../workspace/path-strings';
 import { uriBelow } from '../workspace/paths';
 import { matchingItem } from './by-path';

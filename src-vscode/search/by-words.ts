@@ -4,7 +4,7 @@ import { noteOn } from '../index/listing';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { requireFolders } from '../workspace/access';
-import { itemOf, sourceAt } from '../workspace/items';
+import { itemOf, sourceAt } from '../workspace/item-of';
 import { bestOf } from './by-path';
 import { readQuestion } from './find/question';
 import { rankFiles } from './find/rank-files';

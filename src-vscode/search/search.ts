@@ -9,7 +9,7 @@ import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { digestOf } from '../text/digest';
 import { requireFolders, requireTrust } from '../workspace/access';
-import { itemOf } from '../workspace/items';
+import { itemOf } from '../workspace/item-of';
 import { workspaceFolders } from '../workspace/paths';
 import { searchCommits, searchDiffs } from './by-history';
 import { searchImports } from './by-import';

@@ -20,7 +20,7 @@ import type { Job } from '../pace';
 import { Masker, MaskingFailure } from '../secrets/masker';
 import { ChunkedText } from '../text/chunked-text';
 import { parseUri, requireTrust } from '../workspace/access';
-import { identityOf } from '../workspace/items';
+import { identityOf } from '../workspace/item-of';
 import * as activity from './activity';
 import { Body } from './body';
 import * as changes from './changes';

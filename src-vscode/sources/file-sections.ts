@@ -3,7 +3,7 @@ import { isRefusal } from '../../src-shared/errors';
 import type { LeftOut } from '../../src-shared/protocol';
 import { canBePicked, FolderFiles } from '../index/folder-files';
 import type { Job } from '../pace';
-import { sourceAt } from '../workspace/items';
+import { sourceAt } from '../workspace/item-of';
 import { pathPrefixOf, relativePrefixOf, type Place } from '../workspace/paths';
 import type { RawSection } from './content';
 

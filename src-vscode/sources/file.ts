@@ -2,7 +2,7 @@ import type { AtUri } from '../../src-shared/params';
 import { fileAt } from '../changes/current-files';
 import { parseUri } from '../workspace/access';
 import { shownPath, versionLines } from '../workspace/paths';
-import { excerptOfFile } from '../workspace/read';
+import { excerptOfFile } from '../workspace/reader';
 import type { Content } from './content';
 
 export async function gather(source: AtUri): Promise<Content> {

@@ -7,7 +7,7 @@ import { contentsOf, type FolderContents } from '../index/folder-contents';
 import { canBePicked, FolderFiles } from '../index/folder-files';
 import { filesInTreeOrder } from '../index/listing';
 import type { Job } from '../pace';
-import { sourceAt } from '../workspace/items';
+import { sourceAt } from '../workspace/item-of';
 import { pathPrefixOf } from '../workspace/paths';
 import type { Content, RawSection } from './content';
 

@@ -22,7 +22,7 @@ import { setting } from '../settings';
 import { isServable } from '../workspace/access';
 import type { Decoded } from '../workspace/decode';
 import { isBelowAny, placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
-import { BINARY, readHunks } from '../workspace/read';
+import { BINARY, readHunks } from '../workspace/reader';
 import type { RawSection } from './content';
 import { FileSections } from './file-sections';
 

@@ -6,9 +6,9 @@ import { readState } from '../apply/target/file-state';
 import { Locator } from '../apply/target/locate';
 import { keptRefusals, uriOf, type RefusedFile } from '../apply/target/plan-reply';
 import type { Job } from '../pace';
-import { rangeOfLines } from '../workspace/lines';
+import { rangeOfLines } from '../workspace/line-range';
 import { placeOf, shownPath } from '../workspace/paths';
-import { excerptOfFile, type FileExcerpt } from '../workspace/read';
+import { excerptOfFile, type FileExcerpt } from '../workspace/reader';
 import type { Content, RawSection } from './content';
 
 /** Some 6,000 tokens. */

@@ -3,7 +3,7 @@ import { endOfLine } from '../../src-shared/text';
 import { fileAt } from '../changes/current-files';
 import { parseUri } from '../workspace/access';
 import { shownPath, versionLines } from '../workspace/paths';
-import { excerptOfLines } from '../workspace/read';
+import { excerptOfLines } from '../workspace/reader';
 import type { Content } from './content';
 
 export async function gather(source: SourceOf<'snippet'>): Promise<Content> {

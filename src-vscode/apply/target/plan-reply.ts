@@ -9,7 +9,7 @@ import type { Job } from '../../pace';
 import { Masker } from '../../secrets/masker';
 import { setting } from '../../settings';
 import { localIdOf } from '../../workspace/file-identity';
-import { itemOf } from '../../workspace/items';
+import { itemOf } from '../../workspace/item-of';
 import { nameOf } from '../../workspace/path-strings';
 import { placeOf } from '../../workspace/paths';
 import { planEdits, refusedFile, withBlockedRefused } from '../plan/plan';

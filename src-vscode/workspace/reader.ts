@@ -1,3 +1,4 @@
+// Reads a file as the editor would show it, and one that the user named as an excerpt that is ready for the masker.
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../src-shared/errors';
 import type { LinesAtUri } from '../../src-shared/params';
@@ -9,7 +10,7 @@ import { asUtf8, decodeFile, decodeHunks, languagesAt, type Decoded } from './de
 import { causeOf, type Disk } from './disk';
 import { OpenDocuments } from './file-identity';
 import type { LanguageOf } from './language-table';
-import { rangeOfLines } from './lines';
+import { rangeOfLines } from './line-range';
 import { formatNotebook, isTextOutput, parseNotebook, type Notebook } from './notebook';
 import { nameOf, withSlash } from './path-strings';
 import { diskAt, originOf, relativePath } from './paths';
@@ -96,7 +97,7 @@ export class Reader {
       if (typeof bytes === 'number') return tooLarge(bytes);
       const utf8 = asUtf8(bytes);
       if (utf8) return { text: utf8.toString('utf8'), stamp };
-      // Any other text also depends on settings, so no stamp vouches for it.
+      // Other encodings depend on settings too, so the same stamp may come to mean another text.
       const uri = this.root.with({ path: this.fullPath(path) });
       return (await decodeFile(bytes, uri)) ?? BINARY;
     } catch (error) {
@@ -179,10 +180,9 @@ function cellsOf(notebook: vscode.NotebookDocument): Notebook {
   };
 }
 
-// A file, or some lines of one, read for giving: checked for access, and ready for the masker.
-
 export type FileExcerpt = FileText & Excerpt;
 
+/** Throws unless the file may be served. */
 export async function excerptOfFile(
   uri: vscode.Uri,
   notebookAs: 'cells' | 'json' = 'cells',
@@ -198,7 +198,7 @@ export async function excerptOfFile(
 
 /**
  * `endLine` is the last line given, which is less than was asked for when the file ends sooner.
- * A reference may point at where a cursor stands, which can be after the last line.
+ * With `isCursor`, a line after the last one gives an empty excerpt and no error, since a cursor can stand there.
  */
 export async function excerptOfLines(
   lines: LinesAtUri,

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { FileChooser } from '../../../../src-vscode/index/patterns';
+import { FileChooser } from '../../../../src-vscode/index/file-patterns';
 import { seeded } from '../../../rig/random';
 
 const FILES = [
