@@ -7,7 +7,6 @@ const SOURCE = ['src-*/**/*.ts'];
 const IMPORT_ORDER = [
   'src-shared',
   'src-shared/block',
-  'src-shared/ignore',
 
   'src-vscode',
   'src-vscode/text',
@@ -35,13 +34,11 @@ const IMPORT_ORDER = [
   'src-chrome',
   'src-chrome/composers',
   'src-chrome/worker',
-  'src-chrome/worker/sent',
-  'src-chrome/worker/main.ts',
   'src-chrome/page/tab',
   'src-chrome/page/ui/styles',
   'src-chrome/page/ui',
-  'src-chrome/page/message',
   'src-chrome/page/conversation',
+  'src-chrome/page/message',
   'src-chrome/page/chips',
   'src-chrome/page/reply',
   'src-chrome/page/picker',

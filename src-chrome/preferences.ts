@@ -1,5 +1,5 @@
 import { DEFAULT_PORT } from '../src-shared/protocol';
-import { listedSite, withoutPort } from './sites';
+import { addedHost, listedSite, withoutPort } from './sites';
 
 /** The ways to deliver a block that would make the message too large. */
 export type LargeChoice = 'attach' | 'insert' | 'split' | 'copy';
@@ -57,4 +57,41 @@ export async function portsWithPreferences(hostname: string): Promise<string[]> 
 export async function saveSite(host: string, changes: Partial<SitePreferences>): Promise<void> {
   const earlier = await changesFor(host);
   await chrome.storage.local.set({ [storageKey(host)]: { ...earlier, ...changes } });
+}
+
+// The sites that the user has enabled. Chrome's permissions are the only list, so it cannot drift from what is allowed.
+
+export interface Grant {
+  /** Chrome's match pattern, such as `http://localhost:3000/*`. */
+  pattern: string;
+  /** `localhost:3000`. With no port it takes in every port, as all grants of version 0.1.0 do. */
+  host: string;
+}
+
+export const isForEveryPort = ({ host }: Grant): boolean => host === withoutPort(host);
+
+/** What Enable on this site asks Chrome for. */
+export function grantFor(url: URL): Grant {
+  const host = addedHost(url);
+  return { pattern: `${url.protocol}//${host}/*`, host };
+}
+
+/** Leaves out the sites of the table, and patterns of many hosts. */
+export function grantsAmong(patterns: string[]): Grant[] {
+  return patterns.flatMap((pattern) => {
+    const host = /^https?:\/\/([^/*]+?)(?::\*)?\//.exec(pattern)?.[1];
+    return host && !listedSite(withoutPort(host)) ? { pattern, host } : [];
+  });
+}
+
+/** The grant that lets us run at `url`: that for every port of its host if there is one, or else its own. */
+export function widestGrantAt(url: URL, grants: Grant[]): Grant {
+  const isWide = ({ pattern, host }: Grant): boolean =>
+    host === url.hostname && pattern.startsWith(url.protocol);
+  return grants.find(isWide) ?? grantFor(url);
+}
+
+export async function loadGrants(): Promise<Grant[]> {
+  const { origins = [] } = await chrome.permissions.getAll();
+  return grantsAmong(origins);
 }

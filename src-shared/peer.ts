@@ -54,18 +54,18 @@ function errorFrom({ code, message }: Record<string, unknown>): BridgeError {
  * those that we answer. Every request ends, in a result or a coded error.
  */
 export class Peer<Theirs extends Methods, Ours extends Methods> {
-  #lastId = 0;
-  #closedBy?: BridgeError;
-  readonly #waiting = new Map<Id, Waiting>();
+  private lastId = 0;
+  private closedBy?: BridgeError;
+  private readonly waiting = new Map<Id, Waiting>();
   /** Their requests that we are working on. The id is not the key, since they may use one twice. */
-  readonly #running = new Map<AbortController, Id>();
+  private readonly running = new Map<AbortController, Id>();
 
-  readonly #send: (message: object) => void;
-  readonly #handlers: Handlers<Ours>;
+  private readonly send: (message: object) => void;
+  private readonly handlers: Handlers<Ours>;
 
   constructor(send: (message: object) => void, handlers: Handlers<Ours>) {
-    this.#send = send;
-    this.#handlers = handlers;
+    this.send = send;
+    this.handlers = handlers;
   }
 
   ask<K extends keyof Theirs>(
@@ -73,13 +73,13 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
     params: Params<Theirs, K>,
     { signal, progress, silenceMs = DEFAULT_SILENCE_MS }: AskOptions = {},
   ): Promise<Result<Theirs, K>> {
-    if (this.#closedBy) return Promise.reject(this.#closedBy);
+    if (this.closedBy) return Promise.reject(this.closedBy);
     if (signal?.aborted) return Promise.reject(cancelled());
-    this.#lastId++;
-    const id = this.#lastId;
+    this.lastId++;
+    const id = this.lastId;
     let timer: ReturnType<typeof setTimeout> | undefined;
     const giveUp = (error: BridgeError): void => {
-      this.#waiting.get(id)?.reject(error);
+      this.waiting.get(id)?.reject(error);
       this.notify('cancel', { id });
     };
     const onAbort = (): void => giveUp(cancelled());
@@ -92,29 +92,29 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
         restartTimer();
         progress?.(message);
       };
-      this.#waiting.set(id, { resolve, reject, progress: onProgress });
+      this.waiting.set(id, { resolve, reject, progress: onProgress });
       signal?.addEventListener('abort', onAbort);
       restartTimer();
       try {
-        this.#send({ id, method, params });
+        this.send({ id, method, params });
       } catch (error) {
         reject(new BridgeError('DISCONNECTED', messageOf(error)));
       }
     }).finally(() => {
       clearTimeout(timer);
       signal?.removeEventListener('abort', onAbort);
-      this.#waiting.delete(id);
+      this.waiting.delete(id);
     }) as Promise<Result<Theirs, K>>;
   }
 
   /** Sends a notice, which gets no reply. */
   notify(method: 'cancel' | 'progress' | 'keep_alive', params: object): void {
-    this.#sendIfOpen({ method, params });
+    this.sendIfOpen({ method, params });
   }
 
   /** Replies with an error. The id is null when the frame had none that could be read. */
   refuse(id: Id | null, code: ErrorCode, message: string): void {
-    this.#sendIfOpen({ id, error: { code, message } });
+    this.sendIfOpen({ id, error: { code, message } });
   }
 
   receiveText(text: string): void {
@@ -128,18 +128,18 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
   }
 
   receive(message: unknown): void {
-    if (this.#closedBy) return;
+    if (this.closedBy) return;
     const fields = isRecord(message) ? message : {};
     const { id, method, params = {}, result, error } = fields;
     const isReply = method === undefined && ('result' in fields || isRecord(error));
     if (isReply) {
-      const waiting = this.#waiting.get(id as Id);
+      const waiting = this.waiting.get(id as Id);
       if (isRecord(error)) waiting?.reject(errorFrom(error));
       else waiting?.resolve(result);
     } else if (typeof method === 'string' && id === undefined) {
-      this.#onNotice(method, params);
+      this.onNotice(method, params);
     } else if (typeof method === 'string' && isId(id)) {
-      void this.#answer(id, method, params);
+      void this.answer(id, method, params);
     } else {
       const advice = 'Send {id, method, params}, with a string or a number as id.';
       this.refuse(isId(id) ? id : null, 'INVALID_REQUEST', `The frame is not a request. ${advice}`);
@@ -148,52 +148,52 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
 
   /** Fails what we wait for and stops what we were asked to do. */
   close(message: string): void {
-    this.#closedBy = new BridgeError('DISCONNECTED', message);
-    for (const waiting of this.#waiting.values()) waiting.reject(this.#closedBy);
-    for (const controller of this.#running.keys()) controller.abort(this.#closedBy);
+    this.closedBy = new BridgeError('DISCONNECTED', message);
+    for (const waiting of this.waiting.values()) waiting.reject(this.closedBy);
+    for (const controller of this.running.keys()) controller.abort(this.closedBy);
   }
 
-  #sendIfOpen(message: object): void {
+  private sendIfOpen(message: object): void {
     try {
-      if (!this.#closedBy) this.#send(message);
+      if (!this.closedBy) this.send(message);
     } catch {
       // The transport has just gone, and its close event will end what is pending.
     }
   }
 
-  #onNotice(method: string, params: unknown): void {
+  private onNotice(method: string, params: unknown): void {
     if (!isRecord(params)) return;
     if (method === 'progress' && typeof params.message === 'string') {
-      this.#waiting.get(params.id as Id)?.progress(params.message);
+      this.waiting.get(params.id as Id)?.progress(params.message);
     } else if (method === 'cancel') {
-      for (const [controller, id] of this.#running) {
+      for (const [controller, id] of this.running) {
         if (id === params.id) controller.abort(cancelled());
       }
     }
   }
 
-  async #answer(id: Id, method: string, params: unknown): Promise<void> {
-    if (!Object.hasOwn(this.#handlers, method)) {
-      const known = Object.keys(this.#handlers).join(', ');
+  private async answer(id: Id, method: string, params: unknown): Promise<void> {
+    if (!Object.hasOwn(this.handlers, method)) {
+      const known = Object.keys(this.handlers).join(', ');
       return this.refuse(id, 'UNKNOWN_METHOD', `There is no method "${method.slice(0, 80)}". Use ${known}.`);
     }
     if (!isRecord(params)) return this.refuse(id, 'INVALID_REQUEST', '"params" must be an object.');
-    if (this.#running.size >= MAX_RUNNING) {
+    if (this.running.size >= MAX_RUNNING) {
       return this.refuse(id, 'BUSY', `${MAX_RUNNING} requests are still running. Wait for their replies.`);
     }
     const controller = new AbortController();
-    this.#running.set(controller, id);
+    this.running.set(controller, id);
     try {
-      const result = await this.#handlers[method as keyof Ours](params as never, {
+      const result = await this.handlers[method as keyof Ours](params as never, {
         signal: controller.signal,
         progress: (message) => this.notify('progress', { id, message }),
       });
       // JSON would drop an undefined result, and the reply would no longer be one.
-      if (!this.#closedBy) this.#send({ id, result: result ?? null });
+      if (!this.closedBy) this.send({ id, result: result ?? null });
     } catch (error) {
       this.refuse(id, error instanceof BridgeError ? error.code : 'INTERNAL_ERROR', messageOf(error));
     } finally {
-      this.#running.delete(controller);
+      this.running.delete(controller);
     }
   }
 }

@@ -1,5 +1,4 @@
-import type { BlockIds } from './params';
-import type { BlockType, LiveKind, Source } from './source-kinds';
+import type { BlockIds, BlockType, LiveKind, Source } from './source-kinds';
 
 export const DEFAULT_PORT = 30001;
 export const PORT_COUNT = 10;
@@ -7,6 +6,7 @@ export const MAX_BLOCK_BYTES = 32 * 1024 * 1024;
 export const MAX_FRAME_BYTES = 1024 * 1024;
 export const MAX_RESULTS = 50;
 export const MAX_EDITED_FILES = 200;
+export const MAX_SENT_BLOCKS = 5000;
 
 /** What an item and its block share. Two are the same thing when `authority` and the source id agree. */
 export interface Identity {

@@ -1,4 +1,10 @@
-import { isPatternList } from './pattern-list';
+/** `{ts,tsx}` with no braces inside it. `{{name}}` is a name, as is the `[id]` of `app/[id]/page.tsx`. */
+export const CHOICES = /\{([^{},]*,[^{}]*)\}/;
+
+export const hasWildcard = (text: string): boolean => /[*?]/.test(text) || CHOICES.test(text);
+
+/** `*.py,!tests` and `src/,!tests`, but not `a,b.txt`. */
+export const isPatternList = (text: string): boolean => hasWildcard(text) || /,!|\/,/.test(text);
 
 export type Query =
   // src/cart

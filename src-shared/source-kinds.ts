@@ -1,16 +1,63 @@
 // A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
 // know about each kind. What a kind gathers is in the file of its name in src-vscode/sources.
-import type {
-  AtCommit,
-  AtUri,
-  BlockIds,
-  DiffRange,
-  LinesAtUri,
-  SetName,
-  WithFiles,
-  WithId,
-  WithQuery,
-} from './params';
+
+export interface AtUri {
+  uri: string;
+}
+
+/** Names something that VS Code keeps in memory. */
+export interface WithId {
+  id: string;
+}
+
+/** 1-based. Both lines are included; `endColumn` is the first column that is not. */
+export interface LinesAtUri extends AtUri {
+  startLine: number;
+  endLine: number;
+  startColumn?: number;
+  endColumn?: number;
+}
+
+interface WithFiles {
+  /** The files that the patches touch follow them, whole. */
+  withFiles?: boolean;
+}
+
+interface InProject {
+  /** The URI of a workspace folder, or of a repository inside one. Without it, every repository is asked. */
+  folder?: string;
+}
+
+/** With neither `base` nor `staged`, all that is not committed. */
+export interface DiffRange extends WithFiles, InProject {
+  /** A branch, a tag or a commit. The diff starts where the current branch left it. Or a range: `v1..v2`. */
+  base?: string;
+  staged?: boolean;
+}
+
+export interface AtCommit extends WithFiles, InProject {
+  hash: string;
+}
+
+export interface SetName {
+  name: string;
+  /** The URI of its first workspace folder, which tells it from the sets of that name in other projects. */
+  folder?: string;
+  /** Of the instructions that the user was shown. Others are not inserted in their place. */
+  digest?: string;
+}
+
+export interface WithQuery {
+  /** Patterns, or a query that starts with `text:` or `re:`. */
+  query: string;
+  /** As for a set. */
+  folder?: string;
+}
+
+export interface BlockIds {
+  /** In the order in which they were sent. */
+  blockIds: string[];
+}
 
 interface KindRow<Params> {
   /** The block's `metadata.type`. */

@@ -1,27 +1,7 @@
-/** Turns CRLF and CR into LF. Most texts hold neither, and looking is quicker than replacing. */
-export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
-
 /** The offset of the next line break, or of the text's end. */
 export function endOfLine(text: string, from: number): number {
   const end = text.indexOf('\n', from);
   return end < 0 ? text.length : end;
-}
-
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
-const isSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdfff;
-
-/** The size of a text in UTF-8, without encoding it. */
-export function utf8Length(text: string): number {
-  // Every UTF-16 unit takes at least one byte, so only the further ones are counted.
-  let bytes = text.length;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code <= 0x7f) continue;
-    // é takes two bytes and 字 three. 🙂 takes four, which is two for each of its surrogates.
-    bytes += code <= 0x7ff || isSurrogate(code) ? 1 : 2;
-  }
-  return bytes;
 }
 
 /** `1,200` for a whole number. A page's first `toLocaleString` loads locale data, which would hold a chip up by 20 ms. */

@@ -3,19 +3,23 @@ import { composerAt } from '../composers/detect';
 import { targetOf } from '../composers/page-tree';
 import { refreshStrip, showChips } from './chips/strip';
 import { conversations } from './conversation/current-conversation';
-import { trackSentBlocks } from './conversation/record';
-import { addFromEditor } from './message/add';
+import { addFromEditor } from './message/actions';
 import { allMessages, messageIn } from './message/blocks';
-import { trackComposition } from './message/edit-queue';
-import { trackParts } from './message/pending-parts';
+import { trackComposition } from './message/edit-draft';
 import { settleSends, trackSends } from './message/sends';
 import { Picker } from './picker/picker';
 import { mayCompleteTrigger, QueryWatcher, startTyping } from './picker/trigger';
-import { currentComposer, siteComposer, trackFocus, trackFrames } from './tab/current-composer';
-import { diagnostics, noteEngine } from './tab/diagnostics';
 import { isAlive, lifetime, listen } from './tab/lifetime';
-import { currentSite, loadPreferences, sitePreferences } from './tab/site';
-import { serveWorker, syncPort } from './tab/worker-port';
+import {
+  currentComposer,
+  currentSite,
+  loadPreferences,
+  siteComposer,
+  sitePreferences,
+  trackFocus,
+  trackFrames,
+} from './tab/site';
+import { diagnostics, noteEngine, serveWorker, syncPort } from './tab/worker-port';
 import { areDetailsOpen, closeDetails } from './ui/details-panel';
 import { isInOurUi } from './ui/layer';
 import { actionOf } from './ui/list';
@@ -131,8 +135,6 @@ async function start(): Promise<void> {
   trackFrames();
   trackComposition();
   trackSends();
-  trackParts();
-  trackSentBlocks();
   showChips();
   serveWorker({
     diagnostics,

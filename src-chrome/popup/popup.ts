@@ -2,10 +2,20 @@
 // and the text for a bug report.
 import { messageOf } from '../../src-shared/errors';
 import { count } from '../../src-shared/text';
-import { grantFor, isForEveryPort, loadGrants, widestGrantAt, type Grant } from '../grants';
 import { el } from '../page/ui/dom';
 import type { Status, TabDiagnostics } from '../port-methods';
-import { loadPort, loadSite, portsWithPreferences, saveSite, type SitePreferences } from '../preferences';
+import {
+  grantFor,
+  isForEveryPort,
+  loadGrants,
+  loadPort,
+  loadSite,
+  portsWithPreferences,
+  saveSite,
+  widestGrantAt,
+  type Grant,
+  type SitePreferences,
+} from '../preferences';
 import { listedSite, siteAt } from '../sites';
 import { askWorker, byId, showStatus, watchStatus } from './status-box';
 

@@ -1,6 +1,6 @@
 // What the practice chat answers. Nothing here can read code, so the only file that it ever edits is the sample's.
 import type { Section } from '../../src-shared/block/format';
-import { scanBlocks, sectionsOf } from '../../src-shared/block/read';
+import { scanBlocks, sectionsOf } from '../page/message/block-text';
 
 /** The folder that `npm start` writes, and the bug in its `src/cart.js`. */
 export const SAMPLE_NAME = 'context-bridge-sample';

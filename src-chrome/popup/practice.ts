@@ -1,5 +1,5 @@
 // A chat with a script at the other end, in which to try the whole loop. The content script runs in it as in any other.
-import { openingTags } from '../../src-shared/block/read';
+import { openingTags } from '../page/message/block-text';
 import { el } from '../page/ui/dom';
 import { replyTo, type ScriptedReply } from './practice-replies';
 import { byId, watchStatus } from './status-box';

@@ -1,5 +1,5 @@
 // Gets the content script into the tabs that the manifest misses: sites that the user added, and open pages.
-import { loadGrants } from '../grants';
+import { loadGrants } from '../preferences';
 import { MATCHES, siteAt } from '../sites';
 
 const SCRIPT = 'content.js';

@@ -1,19 +1,88 @@
-// The worker stands between the chat tabs and the VS Code windows. It owns the sockets, and relays both ways.
 import { BridgeError } from '../../src-shared/errors';
-import type { Handlers } from '../../src-shared/peer';
+import type { Caller, Handlers, Params, Peer } from '../../src-shared/peer';
 import type { Block, BrowserMethods, Target } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
-import { peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
-import { listEdits, openReview } from './apply-requests';
-import { recall, remember } from './block-records';
-import { Clients } from './clients';
+import { hasFolderOf, peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
+import { listEdits, openReview } from './apply-reply';
+import { compareSent } from './compare-sent';
 import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injection';
-import { saveSet } from './save-set';
-import { compareSent } from './sent/compare';
-import { keepHoldingsOfSlices, withHoldingsKept } from './sent/holdings';
-import { marksToLookFor } from './sent/log';
-import { noteMarksShown, noteReply, noteSent, readSent } from './sent/log-store';
+import { marksToLookFor, noteMarksShown, noteReply, noteSent, readSent } from './sent-log';
+import { keepHoldingsOfSlices, recall, remember, withHoldingsKept } from './session-store';
 import { Windows } from './windows';
+
+type ClientPeer = Peer<TabMethods, WorkerMethods>;
+type Chat = Omit<Target, 'tabId'>;
+
+interface Client {
+  peer: ClientPeer;
+  tabId?: number;
+  /** Set by a chat tab, never by the popup. */
+  chat?: Chat;
+}
+
+const usedAt = ({ chat }: Client): number => chat?.usedAt ?? 0;
+
+/** The chat tabs and popups that have a port open to the worker. */
+export class Clients {
+  private readonly connected = new Map<chrome.runtime.Port, Client>();
+
+  /** `onChatsChanged` is called when a chat is used or closed. */
+  constructor(private readonly onChatsChanged: () => void) {}
+
+  get isEmpty(): boolean {
+    return this.connected.size === 0;
+  }
+
+  add(port: chrome.runtime.Port, peer: ClientPeer): void {
+    this.connected.set(port, { peer, tabId: port.sender?.tab?.id });
+  }
+
+  remove(port: chrome.runtime.Port): void {
+    const wasChat = this.connected.get(port)?.chat !== undefined;
+    this.connected.delete(port);
+    if (wasChat) this.onChatsChanged();
+  }
+
+  markUsed(port: chrome.runtime.Port, chat: Chat): void {
+    const client = this.connected.get(port);
+    if (client) client.chat = chat;
+    this.onChatsChanged();
+  }
+
+  /** The chat that VS Code's sends go to. */
+  lastUsedChat(): Readonly<Client> | undefined {
+    return this.chats().sort((a, b) => usedAt(b) - usedAt(a))[0];
+  }
+
+  chatInTab(tabId: number): Readonly<Client> | undefined {
+    return this.chats().find((client) => client.tabId === tabId);
+  }
+
+  private chats(): Client[] {
+    return [...this.connected.values()].filter(({ chat }) => chat);
+  }
+}
+
+/** Hands the files to the window of the first, and gives the words that send the user there. */
+export async function saveSet(
+  windows: Windows,
+  { files, name }: Params<WorkerMethods, 'save_set'>,
+  caller: Caller,
+): Promise<string> {
+  const connected = (await windows.status()).windows;
+  const window = files.map((file) => connected.find((one) => hasFolderOf(one, file))).find(Boolean);
+  if (!window) {
+    throw new BridgeError(
+      'NOTHING_TO_GIVE',
+      'A set holds files of a folder that is open in VS Code. Add or mark some first.',
+    );
+  }
+  const sources = files.filter(({ authority }) => authority === window.authority).map(({ source }) => source);
+  await windows.ask(window.windowId, 'save_set', { sources, name }, caller);
+  return `Name and confirm the set in VS Code’s window “${window.name}”.`;
+}
+
+// The worker stands between the chat tabs and the VS Code windows. It owns the sockets, and relays both ways.
 
 /** How long an answer about the status may wait for a scan of the ports. */
 const SCAN_WAIT_MS = 1500;

@@ -1,22 +1,12 @@
 // What VS Code answers. Each method checks its params and calls the one function that does the work.
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
-import { checkSource } from '../../src-shared/check-source';
-import {
-  checkBlockIds,
-  checkFlag,
-  checkList,
-  checkLongText,
-  checkText,
-  checkTexts,
-} from '../../src-shared/params';
 import type { Handlers } from '../../src-shared/peer';
 import type { EditorMethods, FilterType, Item, Target, Workspace } from '../../src-shared/protocol';
 import { MAX_QUESTION_CHARS } from '../../src-shared/query';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
 import { proposeEdits } from '../apply/review/current-review';
-import { checkStoredBlock } from '../changes/check-stored-block';
 import { sentState } from '../changes/for-browser';
 import { restoreBlock } from '../changes/sent-blocks';
 import { estimateSizes, listFolder } from '../index/folder-contents';
@@ -41,6 +31,16 @@ import {
 import { authority, itemOf, windowId } from '../workspace/item-of';
 import { isVersionControlData } from '../workspace/path-strings';
 import { workspaceFolders } from '../workspace/paths';
+import {
+  checkBlockIds,
+  checkFlag,
+  checkList,
+  checkLongText,
+  checkSource,
+  checkText,
+  checkTexts,
+} from './check-params';
+import { checkStoredBlock } from './check-stored-block';
 import { msBetween, now, type Moment } from './clocks';
 import type { Outbox } from './outbox';
 import { checkTarget } from './target';

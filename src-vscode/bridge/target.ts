@@ -1,5 +1,5 @@
-import { checkText, invalid } from '../../src-shared/params';
 import type { Target } from '../../src-shared/protocol';
+import { checkText, invalid } from './check-params';
 
 /** The chat tab that a browser offers for sending to, or nothing when it withdraws its offer. */
 export function checkTarget({ tabId, host, usedAt }: Record<keyof Target, unknown>): Target | undefined {

@@ -1,13 +1,12 @@
 // What the browser stores of a block, and what its picker says of the files that were sent.
 import * as vscode from 'vscode';
-import type { SetName } from '../../src-shared/params';
 import type {
   LeftOut,
   SentBlock as StoredBlock,
   SentFile as StoredFile,
   SentState,
 } from '../../src-shared/protocol';
-import { sourceId } from '../../src-shared/source-kinds';
+import { sourceId, type SetName } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { findSet } from '../index/sets';
 import type { Job } from '../pace';

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../src-shared/errors';
-import type { RuleFile } from '../../src-shared/ignore/layers';
+import type { RuleFile } from '../../src-shared/ignore';
 import { within } from '../../src-shared/time';
 import { statLocal } from '../workspace/disk';
 import { resolveRealPath } from '../workspace/file-identity';

@@ -1,11 +1,12 @@
 // A patch hides whatever either whole version of its file hides. A hunk shows too little to tell a secret by: the
 // `name: DB_PASSWORD` or the `kind: Secret` may be out of view, or may be the very line that the patch removes.
 import { messageOf } from '../../src-shared/errors';
-import { endOfLine, toLf } from '../../src-shared/text';
+import { endOfLine } from '../../src-shared/text';
 import type { Job } from '../pace';
 import { findSecrets, inOrderAndApart } from '../secrets/find-secrets';
 import type { Secret } from '../secrets/secret';
 import { hiddenIn, placesOf, type Hidden } from '../secrets/versions';
+import { toLf } from '../text/lines';
 import { formatNotebook, parseNotebook } from '../workspace/notebook';
 import type { Patch } from './patches';
 import { runGit, type Git } from './run';

@@ -1,6 +1,6 @@
 // Chooses files by patterns such as `src/**/*.py`, `docs/` and `!tests`.
 import ignore from 'ignore';
-import { CHOICES, hasWildcard, isPatternList, splitPatterns } from '../../src-shared/pattern-list';
+import { CHOICES, hasWildcard, isPatternList } from '../../src-shared/query';
 
 export interface Pattern {
   /** As it was written. */
@@ -72,4 +72,17 @@ export class FileChooser {
   get unmatched(): Pattern[] {
     return this.patterns.filter((pattern) => !pattern.excludes && !this.used.has(pattern));
   }
+}
+
+/** Commas separate patterns, except inside braces. */
+export function splitPatterns(list: string): string[] {
+  const patterns = [''];
+  let depth = 0;
+  for (const char of list) {
+    if (char === '{') depth++;
+    if (char === '}') depth = Math.max(depth - 1, 0);
+    if (char === ',' && depth === 0) patterns.push('');
+    else patterns[patterns.length - 1] += char;
+  }
+  return patterns.map((pattern) => pattern.trim()).filter((pattern) => pattern !== '' && pattern !== '!');
 }

@@ -9,7 +9,7 @@ import {
   type Layer,
   type Spelling,
   type Verdict,
-} from '../../src-shared/ignore/layers';
+} from '../../src-shared/ignore';
 import type { FilterType } from '../../src-shared/protocol';
 import type { IgnoreFacts } from '../git/ignore-facts';
 import { differingPaths, isTracked, TrackedSpellings } from '../git/tracked-paths';

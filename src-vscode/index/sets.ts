@@ -1,7 +1,7 @@
 // The sets in `ctxbridge.sets`, and the settings that each comes from.
 import * as vscode from 'vscode';
-import type { SetName } from '../../src-shared/params';
 import { isRecord } from '../../src-shared/peer';
+import type { SetName } from '../../src-shared/source-kinds';
 import { workspaceFolders } from '../workspace/paths';
 
 /** One level of settings, and the workspace folders that it speaks of. */

@@ -1,11 +1,11 @@
 // Finds files and folders by their paths: `@auth` loosely, `@src/auth.ts` exactly, `@src/*.py,!tests` and `@tree:src`.
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { splitPatterns } from '../../src-shared/pattern-list';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { count, roughTokens } from '../../src-shared/text';
 import { tokensForBytes } from '../../src-shared/tokens';
 import { recentFiles } from '../activity/recorder';
+import { splitPatterns } from '../index/file-patterns';
 import { filesMatching, MAX_SIZED_FILES } from '../index/folder-contents';
 import { FolderFiles } from '../index/folder-files';
 import { ignoredBy } from '../index/ignore-scope';

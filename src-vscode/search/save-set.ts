@@ -1,10 +1,10 @@
 // Makes a set, or adds to one. Each asks the user in VS Code before it writes the setting.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
-import { splitPatterns } from '../../src-shared/pattern-list';
 import { isRecord } from '../../src-shared/peer';
 import { searchesContents } from '../../src-shared/query';
 import type { Source } from '../../src-shared/source-kinds';
+import { splitPatterns } from '../index/file-patterns';
 import { skippedOnTheWay } from '../index/folder-contents';
 import { allSets, findSet, levels, type Level, type NamedSet } from '../index/sets';
 import { UNWATCHED } from '../pace';

@@ -1,8 +1,8 @@
 // Answers what the user has typed after the `@`, by the form of the query. Sources and sets are found by name here.
-import { splitPatterns } from '../../src-shared/pattern-list';
 import type { Found, Item } from '../../src-shared/protocol';
 import { parseQuery, type Query } from '../../src-shared/query';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../src-shared/source-kinds';
+import { splitPatterns } from '../index/file-patterns';
 import { holdsAsTyped, rankByName } from '../index/rank';
 import { allSets, folderUriOf, isFromProject, type NamedSet } from '../index/sets';
 import type { Job } from '../pace';

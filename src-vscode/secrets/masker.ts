@@ -1,8 +1,8 @@
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block } from '../../src-shared/protocol';
-import { toLf } from '../../src-shared/text';
 import type { InSteps, Job } from '../pace';
 import { setting } from '../settings';
+import { toLf } from '../text/lines';
 import { findSecretsIn, inOrderAndApart, maskSecrets, type TextOrigin } from './find-secrets';
 import { maskByName } from './names';
 import { SecretTally, type Secret } from './secret';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../src-shared/text';
+import { escapeRegExp } from '../text/lines';
 import { matchAt, type Cue } from './syntax';
 import { isExample, isPlaceholder, secretIn, SHELL_WORD } from './values';
 

@@ -1,7 +1,7 @@
 // `@changes`: a section for each file that differs from what the conversation was sent.
 import { BridgeError } from '../../src-shared/errors';
-import type { BlockIds } from '../../src-shared/params';
 import type { LeftOut } from '../../src-shared/protocol';
+import type { BlockIds } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { compare, type Difference } from '../changes/compare';
 import { CurrentFiles, uriOf, type CurrentFile } from '../changes/current-files';

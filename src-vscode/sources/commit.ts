@@ -1,5 +1,5 @@
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import type { AtCommit } from '../../src-shared/params';
+import type { AtCommit } from '../../src-shared/source-kinds';
 import { commitAt, hasCommits, lacksParent, NO_COMMITS, type Commit } from '../git/history';
 import { patchesOfCommit } from '../git/patches';
 import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';

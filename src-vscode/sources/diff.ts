@@ -1,6 +1,6 @@
 import { BridgeError, isRefusal, messageOf } from '../../src-shared/errors';
-import type { DiffRange } from '../../src-shared/params';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
+import type { DiffRange } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { commitsIn, isSubmodule, parseRange, spanOf, subjectOf, type Commit } from '../git/history';
 import { patchesOfCommit, patchesSince } from '../git/patches';

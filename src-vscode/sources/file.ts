@@ -1,4 +1,4 @@
-import type { AtUri } from '../../src-shared/params';
+import type { AtUri } from '../../src-shared/source-kinds';
 import { fileAt } from '../changes/current-files';
 import { parseUri } from '../workspace/access';
 import { shownPath, versionLines } from '../workspace/paths';

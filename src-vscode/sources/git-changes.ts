@@ -3,7 +3,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, messageOf } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
-import { count, sizeOf, toLf } from '../../src-shared/text';
+import { count, sizeOf } from '../../src-shared/text';
 import { PatchSecrets, type PatchText } from '../git/patch-secrets';
 import {
   changeOfByteOrderMark,
@@ -19,6 +19,7 @@ import { canBePicked, FolderFiles, overSizeLimit, type Omission } from '../index
 import { firstExcluded, outermostScope } from '../index/ignore-scope';
 import type { Job } from '../pace';
 import { setting } from '../settings';
+import { toLf } from '../text/lines';
 import { isServable } from '../workspace/access';
 import type { Decoded } from '../workspace/decode';
 import { isBelowAny, placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';

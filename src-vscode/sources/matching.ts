@@ -1,9 +1,9 @@
 // All the files that a query chooses: by patterns, or by what they hold.
 import { BridgeError } from '../../src-shared/errors';
-import type { WithQuery } from '../../src-shared/params';
-import { splitPatterns } from '../../src-shared/pattern-list';
 import type { LeftOut } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
+import type { WithQuery } from '../../src-shared/source-kinds';
+import { splitPatterns } from '../index/file-patterns';
 import { filesMatching } from '../index/folder-contents';
 import { checkedWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';

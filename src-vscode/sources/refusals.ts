@@ -1,6 +1,6 @@
 // The note for the model: what could not be applied, with the lines as they are now.
 import { BridgeError, isRefusal } from '../../src-shared/errors';
-import type { WithId } from '../../src-shared/params';
+import type { WithId } from '../../src-shared/source-kinds';
 import type { ProjectFile } from '../apply/plan/project';
 import { readState } from '../apply/target/file-state';
 import { Locator } from '../apply/target/locate';

@@ -1,6 +1,6 @@
 import { BridgeError } from '../../src-shared/errors';
-import type { SetName } from '../../src-shared/params';
 import type { LeftOut } from '../../src-shared/protocol';
+import type { SetName } from '../../src-shared/source-kinds';
 import { filesMatching } from '../index/folder-contents';
 import { findSet, folderUriOf, type NamedSet } from '../index/sets';
 import type { Job } from '../pace';

@@ -1,5 +1,5 @@
 import { escapeControls } from '../../src-shared/block/format';
-import type { AtUri } from '../../src-shared/params';
+import type { AtUri } from '../../src-shared/source-kinds';
 import { contentsOf } from '../index/folder-contents';
 import type { Job } from '../pace';
 import { parseUri } from '../workspace/access';

@@ -1,4 +1,4 @@
-import type { LinesAtUri } from '../../src-shared/params';
+import type { LinesAtUri } from '../../src-shared/source-kinds';
 
 /** The offset at which each line starts, for the first `most` lines. */
 function lineStarts(text: string, most: number): number[] {

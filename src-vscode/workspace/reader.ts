@@ -1,10 +1,11 @@
 // Reads a file as the editor would show it, and one that the user named as an excerpt that is ready for the masker.
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../src-shared/errors';
-import type { LinesAtUri } from '../../src-shared/params';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
-import { count, sizeOf, toLf } from '../../src-shared/text';
+import type { LinesAtUri } from '../../src-shared/source-kinds';
+import { count, sizeOf } from '../../src-shared/text';
 import type { Excerpt } from '../secrets/masker';
+import { toLf } from '../text/lines';
 import { credentialPathOf, parseUri, requireServable } from './access';
 import { asUtf8, decodeFile, decodeHunks, languagesAt, type Decoded } from './decode';
 import { causeOf, type Disk } from './disk';

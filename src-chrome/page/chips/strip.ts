@@ -1,17 +1,15 @@
 // The chips above a composer: one for each block in the message, which opens its details or removes it.
-import { scanBlocks } from '../../../src-shared/block/read';
 import { caveats, combineReports, summarize } from '../../../src-shared/block/report';
 import type { Source } from '../../../src-shared/source-kinds';
 import { count, roughly, roughTokens } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
 import { visibleBoxOf } from '../../composers/surroundings';
-import { addLeftOut } from '../message/add';
+import { addLeftOut, removeAllBlocks, removeBlock } from '../message/actions';
+import { scanBlocks } from '../message/block-text';
 import { subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
-import { insertNextPart } from '../message/delivery-choices';
-import { dropSplit, splitOfferedIn } from '../message/pending-parts';
-import { removeAllBlocks, removeBlock } from '../message/remove';
-import type { Split } from '../message/splits';
+import { insertNextPart } from '../message/deliver';
+import { dropSplit, splitOfferedIn, type Split } from '../message/splits';
 import { listen, onAbort } from '../tab/lifetime';
 import { closeDetails, openDetails } from '../ui/details-panel';
 import { button, el, icon, pathLabel, setChildren } from '../ui/dom';

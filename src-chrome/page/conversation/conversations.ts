@@ -1,8 +1,39 @@
+// What a page's address says about its conversation.
+import type { ConversationKey } from '../../port-methods';
+
+/** Matches `chatId`, `conversation` and `c`, and not `model` or `utm_source`. */
+const ID_PARAMETER = /^(c|id|.*[_-]id|(chat|conv|conversation|session|thread)(id)?)$/i;
+/** A step that conversations stand under, as in `/c/first`. */
+const COLLECTION = /^(c|chats?|conversations?|sessions?|threads?)$/;
+/** A shorter step with no digit is a word, such as `playground`. */
+const MIN_ID_CHARS = 16;
+
+/** The steps that can tell conversations apart: `/?model=x#/chat/7` gives `chat/7`, and `/app?id=7` gives `app/c/7`. */
+export function addressOf({ pathname, search, hash }: Pick<URL, 'pathname' | 'search' | 'hash'>): string {
+  // A hash with no slash is a place in the page.
+  const [route = '', routeSearch] = hash.includes('/') ? hash.slice(1).split('?') : [];
+  const parameters = [...new URLSearchParams(search), ...new URLSearchParams(routeSearch)];
+  const ids = parameters.filter(([name]) => ID_PARAMETER.test(name)).map(([, value]) => `c/${value}`);
+  return [pathname, route, ...ids].join('/').split('/').filter(Boolean).join('/');
+}
+
+/** True of `c/68f1` and `chat/first`. False of `app` and `c/new`, where any number of conversations may show. */
+export function namesConversation(address: string): boolean {
+  const [last = '', parent = ''] = address.split('/').reverse();
+  if (/^new([_-]?\w+)?$|\.html?$/.test(last)) return false;
+  return /\d/.test(last) || last.length >= MIN_ID_CHARS || COLLECTION.test(parent);
+}
+
+const parentOf = (address: string): string => address.slice(0, address.lastIndexOf('/') + 1);
+
+/** Whether a chat that began at `from` could be given `to`. From `c/1` to `c/2` is a move to another one. */
+export function couldBeGiven(from: string, to: string, replacesEntry: boolean): boolean {
+  if (!namesConversation(to)) return false;
+  return !namesConversation(from) || replacesEntry || parentOf(from) !== parentOf(to);
+}
+
 // Tells conversations apart. Many sites give each an address, though only after its first message. Others never
 // change theirs, and then a conversation is known by its marks: words that were sent in it, and that the page shows.
-
-import type { ConversationKey } from '../../port-methods';
-import { couldBeGiven, namesConversation } from '../tab/address';
 
 /** An address that arrives this soon after a click on a link or a button is where the user chose to go. */
 const CLICK_MS = 1000;
@@ -38,56 +69,56 @@ function takeBackAddress(known: Known): void {
 }
 
 export class Conversations {
-  readonly #known: Known[] = [];
-  #onScreen: Known;
-  #clickedAt = -Infinity;
-  #shownAtClick?: Known;
+  private readonly known: Known[] = [];
+  private onScreen: Known;
+  private clickedAt = -Infinity;
+  private shownAtClick?: Known;
   /** These look like a conversation's own, as `chat/Xk3p9QaZ` does, but the page has shown several at each. */
-  readonly #sharedAddresses = new Set<string>();
-  readonly #findMarks: FindMarks;
+  private readonly sharedAddresses = new Set<string>();
+  private readonly findMarks: FindMarks;
 
   constructor(address: string, findMarks: FindMarks) {
-    this.#findMarks = findMarks;
-    this.#onScreen = this.#start(address);
+    this.findMarks = findMarks;
+    this.onScreen = this.start(address);
   }
 
   get current(): Conversation {
-    return this.#onScreen;
+    return this.onScreen;
   }
 
   /** An address on trial counts while its conversation is on screen, since the user may reload at any moment. */
-  keyOf(conversation: Conversation = this.#onScreen): ConversationKey {
-    const known = this.#known.find((one) => one === conversation) ?? this.#onScreen;
-    const isOwn = this.#ownsAddress(known === this.#onScreen ? { ...known, trialEndsAt: 0 } : known);
+  keyOf(conversation: Conversation = this.onScreen): ConversationKey {
+    const known = this.known.find((one) => one === conversation) ?? this.onScreen;
+    const isOwn = this.ownsAddress(known === this.onScreen ? { ...known, trialEndsAt: 0 } : known);
     return { id: known.id, address: isOwn ? known.address : undefined };
   }
 
   /** The user has done what may send a message. The address can change before we know that it did. */
   noteSending(): void {
-    this.#onScreen.awaitsAddress = true;
-    this.#clickedAt = -Infinity;
+    this.onScreen.awaitsAddress = true;
+    this.clickedAt = -Infinity;
   }
 
   noteSent(conversation: Conversation, marks: string[]): void {
-    const known = this.#known.find((one) => one === conversation);
+    const known = this.known.find((one) => one === conversation);
     if (known && marks.length) known.awaitedMarks = marks;
   }
 
   /** The user has clicked a control that may lead elsewhere. */
   noteClick(now: number): void {
-    this.#clickedAt = now;
-    this.#shownAtClick = this.#isShown(this.#onScreen) ? this.#onScreen : undefined;
+    this.clickedAt = now;
+    this.shownAtClick = this.isShown(this.onScreen) ? this.onScreen : undefined;
   }
 
   navigate(address: string, type: NavigationType | null, now: number): void {
-    const from = this.#onScreen;
+    const from = this.onScreen;
     if (address === from.address) return;
-    this.#shownAtClick = undefined;
-    for (const one of this.#known) {
+    this.shownAtClick = undefined;
+    for (const one of this.known) {
       const hasFailedTrial = one !== from && one.trialEndsAt > 0;
       if (hasFailedTrial) takeBackAddress(one);
     }
-    if (this.#mayBeGiven(address, type, now)) {
+    if (this.mayBeGiven(address, type, now)) {
       from.earlierAddress = from.address;
       from.address = address;
       from.trialEndsAt = now + TRIAL_MS;
@@ -95,34 +126,33 @@ export class Conversations {
     }
     from.awaitsAddress = false;
     from.trialEndsAt = 0;
-    this.#onScreen =
-      this.#known.findLast((one) => one.address === address && this.#ownsAddress(one)) ??
-      this.#start(address);
+    this.onScreen =
+      this.known.findLast((one) => one.address === address && this.ownsAddress(one)) ?? this.start(address);
   }
 
   /** Catches up with what the page shows. */
   review(now: number): void {
-    const onScreen = this.#onScreen;
+    const onScreen = this.onScreen;
     if (onScreen.trialEndsAt < now) onScreen.trialEndsAt = 0;
-    this.#takeAwaitedMark(onScreen);
-    const mayBeSwapped = this.#shownAtClick === onScreen && now - this.#clickedAt < SWAP_MS;
-    const hasRivals = this.#known.some((one) => one.address === onScreen.address && !this.#ownsAddress(one));
-    if ((!hasRivals && !mayBeSwapped) || this.#isShown(onScreen)) return;
-    if (mayBeSwapped && !onScreen.trialEndsAt) this.#sharedAddresses.add(onScreen.address);
+    this.takeAwaitedMark(onScreen);
+    const mayBeSwapped = this.shownAtClick === onScreen && now - this.clickedAt < SWAP_MS;
+    const hasRivals = this.known.some((one) => one.address === onScreen.address && !this.ownsAddress(one));
+    if ((!hasRivals && !mayBeSwapped) || this.isShown(onScreen)) return;
+    if (mayBeSwapped && !onScreen.trialEndsAt) this.sharedAddresses.add(onScreen.address);
 
-    const doubtful = this.#known.filter((one) => one.address === onScreen.address && !this.#ownsAddress(one));
-    const shown = this.#findMarks(doubtful.flatMap(({ marks }) => marks));
+    const doubtful = this.known.filter((one) => one.address === onScreen.address && !this.ownsAddress(one));
+    const shown = this.findMarks(doubtful.flatMap(({ marks }) => marks));
     const found = doubtful.findLast(({ marks }) => marks.some((mark) => shown.includes(mark)));
     const hasLeft = doubtful.includes(onScreen) && onScreen.marks.length > 0;
-    this.#onScreen = found ?? (hasLeft ? this.#start(onScreen.address) : onScreen);
+    this.onScreen = found ?? (hasLeft ? this.start(onScreen.address) : onScreen);
   }
 
-  #mayBeGiven(address: string, type: NavigationType | null, now: number): boolean {
-    const from = this.#onScreen;
+  private mayBeGiven(address: string, type: NavigationType | null, now: number): boolean {
+    const from = this.onScreen;
     // The click may have been on "Copy", just as the address came. With marks, the trial will tell.
     const canBeTried = from.marks.length > 0 && !namesConversation(from.address);
-    const isUsersMove = type === 'traverse' || (now - this.#clickedAt < CLICK_MS && !canBeTried);
-    const isTaken = this.#known.some((one) => one.address === address);
+    const isUsersMove = type === 'traverse' || (now - this.clickedAt < CLICK_MS && !canBeTried);
+    const isTaken = this.known.some((one) => one.address === address);
     return (
       from.awaitsAddress &&
       !isUsersMove &&
@@ -131,8 +161,8 @@ export class Conversations {
     );
   }
 
-  #takeAwaitedMark(known: Known): void {
-    const shown = this.#findMarks(known.awaitedMarks);
+  private takeAwaitedMark(known: Known): void {
+    const shown = this.findMarks(known.awaitedMarks);
     const mark = known.awaitedMarks.find((one) => shown.includes(one));
     if (!mark) return;
     known.marks.push(mark);
@@ -140,15 +170,15 @@ export class Conversations {
   }
 
   /** The latest mark goes first by itself, since it is usually where it was last found. */
-  #isShown({ marks }: Known): boolean {
-    return this.#findMarks(marks.slice(-1)).length > 0 || this.#findMarks(marks.slice(0, -1)).length > 0;
+  private isShown({ marks }: Known): boolean {
+    return this.findMarks(marks.slice(-1)).length > 0 || this.findMarks(marks.slice(0, -1)).length > 0;
   }
 
-  #ownsAddress({ address, trialEndsAt }: Known): boolean {
-    return namesConversation(address) && !trialEndsAt && !this.#sharedAddresses.has(address);
+  private ownsAddress({ address, trialEndsAt }: Known): boolean {
+    return namesConversation(address) && !trialEndsAt && !this.sharedAddresses.has(address);
   }
 
-  #start(address: string): Known {
+  private start(address: string): Known {
     const conversation = {
       // A page on plain HTTP has no `randomUUID`.
       id: crypto.getRandomValues(new Uint32Array(3)).join('-'),
@@ -159,7 +189,7 @@ export class Conversations {
       awaitsAddress: false,
       trialEndsAt: 0,
     };
-    this.#known.push(conversation);
+    this.known.push(conversation);
     return conversation;
   }
 }

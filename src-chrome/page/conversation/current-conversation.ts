@@ -2,10 +2,9 @@
 
 import { boxOf, textNodesIn } from '../../composers/page-tree';
 import { visibleBoxOf } from '../../composers/surroundings';
-import { addressOf } from '../tab/address';
-import { currentComposer } from '../tab/current-composer';
 import { lifetime } from '../tab/lifetime';
-import { Conversations } from './conversations';
+import { currentComposer } from '../tab/site';
+import { addressOf, Conversations } from './conversations';
 
 /** Where each mark was last found. */
 const places = new Map<string, WeakRef<Text>>();

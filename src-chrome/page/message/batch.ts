@@ -1,19 +1,39 @@
-// A batch is the blocks that are delivered together. These functions write, attach or copy one, and choose nothing.
-
 import { combineReports, encodingWarning, summarize, titleOf } from '../../../src-shared/block/report';
+import { BridgeError } from '../../../src-shared/errors';
 import type { Block, Delivery } from '../../../src-shared/protocol';
 import { attachFile } from '../../composers/attach';
 import type { Composer } from '../../composers/composer';
-import { noteError } from '../tab/diagnostics';
 import { currentSite } from '../tab/site';
+import { noteError } from '../tab/worker-port';
 import { openDetails } from '../ui/details-panel';
 import { speak } from '../ui/layer';
 import { showError, toast } from '../ui/toasts';
-import { messageIn } from './blocks';
-import { copyText } from './clipboard';
-import type { DraftRange } from './draft-range';
-import { erase, write, type EditOutcome } from './edit-queue';
-import { keepRecord, toRecord } from './records';
+import { keepRecord, messageIn, toRecord } from './blocks';
+import { erase, write, type DraftRange, type EditOutcome } from './edit-draft';
+
+function copyByCommand(text: string): boolean {
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener('copy', fill, true);
+  const isCopied = document.execCommand('copy');
+  removeEventListener('copy', fill, true);
+  return isCopied;
+}
+
+export async function copyText(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // The Clipboard API needs HTTPS and a focused page. The older command needs only our permission.
+    if (copyByCommand(text)) return;
+    throw new BridgeError('NOT_DELIVERED', 'The clipboard refused the text. Use Copy as Context in VS Code.');
+  }
+}
+
+// A batch is the blocks that are delivered together. These functions write, attach or copy one, and choose nothing.
 
 export interface Batch {
   composer: Composer;

@@ -1,8 +1,7 @@
-// Which blocks the unsent message holds. The draft is the truth: a block is in the message while its id is in the
-// draft, so deleting by hand, undo and a restored draft need no code of their own. sends.ts says how a block has left.
+// A record is what we keep of a block for its chip: its metadata and report, and never its text. The worker stores
+// records for the browser session, so that a draft that is restored after a reload has its chips again.
 
-import { openingTags, scanBlocks } from '../../../src-shared/block/read';
-import type { Block, Identity } from '../../../src-shared/protocol';
+import type { Block, Identity, LeftOut } from '../../../src-shared/protocol';
 import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';
 import { isOnPage, isTextarea } from '../../composers/page-tree';
@@ -10,8 +9,52 @@ import type { BlockRecord } from '../../port-methods';
 import { identityKey } from '../tab/items';
 import { childOf, lifetime, onAbort } from '../tab/lifetime';
 import { currentSite } from '../tab/site';
-import { isHeldBy, pathsIn, type Named } from './inside-folder';
-import { keepRecord, recallRecords, recordOf } from './records';
+import { askWorker } from '../tab/worker-port';
+import { openingTags, scanBlocks } from './block-text';
+import { isHeldBy, pathsIn, type Named } from './choose-delivery';
+
+const MAX_LEFT_OUT = 200;
+
+/** By block id. `undefined` marks an id that the worker does not know either, so that it is asked only once. */
+const records = new Map<string, BlockRecord | undefined>();
+
+/** These come by the hundred, and must not crowd out a source file that is missing. */
+const isRoutine = ({ kind }: LeftOut): boolean => kind === 'ignored' || kind === 'binary';
+
+export function toRecord(block: Block): BlockRecord {
+  const { metadata, source, digest, tokens, files, largest, masked, guessed } = block;
+  const notable = block.leftOut.filter((entry) => !isRoutine(entry));
+  const kept = [...notable, ...block.leftOut.filter(isRoutine)].slice(0, MAX_LEFT_OUT);
+  const leftOut = kept.map(({ path, kind, reason, source }) => ({ path, kind, reason, source }));
+  const moreLeftOut = block.leftOut.length - kept.length;
+  return { metadata, source, digest, tokens, files, largest, masked, guessed, leftOut, moreLeftOut };
+}
+
+export const recordOf = (id: string): BlockRecord | undefined => records.get(id);
+
+export function keepRecord(block: Block): BlockRecord {
+  const record = toRecord(block);
+  records.set(block.metadata.unique_block_id, record);
+  askWorker('remember', { record }).catch(() => undefined);
+  return record;
+}
+
+/** Asks the worker for the records that this tab has not seen. False when there is no news. */
+export async function recallRecords(blockIds: string[]): Promise<boolean> {
+  const ids = blockIds.filter((id) => !records.has(id));
+  if (!ids.length) return false;
+  const stored = await askWorker('recall', { ids }).catch(() => undefined);
+  if (!stored) return false;
+  for (const id of ids) {
+    // An id comes from the draft, so it may name something else that is stored, which has no metadata.
+    const isRecord = !!stored[id]?.metadata;
+    records.set(id, isRecord ? stored[id] : undefined);
+  }
+  return true;
+}
+
+// Which blocks the unsent message holds. The draft is the truth: a block is in the message while its id is in the
+// draft, so deleting by hand, undo and a restored draft need no code of their own. sends.ts says how a block has left.
 
 /** The draft is read this long after the last key, so a burst of typing costs one look at it. */
 const QUIET_MS = 120;
@@ -52,23 +95,23 @@ function sizeOfEdit({ type, target, oldValue }: MutationRecord): number {
 
 /** The message that is being written in one composer. */
 class Message {
-  readonly #life = childOf(lifetime);
+  private readonly life = childOf(lifetime);
   /** Ends when the composer leaves the page, or the page stops being a chat. */
-  readonly signal = this.#life.signal;
-  #inDraft: PlacedBlock[] = [];
-  #attached: PlacedBlock[] = [];
+  readonly signal = this.life.signal;
+  private inDraft: PlacedBlock[] = [];
+  private attached: PlacedBlock[] = [];
   /** What the draft was like when it was last scanned. */
-  #scanned = { tags: '', length: 0 };
-  #charsEditedSinceRefresh = 0;
-  #refreshTimer?: ReturnType<typeof setTimeout>;
+  private scanned = { tags: '', length: 0 };
+  private charsEditedSinceRefresh = 0;
+  private refreshTimer?: ReturnType<typeof setTimeout>;
 
   constructor(readonly composer: Composer) {
-    this.#watchDraft();
+    this.watchDraft();
     onAbort(this.signal, () => messages.delete(composer));
   }
 
   get blocks(): readonly Readonly<PlacedBlock>[] {
-    return [...this.#inDraft, ...this.#attached];
+    return [...this.inDraft, ...this.attached];
   }
 
   find(identity: Identity): PlacedBlock | undefined {
@@ -89,7 +132,7 @@ class Message {
     for (const block of blocks) {
       const { metadata, tokens, text } = block;
       const record = keepRecord(block);
-      this.#attached.push({
+      this.attached.push({
         id: metadata.unique_block_id,
         tokens,
         paths: pathsIn(text),
@@ -100,46 +143,46 @@ class Message {
   }
 
   forgetAttachment(block: PlacedBlock): void {
-    this.#attached = this.#attached.filter((other) => other !== block);
+    this.attached = this.attached.filter((other) => other !== block);
   }
 
   /** Catches up with the page, and tells the subscribers. */
   refresh(): void {
     if (this.signal.aborted) return;
     const { element } = this.composer;
-    if (!isOnPage(element) || !currentSite()) return this.#life.abort();
-    this.#charsEditedSinceRefresh = 0;
+    if (!isOnPage(element) || !currentSite()) return this.life.abort();
+    this.charsEditedSinceRefresh = 0;
     // Far cheaper than `read`, and enough to tell that nothing has happened to a block.
     const rawText = isTextarea(element) ? element.value : element.textContent;
     const tags = openingTags(rawText);
-    const estimatesAreStale = tags !== '' && Math.abs(rawText.length - this.#scanned.length) > RECOUNT_CHARS;
-    if (tags !== this.#scanned.tags || estimatesAreStale) {
-      this.#scanned = { tags, length: rawText.length };
-      this.#scanDraft();
+    const estimatesAreStale = tags !== '' && Math.abs(rawText.length - this.scanned.length) > RECOUNT_CHARS;
+    if (tags !== this.scanned.tags || estimatesAreStale) {
+      this.scanned = { tags, length: rawText.length };
+      this.scanDraft();
     }
-    this.#attached = this.#attached.filter(({ attachment }) => attachment?.isShown());
+    this.attached = this.attached.filter(({ attachment }) => attachment?.isShown());
     for (const subscriber of subscribers) subscriber(this);
   }
 
-  #refreshSoon(): void {
-    clearTimeout(this.#refreshTimer);
-    this.#refreshTimer = setTimeout(() => this.refresh(), QUIET_MS);
+  private refreshSoon(): void {
+    clearTimeout(this.refreshTimer);
+    this.refreshTimer = setTimeout(() => this.refresh(), QUIET_MS);
   }
 
-  #watchDraft(): void {
+  private watchDraft(): void {
     const { element, engine } = this.composer;
     const { signal } = this;
     // A look at a long draft costs a millisecond, which ordinary typing is spared.
     const edits = new MutationObserver((changes) => {
-      for (const change of changes) this.#charsEditedSinceRefresh += sizeOfEdit(change);
-      if (this.#charsEditedSinceRefresh > RECOUNT_CHARS || this.#attached.length) this.#refreshSoon();
+      for (const change of changes) this.charsEditedSinceRefresh += sizeOfEdit(change);
+      if (this.charsEditedSinceRefresh > RECOUNT_CHARS || this.attached.length) this.refreshSoon();
     });
     edits.observe(element, { childList: true, characterDataOldValue: true, subtree: true });
     // A textarea's text is not in the DOM, so no observer sees it change.
-    if (engine === 'textarea') element.addEventListener('input', () => this.#refreshSoon(), { signal });
+    if (engine === 'textarea') element.addEventListener('input', () => this.refreshSoon(), { signal });
     // An element that leaves the page loses its size, which can be seen without observing the whole page.
     const removal = new ResizeObserver(() => {
-      if (!element.isConnected) this.#refreshSoon();
+      if (!element.isConnected) this.refreshSoon();
     });
     removal.observe(element);
     onAbort(signal, () => {
@@ -148,23 +191,23 @@ class Message {
     });
   }
 
-  #scanDraft(): void {
+  private scanDraft(): void {
     const draft = this.composer.read();
-    const earlierTokens = new Map(this.#inDraft.map(({ id, tokens }) => [id, tokens]));
-    this.#inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
+    const earlierTokens = new Map(this.inDraft.map(({ id, tokens }) => [id, tokens]));
+    this.inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
       const record = recordOf(id);
       const text = draft.slice(start, end ?? start);
       // The user may have edited the block. One whose end cannot be found has no text, and keeps its estimate.
       const tokens = estimateTokens(text) || (earlierTokens.get(id) ?? record?.tokens ?? 0);
       return { id, tag, record, tokens, paths: pathsIn(text), isPart: /^<[^>]* part="/.test(text) };
     });
-    void this.#fillInRecords();
+    void this.fillInRecords();
   }
 
-  async #fillInRecords(): Promise<void> {
-    const hasNews = await recallRecords(this.#inDraft.map(({ id }) => id));
+  private async fillInRecords(): Promise<void> {
+    const hasNews = await recallRecords(this.inDraft.map(({ id }) => id));
     if (!hasNews) return;
-    for (const block of this.#inDraft) {
+    for (const block of this.inDraft) {
       block.record = recordOf(block.id);
       block.tokens ||= block.record?.tokens ?? 0;
     }

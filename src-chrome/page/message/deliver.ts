@@ -1,12 +1,30 @@
+import { titleOf } from '../../../src-shared/block/report';
 import type { Block } from '../../../src-shared/protocol';
+import { roughTokens, sizeOf } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
+import type { LargeChoice } from '../../preferences';
+import { conversations } from '../conversation/current-conversation';
 import { sitePreferences } from '../tab/site';
-import { draftWith, siteMaxChars, textOf, type Batch, type Delivered } from './batch';
+import { askWorker, noteError } from '../tab/worker-port';
+import { questionOnScreen, showQuestion, type Choice } from '../ui/question-panel';
+import { showError, toast } from '../ui/toasts';
+import {
+  attachBatch,
+  copyBatch,
+  draftWith,
+  fallBackToClipboard,
+  siteMaxChars,
+  textOf,
+  writeBatch,
+  type Batch,
+  type Delivered,
+} from './batch';
+import { scanBlocks } from './block-text';
 import { messageIn, type PlacedBlock } from './blocks';
 import { chooseDelivery, joinBlocks, secondPickOf } from './choose-delivery';
-import type { DraftRange } from './draft-range';
-import { erase, requireRangeOfBlock } from './edit-queue';
-import { acceptsLargeDraft, batchAwaitingAnswer, deliverBy } from './delivery-choices';
+import { erase, ifStillThere, requireRangeOfBlock, type DraftRange } from './edit-draft';
+import { labelParts, sliceBlocks, utf8Length, type Slice } from './parts';
+import { addSplit, dropSplit, partFits, planSplit, type Split } from './splits';
 
 export interface DeliveryOptions {
   /** What the blocks replace. Without it they go in at the caret. */
@@ -70,4 +88,136 @@ export async function deliver(
   // Every block took an older one's place, so nothing has replaced the `@query`.
   await erase(composer, options.range);
   return lastReplacement;
+}
+
+// Carries out each choice of delivery: insert, attach, split, copy, or the question that offers them. They share a
+// file because they lead to each other: a site that refuses an insertion raises the question, whose answer may
+// insert again.
+
+type ChoiceRow = Omit<Choice, 'key' | 'carryOut'> & { run: (batch: Batch) => Promise<Delivered> };
+
+const CHOICES: Record<LargeChoice, ChoiceRow> = {
+  attach: { icon: 'attach', label: 'Attach as a text file', run: attachBatch },
+  insert: {
+    icon: 'file',
+    label: 'Insert anyway',
+    detail: 'The page may slow down or refuse it',
+    run: insert,
+  },
+  split: { icon: 'parts', label: 'Split into parts', detail: 'One for each message', run: startSplit },
+  copy: { icon: 'files', label: 'Copy to the clipboard', run: copyBatch },
+};
+
+const WHY_NOT_INSERTED = {
+  gone: 'The message was sent or changed before the block arrived.',
+  damaged: 'The site changed the text and your draft could not be restored; press Ctrl+Z.',
+};
+
+/** What the latest question was about. */
+let questioned: Batch | undefined;
+
+export const batchAwaitingAnswer = (): Batch | undefined =>
+  questionOnScreen()?.awaitsAnswer ? questioned : undefined;
+
+/** The blocks for which the user chose "Insert anyway". */
+const insertedAnyway = new Set<string>();
+
+/** True until those blocks have been sent or removed. */
+export const acceptsLargeDraft = (composer: Composer): boolean =>
+  messageIn(composer).blocks.some(({ id }) => insertedAnyway.has(id));
+
+export async function deliverBy(choice: LargeChoice | 'question', batch: Batch): Promise<Delivered> {
+  if (choice !== 'question') return CHOICES[choice].run(batch);
+  const title = `Adding ${titleOf(batch.blocks)} would make this message larger than ${sizeOf(batch.maxBytes)}. How should it go in?`;
+  return offerChoices(batch, title, ['attach', 'insert', 'split', 'copy']);
+}
+
+function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking' {
+  const { composer, blocks, range, splitId } = batch;
+  const choices = keys.map((key): Choice => {
+    const { run, ...row } = CHOICES[key];
+    const carryOut = (): Promise<Delivered> => {
+      // The answer covers all the remaining parts, so the old split must stop offering them.
+      if (splitId) dropSplit(composer, splitId);
+      if (key === 'insert') blocks.forEach(({ metadata }) => insertedAnyway.add(metadata.unique_block_id));
+      return run({ ...batch, range: ifStillThere(composer, range) });
+    };
+    return { ...row, key, carryOut };
+  });
+  const tokens = blocks.reduce((sum, block) => sum + block.tokens, 0);
+  const hint = `${sizeOf(utf8Length(textOf(blocks)))}, ${roughTokens(tokens)} · Esc cancels`;
+  const onLeave = (): void => {
+    // The user can retry a pick from its `@query`, and a split from its "Insert part" chip. Blocks that VS Code
+    // sent would vanish with the question.
+    const canRetry = range !== undefined || splitId !== undefined;
+    if (!canRetry) fallBackToClipboard(batch, 'No delivery was chosen.').catch(showError);
+  };
+  questioned = batch;
+  showQuestion(composer, { title, hint, choices, onLeave });
+  return 'asking';
+}
+
+/** Writes `blocksNow`, which is the whole batch or its first part. A failure concerns the whole batch. */
+async function insert(batch: Batch, blocksNow = batch.blocks): Promise<Delivered> {
+  const outcome = await writeBatch({ ...batch, blocks: blocksNow });
+  if (outcome === 'done') return 'inserted';
+  if (outcome !== 'refused') {
+    await fallBackToClipboard(batch, WHY_NOT_INSERTED[outcome]);
+    return undefined;
+  }
+  noteError('SITE_REFUSED');
+  // The site does not say what it would take, so parts get half of what it has just refused.
+  const maxBytes = Math.min(batch.maxBytes, utf8Length(textOf(blocksNow)) / 2);
+  const title = `The site cut or refused ${titleOf(batch.blocks)}, so your draft was restored.`;
+  return offerChoices({ ...batch, maxBytes }, title, ['attach', 'split', 'copy']);
+}
+
+function sayTooFull({ title }: Split): void {
+  toast(`This message is too full for ${title}. Send it first, then insert the parts.`);
+}
+
+/** Without this the parts still go in, but `@changes` does not know their files. */
+async function noteSlices(blocks: Block[], all: Slice[]): Promise<void> {
+  for (const [index, { metadata }] of blocks.entries()) {
+    const slices = all.filter(({ from }) => from === index).map(({ id, headers }) => ({ id, headers }));
+    await askWorker('note_slices', { blockId: metadata.unique_block_id, slices }).catch(() => undefined);
+  }
+}
+
+async function startSplit(batch: Batch): Promise<Delivered> {
+  const { composer, blocks, range, maxBytes } = batch;
+  const draft = draftWith(batch, '');
+  const { partBytes, startsNow } = planSplit(draft, maxBytes);
+  const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);
+  const conversation = conversations.current;
+  const texts = blocks.map(({ text }) => text);
+  const slices = await sliceBlocks(texts, partBytes);
+  await noteSlices(blocks, slices.flat());
+  const parts = labelParts(blocks, slices);
+  const split: Split = {
+    id: Symbol(),
+    conversation,
+    composer,
+    title: titleOf(blocks),
+    maxBytes,
+    parts,
+    next: 0,
+    fillingIds,
+  };
+  if (startsNow) {
+    const delivered = await insert(batch, parts[0]);
+    if (delivered === 'inserted') addSplit(split);
+    return delivered;
+  }
+  await erase(composer, range);
+  addSplit(split);
+  sayTooFull(split);
+  return 'asking';
+}
+
+export async function insertNextPart(split: Split): Promise<void> {
+  const { id, composer, maxBytes, parts, next } = split;
+  const part = parts[next] ?? [];
+  if (!partFits(composer.read().length, textOf(part).length, siteMaxChars())) return sayTooFull(split);
+  await insert({ composer, blocks: parts.slice(next).flat(), maxBytes, splitId: id }, part);
 }

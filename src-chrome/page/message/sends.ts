@@ -6,9 +6,11 @@ import { ancestorsOf, isElement, isOnPage, isTextarea, targetOf } from '../../co
 import { surroundingsOf } from '../../composers/surroundings';
 import type { Conversation } from '../conversation/conversations';
 import { conversations, findMarks, followAddress } from '../conversation/current-conversation';
+import { reportNewAddresses, reportReturned, reportSent } from '../conversation/sent-files';
 import { lifetime, listen } from '../tab/lifetime';
 import { isInOurUi } from '../ui/layer';
 import { allMessages, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
+import { advanceSplits, updateSplits } from './splits';
 
 /** How long the conversation gets to show a message that may have been sent. */
 const ATTEMPT_MS = 8000;
@@ -18,14 +20,11 @@ const SEND = /\bsend|submit|发送|發送|送信|전송|envoyer|enviar|отпр�
 const SEND_IN_CODE = /((?<![A-Za-z])(send|submit)|Send|Submit)(?![a-z])/;
 const MODIFIER_KEYS = ['Alt', 'Control', 'Meta', 'Shift'];
 
-export interface SentMessage {
-  conversation: Conversation;
-  blocks: readonly PlacedBlock[];
-}
-
 /** Something that the user has done which may send the blocks of a message. */
-interface Attempt extends SentMessage {
+interface Attempt {
   message: Message;
+  blocks: readonly PlacedBlock[];
+  conversation: Conversation;
   /** It was Enter or a Send button, and nothing has happened since that could empty the draft. */
   isPlain: boolean;
   /** How often the page showed the blocks' paths before. Absent where a path is to prove nothing. */
@@ -34,12 +33,8 @@ interface Attempt extends SentMessage {
 }
 
 let attempts: Attempt[] = [];
-const subscribers: ((sent: SentMessage) => void)[] = [];
 
-/** Calls `subscriber` once for each message with blocks that the user sends. */
-export function onSent(subscriber: (sent: SentMessage) => void): void {
-  subscribers.push(subscriber);
-}
+const idsOf = (blocks: readonly PlacedBlock[]): string[] => blocks.map(({ id }) => id);
 
 const namesOf = (blocks: readonly PlacedBlock[]): string[] =>
   blocks.map(({ id, attachment }) => attachment?.name ?? id);
@@ -68,7 +63,8 @@ export function settleSends(): void {
   attempts = attempts.filter((attempt) => isOpen(attempt) && !sent.includes(attempt));
   for (const { conversation, blocks } of sent) {
     conversations.noteSent(conversation, [...namesOf(blocks), ...pathsOf(blocks)]);
-    for (const subscriber of subscribers) subscriber({ conversation, blocks });
+    advanceSplits(conversation, idsOf(blocks));
+    reportSent(conversation, idsOf(blocks), namesOf(blocks));
   }
   if (sent.length) conversations.review(Date.now());
 }
@@ -159,5 +155,12 @@ export function trackSends(): void {
     ({ navigationType }) => navigationType === 'traverse' && doubtAttempts(),
     { signal: lifetime },
   );
-  subscribeToMessages(settleSends);
+  navigation.addEventListener('currententrychange', reportNewAddresses, { signal: lifetime });
+  subscribeToMessages((message) => {
+    settleSends();
+    const blockIds = idsOf(message.blocks);
+    updateSplits(message.composer, blockIds);
+    reportReturned(blockIds);
+    reportNewAddresses();
+  });
 }

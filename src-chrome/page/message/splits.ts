@@ -1,11 +1,13 @@
 // Blocks that are too large for one message can be split into parts, one part for each message. These functions
 // say what the parts do next; pending-parts.ts holds the state.
 
-import { utf8Length } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
+import { isOnPage } from '../../composers/page-tree';
 import type { Conversation } from '../conversation/conversations';
+import { conversations } from '../conversation/current-conversation';
 import { identityKey } from '../tab/items';
-import type { Part } from './parts';
+import { messageIn, type Message } from './blocks';
+import { utf8Length, type Part } from './parts';
 
 /** Room in each part for the user's own words. */
 const SPARE_BYTES = 500;
@@ -95,3 +97,38 @@ export function splitToOffer(
     ? undefined
     : splits.filter(isUnfinished).find((split) => split.conversation === conversation);
 }
+
+/** Oldest first. One list for the whole tab, since parts outlive the composer that they began in. */
+let splits: Split[] = [];
+
+export function addSplit(split: Split): void {
+  splits = withSplit(splits, split);
+  messageIn(split.composer).refresh();
+}
+
+export function dropSplit(composer: Composer, id: symbol): void {
+  splits = splits.filter((split) => split.id !== id);
+  messageIn(composer).refresh();
+}
+
+export function advanceSplits(conversation: Conversation, sentIds: string[]): void {
+  splits = afterSend(splits, conversation, sentIds);
+}
+
+/** Catches up with the blocks that a composer holds now. */
+export function updateSplits(composer: Composer, blockIds: string[]): void {
+  splits = splits
+    // A site may replace its composer with each message, so splits whose composer has gone move to this one.
+    .map((split) => (isOnPage(split.composer.element) ? split : { ...split, composer }))
+    .map((split) => (split.composer === composer ? afterReturn(split, blockIds) : split));
+}
+
+/** The split whose next part this message offers. */
+export function splitOfferedIn({ composer, blocks }: Message): Split | undefined {
+  const own = splits.filter((split) => split.composer === composer);
+  const blockIds = blocks.map(({ id }) => id);
+  return splitToOffer(own, conversations.current, blockIds);
+}
+
+/** The split whose unsent part holds a block. */
+export const splitOfBlock = (id: string): Split | undefined => splitHolding(splits, id);

@@ -1,13 +1,12 @@
 // What an open picker asks VS Code besides its query: which windows there are, the menu's late rows, and estimates.
-import { scanBlocks } from '../../../src-shared/block/read';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { roughTokens } from '../../../src-shared/text';
-import type { DraftRange } from '../message/draft-range';
+import { scanBlocks } from '../message/block-text';
+import type { DraftRange } from '../message/edit-draft';
 import { readLastReply } from '../reply/last-reply';
 import { findMentionedItems } from '../reply/mentions';
-import type { ConnectedWindows } from '../tab/answers';
-import { askEveryWindow, askWindow, findWindows } from '../tab/ask-windows';
+import { askEveryWindow, askWindow, findWindows, type ConnectedWindows } from '../tab/ask-windows';
 import { identityKey } from '../tab/items';
 import { childOf } from '../tab/lifetime';
 import { onlyItemOf } from '../ui/list';

@@ -3,9 +3,8 @@ import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { Reply, SentList } from '../../port-methods';
-import { sentBadgeOf } from '../conversation/badge';
 import type { Mentions, NamedParts } from '../reply/mentions';
-import { identityKey, liveItem, withoutRepeats, workspaceFolderItem } from '../tab/items';
+import { identityKey, liveItem, sentBadgeOf, withoutRepeats, workspaceFolderItem } from '../tab/items';
 import type { List, Row } from '../ui/list';
 import {
   allRows,

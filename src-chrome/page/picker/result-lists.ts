@@ -10,8 +10,7 @@ import {
 import { namedFormOf, searchesContents } from '../../../src-shared/query';
 import { count } from '../../../src-shared/text';
 import { UPDATE_EDITOR, type SentList } from '../../port-methods';
-import type { Answers } from '../tab/answers';
-import { askWindow } from '../tab/ask-windows';
+import { askWindow, type Answers } from '../tab/ask-windows';
 import { withoutRepeats } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';
 import {

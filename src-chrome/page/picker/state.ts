@@ -1,7 +1,7 @@
 // The picker's state, how each event changes it, and what a key means in it. picker.ts carries it out.
 
 import { searchesContents } from '../../../src-shared/query';
-import type { ConnectedWindows } from '../tab/answers';
+import type { ConnectedWindows } from '../tab/ask-windows';
 import type { Action, List } from '../ui/list';
 import type { MenuFacts } from './menu';
 

@@ -2,11 +2,11 @@
 // keys, and the draft only has to agree: a page's `execCommand` makes trusted `input` events, but never a
 // `beforeinput`, so a page can neither open the picker nor search with it.
 
-import { scanBlocks } from '../../../src-shared/block/read';
 import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { plainSpaces, type Composer, type Span } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
-import type { DraftRange } from '../message/draft-range';
+import { scanBlocks } from '../message/block-text';
+import type { DraftRange } from '../message/edit-draft';
 import { listen, onAbort } from '../tab/lifetime';
 import type { KeyPress } from '../ui/list';
 

@@ -1,5 +1,6 @@
 import type { Identity, Item, Workspace } from '../../../src-shared/protocol';
 import { SOURCE_KINDS, sourceId, type LiveKind, type Source } from '../../../src-shared/source-kinds';
+import type { SentList } from '../../port-methods';
 
 /** Equal for two items or blocks that are the same thing, whichever windows they came from. */
 export const identityKey = ({ authority, content_source_id }: Identity): string =>
@@ -38,4 +39,10 @@ export function workspaceFolderItem(
   { uri, name }: { uri: string; name: string },
 ): Item {
   return { ...itemIn(window, { kind, uri }, name), uri, workspaceFolderUri: uri, workspaceFolderName: name };
+}
+
+/** What an item's row says if this conversation has been sent it. */
+export function sentBadgeOf(item: Item, sent?: SentList): string | undefined {
+  const status = sent?.statuses[identityKey(item)];
+  return status === 'changed' ? 'changed since sent' : status;
 }

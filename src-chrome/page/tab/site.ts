@@ -1,6 +1,9 @@
+import type { Composer } from '../../composers/composer';
+import { composerAt } from '../../composers/detect';
+import { ancestorsOf, focusedElement, isOnPage, queryAll, targetOf } from '../../composers/page-tree';
 import { loadSite, SITE_DEFAULTS, type SitePreferences } from '../../preferences';
 import { siteAt, type Site } from '../../sites';
-import { lifetime } from './lifetime';
+import { lifetime, listen, listenInFrame } from './lifetime';
 
 let preferences: Readonly<SitePreferences> = SITE_DEFAULTS;
 
@@ -20,4 +23,61 @@ export function currentSite(): Site | undefined {
 export function visibleMatches(selector: string | undefined): HTMLElement[] {
   if (!selector) return [];
   return [...document.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
+}
+
+const ANY_TEXT_BOX = 'textarea, [contenteditable="true"], [contenteditable="plaintext-only"]';
+
+let lastFocused: Composer | undefined;
+
+/** Follows the focus into a frame. It gets there with no event that we hear but the `blur` of the window it left. */
+function followFocus(): void {
+  const focused = focusedElement();
+  if (!focused || !currentSite()) return;
+  for (const view of new Set(ancestorsOf(focused).map(({ ownerDocument }) => ownerDocument.defaultView))) {
+    if (view && view !== window) listenInFrame(view);
+  }
+  lastFocused = composerAt(focused) ?? lastFocused;
+}
+
+export function trackFocus(): void {
+  const followSoon = (): void => void setTimeout(followFocus);
+  listen('focusin', (event) => {
+    lastFocused = composerAt(targetOf(event)) ?? lastFocused;
+  });
+  listen('blur', followSoon);
+  // A frame that has the focus can load another page.
+  listen('pagehide', followSoon);
+  followFocus();
+}
+
+/** Following the focus takes a timer, which a busy page runs only after the first keys. So a frame is heard once it loads. */
+export function trackFrames(): void {
+  const onLoad = ({ target }: Event): void => {
+    const view = (target as HTMLIFrameElement).contentDocument?.defaultView;
+    if (!view || !currentSite()) return;
+    listenInFrame(view);
+    setTimeout(followFocus);
+  };
+  document.addEventListener('load', onLoad, { capture: true, signal: lifetime });
+}
+
+const lastComposerOf = (elements: HTMLElement[]): Composer | undefined =>
+  elements.flatMap((element) => composerAt(element) ?? []).at(-1);
+
+const isVisible = (element: HTMLElement): boolean => isOnPage(element) && element.checkVisibility();
+
+/** The composer that the site's row in the table points to. */
+export const siteComposer = (): Composer | undefined =>
+  lastComposerOf(visibleMatches(currentSite()?.composer));
+
+/**
+ * Where a block from VS Code goes. The box that had the focus last may be a system prompt's, so the site's own
+ * composer comes before it.
+ */
+export function currentComposer(): Composer | undefined {
+  if (!currentSite()) return undefined;
+  followFocus();
+  const candidates = [composerAt(focusedElement()), siteComposer(), lastFocused];
+  const visible = candidates.find((composer) => composer && isVisible(composer.element));
+  return visible ?? lastComposerOf(queryAll(ANY_TEXT_BOX).filter(isVisible));
 }

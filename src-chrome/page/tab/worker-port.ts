@@ -1,6 +1,6 @@
 import { BridgeError } from '../../../src-shared/errors';
-import type { Handlers, Caller, Params, Peer, Result } from '../../../src-shared/peer';
-import { peerOver, type TabMethods, type WorkerMethods } from '../../port-methods';
+import type { Caller, Handlers, Params, Peer, Result } from '../../../src-shared/peer';
+import { peerOver, type TabDiagnostics, type TabMethods, type WorkerMethods } from '../../port-methods';
 import { isAlive, lifetime, listen } from './lifetime';
 import { currentSite } from './site';
 
@@ -92,4 +92,18 @@ export function askWorker<Method extends keyof WorkerMethods>(
   syncPort();
   if (!connection) return Promise.reject(new BridgeError('DISCONNECTED', RESTARTED));
   return connection.peer.ask(method, params, caller);
+}
+
+const noted: TabDiagnostics = {};
+
+/** What the popup shows about this tab, to help with a bug report. */
+export const diagnostics = (): TabDiagnostics => ({ ...noted });
+
+export function noteEngine(engine: string | undefined): void {
+  noted.engine = engine;
+}
+
+/** Takes a code and never a message, since a message may name a file. */
+export function noteError(code: string | undefined): void {
+  noted.lastError = code;
 }

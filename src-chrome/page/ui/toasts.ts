@@ -1,6 +1,6 @@
 import { BridgeError, messageOf } from '../../../src-shared/errors';
-import { noteError } from '../tab/diagnostics';
 import { lifetime } from '../tab/lifetime';
+import { noteError } from '../tab/worker-port';
 import { button, el, icon } from './dom';
 import { toastArea } from './layer';
 

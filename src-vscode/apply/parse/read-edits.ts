@@ -1,7 +1,6 @@
 // Finds the edits in a reply: which blocks are edits, in which form, and for which paths. No file is looked at yet.
-import { toLf } from '../../../src-shared/text';
 import type { Job } from '../../pace';
-import { hasText, isBlank } from '../../text/lines';
+import { hasText, isBlank, toLf } from '../../text/lines';
 import { blocksIn, type CodeBlock } from './code-blocks';
 import { namesPatchedFile, readPatch, readUnifiedDiff, startsDiff } from './diffs';
 import { CUT_OFF, labelled, type Edit, type Marked, type Naming, type Operation } from './edit-forms';

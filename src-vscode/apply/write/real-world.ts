@@ -3,8 +3,8 @@
 import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { toLf } from '../../../src-shared/text';
 import { sleep } from '../../../src-shared/time';
+import { toLf } from '../../text/lines';
 import { allTabs, userFileOfTab } from '../../workspace/editors';
 import { folded } from '../../workspace/file-identity';
 import { relativePath } from '../../workspace/paths';

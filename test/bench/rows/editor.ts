@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
-import { sectionsOf } from '../../../src-shared/block/read';
+import { sectionsOf } from '../../../src-chrome/page/message/block-text';
 import { project } from '../../rig/files';
 import { copiesOf, sourceFiles } from '../folders';
 import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from '../measure';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { scanBlocks } from '../../../src-shared/block/read';
+import { scanBlocks } from '../../../src-chrome/page/message/block-text';
 import { git, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';

@@ -1,7 +1,7 @@
 // Stands for a model that believes every block: it keeps the files that it was given, and patches them with git.
 import fs from 'node:fs';
 import path from 'node:path';
-import { sectionsOf } from '../../../src-shared/block/read';
+import { sectionsOf } from '../../../src-chrome/page/message/block-text';
 import { git, project, writeFiles } from '../../rig/files';
 
 export const numbered = (name, length = 40) =>

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { listEdits } from '../../../src-chrome/worker/apply-requests';
-import { editListOf, whyNotWhole } from '../../../src-chrome/worker/apply-wording';
+import { editListOf, listEdits, whyNotWhole } from '../../../src-chrome/worker/apply-reply';
 import { BridgeError } from '../../../src-shared/errors';
 import { MAX_FRAME_BYTES } from '../../../src-shared/protocol';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setbackAfter } from '../../../src-chrome/worker/back-off';
+import { setbackAfter } from '../../../src-chrome/worker/windows';
 
 const NOW = 5000;
 const FROZEN = { probe: 'silent' };

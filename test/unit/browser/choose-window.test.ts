@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { chooseWindow } from '../../../src-chrome/worker/choose-window';
+import { chooseWindow } from '../../../src-chrome/worker/apply-reply';
 
 /** Each file is written as `edit ready`. */
 function trial(files, refusedButPresent = 0) {

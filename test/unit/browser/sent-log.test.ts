@@ -1,7 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { blocksSentIn, marksToLookFor, withMarksShown, withNews } from '../../../src-chrome/worker/sent/log';
-import { recentIn, withMessage } from '../../../src-chrome/worker/sent/recent';
+import {
+  blocksSentIn,
+  marksToLookFor,
+  recentIn,
+  withMarksShown,
+  withMessage,
+  withNews,
+} from '../../../src-chrome/worker/sent-log';
 
 const SITE = 'https://chat.test';
 let clock = 0;

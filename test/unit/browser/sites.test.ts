@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { grantFor, grantsAmong, isForEveryPort, widestGrantAt } from '../../../src-chrome/grants';
-import { preferenceHosts } from '../../../src-chrome/preferences';
+import {
+  grantFor,
+  grantsAmong,
+  isForEveryPort,
+  preferenceHosts,
+  widestGrantAt,
+} from '../../../src-chrome/preferences';
 import { MATCHES, siteAt } from '../../../src-chrome/sites';
 import { pinnedJson } from '../../release/pinned';
 

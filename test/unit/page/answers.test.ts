@@ -1,7 +1,11 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { connectedWindows, mergeAnswers, whyNotConnected } from '../../../src-chrome/page/tab/answers';
-import { gatherAnswers } from '../../../src-chrome/page/tab/ask-windows';
+import {
+  connectedWindows,
+  gatherAnswers,
+  mergeAnswers,
+  whyNotConnected,
+} from '../../../src-chrome/page/tab/ask-windows';
 import { workspace } from './samples';
 
 test('results keep the order of the windows, and are incomplete while one is silent', () => {

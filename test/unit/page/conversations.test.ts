@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { Conversations } from '../../../src-chrome/page/conversation/conversations';
-import { addressOf, namesConversation } from '../../../src-chrome/page/tab/address';
+import {
+  addressOf,
+  Conversations,
+  namesConversation,
+} from '../../../src-chrome/page/conversation/conversations';
 
 const addressAt = (url) => addressOf(new URL(url, 'https://chat.example.test'));
 

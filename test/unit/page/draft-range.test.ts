@@ -6,7 +6,7 @@ import {
   offsetAfterEdit,
   onOwnLines,
   rangeOfBlock,
-} from '../../../src-chrome/page/message/draft-range';
+} from '../../../src-chrome/page/message/edit-draft';
 import { seeded } from '../../rig/random';
 import { block } from './samples';
 

@@ -7,7 +7,7 @@ import {
   resultsList,
   withOwnRows,
 } from '../../../src-chrome/page/picker/result-lists';
-import { mergeAnswers } from '../../../src-chrome/page/tab/answers';
+import { mergeAnswers } from '../../../src-chrome/page/tab/ask-windows';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { item, workspace } from './samples';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { toRecord } from '../../../src-chrome/page/message/records';
+import { toRecord } from '../../../src-chrome/page/message/blocks';
 import { block } from './samples';
 
 test('a record holds none of its block’s text', () => {

@@ -1,5 +1,5 @@
+import { scanBlocks } from '../../../src-chrome/page/message/block-text';
 import { formatBlock, formatSection } from '../../../src-shared/block/format';
-import { scanBlocks } from '../../../src-shared/block/read';
 import { seeded } from '../../rig/random';
 
 export const file = (path, text, language = 'ts') =>

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { openingTags, sectionsOf } from '../../../src-chrome/page/message/block-text';
+import { utf8Length } from '../../../src-chrome/page/message/parts';
 import { fenceFor, formatBlock } from '../../../src-shared/block/format';
-import { openingTags, sectionsOf } from '../../../src-shared/block/read';
 import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
-import { toLf, utf8Length } from '../../../src-shared/text';
+import { toLf } from '../../../src-vscode/text/lines';
 import { CODE, file, files, forSeeds, found, tree } from './block-samples';
 
 const PATHS = ['a', '/', ' ', '\n', '\r', '\0', '\u2028', '```', '</FileContents>', '<FileTree id="name">'];

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import ignore from 'ignore';
-import { RuleList } from '../../../src-shared/ignore/rule-list';
+import { RuleList } from '../../../src-shared/ignore';
 import { seeded } from '../../rig/random';
 
 const LETTERS = ['a', 'B', 'b', '.', '_', '@', '`', ' ', 'é', 'É', 'Σ', 'ς', '!', '#', ']', 'abab', '.log'];

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { checkSource } from '../../../../src-shared/check-source';
-import { checkText, checkTexts } from '../../../../src-shared/params';
+import { checkSource, checkText, checkTexts } from '../../../../src-vscode/bridge/check-params';
 import { admits, OUR_ORIGIN, OUR_ORIGINS } from '../../../../src-vscode/bridge/guard';
 import { forwardingProblem, needsConsent, needsForward } from '../../../../src-vscode/bridge/listen';
 import { checkTarget } from '../../../../src-vscode/bridge/target';

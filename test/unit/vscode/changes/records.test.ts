@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { holdingsOfSlices } from '../../../../src-chrome/worker/sent/holdings-of-parts';
+import { sliceBlocks } from '../../../../src-chrome/page/message/parts';
+import { holdingsOfSlices } from '../../../../src-chrome/worker/session-store';
 import { formatBlock, formatSection } from '../../../../src-shared/block/format';
-import { sliceBlocks } from '../../../../src-shared/block/split';
 import { BoundedMap } from '../../../../src-shared/bounded-map';
-import { checkStoredBlock } from '../../../../src-vscode/changes/check-stored-block';
+import { checkStoredBlock } from '../../../../src-vscode/bridge/check-stored-block';
 
 test('a bounded map drops what was set longest ago, and is not emptied by one value that cannot fit', () => {
   const map = new BoundedMap(10);

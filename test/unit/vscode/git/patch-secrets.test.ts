@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { toLf } from '../../../../src-shared/text';
 import { blobsOf, PatchSecrets } from '../../../../src-vscode/git/patch-secrets';
 import { patchesOfCommit, patchesSince, withSignAfterCr } from '../../../../src-vscode/git/patches';
 import { runGit } from '../../../../src-vscode/git/run';
 import { UNWATCHED } from '../../../../src-vscode/pace';
 import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { toLf } from '../../../../src-vscode/text/lines';
 import { committed, git, ROOT, tempFolder, writeFiles } from '../../../rig/files';
 import { samplesOf } from '../secrets/labelled';
 

@@ -1,14 +1,12 @@
 // Asks the windows how the files that a conversation was sent stand now, and words the answer for the picker.
-import { messageOf } from '../../../src-shared/errors';
-import type { Caller } from '../../../src-shared/peer';
-import type { SentState, Workspace } from '../../../src-shared/protocol';
-import { count } from '../../../src-shared/text';
-import type { ConversationKey, SentList } from '../../port-methods';
-import type { Windows } from '../windows';
-import { holdingsOf } from './holdings';
-import { blocksSentIn, type LoggedBlock } from './log';
-import { readSent } from './log-store';
-import { recentIn } from './recent';
+import { messageOf } from '../../src-shared/errors';
+import type { Caller } from '../../src-shared/peer';
+import type { SentState, Workspace } from '../../src-shared/protocol';
+import { count } from '../../src-shared/text';
+import type { ConversationKey, SentList } from '../port-methods';
+import { blocksSentIn, readSent, recentIn, type LoggedBlock } from './sent-log';
+import { holdingsOf } from './session-store';
+import type { Windows } from './windows';
 
 /** So many fit in one frame, whatever their paths. */
 const FILES_PER_REQUEST = 500;

@@ -1,6 +1,6 @@
 // Finds blocks in a draft, and takes one apart again.
-import { endOfLine } from '../text';
-import { backticksAt, OPENING_TAG, type Section } from './format';
+import { backticksAt, OPENING_TAG, type Section } from '../../../src-shared/block/format';
+import { endOfLine } from '../../../src-shared/text';
 
 /** Where a block stands in a draft. It has no `end` when an edit has broken its fence or closing tag. */
 export interface BlockSpan {

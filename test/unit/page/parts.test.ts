@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { labelParts } from '../../../src-chrome/page/message/parts';
+import { sectionsOf } from '../../../src-chrome/page/message/block-text';
+import { labelParts, sliceBlocks } from '../../../src-chrome/page/message/parts';
 import { formatBlock, formatSection } from '../../../src-shared/block/format';
-import { sectionsOf } from '../../../src-shared/block/read';
-import { sliceBlocks } from '../../../src-shared/block/split';
 import { seeded } from '../../rig/random';
-import { CODE, file, files, found, tree } from './block-samples';
+import { CODE, file, files, found, tree } from '../shared/block-samples';
 
 /** Joins the files again as a reader would, by the notes in their headers. */
 function rejoin(slices) {

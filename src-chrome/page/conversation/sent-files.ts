@@ -2,11 +2,11 @@
 
 import { messageOf } from '../../../src-shared/errors';
 import type { Params } from '../../../src-shared/peer';
+import type { Item } from '../../../src-shared/protocol';
 import type { SentList, WorkerMethods } from '../../port-methods';
-import { subscribeToMessages, type Message } from '../message/blocks';
-import { onSent } from '../message/sends';
-import { lifetime } from '../tab/lifetime';
+import { sentBadgeOf } from '../tab/items';
 import { askWorker } from '../tab/worker-port';
+import { toast } from '../ui/toasts';
 import type { Conversation } from './conversations';
 import { conversations, findMarks } from './current-conversation';
 
@@ -24,35 +24,31 @@ function tell(conversation: Conversation, news?: Partial<Params<WorkerMethods, '
 }
 
 /** A site gives a conversation its address only after the first message. */
-function tellNewAddresses(): void {
+export function reportNewAddresses(): void {
   for (const [conversation, address] of toldAddresses) {
     if (conversations.keyOf(conversation).address !== address) tell(conversation);
   }
 }
 
-function noteReturn({ blocks }: Message): void {
-  if (!lastSend || Date.now() - lastSend.at > RETURN_MS) return;
-  const { conversation, blockIds } = lastSend;
-  if (conversation !== conversations.current || !blocks.some(({ id }) => blockIds.includes(id))) return;
-  lastSend = undefined;
-  tell(conversation, { returnedIds: blockIds });
+/** `marks` are words by which the conversation may be known after a reload. */
+export function reportSent(conversation: Conversation, blockIds: string[], marks: string[]): void {
+  lastSend = { conversation, blockIds, at: Date.now() };
+  tell(conversation, { blockIds, marks });
 }
 
-export function trackSentBlocks(): void {
-  onSent(({ conversation, blocks }) => {
-    const blockIds = blocks.map(({ id }) => id);
-    lastSend = { conversation, blockIds, at: Date.now() };
-    tell(conversation, { blockIds, marks: blocks.map(({ id, attachment }) => attachment?.name ?? id) });
-  });
-  subscribeToMessages(noteReturn);
-  subscribeToMessages(tellNewAddresses);
-  navigation.addEventListener('currententrychange', tellNewAddresses, { signal: lifetime });
+/** Takes the last send back if the site has put its blocks in the draft again. */
+export function reportReturned(draftIds: string[]): void {
+  if (!lastSend || Date.now() - lastSend.at > RETURN_MS) return;
+  const { conversation, blockIds } = lastSend;
+  if (conversation !== conversations.current || !draftIds.some((id) => blockIds.includes(id))) return;
+  lastSend = undefined;
+  tell(conversation, { returnedIds: blockIds });
 }
 
 /** Never fails: the note says what went wrong. */
 export async function askWhatWasSent(): Promise<SentList> {
   conversations.review(Date.now());
-  tellNewAddresses();
+  reportNewAddresses();
   const conversation = conversations.keyOf();
   try {
     const marks = await askWorker('marks_to_look_for', { conversation });
@@ -62,5 +58,33 @@ export async function askWhatWasSent(): Promise<SentList> {
     });
   } catch (error) {
     return { statuses: {}, changes: [], summary: '', note: messageOf(error), recent: [] };
+  }
+}
+
+/** What one picker knows of earlier messages. Its lists never wait for this. */
+export class SentFacts {
+  now?: SentList;
+  /** Settles once `now` is the answer to the last `ask`. */
+  known: Promise<void> = Promise.resolve();
+  private readonly onBadges: () => void;
+
+  constructor(onBadges: () => void) {
+    this.onBadges = onBadges;
+  }
+
+  ask(): void {
+    this.known = askWhatWasSent().then((sent) => {
+      this.now = sent;
+      if (Object.keys(sent.statuses).length) this.onBadges();
+    });
+  }
+
+  /** For items that have just been added. */
+  async sayIfRepeated(items: Item[]): Promise<void> {
+    await this.known;
+    const [first, ...others] = items.filter((item) => sentBadgeOf(item, this.now) === 'sent');
+    if (!first) return;
+    const subject = others.length ? `${others.length + 1} of these were` : `${first.label} was`;
+    toast(`${subject} already sent in this conversation, with no change since. Added again.`);
   }
 }

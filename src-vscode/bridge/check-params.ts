@@ -1,9 +1,25 @@
 // Checks of what arrives over the socket. Each returns the value with its type, or throws an error that names it.
-import { BridgeError } from './errors';
+import { BridgeError } from '../../src-shared/errors';
+import { isRecord } from '../../src-shared/peer';
+import { MAX_SENT_BLOCKS } from '../../src-shared/protocol';
+import {
+  isSourceKind,
+  SOURCE_KINDS,
+  type AtCommit,
+  type AtUri,
+  type BlockIds,
+  type DiffRange,
+  type LinesAtUri,
+  type SetName,
+  type Source,
+  type SourceKind,
+  type SourceOf,
+  type WithId,
+  type WithQuery,
+} from '../../src-shared/source-kinds';
 
 const MAX_TEXT_CHARS = 8192;
 const MAX_LIST_LENGTH = 200;
-export const MAX_SENT_BLOCKS = 5000;
 
 /** An object from the other side, not yet checked. */
 export type Fields = Record<string, unknown>;
@@ -44,26 +60,9 @@ function checkWholeNumber(value: unknown, name: string, least: number): number {
   throw invalid(name, `a whole number, ${least} or more`);
 }
 
-export interface AtUri {
-  uri: string;
-}
-
 export const checkUri = (source: Fields): AtUri => ({ uri: checkText(source.uri, 'source.uri') });
 
-/** Names something that VS Code keeps in memory. */
-export interface WithId {
-  id: string;
-}
-
 export const checkId = (source: Fields): WithId => ({ id: checkText(source.id, 'source.id') });
-
-/** 1-based. Both lines are included; `endColumn` is the first column that is not. */
-export interface LinesAtUri extends AtUri {
-  startLine: number;
-  endLine: number;
-  startColumn?: number;
-  endColumn?: number;
-}
 
 export function checkLines(source: Fields): LinesAtUri {
   const number = (name: string, least: number): number =>
@@ -84,23 +83,6 @@ const optionalText = (source: Fields, name: string): string | undefined =>
 const optionalFlag = (source: Fields, name: string): true | undefined =>
   checkFlag(source[name], `source.${name}`) || undefined;
 
-export interface WithFiles {
-  /** The files that the patches touch follow them, whole. */
-  withFiles?: boolean;
-}
-
-export interface InProject {
-  /** The URI of a workspace folder, or of a repository inside one. Without it, every repository is asked. */
-  folder?: string;
-}
-
-/** With neither `base` nor `staged`, all that is not committed. */
-export interface DiffRange extends WithFiles, InProject {
-  /** A branch, a tag or a commit. The diff starts where the current branch left it. Or a range: `v1..v2`. */
-  base?: string;
-  staged?: boolean;
-}
-
 export function checkDiffRange(source: Fields): DiffRange {
   const base = optionalText(source, 'base');
   const staged = optionalFlag(source, 'staged');
@@ -113,23 +95,11 @@ export function checkDiffRange(source: Fields): DiffRange {
   };
 }
 
-export interface AtCommit extends WithFiles, InProject {
-  hash: string;
-}
-
 export const checkCommit = (source: Fields): AtCommit => ({
   hash: checkText(source.hash, 'source.hash'),
   folder: optionalText(source, 'folder'),
   withFiles: optionalFlag(source, 'withFiles'),
 });
-
-export interface SetName {
-  name: string;
-  /** The URI of its first workspace folder, which tells it from the sets of that name in other projects. */
-  folder?: string;
-  /** Of the instructions that the user was shown. Others are not inserted in their place. */
-  digest?: string;
-}
 
 export const checkSetName = (source: Fields): SetName => ({
   name: checkText(source.name, 'source.name'),
@@ -137,23 +107,41 @@ export const checkSetName = (source: Fields): SetName => ({
   digest: optionalText(source, 'digest'),
 });
 
-export interface WithQuery {
-  /** Patterns, or a query that starts with `text:` or `re:`. */
-  query: string;
-  /** As for a set. */
-  folder?: string;
-}
-
 export const checkWithQuery = (source: Fields): WithQuery => ({
   query: checkText(source.query, 'source.query'),
   folder: optionalText(source, 'folder'),
 });
 
-export interface BlockIds {
-  /** In the order in which they were sent. */
-  blockIds: string[];
-}
-
 export const checkBlockIds = ({ blockIds }: Fields): BlockIds => ({
   blockIds: checkList(blockIds, 'blockIds', MAX_SENT_BLOCKS).map((id) => checkText(id, 'blockIds[]')),
 });
+
+const noParams = (): object => ({});
+
+const CHECKS: { [Kind in SourceKind]: (source: Fields) => Omit<SourceOf<Kind>, 'kind'> } = {
+  file: checkUri,
+  folder: checkUri,
+  tree: checkUri,
+  codebase: checkUri,
+  snippet: checkLines,
+  diff: checkDiffRange,
+  commit: checkCommit,
+  set: checkSetName,
+  matching: checkWithQuery,
+  changes: checkBlockIds,
+  refusals: checkId,
+  problems: noParams,
+  terminal: noParams,
+  debug: noParams,
+  activity: noParams,
+  edits: noParams,
+};
+
+/** A Source from the socket, with the parameters of its kind and no others. */
+export function checkSource(value: unknown): Source {
+  const fields = isRecord(value) ? value : {};
+  const { kind } = fields;
+  if (!isSourceKind(kind)) throw invalid('source.kind', `one of ${Object.keys(SOURCE_KINDS).join(', ')}`);
+  const given = Object.entries(CHECKS[kind](fields)).filter(([, param]) => param !== undefined);
+  return { kind, ...Object.fromEntries(given) } as Source;
+}

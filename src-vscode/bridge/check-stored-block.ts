@@ -1,8 +1,7 @@
 // Checks the record of a block as it comes back from the browser.
-import type { SentBlock as StoredBlock, SentFile as StoredFile } from '../../src-shared/protocol';
-import { checkSource } from '../../src-shared/check-source';
-import { checkFlag, checkList, checkText, invalid, type Fields } from '../../src-shared/params';
 import { isRecord } from '../../src-shared/peer';
+import type { SentBlock as StoredBlock, SentFile as StoredFile } from '../../src-shared/protocol';
+import { checkFlag, checkList, checkSource, checkText, invalid, type Fields } from './check-params';
 
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 

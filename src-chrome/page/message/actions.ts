@@ -3,19 +3,19 @@
 import { BridgeError } from '../../../src-shared/errors';
 import type { Caller } from '../../../src-shared/peer';
 import type { Block, Delivery, Identity, Item } from '../../../src-shared/protocol';
-import type { Source } from '../../../src-shared/source-kinds';
+import { holdsFiles, type Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
-import { hasFolderOf } from '../../port-methods';
+import { hasFolderOf, type PickedFile } from '../../port-methods';
 import { askWindow } from '../tab/ask-windows';
-import { currentComposer } from '../tab/current-composer';
+import { currentComposer } from '../tab/site';
 import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
 import { messageIn, type PlacedBlock } from './blocks';
 import { alreadyAdded, namedBy, secondPickOf, withoutNested } from './choose-delivery';
 import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
-import type { DraftRange } from './draft-range';
-import { erase, ifStillThere } from './edit-queue';
+import { erase, eraseBlock, ifStillThere, type DraftRange } from './edit-draft';
+import { splitOfBlock } from './splits';
 
 const fetchBlock = (windowId: string, source: Source, caller?: Caller): Promise<Block> =>
   askWindow(windowId, 'get_block', { source }, caller);
@@ -126,4 +126,48 @@ export async function addLeftOut(composer: Composer, from: Identity, source: Sou
   const block = await fetchBlock(holder?.windowId ?? from.windowId, source);
   if (duplicateOf(composer, source, block.metadata)) toast(alreadyAdded(source, block.metadata));
   else await deliver(composer, [block]);
+}
+
+/** Takes a block out of the draft. Only the site can remove an attached file, so that is merely forgotten. */
+export async function removeBlock(composer: Composer, block: PlacedBlock): Promise<void> {
+  const message = messageIn(composer);
+  if (block.attachment) {
+    toast(`To take ${block.attachment.name} out of the message, remove it with the site’s own button.`);
+    message.forgetAttachment(block);
+  } else {
+    await eraseBlock(composer, block.id);
+  }
+  message.refresh();
+  const split = splitOfBlock(block.id);
+  if (!split) return;
+  toast(
+    `Part ${split.next + 1} of ${split.title} has not been sent, so it is offered again. No part is lost.`,
+  );
+}
+
+/** The last goes first, so that the caret ends where the blocks began. */
+export async function removeAllBlocks(composer: Composer, onError: (error: unknown) => void): Promise<void> {
+  for (const block of messageIn(composer).blocks.toReversed())
+    await removeBlock(composer, block).catch(onError);
+}
+
+/** Those that are marked in the picker, or else those in the message. */
+export function filesToSave(composer: Composer, marked: Item[]): PickedFile[] {
+  const inMessage = messageIn(composer).blocks.flatMap(({ record }) =>
+    record ? { ...record.metadata, source: record.source } : [],
+  );
+  return (marked.length ? marked : inMessage).filter(({ source }) => holdsFiles(source));
+}
+
+/** True when the query has done its job. With marks it has not, since the user may go on to insert them. */
+export async function saveSet(
+  composer: Composer,
+  marked: Item[],
+  query: DraftRange,
+  name?: string,
+): Promise<boolean> {
+  toast(await askWorker('save_set', { files: filesToSave(composer, marked), name }));
+  if (marked.length) return false;
+  await erase(composer, query);
+  return true;
 }

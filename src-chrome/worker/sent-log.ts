@@ -1,0 +1,167 @@
+// The log of what each conversation was sent, as plain data. log-store.ts keeps it.
+import type { Params } from '../../src-shared/peer';
+import { MAX_SENT_BLOCKS, type Item, type Workspace } from '../../src-shared/protocol';
+import { holdsFiles } from '../../src-shared/source-kinds';
+import { hasFolderOf, type BlockRecord, type ConversationKey, type WorkerMethods } from '../port-methods';
+import { originOf, recall, stored, type Origin } from './session-store';
+
+const MAX_CONVERSATIONS = 200;
+/** A page is searched for each of these, at every `@`. */
+const MARKS_KEPT = 2;
+const MAX_MARKS_OFFERED = 40;
+
+export interface LoggedBlock {
+  id: string;
+  at: number;
+  /** Absent for a pasted block and for a reply, of which every window is asked. */
+  origin?: Origin;
+}
+
+export interface Entry {
+  /** The page's origin. */
+  site: string;
+  /** A conversation has another id in each page that has shown it. */
+  ids: string[];
+  address?: string;
+  /** Words that the page shows only in this conversation: ids of blocks, and names of attached files. */
+  marks: string[];
+  blocks: LoggedBlock[];
+}
+
+/** The conversation that was used last comes last. */
+export type Log = Entry[];
+
+export interface News {
+  sent?: LoggedBlock[];
+  marks?: string[];
+  /** The site has put these back in the draft. */
+  returnedIds?: string[];
+}
+
+export function withNews(log: Log, site: string, { id, address }: ConversationKey, news: News): Log {
+  const { sent = [], marks = [], returnedIds = [] } = news;
+  const old = log.find(({ ids }) => ids.includes(id));
+  const dropped = new Set([...returnedIds, ...sent.map((block) => block.id)]);
+  const earlier = old?.blocks.filter((block) => !dropped.has(block.id)) ?? [];
+  const entry: Entry = {
+    site,
+    ids: old?.ids ?? [id],
+    address,
+    marks: [...(old?.marks ?? []), ...marks.slice(0, 1)].slice(-MARKS_KEPT),
+    blocks: [...earlier, ...sent].slice(-MAX_SENT_BLOCKS),
+  };
+  return [...log.filter((other) => other !== old), entry].slice(-MAX_CONVERSATIONS);
+}
+
+/** After a reload, a conversation with no address of its own can be known only by these. */
+export function marksToLookFor(log: Log, site: string, { id }: ConversationKey): string[] {
+  const others = log.filter((entry) => entry.site === site && !entry.address && !entry.ids.includes(id));
+  return others.flatMap(({ marks }) => marks).slice(-MAX_MARKS_OFFERED);
+}
+
+/** The page may later scroll its marks out of sight, so what they have shown is remembered. */
+export function withMarksShown(log: Log, site: string, { id }: ConversationKey, shown: string[]): Log {
+  const isShown = (entry: Entry): boolean =>
+    entry.site === site && entry.marks.some((mark) => shown.includes(mark));
+  return log.map((entry) => (isShown(entry) ? { ...entry, ids: [...new Set([...entry.ids, id])] } : entry));
+}
+
+/** The oldest first, from every page that has shown the conversation. */
+export function blocksSentIn(log: Log, site: string, { id, address }: ConversationKey): LoggedBlock[] {
+  const isSame = (entry: Entry): boolean =>
+    entry.ids.includes(id) || (entry.site === site && address !== undefined && entry.address === address);
+  const blocks = log.filter(isSame).flatMap((entry) => entry.blocks);
+  return blocks.sort((a, b) => a.at - b.at).slice(-MAX_SENT_BLOCKS);
+}
+
+// The files of the last messages, for the menu's Recent row.
+
+/** One for each project, the latest last. */
+export type RecentMessages = Item[][];
+
+const MAX_PROJECTS = 20;
+
+const projectsOf = (items: Item[]): string =>
+  [...new Set(items.map(({ authority, workspaceFolderUri }) => `${authority} ${workspaceFolderUri}`))]
+    .sort()
+    .join();
+
+/** A part stands for the whole that it was split from. */
+function itemOf({ metadata, source }: BlockRecord): Item {
+  return { ...metadata, source, score: 0, label: metadata.label.replace(/ \(part \d+ of \d+\)$/, '') };
+}
+
+export function withMessage(recent: RecentMessages, records: BlockRecord[]): RecentMessages {
+  const all = records.filter(({ source }) => holdsFiles(source));
+  // A saved prompt goes along with files, and is no message of files by itself.
+  if (!all.some(({ files }) => files > 0)) return recent;
+  const items = [
+    ...new Map(all.map((record) => [record.metadata.content_source_id, itemOf(record)])).values(),
+  ];
+  return [...recent.filter((other) => projectsOf(other) !== projectsOf(items)), items].slice(-MAX_PROJECTS);
+}
+
+/** The last message of the first window that has one. */
+export function recentIn(recent: RecentMessages, windows: Workspace[]): Item[] {
+  for (const window of windows) {
+    const message = recent.findLast((items) => items.some((item) => hasFolderOf(window, item)));
+    if (!message) continue;
+    return message.flatMap((item) => {
+      const holder = item.workspaceFolderUri ? windows.find((one) => hasFolderOf(one, item)) : window;
+      return holder ? { ...item, windowId: holder.windowId } : [];
+    });
+  }
+  return [];
+}
+
+// Notes each sent message, in its conversation's log and for the Recent row.
+
+interface Stored {
+  log: Log;
+  recent: RecentMessages;
+}
+
+const KEY = 'sent:';
+
+/** Several tabs change the one value, so each waits for the one before. */
+let lastChange: Promise<unknown> = Promise.resolve();
+
+const load = async (): Promise<Stored> => (await stored<Stored>(KEY)) ?? { log: [], recent: [] };
+
+function change(how: (before: Stored) => Stored | Promise<Stored>): Promise<void> {
+  const done = lastChange.then(async () => chrome.storage.session.set({ [KEY]: await how(await load()) }));
+  lastChange = done.catch(() => undefined);
+  return done;
+}
+
+export const readSent = (): Promise<Stored> => lastChange.then(load);
+
+export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'>): Promise<void> {
+  const { conversation, blockIds = [], marks, returnedIds } = params;
+  const at = Date.now();
+  return change(async ({ log, recent }) => {
+    const records = await recall(blockIds);
+    const sent: LoggedBlock[] = [];
+    for (const id of blockIds) {
+      const origin = await originOf(id);
+      const wasPasted = !records[id]?.metadata;
+      if (origin ?? wasPasted) sent.push({ id, at, origin });
+    }
+    return {
+      log: withNews(log, site, conversation, { sent, marks, returnedIds }),
+      recent: withMessage(
+        recent,
+        blockIds.flatMap((id) => (records[id]?.metadata ? records[id] : [])),
+      ),
+    };
+  });
+}
+
+/** What the user accepts of a reply then counts as seen in its conversation. */
+export function noteReply(site: string, conversation: ConversationKey, id: string): Promise<void> {
+  const sent = [{ id, at: Date.now() }];
+  return change((before) => ({ ...before, log: withNews(before.log, site, conversation, { sent }) }));
+}
+
+export const noteMarksShown = (site: string, conversation: ConversationKey, shown: string[]): Promise<void> =>
+  change((before) => ({ ...before, log: withMarksShown(before.log, site, conversation, shown) }));
