@@ -9,6 +9,13 @@ const PROGRESS_MS = 200;
 /** A loop too hot for an `await` in it. It yields wherever it could pause, and `Job.run` drives it. */
 export type InSteps<Result> = Generator<void, Result>;
 
+/** Runs such a loop to its end with no pause. */
+export function finished<Result>(steps: InSteps<Result>): Result {
+  let step = steps.next();
+  while (!step.done) step = steps.next();
+  return step.value;
+}
+
 let sliceEndsAt = 0;
 /** Paused jobs go on one at a time, a turn of the event loop each, so ten stall the host no longer than one. */
 let lastTurn: Promise<void> = Promise.resolve();

@@ -27,7 +27,7 @@ const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
 const output = async (git: Git, ...args: string[]): Promise<string> =>
   String(await runGit(git, ...args)).trim();
 
-/** These commands end with 1 when there is no answer, and with 128 when they fail. */
+/** For commands such as `merge-base`, which end with 1 when there is no answer, and with 128 when they fail. */
 async function answerIfAny(git: Git, ...args: string[]): Promise<string | undefined> {
   try {
     return await output(git, ...args);
@@ -65,7 +65,10 @@ interface Span {
   to?: string;
 }
 
-/** For `main`, from where the current branch left it. A range is read as `git diff` reads it. */
+/**
+ * The span of `main` starts where the current branch left it. A range such as `v1..v2` is read as `git diff`
+ * reads it.
+ */
 export async function spanOf(git: Git, base: string): Promise<Span | Refusal> {
   if (!(await hasCommits(git))) return { reason: NO_COMMITS };
   const range = parseRange(base);
@@ -194,7 +197,7 @@ export async function listRefs(git: Git): Promise<Ref[]> {
   return first ? [{ ...first, kind: 'default branch' }, ...refs.filter((ref) => ref !== first)] : refs;
 }
 
-/** From the directory, and without those that git does not track. */
+/** The tracked files that differ from HEAD, by their paths from git's directory. */
 export async function uncommittedFiles(git: Git): Promise<string[]> {
   const options = ['--name-only', '--relative', '--no-renames', '--ignore-submodules', '-z'];
   return (await output(git, 'diff', ...options, 'HEAD', '--')).split('\0');

@@ -1,4 +1,5 @@
-// Remembers git's facts about a folder for as long as they hold, and never a failure to learn them.
+// Asks git what decides which files of a folder it ignores: the rule files, two options and the tracked paths.
+// The answer is remembered for as long as it holds. A failure to get one is not remembered.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -10,109 +11,6 @@ import { statLocal } from '../workspace/disk';
 import { resolveRealPath } from '../workspace/file-identity';
 import { below } from '../workspace/path-strings';
 import { parentsInRepository, runGit, type Git } from './run';
-
-/** In milliseconds: how long a caller waits for git, and how long git may run. */
-interface Patience {
-  waitMs: number;
-  timeoutMs: number;
-}
-
-const AT_FIRST: Patience = { waitMs: 11_000, timeoutMs: 10_000 };
-/** A git that is always slow must not hold up every key press, and must get the time to answer at last. */
-const AFTER_FAILURE: Patience = { waitMs: 3000, timeoutMs: 120_000 };
-/** How long facts are believed when a change to them may go unseen. */
-const UNSEEN_MS = 5000;
-
-/** What is known of one folder. */
-class KnownFacts {
-  private facts?: IgnoreFacts;
-  private inputs: string[] = [];
-  /** Of `inputs`. It is absent while the facts are in doubt. */
-  private stamp?: string;
-  private expiresAt = Infinity;
-  /** The wait for the call to git that is under way, which all callers share. */
-  private asking?: Promise<void>;
-
-  constructor(private readonly folder: string) {}
-
-  async get(parents: string[], program: () => string): Promise<IgnoreFacts> {
-    // A call that began earlier may miss a change since, so its answer is checked like any other.
-    const joined = this.asking;
-    await joined;
-    const failedJustNow = joined !== undefined && this.facts?.failure !== undefined;
-    if (this.facts && (failedJustNow || this.holds())) return this.facts;
-    this.asking ??= this.ask(parents, program());
-    await this.asking;
-    return this.facts ?? factsWithoutGit(this.folder, parents);
-  }
-
-  private holds(): boolean {
-    return Date.now() < this.expiresAt && this.stamp !== undefined && this.stamp === stampOf(this.inputs);
-  }
-
-  private async ask(parents: string[], program: string): Promise<void> {
-    const { waitMs, timeoutMs } = this.facts?.failure === undefined ? AT_FIRST : AFTER_FAILURE;
-    const startedAt = Date.now();
-    const stampBefore = stampOf(this.inputs);
-    const git = { program, directory: this.folder, timeoutMs };
-    const userFiles = askUserFiles(git);
-    const answer = askIgnoreFacts(git, parents, userFiles).then(
-      ({ facts, inputs, isPartlyUnseen }) => {
-        const isFirst = this.inputs.length === 0;
-        const stamp = stampOf(inputs);
-        const changedMeanwhile = isFirst ? inputs.some(changedSince(startedAt)) : stamp !== stampBefore;
-        this.inputs = inputs;
-        this.expiresAt = isPartlyUnseen ? Date.now() + UNSEEN_MS : Infinity;
-        this.keep(facts, changedMeanwhile ? undefined : stamp);
-      },
-      async (error) => {
-        const user = await userFiles.catch(() => undefined);
-        // What git said last is still the best guess.
-        const guess =
-          this.inputs.length > 0 && this.facts ? this.facts : factsWithoutGit(this.folder, parents, user);
-        this.keep({ ...guess, failure: messageOf(error) }, undefined);
-      },
-    );
-    const ended = answer.finally(() => (this.asking = undefined));
-    await within(waitMs, ended);
-  }
-
-  /** Equal facts stay the same object, which tells the index that its listings hold. */
-  private keep(facts: IgnoreFacts, stamp: string | undefined): void {
-    if (!isDeepStrictEqual(this.facts, facts)) this.facts = facts;
-    this.stamp = stamp;
-  }
-}
-
-/** A file on a share that VS Code may not reach does not exist, to Node, and `statSync` would throw. */
-const changedSince =
-  (time: number) =>
-  (file: string): boolean =>
-    fs.existsSync(file) && (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;
-
-function stampOf(files: string[]): string | undefined {
-  const stamps = files.map((file) => (fs.existsSync(file) ? statLocal(file).stamp : 'absent'));
-  return stamps.includes(undefined) ? undefined : stamps.join();
-}
-
-/** By the folder's real path. */
-const known = new Map<string, KnownFacts>();
-
-/**
- * Nothing for a folder outside any repository. The answer is the same object for as long as the facts stay
- * the same, and git runs only when one of their inputs has changed, or it failed the last time.
- */
-export async function ignoreFactsAt(
-  location: string,
-  gitProgram: () => string,
-): Promise<IgnoreFacts | undefined> {
-  const folder = resolveRealPath(location);
-  const parents = parentsInRepository(folder);
-  if (!parents) return undefined;
-  const facts = known.get(folder) ?? new KnownFacts(folder);
-  known.set(folder, facts);
-  return facts.get(parents, gitProgram);
-}
 
 /** What decides, beside the `.gitignore` files at and below a folder, which of its files git ignores. */
 export interface IgnoreFacts {
@@ -131,7 +29,7 @@ interface FactsAndInputs {
   facts: IgnoreFacts;
   /** The files that the facts depend on. */
   inputs: string[];
-  /** One of them is on a share, where we may not see it change. */
+  /** One of the inputs is on a network share, where we may not see it change. */
   isPartlyUnseen: boolean;
 }
 
@@ -157,7 +55,8 @@ async function askUserFiles(git: Git): Promise<UserFiles> {
   const query = ['-c', 'core.home=~/', 'config', '--path', '--get-regexp', '^core[.](home|excludesfile)$'];
   const user = userFilesOf(await runGit(git, ...query).catch(nothingIfHomeless));
   if (!/^[\\/]{2}/.test(user.ignoreFile)) return user;
-  // VS Code's Node refuses a share that is not in `security.allowedUNCHosts`. Merged with itself, a file is printed.
+  // VS Code's Node refuses a share that is not in `security.allowedUNCHosts`, so git reads the file: merging it
+  // with itself prints it.
   const printed = runGit(git, 'merge-file', '--stdout', user.ignoreFile, user.ignoreFile, user.ignoreFile);
   return { ...user, ignoreText: String(await printed.catch(() => NOTHING)) };
 }
@@ -263,4 +162,107 @@ function readRules(file: string): string {
   } catch {
     return '';
   }
+}
+
+/** In milliseconds: how long a caller waits for git, and how long git may run. */
+interface Patience {
+  waitMs: number;
+  timeoutMs: number;
+}
+
+const AT_FIRST: Patience = { waitMs: 11_000, timeoutMs: 10_000 };
+/** A git that is always slow must not hold up every key press, and must get the time to answer at last. */
+const AFTER_FAILURE: Patience = { waitMs: 3000, timeoutMs: 120_000 };
+/** How long facts are believed when a change to them may go unseen. */
+const UNSEEN_MS = 5000;
+
+/** What is known of one folder. */
+class KnownFacts {
+  private facts?: IgnoreFacts;
+  private inputs: string[] = [];
+  /** The stamps of `inputs`, joined. It is absent while the facts are in doubt. */
+  private stamp?: string;
+  private expiresAt = Infinity;
+  /** The wait for the call to git that is under way, which all callers share. */
+  private asking?: Promise<void>;
+
+  constructor(private readonly folder: string) {}
+
+  async get(parents: string[], program: () => string): Promise<IgnoreFacts> {
+    // A call that began earlier may miss a change since, so its answer is checked like any other.
+    const joined = this.asking;
+    await joined;
+    const failedJustNow = joined !== undefined && this.facts?.failure !== undefined;
+    if (this.facts && (failedJustNow || this.holds())) return this.facts;
+    this.asking ??= this.ask(parents, program());
+    await this.asking;
+    return this.facts ?? factsWithoutGit(this.folder, parents);
+  }
+
+  private holds(): boolean {
+    return Date.now() < this.expiresAt && this.stamp !== undefined && this.stamp === stampOf(this.inputs);
+  }
+
+  private async ask(parents: string[], program: string): Promise<void> {
+    const { waitMs, timeoutMs } = this.facts?.failure === undefined ? AT_FIRST : AFTER_FAILURE;
+    const startedAt = Date.now();
+    const stampBefore = stampOf(this.inputs);
+    const git = { program, directory: this.folder, timeoutMs };
+    const userFiles = askUserFiles(git);
+    const answer = askIgnoreFacts(git, parents, userFiles).then(
+      ({ facts, inputs, isPartlyUnseen }) => {
+        const isFirst = this.inputs.length === 0;
+        const stamp = stampOf(inputs);
+        const changedMeanwhile = isFirst ? inputs.some(changedSince(startedAt)) : stamp !== stampBefore;
+        this.inputs = inputs;
+        this.expiresAt = isPartlyUnseen ? Date.now() + UNSEEN_MS : Infinity;
+        this.keep(facts, changedMeanwhile ? undefined : stamp);
+      },
+      async (error) => {
+        const user = await userFiles.catch(() => undefined);
+        // What git said last is still the best guess.
+        const guess =
+          this.inputs.length > 0 && this.facts ? this.facts : factsWithoutGit(this.folder, parents, user);
+        this.keep({ ...guess, failure: messageOf(error) }, undefined);
+      },
+    );
+    const ended = answer.finally(() => (this.asking = undefined));
+    await within(waitMs, ended);
+  }
+
+  /** Equal facts stay the same object, which tells the index that its listings hold. */
+  private keep(facts: IgnoreFacts, stamp: string | undefined): void {
+    if (!isDeepStrictEqual(this.facts, facts)) this.facts = facts;
+    this.stamp = stamp;
+  }
+}
+
+/** A file on a share that VS Code may not reach does not exist, to Node, and `statSync` would throw. */
+const changedSince =
+  (time: number) =>
+  (file: string): boolean =>
+    fs.existsSync(file) && (fs.statSync(file, { throwIfNoEntry: false })?.ctimeMs ?? 0) >= time;
+
+function stampOf(files: string[]): string | undefined {
+  const stamps = files.map((file) => (fs.existsSync(file) ? statLocal(file).stamp : 'absent'));
+  return stamps.includes(undefined) ? undefined : stamps.join();
+}
+
+/** By the folder's real path. */
+const known = new Map<string, KnownFacts>();
+
+/**
+ * Nothing for a folder outside any repository. The answer is the same object for as long as the facts stay
+ * the same, and git runs only when one of their inputs has changed, or it failed the last time.
+ */
+export async function ignoreFactsAt(
+  location: string,
+  gitProgram: () => string,
+): Promise<IgnoreFacts | undefined> {
+  const folder = resolveRealPath(location);
+  const parents = parentsInRepository(folder);
+  if (!parents) return undefined;
+  const facts = known.get(folder) ?? new KnownFacts(folder);
+  known.set(folder, facts);
+  return facts.get(parents, gitProgram);
 }

@@ -3,8 +3,8 @@
 import { messageOf } from '../../src-shared/errors';
 import { endOfLine } from '../../src-shared/text';
 import type { Job } from '../pace';
-import { findSecrets, inOrderAndApart } from '../secrets/find-secrets';
-import type { Secret } from '../secrets/secret';
+import { findSecrets } from '../secrets/find-secrets';
+import { inOrderAndApart, type Secret } from '../secrets/secret';
 import { hiddenIn, placesOf, type Hidden } from '../secrets/versions';
 import { toLf } from '../text/lines';
 import { formatNotebook, parseNotebook } from '../workspace/notebook';
@@ -26,8 +26,8 @@ export class PatchSecrets {
   private readonly found = new Map<PatchText, Secret[] | Error>();
   private readonly hiddenByPath = new Map<string, Hidden>();
   /** Git may tell a move as one file that is deleted and one that is new, so each kind hides the other's values. */
-  private readonly hiddenByState: Record<State, Hidden> = { new: new Map(), deleted: new Map() };
-  private reading?: Promise<void>;
+  private readonly hiddenByState: Record<NewOrDeleted, Hidden> = { new: new Map(), deleted: new Map() };
+  private allRead?: Promise<void>;
 
   constructor(private readonly job: Job) {}
 
@@ -47,7 +47,7 @@ export class PatchSecrets {
   }
 
   private async secretsOf(patch: PatchText): Promise<Secret[]> {
-    await (this.reading ??= this.readAll());
+    await (this.allRead ??= this.readAll());
     const own = this.found.get(patch) ?? [];
     if (own instanceof Error) throw own;
     const { text, path } = patch;
@@ -98,10 +98,10 @@ export class PatchSecrets {
   }
 }
 
-type State = 'new' | 'deleted';
+type NewOrDeleted = 'new' | 'deleted';
 
-const stateOf = (patch: string): State | undefined =>
-  /^.*\n(new|deleted) file mode /.exec(patch)?.[1] as State | undefined;
+const stateOf = (patch: string): NewOrDeleted | undefined =>
+  /^.*\n(new|deleted) file mode /.exec(patch)?.[1] as NewOrDeleted | undefined;
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
@@ -114,9 +114,10 @@ function hiddenInCells(json: string, path: string): [string, number][] {
   return Array.from(hidden, ([sought, lead]) => [inJson(sought), inJson(sought.slice(0, lead)).length]);
 }
 
-// Reads many files from git's store with few processes.
-
-/** For each id in turn, its bytes or why there are none. */
+/**
+ * Reads many files from git's store with few processes. For each id in turn, it gives the bytes or why there
+ * are none.
+ */
 export async function* blobsOf(git: Git, ids: string[]): AsyncGenerator<Buffer | Error, void> {
   let output: Buffer;
   try {
@@ -141,9 +142,6 @@ export async function* blobsOf(git: Git, ids: string[]): AsyncGenerator<Buffer |
   }
 }
 
-// Rebuilds the two whole texts that a patch lies between. The new one is the old one with the hunks applied, and not
-// the file on the disk, which git's filters and `core.autocrlf` may set apart, and which may have changed since.
-
 /** A line of a version that the patch shows. It stands `shift` characters further on there. */
 interface ShownLine {
   start: number;
@@ -151,7 +149,7 @@ interface ShownLine {
   shift: number;
 }
 
-interface Version {
+interface WholeVersion {
   text: string;
   shown: ShownLine[];
 }
@@ -163,12 +161,15 @@ const BOM = '\uFEFF';
 const startOfHunks = (patch: string): number => patch.indexOf('\n@@ ') + 1 || patch.length;
 
 /**
+ * Rebuilds the two whole texts that a patch lies between. The new one is the old one with the hunks applied, and not
+ * the file on the disk, which git's filters and `core.autocrlf` may set apart, and which may have changed since.
+ *
  * `patch` has LF line ends. `old` is needed only between the hunks, so it is empty for a new or a deleted file. It is
  * read as UTF-8 whatever its encoding: those lines are not shown, and the names that mark a secret are ASCII.
  */
-function versionsOf(patch: string, old: Buffer): [before: Version, after: Version] {
-  const before: Version = { text: '', shown: [] };
-  const after: Version = { text: '', shown: [] };
+function versionsOf(patch: string, old: Buffer): [before: WholeVersion, after: WholeVersion] {
+  const before: WholeVersion = { text: '', shown: [] };
+  const after: WholeVersion = { text: '', shown: [] };
   let oldLine = 0;
   let oldOffset = 0;
 
@@ -203,7 +204,7 @@ function versionsOf(patch: string, old: Buffer): [before: Version, after: Versio
   return [before, after];
 }
 
-function addShown(version: Version, line: string, offsetInPatch: number): void {
+function addShown(version: WholeVersion, line: string, offsetInPatch: number): void {
   const skipped = line.startsWith(BOM, 1) ? 2 : 1;
   const text = line.slice(skipped);
   const start = version.text.length;

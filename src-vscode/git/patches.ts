@@ -1,3 +1,4 @@
+// Asks git for patches, one for each file, and says in words what a patch cannot show, such as a change of line ends.
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
@@ -103,6 +104,25 @@ async function diff(git: Git, [name, ...options]: Command): Promise<Iterable<Pat
   }
 }
 
+/** `from LF to CRLF` when some line is removed and added again with the other line end. Otherwise nothing. */
+function changeOfLineEnds(hunks: Buffer): string | undefined {
+  if (!hunks.includes('\r\n')) return undefined;
+  // A last line that had no end at all gains one when text is added after it, which changes no other line's.
+  const lines = hunks
+    .toString('latin1')
+    .split('\n')
+    .filter((_, index, all) => !all[index + 1]?.startsWith('\\'));
+  const textsWith = (sign: string): Set<string> =>
+    new Set(lines.filter((line) => line.startsWith(sign)).map((line) => line.slice(1)));
+  const removed = textsWith('-');
+  const added = textsWith('+');
+  const toCrlf = [...removed].some((text) => added.has(`${text}\r`));
+  const toLf = [...added].some((text) => removed.has(`${text}\r`));
+  if (toCrlf && toLf) return 'between LF and CRLF';
+  if (toCrlf) return 'from LF to CRLF';
+  return toLf ? 'from CRLF to LF' : undefined;
+}
+
 /** A change of line ends makes every line differ from an equal one. It is said in words, and the rest is shown. */
 async function* readableDiff(git: Git, command: Command): AsyncGenerator<Patch> {
   let otherChanges: Map<string, Patch> | undefined;
@@ -147,10 +167,10 @@ async function* conflictPatches(git: Git, { conflicts, operation }: Status): Asy
   }
 }
 
-/** As when `core.autocrlf` undoes the only change. */
+/** For a modified file with no patch, as when `core.autocrlf` undoes its only change. */
 const NO_CHANGE = 'Git lists it as modified, but would commit no change. Usually only its line ends differ.';
 
-/** Each is parsed when it is asked for, so that the caller can pace the work. */
+/** Each patch is parsed when it is asked for, so that the caller can pace the work. */
 export async function* patchesOf(git: Git, stage: Stage, status: Status): AsyncGenerator<Patch> {
   if (stage === 'in conflict') {
     yield* conflictPatches(git, status);
@@ -173,7 +193,7 @@ export async function* patchesOf(git: Git, stage: Stage, status: Status): AsyncG
 export const patchesSince = (git: Git, hash: string): AsyncGenerator<Patch> =>
   readableDiff(git, ['diff', '--ignore-submodules=dirty', hash]);
 
-/** Those of a merge are what it brought to the branch that it was made on. */
+/** A merge's patches are what it brought to the branch that it was made on. */
 export const patchesOfCommit = (git: Git, hash: string, firstParent?: string): AsyncGenerator<Patch> =>
   readableDiff(
     git,
@@ -190,25 +210,6 @@ export function newFilePatch(path: string, text: string): string {
   const hunk = `@@ -0,0 +1,${lines.length} @@\n+${lines.join('\n+')}\n`;
   const end = text.endsWith('\n') ? '' : '\\ No newline at end of file\n';
   return `${head}--- /dev/null\n+++ ${newName}\n${hunk}${end}`;
-}
-
-/** `from LF to CRLF` when some line is removed and added again with the other line end. Otherwise nothing. */
-function changeOfLineEnds(hunks: Buffer): string | undefined {
-  if (!hunks.includes('\r\n')) return undefined;
-  // A last line that had no end at all gains one when text is added after it, which changes no other line's.
-  const lines = hunks
-    .toString('latin1')
-    .split('\n')
-    .filter((_, index, all) => !all[index + 1]?.startsWith('\\'));
-  const textsWith = (sign: string): Set<string> =>
-    new Set(lines.filter((line) => line.startsWith(sign)).map((line) => line.slice(1)));
-  const removed = textsWith('-');
-  const added = textsWith('+');
-  const toCrlf = [...removed].some((text) => added.has(`${text}\r`));
-  const toLf = [...added].some((text) => removed.has(`${text}\r`));
-  if (toCrlf && toLf) return 'between LF and CRLF';
-  if (toCrlf) return 'from LF to CRLF';
-  return toLf ? 'from CRLF to LF' : undefined;
 }
 
 /** Git ends a line only at LF. The lines that a lone CR starts get the sign of the line that they are part of. */

@@ -1,3 +1,4 @@
+// Runs git so that it writes nothing, fetches nothing, and is not even started outside a repository.
 import { execFile, type ExecFileException } from 'node:child_process';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -12,6 +13,34 @@ export interface Git {
   timeoutMs?: number;
   /** What git reads from its standard input. */
   input?: string;
+}
+
+/** In a submodule or a worktree `.git` is a file. Git passes over a `.git` folder that has no HEAD. */
+function isTop(folder: string): boolean {
+  const dotGit = join(folder, '.git');
+  return fs.existsSync(dotGit) && (fs.existsSync(join(dotGit, 'HEAD')) || fs.statSync(dotGit).isFile());
+}
+
+/** The folders above `realFolder`, nearest first, up to the top of its repository. */
+export function parentsInRepository(realFolder: string): string[] | undefined {
+  const parents: string[] = [];
+  let current = realFolder;
+  while (!isTop(current)) {
+    const parent = dirname(current);
+    if (parent === current) return undefined;
+    parents.push(parent);
+    current = parent;
+  }
+  return parents;
+}
+
+/** Looks on the disk, along the folder's real path as git does. A folder that is gone is in no repository. */
+export function isInRepository(folder: string): boolean {
+  try {
+    return parentsInRepository(resolveRealPath(folder)) !== undefined;
+  } catch {
+    return false;
+  }
 }
 
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
@@ -31,7 +60,7 @@ const NOT_FETCHED =
   'this partial clone lacks that version of the files, and Context Bridge fetches nothing. ' +
   'Run "git show" or "git diff" for it in a terminal, which fetches them, then pick it again';
 
-/** How git's own message starts. */
+/** How git's message starts when there is no repository. */
 export const NOT_A_REPOSITORY = 'not a git repository (or any';
 
 /** What git printed, on one line and without its `fatal:`. */
@@ -74,34 +103,4 @@ export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
     // A git that ends before it has read everything says why by itself.
     child.stdin?.on('error', () => undefined).end(git.input);
   });
-}
-
-// Finds a folder's repository on the disk, without starting git.
-
-/** In a submodule or a worktree `.git` is a file. Git passes over a `.git` folder that has no HEAD. */
-function isTop(folder: string): boolean {
-  const dotGit = join(folder, '.git');
-  return fs.existsSync(dotGit) && (fs.existsSync(join(dotGit, 'HEAD')) || fs.statSync(dotGit).isFile());
-}
-
-/** The folders above `realFolder`, nearest first, up to the top of its repository. */
-export function parentsInRepository(realFolder: string): string[] | undefined {
-  const parents: string[] = [];
-  let current = realFolder;
-  while (!isTop(current)) {
-    const parent = dirname(current);
-    if (parent === current) return undefined;
-    parents.push(parent);
-    current = parent;
-  }
-  return parents;
-}
-
-/** By its real path, as git goes. A folder that is gone is in none. */
-export function isInRepository(folder: string): boolean {
-  try {
-    return parentsInRepository(resolveRealPath(folder)) !== undefined;
-  } catch {
-    return false;
-  }
 }

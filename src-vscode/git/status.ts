@@ -1,3 +1,4 @@
+// Where a directory lies in its repository, which of its files have changed, and what git is in the middle of.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../src-shared/errors';
@@ -48,6 +49,36 @@ export async function locate(git: Git): Promise<Location | undefined> {
     if (messageOf(error).startsWith(NOT_A_REPOSITORY)) return undefined;
     throw error;
   }
+}
+
+/**
+ * What each operation leaves in git's folder while it is under way. A rebase may be stopped at a merge, so it
+ * comes first.
+ */
+const SIGNS: [file: string, operation: GitOperation][] = [
+  ['rebase-merge', 'rebase'],
+  ['rebase-apply/rebasing', 'rebase'],
+  ['MERGE_HEAD', 'merge'],
+  ['CHERRY_PICK_HEAD', 'cherry-pick'],
+  ['REVERT_HEAD', 'revert'],
+];
+
+function operationIn(gitFolder: string): GitOperation | undefined {
+  return SIGNS.find(([file]) => existsSync(join(gitFolder, file)))?.[1];
+}
+
+const THEM: Record<GitOperation, string> = {
+  merge: 'the branch being merged',
+  rebase: 'the commit being replayed, and "us" the branch it is replayed onto',
+  'cherry-pick': 'the commit being picked',
+  revert: 'the undoing of the commit being reverted',
+};
+
+/** Says who "us" and "them" are in a conflict. One with no operation comes from applying a stash or a patch. */
+export function whoIsWho(operation: GitOperation | undefined): string {
+  return operation
+    ? `In this ${operation}, "them" is ${THEM[operation]}.`
+    : '"Them" is the change being applied.';
 }
 
 // The first field of a record of `git status --porcelain=v2`.
@@ -140,33 +171,4 @@ export async function statusOf(
       status.renamed.push({ from: records[at]?.slice(prefix.length) ?? '', to: path });
   }
   return status;
-}
-
-// What git is in the middle of, which says who "us" and "them" are in a conflict.
-
-/** What each leaves in git's folder while it is under way. A rebase may be stopped at a merge, so it comes first. */
-const SIGNS: [file: string, operation: GitOperation][] = [
-  ['rebase-merge', 'rebase'],
-  ['rebase-apply/rebasing', 'rebase'],
-  ['MERGE_HEAD', 'merge'],
-  ['CHERRY_PICK_HEAD', 'cherry-pick'],
-  ['REVERT_HEAD', 'revert'],
-];
-
-function operationIn(gitFolder: string): GitOperation | undefined {
-  return SIGNS.find(([file]) => existsSync(join(gitFolder, file)))?.[1];
-}
-
-const THEM: Record<GitOperation, string> = {
-  merge: 'the branch being merged',
-  rebase: 'the commit being replayed, and "us" the branch it is replayed onto',
-  'cherry-pick': 'the commit being picked',
-  revert: 'the undoing of the commit being reverted',
-};
-
-/** A conflict with no operation comes from applying a stash or a patch. */
-export function whoIsWho(operation: GitOperation | undefined): string {
-  return operation
-    ? `In this ${operation}, "them" is ${THEM[operation]}.`
-    : '"Them" is the change being applied.';
 }

@@ -1,4 +1,5 @@
-// What the finders of named values share: the place of a name, and ways to look around it.
+// The ways in which code and configuration give a value to a name: `password: tulip`, `setPassword("tulip")`,
+// `<password>tulip</password>` and more. Each is one of `FORMS`, at the end, and only says where the value stands.
 import type { Secret } from './secret';
 import { bareAt, blockAt, matchAt, quotedAt, spanAt, type FileKind, type Span } from './syntax';
 
@@ -12,7 +13,7 @@ export interface NameInText {
   found: Secret[];
 }
 
-/** A value that may be given to the name. Where its place is `doubtful`, plain words in it are no secret. */
+/** A value that may be given to the name. If it `isDoubtful`, as in prose, plain words in it are no secret. */
 interface Candidate {
   span: Span | undefined;
   isDoubtful?: boolean;
@@ -46,8 +47,6 @@ function lineBefore(place: NameInText): string {
 
 /** Indentation; the signs of a diff, a list and a comment; the words that set a variable; a name's own start. */
 const LINE_START = /^[+-]?[ \t]*(?:[#;]+ ?|- )?(?:(?:export|set|ENV|ARG) +)?(?:["']|[\w.]+\[\d+\])?$/;
-
-// Values that a sign gives to a name: `password: tulip`, `'password' => "tulip"`, `env.PASSWORD || "tulip"`.
 
 /** What may close a name: `"`, `']` or `\"`. */
 const CLOSE = String.raw`(?:\\?["'\x60])?(?: ?\])?`;
@@ -106,7 +105,8 @@ function bareValue(place: NameInText, before: string, at: number): Candidate {
   return { span, isDoubtful: !isWholeLine && file.syntax !== 'data' };
 }
 
-export function assigned(place: NameInText): Candidate[] {
+/** `password: tulip`, `'password' => "tulip"` and `password: str = "tulip"`. */
+function assigned(place: NameInText): Candidate[] {
   const { text, file, end } = place;
   const declared = quotedAfter(place, DECLARATION);
   const at = after(place, VALUE_BELOW) ?? after(place, SIGN);
@@ -135,7 +135,8 @@ const COMPARISON = sticky(String.raw`${CLOSE} [=!]==? `);
 /** `${PASSWORD:-tulip}` in a shell, and `${PASSWORD:tulip}` in Spring. */
 const DEFAULT_IN_REFERENCE = /(?<=\$\{[\w.-]{1,80}):[-=]?([^\s?+${}][^\s${}]{0,255})\}/dy;
 
-export function fallenBackOn(place: NameInText): Candidate[] {
+/** `env.PASSWORD || "tulip"`, and `password == "tulip"`. */
+function fallenBackOn(place: NameInText): Candidate[] {
   return [
     { span: quotedAfter(place, FALLBACK) },
     { span: quotedAfter(place, COMPARISON), isDoubtful: true },
@@ -149,7 +150,7 @@ const CONNECTION_FIELD =
 const TO_SEMICOLON = / ?= ?((?:&\w{2,4};|[^;"'<\\\n]){1,256})/dy;
 
 /** In `Server=db; Password = blue horse;` the value may hold anything but a semicolon. */
-export function inConnectionString(place: NameInText): Candidate[] {
+function inConnectionString(place: NameInText): Candidate[] {
   const { text, name, file } = place;
   const span = /^(?:password|pwd)$/i.test(name) ? spanAt(TO_SEMICOLON, text, place.end) : undefined;
   if (!span) return [];
@@ -159,8 +160,6 @@ export function inConnectionString(place: NameInText): Candidate[] {
   return CONNECTION_FIELD.test(before) || CONNECTION_FIELD.test(following) ? [{ span }] : [];
 }
 
-// Values that follow a name with no sign between: the arguments of calls, directives and commands.
-
 const SECOND_ARGUMENT = sticky(String.raw`["'] ?,\s{0,80}(?:default(?:_value)?[=:] ?)?`);
 /** The calls that take a name and then its value. Others, and lists, hold two names: `("password", "email")`. */
 const TAKES_NAME_AND_VALUE =
@@ -169,7 +168,7 @@ const ONLY_ARGUMENT = /\(/y;
 const SETTER = /(?:^|\.)(?:[sS]et|[wW]ith)[A-Z_]\w*$|\.(?:password|\w*[sS]ecret|apiKey)$/;
 
 /** `define('DB_PASSWORD', 'tulip')` and `setPassword("tulip")`. */
-export function passed(place: NameInText): Candidate[] {
+function passed(place: NameInText): Candidate[] {
   const only = quotedAfter(place, ONLY_ARGUMENT);
   if (only) return SETTER.test(place.name) ? [{ span: only }] : [];
   const second = quotedAfter(place, SECOND_ARGUMENT);
@@ -180,7 +179,7 @@ const NEXT_IN_LIST = /["'],\s{0,80}(?=["'][^-])|["']?\n[ \t]{0,80}- (?!["']?-)/y
 const WORD_TO_LINE_END = /([^\s"'=:]\S{0,255}?);?(?:[ \t]{0,40}$|[ \t]{1,40}#)/dmy;
 
 /** `["--password", "tulip"]`, and the same as a list in YAML. A program also declares its flags so. */
-export function afterFlagInList(place: NameInText): Candidate[] {
+function afterFlagInList(place: NameInText): Candidate[] {
   const { text, file } = place;
   const at = after(place, NEXT_IN_LIST);
   if (at === undefined) return [];
@@ -198,7 +197,7 @@ const INTRODUCES_NAME = /\b(?:WITH|LOGIN|ENCRYPTED|(?:CREATE|ALTER) (?:USER|ROLE
 const TAKES_NO_PASSWORD = /^(?:(?:proxy|fastcgi|uwsgi|scgi|grpc|memcached)_pass|pass|passwd)$/;
 
 /** `ENV DB_PASSWORD tulip`, `requirepass tulip`, and Gradle's `storePassword "tulip"`. */
-export function spaced(place: NameInText): Candidate[] {
+function spaced(place: NameInText): Candidate[] {
   const { text, file, name } = place;
   const at = after(place, SPACE);
   if (at === undefined || TAKES_NO_PASSWORD.test(name)) return [];
@@ -215,8 +214,6 @@ export function spaced(place: NameInText): Candidate[] {
   return isStatement || INTRODUCES_NAME.test(before) ? [{ span: quoted }] : [];
 }
 
-// Values in elements of XML, and in pairs where the name is itself a value.
-
 const CONTENT = String.raw`\s{0,80}(?:<!\[CDATA\[([^\n]{1,1024}?)\]\]>|([^<\s](?:[^<\n]{0,1022}[^<\s])?))\s{0,80}</`;
 /** `<password>tulip</password>`. */
 const ELEMENT = sticky(String.raw`(?<=<[\w:.-]{1,120})(?: [^<>\n]{0,200})?>${CONTENT}`, 'd');
@@ -232,7 +229,7 @@ const VALUE_ELEMENT = sticky(
   'di',
 );
 
-export const inElement = ({ text, end }: NameInText): Candidate[] =>
+const inElement = ({ text, end }: NameInText): Candidate[] =>
   [ELEMENT, NAMED_ELEMENT, VALUE_ELEMENT].map((pattern) => ({ span: spanAt(pattern, text, end) }));
 
 /** The name is itself a value: `name: `, `"ParameterKey": "`, `key="`, or Terraform's `variable "`. */
@@ -260,7 +257,7 @@ function startOfValue(place: NameInText): number | undefined {
 }
 
 /** `- name: DB_PASSWORD` with `value: tulip` below it, and `<add key="password" value="tulip"/>`. */
-export function paired(place: NameInText): Candidate[] {
+function paired(place: NameInText): Candidate[] {
   const { text, file } = place;
   const at = startOfValue(place);
   if (at === undefined) return [];
@@ -269,4 +266,10 @@ export function paired(place: NameInText): Candidate[] {
     quotedAt(text, at) ?? bareAt(text, at, file, isInFlow ? 'word' : 'line'),
   ];
   return spans.map((span) => ({ span }));
+}
+
+const FORMS = [assigned, fallenBackOn, inConnectionString, passed, spaced, inElement, paired];
+
+export function candidatesFor(place: NameInText): Candidate[] {
+  return place.name.startsWith('--') ? afterFlagInList(place) : FORMS.flatMap((form) => form(place));
 }

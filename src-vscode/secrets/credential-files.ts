@@ -1,3 +1,4 @@
+// Files such as `.env` and `.netrc`, which exist to hold credentials: how they are known, and where their values stand.
 import { endOfLine } from '../../src-shared/text';
 import type { Secret } from './secret';
 import { namesBehind } from './syntax';
@@ -18,16 +19,16 @@ const CREDENTIAL_NAMES = [
 ];
 const CREDENTIAL_NAME = new RegExp(`^(?:${CREDENTIAL_NAMES.map(({ source }) => source).join('|')})$`, 'i');
 
-/** `.env.example` and `sample.env`. */
+/** `.env.example` and `sample.env` hold no real values. */
 const EXAMPLE_NAME =
   /[._-](?:example|sample|template|tmpl|tpl|dist|schema)(?![\w-])|^(?:example|sample|template)\.env\b/i;
-/** `.env.d.ts`. */
+/** `.env.d.ts` is a program. */
 const SOURCE_NAME = /\.(?:[cm]?[jt]sx?|py|rb|go|rs|md)$/i;
 
 /** `.aws/credentials`, not `src/credentials`. */
 const IN_TOOL_FOLDER =
   /(?:^|[\\/])\.(?:(?:aws|gem|cargo)[\\/]credentials|kube[\\/]config|docker[\\/]config\.json)$/i;
-/** In characters: enough for that pattern, which is slow to fail on a long path. */
+/** `IN_TOOL_FOLDER` is slow to fail on a long path, so it sees only this many characters before the name. */
 const FOLDER_END = 12;
 
 /** Whether a file exists to hold credentials, or is a backup of one, so that none of its values is safe to show. */
@@ -156,7 +157,10 @@ function quotedValue(text: string, open: number, close: number, add: AddValue): 
   if (endsAtQuote) commentValues(rest, close + 1, add);
 }
 
-/** Prose stays, but not what follows a sign in it, nor a long word with digits: an old key, kept just in case. */
+/**
+ * A comment's prose stays. What follows `=` or `:` in it goes, and so does a long word with digits: it may be
+ * an old key.
+ */
 function commentValues(comment: string, offset: number, add: AddValue): void {
   const restAfterSignOrWord = /(?<=\w[=:] ?)[^\s/].*|[^\s#=:]+/g;
   for (const { 0: word, index } of comment.matchAll(restAfterSignOrWord)) {

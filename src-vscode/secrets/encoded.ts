@@ -1,3 +1,5 @@
+// Secrets in base64, which the lines around them give away: the body of a private key, and the values of a
+// Kubernetes Secret.
 import { endOfLine } from '../../src-shared/text';
 import type { Secret } from './secret';
 import { indentAt, linesBelow, matchAt, quotedAt, STARTS_BLOCK, type Span } from './syntax';
@@ -11,7 +13,10 @@ const OPENING_MARKER = /^-{4} ?BEGIN|^Private-Lines/;
 const FULL_LINE = /(?<!\\)(?:[A-Za-z\d+/=]|\\\/){32,4096}/g;
 /** A key's shorter last line: `QUJD==`, not a line number, nor the `pem.append(` that joins the lines. */
 const LAST_LINE = /(?<![\\.])(?:(?<![\w+/])|(?<=\\n))(?!\d+\t)(?:[A-Za-z\d+/=]|\\\/){4,}(?![\w+/=.(:-])/g;
-/** In characters: room for the headers of an encrypted key, or for an indent and quotes. */
+/**
+ * How many characters may stand between two lines of a key: room for the headers of an encrypted key, or for an
+ * indent and quotes.
+ */
 const REACH = 240;
 
 interface Stretch {
@@ -20,7 +25,7 @@ interface Stretch {
 }
 
 /** The matches of a pattern within part of a text. */
-function spansOf(pattern: RegExp, text: string, from: number, to: number): Stretch[] {
+function stretchesOf(pattern: RegExp, text: string, from: number, to: number): Stretch[] {
   return Array.from(text.slice(from, to).matchAll(pattern), (match) => ({
     start: from + match.index,
     end: from + match.index + match[0].length,
@@ -39,12 +44,12 @@ function withoutPlus(text: string, { start, end }: Stretch): Stretch {
   return { start: text.startsWith('\n+', start - 1) ? start + 1 : start, end };
 }
 
-const asSecret = (span: Stretch): Secret => ({ ...span, kind: 'private key' });
+const asSecret = (line: Stretch): Secret => ({ ...line, kind: 'private key' });
 
 /** The base64 lines that follow a BEGIN line or lead to an END line. Either may have been cut off. */
 export function findPrivateKeys(text: string, found: Secret[]): void {
   if (!text.includes('PRIVATE KEY') && !text.includes('Private-')) return;
-  const markers = spansOf(MARKER, text, 0, text.length);
+  const markers = stretchesOf(MARKER, text, 0, text.length);
   const opens = ({ start, end }: Stretch): boolean => OPENING_MARKER.test(text.slice(start, end));
   const isInDiff = ({ start }: Stretch): boolean =>
     /(?:^|\n)(?:[ +]-?|--)$/.test(text.slice(Math.max(0, start - 3), start));
@@ -65,18 +70,18 @@ export function findPrivateKeys(text: string, found: Secret[]): void {
 }
 
 function keyLines(text: string, stretch: Stretch, isOpened: boolean, isClosed: boolean): Stretch[] {
-  const lines = spansOf(FULL_LINE, text, stretch.start, stretch.end);
+  const lines = stretchesOf(FULL_LINE, text, stretch.start, stretch.end);
   const ifKey = (run: Stretch[]): Stretch[] => (run.some((line) => looksEncoded(text, line)) ? run : []);
   const head = isOpened ? ifKey(linesAfter(text, stretch.start, lines)) : [];
   const tail = isClosed ? ifKey(linesBefore(text, stretch.end, lines)) : [];
 
   const tailEnd = tail.at(-1)?.end;
-  if (tailEnd !== undefined) return [...head, ...tail, ...spansOf(LAST_LINE, text, tailEnd, stretch.end)];
+  if (tailEnd !== undefined) return [...head, ...tail, ...stretchesOf(LAST_LINE, text, tailEnd, stretch.end)];
 
   const headEnd = head.at(-1)?.end;
   if (headEnd === undefined) return [];
   // With no END line, a short word may as well be the next prompt.
-  const [last] = spansOf(LAST_LINE, text, headEnd, Math.min(headEnd + REACH, stretch.end));
+  const [last] = stretchesOf(LAST_LINE, text, headEnd, Math.min(headEnd + REACH, stretch.end));
   if (!last) return head;
   const isCutOff = last.end === stretch.end && /^\s+$/.test(text.slice(headEnd, last.start));
   return isCutOff || looksEncoded(text, last) ? [...head, last] : head;
@@ -101,7 +106,7 @@ function linesBefore(text: string, offset: number, lines: Stretch[]): Stretch[] 
   return lines.slice(lastApart + 1);
 }
 
-/** White space aside: quotes and the code that joins two lines, but no marker. */
+/** What may stand between two lines, apart from white space: quotes and the code that joins them, but no marker. */
 const BETWEEN_LINES = /^(?!.*-----).{0,32}$/;
 const AFTER_PUBLIC_MARKER = /BEGIN [A-Z ]{0,20}(?:CERTIFICATE|PUBLIC KEY)[A-Z ]{0,20}-----[^A-Z]*$/;
 
@@ -116,7 +121,7 @@ function findUnmarkedKeys(text: string, found: Secret[]): void {
     const start = run[0]!.start;
     const end = run.at(-1)!.end;
     if (AFTER_PUBLIC_MARKER.test(text.slice(Math.max(0, start - REACH), start))) continue;
-    const [last] = spansOf(LAST_LINE, text, end, end + REACH);
+    const [last] = stretchesOf(LAST_LINE, text, end, end + REACH);
     if (last && looksEncoded(text, last)) run.push(withoutPlus(text, last));
     for (const line of run) found.push(asSecret(line));
   }
@@ -126,7 +131,7 @@ function findUnmarkedKeys(text: string, found: Secret[]): void {
 function runsOfLines(text: string): Stretch[][] {
   const runs: Stretch[][] = [];
   let previousEnd = -Infinity;
-  for (const line of spansOf(FULL_LINE, text, 0, text.length)) {
+  for (const line of stretchesOf(FULL_LINE, text, 0, text.length)) {
     const follows =
       line.start - previousEnd <= REACH &&
       BETWEEN_LINES.test(text.slice(previousEnd, line.start).replace(/\s/g, ''));
@@ -137,9 +142,7 @@ function runsOfLines(text: string): Stretch[][] {
   return runs;
 }
 
-// Every value under the `data` or `stringData` of a Kubernetes Secret is one, whatever its name.
-
-const KIND = 'value of a Kubernetes Secret';
+const KUBERNETES_VALUE = 'value of a Kubernetes Secret';
 const IS_SECRET = /kind"?: ?["']?Secret\b/;
 /** `kind: Secret`, for which the group matches, or `data:`. */
 const FIELD =
@@ -172,7 +175,7 @@ function takeInOneLine(text: string, found: Secret[]): void {
     for (const entry of entries.matchAll(VALUE_IN_LINE)) {
       const [start = 0, end = 0] = entry.indices?.findLast(Boolean) ?? [];
       if (!isNoValue(entries.slice(start, end)))
-        found.push({ start: from + start, end: from + end, kind: KIND });
+        found.push({ start: from + start, end: from + end, kind: KUBERNETES_VALUE });
     }
   }
 }
@@ -188,10 +191,12 @@ function takeValues(text: string, lines: Span[], found: Secret[]): void {
       if (blockIndent === indent) continue;
       value = quotedAt(text, at) ?? [at, at + withoutComment(text.slice(at, end)).length];
     }
-    if (!isNoValue(text.slice(...value))) found.push({ start: value[0], end: value[1], kind: KIND });
+    if (!isNoValue(text.slice(...value)))
+      found.push({ start: value[0], end: value[1], kind: KUBERNETES_VALUE });
   }
 }
 
+/** Every value under the `data` or `stringData` of a Secret is one, whatever its name. */
 export function findKubernetesSecrets(text: string, found: Secret[]): void {
   if (!IS_SECRET.test(text)) return;
   takeInOneLine(text, found);
@@ -219,17 +224,18 @@ export function findKubernetesSecrets(text: string, found: Secret[]): void {
   closeFrom(0);
 }
 
-// A terminal may show only some lines of a file, as `sed -n 5,9p` and `git diff` do, and a saved patch holds no more.
-// The `BEGIN` line or the `kind: Secret` that marks a secret is then out of view, so it is told by its encoding.
-
 /** `  db: aHVudGVyMg==`. Its group is the value. */
 const ENCODED_ENTRY =
   /^[ +-] +[\w.-]{1,253}: ["']?((?:[A-Za-z\d+/]{4}){1,1024}(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?)["']?$/dgm;
 
+/**
+ * A terminal may show only some lines of a file, as `sed -n 5,9p` and `git diff` do, and a saved patch holds no more.
+ * The `BEGIN` line or the `kind: Secret` that marks a secret is then out of view, so it is told by its encoding.
+ */
 export function findInFragment(text: string, found: Secret[]): void {
   findUnmarkedKeys(text, found);
   for (const { 1: value = '', indices } of text.matchAll(ENCODED_ENTRY)) {
     const [start = 0, end = 0] = indices?.[1] ?? [];
-    if (/^[ -~\n]{6,}$/.test(atob(value))) found.push({ start, end, kind: 'value of a Kubernetes Secret' });
+    if (/^[ -~\n]{6,}$/.test(atob(value))) found.push({ start, end, kind: KUBERNETES_VALUE });
   }
 }

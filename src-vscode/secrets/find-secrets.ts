@@ -1,44 +1,30 @@
+// Finds the secrets of a text. Each is given away by one of these:
+//
+//   a name beside it       password: tulip                named-values.ts
+//   its shape or place     ghp_…, https://ann:tulip@db    shapes.ts
+//   the lines around it    BEGIN PRIVATE KEY              encoded.ts
+//   the file's name        .env                           credential-files.ts
 import { endOfLine } from '../../src-shared/text';
 import { findCredentialValues } from './credential-files';
 import { findInFragment, findKubernetesSecrets, findPrivateKeys } from './encoded';
 import { NAME_CUES } from './named-values';
-import { MASK, type Secret } from './secret';
-import { PROVIDER_CUES, URL_AND_COMMAND_CUES } from './shapes';
+import { inOrderAndApart, movedBy, type Secret } from './secret';
+import { SHAPE_CUES } from './shapes';
 import { fileKindOf, type Cue, type FileKind } from './syntax';
 import { isNumberedSample } from './values';
 import { findInVersions, quotesPatch } from './versions';
 
-/** In characters: more than the longest private key. */
+/** How many characters are searched on each side of a range: more than the longest private key has. */
 const MARGIN = 65_536;
 
 /** Where a text came from. */
 export interface TextOrigin {
   /** Of its file, as the user is told it. It says which syntax the text has. */
   path?: string;
-  /** The text only speaks of that file, as its problems do, and has not its syntax. */
+  /** The text is about that file, as a compiler's message is, and so does not have its syntax. */
   isAboutFile?: boolean;
   /** The full path of a credential file, in which every value is masked. */
   credentialFile?: string;
-}
-
-/** The secrets that lie within one line each. */
-function findValues(text: string, file: FileKind): Secret[] {
-  const found: Secret[] = [];
-  findShapes(text, file, found);
-  findKubernetesSecrets(text, found);
-  const isSampleCode = file.syntax === 'source' && file.holdsSampleWords;
-  return isSampleCode ? found.filter(({ start, end }) => !isNumberedSample(text.slice(start, end))) : found;
-}
-
-/** A notebook's cells are source, but its outputs may be any text, such as a printed configuration. */
-function findInOutputs(notebook: string): Secret[] {
-  let offset = 0;
-  return notebook.split(/^(?=# %%)/m).flatMap((section) => {
-    const from = offset;
-    offset += section.length;
-    const secrets = section.startsWith('# %% [output]') ? findValues(section, fileKindOf()) : [];
-    return secrets.map(({ start, end, kind }) => ({ start: start + from, end: end + from, kind }));
-  });
 }
 
 /** The secret values in `text`, in order and apart. */
@@ -55,40 +41,33 @@ export function findSecrets(text: string, origin: TextOrigin = {}): Secret[] {
   return inOrderAndApart(found);
 }
 
-/** Joins the secrets that touch. It changes those that it is given. */
-export function inOrderAndApart(found: Secret[]): Secret[] {
-  const merged: Secret[] = [];
-  for (const secret of found.sort((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    if (!last || secret.start > last.end) merged.push(secret);
-    else last.end = Math.max(last.end, secret.end);
-  }
-  return merged;
-}
-
 /** The secrets that touch a range. Only a credential file is read whole, since a quote there can open anywhere. */
 export function findSecretsIn(text: string, from: number, to: number, origin: TextOrigin = {}): Secret[] {
   const margin = origin.credentialFile === undefined ? MARGIN : text.length;
   const firstLineStart = from > margin ? text.lastIndexOf('\n', from - margin) + 1 : 0;
   const around = text.slice(firstLineStart, endOfLine(text, to + margin) + 1);
-  return findSecrets(around, origin)
-    .map(({ start, end, kind }) => ({ start: start + firstLineStart, end: end + firstLineStart, kind }))
-    .filter(({ start, end }) => end > from && start < to);
+  const secrets = movedBy(firstLineStart, findSecrets(around, origin));
+  return secrets.filter(({ start, end }) => end > from && start < to);
 }
 
-/** `text.slice(from, to)` with its secrets masked, on as many lines as before. */
-export function maskSecrets(text: string, secrets: Secret[], from = 0, to = text.length): string {
-  let masked = '';
-  let at = from;
-  for (const secret of secrets) {
-    if (secret.start >= to) break;
-    const start = Math.max(secret.start, at);
-    const end = Math.min(secret.end, to);
-    if (start >= end) continue;
-    masked += text.slice(at, start) + text.slice(start, end).replace(/[^\n]+/g, MASK);
-    at = end;
-  }
-  return masked + text.slice(at, to);
+/** The secrets that lie within one line each. */
+function findValues(text: string, file: FileKind): Secret[] {
+  const found: Secret[] = [];
+  findAtCues(text, file, found);
+  findKubernetesSecrets(text, found);
+  const isSampleCode = file.syntax === 'source' && file.holdsSampleWords;
+  return isSampleCode ? found.filter(({ start, end }) => !isNumberedSample(text.slice(start, end))) : found;
+}
+
+/** A notebook's cells are source, but its outputs may be any text, such as a printed configuration. */
+function findInOutputs(notebook: string): Secret[] {
+  let offset = 0;
+  return notebook.split(/^(?=# %%)/m).flatMap((section) => {
+    const from = offset;
+    offset += section.length;
+    const secrets = section.startsWith('# %% [output]') ? findValues(section, fileKindOf()) : [];
+    return movedBy(from, secrets);
+  });
 }
 
 const HASHES = 2 ** 15;
@@ -102,17 +81,18 @@ const CUES_BY_HASH = new Map<number, Cue[]>();
 /** Says what the map does, but fast enough to ask at every character. */
 const HAS_CUES = new Uint8Array(HASHES);
 
-for (const cue of [...PROVIDER_CUES, ...URL_AND_COMMAND_CUES, ...NAME_CUES]) {
+for (const cue of [...SHAPE_CUES, ...NAME_CUES]) {
   const hash = [0, 1, 2].map((at) => cue.text.charCodeAt(at)).reduce(withNextCharacter, 0);
   CUES_BY_HASH.set(hash, [...(CUES_BY_HASH.get(hash) ?? []), cue]);
   HAS_CUES[hash] = 1;
 }
 
 /**
- * One pass that tries patterns only at their cues: three times as fast as searching with them.
- * It is linear because a repeat either has a bound or ends a token, which is then skipped.
+ * Passes over the text once. In `api_token = "x"`, only `tok` has the hash of a cue, so patterns are tried only there.
+ * That is three times as fast as searching with each pattern. The time stays linear, because every repeat in a
+ * pattern either has a bound or ends a token, which is then skipped.
  */
-function findShapes(text: string, file: FileKind, found: Secret[]): void {
+function findAtCues(text: string, file: FileKind, found: Secret[]): void {
   let skipUntil = 0;
   let hash = 0;
   for (let at = 0; at < text.length; at++) {

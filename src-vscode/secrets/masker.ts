@@ -1,11 +1,13 @@
+// The way into this folder. A `Masker` asks `find-secrets.ts` where the secrets of a text stand, puts `[masked]` in
+// their place, and counts them for the user. The other files serve that search, and none of them uses VS Code.
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block } from '../../src-shared/protocol';
 import type { InSteps, Job } from '../pace';
 import { setting } from '../settings';
 import { toLf } from '../text/lines';
-import { findSecretsIn, inOrderAndApart, maskSecrets, type TextOrigin } from './find-secrets';
+import { findSecretsIn, type TextOrigin } from './find-secrets';
 import { maskByName } from './names';
-import { SecretTally, type Secret } from './secret';
+import { inOrderAndApart, maskSecrets, SecretTally, type Secret } from './secret';
 import { hiddenIn, placesOf, type Hidden } from './versions';
 
 /** Where a text came from, and how much of it is given. */
@@ -19,7 +21,7 @@ export interface Excerpt extends TextContext {
   text: string;
   /** Values that another version of the file hides. They are masked wherever they stand. */
   hiddenElsewhere?: Hidden;
-  /** For a text that is not to be searched by itself, such as a patch. */
+  /** Takes the place of the usual search. A patch, say, has the secrets of its file's whole versions. */
   findSecrets?: () => Promise<Secret[]>;
 }
 
@@ -30,10 +32,10 @@ export interface MaskedText {
 }
 
 const NOT_CHECKED = 'could not be checked for secrets';
-/** Takes the place of a text that is one of many in its output. */
+/** Takes the place of a text, such as a commit's subject, whose search for secrets failed. */
 export const UNCHECKED_TEXT = `[left out: ${NOT_CHECKED}]`;
 
-/** The text must not leave. Whoever gives many files leaves this one out, and says so with `omission`. */
+/** A file's search for secrets failed, so it must not leave. A block of many files lists it with `omission`. */
 export class MaskingFailure extends BridgeError {
   readonly omission: { kind: 'unreadable'; reason: string };
 

@@ -1,16 +1,6 @@
-// Finds the names of secrets, and tries each way in which a value may be given to one.
-import {
-  afterFlagInList,
-  assigned,
-  fallenBackOn,
-  inConnectionString,
-  inElement,
-  paired,
-  passed,
-  spaced,
-  textBefore,
-  type NameInText,
-} from './assignments';
+// Finds the names of secrets in a text, and takes the values that are given to them. `findNamedValue`, at the end,
+// starts it. Commands, headers and addresses come first, since they have the same syntax in any file.
+import { candidatesFor, textBefore, type NameInText } from './assignments';
 import {
   BROAD_NAME,
   HEADER,
@@ -24,85 +14,8 @@ import {
 } from './names';
 import type { Secret } from './secret';
 import { IN_COMMAND } from './shapes';
-import { matchAt, spanAt, type Cue, type FileKind } from './syntax';
-import {
-  isCode,
-  isPlaceholder,
-  isProse,
-  isRandom,
-  isRandomWord,
-  isSecretValue,
-  secretIn,
-  SHELL_WORD,
-} from './values';
-
-const FORMS = [assigned, fallenBackOn, inConnectionString, passed, spaced, inElement, paired];
-
-/** A lone `pass` is as often the opposite of `fail`, unless a user is named just before it. */
-function kindOf(place: NameInText): NameKind {
-  const isLonePass = /^\$?pass$/i.test(place.name);
-  return isLonePass && !/user|login/i.test(textBefore(place)) ? 'vague' : nameKindOf(place.name);
-}
-
-function takeLiteral(place: NameInText): void {
-  const { text, name, found } = place;
-  const forms = name.startsWith('--') ? [afterFlagInList] : FORMS;
-  for (const { span, isDoubtful } of forms.flatMap((form) => form(place))) {
-    if (!span) continue;
-    const nameKind = kindOf(place);
-    if (isDoubtful && nameKind === 'vague') continue;
-    const file = isDoubtful ? { ...place.file, holdsSampleWords: true } : place.file;
-    const [start, end] = span;
-    if (isSecretValue({ name, nameKind, value: text.slice(start, end), file })) {
-      found.push({ start, end, kind: nameKind === 'password' ? 'password' : 'secret value' });
-    }
-  }
-}
-
-/** The last word of a name that a value may follow: the `token` of `api_token =`, not of `tokenize(`. */
-const LAST_WORD = new RegExp(
-  String.raw`(?:${NAME_WORDS.join('|')})(?:${NAME_SUFFIX})?(?=[\s\\"'\x60\]:=<>([?,|])`,
-  'iy',
-);
-const NAME_BEFORE = /(?<=([\w-]{1,80}))/y;
-
-const DOTTED_NAME_BEFORE = /(?<=([\w.-]{1,120}))/y;
-
-/** The other forms read only so far, which keeps the search linear. This one is for a value that goes on. */
-const LONG_VALUE = /[\s\\"'`\]:=>|]{1,80}(?:[A-Za-z]{2,20} )?([\w.~+/=:%|\\!@#$^&*-]{1000})/dy;
-const REST_OF_WORD = /[^\s"'`<,;]*/y;
-
-/** Gives the offset at which it ends, since nothing in it need be searched again. */
-function takeLongValue(text: string, nameEnd: number, found: Secret[]): number | undefined {
-  const span = spanAt(LONG_VALUE, text, nameEnd);
-  if (!span || !isRandom(text.slice(...span))) return undefined;
-  const end = span[1] + (matchAt(REST_OF_WORD, text, span[1])?.[0].length ?? 0);
-  found.push({ start: span[0], end, kind: 'secret value' });
-  return end;
-}
-
-function findNamedValue(text: string, at: number, found: Secret[], file: FileKind): number | void {
-  const lastWord = matchAt(LAST_WORD, text, at)?.[0];
-  if (lastWord === undefined) return;
-  const end = at + lastWord.length;
-  const name = matchAt(NAME_BEFORE, text, end)?.[1] ?? '';
-  takeValueInCommand({ text, file, name, end, found });
-
-  const dottedName = matchAt(DOTTED_NAME_BEFORE, text, end)?.[1] ?? '';
-  if (!isSecretName(dottedName) || PUBLIC_NAME.test(name)) return;
-  // A header and a cookie have syntax of their own.
-  if (!/(?:cookie|authorization)\d*$/i.test(name)) takeLiteral({ text, file, name: dottedName, end, found });
-  return takeLongValue(text, end, found);
-}
-
-/** A cue has three characters, so `pw` is found with what follows it. */
-const startsOf = (word: string): string[] =>
-  word.length > 2 ? [word.slice(0, 3)] : [...' \t=:"\'>'].map((next) => word + next);
-const WORD_STARTS = new Set(NAME_WORDS.flatMap(startsOf));
-
-export const NAME_CUES: Cue[] = [...WORD_STARTS].map((text) => ({ text, find: findNamedValue }));
-
-// Named values in commands, headers and addresses, which have the same syntax in any file.
+import { matchAt, SHELL_WORD, spanAt, type Cue, type FileKind } from './syntax';
+import { isCode, isPlaceholder, isProse, isRandom, isRandomWord, isSecretValue, secretIn } from './values';
 
 const has = ({ text, end }: NameInText, pattern: RegExp): boolean => matchAt(pattern, text, end) !== null;
 
@@ -208,7 +121,7 @@ const SET_BY_COMMAND =
   /(?<=(?: -[DP]| (?:--set(?:-string)?|--from-literal|--build-arg|--env|-var|-e)[ =](?:\S{1,200},)?|\bexport )["']?[\w.-]{1,120})/y;
 
 /** Where the syntax says that the value is a literal, any value will do that is no placeholder. */
-function takeLiteralValue(place: NameInText): void {
+function takeAnyValue(place: NameInText): void {
   if (place.name.startsWith('--')) {
     takeFlagValue(place);
   } else if (has(place, POWERSHELL_VALUE)) {
@@ -244,15 +157,79 @@ function takeValueInCommand(place: NameInText): void {
     takeHeaderValue(place);
     takeRandomValue(place);
   } else if (isInConnectionString(place)) {
-    takeLiteralValue(place);
+    takeAnyValue(place);
     takeRandomValue(place);
   } else if (isSecretName(name)) {
     // The shell's PWD is the working folder.
     if (PUBLIC_NAME.test(name) || name === 'PWD') return;
-    if (!BROAD_NAME.test(name)) takeLiteralValue(place);
+    if (!BROAD_NAME.test(name)) takeAnyValue(place);
     takeRandomValue(place);
   } else if (SOME_KEY.test(name)) {
     take(place, AFTER_EQUALS, 'secret variable', isRandomWord);
     take(place, AFTER_SIGN, 'secret variable', isRandomWord);
   }
 }
+
+/** A lone `pass` is as often the opposite of `fail`, unless a user is named just before it. */
+function kindOf(place: NameInText): NameKind {
+  const isLonePass = /^\$?pass$/i.test(place.name);
+  return isLonePass && !/user|login/i.test(textBefore(place)) ? 'vague' : nameKindOf(place.name);
+}
+
+function takeAssignedValue(place: NameInText): void {
+  const { text, name, found } = place;
+  for (const { span, isDoubtful } of candidatesFor(place)) {
+    if (!span) continue;
+    const nameKind = kindOf(place);
+    if (isDoubtful && nameKind === 'vague') continue;
+    const file = isDoubtful ? { ...place.file, holdsSampleWords: true } : place.file;
+    const [start, end] = span;
+    if (isSecretValue({ name, nameKind, value: text.slice(start, end), file })) {
+      found.push({ start, end, kind: nameKind === 'password' ? 'password' : 'secret value' });
+    }
+  }
+}
+
+/** The last word of a name that a value may follow: the `token` of `api_token =`, not of `tokenize(`. */
+const LAST_WORD = new RegExp(
+  String.raw`(?:${NAME_WORDS.join('|')})(?:${NAME_SUFFIX})?(?=[\s\\"'\x60\]:=<>([?,|])`,
+  'iy',
+);
+const NAME_BEFORE = /(?<=([\w-]{1,80}))/y;
+
+const DOTTED_NAME_BEFORE = /(?<=([\w.-]{1,120}))/y;
+
+/** The start of a value of 1,000 characters or more. Other patterns give up on one, which keeps the search linear. */
+const LONG_VALUE = /[\s\\"'`\]:=>|]{1,80}(?:[A-Za-z]{2,20} )?([\w.~+/=:%|\\!@#$^&*-]{1000})/dy;
+const REST_OF_WORD = /[^\s"'`<,;]*/y;
+
+/** Gives the offset at which the value ends, since nothing in it need be searched again. */
+function takeLongValue(text: string, nameEnd: number, found: Secret[]): number | undefined {
+  const span = spanAt(LONG_VALUE, text, nameEnd);
+  if (!span || !isRandom(text.slice(...span))) return undefined;
+  const end = span[1] + (matchAt(REST_OF_WORD, text, span[1])?.[0].length ?? 0);
+  found.push({ start: span[0], end, kind: 'secret value' });
+  return end;
+}
+
+function findNamedValue(text: string, at: number, found: Secret[], file: FileKind): number | void {
+  const lastWord = matchAt(LAST_WORD, text, at)?.[0];
+  if (lastWord === undefined) return;
+  const end = at + lastWord.length;
+  const name = matchAt(NAME_BEFORE, text, end)?.[1] ?? '';
+  takeValueInCommand({ text, file, name, end, found });
+
+  const dottedName = matchAt(DOTTED_NAME_BEFORE, text, end)?.[1] ?? '';
+  if (!isSecretName(dottedName) || PUBLIC_NAME.test(name)) return;
+  // A header and a cookie have syntax of their own.
+  if (!/(?:cookie|authorization)\d*$/i.test(name))
+    takeAssignedValue({ text, file, name: dottedName, end, found });
+  return takeLongValue(text, end, found);
+}
+
+/** A cue has three characters, so `pw` is found with what follows it. */
+const startsOf = (word: string): string[] =>
+  word.length > 2 ? [word.slice(0, 3)] : [...' \t=:"\'>'].map((next) => word + next);
+const WORD_STARTS = new Set(NAME_WORDS.flatMap(startsOf));
+
+export const NAME_CUES: Cue[] = [...WORD_STARTS].map((text) => ({ text, find: findNamedValue }));

@@ -1,3 +1,4 @@
+// The names under which secrets are kept, such as `DB_PASSWORD`, and the masking of a debugger's values by name alone.
 import { MASK } from './secret';
 import { wordsOf } from './syntax';
 
@@ -37,7 +38,7 @@ const ENDINGS: NameEnding[] = [
   { word: 'key_base', before: KIND_OF_KEY },
 ];
 
-/** As in `passwordHash` and `token_value`. */
+/** What may follow the word, as in `passwordHash` and `token_value`. */
 const FORM = '_?(?:hash|value|string|str)';
 /** As in `password2` and `API_KEY_PROD`. */
 const VARIANT = String.raw`[_-]?(?:\d{1,2}|prod(?:uction)?|dev|staging|live|local|test|qa|old|new|db|admin|root|jwt|confirmation|b(?:ase)?64)`;
@@ -54,11 +55,15 @@ const ENDS_AS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, 'i');
 
 export const isSecretName = (name: string): boolean => ENDS_AS_SECRET_NAME.test(name);
 
-// In a text, and so also in a debugger's line, some names say more than those and some say less.
-
-/** `Proxy-Authorization`, `X-Api-Key`, and `nAuthorization` after a written-out `\n`. Not `preauthorization`. */
+/**
+ * A header: `Proxy-Authorization`, `X-Api-Key`, and `nAuthorization` after a written-out `\n`. Not
+ * `preauthorization`.
+ */
 export const HEADER = /(?:^n?|[_-])authorization$|^x-.*(?:key|token)$|^private-token$/i;
-/** Switches, the passes of a renderer or a filter, the tokens of paging and locking, and those of a tokenizer. */
+/**
+ * Names that only look like a secret's: `--no-password`, `render_pass`, `nextPageToken` and a tokenizer's
+ * `eos_token`.
+ */
 export const PUBLIC_NAME =
   /^--no-|(?:render|shadow|low|high|band|first|second|last|single|multi|must|should)[_-]pass$|^--auth$|(?:page|next|starting|continuation|sequence|sync|lock|change|request|client|forward|backward|idempotency|public_?key)[_-]?token$|(?:^|[_-])(?:[be]os|eo[ft]|pad|unk|sep|cls|mask|start|end|stop|open|close)[_-]?token$/i;
 /** In a text these as often hold something else: `PASS=green`, `CREDENTIALS=key.json`, `COOKIE=session`. */
@@ -92,7 +97,7 @@ const ACTS_ON_SECRET = wordsOf(
 const NAMES_WORDING = wordsOf(
   'labels? title hint errors? err msg messages validation field column param prop attr pref header route icon type',
 );
-/** The first kind of word stands just before the secret's. The second may also start the name. */
+/** `reset_password`, `label_password` and `error_login_password`. */
 const ABOUT_SECRET = new RegExp(
   `(?:^|_)(?:(?:${ACTS_ON_SECRET}|${NAMES_WORDING})_${SECRET_NAME}|(?:tls|password|credentials)_secret)$|^(?:${NAMES_WORDING})_`,
   'i',
@@ -103,7 +108,7 @@ export function isAboutSecret(name: string): boolean {
   return ABOUT_SECRET.test(name.replace(/(?<=[a-z])(?=[A-Z])|[.-]/g, '_'));
 }
 
-/** What closes the name of an entry, as in `['token']`. */
+/** What closes the name of an entry in a debugger, as in `['token']`. */
 const CLOSING_SIGNS = /['"\])]+$/;
 
 /** `password: `, `'token' => ` or `secret=b` before Python's bytes. */

@@ -1,3 +1,4 @@
+// A secret that has been found: where it stands, how it is masked, and how it is counted.
 import type { Block } from '../../src-shared/protocol';
 
 /** Where a secret value stands in a text. */
@@ -9,6 +10,36 @@ export interface Secret {
 }
 
 export const MASK = '[masked]';
+
+/** The same secrets, with their offsets in a text that has `offset` more characters before them. */
+export const movedBy = (offset: number, secrets: Secret[]): Secret[] =>
+  secrets.map(({ start, end, kind }) => ({ start: start + offset, end: end + offset, kind }));
+
+/** Sorts secrets and joins those that touch. It changes the list and the secrets that it is given. */
+export function inOrderAndApart(found: Secret[]): Secret[] {
+  const merged: Secret[] = [];
+  for (const secret of found.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (!last || secret.start > last.end) merged.push(secret);
+    else last.end = Math.max(last.end, secret.end);
+  }
+  return merged;
+}
+
+/** `text.slice(from, to)` with its secrets masked, on as many lines as before. */
+export function maskSecrets(text: string, secrets: Secret[], from = 0, to = text.length): string {
+  let masked = '';
+  let at = from;
+  for (const secret of secrets) {
+    if (secret.start >= to) break;
+    const start = Math.max(secret.start, at);
+    const end = Math.min(secret.end, to);
+    if (start >= end) continue;
+    masked += text.slice(at, start) + text.slice(start, end).replace(/[^\n]+/g, MASK);
+    at = end;
+  }
+  return masked + text.slice(at, to);
+}
 
 type Entry = Block['masked'][number];
 

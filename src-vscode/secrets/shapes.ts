@@ -1,6 +1,8 @@
+// Secrets that need no name beside them. A provider's token is known by its prefix, and a password by its place in
+// an address, a command or a call.
 import { escapeRegExp } from '../text/lines';
-import { matchAt, type Cue } from './syntax';
-import { isExample, isPlaceholder, secretIn, SHELL_WORD } from './values';
+import { matchAt, SHELL_WORD, type Cue } from './syntax';
+import { isExample, isPlaceholder, secretIn } from './values';
 
 /**
  * Each provider's prefixes, and the shape of what follows: `ghp_` and thirty letters or digits is a token,
@@ -52,14 +54,13 @@ function tokenCue(kind: string, prefix: string, rest: RegExp): Cue {
   };
 }
 
-export const PROVIDER_CUES: Cue[] = PROVIDERS.flatMap(([kind, prefixes, rest]) =>
+const PROVIDER_CUES: Cue[] = PROVIDERS.flatMap(([kind, prefixes, rest]) =>
   prefixes.split(' ').map((prefix) => tokenCue(kind, prefix, rest)),
 );
 
-// Values that their place gives away. In each pattern, the one group that matches is the value.
-
 export const IN_COMMAND = 'credential in a command';
 
+/** `rest` is the pattern that follows `cue`. Its one group that matches is the value. */
 function valueAfter(cue: string, rest: string, kind: string): Cue {
   const shape = new RegExp(cue + rest, 'dy');
   return {
@@ -75,7 +76,10 @@ const URL_USER = String.raw`[^\s:/?#"'\x60<>\\]{0,128}`;
 /** It may hold an `@`, and up to four commas, but is not the port of `a:27017,b@c`. */
 const URL_PASSWORD = String.raw`(?!\d{1,5},|\d{1,5}#[a-z.]*@)((?:[^\s/?"'\x60<>\\,@]{0,64},){0,4}[^\s/?"'\x60<>\\,]{1,256})`;
 
-/** The start of `db.test` or `${HOST}`. In `k9@Xq/7Lm2@db`, a capital and a further at sign show that `Xq` is no host. */
+/**
+ * The start of `db.test` or `${HOST}`. In `k9@Xq/7Lm2@db`, a capital and a further at sign show that `Xq` is no
+ * host.
+ */
 const HOST = String.raw`(?![\w+]{0,64}[A-Z][\w+/?#]{0,128}@)[\w[$\{]`;
 /** A generated password often goes in unescaped, with a `/`, `?` or `#`. The groups are the user and the rest. */
 const UP_TO_HOST = new RegExp(String.raw`://(?!\[)(${URL_USER}):([^\s"'\x60<>\\]{1,256}?)@(?=${HOST})`, 'dy');
@@ -196,7 +200,8 @@ const MYSQL_ADDRESS = valueAfter(
   'password in a URL',
 );
 
-export const URL_AND_COMMAND_CUES: Cue[] = [
+export const SHAPE_CUES: Cue[] = [
+  ...PROVIDER_CUES,
   MYSQL_ADDRESS,
   ...CALL_CUES,
   ...URL_CUES,

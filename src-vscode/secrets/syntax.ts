@@ -1,3 +1,5 @@
+// What the finders share: helpers for patterns, the syntax that a file's name implies, and the reading of a literal
+// at an offset, which may be a string in any kind of quotes, a bare value or an indented block.
 import { endOfLine } from '../../src-shared/text';
 import type { Secret } from './secret';
 
@@ -19,6 +21,13 @@ export interface Cue {
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(text);
+}
+
+export type Span = [start: number, end: number];
+
+/** The last group that matched, of a pattern with the flags `d` and `y`. */
+export function spanAt(pattern: RegExp, text: string, at: number): Span | undefined {
+  return matchAt(pattern, text, at)?.indices?.findLast(Boolean);
 }
 
 /** What a file's name says about the values in it. */
@@ -49,7 +58,7 @@ const SOURCE = extensions(
   `[cm]?[jt]sx? vue svelte astro html? s?css less py[iw]? ipynb rb rake php pl pm lua r jl java kts? scala groovy clj
   go rs swift dart zig c cc cpp cxx h hh hpp mm? cs fs vb exs? erl hs ml elm psm?1 proto graphql prisma sol map snap`,
 );
-/** These tell no syntax, yet are a file's own: `app.config.md` is no backup of `app.config`, nor `id_rsa.pub` of a key. */
+/** Real extensions of no known syntax: `app.config.md` is no backup of `app.config`, nor `id_rsa.pub` of a key. */
 const OTHER = extensions('mdx? rst adoc log patch diff pub');
 const LAST_ENDING = /[^\p{L}\p{N}][\p{L}\p{N}]*$/u;
 
@@ -92,16 +101,10 @@ export function fileKindOf(path = ''): FileKind {
   return { syntax, holdsSampleWords: isSampleCode || TRANSLATION.test(path) };
 }
 
-// Reads the literal that starts at an offset: a string in any kind of quotes, a bare value, or an indented block.
-
-export type Span = [start: number, end: number];
-
-/** The last group that matched, of a pattern with the flags `d` and `y`. */
-export function spanAt(pattern: RegExp, text: string, at: number): Span | undefined {
-  return matchAt(pattern, text, at)?.indices?.findLast(Boolean);
-}
-
-/** What makes a value of a string: `String::from(`, `SecretStr(`, `Field(default=`, and YAML's `&anchor `. */
+/**
+ * What may stand before a string that is a value: `String::from(`, `SecretStr(`, `Field(default=`, and YAML's
+ * `&anchor `.
+ */
 const WRAPPER = String.raw`(?:(?:new )?[\w:.[\]]{0,30}(?:from|Some|Secret\w{0,9}|byte|[sS]tring|of)\(|Field\((?:default=)?|(?:&\w{1,40}|!!str|!unsafe) )?`;
 /** As in `b"…"`, `u8"…"` and `@"…"`. */
 const PREFIX = '(?:[bfruBRLNE@$]{1,2}|u8)?';
@@ -137,7 +140,10 @@ const NO_EXPRESSION = /(?=\S{0,63}\d)([a-z\d][\w-]{2,31}[!@#][\w!@#%&*-]{1,31}|[
 
 const LONG_NUMBER = /(\d{6,64})(?=[\s,}]|$)/dy;
 
-/** A value without quotes. It `reaches` to the end of its line only where it and its name have that to themselves. */
+/**
+ * A value without quotes. It `reaches` over the line in `password: blue horse`, and over a word in `{pw: a, id:
+ * 1}`.
+ */
 export function bareAt(text: string, at: number, file: FileKind, reaches: 'line' | 'word'): Span | undefined {
   if (file.syntax === 'source') return spanAt(NO_EXPRESSION, text, at);
   if (file.syntax === 'data') return spanAt(NO_EXPRESSION, text, at) ?? spanAt(LONG_NUMBER, text, at);
@@ -149,6 +155,13 @@ export function bareAt(text: string, at: number, file: FileKind, reaches: 'line'
   const mayBeCode = file.syntax !== 'config' || /^[a-z].*(?:[)\]>][,;]?|[([,])$/.test(value);
   return mayBeCode && EXPRESSION.test(value) ? undefined : span;
 }
+
+const DOUBLE_QUOTED = String.raw`\\?"((?:[^"\\\n]|\\[^"]|\\"(?=\w)){1,4096})\\?"`;
+const SINGLE_QUOTED = String.raw`'([^'\n]{1,4096})'`;
+/** `hunter2`, not `read(file)`: a word that runs into an opening bracket is code. */
+const BARE = String.raw`([^\s"'\x60\\;&|<>()[\]{}]{1,4096})(?=[\s"'\x60\\;&|)]|$)`;
+/** A pattern for one word of a shell command. The group that matches is the word without its quotes. */
+export const SHELL_WORD = `(?:${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${BARE})`;
 
 const INDENT = /[ \t]{0,200}(?:- )?/y;
 

@@ -1,14 +1,8 @@
-// What a value looks like, and so whether it can be a secret.
+// Judges a value. Is it a placeholder, prose or code, or does it look random? `isSecretValue`, at the end, weighs
+// all that for a literal that is assigned to a secret's name.
 import { isAboutSecret, type NameKind } from './names';
 import type { Secret } from './secret';
 import { anyOf, wordsOf, type FileKind } from './syntax';
-
-const DOUBLE_QUOTED = String.raw`\\?"((?:[^"\\\n]|\\[^"]|\\"(?=\w)){1,4096})\\?"`;
-const SINGLE_QUOTED = String.raw`'([^'\n]{1,4096})'`;
-/** `hunter2`, not `read(file)`: a word that runs into an opening bracket is code. */
-const BARE = String.raw`([^\s"'\x60\\;&|<>()[\]{}]{1,4096})(?=[\s"'\x60\\;&|)]|$)`;
-/** A pattern for one word of a shell command. The group that matches is the word without its quotes. */
-export const SHELL_WORD = `(?:${DOUBLE_QUOTED}|${SINGLE_QUOTED}|${BARE})`;
 
 const EXAMPLE =
   /example|placeholder|redacted|change[_ -]?me|^change[_ -]?(?:it|this)(?:[ _-][a-z]|$)|replace[_ -]?(?:me|this|with)|your[ _-]|x{6}|0{12}|^(.)\1+$/i;
@@ -73,7 +67,7 @@ const LETTER_BESIDE_DIGIT = /[A-Za-z]\d|\d[A-Za-z]/g;
 /** The `aQ` of `aQ7`, not the `yN` of `myName`. */
 const CAPITAL_THAT_STARTS_NO_WORD = /[a-z\d][A-Z](?![a-z]{2})/g;
 
-/** Names change between letters and digits too, or between letter cases, but not this often. */
+/** `k9Xq7Lm2…` changes between letters and digits, or between letter cases, more often than a name like `sha256Sum`. */
 export function isRandom(value: string): boolean {
   if (value.length < 20 || QUALIFIED_CLASS.test(value)) return false;
   const count = (pattern: RegExp): number => value.match(pattern)?.length ?? 0;
@@ -82,7 +76,7 @@ export function isRandom(value: string): boolean {
 
 const RUN_OF_ONE_CLASS = /[a-z]+|[A-Z]+|\d+|[^a-zA-Z\d]/g;
 
-/** What a generator makes of every sign on the keyboard. By chance it may hold `$(` or look like a pattern. */
+/** A generated password such as `k9$(Xq]7*Lm2^z!R`. By chance it may look like a template or a regular expression. */
 function isJumble(value: string): boolean {
   if (value.length < 16 || /\$\{\w|\{\{ ?[\w.]{3}|\[\w-\w|\(\?[=:]|:\/\//.test(value)) return false;
   const signs = new Set(value.match(/[^\w\s.,:'"/-]/g));
@@ -113,9 +107,6 @@ export function secretIn(
   const value = match.input.slice(start, end);
   return accepts(value) && !isPlaceholder(value) ? { start, end, kind } : undefined;
 }
-
-// Whether a literal that is assigned to a secret's name is that secret. Much else is assigned to such names:
-// a label to `password`, a lexer's class to `token`, the name of a vault's entry to `secret`.
 
 interface Assigned {
   name: string;
@@ -192,7 +183,7 @@ const NAMES_A_SECRET =
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/\P{L}/gu, '');
 
-/** `open-sesame`, where nothing but the name says that it is a secret. */
+/** Whether plain words such as `open-sesame` are a secret, when only the name beside them says so. */
 function arePlainWordsSecret({ name, nameKind, value, file }: Assigned): boolean {
   if (nameKind === 'vague' || file.holdsSampleWords || isAboutSecret(name)) return false;
   if (!/^[\p{L}\d][\p{L}\p{M}\d\s_.'!&#-]*$|\d.* | .*\d/u.test(value) || NAMES_A_SECRET.test(value))
@@ -203,6 +194,10 @@ function arePlainWordsSecret({ name, nameKind, value, file }: Assigned): boolean
   return value.length >= 6 && !lettersOf(name).includes(lettersOf(value) || value);
 }
 
+/**
+ * Whether a literal that is assigned to a secret's name is that secret. Much else is assigned to such names:
+ * a label to `password`, a lexer's class to `token`, the name of a vault's entry to `secret`.
+ */
 export function isSecretValue(assigned: Assigned): boolean {
   const { name, nameKind, value, file } = assigned;
   // A limit or an error's code is a number too, but is not called a password.

@@ -1,11 +1,5 @@
-// A file in conflict interleaves versions of a text, and so does a patch that is saved in a file or printed in a
-// terminal. A name may then stand far from its value:
-//
-//      <key>password</key>
-//     -<string>old</string>
-//     +<string>new</string>
-//
-// So each version is searched as the text that it is.
+// Secrets in several versions of a text: those that one text interleaves,
+// and those that a file had earlier or has later.
 import type { Secret } from './secret';
 
 type Find = (text: string) => Secret[];
@@ -23,7 +17,7 @@ const BY_SIGN = new Map<string, LineUse>([
   ['+', { versions: [1], skip: 1 }],
 ]);
 
-/** Gives a function that reads each line in turn. */
+/** Gives a function to call with each line of a patch in turn. Version 0 is the old text, and 1 the new. */
 function patchReader(): (line: string) => LineUse {
   let isInHunk = false;
   return (line) => {
@@ -44,6 +38,7 @@ const AFTER_MARKER = new Map<string, LineUse>([
   ['>>>>>>>', IN_ALL_SIDES],
 ]);
 
+/** As `patchReader`, for the lines of a file in conflict. */
 function conflictReader(): (line: string) => LineUse {
   let current = IN_ALL_SIDES;
   return (line) => {
@@ -89,7 +84,16 @@ function findInEach(text: string, read: (line: string) => LineUse, find: Find): 
 
 export const quotesPatch = (text: string): boolean => text.startsWith('@@ -') || text.includes('\n@@ -');
 
-/** `find` must give secrets that each lie within one line. */
+/**
+ * A file in conflict interleaves versions of a text, and so does a patch that is saved in a file or printed in a
+ * terminal. A name may then stand far from its value:
+ *
+ *      <key>password</key>
+ *     -<string>old</string>
+ *     +<string>new</string>
+ *
+ * So each version is searched as the text that it is. `find` must give secrets that each lie within one line.
+ */
 export function findInVersions(text: string, find: Find): Secret[] {
   const findInSides: Find = (one) =>
     one.includes('<<<<<<< ') && one.includes('\n=======\n')
@@ -98,16 +102,18 @@ export function findInVersions(text: string, find: Find): Secret[] {
   return quotesPatch(text) ? findInEach(text, patchReader(), findInSides) : findInSides(text);
 }
 
-// Follows a secret from one version of a file to another. When `DB_PASSWORD: tulip` becomes `DB_X: tulip`, or the file
-// gets a name of no known syntax, nothing in the new version marks the value. So it is looked for letter by letter.
-
-/** Each text to look for, and where in it the secret starts: `tulip` at 0, `password: tulip` at 10. */
+/**
+ * What one version of a file hides. When `DB_PASSWORD: tulip` becomes `DB_X: tulip`, nothing in the new version marks
+ * the value, so it is looked for letter by letter. This holds each text to look for, and where in it the secret
+ * starts: `tulip` at 0, `password: tulip` at 10.
+ */
 export type Hidden = Map<string, number>;
 
 /** A shorter text, such as `1` or `on`, stands by chance in any file. */
 const LEAST_CHARS = 4;
 /** A shorter text counts only as a whole word: the password `test` is not in `latest`. */
 const LEAST_CHARS_IN_WORD = 8;
+/** How much of the line before a value is looked for with it. */
 const LEAD_CHARS = 24;
 const START_CODES = 16_384;
 
@@ -143,8 +149,8 @@ export function placesOf(hidden: Hidden, text: string): (Secret & { sought: stri
 }
 
 /**
- * What the masked text shows nowhere. Beside `image: postgres`, the password `postgres` is followed only with the
- * words that lead up to it. So is every value of a credential file, since many are as common as `true`.
+ * The values that the masked text shows nowhere. If `image: postgres` shows, the password `postgres` is looked for
+ * only as `password: postgres`. So is every value of a credential file, since many are as common as `true`.
  */
 export function hiddenIn(text: string, secrets: Secret[], isCredentialFile = false): Hidden {
   const hidden: Hidden = new Map();

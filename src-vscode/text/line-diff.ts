@@ -1,5 +1,5 @@
-// Which lines of one text became which lines of another.
-import type { InSteps } from '../pace';
+// Finds which lines of one text became which lines of another, and writes that in the form that `git apply` reads.
+import { finished, type InSteps } from '../pace';
 
 /** The lines `from` up to `to` became the lines `newFrom` up to `newTo`. They count from 0. */
 export interface Change {
@@ -16,7 +16,11 @@ type Pair = [number, number];
 const MAX_STEPS = 400;
 const LINES_BETWEEN_PAUSES = 4096;
 
-/** Myers' algorithm. Nothing when the texts are more than `MAX_STEPS` lines apart. */
+/**
+ * Myers' algorithm. A step removes a line of `a` or adds one of `b`, and equal lines after it are free. From `A B C` to
+ * `A C D`, no step passes A, removing B passes C, and adding D reaches both ends. So A and C stayed.
+ * Gives nothing when the texts are more than `MAX_STEPS` lines apart.
+ */
 function* longestCommon(a: string[], b: string[]): InSteps<Pair[] | undefined> {
   // rounds[n][i] is how far into `a` one gets with n steps, of which i remove a line and the others add one.
   const rounds: number[][] = [];
@@ -123,6 +127,7 @@ function withoutEqualEnds(before: string[], after: string[], change: Change): Ch
   return { from, to, newFrom, newTo };
 }
 
+/** Narrows a change. One that is too long for Myers is split once, at the lines that are unique in both texts. */
 function* refine(before: string[], after: string[], rough: Change, maySplit: boolean): InSteps<Change[]> {
   const change = withoutEqualEnds(before, after, rough);
   const a = before.slice(change.from, change.to);
@@ -136,25 +141,16 @@ function* refine(before: string[], after: string[], rough: Change, maySplit: boo
   return refined.flat();
 }
 
-/** In order, and as few lines as can be unless the texts are hundreds of lines apart. */
+/** The changes in order. They have as few lines as can be, unless the texts are hundreds of lines apart. */
 export const diffInSteps = (before: string[], after: string[]): InSteps<Change[]> =>
   refine(before, after, { from: 0, to: before.length, newFrom: 0, newTo: after.length }, true);
-
-/** Runs such work with no pause. */
-export function finished<Result>(steps: InSteps<Result>): Result {
-  let step = steps.next();
-  while (!step.done) step = steps.next();
-  return step.value;
-}
 
 export const diffLines = (before: string[], after: string[]): Change[] =>
   finished(diffInSteps(before, after));
 
-// Writes the changes between two texts in the form that `git apply` reads.
-
 const CONTEXT_LINES = 3;
 
-/** Each keeps its line end, so a last line that gains or loses one counts as changed. */
+/** Each line keeps its line end, so a last line that gains or loses one counts as changed. */
 export function* linesOf(text: string): InSteps<string[]> {
   const lines: string[] = [];
   let start = 0;

@@ -1,6 +1,7 @@
 // The text of one output of a notebook's cell, as the notebook shows it and within a size.
 import { count } from '../../src-shared/text';
-import { findSecrets, findSecretsIn, maskSecrets } from '../secrets/find-secrets';
+import { findSecrets, findSecretsIn } from '../secrets/find-secrets';
+import { maskSecrets } from '../secrets/secret';
 import {
   excerptOf,
   indexesFrom,

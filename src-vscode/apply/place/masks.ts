@@ -1,8 +1,7 @@
 // Edits are placed in the masked text, which is what the model saw, so no answer depends on a secret's value. This
 // file masks a text, and puts the secrets back into the edited one.
 import { isRefusal } from '../../../src-shared/errors';
-import { maskSecrets } from '../../secrets/find-secrets';
-import { MASK, type Secret } from '../../secrets/secret';
+import { MASK, maskSecrets, type Secret } from '../../secrets/secret';
 import { diffLines } from '../../text/line-diff';
 import { hasText, indentOf } from '../../text/lines';
 import { pairMasks } from './pair-masks';

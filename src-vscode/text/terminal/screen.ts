@@ -311,7 +311,10 @@ export class Screen {
       .reverse();
   }
 
-  /** If the highest line with text was drawn again just as it was, the program did reach it, and no line has wrapped. */
+  /**
+   * If the highest line with text was drawn again just as it was, the program did reach it, and no line has
+   * wrapped.
+   */
   private learnWidth({ passed, top }: Climb): void {
     const topFirst = passed.filter((line) => !line.isSpare).reverse();
     const at = topFirst.findIndex((line) => !isBlank(line));
@@ -331,7 +334,10 @@ export class Screen {
     this.climb = undefined;
   }
 
-  /** Retires the lines that are out of reach. It works in batches, since taking from the front of a list moves all the rest. */
+  /**
+   * Retires the lines that are out of reach. It works in batches, since taking from the front of a list moves
+   * all the rest.
+   */
   private trim(): void {
     if (this.row < 2 * MAX_HEIGHT) return;
     this.settle();

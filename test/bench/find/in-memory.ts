@@ -1,11 +1,11 @@
 // Ranks without an editor, so that each signal can be taken away in turn.
 import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { firstExcluded, outermostScope } from '../../../src-vscode/index/ignore-scope';
+import { finished } from '../../../src-vscode/pace';
 import { readQuestion } from '../../../src-vscode/search/find/question';
 import { rankFiles } from '../../../src-vscode/search/find/rank-files';
 import { weightsFor } from '../../../src-vscode/search/find/signals';
 import { entryOf, WordIndex } from '../../../src-vscode/search/find/word-index';
-import { finished } from '../../../src-vscode/text/line-diff';
 import { openRepository } from '../replies/commits';
 import type { Case } from './cases';
 

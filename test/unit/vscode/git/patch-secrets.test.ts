@@ -6,7 +6,8 @@ import { blobsOf, PatchSecrets } from '../../../../src-vscode/git/patch-secrets'
 import { patchesOfCommit, patchesSince, withSignAfterCr } from '../../../../src-vscode/git/patches';
 import { runGit } from '../../../../src-vscode/git/run';
 import { UNWATCHED } from '../../../../src-vscode/pace';
-import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { findSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { maskSecrets } from '../../../../src-vscode/secrets/secret';
 import { toLf } from '../../../../src-vscode/text/lines';
 import { committed, git, ROOT, tempFolder, writeFiles } from '../../../rig/files';
 import { samplesOf } from '../secrets/labelled';

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { mentionsIn } from '../../../../src-chrome/page/reply/mentions';
+import { finished } from '../../../../src-vscode/pace';
 import { definitionAround, namesDefinedIn } from '../../../../src-vscode/search/find/definitions';
 import { ImportResolver, importsIn } from '../../../../src-vscode/search/find/imports';
 import { readQuestion } from '../../../../src-vscode/search/find/question';
@@ -8,7 +9,6 @@ import { rankFiles } from '../../../../src-vscode/search/find/rank-files';
 import { roleOf } from '../../../../src-vscode/search/find/roles';
 import { entryOf, WordIndex } from '../../../../src-vscode/search/find/word-index';
 import { cutIntoTerms, termOfName } from '../../../../src-vscode/search/find/words';
-import { finished } from '../../../../src-vscode/text/line-diff';
 import { seeded } from '../../../rig/random';
 
 function wordsOf(text) {

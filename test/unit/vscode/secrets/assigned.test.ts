@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { findSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { maskSecrets } from '../../../../src-vscode/secrets/secret';
 import { seeded } from '../../../rig/random';
 import { score } from './labelled';
 

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { isCredentialFile } from '../../../../src-vscode/secrets/credential-files';
-import { findSecrets, findSecretsIn, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { findSecrets, findSecretsIn } from '../../../../src-vscode/secrets/find-secrets';
 import { maskByName } from '../../../../src-vscode/secrets/names';
+import { maskSecrets } from '../../../../src-vscode/secrets/secret';
 import { seeded } from '../../../rig/random';
 import { TOKEN } from '../../../rig/token';
 

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { finished } from '../../../../src-vscode/pace';
 import {
   diffLines,
-  finished,
   formatHunks,
   hunksOf,
   linesOf,

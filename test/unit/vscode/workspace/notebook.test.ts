@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findSecrets, maskSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { findSecrets } from '../../../../src-vscode/secrets/find-secrets';
+import { maskSecrets } from '../../../../src-vscode/secrets/secret';
 import { formatNotebook, parseNotebook } from '../../../../src-vscode/workspace/notebook';
 import { TOKEN } from '../../../rig/token';
 

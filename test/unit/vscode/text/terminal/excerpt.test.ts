@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findSecretsIn, maskSecrets } from '../../../../../src-vscode/secrets/find-secrets';
+import { findSecretsIn } from '../../../../../src-vscode/secrets/find-secrets';
+import { maskSecrets } from '../../../../../src-vscode/secrets/secret';
 import { endExcerpt, failureExcerpt, type Show } from '../../../../../src-vscode/text/terminal/excerpt';
 import { TOKEN } from '../../../../rig/token';
 import { linesOf, many, recording } from './terminals';
