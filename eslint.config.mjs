@@ -46,6 +46,13 @@ const IMPORT_ORDER = [
   'src-chrome/popup',
 ];
 
+/** These run without an editor, in unit tests and benchmarks. The other folders keep pure files beside their edges. */
+const PURE = [
+  'src-vscode/{text,secrets}/**',
+  'src-vscode/search/find/**',
+  'src-vscode/apply/{parse,place,suggest,plan}/**',
+];
+
 const importsOnly = (regex, message) => ({
   'no-restricted-imports': ['error', { patterns: [{ regex, message }] }],
 });
@@ -101,6 +108,8 @@ export default [
       'no-restricted-globals': ['error', 'chrome', 'document', 'window'],
     },
   },
+  // The masker reads the setting that turns it off.
+  { files: PURE, ignores: ['src-vscode/secrets/masker.ts'], rules: { 'layout/no-vscode': 'error' } },
   {
     files: ['src-chrome/**'],
     rules: {

@@ -38,6 +38,30 @@ const noImportCycle = {
     }),
 };
 
+/** Whether running a file loads `vscode`. An import of types alone loads nothing. */
+function loadsVscode(file, seen) {
+  if (seen.has(file) || !fs.existsSync(file)) return false;
+  seen.add(file);
+  const imports = fs.readFileSync(file, 'utf8').matchAll(/^import (?!type )[^;]*? from '([^']+)'/gm);
+  return [...imports].some(([, name]) => isOrLoadsVscode(name, file, seen));
+}
+
+const isOrLoadsVscode = (name, importer, seen = new Set()) =>
+  name === 'vscode' ||
+  (name.startsWith('.') && loadsVscode(path.resolve(path.dirname(importer), `${name}.ts`), seen));
+
+const noVscode = {
+  create: (context) => ({
+    ImportDeclaration(node) {
+      if (node.importKind === 'type' || !isOrLoadsVscode(node.source.value, context.filename)) return;
+      context.report({
+        node,
+        message: 'This code is pure, and this import loads vscode. Pass it the data instead.',
+      });
+    },
+  }),
+};
+
 /** Its options are folders and files. Each may import only from itself and from those before it. */
 const importOrder = {
   meta: { schema: { type: 'array', items: { type: 'string' } } },
@@ -59,5 +83,5 @@ const importOrder = {
 };
 
 export const layout = {
-  rules: { 'no-import-cycle': noImportCycle, 'import-order': importOrder },
+  rules: { 'no-import-cycle': noImportCycle, 'import-order': importOrder, 'no-vscode': noVscode },
 };
