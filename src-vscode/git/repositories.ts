@@ -157,7 +157,7 @@ async function directories(only?: string): Promise<vscode.Uri[]> {
 
 /**
  * The status comes from git itself, because the Git extension's is stale and it does not open a repository above
- * a folder without asking. A repository that git refuses costs only itself, and is given to `onFailure` with git's reason.
+ * a folder without asking. A repository that git refuses is left out, and `onFailure` is told why.
  */
 export async function findRepositories(
   job: Job,

@@ -120,7 +120,8 @@ function outOfReach({ passed, rows }: Climb, width: number): Line[] {
  *
  * A program counts rows, and VS Code does not tell us the terminal's width. Say it prints `warning: old lockfile` and
  * a bar of 120 columns, goes up one row, and draws the bar again. In a wide terminal that overwrites the warning, and
- * in a narrow one only the bar's first row. The cursor moves as in the wide one, and the warning is kept as a spare line.
+ * in a narrow one only the bar's first row. The cursor moves as in the wide one, and the warning is kept as
+ * a spare line.
  */
 export class Screen {
   private lines: Line[] = [EMPTY];
