@@ -1,7 +1,12 @@
 // Checks of what arrives over the socket. Each returns the value with its type, or throws an error that names it.
 import { BridgeError } from '../../src-shared/errors';
 import { isRecord } from '../../src-shared/peer';
-import { MAX_SENT_BLOCKS } from '../../src-shared/protocol';
+import {
+  MAX_SENT_BLOCKS,
+  type SentBlock as StoredBlock,
+  type SentFile as StoredFile,
+  type Target,
+} from '../../src-shared/protocol';
 import {
   isSourceKind,
   SOURCE_KINDS,
@@ -22,9 +27,11 @@ const MAX_TEXT_CHARS = 8192;
 const MAX_LIST_LENGTH = 200;
 
 /** An object from the other side, not yet checked. */
-export type Fields = Record<string, unknown>;
+type Fields = Record<string, unknown>;
 
-export const invalid = (name: string, expected: string): BridgeError =>
+const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+
+const invalid = (name: string, expected: string): BridgeError =>
   new BridgeError('INVALID_REQUEST', `"${name}" must be ${expected}.`);
 
 export function checkText(value: unknown, name: string, maxChars = MAX_TEXT_CHARS): string {
@@ -60,11 +67,11 @@ function checkWholeNumber(value: unknown, name: string, least: number): number {
   throw invalid(name, `a whole number, ${least} or more`);
 }
 
-export const checkUri = (source: Fields): AtUri => ({ uri: checkText(source.uri, 'source.uri') });
+const checkUri = (source: Fields): AtUri => ({ uri: checkText(source.uri, 'source.uri') });
 
-export const checkId = (source: Fields): WithId => ({ id: checkText(source.id, 'source.id') });
+const checkId = (source: Fields): WithId => ({ id: checkText(source.id, 'source.id') });
 
-export function checkLines(source: Fields): LinesAtUri {
+function checkLines(source: Fields): LinesAtUri {
   const number = (name: string, least: number): number =>
     checkWholeNumber(source[name], `source.${name}`, least);
   const optional = (name: string, least: number): number | undefined =>
@@ -83,7 +90,7 @@ const optionalText = (source: Fields, name: string): string | undefined =>
 const optionalFlag = (source: Fields, name: string): true | undefined =>
   checkFlag(source[name], `source.${name}`) || undefined;
 
-export function checkDiffRange(source: Fields): DiffRange {
+function checkDiffRange(source: Fields): DiffRange {
   const base = optionalText(source, 'base');
   const staged = optionalFlag(source, 'staged');
   if (base !== undefined && staged) throw invalid('source.base', 'left out when "staged" is true');
@@ -95,19 +102,19 @@ export function checkDiffRange(source: Fields): DiffRange {
   };
 }
 
-export const checkCommit = (source: Fields): AtCommit => ({
+const checkCommit = (source: Fields): AtCommit => ({
   hash: checkText(source.hash, 'source.hash'),
   folder: optionalText(source, 'folder'),
   withFiles: optionalFlag(source, 'withFiles'),
 });
 
-export const checkSetName = (source: Fields): SetName => ({
+const checkSetName = (source: Fields): SetName => ({
   name: checkText(source.name, 'source.name'),
   folder: optionalText(source, 'folder'),
   digest: optionalText(source, 'digest'),
 });
 
-export const checkWithQuery = (source: Fields): WithQuery => ({
+const checkWithQuery = (source: Fields): WithQuery => ({
   query: checkText(source.query, 'source.query'),
   folder: optionalText(source, 'folder'),
 });
@@ -139,9 +146,57 @@ const CHECKS: { [Kind in SourceKind]: (source: Fields) => Omit<SourceOf<Kind>, '
 
 /** A Source from the socket, with the parameters of its kind and no others. */
 export function checkSource(value: unknown): Source {
-  const fields = isRecord(value) ? value : {};
+  const fields = fieldsOf(value);
   const { kind } = fields;
   if (!isSourceKind(kind)) throw invalid('source.kind', `one of ${Object.keys(SOURCE_KINDS).join(', ')}`);
   const given = Object.entries(CHECKS[kind](fields)).filter(([, param]) => param !== undefined);
   return { kind, ...Object.fromEntries(given) } as Source;
+}
+
+/** The chat tab that a browser offers for sending to, or nothing when it withdraws its offer. */
+export function checkTarget({ tabId, host, usedAt }: Record<keyof Target, unknown>): Target | undefined {
+  if (tabId === null) return undefined;
+  if (typeof tabId !== 'number') throw invalid('tabId', 'a number, or null to withdraw');
+  if (typeof usedAt !== 'number' || !Number.isFinite(usedAt)) {
+    throw invalid('usedAt', 'a time in milliseconds');
+  }
+  return { tabId, host: checkText(host, 'host'), usedAt };
+}
+
+function checkLinePair(value: unknown): [number, number] {
+  const [first, last] = checkList(value, 'holds.lines', 2);
+  if (Number.isSafeInteger(first) && Number.isSafeInteger(last)) return [Number(first), Number(last)];
+  throw invalid('holds.lines', 'two whole numbers');
+}
+
+function checkStoredFile({ path, digest, lines, pickedLines, credentialFile }: Fields): StoredFile {
+  const fromRoot = checkText(path, 'holds.path');
+  if (fromRoot.split(/[/\\]/).includes('..')) throw invalid('holds.path', 'a path inside its root');
+  return {
+    path: fromRoot,
+    digest: checkText(digest, 'holds.digest'),
+    lines: lines === undefined ? undefined : checkLinePair(lines),
+    pickedLines: pickedLines === undefined ? undefined : checkText(pickedLines, 'holds.pickedLines'),
+    credentialFile:
+      credentialFile === undefined ? undefined : checkText(credentialFile, 'holds.credentialFile'),
+  };
+}
+
+/** The record of a sent block, as it comes back from the browser's storage. */
+export function checkStoredBlock(value: unknown): StoredBlock {
+  const { roots, group, patterns, madeAt, isNamed } = fieldsOf(value);
+  if (typeof madeAt !== 'number') throw invalid('holds.madeAt', 'a number');
+  return {
+    roots: checkList(roots, 'holds.roots')
+      .map(fieldsOf)
+      .map(({ root, prefix, files }) => ({
+        root: checkText(root, 'holds.root'),
+        prefix: checkText(prefix, 'holds.prefix'),
+        files: checkList(files, 'holds.files').map(fieldsOf).map(checkStoredFile),
+      })),
+    group: group === undefined ? undefined : checkSource(group),
+    patterns: checkList(patterns ?? [], 'holds.patterns').map((one) => checkText(one, 'holds.patterns[]')),
+    madeAt,
+    isNamed: checkFlag(isNamed, 'holds.isNamed'),
+  };
 }

@@ -37,13 +37,13 @@ import {
   checkList,
   checkLongText,
   checkSource,
+  checkStoredBlock,
+  checkTarget,
   checkText,
   checkTexts,
 } from './check-params';
-import { checkStoredBlock } from './check-stored-block';
 import { msBetween, now, type Moment } from './clocks';
 import type { Outbox } from './outbox';
-import { checkTarget } from './target';
 
 const MAX_QUERY_CHARS = 'find:'.length + MAX_QUESTION_CHARS;
 

@@ -54,12 +54,10 @@ function decodeBytes(bytes: Buffer, uri: vscode.Uri): Thenable<string> {
 
 async function fromEditor(decoding: Thenable<string>, uri: vscode.Uri): Promise<Decoded | undefined> {
   // VS Code rejects what it takes for binary.
-  const text = await within(
-    DECODE_MS,
-    Promise.resolve(decoding).catch(() => null),
-  );
-  if (text === undefined) throw new Error('VS Code did not decode it in time');
-  return text === null ? undefined : unlessBinary(text, uri);
+  const answer = await within(DECODE_MS, Promise.allSettled([decoding]));
+  if (!answer) throw new Error('VS Code did not decode it in time');
+  const [decoded] = answer;
+  return decoded.status === 'fulfilled' ? unlessBinary(decoded.value, uri) : undefined;
 }
 
 /** Also tells when the encoding is in doubt. */

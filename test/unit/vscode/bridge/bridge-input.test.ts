@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { checkSource, checkText, checkTexts } from '../../../../src-vscode/bridge/check-params';
+import { checkSource, checkTarget, checkText, checkTexts } from '../../../../src-vscode/bridge/check-params';
 import { admits, OUR_ORIGIN, OUR_ORIGINS } from '../../../../src-vscode/bridge/guard';
 import { forwardingProblem, needsConsent, needsForward } from '../../../../src-vscode/bridge/listen';
-import { checkTarget } from '../../../../src-vscode/bridge/target';
 
 const host = '127.0.0.1:30001';
 const invalid = (name) => ({ code: 'INVALID_REQUEST', message: new RegExp(`^"${name}`) });

@@ -4,7 +4,7 @@ import { sliceBlocks } from '../../../../src-chrome/page/message/parts';
 import { holdingsOfSlices } from '../../../../src-chrome/worker/session-store';
 import { formatBlock, formatSection } from '../../../../src-shared/block/format';
 import { BoundedMap } from '../../../../src-shared/bounded-map';
-import { checkStoredBlock } from '../../../../src-vscode/bridge/check-stored-block';
+import { checkStoredBlock } from '../../../../src-vscode/bridge/check-params';
 
 test('a bounded map drops what was set longest ago, and is not emptied by one value that cannot fit', () => {
   const map = new BoundedMap(10);
