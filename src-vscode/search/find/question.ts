@@ -1,4 +1,4 @@
-// Reads what the user asks: a few words, a bug report or a stack trace.
+// Reads what the user asks: a few words, a bug report or a stack trace. Its title is its first line.
 import { MASK } from '../../secrets/secret';
 import type { Role } from './roles';
 import { cutIntoTerms, termOfName } from './words';
@@ -9,6 +9,7 @@ export interface AskedTerm {
   word: string;
   count: number;
   isInTitle: boolean;
+  /** It is among the first `OPENING_CHARS` characters. */
   isInOpening: boolean;
   /** Its share of the `parser` in `parser: …` or `fix(parser): …`. */
   inScope: number;
@@ -21,7 +22,7 @@ export interface AskedTerm {
 }
 
 interface QuotedPath {
-  /** In lower case. A module such as `shop.cart` is a path with no extension. */
+  /** Its folders and its name, in lower case. */
   steps: string[];
   /** Only for a frame of a stack trace. */
   line?: number;
@@ -39,6 +40,16 @@ export interface Question {
   wantedRoles: Role[];
 }
 
+const UNSEEN = {
+  count: 0,
+  isInTitle: false,
+  isInOpening: false,
+  inScope: 0,
+  isJoined: false,
+  isName: false,
+  isCode: false,
+};
+
 const COMMON_WORDS = `a about after again all also always am an and any anyone are as at be because been before being both
   but by can cannot could did do does doesn don each even every for from get gets got had has have hello help here hi how
   however if in instead into is isn it its just know like ll make makes may me might more most much must my need needs no
@@ -55,6 +66,7 @@ const OPENING_CHARS = 600;
 const LINES_PER_FRAME = 4;
 const SCOPE = /^(?:\w+\((.*?)\)|([\w/.-]+)):/;
 
+/** Words that ask for a kind of file: "tests for the cart", "discount docs". */
 const ROLE_WORDS: [Role, RegExp][] = [
   [
     'test',
@@ -72,7 +84,30 @@ const ROLE_WORDS: [Role, RegExp][] = [
   ],
 ];
 
-/** `src/cart.py`, `cart.py` or `shop.cart.total`, and then a frame's line: `:12`, `", line 12` or `(12,`. */
+export function readQuestion(masked: string): Question {
+  const text = withErrorFirst(masked.replaceAll(MASK, ' ').trim());
+  const lines = text.split('\n');
+  const [title = ''] = lines;
+  const terms = termsIn(text, title);
+  addJoinedWords(terms, title);
+  const scope = new Set<number>();
+  cutIntoTerms(SCOPE.exec(title)?.slice(1).join(' ') ?? '', (term) => scope.add(term));
+  for (const asked of terms.values()) asked.inScope = scope.has(asked.term) ? 1 / scope.size : 0;
+  const paths = pathsIn(text);
+  const frames = paths.filter(({ line }) => line !== undefined).length;
+  const hasBody = lines.length > 1;
+  // In a report, "the test fails" tells how the fault showed, and not where it is.
+  const wanted = hasBody ? [] : ROLE_WORDS.filter(([, words]) => words.test(title));
+  return {
+    terms: [...terms.values()],
+    paths,
+    hasBody,
+    isTrace: hasBody && frames * LINES_PER_FRAME >= lines.length,
+    wantedRoles: wanted.map(([role]) => role),
+  };
+}
+
+/** `src/cart.py` or `cart.py`, and then a frame's line: `:12`, `", line 12` or `(12,`. */
 const PATH =
   /(?<![\p{L}\d_@+./\\-])((?:[\p{L}\d_@+./\\-]|\[[\w.]{1,40}\](?=\/)){3,300})(?:(?::|", line |\((?=\d+[,)])| on line |:line )(\d{1,7}))?/gu;
 /** What a browser puts around a path: `http://localhost:5173` before it, and `?t=171` after. */
@@ -94,87 +129,49 @@ function pathsIn(text: string): QuotedPath[] {
     const steps = path.split(/[/\\]+/).filter(Boolean);
     if (line) frames.push({ steps, line: Number(line) });
     else paths.push({ steps });
-    if (steps.length > 1 || line) continue;
-    // Any of a dotted name's later steps may be a class or a function.
-    const modules = path.split('.').filter(Boolean);
-    for (let end = modules.length; end > 1; end--) paths.push({ steps: modules.slice(0, end) });
   }
   // Python and pytest print the innermost frame last.
   const inOrder = frames.some(({ steps }) => steps.at(-1)?.endsWith('.py')) ? frames.reverse() : frames;
   return [...inOrder, ...paths];
 }
 
-/** Python's first line is always the same, and its last names the error. */
+/** A Python traceback's first line is always the same, so its last, which names the error, is made the title. */
 function withErrorFirst(text: string): string {
   const [first = '', ...others] = text.split('\n');
   return first.startsWith('Traceback (') ? [...others.slice(-1), ...others.slice(0, -1)].join('\n') : text;
 }
 
-export function readQuestion(masked: string): Question {
-  const text = withErrorFirst(masked.replaceAll(MASK, ' ').trim());
-  const paths = pathsIn(text);
-  const lineEnd = text.indexOf('\n');
-  const title = lineEnd < 0 ? text : text.slice(0, lineEnd);
+/** Each term of the text once, but for common words. */
+function termsIn(text: string, title: string): Map<number, AskedTerm> {
   const terms = new Map<number, AskedTerm>();
   const isWordChar = (at: number): boolean => /\w/.test(text[at] ?? '');
-  function add(term: number, start: number, end: number, isWhole: boolean): void {
+  cutIntoTerms(text, (term, start, end, isWhole) => {
+    const word = text.slice(start, end);
     const isName = !isWordChar(start - 1) && !isWordChar(end);
-    const isCode =
-      isName &&
-      (isWhole ||
-        text[end] === '(' ||
-        text[end] === '`' ||
-        (text[start - 1] === '.' && isWordChar(start - 2)));
-    if (isCommon(text.slice(start, end)) && !isCode && isName) return;
-    const asked = terms.get(term) ?? {
-      term,
-      word: text.slice(start, end),
-      count: 0,
-      isInTitle: false,
-      isInOpening: start < OPENING_CHARS,
-      inScope: 0,
-      isJoined: false,
-      isName,
-      isCode,
-    };
+    const isMember = text[start - 1] === '.' && isWordChar(start - 2);
+    const isCode = isName && (isWhole || isMember || text[end] === '(' || text[end] === '`');
+    if (isCommon(word) && !isCode && isName) return;
+    const asked = terms.get(term) ?? { ...UNSEEN, term, word };
     asked.count++;
     asked.isInTitle ||= start < title.length;
+    asked.isInOpening ||= start < OPENING_CHARS;
     asked.isName ||= isName;
     asked.isCode ||= isCode;
     terms.set(term, asked);
-  }
-  cutIntoTerms(text, add);
-  // "rate limit" and `rate-limit` may be written `rateLimit` in the code.
-  for (const { 1: first = '', 2: second = '', index } of title.matchAll(
-    /\b([a-z]{2,})(?=[ -]([a-z]{2,})\b)/gi,
-  )) {
+  });
+  return terms;
+}
+
+/** Each word, and the one after it. */
+const WORD_PAIR = /\b([a-z]{2,})(?=[ -]([a-z]{2,})\b)/gi;
+
+/** "rate limit" and `rate-limit` may be written `rateLimit` in the code. */
+function addJoinedWords(terms: Map<number, AskedTerm>, title: string): void {
+  const seenOnce = { count: 1, isInTitle: true, isInOpening: true, isJoined: true, isName: true };
+  for (const { 1: first = '', 2: second = '', index } of title.matchAll(WORD_PAIR)) {
     const term = termOfName(`${first}_${second}`);
     if (term === undefined || terms.has(term) || [first, second].every(isCommon)) continue;
     const word = title.slice(index, index + first.length + 1 + second.length);
-    terms.set(term, {
-      term,
-      word,
-      count: 1,
-      isInTitle: true,
-      isInOpening: true,
-      inScope: 0,
-      isJoined: true,
-      isName: true,
-      isCode: false,
-    });
+    terms.set(term, { ...UNSEEN, ...seenOnce, term, word });
   }
-  const scope = new Set<number>();
-  cutIntoTerms(SCOPE.exec(title)?.slice(1).join(' ') ?? '', (term) => scope.add(term));
-  for (const asked of terms.values()) asked.inScope = scope.has(asked.term) ? 1 / scope.size : 0;
-  const hasBody = lineEnd >= 0;
-  const frames = paths.filter(({ line }) => line !== undefined).length;
-  // In a report, "the test fails" tells how the fault showed, and not where it is.
-  const wanted = hasBody ? [] : ROLE_WORDS.filter(([, words]) => words.test(title));
-  return {
-    terms: [...terms.values()],
-    paths,
-    hasBody,
-    isTrace: hasBody && frames * LINES_PER_FRAME >= text.split('\n').length,
-    wantedRoles: wanted.map(([role]) => role),
-  };
 }

@@ -182,28 +182,23 @@ export class WordIndex {
 /** The ways from a quoted path or an import to the files of an index. */
 export class PathLookup {
   readonly resolver = new ImportResolver();
-  /** By a file's name and by its module's, in lower case. */
-  private readonly byLastStep = new Map<string, string[]>();
+  /** By a file's name in lower case. */
+  private readonly byName = new Map<string, string[]>();
 
   add(file: string): void {
     this.resolver.add(file);
-    for (const spelling of new Set([file, moduleOf(file)])) {
-      const name = spelling.slice(spelling.lastIndexOf('/') + 1).toLowerCase();
-      const files = this.byLastStep.get(name) ?? [];
-      files.push(file);
-      this.byLastStep.set(name, files);
-    }
+    const name = file.slice(file.lastIndexOf('/') + 1).toLowerCase();
+    const files = this.byName.get(name) ?? [];
+    files.push(file);
+    this.byName.set(name, files);
   }
 
   /** The files whose paths end in the most of `steps`. Only the end counts, as a trace may come from another machine. */
   filesAt(steps: string[]): string[] {
     let most = 1;
     let files: string[] = [];
-    for (const file of this.byLastStep.get(steps.at(-1) ?? '') ?? []) {
-      const agreeing = Math.max(
-        agreeingSteps(file, steps, true),
-        agreeingSteps(moduleOf(file), steps, false),
-      );
+    for (const file of this.byName.get(steps.at(-1) ?? '') ?? []) {
+      const agreeing = agreeingSteps(file, steps);
       if (agreeing > most) files = [];
       most = Math.max(most, agreeing);
       if (agreeing === most) files.push(file);
@@ -218,11 +213,11 @@ const LIBRARY_FOLDER = /^(?:(?:site|dist)-packages|node_modules|gems|python\d.*|
  * How many last steps the two share. The name alone is enough only when one of them has no folder, and never in a
  * library: `/usr/lib/python3/utils.py` is not the project's `utils.py`.
  */
-function agreeingSteps(path: string, steps: string[], nameMayDo: boolean): number {
+function agreeingSteps(path: string, steps: string[]): number {
   const own = path.toLowerCase().split('/');
   const shorter = Math.min(own.length, steps.length);
   let count = 0;
   while (count < shorter && own.at(-1 - count) === steps.at(-1 - count)) count++;
   const isAlone = shorter === 1 && !steps.some((step) => LIBRARY_FOLDER.test(step));
-  return count > 1 || (nameMayDo && isAlone) ? count : 0;
+  return count > 1 || isAlone ? count : 0;
 }
