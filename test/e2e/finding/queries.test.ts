@@ -62,6 +62,18 @@ describe('@find:', () => {
     await finds('bulk399');
   });
 
+  test('finds an edit that the watcher missed, in a large project', async (t) => {
+    const { paths, code } = await shop(t);
+    await code.configure({ 'files.watcherExclude': { '**/unwatched/**': true } });
+    const bulk = Array.from({ length: 400 }, (_, n) => [`unwatched/${n}.ts`, `export const bulk${n} = 1;\n`]);
+    writeFiles(root, Object.fromEntries(bulk));
+    const finds = (words, file) =>
+      eventually(async () => assert.deepEqual(await paths(`find:${words}`), [file]), 20_000);
+    await finds('bulk399', 'unwatched/399.ts');
+    writeFiles(root, { 'unwatched/7.ts': 'export const dunnart = 1;\n' });
+    await finds('dunnart', 'unwatched/7.ts');
+  });
+
   test('lifts a file with uncommitted changes, and no longer once they are committed', async (t) => {
     const { paths } = await shop(t);
     git(root, 'checkout', '-B', 'twins');
