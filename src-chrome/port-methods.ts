@@ -82,9 +82,9 @@ export interface EditList {
 
 /** How a tab names a conversation. */
 export interface ConversationKey {
-  /** It lasts as long as the page. */
+  /** Random. The conversation has another in each page that shows it, as after a reload. */
   id: string;
-  /** Only one that no other conversation of the site has. */
+  /** Such as `c/68f1`. Absent where several conversations share an address. */
   address?: string;
 }
 
@@ -120,22 +120,22 @@ export type WorkerMethods = {
   /** Passes a request on to one VS Code window. */
   relay: (params: { windowId: string; method: RelayedMethod; params: object }) => unknown;
   /** The chat that was used last gets what VS Code sends. */
-  chat_used: (params: { host: string; usedAt: number }) => object;
+  chat_used: (params: { host: string; usedAt: number }) => void;
   /** Keeps a block's record, so that its chip survives a reload of the tab. */
-  remember: (params: { record: BlockRecord }) => object;
+  remember: (params: { record: BlockRecord }) => void;
   recall: (params: { ids: string[] }) => Record<string, BlockRecord>;
   tab_diagnostics: (params: { tabId: number }) => TabDiagnostics;
   /** A dry run in every window. It tries the page's words against the files, so the user has to ask for it. */
   list_edits: (params: { reply?: Reply }) => EditList;
   open_review: (params: { reply: string; window: NamedWindow; conversation: ConversationKey }) => EditList;
-  /** With no blocks, it only tells the conversation's new address. */
+  /** `returnedIds` are of blocks that a failed send has put back. With no ids, it only tells a new address. */
   note_sent: (params: {
     conversation: ConversationKey;
     blockIds?: string[];
     marks?: string[];
     returnedIds?: string[];
   }) => void;
-  /** If the page shows one of these, it is a conversation from before a reload. */
+  /** Words that were sent in earlier conversations. If the page shows one, it is that conversation, reloaded. */
   marks_to_look_for: (params: { conversation: ConversationKey }) => string[];
   compare_sent: (params: { conversation: ConversationKey; shownMarks: string[] }) => SentList;
   /** Gives the words that send the user to VS Code. */
@@ -151,7 +151,7 @@ export type TabMethods = {
   diagnostics: (params: object) => TabDiagnostics;
 };
 
-/** What the popup answers. */
+/** The popup answers nothing. */
 export type NoMethods = Record<never, never>;
 
 /** Requests that are still waiting when the port closes fail with `lostMessage`. */

@@ -1,3 +1,4 @@
+// What the user has chosen: the first port, each site's preferences, and the sites that they have enabled.
 import { DEFAULT_PORT } from '../src-shared/protocol';
 import { addedHost, listedSite, withoutPort } from './sites';
 
@@ -59,8 +60,7 @@ export async function saveSite(host: string, changes: Partial<SitePreferences>):
   await chrome.storage.local.set({ [storageKey(host)]: { ...earlier, ...changes } });
 }
 
-// The sites that the user has enabled. Chrome's permissions are the only list, so it cannot drift from what is allowed.
-
+/** A site that the user has enabled. Chrome's permissions are the only list of these, so none can drift from it. */
 export interface Grant {
   /** Chrome's match pattern, such as `http://localhost:3000/*`. */
   pattern: string;
@@ -76,7 +76,7 @@ export function grantFor(url: URL): Grant {
   return { pattern: `${url.protocol}//${host}/*`, host };
 }
 
-/** Leaves out the sites of the table, and patterns of many hosts. */
+/** Leaves out the sites of the table, and patterns of many hosts, such as `https://*.example.com/*`. */
 export function grantsAmong(patterns: string[]): Grant[] {
   return patterns.flatMap((pattern) => {
     const host = /^https?:\/\/([^/*]+?)(?::\*)?\//.exec(pattern)?.[1];

@@ -69,7 +69,7 @@ function longestLiteral(glob: string): string {
 const PATHS_PER_MATCHER = 500;
 
 /** One line of an ignore file. */
-export class Rule {
+class Rule {
   readonly isException: boolean;
   private readonly glob: string;
   private readonly literal: string;

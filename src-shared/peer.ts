@@ -16,7 +16,7 @@ export type Handlers<M extends Methods> = {
   [K in keyof M]: (params: Params<M, K>, caller: Caller) => Result<M, K> | Promise<Result<M, K>>;
 };
 
-export interface AskOptions extends Partial<Caller> {
+interface AskOptions extends Partial<Caller> {
   /** How long the other side may be silent; each progress notice starts it again. */
   silenceMs?: number;
 }
@@ -60,13 +60,10 @@ export class Peer<Theirs extends Methods, Ours extends Methods> {
   /** Their requests that we are working on. The id is not the key, since they may use one twice. */
   private readonly running = new Map<AbortController, Id>();
 
-  private readonly send: (message: object) => void;
-  private readonly handlers: Handlers<Ours>;
-
-  constructor(send: (message: object) => void, handlers: Handlers<Ours>) {
-    this.send = send;
-    this.handlers = handlers;
-  }
+  constructor(
+    private readonly send: (message: object) => void,
+    private readonly handlers: Handlers<Ours>,
+  ) {}
 
   ask<K extends keyof Theirs>(
     method: K,

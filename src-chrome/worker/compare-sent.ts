@@ -1,11 +1,11 @@
 // Asks the windows how the files that a conversation was sent stand now, and words the answer for the picker.
 import { messageOf } from '../../src-shared/errors';
 import type { Caller } from '../../src-shared/peer';
-import type { SentState, Workspace } from '../../src-shared/protocol';
+import type { Item, SentBlock, SentState, Workspace } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import type { ConversationKey, SentList } from '../port-methods';
 import { blocksSentIn, readSent, recentIn, type LoggedBlock } from './sent-log';
-import { holdingsOf } from './session-store';
+import { storedFilesOf } from './session-store';
 import type { Windows } from './windows';
 
 /** So many fit in one frame, whatever their paths. */
@@ -13,7 +13,7 @@ const FILES_PER_REQUEST = 500;
 
 const isWithin = (root: string, uri: string): boolean => `${root}/`.startsWith(uri.replace(/\/?$/, '/'));
 
-/** The window that made it, or else one that has its project now. */
+/** The window that made a block, or else one that has its project now. Any window may know a pasted block. */
 function windowsFor({ origin }: LoggedBlock, windows: Workspace[]): Workspace[] {
   if (!origin) return windows;
   const { windowId, authority, root = '' } = origin;
@@ -25,26 +25,18 @@ function windowsFor({ origin }: LoggedBlock, windows: Workspace[]): Workspace[] 
   return owner ? [owner] : [];
 }
 
-/** False when the browser has forgotten it too. */
-async function restore(
-  windows: Windows,
-  windowId: string,
-  blockId: string,
-  caller: Caller,
-): Promise<boolean> {
-  const whole = await holdingsOf(blockId);
-  if (!whole) return false;
-  await windows.ask(windowId, 'restore_block', { blockId, holds: { ...whole, roots: [] } }, caller);
+/** The frames that tell a window of a block. The first has no files, so that a block with none is restored too. */
+function framesOf(whole: SentBlock): SentBlock[] {
+  const frames: SentBlock[] = [{ ...whole, roots: [] }];
   for (const root of whole.roots) {
     for (let at = 0; at < root.files.length; at += FILES_PER_REQUEST) {
-      const roots = [{ ...root, files: root.files.slice(at, at + FILES_PER_REQUEST) }];
-      await windows.ask(windowId, 'restore_block', { blockId, holds: { ...whole, roots } }, caller);
+      frames.push({ ...whole, roots: [{ ...root, files: root.files.slice(at, at + FILES_PER_REQUEST) }] });
     }
   }
-  return true;
+  return frames;
 }
 
-/** A window does not know the parts of a split block, and after a reload it knows no block at all. */
+/** A window does not know the parts of a split block, and after a reload it knows no block at all, so it is told. */
 async function stateIn(
   windows: Windows,
   windowId: string,
@@ -52,9 +44,22 @@ async function stateIn(
   caller: Caller,
 ): Promise<SentState> {
   const state = await windows.ask(windowId, 'compare_sent', { blockIds }, caller);
-  let hasNews = false;
-  for (const id of state.unknownIds) hasNews = (await restore(windows, windowId, id, caller)) || hasNews;
-  return hasNews ? windows.ask(windowId, 'compare_sent', { blockIds }, caller) : state;
+  let hasRestored = false;
+  for (const blockId of state.unknownIds) {
+    const json = (await storedFilesOf(blockId))?.json;
+    if (!json) continue;
+    for (const holds of framesOf(JSON.parse(json) as SentBlock)) {
+      await windows.ask(windowId, 'restore_block', { blockId, holds }, caller);
+    }
+    hasRestored = true;
+  }
+  return hasRestored ? windows.ask(windowId, 'compare_sent', { blockIds }, caller) : state;
+}
+
+function whyNoChanges(blocks: LoggedBlock[], notes: string[]): string {
+  if (notes.length > 0) return 'Nothing has changed that can be given';
+  if (blocks.length > 0) return 'Nothing has changed since it was sent';
+  return 'No file has been sent in this conversation';
 }
 
 export async function compareSent(
@@ -67,29 +72,20 @@ export async function compareSent(
   const blocks = blocksSentIn(log, site, conversation);
   const trusted = (await windows.status()).windows.filter((window) => window.trusted);
   trusted.sort((a, b) => b.focusedAt - a.focusedAt);
-  const list: SentList = {
-    statuses: {},
-    changes: [],
-    summary: '',
-    note: '',
-    recent: recentIn(recent, trusted),
-  };
+  const statuses: SentList['statuses'] = {};
+  const changes: Item[] = [];
   const notes: string[] = [];
   let uncompared = blocks.filter((block) => block.origin && windowsFor(block, trusted).length === 0).length;
 
-  async function ask(window: Workspace): Promise<void> {
+  async function compareIn(window: Workspace): Promise<void> {
     const own = blocks.filter((block) => windowsFor(block, trusted).includes(window));
     if (own.length === 0) return;
+    const blockIds = own.map(({ id }) => id);
     try {
-      const state = await stateIn(
-        windows,
-        window.windowId,
-        own.map(({ id }) => id),
-        caller,
-      );
+      const state = await stateIn(windows, window.windowId, blockIds, caller);
       for (const [id, status] of Object.entries(state.statuses))
-        list.statuses[`${window.authority} ${id}`] = status;
-      if (state.changes) list.changes.push(state.changes);
+        statuses[`${window.authority} ${id}`] = status;
+      if (state.changes) changes.push(state.changes);
       if (state.note) notes.push(state.note);
       uncompared += own.filter(({ id, origin }) => origin && state.unknownIds.includes(id)).length;
     } catch (error) {
@@ -97,20 +93,12 @@ export async function compareSent(
     }
   }
 
-  await Promise.all(trusted.map(ask));
+  await Promise.all(trusted.map(compareIn));
   if (uncompared > 0) {
     notes.push(
       `${count(uncompared, 'block')} could not be compared. Open that project in VS Code, or send the files again.`,
     );
   }
-  list.note = notes.join('\n');
-  list.summary = list.changes.map(({ detail }) => detail).join('; ') || whyNone(blocks, notes);
-  return list;
-}
-
-function whyNone(blocks: LoggedBlock[], notes: string[]): string {
-  if (notes.length > 0) return 'Nothing has changed that can be given';
-  return blocks.length > 0
-    ? 'Nothing has changed since it was sent'
-    : 'No file has been sent in this conversation';
+  const summary = changes.map(({ detail }) => detail).join('; ') || whyNoChanges(blocks, notes);
+  return { statuses, changes, summary, note: notes.join('\n'), recent: recentIn(recent, trusted) };
 }

@@ -1,74 +1,63 @@
+// The worker stands between the chat tabs and the VS Code windows. It owns the sockets, and relays both ways.
 import { BridgeError } from '../../src-shared/errors';
 import type { Caller, Handlers, Params, Peer } from '../../src-shared/peer';
-import type { Block, BrowserMethods, Target } from '../../src-shared/protocol';
+import type { Block, BrowserMethods, Delivery, Target } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
 import { hasFolderOf, peerOver, type TabMethods, type WorkerMethods } from '../port-methods';
-import { listEdits, openReview } from './apply-reply';
+import { editListOf, listEdits } from './apply-reply';
 import { compareSent } from './compare-sent';
 import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injection';
 import { marksToLookFor, noteMarksShown, noteReply, noteSent, readSent } from './sent-log';
-import { keepHoldingsOfSlices, recall, remember, withHoldingsKept } from './session-store';
+import { loadRecords, storeRecord, storeSlices, takeSentBlock } from './session-store';
 import { Windows } from './windows';
 
-type ClientPeer = Peer<TabMethods, WorkerMethods>;
-type Chat = Omit<Target, 'tabId'>;
+/** How long an answer about the status may wait for a scan of the ports. */
+const SCAN_WAIT_MS = 1500;
+/** How long Chrome gets to bring a tab forward, and then its window. */
+const RAISE_MS = 2000;
+const NO_TARGET: Target = { tabId: null, host: '', usedAt: 0 };
 
-interface Client {
-  peer: ClientPeer;
-  tabId?: number;
-  /** Set by a chat tab, never by the popup. */
-  chat?: Chat;
+interface Chat {
+  peer: Peer<TabMethods, WorkerMethods>;
+  target: Target;
 }
 
-const usedAt = ({ chat }: Client): number => chat?.usedAt ?? 0;
+/** Every chat tab and popup has a port open to the worker. */
+const ports = new Set<chrome.runtime.Port>();
+const chats = new Map<chrome.runtime.Port, Chat>();
+const windows = new Windows({ insert_block: insertBlock }, registerTarget);
 
-/** The chat tabs and popups that have a port open to the worker. */
-export class Clients {
-  private readonly connected = new Map<chrome.runtime.Port, Client>();
+/** VS Code's sends go to the first. */
+const chatsByLastUse = (): Chat[] => [...chats.values()].sort((a, b) => b.target.usedAt - a.target.usedAt);
 
-  /** `onChatsChanged` is called when a chat is used or closed. */
-  constructor(private readonly onChatsChanged: () => void) {}
+function registerTarget(): void {
+  windows.registerTarget(chatsByLastUse()[0]?.target ?? NO_TARGET);
+}
 
-  get isEmpty(): boolean {
-    return this.connected.size === 0;
+/** False when the tab has closed, or Chrome does not bring it forward in time. */
+async function raiseTab(tabId: number | null): Promise<boolean> {
+  if (tabId === null) return false;
+  const tab = await within(RAISE_MS, chrome.tabs.update(tabId, { active: true }));
+  if (!tab) return false;
+  await within(RAISE_MS, chrome.windows.update(tab.windowId, { focused: true }));
+  return true;
+}
+
+/** The user has sent a block from VS Code. */
+async function insertBlock(
+  { block, timeoutMs }: Params<BrowserMethods, 'insert_block'>,
+  { signal }: Caller,
+): Promise<{ delivery: Delivery }> {
+  const deadline = Date.now() + timeoutMs;
+  const [chat] = chatsByLastUse();
+  if (!chat || !(await raiseTab(chat.target.tabId))) {
+    throw new BridgeError('NOT_DELIVERED', 'The chat tab has closed.');
   }
-
-  add(port: chrome.runtime.Port, peer: ClientPeer): void {
-    this.connected.set(port, { peer, tabId: port.sender?.tab?.id });
-  }
-
-  remove(port: chrome.runtime.Port): void {
-    const wasChat = this.connected.get(port)?.chat !== undefined;
-    this.connected.delete(port);
-    if (wasChat) this.onChatsChanged();
-  }
-
-  markUsed(port: chrome.runtime.Port, chat: Chat): void {
-    const client = this.connected.get(port);
-    if (client) client.chat = chat;
-    this.onChatsChanged();
-  }
-
-  /** The chat that VS Code's sends go to. */
-  lastUsedChat(): Readonly<Client> | undefined {
-    return this.chats().sort((a, b) => usedAt(b) - usedAt(a))[0];
-  }
-
-  chatInTab(tabId: number): Readonly<Client> | undefined {
-    return this.chats().find((client) => client.tabId === tabId);
-  }
-
-  private chats(): Client[] {
-    return [...this.connected.values()].filter(({ chat }) => chat);
-  }
+  return chat.peer.ask('insert_block', { block: await takeSentBlock(block), deadline }, { signal });
 }
 
 /** Hands the files to the window of the first, and gives the words that send the user there. */
-export async function saveSet(
-  windows: Windows,
-  { files, name }: Params<WorkerMethods, 'save_set'>,
-  caller: Caller,
-): Promise<string> {
+async function saveSet({ files, name }: Params<WorkerMethods, 'save_set'>, caller: Caller): Promise<string> {
   const connected = (await windows.status()).windows;
   const window = files.map((file) => connected.find((one) => hasFolderOf(one, file))).find(Boolean);
   if (!window) {
@@ -82,91 +71,58 @@ export async function saveSet(
   return `Name and confirm the set in VS Code’s window “${window.name}”.`;
 }
 
-// The worker stands between the chat tabs and the VS Code windows. It owns the sockets, and relays both ways.
-
-/** How long an answer about the status may wait for a scan of the ports. */
-const SCAN_WAIT_MS = 1500;
-
-/** How long Chrome gets to bring a tab forward, and then its window. */
-const RAISE_MS = 2000;
-
-const NO_TARGET: Target = { tabId: null, host: '', usedAt: 0 };
-
-/** Tells every window which chat its sends will go to. */
-function registerTarget(): void {
-  const client = clients.lastUsedChat();
-  windows.registerTarget(client?.chat ? { tabId: client.tabId ?? null, ...client.chat } : NO_TARGET);
+/** Answers the chat tab or popup at the other end of the port. */
+function serve(port: chrome.runtime.Port): void {
+  const site = port.sender?.origin ?? '';
+  const handlers: Handlers<WorkerMethods> = {
+    async status({ reconnect }) {
+      if (reconnect) await within(SCAN_WAIT_MS, windows.reset());
+      else if (windows.isEmpty) await within(SCAN_WAIT_MS, windows.scan());
+      return windows.status();
+    },
+    async relay({ windowId, method, params }, caller) {
+      if (method === 'get_workspace') return windows.describe(windowId, caller);
+      const result = await windows.ask(windowId, method, params, caller);
+      return method === 'get_block' ? takeSentBlock(result as Block) : result;
+    },
+    chat_used(chat) {
+      chats.set(port, { peer, target: { tabId: port.sender?.tab?.id ?? null, ...chat } });
+      registerTarget();
+    },
+    remember: ({ record }) => storeRecord(record),
+    recall: ({ ids }) => loadRecords(ids),
+    tab_diagnostics({ tabId }) {
+      const chat = chatsByLastUse().find(({ target }) => target.tabId === tabId);
+      return chat?.peer.ask('diagnostics', {}) ?? {};
+    },
+    list_edits: (params, caller) => listEdits(windows, params, caller),
+    async open_review({ reply, window, conversation }, caller) {
+      const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, claim: true }, caller);
+      if (proposal.id) await noteReply(site, conversation, proposal.id);
+      // The files may have changed since they were listed, so the tab is told what the review really holds.
+      return editListOf(window, proposal, []);
+    },
+    note_sent: (params) => noteSent(site, params),
+    note_slices: ({ blockId, slices }) => storeSlices(blockId, slices),
+    marks_to_look_for: async ({ conversation }) => marksToLookFor((await readSent()).log, site, conversation),
+    async compare_sent({ conversation, shownMarks }, caller) {
+      if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
+      return compareSent(windows, site, conversation, caller);
+    },
+    save_set: saveSet,
+  };
+  const peer: Chat['peer'] = peerOver(port, handlers, 'The chat tab was closed or has moved on.');
 }
-
-/** False when the tab has closed. */
-async function raiseTab(tabId: number | undefined): Promise<boolean> {
-  if (tabId === undefined) return false;
-  const tab = await within(RAISE_MS, chrome.tabs.update(tabId, { active: true }));
-  if (!tab) return false;
-  await within(RAISE_MS, chrome.windows.update(tab.windowId, { focused: true }));
-  return true;
-}
-
-const editorHandlers: Handlers<BrowserMethods> = {
-  async insert_block({ block, timeoutMs }, { signal }) {
-    const deadline = Date.now() + timeoutMs;
-    const client = clients.lastUsedChat();
-    if (!client || !(await raiseTab(client.tabId))) {
-      throw new BridgeError('NOT_DELIVERED', 'The chat tab has closed.');
-    }
-    return client.peer.ask('insert_block', { block: await withHoldingsKept(block), deadline }, { signal });
-  },
-};
-
-const clientHandlers = (
-  port: chrome.runtime.Port,
-  site = port.sender?.origin ?? '',
-): Handlers<WorkerMethods> => ({
-  async status({ reconnect }) {
-    if (reconnect) await within(SCAN_WAIT_MS, windows.reset());
-    else if (windows.isEmpty) await within(SCAN_WAIT_MS, windows.scan());
-    return windows.status();
-  },
-  async relay(request, caller) {
-    const result = await windows.relay(request, caller);
-    return request.method === 'get_block' ? withHoldingsKept(result as Block) : result;
-  },
-  chat_used(chat) {
-    clients.markUsed(port, chat);
-    return {};
-  },
-  async remember({ record }) {
-    await remember(record);
-    return {};
-  },
-  recall: ({ ids }) => recall(ids),
-  tab_diagnostics: ({ tabId }) => clients.chatInTab(tabId)?.peer.ask('diagnostics', {}) ?? {},
-  list_edits: (params, caller) => listEdits(windows, params, caller),
-  async open_review(params, caller) {
-    const { list, replyId } = await openReview(windows, params, caller);
-    if (replyId) await noteReply(site, params.conversation, replyId);
-    return list;
-  },
-  note_sent: (params) => noteSent(site, params),
-  marks_to_look_for: async ({ conversation }) => marksToLookFor((await readSent()).log, site, conversation),
-  async compare_sent({ conversation, shownMarks }, caller) {
-    if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
-    return compareSent(windows, site, conversation, caller);
-  },
-  save_set: (params, caller) => saveSet(windows, params, caller),
-  note_slices: ({ blockId, slices }) => keepHoldingsOfSlices(blockId, slices),
-});
-
-const clients = new Clients(registerTarget);
-const windows = new Windows(editorHandlers, registerTarget);
 
 chrome.runtime.onConnect.addListener((port) => {
-  const lostMessage = 'The chat tab was closed or has moved on.';
-  clients.add(port, peerOver<TabMethods, WorkerMethods>(port, clientHandlers(port), lostMessage));
+  serve(port);
+  ports.add(port);
   windows.startLooking();
   port.onDisconnect.addListener(() => {
-    clients.remove(port);
-    if (clients.isEmpty) windows.stopLooking();
+    ports.delete(port);
+    const wasChat = chats.delete(port);
+    if (wasChat) registerTarget();
+    if (ports.size === 0) windows.stopLooking();
   });
 });
 

@@ -1,12 +1,13 @@
-// The log of what each conversation was sent, as plain data. log-store.ts keeps it.
+// The log of which blocks each conversation was sent, and the files of the last messages, for the menu's Recent row.
+// The functions on plain data come first, and then those that keep it in session storage.
 import type { Params } from '../../src-shared/peer';
 import { MAX_SENT_BLOCKS, type Item, type Workspace } from '../../src-shared/protocol';
 import { holdsFiles } from '../../src-shared/source-kinds';
 import { hasFolderOf, type BlockRecord, type ConversationKey, type WorkerMethods } from '../port-methods';
-import { originOf, recall, stored, type Origin } from './session-store';
+import { type BlockOrigin, loadRecords, stored, storedFilesOf } from './session-store';
 
 const MAX_CONVERSATIONS = 200;
-/** A page is searched for each of these, at every `@`. */
+/** Few marks are kept for each conversation, since the page is searched for all of them at every `@`. */
 const MARKS_KEPT = 2;
 const MAX_MARKS_OFFERED = 40;
 
@@ -14,10 +15,11 @@ export interface LoggedBlock {
   id: string;
   at: number;
   /** Absent for a pasted block and for a reply, of which every window is asked. */
-  origin?: Origin;
+  origin?: BlockOrigin;
 }
 
-export interface Entry {
+/** One conversation. */
+interface Entry {
   /** The page's origin. */
   site: string;
   /** A conversation has another id in each page that has shown it. */
@@ -29,15 +31,16 @@ export interface Entry {
 }
 
 /** The conversation that was used last comes last. */
-export type Log = Entry[];
+type Log = Entry[];
 
-export interface News {
+interface News {
   sent?: LoggedBlock[];
   marks?: string[];
   /** The site has put these back in the draft. */
   returnedIds?: string[];
 }
 
+/** Adds the news to the conversation's entry, and moves that to the end. A block that is sent again counts once. */
 export function withNews(log: Log, site: string, { id, address }: ConversationKey, news: News): Log {
   const { sent = [], marks = [], returnedIds = [] } = news;
   const old = log.find(({ ids }) => ids.includes(id));
@@ -53,13 +56,13 @@ export function withNews(log: Log, site: string, { id, address }: ConversationKe
   return [...log.filter((other) => other !== old), entry].slice(-MAX_CONVERSATIONS);
 }
 
-/** After a reload, a conversation with no address of its own can be known only by these. */
+/** The marks of the site's conversations that have no address. After a reload, only a mark tells which is shown. */
 export function marksToLookFor(log: Log, site: string, { id }: ConversationKey): string[] {
   const others = log.filter((entry) => entry.site === site && !entry.address && !entry.ids.includes(id));
   return others.flatMap(({ marks }) => marks).slice(-MAX_MARKS_OFFERED);
 }
 
-/** The page may later scroll its marks out of sight, so what they have shown is remembered. */
+/** The page may later scroll its marks out of sight, so an entry whose mark was shown takes the page's id. */
 export function withMarksShown(log: Log, site: string, { id }: ConversationKey, shown: string[]): Log {
   const isShown = (entry: Entry): boolean =>
     entry.site === site && entry.marks.some((mark) => shown.includes(mark));
@@ -74,10 +77,8 @@ export function blocksSentIn(log: Log, site: string, { id, address }: Conversati
   return blocks.sort((a, b) => a.at - b.at).slice(-MAX_SENT_BLOCKS);
 }
 
-// The files of the last messages, for the menu's Recent row.
-
-/** One for each project, the latest last. */
-export type RecentMessages = Item[][];
+/** The files of one message for each project, the latest last. */
+type RecentMessages = Item[][];
 
 const MAX_PROJECTS = 20;
 
@@ -86,14 +87,14 @@ const projectsOf = (items: Item[]): string =>
     .sort()
     .join();
 
-/** A part stands for the whole that it was split from. */
+/** `src/ (part 2 of 3)` gives the item `src/`. */
 function itemOf({ metadata, source }: BlockRecord): Item {
   return { ...metadata, source, score: 0, label: metadata.label.replace(/ \(part \d+ of \d+\)$/, '') };
 }
 
 export function withMessage(recent: RecentMessages, records: BlockRecord[]): RecentMessages {
   const all = records.filter(({ source }) => holdsFiles(source));
-  // A saved prompt goes along with files, and is no message of files by itself.
+  // A set with only instructions is listed beside files, but does not replace the last message by itself.
   if (!all.some(({ files }) => files > 0)) return recent;
   const items = [
     ...new Map(all.map((record) => [record.metadata.content_source_id, itemOf(record)])).values(),
@@ -101,7 +102,7 @@ export function withMessage(recent: RecentMessages, records: BlockRecord[]): Rec
   return [...recent.filter((other) => projectsOf(other) !== projectsOf(items)), items].slice(-MAX_PROJECTS);
 }
 
-/** The last message of the first window that has one. */
+/** The last message of the first window that has one. Each item gets the id of the window that has its folder now. */
 export function recentIn(recent: RecentMessages, windows: Workspace[]): Item[] {
   for (const window of windows) {
     const message = recent.findLast((items) => items.some((item) => hasFolderOf(window, item)));
@@ -113,8 +114,6 @@ export function recentIn(recent: RecentMessages, windows: Workspace[]): Item[] {
   }
   return [];
 }
-
-// Notes each sent message, in its conversation's log and for the Recent row.
 
 interface Stored {
   log: Log;
@@ -140,24 +139,22 @@ export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'
   const { conversation, blockIds = [], marks, returnedIds } = params;
   const at = Date.now();
   return change(async ({ log, recent }) => {
-    const records = await recall(blockIds);
+    const records = new Map(Object.entries(await loadRecords(blockIds)));
     const sent: LoggedBlock[] = [];
     for (const id of blockIds) {
-      const origin = await originOf(id);
-      const wasPasted = !records[id]?.metadata;
-      if (origin ?? wasPasted) sent.push({ id, at, origin });
+      const origin = (await storedFilesOf(id))?.origin;
+      // A block with a record and no origin gave no file. One with neither was pasted, and a window may know it.
+      if (origin || !records.has(id)) sent.push({ id, at, origin });
     }
+    const known = blockIds.flatMap((id) => records.get(id) ?? []);
     return {
       log: withNews(log, site, conversation, { sent, marks, returnedIds }),
-      recent: withMessage(
-        recent,
-        blockIds.flatMap((id) => (records[id]?.metadata ? records[id] : [])),
-      ),
+      recent: withMessage(recent, known),
     };
   });
 }
 
-/** What the user accepts of a reply then counts as seen in its conversation. */
+/** A reply's id is logged like a block's, and stands for the files that the user accepts of it. */
 export function noteReply(site: string, conversation: ConversationKey, id: string): Promise<void> {
   const sent = [{ id, at: Date.now() }];
   return change((before) => ({ ...before, log: withNews(before.log, site, conversation, { sent }) }));

@@ -1,11 +1,28 @@
-// Session storage outlives a tab's reload and the worker, and not the browser. It never holds a file's text.
+// What the worker keeps of each block: the record for its chip, and the `SentBlock` that says which files it gave.
+// Session storage outlives a tab's reload and the worker, but not the browser. It never holds a file's text.
 import { escapeControls } from '../../src-shared/block/format';
 import type { Block, SentBlock } from '../../src-shared/protocol';
 import type { BlockRecord, SliceHeaders } from '../port-methods';
 
+/** The share of the store's quota past which old blocks are forgotten. */
 const NEARLY_FULL = 0.8;
+/** Some 15,000 files. A longer list would push all else out of the store, so only VS Code keeps it. */
+const MAX_JSON_CHARS = 1_500_000;
 
-/** Only what `keep` has stored has a time, so the flag and the lists beside it stay. */
+/** Where a block came from. `root` finds its project again when that window has reloaded. */
+export interface BlockOrigin {
+  windowId: string;
+  authority: string;
+  root?: string;
+}
+
+interface StoredFiles {
+  origin: BlockOrigin;
+  /** A `SentBlock`. As one string it takes a fraction of the room. */
+  json?: string;
+}
+
+/** Only a block's entries have the time `at`, so the log of conversations and the `started` flag stay. */
 async function forgetOlderHalf(): Promise<void> {
   const entries = Object.entries(await chrome.storage.session.get<Record<string, { at?: number }>>());
   const dated = entries.flatMap(([key, { at }]) => (typeof at === 'number' ? { key, at } : []));
@@ -14,76 +31,51 @@ async function forgetOlderHalf(): Promise<void> {
 }
 
 /** Stores what belongs to one block, until the room is needed. */
-export async function keep(key: string, value: object): Promise<void> {
-  if ((await chrome.storage.session.getBytesInUse()) > chrome.storage.session.QUOTA_BYTES * NEARLY_FULL)
-    await forgetOlderHalf();
-  await chrome.storage.session.set({ [key]: { ...value, at: Date.now() } });
+async function store(key: string, value: object): Promise<void> {
+  const { session } = chrome.storage;
+  if ((await session.getBytesInUse()) > session.QUOTA_BYTES * NEARLY_FULL) await forgetOlderHalf();
+  await session.set({ [key]: { ...value, at: Date.now() } });
 }
 
 export async function stored<Value>(key: string): Promise<Value | undefined> {
   return (await chrome.storage.session.get<Record<string, Value>>(key))[key];
 }
 
-// What chips show of each block, by its id.
+export const storeRecord = (record: BlockRecord): Promise<void> =>
+  store(record.metadata.unique_block_id, record);
 
-export const remember = (record: BlockRecord): Promise<void> => keep(record.metadata.unique_block_id, record);
-
-export const recall = (ids: string[]): Promise<Record<string, BlockRecord>> =>
-  chrome.storage.session.get<Record<string, BlockRecord>>(ids);
-
-// Which files each block gave: paths and digests. They stay in the worker, since a tab has no use for them.
-
-/** Some 15,000 files. A longer list would push all else out of the store, so only VS Code holds it. */
-const MAX_JSON_CHARS = 1_500_000;
-
-/** Where a block came from. `root` finds its project again when that window has reloaded. */
-export interface Origin {
-  windowId: string;
-  authority: string;
-  root?: string;
+export async function loadRecords(blockIds: string[]): Promise<Record<string, BlockRecord>> {
+  const found = await chrome.storage.session.get<Record<string, BlockRecord>>(blockIds);
+  // An id comes from the draft, so it may name something else that is stored, which has no metadata.
+  return Object.fromEntries(Object.entries(found).filter(([, { metadata }]) => metadata));
 }
 
-interface Kept {
-  origin: Origin;
-  /** `SentBlock`. As one string it takes a fraction of the room. */
-  json?: string;
-}
-
-const keyOf = (blockId: string): string => `holds:${blockId}`;
-
-async function keepHoldings(blockId: string, origin: Origin, holds: SentBlock): Promise<void> {
-  const json = JSON.stringify(holds);
-  const kept: Kept = { origin, json: json.length <= MAX_JSON_CHARS ? json : undefined };
+async function storeSentBlock(blockId: string, origin: BlockOrigin, block: SentBlock): Promise<void> {
+  const json = JSON.stringify(block);
+  const files: StoredFiles = { origin, json: json.length <= MAX_JSON_CHARS ? json : undefined };
   // A full store must not cost the user their block.
-  await keep(keyOf(blockId), kept).catch(() => undefined);
+  await store(`holds:${blockId}`, files).catch(() => undefined);
 }
 
-/** Every block passes through here on its way to a tab. */
-export async function withHoldingsKept({ holds, ...block }: Block): Promise<Block> {
+/** `undefined` for a block that gave no file. */
+export const storedFilesOf = (blockId: string): Promise<StoredFiles | undefined> =>
+  stored(`holds:${blockId}`);
+
+/** Stores a block's paths and digests, and returns it without them. Every block passes here on its way to a tab. */
+export async function takeSentBlock({ holds, ...block }: Block): Promise<Block> {
   if (!holds) return block;
   const { unique_block_id, windowId, authority, workspaceFolderUri } = block.metadata;
   const root = workspaceFolderUri ?? holds.roots[0]?.root;
-  await keepHoldings(unique_block_id, { windowId, authority, root }, holds);
+  await storeSentBlock(unique_block_id, { windowId, authority, root }, holds);
   return block;
 }
 
-/** Nothing for a block that gave no file. */
-export async function originOf(blockId: string): Promise<Origin | undefined> {
-  return (await stored<Kept>(keyOf(blockId)))?.origin;
-}
-
-export async function holdingsOf(blockId: string): Promise<SentBlock | undefined> {
-  const json = (await stored<Kept>(keyOf(blockId)))?.json;
-  return json === undefined ? undefined : (JSON.parse(json) as SentBlock);
-}
-
-/** Each slice is a block of its own, which may or may not be sent. */
-export async function keepHoldingsOfSlices(blockId: string, slices: SliceHeaders[]): Promise<void> {
-  const origin = await originOf(blockId);
-  const whole = await holdingsOf(blockId);
-  if (!origin || !whole) return;
-  const shares = holdingsOfSlices(whole, slices);
-  for (const [at, { id }] of slices.entries()) await keepHoldings(id, origin, shares[at] ?? whole);
+/** Each slice of a split block is a block of its own, which may or may not be sent. */
+export async function storeSlices(blockId: string, slices: SliceHeaders[]): Promise<void> {
+  const whole = await storedFilesOf(blockId);
+  if (!whole?.json) return;
+  const shares = shareAmongSlices(JSON.parse(whole.json) as SentBlock, slices);
+  for (const [at, { id }] of slices.entries()) await storeSentBlock(id, whole.origin, shares[at]!);
 }
 
 /** The paths that a header line may name: `File: a (1).txt` and `File: a.txt (changed)` look alike. */
@@ -97,7 +89,7 @@ function pathsNamedBy(line: string): string[] {
  * Shares a block's files among the slices that it was split into. A file that was cut counts with its last piece.
  * The folder counts with the last slice, since until then the files that are still to come would pass for new ones.
  */
-export function holdingsOfSlices(whole: SentBlock, slices: SliceHeaders[]): SentBlock[] {
+export function shareAmongSlices(whole: SentBlock, slices: SliceHeaders[]): SentBlock[] {
   const lastSliceOf = new Map<string, number>();
   slices.forEach(({ headers }, index) => {
     for (const path of headers.flatMap(pathsNamedBy)) lastSliceOf.set(path, index);

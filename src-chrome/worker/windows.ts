@@ -1,4 +1,6 @@
-// Decides what a port is, after a try that found no window there, and how long it is then left alone.
+// Finds the VS Code windows, and owns the socket to each. Every port of the range is tried in two steps: a probe by
+// HTTP, and if that is answered, a handshake, which opens a socket and asks `get_workspace`. A port where that fails
+// gets a setback, which says how long it is left alone.
 import { BridgeError } from '../../src-shared/errors';
 import { Peer, type Caller, type Handlers, type Params, type Result } from '../../src-shared/peer';
 import {
@@ -9,34 +11,43 @@ import {
   type Workspace,
 } from '../../src-shared/protocol';
 import { within } from '../../src-shared/time';
-import { UPDATE_EDITOR, type Status, type WorkerMethods } from '../port-methods';
+import { UPDATE_EDITOR, type Status } from '../port-methods';
 import { loadPort } from '../preferences';
 
+const SCAN_EVERY_MS = 2000;
+/** Chrome stops a worker after 30 s without a message; a protocol ping does not count. */
+const KEEP_ALIVE_EVERY_MS = 20_000;
+/** How long a port gets to answer a probe, and then to open a socket. */
+const CONNECT_MS = 10_000;
+/** A try that has taken this long has met a silent port. Windows can take two seconds to say that one is closed. */
+const OVERDUE_MS = 3000;
+const MINUTE = 60_000;
+const LOST = 'The connection to VS Code was lost, so this did not finish. Try again once its window is back.';
+const GONE = 'That VS Code window has closed or reloaded. Type the trigger again.';
+
 /** What came of an HTTP request. `silent` is a port that took the connection and said nothing in time. */
-export type Probe = 'closed' | 'answered' | 'silent';
+type Probe = 'closed' | 'answered' | 'silent';
 
 /** `refused` is any ending but a window's answer or silence: a 403, a hang-up, another program's reply. */
-export type Handshake = 'refused' | 'silent';
+type Handshake = 'refused' | 'silent';
 
-/** A handshake follows only a probe that was answered. `probe` is then a second one, made after it. */
-export interface FailedTry {
+/** After a failed handshake the port is probed again, to tell a window that closed or froze from one that refused. */
+interface FailedTry {
   handshake?: Handshake;
   probe: Probe;
 }
-
-const MINUTE = 60_000;
 
 /** For each kind of port, the pause after so many tries in a row have found it so. */
 const PAUSE_MS = {
   /** Says nothing at all, like a frozen window. A probe waits on the port, so the thaw is noticed at once. */
   frozen: (tries: number): number => (tries <= 12 ? 0 : MINUTE / 3),
-  /** Answers HTTP and not our handshake. Once, that is a window that thawed in between; again and again, it is not. */
+  /** Answers the probe and not the handshake. The first time, that may be a window that thawed in between. */
   mute: (tries: number): number => [0, MINUTE][tries - 1] ?? 10 * MINUTE,
   /** Another program, or a window that does not admit this build. */
   foreign: (): number => 10 * MINUTE,
 };
 
-export interface Setback {
+interface Setback {
   kind: keyof typeof PAUSE_MS;
   tries: number;
   /** A time, as from `Date.now()`. */
@@ -62,7 +73,7 @@ export function setbackAfter(
 
 /**
  * A window's answer, with `focusedAt` on this computer's clock. Windows are ordered by it, and a remote's own
- * clock can be minutes out. An editor that sends no age is taken at its word.
+ * clock can be minutes out. One that never had the focus sends no age.
  */
 export function onOurClock(workspace: Workspace, receivedAt: number): Workspace {
   const { focusedAgoMs } = workspace;
@@ -70,16 +81,6 @@ export function onOurClock(workspace: Workspace, receivedAt: number): Workspace 
     ? { ...workspace, focusedAt: receivedAt - focusedAgoMs }
     : workspace;
 }
-
-const SCAN_EVERY_MS = 2000;
-/** Chrome stops a worker after 30 s without a message; a protocol ping does not count. */
-const KEEP_ALIVE_EVERY_MS = 20_000;
-/** How long a port gets to answer a probe, and then to open a socket. */
-const CONNECT_MS = 10_000;
-/** A try that has taken this long has met a silent port. Windows can take two seconds to say that one is closed. */
-const OVERDUE_MS = 3000;
-const LOST = 'The connection to VS Code was lost, so this did not finish. Try again once its window is back.';
-const GONE = 'That VS Code window has closed or reloaded. Type the trigger again.';
 
 interface EditorWindow {
   socket: WebSocket;
@@ -112,21 +113,14 @@ async function probe(port: number): Promise<Probe> {
   }
 }
 
-/** False when the socket has neither opened nor failed in time. */
-async function opensOrFails(socket: WebSocket): Promise<boolean> {
-  const event = new Promise<Event>((resolve) => {
+/** What the other end of a new socket says of itself, or how it failed to. */
+async function introduction(socket: WebSocket, peer: EditorWindow['peer']): Promise<Workspace | Handshake> {
+  const opensOrCloses = new Promise<Event>((resolve) => {
     socket.addEventListener('open', resolve);
     socket.addEventListener('close', resolve);
   });
-  return (await within(CONNECT_MS, event)) !== undefined;
-}
-
-/** What the other end of a new socket says of itself, or how it failed to. */
-async function introduction({
-  socket,
-  peer,
-}: Omit<EditorWindow, 'workspace'>): Promise<Workspace | Handshake> {
-  if (!(await opensOrFails(socket))) return 'silent';
+  const isSilent = !(await within(CONNECT_MS, opensOrCloses));
+  if (isSilent) return 'silent';
   try {
     // Another program may answer anything.
     const workspace = (await peer.ask('get_workspace', {})) as Workspace | null;
@@ -175,6 +169,7 @@ export class Windows {
     this.timers = [];
   }
 
+  /** Tries each port that has no window, and waits for the tries that are not overdue. */
   async scan(): Promise<void> {
     const first = await this.firstPort;
     for (let port = first; port < first + PORT_COUNT; port++) {
@@ -223,15 +218,10 @@ export class Windows {
     }
   }
 
-  /** Passes a tab's request on to the window that it names. */
-  async relay(
-    { windowId, method, params }: Params<WorkerMethods, 'relay'>,
-    caller: Caller,
-  ): Promise<unknown> {
+  /** Asks a window what it has open now, and keeps the answer for `status`. */
+  async describe(windowId: string, caller: Caller): Promise<Workspace> {
     const window = this.windowWith(windowId);
-    const result = await this.ask(windowId, method, params, caller);
-    if (method !== 'get_workspace') return result;
-    window.workspace = onOurClock(result as Workspace, Date.now());
+    window.workspace = onOurClock(await window.peer.ask('get_workspace', {}, caller), Date.now());
     return window.workspace;
   }
 
@@ -267,9 +257,7 @@ export class Windows {
 
   private async tryPort(port: number): Promise<void> {
     const failed = await this.failureAt(port);
-    // The user may have changed the port setting in the meantime.
-    const setback =
-      failed && (await this.inRange(port)) && setbackAfter(failed, this.setbacks.get(port), Date.now());
+    const setback = failed && setbackAfter(failed, this.setbacks.get(port), Date.now());
     if (setback) this.setbacks.set(port, setback);
     else this.setbacks.delete(port);
   }
@@ -294,11 +282,12 @@ export class Windows {
       peer.close(LOST);
       if (this.byPort.get(port)?.socket === socket) this.byPort.delete(port);
     };
-    const answer = await introduction({ socket, peer });
+    const answer = await introduction(socket, peer);
     if (typeof answer === 'string') {
       socket.close();
       return answer;
     }
+    // The user may have changed the port setting in the meantime.
     if (await this.inRange(port)) {
       this.byPort.set(port, { socket, peer, workspace: onOurClock(answer, Date.now()) });
       this.onConnect();

@@ -1,6 +1,17 @@
-// What a page's address says about its conversation.
+// Tells one tab's conversations apart, by their addresses and by their marks. A mark is a word that was sent in a
+// conversation and that the page shows, such as a block's id. Some sites never change the address, so only marks tell.
+//
+// The hard case: the user sends a first message at `/new`, and the address becomes `/c/68f1`. Either the site has
+// given this conversation its address, or the user has gone to an old one. Unless they have just clicked or pressed
+// Back, we take it as given, on trial. If the marks leave the page during the trial, it was another conversation.
 import type { ConversationKey } from '../../port-methods';
 
+/** An address that arrives this soon after a click on a link or a button is where the user chose to go. */
+const CLICK_MS = 1000;
+/** How long a given address is on trial. */
+const TRIAL_MS = 10_000;
+/** How long after a click a page may take to put another conversation in this one's place. */
+const SWAP_MS = 4000;
 /** Matches `chatId`, `conversation` and `c`, and not `model` or `utm_source`. */
 const ID_PARAMETER = /^(c|id|.*[_-]id|(chat|conv|conversation|session|thread)(id)?)$/i;
 /** A step that conversations stand under, as in `/c/first`. */
@@ -27,20 +38,10 @@ export function namesConversation(address: string): boolean {
 const parentOf = (address: string): string => address.slice(0, address.lastIndexOf('/') + 1);
 
 /** Whether a chat that began at `from` could be given `to`. From `c/1` to `c/2` is a move to another one. */
-export function couldBeGiven(from: string, to: string, replacesEntry: boolean): boolean {
+function couldBeGiven(from: string, to: string, replacesEntry: boolean): boolean {
   if (!namesConversation(to)) return false;
   return !namesConversation(from) || replacesEntry || parentOf(from) !== parentOf(to);
 }
-
-// Tells conversations apart. Many sites give each an address, though only after its first message. Others never
-// change theirs, and then a conversation is known by its marks: words that were sent in it, and that the page shows.
-
-/** An address that arrives this soon after a click on a link or a button is where the user chose to go. */
-const CLICK_MS = 1000;
-/** For this long, an address that seemed to be given is believed only while the page shows the marks. */
-const TRIAL_MS = 10_000;
-/** How long after a click a page may take to put another conversation in this one's place. */
-const SWAP_MS = 4000;
 
 /** One object stands for one conversation, for as long as the tab keeps its page. */
 export interface Conversation {
@@ -54,13 +55,14 @@ interface Known extends Conversation {
   marks: string[];
   /** The user has sent something since they came here, so the site may give it an address. */
   awaitsAddress: boolean;
+  /** 0 when its address is not on trial. */
   trialEndsAt: number;
   /** Where it was before the address that is on trial. */
   earlierAddress: string;
 }
 
 /** Of the given marks, those that the page shows now. */
-export type FindMarks = (marks: string[]) => string[];
+type FindMarks = (marks: string[]) => string[];
 
 function takeBackAddress(known: Known): void {
   known.address = known.earlierAddress;
@@ -72,13 +74,15 @@ export class Conversations {
   private readonly known: Known[] = [];
   private onScreen: Known;
   private clickedAt = -Infinity;
+  /** The conversation whose marks the page showed at that click. If they then vanish, the click has swapped it. */
   private shownAtClick?: Known;
   /** These look like a conversation's own, as `chat/Xk3p9QaZ` does, but the page has shown several at each. */
   private readonly sharedAddresses = new Set<string>();
-  private readonly findMarks: FindMarks;
 
-  constructor(address: string, findMarks: FindMarks) {
-    this.findMarks = findMarks;
+  constructor(
+    address: string,
+    private readonly findMarks: FindMarks,
+  ) {
     this.onScreen = this.start(address);
   }
 
@@ -115,6 +119,7 @@ export class Conversations {
     if (address === from.address) return;
     this.shownAtClick = undefined;
     for (const one of this.known) {
+      // Another conversation took this one's place during its trial, so the address was never its own.
       const hasFailedTrial = one !== from && one.trialEndsAt > 0;
       if (hasFailedTrial) takeBackAddress(one);
     }
@@ -136,11 +141,13 @@ export class Conversations {
     if (onScreen.trialEndsAt < now) onScreen.trialEndsAt = 0;
     this.takeAwaitedMark(onScreen);
     const mayBeSwapped = this.shownAtClick === onScreen && now - this.clickedAt < SWAP_MS;
-    const hasRivals = this.known.some((one) => one.address === onScreen.address && !this.ownsAddress(one));
-    if ((!hasRivals && !mayBeSwapped) || this.isShown(onScreen)) return;
+    // Those at this address that cannot be told apart by it.
+    const rivals = (): Known[] =>
+      this.known.filter((one) => one.address === onScreen.address && !this.ownsAddress(one));
+    if ((rivals().length === 0 && !mayBeSwapped) || this.isShown(onScreen)) return;
     if (mayBeSwapped && !onScreen.trialEndsAt) this.sharedAddresses.add(onScreen.address);
 
-    const doubtful = this.known.filter((one) => one.address === onScreen.address && !this.ownsAddress(one));
+    const doubtful = rivals();
     const shown = this.findMarks(doubtful.flatMap(({ marks }) => marks));
     const found = doubtful.findLast(({ marks }) => marks.some((mark) => shown.includes(mark)));
     const hasLeft = doubtful.includes(onScreen) && onScreen.marks.length > 0;
@@ -169,7 +176,7 @@ export class Conversations {
     known.awaitedMarks = [];
   }
 
-  /** The latest mark goes first by itself, since it is usually where it was last found. */
+  /** The latest mark is tried alone first. It is usually where it was last found, which spares reading the page. */
   private isShown({ marks }: Known): boolean {
     return this.findMarks(marks.slice(-1)).length > 0 || this.findMarks(marks.slice(0, -1)).length > 0;
   }

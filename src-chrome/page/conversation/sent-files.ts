@@ -46,7 +46,7 @@ export function reportReturned(draftIds: string[]): void {
 }
 
 /** Never fails: the note says what went wrong. */
-export async function askWhatWasSent(): Promise<SentList> {
+async function askWhatWasSent(): Promise<SentList> {
   conversations.review(Date.now());
   reportNewAddresses();
   const conversation = conversations.keyOf();
@@ -61,16 +61,13 @@ export async function askWhatWasSent(): Promise<SentList> {
   }
 }
 
-/** What one picker knows of earlier messages. Its lists never wait for this. */
+/** What one picker knows of earlier messages. Its lists show without this, and get their badges when it comes. */
 export class SentFacts {
   now?: SentList;
   /** Settles once `now` is the answer to the last `ask`. */
   known: Promise<void> = Promise.resolve();
-  private readonly onBadges: () => void;
 
-  constructor(onBadges: () => void) {
-    this.onBadges = onBadges;
-  }
+  constructor(private readonly onBadges: () => void) {}
 
   ask(): void {
     this.known = askWhatWasSent().then((sent) => {
@@ -79,7 +76,7 @@ export class SentFacts {
     });
   }
 
-  /** For items that have just been added. */
+  /** Tells the user if the conversation already has items that they have just added. */
   async sayIfRepeated(items: Item[]): Promise<void> {
     await this.known;
     const [first, ...others] = items.filter((item) => sentBadgeOf(item, this.now) === 'sent');

@@ -1,5 +1,4 @@
-// Where new blocks come from: a pick, a send from VS Code, and the Add button of a left-out entry.
-
+// What the user does with a message's blocks: adds them by a pick or from VS Code, removes them, or saves them as a set.
 import { BridgeError } from '../../../src-shared/errors';
 import type { Caller } from '../../../src-shared/peer';
 import type { Block, Delivery, Identity, Item } from '../../../src-shared/protocol';
@@ -12,7 +11,7 @@ import { currentComposer } from '../tab/site';
 import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
 import { messageIn, type PlacedBlock } from './blocks';
-import { alreadyAdded, namedBy, secondPickOf, withoutNested } from './choose-delivery';
+import { alreadyAdded, placeOf, secondPickOf, withoutNested } from './choose-delivery';
 import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
 import { erase, eraseBlock, ifStillThere, type DraftRange } from './edit-draft';
 import { splitOfBlock } from './splits';
@@ -25,7 +24,7 @@ function duplicateOf(composer: Composer, source: Source, identity: Identity): Pl
   return secondPickOf(source) === 'refuse' ? messageIn(composer).find(identity) : undefined;
 }
 
-/** `query` is what the user typed to pick it, which has then done its job. */
+/** `query` is the `@auth` that picked the block again. Update erases it. */
 function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block, query?: DraftRange): void {
   if (old.attachment || old.record?.digest === block.digest) return;
   async function update(): Promise<void> {
@@ -58,7 +57,7 @@ function refuseIfInFolder(
   block: Block,
   options: DeliveryOptions = {},
 ): string | undefined {
-  const folder = messageIn(composer).findFolderHolding(namedBy(block))?.record?.metadata.label;
+  const folder = messageIn(composer).findFolderHolding(placeOf(block))?.record?.metadata.label;
   if (!folder) return undefined;
   const refusal = `Content from ${block.metadata.label} is already added, inside ${folder}.`;
   const run = (): void =>
@@ -115,7 +114,8 @@ export async function addFromEditor(block: Block, deadline: number): Promise<Del
   const inFolder = refuseIfInFolder(composer, block);
   if (inFolder) throw new BridgeError('ALREADY_ADDED', inFolder);
   const delivery = await deliver(composer, [block]);
-  if (!delivery) throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');
+  if (delivery === 'copied')
+    throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');
   return delivery;
 }
 
@@ -151,7 +151,7 @@ export async function removeAllBlocks(composer: Composer, onError: (error: unkno
     await removeBlock(composer, block).catch(onError);
 }
 
-/** Those that are marked in the picker, or else those in the message. */
+/** The files of the rows that are marked in the picker, or else those in the message. */
 export function filesToSave(composer: Composer, marked: Item[]): PickedFile[] {
   const inMessage = messageIn(composer).blocks.flatMap(({ record }) =>
     record ? { ...record.metadata, source: record.source } : [],
@@ -159,7 +159,7 @@ export function filesToSave(composer: Composer, marked: Item[]): PickedFile[] {
   return (marked.length ? marked : inMessage).filter(({ source }) => holdsFiles(source));
 }
 
-/** True when the query has done its job. With marks it has not, since the user may go on to insert them. */
+/** True when it has erased the query. That stays while rows are marked, since the user may go on to insert them. */
 export async function saveSet(
   composer: Composer,
   marked: Item[],

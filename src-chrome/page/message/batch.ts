@@ -1,3 +1,4 @@
+// A batch is the blocks that are delivered together. These functions write, attach or copy one, and choose nothing.
 import { combineReports, encodingWarning, summarize, titleOf } from '../../../src-shared/block/report';
 import { BridgeError } from '../../../src-shared/errors';
 import type { Block, Delivery } from '../../../src-shared/protocol';
@@ -11,30 +12,6 @@ import { showError, toast } from '../ui/toasts';
 import { keepRecord, messageIn, toRecord } from './blocks';
 import { erase, write, type DraftRange, type EditOutcome } from './edit-draft';
 
-function copyByCommand(text: string): boolean {
-  const fill = (event: ClipboardEvent): void => {
-    event.clipboardData?.setData('text/plain', text);
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  addEventListener('copy', fill, true);
-  const isCopied = document.execCommand('copy');
-  removeEventListener('copy', fill, true);
-  return isCopied;
-}
-
-export async function copyText(text: string): Promise<void> {
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    // The Clipboard API needs HTTPS and a focused page. The older command needs only our permission.
-    if (copyByCommand(text)) return;
-    throw new BridgeError('NOT_DELIVERED', 'The clipboard refused the text. Use Copy as Context in VS Code.');
-  }
-}
-
-// A batch is the blocks that are delivered together. These functions write, attach or copy one, and choose nothing.
-
 export interface Batch {
   composer: Composer;
   blocks: Block[];
@@ -46,8 +23,7 @@ export interface Batch {
   splitId?: symbol;
 }
 
-/** How blocks reached the chat, or `undefined` when they went to the clipboard. */
-export type Delivered = Delivery | undefined;
+export type Delivered = Delivery | 'copied';
 
 export const siteMaxChars = (): number => currentSite()?.maxChars ?? Infinity;
 
@@ -68,6 +44,28 @@ function confirmAdded(composer: Composer, blocks: Block[]): void {
   }
 }
 
+function copyByCommand(text: string): boolean {
+  const fill = (event: ClipboardEvent): void => {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener('copy', fill, true);
+  const isCopied = document.execCommand('copy');
+  removeEventListener('copy', fill, true);
+  return isCopied;
+}
+
+async function copyText(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    // The Clipboard API needs HTTPS and a focused page. The older command needs only our permission.
+    if (copyByCommand(text)) return;
+    throw new BridgeError('NOT_DELIVERED', 'The clipboard refused the text. Use Copy as Context in VS Code.');
+  }
+}
+
 /** A copy has no chip, so its toast gives the chip's report. `sentence` has no full stop. */
 async function copyWithReport({ composer, blocks }: Batch, sentence: string): Promise<void> {
   const text = textOf(blocks);
@@ -84,9 +82,10 @@ const copy = (batch: Batch): Promise<void> =>
   copyWithReport(batch, `Copied ${titleOf(batch.blocks)} to the clipboard`);
 
 /** A delivery that fails ends on the clipboard, never in silence. `why` is a whole sentence. */
-export async function fallBackToClipboard(batch: Batch, why: string): Promise<void> {
+export async function fallBackToClipboard(batch: Batch, why: string): Promise<'copied'> {
   noteError('NOT_DELIVERED');
   await copyWithReport(batch, `${why} ${titleOf(batch.blocks)} is on the clipboard instead`);
+  return 'copied';
 }
 
 export async function writeBatch({ composer, range, blocks }: Batch): Promise<EditOutcome> {
@@ -104,7 +103,7 @@ function fileNameFor(blocks: Block[]): string {
   return `${stem}-${blocks[0]?.metadata.unique_block_id.slice(0, 4)}.txt`;
 }
 
-/** We only read signs in the page, so the clipboard stays the user's until they press Copy. */
+/** The file may have been attached after all, so the clipboard is left alone until the user presses Copy. */
 function offerCopy(batch: Batch, message: string): 'asking' {
   noteError('NOT_DELIVERED');
   const run = (): void => void copy(batch).catch(showError);
@@ -140,5 +139,5 @@ export async function attachBatch(batch: Batch): Promise<Delivered> {
 export async function copyBatch(batch: Batch): Promise<Delivered> {
   await copy(batch);
   await erase(batch.composer, batch.range);
-  return undefined;
+  return 'copied';
 }

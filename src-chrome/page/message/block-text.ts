@@ -3,7 +3,7 @@ import { backticksAt, OPENING_TAG, type Section } from '../../../src-shared/bloc
 import { endOfLine } from '../../../src-shared/text';
 
 /** Where a block stands in a draft. It has no `end` when an edit has broken its fence or closing tag. */
-export interface BlockSpan {
+interface BlockSpan {
   id: string;
   tag: string;
   start: number;

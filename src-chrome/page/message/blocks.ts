@@ -1,6 +1,8 @@
-// A record is what we keep of a block for its chip: its metadata and report, and never its text. The worker stores
-// records for the browser session, so that a draft that is restored after a reload has its chips again.
-
+// Which blocks the unsent message holds. The draft is the truth: a block is in the message while its id is in the
+// draft, so deleting by hand, undo and a restored draft need no code of their own. sends.ts says how a block has left.
+//
+// A block's record is what its chip shows: its metadata and report, and never its text. The worker stores records for
+// the browser session, so that a draft that is restored after a reload has its chips again.
 import type { Block, Identity, LeftOut } from '../../../src-shared/protocol';
 import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';
@@ -11,12 +13,19 @@ import { childOf, lifetime, onAbort } from '../tab/lifetime';
 import { currentSite } from '../tab/site';
 import { askWorker } from '../tab/worker-port';
 import { openingTags, scanBlocks } from './block-text';
-import { isHeldBy, pathsIn, type Named } from './choose-delivery';
+import { isInFolderBlock, pathsIn, placeOf, type Place } from './choose-delivery';
 
+/** The draft is read this long after the last key, so a burst of typing costs one look at it. */
+const QUIET_MS = 120;
+/** An edit of this many characters is worth a new estimate. */
+const RECOUNT_CHARS = 200;
 const MAX_LEFT_OUT = 200;
 
 /** By block id. `undefined` marks an id that the worker does not know either, so that it is asked only once. */
 const records = new Map<string, BlockRecord | undefined>();
+
+/** By block id, so that a long block is counted again only when its length changes. */
+const estimates = new Map<string, { chars: number; tokens: number }>();
 
 /** These come by the hundred, and must not crowd out a source file that is missing. */
 const isRoutine = ({ kind }: LeftOut): boolean => kind === 'ignored' || kind === 'binary';
@@ -30,38 +39,25 @@ export function toRecord(block: Block): BlockRecord {
   return { metadata, source, digest, tokens, files, largest, masked, guessed, leftOut, moreLeftOut };
 }
 
-export const recordOf = (id: string): BlockRecord | undefined => records.get(id);
-
 export function keepRecord(block: Block): BlockRecord {
   const record = toRecord(block);
-  records.set(block.metadata.unique_block_id, record);
+  const id = block.metadata.unique_block_id;
+  records.set(id, record);
+  estimates.set(id, { chars: block.text.length, tokens: block.tokens });
   askWorker('remember', { record }).catch(() => undefined);
   return record;
 }
 
-/** Asks the worker for the records that this tab has not seen. False when there is no news. */
-export async function recallRecords(blockIds: string[]): Promise<boolean> {
-  const ids = blockIds.filter((id) => !records.has(id));
-  if (!ids.length) return false;
-  const stored = await askWorker('recall', { ids }).catch(() => undefined);
-  if (!stored) return false;
-  for (const id of ids) {
-    // An id comes from the draft, so it may name something else that is stored, which has no metadata.
-    const isRecord = !!stored[id]?.metadata;
-    records.set(id, isRecord ? stored[id] : undefined);
-  }
-  return true;
+/** A block's estimate, which follows the user's edits to its text. One whose end cannot be found has no text. */
+function tokensOf(id: string, text: string): number {
+  const last = estimates.get(id);
+  if (!text || text.length === last?.chars) return last?.tokens ?? records.get(id)?.tokens ?? 0;
+  const tokens = estimateTokens(text);
+  estimates.set(id, { chars: text.length, tokens });
+  return tokens;
 }
 
-// Which blocks the unsent message holds. The draft is the truth: a block is in the message while its id is in the
-// draft, so deleting by hand, undo and a restored draft need no code of their own. sends.ts says how a block has left.
-
-/** The draft is read this long after the last key, so a burst of typing costs one look at it. */
-const QUIET_MS = 120;
-/** An edit of this many characters is worth a new estimate. */
-const RECOUNT_CHARS = 200;
-
-export interface AttachedFile {
+interface AttachedFile {
   name: string;
   /** False once the file has been sent, or removed with the site's own button. */
   isShown: () => boolean;
@@ -85,7 +81,7 @@ export interface PlacedBlock {
 const messages = new Map<Composer, Message>();
 const subscribers: ((message: Message) => void)[] = [];
 
-/** In characters. An edit that may have touched a tag counts as endless. */
+/** In characters. An edit that may have touched a tag counts as Infinity, so that the draft is read again. */
 function sizeOfEdit({ type, target, oldValue }: MutationRecord): number {
   const before = oldValue ?? '';
   const after = target.nodeValue ?? '';
@@ -94,7 +90,7 @@ function sizeOfEdit({ type, target, oldValue }: MutationRecord): number {
 }
 
 /** The message that is being written in one composer. */
-class Message {
+export class Message {
   private readonly life = childOf(lifetime);
   /** Ends when the composer leaves the page, or the page stops being a chat. */
   readonly signal = this.life.signal;
@@ -120,10 +116,10 @@ class Message {
   }
 
   /** The block of a folder that holds this file, or all of this folder. */
-  findFolderHolding(inner: Named): PlacedBlock | undefined {
+  findFolderHolding(inner: Place): PlacedBlock | undefined {
     return this.blocks.find(({ record, paths, isPart }) => {
       if (!record || (isPart && inner.source.kind !== 'file')) return false;
-      return isHeldBy(inner, { ...record.metadata, source: record.source }, paths);
+      return isInFolderBlock(inner, placeOf(record), paths);
     });
   }
 
@@ -131,14 +127,9 @@ class Message {
   addAttachment(blocks: Block[], file: AttachedFile): void {
     for (const block of blocks) {
       const { metadata, tokens, text } = block;
-      const record = keepRecord(block);
-      this.attached.push({
-        id: metadata.unique_block_id,
-        tokens,
-        paths: pathsIn(text),
-        record,
-        attachment: { ...file, text },
-      });
+      const id = metadata.unique_block_id;
+      const attachment = { ...file, text };
+      this.attached.push({ id, tokens, paths: pathsIn(text), record: keepRecord(block), attachment });
     }
   }
 
@@ -193,29 +184,25 @@ class Message {
 
   private scanDraft(): void {
     const draft = this.composer.read();
-    const earlierTokens = new Map(this.inDraft.map(({ id, tokens }) => [id, tokens]));
     this.inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
-      const record = recordOf(id);
       const text = draft.slice(start, end ?? start);
-      // The user may have edited the block. One whose end cannot be found has no text, and keeps its estimate.
-      const tokens = estimateTokens(text) || (earlierTokens.get(id) ?? record?.tokens ?? 0);
-      return { id, tag, record, tokens, paths: pathsIn(text), isPart: /^<[^>]* part="/.test(text) };
+      const isPart = /^<[^>]* part="/.test(text);
+      return { id, tag, isPart, record: records.get(id), tokens: tokensOf(id, text), paths: pathsIn(text) };
     });
-    void this.fillInRecords();
+    // Without the worker, a chip shows no more than its tag and estimate.
+    this.recallRecords().catch(() => undefined);
   }
 
-  private async fillInRecords(): Promise<void> {
-    const hasNews = await recallRecords(this.inDraft.map(({ id }) => id));
-    if (!hasNews) return;
-    for (const block of this.inDraft) {
-      block.record = recordOf(block.id);
-      block.tokens ||= block.record?.tokens ?? 0;
-    }
+  /** Asks the worker for the records that this tab has not seen. */
+  private async recallRecords(): Promise<void> {
+    const ids = this.inDraft.map(({ id }) => id).filter((id) => !records.has(id));
+    if (!ids.length) return;
+    const stored = await askWorker('recall', { ids });
+    for (const id of ids) records.set(id, Object.hasOwn(stored, id) ? stored[id] : undefined);
+    this.scanDraft();
     this.refresh();
   }
 }
-
-export type { Message };
 
 /** The first call for a composer starts to watch its draft. */
 export function messageIn(composer: Composer): Message {

@@ -1,3 +1,5 @@
+// Gets blocks into the message by inserting, attaching, splitting or copying them, or asks the user which. These lead
+// to each other: a site that refuses an insertion raises the question, whose answer may insert again.
 import { titleOf } from '../../../src-shared/block/report';
 import type { Block } from '../../../src-shared/protocol';
 import { roughTokens, sizeOf } from '../../../src-shared/text';
@@ -23,7 +25,7 @@ import { scanBlocks } from './block-text';
 import { messageIn, type PlacedBlock } from './blocks';
 import { chooseDelivery, joinBlocks, secondPickOf } from './choose-delivery';
 import { erase, ifStillThere, requireRangeOfBlock, type DraftRange } from './edit-draft';
-import { labelParts, sliceBlocks, utf8Length, type Slice } from './parts';
+import { splitIntoParts, utf8Length, type Part } from './parts';
 import { addSplit, dropSplit, partFits, planSplit, type Split } from './splits';
 
 export interface DeliveryOptions {
@@ -31,68 +33,6 @@ export interface DeliveryOptions {
   range?: DraftRange;
   attach?: boolean;
 }
-
-/** Makes one batch of the blocks and any that are waiting for an answer, and sends it on its way. */
-function deliverBatch(composer: Composer, blocks: Block[], options: DeliveryOptions): Promise<Delivered> {
-  const { thresholdKB, whenLarge } = sitePreferences();
-  const waiting = batchAwaitingAnswer();
-  const batch: Batch = {
-    composer,
-    blocks: joinBlocks(waiting?.blocks ?? [], blocks),
-    range: options.range,
-    maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
-    splitId: waiting?.splitId,
-  };
-  const text = textOf(batch.blocks);
-  const choice = chooseDelivery({
-    // After "Insert anyway" the draft's size is settled, and only a block that is large by itself asks again.
-    textToFit: acceptsLargeDraft(composer) ? text : draftWith(batch, text),
-    siteMaxChars: siteMaxChars(),
-    thresholdKB,
-    whenLarge,
-    wantsAttachment: !!options.attach,
-    isQuestionOpen: !!waiting,
-  });
-  return deliverBy(choice, batch);
-}
-
-/** Puts a block in the place of an old one, or at the caret when that has been sent or deleted. */
-export async function replaceBlock(composer: Composer, oldId: string, block: Block): Promise<Delivered> {
-  const range = composer.read().includes(oldId) ? requireRangeOfBlock(composer, oldId) : undefined;
-  return deliverBatch(composer, [block], { range });
-}
-
-/** An attached block is never replaced, since only the site can remove its file. */
-function blockReplacedBy(composer: Composer, { source, metadata }: Block): PlacedBlock | undefined {
-  if (secondPickOf(source) !== 'replace') return undefined;
-  const earlier = messageIn(composer).find(metadata);
-  return earlier?.attachment ? undefined : earlier;
-}
-
-export async function deliver(
-  composer: Composer,
-  blocks: Block[],
-  options: DeliveryOptions = {},
-): Promise<Delivered> {
-  const newBlocks: Block[] = [];
-  let lastReplacement: Delivered;
-  for (const block of blocks) {
-    const earlier = options.attach ? undefined : blockReplacedBy(composer, block);
-    if (earlier) lastReplacement = await replaceBlock(composer, earlier.id, block);
-    else newBlocks.push(block);
-  }
-  if (newBlocks.length) {
-    const range = options.range ?? batchAwaitingAnswer()?.range;
-    return deliverBatch(composer, newBlocks, { ...options, range });
-  }
-  // Every block took an older one's place, so nothing has replaced the `@query`.
-  await erase(composer, options.range);
-  return lastReplacement;
-}
-
-// Carries out each choice of delivery: insert, attach, split, copy, or the question that offers them. They share a
-// file because they lead to each other: a site that refuses an insertion raises the question, whose answer may
-// insert again.
 
 type ChoiceRow = Omit<Choice, 'key' | 'carryOut'> & { run: (batch: Batch) => Promise<Delivered> };
 
@@ -116,20 +56,79 @@ const WHY_NOT_INSERTED = {
 /** What the latest question was about. */
 let questioned: Batch | undefined;
 
-export const batchAwaitingAnswer = (): Batch | undefined =>
+const batchAwaitingAnswer = (): Batch | undefined =>
   questionOnScreen()?.awaitsAnswer ? questioned : undefined;
 
 /** The blocks for which the user chose "Insert anyway". */
 const insertedAnyway = new Set<string>();
 
 /** True until those blocks have been sent or removed. */
-export const acceptsLargeDraft = (composer: Composer): boolean =>
+const acceptsLargeDraft = (composer: Composer): boolean =>
   messageIn(composer).blocks.some(({ id }) => insertedAnyway.has(id));
 
-export async function deliverBy(choice: LargeChoice | 'question', batch: Batch): Promise<Delivered> {
+/** Makes one batch of the blocks and any that are waiting for an answer, and sends it on its way. */
+async function deliverBatch(
+  composer: Composer,
+  blocks: Block[],
+  options: DeliveryOptions,
+): Promise<Delivered> {
+  const { thresholdKB, whenLarge } = sitePreferences();
+  const waiting = batchAwaitingAnswer();
+  const batch: Batch = {
+    composer,
+    blocks: joinBlocks(waiting?.blocks ?? [], blocks),
+    range: options.range,
+    maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
+    splitId: waiting?.splitId,
+  };
+  const text = textOf(batch.blocks);
+  const choice = chooseDelivery({
+    // After "Insert anyway" the draft's size is settled, and only a block that is large by itself asks again.
+    textToFit: acceptsLargeDraft(composer) ? text : draftWith(batch, text),
+    siteMaxChars: siteMaxChars(),
+    thresholdKB,
+    whenLarge,
+    wantsAttachment: !!options.attach,
+    isQuestionOpen: !!waiting,
+  });
   if (choice !== 'question') return CHOICES[choice].run(batch);
   const title = `Adding ${titleOf(batch.blocks)} would make this message larger than ${sizeOf(batch.maxBytes)}. How should it go in?`;
   return offerChoices(batch, title, ['attach', 'insert', 'split', 'copy']);
+}
+
+/** Puts a block in the place of an old one, or at the caret when that has been sent or deleted. */
+export async function replaceBlock(composer: Composer, oldId: string, block: Block): Promise<Delivered> {
+  const range = composer.read().includes(oldId) ? requireRangeOfBlock(composer, oldId) : undefined;
+  return deliverBatch(composer, [block], { range });
+}
+
+/** An attached block is never replaced, since only the site can remove its file. */
+function blockReplacedBy(composer: Composer, { source, metadata }: Block): PlacedBlock | undefined {
+  if (secondPickOf(source) !== 'replace') return undefined;
+  const earlier = messageIn(composer).find(metadata);
+  return earlier?.attachment ? undefined : earlier;
+}
+
+/** A block of a live Source, such as Problems, takes the place of its earlier one. The others go in together. */
+export async function deliver(
+  composer: Composer,
+  blocks: Block[],
+  options: DeliveryOptions = {},
+): Promise<Delivered> {
+  const newBlocks: Block[] = [];
+  let lastReplacement: Delivered = 'inserted';
+  for (const block of blocks) {
+    const earlier = options.attach ? undefined : blockReplacedBy(composer, block);
+    if (earlier) lastReplacement = await replaceBlock(composer, earlier.id, block);
+    else newBlocks.push(block);
+  }
+  if (newBlocks.length) {
+    const range = options.range ?? batchAwaitingAnswer()?.range;
+    return deliverBatch(composer, newBlocks, { ...options, range });
+  }
+  // Every block took an older one's place, so nothing has replaced the `@query`.
+  await erase(composer, options.range);
+  return lastReplacement;
 }
 
 function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking' {
@@ -161,10 +160,7 @@ function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking
 async function insert(batch: Batch, blocksNow = batch.blocks): Promise<Delivered> {
   const outcome = await writeBatch({ ...batch, blocks: blocksNow });
   if (outcome === 'done') return 'inserted';
-  if (outcome !== 'refused') {
-    await fallBackToClipboard(batch, WHY_NOT_INSERTED[outcome]);
-    return undefined;
-  }
+  if (outcome !== 'refused') return fallBackToClipboard(batch, WHY_NOT_INSERTED[outcome]);
   noteError('SITE_REFUSED');
   // The site does not say what it would take, so parts get half of what it has just refused.
   const maxBytes = Math.min(batch.maxBytes, utf8Length(textOf(blocksNow)) / 2);
@@ -176,11 +172,13 @@ function sayTooFull({ title }: Split): void {
   toast(`This message is too full for ${title}. Send it first, then insert the parts.`);
 }
 
-/** Without this the parts still go in, but `@changes` does not know their files. */
-async function noteSlices(blocks: Block[], all: Slice[]): Promise<void> {
-  for (const [index, { metadata }] of blocks.entries()) {
-    const slices = all.filter(({ from }) => from === index).map(({ id, headers }) => ({ id, headers }));
-    await askWorker('note_slices', { blockId: metadata.unique_block_id, slices }).catch(() => undefined);
+/** Tells the worker which files each part has. Without that the parts still go in, but `@changes` misses them. */
+async function noteSlices(blocks: Block[], parts: Part[]): Promise<void> {
+  for (const { metadata } of blocks) {
+    const blockId = metadata.unique_block_id;
+    const own = parts.flat().filter(({ cutFromId }) => cutFromId === blockId);
+    const slices = own.map(({ metadata, headers }) => ({ id: metadata.unique_block_id, headers }));
+    await askWorker('note_slices', { blockId, slices }).catch(() => undefined);
   }
 }
 
@@ -190,20 +188,10 @@ async function startSplit(batch: Batch): Promise<Delivered> {
   const { partBytes, startsNow } = planSplit(draft, maxBytes);
   const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);
   const conversation = conversations.current;
-  const texts = blocks.map(({ text }) => text);
-  const slices = await sliceBlocks(texts, partBytes);
-  await noteSlices(blocks, slices.flat());
-  const parts = labelParts(blocks, slices);
-  const split: Split = {
-    id: Symbol(),
-    conversation,
-    composer,
-    title: titleOf(blocks),
-    maxBytes,
-    parts,
-    next: 0,
-    fillingIds,
-  };
+  const parts = await splitIntoParts(blocks, partBytes);
+  await noteSlices(blocks, parts);
+  const title = titleOf(blocks);
+  const split: Split = { id: Symbol(), conversation, composer, title, maxBytes, parts, next: 0, fillingIds };
   if (startsNow) {
     const delivered = await insert(batch, parts[0]);
     if (delivered === 'inserted') addSplit(split);

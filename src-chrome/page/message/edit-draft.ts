@@ -1,5 +1,5 @@
-// Where an edit goes in a draft, which is the user's unsent text. All offsets are into that text.
-
+// Edits the draft, which is the user's unsent text, while they may still be typing in it. The first half says where
+// an edit goes, as offsets into that text. The second makes the edits, one at a time.
 import { BridgeError } from '../../../src-shared/errors';
 import { sleep } from '../../../src-shared/time';
 import { plainSpaces, type Composer, type Span } from '../../composers/composer';
@@ -8,12 +8,15 @@ import { replaceRange, type Outcome } from '../../composers/replace-range';
 import { listen } from '../tab/lifetime';
 import { scanBlocks } from './block-text';
 
+/** ProseMirror reads a finished word 20 ms after its end. */
+const ENGINE_MS = 50;
+
 /** A range of a draft, with the draft as it then stood. The user may type on before the range is replaced. */
 export interface DraftRange extends Span {
   draft: string;
 }
 
-/** Where the range's text starts after whatever the user has typed since. `undefined` when it is gone. */
+/** Where the range's text starts now: `@auth` at 0 is at 4 once `See ` is typed before it. `undefined` when gone. */
 export function locate({ draft, start, end }: DraftRange, draftNow: string): number | undefined {
   const then = plainSpaces(draft);
   const now = plainSpaces(draftNow);
@@ -57,9 +60,6 @@ export function offsetAfterEdit(offset: number, replaced: Span, newLength: numbe
   if (offset <= replaced.start) return offset;
   return replaced.start + newLength + Math.max(offset - replaced.end, 0);
 }
-
-/** ProseMirror reads a finished word 20 ms after its end. */
-const ENGINE_MS = 50;
 
 /** 'gone' means that the composer, or the text to be replaced, is no longer there. */
 export type EditOutcome = Outcome | 'gone';

@@ -1,5 +1,5 @@
-// Splits blocks that are too large for one chat message into numbered parts, one part for each message.
-
+// Splits blocks that are too large for one chat message into numbered parts, one part for each message. With room for
+// 100 KB, files of 60, 60 and 150 KB make four parts: one for each of the first two, and two for the third, which is cut.
 import { fenceFor, formatBlock, formatSection, type Section } from '../../../src-shared/block/format';
 import type { Block } from '../../../src-shared/protocol';
 import { estimateTokens } from '../../../src-shared/tokens';
@@ -16,16 +16,16 @@ const WORK_MS = 10;
 const CONTINUED = '(continued)';
 const CONTINUED_LINE = '(continued, in the middle of a line)';
 
-/** What one part holds of one block, as a well-formed block of its own. */
-export interface Slice {
-  /** The index of the block that it was cut from. */
-  from: number;
-  id: string;
+/** What one part holds of one block, as a well-formed block of its own. It has the report of the whole. */
+interface Slice extends Block {
+  cutFromId: string;
+  /** The label without `(part 1 of 3)`, for when the part is split again. */
+  wholeLabel: string;
   /** The header lines of its files. */
   headers: string[];
-  text: string;
-  tokens: number;
 }
+
+export type Part = Slice[];
 
 const isSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdfff;
 
@@ -99,21 +99,21 @@ function pacer(): () => Promise<void> {
 }
 
 /** A slice before its tags are written, which needs the number of parts. */
-interface Packed extends Omit<Slice, 'text' | 'tokens'> {
-  tag: string;
+interface Packed {
+  whole: Block | Slice;
+  headers: string[];
   sections: string[];
 }
 
 /** Fills each part in turn with sections, and starts the next when one does not fit. */
-async function packSections(blocks: string[], maxBytes: number): Promise<Packed[][]> {
+async function packSections(blocks: Block[], maxBytes: number): Promise<Packed[][]> {
   const pause = pacer();
   const parts: Packed[][] = [];
   let part: Packed[] = [];
   let freeBytes = 0;
-  for (const [from, block] of blocks.entries()) {
-    const [, tag = '', id = ''] = TAG_AND_ID.exec(block) ?? [];
+  for (const whole of blocks) {
     let slice: Packed | undefined;
-    for (const file of sectionsOf(block)) {
+    for (const file of sectionsOf(whole.text)) {
       for (const section of cutSection(file, maxBytes - TAG_BYTES)) {
         await pause();
         const bytes = utf8Length(section) + '\n'.length;
@@ -125,7 +125,7 @@ async function packSections(blocks: string[], maxBytes: number): Promise<Packed[
           slice = undefined;
         }
         if (!slice) {
-          slice = { from, id: `${id}-${parts.length}`, tag, headers: [], sections: [] };
+          slice = { whole, headers: [], sections: [] };
           part.push(slice);
           freeBytes -= TAG_BYTES;
         }
@@ -138,42 +138,24 @@ async function packSections(blocks: string[], maxBytes: number): Promise<Packed[
   return parts;
 }
 
-/** The text of each part, at most `maxBytes` in all. A file is cut only when it cannot fit in one part. */
-export async function sliceBlocks(blocks: string[], maxBytes: number): Promise<Slice[][]> {
+function sliceOf({ whole, headers, sections }: Packed, number: number, partCount: number): Slice {
+  const [, tag = '', cutFromId = ''] = TAG_AND_ID.exec(whole.text) ?? [];
+  const id = `${cutFromId}-${number}`;
+  const wholeLabel = 'wholeLabel' in whole ? whole.wholeLabel : whole.metadata.label;
+  const label = `${wholeLabel} (part ${number} of ${partCount})`;
+  const metadata = { ...whole.metadata, unique_block_id: id, label };
+  const text = formatBlock(tag, id, sections, `${number}/${partCount}`);
+  return { ...whole, metadata, text, tokens: estimateTokens(text), cutFromId, wholeLabel, headers };
+}
+
+/** Each part takes at most `maxBytes`. A file is cut only when it cannot fit in one part. */
+export async function splitIntoParts(blocks: Block[], maxBytes: number): Promise<Part[]> {
   const packed = await packSections(blocks, maxBytes);
   const pause = pacer();
-  const parts: Slice[][] = [];
-  for (const part of packed) {
+  const parts: Part[] = [];
+  for (const [index, part] of packed.entries()) {
     await pause();
-    const number = `${parts.length + 1}/${packed.length}`;
-    const slices = part.map(({ tag, sections, ...slice }) => {
-      const text = formatBlock(tag, slice.id, sections, number);
-      return { ...slice, text, tokens: estimateTokens(text) };
-    });
-    parts.push(slices);
+    parts.push(part.map((slice) => sliceOf(slice, index + 1, packed.length)));
   }
   return parts;
-}
-
-// Makes blocks of the slices that split.ts cuts. It is a file of its own so that the page loads none of the cutting.
-
-/** A slice with the metadata and report of its block. Its label ends in its part's number. */
-export interface BlockInPart extends Block {
-  /** The label without that number, for when the part is split again. */
-  wholeLabel: string;
-}
-
-export type Part = BlockInPart[];
-
-/** `parts` are what `sliceBlocks` has made of the blocks' texts. */
-export function labelParts(blocks: (Block | BlockInPart)[], parts: Slice[][]): Part[] {
-  return parts.map((slices, index) =>
-    slices.map(({ from, id, text, tokens }): BlockInPart => {
-      const whole = blocks[from]!;
-      const wholeLabel = 'wholeLabel' in whole ? whole.wholeLabel : whole.metadata.label;
-      const label = `${wholeLabel} (part ${index + 1} of ${parts.length})`;
-      const metadata = { ...whole.metadata, unique_block_id: id, label };
-      return { ...whole, metadata, wholeLabel, text, tokens };
-    }),
-  );
 }

@@ -27,7 +27,7 @@ interface Attempt {
   conversation: Conversation;
   /** It was Enter or a Send button, and nothing has happened since that could empty the draft. */
   isPlain: boolean;
-  /** How often the page showed the blocks' paths before. Absent where a path is to prove nothing. */
+  /** How often the page showed the blocks' paths before a nearby click. One more showing then proves a send. */
   pathsShown?: number;
   endsAt: number;
 }
@@ -48,6 +48,7 @@ function hasLeft({ message, blocks }: Attempt): boolean {
   return !remaining.some(({ id }) => blocks.some((block) => block.id === id));
 }
 
+/** True when the message has turned up in the conversation. */
 function isEchoed({ conversation, blocks, pathsShown = Infinity }: Attempt): boolean {
   if (conversation !== conversations.current) return false;
   const names = namesOf(blocks);
@@ -77,6 +78,7 @@ function doubtAttempts(): void {
   for (const attempt of plain) attempt.isPlain = false;
 }
 
+/** `plain` is Enter or a Send button, `nearby` another click around the composer, and `far` a click elsewhere. */
 function noteAttempt(message: Message, kind: 'plain' | 'nearby' | 'far'): void {
   if (kind !== 'far') conversations.noteSending();
   message.refresh();
@@ -85,14 +87,8 @@ function noteAttempt(message: Message, kind: 'plain' | 'nearby' | 'far'): void {
   const pathsShown = kind === 'nearby' ? findMarks(pathsOf(blocks)).length : undefined;
   attempts = attempts.filter((earlier) => earlier.message !== message || hasLeft(earlier));
   const conversation = conversations.current;
-  attempts.push({
-    message,
-    blocks,
-    conversation,
-    isPlain: kind === 'plain',
-    pathsShown,
-    endsAt: Date.now() + ATTEMPT_MS,
-  });
+  const endsAt = Date.now() + ATTEMPT_MS;
+  attempts.push({ message, blocks, conversation, isPlain: kind === 'plain', pathsShown, endsAt });
 }
 
 /** Goes by what the control and its icon are called for the user, or else in the site's own code. */
@@ -114,7 +110,7 @@ function onKeyDown(event: KeyboardEvent): void {
   if (message) noteAttempt(message, event.shiftKey ? 'far' : 'plain');
 }
 
-/** A site that sends when Enter comes up lets it make a new line first, which erases nothing. */
+/** Any edit casts doubt, but for a new line: a site that sends when Enter is released lets it make one first. */
 function onBeforeInput(event: InputEvent): void {
   const target = targetOf(event);
   const hasSelection = (): boolean =>

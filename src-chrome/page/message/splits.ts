@@ -1,6 +1,5 @@
-// Blocks that are too large for one message can be split into parts, one part for each message. These functions
-// say what the parts do next; pending-parts.ts holds the state.
-
+// A split is the parts of blocks that were too large for one message. This file says which part is offered next.
+// The functions on plain data come first, and then the tab's own list.
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
 import type { Conversation } from '../conversation/conversations';
@@ -81,7 +80,7 @@ export function afterReturn(split: Split, draftIds: string[]): Split {
   return hasReturned ? { ...split, next: split.next - 1 } : split;
 }
 
-export const splitHolding = (splits: Split[], blockId: string): Split | undefined =>
+const splitHolding = (splits: Split[], blockId: string): Split | undefined =>
   splits.find(({ parts, next }) => idsIn(parts[next]).includes(blockId));
 
 /** The split whose next part is offered, given the ids of the blocks in the message. */

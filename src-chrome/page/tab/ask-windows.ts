@@ -1,3 +1,4 @@
+// Asks one VS Code window, or all of them, through the worker. A slow window never holds up the others' answers.
 import { messageOf, type BridgeError } from '../../../src-shared/errors';
 import type { Caller, Params, Result } from '../../../src-shared/peer';
 import { PORT_COUNT, type EditorMethods, type Workspace } from '../../../src-shared/protocol';
@@ -5,7 +6,10 @@ import { sleep } from '../../../src-shared/time';
 import { silenceAt, type RelayedMethod, type Status } from '../../port-methods';
 import { askWorker, noteError } from './worker-port';
 
-export type Answer<T> = { result: T } | { error: string };
+/** How long a quick window's answer waits for the others, so that the list usually appears once. */
+const TOGETHER_MS = 150;
+
+type Answer<T> = { result: T } | { error: string };
 
 /** What several VS Code windows have said to one request. */
 export interface Answers<T> {
@@ -46,9 +50,6 @@ export function whyNotConnected({ firstPort, foreign, silent }: Status): string 
   const advice = foreign.length ? ' If it is running, press Reconnect in our popup.' : '';
   return `VS Code is not connected. Start it with the Context Bridge extension enabled; this browser looks on ports ${ports}.${advice}`;
 }
-
-/** How long a quick window's answer waits for the others, so that the list usually appears once. */
-const TOGETHER_MS = 150;
 
 export function askWindow<Method extends RelayedMethod>(
   windowId: string,

@@ -1,3 +1,4 @@
+// Items are what the picker lists. These functions compare them, and make those that need no request.
 import type { Identity, Item, Workspace } from '../../../src-shared/protocol';
 import { SOURCE_KINDS, sourceId, type LiveKind, type Source } from '../../../src-shared/source-kinds';
 import type { SentList } from '../../port-methods';

@@ -1,3 +1,5 @@
+// How long the content script and its listeners live. Each listener carries a signal, so none is removed by hand.
+
 const controller = new AbortController();
 
 /** Ends when the extension is updated or removed. Every lasting listener carries it. */
@@ -11,7 +13,7 @@ export function isAlive(): boolean {
 
 /** The windows of the frames that the user has been in. */
 const frameViews = new Set<Window>();
-/** Each adds one living listener to a window. */
+/** One for each listener that is still wanted. It adds that listener to a frame's window. */
 const subscriptions = new Set<(view: Window) => void>();
 
 /** Listens in the capture phase on `window`, ahead of the page's own handlers, and likewise in its frames. */

@@ -1,3 +1,4 @@
+// Which chat this tab is, what the user has chosen for it, and which of its text boxes is the composer.
 import type { Composer } from '../../composers/composer';
 import { composerAt } from '../../composers/detect';
 import { ancestorsOf, focusedElement, isOnPage, queryAll, targetOf } from '../../composers/page-tree';
@@ -20,7 +21,7 @@ export function currentSite(): Site | undefined {
 }
 
 /** The visible elements that a selector finds. A site's row in the table may have no selector, which finds none. */
-export function visibleMatches(selector: string | undefined): HTMLElement[] {
+function visibleMatches(selector: string | undefined): HTMLElement[] {
   if (!selector) return [];
   return [...document.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
 }
@@ -29,7 +30,7 @@ const ANY_TEXT_BOX = 'textarea, [contenteditable="true"], [contenteditable="plai
 
 let lastFocused: Composer | undefined;
 
-/** Follows the focus into a frame. It gets there with no event that we hear but the `blur` of the window it left. */
+/** When the focus moves into a frame, all that we hear is this window's `blur`. So we look where it went. */
 function followFocus(): void {
   const focused = focusedElement();
   if (!focused || !currentSite()) return;
@@ -50,7 +51,7 @@ export function trackFocus(): void {
   followFocus();
 }
 
-/** Following the focus takes a timer, which a busy page runs only after the first keys. So a frame is heard once it loads. */
+/** Listens in each frame as it loads. `trackFocus` needs a timer, which a busy page runs only after the first keys. */
 export function trackFrames(): void {
   const onLoad = ({ target }: Event): void => {
     const view = (target as HTMLIFrameElement).contentDocument?.defaultView;

@@ -1,3 +1,4 @@
+// This tab's port to the worker, and what the tab tells it unasked: that the user has just used this chat.
 import { BridgeError } from '../../../src-shared/errors';
 import type { Caller, Handlers, Params, Peer, Result } from '../../../src-shared/peer';
 import { peerOver, type TabDiagnostics, type TabMethods, type WorkerMethods } from '../../port-methods';
@@ -12,6 +13,7 @@ const RESTARTED = 'The browser restarted Context Bridge, so this did not finish.
 /** How this tab answers the worker. Each new port gets the same ones. */
 let handlers: Handlers<TabMethods>;
 let connection: { port: chrome.runtime.Port; peer: Peer<WorkerMethods, TabMethods> } | undefined;
+const noted: TabDiagnostics = {};
 let usedAt = 0;
 let ignoreKeysUntil = 0;
 
@@ -93,8 +95,6 @@ export function askWorker<Method extends keyof WorkerMethods>(
   if (!connection) return Promise.reject(new BridgeError('DISCONNECTED', RESTARTED));
   return connection.peer.ask(method, params, caller);
 }
-
-const noted: TabDiagnostics = {};
 
 /** What the popup shows about this tab, to help with a bug report. */
 export const diagnostics = (): TabDiagnostics => ({ ...noted });

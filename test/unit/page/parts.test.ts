@@ -1,10 +1,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { sectionsOf } from '../../../src-chrome/page/message/block-text';
-import { labelParts, sliceBlocks } from '../../../src-chrome/page/message/parts';
+import { splitIntoParts } from '../../../src-chrome/page/message/parts';
 import { formatBlock, formatSection } from '../../../src-shared/block/format';
 import { seeded } from '../../rig/random';
 import { CODE, file, files, found, tree } from '../shared/block-samples';
+
+const sliceBlocks = (texts, maxBytes) =>
+  splitIntoParts(
+    texts.map((text) => ({ text, metadata: {} })),
+    maxBytes,
+  );
 
 /** Joins the files again as a reader would, by the notes in their headers. */
 function rejoin(slices) {
@@ -35,14 +41,17 @@ test('parts keep to the limit, are numbered and well formed, and lose nothing', 
         slices.map((slice) => slice.text),
         seed,
       );
-      for (const { id, text } of slices) {
+      for (const {
+        metadata: { unique_block_id: id },
+        text,
+      } of slices) {
         assert.ok(text.startsWith(`<FileContents id="${id}" part="${index + 1}/${parts.length}">\n`), seed);
       }
     });
     const slices = parts.flat();
-    assert.equal(new Set(slices.map(({ id }) => id)).size, slices.length, seed);
+    assert.equal(new Set(slices.map(({ metadata }) => metadata.unique_block_id)).size, slices.length, seed);
     texts.forEach((own, from) =>
-      assert.deepEqual(rejoin(slices.filter((slice) => slice.from === from)), own, seed),
+      assert.deepEqual(rejoin(slices.filter((slice) => blocks[from].includes(slice.cutFromId))), own, seed),
     );
   }
 });
@@ -77,11 +86,6 @@ test('a tree is cut between its lines, and each part names the root', async () =
 function blockOf(label, tag = 'FileContents') {
   const section = formatSection({ header: ['File: a.ts'], language: 'ts', text: 'let a;\n'.repeat(400) });
   return { metadata: { label, unique_block_id: 'id' }, text: formatBlock(tag, 'id', [section]) };
-}
-
-async function splitIntoParts(blocks, maxBytes) {
-  const texts = blocks.map(({ text }) => text);
-  return labelParts(blocks, await sliceBlocks(texts, maxBytes));
 }
 
 const labelsOf = (parts) => parts.flat().map(({ metadata }) => metadata.label);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { sliceBlocks } from '../../../../src-chrome/page/message/parts';
-import { holdingsOfSlices } from '../../../../src-chrome/worker/session-store';
+import { splitIntoParts } from '../../../../src-chrome/page/message/parts';
+import { shareAmongSlices } from '../../../../src-chrome/worker/session-store';
 import { formatBlock, formatSection } from '../../../../src-shared/block/format';
 import { BoundedMap } from '../../../../src-shared/bounded-map';
 import { checkStoredBlock } from '../../../../src-vscode/bridge/check-params';
@@ -21,11 +21,13 @@ test('a file counts with the part that ends it, and the folder with the last par
   const sections = Object.entries(files).map(([name, size]) =>
     formatSection({ header: [`File: /p/${name}`], language: 'text', text: 'File: /p/a\n'.repeat(size / 11) }),
   );
-  const slices = (await sliceBlocks([formatBlock('FileContents', 'id', sections)], 1200)).flat();
+  const slices = (
+    await splitIntoParts([{ text: formatBlock('FileContents', 'id', sections), metadata: {} }], 1200)
+  ).flat();
   const held = Object.keys(files).map((path) => ({ path, digest: path }));
   const group = { kind: 'folder', uri: 'file:///p' } as const;
   const whole = { roots: [{ root: 'file:///p', prefix: '/p/', files: held }], group, madeAt: 1 };
-  const shares = holdingsOfSlices(whole, slices);
+  const shares = shareAmongSlices(whole, slices);
   assert.deepEqual(
     shares.map(({ roots, group }) => [roots[0].files.map(({ path }) => path), group]),
     [
