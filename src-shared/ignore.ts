@@ -1,17 +1,21 @@
-// The rules of one ignore file. `ignore` decides whether a rule matches, but compiling one costs some 20 µs, and a
-// monorepo has hundreds of thousands. So a rule is compiled only for a path that passes two cheap tests.
+// Git's ignore rules. A `RuleList` is one ignore file, and `judge` asks all the files that bear on a path.
+//
+// The `ignore` package decides whether a rule matches, but compiling one costs some 20 µs, and a monorepo has hundreds
+// of thousands. So a rule is compiled only for a path that passes two cheap tests. For the rule `npm*.log`:
+// 1. The name's edges, which are its first and last four characters, must fit `npm` and `.log`. `app.log` fails here.
+// 2. The path must hold the rule's longest plain run, `.log`. This test serves rules with no edges, such as `*cache*`.
 import ignore, { type Ignore } from 'ignore';
 import { BoundedMap } from './bounded-map';
 
 const SLASH = 47;
-/** `*`, `?`, `[`, `\`, `]`, and what is beyond ASCII, whose case only `ignore` can fold. */
+/** False for `*`, `?`, `[`, `\`, `]` and `/`, and beyond ASCII, where only `ignore` can compare without case. */
 const isPlain = (code: number): boolean =>
   code < 128 && code !== 42 && code !== 63 && (code < 91 || code > 93) && code !== SLASH;
 
 /** Four characters fit one number. */
 const EDGE_CHARS = 4;
 
-/** One byte of an edge. Setting this bit makes a capital small, and merges only a few other pairs. */
+/** One byte of an edge. Bit 0x20 makes `A` equal `a`. It also makes `@` equal a backtick, which the later tests settle. */
 const byteOf = (code: number, place: number): number => ((code | 0x20) & 0xff) << (8 * place);
 
 /** The first or last characters of a name, which is read from `from` in steps of 1 or -1. */
@@ -36,7 +40,7 @@ const maskOf = (chars: number): number => (chars === EDGE_CHARS ? -1 : (1 << (8 
 const FIELDS = { start: 0, headMask: 1, head: 2, tailMask: 3, tail: 4 };
 const FIELD_COUNT = 5;
 
-/** Adds the fields of the rule from `start` to `lineEnd`. Only its last step bears on a name. */
+/** Adds the fields of the rule from `start` to `lineEnd`. They describe its last step: the `*.log` of `web/*.log`. */
 function addRule(table: number[], text: string, start: number, lineEnd: number): void {
   let end = text[lineEnd - 1] === '\r' ? lineEnd - 1 : lineEnd;
   while (text[end - 1] === ' ') end--;
@@ -101,7 +105,7 @@ class Rule {
 }
 
 const MAX_KEPT_RULES = 20_000;
-/** Ignore files repeat each other, so they share the rules that were needed. */
+/** A monorepo's ignore files repeat each other, so `node_modules/` is compiled once for all of them. */
 const keptRules = new BoundedMap<Rule>(MAX_KEPT_RULES);
 
 function ruleFor(line: string, ignoreCase: boolean): Rule {
@@ -112,6 +116,12 @@ function ruleFor(line: string, ignoreCase: boolean): Rule {
     keptRules.set(key, rule, 1);
   }
   return rule;
+}
+
+function isBlank(text: string, lineStart: number): boolean {
+  let at = lineStart;
+  while (text[at] === ' ') at++;
+  return text[at] === '\n' || (text[at] === '\r' && text[at + 1] === '\n');
 }
 
 export class RuleList {
@@ -165,12 +175,6 @@ export class RuleList {
     }
     return rule;
   }
-}
-
-function isBlank(text: string, lineStart: number): boolean {
-  let at = lineStart;
-  while (text[at] === ' ') at++;
-  return text[at] === '\n' || (text[at] === '\r' && text[at + 1] === '\n');
 }
 
 /** Git's tracked files are exempt from this default, since `build` is also a name for source folders. */

@@ -1,3 +1,4 @@
+// What the two extensions say to each other over the socket. It is public, and docs/protocol.md describes it.
 import type { BlockIds, BlockType, LiveKind, Source } from './source-kinds';
 
 export const DEFAULT_PORT = 30001;
@@ -228,7 +229,7 @@ export type EditorMethods<Text = string> = {
   /** The files that a draft is clearly about, if any. */
   suggest_files: (params: { text: string }) => Found;
   compare_sent: (params: BlockIds) => SentState;
-  /** Tells the window of a block that it does not know. Long holdings take several calls. */
+  /** Tells the window of a block that it does not know. A long list of files takes several calls. */
   restore_block: (params: { blockId: string; holds: SentBlock }) => object;
   /** Answers at once. Nothing is saved until the user confirms it in VS Code. */
   save_set: (params: { sources: Source[]; name?: string }) => object;

@@ -1,10 +1,4 @@
-/** `{ts,tsx}` with no braces inside it. `{{name}}` is a name, as is the `[id]` of `app/[id]/page.tsx`. */
-export const CHOICES = /\{([^{},]*,[^{}]*)\}/;
-
-export const hasWildcard = (text: string): boolean => /[*?]/.test(text) || CHOICES.test(text);
-
-/** `*.py,!tests` and `src/,!tests`, but not `a,b.txt`. */
-export const isPatternList = (text: string): boolean => hasWildcard(text) || /,!|\/,/.test(text);
+// The forms of a query, which is the text after the `@`.
 
 export type Query =
   // src/cart
@@ -32,6 +26,14 @@ export const namedFormOf = (query: string): NamedForm | undefined =>
 
 /** Such a query is any text, spaces included. */
 export const searchesContents = (query: string): boolean => /^(text|re|commit|find):/.test(query);
+
+/** `{ts,tsx}` with no braces inside it. `{{name}}` is a name, as is the `[id]` of `app/[id]/page.tsx`. */
+export const CHOICES = /\{([^{},]*,[^{}]*)\}/;
+
+export const hasWildcard = (text: string): boolean => /[*?]/.test(text) || CHOICES.test(text);
+
+/** `*.py,!tests` and `src/,!tests`, but not `a,b.txt`. */
+export const isPatternList = (text: string): boolean => hasWildcard(text) || /,!|\/,/.test(text);
 
 /** `.\src\cart.py` gives `src/cart.py`. */
 const cleanPath = (path: string): string => path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');

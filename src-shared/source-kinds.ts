@@ -1,5 +1,6 @@
-// A Source names some context, such as `{ kind: 'file', uri }`. This table holds all that both extensions
-// know about each kind. What a kind gathers is in the file of its name in src-vscode/sources.
+// A Source names some context, such as `{ kind: 'file', uri }`. Here are the parameters of each kind, and a table of
+// all else that both extensions know about it. In src-vscode, bridge/check-params.ts checks the parameters, and
+// sources/ gathers the text.
 
 export interface AtUri {
   uri: string;

@@ -1,5 +1,6 @@
 // Estimates tokens without a vocabulary. A tokenizer first cuts text into runs of letters, digits, marks and
-// spaces. We follow those runs, and add a weight for each feature that tends to cost a token.
+// spaces. We follow those runs, and add a weight for each feature that tends to cost a token. So ` userName(42)` costs
+// `word` for its u, `hump` for its N, `marks` for each bracket and `digits` once, which makes about 5.
 
 /** Tokens of o200k for each feature of a text, as printed by `test/bench/tokens.ts --fit`. */
 export const WEIGHTS = {

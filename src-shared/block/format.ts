@@ -1,11 +1,12 @@
+// Writes a block's text: a tag around sections, each of which is header lines and then code in a fence.
 import { SOURCE_KINDS } from '../source-kinds';
 
-/** Header lines, then text in a fence. Only a file tree has no `language`, and so no fence. */
+/** Only a file tree has no `language`, and so no fence. */
 export interface Section {
   header: string[];
   language?: string;
   text: string;
-  /** `fenceFor` the text, from a caller that has it already. */
+  /** Spares a search of a long text, when the caller has already called `fenceFor`. */
   fence?: string;
 }
 
