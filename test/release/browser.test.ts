@@ -1,8 +1,8 @@
 // What the browser extension sends, inserts and stores. VS Code's side is played from the fixtures, so this also
-// shows that the extension works with the released one.
+// shows that the extension works with version 0.2.0 of the other.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { after, before, describe, test } from 'node:test';
+import { after, afterEach, before, describe, test } from 'node:test';
 import { WebSocketServer } from 'ws';
 import { startBrowser } from '../rig/browser';
 import { startChats } from '../rig/chats';
@@ -10,21 +10,29 @@ import { privateRange } from '../rig/network/ports';
 import { eventually, until } from '../rig/wait';
 import { assertPinned, pinnedJson, pinnedText } from './pinned';
 
-const { results, requests, replies } = pinnedJson('released-window.json');
-const storage = pinnedJson('storage.json');
+const v1 = { ...pinnedJson('v1/released-window.json'), storage: pinnedJson('v1/storage.json') };
+const v2 = { ...pinnedJson('v2/released-window.json'), storage: pinnedJson('v2/storage.json') };
+const { results } = v2;
+const { replies } = v1;
+const requests = { ...v1.requests, ...v2.requests };
+const ORIGIN = `chrome-extension://${pinnedJson('v1/ids.json').chrome}`;
 const BLOCK = results.get_block;
 /** Its block never comes, so that the browser has something to cancel. */
 const SLOW_KIND = 'diff';
 
-const messages = [];
-let server, port, origin, chats, browser;
+/** What the browser has sent during this test. */
+let messages = [];
+let server, port, origin, chats, browser, extensionPage, keepAlive;
 let lastId = 0;
 
 const send = (message) => server.clients.forEach((socket) => socket.send(JSON.stringify(message)));
 
 function answer({ id, method, params }) {
   if (id === undefined || !method) return;
+  // As after a reload, the window knows no block until the browser restores it.
+  const isRestored = messages.some((message) => message.method === 'restore_block');
   if (params.source?.kind === SLOW_KIND) send({ method: 'progress', params: { id, message: 'Asking git' } });
+  else if (method === 'compare_sent' && !isRestored) send({ id, result: v2.compareSentAfterReload });
   else if (method in results) send({ id, result: results[method] });
   else send({ id, error: { code: 'UNKNOWN_METHOD', message: `There is no method "${method}".` } });
 }
@@ -35,14 +43,28 @@ before(async () => {
   server.on('connection', (socket, request) => {
     origin = request.headers.origin;
     socket.on('message', (data) => {
-      messages.push(JSON.parse(data.toString()));
-      answer(messages.at(-1));
+      const message = JSON.parse(data.toString());
+      if (message.method === 'keep_alive') keepAlive = message;
+      messages.push(message);
+      answer(message);
     });
   });
   await once(server, 'listening');
   chats = await startChats();
   browser = await startBrowser({ port, chats });
+  extensionPage = await browser.context.newPage();
+  await extensionPage.goto(`${ORIGIN}/manifest.json`);
   await until(() => origin);
+});
+
+afterEach(async () => {
+  await inExtension(async () => {
+    for (const area of [chrome.storage.local, chrome.storage.session]) {
+      const keys = Object.keys(await area.get());
+      await area.remove(keys.filter((key) => key !== 'port' && key !== 'started'));
+    }
+  });
+  messages = [];
 });
 
 after(async () => {
@@ -51,19 +73,16 @@ after(async () => {
   server?.close();
 });
 
-const stored = (area) => browser.inExtension((name) => chrome.storage[name].get(), area);
-
-/** Stores values for the length of one test. */
-async function store(t, area, values) {
-  await browser.inExtension(([name, given]) => chrome.storage[name].set(given), [area, values]);
-  const keys = Object.keys(values);
-  t.after(() => browser.inExtension(([name, given]) => chrome.storage[name].remove(given), [area, keys]));
-}
+const inExtension = (action, argument?) => extensionPage.evaluate(action, argument);
+const store = (area, values) =>
+  inExtension(([name, given]) => chrome.storage[name].set(given), [area, values]);
+const stored = (area) => inExtension((name) => chrome.storage[name].get(), area);
+const isStored = (area, values) => eventually(async () => assertPinned(await stored(area), values));
 
 /** Opens a chat for the length of one test, and waits until it is the active target. */
-async function openChat(t, host = 'aistudio.google.com') {
+async function openChat(t, host = 'aistudio.google.com', path = '/') {
   const openedAt = Date.now();
-  const chat = await browser.open(`https://${host}/`);
+  const chat = await browser.open(`https://${host}${path}`);
   t.after(() => chat.page.close());
   await until(() => messages.some(({ params }) => params?.host === host && params.usedAt >= openedAt));
   return chat;
@@ -77,12 +96,25 @@ function ask(method, params) {
 
 const insert = (block, timeoutMs = 20_000) => ask('insert_block', { block, timeoutMs });
 
-const hasSent = (names, timeoutMs?) =>
-  eventually(() => assertPinned(messages, { $including: names.map((name) => requests[name]) }), timeoutMs);
+const hasSent = (names) =>
+  eventually(() => assertPinned(messages, { $including: names.map((name) => requests[name]) }));
 
-test('the extension keeps its id', () => {
-  assert.equal(origin, `chrome-extension://${pinnedJson('ids.json').chrome}`);
-});
+async function sendMessage(chat) {
+  await chat.hasChips('src/');
+  await chat.page.locator('#send').click();
+  await chat.hasChips();
+  await chat.page.locator('[data-composer]').click();
+}
+
+async function applyReply(chat) {
+  await chat.reply(v2.reply);
+  await chat.type('@apply');
+  await chat.shows('.row', 'tax.py');
+  await chat.press('Enter');
+  await hasSent(['propose_edits to list', 'propose_edits to review']);
+}
+
+test('the extension keeps its id', () => assert.equal(origin, ORIGIN));
 
 describe('the browser asks', () => {
   test('for the workspace, a search, estimates and a block, and inserts the block', async (t) => {
@@ -107,6 +139,22 @@ describe('the browser asks', () => {
     await chat.page.evaluate(() => window.chat.reply('Show me src/cart.py first.'));
     await chat.search('');
     await hasSent(['find_paths']);
+  });
+
+  test('for the live state, and for the files that a draft is about', async (t) => {
+    const chat = await openChat(t);
+    await chat.type(`${requests.suggest_files.params.text.trim()} `);
+    await chat.search('');
+    await hasSent(['get_live_state', 'suggest_files']);
+    await chat.shows('.row', results.get_live_state.debug.summary);
+  });
+
+  test('to save a set', async (t) => {
+    const chat = await openChat(t);
+    await insert(BLOCK);
+    await chat.search('');
+    await chat.click('.row', 'Save as set');
+    await hasSent(['save_set']);
   });
 
   test('for a slow block, shows its progress, and cancels', async (t) => {
@@ -145,10 +193,10 @@ describe('the browser answers', () => {
 });
 
 describe('a large block', () => {
-  const block = { ...BLOCK, text: pinnedText('parts/whole.txt') };
+  const block = { ...BLOCK, text: pinnedText('v1/parts/whole.txt') };
 
   async function openChatThatWill(t, whenLarge) {
-    await store(t, 'local', { 'site:aistudio.google.com': { thresholdKB: 2, whenLarge } });
+    await store('local', { 'site:aistudio.google.com': { thresholdKB: 2, whenLarge } });
     return openChat(t);
   }
 
@@ -164,7 +212,7 @@ describe('a large block', () => {
   });
 
   test('is split into parts', async (t) => {
-    const parts = ['1', '2', '3', '4'].map((number) => `${pinnedText(`parts/${number}.txt`)}\n`);
+    const parts = ['1', '2', '3', '4'].map((number) => `${pinnedText(`v1/parts/${number}.txt`)}\n`);
     const chat = await openChatThatWill(t, 'split');
     await insert(block);
     for (const [index, part] of parts.entries()) {
@@ -177,7 +225,7 @@ describe('a large block', () => {
 });
 
 describe('local storage', () => {
-  const { preferences, keyOfSite } = storage.local;
+  const { preferences, keyOfSite } = v1.storage.local;
 
   async function popupAt(t, url) {
     const popup = await browser.popup(browser.practice, url);
@@ -186,38 +234,55 @@ describe('local storage', () => {
     return popup;
   }
 
-  for (const [url, key] of Object.entries<string>(keyOfSite)) {
-    test(`the release’s preferences under ${key} are shown`, async (t) => {
-      await store(t, 'local', { [key]: preferences });
-      const popup = await popupAt(t, url);
-      const shown = {
-        enabled: await popup.locator('#enabled').isChecked(),
-        trigger: await popup.locator('#trigger').inputValue(),
-        thresholdKB: Number(await popup.locator('#thresholdKB').inputValue()),
-        whenLarge: await popup.locator('#whenLarge').inputValue(),
-      };
-      assert.deepEqual(shown, preferences);
+  /** Grants `origins` for the length of one test, when `request` asks for them. */
+  async function grant(t, origins, request) {
+    await browser.preapprove(origins[0]);
+    await request();
+    t.after(() => inExtension((given) => chrome.permissions.remove(given), { origins }));
+    const scripts = () => inExtension(() => chrome.scripting.getRegisteredContentScripts());
+    await eventually(async () => assertPinned(await scripts(), [{ matches: origins }]));
+  }
+
+  for (const [release, { storage }] of Object.entries({ v1, v2 })) {
+    test(`${release}: each site shows the preferences under its key`, async (t) => {
+      const sites = Object.entries<string>(storage.local.keyOfSite);
+      // The size tells one key's preferences from another's.
+      const byKey = Object.fromEntries(
+        sites.map(([, key], index) => [key, { ...preferences, thresholdKB: 10 + index }]),
+      );
+      await store('local', byKey);
+      const popup = await browser.context.newPage();
+      t.after(() => popup.close());
+      await popup.addInitScript(
+        'chrome.tabs.query = async () => [{ url: new URLSearchParams(location.search).get("url") }]',
+      );
+      for (const [url, key] of sites) {
+        await popup.goto(`${ORIGIN}/popup.html?${new URLSearchParams({ url })}`);
+        await popup.locator('#site').waitFor();
+        const shown = await popup.evaluate(() => ({
+          enabled: document.querySelector('#enabled').checked,
+          trigger: document.querySelector('#trigger').value,
+          thresholdKB: document.querySelector('#thresholdKB').valueAsNumber,
+          whenLarge: document.querySelector('#whenLarge').value,
+        }));
+        assert.deepEqual({ url, ...shown }, { url, ...byKey[key] });
+      }
     });
   }
 
   test('a site’s stored trigger opens the picker', async (t) => {
-    await store(t, 'local', { 'site:aistudio.google.com': { trigger: preferences.trigger } });
+    await store('local', { 'site:aistudio.google.com': { trigger: preferences.trigger } });
     const chat = await openChat(t);
     await chat.type(`${preferences.trigger}src`);
     await chat.shows('.row', 'src/');
   });
 
-  test('a host that the release enabled stays so on every port, with its preferences, until that is removed', async (t) => {
+  test('a host that 0.1 enabled stays so on every port, with its preferences, until that is removed', async (t) => {
     const host = 'chat.example.test';
     const origins = [`https://${host}/*`];
-    await store(t, 'local', { [keyOfSite[`https://${host}/`]]: { ...preferences, enabled: true } });
-    await store(t, 'local', { [`site:${host}:3001`]: { enabled: true } });
-    await browser.preapprove(origins[0]);
-    await browser.inExtension((given) => chrome.permissions.request(given), { origins });
-    t.after(() => browser.inExtension((given) => chrome.permissions.remove(given), { origins }));
-    await until(() =>
-      browser.inExtension(async () => (await chrome.scripting.getRegisteredContentScripts()).length),
-    );
+    await store('local', { [keyOfSite[`https://${host}/`]]: { ...preferences, enabled: true } });
+    await store('local', { [`site:${host}:3001`]: { enabled: true } });
+    await grant(t, origins, () => inExtension((given) => chrome.permissions.request(given), { origins }));
     const openChats = [];
     for (const portOfChat of [3000, 3001]) {
       const chat = await openChat(t, `${host}:${portOfChat}`);
@@ -235,9 +300,23 @@ describe('local storage', () => {
     for (const chat of openChats) await chat.hasChips();
   });
 
-  test('Copilot, switched off in the release, is off at its new address until it is switched on', async (t) => {
+  test('one port of a host is enabled as 0.2 enabled it, and the other ports are not', async (t) => {
+    const { host, otherHost, origins, stores } = v2.storage.enabledPort;
+    const popup = await popupAt(t, `https://${host}/`);
+    await grant(t, origins, () => popup.getByRole('button', { name: 'Enable on this site' }).click());
+    await isStored('local', stores);
+    const chat = await openChat(t, host);
+    await chat.pick('src');
+    await chat.hasChips('src/');
+
+    const other = await popupAt(t, `https://${otherHost}/`);
+    await other.getByRole('button', { name: 'Enable on this site' }).waitFor();
+    assert.deepEqual(await other.locator('#added li').allTextContents(), [`${host}Remove`]);
+  });
+
+  test('Copilot, switched off in 0.1, is off at its new address until it is switched on', async (t) => {
     const url = 'https://www.copilot.com/';
-    await store(t, 'local', { 'site:copilot.microsoft.com': preferences });
+    await store('local', { 'site:copilot.microsoft.com': preferences });
     const page = await browser.context.newPage();
     t.after(() => page.close());
     await page.route(url, (route) =>
@@ -253,11 +332,8 @@ describe('local storage', () => {
   });
 
   test('preferences and the port are written as the release wrote them', async (t) => {
-    await store(t, 'local', { 'site:claude.ai': {} });
     const popup = await popupAt(t, 'https://claude.ai/');
-    const isStored = (values) =>
-      eventually(async () => assertPinned(await popup.evaluate(() => chrome.storage.local.get()), values));
-    const siteHas = (values) => isStored({ 'site:claude.ai': values });
+    const siteHas = (values) => isStored('local', { 'site:claude.ai': values });
     async function enter(id, value) {
       await popup.locator(`#${id}`).fill(String(value));
       await popup.keyboard.press('Enter');
@@ -266,7 +342,7 @@ describe('local storage', () => {
       await enter(id, preferences[id]);
       await siteHas({ [id]: preferences[id] });
     }
-    for (const whenLarge of [...storage.local.whenLargeChoices, preferences.whenLarge]) {
+    for (const whenLarge of [...v1.storage.local.whenLargeChoices, preferences.whenLarge]) {
       await popup.locator('#whenLarge').selectOption(whenLarge);
       await siteHas({ whenLarge });
     }
@@ -275,42 +351,83 @@ describe('local storage', () => {
 
     // The range that starts one port lower still holds our window.
     assert.equal(await popup.locator('#port').inputValue(), String(port));
-    t.after(() => browser.store({ port }));
+    t.after(() => store('local', { port }));
     await enter('port', port - 1);
-    await isStored({ port: port - 1 });
+    await isStored('local', { port: port - 1 });
   });
 });
 
 describe('session storage', () => {
+  const { session } = v2.storage;
   const id = BLOCK.metadata.unique_block_id;
-  const record = storage.session[id];
 
-  test('a block’s record is written as the release wrote it', async (t) => {
-    await browser.inExtension((key) => chrome.storage.session.remove(key), id);
-    await openChat(t);
+  test('blocks, their files and the log of what was sent are written as 0.2 wrote them', async (t) => {
+    const withAddress = await openChat(t, 'aistudio.google.com', '/c/7');
+    await withAddress.pick('src');
+    await sendMessage(withAddress);
+    await applyReply(withAddress);
+    const withoutAddress = await openChat(t, 'chat.deepseek.com');
     await insert(BLOCK);
-    const pinned = { ...storage.session, [id]: { ...record, at: '{{number}}' } };
-    await eventually(async () => assertPinned(await stored('session'), pinned));
+    await sendMessage(withoutAddress);
+
+    // Times differ from run to run, and so does the id that a page gives its conversation.
+    const varying = { at: '{{number}}', ids: ['{{text}}'] };
+    await isStored(
+      'session',
+      JSON.parse(JSON.stringify(session), (key, value) => varying[key] ?? value),
+    );
   });
 
-  test('the release’s record gives a restored draft its chip, with every detail', async (t) => {
-    await store(t, 'session', { [id]: { ...record, moreLeftOut: 40 } });
+  for (const [release, { storage }] of Object.entries({ v1, v2 })) {
+    test(`${release}: a block’s record gives a restored draft its chip, with every detail`, async (t) => {
+      const record = storage.session[id];
+      await store('session', { [id]: { ...record, moreLeftOut: 40 } });
+      const chat = await openChat(t);
+      await chat.page.keyboard.insertText(BLOCK.text);
+      const counts = `${record.leftOut.length + 40} left out, ${record.masked[0].count} secret`;
+      await chat.shows('.chip', new RegExp(`^src/.*${counts}`));
+      await chat.click('.chip .open');
+      const details = await chat.shows('.details', '2 files');
+      const { leftOut, masked, guessed, largest } = record;
+      const words = [
+        ...[leftOut, masked, guessed, largest].flat().map(({ path }) => path),
+        ...leftOut.map(({ reason }) => reason),
+        ...masked.map(({ kind }) => kind),
+        ...guessed.map(({ encoding }) => encoding),
+      ];
+      for (const word of words) assert.ok(details.includes(word), word);
+      await chat.shows('.details button', 'Add');
+      assertPinned(await insert(BLOCK), replies.duplicate);
+    });
+  }
+
+  test('the log of 0.2 tells a conversation’s changes by its address, and its files are handed back', async (t) => {
+    await store('session', session);
+    const chat = await openChat(t, 'aistudio.google.com', '/c/7');
+    await chat.search('');
+    await chat.shows('.row', `Changes${results.compare_sent.changes.detail}`);
+    await hasSent(['compare_sent', 'restore_block']);
+  });
+
+  test('the log of 0.2 knows a conversation with no address by a block that the page shows', async (t) => {
+    await store('session', session);
+    const chat = await openChat(t, 'chat.deepseek.com');
+    await chat.reply(BLOCK.text);
+    await chat.search('src');
+    await chat.shows('.row', /^src\/.*changed since sent/);
+  });
+
+  test('the last message that 0.2 noted is offered in a new chat', async (t) => {
+    await store('session', session);
     const chat = await openChat(t);
-    await chat.page.keyboard.insertText(BLOCK.text);
-    await chat.shows('.chip', /^src\/.*42 left out, 3 secrets masked/);
-    await chat.click('.chip .open');
-    const details = await chat.shows('.details', '2 files');
-    const facts = [record.leftOut, record.masked, record.guessed, record.largest].flat();
-    for (const { path, reason, kind, encoding } of facts) {
-      for (const words of [path, reason, kind, encoding].filter(Boolean))
-        assert.ok(details.includes(words), words);
-    }
-    await chat.shows('.details button', 'Add');
-    assertPinned(await insert(BLOCK), replies.duplicate);
+    await chat.search('');
+    await chat.click('.row', 'Recentsrc/');
+    await hasSent(['get_block']);
+    await chat.hasChips('src/');
   });
 });
 
 test('the browser keeps the connection alive', async (t) => {
   await openChat(t);
-  await hasSent(['keep_alive'], 45_000);
+  assertPinned(await until(() => keepAlive, 45_000), requests.keep_alive);
 });

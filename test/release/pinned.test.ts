@@ -5,6 +5,7 @@ import { assertPinned } from './pinned';
 const PINNED = {
   size: '{{number}}',
   tag: '<a id="{{id}}">.',
+  words: '<a>\n{{lines}}\n</a>',
   note: null,
   order: [{ n: 1 }, { n: 2 }],
   kinds: { $including: ['file'] },
@@ -12,6 +13,7 @@ const PINNED = {
 const LATER = {
   size: 7,
   tag: '<a id="x-1">.',
+  words: '<a>\none\ntwo\n</a>',
   note: null,
   order: [{ n: 1, added: true }, { n: 2 }],
   kinds: ['added', 'file'],
@@ -24,6 +26,7 @@ test('a fixture admits additions, and no loss or change', () => {
     { size: '7' },
     { tag: '<a id="x-1">!' },
     { tag: '<a id="x-1">.\n' },
+    { words: '<a>\none\ntwo\n</b>' },
     { note: undefined },
     { order: [{ n: 2 }, { n: 1 }] },
     { order: [{ n: 1 }] },

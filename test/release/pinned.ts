@@ -1,5 +1,6 @@
-// The files in v1/ record what version 0.1.0 shows to other programs. Users and the other extension rely on it,
-// so they are never edited to suit the code. A later release may add to what they hold, and take nothing away.
+// The files in v1/ record what version 0.1.0 showed to other programs, and those in v2/ what 0.2.0 added. Each was
+// recorded from that version's build. Users and their programs rely on them, so they are never edited to suit the
+// code. A later release may add to what they hold, and take nothing away.
 //
 // In a fixture:
 //   an object         may gain fields
@@ -9,6 +10,7 @@
 //   {{root}}, {{uri}} the project's path and its URI
 //   {{id}}, {{time}}  a block's id, and an ISO time
 //   {{text}}          some text within one line, such as wording or an age
+//   {{lines}}         some text of any number of lines, such as words for the model
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -19,23 +21,33 @@ const WILDCARDS = {
   '{{id}}': '[\\w-]{1,64}',
   '{{time}}': '\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z',
   '{{text}}': '[^\\n]+',
+  '{{lines}}': '[^]+',
 };
 
-/** Results of that version which were wrong, each with the right one. */
+/** Results of 0.1.0 which were wrong, each with the right one. */
 const CORRECTIONS = [
   // Two selections on one line had one id.
   ['cart.py::snippet::2-2"', 'cart.py::snippet::2-2::12-15"'],
   ['tax.py::snippet::3-3"', 'tax.py::snippet::3-3::1-7"'],
 ];
 
-/** A fixture's text, without the line end that closes the file. */
+/** The text of a fixture such as `v1/ids.json`, without the line end that closes the file. */
 export function pinnedText(name, root = '') {
-  let text = fs.readFileSync(path.join(__dirname, 'v1', name), 'utf8');
-  for (const [wrong, right] of CORRECTIONS) text = text.replace(wrong, right);
+  let text = fs.readFileSync(path.join(__dirname, name), 'utf8');
+  if (name.startsWith('v1/')) {
+    for (const [wrong, right] of CORRECTIONS) text = text.replace(wrong, right);
+  }
   return text.replace(/\n$/, '').replaceAll('{{root}}', root).replaceAll('{{uri}}', pathToFileURL(root).href);
 }
 
 export const pinnedJson = (name, root = '') => JSON.parse(pinnedText(name, root));
+
+/** Each entry of the fixture of this name in both releases, as `[release, entry's name, entry]`. */
+export function pinnedEntries(name, root = '') {
+  return ['v1', 'v2'].flatMap((release) =>
+    Object.entries(pinnedJson(`${release}/${name}`, root)).map((entry) => [release, ...entry]),
+  );
+}
 
 function matchesText(actual, pinned) {
   const pattern = pinned

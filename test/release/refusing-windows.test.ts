@@ -15,18 +15,21 @@ before(async () => {
 });
 after(() => editor?.stop());
 
-for (const [state, exchanges] of Object.entries(pinnedJson('refusing-windows.json', root))) {
+for (const [state, folder] of Object.entries(FOLDERS)) {
   describe(state, () => {
     let window;
-    before(async () => (window = await editor.open(FOLDERS[state])));
+    before(async () => (window = await editor.open(folder)));
 
-    for (const [name, { request, reply }] of Object.entries(exchanges)) {
-      test(`answers ${name}`, async (t) => {
-        const client = await window.connect();
-        t.after(client.close);
-        client.send(request);
-        assertPinned(await until(() => client.others.find(({ method }) => !method)), reply);
-      });
+    for (const release of ['v1', 'v2']) {
+      const exchanges = pinnedJson(`${release}/refusing-windows.json`, root)[state];
+      for (const [name, { request, reply }] of Object.entries(exchanges)) {
+        test(`${release}: answers ${name}`, async (t) => {
+          const client = await window.connect();
+          t.after(client.close);
+          client.send(request);
+          assertPinned(await until(() => client.others.find(({ method }) => !method)), reply);
+        });
+      }
     }
   });
 }

@@ -53,7 +53,7 @@ test('a grant with no port is for every port, and is the one to remove', () => {
 });
 
 test('what the release stored for a host applies on each of its ports, below the port’s own', () => {
-  for (const [address, key] of Object.entries<string>(pinnedJson('storage.json').local.keyOfSite)) {
+  for (const [address, key] of Object.entries<string>(pinnedJson('v1/storage.json').local.keyOfSite)) {
     const url = new URL(address);
     assert.equal(`site:${preferenceHosts(hostAt(url)).at(-1)}`, key);
     url.port = '8443';
