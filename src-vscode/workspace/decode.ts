@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import * as vscode from 'vscode';
 import { within } from '../../src-shared/time';
-import { isDecodedBinary, isPlainlyBinary } from './binary';
+import { isDecodedBinary, isPlainlyBinary } from './disk';
 import { languageTable, type Language, type LanguageOf } from './language-table';
 
 export interface Decoded {

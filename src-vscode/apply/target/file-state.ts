@@ -7,9 +7,8 @@ import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import { sizeOf } from '../../../src-shared/text';
 import { toLf } from '../../text/lines';
 import { realPathOf } from '../../workspace/access';
-import { isDecodedBinary, isPlainlyBinary } from '../../workspace/binary';
 import { DECODES_BYTES, languagesAt } from '../../workspace/decode';
-import { causeOf, localDisk } from '../../workspace/disk';
+import { causeOf, isDecodedBinary, isPlainlyBinary, localDisk } from '../../workspace/disk';
 import { isSameFile } from '../../workspace/file-identity';
 import { placeOf } from '../../workspace/paths';
 

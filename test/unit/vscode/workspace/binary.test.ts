@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import zlib from 'node:zlib';
-import { isDecodedBinary, isPlainlyBinary } from '../../../../src-vscode/workspace/binary';
+import { isDecodedBinary, isPlainlyBinary } from '../../../../src-vscode/workspace/disk';
 import { seeded } from '../../../rig/random';
 
 const hex = (digits) => Buffer.from(digits.replaceAll(' ', ''), 'hex');
