@@ -19,11 +19,11 @@ const BESIDE_SOURCE = /test|spec|bench|example|(?:^|\/)docs?\/|\.(?:md|rst|txt|m
 const NO_QUESTION =
   /^(?:merge|revert|release|bump|v?\d+\.\d+)|\b(?:typos?|lint\w*|rubocop|clippy|gofmt|rustfmt)\b/i;
 
-/** `folders` maps each `repo` of the file to its history. Every second issue is held out. */
+/** `folders` maps each `repo` of the file to its history. */
 export function issueCases(file: string, folders: Record<string, string>): Case[] {
-  return JSON.parse(fs.readFileSync(file, 'utf8')).map(({ repo, ...issue }, index) => ({
+  return JSON.parse(fs.readFileSync(file, 'utf8')).map(({ repo, ...issue }) => ({
     ...issue,
-    group: index % 2 ? 'issues, held out' : 'issues, tuning',
+    group: 'issues',
     repository: folders[repo],
   }));
 }

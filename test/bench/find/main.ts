@@ -32,9 +32,12 @@ function figures(ranks: number[]): string {
   return `${share(1)}% / ${share(5)}%`;
 }
 
-const groupsOf = (cases: Case[]) => [...new Set(cases.map(({ group }) => group))];
-const inGroup = (cases: Case[], ranks: Map<Case, number>, group) =>
-  cases.filter((one) => one.group === group).map((one) => ranks.get(one));
+function printGroups(cases: Case[], ranks: Map<Case, number>) {
+  for (const group of new Set(cases.map((one) => one.group))) {
+    const own = cases.filter((one) => one.group === group).map((one) => ranks.get(one));
+    console.log(`${group}, ${own.length} cases: ${figures(own)}`);
+  }
+}
 
 async function throughTheSocket(cases: Case[]) {
   const { client, show, editor } = await startHost();
@@ -54,10 +57,7 @@ async function throughTheSocket(cases: Case[]) {
     }
   }
   await editor.stop();
-  for (const group of groupsOf(cases)) {
-    const own = inGroup(cases, ranks, group);
-    console.log(`${group}, ${own.length} cases: ${figures(own)}`);
-  }
+  printGroups(cases, ranks);
 }
 
 async function withoutEachSignal(cases: Case[]) {
@@ -74,7 +74,8 @@ async function withoutEachSignal(cases: Case[]) {
       );
     }
   }
-  const isIssue = ({ group }: Case) => group.startsWith('issues');
+  printGroups(cases, ranks[names.indexOf('nothing')]);
+  const isIssue = ({ group }: Case) => group === 'issues';
   const kinds = [cases.filter(isIssue), cases.filter((one) => !isIssue(one))].filter(({ length }) => length);
   console.log(
     `| Without | ${kinds.map((kind) => `${kind.length} ${isIssue(kind[0]) ? 'issues' : 'commits'}`).join(' | ')} |`,
