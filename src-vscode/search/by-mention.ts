@@ -8,7 +8,7 @@ import { itemOf, sourceAt } from '../workspace/item-of';
 import { excerptOfLines } from '../workspace/reader';
 import { findByExactPath } from './by-path';
 import { filesNaming, occurrencesOf } from './by-reference';
-import { definitionAround } from './find/definitions';
+import { definitionAround } from './find/defined-names';
 
 /** A name that more files than this may define, such as `main`, is not looked for. */
 const MAX_DEFINING_FILES = 25;

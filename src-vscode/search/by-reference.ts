@@ -13,7 +13,7 @@ import { requireFolders } from '../workspace/access';
 import { uriBelow, type Place } from '../workspace/paths';
 import { askServer } from './by-symbol';
 import { lineItem, linesOfText } from './by-text';
-import { nameOnLine } from './find/definitions';
+import { nameOnLine } from './find/defined-names';
 import { isCode, type Role } from './find/roles';
 import { COUNT, DEFINED, termIndexOf } from './find/word-index';
 import { termOfName } from './find/words';

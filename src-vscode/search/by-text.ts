@@ -15,7 +15,7 @@ import { itemOf } from '../workspace/item-of';
 import { nameOf } from '../workspace/path-strings';
 import { uriBelow } from '../workspace/paths';
 import { matchingItem } from './by-path';
-import { definitionAround, nameOnLine, namesDefinedIn } from './find/definitions';
+import { definitionAround, nameOnLine, namesDefinedIn } from './find/defined-names';
 import { isCode, roleOf, type Role } from './find/roles';
 import {
   compile,

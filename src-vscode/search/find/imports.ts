@@ -127,7 +127,10 @@ export class ImportResolver {
     }
   }
 
-  /** `./cart` in `web/app.ts` gives `web/cart.ts`. `shop/tax` gives the nearest file whose path ends so. Only Go gives several. */
+  /**
+   * `./cart` in `web/app.ts` gives `web/cart.ts`, and `shop/tax` the nearest file whose path ends so.
+   * Only an import of Go gives several files.
+   */
   resolve(importer: string, path: string): string[] {
     const family = familyOf(importer);
     const named = (name: string, fits: (other: string) => boolean): string[] =>

@@ -3,7 +3,7 @@
 // replace its own entry.
 import { endOfLine } from '../../../src-shared/text';
 import type { InSteps } from '../../pace';
-import { namesDefinedIn } from './definitions';
+import { namesDefinedIn } from './defined-names';
 import { ImportResolver, importsIn, moduleOf } from './imports';
 import { isCode, roleOf, type Role } from './roles';
 import { cutIntoTerms, termOfName } from './words';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { mentionsIn } from '../../../../src-chrome/page/reply/mentions';
 import { finished } from '../../../../src-vscode/pace';
-import { definitionAround, namesDefinedIn } from '../../../../src-vscode/search/find/definitions';
+import { definitionAround, namesDefinedIn } from '../../../../src-vscode/search/find/defined-names';
 import { ImportResolver, importsIn } from '../../../../src-vscode/search/find/imports';
 import { readQuestion } from '../../../../src-vscode/search/find/question';
 import { rankFiles } from '../../../../src-vscode/search/find/rank-files';
