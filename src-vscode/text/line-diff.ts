@@ -188,7 +188,7 @@ export function patchHead(oldPath: string, path: string, hasHunks: boolean): str
 }
 
 /** Changes that are close enough to share their context, and all the lines that they show. */
-export interface Hunk extends Change {
+interface Hunk extends Change {
   changes: Change[];
 }
 
