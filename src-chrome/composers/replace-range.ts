@@ -142,7 +142,7 @@ const USER_EVENTS = ['keydown', 'beforeinput', 'compositionstart', 'paste', 'poi
 
 /**
  * Waits for `ms`, and gives what the user has `typed` into `element` meanwhile. Any other action, such as a click or
- * Enter, ends the wait with `movedOn`. The caller resumes in a microtask, so it is done before that action takes effect.
+ * Enter, ends the wait with `movedOn`. The caller resumes in a microtask, and is done before the action takes effect.
  */
 function watchUser(element: HTMLElement, ms: number): Promise<{ typed: string; movedOn: boolean }> {
   return new Promise((resolve) => {

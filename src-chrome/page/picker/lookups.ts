@@ -85,8 +85,8 @@ function questionIn({ draft, start, end }: DraftRange): string {
 }
 
 /**
- * Calls `onFacts` with each fact as it arrives, until `signal` ends. Nothing here tries the reply against what the files
- * hold: a page writes the reply, and could learn their contents from how the menu changes.
+ * Calls `onFacts` with each fact as it arrives, until `signal` ends. Nothing here tries the reply against what the
+ * files hold: a page writes the reply, and could learn their contents from how the menu changes.
  */
 export function findMenuFacts(
   watcher: QueryWatcher,

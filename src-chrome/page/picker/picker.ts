@@ -48,7 +48,7 @@ export class Picker {
   private readonly sent = new SentFacts(() => this.panel.redraw());
   /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
   private request = new AbortController();
-  /** Shows "Waiting for VS Code…". It runs from the first key that has no answer, so steady typing cannot put it off. */
+  /** Shows "Waiting for VS Code…". It runs from the first unanswered key, so steady typing cannot put it off. */
   private slowTimer?: ReturnType<typeof setTimeout>;
 
   private readonly rowActions: RowActions = {

@@ -97,7 +97,7 @@ export function allRows(
   return items.length > 1 ? [{ key: 'all', icon: 'files', label, items }] : [];
 }
 
-/** Problems, the terminal and the like. A diff that belongs to one workspace folder stands under that folder instead. */
+/** Problems, the terminal and the like. A diff that belongs to one workspace folder stands under that folder. */
 const isEditorState = ({ source, workspaceFolderUri }: Item): boolean =>
   isLive(source.kind) && !workspaceFolderUri;
 
