@@ -11,6 +11,9 @@ import { until } from './wait';
 
 export const EXTENSION = process.env.CHROME_EXTENSION ?? path.join(ROOT, 'dist/chrome');
 
+/** A page with the extension's own APIs and no script. */
+const BARE_PAGE = `${OUR_ORIGIN}/manifest.json`;
+
 /**
  * The default ports are made unreachable, so the extension cannot meet the user's own editor before it is
  * given its private range. `chats` serves the sites' addresses; all else is out of reach unless `online`.
@@ -68,7 +71,7 @@ export async function startBrowser({
   /** Runs `action` with the extension's own APIs, in a page that makes no connection of its own. */
   async function inExtension(action, argument?) {
     const page = await context.newPage();
-    await page.goto(`${OUR_ORIGIN}/manifest.json`);
+    await page.goto(BARE_PAGE);
     return page.evaluate(action, argument).finally(() => page.close());
   }
   const store = (values) => inExtension((given) => chrome.storage.local.set(given), values);
@@ -103,22 +106,28 @@ export async function startBrowser({
     async popup(page, url?) {
       const popup = await context.newPage();
       if (url) await popup.addInitScript(`chrome.tabs.query = async () => [{ url: ${JSON.stringify(url)} }]`);
-      await popup.goto(`${OUR_ORIGIN}/manifest.json`);
+      await popup.goto(BARE_PAGE);
       await page.bringToFront();
       await popup.goto(`${OUR_ORIGIN}/popup.html`);
       await until(() => popup.locator('#port').inputValue());
       return popup;
     },
-    /** Closes every tab but the first, which is blank, and forgets blocks, site preferences and permissions. */
-    async reset() {
-      for (const page of context.pages().slice(1)) await page.close();
+    /**
+     * Closes every tab but the first, forgets blocks, site preferences and permissions, and looks for VS Code from
+     * `nextPort`. The first tab lends the extension's APIs, which is quicker than a new one each time.
+     */
+    async reset(nextPort = port) {
+      const [first, ...others] = context.pages();
+      for (const page of others) await page.close();
       await context.clearPermissions();
-      await inExtension(async () => {
+      if (first.url() !== BARE_PAGE) await first.goto(BARE_PAGE);
+      await first.evaluate(async (given) => {
         for (const area of [chrome.storage.local, chrome.storage.session]) {
           const keys = Object.keys(await area.get());
           await area.remove(keys.filter((key) => key !== 'port' && key !== 'started'));
         }
-      });
+        await chrome.storage.local.set({ port: given });
+      }, nextPort);
     },
     stop: () => context.close(),
   };

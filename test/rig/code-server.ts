@@ -103,7 +103,8 @@ export async function startCodeServer({
   installOurs(extensions, launcher, install);
   if (prepare) install(prepare());
 
-  const address = `127.0.0.1:${await usualPort()}`;
+  const { port, giveBack } = await usualPort();
+  const address = `127.0.0.1:${port}`;
   const flags = ['--disable-telemetry', '--disable-update-check', '--disable-proxy', '--ignore-last-opened'];
   if (trusted) flags.push('--disable-workspace-trust');
   const server = launch(
@@ -119,5 +120,9 @@ export async function startCodeServer({
     target
       ? `${url}/?${target.endsWith('.code-workspace') ? 'workspace' : 'folder'}=${encodeURIComponent(target)}`
       : `${url}/?ew=true`;
-  return { url, urlOf, home, extensions, settingsWith, resetSettings, stop: server.stop };
+  async function stop() {
+    await server.stop();
+    await giveBack();
+  }
+  return { url, urlOf, home, extensions, settingsWith, resetSettings, stop };
 }

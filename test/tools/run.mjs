@@ -23,7 +23,13 @@ const ALL_TESTS = ['test/unit', 'test/release', 'test/e2e'];
 /** What a plain `npm test` runs, within five minutes. */
 const QUICK_TESTS = ['test/unit', 'test/release', 'test/e2e/loop.test.ts'];
 const UNIT_TESTS = path.normalize('test/unit/');
-const LOADED_TOGETHER = ['test/e2e/page/', 'test/apps/'].map(path.normalize);
+/** Node gives each file a process of its own. Each of these groups gets one, so that it opens its windows once. */
+const LOADED_TOGETHER = {
+  page: ['test/e2e/page/', 'test/e2e/finding/', 'test/e2e/loop.', 'test/apps/'],
+  reviewing: ['test/e2e/editor/apply', 'test/e2e/editor/propose.', 'test/e2e/editor/changes.'],
+  'odd-files': ['test/e2e/editor/blocks.', 'test/e2e/connection/socket.'],
+};
+/** Its tests wait for Chrome's and our own timeouts, two minutes in all, so it runs beside the others. */
 const IDLE_TEST = path.normalize('test/e2e/connection/unattended.test.ts');
 /** The tests are compiled to CommonJS. `--import tsx` would also start a loader thread, 0.25 s for each file. */
 const TYPESCRIPT = ['--require', 'tsx/cjs'];
@@ -33,15 +39,23 @@ function fail(message) {
   process.exit(1);
 }
 
-async function node(...nodeArgs) {
-  const child = spawn(process.execPath, nodeArgs, { stdio: 'inherit' });
+/** Gives the exit status. With `holdsOutput`, nothing is printed until then. */
+async function statusOf(nodeArgs, holdsOutput = false) {
+  const stdio = ['inherit', holdsOutput ? 'pipe' : 'inherit', 'inherit'];
+  const child = spawn(process.execPath, nodeArgs, { stdio });
   // The child has programs of its own to stop, so it is told and waited for. On Windows the console tells it,
   // and `kill` would end it at once.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => process.platform === 'win32' || child.kill(signal));
   }
-  const [status] = await once(child, 'exit');
-  if (status !== 0) process.exit(status ?? 1);
+  const [[status], output = []] = await Promise.all([once(child, 'exit'), child.stdout?.toArray()]);
+  for (const chunk of output) process.stdout.write(chunk);
+  return status ?? 1;
+}
+
+async function node(...nodeArgs) {
+  const status = await statusOf(nodeArgs);
+  if (status !== 0) process.exit(status);
 }
 
 function parse(args) {
@@ -88,12 +102,18 @@ function filesWithName(name, files) {
   return matching;
 }
 
-/** Node gives each file a process of its own, so one entry stands for all the tests that work in a chat page. */
-function withPageTestsTogether(files) {
-  const pageTests = files.filter((file) => LOADED_TOGETHER.some((folder) => file.startsWith(folder)));
-  if (pageTests.length === 0) return files;
-  process.env.PAGE_TEST_FILES = JSON.stringify(pageTests);
-  return [...files.filter((file) => !pageTests.includes(file)), 'test/tools/page-tests.ts'];
+/** Puts one entry file, written into `dist`, in the place of each group's files. */
+function withGroupsJoined(files) {
+  let entries = files;
+  for (const [group, starts] of Object.entries(LOADED_TOGETHER)) {
+    const members = files.filter((file) => starts.some((start) => file.startsWith(path.normalize(start))));
+    if (members.length < 2) continue;
+    const entry = path.join('dist', `${group}-tests.cjs`);
+    const loads = members.map((file) => `require(${JSON.stringify(path.resolve(file))});\n`);
+    fs.writeFileSync(entry, loads.join(''));
+    entries = [...entries.filter((file) => !members.includes(file)), entry];
+  }
+  return entries;
 }
 
 function chooseFiles({ values, positionals }, defaultPlaces) {
@@ -126,11 +146,15 @@ async function runTests(request, defaultPlaces) {
   }
   if (seed !== undefined) process.on('exit', () => console.log(`To repeat this order, add --seed ${seed}`));
 
-  // One real program runs at a time. The unit tests use the core that the idle one leaves free.
-  const first = files.filter((file) => file.startsWith(UNIT_TESTS) || file === IDLE_TEST);
-  const rest = withPageTestsTogether(files.filter((file) => !first.includes(file)));
-  if (first.length > 0) await node(...TYPESCRIPT, ...flags, '--test-concurrency=2', ...first);
-  if (rest.length > 0) await node(...TYPESCRIPT, ...flags, '--test-concurrency=1', ...rest);
+  const unit = files.filter((file) => file.startsWith(UNIT_TESTS));
+  if (unit.length > 0) await node(...TYPESCRIPT, ...flags, '--test-concurrency=2', ...unit);
+
+  const inTurn = [...TYPESCRIPT, ...flags, '--test-concurrency=1'];
+  const busy = withGroupsJoined(files.filter((file) => !unit.includes(file) && file !== IDLE_TEST));
+  const runs = [];
+  if (busy.length > 0) runs.push(statusOf([...inTurn, ...busy]));
+  if (files.includes(IDLE_TEST)) runs.push(statusOf([...inTurn, IDLE_TEST], busy.length > 0));
+  if ((await Promise.all(runs)).some((status) => status !== 0)) process.exitCode = 1;
 }
 
 const [major, minor] = process.versions.node.split('.').map(Number);

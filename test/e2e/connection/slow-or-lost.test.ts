@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
+import { fakeWindow } from '../../rig/network/fake-window';
 import { eventually, until } from '../../rig/wait';
 import { blockOf, CHAT_URL, delayedChat, pickAndHold, reopenWindow, worksAgain } from '../scenes/delayed';
 import { filesFor } from '../scenes/lifetime';
@@ -22,6 +23,32 @@ describe('while VS Code is slow', () => {
     line.flush();
     await chat.toast('Press Enter again to send');
     await chat.holds('@Override');
+  });
+
+  test('another window is not held up, and the next key cancels the slow one’s search', async (t) => {
+    const { chat, root, linePort } = await delayedChat(t);
+    const slow = await fakeWindow(linePort + 9);
+    t.after(() => slow.stop());
+    await until(() => slow.received('get_workspace').length);
+    await chat.search('text:tw');
+    await chat.shows('.row', 'two.txt');
+    const { id } = await until(() =>
+      slow.received('search').find(({ params }) => params.query === 'text:tw'),
+    );
+    await chat.type('o');
+    await until(() => slow.received('cancel').some(({ params }) => params.id === id));
+    await chat.shows('header', 'text:two');
+    await chat.press('Enter');
+    await until(async () => (await chat.text()).includes(`File: ${root}/two.txt`));
+
+    await chat.clear();
+    await chat.type('thanks @bob');
+    await until(() => slow.received('search').some(({ params }) => params.query === 'bob'));
+    await chat.press('Enter');
+    await chat.toast('Press Enter again to send');
+    await chat.note('A window has yet to answer');
+    await chat.press('Enter');
+    assert.equal((await chat.sent()).at(-1), 'thanks @bob');
   });
 });
 
@@ -66,8 +93,8 @@ describe('while a block is on its way', () => {
 
   test('a word of an input method is finished first', async (t) => {
     const { chat, line, root, browser } = await delayedChat(t);
-    const [worker] = browser.context.serviceWorkers();
-    const records = () => worker.evaluate(async () => Object.keys(await chrome.storage.session.get()).length);
+    const [inside] = browser.context.pages();
+    const records = () => inside.evaluate(async () => Object.keys(await chrome.storage.session.get()).length);
     const before = await records();
     await pickAndHold(chat, line);
     await chat.session.send('Input.imeSetComposition', { text: 'ni', selectionStart: 2, selectionEnd: 2 });

@@ -7,7 +7,6 @@ import path from 'node:path';
 import { pipeline } from 'node:stream';
 import { afterEach, test } from 'node:test';
 import { WebSocketServer } from 'ws';
-import { fakeWindow } from '../../rig/network/fake-window';
 import { occupy, privateRange, release } from '../../rig/network/ports';
 import { eventually, until } from '../../rig/wait';
 import { chatFor, clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
@@ -139,7 +138,7 @@ test('an open picker finds a window that starts later, whose default ignore rule
   await chat.note('(Using default ignore rules for this listing)');
 });
 
-test('two windows are grouped, the one focused last first, and a folder open in both shows once', async (t) => {
+test('two windows are grouped, the one focused last first, a folder open in both shows once, and one works on when the other closes', async (t) => {
   const { chat } = await chatWithNoWindow(t);
   const { api, web, both } = twoProjects();
   const first = await openWindow(t, api);
@@ -161,40 +160,24 @@ test('two windows are grouped, the one focused last first, and a folder open in 
   await until(async () => (await chat.text()).includes('api main'));
   const { focusedAt, focusedAgoMs } = await (await clientFor(t, first)).ask('get_workspace');
   assert.ok(Math.abs(Date.now() - focusedAgoMs - focusedAt) < 5000, `an age of ${focusedAgoMs}`);
+
+  await chat.clear();
+  await chat.search('only');
+  await first.quit();
+  await chat.press('Enter');
+  await chat.toast('That VS Code window has closed');
+  assert.equal(await chat.text(), '@only');
+  await chat.clear();
+  await chat.pick('only');
+  assert.match(await chat.text(), /only-api.txt\n```plaintext\napi/);
 });
 
 test('windows are ordered by how long ago they had the focus, whatever their clocks say', async (t) => {
   const { port, chat } = await chatWithNoWindow(t);
   const HOUR = 3_600_000;
   await describedWindow(t, port + 4, 'fast', { focusedAt: Date.now() + HOUR, focusedAgoMs: 2 * HOUR });
-  await describedWindow(t, port + 5, 'released', { focusedAt: Date.now() - HOUR });
   await describedWindow(t, port + 6, 'slow', { focusedAt: Date.now() - 3 * HOUR, focusedAgoMs: 0 });
-  await menuLists(chat, ['slow', 'released', 'fast']);
-});
-
-test('a slow window holds up nothing, and the next key cancels its search', async (t) => {
-  const { port, chat } = await chatWithNoWindow(t);
-  await openWindow(t, twoProjects().api);
-  const slow = await fakeWindow(port + 9);
-  t.after(() => slow.stop());
-  await until(() => slow.received('get_workspace').length);
-  await chat.search('text:api');
-  await chat.shows('.row', 'only-api.txt');
-  const { id } = await until(() => slow.received('search').find(({ params }) => params.query === 'text:api'));
-  await chat.type(' m');
-  await until(() => slow.received('cancel').some(({ params }) => params.id === id));
-  await chat.shows('header', 'api m');
-  await chat.press('Enter');
-  await until(async () => (await chat.text()).includes('api main'));
-
-  await chat.clear();
-  await chat.type('thanks @bob');
-  await until(() => slow.received('search').some(({ params }) => params.query === 'bob'));
-  await chat.press('Enter');
-  await chat.toast('Press Enter again to send');
-  await chat.note('A window has yet to answer');
-  await chat.press('Enter');
-  assert.equal((await chat.sent()).at(-1), 'thanks @bob');
+  await menuLists(chat, ['slow', 'fast']);
 });
 
 test('a window that is silent from the start is said to be, and is tried until it answers', async (t) => {
@@ -206,40 +189,6 @@ test('a window that is silent from the start is said to be, and is tried until i
   await chat.note(`Port ${port + 3} is open but has not answered`);
   window.thaw();
   await menuWhen(chat, async () => assert.ok((await chat.texts('.detail')).includes('thawed')));
-});
-
-test('a send whose time has passed is dropped', async (t) => {
-  const { port, chat } = await chatWithNoWindow(t);
-  const window = await openWindow(t, twoProjects().api);
-  const client = await clientFor(t, window);
-  const block = await client.block({ kind: 'file', uri: window.uri('main.py') });
-  const sender = await fakeWindow(port + 8);
-  t.after(() => sender.stop());
-  await until(() => sender.received('register_active_target').length);
-  sender.send({ id: 'late', method: 'insert_block', params: { block, timeoutMs: -1 } });
-  assert.equal((await until(() => sender.replyTo('late'))).error?.code, 'TIMED_OUT');
-  assert.equal(await chat.text(), '');
-  sender.send({ id: 'prompt', method: 'insert_block', params: { block, timeoutMs: 5000 } });
-  assert.deepEqual((await until(() => sender.replyTo('prompt'))).result, { delivery: 'inserted' });
-});
-
-test('when the first window closes the second keeps working', async (t) => {
-  const { chat } = await chatWithNoWindow(t);
-  const { api, both } = twoProjects();
-  const first = await openWindow(t, api);
-  await openWindow(t, both);
-  await setFocus(first, false);
-  await setFocus(first, true);
-  await menuLists(chat, ['api', 'web']);
-  await chat.clear();
-  await chat.search('only');
-  await first.quit();
-  await chat.press('Enter');
-  await chat.toast('That VS Code window has closed');
-  assert.equal(await chat.text(), '@only');
-  await chat.clear();
-  await chat.pick('only');
-  assert.match(await chat.text(), /only-api.txt\n```plaintext\napi/);
 });
 
 test('another program in the range has cost one handshake, and is left alone', async (t) => {

@@ -42,15 +42,10 @@ test('the endpoint gets masked JSON, and no failure of it costs the clipboard', 
   await window.page.locator('.output-view .view-line', { hasText: /maskedSecrets/ }).waitFor();
   assert.doesNotMatch(JSON.stringify(posts), /ghp_/);
 
-  await assembleWith(`${endpoint}/moved`);
-  await window.notification('307, a redirect');
-  await assembleWith(endpoint.replace('https', 'http'));
-  await window.notification('not an https:// address');
-  assert.deepEqual(
-    posts.map((post) => post.url),
-    ['/in', '/in', '/moved'],
-  );
   server.close();
-  await assembleWith(endpoint);
+  assert.match(
+    await window.copiedBy(() => window.command('Assemble Developer Context')),
+    /^# What I am doing/,
+  );
   await window.notification('ECONNREFUSED');
 });

@@ -25,7 +25,7 @@ export async function reopenWindow() {
   return scene.code;
 }
 
-/** The line and the browser are the test's own. */
+/** The line is the test's own. */
 export async function delayedChat(t) {
   const { root, editor, code } = await sharedWindow();
   await until(async () => (await code.status()).endsWith('no browser'));
@@ -34,7 +34,7 @@ export async function delayedChat(t) {
   t.after(() => line.stop());
   const { browser, chat } = await chatFor(t, linePort, CHAT_URL);
   await code.targets('chatgpt.com');
-  return { root, editor, code, line, browser, chat };
+  return { root, editor, code, line, linePort, browser, chat };
 }
 
 /** Picks one.txt, and leaves its block on the way. */

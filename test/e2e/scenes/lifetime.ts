@@ -6,13 +6,14 @@ import { startBrowser } from '../../rig/browser';
 import { startChats } from '../../rig/chats';
 import { startEditor } from '../../rig/editor';
 import { writeFiles } from '../../rig/files';
+import { privateRange } from '../../rig/network/ports';
 
 const cleanUps = [];
 after(async () => {
   for (const cleanUp of cleanUps.toReversed()) await cleanUp();
 });
 
-/** The owner of what stays until the file's last test has ended. The page's tests load as one file. */
+/** The owner of what stays until the file's last test has ended. Files that are loaded together count as one. */
 export const thisFile = { after: (cleanUp) => cleanUps.push(cleanUp) };
 
 /** The first test to call the result runs `start`, and later ones are given the same. */
@@ -57,10 +58,18 @@ export async function browserFor(owner, port, options?) {
   return browser;
 }
 
-/** A new browser whose only chat is the one at `url`. */
-export async function chatFor(owner, port, url) {
-  const browser = await browserFor(owner, port);
+const lentBrowser = shared(async () => {
+  const nowhere = await privateRange();
+  const browser = await browserFor(thisFile, nowhere);
   await browser.practice.close();
+  return { browser, nowhere };
+});
+
+/** A browser that remembers nothing, and whose only chat is the one at `url`. Afterwards it leaves `port`'s range. */
+export async function chatFor(owner, port, url) {
+  const { browser, nowhere } = await lentBrowser();
+  owner.after(() => browser.reset(nowhere));
+  await browser.reset(port);
   return { browser, chat: await browser.open(url) };
 }
 

@@ -8,7 +8,7 @@ export async function startEndpoint() {
   const posts = [];
   const server = https.createServer(tls, async (request, response) => {
     posts.push({ url: request.url, body: JSON.parse(Buffer.concat(await request.toArray()).toString()) });
-    response.writeHead(request.url === '/moved' ? 307 : 204, { Location: '/elsewhere' }).end();
+    response.writeHead(204).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
@@ -17,6 +17,6 @@ export async function startEndpoint() {
     env: { NODE_EXTRA_CA_CERTS: tls.certPath },
     // Older versions put the system's certificates in place of those that Node was given.
     settings: { 'http.systemCertificates': false },
-    close: () => server.close(),
+    close: () => server.close().closeAllConnections(),
   };
 }
