@@ -1,7 +1,7 @@
 // One pass round the loop in the real programs. Of this folder, a plain `npm test` runs only this file.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { editOf, newFile } from './scenes/edits';
+import { editOf, listEdits, newFile } from './scenes/edits';
 import { edit, longTask, root, send } from './scenes/long-task';
 import { headersOf, modelOf, numbered, textsIn } from './scenes/model';
 
@@ -29,6 +29,8 @@ test('round the loop: pick, send, apply the reply, accept it, and follow up with
   await code.notification('Applied the edits to 2 files');
   assert.equal(textsIn(root)['cart.txt'], numbered('cart').replace('line 20', 'line twenty'));
   await code.discardTabs();
+  assert.match((await listEdits(chat))[0], /^Nothing to apply2 already applied/);
+  await chat.clear();
 
   edit('cart.txt', 'line 5\n', 'line five\n');
   await chat.search('changes');

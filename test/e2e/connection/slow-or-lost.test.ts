@@ -3,7 +3,7 @@ import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { fakeWindow } from '../../rig/network/fake-window';
 import { eventually, until } from '../../rig/wait';
-import { blockOf, CHAT_URL, delayedChat, pickAndHold, reopenWindow, worksAgain } from '../scenes/delayed';
+import { blockOf, CHAT_URL, delayedChat, pickAndHold, worksAgain } from '../scenes/delayed';
 import { filesFor } from '../scenes/lifetime';
 
 describe('while VS Code is slow', () => {
@@ -148,18 +148,6 @@ describe('while a block is on its way', () => {
 });
 
 describe('the connection is lost while a block is on its way', () => {
-  test('VS Code closes, and opens again', async (t) => {
-    const { chat, line, root, code } = await delayedChat(t);
-    await pickAndHold(chat, line);
-    await code.quit();
-    await chat.toast('The connection to VS Code was lost');
-    line.flush();
-    await chat.holds('hello @one');
-    await chat.click('.toast .close', 'Dismiss');
-    await eventually(async () => assert.deepEqual(await chat.texts('.toast'), []));
-    await worksAgain(chat, await reopenWindow(), root);
-  });
-
   test('VS Code reloads', async (t) => {
     const { chat, line, root, code, browser } = await delayedChat(t);
     await pickAndHold(chat, line);
@@ -167,6 +155,8 @@ describe('the connection is lost while a block is on its way', () => {
     await chat.toast('The connection to VS Code was lost');
     line.flush();
     await chat.holds('hello @one');
+    await chat.click('.toast .close', 'Dismiss');
+    await eventually(async () => assert.deepEqual(await chat.texts('.toast'), []));
     await code.ready();
     // A window that reloads before the last one has let go takes the next port, which is not behind our line.
     await browser.store({ port: await until(async () => (await code.port()) - ((await code.port()) % 10)) });

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { connect } from '../../rig/client';
-import { project } from '../../rig/files';
 import { delayLine } from '../../rig/network/fake-window';
 import { occupy, privateRange, release } from '../../rig/network/ports';
 import { eventually, until } from '../../rig/wait';
 import { blockOf, CHAT_URL, twoFiles, worksAgain } from '../scenes/delayed';
 import { chatFor, clientFor, editorFor } from '../scenes/lifetime';
+import { describedWindow } from '../scenes/two-projects';
 
 async function openUntrusted(t) {
   const root = twoFiles();
@@ -73,6 +73,7 @@ describe('starting up', () => {
     ];
     for (const [method, params] of requests)
       await assert.rejects(client.ask(method, params), { code: 'WORKSPACE_NOT_TRUSTED' });
+    const refusal = await client.search('one').catch(({ code, message }) => ({ code, message }));
     await chat.search('');
     await chat.note('project is not trusted');
     await code.command('Assemble Developer Context');
@@ -82,8 +83,9 @@ describe('starting up', () => {
     await worksAgain(chat, code, root);
 
     await chat.clear();
-    const other = await editor.open(project({ 'two-untrusted.txt': '' }, 'stranger'));
-    await other.targets('chatgpt.com');
+    const other = await describedWindow(t, editor.port + 5, 'stranger', { trusted: false });
+    other.answers.search = { error: refusal };
+    await until(() => other.received('register_active_target').length);
     await chat.search('two');
     await eventually(async () => assert.deepEqual(await chat.rows(), ['two.txt']));
     await chat.note('not trusted');

@@ -1,16 +1,22 @@
+// What takes time to show: an idle browser, and timeouts. This file mostly waits, so it runs beside the others.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import http from 'node:http';
+import net from 'node:net';
 import path from 'node:path';
+import { pipeline } from 'node:stream';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
 import { startBareBrowser } from '../../rig/bare-browser';
 import { EXTENSION } from '../../rig/browser';
+import { withoutIds } from '../../rig/chat';
 import { project, tempFolder } from '../../rig/files';
-import { occupy, release } from '../../rig/network/ports';
+import { occupy, privateRange, release } from '../../rig/network/ports';
 import { until } from '../../rig/wait';
-import { editorFor, shared, sharedChats, thisFile } from '../scenes/lifetime';
+import { attachShowing } from '../scenes/attaching';
+import { chatFor, editorFor, shared, sharedChats, thisFile } from '../scenes/lifetime';
+import { describedWindow, menuWhen } from '../scenes/two-projects';
 
 /** Twice the time after which Chrome stops an idle worker. Here the time itself is what is tested. */
 const IDLE_MS = 65_000;
@@ -130,4 +136,65 @@ test('once the only chat is discarded, a send goes to the clipboard and the brow
     watcher.closeAllConnections();
     await release(watcher);
   }
+});
+
+/** Takes connections and reads none of them until `thaw`, as the system does for a program that is frozen. */
+async function frozenWindow(t, port, name) {
+  const realPort = await privateRange();
+  await describedWindow(t, realPort, name);
+  const waiting = [];
+  const passOn = (socket) => pipeline(socket, net.connect(realPort, '127.0.0.1'), socket, () => undefined);
+  let onSocket = (socket) => waiting.push(socket.on('error', () => undefined));
+  const server = await occupy(
+    port,
+    net.createServer((socket) => onSocket(socket)),
+  );
+  t.after(() => {
+    for (const socket of waiting) socket.destroy();
+    return release(server);
+  });
+  function thaw() {
+    onSocket = passOn;
+    waiting.forEach(passOn);
+  }
+  return { waiting, thaw };
+}
+
+test('a window that is silent from the start is said to be, and is tried until it answers', async (t) => {
+  const port = await privateRange();
+  const { chat } = await chatFor(t, port, CHAT_URL);
+  const window = await frozenWindow(t, port + 3, 'thawed');
+  // A second connection shows that the first was given up.
+  await until(() => window.waiting.length >= 2);
+  await chat.search('');
+  await chat.note(`Port ${port + 3} is open but has not answered`);
+  window.thaw();
+  await menuWhen(chat, async () => assert.ok((await chat.texts('.detail')).includes('thawed')));
+});
+
+async function chatBesideWindow(t, url) {
+  const { port, code } = await sharedWindow();
+  const { chat } = await chatFor(t, port, url);
+  await code.targets('chatgpt.com');
+  return chat;
+}
+
+test('an attachment that the page never shows is said to be unconfirmed, and is copied only on request', async (t) => {
+  const chat = await chatBesideWindow(t, `${CHAT_URL}?pill=unseen`);
+  await chat.page.evaluate(() => navigator.clipboard.writeText(''));
+  await chat.search('two');
+  await chat.press('Alt+Enter');
+  await chat.toast('We could not confirm that two.txt was attached');
+  assert.deepEqual([await chat.chips(), await chat.clipboard()], [[], '']);
+  assert.equal((await chat.attachments()).length, 1);
+  await chat.click('.toast button', 'Copy');
+  await chat.toast('Copied two.txt');
+  assert.match(withoutIds(await chat.clipboard()), /^<FileContents>\nFile: .*two\.txt\n```plaintext\ntwo\n/);
+});
+
+test('an attachment gets no chip where the page shows its name in a sentence that we cannot read', async (t) => {
+  const chat = await chatBesideWindow(t, CHAT_URL);
+  await attachShowing(chat, '<p>不支持的文件类型：NAME</p>');
+  await chat.toast('could not confirm');
+  assert.deepEqual(await chat.chips(), []);
 });

@@ -1,16 +1,20 @@
 // No window, one or several, in a range whose first port belongs to another program.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import http from 'node:http';
 import net from 'node:net';
 import path from 'node:path';
-import { pipeline } from 'node:stream';
 import { afterEach, test } from 'node:test';
-import { WebSocketServer } from 'ws';
 import { occupy, privateRange, release } from '../../rig/network/ports';
 import { eventually, until } from '../../rig/wait';
 import { chatFor, clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
-import { CHAT_URL, menuLists, menuWhen, setFocus, twoProjects } from '../scenes/two-projects';
+import {
+  CHAT_URL,
+  describedWindow,
+  menuLists,
+  menuWhen,
+  setFocus,
+  twoProjects,
+} from '../scenes/two-projects';
 
 const ONE_HANDSHAKE = ['probe', 'handshake', 'probe'];
 
@@ -41,47 +45,6 @@ async function openWindow(t, target?) {
   return window;
 }
 
-/** A window that only describes itself: one folder, and what `focus` says of when it was last used. */
-async function describedWindow(t, port, name, focus) {
-  const folders = [{ uri: `file:///${name}`, name, filterType: 'gitignore' }];
-  const workspace = { protocol: 1, windowId: name, authority: name, name, trusted: true, folders };
-  const result = { ...workspace, ...focus, activeFile: null, openFiles: [], selections: [] };
-  const server = new WebSocketServer({ host: '127.0.0.1', port });
-  server.on('connection', (socket) =>
-    socket.on('message', (data) => {
-      const { id, method } = JSON.parse(String(data));
-      if (method === 'get_workspace') socket.send(JSON.stringify({ id, result }));
-    }),
-  );
-  t.after(() => {
-    for (const socket of server.clients) socket.terminate();
-    return release(server);
-  });
-  await once(server, 'listening');
-}
-
-/** Takes connections and reads none of them until `thaw`, as the system does for a program that is frozen. */
-async function frozenWindow(t, port, name) {
-  const realPort = await privateRange();
-  await describedWindow(t, realPort, name, { focusedAt: 0 });
-  const waiting = [];
-  const passOn = (socket) => pipeline(socket, net.connect(realPort, '127.0.0.1'), socket, () => undefined);
-  let onSocket = (socket) => waiting.push(socket.on('error', () => undefined));
-  const server = await occupy(
-    port,
-    net.createServer((socket) => onSocket(socket)),
-  );
-  t.after(() => {
-    for (const socket of waiting) socket.destroy();
-    return release(server);
-  });
-  function thaw() {
-    onSocket = passOn;
-    waiting.forEach(passOn);
-  }
-  return { waiting, thaw };
-}
-
 // Whatever windows come and go, the other program is not visited again.
 afterEach(() => assert.deepEqual(visits, ONE_HANDSHAKE));
 
@@ -105,7 +68,7 @@ test('with no VS Code the picker says so, and a message that names a file takes 
   assert.deepEqual(await chat.sent(), ['@', 'why @main.py']);
 });
 
-test('a window that starts later takes the next free port, is found unasked, and says that it has no folder', async (t) => {
+test('a window that starts later takes the next free port, is found unasked, and with no folder still gives a bundle and a reference', async (t) => {
   const { port, chat } = await chatWithNoWindow(t);
   await chat.search('');
   await chat.note('VS Code is not connected');
@@ -118,7 +81,22 @@ test('a window that starts later takes the next free port, is found unasked, and
   await chat.clear();
   await chat.search('activity');
   assert.equal(await chat.active(), 'Activity');
+  await chat.clear();
+  await chat.search('debug');
+  await chat.press('Enter');
+  await chat.shows('.toast, .note', /No debug session is running/);
   assert.match(await empty.copiedBy(() => empty.command('Assemble Developer Context')), /\w/);
+
+  await empty.command('File: New Untitled Text File');
+  await empty.page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
+  await empty.page.keyboard.insertText('scratch');
+  assert.match(await empty.copiedByKey('Control+Shift+C'), /^Reference: \[Untitled-1:1\].*\n.*\nscratch\n/);
+  const { state, eventLog } = await empty.contextJson();
+  assert.deepEqual(
+    [state.gitStatus, state.workspaceFolders, state.dirtyFiles],
+    [null, [], ['untitled:Untitled-1']],
+  );
+  assert.ok(eventLog.some((event) => event.kind === 'text_change'));
 });
 
 test('an open picker finds a window that starts later, whose default ignore rules are pointed out', async (t) => {
@@ -178,17 +156,6 @@ test('windows are ordered by how long ago they had the focus, whatever their clo
   await describedWindow(t, port + 4, 'fast', { focusedAt: Date.now() + HOUR, focusedAgoMs: 2 * HOUR });
   await describedWindow(t, port + 6, 'slow', { focusedAt: Date.now() - 3 * HOUR, focusedAgoMs: 0 });
   await menuLists(chat, ['slow', 'fast']);
-});
-
-test('a window that is silent from the start is said to be, and is tried until it answers', async (t) => {
-  const { port, chat } = await chatWithNoWindow(t);
-  const window = await frozenWindow(t, port + 3, 'thawed');
-  // A second connection shows that the first was given up.
-  await until(() => window.waiting.length >= 2);
-  await chat.search('');
-  await chat.note(`Port ${port + 3} is open but has not answered`);
-  window.thaw();
-  await menuWhen(chat, async () => assert.ok((await chat.texts('.detail')).includes('thawed')));
 });
 
 test('another program in the range has cost one handshake, and is left alone', async (t) => {

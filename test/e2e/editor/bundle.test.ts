@@ -1,42 +1,14 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { estimateTokens } from '../../../src-shared/tokens';
 import { writeFiles } from '../../rig/files';
 import { floodOf } from '../../rig/flood';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
-import { FAILING_TEST, FAILED_NOTEBOOK, NOISY, openCart, PASSWORD, THROWING } from '../scenes/cart';
-import { chatFor, shared, thisFile } from '../scenes/lifetime';
+import { FAILING_TEST, FAILED_NOTEBOOK, NOISY, openCart, THROWING } from '../scenes/cart';
+import { shared, thisFile } from '../scenes/lifetime';
 
-/** For the tests to which it does not matter what was done in the window before. */
+/** To these tests it does not matter what was done in the window before. The others are in live-sources.test.ts. */
 const usedCart = shared(() => openCart(thisFile));
-
-test('with nothing open or done, each source says why and the bundle still comes', async (t) => {
-  const { window, client } = await openCart(t);
-  const reasons = {
-    problems: /no errors or warnings/,
-    diff: /no uncommitted changes/,
-    terminal: /No terminal command/,
-    debug: /No debug session/,
-  };
-  for (const [kind, message] of Object.entries(reasons)) {
-    await assert.rejects(client.block({ kind }), { code: 'NOTHING_TO_GIVE', message });
-  }
-  await eventually(async () => {
-    const { activity, ...others } = await client.ask('get_live_state');
-    assert.equal(activity.status, 'present');
-    assert.deepEqual(others, {
-      problems: { summary: 'No problems', status: 'empty' },
-      diff: { summary: 'No changes', status: 'empty' },
-      terminal: { summary: 'No commands yet', status: 'empty' },
-      debug: { summary: 'Not paused', status: 'empty' },
-    });
-  });
-  const markdown = await window.copiedBy(() => window.command('Assemble Developer Context'));
-  assert.match(markdown, /Phase: unknown \(0% confidence\).*\nNo file is active/);
-  await window.command('Send to Claude Code');
-  await window.notification('No file is active');
-});
 
 test('a burst of typing is one event, and a visit to the Output panel is none', async () => {
   const { window, page, shows } = await usedCart();
@@ -52,91 +24,6 @@ test('a burst of typing is one event, and a visit to the Output panel is none', 
     events.map(({ kind, changeCount }) => [kind, changeCount]),
     [['text_change', 5]],
   );
-});
-
-test('an edit, a save and a failing command reach the clipboard, the JSON and the sources', async (t) => {
-  const { window, client, shows, press, editCart, runFailingCommand } = await openCart(t);
-  await window.openFile('my notes.md');
-  await window.command('View: Close Editor');
-  await editCart();
-  await runFailingCommand();
-  const terminal = await client.block({ kind: 'terminal' });
-  assert.match(terminal.text, /Command: API_TOKEN=\[masked\] node fail\.js/);
-  assert.deepEqual(terminal.masked, [{ path: 'Terminal', kind: 'GitHub token', count: 1 }]);
-
-  await window.openFile('cart.ts', '2:3');
-  await press('Control+Shift+BracketLeft');
-  await window.openFile('cart.ts', '6:5');
-  await press('Shift+End');
-  await shows('activity', /in Cart > add\n.*\nFolded lines: 3\n/);
-  const markdown = await window.copiedByKey('Control+Shift+A');
-  t.diagnostic(`${estimateTokens(markdown)} tokens`);
-  assert.ok(estimateTokens(markdown) < 900);
-  for (const fact of [
-    /File: cart\.ts \(typescript, 10 lines\)/,
-    /cart\.ts:6\n```typescript\nconst label: string = price;\n```/,
-    /\ds ago: edited cart\.ts.*\n(.*\n)*.*saved cart\.ts/,
-    /## Errors \(1\)\n- cart\.ts:6 Type 'number'/,
-    /node fail\.js` exited with 3.*\n```text\nloaded with \[masked\]\nexpected 42, got 41\n/,
-    /Branch main\n- Modified: cart\.ts\n/,
-    /stands for a secret \(1 found\)/,
-    /Recently closed: .*my notes\.md/,
-    /@problems, @diff, @terminal or @debug.*$/,
-  ]) {
-    assert.match(markdown, fact);
-  }
-  await window.notification(/Copied your context.*Masked 1 secret\./);
-
-  const json = await window.contextJson();
-  assert.deepEqual([json.version, json.maskedSecrets], [1, 1]);
-  assert.equal(json.selection.snippet, 'const label: string = price;');
-  assert.deepEqual(json.state.gitStatus.modified, [window.uri('cart.ts')]);
-  assert.deepEqual([json.state.diagnostics[0].line, json.state.failedCommand.exitCode], [6, 3]);
-  const kinds = new Set(json.eventLog.map((event) => event.kind));
-  for (const kind of [
-    'file_switch',
-    'text_change',
-    'file_save',
-    'diagnostic_change',
-    'terminal_command',
-    'terminal_exit',
-  ]) {
-    assert.ok(kinds.has(kind), kind);
-  }
-  assert.doesNotMatch(markdown + JSON.stringify(json), /ghp_|quokka/);
-});
-
-test('a breakpoint gives the stack, variables and watches, without the password, and once it is left the picker says so', async (t) => {
-  const { port, window, client, shows, pauseAtBreakpoint, addWatch } = await openCart(t);
-  await pauseAtBreakpoint();
-  await addWatch('sum * 2');
-  await shows('debug', /Watch:\n {2}sum \* 2 = 84/);
-
-  const block = await client.block({ kind: 'debug' });
-  assert.match(block.text, /> .*total \(.*main\.js:5\)\n/);
-  assert.match(block.text, /order = \{id: 7, password: \[masked\]\}\n {4}id = 7\n/);
-  assert.match(block.text, /\n {2}password = \[masked\]\n[^]* {2}sum = 42\n/);
-  assert.equal(block.masked[0].kind, 'secret variable');
-  const markdown = await window.copiedByKey('Control+Shift+A');
-  t.diagnostic(`${estimateTokens(markdown)} tokens`);
-  assert.match(
-    markdown,
-    /Phase: debugging[^]*started debugging Run main[^]*total \(main\.js:5\)[^]*sum = 42[^]*## Breakpoints\n- main\.js:5\n/,
-  );
-  const json = await window.contextJson();
-  assert.deepEqual(json.state.breakpoints, [{ uri: window.uri('main.js'), line: 5, enabled: true }]);
-  assert.equal(json.state.pause.frames[0].line, 5);
-  assert.equal(json.eventLog.filter((event) => event.kind === 'debug_start').length, 1);
-  assert.ok(!(block.text + markdown + JSON.stringify(json)).includes(PASSWORD));
-
-  const { chat } = await chatFor(t, port, 'https://chatgpt.com/');
-  await window.targets('chatgpt.com');
-  await window.command('Debug: Continue');
-  await shows('activity', /stopped debugging Run main/);
-  await eventually(() => assert.rejects(client.block({ kind: 'debug' }), /No debug session/));
-  await chat.search('debug');
-  await chat.press('Enter');
-  await chat.shows('.toast, .note', /No debug session is running/);
 });
 
 describe('Node’s debugger, paused on an exception', () => {
@@ -168,6 +55,7 @@ describe('Node’s debugger, paused on an exception', () => {
     }
     const json = await window.contextJson();
     await window.command('Debug: Stop');
+    await shows('activity', /stopped debugging Run main/);
     await eventually(() => assert.rejects(client.block({ kind: 'debug' }), /No debug session/));
     return { texts, json, shown };
   });

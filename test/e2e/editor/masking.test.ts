@@ -28,7 +28,7 @@ const MAIN = `function run() {
 run();
 `;
 
-function projectWithSecrets() {
+function projectWithSecrets(settings) {
   const launch = { name: 'Run main', type: 'node', request: 'launch', program: '${workspaceFolder}/main.js' };
   const root = project({
     'main.js': MAIN,
@@ -36,6 +36,7 @@ function projectWithSecrets() {
     // TypeScript quotes the string in its error.
     'wrong.ts': `export const one: 'one' = '${LINE}';\n`,
     '.vscode/launch.json': JSON.stringify({ configurations: [launch] }),
+    '.vscode/settings.json': JSON.stringify(settings),
   });
   git(root, 'init');
   git(root, 'add', '.');
@@ -62,19 +63,21 @@ async function spreadSecrets(window, client) {
   await shows('activity', /keys\.txt:1\n/);
 }
 
-test('the same secrets are masked on every route out', async (t) => {
+test('the same secrets are masked on every route out, and only the user’s own endpoint is posted to', async (t) => {
   const endpoint = await startEndpoint();
   t.after(() => endpoint.close());
   const editor = await editorFor(t, {
     env: endpoint.env,
     settings: {
       ...endpoint.settings,
-      'ctxbridge.endpoint': endpoint.url,
+      'ctxbridge.endpoint': `${endpoint.url}/from-user`,
       'ctxbridge.eventWindowSeconds': 300,
       'terminal.integrated.defaultProfile.linux': 'bash',
     },
   });
-  const window = await editor.open(projectWithSecrets());
+  const window = await editor.open(
+    projectWithSecrets({ 'ctxbridge.endpoint': `${endpoint.url}/from-workspace` }),
+  );
   const client = await clientFor(t, window);
   await spreadSecrets(window, client);
 
@@ -124,4 +127,11 @@ test('the same secrets are masked on every route out', async (t) => {
     maskedSecrets,
     'one tally for the block and the bundle',
   );
+
+  assert.deepEqual([...new Set(endpoint.posts.map(({ url }) => url))], ['/from-user']);
+  // An endpoint that fails does not cost the clipboard.
+  endpoint.close();
+  await window.clearNotifications();
+  assert.match(await copiedBy('Assemble Developer Context')(), /^# What I am doing/);
+  await window.notification('ECONNREFUSED');
 });

@@ -6,17 +6,14 @@ import { test } from 'node:test';
 import { committed, git, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
-import { clientFor, editorFor, shared, thisFile, windowFor } from '../scenes/lifetime';
+import { clientFor, editorFor, shared, thisFile } from '../scenes/lifetime';
 
-const sharedEditor = shared(() => {
-  const settings = {
-    'ctxbridge.pathStyle': 'relative',
-    'diffEditor.useInlineViewWhenSpaceIsLimited': false,
-    'git.mergeEditor': true,
-    'workbench.editor.enablePreview': false,
-  };
-  return editorFor(thisFile, { settings });
-});
+const SETTINGS = {
+  'ctxbridge.pathStyle': 'relative',
+  'diffEditor.useInlineViewWhenSpaceIsLimited': false,
+  'git.mergeEditor': true,
+  'workbench.editor.enablePreview': false,
+};
 
 const cell = (name) => ({
   cell_type: 'code',
@@ -54,7 +51,7 @@ function projectInMidMerge() {
 
 const sharedWindow = shared(async () => {
   const root = projectInMidMerge();
-  const window = await windowFor(thisFile, await sharedEditor(), root);
+  const window = await (await editorFor(thisFile, { settings: SETTINGS })).open(root);
   return { root, window, page: window.page, client: await clientFor(thisFile, window) };
 });
 
@@ -209,18 +206,4 @@ test('references name the cursor line or the selected lines, and mask a secret t
   await window.page.keyboard.press('Shift+End');
   assert.match(await window.copiedByKey('Control+Shift+C'), /\n\[masked\]\n/);
   await window.notification('Masked 1 secret');
-});
-
-test('a window with no folder still gives a bundle and a reference', async (t) => {
-  const window = await windowFor(t, await sharedEditor());
-  await window.command('File: New Untitled Text File');
-  await window.page.locator('.monaco-editor.focused[data-uri^="untitled"]').waitFor();
-  await window.page.keyboard.insertText('scratch');
-  assert.match(await window.copiedByKey('Control+Shift+C'), /^Reference: \[Untitled-1:1\].*\n.*\nscratch\n/);
-  const { state, eventLog } = await window.contextJson();
-  assert.deepEqual(
-    [state.gitStatus, state.workspaceFolders, state.dirtyFiles],
-    [null, [], ['untitled:Untitled-1']],
-  );
-  assert.ok(eventLog.some((event) => event.kind === 'text_change'));
 });

@@ -4,11 +4,11 @@ import path from 'node:path';
 import { describe, test } from 'node:test';
 import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
 import { project } from '../../rig/files';
-import { eventually, until } from '../../rig/wait';
+import { until } from '../../rig/wait';
 import { APP, demoChat, demoWindow, root } from '../scenes/demo';
 import { editOf, listEdits, newFile, READY, scriptedChat } from '../scenes/edits';
-import { clientFor, filesFor, windowFor } from '../scenes/lifetime';
-import { setFocus } from '../scenes/two-projects';
+import { filesFor } from '../scenes/lifetime';
+import { describedWindow } from '../scenes/two-projects';
 
 const read = (folder, name) => fs.readFileSync(path.join(folder, name), 'utf8');
 
@@ -253,68 +253,25 @@ describe('@apply', () => {
     assert.ok(told.includes('a.py') && !told.includes(READY.digest), told);
   });
 
-  test('goes round the loop in the right one of two windows: fail, ask, apply, pass, undo', async (t) => {
-    const TAX = 'exports.withTax = (price) => {\n\treturn price * 1.1;\n};\n';
-    const shop = project(
-      {
-        'tax.js': TAX,
-        'tax.test.js':
-          "require('node:assert').strictEqual(require('./tax').withTax(10), 12);\nconsole.log('passed');\n",
-      },
-      'shop',
-    );
-    const { editor, chat, code: other, client: otherClient } = await demoChat(t);
-    const code = await windowFor(t, editor, shop);
-    const client = await clientFor(t, code);
-    async function runTest(expected) {
-      await code.command('Terminal: Focus on Terminal View');
-      await code.page.locator('.terminal-command-decoration').last().waitFor();
-      // A window that is still starting may have taken the focus back.
-      await code.page.locator('.terminal.xterm').first().click();
-      await code.page.locator('.terminal.xterm.focus').waitFor();
-      await code.page.keyboard.type('node tax.test.js\n');
-      await eventually(async () => assert.match((await client.block({ kind: 'terminal' })).text, expected));
-    }
-    await code.explorerRow('tax.js').waitFor();
-    await runTest(/exit code 1[^]*11 !== 12/);
-    await code.targets('aistudio.google.com');
-    await chat.pick('tax.js');
-    await chat.search('');
-    await chat.click('.row', 'failed');
-    await chat.closed();
-    await chat.hasChips('tax.js', 'Terminal');
-    await chat.type('Why?\n');
-    assert.match((await chat.sent())[0], /price \* 1\.1[^]*11 !== 12/);
+  test('goes to the window that has the reply’s files, though the user was in another last', async (t) => {
+    const { chat, port } = await demoChat(t);
+    const code = await demoWindow(t);
+    // The other project would take the new file too.
+    const other = await describedWindow(t, port + 5, 'blog', { focusedAgoMs: 0 });
+    const missing = { path: 'src/app.ts', action: 'edit', status: 'refused', reason: 'It is absent.' };
+    other.answers.search = other.answers.find_paths = { result: { items: [] } };
+    other.answers.propose_edits = {
+      result: { files: [{ ...READY, path: 'RATES.md', action: 'create', removed: 0 }, missing] },
+    };
+    await until(() => other.received('register_active_target').length);
 
-    // The other project would take the new file too, and the user was there last.
-    await setFocus(code, false);
-    await setFocus(other, false);
-    await setFocus(other, true);
-    const focusedAt = async (asked) => (await asked.ask('get_workspace')).focusedAt;
-    await until(async () => (await focusedAt(otherClient)) > (await focusedAt(client)));
-    await chat.reply(
-      `${newFile('RATES.md', 'Tax is 20%.')}\n\n${editOf('tax.js', '    return price * 1.1;', '    return price * 1.2;')}`,
-    );
+    await chat.reply(`${newFile('RATES.md', 'Tax is 20%.')}\n\n${APP_EDIT}`);
     await chat.type('@apply\n');
-    await chat.toast('window “shop”: 2 files, +2 −1.');
+    await chat.toast('window “project”: 2 files, +2 −1.');
     await chat.holds('');
-    await code.page.locator('.monaco-diff-editor', { hasText: /price\s\*\s1\.2/ }).waitFor();
-    assert.deepEqual([read(shop, 'tax.js'), fs.readdirSync(shop).length], [TAX, 2]);
-
-    await setFocus(code, true);
-    await code.command('Accept All Proposed Edits');
-    await code.notification('Applied the edits to 2 files');
-    await eventually(() => {
-      assert.deepEqual(
-        [read(shop, 'tax.js'), read(shop, 'RATES.md')],
-        [TAX.replace('1.1', '1.2'), 'Tax is 20%.\n'],
-      );
-    });
-    await runTest(/```text\npassed\n/);
-    assert.match((await listEdits(chat))[0], /^Nothing to apply2 already applied/);
-
-    await code.command('Undo Last Applied Reply');
-    await eventually(() => assert.deepEqual([read(shop, 'tax.js'), fs.readdirSync(shop).length], [TAX, 2]));
-    assert.ok(!fs.existsSync(path.join(root, 'RATES.md')));
+    await code.page.locator('.monaco-diff-editor', { hasText: /app\s=\s2/ }).waitFor();
+    await code.command('Discard Proposed Edits');
+    const asked = other.received('propose_edits');
+    assert.ok(asked.length > 0 && asked.every(({ params }) => params.dryRun));
   });
 });

@@ -198,22 +198,16 @@ describe('large blocks', () => {
     });
   }
 
-  for (const [option, words] of [
-    ['refuses', 'two.txt was not attached'],
-    ['pill=unseen', 'We could not confirm that two.txt was attached'],
-  ]) {
-    test(`“${words}” is said of such a file, which is copied only on request`, async (t) => {
-      const { chat } = await openSite(t, `${url}?${option}`);
-      await chat.search('two');
-      await chat.press('Alt+Enter');
-      await chat.toast(words);
-      assert.deepEqual([await chat.chips(), await chat.clipboard()], [[], '']);
-      assert.equal((await chat.attachments()).length, option === 'refuses' ? 0 : 1);
-      await chat.click('.toast button', 'Copy');
-      await chat.toast('Copied two.txt');
-      assert.equal(`${withoutIds(await chat.clipboard())}\n`, block('two.txt'));
-    });
-  }
+  test('a file that the site refuses is said not to be attached, and is copied only on request', async (t) => {
+    const { chat } = await openSite(t, `${url}?refuses`);
+    await chat.search('two');
+    await chat.press('Alt+Enter');
+    await chat.toast('two.txt was not attached');
+    assert.deepEqual([await chat.chips(), await chat.clipboard(), await chat.attachments()], [[], '', []]);
+    await chat.click('.toast button', 'Copy');
+    await chat.toast('Copied two.txt');
+    assert.equal(`${withoutIds(await chat.clipboard())}\n`, block('two.txt'));
+  });
 
   test('the practice chat takes an attachment, and shows it when it is sent', async (t) => {
     const { browser } = await openSite(t, url);

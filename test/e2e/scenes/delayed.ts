@@ -18,13 +18,6 @@ const sharedWindow = shared(async () => {
   return { root, editor, code: await editor.open(root) };
 });
 
-/** For a test that has closed the window. Later tests get the new one. */
-export async function reopenWindow() {
-  const scene = await sharedWindow();
-  scene.code = await scene.editor.open(scene.root);
-  return scene.code;
-}
-
 /** The line is the test's own. */
 export async function delayedChat(t) {
   const { root, editor, code } = await sharedWindow();

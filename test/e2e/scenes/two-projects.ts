@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { project } from '../../rig/files';
+import { fakeWindow } from '../../rig/network/fake-window';
 import { eventually } from '../../rig/wait';
 
 export const CHAT_URL = 'https://chat.deepseek.com/';
@@ -17,6 +18,15 @@ export function twoProjects() {
   );
 
   return { api, web, folders, both };
+}
+
+/** A window that the test plays. It has one folder, and `more` adds to what it says of itself. */
+export async function describedWindow(t, port, name, more = {}) {
+  const window = await fakeWindow(port);
+  t.after(() => window.stop());
+  const folders = [{ uri: `file:///${name}`, name, filterType: 'gitignore' }];
+  Object.assign(window.workspace, { windowId: name, authority: name, name, folders, ...more });
+  return window;
 }
 
 /** Opens the menu afresh until `check` holds, and leaves it open. */
