@@ -133,10 +133,10 @@ async function main() {
     const later = await browser.open('https://chatgpt.com/');
     await later.page.emulateMedia({ colorScheme });
     await later.page.setViewportSize({ width: 820, height: 620 });
-    for (const name of ['shared/params.ts', 'shared/protocol.ts']) await later.pick(name);
+    for (const name of ['shared/peer.ts', 'shared/protocol.ts']) await later.pick(name);
     await later.press('Enter');
     await later.hasChips();
-    fs.appendFileSync(path.join(root, 'src-shared/params.ts'), '// One more line.\n');
+    fs.appendFileSync(path.join(root, 'src-shared/peer.ts'), '// One more line.\n');
     for (const [name, query, awaited] of [
       ['changes', '', '1 file changed'],
       ['sent', 'shared/p', 'changed since sent'],
