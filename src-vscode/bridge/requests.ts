@@ -5,7 +5,7 @@ import type { Handlers } from '../../src-shared/peer';
 import type { EditorMethods, FilterType, Item, Target, Workspace } from '../../src-shared/protocol';
 import { MAX_QUESTION_CHARS } from '../../src-shared/query';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
-import { within } from '../../src-shared/time';
+import { msBetween, now, within, type Moment } from '../../src-shared/time';
 import { proposeEdits } from '../apply/review/current-review';
 import { sentState } from '../changes/for-browser';
 import { restoreBlock } from '../changes/sent-blocks';
@@ -42,7 +42,6 @@ import {
   checkText,
   checkTexts,
 } from './check-params';
-import { msBetween, now, type Moment } from './clocks';
 import type { Outbox } from './outbox';
 
 const MAX_QUERY_CHARS = 'find:'.length + MAX_QUESTION_CHARS;

@@ -11,7 +11,7 @@ import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';
 import { patchHead } from '../text/line-diff';
-import { rangeOfLines } from '../workspace/line-range';
+import { rangeOfLines } from '../text/lines';
 import { nameOf } from '../workspace/path-strings';
 import { relativePath, shownPath } from '../workspace/paths';
 import type { Content, RawSection } from './content';

@@ -6,7 +6,7 @@ import { readState } from '../apply/target/file-state';
 import { Locator } from '../apply/target/locate';
 import { keptRefusals, uriOf, type RefusedFile } from '../apply/target/plan-reply';
 import type { Job } from '../pace';
-import { rangeOfLines } from '../workspace/line-range';
+import { rangeOfLines } from '../text/lines';
 import { placeOf, shownPath } from '../workspace/paths';
 import { excerptOfFile, type FileExcerpt } from '../workspace/reader';
 import type { Content, RawSection } from './content';

@@ -1,13 +1,12 @@
 // Undo Last Applied Reply, and Ctrl+Z in one of its files.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
-import { count } from '../../../src-shared/text';
-import { withoutLinks } from '../../plain-text';
+import { count, withoutLinks } from '../../../src-shared/text';
 import { showFailure } from '../../show-failure';
 import { textOf } from '../target/file-state';
 import { requireEditsAllowed } from '../target/write-rules';
 import type { AppliedReply, Undoing } from '../write/applied-reply';
-import { catchUp, shownNameOf, putIfStill, textIn } from '../write/real-world';
+import { catchUp, putIfStill, shownNameOf, textIn } from '../write/real-world';
 import { inTurn, inTurnShown } from './review';
 
 const UNDO_ALL = 'Undo and Lose My Changes';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { withoutRepeats } from '../../../../src-vscode/commands/repeats';
+import { withoutRepeats } from '../../../src-shared/block/report';
 
 /** A folder's path ends in a slash. */
 const block = (path, ...leftOut) => ({

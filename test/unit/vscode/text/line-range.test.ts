@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { rangeOfLines } from '../../../../src-vscode/workspace/line-range';
+import { rangeOfLines } from '../../../../src-vscode/text/lines';
 
 const TEXT = 'one\ntwo\nthree\n';
 
