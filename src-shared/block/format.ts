@@ -1,7 +1,7 @@
 // Writes a block's text: a tag around sections, each of which is header lines and then code in a fence.
 import { SOURCE_KINDS } from '../source-kinds';
 
-/** Only a file tree has no `language`, and so no fence. */
+/** A file tree and plain words have no `language`, and so no fence. */
 export interface Section {
   header: string[];
   language?: string;

@@ -85,5 +85,7 @@ export function sectionsOf(block: string): Section[] {
       at = lineEnd + 1;
     }
   }
-  return sections;
+  // Words may follow the last fence, as the rules of `@edits` do. The last line is the closing tag.
+  const words = header.slice(0, -1).join('\n');
+  return words ? [...sections, { header: [], text: words }] : sections;
 }

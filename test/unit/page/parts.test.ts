@@ -83,6 +83,23 @@ test('a tree is cut between its lines, and each part names the root', async () =
   );
 });
 
+test('words after a block’s last fence are kept, as are those of a block with no fence', async () => {
+  const refusals = Array.from(
+    { length: 40 },
+    (_, n) => `Not applied: file${n}.ts. It is not in the project.`,
+  );
+  const words = refusals.map((line) => formatSection({ header: [line], text: '' }));
+  for (const sections of [[file('a.ts', 'let a;\n'), ...words], words]) {
+    const whole = files('x', ...sections);
+    const [[uncut]] = await sliceBlocks([whole], 9000);
+    assert.equal(uncut.text, whole.replace('"x"', '"x-1" part="1/1"'));
+    const texts = (await sliceBlocks([whole], 600)).flat().map(({ text }) => text);
+    assert.ok(texts.every((text) => Buffer.byteLength(text) <= 600));
+    assert.deepEqual(found(texts.join('\n')), texts);
+    assert.deepEqual(texts.join('\n').match(/^Not applied.*/gm), refusals);
+  }
+});
+
 function blockOf(label, tag = 'FileContents') {
   const section = formatSection({ header: ['File: a.ts'], language: 'ts', text: 'let a;\n'.repeat(400) });
   return { metadata: { label, unique_block_id: 'id' }, text: formatBlock(tag, 'id', [section]) };
