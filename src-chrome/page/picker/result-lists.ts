@@ -112,11 +112,12 @@ export function withOwnRows(
   const word = query.toLowerCase();
   const form = namedFormOf(query);
   const needsNewEditor = form !== undefined || query.includes('*') || word === CHANGES;
-  if (needsNewEditor && windows.some(({ kinds }) => !kinds)) return { ...list, note: UPDATE_EDITOR };
+  const isTooOld = needsNewEditor && windows.some(({ kinds }) => !kinds);
   if (word === CHANGES && sent) {
     const [row = noChangesRow(sent, actions)] = changesRows(sent);
-    return { ...list, rows: [row, ...list.rows], note: sent.note };
+    return { ...list, rows: [row, ...list.rows], note: isTooOld ? UPDATE_EDITOR : sent.note };
   }
+  if (isTooOld) return { ...list, note: UPDATE_EDITOR };
   const own = [...changesRows(sent), ...recentRows(sent), ...saveRows(savable, actions)];
   const named =
     form === 'set'

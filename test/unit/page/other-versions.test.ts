@@ -16,6 +16,21 @@ test('a query that an older VS Code cannot answer says to update it', () => {
   }
 });
 
+test('@changes keeps its row beside an older VS Code, so that Enter does not send the word', () => {
+  const windows = [workspace(), workspace({ kinds: undefined })];
+  for (const changes of [[], [item('Changes')]]) {
+    const { rows, note } = withOwnRows(
+      { rows: [] },
+      'changes',
+      { sent: { changes, recent: [] } },
+      windows,
+      {},
+    );
+    assert.equal(rows[0]?.label, 'Changes');
+    assert.match(note, /^Update/);
+  }
+});
+
 test('a newer VS Code’s kind of Source gets a row, and looks and acts like a file', () => {
   const source = { kind: 'hologram', depth: 3 };
   const unknown = item('Hologram', { source, content_source_id: '::hologram', detail: 'In depth' });
