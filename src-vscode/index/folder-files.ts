@@ -5,10 +5,10 @@ import type { LeftOutKind } from '../../src-shared/protocol';
 import { isCredentialFile } from '../secrets/credential-files';
 import { setting } from '../settings';
 import { realPathOf } from '../workspace/access';
-import { DECODES_BYTES } from '../workspace/decode';
+import { DECODES_BYTES, type Unread } from '../workspace/decode';
 import { statLocal, type Disk } from '../workspace/disk';
 import { diskAt } from '../workspace/paths';
-import { Reader, type FileText, type Unread } from '../workspace/reader';
+import { Reader, type FileText } from '../workspace/reader';
 import { costOf, keptTexts } from './kept-texts';
 
 /** Why a file does not count. */

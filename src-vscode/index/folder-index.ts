@@ -212,9 +212,8 @@ export class FolderIndex {
 
   private async readIgnoreFile(path: string): Promise<Listing['ignoreFile']> {
     try {
-      let stamp: string | undefined;
-      const bytes = await this.disk.read(path, MAX_IGNORE_FILE_BYTES, (found) => (stamp = found));
-      return { stamp, text: typeof bytes === 'number' ? '' : bytes.toString('utf8') };
+      const { stamp, bytes } = await this.disk.read(path, MAX_IGNORE_FILE_BYTES);
+      return { stamp, text: bytes?.toString('utf8') ?? '' };
     } catch {
       return { text: '' };
     }

@@ -1,6 +1,7 @@
 // The texts of the files that were read in bulk, in memory only.
 import { BoundedMap } from '../../src-shared/bounded-map';
-import type { FileText, Unread } from '../workspace/reader';
+import type { Unread } from '../workspace/decode';
+import type { FileText } from '../workspace/reader';
 
 /** The kept texts share this with the texts that `@changes` compares with. Its lists of files take the rest of 64 MB. */
 export const MAX_TEXT_BYTES = 52 * 1000 * 1000;

@@ -17,8 +17,7 @@ const CHECK_DELAY_MS = 20;
 /** A build may write without end. Changes past this many are left for the next check of stamps to find. */
 const MAX_CHANGED_FILES = 20_000;
 
-class WatchedIndex implements vscode.Disposable {
-  readonly index: FolderIndex;
+class WatchedIndex extends FolderIndex {
   private readonly watcher = vscode.workspace.createFileSystemWatcher('**');
   private readonly disposed = new AbortController();
   private isCheckComing = false;
@@ -27,11 +26,11 @@ class WatchedIndex implements vscode.Disposable {
   private changedFiles?: Set<string>;
 
   constructor(folder: vscode.WorkspaceFolder) {
-    this.index = new FolderIndex(diskAt(folder.uri), setting('exclude', folder.uri), gitProgram);
+    super(diskAt(folder.uri), setting('exclude', folder.uri), gitProgram);
     const onChange = (uri: vscode.Uri, change: Change): void => {
       const steps = stepsBelow(folder.uri.path, uri.path);
       if (!steps) return;
-      this.index.noteChange(steps, change);
+      this.noteChange(steps, change);
       const { changedFiles } = this;
       if (changedFiles && changedFiles.size < MAX_CHANGED_FILES) changedFiles.add(steps.join('/'));
     };
@@ -40,14 +39,8 @@ class WatchedIndex implements vscode.Disposable {
     this.watcher.onDidDelete((uri) => onChange(uri, 'came-or-went'));
   }
 
-  async recentWalk(job: Job): Promise<Walk> {
-    const walk = await this.index.quickWalk(job);
-    this.checkSoon();
-    return walk;
-  }
-
   checkSoon(): void {
-    if (this.isCheckComing || !this.index.mayHaveMissedChanges) return;
+    if (this.isCheckComing || !this.mayHaveMissedChanges) return;
     this.isCheckComing = true;
     const untilDue = this.checkedAt + BETWEEN_CHECKS_MS - performance.now();
     setTimeout(() => void this.check(), Math.max(CHECK_DELAY_MS, untilDue));
@@ -55,11 +48,12 @@ class WatchedIndex implements vscode.Disposable {
 
   private async check(): Promise<void> {
     // It fails only once the index has been dropped.
-    await this.index.checkEveryFolder(UNWATCHED.until(this.disposed.signal)).catch(() => undefined);
+    await this.checkEveryFolder(UNWATCHED.until(this.disposed.signal)).catch(() => undefined);
     this.checkedAt = performance.now();
     this.isCheckComing = false;
   }
 
+  /** The paths that the watcher has reported since the last call. */
   takeChangedFiles(): Iterable<string> {
     const taken = this.changedFiles ?? [];
     this.changedFiles = new Set();
@@ -74,18 +68,20 @@ class WatchedIndex implements vscode.Disposable {
 
 const indexes = new Map<string, WatchedIndex>();
 
-function watchedIndexOf(folder: vscode.WorkspaceFolder): WatchedIndex {
+export function indexOf(folder: vscode.WorkspaceFolder): WatchedIndex {
   const key = folder.uri.toString();
-  const watched = indexes.get(key) ?? new WatchedIndex(folder);
-  indexes.set(key, watched);
-  return watched;
+  const index = indexes.get(key) ?? new WatchedIndex(folder);
+  indexes.set(key, index);
+  return index;
 }
 
-export const indexOf = (folder: vscode.WorkspaceFolder): FolderIndex => watchedIndexOf(folder).index;
-
 /** All of a folder's listings as the watcher has them, for search, which runs on every key. */
-export const recentWalkOf = (folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> =>
-  watchedIndexOf(folder).recentWalk(job);
+export async function recentWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> {
+  const index = indexOf(folder);
+  const walk = await index.quickWalk(job);
+  index.checkSoon();
+  return walk;
+}
 
 /** The same, with every stamp checked first. A virtual file system has no stamps, so there the watcher is believed. */
 export function checkedWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> {
@@ -118,15 +114,11 @@ export class FilesByEnding {
 
 /** For the moment when a search is about to be typed. */
 export function checkIndexesSoon(): void {
-  for (const watched of indexes.values()) watched.checkSoon();
+  for (const index of indexes.values()) index.checkSoon();
 }
 
-/** The paths that the watcher has reported since the last call. */
-export const takeChangedFiles = (folder: vscode.WorkspaceFolder): Iterable<string> =>
-  watchedIndexOf(folder).takeChangedFiles();
-
 function dropIndexes(): void {
-  for (const watched of indexes.values()) watched.dispose();
+  for (const index of indexes.values()) index.dispose();
   indexes.clear();
 }
 

@@ -11,7 +11,7 @@ import { locate } from '../git/status';
 import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
 import type { FolderIndex } from '../index/folder-index';
 import { filesInTreeOrder, type Walk } from '../index/listing';
-import { indexOf, recentWalkOf, takeChangedFiles } from '../index/watched-index';
+import { indexOf, recentWalkOf } from '../index/watched-index';
 import { UNWATCHED, type Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { setting } from '../settings';
@@ -73,7 +73,7 @@ class FolderWords {
       ? indexOf(this.folder).walk('', job)
       : recentWalkOf(this.folder, job));
     if (walk !== this.walk) await this.relist(walk, job);
-    for (const path of takeChangedFiles(this.folder)) this.markUnread(path);
+    for (const path of indexOf(this.folder).takeChangedFiles()) this.markUnread(path);
     if (this.needsChecking) await this.sweep(job);
     this.needsChecking = false;
     this.walk = walk;

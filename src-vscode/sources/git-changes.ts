@@ -21,9 +21,8 @@ import type { Job } from '../pace';
 import { setting } from '../settings';
 import { toLf } from '../text/lines';
 import { isServable } from '../workspace/access';
-import type { Decoded } from '../workspace/decode';
+import { BINARY, decodeHunks, type Decoded } from '../workspace/decode';
 import { isBelowAny, placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
-import { BINARY, readHunks } from '../workspace/reader';
 import type { RawSection } from './content';
 import { FileSections } from './file-sections';
 
@@ -122,7 +121,7 @@ export class GitChanges {
         this.leaveOut(uri, overSizeLimit(`too large a change (${sizeOf(hunks.length)})`), 'file');
         continue;
       }
-      const decoded = await readHunks(hunks, uri);
+      const decoded = await decodeHunks(hunks, uri);
       if (isBinary) this.leaveOut(uri, BINARY);
       if (isRefusal(decoded)) {
         this.leaveOut(uri, decoded);

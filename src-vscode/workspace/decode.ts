@@ -1,6 +1,7 @@
 // Turns bytes into the text and the language that the editor would show. What is not UTF-8 is VS Code's to decode.
 import { isUtf8 } from 'node:buffer';
 import * as vscode from 'vscode';
+import type { Refusal } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
 import { isDecodedBinary, isPlainlyBinary } from './disk';
 import { languageTable, type Language, type LanguageOf } from './language-table';
@@ -10,6 +11,17 @@ export interface Decoded {
   /** The file's `files.encoding`, when some of its bytes came out as replacement characters. */
   doubtfulEncoding?: string;
 }
+
+/** Why a file gave no text. */
+export interface Unread extends Refusal {
+  kind: 'binary' | 'large' | 'unreadable';
+}
+
+export const BINARY: Unread = { kind: 'binary', reason: 'binary' };
+export const unreadable = (cause: string): Unread => ({
+  kind: 'unreadable',
+  reason: `could not be read: ${cause}`,
+});
 
 /** What VS Code has from version 1.100. Just before that, `decode` is there too, but throws. */
 interface Decoder {
@@ -30,15 +42,15 @@ export function asUtf8(bytes: Buffer): Buffer | undefined {
   return BOM.every((byte, at) => bytes[at] === byte) ? bytes.subarray(BOM.length) : bytes;
 }
 
-/** A whole file that is not UTF-8, or nothing when it is binary. */
-export async function decodeFile(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | undefined> {
-  if (isPlainlyBinary(bytes)) return undefined;
+/** A whole file that is not UTF-8. */
+export async function decodeFile(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | Unread> {
+  if (isPlainlyBinary(bytes)) return BINARY;
   const opened = async (): Promise<string> => (await vscode.workspace.openTextDocument(uri)).getText();
   return fromEditor(DECODES_BYTES ? decodeBytes(bytes, uri) : opened(), uri);
 }
 
 /** The hunks of a file's patch. Before version 1.100 VS Code decodes only files, so they are read as UTF-8. */
-export async function decodeHunks(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | undefined> {
+export async function decodeHunks(bytes: Buffer, uri: vscode.Uri): Promise<Decoded | Unread> {
   const text = asUtf8(bytes)?.toString('utf8');
   if (text !== undefined) return { text };
   return DECODES_BYTES ? fromEditor(decodeBytes(bytes, uri), uri) : unlessBinary(bytes.toString('utf8'), uri);
@@ -52,17 +64,17 @@ function decodeBytes(bytes: Buffer, uri: vscode.Uri): Thenable<string> {
   return decode(bytes, { encoding: (open as DocumentWithEncoding).encoding });
 }
 
-async function fromEditor(decoding: Thenable<string>, uri: vscode.Uri): Promise<Decoded | undefined> {
-  // VS Code rejects what it takes for binary.
+async function fromEditor(decoding: Thenable<string>, uri: vscode.Uri): Promise<Decoded | Unread> {
   const answer = await within(DECODE_MS, Promise.allSettled([decoding]));
-  if (!answer) throw new Error('VS Code did not decode it in time');
+  if (!answer) return unreadable('VS Code did not decode it in time');
   const [decoded] = answer;
-  return decoded.status === 'fulfilled' ? unlessBinary(decoded.value, uri) : undefined;
+  // VS Code rejects what it takes for binary.
+  return decoded.status === 'fulfilled' ? unlessBinary(decoded.value, uri) : BINARY;
 }
 
 /** Also tells when the encoding is in doubt. */
-function unlessBinary(text: string, uri: vscode.Uri): Decoded | undefined {
-  if (isDecodedBinary(text)) return undefined;
+function unlessBinary(text: string, uri: vscode.Uri): Decoded | Unread {
+  if (isDecodedBinary(text)) return BINARY;
   if (!text.includes(REPLACEMENT)) return { text };
   const scope = { uri, languageId: languagesAt(uri)(uri.path, text) };
   return {

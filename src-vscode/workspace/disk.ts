@@ -16,17 +16,21 @@ interface Stat {
 }
 
 type MaybePromise<T> = T | Promise<T>;
-type OnStamp = (stamp: string | undefined) => void;
+
+/** The size and the stamp are from before the read. */
+interface FileRead extends Omit<Stat, 'kind'> {
+  /** None when the file is over the limit. */
+  bytes?: Buffer;
+}
 
 /** The files under one root, by paths with forward slashes. Calls throw when the path cannot be read. */
 export interface Disk {
   /** The root's path, when `node:fs` and git can reach it. */
   localRoot?: string;
   /** `size` is the folder's own, from `stat`. On most disks it grows with the number of entries. */
-  list(path: string, size?: number): MaybePromise<Entry[]>;
+  list(path: string, size?: number): Promise<Entry[]>;
   stat(path: string): MaybePromise<Stat>;
-  /** The bytes, or the size alone when there are more than `limit`. `onStamp` hears the stamp from before the read. */
-  read(path: string, limit: number, onStamp?: OnStamp): MaybePromise<Buffer | number>;
+  read(path: string, maxBytes: number): MaybePromise<FileRead>;
 }
 
 type Times = Pick<fs.Stats, 'ino' | 'birthtimeMs' | 'mtimeMs' | 'ctimeMs' | 'size'>;
@@ -100,28 +104,26 @@ function readOnlineOnly(path: string): Promise<Buffer> {
   });
 }
 
-function readLocal(
-  path: string,
-  limit: number,
-  platform: NodeJS.Platform,
-  onStamp?: OnStamp,
-): MaybePromise<Buffer | number> {
+function readLocal(path: string, maxBytes: number, platform: NodeJS.Platform): MaybePromise<FileRead> {
   // Opening a FIFO would otherwise wait for a writer.
   const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
   try {
     const stats = fs.fstatSync(file);
     if (!stats.isFile()) throw new Error('it is not a regular file');
-    if (stats.size > limit) return stats.size;
-    onStamp?.(stampOf(stats, false, Date.now()));
-    if (mayBeOnlineOnly(stats, platform)) return readOnlineOnly(path);
-    const bytes = Buffer.allocUnsafe(stats.size);
+    const { size } = stats;
+    if (size > maxBytes) return { size };
+    const stamp = stampOf(stats, false, Date.now());
+    if (mayBeOnlineOnly(stats, platform))
+      return readOnlineOnly(path).then((bytes) => ({ size, stamp, bytes }));
+    // `readFileSync` would ask for the size again, which makes reading many small files slower.
+    const bytes = Buffer.allocUnsafe(size);
     let filled = 0;
-    while (filled < bytes.length) {
-      const got = fs.readSync(file, bytes, filled, bytes.length - filled, null);
+    while (filled < size) {
+      const got = fs.readSync(file, bytes, filled, size - filled, null);
       if (got === 0) break;
       filled += got;
     }
-    return bytes.subarray(0, filled);
+    return { size, stamp, bytes: bytes.subarray(0, filled) };
   } finally {
     fs.closeSync(file);
   }
@@ -139,16 +141,18 @@ async function listInBatches(path: string): Promise<Entry[]> {
   return entries;
 }
 
-/**
- * A listing on Windows calls every reparse point a link, and under OneDrive each file and folder is one.
- * `lstat` says so only of symbolic links and junctions.
- */
-async function withLinksChecked(folder: string, entries: Entry[]): Promise<Entry[]> {
+async function listLocal(path: string, size: number): Promise<Entry[]> {
+  const entries =
+    size > LARGE_FOLDER_BYTES
+      ? await listInBatches(path)
+      : fs.readdirSync(path, { withFileTypes: true }).map(entryOf);
   for (const entry of entries) {
     if (entry.kind !== 'link') continue;
     await UNWATCHED.pause();
     try {
-      entry.kind = kindOf(fs.lstatSync(`${folder}/${entry.name}`));
+      // A listing on Windows calls every reparse point a link, and under OneDrive each file and folder is one.
+      // `lstat` says so only of symbolic links and junctions.
+      entry.kind = kindOf(fs.lstatSync(`${path}/${entry.name}`));
     } catch {
       // What cannot be told from a link is not followed.
     }
@@ -156,20 +160,14 @@ async function withLinksChecked(folder: string, entries: Entry[]): Promise<Entry
   return entries;
 }
 
-function listLocal(path: string, size: number): MaybePromise<Entry[]> {
-  if (size > LARGE_FOLDER_BYTES) return listInBatches(path).then((all) => withLinksChecked(path, all));
-  const entries = fs.readdirSync(path, { withFileTypes: true }).map(entryOf);
-  return entries.some(({ kind }) => kind === 'link') ? withLinksChecked(path, entries) : entries;
-}
-
-/** Synchronous on purpose: in the extension host it is five times as fast as `fs.promises`. Callers pace it. */
+/** It blocks on purpose: in the extension host that is five times as fast as `fs.promises`. Callers pace it. */
 export function localDisk(root: string, platform: NodeJS.Platform = process.platform): Disk {
   const at = (path: string): string => (path ? `${root}/${path}` : root);
   return {
     localRoot: root,
     list: (path, size = 0) => listLocal(at(path), size),
     stat: (path) => statLocal(at(path)),
-    read: (path, limit, onStamp) => readLocal(at(path), limit, platform, onStamp),
+    read: (path, maxBytes) => readLocal(at(path), maxBytes, platform),
   };
 }
 

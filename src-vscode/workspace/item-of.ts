@@ -18,41 +18,34 @@ export const windowId = randomUUID();
 /** The machine whose files this window shows. */
 export const authority = authorityOf(vscode.env.remoteName);
 
-const inFolder = (
-  folder?: vscode.WorkspaceFolder,
-): Pick<Identity, 'workspaceFolderUri' | 'workspaceFolderName'> => ({
-  workspaceFolderUri: folder?.uri.toString() ?? null,
-  workspaceFolderName: folder?.name ?? null,
-});
-
-export function identityOf(source: Source): Identity {
-  const common = { content_source_id: sourceId(source), windowId, authority };
+/** The name in a Source's label and where it lies, as far as its kind has those. */
+function subjectOf(source: Source): { name?: string; path?: string; folder?: vscode.WorkspaceFolder } {
   if (source.kind === 'set' || source.kind === 'matching') {
     const folder = workspaceFolders().find(({ uri }) => uri.toString() === source.folder);
-    return {
-      ...common,
-      label: sourceLabel(source, source.kind === 'set' ? source.name : source.query),
-      ...inFolder(folder),
-    };
+    return { name: source.kind === 'set' ? source.name : source.query, folder };
   }
   if ((source.kind === 'diff' || source.kind === 'commit') && source.folder !== undefined) {
     const place = placeOf(parseUri(source.folder));
-    return {
-      ...common,
-      label: sourceLabel(source),
-      path: place?.path || undefined,
-      ...inFolder(place?.folder),
-    };
+    return { path: place?.path || undefined, folder: place?.folder };
   }
-  if (!('uri' in source)) return { ...common, label: sourceLabel(source), ...inFolder() };
+  if (!('uri' in source)) return {};
   const origin = originOf(vscode.Uri.parse(source.uri));
   const place = placeOf(origin.file);
   const name = place?.path === '' ? place.folder.name : nameOf(origin.file.path);
+  const path = (place?.path ?? absolutePath(origin.file)).normalize('NFC');
+  return { name: withVersion(name, origin), path, folder: place?.folder };
+}
+
+export function identityOf(source: Source): Identity {
+  const { name, path, folder } = subjectOf(source);
   return {
-    ...common,
-    label: sourceLabel(source, withVersion(name, origin)),
-    path: (place?.path ?? absolutePath(origin.file)).normalize('NFC'),
-    ...inFolder(place?.folder),
+    content_source_id: sourceId(source),
+    windowId,
+    authority,
+    label: sourceLabel(source, name),
+    path,
+    workspaceFolderUri: folder?.uri.toString() ?? null,
+    workspaceFolderName: folder?.name ?? null,
   };
 }
 

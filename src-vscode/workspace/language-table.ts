@@ -45,40 +45,35 @@ const COMMON_EXTENSIONS: Record<string, string[]> = {
 
 const FIRST_LINE_CHARS = 1000;
 
-/** Language ids by a file's whole name, and by how its name ends. Both are in lower case. */
-interface Names {
-  whole: Map<string, string>;
-  endings: Map<string, string>;
-}
+/** Language ids by how a path ends, in lower case: `.py`, or `/makefile` for a whole name. */
+type Endings = Map<string, string>;
 
 /** Any installed extension's manifest ends up here, however it is written. */
 const lowerStrings = (value: unknown): string[] =>
   [value].flat().flatMap((entry) => (typeof entry === 'string' ? entry.toLowerCase() : []));
 
-function namesOfLanguages(languages: Language[]): Names {
-  const names: Names = { whole: new Map(), endings: new Map() };
+function endingsOfLanguages(languages: Language[]): Endings {
+  const endings: Endings = new Map();
   for (const { id, filenames, extensions } of languages) {
-    for (const name of lowerStrings(filenames)) names.whole.set(name, id);
-    for (const ending of lowerStrings(extensions)) names.endings.set(ending, id);
+    for (const name of lowerStrings(filenames)) endings.set(`/${name}`, id);
+    for (const ending of lowerStrings(extensions)) endings.set(ending, id);
   }
-  return names;
+  return endings;
 }
 
 /** Reads `Jenkinsfile` and `*.tpl`, with or without a leading `**` and slash. Other globs match no name. */
-function namesOfAssociations(associations: Record<string, unknown>): Names {
-  const names: Names = { whole: new Map(), endings: new Map() };
+function endingsOfAssociations(associations: Record<string, unknown>): Endings {
+  const endings: Endings = new Map();
   for (const [glob, id] of Object.entries(associations)) {
-    if (typeof id !== 'string') continue;
     const name = glob.toLowerCase().replace(/^\*\*\//, '');
-    if (name.startsWith('*')) names.endings.set(name.slice(1), id);
-    else names.whole.set(name, id);
+    if (typeof id === 'string') endings.set(name.startsWith('*') ? name.slice(1) : `/${name}`, id);
   }
-  return names;
+  return endings;
 }
 
-/** The whole name wins, and then the longest ending: `.blade.php` over `.php`. */
-function lookUp({ whole, endings }: Names, name: string): string | undefined {
-  let id = whole.get(name);
+/** The longest ending wins: the whole name, then `.blade.php`, then `.php`. */
+function lookUp(endings: Endings, name: string): string | undefined {
+  let id = endings.get(`/${name}`);
   for (let start = 0; !id && start < name.length; start++) id = endings.get(name.slice(start));
   return id;
 }
@@ -96,8 +91,8 @@ function firstLinePatterns(languages: Language[]): { id: string; pattern: RegExp
 /** VS Code's own order: the user's `files.associations`, the file's name, its first line. Of equals, the last wins. */
 export function languageTable(contributed: Language[], associations: Record<string, unknown>): LanguageOf {
   const common = Object.entries(COMMON_EXTENSIONS).map(([id, extensions]) => ({ id, extensions }));
-  const associated = namesOfAssociations(associations);
-  const known = namesOfLanguages([...common, ...contributed]);
+  const associated = endingsOfAssociations(associations);
+  const known = endingsOfLanguages([...common, ...contributed]);
   const firstLines = firstLinePatterns(contributed);
   return (path, text) => {
     const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();

@@ -174,9 +174,9 @@ export function diskAt(root: vscode.Uri): Disk {
       const { type, size } = await fs.stat(at(path));
       return { kind: kindOf(type), size };
     },
-    async read(path, limit) {
+    async read(path, maxBytes) {
       const { size } = await fs.stat(at(path));
-      return size > limit ? size : Buffer.from(await fs.readFile(at(path)));
+      return size > maxBytes ? { size } : { size, bytes: Buffer.from(await fs.readFile(at(path))) };
     },
   };
 }

@@ -1,13 +1,13 @@
 // Reads a file as the editor would show it, and one that the user named as an excerpt that is ready for the masker.
 import * as vscode from 'vscode';
-import { BridgeError, isRefusal, type Refusal } from '../../src-shared/errors';
+import { BridgeError, isRefusal } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import type { LinesAtUri } from '../../src-shared/source-kinds';
 import { count, sizeOf } from '../../src-shared/text';
 import type { Excerpt } from '../secrets/masker';
 import { rangeOfLines, toLf } from '../text/lines';
 import { credentialPathOf, parseUri, requireServable } from './access';
-import { asUtf8, decodeFile, decodeHunks, languagesAt, type Decoded } from './decode';
+import { asUtf8, decodeFile, languagesAt, unreadable, type Decoded, type Unread } from './decode';
 import { causeOf, type Disk } from './disk';
 import { OpenDocuments } from './file-identity';
 import type { LanguageOf } from './language-table';
@@ -25,16 +25,6 @@ export interface FileText extends Decoded {
 
 type FromDisk = Omit<FileText, 'language'>;
 
-/** Why a file gave no text. */
-export interface Unread extends Refusal {
-  kind: 'binary' | 'large' | 'unreadable';
-}
-
-export const BINARY: Unread = { kind: 'binary', reason: 'binary' };
-const unreadable = (error: unknown): Unread => ({
-  kind: 'unreadable',
-  reason: `could not be read: ${causeOf(error)}`,
-});
 const tooLarge = (size: number): Unread => ({ kind: 'large', reason: `too large (${sizeOf(size)})` });
 
 /**
@@ -92,60 +82,19 @@ export class Reader {
 
   private async fromDisk(path: string, maxBytes: number): Promise<FromDisk | Unread> {
     try {
-      let stamp: string | undefined;
-      const bytes = await this.disk.read(path, maxBytes, (found) => (stamp = found));
-      if (typeof bytes === 'number') return tooLarge(bytes);
+      const { size, stamp, bytes } = await this.disk.read(path, maxBytes);
+      if (!bytes) return tooLarge(size);
       const utf8 = asUtf8(bytes);
       if (utf8) return { text: utf8.toString('utf8'), stamp };
       // Other encodings depend on settings too, so the same stamp may come to mean another text.
-      const uri = this.root.with({ path: this.fullPath(path) });
-      return (await decodeFile(bytes, uri)) ?? BINARY;
+      return await decodeFile(bytes, this.root.with({ path: this.fullPath(path) }));
     } catch (error) {
-      return unreadable(error);
+      return unreadable(causeOf(error));
     }
   }
 
   private fullPath(path: string): string {
     return path ? withSlash(this.root.path) + path : this.root.path;
-  }
-}
-
-/** The text of one file that the user named, or an error that says why there is none. */
-async function readFile(uri: vscode.Uri, notebookAs: 'cells' | 'json'): Promise<FileText> {
-  const reader = new Reader(uri);
-  const file = await (notebookAs === 'cells'
-    ? reader.read('', MAX_BLOCK_BYTES)
-    : reader.readAsText('', MAX_BLOCK_BYTES));
-  if (isRefusal(file)) throw refusal(nameOf(uri.path), file);
-  return file;
-}
-
-/** The hunks of a patch to the file at `uri`. */
-export async function readHunks(hunks: Buffer, uri: vscode.Uri): Promise<Decoded | Unread> {
-  try {
-    return (await decodeHunks(hunks, uri)) ?? BINARY;
-  } catch (error) {
-    return unreadable(error);
-  }
-}
-
-function refusal(name: string, { kind, reason }: Unread): BridgeError {
-  switch (kind) {
-    case 'large':
-      return new BridgeError(
-        'TOO_LARGE',
-        `${name} is ${reason}; the limit is ${sizeOf(MAX_BLOCK_BYTES)}. Copy the part that you need into a smaller file.`,
-      );
-    case 'binary':
-      return new BridgeError(
-        'FILE_BINARY_OR_READ_ERROR',
-        `${name} is a binary file. Attach it with the chat’s own button instead. If it is text, save it as UTF-8 with no zero bytes.`,
-      );
-    case 'unreadable':
-      return new BridgeError(
-        'FILE_BINARY_OR_READ_ERROR',
-        `${name} ${reason}. Check it in VS Code, then try again.`,
-      );
   }
 }
 
@@ -182,13 +131,37 @@ function cellsOf(notebook: vscode.NotebookDocument): Notebook {
 
 export type FileExcerpt = FileText & Excerpt;
 
-/** Throws unless the file may be served. */
+function errorFor(name: string, { kind, reason }: Unread): BridgeError {
+  switch (kind) {
+    case 'large':
+      return new BridgeError(
+        'TOO_LARGE',
+        `${name} is ${reason}; the limit is ${sizeOf(MAX_BLOCK_BYTES)}. Copy the part that you need into a smaller file.`,
+      );
+    case 'binary':
+      return new BridgeError(
+        'FILE_BINARY_OR_READ_ERROR',
+        `${name} is a binary file. Attach it with the chat’s own button instead. If it is text, save it as UTF-8 with no zero bytes.`,
+      );
+    case 'unreadable':
+      return new BridgeError(
+        'FILE_BINARY_OR_READ_ERROR',
+        `${name} ${reason}. Check it in VS Code, then try again.`,
+      );
+  }
+}
+
+/** The text of a file that the user named. Throws when it may not be served, or has none. */
 export async function excerptOfFile(
   uri: vscode.Uri,
   notebookAs: 'cells' | 'json' = 'cells',
 ): Promise<FileExcerpt> {
   await requireServable(uri);
-  const file = await readFile(uri, notebookAs);
+  const reader = new Reader(uri);
+  const file = await (notebookAs === 'cells'
+    ? reader.read('', MAX_BLOCK_BYTES)
+    : reader.readAsText('', MAX_BLOCK_BYTES));
+  if (isRefusal(file)) throw errorFor(nameOf(uri.path), file);
   return {
     ...file,
     path: relativePath(uri),

@@ -179,8 +179,8 @@ async function readExisting(uri: vscode.Uri): Promise<FileState | Refusal> {
   }
   const mode = fs.statSync(uri.fsPath).mode & 0o7777;
   if (isReadOnly(uri, mode)) return { reason: 'is read-only. Make it writable, and apply the reply again.' };
-  const bytes = await localDisk(uri.fsPath).read('', MAX_FILE_BYTES);
-  if (typeof bytes === 'number') {
+  const { bytes } = await localDisk(uri.fsPath).read('', MAX_FILE_BYTES);
+  if (!bytes) {
     return { reason: `is larger than ${sizeOf(MAX_FILE_BYTES)}. Change it by hand.` };
   }
   const decoded = await decodeExactly(uri, bytes);

@@ -47,8 +47,8 @@ describe('under OneDrive', () => {
     const disk = localDisk(project({ 'a.ts': 'text' }), 'win32');
     keepAllOnline(t);
     const blockingRead = t.mock.method(fs, 'readSync');
-    assert.equal(String(await disk.read('a.ts', 100)), 'text');
-    assert.equal(await disk.read('a.ts', 3), 4);
+    assert.equal(String((await disk.read('a.ts', 100)).bytes), 'text');
+    assert.deepEqual(await disk.read('a.ts', 3), { size: 4 });
     assert.equal(blockingRead.mock.callCount(), 0);
   });
 
