@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { startRecording } from './activity/recorder';
 import { registerReviews } from './apply/review/current-review';
-import { Bridge, registerStatusBar } from './bridge/bridge';
+import { Bridge } from './bridge/bridge';
 import { trackFocus } from './bridge/requests';
 import { registerApplyCommands } from './commands/apply';
 import { registerBundleCommands } from './commands/bundle-and-references';
@@ -13,7 +13,6 @@ export function activate({ subscriptions, globalState }: vscode.ExtensionContext
   const bridge = new Bridge(globalState);
   subscriptions.push(
     bridge,
-    registerStatusBar(bridge),
     registerIndexes(),
     trackFocus(),
     watchSelections(),

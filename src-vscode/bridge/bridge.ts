@@ -73,41 +73,40 @@ class Connection {
 }
 
 const HIDE_PORT_MESSAGE_KEY = 'hidePortMessage';
+const SHOW_STATUS = 'ctxbridge.showStatus';
 
 const HOST: Host = {
   remoteName: vscode.env.remoteName,
+  isDesktop: vscode.env.uiKind === vscode.UIKind.Desktop,
   platform: process.platform,
   wslDistribution: process.env.WSL_DISTRO_NAME,
 };
 
 export class Bridge implements vscode.Disposable {
   private readonly connections = new Set<Connection>();
-  private listener?: Listener;
+  private readonly statusItem = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right);
+  private readonly subscriptions: vscode.Disposable;
+  private port?: number;
   /** Why no browser can reach us, when that is so. */
-  problem?: string;
+  private problem?: string;
   /** Ends the latest start, and closes whatever it has opened. */
   private running?: AbortController;
   private wasExposed = false;
-  private readonly changed = new vscode.EventEmitter<void>();
-  readonly onDidChange = this.changed.event;
-  private readonly settings: vscode.Disposable;
 
   constructor(private readonly memory: vscode.Memento) {
-    this.settings = vscode.Disposable.from(
+    this.statusItem.name = 'Context Bridge';
+    this.statusItem.command = SHOW_STATUS;
+    this.updateStatus();
+    this.statusItem.show();
+    this.subscriptions = vscode.Disposable.from(
+      this.statusItem,
+      vscode.commands.registerCommand(SHOW_STATUS, () => void this.showStatus()),
       applySetting('port', () => void this.start()),
       applySetting('allowedOrigins', () => this.dropRefusedBrowsers()),
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if (vscode.env.remoteName && event.affectsConfiguration('remote.localPortHost')) void this.start();
+        if (HOST.remoteName && event.affectsConfiguration('remote.localPortHost')) void this.start();
       }),
     );
-  }
-
-  get port(): number | undefined {
-    return this.listener?.port;
-  }
-
-  get hasBrowser(): boolean {
-    return this.connections.size > 0;
   }
 
   /** The browser that holds the chat used last. */
@@ -117,15 +116,20 @@ export class Bridge implements vscode.Disposable {
     return withChat.sort((a, b) => usedAt(b) - usedAt(a))[0];
   }
 
-  async start(): Promise<void> {
+  dispose(): void {
+    this.running?.abort();
+    this.subscriptions.dispose();
+  }
+
+  private async start(): Promise<void> {
     const isFirstStart = this.running === undefined;
-    this.stop();
+    this.running?.abort();
     this.running = new AbortController();
     const { signal } = this.running;
-    const { remoteName, uiKind } = vscode.env;
-    const isDesktop = uiKind === vscode.UIKind.Desktop;
+    this.port = undefined;
+    this.problem = undefined;
     const localPortHost = vscode.workspace.getConfiguration('remote').get('localPortHost');
-    const exposure = exposureProblem({ remoteName, isDesktop, localPortHost, wasExposed: this.wasExposed });
+    const exposure = exposureProblem(HOST, localPortHost, this.wasExposed);
     if (exposure) {
       this.wasExposed = true;
       return this.fail(exposure);
@@ -133,31 +137,16 @@ export class Bridge implements vscode.Disposable {
     const checksAccounts = await canTellAccounts();
     if (!(await this.mayListen(checksAccounts, isFirstStart))) return;
     if (signal.aborted) return;
-    const { listener, problem } = await this.open(
-      needsForward(remoteName, isDesktop),
-      checksAccounts,
-      signal,
-    );
+    const { listener, problem } = await this.open(checksAccounts, signal);
     if (signal.aborted) return;
-    this.listener = listener;
+    this.port = listener?.port;
     if (problem) return this.fail(problem);
     this.problem = undefined;
-    this.changed.fire();
-    if (listener) void this.showPortMessage(listener.port);
+    this.updateStatus();
+    void this.showPortMessage();
   }
 
-  dispose(): void {
-    this.stop();
-    this.settings.dispose();
-  }
-
-  private stop(): void {
-    this.running?.abort();
-    this.listener = undefined;
-    this.problem = undefined;
-  }
-
-  private async open(forwards: boolean, checksAccounts: boolean, signal: AbortSignal): Promise<Outcome> {
+  private async open(checksAccounts: boolean, signal: AbortSignal): Promise<Outcome> {
     const firstPort = setting('port');
     const ports = portsToTry(firstPort, HOST);
     const listenOn = (candidates: number[]): Promise<Listener> =>
@@ -169,7 +158,7 @@ export class Bridge implements vscode.Disposable {
         (socket, origin) => this.accept(socket, origin),
       );
     try {
-      return forwards
+      return needsForward(HOST)
         ? await listenAndForward(ports, listenOn, forward)
         : { listener: await listenOn(ports) };
     } catch (error) {
@@ -178,14 +167,14 @@ export class Bridge implements vscode.Disposable {
   }
 
   private accept(socket: WebSocket, origin: string): void {
-    const connection = new Connection(socket, origin, () => this.changed.fire());
+    const connection = new Connection(socket, origin, () => this.updateStatus());
     this.connections.add(connection);
     this.problem = undefined;
     socket.on('close', () => {
       this.connections.delete(connection);
-      this.changed.fire();
+      this.updateStatus();
     });
-    this.changed.fire();
+    this.updateStatus();
   }
 
   private dropRefusedBrowsers(): void {
@@ -196,15 +185,15 @@ export class Bridge implements vscode.Disposable {
 
   private fail(problem: string): void {
     this.problem = problem;
-    this.changed.fire();
+    this.updateStatus();
     void vscode.window.showErrorMessage(problem, 'Try Again').then(async (choice) => {
       if (choice) await this.start();
     });
   }
 
-  private async showPortMessage(port: number): Promise<void> {
+  private async showPortMessage(): Promise<void> {
     if (this.memory.get(HIDE_PORT_MESSAGE_KEY)) return;
-    const message = `Context Bridge is listening on port ${port}.`;
+    const message = `Context Bridge is listening on port ${this.port}.`;
     const choice = await vscode.window.showInformationMessage(message, "Don't show again");
     if (choice) await this.memory.update(HIDE_PORT_MESSAGE_KEY, true);
   }
@@ -216,13 +205,45 @@ export class Bridge implements vscode.Disposable {
     if (!needsConsent(HOST, checksAccounts, remembered)) return true;
     const risk = checksAccounts ? '' : ` Any other account on ${host} could read it too.`;
     this.problem = `Context Bridge is off until you let your browser read this workspace on ${host}.${risk}`;
-    this.changed.fire();
+    this.updateStatus();
     // A refusal is remembered at start-up. Try Again, from the status bar, asks anew.
     if (remembered === false && isFirstStart) return false;
     const question = `Let your browser read this workspace through a port on ${host}?${risk}`;
     const choice = await vscode.window.showWarningMessage(question, 'Allow on This Host', 'Keep Off');
     if (choice) await this.memory.update(key, choice === 'Allow on This Host');
     return this.memory.get(key, false);
+  }
+
+  /** The status bar's short text, and the sentence that explains it. */
+  private status(): { text: string; sentence: string } {
+    const { port, problem } = this;
+    if (problem) return { text: '$(warning) Bridge off', sentence: problem };
+    if (!port) return { text: '$(plug) Bridge starting', sentence: 'Context Bridge is starting.' };
+    const listening = `Context Bridge is listening on port ${port}.`;
+    const host = this.lastUsed?.target?.host;
+    if (host) {
+      return { text: `$(plug) ${port} → ${host}`, sentence: `${listening} What you send goes to ${host}.` };
+    }
+    if (this.connections.size > 0) {
+      const sentence = `${listening} A browser is connected, with no chat open.`;
+      return { text: `$(plug) ${port} no chat`, sentence };
+    }
+    const sentence = `${listening} No browser is connected. Install the Context Bridge extension in Chrome, then open a chat.`;
+    return { text: `$(debug-disconnect) ${port} no browser`, sentence };
+  }
+
+  private updateStatus(): void {
+    const { text, sentence } = this.status();
+    this.statusItem.text = text;
+    this.statusItem.tooltip = sentence;
+  }
+
+  private async showStatus(): Promise<void> {
+    const actions = this.problem ? ['Try Again', 'Settings'] : ['Settings'];
+    const choice = await vscode.window.showInformationMessage(this.status().sentence, ...actions);
+    if (choice === 'Try Again') await this.start();
+    if (choice === 'Settings')
+      await vscode.commands.executeCommand('workbench.action.openSettings', 'ctxbridge');
   }
 }
 
@@ -237,53 +258,4 @@ function listeningProblem(error: unknown, firstPort: number): string {
   const range = `${firstPort} to ${firstPort + PORT_COUNT - 1}`;
   const advice = 'Free one, or change ctxbridge.port here and in the browser extension’s popup.';
   return `Context Bridge cannot listen on ports ${range}: ${cause}. ${advice}`;
-}
-
-const SHOW_STATUS = 'ctxbridge.showStatus';
-
-function statusOf({ port, problem, hasBrowser, lastUsed }: Bridge): { text: string; sentence: string } {
-  if (problem) return { text: '$(warning) Bridge off', sentence: problem };
-  if (!port) return { text: '$(plug) Bridge starting', sentence: 'Context Bridge is starting.' };
-  const listening = `Context Bridge is listening on port ${port}.`;
-  const host = lastUsed?.target?.host;
-  if (host) {
-    return { text: `$(plug) ${port} → ${host}`, sentence: `${listening} What you send goes to ${host}.` };
-  }
-  if (hasBrowser) {
-    return {
-      text: `$(plug) ${port} no chat`,
-      sentence: `${listening} A browser is connected, with no chat open.`,
-    };
-  }
-  const advice = 'Install the Context Bridge extension in Chrome, then open a chat.';
-  return {
-    text: `$(debug-disconnect) ${port} no browser`,
-    sentence: `${listening} No browser is connected. ${advice}`,
-  };
-}
-
-async function showStatus(bridge: Bridge): Promise<void> {
-  const actions = bridge.problem ? ['Try Again', 'Settings'] : ['Settings'];
-  const choice = await vscode.window.showInformationMessage(statusOf(bridge).sentence, ...actions);
-  if (choice === 'Try Again') await bridge.start();
-  if (choice === 'Settings')
-    await vscode.commands.executeCommand('workbench.action.openSettings', 'ctxbridge');
-}
-
-export function registerStatusBar(bridge: Bridge): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem('status', vscode.StatusBarAlignment.Right);
-  item.name = 'Context Bridge';
-  item.command = SHOW_STATUS;
-  const update = (): void => {
-    const { text, sentence } = statusOf(bridge);
-    item.text = text;
-    item.tooltip = sentence;
-  };
-  update();
-  item.show();
-  return vscode.Disposable.from(
-    item,
-    bridge.onDidChange(update),
-    vscode.commands.registerCommand(SHOW_STATUS, () => void showStatus(bridge)),
-  );
 }

@@ -10,17 +10,12 @@ import {
 import {
   isSourceKind,
   SOURCE_KINDS,
-  type AtCommit,
   type AtUri,
-  type BlockIds,
   type DiffRange,
   type LinesAtUri,
-  type SetName,
   type Source,
   type SourceKind,
   type SourceOf,
-  type WithId,
-  type WithQuery,
 } from '../../src-shared/source-kinds';
 
 const MAX_TEXT_CHARS = 8192;
@@ -44,18 +39,11 @@ export function checkList(value: unknown, name: string, maxLength = Infinity): u
   throw invalid(name, maxLength === Infinity ? 'a list' : `a list of at most ${maxLength} entries`);
 }
 
-export function checkTexts(value: unknown, name: string): string[] {
-  if (Array.isArray(value) && value.length <= MAX_LIST_LENGTH) {
-    return value.map((entry) => checkText(entry, `${name}[]`));
-  }
-  throw invalid(name, `a list of at most ${MAX_LIST_LENGTH} strings`);
-}
+export const checkTexts = (value: unknown, name: string, maxLength = MAX_LIST_LENGTH): string[] =>
+  checkList(value, name, maxLength).map((entry) => checkText(entry, `${name}[]`));
 
-/** A reply is limited only by the size of its frame. */
-export function checkLongText(value: unknown, name: string): string {
-  if (typeof value === 'string') return value;
-  throw invalid(name, 'a string');
-}
+const optionalText = (value: unknown, name: string): string | undefined =>
+  value === undefined ? undefined : checkText(value, name);
 
 export function checkFlag(value: unknown, name: string): boolean {
   if (value === undefined || typeof value === 'boolean') return value === true;
@@ -67,9 +55,7 @@ function checkWholeNumber(value: unknown, name: string, least: number): number {
   throw invalid(name, `a whole number, ${least} or more`);
 }
 
-const checkUri = (source: Fields): AtUri => ({ uri: checkText(source.uri, 'source.uri') });
-
-const checkId = (source: Fields): WithId => ({ id: checkText(source.id, 'source.id') });
+const checkUri = ({ uri }: Fields): AtUri => ({ uri: checkText(uri, 'source.uri') });
 
 function checkLines(source: Fields): LinesAtUri {
   const number = (name: string, least: number): number =>
@@ -84,44 +70,15 @@ function checkLines(source: Fields): LinesAtUri {
   return { ...checkUri(source), startLine, endLine, startColumn, endColumn };
 }
 
-const optionalText = (source: Fields, name: string): string | undefined =>
-  source[name] === undefined ? undefined : checkText(source[name], `source.${name}`);
-
-const optionalFlag = (source: Fields, name: string): true | undefined =>
-  checkFlag(source[name], `source.${name}`) || undefined;
-
 function checkDiffRange(source: Fields): DiffRange {
-  const base = optionalText(source, 'base');
-  const staged = optionalFlag(source, 'staged');
+  const base = optionalText(source.base, 'source.base');
+  const staged = checkFlag(source.staged, 'source.staged');
   if (base !== undefined && staged) throw invalid('source.base', 'left out when "staged" is true');
-  return {
-    base,
-    staged,
-    folder: optionalText(source, 'folder'),
-    withFiles: optionalFlag(source, 'withFiles'),
-  };
+  const folder = optionalText(source.folder, 'source.folder');
+  return { base, staged, folder, withFiles: checkFlag(source.withFiles, 'source.withFiles') };
 }
 
-const checkCommit = (source: Fields): AtCommit => ({
-  hash: checkText(source.hash, 'source.hash'),
-  folder: optionalText(source, 'folder'),
-  withFiles: optionalFlag(source, 'withFiles'),
-});
-
-const checkSetName = (source: Fields): SetName => ({
-  name: checkText(source.name, 'source.name'),
-  folder: optionalText(source, 'folder'),
-  digest: optionalText(source, 'digest'),
-});
-
-const checkWithQuery = (source: Fields): WithQuery => ({
-  query: checkText(source.query, 'source.query'),
-  folder: optionalText(source, 'folder'),
-});
-
-export const checkBlockIds = ({ blockIds }: Fields): BlockIds => ({
-  blockIds: checkList(blockIds, 'blockIds', MAX_SENT_BLOCKS).map((id) => checkText(id, 'blockIds[]')),
-});
+export const checkBlockIds = (value: unknown): string[] => checkTexts(value, 'blockIds', MAX_SENT_BLOCKS);
 
 const noParams = (): object => ({});
 
@@ -132,11 +89,22 @@ const CHECKS: { [Kind in SourceKind]: (source: Fields) => Omit<SourceOf<Kind>, '
   codebase: checkUri,
   snippet: checkLines,
   diff: checkDiffRange,
-  commit: checkCommit,
-  set: checkSetName,
-  matching: checkWithQuery,
-  changes: checkBlockIds,
-  refusals: checkId,
+  commit: ({ hash, folder, withFiles }) => ({
+    hash: checkText(hash, 'source.hash'),
+    folder: optionalText(folder, 'source.folder'),
+    withFiles: checkFlag(withFiles, 'source.withFiles'),
+  }),
+  set: ({ name, folder, digest }) => ({
+    name: checkText(name, 'source.name'),
+    folder: optionalText(folder, 'source.folder'),
+    digest: optionalText(digest, 'source.digest'),
+  }),
+  matching: ({ query, folder }) => ({
+    query: checkText(query, 'source.query'),
+    folder: optionalText(folder, 'source.folder'),
+  }),
+  changes: ({ blockIds }) => ({ blockIds: checkBlockIds(blockIds) }),
+  refusals: ({ id }) => ({ id: checkText(id, 'source.id') }),
   problems: noParams,
   terminal: noParams,
   debug: noParams,
@@ -144,12 +112,14 @@ const CHECKS: { [Kind in SourceKind]: (source: Fields) => Omit<SourceOf<Kind>, '
   edits: noParams,
 };
 
-/** A Source from the socket, with the parameters of its kind and no others. */
+/** A Source from the socket, with the parameters of its kind and no others. A flag that is off is left out. */
 export function checkSource(value: unknown): Source {
   const fields = fieldsOf(value);
   const { kind } = fields;
   if (!isSourceKind(kind)) throw invalid('source.kind', `one of ${Object.keys(SOURCE_KINDS).join(', ')}`);
-  const given = Object.entries(CHECKS[kind](fields)).filter(([, param]) => param !== undefined);
+  const given = Object.entries(CHECKS[kind](fields)).filter(
+    ([, param]) => param !== undefined && param !== false,
+  );
   return { kind, ...Object.fromEntries(given) } as Source;
 }
 
@@ -176,9 +146,8 @@ function checkStoredFile({ path, digest, lines, pickedLines, credentialFile }: F
     path: fromRoot,
     digest: checkText(digest, 'holds.digest'),
     lines: lines === undefined ? undefined : checkLinePair(lines),
-    pickedLines: pickedLines === undefined ? undefined : checkText(pickedLines, 'holds.pickedLines'),
-    credentialFile:
-      credentialFile === undefined ? undefined : checkText(credentialFile, 'holds.credentialFile'),
+    pickedLines: optionalText(pickedLines, 'holds.pickedLines'),
+    credentialFile: optionalText(credentialFile, 'holds.credentialFile'),
   };
 }
 
@@ -195,7 +164,7 @@ export function checkStoredBlock(value: unknown): StoredBlock {
         files: checkList(files, 'holds.files').map(fieldsOf).map(checkStoredFile),
       })),
     group: group === undefined ? undefined : checkSource(group),
-    patterns: checkList(patterns ?? [], 'holds.patterns').map((one) => checkText(one, 'holds.patterns[]')),
+    patterns: checkTexts(patterns ?? [], 'holds.patterns', Infinity),
     madeAt,
     isNamed: checkFlag(isNamed, 'holds.isNamed'),
   };

@@ -66,20 +66,22 @@ export async function listen(
   throw lastError;
 }
 
-/** These forward to the user's own loopback. Tunnels and Codespaces may hand out a public address instead. */
-const PRIVATE_REMOTES = ['ssh-remote', 'wsl', 'dev-container', 'attached-container'];
-
-/** Whether VS Code is asked to forward our port to the user's computer. */
-export const needsForward = (remoteName: string | undefined, isDesktop: boolean): boolean =>
-  isDesktop && PRIVATE_REMOTES.includes(remoteName ?? '');
-
 /** Where the extension runs. */
 export interface Host {
   remoteName: string | undefined;
+  /** False in a browser, as with code-server. */
+  isDesktop: boolean;
   platform: NodeJS.Platform;
   /** `WSL_DISTRO_NAME`, which also tells of a VS Code that itself runs inside WSL. */
   wslDistribution: string | undefined;
 }
+
+/** These forward to the user's own loopback. Tunnels and Codespaces may hand out a public address instead. */
+const PRIVATE_REMOTES = ['ssh-remote', 'wsl', 'dev-container', 'attached-container'];
+
+/** Whether VS Code is asked to forward our port to the user's computer. */
+export const needsForward = ({ remoteName, isDesktop }: Host): boolean =>
+  isDesktop && PRIVATE_REMOTES.includes(remoteName ?? '');
 
 /**
  * Whether to ask before listening. An SSH host or a Linux computer often has other accounts, which can reach its
@@ -103,22 +105,13 @@ export function portsToTry(firstPort: number, { remoteName, platform, wslDistrib
   return isWsl ? ports.reverse() : ports;
 }
 
-interface Exposure {
-  remoteName: string | undefined;
-  isDesktop: boolean;
-  /** The value of `remote.localPortHost`. */
-  localPortHost: unknown;
-  /** Whether there has been an `exposureProblem` since the window loaded. */
-  wasExposed: boolean;
-}
-
 /**
  * Why listening would let the local network read the workspace, if it would. For any `remote.localPortHost` but
  * `localhost`, VS Code binds a forwarded port to 0.0.0.0 and still reports it as 127.0.0.1. It also forwards
- * ports unasked, so this holds for every kind of remote.
+ * ports unasked, so this holds for every kind of remote. `wasExposed` says that this window has had the problem.
  */
-export function exposureProblem(exposure: Exposure): string | undefined {
-  const { remoteName, isDesktop, localPortHost, wasExposed } = exposure;
+export function exposureProblem(host: Host, localPortHost: unknown, wasExposed: boolean): string | undefined {
+  const { remoteName, isDesktop } = host;
   if (!remoteName) return undefined;
   if (localPortHost && localPortHost !== 'localhost') {
     return (

@@ -2,7 +2,14 @@
 import * as vscode from 'vscode';
 import { version } from '../../package.json';
 import type { Handlers } from '../../src-shared/peer';
-import type { EditorMethods, FilterType, Item, Target, Workspace } from '../../src-shared/protocol';
+import {
+  MAX_FRAME_BYTES,
+  type EditorMethods,
+  type FilterType,
+  type Item,
+  type Target,
+  type Workspace,
+} from '../../src-shared/protocol';
 import { MAX_QUESTION_CHARS } from '../../src-shared/query';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { msBetween, now, within, type Moment } from '../../src-shared/time';
@@ -35,7 +42,6 @@ import {
   checkBlockIds,
   checkFlag,
   checkList,
-  checkLongText,
   checkSource,
   checkStoredBlock,
   checkTarget,
@@ -66,11 +72,11 @@ export function handlersFor(
     }),
     propose_edits: ({ reply, dryRun, claim }, caller) =>
       proposeEdits(
-        checkLongText(reply, 'reply'),
+        checkText(reply, 'reply', MAX_FRAME_BYTES),
         { dryRun: checkFlag(dryRun, 'dryRun'), claim: checkFlag(claim, 'claim') },
         new Job(caller),
       ),
-    compare_sent: (params, caller) => sentState(checkBlockIds({ ...params }).blockIds, new Job(caller)),
+    compare_sent: ({ blockIds }, caller) => sentState(checkBlockIds(blockIds), new Job(caller)),
     restore_block({ blockId, holds }) {
       requireTrust();
       restoreBlock(checkText(blockId, 'blockId'), checkStoredBlock(holds));

@@ -58,6 +58,10 @@ test('a source keeps its own fields and no others', () => {
     uri: 'file:///a',
   });
   assert.deepEqual(checkSource({ kind: 'diff', uri: 'file:///a' }), { kind: 'diff' });
+  assert.deepEqual(checkSource({ kind: 'diff', staged: false, withFiles: true }), {
+    kind: 'diff',
+    withFiles: true,
+  });
   const snippet = {
     kind: 'snippet',
     uri: 'file:///a',
@@ -103,9 +107,10 @@ test('a target needs a tab, a host and a time, and a null tab withdraws it', () 
 });
 
 test('a port is forwarded only to the user’s own computer', () => {
-  for (const remote of ['ssh-remote', 'wsl']) assert.equal(needsForward(remote, true), true);
-  for (const remote of [undefined, 'tunnel', 'codespaces']) assert.equal(needsForward(remote, true), false);
-  assert.equal(needsForward('dev-container', false), false);
+  const forwards = (remoteName, isDesktop) => needsForward({ remoteName, isDesktop });
+  for (const remote of ['ssh-remote', 'wsl']) assert.equal(forwards(remote, true), true);
+  for (const remote of [undefined, 'tunnel', 'codespaces']) assert.equal(forwards(remote, true), false);
+  assert.equal(forwards('dev-container', false), false);
 });
 
 test('a shared host asks first unless other accounts are kept out, and an earlier answer holds', () => {

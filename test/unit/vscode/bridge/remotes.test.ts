@@ -19,8 +19,8 @@ test('WSL takes the same ten ports as Windows, from the other end', () => {
 });
 
 describe('remote.localPortHost', () => {
-  const problem = (changes) =>
-    exposureProblem({ remoteName: 'ssh-remote', isDesktop: true, wasExposed: false, ...changes });
+  const problem = ({ localPortHost, wasExposed = false, ...host }) =>
+    exposureProblem({ remoteName: 'ssh-remote', isDesktop: true, ...host }, localPortHost, wasExposed);
 
   test('keeps every kind of remote from listening, with any value but localhost', () => {
     for (const remoteName of ['ssh-remote', 'wsl', 'dev-container', 'tunnel', 'codespaces']) {
