@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { fenced } from '../../src-shared/block/format';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import { count, roughly } from '../../src-shared/text';
+import { count, roughly, withoutLinks } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { assembleBundle, markdownOf, readSelections } from '../activity/assemble';
 import type { Selection } from '../activity/bundle-schema';
@@ -86,7 +86,7 @@ function confirm(verb: 'Copied' | 'Logged', { path, selections, maskedSecrets }:
       ? withVersion(`${path}:${span(only)}`, only)
       : `${count(selections.length, 'selection')} in ${path}`;
   const message = withMaskedNote(`${verb} a reference to ${what}.`, maskedSecrets);
-  if (maskedSecrets > 0) void vscode.window.showInformationMessage(message);
+  if (maskedSecrets > 0) void vscode.window.showInformationMessage(withoutLinks(message));
   else vscode.window.setStatusBarMessage(message, STATUS_MS);
 }
 

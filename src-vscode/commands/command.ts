@@ -4,6 +4,7 @@ import { withoutRepeats } from '../../src-shared/block/report';
 import { BridgeError } from '../../src-shared/errors';
 import type { Block } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
+import { withoutLinks } from '../../src-shared/text';
 import { Job } from '../pace';
 import { showFailure } from '../show-failure';
 import { blockOf } from '../sources/block-of';
@@ -111,7 +112,8 @@ export async function blocksOf(sources: Source[], masking?: 'unmasked'): Promise
   const [firstFailure] = failures;
   if (firstFailure) {
     if (blocks.length === 0) throw firstFailure;
-    void vscode.window.showWarningMessage(`Left out: ${failures.map(({ message }) => message).join(' ')}`);
+    const reasons = failures.map(({ message }) => message).join(' ');
+    void vscode.window.showWarningMessage(withoutLinks(`Left out: ${reasons}`));
   }
   return withoutRepeats(blocks);
 }

@@ -11,6 +11,7 @@ import {
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
+import { withoutLinks } from '../../src-shared/text';
 import type { Bridge } from '../bridge/bridge';
 import { addToSet, chosenFrom } from '../search/save-set';
 import type { ChunkedText } from '../text/chunked-text';
@@ -20,7 +21,7 @@ import { blocksOf, chooseTabs, chosenSources, registerCommand } from './command'
 async function showWithDetails(message: string, report: Report): Promise<void> {
   const groups = reportGroups(report);
   const actions = groups.length > 0 ? ['Details'] : [];
-  const choice = await vscode.window.showInformationMessage(message, ...actions);
+  const choice = await vscode.window.showInformationMessage(withoutLinks(message), ...actions);
   if (!choice) return;
   const rows = groups.flatMap((group) => [
     { label: group.title, kind: vscode.QuickPickItemKind.Separator },
@@ -65,7 +66,7 @@ async function deliver(bridge: Bridge, blocks: Block<ChunkedText>[]): Promise<vo
     }
   }
   if (duplicateMessages.length > 0) {
-    void vscode.window.showInformationMessage(`In ${host}: ${duplicateMessages.join(' ')}`);
+    void vscode.window.showInformationMessage(withoutLinks(`In ${host}: ${duplicateMessages.join(' ')}`));
   }
   if (sent.length === 0) return;
   const title = titleOf(sent);

@@ -21,12 +21,14 @@ const SHOP = `function open(rate) {
 }
 open(3).total([20], 'admin\\n');
 `;
+const LINK_NAME = '[odd](command:none).txt';
 const LAUNCH = { name: 'Shop', type: 'node', request: 'launch', program: '${workspaceFolder}/shop.cjs' };
 
 const sharedWindow = shared(async () => {
   const app = project({
     'notes.txt': 'notes\n',
     'plan.txt': 'plan\n',
+    [LINK_NAME]: 'odd\n',
     'shop.cjs': SHOP,
     '.vscode/launch.json': JSON.stringify({ configurations: [LAUNCH] }),
     'many.ts': lines(80, (n) => `export function f${n}() {}`),
@@ -96,6 +98,14 @@ test('the Output panel offers no Send Snippet, and the command says why', async 
   await line.click();
   await window.command('Send Snippet to Chat');
   await window.notification('The Output panel cannot be sent');
+});
+
+test('a file’s name does not become a link in the message that it was copied', async (t) => {
+  const { window } = await openApp(t);
+  await window.menu(window.explorerRow(LINK_NAME), 'Copy as Context');
+  const toast = await window.notification('Copied [odd] (command:none).txt');
+  assert.equal(await toast.locator('.notification-list-item-message a').count(), 0);
+  await window.clearNotifications();
 });
 
 test('several tabs are chosen from a checklist, and an image on the clipboard stays', async (t) => {
