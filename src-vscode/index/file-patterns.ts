@@ -12,6 +12,7 @@ export interface Pattern {
 }
 
 const MAX_ALTERNATIVES = 64;
+
 /** `*.{ts,tsx}` gives `*.ts` and `*.tsx`. */
 function alternativesOf(glob: string): string[] {
   let globs = [glob];
@@ -36,6 +37,7 @@ function parsePattern(text: string): Pattern {
     slashed !== '' && (file === path || file.startsWith(asFolder));
   if (!excludes && !hasWildcard(path)) return { text, path, excludes, matches: isSpelledOut };
 
+  // `./*.py` holds only at the top. Brackets stand for themselves, as in `app/[id]/*.tsx`.
   const anchor = path === slashed ? '' : '/';
   const rules = alternativesOf(path).map((glob) => anchor + glob.replace(/^[!#]|[[\]]/g, '\\$&'));
   const matcher = ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);

@@ -48,7 +48,8 @@ export class FolderIndex {
   private readonly root: Folder;
   /** Grows with every listing that is marked or replaced. */
   private version = 0;
-  private lastQuickWalk?: { walk: Walk; version: number };
+  /** `version` is the one that the walk is good for. */
+  private lastQuickWalk?: { walk: Walk; version?: number };
 
   constructor(
     readonly disk: Disk,
@@ -97,7 +98,7 @@ export class FolderIndex {
       last.walk.listings.every((listing, at) => listing === walk.listings[at]);
     // A repository whose git failed is asked again by the next walk.
     const hasFailure = walk.listings.some(({ repository }) => repository?.facts.failure);
-    this.lastQuickWalk = { walk: isSame ? last.walk : walk, version: hasFailure ? -1 : version };
+    this.lastQuickWalk = { walk: isSame ? last.walk : walk, version: hasFailure ? undefined : version };
     return this.lastQuickWalk.walk;
   }
 
@@ -234,6 +235,7 @@ export class FolderIndex {
     const entries = await this.disk.list(path, size);
     const hasIgnoreFile = entries.some(({ name, kind }) => name === '.gitignore' && kind === 'file');
     const ignoreFile = hasIgnoreFile ? await this.readIgnoreFile(`${path}.gitignore`) : undefined;
+    // The workspace folder may lie anywhere in a repository. Any other folder has one only if it holds `.git`.
     let repository = known;
     if (path !== '') {
       const isTop = entries.some(({ name }) => name === '.git');
@@ -258,6 +260,7 @@ export class FolderIndex {
     for (const entry of await entriesInTreeOrder(entries, job)) {
       added++;
       if (added % ENTRIES_BETWEEN_PAUSES === 0) await job.pause(`Listing ${path}`);
+      // A folder of source may be named `CVS` too, so the name alone does not tell.
       const isCvsData = entry.name === 'CVS' && (await this.exists(`${path}CVS/Entries`));
       addEntry(listing, entry, isCvsData, reusable?.subfolders);
     }

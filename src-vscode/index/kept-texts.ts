@@ -3,13 +3,13 @@ import { BoundedMap } from '../../src-shared/bounded-map';
 import type { Unread } from '../workspace/decode';
 import type { FileText } from '../workspace/reader';
 
-/** The kept texts share this with the texts that `@changes` compares with. Its lists of files take the rest of 64 MB. */
+/** For the kept texts and the sent texts of `@changes` together. The lists of sent files take 12 MB more. */
 export const MAX_TEXT_BYTES = 52 * 1000 * 1000;
 /** What an entry costs beside its text. */
 const ENTRY_BYTES = 400;
 
 /** The files that were read in bulk, by full path. Each is used for as long as its stamp holds. */
-export type KeptTexts = BoundedMap<{ stamp: string; file: FileText | Unread }>;
+type KeptTexts = BoundedMap<{ stamp: string; file: FileText | Unread }>;
 
 /** V8 takes two bytes for every character of a text that has any beyond Latin-1. */
 export const bytesInMemory = (text: string): number =>

@@ -51,22 +51,20 @@ export interface Walk {
   listings: Listing[];
   /** There were more than `MAX_ENTRIES`. */
   isCut: boolean;
-  /** Why files that git tracks may be missing. */
-  gitFailure?: string;
+  /** Why a search of this walk may miss files. */
+  note?: string;
 }
 
 export function finishedWalk(listings: Listing[], isCut: boolean): Walk {
+  if (isCut) {
+    const note = `Only the first ${grouped(MAX_ENTRIES)} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
+    return { listings, isCut, note };
+  }
   const lacksFiles = ({ scope, skipped }: Listing): boolean =>
     scope.gitFailure !== undefined && skipped.some(({ kind }) => kind === 'git-failed');
-  return { listings, isCut, gitFailure: listings.find(lacksFiles)?.scope.gitFailure };
-}
-
-/** Why a search of this walk may miss files. */
-export function noteOn(walk: Walk): string | undefined {
-  if (walk.isCut) {
-    return `Only the first ${grouped(MAX_ENTRIES)} entries are searched. Add rules to ctxbridge.exclude to reach the rest.`;
-  }
-  return walk.gitFailure && `Some tracked files may be missing, since git failed: ${walk.gitFailure}`;
+  const failure = listings.find(lacksFiles)?.scope.gitFailure;
+  const note = failure && `Some tracked files may be missing, since git failed: ${failure}`;
+  return { listings, isCut, note };
 }
 
 /** Puts an entry among the listing's `names`, or else among its `skipped`, with the reason. */
@@ -224,7 +222,7 @@ export function markRetracked(top: Folder, steps: string[]): void {
     const subfolder = subfolderOf(folder, step);
     if (subfolder === 'skipped' || !subfolder) break;
     // An ignored folder is listed only while it holds a tracked file.
-    if (subfolder.scope?.hiddenBy) folder.changes++;
+    if (subfolder.scope.hiddenBy) folder.changes++;
     folder = subfolder;
   }
   folder.changes++;

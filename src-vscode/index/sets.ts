@@ -53,7 +53,7 @@ function setOf(name: string, entry: unknown, level: Level): NamedSet {
     typeof instructions === 'string' &&
     patterns.every((one) => typeof one === 'string')
   ) {
-    return { name, files: patterns, instructions: instructions.trim() && instructions, level };
+    return { name, files: patterns, instructions: instructions.trim() === '' ? '' : instructions, level };
   }
   const fault = `In ctxbridge.sets, "${name}" must look like {"files": ["src/"], "instructions": "…"}.`;
   return { name, files: [], instructions: '', level, fault };

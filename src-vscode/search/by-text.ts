@@ -4,7 +4,6 @@ import { isRefusal } from '../../src-shared/errors';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import { FolderFiles } from '../index/folder-files';
-import { noteOn } from '../index/listing';
 import type { FolderNames } from '../index/packed-names';
 import { recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';
@@ -133,8 +132,7 @@ async function rootsToSearch(walkOf: typeof recentWalkOf, notes: Set<string>, jo
   const roots: Root[] = untitled.map((root) => ({ root, listings: [{ path: '', names: [''] }] }));
   for (const folder of requireFolders()) {
     const walk = await walkOf(folder, job);
-    const note = noteOn(walk);
-    if (note) notes.add(note);
+    if (walk.note) notes.add(walk.note);
     roots.push({ folder, root: folder.uri, listings: walk.listings });
   }
   return roots;

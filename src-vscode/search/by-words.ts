@@ -1,6 +1,5 @@
 // `@find:why is the total wrong`, and the files that are suggested for a draft.
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { noteOn } from '../index/listing';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { requireFolders } from '../workspace/access';
@@ -27,7 +26,8 @@ async function ranked(text: string, most: number, job: Job): Promise<Found & { s
   const notes = new Set<string | undefined>();
   for (const folder of requireFolders()) {
     const words = wordsOf(folder);
-    notes.add(noteOn(await words.update(job))).add(words.note);
+    const walk = await words.update(job);
+    notes.add(walk.note).add(words.note);
     const indexed = { index: words.index, inUse: await words.recentWork.filesInUse() };
     for (const { path, score, reason, isStrong } of await job.run(rankFiles(question, indexed, most))) {
       const item = itemOf(sourceAt(folder, path), { score, detail: reason });
