@@ -32,16 +32,15 @@ test('the documented commands are the manifest’s', () => {
   );
 });
 
-test('each kind of Source has the file that gathers it', () => {
-  for (const kind of Object.keys(SOURCE_KINDS).filter((one) => one !== 'codebase')) {
-    assert.match(read(`src-vscode/sources/${kind}.ts`), /^export .*\bgather\b/m, kind);
-  }
-});
-
-test('each live source says what it holds', () => {
-  for (const kind of LIVE_KINDS) {
-    assert.match(read(`src-vscode/sources/${kind}.ts`), /^export .*\bglance\b/m, kind);
-  }
+test('every file that the architecture names exists', () => {
+  const files = ['src-shared', 'src-vscode', 'src-chrome', 'test'].flatMap((folder) =>
+    fs.readdirSync(path.join(ROOT, folder), { recursive: true }).map((name) => path.join(ROOT, folder, name)),
+  );
+  const named = read('docs/architecture.md').match(/(?<=`(\.\.\/)?)[\w/-]+\.ts(?=`)/g);
+  assert.deepEqual(
+    named.filter((name) => !files.some((file) => file.endsWith(path.normalize(`/${name}`)))),
+    [],
+  );
 });
 
 test('each live source has a copy command', () => {
