@@ -1,5 +1,6 @@
 // What each technique of editing gives, a `Composer`, and the events from which the techniques build their routes.
 // A technique is a file beside this one, such as lexical.ts, and detect.ts chooses among them.
+
 /** A range of the draft. `end` is the first offset that is not in it. */
 export interface Span {
   start: number;

@@ -17,7 +17,7 @@ import {
   type SitePreferences,
 } from '../preferences';
 import { listedSite, siteAt } from '../sites';
-import { askWorker, byId, showStatus, watchStatus } from './status-box';
+import { byId, showStatus, watchStatus, worker } from './status-box';
 
 interface ActiveTabSite {
   url: URL;
@@ -150,8 +150,8 @@ const windowLine = ({ port, version, trusted, folders }: Status['windows'][numbe
 
 /** The text for a bug report. Nothing in it names a workspace, a folder or a file. */
 async function diagnosticsText(tabId: number | undefined, host: string | undefined): Promise<string> {
-  const { firstPort, windows, foreign, silent } = await askWorker('status', {});
-  const tab: TabDiagnostics = tabId ? await askWorker('tab_diagnostics', { tabId }) : {};
+  const { firstPort, windows, foreign, silent } = await worker().ask('status', {});
+  const tab: TabDiagnostics = tabId ? await worker().ask('tab_diagnostics', { tabId }) : {};
   const site = host ? `${host} ${JSON.stringify(await loadSite(host))}` : 'none';
   return [
     `Context Bridge ${chrome.runtime.getManifest().version} (${chrome.runtime.id})`,
@@ -166,7 +166,7 @@ async function diagnosticsText(tabId: number | undefined, host: string | undefin
 
 async function reconnect(): Promise<void> {
   say('Looking for VS Code…');
-  const status = await askWorker('status', { reconnect: true });
+  const status = await worker().ask('status', { reconnect: true });
   showStatus(status);
   const found = status.windows.length;
   say(found > 0 ? `Connected to ${count(found, 'window')}.` : 'No VS Code window answered.');

@@ -1,6 +1,6 @@
 // What the popup and the practice chat share: a port to the worker, and the box that says which VS Code windows are
 // connected.
-import type { Params, Peer, Result } from '../../src-shared/peer';
+import type { Peer } from '../../src-shared/peer';
 import { PORT_COUNT, type Workspace } from '../../src-shared/protocol';
 import { peerOver, silenceAt, type NoMethods, type Status, type WorkerMethods } from '../port-methods';
 
@@ -10,23 +10,17 @@ const REFRESH_MS = 1000;
 export const byId = <T extends HTMLElement = HTMLInputElement>(id: string): T =>
   document.getElementById(id) as T;
 
-let worker: Peer<WorkerMethods, NoMethods> | undefined;
-
-function connect(): Peer<WorkerMethods, NoMethods> {
-  const port = chrome.runtime.connect();
-  port.onDisconnect.addListener(() => {
-    worker = undefined;
-  });
-  return peerOver<WorkerMethods, NoMethods>(port, {}, 'The extension restarted. Try again.');
-}
+let peer: Peer<WorkerMethods, NoMethods> | undefined;
 
 /** Connects on first use, and again after Chrome has stopped the worker. */
-export function askWorker<K extends keyof WorkerMethods>(
-  method: K,
-  params: Params<WorkerMethods, K>,
-): Promise<Result<WorkerMethods, K>> {
-  worker ??= connect();
-  return worker.ask(method, params);
+export function worker(): Peer<WorkerMethods, NoMethods> {
+  if (peer) return peer;
+  const port = chrome.runtime.connect();
+  port.onDisconnect.addListener(() => {
+    peer = undefined;
+  });
+  peer = peerOver<WorkerMethods, NoMethods>(port, {}, 'The extension restarted. Try again.');
+  return peer;
 }
 
 /** What the user must do before a window can be used, if anything. */
@@ -67,12 +61,12 @@ export function showStatus(status: Status): void {
 /** Keeps the box current while the page is open. */
 export async function watchStatus(): Promise<void> {
   try {
-    const status = await askWorker('status', {});
+    const status = await worker().ask('status', {});
     showStatus(status);
     // The user may since have trusted a window or opened a folder. The worker keeps each window's answer, so
     // the next round's status shows that.
     for (const { windowId } of status.windows.filter(nextStepFor)) {
-      await askWorker('relay', { windowId, method: 'get_workspace', params: {} });
+      await worker().ask('relay', { windowId, method: 'get_workspace', params: {} });
     }
   } catch {
     // The worker has stopped or a window has closed. The next round reconnects, and shows what is left.

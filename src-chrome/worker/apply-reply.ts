@@ -53,7 +53,7 @@ export function whyNotWhole({ markdown, isStreaming, lacksLines }: Reply): strin
 
 /** One outcome for each window. A window that is stuck does not hold up the others. */
 async function tryEverywhere(windows: Windows, reply: string, caller: Caller): Promise<(Trial | Refusal)[]> {
-  const all = (await windows.status()).windows;
+  const all = windows.connected;
   const outcomes = new Map<Workspace, Trial | Refusal>();
   const refuse = (window: Workspace, why: string): void =>
     void outcomes.set(window, { reason: `${window.name}: ${why}` });
@@ -77,7 +77,7 @@ async function tryEverywhere(windows: Windows, reply: string, caller: Caller): P
     }
   }
 
-  // Each reason stands until its window answers.
+  // Each window counts as refused until it answers.
   for (const window of all) refuse(window, window.trusted ? 'It did not answer in time.' : UNTRUSTED);
   const tries = all.filter(({ trusted }) => trusted).map(tryIn);
   await Promise.any(tries).catch(() => undefined);

@@ -8,7 +8,7 @@ import { blocksSentIn, readSent, recentIn, type LoggedBlock } from './sent-log';
 import { storedFilesOf } from './session-store';
 import type { Windows } from './windows';
 
-/** So many fit in one frame, whatever their paths. */
+/** This many files fit in one frame, however long their paths are. */
 const FILES_PER_REQUEST = 500;
 
 const isWithin = (root: string, uri: string): boolean => `${root}/`.startsWith(uri.replace(/\/?$/, '/'));
@@ -70,7 +70,7 @@ export async function compareSent(
 ): Promise<SentList> {
   const { log, recent } = await readSent();
   const blocks = blocksSentIn(log, site, conversation);
-  const trusted = (await windows.status()).windows.filter((window) => window.trusted);
+  const trusted = windows.connected.filter((window) => window.trusted);
   trusted.sort((a, b) => b.focusedAt - a.focusedAt);
   const statuses: SentList['statuses'] = {};
   const changes: Item[] = [];

@@ -7,9 +7,6 @@ const ADDED_SITES = 'added-sites';
 
 const addedOrigins = async (): Promise<string[]> => (await loadGrants()).map(({ pattern }) => pattern);
 
-/** Registrations take turns, since two at once would both claim the script's id and one would fail. */
-let lastRegistration = Promise.resolve();
-
 async function registerForAddedSites(): Promise<void> {
   const matches = await addedOrigins();
   await chrome.scripting.unregisterContentScripts();
@@ -26,8 +23,8 @@ function inject(tabId: number): void {
 
 /** Chrome injects a registered script only into pages that load later, so the open ones get it from us. */
 export async function injectIntoOpenTabs(): Promise<void> {
-  lastRegistration = lastRegistration.then(registerForAddedSites, registerForAddedSites);
-  await lastRegistration;
+  // Two registrations at once would both claim the script's id, and one would fail.
+  await navigator.locks.request(ADDED_SITES, registerForAddedSites);
   const tabs = await chrome.tabs.query({ url: [...MATCHES, ...(await addedOrigins())] });
   for (const { id, discarded } of tabs) {
     if (id !== undefined && !discarded) inject(id);

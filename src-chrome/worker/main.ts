@@ -7,7 +7,7 @@ import { hasFolderOf, peerOver, type TabMethods, type WorkerMethods } from '../p
 import { editListOf, listEdits } from './apply-reply';
 import { compareSent } from './compare-sent';
 import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injection';
-import { marksToLookFor, noteMarksShown, noteReply, noteSent, readSent } from './sent-log';
+import { marksToLookFor, noteMarksShown, noteSent, readSent } from './sent-log';
 import { loadRecords, storeRecord, storeSlices, takeSentBlock } from './session-store';
 import { Windows } from './windows';
 
@@ -27,9 +27,10 @@ const ports = new Set<chrome.runtime.Port>();
 const chats = new Map<chrome.runtime.Port, Chat>();
 const windows = new Windows({ insert_block: insertBlock }, registerTarget);
 
-/** VS Code's sends go to the first. */
+/** A block that the user sends from VS Code goes to the first of these. */
 const chatsByLastUse = (): Chat[] => [...chats.values()].sort((a, b) => b.target.usedAt - a.target.usedAt);
 
+/** Tells every window which chat that is. */
 function registerTarget(): void {
   windows.registerTarget(chatsByLastUse()[0]?.target ?? NO_TARGET);
 }
@@ -56,9 +57,9 @@ async function insertBlock(
   return chat.peer.ask('insert_block', { block: await takeSentBlock(block), deadline }, { signal });
 }
 
-/** Hands the files to the window of the first, and gives the words that send the user there. */
+/** Hands the files to the window that has the first of them. Gives the sentence that sends the user there. */
 async function saveSet({ files, name }: Params<WorkerMethods, 'save_set'>, caller: Caller): Promise<string> {
-  const connected = (await windows.status()).windows;
+  const { connected } = windows;
   const window = files.map((file) => connected.find((one) => hasFolderOf(one, file))).find(Boolean);
   if (!window) {
     throw new BridgeError(
@@ -77,7 +78,7 @@ function serve(port: chrome.runtime.Port): void {
   const handlers: Handlers<WorkerMethods> = {
     async status({ reconnect }) {
       if (reconnect) await within(SCAN_WAIT_MS, windows.reset());
-      else if (windows.isEmpty) await within(SCAN_WAIT_MS, windows.scan());
+      else if (windows.connected.length === 0) await within(SCAN_WAIT_MS, windows.scan());
       return windows.status();
     },
     async relay({ windowId, method, params }, caller) {
@@ -98,7 +99,8 @@ function serve(port: chrome.runtime.Port): void {
     list_edits: (params, caller) => listEdits(windows, params, caller),
     async open_review({ reply, window, conversation }, caller) {
       const proposal = await windows.ask(window.windowId, 'propose_edits', { reply, claim: true }, caller);
-      if (proposal.id) await noteReply(site, conversation, proposal.id);
+      // A reply's id is logged like a block's, and stands for the files that the user accepts of it.
+      if (proposal.id) await noteSent(site, { conversation, blockIds: [proposal.id] });
       // The files may have changed since they were listed, so the tab is told what the review really holds.
       return editListOf(window, proposal, []);
     },

@@ -7,7 +7,7 @@ import { hasFolderOf, type BlockRecord, type ConversationKey, type WorkerMethods
 import { type BlockOrigin, loadRecords, stored, storedFilesOf } from './session-store';
 
 const MAX_CONVERSATIONS = 200;
-/** Few marks are kept for each conversation, since the page is searched for all of them at every `@`. */
+/** The page is searched for marks at every `@`, so a conversation keeps only one from each of its last messages. */
 const MARKS_KEPT = 2;
 const MAX_MARKS_OFFERED = 40;
 
@@ -122,18 +122,16 @@ interface Stored {
 
 const KEY = 'sent:';
 
-/** Several tabs change the one value, so each waits for the one before. */
-let lastChange: Promise<unknown> = Promise.resolve();
-
 const load = async (): Promise<Stored> => (await stored<Stored>(KEY)) ?? { log: [], recent: [] };
 
+/** Several tabs change the one stored value, so each change and each reading waits for the lock on it. */
 function change(how: (before: Stored) => Stored | Promise<Stored>): Promise<void> {
-  const done = lastChange.then(async () => chrome.storage.session.set({ [KEY]: await how(await load()) }));
-  lastChange = done.catch(() => undefined);
-  return done;
+  return navigator.locks.request(KEY, async () => {
+    await chrome.storage.session.set({ [KEY]: await how(await load()) });
+  });
 }
 
-export const readSent = (): Promise<Stored> => lastChange.then(load);
+export const readSent = (): Promise<Stored> => navigator.locks.request(KEY, load);
 
 export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'>): Promise<void> {
   const { conversation, blockIds = [], marks, returnedIds } = params;
@@ -143,7 +141,7 @@ export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'
     const sent: LoggedBlock[] = [];
     for (const id of blockIds) {
       const origin = (await storedFilesOf(id))?.origin;
-      // A block with a record and no origin gave no file. One with neither was pasted, and a window may know it.
+      // A block with a record and no origin gave no file. One with neither was pasted or is a reply.
       if (origin || !records.has(id)) sent.push({ id, at, origin });
     }
     const known = blockIds.flatMap((id) => records.get(id) ?? []);
@@ -152,12 +150,6 @@ export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'
       recent: withMessage(recent, known),
     };
   });
-}
-
-/** A reply's id is logged like a block's, and stands for the files that the user accepts of it. */
-export function noteReply(site: string, conversation: ConversationKey, id: string): Promise<void> {
-  const sent = [{ id, at: Date.now() }];
-  return change((before) => ({ ...before, log: withNews(before.log, site, conversation, { sent }) }));
 }
 
 export const noteMarksShown = (site: string, conversation: ConversationKey, shown: string[]): Promise<void> =>

@@ -25,25 +25,13 @@ const MINUTE = 60_000;
 const LOST = 'The connection to VS Code was lost, so this did not finish. Try again once its window is back.';
 const GONE = 'That VS Code window has closed or reloaded. Type the trigger again.';
 
-/** What came of an HTTP request. `silent` is a port that took the connection and said nothing in time. */
-type Probe = 'closed' | 'answered' | 'silent';
-
-/** `refused` is any ending but a window's answer or silence: a 403, a hang-up, another program's reply. */
-type Handshake = 'refused' | 'silent';
-
-/** After a failed handshake the port is probed again, to tell a window that closed or froze from one that refused. */
-interface FailedTry {
-  handshake?: Handshake;
-  probe: Probe;
-}
-
-/** For each kind of port, the pause after so many tries in a row have found it so. */
+/** For each kind of open port that gives no window, the pause after so many tries in a row have found it so. */
 const PAUSE_MS = {
   /** Says nothing at all, like a frozen window. A probe waits on the port, so the thaw is noticed at once. */
   frozen: (tries: number): number => (tries <= 12 ? 0 : MINUTE / 3),
   /** Answers the probe and not the handshake. The first time, that may be a window that thawed in between. */
   mute: (tries: number): number => [0, MINUTE][tries - 1] ?? 10 * MINUTE,
-  /** Another program, or a window that does not admit this build. */
+  /** Refuses, hangs up or answers something else: another program, or a window that does not admit this build. */
   foreign: (): number => 10 * MINUTE,
 };
 
@@ -54,19 +42,27 @@ interface Setback {
   retryAt: number;
 }
 
-function kindOf({ handshake, probe }: FailedTry): Setback['kind'] {
-  if (probe === 'silent') return 'frozen';
-  return handshake === 'refused' ? 'foreign' : 'mute';
+/** What one try has found at a port. */
+type Finding = 'window' | 'closed' | Setback['kind'];
+type Probe = 'answered' | 'closed' | 'frozen';
+type Handshake = 'window' | 'mute' | 'foreign';
+
+/** A handshake also fails when a window closes or freezes in the middle of it, which a second probe shows. */
+export async function examine(
+  probe: () => Promise<Probe>,
+  shakeHands: () => Promise<Handshake>,
+): Promise<Finding> {
+  const before = await probe();
+  if (before !== 'answered') return before;
+  const handshake = await shakeHands();
+  if (handshake === 'window') return handshake;
+  const after = await probe();
+  return after === 'answered' ? handshake : after;
 }
 
-/** `undefined` for a closed port, even one that closed in mid-handshake: it may be the next window's. */
-export function setbackAfter(
-  failed: FailedTry,
-  earlier: Setback | undefined,
-  now: number,
-): Setback | undefined {
-  if (failed.probe === 'closed') return undefined;
-  const kind = kindOf(failed);
+/** A closed port gets none, since it may be the next window's. */
+export function setbackAfter(kind: Finding, earlier: Setback | undefined, now: number): Setback | undefined {
+  if (kind === 'window' || kind === 'closed') return undefined;
   const tries = earlier?.kind === kind ? earlier.tries + 1 : 1;
   return { kind, tries, retryAt: now + PAUSE_MS[kind](tries) };
 }
@@ -97,7 +93,7 @@ interface Attempt {
 const isOverdue = ({ startedAt }: Attempt): boolean => Date.now() - startedAt >= OVERDUE_MS;
 
 /** Probes by fetch, since a few dozen failed WebSocket connects make Chrome delay all further ones by seconds. */
-async function probe(port: number): Promise<Probe> {
+async function probeAt(port: number): Promise<Probe> {
   try {
     await fetch(`http://127.0.0.1:${port}/`, {
       method: 'HEAD',
@@ -109,25 +105,32 @@ async function probe(port: number): Promise<Probe> {
     return 'answered';
   } catch (error) {
     // A closed port refuses at once. Silence means that something is listening, and is busy.
-    return (error as Error).name === 'TimeoutError' ? 'silent' : 'closed';
+    return (error as Error).name === 'TimeoutError' ? 'frozen' : 'closed';
   }
 }
 
 /** What the other end of a new socket says of itself, or how it failed to. */
-async function introduction(socket: WebSocket, peer: EditorWindow['peer']): Promise<Workspace | Handshake> {
+async function introduction(
+  socket: WebSocket,
+  peer: EditorWindow['peer'],
+): Promise<Workspace | 'mute' | 'foreign'> {
   const opensOrCloses = new Promise<Event>((resolve) => {
     socket.addEventListener('open', resolve);
     socket.addEventListener('close', resolve);
   });
-  const isSilent = !(await within(CONNECT_MS, opensOrCloses));
-  if (isSilent) return 'silent';
+  if (!(await within(CONNECT_MS, opensOrCloses))) return 'mute';
   try {
     // Another program may answer anything.
     const workspace = (await peer.ask('get_workspace', {})) as Workspace | null;
-    return workspace?.protocol === 1 ? workspace : 'refused';
+    return workspace?.protocol === 1 ? workspace : 'foreign';
   } catch (error) {
-    return (error as BridgeError).code === 'TIMED_OUT' ? 'silent' : 'refused';
+    return (error as BridgeError).code === 'TIMED_OUT' ? 'mute' : 'foreign';
   }
+}
+
+async function loadRange(): Promise<number[]> {
+  const first = await loadPort();
+  return Array.from({ length: PORT_COUNT }, (_, offset) => first + offset);
 }
 
 /** The VS Code windows in the port range, and the search for more. */
@@ -137,7 +140,7 @@ export class Windows {
   private readonly attempts = new Map<number, Attempt>();
   /** The open ports at which the last attempt found no window. */
   private readonly setbacks = new Map<number, Setback>();
-  private firstPort = loadPort();
+  private range = loadRange();
   private timers: ReturnType<typeof setInterval>[] = [];
 
   constructor(
@@ -145,8 +148,8 @@ export class Windows {
     private readonly onConnect: () => void,
   ) {}
 
-  get isEmpty(): boolean {
-    return this.byPort.size === 0;
+  get connected(): Status['windows'] {
+    return [...this.byPort].map(([port, { workspace }]) => ({ ...workspace, port }));
   }
 
   private get isLooking(): boolean {
@@ -171,8 +174,7 @@ export class Windows {
 
   /** Tries each port that has no window, and waits for the tries that are not overdue. */
   async scan(): Promise<void> {
-    const first = await this.firstPort;
-    for (let port = first; port < first + PORT_COUNT; port++) {
+    for (const port of await this.range) {
       const isLeftAlone = Date.now() < (this.setbacks.get(port)?.retryAt ?? 0);
       if (isLeftAlone || this.byPort.has(port) || this.attempts.has(port)) continue;
       const ended = this.tryPort(port).finally(() => this.attempts.delete(port));
@@ -184,10 +186,10 @@ export class Windows {
 
   /** Reads the port setting again, and gives every port another chance. */
   async reset(): Promise<void> {
-    this.firstPort = loadPort();
+    this.range = loadRange();
     this.setbacks.clear();
     for (const [port, { socket }] of this.byPort) {
-      if (await this.inRange(port)) continue;
+      if ((await this.range).includes(port)) continue;
       this.byPort.delete(port);
       socket.close();
     }
@@ -195,13 +197,11 @@ export class Windows {
   }
 
   async status(): Promise<Status> {
-    const firstPort = await this.firstPort;
-    const windows = [...this.byPort].map(([port, { workspace }]) => ({ ...workspace, port }));
-    const range = Array.from({ length: PORT_COUNT }, (_, offset) => firstPort + offset);
+    const range = await this.range;
     const others = range.filter((port) => !this.byPort.has(port));
     const foreign = others.filter((port) => this.setbacks.get(port)?.kind === 'foreign');
     const silent = others.filter((port) => this.isSilent(port));
-    return { firstPort, windows, foreign, silent };
+    return { firstPort: range[0]!, windows: this.connected, foreign, silent };
   }
 
   async ask<Method extends keyof EditorMethods>(
@@ -237,11 +237,6 @@ export class Windows {
     return window;
   }
 
-  private async inRange(port: number): Promise<boolean> {
-    const first = await this.firstPort;
-    return port >= first && port < first + PORT_COUNT;
-  }
-
   private isSilent(port: number): boolean {
     const setback = this.setbacks.get(port);
     if (setback) return setback.kind !== 'foreign';
@@ -256,22 +251,17 @@ export class Windows {
   }
 
   private async tryPort(port: number): Promise<void> {
-    const failed = await this.failureAt(port);
-    const setback = failed && setbackAfter(failed, this.setbacks.get(port), Date.now());
+    const finding = await examine(
+      () => probeAt(port),
+      () => this.shakeHands(port),
+    );
+    const setback = setbackAfter(finding, this.setbacks.get(port), Date.now());
     if (setback) this.setbacks.set(port, setback);
     else this.setbacks.delete(port);
   }
 
-  /** `undefined` when the port turned out to be a window. */
-  private async failureAt(port: number): Promise<FailedTry | undefined> {
-    const first = await probe(port);
-    if (first !== 'answered') return { probe: first };
-    const handshake = await this.shakeHands(port);
-    return handshake && { handshake, probe: await probe(port) };
-  }
-
-  /** Keeps a window that answers. Otherwise tells how the handshake failed. */
-  private async shakeHands(port: number): Promise<Handshake | undefined> {
+  /** Keeps a window that answers. */
+  private async shakeHands(port: number): Promise<Handshake> {
     const socket = new WebSocket(`ws://127.0.0.1:${port}/`);
     const peer = new Peer<EditorMethods, BrowserMethods>(
       (message) => socket.send(JSON.stringify(message)),
@@ -288,12 +278,12 @@ export class Windows {
       return answer;
     }
     // The user may have changed the port setting in the meantime.
-    if (await this.inRange(port)) {
+    if ((await this.range).includes(port)) {
       this.byPort.set(port, { socket, peer, workspace: onOurClock(answer, Date.now()) });
       this.onConnect();
     } else {
       socket.close();
     }
-    return undefined;
+    return 'window';
   }
 }

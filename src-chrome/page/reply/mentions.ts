@@ -169,6 +169,7 @@ export async function findMentionedItems(
   const note = noteOn(reply);
   const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
   const parts = namedParts(places, names, trusted);
+  // `a.py:1-2#x` leaves the path `a.py:1-2`, for which VS Code would read the file before the user has asked.
   const files = paths.filter((path) => !namesLines(path));
   if (!files.length) return onMentions({ items: liveItems, parts, note });
   askEveryWindow(trusted, 'find_paths', { paths: files }, { signal }, ({ results }) =>

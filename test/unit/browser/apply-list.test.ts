@@ -56,7 +56,7 @@ describe('a dry run in two windows', () => {
   /** `answers` has a function for each window, which is given the method. */
   function dryRun(answers) {
     const windows = {
-      status: async () => ({ windows: [SHOP, BLOG] }),
+      connected: [SHOP, BLOG],
       ask: async (windowId, method) => answers[windowId](method),
     };
     return listEdits(windows, { reply: { markdown: '```\n```' } }, {});
