@@ -1,4 +1,4 @@
-/** A map that drops what was set longest ago, to stay within a number of bytes. */
+/** Drops what was set longest ago, to stay within `maxBytes`. To bound the count instead, set each value as 1 byte. */
 export class BoundedMap<Value> {
   private readonly entries = new Map<string, { value: Value; bytes: number }>();
   bytes = 0;

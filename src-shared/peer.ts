@@ -1,3 +1,5 @@
+// Requests and replies, over the socket and over Chrome's ports. `{id, method, params}` is answered by `{id, result}`
+// or `{id, error}`. With no id it is a notice, such as `cancel` or `progress`, and gets no reply.
 import { BridgeError, messageOf, type ErrorCode } from './errors';
 
 /** A map from each method's name to its signature, such as `EditorMethods`. */

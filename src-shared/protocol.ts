@@ -35,15 +35,15 @@ export interface Item extends Identity {
   matched?: number[];
   /** Too loose a match to be preselected. */
   weak?: boolean;
-  /** Why search and folder blocks normally pass over it. */
+  /** Only for an ignored file or folder: why searches and folder blocks pass over it. */
   ignored?: string;
-  /** For a set. Its `detail` has the same on one line. */
+  /** Only for a set. The item's `detail` then gives the summary and the instructions on one line. */
   set?: {
     /** `Set of src/, README.md` */
     summary: string;
     /** To be shown before they are inserted. */
     instructions: string;
-    /** It comes from the project's settings, so someone else may have written them. */
+    /** The set is in the project's settings, so someone else may have written the instructions. */
     isFromProject: boolean;
   };
 }
@@ -94,7 +94,7 @@ export interface SentBlock {
   roots: { root: string; prefix: string; files: SentFile[] }[];
   /** The folder, codebase or set that it gave, whose new files are changes too. */
   group?: Source;
-  /** A set's, as they were. Its later ones may name files that the user never chose for this chat. */
+  /** A set's patterns when it was sent. Patterns that are added later may name files that the user never chose. */
   patterns?: string[];
   /** The user picked the file by its name. */
   isNamed?: boolean;
@@ -114,7 +114,7 @@ export interface SentState {
   unknownIds: string[];
 }
 
-/** `Text` is a string, but inside VS Code, which keeps a long text in chunks until it is sent. */
+/** On the socket `text` is a string. VS Code keeps it in chunks until then, and gives their type as `Text`. */
 export interface Block<Text = string> {
   metadata: Identity & { unique_block_id: string; type: BlockType };
   text: Text;
@@ -177,6 +177,7 @@ export interface LiveState {
 /** A kind that could not be read in time is left out. */
 export type LiveStates = Partial<Record<LiveKind, LiveState>>;
 
+/** The chat to which a browser would give a block. With no chat open, `tabId` is null. */
 export interface Target {
   tabId: number | null;
   host: string;
@@ -210,7 +211,7 @@ export interface Proposal {
   note?: string;
   /** When a file is refused: a note for the model, whose block says what failed and quotes the file. */
   refusals?: Item;
-  /** Among the `blockIds` of `{kind: 'changes'}`, it stands for the files that the user accepts of this reply. */
+  /** Names the reply. It can be passed as a block's id, and then stands for the files that the user has accepted. */
   id?: string;
 }
 

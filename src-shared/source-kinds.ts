@@ -44,14 +44,14 @@ export interface SetName {
   name: string;
   /** The URI of its first workspace folder, which tells it from the sets of that name in other projects. */
   folder?: string;
-  /** Of the instructions that the user was shown. Others are not inserted in their place. */
+  /** Of the instructions that the user was shown, so that changed ones are never inserted unseen. */
   digest?: string;
 }
 
 export interface WithQuery {
   /** Patterns, or a query that starts with `text:` or `re:`. */
   query: string;
-  /** As for a set. */
+  /** The URI of the window's first workspace folder, which tells one query in two projects apart. */
   folder?: string;
 }
 
@@ -260,7 +260,7 @@ export const isSourceKind = (kind: unknown): kind is SourceKind =>
   typeof kind === 'string' && Object.hasOwn(SOURCE_KINDS, kind);
 export const isLive = (kind: string): kind is LiveKind =>
   isSourceKind(kind) && 'detail' in SOURCE_KINDS[kind];
-/** It names files, and so can be picked again another day, or be saved in a set. */
+/** True for a Source that names files, and so can be picked again another day, or be saved in a set. */
 export const holdsFiles = ({ kind }: Source): boolean =>
   ['file', 'folder', 'codebase', 'snippet', 'set', 'matching'].includes(kind);
 export const LIVE_KINDS = Object.keys(SOURCE_KINDS).filter(isLive);

@@ -8,7 +8,7 @@ import { within } from '../../src-shared/time';
 import type { EditList, ListedFile, NamedWindow, Reply, WorkerMethods } from '../port-methods';
 import type { Windows } from './windows';
 
-/** Once one window has a proposal, the others get this long. */
+/** How long the other windows get once the first has answered. */
 const OTHERS_MS = 2000;
 /** Room in a frame for the request around the reply. */
 const ENVELOPE_BYTES = 200;

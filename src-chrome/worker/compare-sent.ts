@@ -36,7 +36,7 @@ function framesOf(whole: SentBlock): SentBlock[] {
   return frames;
 }
 
-/** A window does not know the parts of a split block, and after a reload it knows no block at all, so it is told. */
+/** Restores the blocks that the window does not know, and asks again. Those are parts, or all after a reload. */
 async function stateIn(
   windows: Windows,
   windowId: string,

@@ -22,7 +22,7 @@ interface StoredFiles {
   json?: string;
 }
 
-/** Only a block's entries have the time `at`, so the log of conversations and the `started` flag stay. */
+/** Only a block's entries have the time `at`, so the log of conversations and the `started` flag are kept. */
 async function forgetOlderHalf(): Promise<void> {
   const entries = Object.entries(await chrome.storage.session.get<Record<string, { at?: number }>>());
   const dated = entries.flatMap(([key, { at }]) => (typeof at === 'number' ? { key, at } : []));
