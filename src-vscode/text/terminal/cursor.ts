@@ -5,18 +5,21 @@ import {
   cellsOf,
   EMPTY,
   erasedFrom,
+  hasSameShape,
   isBlank,
   MAX_HEIGHT,
   MIN_WIDTH,
   NARROW,
   overwritten,
-  shapeOf,
   showsProgress,
   textOf,
   widthOf,
   type Line,
   type Screen,
 } from './screen';
+
+/** What a token, which is a run of text or one instruction, does. */
+export type Step = 'text' | 'return' | 'erase' | 'erase-line' | 'up' | 'other';
 
 /** A terminal is taken to have at least this many rows. */
 const MIN_HEIGHT = 8;
@@ -39,8 +42,9 @@ export class Jumps {
   private waiting?: { row: number; column: number };
   /** How many rows were drawn on the screen before this one. */
   private earlierRows = 0;
-  /** Whether the last thing that the program did was to erase. */
-  followsErase = false;
+  /** Whether the token before this one erased. */
+  private followsErase = false;
+  private isErase = false;
 
   constructor(private readonly screen: Screen) {}
 
@@ -80,10 +84,13 @@ export class Jumps {
   }
 
   /**
-   * Makes a waiting jump, given the text that follows it. When a line wraps in the bottom row, Windows' ConPTY
-   * sends a line break, jumps back to the last cell and writes that character again. That is one line.
+   * Is told of each token before the screen acts on it, and makes a waiting jump. When a line wraps in the bottom
+   * row, Windows' ConPTY sends a line break, jumps back to the last cell and writes that character again. That is
+   * one line.
    */
-  finish(text = ''): void {
+  see(step: Step, text = ''): void {
+    this.followsErase = this.isErase;
+    this.isErase = step === 'erase' || step === 'erase-line';
     if (!this.waiting) return;
     const { row, column } = this.waiting;
     this.waiting = undefined;
@@ -141,9 +148,6 @@ const WIDTH_TOLERANCE = 2;
 /** One space, or two after a word that ends at the margin. More are padding. */
 const ENDS_AT_MARGIN = /\S {1,2}$/;
 
-/** What a token does, as far as a return is concerned. */
-export type Step = 'text' | 'return' | 'erase' | 'erase-line' | 'up' | 'other';
-
 /** A line that is being written over. */
 interface Rewrite {
   old: Line;
@@ -156,7 +160,6 @@ interface Rewrite {
   writtenTo: number;
 }
 
-const hasSameShape = (a: Line, b: Line): boolean => shapeOf(a.cells) === shapeOf(b.cells);
 const firstWordOf = ({ cells }: Line): string | undefined => /\S+/.exec(cells)?.[0];
 
 /** At the margin, readline writes a space to make the terminal wrap, returns, and goes on with the same line. */
@@ -165,10 +168,7 @@ function isReadlineWrap(rewrite: Rewrite, next: Line, isFinal: boolean): boolean
   if (isErased || !isFirstState || rowWidth <= MIN_WIDTH || isBlank(next)) return false;
   if (!ENDS_AT_MARGIN.test(old.cells.slice(-3))) return false;
   if (!isFinal && Math.abs(widthOf(next) - rowWidth) > WIDTH_TOLERANCE) return false;
-  const isRedraw =
-    firstWordOf(old) === firstWordOf(next) ||
-    hasSameShape(old, next) ||
-    (showsProgress(old) && showsProgress(next));
+  const isRedraw = firstWordOf(old) === firstWordOf(next) || hasSameShape(old, next);
   return !isRedraw;
 }
 

@@ -11,18 +11,12 @@ import {
   MAX_JUMP,
   Screen,
   shifted,
+  statesOf,
   tabAt,
   textOf,
   widthOf,
   type Line,
 } from './screen';
-
-type Token =
-  | { kind: 'text'; text: string }
-  /** A control character such as `\r`, or a short escape such as `ESC 7`. */
-  | { kind: 'control'; code: string }
-  /** `ESC [ 2 K` has the parameters `2` and the final letter `K`. */
-  | { kind: 'sequence'; parameters: string; final: string };
 
 /** Stands for zsh's way to start its prompt on a new line: an inverse `%`, a row of spaces and a return. */
 const FRESH_LINE = 'fresh line';
@@ -43,27 +37,6 @@ const TOKEN = new RegExp(
 const UNFINISHED_ESCAPE = /^\x1b(?:\[[0-?]*)?[ -/]*$/;
 /** Longer than any real sequence, so one that never ends cannot grow. */
 const MAX_ESCAPE_CHARS = 256;
-
-/** Splits output into text and instructions. It arrives in chunks, which may end inside an escape. */
-class Tokenizer {
-  /** The start of an escape that the last chunk did not finish. */
-  private unfinished = '';
-
-  read(chunk: string, take: (token: Token) => void): void {
-    const input = this.unfinished + chunk;
-    this.unfinished = '';
-    for (const match of input.matchAll(TOKEN)) {
-      const [whole, text, freshLine, parameters, final = '', stringStart] = match;
-      const isLast = match.index + whole.length === input.length;
-      if (text !== undefined) take({ kind: 'text', text });
-      else if (freshLine !== undefined) take({ kind: 'control', code: FRESH_LINE });
-      else if (stringStart !== undefined) this.unfinished = isLast ? stringStart : '';
-      else if (isLast && UNFINISHED_ESCAPE.test(whole)) this.unfinished = whole.slice(0, MAX_ESCAPE_CHARS);
-      else if (parameters !== undefined) take({ kind: 'sequence', parameters, final });
-      else take({ kind: 'control', code: whole });
-    }
-  }
-}
 
 const HEAD_CHARS = 16 * 1024;
 const TROUBLE_CHARS = 32 * 1024;
@@ -157,9 +130,8 @@ function outputLineOf(line: Line): OutputLine {
   return { text, overflow: line.overflow, gap: 0 };
 }
 
-function stepOf(token: Token): Step {
-  if (token.kind === 'text') return 'text';
-  const code = token.kind === 'control' ? token.code : token.parameters + token.final;
+/** `code` is a control character or a short escape, or else a sequence without its `ESC [`. */
+function stepOf(code: string): Step {
   if (/^(?:\r|[01]?G)$/.test(code)) return 'return';
   if (/^0?[JK]$/.test(code)) return 'erase';
   if (code === '2K') return 'erase-line';
@@ -167,9 +139,10 @@ function stepOf(token: Token): Step {
 }
 
 export class TerminalOutput {
-  private readonly tokenizer = new Tokenizer();
+  /** The start of an escape that the last chunk did not finish. */
+  private unfinished = '';
   private scrollback = new Scrollback();
-  private readonly screen = new Screen((line) => this.scrollback.add(outputLineOf(line)));
+  private readonly screen = new Screen((line) => this.retire(line));
   private readonly jumps = new Jumps(this.screen);
   private readonly returns = new Returns(this.screen);
   /** A program such as vim or watch is drawing. Its layout rests on the terminal's size, so it is not followed. */
@@ -177,7 +150,18 @@ export class TerminalOutput {
   private lastText = '';
 
   write(chunk: string): void {
-    this.tokenizer.read(chunk, (token) => this.take(token));
+    const input = this.unfinished + chunk;
+    this.unfinished = '';
+    for (const match of input.matchAll(TOKEN)) {
+      const [whole, text, freshLine, parameters, final = '', stringStart] = match;
+      const isLast = match.index + whole.length === input.length;
+      if (text !== undefined) this.text(text);
+      else if (freshLine !== undefined) this.control(FRESH_LINE);
+      else if (stringStart !== undefined) this.unfinished = isLast ? stringStart : '';
+      else if (isLast && UNFINISHED_ESCAPE.test(whole)) this.unfinished = whole.slice(0, MAX_ESCAPE_CHARS);
+      else if (parameters !== undefined) this.sequence(parameters, final);
+      else this.control(whole);
+    }
   }
 
   /** Says in the text that something is missing here, and goes on below. */
@@ -189,36 +173,38 @@ export class TerminalOutput {
 
   /** Without empty lines at either end. */
   lines(): OutputLine[] {
-    const lines = [...this.scrollback.lines(), ...this.returns.visibleLines().map(outputLineOf)];
+    const lines = [
+      ...this.scrollback.lines(),
+      ...this.returns.visibleLines().flatMap(statesOf).map(outputLineOf),
+    ];
     const isSomething = ({ text, gap }: OutputLine): boolean => text !== '' || gap > 0;
     return lines.slice(Math.max(0, lines.findIndex(isSomething)), lines.findLastIndex(isSomething) + 1);
   }
 
-  private take(token: Token): void {
-    if (token.kind === 'sequence' && 'hlm'.includes(token.final)) return this.setMode(token);
-    if (token.kind === 'control' && token.code === FULL_RESET) this.isOnAlternateScreen = false;
-    if (this.isOnAlternateScreen) return;
-    const text = token.kind === 'text' ? token.text : undefined;
-    this.jumps.finish(text);
-    this.returns.see(stepOf(token), text);
-    if (token.kind === 'text') this.text(token.text);
-    else if (token.kind === 'control') this.control(token.code);
-    else if (/^[\d;]*$/.test(token.parameters)) this.sequence(token.parameters, token.final);
-    this.jumps.followsErase = token.kind === 'sequence' && 'JK'.includes(token.final);
+  /** Ends what was waiting to see the next token. */
+  private before(step: Step, text?: string): void {
+    this.jumps.see(step, text);
+    this.returns.see(step, text);
   }
 
-  private setMode({ parameters, final }: { parameters: string; final: string }): void {
+  private setMode(parameters: string, final: string): void {
     if (final === 'm' || !ALTERNATE_SCREEN.test(parameters)) return;
     this.isOnAlternateScreen = final === 'h';
     if (this.isOnAlternateScreen) this.skip(FULL_SCREEN);
   }
 
   private text(text: string): void {
+    if (this.isOnAlternateScreen) return;
+    this.before('text', text);
     this.lastText = text;
     this.screen.write(cellsOf(text));
   }
 
+  /** A control character such as `\r`, or a short escape such as `ESC 7`. */
   private control(code: string): void {
+    if (code === FULL_RESET) this.isOnAlternateScreen = false;
+    if (this.isOnAlternateScreen) return;
+    this.before(stepOf(code));
     const { screen } = this;
     switch (code) {
       case '\n':
@@ -247,7 +233,12 @@ export class TerminalOutput {
     }
   }
 
+  /** `ESC [ 2 K` has the parameters `2` and the final letter `K`. */
   private sequence(parameters: string, final: string): void {
+    if ('hlm'.includes(final)) return this.setMode(parameters, final);
+    if (this.isOnAlternateScreen) return;
+    this.before(stepOf(parameters + final));
+    if (!/^[\d;]*$/.test(parameters)) return;
     const { screen } = this;
     const { column } = screen;
     const [mode = 0, second = 0] = parameters.split(';').map(Number);
@@ -327,7 +318,11 @@ export class TerminalOutput {
   }
 
   private retireScreen(): void {
-    for (const line of this.screen.clear()) this.scrollback.add(outputLineOf(line));
+    for (const line of this.screen.clear()) this.retire(line);
+  }
+
+  private retire(line: Line): void {
+    for (const state of statesOf(line)) this.scrollback.add(outputLineOf(state));
   }
 
   private note(missing: string): void {

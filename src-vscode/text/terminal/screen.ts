@@ -1,4 +1,5 @@
 // The lines of a terminal that the cursor can still reach, and the edits that a program makes to them.
+import { isNotable } from './excerpt';
 
 /** One line, however many rows it wraps over. */
 export interface Line {
@@ -8,6 +9,8 @@ export interface Line {
   readonly overflow: number;
   /** It was overwritten here, but may still show in the real terminal. It is kept, and the cursor skips it. */
   readonly isSpare?: boolean;
+  /** The longer states that it was written over. Their ends are what is left in `cells` after `writtenTo`. */
+  readonly covered?: { states: Line[]; writtenTo: number };
 }
 
 export const EMPTY: Line = { cells: '', overflow: 0 };
@@ -86,16 +89,28 @@ export const shapeOf = (text: string): string =>
     .replace(/\P{L}+/gu, ' ')
     .trim();
 
+export const hasSameShape = (a: Line, b: Line): boolean => shapeOf(a.cells) === shapeOf(b.cells);
+
 export const showsProgress = ({ cells }: Line): boolean => PROGRESS.test(cells.slice(0, COMPARED_CELLS));
 
 const isStatusLine = (line: Line): boolean =>
   showsProgress(line) || PADDED.test(line.cells.slice(-COMPARED_CELLS));
 
+/**
+ * A line as the states that it is made of, the latest last. `finished` over `using ghp_a1B2…` gives both. The
+ * terminal may never have shown `finishedp_a1B2…`, and the masker would not know the token in it.
+ */
+export function statesOf(line: Line): Line[] {
+  if (!line.covered) return [line];
+  const latest = erasedFrom(line, line.covered.writtenTo);
+  return [...line.covered.states.filter((state) => !hasSameShape(state, latest)), latest];
+}
+
 /** The cursor's way up the screen, in one move or several. */
 interface Climb {
   /** The line that it left and those that it came to, the lowest first, as they were then. */
   passed: Line[];
-  /** Those of `passed` that it has not reached if the lines below them have wrapped. */
+  /** The lines that it has not reached if those below them have wrapped, the lowest first. */
   doubtful: Line[];
   /** The highest row that it came to. */
   top: number;
@@ -130,8 +145,10 @@ export class Screen {
   private climb?: Climb;
   /** The cursor's line before it was erased. A program erases its last row before it goes up to the others. */
   private erased?: Line;
-  /** The terminal has at least this many columns. */
-  private leastWidth = MIN_WIDTH;
+  /** The doubtful lines that the last redraw wrote again unchanged, as jest does `RUNS cart.test.ts`. */
+  private repeated = new Set<string>();
+  /** Whether any climb had doubtful lines. From then on, old states may lie below the cursor. */
+  private hasDoubted = false;
   column = 0;
 
   /** `retire` is given each line as it goes out of reach. */
@@ -174,10 +191,19 @@ export class Screen {
   write(cells: string): void {
     this.erased = undefined;
     if (this.climb) this.climb.isOver = true;
-    // The end of a doubtful line must not show behind the new text, which may never have touched it.
-    const startsAnew = this.column === 0 && this.climb?.doubtful.includes(this.line);
-    this.line = overwritten(startsAnew ? EMPTY : this.line, this.column, cells);
+    const { column, climb } = this;
+    // A doubtful line is kept as a spare one, so the new text does not cover it.
+    const line = column === 0 && climb?.doubtful.includes(this.line) ? EMPTY : this.line;
+    this.line = overwritten(line, column, cells);
     this.column += cells.length;
+
+    // The real cursor may be on a lower row of this line, or on another line, and so may not have covered it.
+    const mayMissLine = widthOf(line) > NARROW || this.hasDoubted;
+    const before = column === 0 && mayMissLine ? { states: statesOf(line), writtenTo: 0 } : line.covered;
+    if (!before) return;
+    const writtenTo = Math.max(before.writtenTo, this.column);
+    const states = before.states.filter((state) => state.cells.trimEnd().length > writtenTo);
+    if (states.length > 0) this.line = { ...this.line, covered: { states, writtenTo } };
   }
 
   toColumn(column: number): void {
@@ -202,9 +228,14 @@ export class Screen {
 
   up(rows: number): void {
     const lineLeft = this.erased ?? this.line;
+    const doubted = this.climb?.doubtful ?? [];
     if (this.climb?.isOver) this.settle();
     this.trim();
-    this.climb ??= { passed: [lineLeft], doubtful: [], top: this.row, rows: 0, isOver: false };
+    if (!this.climb) {
+      // A redraw that does not erase leaves doubtful lines below the cursor, where later output will cover them.
+      const below = this.lines.slice(this.row + 1).filter((line) => !line.isSpare && doubted.includes(line));
+      this.climb = { passed: [lineLeft], doubtful: below.reverse(), top: this.row, rows: 0, isOver: false };
+    }
     const { climb } = this;
     for (let step = 0; step < rows; step++) {
       let above = this.row - 1;
@@ -217,7 +248,9 @@ export class Screen {
     }
     climb.rows += rows;
     climb.top = this.row;
-    climb.doubtful = outOfReach(climb, this.leastWidth);
+    const stillBelow = climb.doubtful.filter((line) => !climb.passed.includes(line));
+    climb.doubtful = [...stillBelow, ...outOfReach(climb, MIN_WIDTH)];
+    this.hasDoubted ||= climb.doubtful.length > 0;
     this.toColumn(this.column);
   }
 
@@ -293,43 +326,39 @@ export class Screen {
     this.row++;
   }
 
+  /** What has been written since the climb, in place of the lines that it passed and below them. */
+  private writtenSince({ passed, top }: Climb): string[] {
+    return this.lines.slice(top).flatMap((line) => (passed.includes(line) ? [] : line.cells));
+  }
+
   /** The doubtful lines of the last climb that are gone from the screen, with no later state in their place. */
   private spareLines(): Line[] {
-    if (!this.climb?.doubtful.length) return [];
-    const { passed, doubtful, top } = this.climb;
-    const now = this.lines.slice(top);
-    const written = now.filter((line) => !passed.includes(line)).map(({ cells }) => cells);
+    const { climb, lines, repeated } = this;
+    if (!climb?.doubtful.length) return [];
+    const written = this.writtenSince(climb);
     const shapes = new Set(written.map(shapeOf));
-    const farUp = outOfReach(this.climb, NARROW);
-    function isRedrawn(line: Line): boolean {
-      if (line.isSpare || !shapes.has(shapeOf(line.cells))) return false;
+    const farUp = outOfReach(climb, NARROW);
+    function isOldState(line: Line): boolean {
+      if (line.isSpare) return false;
+      // Lines that were drawn again together are a display. One alone may be a `retrying` that was printed twice.
+      if (repeated.size > 1 && repeated.has(line.cells) && !isNotable(line.cells)) return true;
+      if (!shapes.has(shapeOf(line.cells))) return false;
       // `ok 2` has the shape of `ok 1` and is no later state of it, so a line that is far up needs more proof.
       return !farUp.includes(line) || isStatusLine(line) || written.includes(line.cells);
     }
-    return doubtful
-      .filter((line) => !isBlank(line) && !now.includes(line) && !isRedrawn(line))
+    return climb.doubtful
+      .filter((line) => !isBlank(line) && !lines.includes(line, climb.top) && !isOldState(line))
       .map((line) => ({ ...line, isSpare: true }))
       .reverse();
-  }
-
-  /**
-   * If the highest line with text was drawn again just as it was, the program did reach it, and no line has
-   * wrapped.
-   */
-  private learnWidth({ passed, top }: Climb): void {
-    const topFirst = passed.filter((line) => !line.isSpare).reverse();
-    const at = topFirst.findIndex((line) => !isBlank(line));
-    const [before, now] = [topFirst[at], this.lines[top + at]];
-    if (top === 0 || before === now || before?.cells !== now?.cells) return;
-    this.leastWidth = Math.max(this.leastWidth, ...topFirst.slice(at + 1).map(widthOf));
   }
 
   /** Ends a climb, and puts its spare lines above what was written after it. */
   private settle(): void {
     this.erased = undefined;
     if (!this.climb) return;
-    this.learnWidth(this.climb);
     const spares = this.spareLines();
+    const doubtful = this.climb.doubtful.filter((line) => !isBlank(line)).map(({ cells }) => cells);
+    this.repeated = new Set(this.writtenSince(this.climb).filter((cells) => doubtful.includes(cells)));
     this.lines.splice(this.climb.top, 0, ...spares);
     this.row += spares.length;
     this.climb = undefined;

@@ -68,9 +68,33 @@ test('redraws of a line that is wider than the terminal erase no other', () => {
 });
 
 test('such redraws lose nothing when they do not erase, though old states stay below', () => {
-  const text = wideRedraws('\r\x1b[A');
-  assert.ok(text.startsWith(`one\ntwo\n${bar(2999, 120)}\ndone`));
-  assert.equal(text.split('\n').length, 5);
+  const states = [2999, 1].map((step) => bar(step, 120));
+  assert.deepEqual(wideRedraws('\r\x1b[A').split('\n'), ['one', 'two', ...states, 'done', bar(0, 120)]);
+});
+
+test('nor do they when they take three rows, and more is printed afterwards', () => {
+  const raw = `one\r\ntwo\r\n${many(9, (step) => bar(step, 200)).join('\r\x1b[2A')}\r\nall is done`;
+  assert.match(modelled(raw), /^one\ntwo\ncopying 8 .*\nall is done$/m);
+});
+
+test('a shorter line over an old state leaves a token in that state whole', async () => {
+  const state = (step: number): string => `${step}% using ${TOKEN} `.padEnd(120, '.');
+  for (const back of ['\r\x1b[A', '\r']) {
+    const raw = `one\r\ntwo\r\n${many(3, state).join(back)}\r${back === '\r' ? '' : '\n'}finished all the work\r\n`;
+    assert.ok((await emulated(raw)).includes(TOKEN));
+    for (const chunkChars of [Infinity, 1]) {
+      const text = modelled(raw, chunkChars);
+      assert.match(text, /^finished all the work$/m);
+      assert.ok(!text.replaceAll(TOKEN, '').includes(TOKEN.slice(-8)), text);
+    }
+  }
+});
+
+test('a line that is printed twice above a wrapped status line costs no other line', () => {
+  const printed = ['one', 'retrying', 'retrying', 'retrying later', 'error: a', 'error: a', 'two', 'three'];
+  const erase = '\x1b[2K\x1b[1A\x1b[2K\x1b[G';
+  const raw = printed.map((line, step) => `${line}\r\n${bar(step, 120)}${erase}`).join('');
+  assert.equal(modelled(`${raw}done`), 'one\nretrying\nretrying later\nerror: a\ntwo\nthree\ndone');
 });
 
 test('a block of long lines does not pile up once its first line was drawn again unchanged', () => {
