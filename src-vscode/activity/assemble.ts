@@ -29,8 +29,8 @@ import type {
   Selection,
   State,
 } from './bundle-schema';
-import { debugSessions } from './debug-log';
-import { readPause, type Depth } from './debug-pause';
+import { currentStop, debugSessions } from './debug-log';
+import { PauseReader, type Depth } from './debug-pause';
 import { eventsSince } from './event-log';
 import { formatBundle } from './markdown';
 import { detectPhase } from './phase';
@@ -50,7 +50,6 @@ const GLANCE: Depth = {
   children: 0,
   fields: 12,
   valueChars: 80,
-  waitMs: POLL_MS,
 };
 const MAX_GIT_FILES = 200;
 
@@ -87,27 +86,19 @@ async function readPresent(
 ): Promise<{ state: State; selections: Selection[] }> {
   const editor = activeEditor(showsUserFile);
   const unavailable = new Set<string>();
-  async function part<Result>(name: string, result: Promise<Result>, fallback: Result): Promise<Result> {
-    try {
-      return await result;
-    } catch {
-      unavailable.add(name);
-      return fallback;
-    }
+  function giveUp(part: string): undefined {
+    unavailable.add(part);
   }
-  const poll = <Result>(
-    name: string,
-    work: (job: Job) => Promise<Result>,
-    fallback: Result,
-  ): Promise<Result> => part(name, whileAdvancing(POLL_MS, LONGEST_POLL_MS, work), fallback);
+  const poll = <Result>(part: string, work: (job: Job) => Promise<Result>): Promise<Result | undefined> =>
+    whileAdvancing(POLL_MS, LONGEST_POLL_MS, work).catch(() => giveUp(part));
 
-  const onGitFailure = (): void => void unavailable.add('git');
-  const [symbols, problems, repositories, pause, selections] = await Promise.all([
-    editor ? poll('symbols', () => symbolsAtCursor(editor), []) : [],
-    poll('diagnostics', readProblems, []),
-    poll('git', (job) => gitStatuses(editor, job, onGitFailure), []),
-    poll('debugger', () => readPause(GLANCE, masker), null),
-    editor && hasSelection(editor) ? part('selection', readSelections(editor, masker), []) : [],
+  const stop = currentStop();
+  const [symbols = [], problems = [], repositories = [], pause = null, selections = []] = await Promise.all([
+    editor && poll('symbols', () => symbolsAtCursor(editor)),
+    poll('diagnostics', readProblems),
+    poll('git', (job) => gitStatuses(editor, job, () => giveUp('git'))),
+    stop && poll('debugger', () => new PauseReader(stop, GLANCE, masker).read()),
+    editor && hasSelection(editor) ? readSelections(editor, masker).catch(() => giveUp('selection')) : [],
   ]);
   const [gitStatus = null, ...otherRepositories] = repositories;
   const tabs = openTabs();

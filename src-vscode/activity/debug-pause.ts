@@ -5,7 +5,7 @@ import { within } from '../../src-shared/time';
 import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';
 import type { Pause, Variable } from './bundle-schema';
-import { currentStop, type Stop } from './debug-log';
+import type { Stop } from './debug-log';
 import {
   exceptionText,
   isSelf,
@@ -27,8 +27,6 @@ export interface Depth {
   /** Members of `this` or `self`. */
   fields: number;
   valueChars: number;
-  /** How long to wait for each answer of the debugger. */
-  waitMs: number;
 }
 
 /** A scope or a value. Its members are asked for by `variablesReference`, which is 0 when it has none. */
@@ -53,15 +51,15 @@ interface Frame {
 /** What is read here of the Debug Adapter Protocol's replies. */
 interface Replies {
   exceptionInfo: ExceptionInfo;
-  stackTrace: { stackFrames: Frame[] };
-  scopes: { scopes: (Container & { expensive?: boolean })[] };
-  variables: { variables: DebuggerVariable[] };
+  stackTrace: { stackFrames?: Frame[] };
+  scopes: { scopes?: (Container & { expensive?: boolean })[] };
+  variables: { variables?: DebuggerVariable[] };
 }
 
-interface Members {
-  variables: Variable[];
-  omitted: number;
-}
+/** A reply with none of its fields. */
+const REFUSED_OR_LATE = {};
+
+type Members = Pause['scopes'][number];
 
 /** Members that debuggers add of their own accord: `[[Prototype]]`, `special variables`. */
 const INTERNAL_MEMBER = /^(?:\[\[.*\]\]|__proto__|(?:special|function|class) variables)$/;
@@ -74,18 +72,7 @@ const PLAIN_PATH = /^[\w$.?]+$/;
 const MAX_EXCEPTION_CHARS = 2000;
 const MAX_EXPANDED_LENGTH = 1000;
 const MAX_SEARCHED_FRAMES = 500;
-
-/** Null when nothing is paused. */
-export async function readPause(depth: Depth, masker: Masker): Promise<Pause | null> {
-  const stop = currentStop();
-  return stop ? new PauseReader(stop, depth, masker).read() : null;
-}
-
-/** Asks for no variables. Empty when the debugger gives no call stack, and null when nothing is paused. */
-export async function readFrames(depth: Depth, masker: Masker): Promise<Pause['frames'] | null> {
-  const stop = currentStop();
-  return stop ? new PauseReader(stop, depth, masker).readFrames() : null;
-}
+const REPLY_MS = 3000;
 
 function uriOfFrame(path: string | undefined): string | undefined {
   if (!path) return undefined;
@@ -95,17 +82,13 @@ function uriOfFrame(path: string | undefined): string | undefined {
   return path.includes('://') ? path : undefined;
 }
 
-function isWorthExpanding({
-  value,
-  type = '',
-  variablesReference,
-  indexedVariables = 0,
-}: DebuggerVariable): boolean {
+function isWorthExpanding(variable: DebuggerVariable): boolean {
+  const { value, type = '', variablesReference, indexedVariables = 0 } = variable;
   if (!variablesReference || indexedVariables > MAX_EXPANDED_LENGTH) return false;
   return type.toLowerCase() !== 'function' && !GLOBAL_OBJECT.test(value);
 }
 
-class PauseReader {
+export class PauseReader {
   constructor(
     private readonly stop: Stop,
     private readonly depth: Depth,
@@ -113,43 +96,50 @@ class PauseReader {
   ) {}
 
   async read(): Promise<Pause> {
-    const { stop, depth } = this;
-    // One frame more than is shown tells whether there are more.
-    const levels = depth.frames + 1;
-    const trace = await this.ask('stackTrace', { threadId: stop.threadId, startFrame: 0, levels });
-    if (!trace?.stackFrames?.length) {
+    const { session, reason, watches } = this.stop;
+    const { frames, moreFrames, focusedId } = await this.readStack();
+    if (frames.length === 0) {
       throw new BridgeError('NOTHING_TO_GIVE', 'The debugger gave no call stack. Pause it and try again.');
     }
-    const focusedId = stop.frameId ?? trace.stackFrames[0]?.id;
-    const [exception, { scopes, unreadScopes }] = await Promise.all([
-      this.exception(),
-      this.scopesOf(focusedId),
-    ]);
-    return {
-      session: stop.session.name,
-      reason: stop.reason,
-      exception,
-      frames: await this.framesOf(trace.stackFrames.slice(0, depth.frames), focusedId),
-      moreFrames: trace.stackFrames.length > depth.frames,
-      scopes,
-      unreadScopes,
-      watches: (stop.watches?.valuesIn(focusedId) ?? []).map(([expression, result]) =>
-        this.watchOf(expression, result),
-      ),
-    };
+    const [exception, scopes] = await Promise.all([this.exception(), this.scopesOf(focusedId)]);
+    const watched = (watches?.valuesIn(focusedId) ?? []).map((watch) => this.watchOf(...watch));
+    return { session: session.name, reason, exception, frames, moreFrames, ...scopes, watches: watched };
   }
 
-  async readFrames(): Promise<Pause['frames']> {
-    const { threadId, frameId } = this.stop;
-    const trace = await this.ask('stackTrace', { threadId, startFrame: 0, levels: this.depth.frames });
-    const frames = trace?.stackFrames ?? [];
-    return frames.length > 0 ? this.framesOf(frames, frameId ?? frames[0]?.id) : [];
+  /** The variables are those of the focused frame, so it is listed however far out it lies. */
+  async readStack(): Promise<Pick<Pause, 'frames' | 'moreFrames'> & { focusedId?: number }> {
+    // One frame more than is shown tells whether there are more.
+    const innermost = await this.framesFrom(0, this.depth.frames + 1);
+    const focusedId = this.stop.frameId ?? innermost[0]?.id;
+    const describe = ({ id, name, line, source }: Frame): Pause['frames'][number] => ({
+      name,
+      uri: uriOfFrame(source?.path),
+      line,
+      focused: id === focusedId,
+    });
+    const frames = innermost.slice(0, this.depth.frames).map(describe);
+    if (frames.length > 0 && !frames.some(({ focused }) => focused)) {
+      const outer = await this.framesFrom(frames.length, MAX_SEARCHED_FRAMES);
+      const skippedBefore = outer.findIndex(({ id }) => id === focusedId);
+      const focused = outer[skippedBefore];
+      if (focused) frames.push({ ...describe(focused), skippedBefore });
+    }
+    return { frames, moreFrames: innermost.length > this.depth.frames, focusedId };
+  }
+
+  private async framesFrom(startFrame: number, levels: number): Promise<Frame[]> {
+    const { stackFrames = [] } = await this.ask('stackTrace', {
+      threadId: this.stop.threadId,
+      startFrame,
+      levels,
+    });
+    return stackFrames;
   }
 
   private async exception(): Promise<string | undefined> {
     const { hasExceptionInfo, threadId } = this.stop;
-    const info = hasExceptionInfo ? await this.ask('exceptionInfo', { threadId }) : undefined;
-    if (!info) return undefined;
+    if (!hasExceptionInfo) return undefined;
+    const info = await this.ask('exceptionInfo', { threadId });
     const lines = this.masker.variable('', exceptionText(info)).trim().split(/\r?\n/);
     return cutShort(lines.map(withEscapes).join('\n'), MAX_EXCEPTION_CHARS) || undefined;
   }
@@ -161,48 +151,29 @@ class PauseReader {
     return { ...failure, name: withEscapes(expression), value: `(failed: ${failure.value})` };
   }
 
-  /** The variables are those of the focused frame, so it is listed however far out it lies. */
-  private async framesOf(innermost: Frame[], focusedId: number | undefined): Promise<Pause['frames']> {
-    const describe = ({ id, name, line, source }: Frame): Pause['frames'][number] => ({
-      name,
-      uri: uriOfFrame(source?.path),
-      line,
-      focused: id === focusedId,
-    });
-    const frames = innermost.map(describe);
-    if (frames.some(({ focused }) => focused)) return frames;
-    const request = { threadId: this.stop.threadId, startFrame: frames.length, levels: MAX_SEARCHED_FRAMES };
-    const outer = (await this.ask('stackTrace', request))?.stackFrames ?? [];
-    const skippedBefore = outer.findIndex(({ id }) => id === focusedId);
-    const focused = outer[skippedBefore];
-    return focused ? [...frames, { ...describe(focused), skippedBefore }] : frames;
-  }
-
   private async scopesOf(frameId: number | undefined): Promise<Pick<Pause, 'scopes' | 'unreadScopes'>> {
     const { depth } = this;
-    const all = (await this.ask('scopes', { frameId }))?.scopes ?? [];
+    const { scopes: all = [] } = await this.ask('scopes', { frameId });
     const { own, outer } = scopesToRead(all, depth.outerScopes);
-    const asked = all.map(async (scope) => {
-      if (!own.includes(scope) && !outer.includes(scope)) return { name: scope.name };
-      return { name: scope.name, members: await this.membersOf(scope, depth.variables, own.includes(scope)) };
+    const asked = all.map(async (scope): Promise<Members | 'unread'> => {
+      if (!own.includes(scope) && !outer.includes(scope)) return 'unread';
+      return this.membersOf(scope, depth.variables, own.includes(scope));
     });
-    const scopes: Pause['scopes'] = [];
-    const unreadScopes: string[] = [];
-    for (const { name, members } of await Promise.all(asked)) {
-      if (members) scopes.push({ name, ...members });
-      else unreadScopes.push(name);
-    }
-    return { scopes, unreadScopes };
+    const members = await Promise.all(asked);
+    return {
+      scopes: members.filter((scope) => scope !== 'unread'),
+      unreadScopes: all.filter((_, at) => members[at] === 'unread').map(({ name }) => name),
+    };
   }
 
-  private async membersOf(container: Container, max: number, expands: boolean): Promise<Members | undefined> {
+  private async membersOf(container: Container, max: number, expands: boolean): Promise<Members | 'unread'> {
     const reply = await this.ask('variables', { variablesReference: container.variablesReference });
-    if (!reply) return undefined;
+    if (!reply.variables) return 'unread';
     const own = reply.variables.filter(({ name }) => !INTERNAL_MEMBER.test(name));
     // Debuggers sort by name, so `this` may lie past `max`. It is shown all the same.
     const shown = own.filter(({ name }, index) => index < max || (expands && isSelf(name)));
     const variables = await Promise.all(shown.map((member) => this.variableOf(member, expands)));
-    return { variables, omitted: own.length - variables.length };
+    return { name: container.name, variables, omitted: own.length - variables.length };
   }
 
   private async variableOf(member: DebuggerVariable, expands: boolean): Promise<Variable> {
@@ -211,7 +182,7 @@ class PauseReader {
     // The members of a masked object would give it away.
     if (!expands || max === 0 || variable.value === MASK || !isWorthExpanding(member)) return variable;
     const inner = await this.membersOf(member, max, false);
-    return { ...variable, children: inner?.variables, omitted: inner?.omitted };
+    return inner === 'unread' ? variable : { ...variable, children: inner.variables, omitted: inner.omitted };
   }
 
   /** Masked before it is cut short, since half a secret would not be recognised. */
@@ -221,12 +192,11 @@ class PauseReader {
     return { name: withEscapes(name), value: shorten(masked, this.depth.valueChars), isCut };
   }
 
-  /** Nothing when the debugger refuses or is late. */
-  private ask<Request extends keyof Replies>(
+  private async ask<Request extends keyof Replies>(
     request: Request,
     args: object,
-  ): Promise<Replies[Request] | undefined> {
+  ): Promise<Replies[Request]> {
     const reply = this.stop.session.customRequest(request, args) as Thenable<Replies[Request]>;
-    return within(this.depth.waitMs, reply);
+    return (await within(REPLY_MS, reply)) ?? REFUSED_OR_LATE;
   }
 }

@@ -47,15 +47,13 @@ export function programOf(path: string): string {
   return name.replace(/^(python|pypy|pytest|php|gcc|g\+\+|clang|clang\+\+)-?[\d.]+t?$|@[\w.^~]+$/, '$1');
 }
 
-/** Words that run the command after them, each with its options that take a value. */
-const WRAPPERS = Object.entries({
-  do: '',
-  then: '',
-  else: '',
-  if: '',
-  while: '',
-  until: '',
-  '{': '',
+/** Words that run the command after them. */
+const PLAIN_WRAPPERS = `do, then, else, if, while, until, {, exec, sh, bash, zsh, cmd, py, pypy,
+  nohup, stdbuf, unbuffer, caffeinate, winpty, valgrind, cross-env, corepack, pnpx, bunx,
+  pnpm dlx, yarn exec, yarn dlx, bundle exec, pipenv run, pdm run, rye run, hatch run, mise exec, nix develop`;
+
+/** These do too, and have options whose values come before the command: `sudo -u app make`. */
+const VALUE_OPTIONS: Record<string, string> = {
   xargs: '-n -I -P -L -d',
   sudo: '-u -g',
   doas: '-u',
@@ -65,38 +63,19 @@ const WRAPPERS = Object.entries({
   gtimeout: '-s -k',
   nice: '-n',
   ionice: '-c -n',
-  nohup: '',
-  exec: '',
-  stdbuf: '',
-  unbuffer: '',
-  caffeinate: '',
-  winpty: '',
   wsl: '-d -u',
   watch: '-n --interval',
-  valgrind: '',
   'xvfb-run': '-s -n',
-  'cross-env': '',
   dotenv: '-e -c',
-  corepack: '',
   npx: '-p --package',
-  pnpx: '',
-  bunx: '',
   nyc: '-r --reporter',
   c8: '-r --reporter',
   uvx: '--from --with --python -p',
   'npm exec': '-p --package -w --workspace',
   'pnpm exec': '--filter -F -C --dir',
-  'pnpm dlx': '',
-  'yarn exec': '',
-  'yarn dlx': '',
-  'bundle exec': '',
   'uv run': '--group --only-group --extra --with --python -p --project --directory --package --env-file',
   'poetry run': '-C --directory -P --project',
-  'pipenv run': '',
   'pipx run': '--spec',
-  'pdm run': '',
-  'rye run': '',
-  'hatch run': '',
   'pixi run': '-e --environment',
   'conda run': '-n --name -p --prefix',
   'mamba run': '-n --name -p --prefix',
@@ -105,20 +84,14 @@ const WRAPPERS = Object.entries({
   'dotenvx run': '-f',
   'doppler run': '-p -c',
   'op run': '--env-file',
-  'mise exec': '',
-  'nix develop': '',
   python: '-W -X',
-  py: '',
-  pypy: '',
   php: '-d',
   ruby: '-I -r',
-  sh: '',
-  bash: '',
-  zsh: '',
   pwsh: '-ExecutionPolicy',
   powershell: '-ExecutionPolicy',
-  cmd: '',
-});
+};
+
+const WRAPPERS = [...PLAIN_WRAPPERS.split(/,\s+/), ...Object.keys(VALUE_OPTIONS)];
 
 const ASSIGNMENT = /^(?:\$env:)?\w+=/;
 /** `60` and `1.5m` after `timeout`, `/c` after `cmd`. */
@@ -134,10 +107,10 @@ function wrappedWords(first: string, args: string[]): string[] {
   if (ASSIGNMENT.test(first)) return args;
   const program = programOf(first);
   if (CONTAINER_TOOL.test(program)) return wordsInContainer(args);
-  for (const [name, options] of WRAPPERS) {
+  for (const name of WRAPPERS) {
     const [wrapper, verb] = name.split(' ');
     if (wrapper !== program) continue;
-    const takingValue = options.split(' ');
+    const takingValue = VALUE_OPTIONS[name]?.split(' ') ?? [];
     // Options may come before a wrapper's second word too: `poetry -C api run pytest`.
     const words = withoutLeadingOptions(args, takingValue);
     if (verb === undefined) return words;

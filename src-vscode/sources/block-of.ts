@@ -2,14 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import { tagsOf } from '../../src-shared/block/format';
 import { largestOf } from '../../src-shared/block/report';
-import type { Block, LiveState, LiveStates } from '../../src-shared/protocol';
-import {
-  LIVE_KINDS,
-  SOURCE_KINDS,
-  type LiveKind,
-  type Source,
-  type SourceKind,
-} from '../../src-shared/source-kinds';
+import type { Block, LiveStates } from '../../src-shared/protocol';
+import { LIVE_KINDS, SOURCE_KINDS, type Source, type SourceKind } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
 import { estimateTokens } from '../../src-shared/tokens';
@@ -39,32 +33,25 @@ import * as snippet from './snippet';
 import * as terminal from './terminal';
 import * as tree from './tree';
 
-const GATHER: { [Kind in SourceKind]: Gather<Kind> } = {
-  activity: activity.gather,
-  changes: changes.gather,
-  codebase: folder.gather,
-  commit: commit.gather,
-  debug: debug.gather,
-  diff: diff.gather,
-  edits: edits.gather,
-  file: file.gather,
-  folder: folder.gather,
-  matching: matching.gather,
-  problems: problems.gather,
-  refusals: refusals.gather,
-  set: set.gather,
-  snippet: snippet.gather,
-  terminal: terminal.gather,
-  tree: tree.gather,
-};
-
-const GLANCE: Record<LiveKind, Glance> = {
-  activity: activity.glance,
-  debug: debug.glance,
-  diff: diff.glance,
-  problems: problems.glance,
-  terminal: terminal.glance,
-};
+/** The file of each kind. That of a live kind has a `glance` too. */
+const KINDS = {
+  activity,
+  changes,
+  codebase: folder,
+  commit,
+  debug,
+  diff,
+  edits,
+  file,
+  folder,
+  matching,
+  problems,
+  refusals,
+  set,
+  snippet,
+  terminal,
+  tree,
+} satisfies { [Kind in SourceKind]: { gather: Gather<Kind>; glance?: Glance } };
 
 /**
  * The one way by which a Source leaves the editor, so trust, masking, format and limits exist once.
@@ -75,7 +62,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   job.signal.throwIfAborted();
   const tidy = 'uri' in wanted ? { ...wanted, uri: parseUri(wanted.uri).toString() } : wanted;
   const masker = new Masker(identityOf(tidy).label, masking === 'unmasked' ? false : undefined);
-  const gather = GATHER[tidy.kind] as Gather;
+  const gather = KINDS[tidy.kind].gather as Gather;
   const madeAt = Date.now();
   const { sections, leftOut = [], source = tidy, sent = {} } = await gather(tidy, job, masker);
 
@@ -87,7 +74,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const sentBlock: SentBlock = { ...sent, files: sent.files ?? [], madeAt };
   let failure: MaskingFailure | undefined;
   for await (const section of sections) {
-    const { path, doubtfulEncoding, cut } = section;
+    const { path = identity.label, doubtfulEncoding, cut } = section;
     // The header of a file is its path. Other headers may quote a command or a message.
     const isPath = 'uri' in source || section.gives || section.isMasked;
     const header = isPath ? section.header : section.header.map((line) => masker.text(line));
@@ -97,13 +84,11 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     } catch (error) {
       if (!(error instanceof MaskingFailure)) throw error;
       failure = error;
-      leftOut.push({ path: path ?? identity.label, ...error.omission });
+      leftOut.push({ path, ...error.omission });
       continue;
     }
-    if (cut) leftOut.push({ path: path ?? identity.label, kind: 'cut', reason: `without ${cut}` });
-    if (doubtfulEncoding) {
-      guessed.push({ path: path ?? identity.label, encoding: doubtfulEncoding, setting: 'files.encoding' });
-    }
+    if (cut) leftOut.push({ path, kind: 'cut', reason: `without ${cut}` });
+    if (doubtfulEncoding) guessed.push({ path, encoding: doubtfulEncoding, setting: 'files.encoding' });
   }
   if (failure && body.chunks.length === 0) throw failure;
 
@@ -131,19 +116,18 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
 /** The menu is waiting. One row without its summary is better than all of them late. */
 const GLANCE_MS = 400;
 
-async function glanceAt(kind: LiveKind, job: Job): Promise<LiveState> {
-  return GLANCE[kind](job, new Masker());
-}
-
 /** What each live Source holds now. One that fails or is late is left out, and its work is stopped. */
 export async function liveStates(job: Job): Promise<LiveStates> {
   requireTrust();
   checkIndexesSoon();
   const answered = new AbortController();
   const untilAnswered = job.until(answered.signal);
-  const entries = await Promise.all(
-    LIVE_KINDS.map(async (kind) => [kind, await within(GLANCE_MS, glanceAt(kind, untilAnswered))] as const),
-  );
+  const inTime: LiveStates = {};
+  const glances = LIVE_KINDS.map(async (kind) => {
+    const state = await KINDS[kind].glance(untilAnswered, new Masker());
+    if (!answered.signal.aborted) inTime[kind] = state;
+  });
+  await within(GLANCE_MS, Promise.allSettled(glances));
   answered.abort();
-  return Object.fromEntries(entries.filter(([, state]) => state));
+  return inTime;
 }

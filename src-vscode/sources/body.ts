@@ -34,8 +34,6 @@ function stampOfWholeFile(section: RawSection): string | undefined {
   return range || isMasked || hiddenElsewhere?.size || credentialFile !== undefined ? undefined : stamp;
 }
 
-const HASHED_AT_ONCE = 16 * 1024;
-
 export class Body {
   /** A file's text is a chunk of its own, so that it is never copied. */
   readonly chunks: string[] = [];
@@ -43,8 +41,6 @@ export class Body {
   tokens = 0;
   private bytes = 0;
   private readonly hash = createHash('sha1');
-  /** A call for each file would cost more than hashing does. */
-  private unhashed = '';
 
   constructor(
     private readonly label: string,
@@ -70,7 +66,7 @@ export class Body {
     const fence = known?.fence ?? fenceFor(text);
     const [before, after] = frameOf({ header, language, text, fence });
     // A file's digest tells its section from any other, and spares hashing the text twice.
-    if (file) this.addToHash(`${header.join()} ${language} ${file.digest}`);
+    if (file) this.hash.update(`${header.join()} ${language} ${file.digest}`);
     const { tokens, bytes } = known ?? (await this.measure(before + text + after, !file));
     if (stamp && !known && file && text === section.text) {
       findings.set(stamp, { tokens, bytes, fence, digest: file.digest, circumstances }, 1);
@@ -88,19 +84,12 @@ export class Body {
   }
 
   digest(): string {
-    return this.hash.update(this.unhashed).digest('base64');
-  }
-
-  private addToHash(text: string): void {
-    this.unhashed += text;
-    if (this.unhashed.length < HASHED_AT_ONCE) return;
-    this.hash.update(this.unhashed);
-    this.unhashed = '';
+    return this.hash.digest('base64');
   }
 
   private async measure(section: string, alsoHashes: boolean): Promise<Size> {
     await this.job.pause(this.doing);
-    if (alsoHashes) this.addToHash(section);
+    if (alsoHashes) this.hash.update(section);
     return { tokens: estimateTokens(section), bytes: Buffer.byteLength(section) };
   }
 }

@@ -1,5 +1,4 @@
 // `@changes`: a section for each file that differs from what the conversation was sent.
-import { BridgeError } from '../../src-shared/errors';
 import type { LeftOut } from '../../src-shared/protocol';
 import type { BlockIds } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
@@ -14,7 +13,7 @@ import { patchHead } from '../text/line-diff';
 import { rangeOfLines } from '../text/lines';
 import { nameOf } from '../workspace/path-strings';
 import { relativePath, shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import { nothingToGive, type Content, type RawSection } from './content';
 
 const OPENING =
   'This is all that has changed in the files and lines that you were given, since you last got them.';
@@ -23,14 +22,10 @@ export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): 
   const sent = sentIn(blockIds);
   const { differences, leftOut, lost } = await compare(sent, job);
   if (sent.unknownIds.length > 0) {
-    const path = count(sent.unknownIds.length, 'earlier block');
-    leftOut.unshift({
-      path,
-      kind: 'forgotten',
-      reason: 'not known to this window, which may have been reloaded',
-    });
+    const reason = 'not known to this window, which may have been reloaded';
+    leftOut.unshift({ path: count(sent.unknownIds.length, 'earlier block'), kind: 'forgotten', reason });
   }
-  if (differences.length === 0) throw new BridgeError('NOTHING_TO_GIVE', whyEmpty(blockIds, leftOut));
+  if (differences.length === 0) throw nothingToGive(whyEmpty(blockIds, leftOut));
 
   const writer = new SectionWriter(masker, new CurrentFiles(job));
   const sections: RawSection[] = [];
@@ -86,22 +81,19 @@ class SectionWriter {
       ? [headerOf(now, 'renamed'), `It was ${shownPath(uriOf(was))}`]
       : [headerOf(now, 'changed')];
     const isSameText = !was.lines && was.digest === now.digest;
-    const patch = isSameText ? undefined : await this.files.patchSince(was, now);
-    if (isSameText || patch?.hunks === '') {
-      this.note(now, was, was.lines);
-      if (!isMoved) return inWords(now, header, 'Only a masked value has changed.');
-      return {
-        ...inWords(now, header, patchHead(pathInPatch(was), pathInPatch(now), false)),
-        language: 'diff',
-      };
-    }
-    const text = patch && patchHead(pathInPatch(was), pathInPatch(now), true) + patch.hunks;
-    if (!patch && was.lines) {
+    const patch: Patch | undefined = isSameText ? { hunks: '' } : await this.files.patchSince(was, now);
+    if (!patch && was.lines)
       return inWords(now, header, 'The lines that you were given can no longer be followed.');
+    const whole = wholeFile(now, [...header, 'This is all of it now:']);
+    if (!patch) return whole;
+
+    const text = patchHead(pathInPatch(was), pathInPatch(now), patch.hunks !== '') + patch.hunks;
+    if (patch.hunks === '') {
+      this.note(now, was, was.lines);
+      if (isMoved) return { ...inWords(now, header, text), language: 'diff' };
+      return inWords(now, header, 'Only a masked value has changed.');
     }
-    if (!patch || !text || (!was.lines && now.text.length < text.length)) {
-      return wholeFile(now, [...header, 'This is all of it now:']);
-    }
+    if (!was.lines && now.text.length < text.length) return whole;
     this.note(now, was, patch.lines);
     this.countMasks(now, patch);
     const { path, doubtfulEncoding, cut } = now.raw;

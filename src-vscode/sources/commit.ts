@@ -5,29 +5,21 @@ import { patchesOfCommit } from '../git/patches';
 import { findCheckouts, NO_REPOSITORY, type Checkout } from '../git/repositories';
 import type { Job } from '../pace';
 import { isBelowAny } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import { nothingToGive, type Content, type RawSection } from './content';
 import { GitChanges } from './git-changes';
-
-const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
 
 export async function gather({ hash, folder, withFiles }: AtCommit, job: Job): Promise<Content> {
   const { commit, checkouts } = await findCommit(hash, folder, job).catch((error: unknown) => {
-    throw error instanceof BridgeError ? error : nothing(`git failed: ${messageOf(error)}`);
+    throw error instanceof BridgeError ? error : nothingToGive(`git failed: ${messageOf(error)}`);
   });
   const changes = new GitChanges(job);
   for (const { uri, git } of checkouts) {
-    await changes.addPatches(
-      uri,
-      patchesOfCommit(git, commit.hash, commit.parents[0]),
-      () => `in ${commit.hash.slice(0, 7)}`,
-    );
+    const patches = patchesOfCommit(git, commit.hash, commit.parents[0]);
+    await changes.askGit(uri, () => changes.addPatches(uri, patches, () => `in ${commit.hash.slice(0, 7)}`));
   }
   if (withFiles) await changes.addWholeFiles();
-  return {
-    sections: [messageSection(commit), ...changes.sections, ...changes.failureSections],
-    leftOut: [...changes.leftOut.values()],
-    source: { kind: 'commit', hash: commit.hash, folder, withFiles },
-  };
+  const source = { kind: 'commit', hash: commit.hash, folder, withFiles } as const;
+  return { ...changes.content([messageSection(commit)]), source };
 }
 
 /** Several workspace folders may lie in its repository. */
@@ -38,21 +30,23 @@ async function findCommit(
 ): Promise<{ commit: Commit; checkouts: Checkout[] }> {
   const all = await findCheckouts(job.signal, folder);
   const [first] = all;
-  if (!first) throw nothing(NO_REPOSITORY);
+  if (!first) throw nothingToGive(NO_REPOSITORY);
   let commit: Commit | undefined;
   const holders: Checkout[] = [];
   for (const checkout of all) {
     const found = await commitAt(checkout.git, commit?.hash ?? hash);
     if (!found) continue;
     if (await lacksParent(checkout.git, found)) {
-      throw nothing('This shallow clone lacks the parent of that commit. Run "git fetch --deepen=1" first.');
+      throw nothingToGive(
+        'This shallow clone lacks the parent of that commit. Run "git fetch --deepen=1" first.',
+      );
     }
     commit = found;
     holders.push(checkout);
   }
   if (!commit) {
     const unknown = `There is no commit "${hash}". Type @commit: to choose one.`;
-    throw nothing((await hasCommits(first.git)) ? unknown : NO_COMMITS);
+    throw nothingToGive((await hasCommits(first.git)) ? unknown : NO_COMMITS);
   }
   return { commit, checkouts: holders.filter(({ uri }) => !isBelowAny(holders, uri)) };
 }

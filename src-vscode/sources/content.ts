@@ -1,4 +1,6 @@
+// What the file of each kind of Source gives to `block-of.ts`.
 import type { Section } from '../../src-shared/block/format';
+import { BridgeError } from '../../src-shared/errors';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import type { Source, SourceKind, SourceOf } from '../../src-shared/source-kinds';
 import type { SentBlock, FilePart } from '../changes/sent-blocks';
@@ -43,3 +45,5 @@ export type Gather<Kind extends SourceKind = SourceKind> = (
  * can. Its status is `empty` exactly when `gather` would find nothing to give.
  */
 export type Glance = (job: Job, masker: Masker) => LiveState | Promise<LiveState>;
+
+export const nothingToGive = (why: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', why);

@@ -1,4 +1,4 @@
-import { BridgeError, isRefusal, messageOf } from '../../src-shared/errors';
+import { isRefusal } from '../../src-shared/errors';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import type { DiffRange } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
@@ -7,7 +7,7 @@ import { patchesOfCommit, patchesSince } from '../git/patches';
 import { findRepositories, NO_REPOSITORY, type Repository } from '../git/repositories';
 import type { Job } from '../pace';
 import { isBelowAny, shownPath, uriBelow } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import { nothingToGive, type Content, type RawSection } from './content';
 import { GitChanges } from './git-changes';
 
 const MAX_SUBJECTS = 200;
@@ -21,17 +21,14 @@ export async function gather(range: DiffRange, job: Job): Promise<Content> {
   const subjects: RawSection[] = [];
   for (const repository of repositories) {
     if (staged) await addStaged(changes, repository);
-    else if (base !== undefined && !(await followsOuter(repository, repositories)))
-      subjects.push(...(await addSpan(changes, repository, base)));
+    else if (base !== undefined && !(await isSubmoduleOfAny(repository, repositories)))
+      await changes.askGit(repository.uri, () => addSpan(changes, repository, base, subjects));
     else if (endsAtWorkingTree) await changes.addAll(repository);
   }
   if (endsAtWorkingTree) changes.addUnsaved(repositories);
-  if (changes.sections.length === 0) {
-    throw new BridgeError('NOTHING_TO_GIVE', whyEmpty(range, repositories, [...changes.leftOut.values()]));
-  }
+  if (changes.sections.length === 0) throw nothingToGive(whyEmpty(range, repositories, changes.leftOut));
   if (range.withFiles) await changes.addWholeFiles();
-  const sections = [...subjects, ...changes.sections, ...changes.failureSections];
-  return { sections, leftOut: [...changes.leftOut.values()] };
+  return changes.content(subjects);
 }
 
 /** A project takes in its submodules. Any other repository inside it has rows of its own in the picker. */
@@ -41,7 +38,7 @@ async function withoutOtherProjects([project, ...nested]: Repository[]): Promise
   const others: Repository[] = [];
   for (const repository of nested) {
     const isInOther = isBelowAny(others, repository.uri);
-    if (!isInOther && (await followsOuter(repository, kept))) kept.push(repository);
+    if (!isInOther && (await isSubmoduleOfAny(repository, kept))) kept.push(repository);
     else others.push(repository);
   }
   return kept;
@@ -58,39 +55,34 @@ async function addStaged(changes: GitChanges, repository: Repository): Promise<v
   }
 }
 
-/** The branch is the outer repository's, whose patch shows how the submodule has moved. Its own branches are another matter. */
-async function followsOuter({ uri, git }: Repository, all: Repository[]): Promise<boolean> {
+/** For `@diff:main` a submodule's own `main` does not count. The outer repository's patch shows how it has moved. */
+async function isSubmoduleOfAny({ uri, git }: Repository, all: Repository[]): Promise<boolean> {
   return isBelowAny(all, uri) && isSubmodule(git).catch(() => false);
 }
 
-/** Adds the patches of a branch or a range, and gives the section that lists its commits. */
-async function addSpan(changes: GitChanges, repository: Repository, base: string): Promise<RawSection[]> {
+/** Adds the patches of a branch or a range, and to `subjects` the section that lists its commits. */
+async function addSpan(
+  changes: GitChanges,
+  repository: Repository,
+  base: string,
+  subjects: RawSection[],
+): Promise<void> {
   const { uri, git, status } = repository;
-  try {
-    const span = await spanOf(git, base);
-    if (isRefusal(span)) {
-      changes.leaveOut(uri, { kind: 'git-failed', reason: span.reason });
-      return [];
-    }
-    const commits = await commitsIn(git, span, MAX_SUBJECTS + 1);
-    const start = span.from.slice(0, 7);
-    if (span.to) {
-      await changes.addPatches(uri, patchesOfCommit(git, span.to, span.from), () => `in ${base}`);
-      const title = `Range ${base} in ${shownPath(uri)}, from ${start} to ${span.to.slice(0, 7)}.`;
-      return [subjectsSection(title, commits)];
-    }
-    const inConflict = new Set(status.conflicts.map(({ path }) => path));
-    const stageOf = (path: string): string => (inConflict.has(path) ? 'in conflict' : `since ${base}`);
-    await changes.addPatches(uri, patchesSince(git, span.from), stageOf);
-    await changes.addNewFiles(repository);
-    const title = `Branch ${status.branch ?? '(detached)'} in ${shownPath(uri)}, from where it left ${base} (${start}) to the working tree.`;
-    return [subjectsSection(title, commits)];
-  } catch (error) {
-    git.signal?.throwIfAborted();
-    if (error instanceof BridgeError) throw error;
-    changes.addFailure(uri, messageOf(error));
-    return [];
+  const span = await spanOf(git, base);
+  if (isRefusal(span)) return changes.leaveOut(uri, { kind: 'git-failed', reason: span.reason });
+  const commits = await commitsIn(git, span, MAX_SUBJECTS + 1);
+  const start = span.from.slice(0, 7);
+  if (span.to) {
+    const title = `Range ${base} in ${shownPath(uri)}, from ${start} to ${span.to.slice(0, 7)}.`;
+    subjects.push(subjectsSection(title, commits));
+    return changes.addPatches(uri, patchesOfCommit(git, span.to, span.from), () => `in ${base}`);
   }
+  const title = `Branch ${status.branch ?? '(detached)'} in ${shownPath(uri)}, from where it left ${base} (${start}) to the working tree.`;
+  subjects.push(subjectsSection(title, commits));
+  const inConflict = new Set(status.conflicts.map(({ path }) => path));
+  const stageOf = (path: string): string => (inConflict.has(path) ? 'in conflict' : `since ${base}`);
+  await changes.addPatches(uri, patchesSince(git, span.from), stageOf);
+  await changes.addNewFiles(repository);
 }
 
 function subjectsSection(title: string, commits: Commit[]): RawSection {
@@ -114,7 +106,7 @@ export async function glance(job: Job): Promise<LiveState> {
     files += filesHere;
   }
   if (changes.sections.length > 0) return { summary: count(files, 'changed file'), status: 'present' };
-  return { summary: emptySummary(repositories, [...changes.leftOut.values()]), status: 'empty' };
+  return { summary: emptySummary(repositories, changes.leftOut), status: 'empty' };
 }
 
 function emptySummary(repositories: Repository[], leftOut: LeftOut[]): string {

@@ -9,7 +9,7 @@ import { filesInTreeOrder } from '../index/listing';
 import type { Job } from '../pace';
 import { sourceAt } from '../workspace/item-of';
 import { pathPrefixOf } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import { nothingToGive, type Content, type RawSection } from './content';
 
 /** Two fences, a language id and their line ends. */
 const FENCE_BYTES = 24;
@@ -49,7 +49,7 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
 /** A block with nothing between its tags would say neither to the model nor to the user what happened. */
 function nothingRead({ folder, path, leftOut }: FolderContents, prefix: string): RawSection {
   if (leftOut.every(({ kind }) => kind === 'git-data')) {
-    throw new BridgeError('NOTHING_TO_GIVE', `${path || folder.name} holds no files. Pick another folder.`);
+    throw nothingToGive(`${path || folder.name} holds no files. Pick another folder.`);
   }
   return { header: [], text: escapeControls(`Every file in ${prefix + path || './'} was left out.`) };
 }

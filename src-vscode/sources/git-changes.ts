@@ -22,9 +22,10 @@ import { setting } from '../settings';
 import { toLf } from '../text/lines';
 import { isServable } from '../workspace/access';
 import { BINARY, decodeHunks, type Decoded } from '../workspace/decode';
-import { isBelowAny, placeOf, relativePath, shownPath, uriBelow } from '../workspace/paths';
-import type { RawSection } from './content';
-import { FileSections } from './file-sections';
+import { isBelowAny, placeOf, relativePath, shownPath, uriBelow, type Place } from '../workspace/paths';
+import { readHunks } from '../workspace/reader';
+import type { Content, RawSection } from './content';
+import { FileSections, sectionsOfFiles } from './file-sections';
 
 /** More untracked files than this are a folder that nobody has ignored yet. */
 const MAX_NEW_FILES = 500;
@@ -42,7 +43,7 @@ type Admits = (path: string, oldPath?: string) => boolean;
 export class GitChanges {
   readonly sections: RawSection[] = [];
   /** By path and reason, so that each is said once. */
-  readonly leftOut = new Map<string, LeftOut>();
+  private readonly omissions = new Map<string, LeftOut>();
   /** These are read as the editor shows them, so their unsaved edits are not missing. */
   private readonly newFiles = new Set<string>();
   /** Those with a patch, by URI. A new file is not among them, since its patch holds all of it. */
@@ -58,6 +59,10 @@ export class GitChanges {
     private readonly maxSections = Infinity,
   ) {
     this.secrets = new PatchSecrets(job);
+  }
+
+  get leftOut(): LeftOut[] {
+    return [...this.omissions.values()];
   }
 
   private get isFull(): boolean {
@@ -93,7 +98,7 @@ export class GitChanges {
   }
 
   addStage({ uri, git, status }: Repository, stage: Stage): Promise<void> {
-    return this.addPatches(uri, patchesOf(git, stage, status), () => stage);
+    return this.askGit(uri, () => this.addPatches(uri, patchesOf(git, stage, status), () => stage));
   }
 
   /** `stageOf` gives the words after a file's name. */
@@ -104,7 +109,7 @@ export class GitChanges {
   ): Promise<void> {
     const files = new FolderFiles(root);
     const admits = this.filterAt(root, files, 'tracked');
-    for await (const patch of this.untilFailure(root, patches)) {
+    for await (const patch of patches) {
       const { path, isBinary, head, hunks, note, oldBlob } = patch;
       if (this.isFull) return;
       await this.job.pause('Reading changes');
@@ -174,41 +179,44 @@ export class GitChanges {
 
   /** The files that the patches touch, as the editor shows them now. */
   async addWholeFiles(): Promise<void> {
-    const leftOut: LeftOut[] = [];
-    const files = new FileSections(leftOut, this.job);
+    const places: Place[] = [];
     for (const uri of this.patched.values()) {
+      await this.job.pause('Reading files');
       const place = placeOf(uri);
       if (!place || !existsSync(uri.fsPath)) this.leaveOut(uri, GONE);
       else if (isLink(uri) || !(await isServable(uri))) this.leaveOut(uri, LINK);
-      else {
-        const section = await files.read(place);
-        if (!section) continue;
-        this.countBytes(section.text);
-        this.sections.push({ ...section, hiddenElsewhere: this.secrets.hiddenAt(relativePath(uri)) });
-      }
+      else places.push(place);
     }
-    for (const entry of leftOut) this.leftOut.set(`${entry.path}\0${entry.reason}`, entry);
+    const leftOut: LeftOut[] = [];
+    for await (const section of sectionsOfFiles(places, leftOut, this.job)) {
+      this.countBytes(section.text);
+      this.sections.push({ ...section, hiddenElsewhere: this.secrets.hiddenAt(section.path) });
+    }
+    for (const entry of leftOut) this.omissions.set(`${entry.path}\0${entry.reason}`, entry);
   }
 
-  /** Without a word of git's failure, the model would take the rest for all that has changed. */
-  get failureSections(): RawSection[] {
-    return [...this.leftOut.values()]
+  /** If git fails during `work`, that is noted for this repository, and the others go on. */
+  async askGit(root: vscode.Uri, work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      this.job.signal.throwIfAborted();
+      if (error instanceof BridgeError) throw error;
+      this.addFailure(root, messageOf(error));
+    }
+  }
+
+  /** `opening`, the changes, and git's failures. Without those, the model would take the rest for all that has changed. */
+  content(opening: RawSection[]): Content {
+    const { sections, leftOut } = this;
+    const failures = leftOut
       .filter(({ kind }) => kind === 'git-failed')
       .map(({ path, reason }) => ({
         header: [`Changes in ${path} may be missing:`],
         language: 'text',
         text: reason,
       }));
-  }
-
-  private async *untilFailure(root: vscode.Uri, patches: AsyncIterable<Patch>): AsyncGenerator<Patch> {
-    try {
-      yield* patches;
-    } catch (error) {
-      this.job.signal.throwIfAborted();
-      if (error instanceof BridgeError) throw error;
-      this.addFailure(root, messageOf(error));
-    }
+    return { sections: [...opening, ...sections, ...failures], leftOut };
   }
 
   /** For paths from `root`. The filter lists what it refuses, and an excluded folder as one line. */
@@ -260,6 +268,6 @@ export class GitChanges {
   leaveOut(uri: vscode.Uri, { kind, reason }: Omission, pickAs?: 'file' | 'folder'): void {
     const path = relativePath(uri) + (pickAs === 'folder' ? '/' : '');
     const source = pickAs && existsSync(uri.fsPath) ? { kind: pickAs, uri: uri.toString() } : undefined;
-    this.leftOut.set(`${path}\0${reason}`, { path, kind, reason, source });
+    this.omissions.set(`${path}\0${reason}`, { path, kind, reason, source });
   }
 }

@@ -1,5 +1,4 @@
 // All the files that a query chooses: by patterns, or by what they hold.
-import { BridgeError } from '../../src-shared/errors';
 import type { LeftOut } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
 import type { WithQuery } from '../../src-shared/source-kinds';
@@ -10,8 +9,8 @@ import type { Job } from '../pace';
 import { matchingFiles } from '../search/by-text';
 import { requireFolders } from '../workspace/access';
 import type { Place } from '../workspace/paths';
-import type { Content, RawSection } from './content';
-import { causesIn, FileSections } from './file-sections';
+import { nothingToGive, type Content, type RawSection } from './content';
+import { causesIn, sectionsOfFiles } from './file-sections';
 
 export async function gather(source: WithQuery, job: Job): Promise<Content> {
   const query = parseQuery(source.query);
@@ -31,7 +30,6 @@ export async function gather(source: WithQuery, job: Job): Promise<Content> {
 }
 
 async function* sectionsOf(places: Place[], leftOut: LeftOut[], job: Job): AsyncGenerator<RawSection> {
-  const given = yield* new FileSections(leftOut, job).readAll(places);
-  if (given === 0)
-    throw new BridgeError('NOTHING_TO_GIVE', `No matching file can be given.${causesIn(leftOut)}`);
+  const given = yield* sectionsOfFiles(places, leftOut, job);
+  if (given === 0) throw nothingToGive(`No matching file can be given.${causesIn(leftOut)}`);
 }

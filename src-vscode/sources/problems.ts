@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { BridgeError } from '../../src-shared/errors';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
@@ -8,36 +7,29 @@ import type { Problem } from '../activity/bundle-schema';
 import { sourceAndCodeOf } from '../activity/wording';
 import type { Job } from '../pace';
 import { relativePath, shownPath, versionLines } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import { nothingToGive, type Content, type RawSection } from './content';
 
 function problemLine(problem: Problem): string {
   const { line, column, severity, message } = problem;
   return `${line}:${column} ${severity}: ${message.replaceAll('\n', '\n  ')}${sourceAndCodeOf(problem)}`;
 }
 
-function sectionOf(uri: vscode.Uri, lines: string[]): RawSection {
+function emptySectionOf(uri: vscode.Uri): RawSection {
   const header = [`File: ${shownPath(uri)}`, ...versionLines(uri)];
-  return { header, language: 'text', text: lines.join('\n'), path: relativePath(uri), isAboutFile: true };
+  return { header, language: 'text', text: '', path: relativePath(uri), isAboutFile: true };
 }
 
 export async function gather(_source: Source, job: Job): Promise<Content> {
-  const linesByFile = new Map<string, string[]>();
+  const byFile = new Map<string, RawSection>();
   for (const problem of await readProblems(job)) {
-    await job.pause();
-    const lines = linesByFile.get(problem.uri) ?? [];
-    lines.push(problemLine(problem));
-    linesByFile.set(problem.uri, lines);
-  }
-  if (linesByFile.size === 0) {
-    const advice = 'Many languages check only open files, so open the one in question and try again.';
-    throw new BridgeError('NOTHING_TO_GIVE', `VS Code reports no errors or warnings. ${advice}`);
-  }
-  const sections: RawSection[] = [];
-  for (const [uri, lines] of linesByFile) {
     await job.pause('Reading problems');
-    sections.push(sectionOf(vscode.Uri.parse(uri), lines));
+    const section = byFile.get(problem.uri) ?? emptySectionOf(vscode.Uri.parse(problem.uri));
+    section.text += (section.text ? '\n' : '') + problemLine(problem);
+    byFile.set(problem.uri, section);
   }
-  return { sections };
+  if (byFile.size > 0) return { sections: [...byFile.values()] };
+  const advice = 'Many languages check only open files, so open the one in question and try again.';
+  throw nothingToGive(`VS Code reports no errors or warnings. ${advice}`);
 }
 
 export async function glance(job: Job): Promise<LiveState> {

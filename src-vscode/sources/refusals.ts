@@ -1,5 +1,5 @@
 // The note for the model: what could not be applied, with the lines as they are now.
-import { BridgeError, isRefusal } from '../../src-shared/errors';
+import { isRefusal } from '../../src-shared/errors';
 import type { WithId } from '../../src-shared/source-kinds';
 import type { ProjectFile } from '../apply/plan/project';
 import { readState } from '../apply/target/file-state';
@@ -9,7 +9,7 @@ import type { Job } from '../pace';
 import { rangeOfLines } from '../text/lines';
 import { placeOf, shownPath } from '../workspace/paths';
 import { excerptOfFile, type FileExcerpt } from '../workspace/reader';
-import type { Content, RawSection } from './content';
+import { nothingToGive, type Content, type RawSection } from './content';
 
 /** Some 6,000 tokens. */
 const MAX_WHOLE_FILE_CHARS = 24_000;
@@ -44,7 +44,7 @@ async function currentLines({ file, linesToShow = [] }: RefusedFile, job: Job): 
 export async function gather({ id }: WithId, job: Job): Promise<Content> {
   const refusals = keptRefusals(id);
   if (!refusals) {
-    throw new BridgeError('NOTHING_TO_GIVE', 'VS Code no longer holds that note. Type @apply for a new one.');
+    throw nothingToGive('VS Code no longer holds that note. Type @apply for a new one.');
   }
   const sections = [wordsOnly([], OPENING)];
   for (const refusal of refusals) {

@@ -1,4 +1,3 @@
-import { BridgeError } from '../../src-shared/errors';
 import type { LeftOut } from '../../src-shared/protocol';
 import type { SetName } from '../../src-shared/source-kinds';
 import { filesMatching } from '../index/folder-contents';
@@ -6,19 +5,17 @@ import { findSet, folderUriOf, type NamedSet } from '../index/sets';
 import type { Job } from '../pace';
 import { digestOf } from '../text/digest';
 import type { Place } from '../workspace/paths';
-import type { Content, RawSection } from './content';
-import { causesIn, FileSections } from './file-sections';
-
-const nothing = (message: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', message);
+import { nothingToGive, type Content, type RawSection } from './content';
+import { causesIn, sectionsOfFiles } from './file-sections';
 
 export async function gather(wanted: SetName, job: Job): Promise<Content> {
   const { name } = wanted;
   const set = findSet(wanted);
-  if (!set) throw nothing(`There is no set named "${name}". Type @set: to choose one.`);
-  if (set.fault) throw nothing(set.fault);
+  if (!set) throw nothingToGive(`There is no set named "${name}". Type @set: to choose one.`);
+  if (set.fault) throw nothingToGive(set.fault);
   const digest = digestOf(set.instructions);
   if (wanted.digest !== undefined && wanted.digest !== digest) {
-    throw nothing(
+    throw nothingToGive(
       `The instructions of the set "${name}" have changed. Type @set:${name} to read them first.`,
     );
   }
@@ -40,7 +37,9 @@ async function* sectionsOf(
 ): AsyncGenerator<RawSection> {
   // In a fence, no line of theirs can pass for the block's end.
   if (set.instructions) yield { header: ['Instructions:'], language: 'markdown', text: set.instructions };
-  const given = yield* new FileSections(leftOut, job).readAll(places);
+  const given = yield* sectionsOfFiles(places, leftOut, job);
   if (given > 0 || set.instructions) return;
-  throw nothing(`The set "${set.name}" gives no file.${causesIn(leftOut)} Change it in ctxbridge.sets.`);
+  throw nothingToGive(
+    `The set "${set.name}" gives no file.${causesIn(leftOut)} Change it in ctxbridge.sets.`,
+  );
 }

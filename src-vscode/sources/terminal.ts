@@ -1,4 +1,3 @@
-import { BridgeError } from '../../src-shared/errors';
 import type { LiveState } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
 import { failedRun, recentRuns, type Run } from '../activity/terminal-log';
@@ -7,7 +6,7 @@ import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { endExcerpt, type Show, type Size } from '../text/terminal/excerpt';
 import { shownPath } from '../workspace/paths';
-import type { Content, RawSection } from './content';
+import { nothingToGive, type Content, type RawSection } from './content';
 
 /** The latest command and those that failed or still run are what a question is usually about. */
 const LONG: Size = { lines: 300, chars: 24_000, lineChars: 2000 };
@@ -50,7 +49,7 @@ export async function gather(_source: Source, job: Job, masker: Masker): Promise
   const runs = recentRuns();
   if (runs.length === 0) {
     const advice = 'Run one in VS Code’s terminal, with shell integration on, and try again.';
-    throw new BridgeError('NOTHING_TO_GIVE', `No terminal command has been seen in this window. ${advice}`);
+    throw nothingToGive(`No terminal command has been seen in this window. ${advice}`);
   }
   const sections: RawSection[] = [];
   for (const run of runs) {

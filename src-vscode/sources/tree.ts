@@ -7,23 +7,15 @@ import { withoutSlash } from '../workspace/path-strings';
 import { shownPath } from '../workspace/paths';
 import type { Content } from './content';
 
-/** Joining 100,000 lines in one call stalls the extension host. */
-const LINES_AT_ONCE = 1000;
-
 export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
   const contents = await contentsOf(uri, job);
   const namesByFolder = new Map(contents.listings.map(({ path, names }) => [path, names]));
-  const joinedLines: string[] = [];
-  let lines: string[] = [];
+  const lines: string[] = [];
 
   async function draw(folder: string, indent: string): Promise<void> {
     const names = namesByFolder.get(folder) ?? [];
     for (const [index, name] of names.entries()) {
-      if (lines.length === LINES_AT_ONCE) {
-        joinedLines.push(lines.join('\n'));
-        lines = [];
-        await job.pause('Drawing the tree');
-      }
+      await job.pause('Drawing the tree');
       const isLast = index === names.length - 1;
       lines.push(indent + (isLast ? '└── ' : '├── ') + escapeControls(withoutSlash(name)));
       if (name.endsWith('/')) await draw(folder + name, indent + (isLast ? '    ' : '│   '));
@@ -31,6 +23,6 @@ export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
   }
 
   await draw(contents.path, '');
-  const text = [...joinedLines, ...lines].join('\n');
+  const text = lines.join('\n');
   return { sections: [{ header: [shownPath(parseUri(uri))], text }], leftOut: contents.leftOut };
 }
