@@ -86,6 +86,7 @@ async function readPresent(
 ): Promise<{ state: State; selections: Selection[] }> {
   const editor = activeEditor(showsUserFile);
   const unavailable = new Set<string>();
+  /** Gives nothing, so that the part has its default below. */
   function giveUp(part: string): undefined {
     unavailable.add(part);
   }

@@ -132,7 +132,7 @@ export interface State {
   failedCommand: FailedCommand | null;
   debugSessions: string[];
   pause: Pause | null;
-  /** The polls that failed or ran out of time. */
+  /** The parts that failed or ran out of time, such as `git`. */
   unavailable: string[];
 }
 

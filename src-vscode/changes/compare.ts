@@ -1,4 +1,6 @@
-// Compares what a conversation was sent with the files as they are now.
+// Compares what a conversation was sent with the files as they are now. After `src/` was sent and `a.ts` in it was
+// renamed to `b.ts`, checking the sent files finds `a.ts` gone, and listing the folder finds `b.ts` added. The last
+// step pairs the two as a rename. What stays unpaired is deleted, or new.
 import { BridgeError, isRefusal } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES, type LeftOut } from '../../src-shared/protocol';
 import { sourceId } from '../../src-shared/source-kinds';
@@ -183,23 +185,24 @@ class Comparer {
       for (const [sought, lead] of (await this.current.hiddenEarlier(was)) ?? []) hidden.set(sought, lead);
     }
     const added = await this.addedMaskedAsGone(hidden);
-    const followable = (): SentFile[] => [...gone.values()].filter(({ lines }) => !lines);
-    const renames = await renamesAmong(followable(), added, job);
-    for (const { was } of renames) gone.delete(keyOf(was));
+    const followable = [...gone.values()].filter(({ lines }) => !lines);
+    const renames = await renamesAmong(followable, added, job);
+    const paired = new Set(renames.map(({ was }) => was));
     // Under another name, a credential file would not be masked as one.
-    const missing = followable().filter(({ credentialFile }) => credentialFile === undefined);
+    const missing = followable.filter((was) => !paired.has(was) && was.credentialFile === undefined);
     if (missing.length > 0) {
       const takenKeys = new Set([...checkedKeys, ...this.listed.keys()]);
       renames.push(
         ...(await this.current.movedElsewhere(missing, { takenKeys, since: this.sent.since, hidden })),
       );
     }
-    for (const { was } of renames) gone.delete(keyOf(was));
-    const renamedTo = new Set(renames.map(({ now }) => keyOf(now)));
-    for (const rename of renames) this.differences.push({ kind: 'renamed', ...rename });
-    for (const now of added) {
-      if (!renamedTo.has(keyOf(now))) this.differences.push({ kind: 'new', now });
+    const unpaired = new Set(added);
+    for (const { was, now } of renames) {
+      gone.delete(keyOf(was));
+      unpaired.delete(now);
+      this.differences.push({ kind: 'renamed', was, now });
     }
+    for (const now of unpaired) this.differences.push({ kind: 'new', now });
     for (const was of gone.values()) this.differences.push({ kind: 'deleted', was });
   }
 

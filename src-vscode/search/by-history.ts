@@ -19,7 +19,7 @@ import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { itemOf } from '../workspace/item-of';
 import { relativePath } from '../workspace/paths';
-import { bestOf } from './by-path';
+import { bestOf, nothingFound } from './by-path';
 
 /** Asks every repository. `whenNone` is the note if they have commits, and yet none gives an item. */
 async function inEachCheckout(
@@ -29,11 +29,11 @@ async function inEachCheckout(
 ): Promise<Found> {
   const checkouts = await findCheckouts(job.signal);
   const [first] = checkouts;
-  if (!first) return { items: [], note: NO_REPOSITORY };
+  if (!first) return nothingFound(NO_REPOSITORY);
   let note: string | undefined;
   async function searchIn(checkout: Checkout): Promise<Item[]> {
     try {
-      return await search(checkout);
+      return (await search(checkout)).map(withScore);
     } catch (error) {
       job.signal.throwIfAborted();
       note = `In ${relativePath(checkout.uri)}, git failed: ${messageOf(error)}`;
@@ -46,11 +46,11 @@ async function inEachCheckout(
   return { items, note };
 }
 
-/** Gives scores that keep a list in its order, and put a weak match below another repository's sure one. */
-const inOrder = (items: Item[]): Item[] =>
-  items
-    .slice(0, MAX_RESULTS)
-    .map((item, index) => ({ ...item, score: (item.weak ? 1 : 2) * MAX_RESULTS - index }));
+/** Keeps a list in its order, and puts a weak match below another repository's sure one. */
+const withScore = (item: Item, index: number): Item => ({
+  ...item,
+  score: (item.weak ? 1 : 2) * MAX_RESULTS - index,
+});
 
 interface Choice {
   name: string;
@@ -73,11 +73,8 @@ async function choicesFor(git: Git, typed: string): Promise<Choice[]> {
   // The name after the dots is the one being typed. `v1..` is a range as it stands.
   const { from, dots, to } = range;
   if (from && !(await isCommit(git, from))) return [];
-  const ends = await namedLike(
-    git,
-    to,
-    refs.filter(({ name }) => name !== from),
-  );
+  const otherRefs = refs.filter(({ name }) => name !== from);
+  const ends = await namedLike(git, to, otherRefs);
   if (from && !to) ends.unshift({ name: '', kind: 'up to HEAD' });
   return ends.map((end) => ({ ...end, name: from + dots + end.name }));
 }
@@ -93,25 +90,19 @@ async function namedLike(git: Git, typed: string, all: Choice[]): Promise<Choice
   const starting = all.filter(({ name }) => name.toLowerCase().startsWith(lowered));
   const holding = all.filter(({ name }) => name.toLowerCase().includes(lowered));
   const asTyped = exact.length === 0 && (await isCommit(git, typed)) ? [{ name: typed, kind: 'commit' }] : [];
-  const loose = rankByName(typed, all.slice(0, MAX_MATCHED_LOOSELY), ({ name }) => name).map(
-    ([choice]) => choice,
-  );
   const sure = new Set([...exact, ...asTyped, ...starting, ...holding]);
-  return [
-    ...sure,
-    ...loose.filter((choice) => !sure.has(choice)).map((choice) => ({ ...choice, weak: true })),
-  ];
+  const others = all.slice(0, MAX_MATCHED_LOOSELY).filter((choice) => !sure.has(choice));
+  const loose = rankByName(typed, others, ({ name }) => name);
+  return [...sure, ...loose.map(([choice]) => ({ ...choice, weak: true }))];
 }
 
 export function searchDiffs(typed: string, job: Job): Promise<Found> {
   async function search({ uri, git }: Checkout): Promise<Item[]> {
-    const choices = (await choicesFor(git, typed)).slice(0, MAX_RESULTS);
-    return inOrder(
-      choices.map(({ name, kind, weak }) => {
-        const range = kind === STAGED.kind ? { staged: true } : { base: name };
-        return itemOf({ kind: 'diff', ...range, folder: uri.toString() }, { detail: kind, weak });
-      }),
-    );
+    const choices = await choicesFor(git, typed);
+    return choices.slice(0, MAX_RESULTS).map(({ name, kind, weak }) => {
+      const range = kind === STAGED.kind ? { staged: true } : { base: name };
+      return itemOf({ kind: 'diff', ...range, folder: uri.toString() }, { detail: kind, weak });
+    });
   }
   return inEachCheckout(search, `No branch, tag or commit is named like "${typed}".`, job);
 }
@@ -138,10 +129,10 @@ export function searchCommits(typed: string, job: Job): Promise<Found> {
   async function search(checkout: Checkout): Promise<Item[]> {
     const name = typed.trim();
     const named = NAMES_A_COMMIT.test(name) ? await commitAt(checkout.git, name) : undefined;
-    if (named) return inOrder([itemFor(named, checkout)]);
+    if (named) return [itemFor(named, checkout)];
     const commits = await findCommits(checkout.git, words, MAX_RESULTS);
     const shown = words.length > 0 ? commits.filter(showsWords) : commits;
-    return inOrder(shown.map((commit) => itemFor(commit, checkout)));
+    return shown.map((commit) => itemFor(commit, checkout));
   }
   return inEachCheckout(search, 'No commit has those words in its message, or that hash.', job);
 }

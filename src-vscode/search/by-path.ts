@@ -9,6 +9,7 @@ import { splitPatterns } from '../index/file-patterns';
 import { filesMatching, MAX_SIZED_FILES } from '../index/folder-contents';
 import { FolderFiles } from '../index/folder-files';
 import { ignoredBy } from '../index/ignore-scope';
+import { noteOn } from '../index/listing';
 import { packsOf, type FolderNames } from '../index/packed-names';
 import { explain, Ranking, WHOLE_NAME, type Boosts, type Hit } from '../index/rank';
 import { indexOf, recentWalkOf } from '../index/watched-index';
@@ -33,6 +34,9 @@ export function bestOf(items: Item[]): Item[] {
   }
   return [...byId.values()].slice(0, MAX_RESULTS);
 }
+
+/** No rows, and why. */
+export const nothingFound = (note: string): Found => ({ items: [], note });
 
 export async function searchByPath(query: string, job: Job): Promise<Found> {
   const items: Item[] = await findByExactPath(query, job);
@@ -164,7 +168,7 @@ export async function searchByPatterns(query: string, job: Job): Promise<Found> 
   const causes = leftOut.map(({ path, reason }) => `${path}: ${reason}.`).join(' ');
   // `@*.py, and then` is the user's own sentence.
   if (places.length === 0 || /,\s|\s$/.test(query) || (leftOut.length > 0 && query.includes(' '))) {
-    return { items: [], note: `${causes || 'No file matches.'} Patterns look like src/**/*.py,!tests` };
+    return nothingFound(`${causes || 'No file matches.'} Patterns look like src/**/*.py,!tests`);
   }
   const files = folders.map(({ uri }) => new FolderFiles(uri));
   const counted = places.filter(({ folder, path }) => files[folder.index]?.mayCount(path));

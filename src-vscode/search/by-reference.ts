@@ -11,8 +11,9 @@ import { Masker } from '../secrets/masker';
 import { escapeRegExp } from '../text/lines';
 import { requireFolders } from '../workspace/access';
 import { uriBelow, type Place } from '../workspace/paths';
+import { nothingFound } from './by-path';
 import { askServer } from './by-symbol';
-import { lineItem, linesOfText } from './by-text';
+import { isImportOrComment, lineItem, linesOfText } from './by-text';
 import { nameOnLine } from './find/defined-names';
 import { isCode, type Role } from './find/roles';
 import { COUNT, DEFINED, termIndexOf } from './find/word-index';
@@ -50,15 +51,14 @@ export async function searchReferences(typed: string, job: Job): Promise<Found> 
     .split(/\.|::|#/)
     .reverse();
   // After a space the user has gone on with their sentence.
-  if (!name || /\s/.test(typed)) return { items: [], note: 'Type the name of a function or a class.' };
+  if (!name || /\s/.test(typed)) return nothingFound('Type the name of a function or a class.');
   const [files = []] = await filesNaming([name], job);
   const toRead = files.toSorted((a, b) => Number(b.mayDefine) - Number(a.mayDefine));
   const all = await occurrencesOf(name, toRead.slice(0, MAX_FILES), job);
   if (all.length === 0)
-    return {
-      items: [],
-      note: `${name} was not found in the indexed code. Type all of the name, or try @text:${name}`,
-    };
+    return nothingFound(
+      `${name} was not found in the indexed code. Type all of the name, or try @text:${name}`,
+    );
 
   const namesakes = all.filter(({ isDefinition }) => isDefinition);
   const owned = namesakes.filter((one) => owner && liesIn(one, owner));
@@ -70,7 +70,7 @@ export async function searchReferences(typed: string, job: Job): Promise<Found> 
   const servedTypes = new Set([...definitions, ...byServer].map(({ uri }) => extname(uri.path)));
   const isOfOtherType = ({ uri }: Occurrence): boolean => !servedTypes.has(extname(uri.path));
   const found = isServed ? [...byServer, ...byText.filter(isOfOtherType)] : byText;
-  const uses = found.filter((use) => !isImportOrComment(use));
+  const uses = found.filter((use) => !isImportOrComment(use.match.text));
   const items = itemsOf([...definitions, ...uses]);
   const notes = [
     definitions.length === 0 && `No definition of ${name} was found in the workspace.`,
@@ -82,9 +82,6 @@ export async function searchReferences(typed: string, job: Job): Promise<Found> 
   ];
   return { items, note: notes.filter(Boolean).join(' ') || undefined };
 }
-
-const isImportOrComment = ({ match }: Occurrence): boolean =>
-  /^\s*(?:\/[/*]|\* |# |import\b|from \S+ import\b|use |using |export \{|#include)/.test(match.text);
 
 /** Whether a definition is in `Cart`: its own line says so, as in Go, or the nearest line above that is indented less. */
 function liesIn({ lines, match }: Occurrence, owner: string): boolean {
@@ -137,9 +134,9 @@ export async function filesNaming(names: string[], job: Job): Promise<CodeFile[]
     await words.update(job);
     for (const { entry, matches } of await job.run(words.index.filesWith(distinct))) {
       const { path, role } = entry;
-      for (const match of isCode(path) ? matches : []) {
-        if (match & COUNT)
-          files[termIndexOf(match)]?.push({ folder, path, role, mayDefine: (match & DEFINED) > 0 });
+      if (!isCode(path)) continue;
+      for (const match of matches.filter((one) => one & COUNT)) {
+        files[termIndexOf(match)]?.push({ folder, path, role, mayDefine: (match & DEFINED) > 0 });
       }
     }
   }

@@ -9,7 +9,7 @@ import { credentialPathOf } from '../workspace/access';
 import { kindName, lastLineBefore, outlineOf, type OutlineEntry } from '../workspace/editors';
 import { itemOf } from '../workspace/item-of';
 import { absolutePath } from '../workspace/paths';
-import { findByExactPath } from './by-path';
+import { findByExactPath, nothingFound } from './by-path';
 
 const SYMBOLS_MS = 5000;
 const LOCATIONS_MS = 4000;
@@ -18,16 +18,9 @@ const SERVER_ADVICE =
   'Symbols come from a language server: open a file of that language in VS Code, or install its extension.';
 const VALUE_KINDS = ['variable', 'constant', 'property'];
 
-interface ServerAnswer<One> {
-  found: One[];
-  /** False when the server failed or was late, as one that is still starting is. */
-  hasAnswered: boolean;
-}
-
-async function answerTo<One>(asking: PromiseLike<One[]>, ms = SYMBOLS_MS): Promise<ServerAnswer<One>> {
-  const found = await within(ms, asking);
-  return { found: found ?? [], hasAnswered: found !== undefined };
-}
+/** A server that fails or is late, as one that is still starting is, counts as having found nothing. */
+const orNone = async <One>(asking: PromiseLike<One[]>, ms = SYMBOLS_MS): Promise<One[]> =>
+  (await within(ms, asking)) ?? [];
 
 interface SymbolHit {
   uri: vscode.Uri;
@@ -52,11 +45,11 @@ function itemsOf(hits: SymbolHit[], query: string): Item[] {
 export async function searchOutline(file: Item, query: string): Promise<Found> {
   const uri = vscode.Uri.parse(file.uri ?? '');
   if (credentialPathOf(uri)) {
-    return { items: [], note: `${file.label} holds credentials, so its symbols are not listed.` };
+    return nothingFound(`${file.label} holds credentials, so its symbols are not listed.`);
   }
-  const { found: outline } = await answerTo(outlineOf(uri));
+  const outline = await orNone(outlineOf(uri));
   if (outline.length === 0) {
-    return { items: [], note: `VS Code gave no symbols for ${file.label}. ${SERVER_ADVICE}` };
+    return nothingFound(`VS Code gave no symbols for ${file.label}. ${SERVER_ADVICE}`);
   }
   // Until a name is typed, local variables would bury the functions.
   const isLocal = ({ kind, container }: OutlineEntry): boolean => !!container && VALUE_KINDS.includes(kind);
@@ -70,7 +63,7 @@ export async function searchOutline(file: Item, query: string): Promise<Found> {
 const bareName = (symbol: vscode.SymbolInformation): string => symbol.name.replace(/\(.*/, '');
 
 /** Outlines by path, so that each file is asked about once. */
-type Outlines = Map<string, Promise<ServerAnswer<OutlineEntry>>>;
+type Outlines = Map<string, Promise<OutlineEntry[]>>;
 
 /** A workspace symbol may point at its name alone, and the file's outline knows the body. */
 async function withBody(symbol: vscode.SymbolInformation, outlines: Outlines): Promise<OutlineEntry> {
@@ -82,25 +75,21 @@ async function withBody(symbol: vscode.SymbolInformation, outlines: Outlines): P
     range,
   };
   if (!range.isSingleLine) return entry;
-  if (!outlines.has(uri.path)) outlines.set(uri.path, answerTo(outlineOf(uri)));
+  if (!outlines.has(uri.path)) outlines.set(uri.path, orNone(outlineOf(uri)));
   const outline = await outlines.get(uri.path);
-  const innermost = outline?.found.findLast(
+  const innermost = outline?.findLast(
     (other) => other.name.includes(entry.name) && other.range.intersection(range),
   );
   return { ...entry, range: innermost?.range ?? range };
 }
 
 export async function searchBySymbol(query: string, job: Job): Promise<Found> {
-  if (!query) return { items: [], note: 'Type the name of a function or a class.' };
-  const { found: symbols, hasAnswered } = await answerTo(
-    vscode.commands.executeCommand<vscode.SymbolInformation[]>(
-      'vscode.executeWorkspaceSymbolProvider',
-      query,
-    ),
-  );
-  if (!hasAnswered) {
-    return { items: [], note: 'The language server did not answer. Try again when it has started.' };
-  }
+  if (!query) return nothingFound('Type the name of a function or a class.');
+  const command = 'vscode.executeWorkspaceSymbolProvider';
+  const asking = vscode.commands.executeCommand<vscode.SymbolInformation[]>(command, query);
+  const symbols = (await within(SYMBOLS_MS, asking)) ?? 'no answer';
+  if (symbols === 'no answer')
+    return nothingFound('The language server did not answer. Try again when it has started.');
   const outlines: Outlines = new Map();
   const hits: Promise<SymbolHit>[] = [];
   for (const [symbol, score] of rankByName(query, symbols, bareName)) {
@@ -111,7 +100,7 @@ export async function searchBySymbol(query: string, job: Job): Promise<Found> {
     hits.push(withBody(symbol, outlines).then((entry) => ({ uri, entry, score })));
     if (hits.length === MAX_RESULTS) break;
   }
-  if (hits.length === 0) return { items: [], note: `No symbol matches. ${SERVER_ADVICE}` };
+  if (hits.length === 0) return nothingFound(`No symbol matches. ${SERVER_ADVICE}`);
   const items = itemsOf(await Promise.all(hits), query);
   return { items, note: items.length === MAX_RESULTS ? CUT_NOTE : undefined };
 }
@@ -131,5 +120,5 @@ const spotOf = (found: Location): Spot =>
 /** Where the name at a spot is defined, or where it is used. */
 export async function askServer(what: 'Definition' | 'Reference', { uri, position }: Spot): Promise<Spot[]> {
   const asking = vscode.commands.executeCommand<Location[]>(`vscode.execute${what}Provider`, uri, position);
-  return (await answerTo(asking, LOCATIONS_MS)).found.map(spotOf);
+  return (await orNone(asking, LOCATIONS_MS)).map(spotOf);
 }

@@ -4,6 +4,7 @@ import { isRefusal } from '../../src-shared/errors';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import { FolderFiles } from '../index/folder-files';
+import { noteOn } from '../index/listing';
 import type { FolderNames } from '../index/packed-names';
 import { recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';
@@ -13,7 +14,7 @@ import { tabUris } from '../workspace/editors';
 import { itemOf } from '../workspace/item-of';
 import { nameOf } from '../workspace/path-strings';
 import { uriBelow } from '../workspace/paths';
-import { matchingItem } from './by-path';
+import { matchingItem, nothingFound } from './by-path';
 import { definitionAround, nameOnLine, namesDefinedIn } from './find/defined-names';
 import { isCode, roleOf, type Role } from './find/roles';
 import {
@@ -45,10 +46,7 @@ const NOT_A_COMMENT_OR_IMPORT = 10;
 
 export async function searchByText(form: 'text' | 're', query: string, job: Job): Promise<Found> {
   if (!query)
-    return {
-      items: [],
-      note: form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.',
-    };
+    return nothingFound(form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.');
   const notes = new Set<string>();
   const total = { files: 0, lines: 0, filesInFolders: 0, bytes: 0 };
   let hits: Hit[] = [];
@@ -56,18 +54,15 @@ export async function searchByText(form: 'text' | 're', query: string, job: Job)
   let ofLastFile: Hit[] = [];
   for await (const file of matchingFiles(form, query, notes, job)) {
     total.files++;
-    total.lines += file.lines.length;
+    total.lines += file.matches.length;
     total.filesInFolders += file.folder ? 1 : 0;
     total.bytes += file.folder ? file.text.length : 0;
     ofLastFile = hitsIn(file);
     hits = best([...hits, ...ofLastFile.slice(0, LINES_PER_FILE)]);
   }
   const items: Item[] = [];
-  const linesByFile = new Map<MatchingFile, string[]>();
-  for (const { file, match, score } of total.files === 1 ? ofLastFile : hits) {
+  for (const { file, lines, match, score } of total.files === 1 ? ofLastFile : hits) {
     await job.pause();
-    const lines = linesByFile.get(file) ?? linesOfText(file.text);
-    linesByFile.set(file, lines);
     items.push(lineItem(uriBelow(file.root, file.path), lines, match, score));
   }
   const sum = `${count(total.lines, 'matching line')} in ${count(total.files, 'file')}`;
@@ -81,9 +76,14 @@ export async function searchByText(form: 'text' | 're', query: string, job: Job)
 
 interface Hit {
   file: MatchingFile;
+  /** All the lines of the file. */
+  lines: string[];
   match: MatchingLine;
   score: number;
 }
+
+export const isImportOrComment = (line: string): boolean =>
+  /^\s*(?:\/[/*]|\*(?: |$)|#(?: |include)|import\b|from \S+ import\b|use |using |export \{)/.test(line);
 
 function scoreOfLine({ text, column, length }: MatchingLine, nextLine: string): number {
   const name = nameOnLine(text, nextLine);
@@ -92,16 +92,17 @@ function scoreOfLine({ text, column, length }: MatchingLine, nextLine: string): 
   if (name && nameAt < column + matchedText.length && column < nameAt + name.length) {
     return matchedText.toLowerCase().includes(name.toLowerCase()) ? DEFINES_IT : DEFINES_A_LONGER_NAME;
   }
-  return /^\s*(?:\/[/*]|\*|#|import |from |use )/.test(text) ? 0 : NOT_A_COMMENT_OR_IMPORT;
+  return isImportOrComment(text) ? 0 : NOT_A_COMMENT_OR_IMPORT;
 }
 
 /** The best first. Among equals, a file with more matches leads. */
 function hitsIn(file: MatchingFile): Hit[] {
-  const forFile = BY_ROLE[roleOf(file.path, file.text)] + 1 - 1 / file.lines.length;
-  const lines = isCode(file.path) ? linesOfText(file.text) : undefined;
-  const hits = file.lines.slice(0, MAX_LINES_JUDGED).map((match) => {
-    const forLine = lines ? scoreOfLine(match, lines[match.line] ?? '') : 0;
-    return { file, match, score: forFile + forLine };
+  const forFile = BY_ROLE[roleOf(file.path, file.text)] + 1 - 1 / file.matches.length;
+  const lines = linesOfText(file.text);
+  const isOfCode = isCode(file.path);
+  const hits = file.matches.slice(0, MAX_LINES_JUDGED).map((match) => {
+    const forLine = isOfCode ? scoreOfLine(match, lines[match.line] ?? '') : 0;
+    return { file, lines, match, score: forFile + forLine };
   });
   return best(hits);
 }
@@ -123,7 +124,7 @@ interface MatchingFile extends Omit<Root, 'listings'> {
   path: string;
   /** Masked. */
   text: string;
-  lines: MatchingLine[];
+  matches: MatchingLine[];
 }
 
 /** Untitled editors, then each folder's files. */
@@ -160,11 +161,12 @@ export async function* matchingFiles(
   let searched = 0;
   let tooLarge = 0;
   let timeouts = 0;
+  job.describe(() => `Searched ${count(searched, 'file')}`);
   for (const { folder, root, listings } of await rootsToSearch(walkOf, notes, job)) {
     const files = new FolderFiles(root);
     for (const path of pathsIn(listings)) {
       if (timeouts === MAX_TIMEOUTS) break;
-      await job.pause(`Searched ${count(searched, 'file')}`);
+      await job.pause();
       const file = files.readKept(path) ?? (await files.read(path));
       searched++;
       if (isRefusal(file)) {
@@ -179,8 +181,8 @@ export async function* matchingFiles(
           notes.add(`${path} could not be checked for secrets, and went unsearched.`);
           continue;
         }
-        const lines = match(pattern, text, Infinity);
-        if (lines.length > 0) yield { folder, root, path, text, lines };
+        const matches = match(pattern, text, Infinity);
+        if (matches.length > 0) yield { folder, root, path, text, matches };
       } catch (error) {
         if (!(error instanceof PatternTooSlow)) throw error;
         notes.add(SLOW_NOTE);

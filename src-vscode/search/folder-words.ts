@@ -6,12 +6,12 @@ import { count, grouped } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
 import { uncommittedFiles } from '../git/history';
 import { gitProgram } from '../git/repositories';
-import { isInRepository } from '../git/run';
+import { isInRepository, type Git } from '../git/run';
 import { locate } from '../git/status';
 import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
 import type { FolderIndex } from '../index/folder-index';
 import { filesInTreeOrder, type Walk } from '../index/listing';
-import { indexOf, recentWalkOf } from '../index/watched-index';
+import { indexOf, recentWalkOf, takeChangedFiles } from '../index/watched-index';
 import { UNWATCHED, type Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { setting } from '../settings';
@@ -188,17 +188,25 @@ const LOCATE_MS = 2000;
 /** Git writes one of these at each commit, checkout and reset. */
 const SIGNS_OF_A_MOVE = ['HEAD', 'index', 'logs/HEAD'];
 
-function stampIn(gitFolder: string): string {
-  const stats = SIGNS_OF_A_MOVE.map((name) => fs.statSync(`${gitFolder}/${name}`, { throwIfNoEntry: false }));
+function stampOfFiles(paths: string[]): string {
+  const stats = paths.map((path) => fs.statSync(path, { throwIfNoEntry: false }));
   return stats.map((one) => `${one?.ino} ${one?.mtimeMs}`).join();
+}
+
+/** None if git fails or is late. Its moves then go unseen, and the watcher and the sweep find their changes. */
+async function signsOfAMove(git: Git): Promise<string[]> {
+  const location = await within(LOCATE_MS, locate(git));
+  return location ? SIGNS_OF_A_MOVE.map((name) => `${location.gitFolder}/${name}`) : [];
 }
 
 /** What is being worked on in a folder: its open files, and those with uncommitted changes. */
 class RecentWork {
   private changed: string[] = [];
-  /** Empty when git failed to tell, so that it is not waited for again. */
-  private gitFolder?: string;
-  private asked?: { at: number; stamp: string; answer: Promise<void>; isAwaited: boolean };
+  private signs?: string[];
+  private stamp?: string;
+  private askedAt = 0;
+  /** Settles once git has given its first list since it moved, or has been waited for long enough. */
+  private firstList?: Promise<void>;
 
   constructor(private readonly folder: vscode.WorkspaceFolder) {}
 
@@ -207,27 +215,28 @@ class RecentWork {
     const { scheme, fsPath } = this.folder.uri;
     if (scheme !== 'file' || !isInRepository(fsPath)) return false;
     const git = { program: gitProgram(), directory: fsPath };
-    this.gitFolder ??= (await within(LOCATE_MS, locate(git)))?.gitFolder ?? '';
-    const stamp = this.gitFolder && stampIn(this.gitFolder);
-    const hasMoved = this.asked?.stamp !== stamp;
-    if (!hasMoved && Date.now() - (this.asked?.at ?? 0) < FRESH_MS) return false;
-    if (hasMoved) this.changed = [];
-    const answer = uncommittedFiles(git)
-      .catch(() => [])
-      .then((changed) => {
-        if (this.asked?.answer === answer) this.changed = changed;
-      });
-    this.asked = { at: Date.now(), stamp, answer, isAwaited: hasMoved };
+    this.signs ??= await signsOfAMove(git);
+    const stamp = stampOfFiles(this.signs);
+    const hasMoved = stamp !== this.stamp;
+    if (!hasMoved && Date.now() - this.askedAt < FRESH_MS) return false;
+    this.stamp = stamp;
+    this.askedAt = Date.now();
+    const listing = this.list(git, stamp);
+    if (hasMoved) {
+      this.changed = [];
+      this.firstList = within(WAIT_MS, listing);
+    }
     return hasMoved;
+  }
+
+  private async list(git: Git, stamp: string): Promise<void> {
+    const changed = await uncommittedFiles(git).catch(() => []);
+    if (stamp === this.stamp) this.changed = changed;
   }
 
   /** By path: `changed`, or `open`. */
   async filesInUse(): Promise<Map<string, string>> {
-    const { asked } = this;
-    if (asked?.isAwaited) {
-      await within(WAIT_MS, asked.answer);
-      asked.isAwaited = false;
-    }
+    await this.firstList;
     const inUse = new Map(this.changed.map((path) => [path, 'changed']));
     for (const place of tabUris().map(placeOf)) {
       if (place?.folder.index === this.folder.index && !inUse.has(place.path)) inUse.set(place.path, 'open');

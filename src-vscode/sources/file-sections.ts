@@ -23,13 +23,14 @@ export async function* sectionsOfFiles(
   job: Job,
 ): AsyncGenerator<RawSection & { path: string }, number> {
   let given = 0;
+  job.describe(() => 'Reading files');
   for (const folder of new Set(places.map((place) => place.folder))) {
     const files = new FolderFiles(folder.uri);
     const root = folder.uri.toString();
     const headerPrefix = pathPrefixOf(folder);
     const reportPrefix = relativePrefixOf(folder);
     for (const { path } of places.filter((place) => place.folder === folder)) {
-      await job.pause('Reading files');
+      await job.pause();
       const file = await files.read(path);
       if (isRefusal(file)) {
         const source = canBePicked(file) ? sourceAt(folder, path) : undefined;

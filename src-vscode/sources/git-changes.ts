@@ -117,7 +117,7 @@ export class GitChanges {
       const from = patch.from ?? this.oldPaths.get(uri.toString());
       this.oldPaths.set(uri.toString(), from);
       const isDeleted = head.includes('\ndeleted file mode ');
-      // It is not shown, but it may have become one of the new files.
+      // A deleted `.env` is not shown, but a new file may be a copy of it, and must hide its values.
       if (isDeleted && files.holdsCredentials(path))
         this.secrets.add({ text: toLf(head + String(hunks)), path, credentialFile: path });
       if (!admits(path, from)) continue;
@@ -219,7 +219,7 @@ export class GitChanges {
     return { sections: [...opening, ...sections, ...failures], leftOut };
   }
 
-  /** For paths from `root`. The filter lists what it refuses, and an excluded folder as one line. */
+  /** A filter for paths from `root`. What it refuses goes into `leftOut`, an excluded folder only once. */
   private filterAt(root: vscode.Uri, files: FolderFiles, state: 'tracked' | 'untracked'): Admits {
     // Excludes are anchored at the workspace folder, and the repository may lie deeper.
     const place = placeOf(root);

@@ -13,7 +13,7 @@ export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
   const version = versionLines(uri);
   const pickedLines = `${startLine}-${endLine}`;
   const header = [`File: ${shownPath(uri)}`, `lines: ${pickedLines}`, ...version];
-  // Changes are told by the line, which would give away the rest of this one.
+  // `@changes` does not follow a part of one line, since its patch would give away the rest of that line.
   const lineEnd = endOfLine(excerpt.text, excerpt.range?.[0] ?? 0);
   const endsEarly = endColumn !== undefined && (excerpt.range?.[1] ?? 0) < lineEnd;
   const isPartOfLine = startLine === endLine && (startColumn > 1 || endsEarly);

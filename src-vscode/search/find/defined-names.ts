@@ -1,5 +1,4 @@
 // The names that a text defines, and the function around a line.
-import { endOfLine } from '../../../src-shared/text';
 import { endOfStatement, isClassHeader, nameDefinedBy, startOfPreamble } from '../../text/definitions';
 
 /** A quick test that every line which defines something passes. It is followed by a slower, exact one. */
@@ -34,19 +33,8 @@ export function nameOnLine(line: string, next?: string): string | undefined {
 }
 
 export function namesDefinedIn(text: string): string[] {
-  const names: string[] = [];
-  let start = 0;
-  let end = endOfLine(text, 0);
-  let line = text.slice(0, end);
-  while (start < text.length) {
-    start = end + 1;
-    end = endOfLine(text, start);
-    const next = text.slice(start, end);
-    const name = line && nameOnLine(line, next);
-    if (name) names.push(name);
-    line = next;
-  }
-  return names;
+  const lines = text.split('\n');
+  return lines.map((line, at) => nameOnLine(line, lines[at + 1] ?? '')).filter((name) => name !== undefined);
 }
 
 interface Enclosing {

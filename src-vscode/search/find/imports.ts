@@ -133,44 +133,45 @@ export class ImportResolver {
    */
   resolve(importer: string, path: string): string[] {
     const family = familyOf(importer);
-    const named = (name: string, fits: (other: string) => boolean): string[] =>
-      (this.byLastStep.get(lastStepOf(name)) ?? [])
-        .filter(
-          (one) =>
-            fits(one.name) &&
-            one.file !== importer &&
-            (one.name === one.file || familyOf(one.file) === family),
-        )
-        .map(({ file }) => file);
-
     // TypeScript writes `./a.js` for `a.ts`.
     const spellings = family === 'js' && isCode(path) ? [path, withoutExtension(path)] : [path];
     for (const spelling of spellings) {
       const isRelative = /^\.\.?(?:\/|$)/.test(spelling);
-      if (isRelative || family === 'c') {
-        const folders =
-          family === 'rs' ? [`${withoutExtension(importer)}/`, folderOf(importer)] : [folderOf(importer)];
-        const targets = folders.map((folder) => joined(folder, spelling));
-        const [found] = targets.flatMap((target) => named(target, (name) => name === target));
-        if (found) return [found];
-        if (isRelative) continue;
-      }
-      // In JavaScript a bare name is a package's, unless it starts with a usual sign for the project's top.
-      if (family === 'js' && (!spelling.includes('/') || /^@\w/.test(spelling))) continue;
-      const ending = spelling.replace(/^[@~#$]\/?/, '');
-      if (family === 'go') return this.goPackage(importer, ending);
-      const mayBeTop = (name: string): boolean =>
-        family !== 'py' || this.isPythonTop(name.slice(0, -ending.length), importer);
-      const matches = named(
-        ending,
-        (name) => name === ending || (name.endsWith(`/${ending}`) && mayBeTop(name)),
-      );
-      const [nearest] = matches.sort(
-        (a, b) => sharedLength(b, importer) - sharedLength(a, importer) || a.length - b.length,
-      );
-      if (nearest) return [nearest];
+      if (family === 'go' && !isRelative) return this.goPackage(importer, spelling);
+      // C looks beside the importer for a plain `"cart.h"` too.
+      let found = isRelative || family === 'c' ? this.beside(importer, spelling, family) : undefined;
+      if (!isRelative) found ??= this.nearestEndingIn(importer, spelling, family);
+      if (found) return [found];
     }
     return [];
+  }
+
+  /** The files with a name that ends as `path` does and `fits`. With no extension, it means one in the importer's language. */
+  private named(importer: string, path: string, family: string, fits: (name: string) => boolean): string[] {
+    return (this.byLastStep.get(lastStepOf(path)) ?? [])
+      .filter(({ name, file }) => fits(name) && (name === file || familyOf(file) === family))
+      .map(({ file }) => file)
+      .filter((file) => file !== importer);
+  }
+
+  /** Rust's `mod tcp` in `net.rs` may be `net/tcp.rs`. */
+  private beside(importer: string, path: string, family: string): string | undefined {
+    const folders = family === 'rs' ? [withoutExtension(importer), folderOf(importer)] : [folderOf(importer)];
+    const targets = folders.map((folder) => joined(folder, path));
+    return targets.flatMap((target) => this.named(importer, target, family, (name) => name === target))[0];
+  }
+
+  private nearestEndingIn(importer: string, path: string, family: string): string | undefined {
+    // In JavaScript `react` and `@scope/ui` are packages, while `@/ui` and `~/ui` start at the project's top.
+    if (family === 'js' && (!path.includes('/') || /^@\w/.test(path))) return undefined;
+    const ending = path.replace(/^[@~#$]\/?/, '');
+    const mayBeTop = (folder: string): boolean => family !== 'py' || this.isPythonTop(folder, importer);
+    const fits = (name: string): boolean =>
+      name === ending || (name.endsWith(`/${ending}`) && mayBeTop(name.slice(0, -ending.length)));
+    const files = this.named(importer, ending, family, fits);
+    return files.sort(
+      (a, b) => sharedLength(b, importer) - sharedLength(a, importer) || a.length - b.length,
+    )[0];
   }
 
   /** The files of the deepest folder that the path ends in, after a module's name. */

@@ -3,7 +3,7 @@ import type { InSteps } from '../../pace';
 import type { Question } from './question';
 import { scoreByWords, weightsFor, worthOfDefining, type ScoredFile, type WeighedTerm } from './signals';
 import { COUNT, DEFINED, IN_DEFINITION, IN_FOLDER, IN_NAME, termIndexOf } from './word-index';
-import type { PathLookup, WordIndex } from './word-index';
+import type { WordIndex } from './word-index';
 import { termOfName } from './words';
 
 /** A kind of file that the words ask for, as in "tests for the cart", starts this far ahead of source. */
@@ -39,7 +39,7 @@ export function* rankFiles(
   weights = weightsFor(question),
 ): InSteps<RankedFile[]> {
   const { files, terms } = yield* scoreByWords(question, index, weights);
-  const namings = namingsIn(question, yield* index.lookup());
+  const namings = namingsIn(question, index);
   // A named file counts although it has none of the words, as `a.py` may not.
   const wordless = new Set(namings.keys());
   for (const { entry } of files) wordless.delete(entry.path);
@@ -67,12 +67,16 @@ export function* rankFiles(
 }
 
 /** By path. A path that fits three files counts a third for each, and an outer frame less than an inner one. */
-function namingsIn({ paths }: Question, lookup: PathLookup): Map<string, Naming> {
+function namingsIn({ paths }: Question, index: WordIndex): Map<string, Naming> {
   const namings = new Map<string, Naming>();
+  if (paths.length === 0) return namings;
+  const byName = new Map(paths.map(({ steps }) => [steps.at(-1), [] as string[]]));
+  for (const { path } of index.entries)
+    byName.get(path.slice(path.lastIndexOf('/') + 1).toLowerCase())?.push(path);
   // Frames in libraries lead to no file, and do not count for depth.
   let depth = 0;
   for (const { steps, line } of paths) {
-    const files = lookup.filesAt(steps);
+    const files = endingIn(steps, byName.get(steps.at(-1)) ?? []);
     for (const file of files) {
       const naming = namings.get(file) ?? { quoted: 0, frame: 0, line };
       if (line === undefined) naming.quoted = Math.max(naming.quoted, 1 / files.length);
@@ -82,6 +86,28 @@ function namingsIn({ paths }: Question, lookup: PathLookup): Map<string, Naming>
     if (line !== undefined && files.length > 0) depth++;
   }
   return namings;
+}
+
+/** Those of `files` that end in the most of `steps`. Only the end counts, as a trace may come from another machine. */
+function endingIn(steps: string[], files: string[]): string[] {
+  const counts = files.map((file) => agreeingSteps(file, steps));
+  const most = counts.reduce((a, b) => Math.max(a, b), 1);
+  return files.filter((_, at) => counts[at] === most);
+}
+
+const LIBRARY_FOLDER = /^(?:(?:site|dist)-packages|node_modules|gems|python\d.*|registry|mod)$/;
+
+/**
+ * How many last steps the two share. The name alone is enough only when one of them has no folder, and never in a
+ * library: `/usr/lib/python3/utils.py` is not the project's `utils.py`.
+ */
+function agreeingSteps(path: string, steps: string[]): number {
+  const own = path.toLowerCase().split('/');
+  const shorter = Math.min(own.length, steps.length);
+  let count = 0;
+  while (count < shorter && own.at(-1 - count) === steps.at(-1 - count)) count++;
+  const isAlone = shorter === 1 && !steps.some((step) => LIBRARY_FOLDER.test(step));
+  return count > 1 || isAlone ? count : 0;
 }
 
 /** The best `most`, best first. It keeps a short sorted list, since sorting every file would take longer than all else. */

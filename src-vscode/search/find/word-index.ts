@@ -106,9 +106,8 @@ const FILES_BETWEEN_PAUSES = 256;
 export class WordIndex {
   bytes = 0;
   private readonly byPath = new Map<string, Entry>();
-  private paths?: PathLookup;
-  /** Counts the times that a file came or went, so that a lookup built meanwhile is not kept. */
-  private version = 0;
+  /** `waiting` are the paths that the resolver has yet to be given. It cannot forget one, so a deletion drops it. */
+  private importing?: { resolver: ImportResolver; waiting: string[] };
 
   get entries(): Entry[] {
     return [...this.byPath.values()];
@@ -126,9 +125,7 @@ export class WordIndex {
     const old = this.byPath.get(entry.path);
     this.bytes += bytesOf(entry) - (old ? bytesOf(old) : 0);
     this.byPath.set(entry.path, entry);
-    if (old) return;
-    this.paths?.add(entry.path);
-    this.version++;
+    if (!old) this.importing?.waiting.push(entry.path);
   }
 
   delete(path: string): void {
@@ -136,8 +133,7 @@ export class WordIndex {
     if (!old) return;
     this.bytes -= bytesOf(old);
     this.byPath.delete(path);
-    this.paths = undefined;
-    this.version++;
+    this.importing = undefined;
   }
 
   /** The files that have any of `terms`. */
@@ -166,58 +162,13 @@ export class WordIndex {
     return files;
   }
 
-  *lookup(): InSteps<PathLookup> {
-    if (this.paths) return this.paths;
-    const { version } = this;
-    const paths = new PathLookup();
-    for (const [at, path] of [...this.byPath.keys()].entries()) {
-      if (at % FILES_BETWEEN_PAUSES === 0) yield;
-      paths.add(path);
+  *resolver(): InSteps<ImportResolver> {
+    this.importing ??= { resolver: new ImportResolver(), waiting: [...this.byPath.keys()] };
+    const { resolver, waiting } = this.importing;
+    while (waiting.length > 0) {
+      for (const path of waiting.splice(0, FILES_BETWEEN_PAUSES)) resolver.add(path);
+      yield;
     }
-    if (version === this.version) this.paths = paths;
-    return paths;
+    return resolver;
   }
-}
-
-/** The ways from a quoted path or an import to the files of an index. */
-export class PathLookup {
-  readonly resolver = new ImportResolver();
-  /** By a file's name in lower case. */
-  private readonly byName = new Map<string, string[]>();
-
-  add(file: string): void {
-    this.resolver.add(file);
-    const name = file.slice(file.lastIndexOf('/') + 1).toLowerCase();
-    const files = this.byName.get(name) ?? [];
-    files.push(file);
-    this.byName.set(name, files);
-  }
-
-  /** The files whose paths end in the most of `steps`. Only the end counts, as a trace may come from another machine. */
-  filesAt(steps: string[]): string[] {
-    let most = 1;
-    let files: string[] = [];
-    for (const file of this.byName.get(steps.at(-1) ?? '') ?? []) {
-      const agreeing = agreeingSteps(file, steps);
-      if (agreeing > most) files = [];
-      most = Math.max(most, agreeing);
-      if (agreeing === most) files.push(file);
-    }
-    return files;
-  }
-}
-
-const LIBRARY_FOLDER = /^(?:(?:site|dist)-packages|node_modules|gems|python\d.*|registry|mod)$/;
-
-/**
- * How many last steps the two share. The name alone is enough only when one of them has no folder, and never in a
- * library: `/usr/lib/python3/utils.py` is not the project's `utils.py`.
- */
-function agreeingSteps(path: string, steps: string[]): number {
-  const own = path.toLowerCase().split('/');
-  const shorter = Math.min(own.length, steps.length);
-  let count = 0;
-  while (count < shorter && own.at(-1 - count) === steps.at(-1 - count)) count++;
-  const isAlone = shorter === 1 && !steps.some((step) => LIBRARY_FOLDER.test(step));
-  return count > 1 || isAlone ? count : 0;
 }
