@@ -9,7 +9,6 @@ import { splitPatterns } from '../index/file-patterns';
 import { filesMatching, MAX_SIZED_FILES } from '../index/folder-contents';
 import { FolderFiles } from '../index/folder-files';
 import { ignoredBy } from '../index/ignore-scope';
-import { noteOn } from '../index/listing';
 import { packsOf, type FolderNames } from '../index/packed-names';
 import { explain, Ranking, WHOLE_NAME, type Boosts, type Hit } from '../index/rank';
 import { indexOf, recentWalkOf } from '../index/watched-index';

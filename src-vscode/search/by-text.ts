@@ -4,7 +4,6 @@ import { isRefusal } from '../../src-shared/errors';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
 import { FolderFiles } from '../index/folder-files';
-import { noteOn } from '../index/listing';
 import type { FolderNames } from '../index/packed-names';
 import { recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';

@@ -11,7 +11,7 @@ import { locate } from '../git/status';
 import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
 import type { FolderIndex } from '../index/folder-index';
 import { filesInTreeOrder, type Walk } from '../index/listing';
-import { indexOf, recentWalkOf, takeChangedFiles } from '../index/watched-index';
+import { indexOf, recentWalkOf } from '../index/watched-index';
 import { UNWATCHED, type Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { setting } from '../settings';

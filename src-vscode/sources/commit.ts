@@ -15,7 +15,7 @@ export async function gather({ hash, folder, withFiles }: AtCommit, job: Job): P
   const changes = new GitChanges(job);
   for (const { uri, git } of checkouts) {
     const patches = patchesOfCommit(git, commit.hash, commit.parents[0]);
-    await changes.askGit(uri, () => changes.addPatches(uri, patches, () => `in ${commit.hash.slice(0, 7)}`));
+    await changes.addPatches(uri, patches, () => `in ${commit.hash.slice(0, 7)}`);
   }
   if (withFiles) await changes.addWholeFiles();
   const source = { kind: 'commit', hash: commit.hash, folder, withFiles } as const;

@@ -23,9 +23,8 @@ import { toLf } from '../text/lines';
 import { isServable } from '../workspace/access';
 import { BINARY, decodeHunks, type Decoded } from '../workspace/decode';
 import { isBelowAny, placeOf, relativePath, shownPath, uriBelow, type Place } from '../workspace/paths';
-import { readHunks } from '../workspace/reader';
 import type { Content, RawSection } from './content';
-import { FileSections, sectionsOfFiles } from './file-sections';
+import { sectionsOfFiles } from './file-sections';
 
 /** More untracked files than this are a folder that nobody has ignored yet. */
 const MAX_NEW_FILES = 500;
@@ -38,6 +37,9 @@ const isLink = (uri: vscode.Uri): boolean =>
 
 /** Whether a change may be shown. `oldPath` is the file's name before a rename. */
 type Admits = (path: string, oldPath?: string) => boolean;
+
+/** The words after a file's name, such as `staged` or `since main`. */
+type StageOf = (path: string) => string;
 
 /** The changes of one or more repositories. */
 export class GitChanges {
@@ -98,14 +100,17 @@ export class GitChanges {
   }
 
   addStage({ uri, git, status }: Repository, stage: Stage): Promise<void> {
-    return this.askGit(uri, () => this.addPatches(uri, patchesOf(git, stage, status), () => stage));
+    return this.addPatches(uri, patchesOf(git, stage, status), () => stage);
   }
 
-  /** `stageOf` gives the words after a file's name. */
-  async addPatches(
+  addPatches(root: vscode.Uri, patches: AsyncIterable<Patch>, stageOf: StageOf): Promise<void> {
+    return this.askGit(root, () => this.readPatches(root, patches, stageOf));
+  }
+
+  private async readPatches(
     root: vscode.Uri,
     patches: AsyncIterable<Patch>,
-    stageOf: (path: string) => string,
+    stageOf: StageOf,
   ): Promise<void> {
     const files = new FolderFiles(root);
     const admits = this.filterAt(root, files, 'tracked');
