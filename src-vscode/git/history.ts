@@ -83,14 +83,11 @@ export async function spanOf(git: Git, base: string): Promise<Span | Refusal> {
   const copies = range ? [] : await remoteCopiesOf(git, base);
   const mergeBase = await answerIfAny(git, 'merge-base', to, from, ...copies);
   if (mergeBase) return { from: mergeBase, to: range && to };
-  const branch = range ? toName : 'this branch';
-  if (!(await isShallow(git)))
-    return {
-      reason: `${range ? toName : 'This branch'} shares no history with ${fromName}. Choose another.`,
-    };
-  return {
-    reason: `This clone is too shallow to show where ${branch} left ${fromName}. Run "git fetch --unshallow" first.`,
-  };
+  if (await isShallow(git)) {
+    const fork = `where ${range ? toName : 'this branch'} left ${fromName}`;
+    return { reason: `This clone is too shallow to show ${fork}. Run "git fetch --unshallow" first.` };
+  }
+  return { reason: `${range ? toName : 'This branch'} shares no history with ${fromName}. Choose another.` };
 }
 
 /**

@@ -77,14 +77,10 @@ function withNextCharacter(hash: number, code: number): number {
   return ((hash << 5) | (code & 31)) & (HASHES - 1);
 }
 
-const CUES_BY_HASH = new Map<number, Cue[]>();
-/** Says what the map does, but fast enough to ask at every character. */
-const HAS_CUES = new Uint8Array(HASHES);
-
+const CUES_BY_HASH = new Array<Cue[] | undefined>(HASHES).fill(undefined);
 for (const cue of [...SHAPE_CUES, ...NAME_CUES]) {
   const hash = [0, 1, 2].map((at) => cue.text.charCodeAt(at)).reduce(withNextCharacter, 0);
-  CUES_BY_HASH.set(hash, [...(CUES_BY_HASH.get(hash) ?? []), cue]);
-  HAS_CUES[hash] = 1;
+  (CUES_BY_HASH[hash] ??= []).push(cue);
 }
 
 /**
@@ -98,8 +94,8 @@ function findAtCues(text: string, file: FileKind, found: Secret[]): void {
   for (let at = 0; at < text.length; at++) {
     hash = withNextCharacter(hash, text.charCodeAt(at));
     const cueStart = at - 2;
-    if (HAS_CUES[hash] === 0 || cueStart < skipUntil) continue;
-    for (const cue of CUES_BY_HASH.get(hash) ?? [])
-      skipUntil = cue.find(text, cueStart, found, file) ?? skipUntil;
+    const cues = CUES_BY_HASH[hash];
+    if (cues === undefined || cueStart < skipUntil) continue;
+    for (const cue of cues) skipUntil = cue.find(text, cueStart, found, file) ?? skipUntil;
   }
 }

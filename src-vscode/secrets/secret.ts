@@ -48,34 +48,27 @@ type Entry = Block['masked'][number];
  * each value counts once: a bundle quotes a command at its start, at its exit and as the failure.
  */
 export class SecretTally {
-  private readonly inFiles = new Map<string, Entry>();
-  private readonly valuesInFiles = new Set<string>();
-  private readonly kindsOfOtherValues = new Map<string, string>();
+  private readonly found: { value: string; kind: string; path?: string }[] = [];
 
   /** `label` stands for text that came from no file. */
   constructor(private readonly label: string) {}
 
+  add(value: string, kind: string, path?: string): void {
+    this.found.push({ value, kind, path });
+  }
+
   get entries(): Entry[] {
-    const entries = new Map(Array.from(this.inFiles, ([key, entry]) => [key, { ...entry }]));
-    for (const [value, kind] of this.kindsOfOtherValues) {
-      if (!this.valuesInFiles.has(value)) countIn(entries, this.label, kind);
+    const counted = this.found.filter(({ path }) => path !== undefined);
+    const values = new Set(counted.map(({ value }) => value));
+    for (const secret of this.found) {
+      if (!values.has(secret.value)) counted.push(secret);
+      values.add(secret.value);
+    }
+    const entries = new Map<string, Entry>();
+    for (const { kind, path = this.label } of counted) {
+      const key = `${path}\0${kind}`;
+      entries.set(key, { path, kind, count: (entries.get(key)?.count ?? 0) + 1 });
     }
     return [...entries.values()];
   }
-
-  add(value: string, kind: string, path?: string): void {
-    if (path !== undefined) {
-      countIn(this.inFiles, path, kind);
-      this.valuesInFiles.add(value);
-    } else if (!this.kindsOfOtherValues.has(value)) {
-      this.kindsOfOtherValues.set(value, kind);
-    }
-  }
-}
-
-function countIn(entries: Map<string, Entry>, path: string, kind: string): void {
-  const key = `${path}\0${kind}`;
-  const entry = entries.get(key) ?? { path, kind, count: 0 };
-  entry.count++;
-  entries.set(key, entry);
 }
