@@ -40,7 +40,7 @@ export type Difference =
   | { kind: 'deleted'; was: SentFile; now?: undefined }
   | { kind: 'changed' | 'renamed'; was: SentFile; now: CurrentFile };
 
-export interface Comparison {
+interface Comparison {
   differences: Difference[];
   /** Files that may have changed, and cannot be given. */
   leftOut: LeftOut[];

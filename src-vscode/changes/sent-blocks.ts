@@ -48,7 +48,7 @@ export interface SentBlock extends Omit<StoredBlock, 'roots'> {
   reply?: 'claimed' | 'unclaimed';
 }
 
-export interface EarlierText {
+interface EarlierText {
   text: string;
   isMasked: boolean;
 }
