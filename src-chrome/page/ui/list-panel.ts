@@ -13,7 +13,6 @@ import {
   type Action,
   type Link,
   type List,
-  type ListCommand,
   type Row,
 } from './list';
 import { coversSiteMenu, onComposerMove, placePanel } from './placement';
@@ -51,9 +50,9 @@ export class ListPanel {
     this.busyText,
     button('', 'Cancel', () => this.close(), 'Cancel', el('kbd', 'Esc')),
   );
-  private list: List = { rows: [] };
+  list: List = { rows: [] };
   private rendered: RenderedRow[] = [];
-  private active = NO_ROW;
+  active = NO_ROW;
   /** The key of the row that the user moved to. That row stays active when more results arrive. */
   private chosenKey?: string;
   /** By identity. Marks outlast a change of query or folder. */
@@ -145,38 +144,16 @@ export class ListPanel {
 
   /** False when the key means nothing here, and so is the site's. */
   act(action: Action): boolean {
-    const command = commandFor(action, {
-      list: this.list,
-      active: this.active,
-      canMark: !!this.handlers,
-      hasMarks: this.hasMarks,
-    });
-    if (command) this.carryOut(command);
+    const command = commandFor(action, this);
+    command?.();
     return !!command;
   }
 
-  private carryOut(command: ListCommand): void {
-    switch (command.name) {
-      case 'close':
-        return this.close();
-      case 'move':
-        return this.moveTo(command.to);
-      case 'accept':
-        return this.accept(command.row, command.attach);
-      case 'insertMarked':
-        return this.insertMarked(command.attach);
-      case 'toggleMark':
-        this.toggleMark(command.row);
-        if (command.thenMoveTo !== undefined) this.moveTo(command.thenMoveTo);
-        return;
-      case 'run':
-        return command.run();
-      case 'swallow':
-        return;
-    }
+  get canMark(): boolean {
+    return !!this.handlers;
   }
 
-  private get hasMarks(): boolean {
+  get hasMarks(): boolean {
     return this.marks.size > 0;
   }
 
@@ -203,16 +180,16 @@ export class ListPanel {
     return !!this.list.checkboxes && this.isAdded(row);
   }
 
-  private accept({ run, items }: Row, attach: boolean): void {
+  accept({ run, items }: Row, attach: boolean): void {
     if (run) run();
     else if (items) this.handlers?.insert(items, attach);
   }
 
-  private insertMarked(attach: boolean): void {
-    if (this.hasMarks) this.handlers?.insert(this.marked, attach);
+  insertMarked(attach: boolean): void {
+    this.handlers?.insert(this.marked, attach);
   }
 
-  private toggleMark(row: Row): void {
+  toggleMark(row: Row): void {
     if (this.isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
     // The row is in the message already. Trying to insert it again brings up the toast that says so.
     if (this.isAdded(row)) return this.accept(row, false);
@@ -226,7 +203,7 @@ export class ListPanel {
     speak(`${row.label} ${wasMarked ? 'unmarked' : 'marked'}, ${this.marks.size} in all`);
   }
 
-  private moveTo(index: number): void {
+  moveTo(index: number): void {
     this.choose(index);
     this.scrollToActive();
   }
@@ -265,7 +242,7 @@ export class ListPanel {
 
   private renderOption(row: Row, index: number): HTMLElement {
     const checkbox = !!row.items && (!!this.list.checkboxes || this.hasMarks);
-    const element = renderRow(row, { checkbox, added: this.isAdded(row), badge: this.badgeOf(row) });
+    const element = renderRow(row, { checkbox, badge: this.isAdded(row) ? 'added' : this.badgeOf(row) });
     if (checkbox) element.ariaChecked = String(this.isMarked(row) || this.isDisabled(row));
     if (this.isDisabled(row)) element.ariaDisabled = 'true';
     element.addEventListener('pointermove', ({ isTrusted, movementX, movementY }) => {
@@ -329,7 +306,7 @@ function sideButton({ label, run, isQuiet }: Link): HTMLElement {
   return element;
 }
 
-function renderRow(row: Row, shows: { checkbox: boolean; added: boolean; badge?: string }): HTMLElement {
+function renderRow(row: Row, shows: { checkbox: boolean; badge?: string }): HTMLElement {
   const item = row.namesItem ? onlyItemOf(row) : undefined;
   const path = item?.path ?? '';
   const matched = item?.matched ?? [];
@@ -348,7 +325,7 @@ function renderRow(row: Row, shows: { checkbox: boolean; added: boolean; badge?:
     row.detail && el(item?.line ? 'code.detail' : 'span.detail', row.detail),
     el('span.space'),
     item?.ignored && el('span.badge', 'ignored'),
-    (shows.added || shows.badge) && el('span.badge', shows.added ? 'added' : shows.badge),
+    shows.badge && el('span.badge', shows.badge),
     row.side && sideButton(row.side),
     el(row.outcome ? 'span.size.outcome' : 'span.size', row.outcome),
     row.reason && el('span.reason', row.reason),

@@ -110,76 +110,74 @@ const PAGE_ROWS = 8;
 
 export const NO_ROW = -1;
 
-interface ListState {
+/** What the keys need of a list's panel. */
+interface Panel {
   list: List;
   /** The index of the highlighted row, or `NO_ROW`. */
   active: number;
   canMark: boolean;
   hasMarks: boolean;
+  close: () => void;
+  moveTo: (index: number) => void;
+  accept: (row: Row, attach: boolean) => void;
+  insertMarked: (attach: boolean) => void;
+  toggleMark: (row: Row) => void;
 }
 
-export type ListCommand =
-  | { name: 'close' }
-  | { name: 'move'; to: number }
-  | { name: 'accept'; row: Row; attach: boolean }
-  | { name: 'insertMarked'; attach: boolean }
-  | { name: 'toggleMark'; row: Row; thenMoveTo?: number }
-  | { name: 'run'; run: () => void }
-  /** Nothing happens, and the site does not get the key either. */
-  | { name: 'swallow' };
+type Command = () => void;
+
+/** Nothing happens, and the site does not get the key either. */
+const swallow: Command = () => undefined;
 
 /** `undefined` when the key means nothing here, and so is the site's. */
-export function commandFor(action: Action, state: ListState): ListCommand | undefined {
-  const { list, active } = state;
+export function commandFor(action: Action, panel: Panel): Command | undefined {
+  const { list, active } = panel;
   const last = list.rows.length - 1;
+  const next = active < last ? active + 1 : 0;
+  const moveTo = (index: number): Command | undefined => (last < 0 ? undefined : () => panel.moveTo(index));
   switch (action) {
     case 'close':
-      return { name: 'close' };
+      return () => panel.close();
     case 'next':
-      return move(list, nextIndex(state));
+      return moveTo(next);
     case 'previous':
-      return move(list, active > 0 ? active - 1 : last);
+      return moveTo(active > 0 ? active - 1 : last);
     case 'pageDown':
-      return move(list, Math.min(active + PAGE_ROWS, last));
+      return moveTo(Math.min(active + PAGE_ROWS, last));
     case 'pageUp':
-      return move(list, Math.max(active - PAGE_ROWS, 0));
+      return moveTo(Math.max(active - PAGE_ROWS, 0));
     case 'accept':
     case 'attach':
-      return accept(state, action === 'attach');
+      return accept(panel, action === 'attach');
     case 'tick':
-      return list.checkboxes ? mark(state) : undefined;
+      return list.checkboxes ? mark(panel) : undefined;
     case 'mark':
-      return mark(state);
+      return mark(panel);
     case 'markAndNext':
-      return mark(state, nextIndex(state));
+      return mark(panel, next);
     case 'side':
-      return run(list.rows[active]?.side?.run);
+      return list.rows[active]?.side?.run;
     case 'back':
-      return run(list.back);
+      return list.back;
   }
 }
 
-const nextIndex = ({ list, active }: ListState): number => (active < list.rows.length - 1 ? active + 1 : 0);
-
-const move = ({ rows }: List, to: number): ListCommand | undefined =>
-  rows.length ? { name: 'move', to } : undefined;
-
-const run = (act: (() => void) | undefined): ListCommand | undefined => act && { name: 'run', run: act };
-
-function accept({ list, active, hasMarks }: ListState, attach: boolean): ListCommand | undefined {
-  const row = list.rows[active];
+function accept(panel: Panel, attach: boolean): Command | undefined {
+  const row = panel.list.rows[panel.active];
   // A row that leads to another list still leads there, so that more can be marked.
-  if (hasMarks && !row?.run) return { name: 'insertMarked', attach };
-  if (row) return { name: 'accept', row, attach };
+  if (panel.hasMarks && !row?.run) return () => panel.insertMarked(attach);
+  if (row) return () => panel.accept(row, attach);
   // The user opened this list on purpose, so their Enter is not meant to send the message.
-  return list.checkboxes ? { name: 'swallow' } : undefined;
+  return panel.list.checkboxes ? swallow : undefined;
 }
 
-function mark({ list, active, canMark }: ListState, thenMoveTo?: number): ListCommand | undefined {
-  if (!canMark || !list.rows.length) return undefined;
-  const row = list.rows[active];
-  if (row) return { name: 'toggleMark', row, thenMoveTo };
-  return thenMoveTo === undefined ? { name: 'swallow' } : { name: 'move', to: thenMoveTo };
+function mark(panel: Panel, thenMoveTo?: number): Command | undefined {
+  if (!panel.canMark || !panel.list.rows.length) return undefined;
+  const row = panel.list.rows[panel.active];
+  return () => {
+    if (row) panel.toggleMark(row);
+    if (thenMoveTo !== undefined) panel.moveTo(thenMoveTo);
+  };
 }
 
 /** The row that is highlighted when a list appears. `chosenKey` names a row that the user had moved to. */

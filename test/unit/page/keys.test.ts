@@ -4,8 +4,18 @@ import { actionOf, commandFor, firstActive, keyInQuestion, NO_ROW } from '../../
 import { row } from './samples';
 
 const rows = (length) => Array.from({ length }, (_, index) => row(`${index}.ts`));
-const press = (action, list, active, changes = {}) =>
-  commandFor(action, { list, active, canMark: true, hasMarks: false, ...changes });
+
+/** What the key makes the panel do, as `[name, ...arguments]` for each call. `undefined` when it is the site's. */
+function press(action, list, active, changes = {}) {
+  const calls = [];
+  const panel = { list, active, canMark: true, hasMarks: false, ...changes };
+  for (const name of ['close', 'moveTo', 'accept', 'insertMarked', 'toggleMark']) {
+    panel[name] = (...given) => calls.push([name, ...given]);
+  }
+  const command = commandFor(action, panel);
+  command?.();
+  return command && calls;
+}
 
 test('Enter and Tab accept and Alt+Enter attaches, while Shift+Enter and Ctrl+Enter are the site’s', () => {
   assert.equal(actionOf({ key: 'Enter' }), 'accept');
@@ -25,7 +35,7 @@ test('Space marks with Ctrl or Command, and a letter is no action', () => {
 
 describe('in a list', () => {
   const list = { rows: rows(20) };
-  const movesTo = (action, from) => press(action, list, from).to;
+  const movesTo = (action, from) => press(action, list, from)[0][1];
 
   test('the arrows wrap around, and reach either end from no row', () => {
     assert.deepEqual(
@@ -64,44 +74,44 @@ describe('in a list', () => {
     for (const action of [...actions, 'side', 'back']) {
       assert.equal(press(action, { rows: [] }, NO_ROW), undefined, action);
     }
-    assert.deepEqual(press('close', { rows: [] }, NO_ROW), { name: 'close' });
+    assert.deepEqual(press('close', { rows: [] }, NO_ROW), [['close']]);
   });
 
   test('Enter takes the active row, and with none it is the site’s unless the list has checkboxes', () => {
-    assert.deepEqual(press('accept', list, 2), { name: 'accept', row: list.rows[2], attach: false });
-    assert.equal(press('attach', list, 2).attach, true);
+    assert.deepEqual(press('accept', list, 2), [['accept', list.rows[2], false]]);
+    assert.deepEqual(press('attach', list, 2), [['accept', list.rows[2], true]]);
     assert.equal(press('accept', list, NO_ROW), undefined);
-    assert.deepEqual(press('accept', { rows: [], checkboxes: true }, NO_ROW), { name: 'swallow' });
+    assert.deepEqual(press('accept', { rows: [], checkboxes: true }, NO_ROW), []);
   });
 
   test('Enter takes the marked rows instead, but still follows a row that leads to another list', () => {
     const marked = { hasMarks: true };
-    assert.deepEqual(press('accept', list, 2, marked), { name: 'insertMarked', attach: false });
-    assert.deepEqual(press('attach', { rows: [] }, NO_ROW, marked), { name: 'insertMarked', attach: true });
-    assert.equal(press('accept', { rows: [row('open', { run() {} })] }, 0, marked).name, 'accept');
+    assert.deepEqual(press('accept', list, 2, marked), [['insertMarked', false]]);
+    assert.deepEqual(press('attach', { rows: [] }, NO_ROW, marked), [['insertMarked', true]]);
+    assert.equal(press('accept', { rows: [row('open', { run() {} })] }, 0, marked)[0][0], 'accept');
   });
 
   test('Space ticks only among checkboxes, and elsewhere goes into the query', () => {
     assert.equal(press('tick', list, 0), undefined);
-    assert.equal(press('tick', { ...list, checkboxes: true }, 0).name, 'toggleMark');
+    assert.equal(press('tick', { ...list, checkboxes: true }, 0)[0][0], 'toggleMark');
   });
 
   test('Shift+↓ marks and moves on, or only moves from no row', () => {
-    assert.deepEqual(press('markAndNext', list, 19), {
-      name: 'toggleMark',
-      row: list.rows[19],
-      thenMoveTo: 0,
-    });
-    assert.deepEqual(press('markAndNext', list, NO_ROW), { name: 'move', to: 0 });
+    assert.deepEqual(press('markAndNext', list, 19), [
+      ['toggleMark', list.rows[19]],
+      ['moveTo', 0],
+    ]);
+    assert.deepEqual(press('markAndNext', list, NO_ROW), [['moveTo', 0]]);
     assert.equal(press('markAndNext', list, 0, { canMark: false }), undefined);
   });
 
   test('→ and ← move the caret unless there is somewhere to go', () => {
-    const run = () => undefined;
+    const done = [];
     assert.equal(press('side', list, 0), undefined);
     assert.equal(press('back', list, 0), undefined);
-    assert.deepEqual(press('side', { rows: [row('src', { side: { run } })] }, 0), { name: 'run', run });
-    assert.deepEqual(press('back', { ...list, back: run }, 0), { name: 'run', run });
+    press('side', { rows: [row('src', { side: { run: () => done.push('side') } })] }, 0);
+    press('back', { ...list, back: () => done.push('back') }, 0);
+    assert.deepEqual(done, ['side', 'back']);
   });
 });
 
