@@ -19,7 +19,7 @@ import {
   trackFocus,
   trackFrames,
 } from './tab/site';
-import { diagnostics, noteEngine, serveWorker, syncPort } from './tab/worker-port';
+import { diagnostics, serveWorker, syncPort } from './tab/worker-port';
 import { areDetailsOpen, closeDetails } from './ui/details-panel';
 import { isInOurUi } from './ui/layer';
 import { actionOf } from './ui/list';
@@ -90,14 +90,12 @@ function onBeforeInput(event: InputEvent): void {
 /** Catches up with what the site has done to its composer and its conversation. */
 function look(): void {
   syncPort();
-  // A site may have replaced its composer on sending, and then no message is left to refresh.
   for (const message of allMessages()) message.refresh();
+  // A refresh settles sends too, but a site that replaces its composer on sending leaves no message to refresh.
   settleSends();
   conversations.review(Date.now());
-  const current = currentComposer();
-  noteEngine(current?.engine);
   // A restored draft gets its chips before the user has touched the composer.
-  for (const composer of [current, siteComposer()]) {
+  for (const composer of [currentComposer(), siteComposer()]) {
     if (composer) messageIn(composer);
   }
   for (const message of allMessages()) refreshStrip(message);

@@ -5,11 +5,12 @@ import { count, roughly, roughTokens } from '../../../src-shared/text';
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
 import { visibleBoxOf } from '../../composers/surroundings';
+import { conversations } from '../conversation/current-conversation';
 import { addLeftOut, removeAllBlocks, removeBlock } from '../message/actions';
 import { scanBlocks } from '../message/block-text';
-import { subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
-import { insertNextPart } from '../message/deliver';
-import { dropSplit, splitOfferedIn, type Split } from '../message/splits';
+import { idsOf, subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
+import { dropSplit, insertNextPart } from '../message/deliver';
+import { splits, type Split } from '../message/splits';
 import { listen, onAbort } from '../tab/lifetime';
 import { closeDetails, openDetails } from '../ui/details-panel';
 import { button, el, icon, pathLabel, setChildren } from '../ui/dom';
@@ -67,7 +68,7 @@ class Strip {
 
   update(): void {
     const { blocks, composer } = this.message;
-    const split = splitOfferedIn(this.message);
+    const split = splits.offeredIn(composer, conversations.current, idsOf(blocks));
     if (!blocks.length) this.isOpened = false;
     if (!blocks.length && !split) return this.element.remove();
     const { left, top, width } = visibleBoxOf(composer.element);
@@ -94,6 +95,7 @@ class Strip {
     const chips = [
       fitting,
       this.isOpened,
+      split?.next,
       ...blocks.map(({ id, tokens, record }) => `${id} ${tokens} ${!!record}`),
     ].join();
     const isUnchanged = chips === this.drawn?.chips && split === this.drawn.split;
@@ -111,7 +113,7 @@ class Strip {
     const chips = blocks
       .slice(folded.length)
       .map((block) => renderChip(composer, block, distinctLabel(block, blocks)));
-    const removeAll = (): void => void removeAllBlocks(composer, showError);
+    const removeAll = (): void => void removeAllBlocks(composer);
     const hasCount = this.isOpened || folded.length > 0;
     this.element.classList.toggle('opened', this.isOpened);
     setChildren(
@@ -160,8 +162,9 @@ function renderChip(composer: Composer, block: PlacedBlock, label: string): HTML
   return el('div.chip', open, button('.close', `Remove ${label}`, onRemove, icon('close')));
 }
 
-function drop({ composer, id, title, parts, next }: Split): void {
-  dropSplit(composer, id);
+function drop(split: Split): void {
+  const { title, parts, next } = split;
+  dropSplit(split);
   const dropped = next + 1 < parts.length ? `parts ${next + 1} to ${parts.length}` : `part ${parts.length}`;
   toast(`Dropped ${dropped} of ${title}. The model has not seen all of it.`);
 }

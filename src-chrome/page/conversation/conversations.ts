@@ -45,11 +45,8 @@ function couldBeGiven(from: string, to: string, replacesEntry: boolean): boolean
 
 /** One object stands for one conversation, for as long as the tab keeps its page. */
 export interface Conversation {
-  address: string;
-}
-
-interface Known extends Conversation {
   id: string;
+  address: string;
   /** Marks of the last message that the page has yet to show, best first. It may never show them. */
   awaitedMarks: string[];
   marks: string[];
@@ -64,18 +61,19 @@ interface Known extends Conversation {
 /** Of the given marks, those that the page shows now. */
 type FindMarks = (marks: string[]) => string[];
 
-function takeBackAddress(known: Known): void {
+function takeBackAddress(known: Conversation): void {
   known.address = known.earlierAddress;
   known.awaitsAddress = false;
   known.trialEndsAt = 0;
 }
 
 export class Conversations {
-  private readonly known: Known[] = [];
-  private onScreen: Known;
+  private readonly known: Conversation[] = [];
+  /** The one on screen. */
+  current: Conversation;
   private clickedAt = -Infinity;
   /** The conversation whose marks the page showed at that click. If they then vanish, the click has swapped it. */
-  private shownAtClick?: Known;
+  private shownAtClick?: Conversation;
   /** These look like a conversation's own, as `chat/Xk3p9QaZ` does, but the page has shown several at each. */
   private readonly sharedAddresses = new Set<string>();
 
@@ -83,39 +81,34 @@ export class Conversations {
     address: string,
     private readonly findMarks: FindMarks,
   ) {
-    this.onScreen = this.start(address);
-  }
-
-  get current(): Conversation {
-    return this.onScreen;
+    this.current = this.start(address);
   }
 
   /** An address on trial counts while its conversation is on screen, since the user may reload at any moment. */
-  keyOf(conversation: Conversation = this.onScreen): ConversationKey {
-    const known = this.known.find((one) => one === conversation) ?? this.onScreen;
-    const isOwn = this.ownsAddress(known === this.onScreen ? { ...known, trialEndsAt: 0 } : known);
-    return { id: known.id, address: isOwn ? known.address : undefined };
+  keyOf(conversation = this.current): ConversationKey {
+    const trialEndsAt = conversation === this.current ? 0 : conversation.trialEndsAt;
+    const isOwn = this.ownsAddress({ ...conversation, trialEndsAt });
+    return { id: conversation.id, address: isOwn ? conversation.address : undefined };
   }
 
   /** The user has done what may send a message. The address can change before we know that it did. */
   noteSending(): void {
-    this.onScreen.awaitsAddress = true;
+    this.current.awaitsAddress = true;
     this.clickedAt = -Infinity;
   }
 
   noteSent(conversation: Conversation, marks: string[]): void {
-    const known = this.known.find((one) => one === conversation);
-    if (known && marks.length) known.awaitedMarks = marks;
+    conversation.awaitedMarks = marks;
   }
 
   /** The user has clicked a control that may lead elsewhere. */
   noteClick(now: number): void {
     this.clickedAt = now;
-    this.shownAtClick = this.isShown(this.onScreen) ? this.onScreen : undefined;
+    this.shownAtClick = this.isShown(this.current) ? this.current : undefined;
   }
 
   navigate(address: string, type: NavigationType | null, now: number): void {
-    const from = this.onScreen;
+    const from = this.current;
     if (address === from.address) return;
     this.shownAtClick = undefined;
     for (const one of this.known) {
@@ -131,18 +124,18 @@ export class Conversations {
     }
     from.awaitsAddress = false;
     from.trialEndsAt = 0;
-    this.onScreen =
+    this.current =
       this.known.findLast((one) => one.address === address && this.ownsAddress(one)) ?? this.start(address);
   }
 
   /** Catches up with what the page shows. */
   review(now: number): void {
-    const onScreen = this.onScreen;
+    const onScreen = this.current;
     if (onScreen.trialEndsAt < now) onScreen.trialEndsAt = 0;
     this.takeAwaitedMark(onScreen);
     const mayBeSwapped = this.shownAtClick === onScreen && now - this.clickedAt < SWAP_MS;
     // Those at this address that cannot be told apart by it.
-    const rivals = (): Known[] =>
+    const rivals = (): Conversation[] =>
       this.known.filter((one) => one.address === onScreen.address && !this.ownsAddress(one));
     if ((rivals().length === 0 && !mayBeSwapped) || this.isShown(onScreen)) return;
     if (mayBeSwapped && !onScreen.trialEndsAt) this.sharedAddresses.add(onScreen.address);
@@ -151,11 +144,11 @@ export class Conversations {
     const shown = this.findMarks(doubtful.flatMap(({ marks }) => marks));
     const found = doubtful.findLast(({ marks }) => marks.some((mark) => shown.includes(mark)));
     const hasLeft = doubtful.includes(onScreen) && onScreen.marks.length > 0;
-    this.onScreen = found ?? (hasLeft ? this.start(onScreen.address) : onScreen);
+    this.current = found ?? (hasLeft ? this.start(onScreen.address) : onScreen);
   }
 
   private mayBeGiven(address: string, type: NavigationType | null, now: number): boolean {
-    const from = this.onScreen;
+    const from = this.current;
     // The click may have been on "Copy", just as the address came. With marks, the trial will tell.
     const canBeTried = from.marks.length > 0 && !namesConversation(from.address);
     const isUsersMove = type === 'traverse' || (now - this.clickedAt < CLICK_MS && !canBeTried);
@@ -168,7 +161,7 @@ export class Conversations {
     );
   }
 
-  private takeAwaitedMark(known: Known): void {
+  private takeAwaitedMark(known: Conversation): void {
     const shown = this.findMarks(known.awaitedMarks);
     const mark = known.awaitedMarks.find((one) => shown.includes(one));
     if (!mark) return;
@@ -177,15 +170,15 @@ export class Conversations {
   }
 
   /** The latest mark is tried alone first. It is usually where it was last found, which spares reading the page. */
-  private isShown({ marks }: Known): boolean {
+  private isShown({ marks }: Conversation): boolean {
     return this.findMarks(marks.slice(-1)).length > 0 || this.findMarks(marks.slice(0, -1)).length > 0;
   }
 
-  private ownsAddress({ address, trialEndsAt }: Known): boolean {
+  private ownsAddress({ address, trialEndsAt }: Conversation): boolean {
     return namesConversation(address) && !trialEndsAt && !this.sharedAddresses.has(address);
   }
 
-  private start(address: string): Known {
+  private start(address: string): Conversation {
     const conversation = {
       // A page on plain HTTP has no `randomUUID`.
       id: crypto.getRandomValues(new Uint32Array(3)).join('-'),

@@ -14,7 +14,7 @@ import { messageIn, type PlacedBlock } from './blocks';
 import { alreadyAdded, placeOf, secondPickOf, withoutNested } from './choose-delivery';
 import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
 import { erase, eraseBlock, ifStillThere, type DraftRange } from './edit-draft';
-import { splitOfBlock } from './splits';
+import { splits } from './splits';
 
 const fetchBlock = (windowId: string, source: Source, caller?: Caller): Promise<Block> =>
   askWindow(windowId, 'get_block', { source }, caller);
@@ -138,7 +138,7 @@ export async function removeBlock(composer: Composer, block: PlacedBlock): Promi
     await eraseBlock(composer, block.id);
   }
   message.refresh();
-  const split = splitOfBlock(block.id);
+  const split = splits.holding(block.id);
   if (!split) return;
   toast(
     `Part ${split.next + 1} of ${split.title} has not been sent, so it is offered again. No part is lost.`,
@@ -146,9 +146,9 @@ export async function removeBlock(composer: Composer, block: PlacedBlock): Promi
 }
 
 /** The last goes first, so that the caret ends where the blocks began. */
-export async function removeAllBlocks(composer: Composer, onError: (error: unknown) => void): Promise<void> {
+export async function removeAllBlocks(composer: Composer): Promise<void> {
   for (const block of messageIn(composer).blocks.toReversed())
-    await removeBlock(composer, block).catch(onError);
+    await removeBlock(composer, block).catch(showError);
 }
 
 /** The files of the rows that are marked in the picker, or else those in the message. */

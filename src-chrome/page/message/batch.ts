@@ -11,6 +11,7 @@ import { speak } from '../ui/layer';
 import { showError, toast } from '../ui/toasts';
 import { keepRecord, messageIn, toRecord } from './blocks';
 import { erase, write, type DraftRange, type EditOutcome } from './edit-draft';
+import type { Split } from './splits';
 
 export interface Batch {
   composer: Composer;
@@ -20,7 +21,7 @@ export interface Batch {
   /** The most bytes that one message should take. */
   maxBytes: number;
   /** Set when the blocks are the remaining parts of a split. */
-  splitId?: symbol;
+  split?: Split;
 }
 
 export type Delivered = Delivery | 'copied';
@@ -103,14 +104,6 @@ function fileNameFor(blocks: Block[]): string {
   return `${stem}-${blocks[0]?.metadata.unique_block_id.slice(0, 4)}.txt`;
 }
 
-/** The file may have been attached after all, so the clipboard is left alone until the user presses Copy. */
-function offerCopy(batch: Batch, message: string): 'asking' {
-  noteError('NOT_DELIVERED');
-  const run = (): void => void copy(batch).catch(showError);
-  toast(message, { action: { label: 'Copy', run }, stays: true });
-  return 'asking';
-}
-
 export async function attachBatch(batch: Batch): Promise<Delivered> {
   const { composer, range, blocks } = batch;
   await erase(composer, range);
@@ -118,22 +111,20 @@ export async function attachBatch(batch: Batch): Promise<Delivered> {
   const title = titleOf(blocks);
   const file = new File([textOf(blocks)], name, { type: 'text/plain' });
   const attachment = await attachFile(composer, file, currentSite() ?? {});
-  switch (attachment.outcome) {
-    case 'attached':
-      messageIn(composer).addAttachment(blocks, { name, isShown: attachment.isShown });
-      confirmAdded(composer, blocks);
-      return 'attached';
-    case 'not attached':
-      return offerCopy(
-        batch,
-        `${title} was not attached: the page did not take the file. Copy it, and paste it.`,
-      );
-    case 'unconfirmed':
-      return offerCopy(
-        batch,
-        `We could not confirm that ${title} was attached. If the page shows no file, copy it and paste it.`,
-      );
+  if (attachment.outcome === 'attached') {
+    messageIn(composer).addAttachment(blocks, { name, isShown: attachment.isShown });
+    confirmAdded(composer, blocks);
+    return 'attached';
   }
+  noteError('NOT_DELIVERED');
+  const message =
+    attachment.outcome === 'not attached'
+      ? `${title} was not attached: the page did not take the file. Copy it, and paste it.`
+      : `We could not confirm that ${title} was attached. If the page shows no file, copy it and paste it.`;
+  // The file may have been attached after all, so the clipboard is left alone until the user presses Copy.
+  const run = (): void => void copy(batch).catch(showError);
+  toast(message, { action: { label: 'Copy', run }, stays: true });
+  return 'asking';
 }
 
 export async function copyBatch(batch: Batch): Promise<Delivered> {

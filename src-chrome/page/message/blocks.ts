@@ -67,7 +67,7 @@ interface AttachedFile {
 export interface PlacedBlock {
   id: string;
   tokens: number;
-  /** Of the files in it. */
+  /** The paths that its `File:` headers name. */
   paths: string[];
   /** It holds only some of its Source, which was split. */
   isPart?: boolean;
@@ -77,6 +77,8 @@ export interface PlacedBlock {
   record?: BlockRecord;
   attachment?: AttachedFile & { text: string };
 }
+
+export const idsOf = (blocks: readonly PlacedBlock[]): string[] => blocks.map(({ id }) => id);
 
 const messages = new Map<Composer, Message>();
 const subscribers: ((message: Message) => void)[] = [];
@@ -115,7 +117,7 @@ export class Message {
     return this.blocks.find(({ record }) => record && identityKey(record.metadata) === key);
   }
 
-  /** The block of a folder that holds this file, or all of this folder. */
+  /** The block of a folder that already holds `inner`. One part of a split folder may lack some of an inner folder. */
   findFolderHolding(inner: Place): PlacedBlock | undefined {
     return this.blocks.find(({ record, paths, isPart }) => {
       if (!record || (isPart && inner.source.kind !== 'file')) return false;
@@ -195,7 +197,7 @@ export class Message {
 
   /** Asks the worker for the records that this tab has not seen. */
   private async recallRecords(): Promise<void> {
-    const ids = this.inDraft.map(({ id }) => id).filter((id) => !records.has(id));
+    const ids = idsOf(this.inDraft).filter((id) => !records.has(id));
     if (!ids.length) return;
     const stored = await askWorker('recall', { ids });
     for (const id of ids) records.set(id, Object.hasOwn(stored, id) ? stored[id] : undefined);

@@ -26,7 +26,7 @@ import { messageIn, type PlacedBlock } from './blocks';
 import { chooseDelivery, joinBlocks, secondPickOf } from './choose-delivery';
 import { erase, ifStillThere, requireRangeOfBlock, type DraftRange } from './edit-draft';
 import { splitIntoParts, utf8Length, type Part } from './parts';
-import { addSplit, dropSplit, partFits, planSplit, type Split } from './splits';
+import { partFits, planSplit, splits, type Split } from './splits';
 
 export interface DeliveryOptions {
   /** What the blocks replace. Without it they go in at the caret. */
@@ -79,7 +79,7 @@ async function deliverBatch(
     blocks: joinBlocks(waiting?.blocks ?? [], blocks),
     range: options.range,
     maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
-    splitId: waiting?.splitId,
+    split: waiting?.split,
   };
   const text = textOf(batch.blocks);
   const choice = chooseDelivery({
@@ -132,12 +132,12 @@ export async function deliver(
 }
 
 function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking' {
-  const { composer, blocks, range, splitId } = batch;
+  const { composer, blocks, range, split } = batch;
   const choices = keys.map((key): Choice => {
     const { run, ...row } = CHOICES[key];
     const carryOut = (): Promise<Delivered> => {
       // The answer covers all the remaining parts, so the old split must stop offering them.
-      if (splitId) dropSplit(composer, splitId);
+      if (split) dropSplit(split);
       if (key === 'insert') blocks.forEach(({ metadata }) => insertedAnyway.add(metadata.unique_block_id));
       return run({ ...batch, range: ifStillThere(composer, range) });
     };
@@ -148,7 +148,7 @@ function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking
   const onLeave = (): void => {
     // The user can retry a pick from its `@query`, and a split from its "Insert part" chip. Blocks that VS Code
     // sent would vanish with the question.
-    const canRetry = range !== undefined || splitId !== undefined;
+    const canRetry = range !== undefined || split !== undefined;
     if (!canRetry) fallBackToClipboard(batch, 'No delivery was chosen.').catch(showError);
   };
   questioned = batch;
@@ -191,7 +191,7 @@ async function startSplit(batch: Batch): Promise<Delivered> {
   const parts = await splitIntoParts(blocks, partBytes);
   await noteSlices(blocks, parts);
   const title = titleOf(blocks);
-  const split: Split = { id: Symbol(), conversation, composer, title, maxBytes, parts, next: 0, fillingIds };
+  const split: Split = { conversation, composer, title, maxBytes, parts, next: 0, fillingIds };
   if (startsNow) {
     const delivered = await insert(batch, parts[0]);
     if (delivered === 'inserted') addSplit(split);
@@ -203,9 +203,19 @@ async function startSplit(batch: Batch): Promise<Delivered> {
   return 'asking';
 }
 
+function addSplit(split: Split): void {
+  splits.add(split);
+  messageIn(split.composer).refresh();
+}
+
+export function dropSplit(split: Split): void {
+  splits.drop(split);
+  messageIn(split.composer).refresh();
+}
+
 export async function insertNextPart(split: Split): Promise<void> {
-  const { id, composer, maxBytes, parts, next } = split;
+  const { composer, maxBytes, parts, next } = split;
   const part = parts[next] ?? [];
   if (!partFits(composer.read().length, textOf(part).length, siteMaxChars())) return sayTooFull(split);
-  await insert({ composer, blocks: parts.slice(next).flat(), maxBytes, splitId: id }, part);
+  await insert({ composer, blocks: parts.slice(next).flat(), maxBytes, split }, part);
 }

@@ -27,34 +27,16 @@ interface Slice extends Block {
 
 export type Part = Slice[];
 
-const isSurrogate = (code: number): boolean => code >= 0xd800 && code <= 0xdfff;
+const encoder = new TextEncoder();
 
-/** The size of a text in UTF-8, without encoding it. */
-export function utf8Length(text: string): number {
-  // Every UTF-16 unit takes at least one byte, so only the further ones are counted.
-  let bytes = text.length;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code <= 0x7f) continue;
-    // é takes two bytes and 字 three. 🙂 takes four, which is two for each of its surrogates.
-    bytes += code <= 0x7ff || isSurrogate(code) ? 1 : 2;
-  }
-  return bytes;
-}
+export const utf8Length = (text: string): number => encoder.encode(text).length;
 
-/** As much of `text` from `start` as fits: whole lines, or else as much of one line as fits. */
+/** As much of `text` from `start` as fits: whole lines, or else as many characters of one line as fit. */
 function takeBytes(text: string, start: number, maxBytes: number): string {
-  let taken = text.slice(start, start + maxBytes);
-  let bytes = utf8Length(taken);
-  while (bytes > maxBytes) {
-    taken = taken.slice(0, Math.floor((taken.length * maxBytes) / bytes));
-    bytes = utf8Length(taken);
-  }
-  if (start + taken.length === text.length) return taken;
-  const lastLineEnd = taken.lastIndexOf('\n');
-  if (lastLineEnd >= 0) return taken.slice(0, lastLineEnd + 1);
-  // The two halves of a character such as an emoji stay together.
-  return taken.replace(/[\ud800-\udbff]$/, '');
+  const { read } = encoder.encodeInto(text.slice(start, start + maxBytes), new Uint8Array(maxBytes));
+  const taken = text.slice(start, start + read);
+  if (start + read === text.length || !taken.includes('\n')) return taken;
+  return taken.slice(0, taken.lastIndexOf('\n') + 1);
 }
 
 function headerAt({ header, text }: Section, start: number): string[] {

@@ -9,8 +9,8 @@ import { conversations, findMarks, followAddress } from '../conversation/current
 import { reportNewAddresses, reportReturned, reportSent } from '../conversation/sent-files';
 import { lifetime, listen } from '../tab/lifetime';
 import { isInOurUi } from '../ui/layer';
-import { allMessages, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
-import { advanceSplits, updateSplits } from './splits';
+import { allMessages, idsOf, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
+import { splits } from './splits';
 
 /** How long the conversation gets to show a message that may have been sent. */
 const ATTEMPT_MS = 8000;
@@ -33,8 +33,6 @@ interface Attempt {
 }
 
 let attempts: Attempt[] = [];
-
-const idsOf = (blocks: readonly PlacedBlock[]): string[] => blocks.map(({ id }) => id);
 
 const namesOf = (blocks: readonly PlacedBlock[]): string[] =>
   blocks.map(({ id, attachment }) => attachment?.name ?? id);
@@ -64,7 +62,7 @@ export function settleSends(): void {
   attempts = attempts.filter((attempt) => isOpen(attempt) && !sent.includes(attempt));
   for (const { conversation, blocks } of sent) {
     conversations.noteSent(conversation, [...namesOf(blocks), ...pathsOf(blocks)]);
-    advanceSplits(conversation, idsOf(blocks));
+    splits.noteSent(conversation, idsOf(blocks));
     reportSent(conversation, idsOf(blocks), namesOf(blocks));
   }
   if (sent.length) conversations.review(Date.now());
@@ -155,7 +153,7 @@ export function trackSends(): void {
   subscribeToMessages((message) => {
     settleSends();
     const blockIds = idsOf(message.blocks);
-    updateSplits(message.composer, blockIds);
+    splits.noteDraft(message.composer, blockIds);
     reportReturned(blockIds);
     reportNewAddresses();
   });

@@ -98,7 +98,8 @@ export function findMenuFacts(
   const report = (facts: MenuFacts): void => {
     if (!signal.aborted) onFacts(facts);
   };
-  const lastFocused = windows.find(({ trusted }) => trusted);
+  const trusted = windows.filter((window) => window.trusted);
+  const [lastFocused] = trusted;
   if (!lastFocused) return;
   // There is no new fact, but the menu's rows depend on what was sent.
   void sentIsKnown.then(() => report({}));
@@ -108,10 +109,11 @@ export function findMenuFacts(
     () => undefined,
   );
   const text = questionIn(watcher.range());
-  const able = windows.filter(({ trusted }) => text && trusted);
-  askEveryWindow(able, 'suggest_files', { text }, { signal }, ({ results }) =>
-    report({ suggested: results.flatMap(({ items }) => items) }),
-  );
+  if (text) {
+    askEveryWindow(trusted, 'suggest_files', { text }, { signal }, ({ results }) =>
+      report({ suggested: results.flatMap(({ items }) => items) }),
+    );
+  }
   const reply = readLastReply(watcher.composer.element);
   if (!reply) return;
   report({ reply });
@@ -120,11 +122,6 @@ export function findMenuFacts(
 
 /** Estimates are asked for only once the list has come to rest, so they never compete with a search. */
 const REST_MS = 150;
-
-interface ItemOnScreen {
-  item: Item;
-  element: HTMLElement;
-}
 
 /** `estimate_tokens` counts a whole file or folder, which would be wrong for a snippet. */
 const isWholeUri = ({ source }: Item): boolean => source.kind === 'file' || source.kind === 'folder';
@@ -138,7 +135,7 @@ function isInView(element: HTMLElement, view: DOMRect): boolean {
 export class RowEstimates {
   /** By identity. `null` means that VS Code has no estimate, so that it is not asked again. */
   private readonly known = new Map<string, number | null>();
-  private rows: ItemOnScreen[] = [];
+  private rows: { item: Item; element: HTMLElement }[] = [];
   /** Ends when the list is drawn again. */
   private drawing?: AbortController;
   private restTimer?: ReturnType<typeof setTimeout>;

@@ -133,7 +133,7 @@ export function groupedRows(items: Item[], windows: Workspace[], actions: RowAct
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
 }
 
-/** What the page knows by itself, for the rows below. */
+/** What the rows Changes, Recent and Save as set are made from. No search gives these. */
 export interface OwnFacts {
   sent?: SentList;
   /** The number of files that are marked, or else in the message. */

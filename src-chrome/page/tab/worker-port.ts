@@ -3,7 +3,7 @@ import { BridgeError } from '../../../src-shared/errors';
 import type { Caller, Handlers, Params, Peer, Result } from '../../../src-shared/peer';
 import { peerOver, type TabDiagnostics, type TabMethods, type WorkerMethods } from '../../port-methods';
 import { isAlive, lifetime, listen } from './lifetime';
-import { currentSite } from './site';
+import { currentComposer, currentSite } from './site';
 
 const RECONNECT_MS = 250;
 /** Typing marks the chat as used, but need not say so on every key. */
@@ -13,7 +13,7 @@ const RESTARTED = 'The browser restarted Context Bridge, so this did not finish.
 /** How this tab answers the worker. Each new port gets the same ones. */
 let handlers: Handlers<TabMethods>;
 let connection: { port: chrome.runtime.Port; peer: Peer<WorkerMethods, TabMethods> } | undefined;
-const noted: TabDiagnostics = {};
+let lastError: string | undefined;
 let usedAt = 0;
 let ignoreKeysUntil = 0;
 
@@ -97,13 +97,9 @@ export function askWorker<Method extends keyof WorkerMethods>(
 }
 
 /** What the popup shows about this tab, to help with a bug report. */
-export const diagnostics = (): TabDiagnostics => ({ ...noted });
-
-export function noteEngine(engine: string | undefined): void {
-  noted.engine = engine;
-}
+export const diagnostics = (): TabDiagnostics => ({ engine: currentComposer()?.engine, lastError });
 
 /** Takes a code and never a message, since a message may name a file. */
 export function noteError(code: string | undefined): void {
-  noted.lastError = code;
+  lastError = code;
 }

@@ -13,8 +13,6 @@ const BUTTON_KEY = { code: 'KeyO', name: 'Alt+O' };
 
 let latestButton: { key: HTMLElement; press: () => void } | undefined;
 
-const topics = new WeakMap<Element, string>();
-
 interface ToastOptions {
   action?: { label: string; run: () => void };
   /** A toast takes the place of an earlier one on the same topic. By default only its repeat does. */
@@ -39,8 +37,8 @@ export function toast(message: string, { action, topic = message, stays }: Toast
   element.append(button('.close', 'Dismiss', () => element.remove(), icon('close')));
 
   const area = toastArea();
-  const earlier = [...area.children].filter((other) => topics.get(other) !== topic);
-  topics.set(element, topic);
+  const earlier = [...area.children].filter((other) => other.getAttribute('data-topic') !== topic);
+  element.setAttribute('data-topic', topic);
   area.replaceChildren(...[...earlier, element].slice(-MAX_TOASTS));
   if (!stays) setTimeout(() => element.remove(), action ? TOAST_WITH_BUTTON_MS : TOAST_MS);
 }

@@ -1,35 +1,26 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  afterReturn,
-  afterSend,
-  partFits,
-  planSplit,
-  splitToOffer,
-  withSplit,
-} from '../../../src-chrome/page/message/splits';
+import { partFits, planSplit, Splits } from '../../../src-chrome/page/message/splits';
 import { block } from './samples';
 
 const here = { address: 'c/1' };
 const elsewhere = { address: 'c/2' };
+const composer = { element: { isConnected: true, ownerDocument: {} } };
 
 /** Its parts hold the blocks `a-1`, `a-2` and so on, for the title `a`. */
 function splitOf(title, length, changes = {}) {
   const parts = Array.from({ length }, (_, index) => [block(`${title}-${index + 1}`)]);
-  return {
-    id: Symbol(),
-    conversation: here,
-    title,
-    maxBytes: 10_000,
-    parts,
-    next: 0,
-    fillingIds: [],
-    ...changes,
-  };
+  return { conversation: here, composer, title, parts, next: 0, fillingIds: [], ...changes };
+}
+
+function tabWith(...added) {
+  const splits = new Splits();
+  for (const split of added) splits.add(split);
+  return splits;
 }
 
 function offered(splits, blockIds = [], where = here) {
-  const split = splitToOffer(splits, where, blockIds);
+  const split = splits.offeredIn(composer, where, blockIds);
   return split && `${split.title} ${split.next + 1}`;
 }
 
@@ -55,65 +46,92 @@ test('a part goes in beside a few words, and beside more only within the site’
 });
 
 test('each part is offered once the one before has been sent, until none is left', () => {
-  let splits = afterSend([splitOf('a', 3)], here, ['a-1']);
+  const splits = tabWith(splitOf('a', 3));
+  splits.noteSent(here, ['a-1']);
   assert.equal(offered(splits, ['unrelated']), 'a 2');
   assert.equal(offered(splits, ['a-2']), undefined);
-  splits = afterSend(splits, here, ['unrelated', 'a-2']);
+  splits.noteSent(here, ['unrelated', 'a-2']);
   assert.equal(offered(splits), 'a 3');
-  splits = afterSend(splits, here, ['a-3']);
+  splits.noteSent(here, ['a-3']);
   assert.equal(offered(splits), undefined);
-  assert.deepEqual(afterSend(splits, here, ['unrelated']), []);
+  splits.noteSent(here, ['unrelated']);
+  splits.noteDraft(composer, ['a-3']);
+  assert.equal(offered(splits), undefined);
 });
 
 test('a part that leaves the draft with no send is offered again', () => {
-  const splits = [splitOf('a', 2)];
+  const splits = tabWith(splitOf('a', 2));
   assert.equal(offered(splits, ['a-1']), undefined);
-  assert.equal(offered(afterSend(splits, here, ['unrelated'])), 'a 1');
+  splits.noteSent(here, ['unrelated']);
+  assert.equal(offered(splits), 'a 1');
 });
 
 test('nothing is offered beside a sent part that the site has put back in the draft', () => {
-  assert.equal(offered(afterSend([splitOf('a', 2)], here, ['a-1']), ['a-1']), undefined);
+  const splits = tabWith(splitOf('a', 2));
+  splits.noteSent(here, ['a-1']);
+  assert.equal(offered(splits, ['a-1']), undefined);
 });
 
 test('a part that a failed send has put back is owed again', () => {
-  const [sent] = afterSend([splitOf('a', 2)], here, ['a-1']);
-  assert.equal(offered([afterReturn(sent, ['a-1'])]), 'a 1');
-  assert.equal(offered([afterReturn(sent, ['unrelated'])]), 'a 2');
-  const [finished] = afterSend([sent], here, ['a-2']);
-  assert.equal(offered([afterReturn(finished, ['a-2'])]), 'a 2');
+  const splits = tabWith(splitOf('a', 2));
+  splits.noteSent(here, ['a-1']);
+  splits.noteDraft(composer, ['unrelated']);
+  assert.equal(offered(splits), 'a 2');
+  splits.noteDraft(composer, ['a-1']);
+  assert.equal(offered(splits), 'a 1');
+  splits.noteSent(here, ['a-1']);
+  splits.noteSent(here, ['a-2']);
+  splits.noteDraft(composer, ['a-2']);
+  assert.equal(offered(splits), 'a 2');
+});
+
+test('parts move to a new composer only when their own has left the page', () => {
+  for (const isConnected of [true, false]) {
+    const splits = tabWith(splitOf('a', 2, { composer: { element: { ...composer.element, isConnected } } }));
+    splits.noteDraft(composer, []);
+    assert.equal(offered(splits), isConnected ? undefined : 'a 1');
+  }
 });
 
 test('of a part with two blocks, the one that was not sent is still owed', () => {
-  const [split] = afterSend([splitOf('a', 0, { parts: [[block('x'), block('y')]] })], here, ['x']);
+  const split = splitOf('a', 0, { parts: [[block('x'), block('y')]] });
+  tabWith(split).noteSent(here, ['x']);
   assert.deepEqual([split.next, split.parts], [0, [[block('y')]]]);
 });
 
 test('a split that starts with the next message waits for the blocks of this one to leave', () => {
-  const splits = [splitOf('a', 2, { fillingIds: ['earlier'] })];
+  const splits = tabWith(splitOf('a', 2, { fillingIds: ['earlier'] }));
   assert.equal(offered(splits, ['earlier']), undefined);
   assert.equal(offered(splits), 'a 1');
 });
 
 test('a second split waits until the first has finished', () => {
-  const splits = withSplit(afterSend([splitOf('a', 2)], here, ['a-1']), splitOf('b', 1));
+  const splits = tabWith(splitOf('a', 2, { next: 1 }), splitOf('b', 1));
   assert.equal(offered(splits), 'a 2');
-  assert.equal(offered(afterSend(splits, here, ['a-2'])), 'b 1');
+  splits.noteSent(here, ['a-2']);
+  assert.equal(offered(splits), 'b 1');
 });
 
 test('splitting a Source again replaces a split of it that was never begun, and no other', () => {
-  assert.equal(withSplit([splitOf('a', 2)], splitOf('a', 2)).length, 1);
-  assert.equal(withSplit([splitOf('a', 2, { next: 1 })], splitOf('a', 2)).length, 2);
-  assert.equal(withSplit([splitOf('a', 2, { conversation: elsewhere })], splitOf('a', 2)).length, 2);
+  function outlastsAnother(earlier) {
+    const splits = tabWith(earlier, splitOf('a', 2));
+    return splits.offeredIn(composer, earlier.conversation, []) === earlier;
+  }
+  assert.ok(!outlastsAnother(splitOf('a', 2)));
+  assert.ok(outlastsAnother(splitOf('a', 2, { next: 1 })));
+  assert.ok(outlastsAnother(splitOf('a', 2, { conversation: elsewhere })));
 });
 
 test('parts are offered only in their own conversation', () => {
-  const first = afterSend([splitOf('a', 2)], here, ['a-1']);
-  assert.equal(offered(first, [], elsewhere), undefined);
-  const both = afterSend(withSplit(first, splitOf('b', 2, { conversation: elsewhere })), elsewhere, ['b-1']);
-  assert.deepEqual([offered(both), offered(both, [], elsewhere)], ['a 2', 'b 2']);
+  const splits = tabWith(splitOf('a', 2, { next: 1 }));
+  assert.equal(offered(splits, [], elsewhere), undefined);
+  splits.add(splitOf('b', 2, { conversation: elsewhere }));
+  splits.noteSent(elsewhere, ['b-1']);
+  assert.deepEqual([offered(splits), offered(splits, [], elsewhere)], ['a 2', 'b 2']);
 });
 
 test('a first part that is carried to another conversation starts there, and a later one is still owed', () => {
-  assert.equal(offered(afterSend([splitOf('a', 2)], elsewhere, ['a-1']), [], elsewhere), 'a 2');
-  assert.equal(offered(afterSend([splitOf('a', 3, { next: 1 })], elsewhere, ['a-2'])), 'a 2');
+  const splits = tabWith(splitOf('a', 2), splitOf('b', 3, { next: 1 }));
+  splits.noteSent(elsewhere, ['a-1', 'b-2']);
+  assert.deepEqual([offered(splits, [], elsewhere), offered(splits)], ['a 2', 'b 2']);
 });
