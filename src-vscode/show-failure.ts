@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../src-shared/errors';
-import { withoutLinks } from '../src-shared/text';
+import { withoutLinks } from './plain-text';
 
 /** Tells the user why what they asked for did not happen, unless they cancelled it. */
 export function showFailure(error: unknown): void {

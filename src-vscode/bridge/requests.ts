@@ -12,7 +12,7 @@ import {
 } from '../../src-shared/protocol';
 import { MAX_QUESTION_CHARS } from '../../src-shared/query';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
-import { msBetween, now, within, type Moment } from '../../src-shared/time';
+import { within } from '../../src-shared/time';
 import { proposeEdits } from '../apply/review/current-review';
 import { sentState } from '../changes/for-browser';
 import { restoreBlock } from '../changes/sent-blocks';
@@ -48,6 +48,7 @@ import {
   checkText,
   checkTexts,
 } from './check-params';
+import { msBetween, now, type Moment } from './clocks';
 import type { Outbox } from './outbox';
 
 const MAX_QUERY_CHARS = 'find:'.length + MAX_QUESTION_CHARS;

@@ -2,11 +2,12 @@
 import * as vscode from 'vscode';
 import { fenced } from '../../src-shared/block/format';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import { count, roughly, withoutLinks } from '../../src-shared/text';
+import { count, roughly } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { assembleBundle, markdownOf, readSelections } from '../activity/assemble';
 import type { Selection } from '../activity/bundle-schema';
 import { referenceLine, span } from '../activity/wording';
+import { withoutLinks } from '../plain-text';
 import { Masker } from '../secrets/masker';
 import { setting } from '../settings';
 import { activeEditor, hasSelection, showsUserFile } from '../workspace/editors';

@@ -1,11 +1,10 @@
 // What the commands share: how one is registered, and the way from what the user clicked to Sources and their blocks.
 import * as vscode from 'vscode';
-import { withoutRepeats } from '../../src-shared/block/report';
 import { BridgeError } from '../../src-shared/errors';
 import type { Block } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
-import { withoutLinks } from '../../src-shared/text';
 import { Job } from '../pace';
+import { withoutLinks } from '../plain-text';
 import { showFailure } from '../show-failure';
 import { blockOf } from '../sources/block-of';
 import type { ChunkedText } from '../text/chunked-text';
@@ -13,6 +12,7 @@ import { requireTrust } from '../workspace/access';
 import { activeFile, tabUris } from '../workspace/editors';
 import { identityOf } from '../workspace/item-of';
 import { diskAt, relativePath } from '../workspace/paths';
+import { withoutRepeats } from './repeats';
 
 /** Registers `ctxbridge.<name>`. It runs only in a trusted workspace, and its failure is shown to the user. */
 export function registerCommand(name: string, run: (...args: unknown[]) => unknown): vscode.Disposable {

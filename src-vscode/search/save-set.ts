@@ -4,11 +4,11 @@ import { BridgeError } from '../../src-shared/errors';
 import { isRecord } from '../../src-shared/peer';
 import { searchesContents } from '../../src-shared/query';
 import type { Source } from '../../src-shared/source-kinds';
-import { withoutLinks } from '../../src-shared/text';
 import { splitPatterns } from '../index/file-patterns';
 import { skippedOnTheWay } from '../index/folder-contents';
 import { allSets, findSet, levels, type Level, type NamedSet } from '../index/sets';
 import { UNWATCHED } from '../pace';
+import { withoutLinks } from '../plain-text';
 import { showFailure } from '../show-failure';
 import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { bringWindowForward } from '../workspace/editors';
@@ -174,7 +174,7 @@ async function saveAsSet({ members, note }: Chosen, suggestedName = ''): Promise
   });
   const name = typed?.trim();
   if (!name || !(await write(level, name, patterns, 'replace'))) return;
-  void vscode.window.showInformationMessage(`Saved the set. Type @set:${name} in any chat.`);
+  void vscode.window.showInformationMessage(withoutLinks(`Saved the set. Type @set:${name} in any chat.`));
 }
 
 /** For the browser, which does not wait for the user. */

@@ -3,9 +3,9 @@
 import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
-import { withoutLinks } from '../../../src-shared/text';
 import { fileAt } from '../../changes/current-files';
 import { noteAccepted } from '../../changes/sent-blocks';
+import { withoutLinks } from '../../plain-text';
 import { activeFile } from '../../workspace/editors';
 import { isSameFile } from '../../workspace/file-identity';
 import { mergeChanges } from '../place/splices';

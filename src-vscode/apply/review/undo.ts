@@ -1,7 +1,8 @@
 // Undo Last Applied Reply, and Ctrl+Z in one of its files.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
-import { count, withoutLinks } from '../../../src-shared/text';
+import { count } from '../../../src-shared/text';
+import { withoutLinks } from '../../plain-text';
 import { showFailure } from '../../show-failure';
 import { textOf } from '../target/file-state';
 import { requireEditsAllowed } from '../target/write-rules';

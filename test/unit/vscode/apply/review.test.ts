@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { withoutLinks } from '../../../../src-shared/text';
 import type { PlannedFile } from '../../../../src-vscode/apply/plan/project';
 import { summaryOf, whatRunsIn } from '../../../../src-vscode/apply/review/summary';
+import { withoutLinks } from '../../../../src-vscode/plain-text';
 
 const DESKTOP = { hidesSpace: true, usesTrash: true };
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { withoutRepeats } from '../../../src-shared/block/report';
+import { withoutRepeats } from '../../../../src-vscode/commands/repeats';
 
 /** A folder's path ends in a slash. */
 const block = (path, ...leftOut) => ({
