@@ -2,7 +2,8 @@
 // may show too little to tell a secret by.
 import type { InSteps } from '../pace';
 import { digestOf } from '../text/digest';
-import { diffInSteps, formatHunks, hunksOf, linesOf, withinLines } from '../text/line-diff';
+import { diffInSteps, formatHunks, withinLines } from '../text/line-diff';
+import { linesWithEnds } from '../text/lines';
 
 /** The first and the last, from 1. */
 type Lines = [number, number];
@@ -19,13 +20,14 @@ export interface Patch {
 
 /** With `lines`, only changes to those lines of `earlier` are told. */
 export function* patchOf(earlier: string, now: string, lines?: Lines): InSteps<Patch> {
-  const before = yield* linesOf(earlier);
-  const after = yield* linesOf(now);
+  const before = linesWithEnds(earlier);
+  yield;
+  const after = linesWithEnds(now);
   const all = yield* diffInSteps(before, after);
   const { changes, bounds } = lines
     ? withinLines(all, lines[0] - 1, lines[1])
     : { changes: all, bounds: { from: 0, to: before.length, newFrom: 0, newTo: after.length } };
-  const hunks = yield* formatHunks(hunksOf(changes, bounds), before, after);
+  const hunks = formatHunks(changes, bounds, before, after);
   return { hunks, lines: lines && [bounds.newFrom + 1, bounds.newTo] };
 }
 
@@ -36,7 +38,7 @@ export function* findSnippet(
   digest: string,
 ): InSteps<{ lines: Lines; text: string } | undefined> {
   const length = last - first + 1;
-  const lines = yield* linesOf(text);
+  const lines = linesWithEnds(text);
   let searched = 0;
   for (const start of [first - 1, ...lines.keys()]) {
     yield;

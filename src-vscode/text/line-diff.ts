@@ -1,10 +1,9 @@
 // Finds which lines of one text became which lines of another, and writes that in the form that `git apply` reads.
 import { finished, type InSteps } from '../pace';
+import type { Span } from './lines';
 
 /** The lines `from` up to `to` became the lines `newFrom` up to `newTo`. They count from 0. */
-export interface Change {
-  from: number;
-  to: number;
+export interface Change extends Span {
   newFrom: number;
   newTo: number;
 }
@@ -150,19 +149,6 @@ export const diffLines = (before: string[], after: string[]): Change[] =>
 
 const CONTEXT_LINES = 3;
 
-/** Each line keeps its line end, so a last line that gains or loses one counts as changed. */
-export function* linesOf(text: string): InSteps<string[]> {
-  const lines: string[] = [];
-  let start = 0;
-  while (start < text.length) {
-    const end = text.indexOf('\n', start) + 1 || text.length;
-    lines.push(text.slice(start, end));
-    start = end;
-    if (lines.length % LINES_BETWEEN_PAUSES === 0) yield;
-  }
-  return lines;
-}
-
 /** A path as a patch names it: `"tab\t.txt"` if it has a control character, a quote or a backslash. */
 export const quotedPath = (path: string): string => (/[\p{Cc}"\\]/u.test(path) ? JSON.stringify(path) : path);
 
@@ -192,8 +178,7 @@ interface Hunk extends Change {
   changes: Change[];
 }
 
-/** No line is shown from outside `bounds`, which holds all of `changes`. */
-export function hunksOf(changes: Change[], bounds: Change): Hunk[] {
+function hunksOf(changes: Change[], bounds: Change): Hunk[] {
   const hunks: Hunk[] = [];
   for (const change of changes) {
     const above = Math.min(CONTEXT_LINES, change.from - bounds.from);
@@ -210,25 +195,25 @@ export function hunksOf(changes: Change[], bounds: Change): Hunk[] {
 /** `5,2` for lines 5 and 6. An empty range is named by the line before it. */
 const rangeOf = (from: number, to: number): string => `${to > from ? from + 1 : from},${to - from}`;
 
-export function* formatHunks(hunks: Hunk[], before: string[], after: string[]): InSteps<string> {
+function withSign(sign: string, lines: string[]): string {
+  if (lines.length === 0) return '';
+  const text = sign + lines.join(sign);
+  return text.endsWith('\n') ? text : `${text}\n\\ No newline at end of file\n`;
+}
+
+/** The lines have their line ends. No line is shown from outside `bounds`, which holds all of `changes`. */
+export function formatHunks(changes: Change[], bounds: Change, before: string[], after: string[]): string {
   let text = '';
-  function* write(sign: string, lines: string[], from: number, to: number): InSteps<void> {
-    for (let at = from; at < to; at += LINES_BETWEEN_PAUSES) {
-      text += sign + lines.slice(at, Math.min(at + LINES_BETWEEN_PAUSES, to)).join(sign);
-      yield;
-    }
-    if (to > from && !lines[to - 1]?.endsWith('\n')) text += '\n\\ No newline at end of file\n';
-  }
-  for (const hunk of hunks) {
+  for (const hunk of hunksOf(changes, bounds)) {
     text += `@@ -${rangeOf(hunk.from, hunk.to)} +${rangeOf(hunk.newFrom, hunk.newTo)} @@\n`;
     let shownTo = hunk.from;
     for (const { from, to, newFrom, newTo } of hunk.changes) {
-      yield* write(' ', before, shownTo, from);
-      yield* write('-', before, from, to);
-      yield* write('+', after, newFrom, newTo);
+      text += withSign(' ', before.slice(shownTo, from));
+      text += withSign('-', before.slice(from, to));
+      text += withSign('+', after.slice(newFrom, newTo));
       shownTo = to;
     }
-    yield* write(' ', before, shownTo, hunk.to);
+    text += withSign(' ', before.slice(shownTo, hunk.to));
   }
   return text;
 }

@@ -19,6 +19,9 @@ export const hasText = (line: string): boolean => !isBlank(line);
 export const splitLines = (text: string): string[] =>
   text === '' ? [] : text.replace(/\n$/, '').split('\n');
 
+/** Each line keeps its line end, so in a diff a last line that gains or loses one counts as changed. */
+export const linesWithEnds = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
 export const joinLines = (lines: string[], finalNewline: boolean): string =>
   lines.join('\n') + (finalNewline && lines.length > 0 ? '\n' : '');
 

@@ -1,5 +1,5 @@
 // What placing an edit gives: splices, which say what becomes of some lines, or the reason why it has no place. Splices
-// also merge two changes to one text, and are narrowed to characters for an editor.
+// also merge two changes to one text.
 import type { Refusal } from '../../../src-shared/errors';
 import { diffLines } from '../../text/line-diff';
 import { hasText, hasWords, type Span } from '../../text/lines';
@@ -74,53 +74,4 @@ export function mergeChanges(base: string, proposed: string, now: string): strin
   const lines = base.split('\n');
   const splices = combined([proposed, now].flatMap((text) => splicesBetween(lines, text.split('\n'))));
   return splices && spliced(lines, splices).join('\n');
-}
-
-/** Counted from 0, as VS Code does. */
-interface Position {
-  line: number;
-  character: number;
-}
-
-interface Replacement {
-  start: Position;
-  end: Position;
-  text: string;
-}
-
-/** Each line keeps its line end, so a change to the last one is a change like any other. */
-const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-
-function positionAfter(text: string, firstLine: number): Position {
-  const lines = text.split('\n');
-  return { line: firstLine + lines.length - 1, character: lines.at(-1)?.length ?? 0 };
-}
-
-const isSecondHalfOfPair = (text: string, at: number): boolean => /[\udc00-\udfff]/.test(text.charAt(at));
-
-/** Leaves off what the two share at each end, without cutting a surrogate pair in two. */
-function narrowed(old: string, next: string, firstLine: number): Replacement {
-  const shorter = Math.min(old.length, next.length);
-  let head = 0;
-  while (head < shorter && old[head] === next[head]) head++;
-  if (isSecondHalfOfPair(old, head)) head--;
-  let tail = 0;
-  while (tail < shorter - head && old.at(-1 - tail) === next.at(-1 - tail)) tail++;
-  if (isSecondHalfOfPair(old, old.length - tail)) tail--;
-  return {
-    start: positionAfter(old.slice(0, head), firstLine),
-    end: positionAfter(old.slice(0, old.length - tail), firstLine),
-    text: next.slice(head, next.length - tail),
-  };
-}
-
-/**
- * The smallest ranges whose replacement turns one text into another, so that an editor's cursors and folds elsewhere
- * stay put. Both texts have LF line ends, and the positions hold for a CRLF document too.
- */
-export function replacements(before: string, after: string): Replacement[] {
-  const oldLines = linesOf(before);
-  return splicesBetween(oldLines, linesOf(after)).map(({ from, to, lines }) =>
-    narrowed(oldLines.slice(from, to).join(''), lines.join(''), from),
-  );
 }

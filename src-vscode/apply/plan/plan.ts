@@ -4,7 +4,7 @@ import { BridgeError, isRefusal } from '../../../src-shared/errors';
 import { MAX_EDITED_FILES } from '../../../src-shared/protocol';
 import { count } from '../../../src-shared/text';
 import { diffLines } from '../../text/line-diff';
-import { joinLines, keyOf, splitLines } from '../../text/lines';
+import { joinLines, keyOf, linesWithEnds } from '../../text/lines';
 import type { Edit, Operation } from '../parse/edit-forms';
 import { isListFile, isProseFile } from '../parse/file-names';
 import { readEdits, type ParsedReply } from '../parse/read-edits';
@@ -63,11 +63,8 @@ function linesToShow(failures: Edited['failures'], lineCount: number): PlannedFi
 }
 
 function countsOf(before: string, after: string): Pick<PlannedFile, 'added' | 'removed'> {
-  // A last line with no line break differs from one with, as it does for git.
-  const linesOf = (text: string): string[] =>
-    splitLines(text === '' || text.endsWith('\n') ? text : `${text}\0`);
   const counts = { added: 0, removed: 0 };
-  for (const { from, to, newFrom, newTo } of diffLines(linesOf(before), linesOf(after))) {
+  for (const { from, to, newFrom, newTo } of diffLines(linesWithEnds(before), linesWithEnds(after))) {
     counts.removed += to - from;
     counts.added += newTo - newFrom;
   }

@@ -33,39 +33,7 @@ const MAX_LINES_SHOWN = 5;
 
 const isTaken = (uri: vscode.Uri): boolean => fs.existsSync(uri.fsPath) || unsavedDocumentsOf(uri).length > 0;
 
-async function creation(uri: vscode.Uri, text: string): Promise<FileChange | Refusal> {
-  const to = await newFileState(uri, text);
-  return isRefusal(to) ? to : { to: { ...to, path: uri.fsPath } };
-}
-
-async function deletion(uri: vscode.Uri, before: string): Promise<FileChange | Refusal> {
-  const from = await readState(uri);
-  if (isRefusal(from)) return from;
-  if (textOf(from) === before) return { from: { ...from, path: uri.fsPath } };
-  return { reason: 'has changed since the review opened, so it was not deleted. Apply the reply again.' };
-}
-
-async function edit(
-  oldUri: vscode.Uri,
-  uri: vscode.Uri,
-  before: string,
-  after: string,
-): Promise<FileChange | Refusal> {
-  const from = await readState(oldUri);
-  if (isRefusal(from)) return from;
-  if (from.unsaved !== undefined && oldUri.fsPath !== uri.fsPath && isSameFile(oldUri, uri)) {
-    return { reason: 'changes only in case, and has unsaved changes. Save it, and apply the reply again.' };
-  }
-  const now = textOf(from);
-  const text = now === before || now === after ? after : mergeChanges(before, after, now);
-  if (text === undefined) {
-    return { reason: 'has changed, in the same lines, since the review opened. Apply the reply again.' };
-  }
-  const to = await withText(from, text);
-  return isRefusal(to) ? to : { from: { ...from, path: oldUri.fsPath }, to: { ...to, path: uri.fsPath } };
-}
-
-/** What accepting one file comes to now. */
+/** What accepting one file comes to now. Where the file has changed since it was shown, the two changes are merged. */
 async function changeFor(planned: PlannedFile): Promise<FileChange | Refusal> {
   const { action, file, oldFile = file, takesOverName, before = '', after = before } = planned;
   if (!file || !oldFile) return { reason: 'has no place in the workspace. Apply the reply again.' };
@@ -76,20 +44,34 @@ async function changeFor(planned: PlannedFile): Promise<FileChange | Refusal> {
   if (needsFreeName && !takesOverName && isTaken(uri)) {
     return { reason: 'has appeared since the review opened. Apply the reply again.' };
   }
-  if (action === 'create') return creation(uri, after);
-  if (action === 'delete') return deletion(uri, before);
-  return edit(oldUri, uri, before, after);
+  if (action === 'create') {
+    const to = await newFileState(uri, after);
+    return isRefusal(to) ? to : { to };
+  }
+
+  const from = await readState(oldUri);
+  if (isRefusal(from)) return from;
+  const now = textOf(from);
+  if (action === 'delete') {
+    if (now === before) return { from };
+    return { reason: 'has changed since the review opened, so it was not deleted. Apply the reply again.' };
+  }
+  if (from.unsaved !== undefined && oldUri.fsPath !== uri.fsPath && isSameFile(oldUri, uri)) {
+    return { reason: 'changes only in case, and has unsaved changes. Save it, and apply the reply again.' };
+  }
+  const text = now === before || now === after ? after : mergeChanges(before, after, now);
+  if (text === undefined) {
+    return { reason: 'has changed, in the same lines, since the review opened. Apply the reply again.' };
+  }
+  const to = await withText({ ...from, path: uri.fsPath }, text);
+  return isRefusal(to) ? to : { from, to };
 }
 
 /**
  * The text to write, once the user has said whether the secrets that the reply replaces are to stay. A model may
  * have meant `[oculto]` as "keep it", and `${DB_PASSWORD}` as written.
  */
-async function textWithSecretsSettled({
-  path,
-  after,
-  replacesSecrets,
-}: PlannedFile): Promise<string | undefined> {
+async function confirmedText({ path, after, replacesSecrets }: PlannedFile): Promise<string | undefined> {
   if (!replacesSecrets) return after;
   const { lines, keepingThem } = replacesSecrets;
   const shown = lines.slice(0, MAX_LINES_SHOWN).map((line) => line.trim().slice(0, 100));
@@ -104,8 +86,6 @@ async function textWithSecretsSettled({
   return choice === KEEP ? keepingThem : after;
 }
 
-const listed = (files: PlannedFile[]): string => files.map(({ path }) => path).join(', ');
-
 /** Also puts a refusal in the review for each file that can no longer be written. */
 async function changesFor(
   review: Review,
@@ -114,7 +94,7 @@ async function changesFor(
 ): Promise<Map<PlannedFile, FileChange>> {
   // The questions come first, since the files can change while one waits for its answer.
   const texts = new Map<PlannedFile, string | undefined>();
-  for (const planned of files) texts.set(planned, await textWithSecretsSettled(planned));
+  for (const planned of files) texts.set(planned, await confirmedText(planned));
   const changes = new Map<PlannedFile, FileChange>();
   for (const [planned, after] of texts) {
     const change = await changeFor({ ...planned, after });
@@ -155,8 +135,9 @@ function thoseThatNeedNotWait(
   });
   const blocked = others.filter((planned) => !possible.includes(planned));
   if (blocked.length > 0) {
+    const names = blocked.map(({ path }) => path).join(', ');
     warnings.push(
-      `Not written: ${listed(blocked)}, since another file still has that name. Accept its renaming or deletion first.`,
+      `Not written: ${names}, since another file still has that name. Accept its renaming or deletion first.`,
     );
   }
   return possible;
@@ -185,7 +166,7 @@ export async function writeAccepted(
 ): Promise<Accepted> {
   const warnings: string[] = [];
   const changes = await changesFor(review, chosen, warnings);
-  const refused = isByName ? [] : review.files.filter(({ status }) => status === 'refused');
+  const refused = isByName ? [] : review.refused;
   const files = thoseThatNeedNotWait([...changes.keys()], refused, warnings);
   const wanted = files.flatMap((planned) => changes.get(planned) ?? []);
   await loadDocuments(wanted);

@@ -78,7 +78,7 @@ function updateButtons(): void {
   const keys = {
     reviewIsActive: review !== undefined,
     reviewHasEdits: review !== undefined && review.ready.length > 0,
-    reviewHasRefusals: review?.hasRefusals ?? false,
+    reviewHasRefusals: review !== undefined && review.refused.length > 0,
   };
   for (const [key, value] of Object.entries(keys)) {
     void vscode.commands.executeCommand('setContext', `ctxbridge.${key}`, value);
@@ -185,7 +185,7 @@ export function accept(review: Review, named?: PlannedFile): Promise<void> {
     const wasInFront = review.isActive;
     const accepted = await writeAccepted(review, files, named !== undefined);
     rememberForUndo(review.applied);
-    await (review.ready.length > 0 || review.hasRefusals ? review.show() : review.close());
+    await (review.ready.length > 0 || review.refused.length > 0 ? review.show() : review.close());
     updateButtons();
     if (wasInFront && !review.isOpen) await showAccepted(files);
     tell(accepted);
@@ -200,14 +200,14 @@ export const discard = (review: Review): Promise<void> =>
   });
 
 export function noteForModel(review: Review): Source {
-  const note = keepRefusals({ files: review.files });
+  const note = keepRefusals(review.refused);
   if (!note) throw new BridgeError('NOTHING_TO_GIVE', 'No edit of this reply was refused.');
   return note;
 }
 
 export function registerReviews(): vscode.Disposable {
   // A tab that VS Code has restored outlived its review.
-  void closeTabs(
+  void vscode.window.tabGroups.close(
     allTabs().filter(
       ({ label, input }) => label.startsWith(TITLE_START) && !(input instanceof vscode.TabInputText),
     ),

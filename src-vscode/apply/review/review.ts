@@ -6,7 +6,8 @@ import { allTabs } from '../../workspace/editors';
 import { REVIEW_SCHEME, type ReviewSide } from '../../workspace/paths';
 import type { Plan, PlannedFile, ProjectFile } from '../plan/project';
 import { uriOf } from '../target/plan-reply';
-import { newAppliedReply, usesTrash, waitUntil } from '../write/real-world';
+import { AppliedReply } from '../write/applied-reply';
+import { realWorld, usesTrash, waitUntil } from '../write/real-world';
 import { summaryOf } from './summary';
 
 /** A file that is made has no old side, and one that is deleted no new side. */
@@ -21,19 +22,13 @@ function hasTitle({ label, input }: vscode.Tab, title: string): boolean {
   return !showsOneFile && label.startsWith(title) && !/^\d/.test(label.slice(title.length));
 }
 
-const tabsTitled = (title: string): vscode.Tab[] => allTabs().filter((tab) => hasTitle(tab, title));
-
-export async function closeTabs(tabs: vscode.Tab[]): Promise<void> {
-  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs);
-}
-
 interface Shown {
   text: string;
   planned?: PlannedFile;
 }
 
 export class Review {
-  readonly applied = newAppliedReply();
+  readonly applied = new AppliedReply(realWorld());
   private readonly title: string;
   /** By the query of each document's URI. */
   private readonly shown = new Map<string, Shown>();
@@ -47,24 +42,24 @@ export class Review {
     this.title = TITLE_START + String(number);
   }
 
-  get files(): PlannedFile[] {
-    return this.plan.files;
-  }
-
   get ready(): PlannedFile[] {
-    return this.files.filter(({ status }) => status === 'ready');
+    return this.plan.files.filter(({ status }) => status === 'ready');
   }
 
-  get hasRefusals(): boolean {
-    return this.files.some(({ status }) => status === 'refused');
+  get refused(): PlannedFile[] {
+    return this.plan.files.filter(({ status }) => status === 'refused');
+  }
+
+  private get tabs(): vscode.Tab[] {
+    return allTabs().filter((tab) => hasTitle(tab, this.title));
   }
 
   get isOpen(): boolean {
-    return tabsTitled(this.title).length > 0;
+    return this.tabs.length > 0;
   }
 
   get isActive(): boolean {
-    return tabsTitled(this.title).some((tab) => tab.isActive && tab.group.isActive);
+    return this.tabs.some((tab) => tab.isActive && tab.group.isActive);
   }
 
   shownAt({ scheme, query }: vscode.Uri): Shown | undefined {
@@ -73,7 +68,7 @@ export class Review {
 
   /** Takes a file out of the review, or puts its refusal in its place. */
   settle(planned: PlannedFile, refusal?: PlannedFile): void {
-    const files = this.files.flatMap((file) => (file === planned ? (refusal ?? []) : file));
+    const files = this.plan.files.flatMap((file) => (file === planned ? (refusal ?? []) : file));
     this.plan = { ...this.plan, files };
   }
 
@@ -94,8 +89,8 @@ export class Review {
     if (this.isActive) await vscode.commands.executeCommand('workbench.action.keepEditor');
   }
 
-  close(): Promise<void> {
-    return closeTabs(tabsTitled(this.title));
+  async close(): Promise<void> {
+    await vscode.window.tabGroups.close(this.tabs);
   }
 
   private sidesOf(planned: PlannedFile): Sides {

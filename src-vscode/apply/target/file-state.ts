@@ -14,6 +14,8 @@ import { placeOf } from '../../workspace/paths';
 
 /** The texts have LF line ends. */
 export interface FileState {
+  /** The full path on the disk. */
+  path: string;
   bytes: Buffer;
   /** The text of `bytes`. */
   saved: string;
@@ -88,12 +90,12 @@ function encodingByBom(bytes: Buffer): string | undefined {
 }
 
 /** The encoding in which VS Code would save the file. It throws for what VS Code takes for binary. */
-async function encodingOf(uri: vscode.Uri, bytes: Buffer, open?: vscode.TextDocument): Promise<string> {
+async function encodingOf(uri: vscode.Uri, bytes: Buffer): Promise<string> {
   const byBom = encodingByBom(bytes);
   if (byBom) return byBom;
   // Only a document knows of an encoding that VS Code guessed, or that the user chose.
   const mustOpen = DECODES_BYTES && (!isUtf8(bytes) || bytes.includes(0));
-  const document = open ?? (mustOpen ? await vscode.workspace.openTextDocument(uri) : undefined);
+  const document = documentOf(uri) ?? (mustOpen ? await vscode.workspace.openTextDocument(uri) : undefined);
   const chosen = DECODES_BYTES ? (document as { encoding?: string } | undefined)?.encoding : undefined;
   const encoding = chosen ?? encodingForNewFile(uri);
   // VS Code adds no BOM to a UTF-8 file that has none.
@@ -158,7 +160,7 @@ async function decodeExactly(
   bytes: Buffer,
 ): Promise<{ text: string; encoding: string } | Refusal> {
   if (isPlainlyBinary(bytes)) return BINARY;
-  const encoding = await encodingOf(uri, bytes, documentOf(uri)).catch(() => undefined);
+  const encoding = await encodingOf(uri, bytes).catch(() => undefined);
   if (encoding === undefined) return BINARY;
   if (!isUnicode(encoding) && !isAscii(bytes) && isUtf8(bytes)) {
     return { reason: `is UTF-8, but VS Code opens it as ${encoding}. Reopen it with the encoding UTF-8.` };
@@ -189,7 +191,15 @@ async function readExisting(uri: vscode.Uri): Promise<FileState | Refusal> {
   if (second) return { reason: 'has unsaved changes in two editors. Save or close one of them.' };
   const { text, encoding } = decoded;
   const unsaved = document && toLf(document.getText());
-  return { bytes, saved: toLf(text), unsaved, mode, encoding, lineEnd: lineEndOf(text, uri) };
+  return {
+    path: uri.fsPath,
+    bytes,
+    saved: toLf(text),
+    unsaved,
+    mode,
+    encoding,
+    lineEnd: lineEndOf(text, uri),
+  };
 }
 
 /** The state of a file that exists, or why it cannot be edited. */
@@ -226,6 +236,6 @@ export async function withText(state: FileState, text: string): Promise<FileStat
 }
 
 export async function newFileState(uri: vscode.Uri, text: string): Promise<FileState | Refusal> {
-  const empty = { bytes: Buffer.alloc(0), saved: '' };
+  const empty = { path: uri.fsPath, bytes: Buffer.alloc(0), saved: '' };
   return withText({ ...empty, encoding: encodingForNewFile(uri), lineEnd: lineEndForNewFile(uri) }, text);
 }

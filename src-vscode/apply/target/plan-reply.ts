@@ -113,15 +113,13 @@ const MAX_KEPT = 20;
 const kept = new BoundedMap<RefusedFile[]>(MAX_KEPT);
 
 /** The Source of the note, if anything was refused. The same refusals get the same id. */
-export function keepRefusals({ files }: Plan): SourceOf<'refusals'> | undefined {
-  const refusals = files
-    .filter(({ status }) => status === 'refused')
-    .map(({ path, reason, file, oldFile = file, linesToShow }) => ({
-      path,
-      reason,
-      file: oldFile,
-      linesToShow,
-    }));
+export function keepRefusals(refused: PlannedFile[]): SourceOf<'refusals'> | undefined {
+  const refusals = refused.map(({ path, reason, file, oldFile = file, linesToShow }) => ({
+    path,
+    reason,
+    file: oldFile,
+    linesToShow,
+  }));
   if (refusals.length === 0) return undefined;
   const id = createHash('sha256').update(JSON.stringify(refusals)).digest('hex').slice(0, 12);
   kept.set(id, refusals, 1);
@@ -150,6 +148,6 @@ function proposedFile(planned: PlannedFile): ProposedFile {
 
 /** What the browser is told of a plan: names and counts, and never a file's text. */
 export function proposalOf(plan: Plan): Proposal {
-  const note = keepRefusals(plan);
+  const note = keepRefusals(plan.files.filter(({ status }) => status === 'refused'));
   return { files: plan.files.map(proposedFile), note: plan.note, refusals: note && itemOf(note) };
 }

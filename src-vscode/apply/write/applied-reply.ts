@@ -5,14 +5,14 @@ import { causeOf } from '../../workspace/disk';
 import { folded } from '../../workspace/file-identity';
 import { withFreeNames } from '../plan/plan';
 import type { FileState } from '../target/file-state';
-import { writeChanges, type FileAt, type FileChange, type Outcome, type World } from './transaction';
+import { writeChanges, type FileChange, type Outcome, type World } from './transaction';
 
 /** What undoing would do to one file. A rename is one of these, so it is undone whole or not at all. */
 export interface Undoing {
   applied: FileChange;
   change: FileChange;
   /** A file that has been given the old name since. It would be deleted. */
-  inTheWay?: FileAt;
+  inTheWay?: FileState;
   /** The paths at which the user would lose what they have changed since. */
   editedPaths: string[];
 }
@@ -22,21 +22,18 @@ interface Stuck extends Refusal {
   path: string;
 }
 
-/** The state of a file that exists. */
-type ReadState = (path: string) => Promise<FileState | Refusal>;
-
 /** Most disks take `Button.tsx` for `button.tsx`. */
-const isSameName = (a?: FileAt, b?: FileAt): boolean => !!a && !!b && folded(a.path) === folded(b.path);
+const isSameName = (a?: FileState, b?: FileState): boolean => !!a && !!b && folded(a.path) === folded(b.path);
 
 /** Whether undoing would lose nothing: the file has a text from just before or after the reply, saved or not. */
-function holdsOnlyKnownText({ from, to }: FileChange, now: FileAt): boolean {
+function holdsOnlyKnownText({ from, to }: FileChange, now: FileState): boolean {
   const known = [from?.saved, from?.unsaved, to?.saved, to?.unsaved];
   return known.includes(now.saved) && (now.unsaved === undefined || known.includes(now.unsaved));
 }
 
 /** The lines that `file` has and `other` lacks, trimmed, and without those such as `}` that any file has. */
-function linesOnlyIn(file?: FileAt, other?: FileAt): string[] {
-  const linesOf = (one?: FileAt): string[] =>
+function linesOnlyIn(file?: FileState, other?: FileState): string[] {
+  const linesOf = (one?: FileState): string[] =>
     one ? (one.unsaved ?? one.saved).split('\n').map((line) => line.trim()) : [];
   const others = new Set(linesOf(other));
   return linesOf(file).filter((line) => !others.has(line) && !isTrivial(line));
@@ -47,10 +44,7 @@ export class AppliedReply {
   private readonly applied = new Set<FileChange>();
   private readonly madeFolders: string[] = [];
 
-  constructor(
-    private readonly world: World,
-    private readonly readState: ReadState,
-  ) {}
+  constructor(private readonly world: World) {}
 
   get changes(): FileChange[] {
     return [...this.applied];
@@ -117,7 +111,7 @@ export class AppliedReply {
    * Whether the file now at an old path is one that the reply put there. After `a.ts` to `A.ts` it is, unless the disk
    * tells cases apart and the user has made a new `a.ts`.
    */
-  private hasTakenName(old: FileAt): boolean {
+  private hasTakenName(old: FileState): boolean {
     const isSpelledAlike = this.changes.some(({ to }) => to?.path === old.path);
     return (
       isSpelledAlike ||
@@ -141,7 +135,7 @@ export class AppliedReply {
   }
 
   /** A file that still has the bytes of `known` is not decoded again, so it need not be fit for editing. */
-  private async asItIsNow(known: FileAt): Promise<FileAt | Stuck | undefined> {
+  private async asItIsNow(known: FileState): Promise<FileState | Stuck | undefined> {
     const { path } = known;
     const { disk, editors } = this.world;
     const reason = this.world.whyForbidden(path);
@@ -150,7 +144,7 @@ export class AppliedReply {
     try {
       const bytes = disk.read(path);
       if (bytes?.equals(known.bytes)) return { ...known, unsaved };
-      if (bytes) return { ...(await this.readState(path)), path };
+      if (bytes) return { ...(await this.world.readState(path)), path };
     } catch (error) {
       return { path, reason: `could not be read: ${causeOf(error)}. Check it, and undo again.` };
     }

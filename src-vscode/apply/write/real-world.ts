@@ -4,50 +4,20 @@ import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { sleep } from '../../../src-shared/time';
-import { toLf } from '../../text/lines';
+import { linesWithEnds, toLf } from '../../text/lines';
 import { allTabs, userFileOfTab } from '../../workspace/editors';
 import { folded } from '../../workspace/file-identity';
 import { relativePath } from '../../workspace/paths';
-import { replacements } from '../place/splices';
+import { splicesBetween } from '../place/splices';
 import { documentOf, readState, unsavedDocumentsOf } from '../target/file-state';
 import { entryAt } from '../target/path-meanings';
 import { forbiddenNow } from '../target/write-rules';
-import { AppliedReply } from './applied-reply';
-import type { FileChange, WritableDisk } from './transaction';
+import type { FileChange, World, WritableDisk } from './transaction';
 
 const POLL_MS = 20;
 /** The watcher usually reports within a fifth of this. */
 const WATCHER_MS = 1000;
 const EDITOR_MS = 3000;
-
-function read(path: string): Buffer | undefined {
-  const entry = entryAt(path);
-  if (entry && !entry.isFile()) throw new Error('it is not a regular file');
-  return entry && fs.readFileSync(path);
-}
-
-function create(path: string, mode?: number): void {
-  fs.closeSync(fs.openSync(path, 'wx', mode));
-  try {
-    // The umask has taken some of the mode away.
-    if (mode !== undefined) fs.chmodSync(path, mode);
-  } catch {
-    // FAT and some shares keep no modes.
-  }
-}
-
-function write(path: string, bytes: Buffer): void {
-  const file = fs.openSync(path, 'r+');
-  try {
-    // Cut first: a cut after the write would take off what another program has added to the new text.
-    if (fs.fstatSync(file).size > bytes.length) fs.ftruncateSync(file, bytes.length);
-    fs.writeFileSync(file, bytes);
-    // A share may report only now that it is full.
-    fs.fsyncSync(file);
-  } finally {
-    fs.closeSync(file);
-  }
-}
 
 function namesBeside(path: string): string[] {
   try {
@@ -57,32 +27,51 @@ function namesBeside(path: string): string[] {
   }
 }
 
-function rename(from: string, to: string): void {
-  // After `button.ts` has gone, Linux still answers for `Button.ts` for a second, on a FUSE disk that ignores case.
-  const isTaken = entryAt(to) && namesBeside(to).some((name) => folded(name) === folded(basename(to)));
-  if (isTaken) throw Object.assign(new Error(`${to} exists`), { code: 'EEXIST' });
-  fs.renameSync(from, to);
-}
-
-function removeFolderIfEmpty(path: string): void {
-  try {
-    // Windows would also remove a link that has taken the folder's place.
-    if (entryAt(path)?.isDirectory()) fs.rmdirSync(path);
-  } catch {
-    // It holds the user's own files by now.
-  }
-}
-
 const LOCAL_DISK: WritableDisk = {
   exists: (path) => entryAt(path) !== undefined,
   lists: (path) => namesBeside(path).includes(basename(path)),
-  read,
-  create,
-  write,
-  rename,
+  read(path) {
+    const entry = entryAt(path);
+    if (entry && !entry.isFile()) throw new Error('it is not a regular file');
+    return entry && fs.readFileSync(path);
+  },
+  create(path, mode) {
+    fs.closeSync(fs.openSync(path, 'wx', mode));
+    try {
+      // The umask has taken some of the mode away.
+      if (mode !== undefined) fs.chmodSync(path, mode);
+    } catch {
+      // FAT and some shares keep no modes.
+    }
+  },
+  write(path, bytes) {
+    const file = fs.openSync(path, 'r+');
+    try {
+      // Cut first: a cut after the write would take off what another program has added to the new text.
+      if (fs.fstatSync(file).size > bytes.length) fs.ftruncateSync(file, bytes.length);
+      fs.writeFileSync(file, bytes);
+      // A share may report only now that it is full.
+      fs.fsyncSync(file);
+    } finally {
+      fs.closeSync(file);
+    }
+  },
+  rename(from, to) {
+    // After `button.ts` has gone, Linux still answers for `Button.ts` for a second, on a FUSE disk that ignores case.
+    const isTaken = entryAt(to) && namesBeside(to).some((name) => folded(name) === folded(basename(to)));
+    if (isTaken) throw Object.assign(new Error(`${to} exists`), { code: 'EEXIST' });
+    fs.renameSync(from, to);
+  },
   remove: (path) => entryAt(path) && fs.unlinkSync(path),
   makeFolder: (path) => fs.mkdirSync(path),
-  removeFolderIfEmpty,
+  removeFolderIfEmpty(path) {
+    try {
+      // Windows would also remove a link that has taken the folder's place.
+      if (entryAt(path)?.isDirectory()) fs.rmdirSync(path);
+    } catch {
+      // It holds the user's own files by now.
+    }
+  },
 };
 
 /** Whether `holds` came true in time. */
@@ -107,16 +96,16 @@ function unsavedText(path: string): string | undefined {
   return document && textIn(document);
 }
 
-/** VS Code refuses the edit if the document changes while it is on its way. */
+/**
+ * Only the lines that differ are replaced, so that cursors and folds elsewhere stay put. VS Code refuses the edit if
+ * the document changes while it is on its way.
+ */
 async function put(path: string, text: string): Promise<void> {
   const document = await openDocument(path);
   const edit = new vscode.WorkspaceEdit();
-  for (const { start, end, text: inserted } of replacements(textIn(document), text)) {
-    edit.replace(
-      document.uri,
-      new vscode.Range(start.line, start.character, end.line, end.character),
-      inserted,
-    );
+  const splices = splicesBetween(linesWithEnds(textIn(document)), linesWithEnds(text));
+  for (const { from, to, lines } of splices) {
+    edit.replace(document.uri, new vscode.Range(from, 0, to, 0), lines.join(''));
   }
   if (edit.size > 0 && !(await vscode.workspace.applyEdit(edit)))
     throw new Error('its editor refused the edit');
@@ -168,7 +157,7 @@ export async function catchUp(changes: FileChange[]): Promise<void> {
 
   const gone = changes.flatMap(({ from }) => (from && !fs.existsSync(from.path) ? from.path : []));
   const tabs = allTabs().filter((tab) => !tab.isDirty && gone.includes(userFileOfTab(tab)?.fsPath ?? ''));
-  if (tabs.length > 0) await vscode.window.tabGroups.close(tabs);
+  await vscode.window.tabGroups.close(tabs);
 }
 
 export const shownNameOf = (path: string): string => relativePath(vscode.Uri.file(path));
@@ -180,12 +169,10 @@ export const usesTrash = (): boolean =>
 const trash = async (path: string): Promise<void> =>
   vscode.workspace.fs.delete(vscode.Uri.file(path), { useTrash: true });
 
-export function newAppliedReply(): AppliedReply {
-  const world = {
-    disk: { ...LOCAL_DISK, trash: usesTrash() ? trash : undefined },
-    editors: { unsavedText, put, reload },
-    whyForbidden: (path: string) => forbiddenNow(vscode.Uri.file(path))?.reason,
-    nameOf: shownNameOf,
-  };
-  return new AppliedReply(world, (path) => readState(vscode.Uri.file(path)));
-}
+export const realWorld = (): World => ({
+  disk: { ...LOCAL_DISK, trash: usesTrash() ? trash : undefined },
+  editors: { unsavedText, put, reload },
+  readState: (path) => readState(vscode.Uri.file(path)),
+  whyForbidden: (path) => forbiddenNow(vscode.Uri.file(path))?.reason,
+  nameOf: shownNameOf,
+});

@@ -11,19 +11,16 @@
 // from the last to the first.
 import { randomBytes } from 'node:crypto';
 import { basename, dirname, join } from 'node:path';
+import type { Refusal } from '../../../src-shared/errors';
 import { UNWATCHED } from '../../pace';
 import { causeOf } from '../../workspace/disk';
 import { folded } from '../../workspace/file-identity';
 import type { FileState } from '../target/file-state';
 
-export interface FileAt extends FileState {
-  path: string;
-}
-
 /** A creation has no `from`, and a deletion no `to`. A rename has both, with different paths. */
 export interface FileChange {
-  from?: FileAt;
-  to?: FileAt;
+  from?: FileState;
+  to?: FileState;
 }
 
 /** Synchronous, so that nothing of ours comes between looking at a file and changing it. Failures throw. */
@@ -61,6 +58,8 @@ interface Editors {
 export interface World {
   disk: WritableDisk;
   editors: Editors;
+  /** For a file that exists. */
+  readState(path: string): Promise<FileState | Refusal>;
   /** Why the path may not be written at this moment, in words that follow its name. */
   whyForbidden(path: string): string | undefined;
   /** The path as the user is told it. */
@@ -82,7 +81,7 @@ interface Step {
   change: FileChange;
   takeBack: () => void | Promise<void>;
   /** What the user is told if it cannot be taken back, such as `a.ts is rewritten`. */
-  effect?: string;
+  effect: string;
 }
 
 const CHANGED = 'it changed just now';
@@ -191,7 +190,7 @@ class Transaction {
     if (to.unsaved === undefined) this.complete.add(change);
   }
 
-  private remember(takeBack: Step['takeBack'], effect?: string): Step {
+  private remember(effect: string, takeBack: Step['takeBack']): Step {
     const step = { change: this.current, takeBack, effect };
     this.steps.push(step);
     return step;
@@ -208,20 +207,17 @@ class Transaction {
   private rename(from: string, to: string): void {
     const { disk, nameOf } = this.world;
     disk.rename(from, to);
-    this.remember(() => disk.rename(to, from), `${nameOf(from)} is renamed to ${nameOf(to)}`);
+    this.remember(`${nameOf(from)} is renamed to ${nameOf(to)}`, () => disk.rename(to, from));
   }
 
-  private create(path: string, { bytes, mode }: FileAt, effect?: string): void {
+  private create(path: string, { bytes, mode }: FileState, effect?: string): void {
     const { disk, nameOf } = this.world;
     let isWritten = false;
     disk.create(path, mode);
-    const step = this.remember(
-      () => {
-        if (isWritten && disk.read(path)?.equals(bytes) === false) throw new Error(CHANGED);
-        disk.remove(path);
-      },
-      `${nameOf(path)} is made, and not filled`,
-    );
+    const step = this.remember(`${nameOf(path)} is made, and not filled`, () => {
+      if (isWritten && disk.read(path)?.equals(bytes) === false) throw new Error(CHANGED);
+      disk.remove(path);
+    });
     disk.write(path, bytes);
     isWritten = true;
     step.effect = effect ?? `${nameOf(path)} is made`;
@@ -233,18 +229,15 @@ class Transaction {
     let isWritten = false;
     const change = this.current;
     if (!disk.read(path)?.equals(old)) throw new Error(CHANGED);
-    const step = this.remember(
-      () => {
-        const now = disk.read(path);
-        if (now?.equals(old)) return;
-        if (isWritten && !now?.equals(next)) throw new Error(CHANGED);
-        step.effect = `${nameOf(path)} may be half written`;
-        this.complete.delete(change);
-        disk.write(path, old);
-        this.readBack(path, old);
-      },
-      `${nameOf(path)} may be half written`,
-    );
+    const step = this.remember(`${nameOf(path)} may be half written`, () => {
+      const now = disk.read(path);
+      if (now?.equals(old)) return;
+      if (isWritten && !now?.equals(next)) throw new Error(CHANGED);
+      step.effect = `${nameOf(path)} may be half written`;
+      this.complete.delete(change);
+      disk.write(path, old);
+      this.readBack(path, old);
+    });
     disk.write(path, next);
     isWritten = true;
     step.effect = `${nameOf(path)} is rewritten`;
@@ -281,20 +274,17 @@ class Transaction {
   }
 
   private async putUnsaved(change: FileChange): Promise<void> {
-    const { path, unsaved: text = '' } = change.to as FileAt;
+    const { path, unsaved: text = '' } = change.to as FileState;
     this.current = change;
     const { editors, nameOf } = this.world;
     const held = this.changes.find(({ from }) => from?.path === path)?.from?.unsaved;
     if (editors.unsavedText(path) !== held) throw new Error(CHANGED);
-    this.remember(
-      async () => {
-        const now = editors.unsavedText(path);
-        if (now === held) return;
-        if (now !== undefined && now !== text) throw new Error(CHANGED);
-        await (held === undefined ? editors.reload(path) : editors.put(path, held));
-      },
-      `the editor of ${nameOf(path)} may have the new text, unsaved`,
-    );
+    this.remember(`the editor of ${nameOf(path)} may have the new text, unsaved`, async () => {
+      const now = editors.unsavedText(path);
+      if (now === held) return;
+      if (now !== undefined && now !== text) throw new Error(CHANGED);
+      await (held === undefined ? editors.reload(path) : editors.put(path, held));
+    });
     if (!leavesDiskAlone(change)) {
       // An editor that has missed a change on the disk could not be saved without a conflict.
       await editors.reload(path);
@@ -334,7 +324,7 @@ class Transaction {
   private async finish(): Promise<Outcome> {
     const { disk, nameOf } = this.world;
     for (const copy of this.copies) {
-      await this.attempt(() => disk.remove(copy), `The spare copy ${nameOf(copy)} could not be removed`);
+      await this.attempt(`The spare copy ${nameOf(copy)} could not be removed`, () => disk.remove(copy));
     }
     const done: FileChange[] = [];
     for (const change of this.changes) {
@@ -347,54 +337,49 @@ class Transaction {
   }
 
   /** Whether the file is gone from its own name. */
-  private async discard({ path, bytes }: FileAt, spare: string): Promise<boolean> {
+  private async discard({ path, bytes }: FileState, spare: string): Promise<boolean> {
     const { disk, nameOf } = this.world;
     let at = spare;
     const requireUnchanged = (): void => {
       if (disk.read(at)?.equals(bytes) === false) throw new Error(CHANGED);
     };
-    const isGone = await this.attempt(
-      async () => {
+    const isGone = await this.attempt(`${nameOf(path)} could not be deleted`, async () => {
+      requireUnchanged();
+      if (!disk.trash) return disk.remove(at);
+      // In the trash it should have its own name.
+      if (!disk.exists(path)) {
+        disk.rename(spare, path);
+        at = path;
+      }
+      await disk.trash(at).catch(() => {
         requireUnchanged();
-        if (!disk.trash) return disk.remove(at);
-        // In the trash it should have its own name.
-        if (!disk.exists(path)) {
-          disk.rename(spare, path);
-          at = path;
-        }
-        await disk.trash(at).catch(() => {
-          requireUnchanged();
-          disk.remove(at);
-          this.notes.push(`${nameOf(path)} is deleted permanently, since the trash did not take it.`);
-        });
-      },
-      `${nameOf(path)} could not be deleted`,
-    );
+        disk.remove(at);
+        this.notes.push(`${nameOf(path)} is deleted permanently, since the trash did not take it.`);
+      });
+    });
     if (!isGone && at === spare) this.notes.push(`Its text is in ${nameOf(spare)}.`);
     return isGone || at === spare;
   }
 
   /** Reloads the editor of a file that is deleted, renamed or undone, where it still holds the old unsaved text. */
-  private async dropUnsaved({ path, unsaved }: FileAt): Promise<void> {
+  private async dropUnsaved({ path, unsaved }: FileState): Promise<void> {
     const { editors, nameOf } = this.world;
     const isRefilled = this.changes.some(({ to }) => to?.path === path && to.unsaved !== undefined);
     const now = editors.unsavedText(path);
     if (unsaved === undefined || now === undefined || isRefilled) return;
-    await this.attempt(
-      async () => {
-        if (now !== unsaved) throw new Error(CHANGED);
-        await editors.reload(path);
-      },
-      `The editor of ${nameOf(path)} keeps its unsaved text`,
-    );
+    await this.attempt(`The editor of ${nameOf(path)} keeps its unsaved text`, async () => {
+      if (now !== unsaved) throw new Error(CHANGED);
+      await editors.reload(path);
+    });
   }
 
-  private async attempt(act: () => void | Promise<void>, otherwise: string): Promise<boolean> {
+  /** Whether `act` succeeds. If not, the user is told `failure` and its cause. */
+  private async attempt(failure: string, act: () => void | Promise<void>): Promise<boolean> {
     try {
       await act();
       return true;
     } catch (error) {
-      this.notes.push(`${otherwise}: ${causeOf(error)}.`);
+      this.notes.push(`${failure}: ${causeOf(error)}.`);
       return false;
     }
   }

@@ -156,6 +156,14 @@ test('accepting leaves the keyboard at the first change, or in an accepted file 
   assert.equal(await code.page.locator('.tab', { hasText: 'first.txt' }).count(), 0);
 });
 
+test('an edit to a last line with no line break joins the unsaved text of a CRLF file', async (t) => {
+  const { review, acceptAll, inEditor, typeAt } = await reviewing(t, { 'last.txt': 'one\r\ntwo\r\nthree' });
+  await typeAt('last.txt', '1:1', 'my ');
+  await review(replace('last.txt', 'three', '3\nfour'));
+  await acceptAll(/Not saved yet/);
+  assert.equal(await inEditor('last.txt'), 'my one\ntwo\n3\nfour\n');
+});
+
 test('unsaved text moves with a renamed file, and comes back unsaved with a deleted one', async (t) => {
   const { page, review, acceptAll, undo, inEditor, text, typeAt } = await reviewing(t, {
     'from.txt': LINES,

@@ -76,7 +76,10 @@ function changeFor({ action, path, from: oldPath = path, after }, memory) {
 
 function opened(start, options) {
   const memory = memoryWorld(start, options);
-  return { memory, applied: new AppliedReply(memory.world, async (name) => memory.stateAt(name)) };
+  return {
+    memory,
+    applied: new AppliedReply({ ...memory.world, readState: async (name) => memory.stateAt(name) }),
+  };
 }
 
 async function plannedCases() {

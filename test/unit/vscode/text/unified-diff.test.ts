@@ -2,26 +2,19 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { finished } from '../../../../src-vscode/pace';
-import {
-  diffLines,
-  formatHunks,
-  hunksOf,
-  linesOf,
-  patchHead,
-  withinLines,
-} from '../../../../src-vscode/text/line-diff';
+import { diffLines, formatHunks, patchHead, withinLines } from '../../../../src-vscode/text/line-diff';
+import { linesWithEnds } from '../../../../src-vscode/text/lines';
 import { git, project } from '../../../rig/files';
 import { seeded } from '../../../rig/random';
 
 /** `lines` are the first and the last of a snippet. */
 function hunksBetween(oldText, newText, lines?) {
-  const [before, after] = [oldText, newText].map((text) => finished(linesOf(text)));
+  const [before, after] = [oldText, newText].map(linesWithEnds);
   const all = diffLines(before, after);
   const { changes, bounds } = lines
     ? withinLines(all, lines[0] - 1, lines[1])
     : { changes: all, bounds: { from: 0, to: before.length, newFrom: 0, newTo: after.length } };
-  return { text: finished(formatHunks(hunksOf(changes, bounds), before, after)), bounds, after };
+  return { text: formatHunks(changes, bounds, before, after), bounds, after };
 }
 
 const AWKWARD = [
@@ -87,7 +80,7 @@ test('a snippet’s patch turns its lines into those that it says they have beco
   for (let seed = 1; seed < 1500; seed++) {
     if (seed % 20 === 0) continue;
     const [oldText, newText] = randomEdit(seed).map((text) => `${text}\n`);
-    const before = finished(linesOf(oldText));
+    const before = linesWithEnds(oldText);
     const { int } = seeded(seed + 1);
     const first = 1 + int(before.length);
     const last = first + int(before.length - first + 1);
@@ -97,7 +90,7 @@ test('a snippet’s patch turns its lines into those that it says they have beco
       .split(/^(?=@@ -\d+,)/m)
       .filter(Boolean)
       .reverse()) {
-      const [title, ...body] = finished(linesOf(hunk));
+      const [title, ...body] = linesWithEnds(hunk);
       const side = (sign) => body.filter((line) => line[0] !== sign).map((line) => line.slice(1));
       const at = Number(/\d+/.exec(title)[0]) - first;
       assert.deepEqual(lines.splice(at, side('+').length, ...side('-')), side('+'), `seed ${seed}`);
