@@ -125,33 +125,23 @@ export function endOfStatement(lines: string[], start: number): number {
 
 /** The first of the comments and decorators right above a line, or that line when it has none. */
 export function startOfPreamble(lines: string[], line: number): number {
+  const isPreamble = (text = ''): boolean => isComment(text) || isDecorator(text);
   let from = line;
-  while (
-    from > Math.max(line - MAX_PREAMBLE_LINES, 0) &&
-    (isComment(lines[from - 1] ?? '') || isDecorator(lines[from - 1] ?? ''))
-  )
-    from--;
+  while (from > line - MAX_PREAMBLE_LINES && isPreamble(lines[from - 1])) from--;
   return from;
 }
 
 export function definitionAt(lines: string[], line: number): Definition | undefined {
   const text = lines[line] ?? '';
   const name = nameDefinedBy(text, lines[line + 1]);
-  const indent = name === undefined ? '' : indentOf(text);
-  if (name === undefined || indent.length > MAX_INDENT) return undefined;
+  if (name === undefined || depthOf(text) > MAX_INDENT) return undefined;
   const [from, to] = [startOfPreamble(lines, line), endOfStatement(lines, line)];
-  return { from, to, name, line, header: text.trim(), indent };
+  return { from, to, name, line, header: text.trim(), indent: indentOf(text) };
 }
 
 /** In the order of their lines, with those inside others. */
-export function definitionsIn(lines: string[]): Definition[] {
-  const definitions: Definition[] = [];
-  for (let line = 0; line < lines.length; line++) {
-    const definition = definitionAt(lines, line);
-    if (definition) definitions.push(definition);
-  }
-  return definitions;
-}
+export const definitionsIn = (lines: string[]): Definition[] =>
+  lines.flatMap((_, line) => definitionAt(lines, line) ?? []);
 
 /** Those that lie in no other. */
 export function outermost(definitions: Definition[]): Definition[] {

@@ -5,7 +5,7 @@ import type { Job } from '../../pace';
 import { hasText, isBlank } from '../../text/lines';
 import { closesPatch, opensPatch, startsDiff } from './diffs';
 import { isProseFile, labelIn, pathInComment, pathsInSentence, readInfo } from './file-names';
-import { closesSearch, opensSearch } from './search-replace';
+import { closesSearch, isMarker, opensSearch } from './search-replace';
 
 export interface CodeBlock {
   /** The lines since the block before it. */
@@ -76,22 +76,17 @@ function roleOfBareFence(lines: string[], at: number): 'ends' | 'opens' | 'doubt
   return 'doubtful';
 }
 
-function isMarker(line: string, { margin }: Fence): boolean {
-  if (!/SEARCH|REPLACE|ORIGINAL|UPDATED/.test(line)) return false;
-  const text = withoutMargin(line, margin);
-  return opensSearch(text) || closesSearch(text);
-}
-
 function endOfFence(lines: string[], start: number, fence: Fence, isDocument: boolean): Ending {
+  const textAt = (at: number): string => withoutMargin(lines[at] ?? '', fence.margin);
   let isInExample = false;
   let isMarked = false;
   for (let at = start; at < lines.length; at++) {
-    const line = withoutMargin(lines[at] ?? '', fence.margin);
+    const line = textAt(at);
     // Between a SEARCH and its REPLACE a fence is text.
     if (opensSearch(line)) {
       isMarked = true;
-      const next = indexFrom(lines, at + 1, (other) => isMarker(other, fence));
-      if (closesSearch(withoutMargin(lines[next] ?? '', fence.margin))) at = next;
+      const next = indexFrom(lines, at + 1, (_, other) => isMarker(textAt(other)));
+      if (closesSearch(textAt(next))) at = next;
       continue;
     }
     isMarked ||= line.startsWith('@@');
@@ -143,7 +138,7 @@ function endOfBareEdit(lines: string[], at: number): Ending | undefined {
   });
   if (opensPatch(line)) return through(indexFrom(lines, at, closesPatch));
   if (opensSearch(line)) {
-    const last = indexFrom(lines, at + 1, (other) => opensSearch(other) || closesSearch(other));
+    const last = indexFrom(lines, at + 1, isMarker);
     return opensSearch(lines[last] ?? '') ? { at: last, end: 'closed' } : through(last);
   }
   if (!startsDiff(lines, at)) return undefined;

@@ -33,11 +33,14 @@ export interface Code {
   intro: string;
 }
 
-export type Operation =
+export type TextOperation =
   | { form: 'hunk'; hunk: Hunk }
   | { form: 'code'; code: Code }
   /** `mayAppend` is set for an empty SEARCH, which also serves to add to the end of a file that exists. */
-  | { form: 'create'; lines: string[]; finalNewline: boolean; mayAppend?: boolean }
+  | { form: 'create'; lines: string[]; finalNewline: boolean; mayAppend?: boolean };
+
+export type Operation =
+  | TextOperation
   /** `lines` is the file's text, where a diff gives it. */
   | { form: 'delete'; lines?: string[] }
   | { form: 'rename'; to: string }

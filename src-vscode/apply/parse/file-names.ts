@@ -39,9 +39,12 @@ const DOT_FILE =
   /^\.(?:\w*(?:ignore|rc|config|attributes|keep|modules)|env|htaccess|[\w-]+-versions?)(?:\.[\w.]+)?$/;
 const LIBRARY = /^(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|angular|ember|alpine)\.js$/i;
 
-const SHELL = /^(?:sh|bash|zsh|fish|shell|shellscript|powershell|pwsh|ps1?|cmd|bat)$/;
-const OUTPUT = /^(?:console|terminal|shell-?session|output|stdout|stderr|log|pycon|traceback|mermaid)$/;
-const PLAIN = /^(?:|text|txt|plain|plaintext|none|code)$/;
+export const isShell = (language: string): boolean =>
+  /^(?:sh|bash|zsh|fish|shell|shellscript|powershell|pwsh|ps1?|cmd|bat)$/.test(language);
+export const isOutput = (language: string): boolean =>
+  /^(?:console|terminal|shell-?session|output|stdout|stderr|log|pycon|traceback|mermaid)$/.test(language);
+export const isPlain = (language: string): boolean =>
+  /^(?:|text|txt|plain|plaintext|none|code)$/.test(language);
 
 /** A reply may write a path with either kind of slash. */
 export const lastNameOf = (path: string): string =>
@@ -52,7 +55,7 @@ const extensionOf = (path: string): string => /.\.([\w+]+)$/.exec(lastNameOf(pat
 const isKnown = (word: string): boolean => FAMILIES.some((family) => family.has(word));
 
 const isLanguage = (word: string): boolean =>
-  isKnown(word) || SHELL.test(word) || OUTPUT.test(word) || PLAIN.test(word);
+  isKnown(word) || isShell(word) || isOutput(word) || isPlain(word);
 
 /** True of `cart.py`, `Makefile` and `conf/app.custom`; not of `os.path`, `Node.js`, `and/or` or `1.5`. */
 export function looksLikeAFile(path: string): boolean {
@@ -61,10 +64,6 @@ export function looksLikeAFile(path: string): boolean {
   if (name !== path) return /\.\p{L}\w*$/u.test(name);
   return isKnown(extensionOf(name)) && !(LIBRARY.test(name) && /^[A-Z]/.test(name));
 }
-
-export const isShell = (language: string): boolean => SHELL.test(language);
-export const isOutput = (language: string): boolean => OUTPUT.test(language);
-export const isPlain = (language: string): boolean => PLAIN.test(language);
 
 /** `.gitignore` or `requirements.txt`, of which a reply often gives only the new entries. */
 export const isListFile = (path: string): boolean =>
@@ -78,7 +77,6 @@ export const isProseFile = (path: string): boolean =>
 
 /** False for a block of `bash` or `json` under a sentence about `cart.py`. */
 export function fitsLanguage(path: string, language: string): boolean {
-  if (isOutput(language)) return false;
   const extension = extensionOf(path) || lastNameOf(path).toLowerCase();
   // JSON is often fenced as JavaScript, and never the other way round.
   if (language === 'json' && extension === 'js') return false;

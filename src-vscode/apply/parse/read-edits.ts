@@ -6,7 +6,7 @@ import { namesPatchedFile, readPatch, readUnifiedDiff, startsDiff } from './diff
 import { CUT_OFF, labelled, type Edit, type Marked, type Naming, type Operation } from './edit-forms';
 import { labelIn, looksLikeAFile, pathInComment, pathsInSentence } from './file-names';
 import { cutAtPathComments, pairedEdit, plainEdit } from './plain-code';
-import { closesSearch, opensSearch, readSearchReplace } from './search-replace';
+import { isMarker, readSearchReplace } from './search-replace';
 import { asksToSaveAbove, editInProse, introducesAlternative } from './sentences';
 
 export interface ParsedReply {
@@ -101,9 +101,7 @@ class Namer {
 
 /** The edits of a block in a form with marks: a diff or SEARCH/REPLACE. Nothing for plain code. */
 function markedIn({ lines, language, path }: CodeBlock): Marked[] | undefined {
-  const firstMark = lines.findIndex(
-    (line) => opensSearch(line) || closesSearch(line) || namesPatchedFile(line),
-  );
+  const firstMark = lines.findIndex((line) => isMarker(line) || namesPatchedFile(line));
   const start = lines.findIndex((line) => !isBlank(line) && !pathInComment(line));
   const isDiff =
     startsDiff(lines, start) ||

@@ -19,13 +19,15 @@ const MALFORMED: Operation = {
 
 export const opensSearch = (line: string): boolean => OPENING.test(line);
 export const closesSearch = (line: string): boolean => CLOSING.test(line);
+export const isMarker = (line: string): boolean => opensSearch(line) || closesSearch(line);
 export const isDivider = (line: string): boolean => DIVIDER.test(line);
 
 /** Lines that both sides share are marked as staying, so that the file's own bytes are kept for them. */
 export function hunkLinesOf(search: string[], replacement: string[]): HunkLine[] {
-  const pieces: HunkLine[][] = [];
-  const add = (sign: HunkLine['sign'], texts: string[]): number =>
-    pieces.push(texts.map((text) => ({ sign, text })));
+  const lines: HunkLine[] = [];
+  function add(sign: HunkLine['sign'], texts: string[]): void {
+    for (const text of texts) lines.push({ sign, text });
+  }
   let at = 0;
   for (const { from, to, newFrom, newTo } of diffLines(search, replacement)) {
     add(' ', search.slice(at, from));
@@ -34,11 +36,8 @@ export function hunkLinesOf(search: string[], replacement: string[]): HunkLine[]
     at = to;
   }
   add(' ', search.slice(at));
-  return pieces.flat();
+  return lines;
 }
-
-const startsConflict = (line: string): boolean => line.startsWith('<<<<<<< ');
-const endsConflict = (line: string): boolean => line.startsWith('>>>>>>> ');
 
 /**
  * The `=======` lines that may divide the block. One in a quoted merge conflict does not. Where some are as long as
@@ -48,8 +47,8 @@ function dividersIn(body: string[], markerLength: number): number[] {
   const all: number[] = [];
   let isInConflict = false;
   body.forEach((line, at) => {
-    if (startsConflict(line)) isInConflict = true;
-    if (endsConflict(line)) isInConflict = false;
+    if (line.startsWith('<<<<<<< ')) isInConflict = true;
+    if (line.startsWith('>>>>>>> ')) isInConflict = false;
     if (isDivider(line) && !isInConflict) all.push(at);
   });
   const asLongAsMarkers = all.filter((at) => body[at]?.trim().length === markerLength);

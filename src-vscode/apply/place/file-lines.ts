@@ -1,6 +1,6 @@
 // A file's lines, indexed so that a look-up costs the same in a long file as in a short one, and the search for some
 // lines among them. White space may differ in a match, and nothing else may.
-import type { Job } from '../../pace';
+import { finished, type InSteps, type Job } from '../../pace';
 import { definitionAt, keySetBy, type Definition } from '../../text/definitions';
 import { hasText, indentOf, isBlank, keyOf, type Span } from '../../text/lines';
 import { addTo, firstIndex, theOnly } from './lists';
@@ -9,45 +9,63 @@ const MOST_ALIKE = 50;
 const MOST_BLANKS = 20;
 const LINES_BETWEEN_PAUSES = 4000;
 
+/** What a file defines and sets. */
+interface Outline {
+  all: Definition[];
+  byName: Map<string, Definition[]>;
+  byAssignedKey: Map<string, number[]>;
+}
+
+function* outlineOf(lines: string[]): InSteps<Outline> {
+  const outline: Outline = { all: [], byName: new Map(), byAssignedKey: new Map() };
+  for (const [at, line] of lines.entries()) {
+    if (at % LINES_BETWEEN_PAUSES === 0) yield;
+    const key = keySetBy(line);
+    if (key !== undefined) addTo(outline.byAssignedKey, key, at);
+    const definition = definitionAt(lines, at);
+    if (!definition) continue;
+    outline.all.push(definition);
+    addTo(outline.byName, definition.name, definition);
+  }
+  return outline;
+}
+
 export class FileLines {
+  static readonly EMPTY = new FileLines([]);
+
   /** Each line's `keyOf`. */
   readonly keys: string[] = [];
   /** How many lines are indented with a tab, and how many with spaces. */
   readonly indented = { tabs: 0, spaces: 0 };
   private readonly byKey = new Map<string, number[]>();
   private readonly byText = new Map<string, number[]>();
-  /** The definitions and assignments in the lines before `to`. Only plain code needs them, so they wait for a use. */
-  private readonly outline = {
-    to: 0,
-    all: [] as Definition[],
-    byName: new Map<string, Definition[]>(),
-    byAssignedKey: new Map<string, number[]>(),
-  };
+  /** Only plain code needs it, so it waits for a use. */
+  private madeOutline?: Outline;
 
-  /** `indexed` is for `FileLines.of`, which indexes the lines itself. */
-  constructor(
-    readonly lines: string[],
-    indexed = lines.length,
-  ) {
-    this.indexTo(indexed);
-  }
+  private constructor(readonly lines: string[]) {}
 
-  /** Like the constructor, with pauses, for a text that may be long. */
   static async of(lines: string[], job: Job): Promise<FileLines> {
-    const file = new FileLines(lines, 0);
-    while (file.keys.length < lines.length) {
-      await job.pause();
-      file.indexTo(file.keys.length + LINES_BETWEEN_PAUSES);
+    const file = new FileLines(lines);
+    for (const [at, line] of lines.entries()) {
+      if (at % LINES_BETWEEN_PAUSES === 0) await job.pause();
+      const key = keyOf(line);
+      file.keys.push(key);
+      addTo(file.byKey, key, at);
+      if (key === '') continue;
+      if (line.startsWith('\t')) file.indented.tabs++;
+      else if (line.startsWith('  ')) file.indented.spaces++;
     }
     return file;
   }
 
   /** Does with pauses what the first look at `definitions` would do at once. */
   async makeOutline(job: Job): Promise<void> {
-    while (this.outline.to < this.lines.length) {
-      this.outlineTo(this.outline.to + LINES_BETWEEN_PAUSES);
-      await job.pause();
-    }
+    this.madeOutline ??= await job.run(outlineOf(this.lines));
+  }
+
+  private get outline(): Outline {
+    this.madeOutline ??= finished(outlineOf(this.lines));
+    return this.madeOutline;
   }
 
   at(index: number): string {
@@ -94,16 +112,16 @@ export class FileLines {
   }
 
   get definitions(): Definition[] {
-    return this.outlineTo(this.lines.length).all;
+    return this.outline.all;
   }
 
   definitionsOf(name: string): Definition[] {
-    return this.outlineTo(this.lines.length).byName.get(name) ?? [];
+    return this.outline.byName.get(name) ?? [];
   }
 
   /** Those whose first line is in the span. */
   definitionsWithin({ from, to }: Span): Definition[] {
-    const { all } = this.outlineTo(this.lines.length);
+    const { all } = this.outline;
     return all.slice(
       firstIndex(all, ({ line }) => line >= from),
       firstIndex(all, ({ line }) => line >= to),
@@ -114,7 +132,7 @@ export class FileLines {
   assignmentsOf(line: string): number[] {
     const key = keySetBy(line);
     if (key === undefined) return [];
-    return this.outlineTo(this.lines.length).byAssignedKey.get(key) ?? [];
+    return this.outline.byAssignedKey.get(key) ?? [];
   }
 
   /** The one of those with the same indentation, if there is just one. */
@@ -122,30 +140,6 @@ export class FileLines {
     const places = this.assignmentsOf(line);
     if (places.length > MOST_ALIKE) return undefined;
     return theOnly(places.filter((at) => indentOf(this.at(at)) === indentOf(line)));
-  }
-
-  private indexTo(end: number): void {
-    for (const line of this.lines.slice(this.keys.length, end)) {
-      const key = keyOf(line);
-      addTo(this.byKey, key, this.keys.length);
-      this.keys.push(key);
-      if (key === '') continue;
-      if (line.startsWith('\t')) this.indented.tabs++;
-      else if (line.startsWith('  ')) this.indented.spaces++;
-    }
-  }
-
-  private outlineTo(end: number): FileLines['outline'] {
-    const { outline, lines } = this;
-    for (; outline.to < Math.min(end, lines.length); outline.to++) {
-      const key = keySetBy(this.at(outline.to));
-      if (key !== undefined) addTo(outline.byAssignedKey, key, outline.to);
-      const definition = definitionAt(lines, outline.to);
-      if (!definition) continue;
-      outline.all.push(definition);
-      addTo(outline.byName, definition.name, definition);
-    }
-    return outline;
   }
 }
 
@@ -164,6 +158,8 @@ export interface Matches {
   starts: number[];
   distance: number;
 }
+
+export const nowhere = (): Matches => ({ starts: [], distance: NO_MATCH });
 
 function distanceOf(own: string, wanted: string): number {
   if (own === wanted) return EXACT;
@@ -190,9 +186,9 @@ export function findLines(file: FileLines, wanted: string[]): Matches {
     0,
   );
   const possible = (places[rarest] ?? []).map((place) => place - rarest);
-  if (possible.length * wanted.length > MAX_COMPARISONS) return { starts: [], distance: NO_MATCH };
+  if (possible.length * wanted.length > MAX_COMPARISONS) return nowhere();
   const keys = wanted.map(keyOf);
-  const matches: Matches = { starts: [], distance: NO_MATCH };
+  const matches = nowhere();
   for (const start of possible) {
     const distance = distanceAt(file, start, wanted, keys);
     if (distance === NO_MATCH || distance > matches.distance) continue;
@@ -209,16 +205,14 @@ const isWordChar = (char = ''): boolean => /[\w$]/.test(char);
 export function findPart(file: FileLines, part: string): { line: number; column: number }[] {
   const found: { line: number; column: number }[] = [];
   if (isBlank(part)) return found;
-  file.lines.forEach((text, line) => {
-    for (
-      let column = text.indexOf(part);
-      column >= 0 && found.length < MAX_PARTS;
-      column = text.indexOf(part, column + 1)
-    ) {
+  for (const [line, text] of file.lines.entries()) {
+    let column = text.indexOf(part);
+    while (column >= 0 && found.length < MAX_PARTS) {
       const cutsStart = isWordChar(part[0]) && isWordChar(text[column - 1]);
       const cutsEnd = isWordChar(part.at(-1)) && isWordChar(text[column + part.length]);
       if (!cutsStart && !cutsEnd) found.push({ line, column });
+      column = text.indexOf(part, column + 1);
     }
-  });
+  }
   return found;
 }

@@ -3,7 +3,7 @@ import { count } from '../../../src-shared/text';
 import { isBlank, isTrivial, spanOfText, type Span } from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../parse/edit-forms';
 import { hunkLinesOf, isDivider } from '../parse/search-replace';
-import { FileLines, findLines, findPart, type Matches } from './file-lines';
+import { findLines, findPart, nowhere, type FileLines, type Matches } from './file-lines';
 import { holdsPlaceholder, likenessToPlaceholder } from './placeholders';
 import { restyler, type LinePair } from './restyle';
 import { quoted, type Splice, type Unplaced } from './splices';
@@ -55,7 +55,7 @@ export function findHunk(file: FileLines, hunk: Hunk): HunkMatches {
       matches.starts.some((start) => isDivider(file.at(start + old.length)));
     if (matches.starts.length > 0 && !isCutShort) return { ...matches, hunk: { ...hunk, lines } };
   }
-  return { ...findLines(file, []), hunk };
+  return { ...nowhere(), hunk };
 }
 
 /** What a hunk does when its old lines start at `start`. The lines that stay keep the file's own bytes. */
@@ -85,11 +85,8 @@ export function splicesAt(file: FileLines, hunk: Hunk, start: number): Splice[] 
     else removed.push([text, file.at(at++)]);
     splice.to = at;
   }
-  const restyle = restyler(
-    file,
-    [...kept, ...removed],
-    hunk.lines.map(({ text }) => text),
-  );
+  const written = hunk.lines.map(({ text }) => text);
+  const restyle = restyler(file, [...kept, ...removed], written);
   return splices.map((other) => ({ ...other, lines: other.lines.map(restyle) }));
 }
 

@@ -9,7 +9,7 @@
 // `ann`, that is near one old mask and one new one. Where there is none, or two disagree, a mask gets no partner.
 import { MASK } from '../../secrets/secret';
 import { diffLines, type Change } from '../../text/line-diff';
-import { depthOf, indentOf, isBlank, isComment } from '../../text/lines';
+import { depthOf, indentOf, isBlank, isComment, type Span } from '../../text/lines';
 import { addTo, theOnly } from './lists';
 
 interface Mask {
@@ -18,10 +18,8 @@ interface Mask {
   lead: string;
 }
 
-/** A line with those under it: `from` up to `to`. */
-interface Block {
-  from: number;
-  to: number;
+/** A line with those under it. */
+interface Block extends Span {
   parent?: Block;
   /** It is an item of a list, so what identifies it, such as `name: ann`, may be on any of its lines. */
   isItem: boolean;

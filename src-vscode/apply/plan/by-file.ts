@@ -11,11 +11,11 @@ import {
   saysWholeFile,
 } from '../parse/sentences';
 import { likenessToPlaceholder } from '../place/placeholders';
-import type { Located, OpenFiles, ProjectFile } from './project';
-
-type Found = Located & { file: ProjectFile };
+import type { Found, Located, OpenFiles, ProjectFile } from './project';
 
 export interface FileEdits {
+  /** That of its first edit in the reply. */
+  number: number;
   file: ProjectFile;
   exists: boolean;
   operations: Operation[];
@@ -100,8 +100,7 @@ function withDeletionSettled(entry: Entry): FileEdits {
 }
 
 export class EditsByFile {
-  /** Each with the number of the first edit to it. */
-  private readonly entries = new Map<Entry, number>();
+  private readonly entries = new Set<Entry>();
   /** By the id of a name: the file that has it at this point of the reply. */
   private readonly holders = new Map<string, Entry>();
   /** By the id of a name: the file that was last renamed away from it. */
@@ -113,8 +112,8 @@ export class EditsByFile {
     return this.entries.size;
   }
 
-  get all(): { edits: FileEdits; number: number }[] {
-    return [...this.entries].map(([entry, number]) => ({ edits: withDeletionSettled(entry), number }));
+  get all(): FileEdits[] {
+    return [...this.entries].map(withDeletionSettled);
   }
 
   async add(edit: Edit, target: Found, number: number): Promise<void> {
@@ -124,7 +123,7 @@ export class EditsByFile {
     const spelling = spellingOf(target.file, edit.paths);
     if (!this.holders.has(id) && this.leavers.has(id) && givesNewFile(edit)) {
       const file = named(target.file, spelling);
-      this.start({ file, exists: false, takesOverName: target.is === 'present', operations: [] }, number);
+      this.start({ number, file, exists: false, takesOverName: target.is === 'present', operations: [] });
     }
     const entry = this.entryOf(target, number);
     entry.operations.push(operation);
@@ -135,8 +134,8 @@ export class EditsByFile {
     }
   }
 
-  private start(entry: Entry, number: number): Entry {
-    this.entries.set(entry, number);
+  private start(entry: Entry): Entry {
+    this.entries.add(entry);
     this.holders.set(entry.file.id, entry);
     return entry;
   }
@@ -144,7 +143,7 @@ export class EditsByFile {
   /** A renamed file's edits may come under either name. */
   private entryOf({ is, file }: Found, number: number): Entry {
     const known = this.holders.get(file.id) ?? this.leavers.get(file.id);
-    return known ?? this.start({ file, exists: is === 'present', operations: [] }, number);
+    return known ?? this.start({ number, file, exists: is === 'present', operations: [] });
   }
 
   /** Whether a file has that name at this point of the reply. Edits to a name that no file has do not make one. */

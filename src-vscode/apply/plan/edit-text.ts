@@ -11,7 +11,7 @@ import {
   leavesBracketsOpen,
   withoutBlankEnds,
 } from '../../text/lines';
-import { oldLinesOf, type Hunk, type Operation } from '../parse/edit-forms';
+import type { Code, Hunk, TextOperation } from '../parse/edit-forms';
 import { isDivider } from '../parse/search-replace';
 import { lastSentenceOf, namesPartOfFile } from '../parse/sentences';
 import { FileLines } from '../place/file-lines';
@@ -35,16 +35,23 @@ export interface Edited {
 
 type Context = Omit<BlockContext, 'intro'>;
 
-const NO_FILE = new FileLines([]);
+/** What one operation comes to. Its hunks are placed later, with all the others, since their order helps. */
+interface Outcome {
+  hunks?: Hunk[];
+  splices?: Splice[];
+  /** It gives the whole file. */
+  isWhole?: boolean;
+}
+
+const TWO_VERSIONS = 'the reply gives two versions of the same lines. It has to choose one.';
 
 /** The text of a new file, in which a placeholder has nothing to stand for. */
-function newText(operation: Operation, isProse: boolean): string[] | Unplaced {
-  if (operation.form !== 'create' && operation.form !== 'code')
-    return { reason: 'there is no such file. Check its path.' };
+function newText(operation: TextOperation, isProse: boolean): string[] | Unplaced {
+  if (operation.form === 'hunk') return { reason: 'there is no such file. Check its path.' };
   const lines = operation.form === 'create' ? operation.lines : operation.code.lines;
   const isLeftOut = (line: string, at: number): boolean =>
     holdsPlaceholder(line) ||
-    (isPlaceholder(NO_FILE, lines, at) &&
+    (isPlaceholder(FileLines.EMPTY, lines, at) &&
       (likenessToPlaceholder(line) === 'worded' || (operation.form === 'code' && !isProse)));
   const placeholder = lines.find(isLeftOut);
   if (placeholder !== undefined)
@@ -62,18 +69,14 @@ function newText(operation: Operation, isProse: boolean): string[] | Unplaced {
   return text;
 }
 
-/** Whether the block has several `=======` lines, so that the text to find holds one. */
-const seeksDivider = ({ lines, otherDivisions }: Hunk): boolean =>
-  !!otherDivisions?.length && oldLinesOf(lines).some(isDivider);
-
 /** An edit that makes a file which exists. It is already applied, or appends if its SEARCH is empty, or is refused. */
 function createOverExisting(
   file: FileLines,
-  { lines, mayAppend }: Operation & { form: 'create' },
-): Splice[] | Unplaced {
+  { lines, mayAppend }: TextOperation & { form: 'create' },
+): Outcome | Unplaced {
   const joined = (keys: string[]): string => `\n${keys.join('\n').trim()}`;
   const [text, own] = [joined(lines.map(keyOf)), joined(file.keys)];
-  if (own === text || (mayAppend && own.endsWith(text))) return [];
+  if (own === text || (mayAppend && own.endsWith(text))) return {};
   const words = lines.filter(hasWords);
   const [first = ''] = words;
   const isKnown = words.filter((line) => file.holds(line)).length * 4 > words.length * 3;
@@ -83,99 +86,89 @@ function createOverExisting(
     return { reason: 'it makes a new file, and this one exists with other text.' };
   }
   const added = lines.slice(0, lines.findLastIndex(hasText) + 1);
-  return [{ from: file.lines.length, to: file.lines.length, lines: added.map(restyler(file, [], added)) }];
+  const end = file.lines.length;
+  return { splices: [{ from: end, to: end, lines: added.map(restyler(file, [], added)) }] };
 }
 
-/** What an operation turns out to be beside its file: plain code may be hunks, and a pair of blocks plain code. */
-function inLightOf(file: FileLines, operation: Operation, isProse: boolean): Operation[] {
-  if (operation.form === 'hunk') {
-    const { asCode } = operation.hunk;
-    return asCode && showsMoreThanItReplaces(file, operation.hunk)
-      ? [{ form: 'code', code: asCode }]
-      : [operation];
+/** Beside its file, plain code may turn out to be hunks, and a `Before:` and `After:` pair to be plain code. */
+async function outcomeOf(
+  file: FileLines,
+  operation: TextOperation,
+  context: Context,
+): Promise<Outcome | Unplaced> {
+  const place = (code: Code): Promise<Outcome | Unplaced> =>
+    placeCode(file, code, { ...context, intro: code.intro });
+  if (operation.form === 'create') return createOverExisting(file, operation);
+  if (operation.form === 'code') {
+    const hunks = unmarkedHunksIn(file, operation.code, context.isProse);
+    if (!hunks) return place(operation.code);
+    return isRefusal(hunks) ? hunks : { hunks };
   }
-  const hunks = operation.form === 'code' ? unmarkedHunksIn(file, operation.code, isProse) : undefined;
-  if (!hunks) return [operation];
-  return isRefusal(hunks) ? [{ form: 'broken', ...hunks }] : hunks.map((hunk) => ({ form: 'hunk', hunk }));
+  const { hunk } = operation;
+  if (hunk.asCode && showsMoreThanItReplaces(file, hunk)) return place(hunk.asCode);
+  // In a document `=======` may underline a heading. In code that has none, a second one is the model's slip.
+  if (hunk.otherDivisions?.length && !context.isProse && !file.lines.some(isDivider))
+    return { reason: 'its block has more than one ======= line.' };
+  return { hunks: [hunk] };
 }
 
+/** The operations are numbered from `firstNumber`. */
 async function editExisting(
   file: FileLines,
-  operations: [number, Operation][],
+  operations: TextOperation[],
+  firstNumber: number,
   context: Context,
 ): Promise<Edited> {
-  const { isProse, job } = context;
   let hunks: Numbered[] = [];
   let splices: Splice[] = [];
   let failures: (Unplaced & { number: number })[] = [];
   let hasWholeFile = false;
-  const steps: [number, Operation][] = [];
-  for (const [number, written] of operations) {
-    await job.pause();
-    for (const operation of inLightOf(file, written, isProse)) steps.push([number, operation]);
-  }
-  for (const [number, operation] of steps) {
-    await job.pause();
-    if (operation.form === 'broken') {
-      failures.push({ number, reason: operation.reason });
-    } else if (operation.form === 'hunk') {
-      // In a document `=======` may underline a heading. In code that has none, it is the model's slip.
-      if (!isProse && seeksDivider(operation.hunk) && !file.lines.some(isDivider))
-        failures.push({ number, reason: 'its block has more than one ======= line.' });
-      else hunks.push({ hunk: operation.hunk, number });
-    } else if (operation.form === 'create') {
-      const placed = createOverExisting(file, operation);
-      if (isRefusal(placed)) failures.push({ ...placed, number });
-      else splices = splices.concat(placed);
-    } else if (operation.form === 'code') {
-      const placed = await placeCode(file, operation.code, { ...context, intro: operation.code.intro });
-      if (isRefusal(placed)) {
-        failures.push({ ...placed, number });
-      } else if (placed.isWhole && placed.splices.length > 0 && !hasWholeFile) {
-        // A reply may give its edits one by one and then the whole file, which takes their place.
-        hasWholeFile = true;
-        hunks = [];
-        failures = [];
-        splices = placed.splices;
-      } else {
-        splices = splices.concat(placed.splices);
-      }
+  for (const [at, operation] of operations.entries()) {
+    await context.job.pause();
+    const number = firstNumber + at;
+    const outcome = await outcomeOf(file, operation, context);
+    if (isRefusal(outcome)) {
+      failures.push({ ...outcome, number });
+    } else if (outcome.isWhole && outcome.splices?.length && !hasWholeFile) {
+      // A reply may give its edits one by one and then the whole file, which takes their place.
+      hasWholeFile = true;
+      hunks = [];
+      failures = [];
+      splices = outcome.splices;
+    } else {
+      for (const hunk of outcome.hunks ?? []) hunks.push({ hunk, number });
+      splices = splices.concat(outcome.splices ?? []);
     }
   }
-  const placed = await placeHunks(file, hunks, fillPlaceholders, job);
+  const placed = await placeHunks(file, hunks, fillPlaceholders, context.job);
   failures = [...failures, ...placed.failures].sort((a, b) => a.number - b.number);
-  await job.pause();
+  await context.job.pause();
   if (splices.length === 0) return { ...placed, failures };
   const all = combined([...splices, ...splicesBetween(file.lines, placed.lines)]);
-  if (!all)
-    failures.push({
-      number: operations.at(-1)?.[0] ?? 1,
-      reason: 'the reply gives two versions of the same lines. It has to choose one.',
-    });
+  if (!all) failures.push({ number: firstNumber + operations.length - 1, reason: TWO_VERSIONS });
   return { lines: spliced(file.lines, all ?? []), finalNewline: placed.finalNewline, failures };
 }
 
-/** `file` is absent when it does not exist yet. */
+/** `file` is absent when it does not exist yet. The first operation then gives its text, as it may for a blank file. */
 export async function editText(
   file: FileLines | undefined,
-  operations: Operation[],
+  operations: TextOperation[],
   context: Context,
 ): Promise<Edited> {
-  const numbered = operations.map((operation, at): [number, Operation] => [at + 1, operation]);
-  const [first] = operations;
-  if (!first || (file && (first.form === 'hunk' || !file.lines.every(isBlank)))) {
-    const old = file ?? NO_FILE;
-    const edited = await editExisting(old, numbered, context);
-    await context.job.pause();
-    const abridged = context.isProse ? undefined : abridgedLine(old, splicesBetween(old.lines, edited.lines));
-    if (abridged) edited.failures.push(abridged);
-    return edited;
+  const [first, ...others] = operations;
+  if (first && (!file || (first.form !== 'hunk' && file.lines.every(isBlank)))) {
+    const lines = newText(first, context.isProse);
+    if (isRefusal(lines)) return { lines: [], failures: [{ ...lines, number: 1 }] };
+    const edited = await editExisting(await FileLines.of(lines, context.job), others, 2, context);
+    return {
+      ...edited,
+      finalNewline: edited.finalNewline ?? (first.form !== 'create' || first.finalNewline),
+    };
   }
-  const lines = newText(first, context.isProse);
-  if (isRefusal(lines)) return { lines: [], failures: [{ ...lines, number: 1 }] };
-  const edited = await editExisting(new FileLines(lines), numbered.slice(1), context);
-  return {
-    ...edited,
-    finalNewline: edited.finalNewline ?? (first.form === 'create' ? first.finalNewline : true),
-  };
+  const old = file ?? FileLines.EMPTY;
+  const edited = await editExisting(old, operations, 1, context);
+  await context.job.pause();
+  const abridged = context.isProse ? undefined : abridgedLine(old, splicesBetween(old.lines, edited.lines));
+  if (abridged) edited.failures.push(abridged);
+  return edited;
 }

@@ -5,7 +5,7 @@ import { MAX_EDITED_FILES } from '../../../src-shared/protocol';
 import { count } from '../../../src-shared/text';
 import { diffLines } from '../../text/line-diff';
 import { joinLines, keyOf, linesWithEnds } from '../../text/lines';
-import type { Edit, Operation } from '../parse/edit-forms';
+import type { Edit, Operation, TextOperation } from '../parse/edit-forms';
 import { isListFile, isProseFile } from '../parse/file-names';
 import { readEdits, type ParsedReply } from '../parse/read-edits';
 import { hasSecrets, mask, quoteMasker, withSecrets } from '../place/masks';
@@ -31,7 +31,11 @@ const ALTERNATIVE: Operation = {
   reason: 'The reply offers more than one way to make the change. Ask the model for the one that you want.',
 };
 
-function actionOf({ exists, operations, movesTo }: Omit<FileEdits, 'file'>): PlannedFile['action'] {
+function actionOf({
+  exists,
+  operations,
+  movesTo,
+}: Omit<FileEdits, 'number' | 'file'>): PlannedFile['action'] {
   const forms = operations.map(({ form }) => form);
   if (forms.at(-1) === 'delete') return 'delete';
   if (movesTo || forms.includes('rename')) return 'rename';
@@ -71,8 +75,11 @@ function countsOf(before: string, after: string): Pick<PlannedFile, 'added' | 'r
   return counts;
 }
 
+const changesText = (operation: Operation): operation is TextOperation =>
+  ['hunk', 'code', 'create'].includes(operation.form);
+
 /** Masks the secrets in the lines that hunks look for, so that those match the masked file. */
-function withQuotesMasked({ masked, lines: file }: OpenFile, operations: Operation[]): Operation[] {
+function withQuotesMasked({ masked, lines: file }: OpenFile, operations: TextOperation[]): TextOperation[] {
   if (!hasSecrets(masked)) return operations;
   const maskQuote = quoteMasker(masked);
   return operations.map((operation) => {
@@ -119,7 +126,7 @@ async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile
 
   // A file that is deleted and then written again starts from nothing.
   const restart = edits.operations.findLastIndex(({ form }) => form === 'delete');
-  const operations = edits.operations.slice(restart + 1);
+  const operations = edits.operations.slice(restart + 1).filter(changesText);
   if (operations.length > MAX_EDITS)
     return {
       ...refused,
@@ -151,8 +158,8 @@ async function planFile(files: OpenFiles, edits: FileEdits): Promise<PlannedFile
   return { ...refused, status: 'ready', ...real, ...countsOf(before, masked) };
 }
 
-function requireFewFiles(count: number): void {
-  if (count <= MAX_EDITED_FILES) return;
+function requireFewFiles(fileCount: number): void {
+  if (fileCount <= MAX_EDITED_FILES) return;
   throw new BridgeError(
     'TOO_LARGE',
     `The reply has edits for more than ${MAX_EDITED_FILES} files. Ask the model for them in several replies.`,
@@ -248,7 +255,7 @@ export async function planEdits(
   }
 
   const all = [...homeless.values()];
-  for (const { edits, number } of byFile.all) all.push({ planned: await planFile(files, edits), number });
+  for (const edits of byFile.all) all.push({ planned: await planFile(files, edits), number: edits.number });
   const inOrder = all.sort((a, b) => a.number - b.number).map(({ planned }) => planned);
   return { files: withBlockedRefused(inOrder), note: noteOn(parsed, all.length) };
 }

@@ -14,11 +14,15 @@ export interface ProjectFile {
   path: string;
 }
 
+/** One file that may be written. Where it is `absent`, it may be created. */
+export interface Found {
+  is: 'present' | 'absent';
+  file: ProjectFile;
+}
+
 /** What a path in a reply means. */
 export type Located =
-  | { is: 'present'; file: ProjectFile }
-  /** Nothing is there, and a file may be created. */
-  | { is: 'absent'; file: ProjectFile }
+  | Found
   /** The ending of several files' paths, or a path in several roots. */
   | { is: 'ambiguous'; files: ProjectFile[] }
   /** It may not be written, whether or not it exists. `reason` is a sentence with the cause and the next step. */

@@ -356,7 +356,7 @@ export async function fillPlaceholders(
   if (placeholder === undefined) return undefined;
   const own = file.lines.slice(start, start + oldLinesOf(lines).length);
   const mayFill = removes && likenessToPlaceholder(placeholder) && placeholder.trim() !== '...';
-  const splices = mayFill && (await placeExcerpt(new FileLines(own), newLinesOf(lines), '', job));
+  const splices = mayFill && (await placeExcerpt(await FileLines.of(own, job), newLinesOf(lines), '', job));
   if (splices && !isRefusal(splices)) return shiftedBy(start, splices);
   const near = [{ from: start, to: start + own.length }];
   return {

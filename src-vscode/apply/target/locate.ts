@@ -37,7 +37,7 @@ const MAX_PATH_CHARS = 1024;
 const MAX_NAMES_IN_PATH = 64;
 const MAX_CANDIDATES = 20;
 
-export const projectFileAt = (uri: vscode.Uri): ProjectFile => ({
+const projectFileAt = (uri: vscode.Uri): ProjectFile => ({
   id: uri.toString(),
   path: relativePath(uri),
 });
@@ -160,7 +160,7 @@ const MAX_CHARS_READ = 16 * 1024 * 1024;
 /** For all the searches of one reply together. */
 const MAX_SEARCH_MS = 1500;
 const MAX_FOUND = 5;
-/** Only these, which hold the most, are masked and counted again. */
+/** Masking is slow, so only this many files, those with the most hits, are masked and counted again. */
 const MAX_MASKED = 50;
 
 interface SearchedFile extends Place {
@@ -185,10 +185,7 @@ async function* placesToSearch(job: Job): AsyncGenerator<Place> {
   }
 }
 
-/**
- * Finds the file that code with no path belongs to. It runs at every `@`, so it reads only so much. One of these
- * serves a reply, and reads the files once for all of its blocks.
- */
+/** Finds the files that code with no path may belong to. It reads them once for all the blocks of a reply. */
 export class ContentSearch {
   private files?: Promise<SearchedFile[]>;
   private endsAt = Infinity;
@@ -198,7 +195,7 @@ export class ContentSearch {
     private readonly job: Job,
   ) {}
 
-  async filesHolding(wanted: string[]): Promise<vscode.Uri[]> {
+  async filesHolding(wanted: string[]): Promise<ProjectFile[]> {
     this.files ??= this.readFiles();
     const hits: { file: SearchedFile; held: number }[] = [];
     for (const file of await this.files) {
@@ -210,17 +207,17 @@ export class ContentSearch {
     }
     hits.sort((a, b) => b.held - a.held);
 
-    const found = new Map<string, { uri: vscode.Uri; held: number }>();
+    const found: (Writable & { held: number })[] = [];
     for (const { file } of hits.slice(0, MAX_MASKED)) {
       await this.job.pause();
       // Counted again once masked: a hit inside a secret would give it away.
       const path = relativePath(uriBelow(file.folder.uri, file.path));
       const held = countHeld(new Masker().text(file.text, { path }), wanted);
       const target = held > 0 ? await this.locator.judge(file) : undefined;
-      if (target && !isRefusal(target)) found.set(target.uri.toString(), { uri: target.uri, held });
+      if (target && !isRefusal(target)) found.push({ ...target, held });
     }
-    const mostFirst = [...found.values()].sort((a, b) => b.held - a.held);
-    return mostFirst.slice(0, MAX_FOUND).map(({ uri }) => uri);
+    const mostFirst = eachOnce(found).sort((a, b) => b.held - a.held);
+    return mostFirst.slice(0, MAX_FOUND).map(({ uri }) => projectFileAt(uri));
   }
 
   private async readFiles(): Promise<SearchedFile[]> {

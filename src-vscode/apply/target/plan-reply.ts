@@ -15,7 +15,7 @@ import { placeOf } from '../../workspace/paths';
 import { planEdits, refusedFile, withBlockedRefused } from '../plan/plan';
 import type { Plan, PlannedFile, Project, ProjectFile } from '../plan/project';
 import { newFileState, readState, textOf, unsavedDocumentsOf, withText, type FileState } from './file-state';
-import { ContentSearch, Locator, projectFileAt, type Asker } from './locate';
+import { ContentSearch, Locator, type Asker } from './locate';
 import { requireEditsAllowed } from './write-rules';
 
 /** The folder comes from the id, and the last name from the path, which has the new case after a rename. */
@@ -39,7 +39,7 @@ function projectOf(locator: Locator, states: Map<string, FileState>, job: Job): 
       return { text: textOf(state) };
     },
     secretsIn: setting('maskSecrets') ? (text, { path }) => masker.secretsIn({ text, path }, job) : undefined,
-    filesHolding: async (texts) => (await search.filesHolding(texts)).map(projectFileAt),
+    filesHolding: (texts) => search.filesHolding(texts),
     job,
   };
 }
