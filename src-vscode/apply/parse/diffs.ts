@@ -46,11 +46,11 @@ function noteMissingNewline(hunk: Hunk): void {
 
 /** Drops the empty lines at each hunk's end, which only set it apart. The file's own would start with a space. */
 function withoutGaps(body: string[]): string[] {
-  let isAtHunkEnd = true;
-  const kept = body.toReversed().filter((line) => {
-    if (line !== '') isAtHunkEnd = line.startsWith('@@');
-    return line !== '' || !isAtHunkEnd;
-  });
+  const kept: string[] = [];
+  for (const line of body.toReversed()) {
+    const below = kept.at(-1) ?? '@@';
+    if (line !== '' || !below.startsWith('@@')) kept.push(line);
+  }
   return kept.reverse();
 }
 
@@ -161,6 +161,10 @@ function sectionsIn(lines: string[]): Section[] {
   return sections;
 }
 
+/** `cart.py.orig` against `cart.py`, and `old/cart.py` against `new/cart.py`, are two versions of one file. */
+const isVersionName = (path?: string | null): boolean =>
+  /\.(?:orig|bak|old|new)$|^(?:old|new|original|modified|before|after)(?:\/|$)/.test(path ?? '');
+
 function operationsOf({ oldPath, newPath, isRename, problem, body }: Section): Operation[] {
   if (problem) return [{ form: 'broken', reason: problem }];
   const hunks = readHunks(body);
@@ -172,10 +176,7 @@ function operationsOf({ oldPath, newPath, isRename, problem, body }: Section): O
       { form: 'create', lines: newLinesOf(linesIn(hunks)), finalNewline: hunks[0]?.finalNewline ?? true },
     ];
   const edits = hunks.map((hunk): Operation => ({ form: 'hunk', hunk }));
-  // `cart.py.orig` against `cart.py`, and `old/cart.py` against `new/cart.py`, are one file.
-  const isBackup = /\.(?:orig|bak|old|new)$|^(?:old|new|original|modified|before|after)(?:\/|$)/;
-  const moves =
-    isRename || (oldPath !== newPath && !isBackup.test(oldPath ?? '') && !isBackup.test(newPath ?? ''));
+  const moves = isRename || (oldPath !== newPath && !isVersionName(oldPath) && !isVersionName(newPath));
   return moves && newPath ? [{ form: 'rename', to: newPath }, ...edits] : edits;
 }
 

@@ -38,6 +38,7 @@ export class FileLines {
   /** How many lines are indented with a tab, and how many with spaces. */
   readonly indented = { tabs: 0, spaces: 0 };
   private readonly byKey = new Map<string, number[]>();
+  /** The answers of `placesAsDeep`, since a line such as `}` has thousands of places to filter. */
   private readonly byText = new Map<string, number[]>();
   /** Only plain code needs it, so it waits for a use. */
   private madeOutline?: Outline;

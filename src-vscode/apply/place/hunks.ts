@@ -13,7 +13,7 @@ import { endOfStatement } from '../../text/definitions';
 import { hasWords, isTrivial, keyOf, type Span } from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../parse/edit-forms';
 import { FileLines, findLines, findPart, type Matches } from './file-lines';
-import { addTo, firstIndex, theOnly } from './lists';
+import { firstIndex, theOnly } from './lists';
 import { absent, ambiguous, findHunk, piecesOf, spliceOfPart, splicesAt } from './one-hunk';
 import { spliced, type Splice, type Unplaced } from './splices';
 
@@ -129,8 +129,9 @@ function earliest(all: Attempt[]): number[] | undefined {
 /** Packs the hunks in their order from the top of the file, then from the bottom. One that does not move is settled. */
 function settleByOrder(all: Attempt[]): void {
   const first = earliest(all);
+  if (!first) return;
   let next = Infinity;
-  for (let at = all.length - 1; first && at >= 0; at--) {
+  for (let at = all.length - 1; at >= 0; at--) {
     const attempt = all[at] as Attempt;
     const { length, starts } = attempt;
     const latest = starts[firstIndex(starts, (other) => other + length > next) - 1] ?? 0;
@@ -143,22 +144,16 @@ function settleByOrder(all: Attempt[]): void {
 async function settle(file: FileLines, all: Attempt[], trustsNumbers: boolean, job: Job): Promise<void> {
   const found = all.filter(({ starts }) => starts.length > 0);
   const offset = trustsNumbers ? offsetOfNumbers(found) : undefined;
-  const twins = new Map<string, Attempt[]>();
   for (const attempt of found.filter(({ starts }) => starts.length > 1)) {
     await job.pause();
     const { hunk, length, starts } = attempt;
     const atEnd = hunk.isAtEnd ? starts.filter((start) => start + length === file.lines.length) : [];
-    const hints = [atEnd, byNumber(attempt, offset), underHeadings(file, hunk, starts)].filter(
-      (hint) => hint.length > 0,
-    );
-    const agreed = (hints[0] ?? []).filter((start) => hints.every((hint) => hint.includes(start)));
+    const hints = [atEnd, byNumber(attempt, offset), underHeadings(file, hunk, starts)];
+    const [hinted = [], ...others] = hints.filter((hint) => hint.length > 0);
+    const agreed = hinted.filter((start) => others.every((hint) => hint.includes(start)));
     if (agreed.length > 0) attempt.starts = agreed;
-    addTo(twins, `${length} ${attempt.starts[0]} ${attempt.starts.length}`, attempt);
   }
-  if (twins.size === 0) return;
   settleByOrder(found);
-  // Three hunks that match the same three places take them in order, even if the other hunks are out of order.
-  for (const group of twins.values()) settleByOrder(group);
 }
 
 const addsWords = (lines: HunkLine[]): boolean =>
@@ -281,16 +276,17 @@ export async function placeHunks(
     for (const attempt of attempts) {
       await job.pause();
       const outcome = await outcomeOf(file, attempt, fill, job);
-      if (isRefusal(outcome) || outcome.flatMap(pointsOf).some((point) => taken.has(point))) {
+      const points = isRefusal(outcome) ? [] : outcome.flatMap(pointsOf);
+      if (isRefusal(outcome) || points.some((point) => taken.has(point))) {
         pending.push(attempt.edit);
         if (isRefusal(outcome) && attempt.applied !== 'surely')
           placed.failures.push({ ...outcome, number: attempt.edit.number });
         continue;
       }
-      for (const point of outcome.flatMap(pointsOf)) taken.add(point);
+      for (const point of points) taken.add(point);
       for (const splice of outcome) splices.push(splice);
-      if ((attempt.starts[0] ?? -1) + attempt.length === file.lines.length)
-        placed.finalNewline = attempt.hunk.finalNewline;
+      const endsFile = (attempt.starts[0] ?? -1) + attempt.length === file.lines.length;
+      if (endsFile) placed.finalNewline = attempt.hunk.finalNewline;
     }
     placed.lines = spliced(file.lines, splices);
     if (pending.length === 0 || pending.length === attempts.length) return placed;

@@ -166,7 +166,7 @@ function requireFewFiles(fileCount: number): void {
   );
 }
 
-/** It keeps none of a planned file's texts, and no lines to show the model. */
+/** A refusal with only the file's names and action: no texts, and no lines to show the model. */
 export function refusedFile(
   { path, from, action }: Pick<PlannedFile, 'path' | 'from' | 'action'>,
   reason: string,
@@ -230,6 +230,7 @@ export async function planEdits(
   answers?: Map<string, ProjectFile>,
 ): Promise<Plan> {
   const parsed = await readEdits(reply, project.job);
+  // This spares looking up hundreds of paths, where the labels alone show that they are too many.
   const labels = parsed.edits.flatMap(({ paths, namedBy }) => (namedBy === 'label' ? paths : []));
   requireFewFiles(new Set(labels).size);
   const files = new OpenFiles(project);

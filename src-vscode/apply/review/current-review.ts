@@ -16,7 +16,7 @@ import { Locator, type Asker } from '../target/locate';
 import { keepRefusals, planReply, proposalOf } from '../target/plan-reply';
 import { requireEditsAllowed } from '../target/write-rules';
 import { showAccepted, writeAccepted, type Accepted } from './accept';
-import { closeTabs, inTurn, inTurnShown, Review, TITLE_START } from './review';
+import { inTurn, inTurnShown, Review, TITLE_START } from './review';
 import { followEditorUndo, offerUndo, rememberForUndo } from './undo';
 
 /** The last review that was opened. It counts only while its tab is open, so closing the tab discards it. */

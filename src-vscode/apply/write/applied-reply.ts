@@ -76,6 +76,7 @@ export class AppliedReply {
     }));
     const left = this.changes.filter((change) => !possible.some(({ applied }) => applied === change));
     const removed = new Set(left.flatMap(({ from, to }) => linesOnlyIn(from, to)));
+    // A new file may hold the text of a deleted one, so it stays until that one is back.
     const isDeletionLeft = left.some(({ to }) => !to);
     // Code that the reply moved stays in its new file until it is back in the old one.
     const safe = possible.filter(({ applied: { from, to } }) => {

@@ -114,6 +114,7 @@ class Transaction {
   private readonly copies: string[] = [];
   /** The changes of which every step has been made. */
   private readonly complete = new Set<FileChange>();
+  /** The change that steps are being made for, which a failure names. */
   private current: FileChange = {};
 
   constructor(
@@ -309,6 +310,7 @@ class Transaction {
     }
     for (const folder of this.madeFolders.toReversed()) disk.removeFolderIfEmpty(folder);
 
+    // A change that was complete, and of which no step could be taken back, still holds. Undo has to know of it.
     const isWhollyStuck = (change: FileChange): boolean =>
       stuck.get(change)?.length === this.steps.filter((step) => step.change === change).length;
     const done = [...this.complete].filter(isWhollyStuck);
