@@ -6,8 +6,6 @@ export interface Section {
   header: string[];
   language?: string;
   text: string;
-  /** Spares a search of a long text, when the caller has already called `fenceFor`. */
-  fence?: string;
 }
 
 export const TAGS = [...new Set(Object.values(SOURCE_KINDS).map(({ tag }) => tag))];
@@ -38,7 +36,8 @@ export function fenceFor(text: string): string {
   return fence;
 }
 
-function fencesAround(text: string, language: string, fence = fenceFor(text)): [string, string] {
+function fencesAround(text: string, language: string): [string, string] {
+  const fence = fenceFor(text);
   const lineEnd = text === '' || text.endsWith('\n') ? '' : '\n';
   return [`${fence}${language.replace(/[\s`]/g, '')}\n`, lineEnd + fence];
 }
@@ -46,8 +45,8 @@ function fencesAround(text: string, language: string, fence = fenceFor(text)): [
 export const fenced = (text: string, language: string): string => fencesAround(text, language).join(text);
 
 /** What stands before a section's text, and what after it. */
-export function frameOf({ header, language, text, fence }: Section): [string, string] {
-  const [opening, closing] = language === undefined ? ['', ''] : fencesAround(text, language, fence);
+export function frameOf({ header, language, text }: Section): [string, string] {
+  const [opening, closing] = language === undefined ? ['', ''] : fencesAround(text, language);
   return [header.map((line) => `${escapeControls(line)}\n`).join('') + opening, closing];
 }
 

@@ -1,6 +1,6 @@
 // What stands between a block's tags: each section masked, fenced and measured.
 import { createHash } from 'node:crypto';
-import { fenceFor, frameOf } from '../../src-shared/block/format';
+import { frameOf } from '../../src-shared/block/format';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
@@ -19,7 +19,6 @@ interface Size {
 /** What was worked out about a whole file in which nothing was masked. Its text is no part of it. */
 interface Findings extends Size {
   digest: string;
-  fence: string;
   /** All else that they depend on. */
   circumstances: unknown[];
 }
@@ -63,13 +62,12 @@ export class Body {
       known || section.isMasked ? { text: section.text } : await masker.maskFile(section, job, this.doing);
     const { text } = masked;
     const file = gives && noteFile(gives, section, { ...masked, isMasked: masker.isOn }, known?.digest);
-    const fence = known?.fence ?? fenceFor(text);
-    const [before, after] = frameOf({ header, language, text, fence });
+    const [before, after] = frameOf({ header, language, text });
     // A file's digest tells its section from any other, and spares hashing the text twice.
     if (file) this.hash.update(`${header.join()} ${language} ${file.digest}`);
     const { tokens, bytes } = known ?? (await this.measure(before + text + after, !file));
     if (stamp && !known && file && text === section.text) {
-      findings.set(stamp, { tokens, bytes, fence, digest: file.digest, circumstances }, 1);
+      findings.set(stamp, { tokens, bytes, digest: file.digest, circumstances }, 1);
     }
 
     this.chunks.push(before, text, `${after}\n`);
