@@ -328,7 +328,8 @@ export class Screen {
 
   /** What has been written since the climb, in place of the lines that it passed and below them. */
   private writtenSince({ passed, top }: Climb): string[] {
-    return this.lines.slice(top).flatMap((line) => (passed.includes(line) ? [] : line.cells));
+    const written = this.lines.slice(top).filter((line) => !passed.includes(line));
+    return written.map(({ cells }) => cells);
   }
 
   /** The doubtful lines of the last climb that are gone from the screen, with no later state in their place. */
