@@ -45,6 +45,8 @@ const LINES_THEN_FILE = new RegExp(`${LINES} (?:of|in|from) ${FILE}(?![\\w/-])`,
 const FUNCTION =
   /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
 const MAX_NAMES = 20;
+/** `FUNCTION` takes time by the square of a span's length, and runs on the page's thread. */
+const MAX_NAME_CHARS = 300;
 
 /** The reply's own words, before VS Code has looked for any. */
 interface MentionedWords {
@@ -107,7 +109,8 @@ export function mentionsIn(reply: string): MentionedWords {
   const byLikeness = paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one));
   const likeliest = new Set(byLikeness.slice(0, MAX_PATHS));
   const places = found.filter(({ path }) => likeliest.has(path)).map(({ place }) => place);
-  const names = spans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []);
+  const shortSpans = spans.filter((span) => span.length <= MAX_NAME_CHARS);
+  const names = shortSpans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []);
   return {
     paths: paths.filter((path) => likeliest.has(path)),
     places: distinct(places).slice(0, MAX_PATHS),

@@ -117,3 +117,7 @@ test('a path is found wherever it stands in a random reply', () => {
     assert.ok(pathsIn(reply).includes(path), `seed ${seed}`);
   }
 });
+
+test('inline code that is far longer than any name is not read as one', () => {
+  assert.deepEqual(mentionsIn(`\`${'aB'.repeat(1000)}\` and \`aB\``).names, ['aB']);
+});
