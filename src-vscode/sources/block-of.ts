@@ -124,10 +124,9 @@ export async function liveStates(job: Job): Promise<LiveStates> {
   const untilAnswered = job.until(answered.signal);
   const inTime: LiveStates = {};
   const glances = LIVE_KINDS.map(async (kind) => {
-    const state = await KINDS[kind].glance(untilAnswered, new Masker());
-    if (!answered.signal.aborted) inTime[kind] = state;
+    inTime[kind] = await KINDS[kind].glance(untilAnswered, new Masker());
   });
   await within(GLANCE_MS, Promise.allSettled(glances));
   answered.abort();
-  return inTime;
+  return Object.fromEntries(LIVE_KINDS.filter((kind) => inTime[kind]).map((kind) => [kind, inTime[kind]]));
 }
