@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
-import { project } from '../../rig/files';
 import { until } from '../../rig/wait';
 import { APP, demoChat, demoWindow, root } from '../scenes/demo';
 import { editOf, listEdits, newFile, READY, scriptedChat } from '../scenes/edits';
