@@ -20,7 +20,7 @@ import {
   isFresh,
   uriOf,
   type CurrentFile,
-  type ListedFile,
+  type IndexedFile,
 } from './current-files';
 import { findSnippet } from './patch';
 import { renamesAmong } from './renames';
@@ -66,7 +66,7 @@ class Comparer {
   private readonly lost: SentFile[] = [];
   private readonly groupKeys = new Map<string, Set<string>>();
   /** What the folders and sets hold now, by key. `since` is when the model last heard of its group. */
-  private readonly listed = new Map<string, ListedFile & { since: number }>();
+  private readonly listed = new Map<string, IndexedFile & { since: number }>();
   private readonly gone = new Map<string, SentFile>();
   private readonly added: CurrentFile[] = [];
   private chars = 0;
@@ -170,7 +170,7 @@ class Comparer {
   }
 
   /** A file that cannot be given is named only if it has changed since the model last heard of its folder. */
-  private async addNew(file: ListedFile & { since: number }): Promise<void> {
+  private async addNew(file: IndexedFile & { since: number }): Promise<void> {
     const isNews = (): boolean => isFresh(file, file.since);
     if (isUsuallyBinary(file.path) && !isNews()) return;
     const now = await this.current.readListed(file, file);

@@ -27,7 +27,7 @@ import {
   type Place,
 } from '../workspace/paths';
 import { excerptOfFile, type FileExcerpt } from '../workspace/reader';
-import { patchOf, type Patch } from './patch';
+import { patchOf, type SentPatch } from './patch';
 import { isAlike, isSameText, type Rename } from './renames';
 import { earlierText, keyOf, type FileAt, type SentFile } from './sent-blocks';
 
@@ -57,7 +57,7 @@ export interface CurrentFile extends FileAt, MaskedText {
 }
 
 /** A file that the index has in a workspace folder. */
-export type ListedFile = FileAt & Place;
+export type IndexedFile = FileAt & Place;
 
 interface Root {
   disk: Disk;
@@ -144,7 +144,7 @@ export class CurrentFiles {
   }
 
   /** Nothing when the text that was sent is lost. */
-  async patchSince(was: SentFile, now: CurrentFile): Promise<Patch | undefined> {
+  async patchSince(was: SentFile, now: CurrentFile): Promise<SentPatch | undefined> {
     const earlier = await this.maskedEarlier(was, now);
     return earlier && this.job.run(patchOf(earlier.text, now.text, was.lines));
   }
@@ -224,7 +224,7 @@ export async function filesOfGroup(group: Source, patterns: string[], job: Job):
 }
 
 /** The files that a move can have made: those of a folder that has changed, and those with one of these names. */
-async function* strangers(names: Set<string>, since: number, job: Job): AsyncGenerator<ListedFile> {
+async function* strangers(names: Set<string>, since: number, job: Job): AsyncGenerator<IndexedFile> {
   for (const folder of workspaceFolders().filter(({ uri }) => uri.scheme === 'file')) {
     const root = folder.uri.toString();
     for (const listing of (await indexOf(folder).walk('', job)).listings) {

@@ -11,7 +11,7 @@ type Lines = [number, number];
 /** The search for a lost snippet hashes no more than this. */
 const MAX_SEARCHED_CHARS = 20_000_000;
 
-export interface Patch {
+export interface SentPatch {
   /** Empty when nothing that was sent differs. */
   hunks: string;
   /** Where the lines of a snippet are now. */
@@ -19,7 +19,7 @@ export interface Patch {
 }
 
 /** With `lines`, only changes to those lines of `earlier` are told. */
-export function* patchOf(earlier: string, now: string, lines?: Lines): InSteps<Patch> {
+export function* patchOf(earlier: string, now: string, lines?: Lines): InSteps<SentPatch> {
   const before = linesWithEnds(earlier);
   yield;
   const after = linesWithEnds(now);

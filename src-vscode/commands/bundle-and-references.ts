@@ -7,7 +7,7 @@ import { estimateTokens } from '../../src-shared/tokens';
 import { assembleBundle, markdownOf, readSelections } from '../activity/assemble';
 import type { Selection } from '../activity/bundle-schema';
 import { referenceLine, span } from '../activity/wording';
-import { withoutLinks } from '../plain-text';
+import { withoutLinks } from '../notifications';
 import { Masker } from '../secrets/masker';
 import { setting } from '../settings';
 import { activeEditor, hasSelection, showsUserFile } from '../workspace/editors';

@@ -12,7 +12,7 @@ import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
 import type { Bridge } from '../bridge/bridge';
-import { withoutLinks } from '../plain-text';
+import { withoutLinks } from '../notifications';
 import { addToSet, chosenFrom } from '../search/save-set';
 import type { ChunkedText } from '../text/chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';

@@ -60,7 +60,7 @@ export function parseRange(text: string): { from: string; dots: string; to: stri
 }
 
 /** The hashes that a diff runs between. With no `to`, it ends at the working tree. */
-interface Span {
+interface CommitRange {
   from: string;
   to?: string;
 }
@@ -69,7 +69,7 @@ interface Span {
  * The span of `main` starts where the current branch left it. A range such as `v1..v2` is read as `git diff`
  * reads it.
  */
-export async function spanOf(git: Git, base: string): Promise<Span | Refusal> {
+export async function spanOf(git: Git, base: string): Promise<CommitRange | Refusal> {
   if (!(await hasCommits(git))) return { reason: NO_COMMITS };
   const range = parseRange(base);
   const [fromName, toName] = range ? [range.from || 'HEAD', range.to || 'HEAD'] : [base, 'HEAD'];
@@ -147,7 +147,7 @@ export async function commitAt(git: Git, ref: string): Promise<Commit | undefine
 }
 
 /** The newest first. */
-export const commitsIn = (git: Git, { from, to = 'HEAD' }: Span, most: number): Promise<Commit[]> =>
+export const commitsIn = (git: Git, { from, to = 'HEAD' }: CommitRange, most: number): Promise<Commit[]> =>
   log(git, `--max-count=${most}`, `${from}..${to}`, ...withinDirectory(git));
 
 /** The newest commits of any branch whose messages hold all of `words`. A stash is on no branch. */

@@ -7,7 +7,7 @@ import { resolveRealPath } from '../workspace/file-identity';
 import { isVersionControlData, stepsOf, VERSION_CONTROL_DATA, withoutSlash } from '../workspace/path-strings';
 import {
   outermostScope,
-  Repository,
+  RepositoryRules,
   scopeInside,
   scopeOfRepository,
   withIgnoreFile,
@@ -20,7 +20,7 @@ import {
   markChanged,
   markRetracked,
   MAX_ENTRIES,
-  type Change,
+  type ReportedChange,
   type Folder,
   type Listing,
   type Walk,
@@ -60,7 +60,7 @@ export class FolderIndex {
   }
 
   /** Takes the watcher's word, whatever the stamps say. `steps` are the names down to what has changed. */
-  noteChange(steps: string[], change: Change): void {
+  noteChange(steps: string[], change: ReportedChange): void {
     if (markChanged(this.root, steps, change)) this.version++;
   }
 
@@ -190,13 +190,13 @@ export class FolderIndex {
    * The repository at `folder`. A new object has every folder in it read again, so it stays the same one while only
    * its tracked files change, and just the listings on the way to those are marked.
    */
-  private async repositoryAt(folder: Folder): Promise<Repository | undefined> {
+  private async repositoryAt(folder: Folder): Promise<RepositoryRules | undefined> {
     const { localRoot } = this.disk;
     const facts = localRoot && (await ignoreFactsAt(`${localRoot}/${folder.path}`, this.gitProgram));
     if (!facts) return undefined;
     const known = folder.listing?.repository;
     const retracked = known?.follow(facts) ?? 'too-much';
-    if (retracked === 'too-much') return new Repository(facts);
+    if (retracked === 'too-much') return new RepositoryRules(facts);
     for (const path of retracked) markRetracked(folder, path.split('/'));
     if (retracked.length > 0) this.version++;
     return known;
@@ -223,7 +223,7 @@ export class FolderIndex {
   private async read(
     folder: Folder,
     size: number,
-    known: Repository | undefined,
+    known: RepositoryRules | undefined,
     job: Job,
   ): Promise<Listing> {
     const { path, listing: last } = folder;
@@ -268,7 +268,11 @@ export class FolderIndex {
   }
 }
 
-function scopeOf({ path, scope: outer }: Folder, repository?: Repository, ignoreFileText?: string): Scope {
+function scopeOf(
+  { path, scope: outer }: Folder,
+  repository?: RepositoryRules,
+  ignoreFileText?: string,
+): Scope {
   const scope = repository ? scopeOfRepository(outer, path, repository) : outer;
   return ignoreFileText === undefined ? scope : withIgnoreFile(scope, path, ignoreFileText);
 }

@@ -62,7 +62,7 @@ function trackedTestOf({ trackedPaths, ignoreCase, composesNames }: IgnoreFacts)
 const rulesIn = (facts: IgnoreFacts): object => ({ ...facts, trackedPaths: undefined });
 
 /** What git says of one repository. It outlasts a `git add`, after which only that file's folder is listed again. */
-export class Repository {
+export class RepositoryRules {
   /** True of a tracked file, and of the folders on the way to one. */
   tracks: (path: string) => boolean;
 
@@ -83,7 +83,7 @@ export class Repository {
 }
 
 /** A repository answers to its own ignore files alone, so those of the folders around it are dropped. */
-export function scopeOfRepository(outer: Scope, folder: string, repository: Repository): Scope {
+export function scopeOfRepository(outer: Scope, folder: string, repository: RepositoryRules): Scope {
   const { facts } = repository;
   const { ruleFiles, ignoreCase, composesNames } = facts;
   const layers = ruleFiles.map((file) => layerOf({ ...file, base: folder }, facts));

@@ -5,7 +5,7 @@ import type { Job } from '../pace';
 import type { Entry } from '../workspace/disk';
 import { folded } from '../workspace/file-identity';
 import { isVersionControlData, VERSION_CONTROL_DATA } from '../workspace/path-strings';
-import { ignoredBy, matchRule, scopeInside, type Repository, type Scope } from './ignore-scope';
+import { ignoredBy, matchRule, scopeInside, type RepositoryRules, type Scope } from './ignore-scope';
 import type { FolderNames } from './packed-names';
 
 export const MAX_ENTRIES = 1_000_000;
@@ -34,7 +34,7 @@ export interface Listing extends FolderNames {
   changes?: number;
   ignoreFile?: { text: string; stamp?: string };
   /** Set at the root of a repository, and for the workspace folder when that lies inside one. */
-  repository?: Repository;
+  repository?: RepositoryRules;
 }
 
 /** A folder that may not have been read yet. `scope` holds the rules from the folders above it. */
@@ -154,7 +154,7 @@ export function filesInTreeOrder(folders: FolderNames[]): string[] {
 }
 
 /** What the watcher reports. A file that is `altered` leaves its folder's names as they were. */
-export type Change = 'altered' | 'came-or-went';
+export type ReportedChange = 'altered' | 'came-or-went';
 
 /** The names from `root` down to `path`, if it may lie there. macOS's watcher composes names that the disk does not. */
 export function stepsBelow(root: string, path: string): string[] | undefined {
@@ -190,7 +190,7 @@ function subfolderOf({ listing }: Folder, step: string): Folder | 'skipped' | un
  * Marks the listings that a change at `steps` below `root` has put out of date, and says whether there are any.
  * A new `src/a.ts` marks `src/`. An edit to it marks nothing, nor does a new file in an ignored folder.
  */
-export function markChanged(root: Folder, steps: string[], change: Change): boolean {
+export function markChanged(root: Folder, steps: string[], change: ReportedChange): boolean {
   const name = steps.at(-1);
   let folder = root;
   for (const [depth, step] of steps.slice(0, -1).entries()) {

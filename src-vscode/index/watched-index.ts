@@ -7,7 +7,7 @@ import { nameOf } from '../workspace/path-strings';
 import { diskAt, workspaceFolders, type Place } from '../workspace/paths';
 import { FolderIndex } from './folder-index';
 import { forgetKeptTexts } from './kept-texts';
-import { stepsBelow, type Change, type Walk } from './listing';
+import { stepsBelow, type ReportedChange, type Walk } from './listing';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
 const BETWEEN_CHECKS_MS = 1000;
@@ -27,7 +27,7 @@ class WatchedIndex extends FolderIndex {
 
   constructor(folder: vscode.WorkspaceFolder) {
     super(diskAt(folder.uri), setting('exclude', folder.uri), gitProgram);
-    const onChange = (uri: vscode.Uri, change: Change): void => {
+    const onChange = (uri: vscode.Uri, change: ReportedChange): void => {
       const steps = stepsBelow(folder.uri.path, uri.path);
       if (!steps) return;
       this.noteChange(steps, change);

@@ -1,7 +1,7 @@
 // The ways in which code and configuration give a value to a name: `password: tulip`, `setPassword("tulip")`,
 // `<password>tulip</password>` and more. Each is one of `FORMS`, at the end, and only says where the value stands.
 import type { Secret } from './secret';
-import { bareAt, blockAt, matchAt, quotedAt, spanAt, type FileKind, type Span } from './syntax';
+import { bareAt, blockAt, matchAt, quotedAt, spanAt, type FileKind, type Offsets } from './syntax';
 
 /** A name in a text, and the secrets found there so far. */
 export interface NameInText {
@@ -15,7 +15,7 @@ export interface NameInText {
 
 /** A value that may be given to the name. If it `isDoubtful`, as in prose, plain words in it are no secret. */
 interface Candidate {
-  span: Span | undefined;
+  span: Offsets | undefined;
   isDoubtful?: boolean;
 }
 
@@ -29,7 +29,7 @@ function after({ text, end }: NameInText, pattern: RegExp): number | undefined {
   return match ? end + match[0].length : undefined;
 }
 
-function quotedAfter(place: NameInText, pattern: RegExp): Span | undefined {
+function quotedAfter(place: NameInText, pattern: RegExp): Offsets | undefined {
   const at = after(place, pattern);
   return at === undefined ? undefined : quotedAt(place.text, at);
 }

@@ -2,7 +2,7 @@
 // Kubernetes Secret.
 import { endOfLine } from '../../src-shared/text';
 import type { Secret } from './secret';
-import { indentAt, linesBelow, matchAt, quotedAt, STARTS_BLOCK, type Span } from './syntax';
+import { indentAt, linesBelow, matchAt, quotedAt, STARTS_BLOCK, type Offsets } from './syntax';
 import { isExample, isTemplate } from './values';
 
 /** `-----BEGIN RSA PRIVATE KEY-----` and its END line, or what PuTTY writes in their place. */
@@ -180,11 +180,11 @@ function takeInOneLine(text: string, found: Secret[]): void {
   }
 }
 
-function takeValues(text: string, lines: Span[], found: Secret[]): void {
+function takeValues(text: string, lines: Offsets[], found: Secret[]): void {
   let blockIndent = Infinity;
   for (const [start, end] of lines) {
     const indent = start - (text.lastIndexOf('\n', start) + 1);
-    let value: Span = [start, end];
+    let value: Offsets = [start, end];
     if (indent <= blockIndent) {
       const at = start + (matchAt(ENTRY, text, start)?.[0].length ?? end - start);
       blockIndent = matchAt(STARTS_BLOCK, text, at) ? indent : Infinity;

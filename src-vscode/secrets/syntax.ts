@@ -23,10 +23,10 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
   return pattern.exec(text);
 }
 
-export type Span = [start: number, end: number];
+export type Offsets = [start: number, end: number];
 
 /** The last group that matched, of a pattern with the flags `d` and `y`. */
-export function spanAt(pattern: RegExp, text: string, at: number): Span | undefined {
+export function spanAt(pattern: RegExp, text: string, at: number): Offsets | undefined {
   return matchAt(pattern, text, at)?.indices?.findLast(Boolean);
 }
 
@@ -123,7 +123,7 @@ const STRINGS = [
 ];
 const QUOTED = new RegExp(`${WRAPPER}${PREFIX}(?:${STRINGS.join('|')})`, 'dy');
 
-export const quotedAt = (text: string, at: number): Span | undefined => spanAt(QUOTED, text, at);
+export const quotedAt = (text: string, at: number): Offsets | undefined => spanAt(QUOTED, text, at);
 
 /** YAML's tags and aliases, and the start of a string, a list or a block. */
 const STARTS_NO_VALUE = /[\s"'`[{|>\\]|[*!&][a-zA-Z_!][\w-]{0,80}(?:\s|$)|# /y;
@@ -144,7 +144,12 @@ const LONG_NUMBER = /(\d{6,64})(?=[\s,}]|$)/dy;
  * A value without quotes. It `reaches` over the line in `password: blue horse`, and over a word in `{pw: a, id:
  * 1}`.
  */
-export function bareAt(text: string, at: number, file: FileKind, reaches: 'line' | 'word'): Span | undefined {
+export function bareAt(
+  text: string,
+  at: number,
+  file: FileKind,
+  reaches: 'line' | 'word',
+): Offsets | undefined {
   if (file.syntax === 'source') return spanAt(NO_EXPRESSION, text, at);
   if (file.syntax === 'data') return spanAt(NO_EXPRESSION, text, at) ?? spanAt(LONG_NUMBER, text, at);
   const start = at + (matchAt(ANCHOR, text, at)?.[0].length ?? 0);
@@ -171,9 +176,9 @@ export function indentAt(text: string, lineStart: number): number {
 }
 
 /** The lines after the one that holds `at`, for as long as they are indented further than it. */
-export function linesBelow(text: string, at: number): Span[] {
+export function linesBelow(text: string, at: number): Offsets[] {
   const indent = indentAt(text, text.lastIndexOf('\n', at) + 1);
-  const lines: Span[] = [];
+  const lines: Offsets[] = [];
   let lineStart = endOfLine(text, at) + 1;
   while (lineStart < text.length) {
     const start = lineStart + indentAt(text, lineStart);
@@ -190,7 +195,7 @@ export function linesBelow(text: string, at: number): Span[] {
 /** After these, YAML's value is the indented lines below. */
 export const STARTS_BLOCK = /(?<=: {1,40})[|>][+-]?[ \t]{0,40}$/my;
 
-export function blockAt(text: string, at: number, file: FileKind): Span[] | undefined {
+export function blockAt(text: string, at: number, file: FileKind): Offsets[] | undefined {
   const isBlock = file.syntax !== 'source' && matchAt(STARTS_BLOCK, text, at);
   return isBlock ? linesBelow(text, at) : undefined;
 }

@@ -4,7 +4,7 @@ import type { BlockIds } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { compare, type Difference } from '../changes/compare';
 import { CurrentFiles, uriOf, type CurrentFile } from '../changes/current-files';
-import type { Patch } from '../changes/patch';
+import type { SentPatch } from '../changes/patch';
 import { GONE, keyOf, noteFile, sentIn, type FileAt, type SentFile } from '../changes/sent-blocks';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
@@ -81,7 +81,7 @@ class SectionWriter {
       ? [headerOf(now, 'renamed'), `It was ${shownPath(uriOf(was))}`]
       : [headerOf(now, 'changed')];
     const isSameText = !was.lines && was.digest === now.digest;
-    const patch: Patch | undefined = isSameText ? { hunks: '' } : await this.files.patchSince(was, now);
+    const patch: SentPatch | undefined = isSameText ? { hunks: '' } : await this.files.patchSince(was, now);
     if (!patch && was.lines)
       return inWords(now, header, 'The lines that you were given can no longer be followed.');
     const whole = wholeFile(now, [...header, 'This is all of it now:']);
@@ -109,7 +109,7 @@ class SectionWriter {
   }
 
   /** The report counts the masks that the patch shows, and not all that the file has. */
-  private countMasks({ raw }: CurrentFile, { hunks }: Patch): void {
+  private countMasks({ raw }: CurrentFile, { hunks }: SentPatch): void {
     if (!this.masker.isOn) return;
     const masks = hunks.split(MASK).length - 1;
     const ownMasks = raw.text.split(MASK).length - 1;

@@ -11,7 +11,7 @@ import {
   saysWholeFile,
 } from '../parse/sentences';
 import { likenessToPlaceholder } from '../place/placeholders';
-import type { Found, Located, OpenFiles, ProjectFile } from './project';
+import type { FoundFile, Located, OpenFiles, ProjectFile } from './project';
 
 export interface FileEdits {
   /** That of its first edit in the reply. */
@@ -116,7 +116,7 @@ export class EditsByFile {
     return [...this.entries].map(withDeletionSettled);
   }
 
-  async add(edit: Edit, target: Found, number: number): Promise<void> {
+  async add(edit: Edit, target: FoundFile, number: number): Promise<void> {
     const { operation } = edit;
     if (operation.form === 'rename') return this.rename(edit, target, operation.to, number);
     const { id } = target.file;
@@ -141,20 +141,20 @@ export class EditsByFile {
   }
 
   /** A renamed file's edits may come under either name. */
-  private entryOf({ is, file }: Found, number: number): Entry {
+  private entryOf({ is, file }: FoundFile, number: number): Entry {
     const known = this.holders.get(file.id) ?? this.leavers.get(file.id);
     return known ?? this.start({ number, file, exists: is === 'present', operations: [] });
   }
 
   /** Whether a file has that name at this point of the reply. Edits to a name that no file has do not make one. */
-  private isTaken({ is, file }: Found): boolean {
+  private isTaken({ is, file }: FoundFile): boolean {
     const holder = this.holders.get(file.id);
     if (!holder) return is === 'present' && !this.leavers.has(file.id);
     const isMade = holder.takesOverName || holder.operations[0]?.form === 'create';
     return (holder.exists || isMade) && !isDeleted(holder);
   }
 
-  private async rename(edit: Edit, source: Found, written: string, number: number): Promise<void> {
+  private async rename(edit: Edit, source: FoundFile, written: string, number: number): Promise<void> {
     // `Rename src/a.ts to b.ts` keeps the folder.
     const isNameOnly = edit.namedBy === 'sentence' && !/[/\\]/.test(written);
     const path = isNameOnly ? withLastName(source.file.path, written) : written;
@@ -177,7 +177,7 @@ export class EditsByFile {
   }
 
   /** Why the file cannot be renamed to `target`, if it cannot. */
-  private obstacleTo(entry: Entry, source: Found, target: Located, written: string): string | undefined {
+  private obstacleTo(entry: Entry, source: FoundFile, target: Located, written: string): string | undefined {
     if (target.is === 'forbidden') return `It cannot be renamed to ${target.path}. ${target.reason}`;
     if (target.is === 'ambiguous') {
       return `Which folder ${written} is in is not certain. Ask the model for the full path.`;
@@ -196,7 +196,7 @@ export class EditsByFile {
     return this.isTaken(target) ? `It cannot be renamed to ${target.file.path}, which exists.` : undefined;
   }
 
-  private move(entry: Entry, source: Found, target: Found, newName: ProjectFile): void {
+  private move(entry: Entry, source: FoundFile, target: FoundFile, newName: ProjectFile): void {
     const holder = this.holders.get(newName.id);
     if (holder && holder !== entry && !isDeleted(holder)) {
       // The reply gave its edits under the new name first.

@@ -15,14 +15,14 @@ export interface ProjectFile {
 }
 
 /** One file that may be written. Where it is `absent`, it may be created. */
-export interface Found {
+export interface FoundFile {
   is: 'present' | 'absent';
   file: ProjectFile;
 }
 
 /** What a path in a reply means. */
 export type Located =
-  | Found
+  | FoundFile
   /** The ending of several files' paths, or a path in several roots. */
   | { is: 'ambiguous'; files: ProjectFile[] }
   /** It may not be written, whether or not it exists. `reason` is a sentence with the cause and the next step. */

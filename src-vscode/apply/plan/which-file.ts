@@ -10,7 +10,7 @@ import { findHunk } from '../place/one-hunk';
 import { likenessToPlaceholder } from '../place/placeholders';
 import { mayBeVersions } from '../suggest/doubts';
 import { landmarksOf } from '../suggest/place-code';
-import type { Found, Located, OpenFiles, ProjectFile } from './project';
+import type { FoundFile, Located, OpenFiles, ProjectFile } from './project';
 
 /** `ambiguous` with no files means that the user has to name one. `no edit` is a block that only shows some code. */
 type Target = Located | { is: 'no edit' };
@@ -113,7 +113,7 @@ async function byContent(files: OpenFiles, edit: Edit, earlier: ProjectFile[]): 
     : { is: 'no edit' };
 }
 
-const filesThatAre = (is: Found['is'], located: Located[]): ProjectFile[] =>
+const filesThatAre = (is: FoundFile['is'], located: Located[]): ProjectFile[] =>
   located.flatMap((one) => (one.is === is ? [one.file] : []));
 
 const endsInColon = (sentence: string): boolean => /[:：]\W*$/.test(sentence);

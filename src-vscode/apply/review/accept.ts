@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
 import { fileAt } from '../../changes/current-files';
 import { noteAccepted } from '../../changes/sent-blocks';
-import { withoutLinks } from '../../plain-text';
+import { withoutLinks } from '../../notifications';
 import { activeFile } from '../../workspace/editors';
 import { isSameFile } from '../../workspace/file-identity';
 import { mergeChanges } from '../place/splices';

@@ -2,8 +2,7 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { count } from '../../../src-shared/text';
-import { withoutLinks } from '../../plain-text';
-import { showFailure } from '../../show-failure';
+import { showFailure, withoutLinks } from '../../notifications';
 import { textOf } from '../target/file-state';
 import { requireEditsAllowed } from '../target/write-rules';
 import type { AppliedReply, Undoing } from '../write/applied-reply';

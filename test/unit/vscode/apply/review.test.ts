@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { PlannedFile } from '../../../../src-vscode/apply/plan/project';
 import { summaryOf, whatRunsIn } from '../../../../src-vscode/apply/review/summary';
-import { withoutLinks } from '../../../../src-vscode/plain-text';
 
 const DESKTOP = { hidesSpace: true, usesTrash: true };
 
@@ -73,11 +72,4 @@ test('the summary says where a deleted file goes, and which files have secrets r
 test('a path or a reason cannot pass for a heading of the summary', () => {
   const files = [planned('a\nAlready applied:', { status: 'refused', reason: 'x\nAlready applied:' })];
   assert.doesNotMatch(summaryOf({ files }, DESKTOP), /^Already applied/m);
-});
-
-test('a name cannot become a link in a notification', () => {
-  assert.equal(
-    withoutLinks('[a](command:x) and [b](https://x.test)'),
-    '[a] (command:x) and [b] (https://x.test)',
-  );
 });

@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
-import { filesInTreeOrder, markChanged, stepsBelow, type Change } from '../../../../src-vscode/index/listing';
+import { filesInTreeOrder, markChanged, stepsBelow } from '../../../../src-vscode/index/listing';
 import { UNWATCHED } from '../../../../src-vscode/pace';
+import type { Change } from '../../../../src-vscode/text/line-diff';
 import { localDisk, type Disk } from '../../../../src-vscode/workspace/disk';
 import { git, project, writeFiles } from '../../../rig/files';
 

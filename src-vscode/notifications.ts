@@ -1,6 +1,9 @@
+// What a notification in VS Code may say.
 import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../src-shared/errors';
-import { withoutLinks } from './plain-text';
+
+/** A notification shows `[x](command:y)` as a link that runs the command. A reply's or a file's name may hold that. */
+export const withoutLinks = (text: string): string => text.replaceAll('](', '] (');
 
 /** Tells the user why what they asked for did not happen, unless they cancelled it. */
 export function showFailure(error: unknown): void {
