@@ -2,9 +2,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { FolderIndex } from '../../../../src-vscode/index/folder-index';
-import { filesInTreeOrder, markChanged, stepsBelow } from '../../../../src-vscode/index/listing';
+import {
+  filesInTreeOrder,
+  markChanged,
+  stepsBelow,
+  type ReportedChange,
+} from '../../../../src-vscode/index/listing';
 import { UNWATCHED } from '../../../../src-vscode/pace';
-import type { Change } from '../../../../src-vscode/text/line-diff';
 import { localDisk, type Disk } from '../../../../src-vscode/workspace/disk';
 import { git, project, writeFiles } from '../../../rig/files';
 
@@ -32,7 +36,7 @@ async function frozenIndex(...names: string[]) {
     listed,
     files,
     add: (name: string) => writeFiles(root, { [name]: '' }),
-    report: (path: string, change: Change = 'came-or-went') =>
+    report: (path: string, change: ReportedChange = 'came-or-went') =>
       index.noteChange(stepsBelow('/', path), change),
   };
 }
@@ -138,7 +142,7 @@ async function largeIndex() {
   return {
     root,
     index,
-    report: (path: string, change: Change) => index.noteChange(path.split('/'), change),
+    report: (path: string, change: ReportedChange) => index.noteChange(path.split('/'), change),
     /** The files in `src`, and the folders below the root that were looked at to know. */
     async search() {
       touched.length = 0;
