@@ -2,12 +2,16 @@ import { escapeControls } from '../../src-shared/block/format';
 import type { AtUri } from '../../src-shared/source-kinds';
 import { contentsOf } from '../index/folder-contents';
 import type { Job } from '../pace';
+import { Masker } from '../secrets/masker';
 import { parseUri } from '../workspace/access';
 import { withoutSlash } from '../workspace/path-strings';
 import { shownPath } from '../workspace/paths';
 import type { Content } from './content';
 
-export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
+/** Joining and masking 100,000 lines in one step would stall the extension host. */
+const LINES_AT_ONCE = 1000;
+
+export async function gather({ uri }: AtUri, job: Job, masker: Masker): Promise<Content> {
   const contents = await contentsOf(uri, job);
   const namesByFolder = new Map(contents.listings.map(({ path, names }) => [path, names]));
   const lines: string[] = [];
@@ -23,6 +27,11 @@ export async function gather({ uri }: AtUri, job: Job): Promise<Content> {
   }
 
   await draw(contents.path, '');
-  const text = lines.join('\n');
-  return { sections: [{ header: [shownPath(parseUri(uri))], text }], leftOut: contents.leftOut };
+  const pieces: string[] = [];
+  for (let at = 0; at < lines.length; at += LINES_AT_ONCE) {
+    await job.pause('Drawing the tree');
+    pieces.push(masker.text(lines.slice(at, at + LINES_AT_ONCE).join('\n')));
+  }
+  const section = { header: [shownPath(parseUri(uri))], text: pieces.join('\n'), isMasked: true };
+  return { sections: [section], leftOut: contents.leftOut };
 }
