@@ -16,10 +16,13 @@ interface Size {
   bytes: number;
 }
 
-/** What was worked out about a whole file in which nothing was masked. Its text is no part of it. */
+/**
+ * What was worked out about a whole file in which nothing was masked. While the file keeps its stamp, a later block
+ * neither searches nor measures it again, which halves the time of a second Full Codebase.
+ */
 interface Findings extends Size {
   digest: string;
-  /** All else that they depend on. */
+  /** What must be the same as well, such as the file's path and whether masking is on. */
   circumstances: unknown[];
 }
 
