@@ -59,7 +59,8 @@ export class Job implements Caller {
     return new Job({ signal: AbortSignal.any([this.signal, signal]), progress: this.progress });
   }
 
-  private async giveWay(doing?: string): Promise<void> {
+  /** As `pause`, however briefly the work has run. */
+  async giveWay(doing?: string): Promise<void> {
     lastTurn = lastTurn.then(() => setImmediate());
     await lastTurn;
     this.signal.throwIfAborted();

@@ -98,7 +98,8 @@ class RepositorySearch {
   private inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
     const earlier = this.calls.length < PROCESSES_AT_ONCE ? undefined : this.calls.shift();
     const result = Promise.allSettled([earlier]).then(async () => {
-      await this.job.pause('Asking git');
+      // Each start gets a turn of its own. With `pause`, 200 submodules took a third longer.
+      await this.job.giveWay('Asking git');
       return call();
     });
     this.calls.push(result);
