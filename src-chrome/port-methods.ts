@@ -104,6 +104,8 @@ export interface SentList {
   note: string;
   /** The files of the last message that had any, in whichever conversation. */
   recent: Item[];
+  /** That message was in this conversation. */
+  isRecentFromHere?: boolean;
 }
 
 /** What one part holds of one block: its id, and its lines such as `File: src/cart.py`. */
@@ -153,6 +155,8 @@ export type TabMethods = {
   /** `deadline` is a time, as from `Date.now()`. Once it has passed the block is refused. */
   insert_block: (params: { block: Block; deadline: number }) => { delivery: Delivery };
   diagnostics: (params: object) => TabDiagnostics;
+  /** A VS Code window has connected or gone. */
+  windows_changed: (params: object) => void;
 };
 
 /** The popup answers nothing. */

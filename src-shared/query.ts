@@ -16,7 +16,10 @@ export type Query =
   // diff:main, find:some words, refs:total
   | { form: NamedForm; words: string };
 
+export const FIND = 'find:';
 export const MAX_QUESTION_CHARS = 8192;
+/** How many files `@find:` lists. */
+export const MAX_FOUND_FILES = 10;
 
 const NAMED_FORMS = ['diff', 'commit', 'set', 'find', 'tree', 'refs', 'imports', 'related'] as const;
 type NamedForm = (typeof NAMED_FORMS)[number];
@@ -26,6 +29,10 @@ export const namedFormOf = (query: string): NamedForm | undefined =>
 
 /** Such a query is any text, spaces included. */
 export const searchesContents = (query: string): boolean => /^(text|re|commit|find):/.test(query);
+
+/** True for `text:a`, `set:`, `#total`, `*.py` and `a.py:10`, and false for what may be prose: `ann?`, `12:30`. */
+export const hasQuerySyntax = (query: string): boolean =>
+  searchesContents(query) || namedFormOf(query) !== undefined || /^#|\*|\.\w+(:\d|#)/.test(query);
 
 /** `{ts,tsx}` with no braces inside it. `{{name}}` is a name, as is the `[id]` of `app/[id]/page.tsx`. */
 export const CHOICES = /\{([^{},]*,[^{}]*)\}/;

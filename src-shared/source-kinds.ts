@@ -73,7 +73,7 @@ interface KindRow<Params> {
   detail?: string;
   /** An SVG path, drawn as a line in a box of 16 by 16. */
   icon: string;
-  /** What picking a Source does when the message already holds its block. */
+  /** What a Source does when the message already holds its block. Only a send from VS Code will `repeat`. */
   secondPick: 'refuse' | 'repeat' | 'replace';
   /** Equal for two Sources that name the same thing. The type of its argument declares the kind's parameters. */
   id: (params: Params) => string;

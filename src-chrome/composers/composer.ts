@@ -13,6 +13,8 @@ export interface Span {
  */
 export type Route = (text: string) => void | Promise<void>;
 
+export type Moment = 'writing' | 'sending';
+
 /** A chat's text box. Every offset is into the text that `read` gives. */
 export interface Composer {
   element: HTMLElement;
@@ -33,7 +35,9 @@ export interface Composer {
   /** Present where the site may turn the draft into Markdown as it sends. Reading back cannot see that. */
   markdown?: {
     /** Gives the routes that are safe for a block now. It may take the focus, and turn the user's links into text. */
-    prepare(): Promise<Route[]>;
+    prepare(moment: Moment): Promise<Route[]>;
+    /** Writes words so that they stay plain text. Left to itself, the editor would make a link of `cart.py`. */
+    asPlainWords: Route;
     /** After `prepare`: whether this text of the draft would be sent as it reads. */
     spares(span: Span): boolean;
   };

@@ -1,5 +1,5 @@
 import { dispatchInput, escapeHtml, type Composer } from './composer';
-import { domText, endsLineWithoutBreak, selectedRange } from './dom-text';
+import { childAfterCaret, domText, endsLineWithoutBreak, selectedRange } from './dom-text';
 
 /** An editable element with no editor library behind it. */
 export function contenteditable(element: HTMLElement): Composer {
@@ -23,6 +23,8 @@ export function contenteditable(element: HTMLElement): Composer {
     span.style.whiteSpace = 'pre-wrap';
     span.textContent = withVisibleLineEnd(text);
     range.deleteContents();
+    const below = text.endsWith('\n') && childAfterCaret(element);
+    if (below) range.setEndBefore(below);
     if (text) range.insertNode(span);
     range.collapse();
     dispatchInput(element, text);

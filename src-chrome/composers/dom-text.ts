@@ -138,7 +138,7 @@ export function endsLineWithoutBreak(root: HTMLElement, range: Range): boolean {
 export const leavesOf = (root: HTMLElement): Leaf[] => flatten(root).leaves;
 
 /** Where the text of one of the draft's elements starts and ends. */
-export function spanOf(root: HTMLElement, element: Element): Span {
+function spanOf(root: HTMLElement, element: Element): Span {
   const points: Point[] = [
     [element, 0],
     [element, element.childNodes.length],
@@ -152,6 +152,18 @@ export function selectedRange(root: HTMLElement): Range | undefined {
   const selection = selectionAround(root);
   const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
   return range && root.contains(range.commonAncestorContainer) ? range : undefined;
+}
+
+/** The paragraph, list or the like in which the selection starts. */
+export function selectedChild(root: HTMLElement): Element | undefined {
+  const node = selectedRange(root)?.startContainer ?? null;
+  return [...root.children].find((child) => child.contains(node));
+}
+
+/** The same, if the caret is at its very start. Lines that are put before it take on none of its formatting. */
+export function childAfterCaret(root: HTMLElement): Element | undefined {
+  const child = selectedChild(root);
+  return child && spanOf(root, child).start === caret(root)?.end ? child : undefined;
 }
 
 function caret(root: HTMLElement): Span | undefined {

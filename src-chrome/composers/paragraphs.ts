@@ -1,5 +1,5 @@
 import { committed, pasteInChunks, pressBackspace, type Composer } from './composer';
-import { BLOCK_ELEMENTS, domText, selectedRange } from './dom-text';
+import { BLOCK_ELEMENTS, childAfterCaret, domText, selectedRange } from './dom-text';
 import { isElement, selectionAround } from './page-tree';
 
 /** Quill keeps one paragraph a line, and adopts what is written into its DOM. */
@@ -23,10 +23,12 @@ export async function removeSelection(root: HTMLElement): Promise<void> {
   await committed();
 }
 
-/** Writes at the caret, one paragraph for each line, and puts the caret after the text. */
+/** Writes at the caret, one paragraph for each line. */
 export function writeLines(root: HTMLElement, text: string): void {
   const caret = selectedRange(root);
   if (!text || !caret?.collapsed) return;
+  const below = text.endsWith('\n') ? childAfterCaret(root) : undefined;
+  if (below) return below.before(paragraphsOf(text.slice(0, -1)));
   const { startContainer } = caret;
   const parent = isElement(startContainer) ? startContainer : startContainer.parentElement;
   const paragraph = parent?.closest(BLOCK_ELEMENTS);
@@ -37,6 +39,14 @@ export function writeLines(root: HTMLElement, text: string): void {
   const range = caret.cloneRange();
   const lastLine = lines.length === 1 ? insertText(range, text) : splitParagraph(paragraph, range, lines);
   selectionAround(root)?.collapse(lastLine, lastLine.length);
+}
+
+function paragraphsOf(text: string): DocumentFragment {
+  const paragraphs = document.createDocumentFragment();
+  for (const line of text.split('\n')) {
+    paragraphs.appendChild(document.createElement('p')).append(line || document.createElement('br'));
+  }
+  return paragraphs;
 }
 
 function insertText(caret: Range, text: string): Text {

@@ -17,10 +17,11 @@ import {
   transferOf,
   TYPED,
   type Composer,
+  type Moment,
   type Route,
   type Span,
 } from './composer';
-import { ATOM, domText, selectedRange, spanOf } from './dom-text';
+import { ATOM, childAfterCaret, domText, selectedChild, selectedRange } from './dom-text';
 import { formattingIn, isCodeAround, isLink, type Formatted } from './formatting';
 import { removeSelection, writeLines } from './paragraphs';
 
@@ -46,12 +47,6 @@ export function proseMirror(element: HTMLElement): Composer {
 
   const caretOrEnd = (): Span => text.caret() ?? { start: text.read().length, end: text.read().length };
 
-  /** The paragraph, list or the like in which the selection starts. */
-  function selectedChild(): Element | undefined {
-    const node = selectedRange(element)?.startContainer ?? null;
-    return [...element.children].find((child) => child.contains(node));
-  }
-
   async function byDom(lines: string): Promise<void> {
     // ProseMirror takes new blank paragraphs for a press of Enter and runs the site's handler, which sends.
     if (lines.includes('\n') && !lines.trim()) return byPaste(lines);
@@ -67,17 +62,16 @@ export function proseMirror(element: HTMLElement): Composer {
   /** Gives a block an element of its own: at `<p>a|b</p>`, the result is `<p>a</p><pre>block</pre><p>b</p>`. */
   async function writeApart(lines: string, wrap: (block: string) => Element): Promise<void> {
     await removeSelection(element);
-    const child = selectedChild();
-    if (!child) return;
     const wrapped = wrap(blockIn(lines));
-    const { start } = caretOrEnd();
-    if (start === spanOf(element, child).start) return child.before(wrapped);
+    const below = childAfterCaret(element);
+    if (below) return below.before(wrapped);
     if (!lines.startsWith('\n')) {
       // The split makes a line end, so the one before the caret has to go.
+      const { start } = caretOrEnd();
       text.select(start - 1, start);
       await removeSelection(element);
     }
-    const head = selectedChild();
+    const head = selectedChild(element);
     const afterCaret = selectedRange(element)?.cloneRange();
     if (!head || !afterCaret) return;
     afterCaret.setEnd(head, head.childNodes.length);
@@ -97,6 +91,20 @@ export function proseMirror(element: HTMLElement): Composer {
     await committed();
     text.select(start, start + 'x'.length);
     pasteInChunks(element, blockIn(lines));
+  }
+
+  async function asPlainWords(words: string): Promise<void> {
+    if (!words) return byDom(words);
+    const selected = caretOrEnd();
+    features ??= await findFeatures();
+    if (features.hasLiteral) return pasteInChunks(element, words);
+    // Tiptap links an address when an edit ends in a space after it, so this one ends in a letter, which then goes.
+    await byDom(`${words}x`);
+    await committed();
+    const end = selected.start + words.length;
+    if (text.read()[end] !== 'x') return;
+    text.select(end, end + 'x'.length);
+    await removeSelection(element);
   }
 
   /** Adds samples below the draft, looks at what they have become, and takes them away before they are drawn. */
@@ -130,10 +138,9 @@ export function proseMirror(element: HTMLElement): Composer {
     return { keepsParagraphs, keepsCode, keepsLiteral, hasLiteral };
   }
 
-  /** Turns links and inline code into literal text, unless other formatting would make that useless. */
-  async function unformat(): Promise<void> {
-    const all = formattingIn(element);
-    if (!all.length || all.length > MAX_TO_UNFORMAT || !all.every(isLinkOrInlineCode)) return;
+  /** Turns links and inline code into literal text. */
+  async function unformat(all: Formatted[]): Promise<void> {
+    if (!all.length) return;
     let caret = caretOrEnd();
     element.focus({ preventScroll: true });
     for (const span of all.toReversed()) {
@@ -153,24 +160,32 @@ export function proseMirror(element: HTMLElement): Composer {
     text.select(caret.start, caret.end);
   }
 
-  /** Whether text outside a code block would be sent as it reads. */
-  function isTextSafe({ hasLiteral, keepsCode }: Features): boolean {
-    if (formattingIn(element).length) return false;
+  /** Whether text outside a code block would be sent as it reads, in a draft with this formatting. */
+  function isTextSafe({ hasLiteral, keepsCode }: Features, formatting: Formatted[]): boolean {
+    if (formatting.length) return false;
     // ChatGPT sends a mention as a Markdown link. Other sites may not, so that counts only where code is to be had.
     return !keepsCode || (hasLiteral && !text.read().includes(ATOM));
   }
 
-  async function prepare(): Promise<Route[]> {
+  async function prepare(moment: Moment): Promise<Route[]> {
     features ??= await findFeatures();
     const { hasLiteral, keepsLiteral, keepsCode } = features;
-    if (hasLiteral) await unformat();
+    const all = formattingIn(element);
+    // Any other formatting would make it useless.
+    const unformats = hasLiteral && all.length <= MAX_TO_UNFORMAT && all.every(isLinkOrInlineCode);
+    // Inline code waits for the send, or the next backtick that the user types would pair up with its last.
+    const canWait = (formatted: Formatted): boolean =>
+      unformats && moment === 'writing' && isInlineCode(formatted);
+    if (unformats) await unformat(all.filter((formatted) => !canWait(formatted)));
+    const left = all.length ? formattingIn(element).filter((formatted) => !canWait(formatted)) : [];
     const asText = hasLiteral ? [...(keepsLiteral ? [asLiteral] : []), asLiteralPaste] : [byDom, byPaste];
-    return [...(isTextSafe(features) ? asText : []), ...(keepsCode ? [asCode] : [])];
+    return [...(isTextSafe(features, left) ? asText : []), ...(keepsCode ? [asCode] : [])];
   }
 
   function spares(span: Span): boolean {
-    if (features && isTextSafe(features)) return true;
-    return formattingIn(element).some((formatted) => isCodeAround(formatted, span));
+    const formatting = formattingIn(element);
+    if (features && isTextSafe(features, formatting)) return true;
+    return formatting.some((formatted) => isCodeAround(formatted, span));
   }
 
   function writtenAs(): string {
@@ -184,7 +199,7 @@ export function proseMirror(element: HTMLElement): Composer {
     engine: 'ProseMirror',
     routes: [byDom, byPaste],
     writtenAs,
-    markdown: { prepare, spares },
+    markdown: { prepare, asPlainWords, spares },
   };
 }
 
@@ -219,12 +234,15 @@ function literalParagraph(text: string): Element {
 const isLinkOrInlineCode = ({ element, text }: Formatted): boolean =>
   !text.includes(ATOM) && (isLink(element) || element.localName === 'code');
 
+const isInlineCode = ({ element }: Formatted): boolean => element.matches('code,:has(code)');
+
 /** `https://a.dev/` and `a.dev` both give `a.dev`. */
 const bareAddress = (address: string): string => address.replace(/^(\w+:\/\/|mailto:)|\/$/g, '');
 
 /** A link or inline code as the user would write it: `https://a.dev`, `[docs](https://a.dev)` or `` `tax` ``. */
-function asTyped({ element, text: words }: Formatted): string {
-  const typed = element.matches('code,:has(code)') ? `\`${words}\`` : words;
+function asTyped(formatted: Formatted): string {
+  const { element, text: words } = formatted;
+  const typed = isInlineCode(formatted) ? `\`${words}\`` : words;
   const address = element.getAttribute('href') ?? element.getAttribute('text-link-href');
   return !address || bareAddress(address) === bareAddress(words) ? typed : `[${typed}](${address})`;
 }

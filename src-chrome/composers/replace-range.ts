@@ -1,10 +1,18 @@
 // Writes into a composer, and reads the draft back to be sure of it. Say a site cuts a draft at 4,000 characters, and
-// we replace `@cart` with a longer block. The first route writes it, the site cuts it, and the draft reads back wrong.
-// So `@cart` is put back, and the next route is tried. When all have failed, the edit is 'refused'.
-import { committed, LIKE_A_USER, plainSpaces, type Composer, type Route, type Span } from './composer';
+// we put a longer block above `Why?`. The first route writes it, the site cuts it, and the draft reads back wrong. So
+// `Why?` is put back, and the next route is tried. When all have failed, the edit is 'refused'.
+import {
+  committed,
+  LIKE_A_USER,
+  plainSpaces,
+  type Composer,
+  type Moment,
+  type Route,
+  type Span,
+} from './composer';
 import { ATOM } from './dom-text';
 import { isFormatted } from './formatting';
-import { focusedElement, targetOf } from './page-tree';
+import { ancestorsOf, focusedElement, targetOf } from './page-tree';
 
 /**
  * 'refused' and 'formatted' leave the draft as it was, but for what the user typed meanwhile. 'damaged' means that the
@@ -15,8 +23,12 @@ export type Failure = 'refused' | 'formatted' | 'damaged';
 interface Replacement extends Span {
   text: string;
   routes: Route[];
-  /** The message is about to be sent, so the site gets no time to object. */
+  /** Where the user's caret is before the edit. It keeps its place in the text. */
+  caret: Span;
+  /** The site gets no time to object, so the edit ends before any key can come. */
   isHurried?: boolean;
+  /** It is no block, so the editor may format it, and change its kinds of space. */
+  isWords?: boolean;
 }
 
 /** How long a site gets to cut or revert an edit. A hidden tab delays the site's timers as it does ours. */
@@ -26,49 +38,61 @@ const OBJECTION_MS = 30;
 const MAX_UNDO_STEPS = 3;
 
 /** Replaces a range of the draft, trying each route until the draft reads back as it should. */
-export async function replaceRange(
-  composer: Composer,
-  { start, end, text, routes, isHurried }: Replacement,
-): Promise<'done' | Failure> {
+export async function replaceRange(composer: Composer, replacement: Replacement): Promise<'done' | Failure> {
+  const { start, end, text, routes, isHurried, isWords } = replacement;
   const { element } = composer;
   const otherField = otherFocusedField(element);
   if (!focus(element)) return 'refused';
   await committed();
-  const draft = composer.read();
+  let draft = composer.read();
+  let { caret } = replacement;
   if (start < 0 || start > end || end > draft.length) return 'refused';
-  const head = draft.slice(0, start);
-  const replaced = draft.slice(start, end);
-  const tail = draft.slice(end);
-  const fromBottom = element.scrollHeight - element.scrollTop;
-  // What the user types while we wait lands after our text, and has to be kept.
-  let typed = '';
+  const edited = (): string => draft.slice(0, start) + text + draft.slice(end);
+  const moved = (offset: number): number =>
+    offset < start ? offset : start + text.length + Math.max(offset - end, 0);
+  // What the user types while we wait has to be kept. Anywhere else, it would move the range.
+  const mayType = caret.start === caret.end && caret.start >= end;
+  const keepWordsInView = rememberScroll(element, caret.end === draft.length);
   const withoutLineEnds = { start: start + text.search(/\S|$/), end: start + text.trimEnd().length };
   // A composer has no route for a block only when the draft's formatting would spoil it.
   let failure: Failure = routes.length ? 'refused' : 'formatted';
 
   for (const route of routes) {
     await write(composer, route, start, end, text);
-    const watching = isHurried ? { typed: '', movedOn: false } : watchUser(element, OBJECTION_MS);
-    placeCaret(composer, start + text.length + typed.length, head + text + typed + tail);
-    // Not every engine scrolls to the caret, which has moved down by as much as the text has grown.
-    if (text) element.scrollTop = element.scrollHeight - fromBottom;
+    const watching = isHurried ? { typed: '', movedOn: false } : watchUser(element, OBJECTION_MS, mayType);
+    placeCaret(composer, { start: moved(caret.start), end: moved(caret.end) }, edited());
+    keepWordsInView();
     otherField?.focus({ preventScroll: true });
-    const user = await watching;
-    typed += user.typed;
+    const { typed, movedOn } = await watching;
+    draft = draft.slice(0, caret.end) + typed + draft.slice(caret.end);
+    caret = { start: caret.start + typed.length, end: caret.end + typed.length };
     const result = composer.read();
-    // The browser may swap the kinds of space around our text, but the text itself must be exact.
-    const expected = head + text + typed + tail;
+    const expected = edited();
+    if (isWords && alike(result, expected)) return 'done';
+    // The browser may swap the kinds of space around a block, but the block itself must be exact.
     const readsBack = alike(result, expected) && result.startsWith(text, start);
     if (text && !isCut(expected, result) && isFormatted(element, withoutLineEnds)) failure = 'formatted';
     else if (readsBack) return 'done';
 
-    const restored = head + replaced + typed + tail;
-    if (!(await restore(composer, restored))) return 'damaged';
-    placeCaret(composer, end + typed.length, restored);
+    if (!(await restoreDraft(composer, draft, caret))) return 'damaged';
     otherField?.focus({ preventScroll: true });
-    if (user.movedOn) break;
+    if (movedOn) break;
   }
   return failure;
+}
+
+/**
+ * Gives a function that scrolls by as much as the draft has grown since, so that the words below a new block stay where
+ * they were. A caret at the draft's end is also brought into view.
+ */
+function rememberScroll(element: HTMLElement, isCaretAtEnd: boolean): () => void {
+  const boxes = ancestorsOf(element).map((box) => ({ box, fromBottom: box.scrollHeight - box.scrollTop }));
+  return () => {
+    for (const { box, fromBottom } of boxes) {
+      const scrollsDraft = box === element || box.clientHeight < element.offsetHeight;
+      box.scrollTop = box.scrollHeight - (isCaretAtEnd && scrollsDraft ? 0 : fromBottom);
+    }
+  };
 }
 
 /** True when a draft has only lost its end. An engine may add an empty line to what is left. */
@@ -77,19 +101,19 @@ export function isCut(before: string, after: string): boolean {
   return left.length < before.trimEnd().length && plainSpaces(before).startsWith(left);
 }
 
-/** The routes for a block, best first. Read the draft afterwards: inline code may have got its backticks back. */
-export async function routesForBlocks(composer: Composer): Promise<Route[]> {
+/** The routes for a block, best first. Read the draft afterwards: a link may have got its address back. */
+export async function routesForBlocks(composer: Composer, moment: Moment = 'writing'): Promise<Route[]> {
   const otherField = otherFocusedField(composer.element);
-  const routes = await composer.markdown?.prepare();
+  const routes = await composer.markdown?.prepare(moment);
   otherField?.focus({ preventScroll: true });
   return routes ?? composer.routes;
 }
 
-/** Makes the composer read as `draft`, with the caret at `offset`. False when the site does not let it. */
-export async function restoreDraft(composer: Composer, draft: string, offset: number): Promise<boolean> {
+/** Makes the composer read as `draft`, with that caret. False when the site does not let it. */
+export async function restoreDraft(composer: Composer, draft: string, caret: Span): Promise<boolean> {
   const otherField = otherFocusedField(composer.element);
   const isRestored = await restore(composer, draft);
-  placeCaret(composer, offset, draft);
+  placeCaret(composer, caret, draft);
   otherField?.focus({ preventScroll: true });
   return isRestored;
 }
@@ -122,10 +146,10 @@ async function write(
 }
 
 /** Moves the caret only in the `expected` draft, since in any other the offset would mean something else. */
-function placeCaret(composer: Composer, offset: number, expected: string): void {
+function placeCaret(composer: Composer, { start, end }: Span, expected: string): void {
   const caret = composer.caret();
-  if (caret?.start === offset && caret.end === offset) return;
-  if (alike(composer.read(), expected)) composer.select(offset, offset);
+  if (caret?.start === start && caret.end === end) return;
+  if (alike(composer.read(), expected)) composer.select(start, end);
 }
 
 /** Equal, but for spaces that became no-break spaces or the reverse. */
@@ -176,10 +200,15 @@ export function sharedEnds(a: string, b: string): { before: number; after: numbe
 const USER_EVENTS = ['keydown', 'beforeinput', 'compositionstart', 'paste', 'pointerdown'];
 
 /**
- * Waits for `ms`, and gives what the user has `typed` into `element` meanwhile. Any other action, such as a click or
- * Enter, ends the wait with `movedOn`. The caller resumes in a microtask, and is done before the action takes effect.
+ * Waits for `ms`, and gives what the user has `typed` into `element` meanwhile, if they `mayType`. Any other action,
+ * such as a click or Enter, ends the wait with `movedOn`. The caller resumes in a microtask, and is done before the action
+ * takes effect.
  */
-function watchUser(element: HTMLElement, ms: number): Promise<{ typed: string; movedOn: boolean }> {
+function watchUser(
+  element: HTMLElement,
+  ms: number,
+  mayType: boolean,
+): Promise<{ typed: string; movedOn: boolean }> {
   return new Promise((resolve) => {
     const watching = new AbortController();
     let typed = '';
@@ -192,9 +221,9 @@ function watchUser(element: HTMLElement, ms: number): Promise<{ typed: string; m
     function onAction(event: Event): void {
       if (!event.isTrusted) return;
       // The key's character comes with the `beforeinput` that follows.
-      if (event.type === 'keydown' && isTypingKey(event as KeyboardEvent)) return;
+      if (mayType && event.type === 'keydown' && isTypingKey(event as KeyboardEvent)) return;
       const { inputType, data } = event as InputEvent;
-      if (inputType === 'insertText' && targetOf(event) === element) {
+      if (mayType && inputType === 'insertText' && targetOf(event) === element) {
         typed += data ?? '';
       } else {
         finish(true);

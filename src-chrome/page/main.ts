@@ -7,8 +7,10 @@ import { diagnostics } from './diagnostics';
 import { addFromEditor } from './message/actions';
 import { allMessages, messageIn } from './message/blocks';
 import { settleSends, trackSends } from './message/sends';
+import { trackUndo } from './message/undo';
 import { Picker } from './picker/picker';
-import { mayCompleteTrigger, QueryWatcher, startTyping } from './picker/trigger';
+import { QueryWatcher } from './picker/query-watcher';
+import { mayCompleteTrigger, startTyping } from './picker/trigger';
 import { trackComposition } from './tab/input-method';
 import { isAlive, lifetime, listen } from './tab/lifetime';
 import {
@@ -134,9 +136,11 @@ async function start(): Promise<void> {
   trackFrames();
   trackComposition();
   trackSends();
+  trackUndo();
   showChips();
   serveWorker({
     diagnostics,
+    windows_changed: () => picker?.onWindowsChanged(),
     insert_block: async ({ block, deadline }) => ({ delivery: await addFromEditor(block, deadline) }),
   });
   await applyPreferences();

@@ -100,5 +100,7 @@ export async function compareSent(
     );
   }
   const summary = changes.map(({ detail }) => detail).join('; ') || whyNoChanges(blocks, notes);
-  return { statuses, changes, summary, note: notes.join('\n'), recent: recentIn(recent, trusted) };
+  const recentItems = recentIn(recent, trusted);
+  const isRecentFromHere = recentItems.some((item) => blocks.some(({ id }) => id === item.unique_block_id));
+  return { statuses, changes, summary, note: notes.join('\n'), recent: recentItems, isRecentFromHere };
 }

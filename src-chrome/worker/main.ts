@@ -25,7 +25,7 @@ interface Chat {
 /** Every chat tab and popup has a port open to the worker. */
 const ports = new Set<chrome.runtime.Port>();
 const chats = new Map<chrome.runtime.Port, Chat>();
-const windows = new Windows({ insert_block: insertBlock }, registerTarget);
+const windows = new Windows({ insert_block: insertBlock }, onWindowsChanged);
 
 /** A block that the user sends from VS Code goes to the first of these. */
 const chatsByLastUse = (): Chat[] => [...chats.values()].sort((a, b) => b.target.usedAt - a.target.usedAt);
@@ -33,6 +33,11 @@ const chatsByLastUse = (): Chat[] => [...chats.values()].sort((a, b) => b.target
 /** Tells every window which chat that is. */
 function registerTarget(): void {
   windows.registerTarget(chatsByLastUse()[0]?.target ?? NO_TARGET);
+}
+
+function onWindowsChanged(): void {
+  registerTarget();
+  for (const { peer } of chats.values()) peer.ask('windows_changed', {}).catch(() => undefined);
 }
 
 /** False when the tab has closed, or Chrome does not bring it forward in time. */

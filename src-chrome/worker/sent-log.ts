@@ -77,8 +77,10 @@ export function blocksSentIn(log: Log, site: string, { id, address }: Conversati
   return blocks.sort((a, b) => a.at - b.at).slice(-MAX_SENT_BLOCKS);
 }
 
+type RecentItem = Item & BlockRecord['metadata'];
+
 /** The files of one message for each project, the latest last. */
-type RecentMessages = Item[][];
+type RecentMessages = RecentItem[][];
 
 const MAX_PROJECTS = 20;
 
@@ -88,7 +90,7 @@ const projectsOf = (items: Item[]): string =>
     .join();
 
 /** `src/ (part 2 of 3)` gives the item `src/`. */
-function itemOf({ metadata, source }: BlockRecord): Item {
+function itemOf({ metadata, source }: BlockRecord): RecentItem {
   return { ...metadata, source, score: 0, label: metadata.label.replace(/ \(part \d+ of \d+\)$/, '') };
 }
 
@@ -103,7 +105,7 @@ export function withMessage(recent: RecentMessages, records: BlockRecord[]): Rec
 }
 
 /** The last message of the first window that has one. Each item gets the id of the window that has its folder now. */
-export function recentIn(recent: RecentMessages, windows: Workspace[]): Item[] {
+export function recentIn(recent: RecentMessages, windows: Workspace[]): RecentItem[] {
   for (const window of windows) {
     const message = recent.findLast((items) => items.some((item) => hasFolderOf(window, item)));
     if (!message) continue;

@@ -145,7 +145,7 @@ export class Windows {
 
   constructor(
     private readonly handlers: Handlers<BrowserMethods>,
-    private readonly onConnect: () => void,
+    private readonly onChange: () => void,
   ) {}
 
   get connected(): Status['windows'] {
@@ -270,7 +270,9 @@ export class Windows {
     socket.onmessage = ({ data }: MessageEvent<string>) => peer.receiveText(data);
     socket.onclose = () => {
       peer.close(LOST);
-      if (this.byPort.get(port)?.socket === socket) this.byPort.delete(port);
+      if (this.byPort.get(port)?.socket !== socket) return;
+      this.byPort.delete(port);
+      this.onChange();
     };
     const answer = await introduction(socket, peer);
     if (typeof answer === 'string') {
@@ -280,7 +282,7 @@ export class Windows {
     // The user may have changed the port setting in the meantime.
     if ((await this.range).includes(port)) {
       this.byPort.set(port, { socket, peer, workspace: onOurClock(answer, Date.now()) });
-      this.onConnect();
+      this.onChange();
     } else {
       socket.close();
     }

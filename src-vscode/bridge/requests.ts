@@ -10,7 +10,7 @@ import {
   type Target,
   type Workspace,
 } from '../../src-shared/protocol';
-import { MAX_QUESTION_CHARS } from '../../src-shared/query';
+import { FIND, MAX_QUESTION_CHARS } from '../../src-shared/query';
 import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
 import { proposeEdits } from '../apply/review/current-review';
@@ -51,7 +51,7 @@ import {
 import { msBetween, now, type Moment } from './clocks';
 import type { Outbox } from './outbox';
 
-const MAX_QUERY_CHARS = 'find:'.length + MAX_QUESTION_CHARS;
+const MAX_QUERY_CHARS = FIND.length + MAX_QUESTION_CHARS;
 
 export function handlersFor(
   outbox: Outbox,

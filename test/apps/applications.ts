@@ -112,8 +112,6 @@ const deepChat = {
     }),
   message: 'deep-chat .message-bubble',
   composer: 'deep-chat #text-input',
-  /** Its box collapses white space, so Chrome keeps a space typed at a line's end as a no-break space. */
-  spaceAtLineEnd: '\u00a0',
   sendButton: 'deep-chat .input-button:has(#submit-icon)',
   stopButton: 'deep-chat #stop-icon, deep-chat .loading-button',
   newConversation: (page) => page.getByRole('button', { name: 'New chat' }).click(),
@@ -127,7 +125,6 @@ export async function startApplication(name) {
   const attachmentsIn = ({ files }) => files.map(({ text }) => text);
   return {
     attachmentsIn,
-    spaceAtLineEnd: ' ',
     ...application,
     name,
     ...(await application.start(await application.fetch())),

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { plainSpaces } from '../../src-chrome/composers/composer';
+import { askAboutThreeFiles, CORRECTED_QUESTION } from '../e2e/scenes/three-files';
 import { withoutIds } from '../rig/chat';
 import { until } from '../rig/wait';
 import { NAMES, openApp } from './scene';
@@ -10,18 +12,35 @@ const blockOf = async ({ client, code }, name) =>
 for (const name of NAMES) {
   describe(name, () => {
     for (const how of ['Enter', 'button']) {
-      test(`the server gets the block byte for byte between the user’s words, sent by ${how}`, async (t) => {
-        const { app, chat, ...scene } = await openApp(t, name);
+      test(`the server gets the block byte for byte above the user’s words, sent by ${how}`, async (t) => {
+        const { chat, ...scene } = await openApp(t, name);
         await chat.type('look at ');
         await chat.pick('awkward');
         await chat.hasChips('awkward.txt');
         await chat.type('and explain');
         const { texts, files } = await chat.send(how);
-        const expected = `look at${app.spaceAtLineEnd}\n${await blockOf(scene, 'awkward.txt')}\nand explain`;
+        const expected = `${await blockOf(scene, 'awkward.txt')}\nlook at awkward.txt and explain`;
         assert.deepEqual({ texts: texts.map(withoutIds), files }, { texts: [expected], files: [] });
         await chat.hasChips();
       });
     }
+
+    test('a question about three files, corrected and with one chip removed, arrives whole below two', async (t) => {
+      const { chat, ...scene } = await openApp(t, name);
+      await askAboutThreeFiles(chat, chat.composer);
+      const { texts } = await chat.send();
+      const blocks = [await blockOf(scene, 'shop/cart.py'), await blockOf(scene, 'shop/fees.py')];
+      assert.deepEqual(texts.map(withoutIds), [[...blocks, CORRECTED_QUESTION].join('\n')]);
+    });
+
+    test('Undo takes a pick back whole', async (t) => {
+      const { chat } = await openApp(t, name);
+      await chat.type('look at ');
+      await chat.pick('awkward');
+      await chat.press('Control+z');
+      await until(async () => 'look at @awkward'.startsWith(plainSpaces(await chat.text()).trim()));
+      await chat.hasChips();
+    });
 
     test('Alt+Enter attaches one copy, with no doubt shown and the clipboard untouched', async (t) => {
       const { app, chat, ...scene } = await openApp(t, name);
@@ -36,7 +55,7 @@ for (const name of NAMES) {
       assert.equal(await chat.clipboard(), 'the user’s own');
 
       const request = await chat.send();
-      assert.equal(request.texts[0].trim(), 'explain');
+      assert.equal(request.texts[0].trim(), 'explain awkward.txt');
       assert.deepEqual(app.attachmentsIn(request).map(withoutIds), [await blockOf(scene, 'awkward.txt')]);
       await chat.hasChips();
     });

@@ -26,6 +26,9 @@ export const FILES = {
   'src/cart.ts': 'export const cart = [];\n',
   'src/prices.ts': 'export const prices = {};\n',
   'pkg/__init__.py': 'VERSION = 1\n',
+  'shop/cart.py': AWKWARD.replace('```', '') + longLines('cart').slice(0, 9000),
+  'shop/tax.py': 'RATE = 0.2\n',
+  'shop/fees.py': 'SHIPPING = 5\n',
   'large/a.txt': longLines('a'),
   'large/b.txt': longLines('b'),
 };

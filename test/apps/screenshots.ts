@@ -33,7 +33,10 @@ async function shootViews(browser, app, { theme, width }) {
   await chat.shows('.size', 'token');
   await shoot('search');
   await chat.clear();
-  for (const name of PICKED.slice(0, 2)) await chat.pick(`${name}.ts`);
+  for (const name of PICKED.slice(0, 2)) {
+    await chat.type(name === PICKED[0] ? 'Does ' : 'round what is in ');
+    await chat.pick(`${name}.ts`);
+  }
   await shoot('two-chips');
   for (const name of PICKED.slice(2)) await chat.pick(`${name}.ts`);
   await shoot('eight-chips');

@@ -34,7 +34,7 @@ test('round the loop: pick, send, apply the reply, accept it, and follow up with
 
   edit('cart.txt', 'line 5\n', 'line five\n');
   await chat.search('changes');
-  await chat.shows('.row', 'Changes1 file changed, 1 file new');
+  await chat.shows('.row', 'Changed since sent1 file changed, 1 file new');
   await chat.press('Enter');
   await chat.hasChips('Changes');
   const followUp = await send(chat);

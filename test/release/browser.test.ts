@@ -18,7 +18,7 @@ const requests = { ...v1.requests, ...v2.requests };
 const ORIGIN = `chrome-extension://${pinnedJson('v1/ids.json').chrome}`;
 const BLOCK = results.get_block;
 /** Its block never comes, so that the browser has something to cancel. */
-const SLOW_KIND = 'diff';
+const SLOW_KIND = 'activity';
 
 /** What the browser has sent during this test. */
 let messages = [];
@@ -31,7 +31,8 @@ function answer({ id, method, params }) {
   if (id === undefined || !method) return;
   // As after a reload, the window knows no block until the browser restores it.
   const isRestored = messages.some((message) => message.method === 'restore_block');
-  if (params.source?.kind === SLOW_KIND) send({ method: 'progress', params: { id, message: 'Asking git' } });
+  if (params.source?.kind === SLOW_KIND)
+    send({ method: 'progress', params: { id, message: 'Still working' } });
   else if (method === 'compare_sent' && !isRestored) send({ id, result: v2.compareSentAfterReload });
   else if (method in results) send({ id, result: results[method] });
   else send({ id, error: { code: 'UNKNOWN_METHOD', message: `There is no method "${method}".` } });
@@ -123,7 +124,7 @@ describe('the browser asks', () => {
     await hasSent(['get_workspace', 'register_active_target', 'search', 'estimate_tokens']);
     await chat.press('Enter');
     await hasSent(['get_block']);
-    await eventually(async () => assert.equal(await chat.text(), `${BLOCK.text}\n`));
+    await eventually(async () => assert.equal(await chat.text(), `${BLOCK.text}\nsrc/ `));
   });
 
   test('for a folder’s contents', async (t) => {
@@ -146,7 +147,7 @@ describe('the browser asks', () => {
     await chat.type(`${requests.suggest_files.params.text.trim()} `);
     await chat.search('');
     await hasSent(['get_live_state', 'suggest_files']);
-    await chat.shows('.row', results.get_live_state.debug.summary);
+    await chat.shows('.row', results.get_live_state.activity.summary);
   });
 
   test('to save a set', async (t) => {
@@ -160,8 +161,8 @@ describe('the browser asks', () => {
   test('for a slow block, shows its progress, and cancels', async (t) => {
     const chat = await openChat(t);
     await chat.search('');
-    await chat.click('.row', 'Git Diff');
-    await chat.shows('.panel', 'Asking git');
+    await chat.click('.row', 'Activity');
+    await chat.shows('.panel', 'Still working');
     const { id } = messages.findLast(({ params }) => params?.source?.kind === SLOW_KIND);
     await chat.press('Escape');
     await eventually(() => assertPinned(messages, { $including: [{ method: 'cancel', params: { id } }] }));
@@ -405,7 +406,7 @@ describe('session storage', () => {
     await store('session', session);
     const chat = await openChat(t, 'aistudio.google.com', '/c/7');
     await chat.search('');
-    await chat.shows('.row', `Changes${results.compare_sent.changes.detail}`);
+    await chat.shows('.row', `Changed since sent${results.compare_sent.changes.detail}`);
     await hasSent(['compare_sent', 'restore_block']);
   });
 

@@ -81,7 +81,7 @@ async function main() {
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width: 820, height: 520 });
     await chat.search('');
-    await chat.shows('.row', 'No problems');
+    await chat.shows('.row', 'Activity');
     await chat.shows('.size', 'tokens');
     await shoot('menu', page);
     await chat.clear();
@@ -124,7 +124,7 @@ async function main() {
     await chat.search('time.ts');
     await chat.press('Enter');
     await chat.toast('already added');
-    await chat.press('Escape', ...Array(8).fill('Backspace'));
+    await chat.closed();
     await shoot('toast', page);
     await chat.click('.toast .close');
     await chat.click('.chip .open', 'context-bridge');
@@ -150,15 +150,34 @@ async function main() {
       await shoot(name, later.page);
       await later.clear();
     }
-    await later.search('');
-    await later.click('.row', 'Recent');
-    await later.closed();
+    await later.pick('recent');
     await later.search('save');
     await later.click('.row', 'Save as set');
     await code.page.getByText('Save as Set').waitFor();
     await shoot('save-set', code.page);
     await code.page.keyboard.press('Escape');
     await later.page.close();
+
+    for (const width of [1280, 600]) {
+      const asking = await browser.open('https://chatgpt.com/');
+      await asking.page.emulateMedia({ colorScheme });
+      await asking.page.setViewportSize({ width, height: 620 });
+      for (const [words, query] of [
+        ['Does ', 'shared/peer.ts'],
+        ['cancel a request twice?\nIt is wrapped by ', 'ask-windows'],
+        ['in the page,\nand by ', 'worker/main'],
+      ]) {
+        for (const key of words) await asking.press(key === '\n' ? 'Shift+Enter' : key);
+        await asking.pick(query);
+      }
+      await asking.type('in the worker.');
+      await shoot(`question-${width}`, asking.page);
+      await asking.type(' ');
+      await asking.search('');
+      await asking.shows('.row', 'Activity');
+      await shoot(`question-menu-${width}`, asking.page);
+      await asking.page.close();
+    }
 
     const answered = await browser.open('https://chatgpt.com/');
     await answered.page.emulateMedia({ colorScheme });

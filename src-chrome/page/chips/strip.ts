@@ -15,9 +15,13 @@ import { listen, onAbort } from '../tab/lifetime';
 import { closeDetails, openDetails } from '../ui/details-panel';
 import { button, el, icon, pathLabel, setChildren } from '../ui/dom';
 import { followTheme, isInOurUi, layerNear, speak } from '../ui/layer';
-import { onComposerMove, placeStrip } from '../ui/placement';
+import { limitStrip, onComposerMove, placeStrip } from '../ui/placement';
 import { showError, toast } from '../ui/toasts';
-import { chipsToShow, distinctLabel, labelOf } from './labels';
+import { distinctLabel, labelOf } from './labels';
+
+const MAX_CHIPS = 4;
+/** What the strip leaves out, step by step, before a name is cut or a chip is folded. chips.css hides each. */
+const LEFT_OUT = ['', 'sizes', 'sizes words', 'sizes words total'];
 
 const strips = new WeakMap<Message, Strip>();
 
@@ -72,7 +76,7 @@ class Strip {
     if (!blocks.length) this.isOpened = false;
     if (!blocks.length && !split) return this.element.remove();
     const { left, top, width } = visibleBoxOf(composer.element);
-    this.draw(chipsToShow(blocks.length, Math.min(width, innerWidth), !!split), split);
+    this.draw(split, width);
     const at = [left, top, width, innerWidth, innerHeight].join();
     if (at !== this.placedAt) placeStrip(this.element, composer.element);
     this.placedAt = at;
@@ -90,10 +94,11 @@ class Strip {
     this.update();
   }
 
-  private draw(fitting: number, split: Split | undefined): void {
+  private draw(split: Split | undefined, width: number): void {
     const { blocks, composer } = this.message;
     const chips = [
-      fitting,
+      width,
+      innerWidth,
       this.isOpened,
       split?.next,
       ...blocks.map(({ id, tokens, record }) => `${id} ${tokens} ${!!record}`),
@@ -103,8 +108,25 @@ class Strip {
     if (isUnchanged && this.element.isConnected) return;
     this.drawn = { chips, split };
     this.placedAt = undefined;
-    this.render(fitting, split);
     if (!this.element.isConnected) layerNear(composer.element).prepend(this.element);
+    limitStrip(this.element, composer.element);
+    // The count takes the room of a chip. A chip that is alone stays, with its name cut at need.
+    const most = blocks.length > MAX_CHIPS ? MAX_CHIPS - 1 : blocks.length;
+    const least = blocks.length === 1 ? 1 : 0;
+    for (let shown = most; shown >= least; shown--) {
+      this.render(shown, split);
+      if (this.makeRoomForNames()) return;
+    }
+  }
+
+  /** False when a name is still cut short. */
+  private makeRoomForNames(): boolean {
+    const texts = [...this.element.querySelectorAll('.label, .caveat')];
+    for (const leftOut of LEFT_OUT) {
+      this.element.dataset.without = leftOut;
+      if (this.isOpened || texts.every((text) => text.scrollWidth <= text.clientWidth)) return true;
+    }
+    return false;
   }
 
   private render(fitting: number, split: Split | undefined): void {
@@ -130,7 +152,7 @@ class Strip {
     const summary = `${count(blocks.length, 'block')} · ${totalOf(blocks)}`;
     const notes = caveats(combineReports(folded.flatMap(({ record }) => record ?? []))).join(', ');
     const label = [summary, notes, this.isOpened ? 'Show fewer' : 'Show all'].filter(Boolean).join('. ');
-    const content = [el('span.total', summary), notes && el('span.caveat', notes), icon('unfold')];
+    const content = [el('span.total', summary), notes && renderCaveat(notes), icon('unfold')];
     const element = button('.count', label, () => this.toggle(), ...content);
     element.ariaExpanded = String(this.isOpened);
     return element;
@@ -141,6 +163,13 @@ async function remove(composer: Composer, block: PlacedBlock): Promise<void> {
   closeDetails();
   await removeBlock(composer, block);
   if (!block.attachment) speak(`Removed ${labelOf(block)}`);
+}
+
+/** Where there is no room for its words, a sign stands for them. */
+function renderCaveat(words: string): HTMLElement {
+  const element = el('span.caveat', icon('problems'), el('span', words));
+  element.title = words;
+  return element;
 }
 
 function renderChip(composer: Composer, block: PlacedBlock, label: string): HTMLElement {
@@ -155,7 +184,7 @@ function renderChip(composer: Composer, block: PlacedBlock, label: string): HTML
     icon(attachment ? 'attach' : kind),
     label === labelOf(block) ? el('span.label', label) : pathLabel('span.label', label),
     el('span.size', roughly(tokens)),
-    notes.length > 0 && el('span.caveat', notes.join(', ')),
+    notes.length > 0 && renderCaveat(notes.join(', ')),
   );
   open.title = attachment ? attachedAs(attachment.name) : (record?.metadata.path ?? '');
   const onRemove = (): void => void remove(composer, block).catch(showError);

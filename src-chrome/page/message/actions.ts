@@ -4,6 +4,7 @@ import type { Caller } from '../../../src-shared/peer';
 import type { Block, Delivery, Identity, Item } from '../../../src-shared/protocol';
 import { holdsFiles, type Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
+import { within } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
 import { hasFolderOf, type PickedFile } from '../../port-methods';
 import { askWindow } from '../tab/ask-windows';
@@ -12,88 +13,110 @@ import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
 import { messageIn, type PlacedBlock } from './blocks';
 import { alreadyAdded, placeOf, secondPickOf, withoutNested } from './choose-delivery';
-import { deliver, replaceBlock, type DeliveryOptions } from './deliver';
-import { erase, eraseBlock, ifStillThere, type DraftRange } from './edit-draft';
+import { deliver, replaceBlock } from './deliver';
+import type { DraftRange } from './draft-ranges';
+import { erase, eraseBlock } from './edit-draft';
+import { fileNameOf, goesByFileName, MAX_NAMES, nameEdit, type TypedQuery } from './names';
 import { splits } from './splits';
 
-const fetchBlock = (windowId: string, source: Source, caller?: Caller): Promise<Block> =>
-  askWindow(windowId, 'get_block', { source }, caller);
+/** A pick waits no longer than this to learn of its namesakes, since VS Code may still be listing the files. */
+const NAMESAKES_MS = 150;
 
-/** The block in the message that a second pick of this Source is refused for. */
-function duplicateOf(composer: Composer, source: Source, identity: Identity): PlacedBlock | undefined {
-  return secondPickOf(source) === 'refuse' ? messageIn(composer).find(identity) : undefined;
+/** `from` names the window. That may have reloaded since, and then any that has its folder will do. */
+async function fetchBlock(from: Identity, source: Source, caller?: Caller): Promise<Block> {
+  try {
+    return await askWindow(from.windowId, 'get_block', { source }, caller);
+  } catch (error) {
+    if ((error as BridgeError).code !== 'DISCONNECTED') throw error;
+    const { windows } = await askWorker('status', {}, caller);
+    const holder = windows.find((window) => hasFolderOf(window, from));
+    if (!holder) throw error;
+    return askWindow(holder.windowId, 'get_block', { source }, caller);
+  }
 }
 
-/** `query` is the `@auth` that picked the block again. Update erases it. */
-function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block, query?: DraftRange): void {
+function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block): void {
   if (old.attachment || old.record?.digest === block.digest) return;
-  async function update(): Promise<void> {
-    await erase(composer, query);
-    await replaceBlock(composer, old.id, block);
-  }
-  const run = (): void => void update().catch(showError);
+  const run = (): void => void replaceBlock(composer, old.id, block).catch(showError);
   const refusal = alreadyAdded(block.source, block.metadata);
   toast(`${refusal} It has changed since.`, { action: { label: 'Update', run }, topic: refusal });
 }
 
-/** Refuses at once, and finds out in the background whether there is an update to offer. */
-async function refuseItem(
-  composer: Composer,
-  item: Item,
-  duplicate: PlacedBlock,
-  query?: DraftRange,
-): Promise<void> {
+/** Says so at once, and finds out in the background whether there is an update to offer. */
+async function refuseItem(composer: Composer, item: Item, duplicate: PlacedBlock): Promise<void> {
   toast(alreadyAdded(item.source, item));
-  const block = await fetchBlock(item.windowId, item.source).catch(() => undefined);
-  if (block) offerUpdateIfChanged(composer, duplicate, block, query);
+  const block = await fetchBlock(item, item.source).catch(() => undefined);
+  if (block) offerUpdateIfChanged(composer, duplicate, block);
 }
 
 /**
  * Refuses what a folder in the message holds already, and returns the refusal. The user can insist, since the
  * file may have changed, or be wanted without its masks.
  */
-function refuseIfInFolder(
-  composer: Composer,
-  block: Block,
-  options: DeliveryOptions = {},
-): string | undefined {
+function refuseIfInFolder(composer: Composer, block: Block, attach?: boolean): string | undefined {
   const folder = messageIn(composer).findFolderHolding(placeOf(block))?.record?.metadata.label;
   if (!folder) return undefined;
   const refusal = `Content from ${block.metadata.label} is already added, inside ${folder}.`;
-  const run = (): void =>
-    void deliver(composer, [block], { ...options, range: ifStillThere(composer, options.range) }).catch(
-      showError,
-    );
+  const run = (): void => void deliver(composer, [block], { attach }).catch(showError);
   toast(refusal, { action: { label: 'Add anyway', run } });
   return refusal;
 }
 
-/** Fetches the items' blocks and delivers them. False when there was nothing to deliver; the user has been told. */
-export async function addItems(
-  composer: Composer,
-  items: Item[],
-  options: DeliveryOptions,
-  caller: Caller,
-): Promise<boolean> {
+/** The files of the workspace that are named like those of the items. */
+async function findNamesakes(items: Item[], { signal }: Caller): Promise<Item[]> {
+  const searches = (items.length > MAX_NAMES ? [] : items.filter(goesByFileName)).map((item) =>
+    within(NAMESAKES_MS, askWindow(item.windowId, 'search', { query: fileNameOf(item) }, { signal })),
+  );
+  return (await Promise.all(searches)).flatMap((found) => found?.items ?? []);
+}
+
+interface Choice {
+  items: Item[];
+  /** The query that their names take the place of, and the items that were listed with them. */
+  from?: { query: TypedQuery; listed: Item[] };
+  attach?: boolean;
+}
+
+async function addNow(composer: Composer, { items, from, attach }: Choice, caller: Caller): Promise<boolean> {
+  const namesakes = findNamesakes(from ? items : [], caller);
   const blocks: Block[] = [];
+  const named: Item[] = [];
   for (const item of items) {
-    const duplicate = duplicateOf(composer, item.source, item);
+    const duplicate = secondPickOf(item.source) === 'replace' ? undefined : messageIn(composer).find(item);
     if (duplicate) {
-      void refuseItem(composer, item, duplicate, options.range);
+      void refuseItem(composer, item, duplicate);
+      named.push(item);
       continue;
     }
-    caller.progress(`Getting ${items.length > 1 ? count(items.length, 'item') : item.label}…`);
     try {
-      const block = await fetchBlock(item.windowId, item.source, caller);
-      if (!refuseIfInFolder(composer, block, options)) blocks.push(block);
+      const block = await fetchBlock(item, item.source, caller);
+      if (!refuseIfInFolder(composer, block, attach)) blocks.push(block);
+      named.push(item);
     } catch (error) {
       showError(error);
     }
     if (caller.signal.aborted) return false;
   }
-  if (!blocks.length) return false;
-  await deliver(composer, withoutNested(blocks), options);
+  if (!named.length) return false;
+  const inMessage = messageIn(composer).blocks.flatMap(({ record }) => record?.metadata ?? []);
+  const names = from && [nameEdit(from.query, named, [...from.listed, ...inMessage, ...(await namesakes)])];
+  if (caller.signal.aborted) return false;
+  await deliver(composer, withoutNested(blocks), { names, attach });
   return true;
+}
+
+let lastPick: Promise<unknown> = Promise.resolve();
+
+/**
+ * Fetches the items' blocks and delivers them, after any earlier pick that is still on its way. False when none could
+ * be had; the user has been told.
+ */
+export function addItems(composer: Composer, choice: Choice, caller: Caller): Promise<boolean> {
+  const { items } = choice;
+  caller.progress(`Getting ${items.length > 1 ? count(items.length, 'item') : items[0]?.label}…`);
+  const pick = lastPick.then(() => addNow(composer, choice, caller));
+  lastPick = pick.catch(() => undefined);
+  return pick;
 }
 
 /** Adds a block that the user sent from VS Code, which shows the message of any error thrown here. */
@@ -104,7 +127,7 @@ export async function addFromEditor(block: Block, deadline: number): Promise<Del
   if (!composer)
     throw new BridgeError('NOT_DELIVERED', 'The page has no text box. Open a conversation there.');
   messageIn(composer).refresh();
-  const duplicate = duplicateOf(composer, block.source, block.metadata);
+  const duplicate = secondPickOf(block.source) === 'refuse' && messageIn(composer).find(block.metadata);
   if (duplicate) {
     const refusal = alreadyAdded(block.source, block.metadata);
     toast(refusal);
@@ -119,12 +142,10 @@ export async function addFromEditor(block: Block, deadline: number): Promise<Del
   return delivery;
 }
 
-/** Adds what the block `from` left out. Its window may have reloaded since, so any that holds its folder will do. */
+/** Adds what the block `from` left out. */
 export async function addLeftOut(composer: Composer, from: Identity, source: Source): Promise<void> {
-  const { windows } = await askWorker('status', {});
-  const holder = windows.find((window) => hasFolderOf(window, from));
-  const block = await fetchBlock(holder?.windowId ?? from.windowId, source);
-  if (duplicateOf(composer, source, block.metadata)) toast(alreadyAdded(source, block.metadata));
+  const block = await fetchBlock(from, source);
+  if (messageIn(composer).find(block.metadata)) toast(alreadyAdded(source, block.metadata));
   else await deliver(composer, [block]);
 }
 
@@ -145,10 +166,8 @@ export async function removeBlock(composer: Composer, block: PlacedBlock): Promi
   );
 }
 
-/** The last goes first, so that the caret ends where the blocks began. */
 export async function removeAllBlocks(composer: Composer): Promise<void> {
-  for (const block of messageIn(composer).blocks.toReversed())
-    await removeBlock(composer, block).catch(showError);
+  for (const block of messageIn(composer).blocks) await removeBlock(composer, block).catch(showError);
 }
 
 /** The files of the rows that are marked in the picker, or else those in the message. */

@@ -4,20 +4,21 @@ import { BridgeError } from '../../../src-shared/errors';
 import type { Block, Delivery } from '../../../src-shared/protocol';
 import { attachFile } from '../../composers/attach';
 import type { Composer } from '../../composers/composer';
+import type { Failure } from '../../composers/replace-range';
 import { currentSite } from '../tab/site';
 import { noteError } from '../tab/worker-port';
 import { openDetails } from '../ui/details-panel';
 import { speak } from '../ui/layer';
 import { showError, toast } from '../ui/toasts';
-import { keepRecord, messageIn, toRecord } from './blocks';
-import { erase, write, type DraftRange, type EditOutcome, type OnTakenOut } from './edit-draft';
+import { idsOf, keepRecord, messageIn, toRecord, type PlacedBlock } from './blocks';
+import { isInFolderBlock, pathsIn, placeOf, repeatsAllOf } from './choose-delivery';
+import { rangeOfBlock } from './draft-ranges';
+import { eraseBlock, writeBlocks, writeWithoutBlocks, type Addition, type EditOutcome } from './edit-draft';
 import type { Split } from './splits';
 
-export interface Batch {
+export interface Batch extends Addition {
   composer: Composer;
   blocks: Block[];
-  /** What the blocks replace, such as the `@query` that picked them. Without it they go in at the caret. */
-  range?: DraftRange;
   /** The most bytes that one message should take. */
   maxBytes: number;
   /** Set when the blocks are the remaining parts of a split. */
@@ -30,14 +31,46 @@ export const siteMaxChars = (): number => currentSite()?.maxChars ?? Infinity;
 
 export const textOf = (blocks: Block[]): string => blocks.map(({ text }) => text).join('\n');
 
-/** The draft with `text` in place of the batch's range. It is for measuring, so the caret's place is ignored. */
-export function draftWith({ composer, range }: Batch, text: string): string {
-  if (!range) return text + composer.read();
-  return range.draft.slice(0, range.start) + text + range.draft.slice(range.end);
+/** The draft once `text` and the batch's names are in it. It is for measuring, so the order is ignored. */
+export function draftWith({ composer, names, replaces }: Batch, text: string): string {
+  const kept = replaces
+    ? replaces.draft.slice(0, replaces.start) + replaces.draft.slice(replaces.end)
+    : composer.read();
+  return text + kept + names.map((name) => name.text).join('');
 }
 
-function confirmAdded(composer: Composer, blocks: Block[]): void {
+/** A block of the message that lies in a folder which is being added, and what the user is told of it. */
+interface Overlap {
+  earlier: PlacedBlock;
+  isNeedless: boolean;
+  notice: string;
+}
+
+/** An earlier block stays if it differs from the folder's copy: the user may have edited it, or wanted it unmasked. */
+function overlapsOf({ composer, blocks }: Batch): Overlap[] {
+  const folders = blocks.filter(({ source }) => source.kind === 'folder' || source.kind === 'codebase');
+  return folders.flatMap((folder) => {
+    const draft = composer.read();
+    const paths = pathsIn(folder.text);
+    return messageIn(composer).blocks.flatMap((earlier) => {
+      const { record, id } = earlier;
+      if (!record || !isInFolderBlock(placeOf(record), placeOf(folder), paths)) return [];
+      const range = rangeOfBlock(draft, id);
+      const isNeedless = !!range && repeatsAllOf(folder, draft.slice(range.start, range.end).trimEnd());
+      const notice = isNeedless
+        ? `${record.metadata.label} is now inside ${folder.metadata.label}, so its own block was removed.`
+        : `${record.metadata.label} is also inside ${folder.metadata.label}. Remove its chip if one copy will do.`;
+      return { earlier, isNeedless, notice };
+    });
+  });
+}
+
+const needlessIdsOf = (overlaps: Overlap[]): string[] =>
+  idsOf(overlaps.filter(({ isNeedless }) => isNeedless).map(({ earlier }) => earlier));
+
+function confirmAdded({ composer, blocks }: Batch, overlaps: Overlap[]): void {
   messageIn(composer).refresh();
+  for (const { notice } of overlaps) toast(notice);
   speak(`Added ${titleOf(blocks)}`);
   for (const block of blocks) {
     const warning = encodingWarning(block);
@@ -89,13 +122,13 @@ export async function fallBackToClipboard(batch: Batch, why: string): Promise<'c
   return 'copied';
 }
 
-export async function writeBatch(
-  { composer, range, blocks }: Batch,
-  onTakenOut: OnTakenOut,
-): Promise<EditOutcome> {
+export async function writeBatch(batch: Batch, onTakenOut: (why: Failure) => void): Promise<EditOutcome> {
+  const { composer, blocks } = batch;
   for (const block of blocks) keepRecord(block);
-  const outcome = await write(composer, range, textOf(blocks), onTakenOut);
-  if (outcome === 'done') confirmAdded(composer, blocks);
+  const overlaps = overlapsOf(batch);
+  const writing = { text: textOf(blocks), needlessIds: needlessIdsOf(overlaps) };
+  const outcome = await writeBlocks(composer, batch, writing, onTakenOut);
+  if (outcome === 'done') confirmAdded(batch, overlaps);
   return outcome;
 }
 
@@ -108,15 +141,17 @@ function fileNameFor(blocks: Block[]): string {
 }
 
 export async function attachBatch(batch: Batch): Promise<Delivered> {
-  const { composer, range, blocks } = batch;
-  await erase(composer, range);
+  const { composer, blocks } = batch;
+  await writeWithoutBlocks(composer, batch);
   const name = fileNameFor(blocks);
   const title = titleOf(blocks);
   const file = new File([textOf(blocks)], name, { type: 'text/plain' });
   const attachment = await attachFile(composer, file, currentSite() ?? {});
   if (attachment.outcome === 'attached') {
+    const overlaps = overlapsOf(batch);
     messageIn(composer).addAttachment(blocks, { name, isShown: attachment.isShown });
-    confirmAdded(composer, blocks);
+    for (const id of needlessIdsOf(overlaps)) await eraseBlock(composer, id);
+    confirmAdded(batch, overlaps);
     return 'attached';
   }
   noteError('NOT_DELIVERED');
@@ -132,6 +167,6 @@ export async function attachBatch(batch: Batch): Promise<Delivered> {
 
 export async function copyBatch(batch: Batch): Promise<Delivered> {
   await copy(batch);
-  await erase(batch.composer, batch.range);
+  await writeWithoutBlocks(batch.composer, batch);
   return 'copied';
 }

@@ -1,12 +1,14 @@
 // What becomes of a block that has been picked or sent: whether the message has it already, and if not, how it
 // goes in. These functions only decide. actions.ts and deliver.ts carry it out.
+import { formatSection } from '../../../src-shared/block/format';
 import type { Block, Identity } from '../../../src-shared/protocol';
 import { isSourceKind, SOURCE_KINDS, type Source, type SourceKind } from '../../../src-shared/source-kinds';
 import type { LargeChoice, SitePreferences } from '../../preferences';
 import { identityKey } from '../tab/items';
+import { sectionsOf } from './block-text';
 import { utf8Length } from './parts';
 
-/** What a pick does when the message already holds its block. A kind from a newer VS Code acts as a file does. */
+/** What a block does when the message already holds its like. A kind from a newer VS Code acts as a file does. */
 export function secondPickOf({ kind }: Source): 'refuse' | 'repeat' | 'replace' {
   return SOURCE_KINDS[isSourceKind(kind) ? kind : 'file'].secondPick;
 }
@@ -70,6 +72,10 @@ export function withoutNested(blocks: Block[]): Block[] {
     (block) => !folders.some(({ folder, paths }) => isInFolderBlock(placeOf(block), folder, paths)),
   );
 }
+
+/** True when `outer` has all of a block's files word for word, so that nothing is lost if the block goes. */
+export const repeatsAllOf = (outer: Block, block: string): boolean =>
+  sectionsOf(block).every((section) => outer.text.includes(`\n${formatSection(section)}\n`));
 
 interface Situation extends Pick<SitePreferences, 'thresholdKB' | 'whenLarge'> {
   /** Usually the draft as it would be with the blocks in it. */

@@ -25,19 +25,17 @@ import { scanBlocks } from './block-text';
 import { idsOf, messageIn, type Message, type PlacedBlock } from './blocks';
 import { chooseDelivery, joinBlocks, secondPickOf } from './choose-delivery';
 import {
-  erase,
-  ifStillThere,
   requireRangeOfBlock,
   rewriteIfAtRisk,
-  type DraftRange,
+  whatIsLeft,
+  writeWithoutBlocks,
+  type Addition,
   type EditFailure,
 } from './edit-draft';
 import { splitIntoParts, utf8Length, type Part } from './parts';
 import { partFits, planSplit, splits, type Split } from './splits';
 
-export interface DeliveryOptions {
-  /** What the blocks replace. Without it they go in at the caret. */
-  range?: DraftRange;
+export interface DeliveryOptions extends Partial<Addition> {
   attach?: boolean;
 }
 
@@ -84,7 +82,8 @@ async function deliverBatch(
   const batch: Batch = {
     composer,
     blocks: joinBlocks(waiting?.blocks ?? [], blocks),
-    range: options.range,
+    names: [...(waiting?.names ?? []), ...(options.names ?? [])],
+    replaces: options.replaces,
     maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
     split: waiting?.split,
   };
@@ -103,10 +102,15 @@ async function deliverBatch(
   return offerChoices(batch, title, ['attach', 'insert', 'split', 'copy']);
 }
 
-/** Puts a block in the place of an old one, or at the caret when that has been sent or deleted. */
-export async function replaceBlock(composer: Composer, oldId: string, block: Block): Promise<Delivered> {
-  const range = composer.read().includes(oldId) ? requireRangeOfBlock(composer, oldId) : undefined;
-  return deliverBatch(composer, [block], { range });
+/** Puts a block in the place of an old one, or adds it when that has been sent or deleted. */
+export async function replaceBlock(
+  composer: Composer,
+  oldId: string,
+  block: Block,
+  names?: Addition['names'],
+): Promise<Delivered> {
+  const replaces = composer.read().includes(oldId) ? requireRangeOfBlock(composer, oldId) : undefined;
+  return deliverBatch(composer, [block], { replaces, names });
 }
 
 /** An attached block is never replaced, since only the site can remove its file. */
@@ -123,30 +127,34 @@ export async function deliver(
   options: DeliveryOptions = {},
 ): Promise<Delivered> {
   const newBlocks: Block[] = [];
+  let { names = [] } = options;
   let lastReplacement: Delivered = 'inserted';
   for (const block of blocks) {
     const earlier = options.attach ? undefined : blockReplacedBy(composer, block);
-    if (earlier) lastReplacement = await replaceBlock(composer, earlier.id, block);
-    else newBlocks.push(block);
+    if (!earlier) {
+      newBlocks.push(block);
+      continue;
+    }
+    lastReplacement = await replaceBlock(composer, earlier.id, block, names);
+    names = [];
+    if (lastReplacement === 'inserted')
+      toast(`${block.metadata.label} was already added, and is now up to date.`);
   }
-  if (newBlocks.length) {
-    const range = options.range ?? batchAwaitingAnswer()?.range;
-    return deliverBatch(composer, newBlocks, { ...options, range });
-  }
-  // Every block took an older one's place, so nothing has replaced the `@query`.
-  await erase(composer, options.range);
+  if (newBlocks.length) return deliverBatch(composer, newBlocks, { ...options, names });
+  // What is mentioned a second time has no block, and leaves its name all the same.
+  await writeWithoutBlocks(composer, { names });
   return lastReplacement;
 }
 
 function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking' {
-  const { composer, blocks, range, split } = batch;
+  const { composer, blocks, names, replaces, split } = batch;
   const choices = keys.map((key): Choice => {
     const { run, ...row } = CHOICES[key];
     const carryOut = (): Promise<Delivered> => {
       // The answer covers all the remaining parts, so the old split must stop offering them.
       if (split) dropSplit(split);
       if (key === 'insert') blocks.forEach(({ metadata }) => insertedAnyway.add(metadata.unique_block_id));
-      return run({ ...batch, range: ifStillThere(composer, range) });
+      return run({ ...batch, ...whatIsLeft(composer, batch) });
     };
     return { ...row, key, carryOut };
   });
@@ -155,7 +163,7 @@ function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking
   const onLeave = (): void => {
     // The user can retry a pick from its `@query`, and a split from its "Insert part" chip. Blocks that VS Code
     // sent would vanish with the question.
-    const canRetry = range !== undefined || split !== undefined;
+    const canRetry = names.length > 0 || replaces !== undefined || split !== undefined;
     if (!canRetry) fallBackToClipboard(batch, 'No delivery was chosen.').catch(showError);
   };
   questioned = batch;
@@ -165,11 +173,13 @@ function offerChoices(batch: Batch, title: string, keys: LargeChoice[]): 'asking
 
 /** Writes `blocksNow`, which is the whole batch or its first part. A failure concerns the whole batch. */
 async function insert(batch: Batch, blocksNow = batch.blocks): Promise<Delivered> {
-  const onTakenOut = (why: EditFailure, range: DraftRange): void => {
+  const onTakenOut = (why: EditFailure): void => {
     // By now a first part has its split, and the user may have been asked about other blocks.
     const split = batch.split ?? splits.holding(blocksNow[0]?.metadata.unique_block_id ?? '');
-    const blocks = joinBlocks(batchAwaitingAnswer()?.blocks ?? [], batch.blocks);
-    notInserted({ ...batch, blocks, split, range: batch.range && range }, blocksNow, why).catch(showError);
+    const waiting = batchAwaitingAnswer();
+    const blocks = joinBlocks(waiting?.blocks ?? [], batch.blocks);
+    const names = [...(waiting?.names ?? []), ...batch.names];
+    notInserted({ ...batch, blocks, names, split }, blocksNow, why).catch(showError);
   };
   const outcome = await writeBatch({ ...batch, blocks: blocksNow }, onTakenOut);
   return outcome === 'done' ? 'inserted' : notInserted(batch, blocksNow, outcome);
@@ -205,7 +215,9 @@ export async function readyToSend(message: Message): Promise<boolean> {
     const range = requireRangeOfBlock(composer, id);
     const block = { ...record, text: range.draft.slice(range.start, range.end).trimEnd() };
     const title = `Not sent: with formatting in your message, the site would change ${titleOf([block])}. Attach it, or take the formatting out.`;
-    offerChoices({ composer, blocks: [block], range, maxBytes: Infinity }, title, ['attach']);
+    offerChoices({ composer, blocks: [block], names: [], replaces: range, maxBytes: Infinity }, title, [
+      'attach',
+    ]);
   }
   // A cut that has only now been noticed raises a question too.
   const question = questionOnScreen();
@@ -227,7 +239,7 @@ async function noteSlices(blocks: Block[], parts: Part[]): Promise<void> {
 }
 
 async function startSplit(batch: Batch): Promise<Delivered> {
-  const { composer, blocks, range, maxBytes } = batch;
+  const { composer, blocks, maxBytes } = batch;
   const draft = draftWith(batch, '');
   const { partBytes, startsNow } = planSplit(draft, maxBytes);
   const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);
@@ -241,7 +253,7 @@ async function startSplit(batch: Batch): Promise<Delivered> {
     if (delivered === 'inserted') addSplit(split);
     return delivered;
   }
-  await erase(composer, range);
+  await writeWithoutBlocks(composer, batch);
   addSplit(split);
   sayTooFull(split);
   return 'asking';
@@ -261,5 +273,5 @@ export async function insertNextPart(split: Split): Promise<void> {
   const { composer, maxBytes, parts, next } = split;
   const part = parts[next] ?? [];
   if (!partFits(composer.read().length, textOf(part).length, siteMaxChars())) return sayTooFull(split);
-  await insert({ composer, blocks: parts.slice(next).flat(), maxBytes, split }, part);
+  await insert({ composer, blocks: parts.slice(next).flat(), names: [], maxBytes, split }, part);
 }

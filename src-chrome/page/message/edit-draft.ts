@@ -1,84 +1,35 @@
-// Edits the draft, which is the user's unsent text, while they may still be typing in it. The first half says where
-// an edit goes, as offsets into that text. The second makes the edits, one at a time.
+// Edits the draft, which is the user's unsent text, while they may still be typing in it. Edits are made one at a time,
+// and each leaves the caret where it was in the user's words.
 import { BridgeError } from '../../../src-shared/errors';
-import { offsetAfterEdit, plainSpaces, type Composer, type Span } from '../../composers/composer';
+import { plainSpaces, type Composer, type Span } from '../../composers/composer';
 import { ATOM } from '../../composers/dom-text';
 import { isOnPage } from '../../composers/page-tree';
 import { replaceRange, restoreDraft, routesForBlocks, type Failure } from '../../composers/replace-range';
 import { betweenWords } from '../tab/input-method';
-import { scanBlocks } from './block-text';
+import {
+  locate,
+  onOwnLines,
+  rangeOfBlock,
+  startOfWords,
+  type DraftRange,
+  type WordEdit,
+} from './draft-ranges';
 import { LateWatch, type Insertion, type Repair } from './late-changes';
-
-/** A range of a draft, with the draft as it then stood. The user may type on before the range is replaced. */
-export interface DraftRange extends Span {
-  draft: string;
-}
-
-/** Where the range's text starts now: `@auth` at 0 is at 4 once `See ` is typed before it. `undefined` when gone. */
-export function locate({ draft, start, end }: DraftRange, draftNow: string): number | undefined {
-  const then = plainSpaces(draft);
-  const now = plainSpaces(draftNow);
-  if (now.startsWith(then.slice(0, end))) return start;
-  if (now.endsWith(then.slice(start))) return start + now.length - then.length;
-  // The draft has changed on both sides, so only the text itself can be looked for.
-  const text = then.slice(start, end);
-  return occursOnce(text, then) && occursOnce(text, now) ? now.indexOf(text) : undefined;
-}
-
-function occursOnce(text: string, draft: string): boolean {
-  const first = draft.indexOf(text);
-  return first >= 0 && first === draft.lastIndexOf(text);
-}
-
-const pastLineEnd = (draft: string, offset: number): number => (draft[offset] === '\n' ? offset + 1 : offset);
-
-/** A block and the line end that came with it. `undefined` when an edit has broken its fence or closing tag. */
-export function rangeOfBlock(draft: string, id: string): DraftRange | undefined {
-  const span = scanBlocks(draft).find((block) => block.id === id);
-  if (span?.end === undefined) return undefined;
-  return { draft, start: span.start, end: pastLineEnd(draft, span.end) };
-}
-
-/** Where text goes when it replaces nothing: at the caret, but never over a selection or into a block. */
-export function insertionPoint(draft: string, caret: Span | undefined): number {
-  const at = caret?.end ?? draft.length;
-  const around = scanBlocks(draft).find(({ start, end }) => end !== undefined && start < at && at <= end);
-  return around?.end === undefined ? at : pastLineEnd(draft, around.end);
-}
-
-/** `text` with the line ends that it needs to stand on lines of its own at `start`. */
-export function onOwnLines(text: string, draft: string, start: number): string {
-  if (!text) return '';
-  const startsLine = start === 0 || draft[start - 1] === '\n';
-  return startsLine ? `${text}\n` : `\n${text}\n`;
-}
+import { undoAsOne } from './undo';
 
 /** 'gone' means that the composer, or the text to be replaced, is no longer there. */
 export type EditFailure = Failure | 'gone';
 export type EditOutcome = 'done' | EditFailure;
 
-/** Called when the site has spoilt a block after it went in. `range` holds again what the block had replaced. */
-export type OnTakenOut = Insertion['onTakenOut'];
-
-interface EditOptions {
-  /** With this, the text is watched for a while. */
-  onTakenOut?: OnTakenOut;
-  isHurried?: boolean;
+/** What a pick, or a send from VS Code, does to the draft. */
+export interface Addition {
+  /** Each query, and the name that it leaves. */
+  names: WordEdit[];
+  /** The older block whose place the new ones take. Without it they go below the other blocks. */
+  replaces?: DraftRange;
 }
 
 let lastEdit: Promise<unknown> = Promise.resolve();
-
-/** An edit leaves the caret after its text. A user who had typed on, or moved away, gets their place back. */
-function restoreCaret(composer: Composer, caret: Span, replaced: Span, newLength: number): void {
-  const wasElsewhere = caret.end < replaced.start || caret.end > replaced.end;
-  if (!wasElsewhere) return;
-  const hasMovedSince = composer.caret()?.end !== replaced.start + newLength;
-  if (hasMovedSince) return;
-  composer.select(
-    offsetAfterEdit(caret.start, replaced, newLength),
-    offsetAfterEdit(caret.end, replaced, newLength),
-  );
-}
 
 const watches = new WeakMap<Composer, LateWatch>();
 
@@ -88,34 +39,9 @@ function watchOf(composer: Composer): LateWatch {
   return watch;
 }
 
-async function edit(
-  composer: Composer,
-  range: DraftRange | undefined,
-  text: string,
-  { onTakenOut, isHurried }: EditOptions,
-): Promise<EditOutcome> {
-  if (!isOnPage(composer.element)) return 'gone';
-  const routes = text ? await routesForBlocks(composer) : composer.routes;
-  const draft = composer.read();
-  const caret = composer.caret();
-  const start = range ? locate(range, draft) : insertionPoint(draft, caret);
-  if (start === undefined) return 'gone';
-  const end = range ? start + range.end - range.start : start;
-  const lines = onOwnLines(text, draft, start);
-  const outcome = await replaceRange(composer, { start, end, text: lines, routes, isHurried });
-  if (outcome !== 'done') return outcome;
-  if (range && caret) restoreCaret(composer, caret, { start, end }, lines.length);
-  if (onTakenOut) {
-    const replaced = draft.slice(start, end);
-    const brokeLine = lines.startsWith('\n');
-    watchOf(composer).add({ text, replaced, brokeLine, onTakenOut });
-  }
-  return 'done';
-}
-
 async function repair(composer: Composer, { draft, caret, spoilt }: Repair): Promise<void> {
-  const why = (await restoreDraft(composer, draft, caret)) ? 'refused' : 'damaged';
-  for (const { onTakenOut, start, end } of spoilt) onTakenOut(why, { draft, start, end });
+  const why = (await restoreDraft(composer, draft, { start: caret, end: caret })) ? 'refused' : 'damaged';
+  for (const { onTakenOut } of spoilt) await onTakenOut(why);
 }
 
 /** Runs `job` after the edits before it, and after any repair that is due. */
@@ -136,15 +62,113 @@ function inTurn<T>(composer: Composer, job: () => Promise<T>): Promise<T> {
   return result;
 }
 
-/** Puts `text` on lines of its own, in place of the range or else at the caret. */
-export function write(
+const atEndOf = ({ length }: string): Span => ({ start: length, end: length });
+
+/** Gives the edit that would take it back. It waits for no task, so no key can come between it and a block. */
+async function editWords(composer: Composer, edit: WordEdit): Promise<WordEdit | EditFailure> {
+  const draft = composer.read();
+  const start = isOnPage(composer.element) ? locate(edit, draft) : undefined;
+  if (start === undefined) return 'gone';
+  const { text } = edit;
+  const editEnd = start + edit.end - edit.start;
+  // A name needs no second space.
+  const end = text.endsWith(' ') && plainSpaces(draft.charAt(editEnd)) === ' ' ? editEnd + 1 : editEnd;
+  const routes = composer.markdown ? [composer.markdown.asPlainWords, ...composer.routes] : composer.routes;
+  const caret = composer.caret() ?? atEndOf(draft);
+  const outcome = await replaceRange(composer, {
+    start,
+    end,
+    text,
+    routes,
+    caret,
+    isHurried: true,
+    isWords: true,
+  });
+  if (outcome !== 'done') return outcome;
+  return { draft: composer.read(), start, end: start + text.length, text: draft.slice(start, end) };
+}
+
+async function editEach(composer: Composer, edits: WordEdit[]): Promise<(WordEdit | EditFailure)[]> {
+  const outcomes: (WordEdit | EditFailure)[] = [];
+  for (const edit of edits) outcomes.push(await editWords(composer, edit));
+  return outcomes;
+}
+
+type Written = Omit<Insertion, 'onTakenOut'>;
+
+/** Puts blocks in the place of `range`, or else below those at the top. The text '' removes the range. */
+async function editBlocks(
   composer: Composer,
   range: DraftRange | undefined,
   text: string,
-  onTakenOut?: OnTakenOut,
-): Promise<EditOutcome> {
-  return inTurn(composer, () => edit(composer, range, text, { onTakenOut }));
+  isHurried = false,
+): Promise<Written | EditFailure> {
+  if (!isOnPage(composer.element)) return 'gone';
+  const routes = text ? await routesForBlocks(composer) : composer.routes;
+  const draft = composer.read();
+  const start = range ? locate(range, draft) : startOfWords(draft);
+  if (start === undefined) return 'gone';
+  const end = range ? start + range.end - range.start : start;
+  const lines = onOwnLines(text, draft, start);
+  let caret = composer.caret() ?? atEndOf(draft);
+  // The user will go on with their words, and not inside an earlier block.
+  if (!range && caret.end < start) caret = atEndOf(draft);
+  const outcome = await replaceRange(composer, { start, end, text: lines, routes, caret, isHurried });
+  if (outcome !== 'done') return outcome;
+  return { text, replaced: draft.slice(start, end), brokeLine: lines.startsWith('\n') };
 }
+
+/**
+ * Leaves the names and writes the blocks, or else does neither. The blocks of `needlessIds` are then removed.
+ * `onTakenOut` is called if the site spoils the new ones later, once the draft is without them again.
+ */
+export function writeBlocks(
+  composer: Composer,
+  { names, replaces }: Addition,
+  { text, needlessIds }: { text: string; needlessIds: string[] },
+  onTakenOut: (why: Failure) => void,
+): Promise<EditOutcome> {
+  return inTurn(composer, async () => {
+    // This may edit the draft, which must not happen between the steps that Undo takes as one.
+    if (names.length && isOnPage(composer.element)) await routesForBlocks(composer);
+    const outcomes = await editEach(composer, names);
+    const waysBack = outcomes.filter((outcome) => typeof outcome !== 'string');
+    const restoreQueries = (): Promise<unknown> => editEach(composer, waysBack.toReversed());
+    const written = outcomes.includes('gone') ? 'gone' : await editBlocks(composer, replaces, text);
+    if (typeof written === 'string') {
+      await restoreQueries();
+      return written;
+    }
+    watchOf(composer).add({ ...written, onTakenOut: (why) => restoreQueries().then(() => onTakenOut(why)) });
+
+    const halves = waysBack.map(({ draft }) => draft);
+    for (const id of needlessIds) {
+      const range = rangeOfBlock(composer.read(), id);
+      if (!range) continue;
+      halves.push(range.draft);
+      await editBlocks(composer, range, '', true);
+    }
+    undoAsOne(composer, text, halves);
+    return 'done';
+  });
+}
+
+/** For blocks that go elsewhere, as into an attachment: leaves the names, and removes the block that they replace. */
+export function writeWithoutBlocks(composer: Composer, { names, replaces }: Addition): Promise<void> {
+  return inTurn(composer, async () => {
+    await editEach(composer, names);
+    if (replaces) await editBlocks(composer, replaces, '');
+  });
+}
+
+/** False when the site does not take the words. */
+export function writeWords(composer: Composer, edit: WordEdit): Promise<boolean> {
+  return inTurn(composer, async () => typeof (await editWords(composer, edit)) !== 'string');
+}
+
+/** Takes a query out of the draft. */
+export const erase = (composer: Composer, query: DraftRange): Promise<boolean> =>
+  writeWords(composer, { ...query, text: '' });
 
 /**
  * Say the user adds a list below a block, and the site would now escape the block. This writes it again, as code.
@@ -154,7 +178,7 @@ export function rewriteIfAtRisk(composer: Composer, ids: string[]): Promise<stri
   return inTurn(composer, async () => {
     const { markdown } = composer;
     if (!markdown || !ids.length) return undefined;
-    await routesForBlocks(composer);
+    await routesForBlocks(composer, 'sending');
     for (const id of ids) {
       const range = rangeOfBlock(composer.read(), id);
       if (!range) continue;
@@ -162,19 +186,17 @@ export function rewriteIfAtRisk(composer: Composer, ids: string[]): Promise<stri
       const span = { start: range.start, end: range.start + text.length };
       // No text can stand for a mention that the user has put into the block.
       if (markdown.spares(span) || text.includes(ATOM)) continue;
-      if ((await edit(composer, range, text, { isHurried: true })) !== 'done') return id;
+      if (typeof (await editBlocks(composer, range, text, true)) === 'string') return id;
     }
     return undefined;
   });
 }
 
-/** The range, unless the user has erased its text while we waited for their answer. */
-export const ifStillThere = (composer: Composer, range: DraftRange | undefined): DraftRange | undefined =>
-  range && locate(range, composer.read()) !== undefined ? range : undefined;
-
-/** Takes the range's text out of the draft. With no range there is nothing to do. */
-export async function erase(composer: Composer, range: DraftRange | undefined): Promise<void> {
-  if (range) await write(composer, range, '');
+/** Without what the user has erased while we waited for their answer. */
+export function whatIsLeft(composer: Composer, { names, replaces }: Addition): Addition {
+  const draft = composer.read();
+  const isThere = (range: DraftRange): boolean => locate(range, draft) !== undefined;
+  return { names: names.filter(isThere), replaces: replaces && isThere(replaces) ? replaces : undefined };
 }
 
 /** Throws when the block's end cannot be found, since a guess could delete the user's own words. */
@@ -188,8 +210,7 @@ export function requireRangeOfBlock(composer: Composer, id: string): DraftRange 
 }
 
 export async function eraseBlock(composer: Composer, id: string): Promise<void> {
-  await lastEdit;
-  const outcome = await write(composer, requireRangeOfBlock(composer, id), '');
-  if (outcome === 'done') return;
+  const written = await inTurn(composer, () => editBlocks(composer, requireRangeOfBlock(composer, id), ''));
+  if (typeof written !== 'string') return;
   throw new BridgeError('NOT_DELIVERED', 'The site did not let the block be removed. Delete it by hand.');
 }

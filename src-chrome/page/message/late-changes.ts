@@ -1,11 +1,12 @@
 // Notices a cut that comes after a block has read back well. Say the user picks `@cart` and types `why?`, and a second
 // later the site cuts the draft inside the block. No key of theirs could have done that, so the watch gives the draft
-// as it last saw it, with `@cart` in the block's place. edit-draft.ts puts that back.
+// as it last saw it, without the block. edit-draft.ts puts that back.
 import { offsetAfterEdit, plainSpaces, type Composer, type Span } from '../../composers/composer';
 import { selectedRange } from '../../composers/dom-text';
 import { isOnPage, isTextarea } from '../../composers/page-tree';
 import { isCut, sharedEnds, type Failure } from '../../composers/replace-range';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
+import { firstLineOf } from './block-text';
 
 /** The watch ends once the draft has been still for this long, since a site may wait for a pause in the typing. */
 const STILL_MS = 3000;
@@ -19,19 +20,18 @@ const MAX_LOST_BY_KEY = 100;
 
 export interface Insertion {
   text: string;
-  /** What it took the place of, such as `@cart`. */
+  /** The older block that it took the place of, or ''. */
   replaced: string;
   /** A line end was added before it. */
   brokeLine: boolean;
-  /** `range` is where `replaced` stands again. */
-  onTakenOut: (why: Failure, range: Span & { draft: string }) => void;
+  onTakenOut: (why: Failure) => Promise<void>;
 }
 
 /** The draft and caret as they should be, without the insertions that the site has spoilt. */
 export interface Repair {
   draft: string;
   caret: number;
-  spoilt: (Span & Pick<Insertion, 'onTakenOut'>)[];
+  spoilt: Insertion[];
 }
 
 export class LateWatch {
@@ -162,27 +162,20 @@ export class LateWatch {
     return isCut(this.seen.draft, now) ? this.insertions.slice(-1) : [];
   }
 
-  private repairOf(insertions: Insertion[]): Repair {
+  private repairOf(spoilt: Insertion[]): Repair {
     let { draft } = this.seen;
     let caret = this.seen.findCaret();
-    const spoilt: Repair['spoilt'] = [];
-    const placeOf = ({ text }: Insertion): number => spanIn(draft, text)?.start ?? 0;
-    const inOrder = insertions.toSorted((a, b) => placeOf(a) - placeOf(b));
-    for (const { text, replaced, brokeLine, onTakenOut } of inOrder) {
+    for (const { text, replaced, brokeLine } of spoilt) {
       const span = spanIn(draft, text);
       if (!span) continue;
       if (brokeLine && draft[span.start - 1] === '\n') span.start--;
       if (draft[span.end] === '\n') span.end++;
-      spoilt.push({ onTakenOut, start: span.start, end: span.start + replaced.length });
       draft = draft.slice(0, span.start) + replaced + draft.slice(span.end);
       caret = offsetAfterEdit(caret, span, replaced.length);
     }
     return { draft, caret, spoilt };
   }
 }
-
-/** A block's first line is its opening tag, whose id is in no other. */
-const firstLineOf = (text: string): string => text.split('\n', 1)[0] ?? '';
 
 function spanIn(draft: string, text: string): Span | undefined {
   const start = plainSpaces(draft).indexOf(plainSpaces(text));

@@ -6,7 +6,8 @@ import type { Composer } from '../../composers/composer';
 import type { Reply } from '../../port-methods';
 import { conversations } from '../conversation/current-conversation';
 import { addItems } from '../message/actions';
-import { erase, type DraftRange } from '../message/edit-draft';
+import type { DraftRange } from '../message/draft-ranges';
+import { erase } from '../message/edit-draft';
 import { goesOn, replyWhen } from '../reply/watch-reply';
 import { askEveryWindow } from '../tab/ask-windows';
 import { lifetime } from '../tab/lifetime';
@@ -68,7 +69,7 @@ export async function listEdits(
 /** Adds the block that says which edits failed. The site may have made a new composer while the user was in VS Code. */
 function addRefusals(earlier: Composer, refusals: Item): void {
   const caller: Caller = { signal: lifetime, progress: () => undefined };
-  addItems(currentComposer() ?? earlier, [refusals], {}, caller).catch(showError);
+  addItems(currentComposer() ?? earlier, { items: [refusals] }, caller).catch(showError);
 }
 
 /** Takes `query` out of the draft once the review is open. False when none opened; the user has been told. */

@@ -1,9 +1,8 @@
 // What an open picker asks VS Code besides its query: which windows there are, the menu's late rows, and estimates.
 import type { Item, Workspace } from '../../../src-shared/protocol';
-import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
+import { FIND, MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { roughTokens } from '../../../src-shared/text';
-import { scanBlocks } from '../message/block-text';
-import type { DraftRange } from '../message/edit-draft';
+import { wordsAround } from '../message/draft-ranges';
 import { findMentionedItems } from '../reply/mentions';
 import { glanceAtReply } from '../reply/watch-reply';
 import { askEveryWindow, askWindow, findWindows, type ConnectedWindows } from '../tab/ask-windows';
@@ -12,7 +11,7 @@ import { childOf } from '../tab/lifetime';
 import { onlyItemOf } from '../ui/list';
 import type { RenderedRow } from '../ui/list-panel';
 import type { MenuFacts } from './menu';
-import type { QueryWatcher } from './trigger';
+import type { QueryWatcher } from './query-watcher';
 
 const RECHECK_MS = 1000;
 
@@ -28,7 +27,7 @@ function signatureOf({ windows, problem }: ConnectedWindows): string {
 const isLacking = ({ windows }: ConnectedWindows): boolean =>
   !windows.length || windows.some(({ trusted, folders }) => !trusted || !folders.length);
 
-/** Keeps an open picker's windows up to date. It asks again only while something is wrong. */
+/** Keeps an open picker's windows up to date. It asks again while something is wrong, and when told to. */
 export class WindowWatcher {
   private request?: AbortController;
   private signature?: string;
@@ -50,7 +49,8 @@ export class WindowWatcher {
     this.timer = setTimeout(() => this.check(), RECHECK_MS);
   }
 
-  private check(): void {
+  /** Reports the answer if it differs from the last. */
+  check(): void {
     clearTimeout(this.timer);
     if (this.pickerLife.aborted) return;
     if (document.hidden && this.signature !== undefined) {
@@ -73,13 +73,9 @@ export class WindowWatcher {
   }
 }
 
-/** The user's own words: the draft without the trigger and our blocks. Of a very long one, its start and its end. */
-function questionIn({ draft, start, end }: DraftRange): string {
-  let text = draft.slice(0, start) + draft.slice(end);
-  // A block whose end is lost may run to the end of the draft.
-  for (const block of scanBlocks(text).reverse())
-    text = text.slice(0, block.start) + text.slice(block.end ?? Infinity);
-  text = text.trim();
+/** What follows `find:`, or else the words that are already in the draft. Of a long text, its start and its end. */
+export function questionFor(watcher: QueryWatcher, query = FIND): string {
+  const text = query.slice(FIND.length).trim() || wordsAround(watcher.range());
   const half = MAX_QUESTION_CHARS / 2;
   return text.length > MAX_QUESTION_CHARS ? text.slice(0, half) + text.slice(-half) : text;
 }
@@ -103,13 +99,14 @@ export function findMenuFacts(
   if (!lastFocused) return;
   // There is no new fact, but the menu's rows depend on what was sent.
   void sentIsKnown.then(() => report({}));
-  // Without an answer, the rows say what they are for.
+  // Without an answer, every row shows and says what it is for.
   askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(
     (live) => report({ live }),
-    () => undefined,
+    () => report({ live: {} }),
   );
-  const text = questionIn(watcher.range());
+  const text = questionFor(watcher);
   if (text) {
+    report({ hasWords: true });
     askEveryWindow(trusted, 'suggest_files', { text }, { signal }, ({ results }) =>
       report({ suggested: results.flatMap(({ items }) => items) }),
     );

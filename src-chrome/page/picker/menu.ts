@@ -1,5 +1,6 @@
 // The menu, which the bare trigger shows.
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
+import { FIND } from '../../../src-shared/query';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import type { Reply, SentList } from '../../port-methods';
@@ -10,6 +11,7 @@ import {
   allRows,
   APPLY,
   browseLink,
+  CHANGES,
   changesRows,
   CHECKLIST_HINT,
   EDITOR_STATE,
@@ -23,7 +25,7 @@ import {
   type RowActions,
 } from './rows';
 
-const SAMPLE_QUERIES = ['name', 'path:10-20', '#symbol', 'find:question', 'text:words', 'diff:main'];
+const MAX_HINTS = 3;
 
 const NAMED_PARTS = 'Lines and functions';
 const MAX_SUGGESTIONS = 3;
@@ -39,6 +41,8 @@ export interface MenuFacts {
   live?: LiveStates;
   reply?: Reply;
   suggested?: Item[];
+  /** The user has written something besides the trigger. */
+  hasWords?: boolean;
 }
 
 type Folder = Workspace['folders'][number] & { window: Workspace };
@@ -106,21 +110,25 @@ function folderRows(folders: Folder[], windows: Workspace[], actions: RowActions
   });
 }
 
-/** Problems, Terminal and the like. The user probably asks about a command that has failed, so its row goes up. */
+/**
+ * Problems, Terminal and the like, where they have something to give. They wait for `states`, so that no row vanishes
+ * under the highlight. The user probably asks about a command that has failed, so its row goes up.
+ */
 function liveRows(
   windows: Workspace[],
   folders: Folder[],
-  states: LiveStates = {},
+  states: LiveStates | undefined,
 ): { failed: Row[]; others: Row[] } {
   const rows = { failed: [] as Row[], others: [] as Row[] };
   const [lastFocused] = windows;
-  if (!lastFocused || (!folders.length && !lastFocused.activeFile)) return rows;
+  if (!states || !lastFocused || (!folders.length && !lastFocused.activeFile)) return rows;
   const header = windows.length > 1 ? `${EDITOR_STATE} of ${lastFocused.name}` : EDITOR_STATE;
   const group = folders.length > 1 ? header : undefined;
   for (const kind of LIVE_KINDS) {
     const state = states[kind];
+    if (state?.status === 'empty') continue;
     const plain = plainRow(liveItem(lastFocused, kind));
-    const row = { ...plain, detail: state?.summary ?? plain.detail, isEmpty: state?.status === 'empty' };
+    const row = { ...plain, detail: state?.summary ?? plain.detail };
     if (state?.status === 'failed') rows.failed.push(row);
     else rows.others.push({ ...row, group });
   }
@@ -157,17 +165,21 @@ export const partsList = (items: Item[]): List => ({
   hint: CHECKLIST_HINT,
 });
 
+const holdsCode = (reply: Reply): boolean =>
+  reply.hasUnreadPanel === true || SIGN_OF_CODE.test(reply.markdown);
+
+const mayHoldEdits = (reply?: Reply): reply is Reply =>
+  !!reply && !reply.isStreaming && (holdsCode(reply) || LINE_ON_A_FILE.test(reply.markdown));
+
 /** Only the page decides whether the row shows. The model wrote the edits, so the row is never preselected. */
 function applyRows(reply: Reply | undefined, { apply }: RowActions): Row[] {
-  if (!reply || reply.isStreaming) return [];
-  const holdsCode = reply.hasUnreadPanel === true || SIGN_OF_CODE.test(reply.markdown);
-  if (!holdsCode && !LINE_ON_A_FILE.test(reply.markdown)) return [];
+  if (!mayHoldEdits(reply)) return [];
   return [
     {
       key: APPLY,
       icon: 'apply',
       label: 'Apply Last Reply',
-      detail: holdsCode ? 'It holds code' : 'It may delete or rename a file',
+      detail: holdsCode(reply) ? 'It holds code' : 'It may delete or rename a file',
       run: () => apply('review'),
       side: { label: 'Files', run: () => apply('list') },
       neverPreselected: true,
@@ -210,18 +222,28 @@ export function withoutKnown(
   return {
     ...facts,
     mentions: mentions && { ...mentions, items: mentions.items.filter(isOffered) },
-    // Changes already offers a suggested file that has changed since it was sent.
+    // Changed since sent already offers a suggested file that has changed since it was sent.
     suggested: suggested?.filter((item) => isOffered(item) && !sentBadgeOf(item, sent)),
   };
+}
+
+/** The queries that suit the moment, best first. */
+function hintsFor({ reply, hasWords, sent }: MenuFacts & Partial<OwnFacts>): string[] {
+  const hints: string[] = [];
+  if (mayHoldEdits(reply)) hints.push(`${APPLY} for the reply’s edits`);
+  if (sent?.changes.length) hints.push(`${CHANGES} to follow up`);
+  hints.push(hasWords ? `${FIND} for files that fit your words` : `${FIND}question`);
+  return [...hints, 'filename', '#function'].slice(0, MAX_HINTS);
 }
 
 /** What the bare trigger shows. The first of `allWindows` is the one that had the focus last. */
 export function menuList(
   allWindows: Workspace[],
-  { mentions = { items: [] }, live, reply, suggested, sent, savable = 0 }: MenuFacts & Partial<OwnFacts>,
+  facts: MenuFacts & Partial<OwnFacts>,
   trigger: string,
   actions: RowActions,
 ): List {
+  const { mentions = { items: [] }, live, reply, suggested, sent, savable = 0 } = facts;
   const note = noteOn(allWindows);
   const windows = allWindows.filter(({ trusted }) => trusted);
   const [lastFocused] = windows;
@@ -244,7 +266,7 @@ export function menuList(
       ...ownRows.slice(0, leadingCount),
       ...changesRows(sent),
       ...suggestedRows(suggested),
-      ...recentRows(sent),
+      ...(sent?.isRecentFromHere ? [] : recentRows(sent)),
       ...ownRows.slice(leadingCount),
       ...saveRows(savable, actions),
     ],
@@ -252,6 +274,8 @@ export function menuList(
     preselected: ownRows[0]?.key,
     isBlocked: ownRows.length === 0,
     note: [note, mentions.note].filter(Boolean).join('\n') || undefined,
-    hint: `Try ${SAMPLE_QUERIES.map((query) => trigger + query).join(' · ')}`,
+    hint: `Try ${hintsFor(facts)
+      .map((hint) => trigger + hint)
+      .join(' · ')}`,
   };
 }

@@ -2,14 +2,14 @@
 // what a key means at each moment.
 import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
-import { searchesContents } from '../../../src-shared/query';
+import { FIND, searchesContents } from '../../../src-shared/query';
 import { sleep } from '../../../src-shared/time';
 import { targetOf } from '../../composers/page-tree';
 import { SentFacts } from '../conversation/sent-files';
 import { addItems, filesToSave, saveSet } from '../message/actions';
 import { messageIn } from '../message/blocks';
-import { liesInside, secondPickOf } from '../message/choose-delivery';
-import type { DraftRange } from '../message/edit-draft';
+import { alreadyAdded, liesInside, secondPickOf } from '../message/choose-delivery';
+import type { TypedQuery } from '../message/names';
 import type { NamedParts } from '../reply/mentions';
 import { isStillLast, startWatchingAnew } from '../reply/watch-reply';
 import { isVisitingEditor } from '../reply/whole-code';
@@ -21,12 +21,13 @@ import type { Action, List } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
 import { listEdits, openReview, searchApply } from './apply-query';
-import { findMenuFacts, RowEstimates, WindowWatcher } from './lookups';
+import { findMenuFacts, questionFor, RowEstimates, WindowWatcher } from './lookups';
 import { isNews, menuList, partsList, withoutKnown } from './menu';
+import type { QueryWatcher } from './query-watcher';
 import { applyList, listInside, resultsList, withOwnRows } from './result-lists';
 import { APPLY, CHANGES, RECENT, type ListedReply, type OwnFacts, type RowActions } from './rows';
 import { PickerState } from './state';
-import type { QueryState, QueryWatcher } from './trigger';
+import type { QueryState } from './trigger';
 
 const DEBOUNCE_MS = 15;
 const CONTENTS_DEBOUNCE_MS = 120;
@@ -75,6 +76,7 @@ export class Picker {
     this.panel = new ListPanel(composer, {
       insert: (items, attach) => this.insert(items, attach),
       isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.isInMessage(item),
+      sayAdded: (item) => toast(alreadyAdded(item.source, item)),
       badgeOf: (item) => sentBadgeOf(item, this.sent.now),
       saveSet: () => this.saveSet(),
       comesWith: (item, folder) => !item.ignored && liesInside(item, folder),
@@ -99,6 +101,11 @@ export class Picker {
   /** Only Escape and Cancel stop an insertion, so this leaves one running. */
   dismiss(): void {
     if (!this.state.isInserting) this.panel.close();
+  }
+
+  /** A VS Code window has come or gone. */
+  onWindowsChanged(): void {
+    this.windows.check();
   }
 
   onBeforeInput(event: InputEvent): void {
@@ -128,6 +135,7 @@ export class Picker {
       return true;
     }
     if (meaning === 'list') return this.panel.act(action);
+    if (meaning === 'listOrWarn' && !this.panel.act(action)) this.warn();
     if (meaning === 'retry') this.retry();
     if (meaning === 'hold' || meaning === 'retry') this.hold(action);
     if (meaning === 'dismiss') this.dismiss();
@@ -141,6 +149,11 @@ export class Picker {
   private isInMessage(item: Item): boolean {
     const message = messageIn(this.watcher.composer);
     return !!(message.find(item) ?? message.findFolderHolding(item));
+  }
+
+  private warn(): void {
+    this.state.isWarned = true;
+    toast(PICKED_NOTHING);
   }
 
   /** Keeps an early Enter for the list that is on its way. */
@@ -170,10 +183,14 @@ export class Picker {
   }
 
   private setWindows(connected: ConnectedWindows): void {
+    const isStillThere = ({ windowId }: Workspace): boolean =>
+      connected.windows.some((one) => one.windowId === windowId);
+    // A list that the user has opened stays, unless its rows may be those of a window that has gone.
+    const keepsList = this.state.trail.length > 1 && this.state.connected?.windows.every(isStillThere);
     this.state.setWindows(connected);
     if (connected.windows.length) this.sent.ask();
-    const hasOpenedAList = this.state.trail.length > 1;
-    if (!hasOpenedAList && !this.state.isInserting) this.loadForQuery();
+    if (this.state.isInserting) this.state.isOutOfDate = true;
+    else if (!keepsList) this.loadForQuery();
   }
 
   private retry(): void {
@@ -191,6 +208,7 @@ export class Picker {
 
   private loadForQuery(): void {
     const signal = this.startRequest();
+    this.state.isOutOfDate = false;
     this.slowTimer ??= setTimeout(() => this.showWaiting(), SLOW_MS);
     const { connected, query = '' } = this.state;
     if (!connected) return;
@@ -238,10 +256,12 @@ export class Picker {
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
+    if (signal.aborted) return;
     if ([CHANGES, RECENT].includes(query.toLowerCase())) await this.sent.known;
     const typed = this.watcher.typing.trigger + query;
     const caller: Caller = { signal, progress: (message) => this.showWaiting(message) };
-    askEveryWindow(windows, 'search', { query }, caller, (answers) => {
+    const asked = query.startsWith(FIND) ? FIND + questionFor(this.watcher, query) : query;
+    askEveryWindow(windows, 'search', { query: asked }, caller, (answers) => {
       const found = resultsList(typed, answers, windows, this.rowActions, query);
       const list = withOwnRows(found, query, this.ownFacts, windows, this.rowActions);
       if (list.rows.length || answers.complete) return this.showResults(list);
@@ -275,14 +295,12 @@ export class Picker {
     const previous = this.state.trail.at(-2);
     this.panel.show({ ...list, back: previous && (() => this.openList(previous)) });
     if (list.isBlocked) this.windows.checkSoon();
-    if (!list.rows.length) {
+    if (!list.rows.length && !this.state.isOurQuery) {
       this.panel.stepAsideIfEmpty();
       setTimeout(() => this.panel.stepAsideIfEmpty(), SITE_MENU_MS);
     }
     if (heldAction && this.panel.activeRow?.mustBeSeen) return toast(READ_FIRST);
-    if (!heldAction || this.panel.act(heldAction)) return;
-    this.state.isWarned = true;
-    toast(PICKED_NOTHING);
+    if (heldAction && !this.panel.act(heldAction)) this.warn();
   }
 
   /** False when it failed, or the user has gone on typing. */
@@ -334,9 +352,15 @@ export class Picker {
   }
 
   private insert(items: Item[], attach: boolean): void {
-    void this.replaceQuery(async (range, caller) => {
-      const isAdded = await addItems(this.watcher.composer, items, { range, attach }, caller);
-      if (isAdded) void this.sent.sayIfRepeated(items);
+    const listed = this.panel.list.rows.flatMap((row) => row.items ?? []);
+    const fresh = items.filter((item) => !this.isInMessage(item));
+    void this.replaceQuery(async (query, caller) => {
+      const isAdded = await addItems(
+        this.watcher.composer,
+        { items, from: { query, listed }, attach },
+        caller,
+      );
+      if (isAdded) void this.sent.sayIfRepeated(fresh);
       return isAdded;
     });
   }
@@ -346,7 +370,7 @@ export class Picker {
   }
 
   /** `work` gives true once the query has done its job, and the picker then closes. */
-  private async replaceQuery(work: (query: DraftRange, caller: Caller) => Promise<boolean>): Promise<void> {
+  private async replaceQuery(work: (query: TypedQuery, caller: Caller) => Promise<boolean>): Promise<void> {
     if (this.state.isInserting) return;
     this.followQuery();
     if (!this.isOpen) return;
@@ -364,5 +388,6 @@ export class Picker {
     this.state.isInserting = false;
     this.panel.hideBusy();
     this.followQuery();
+    if (this.isOpen && this.state.isOutOfDate) this.loadForQuery();
   }
 }

@@ -7,9 +7,10 @@ import {
   type Item,
   type Workspace,
 } from '../../../src-shared/protocol';
-import { namedFormOf, searchesContents } from '../../../src-shared/query';
+import { FIND, MAX_FOUND_FILES, namedFormOf, searchesContents } from '../../../src-shared/query';
 import { count } from '../../../src-shared/text';
 import { UPDATE_EDITOR, type SentList } from '../../port-methods';
+import { firstLineOf } from '../message/block-text';
 import { askWindow, type Answers } from '../tab/ask-windows';
 import { withoutRepeats } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';
@@ -17,6 +18,7 @@ import {
   allRows,
   APPLY,
   CHANGES,
+  CHANGES_LABEL,
   changesRows,
   CHECKLIST_HINT,
   groupedRows,
@@ -37,8 +39,13 @@ const HINT = 'Enter inserts · Alt+Enter attaches as a file · Shift+↓ marks s
 const FIRST_FEW = 5;
 const TITLE_CHARS = 100;
 const MAX_FOLDER_ROWS = 500;
-/** `@cha` finds Changes, while `@ch` is more likely the start of a file's name. */
+/** `@cha` finds Changed since sent, while `@ch` is more likely the start of a file's name. */
 const LEAST_LETTERS = 3;
+
+const NO_RECENT = 'No earlier message held files of this project.';
+
+const isNamedBy = ({ key, label }: Row, word: string): boolean =>
+  word.length >= LEAST_LETTERS && [key, label.toLowerCase()].some((name) => name.startsWith(word));
 
 function notesOn({ results, errors, complete }: Answers<Found>, typed: string): string[] {
   // A window that finds no symbol says why. That note is dropped when another window has found some.
@@ -60,7 +67,7 @@ function notesOn({ results, errors, complete }: Answers<Found>, typed: string): 
 function severalRows(query: string, items: Item[]): Row[] {
   if (/^(refs|imports|related):/.test(query)) return allRows(items);
   const first = items.slice(0, FIRST_FEW);
-  return query.startsWith('find:') ? allRows(first, `Add the first ${first.length}`) : [];
+  return query.startsWith(FIND) ? allRows(first, `Add the first ${first.length}`) : [];
 }
 
 /** Merges what the windows found, best first. `typed` is the trigger and the query. */
@@ -74,7 +81,7 @@ export function resultsList(
   const found = answers.results.flatMap(({ items }) => items);
   const best = withoutRepeats(found, rowKey)
     .sort((a, b) => b.score - a.score)
-    .slice(0, MAX_RESULTS);
+    .slice(0, query.startsWith(FIND) ? MAX_FOUND_FILES : MAX_RESULTS);
   // Such an item stands for every file that matches, and goes above the results.
   const isForAll = ({ source }: Item): boolean => source.kind === 'matching';
   const rows = groupedRows(
@@ -85,8 +92,8 @@ export function resultsList(
   const several = [...found.filter(isForAll).map(plainRow), ...severalRows(query, best)];
   return {
     key: `results ${typed}`,
-    title: `Results for '${typed.slice(0, TITLE_CHARS)}'`,
-    rows: [...several, ...(query.startsWith('find:') ? rows.map(withReasonBelow) : rows)],
+    title: `Results for '${firstLineOf(typed).slice(0, TITLE_CHARS)}'`,
+    rows: [...several, ...(query.startsWith(FIND) ? rows.map(withReasonBelow) : rows)],
     // After a search, Enter takes the best result and ↑ reaches the row for several.
     preselected: searchesContents(query) ? rows[0]?.key : undefined,
     note: notesOn(answers, typed).join('\n'),
@@ -98,10 +105,10 @@ export function resultsList(
 /** It takes Enter, which would otherwise send the word to the model. */
 function noChangesRow({ summary }: SentList, actions: RowActions): Row {
   const run = (): void => actions.say(`${summary}. To send the message as it is, press Esc first.`);
-  return { key: CHANGES, icon: CHANGES, label: 'Changes', detail: summary, isEmpty: true, run };
+  return { key: CHANGES, icon: CHANGES, label: CHANGES_LABEL, detail: summary, isEmpty: true, run };
 }
 
-/** Adds Changes, Recent or Save as set to what the windows have found, where `query` names one of them. */
+/** Adds Changed since sent, Recent or Save as set to what the windows have found, where `query` names one of them. */
 export function withOwnRows(
   list: List,
   query: string,
@@ -122,10 +129,11 @@ export function withOwnRows(
   const named =
     form === 'set'
       ? saveRows(savable, actions, query.slice('set:'.length))
-      : own.filter(({ key }) => word.length >= LEAST_LETTERS && key.startsWith(word));
+      : own.filter((row) => isNamedBy(row, word));
+  if (word === RECENT && !named.length && !list.isBlocked) return { ...list, note: NO_RECENT };
   // `@set:a is wrong` must end as prose, which it does only when no row is left.
   if (!named.length || (word.includes(' ') && !list.rows.length)) return list;
-  // For `@cha`, Changes goes below CHANGELOG.md and above a weak match. For `@recent`, Recent goes first.
+  // For `@cha`, our row goes below CHANGELOG.md and above a weak match. For `@recent`, Recent goes first.
   const better = word === RECENT ? [] : list.rows.filter((row) => !row.neverPreselected);
   const rows = [...better, ...named, ...list.rows.filter((row) => !better.includes(row))];
   return { ...list, rows, note: list.rows.length || list.isBlocked ? list.note : undefined };

@@ -1,4 +1,4 @@
-// The rows that several lists share: those of items, and Changes, Recent and Save as set.
+// The rows that several lists share: those of items, and Changed since sent, Recent and Save as set.
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
@@ -30,6 +30,10 @@ export interface RowActions {
 export const APPLY = 'apply';
 export const CHANGES = 'changes';
 export const RECENT = 'recent';
+const SAVE = 'save';
+export const OWN_QUERIES = [APPLY, CHANGES, RECENT, SAVE];
+
+export const CHANGES_LABEL = 'Changed since sent';
 
 export const EDITOR_STATE = 'Editor state';
 export const CHECKLIST_HINT = 'Space ticks · Enter inserts';
@@ -133,7 +137,7 @@ export function groupedRows(items: Item[], windows: Workspace[], actions: RowAct
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
 }
 
-/** What the rows Changes, Recent and Save as set are made from. No search gives these. */
+/** What the rows Changed since sent, Recent and Save as set are made from. No search gives these. */
 export interface OwnFacts {
   sent?: SentList;
   /** The number of files that are marked, or else in the message. */
@@ -142,7 +146,7 @@ export interface OwnFacts {
 
 export function changesRows(sent?: SentList): Row[] {
   if (!sent?.changes.length) return [];
-  return [{ key: CHANGES, icon: CHANGES, label: 'Changes', detail: sent.summary, items: sent.changes }];
+  return [{ key: CHANGES, icon: CHANGES, label: CHANGES_LABEL, detail: sent.summary, items: sent.changes }];
 }
 
 export function recentRows(sent?: SentList): Row[] {
@@ -154,5 +158,5 @@ export function recentRows(sent?: SentList): Row[] {
 export function saveRows(savable: number, actions: RowActions, name?: string): Row[] {
   if (!savable) return [];
   const detail = (name ? `“${name}”, with ` : '') + count(savable, 'item');
-  return [{ key: 'save', icon: 'set', label: 'Save as set', detail, run: () => actions.saveSet(name) }];
+  return [{ key: SAVE, icon: 'set', label: 'Save as set', detail, run: () => actions.saveSet(name) }];
 }

@@ -1,13 +1,16 @@
 // The picker's state, how each event changes it, and what a key means in it. picker.ts carries it out.
 
-import { searchesContents } from '../../../src-shared/query';
+import { hasQuerySyntax, searchesContents } from '../../../src-shared/query';
 import type { ConnectedWindows } from '../tab/ask-windows';
 import type { Action, List } from '../ui/list';
 import type { MenuFacts } from './menu';
+import { OWN_QUERIES } from './rows';
 
 type KeyMeaning =
   /** The list acts on it, or passes it on to the site. */
   | 'list'
+  /** The list acts on it, or else the user is told that the next one sends. */
+  | 'listOrWarn'
   | 'site'
   /** The picker closes, and the site gets the key. */
   | 'dismiss'
@@ -41,6 +44,8 @@ export class PickerState {
   trail: List[] = [];
   /** Blocks are on their way into the message. If none arrives, the picker goes on as it was. */
   isInserting = false;
+  /** The windows changed during an insertion, so the list has to be asked for again. */
+  isOutOfDate = false;
   private pending?: Wait = {};
 
   /** `undefined` once the list has arrived, and during an insertion. */
@@ -93,6 +98,12 @@ export class PickerState {
     return !this.isInserting && searchesContents(this.query ?? '');
   }
 
+  /** `@text:zzqqx` and `@recent` are meant for us whatever they find, while `@Override` may be meant for the model. */
+  get isOurQuery(): boolean {
+    const query = this.query ?? '';
+    return hasQuerySyntax(query) || OWN_QUERIES.includes(query.toLowerCase());
+  }
+
   meaningOfKey(action: Action, isInComposer: boolean): KeyMeaning {
     const picks = action === 'accept' || action === 'attach';
     if (this.isInserting) {
@@ -104,7 +115,8 @@ export class PickerState {
     if (!this.wait) {
       // The user may have typed a file's name without looking, and would send the message without that file.
       const mayLoseFile = this.trail.at(-1)?.isBlocked && !!this.query?.trim() && !this.isWarned;
-      return mayLoseFile ? 'retry' : 'list';
+      if (mayLoseFile) return 'retry';
+      return this.isOurQuery && !this.isWarned ? 'listOrWarn' : 'list';
     }
     // Words after a trigger that has yet to find anything are prose, and their Enter sends the message.
     const isProse = this.query === ' ' || (this.hasDoubtfulSpace && this.wait.isSlow);

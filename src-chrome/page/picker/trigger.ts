@@ -2,12 +2,10 @@
 // keys, and the draft only has to agree: a page's `execCommand` makes trusted `input` events, but never a
 // `beforeinput`, so a page can neither open the picker nor search with it.
 
-import { MAX_QUESTION_CHARS } from '../../../src-shared/query';
-import { plainSpaces, type Composer, type Span } from '../../composers/composer';
-import { isOnPage } from '../../composers/page-tree';
+import { FIND } from '../../../src-shared/query';
+import { plainSpaces, type Span } from '../../composers/composer';
 import { scanBlocks } from '../message/block-text';
-import type { DraftRange } from '../message/edit-draft';
-import { listen, onAbort } from '../tab/lifetime';
+import type { TypedQuery } from '../message/names';
 import type { KeyPress } from '../ui/list';
 
 /** What a `beforeinput` event says of the edit that is about to be made. */
@@ -67,19 +65,20 @@ export function startTyping(
   return new Typing(trigger, start, typed, before.slice(start), composing);
 }
 
-/** `@ ` still shows the menu, but `@ x`, or a new line, is the user's own sentence. */
+/** `@ ` still shows the menu, but `@ x` is the user's own sentence, as is a new line outside a pasted report. */
 const leavesQuery = (query: string): boolean =>
-  (query.startsWith(' ') && query !== ' ') || query.includes('\n');
+  (query.startsWith(' ') && query !== ' ') || (query.includes('\n') && !query.startsWith(FIND));
 
 /** A trigger in the draft, and the query that is being typed after it. */
-class Typing {
+export class Typing {
   /** How much the user's last key may take off the end of `typed`. */
   private mayErase?: 'letter' | 'any';
+  private lastDraftLength?: number;
 
   constructor(
     readonly trigger: string,
     /** The trigger's offset in the draft. */
-    private readonly start: number,
+    private start: number,
     /** The trigger and the query, as the user's keys have made them. */
     private typed: string,
     /** What the draft last showed from `start` to the caret. It lags behind `typed` until the engine applies a key. */
@@ -89,7 +88,7 @@ class Typing {
   ) {}
 
   get isFind(): boolean {
-    return this.typed.startsWith('find:', this.trigger.length);
+    return halfWidth(this.typed).startsWith(FIND, this.trigger.length);
   }
 
   /** Some engines erase with no `beforeinput`, so the Backspace key itself has to allow the erasing. */
@@ -102,7 +101,7 @@ class Typing {
     this.composing = '';
   }
 
-  onInput({ inputType, data }: Input): void {
+  onInput({ inputType, data }: Pick<Input, 'inputType' | 'data'>): void {
     const text = data ?? '';
     if (inputType === 'insertText') {
       this.typed += text;
@@ -118,6 +117,7 @@ class Typing {
 
   /** Compares the draft with the user's keys. Any edit or move of the caret that they do not explain ends the query. */
   read(draft: string, caret: Span | undefined): QueryState {
+    if (caret) this.followShift(draft, caret.end);
     if (!caret || caret.end < this.start) return { status: 'ended' };
     const text = plainSpaces(draft.slice(this.start, caret.end));
     if (this.isErasedTo(text)) {
@@ -135,9 +135,20 @@ class Typing {
     return hasEnded ? { status: 'ended' } : { status: 'query', query };
   }
 
-  /** The trigger and its query, which a picked block replaces. */
-  rangeIn(draft: string): DraftRange {
-    return { draft, start: this.start, end: this.start + this.shown.length };
+  /** The trigger and its query, which a pick's name replaces. */
+  rangeIn(draft: string): TypedQuery {
+    const query = halfWidth(this.shown.slice(this.trigger.length));
+    return { draft, start: this.start, end: this.start + this.shown.length, query };
+  }
+
+  /** An earlier pick's block may arrive above the query while it is being typed. The query then moves with the caret. */
+  private followShift(draft: string, caret: number): void {
+    const hasChanged = draft.length !== (this.lastDraftLength ?? draft.length);
+    this.lastDraftLength = draft.length;
+    const endsAtCaret = (text: string): boolean =>
+      text !== '' && plainSpaces(draft.slice(0, caret).slice(-text.length)) === text;
+    const text = hasChanged && [this.typed, this.shown].find(endsAtCaret);
+    if (text) this.start = caret - text.length;
   }
 
   /** Whether `text` is what the user's last key has left of what they typed. */
@@ -145,52 +156,5 @@ class Typing {
     if (!this.mayErase || text === this.typed || !this.typed.startsWith(text)) return false;
     const erasedLetters = [...new Intl.Segmenter().segment(this.typed.slice(text.length))];
     return this.mayErase === 'any' || erasedLetters.length === 1;
-  }
-}
-
-/** Feeds one composer's events and draft to its `Typing`. */
-export class QueryWatcher {
-  /** What was last pasted after `find:`. It is searched for, and stays out of the draft. */
-  private pasted = '';
-
-  constructor(
-    readonly composer: Composer,
-    readonly typing: Typing,
-  ) {}
-
-  /** Calls `onChange` whenever the draft or the caret may have changed, until `signal` ends. */
-  watch(signal: AbortSignal, onChange: () => void): void {
-    // Engines apply an edit in a microtask, or in the page's own handler, so the call comes after both.
-    const callSoon = (): void => void setTimeout(onChange);
-    const edits = new MutationObserver(callSoon);
-    edits.observe(this.composer.element, { childList: true, characterData: true, subtree: true });
-    onAbort(signal, () => edits.disconnect());
-    listen('input', callSoon, signal);
-    this.composer.element.ownerDocument.addEventListener('selectionchange', callSoon, { signal });
-    const onCompositionStart = ({ isTrusted }: Event): void => {
-      if (isTrusted) this.typing.onCompositionStart();
-    };
-    listen('compositionstart', onCompositionStart, signal);
-    const onPaste = (event: ClipboardEvent): void => {
-      if (!event.isTrusted || !this.typing.isFind) return;
-      event.preventDefault();
-      event.stopImmediatePropagation();
-      this.pasted = `\n${event.clipboardData?.getData('text/plain') ?? ''}`;
-      onChange();
-    };
-    listen('paste', onPaste, signal);
-  }
-
-  read(): QueryState {
-    const { composer } = this;
-    if (!isOnPage(composer.element)) return { status: 'ended' };
-    const now = this.typing.read(composer.read(), composer.caret());
-    if (now.status !== 'query') return now;
-    if (!now.query.startsWith('find:')) this.pasted = '';
-    return { ...now, query: (now.query + this.pasted).slice(0, MAX_QUESTION_CHARS) };
-  }
-
-  range(): DraftRange {
-    return this.typing.rangeIn(this.composer.read());
   }
 }

@@ -21,11 +21,14 @@ export function el(tagAndClasses: string, ...children: Child[]): HTMLElement {
 export const pathLabel = (tagAndClasses: string, ...path: Child[]): HTMLElement =>
   el(`${tagAndClasses}.path`, el('bdi', ...path));
 
-/** Hears only the user: a page's script can dispatch a click, but never a trusted one. */
+/**
+ * Hears only the user: a page's script can dispatch a click, but never a trusted one. A double click counts once, since
+ * by its second press another chip or row may be under the pointer.
+ */
 export function onClick(element: HTMLElement, run: (event: MouseEvent) => void): void {
   element.addEventListener('click', (event) => {
     event.stopPropagation();
-    if (event.isTrusted) run(event);
+    if (event.isTrusted && event.detail < 2) run(event);
   });
 }
 

@@ -28,6 +28,7 @@ export interface RenderedRow {
 interface ItemHandlers {
   insert: (items: Item[], attach: boolean) => void;
   isAdded: (item: Item) => boolean;
+  sayAdded: (item: Item) => void;
   /** A few words on the item's past, such as `sent`. */
   badgeOf: (item: Item) => string | undefined;
   saveSet: () => void;
@@ -191,12 +192,12 @@ export class ListPanel {
 
   toggleMark(row: Row): void {
     if (this.isInMarkedFolder(row)) return speak(`${row.label} comes with a folder that is marked`);
-    // The row is in the message already. Trying to insert it again brings up the toast that says so.
-    if (this.isAdded(row)) return this.accept(row, false);
+    const item = onlyItemOf(row);
+    if (item && this.isAdded(row)) return this.handlers?.sayAdded(item);
     const wasMarked = this.isMarked(row);
-    for (const item of row.items ?? []) {
-      if (wasMarked) this.marks.delete(identityKey(item));
-      else this.marks.set(identityKey(item), item);
+    for (const one of row.items ?? []) {
+      if (wasMarked) this.marks.delete(identityKey(one));
+      else this.marks.set(identityKey(one), one);
     }
     this.chosenKey = row.key;
     this.redraw();

@@ -102,15 +102,23 @@ function clearOfControls(wanted: DOMRect, composer: HTMLElement): number {
   return wanted.top;
 }
 
+/** Shows a strip, no wider than the composer, so that it can be measured. Gives its left edge. */
+export function limitStrip(strip: HTMLElement, composer: HTMLElement): number {
+  const box = visibleBoxOf(composer);
+  const left = Math.max(box.left, MARGIN);
+  const right = Math.min(box.right, document.documentElement.clientWidth - MARGIN);
+  strip.hidden = false;
+  strip.style.left = `${left}px`;
+  strip.style.maxWidth = `${right - left}px`;
+  return left;
+}
+
 /** Puts a strip just above the composer, and below it at need. */
 export function placeStrip(strip: HTMLElement, composer: HTMLElement): void {
   const box = visibleBoxOf(composer);
+  const left = limitStrip(strip, composer);
   // We are in the top layer, so we have to step back for a dialog that covers the composer.
   strip.hidden = isCovered(composer, box);
-  const left = Math.max(box.left, MARGIN);
-  const right = Math.min(box.right, document.documentElement.clientWidth - MARGIN);
-  strip.style.left = `${left}px`;
-  strip.style.maxWidth = `${right - left}px`;
 
   const { offsetWidth: width, offsetHeight: height } = strip;
   let top = clearOfControls(new DOMRect(left, box.top - GAP - height, width, height), composer);

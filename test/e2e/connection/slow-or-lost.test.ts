@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
-import { fakeWindow } from '../../rig/network/fake-window';
+import { delayLine, fakeWindow } from '../../rig/network/fake-window';
 import { eventually, until } from '../../rig/wait';
 import { blockOf, CHAT_URL, delayedChat, pickAndHold, worksAgain } from '../scenes/delayed';
 import { filesFor } from '../scenes/lifetime';
@@ -59,10 +59,27 @@ describe('while a block is on its way', () => {
     await chat.shows('.busy', 'Getting one.txt');
     await chat.type(' and more');
     line.flush();
-    await chat.holds(`hello \n${blockOf(root, 'one')} and more`);
+    await chat.holds(`${blockOf(root, 'one')}hello one.txt and more`);
     await chat.closed();
     await chat.type('!');
-    await chat.holds(`hello \n${blockOf(root, 'one')} and more!`);
+    await chat.holds(`${blockOf(root, 'one')}hello one.txt and more!`);
+  });
+
+  test('the next query can be typed and picked, and the blocks keep their order', async (t) => {
+    const { chat, line, root } = await delayedChat(t);
+    for (const [before, after] of [
+      ['and @t', 'wo\n'],
+      ['and @two\n', ''],
+    ]) {
+      await chat.clear();
+      await pickAndHold(chat, line);
+      await chat.type(before);
+      line.flush();
+      await chat.shows('.chip', 'one.txt');
+      await chat.type(after);
+      await chat.holds(`${blockOf(root, 'one')}${blockOf(root, 'two')}hello one.txt and two.txt `);
+    }
+    assert.deepEqual(await chat.sent(), []);
   });
 
   test('the user can move the caret and edit before it', async (t) => {
@@ -74,7 +91,7 @@ describe('while a block is on its way', () => {
     line.flush();
     await chat.closed();
     await chat.type(' you');
-    await chat.holds(`hello to you \n${blockOf(root, 'one')}`);
+    await chat.holds(`${blockOf(root, 'one')}hello to you one.txt `);
   });
 
   test('the user can go on in another field, and keeps the focus there', async (t) => {
@@ -88,7 +105,7 @@ describe('while a block is on its way', () => {
     await chat.closed();
     await chat.type('this\n');
     assert.equal(await chat.page.inputValue('header input'), 'find this');
-    await chat.holds(`hello \n${blockOf(root, 'one')}`);
+    await chat.holds(`${blockOf(root, 'one')}hello one.txt `);
   });
 
   test('a word of an input method is finished first', async (t) => {
@@ -102,7 +119,7 @@ describe('while a block is on its way', () => {
     // The block's record is kept just before it is written.
     await until(async () => (await records()) > before);
     await chat.session.send('Input.insertText', { text: '你好' });
-    await chat.holds(`hello \n${blockOf(root, 'one')}你好`);
+    await chat.holds(`${blockOf(root, 'one')}hello one.txt 你好`);
   });
 
   test('a second Enter neither sends nor inserts twice', async (t) => {
@@ -111,7 +128,7 @@ describe('while a block is on its way', () => {
     await chat.press('Enter');
     line.flush();
     await chat.closed();
-    await chat.holds(`hello \n${blockOf(root, 'one')}`);
+    await chat.holds(`${blockOf(root, 'one')}hello one.txt `);
   });
 
   test('if the message is sent, the block goes to the clipboard', async (t) => {
@@ -162,6 +179,30 @@ describe('the connection is lost while a block is on its way', () => {
     await browser.store({ port: await until(async () => (await code.port()) - ((await code.port()) % 10)) });
     await worksAgain(chat, code, root);
   });
+});
+
+test('an open picker gets fresh rows when its window gives way to another, and its marks still work', async (t) => {
+  const { chat, line, linePort, root, code } = await delayedChat(t);
+  await line.stop();
+  const client = await code.connect();
+  t.after(() => client.close());
+  const old = await fakeWindow(linePort + 1);
+  t.after(() => old.stop());
+  old.workspace.folders = (await client.ask('get_workspace')).folders;
+  const [one] = await client.search('one.txt');
+  old.answers.search = { result: { items: [{ ...one, windowId: old.workspace.windowId }] } };
+  await until(() => old.received('register_active_target').length);
+  await chat.search('txt');
+  await chat.shows('.row', 'one.txt');
+  await chat.press('Control+Space');
+
+  await old.stop();
+  await chat.note('VS Code is not connected');
+  const newLine = await delayLine(linePort, await code.port());
+  t.after(() => newLine.stop());
+  await chat.shows('.row', 'two.txt');
+  await chat.press('Enter');
+  await chat.holds(`${blockOf(root, 'one')}one.txt `);
 });
 
 describe('in the browser', () => {

@@ -90,7 +90,7 @@ describe('starting up', () => {
     await eventually(async () => assert.deepEqual(await chat.rows(), ['two.txt']));
     await chat.note('not trusted');
     await chat.press('Enter');
-    await chat.holds(blockOf(root, 'two'));
+    await chat.holds(`${blockOf(root, 'two')}two.txt `);
   });
 
   test('the port is announced until the user silences that, can change on both sides while they run, and closes while forwards are open to the network', async (t) => {

@@ -142,11 +142,9 @@ test('two windows are grouped, the one focused last first, a folder open in both
   await chat.clear();
   await chat.search('only');
   await first.quit();
+  // The rows are those of the window that is left, which has this folder too.
   await chat.press('Enter');
-  await chat.toast('That VS Code window has closed');
-  assert.equal(await chat.text(), '@only');
-  await chat.clear();
-  await chat.pick('only');
+  await chat.closed();
   assert.match(await chat.text(), /only-api.txt\n```plaintext\napi/);
 });
 

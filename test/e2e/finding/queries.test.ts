@@ -95,6 +95,24 @@ describe('@find:', () => {
     for (const text of ['Write a poem about the total eclipse', 'What does this function return?', 'thanks'])
       assert.deepEqual(await suggested(text), [], text);
   });
+
+  test('suggests for a report the files that @find: puts first, and lists ten', async (t) => {
+    const { client } = await shop(t);
+    const story = Array.from({ length: 30 }, (_, n) => `customer${'abcdefghij'[n % 10]}${'xyz'[n % 3]}`).join(
+      ' ',
+    );
+    for (const text of [
+      `Too much is taken off\nA coupon counts twice. It needs a regression test in test_app.py.`,
+      `A coupon counts twice for ${story}`,
+    ]) {
+      const { items } = await client.ask('suggest_files', { text });
+      const found = await client.search(`find:${text}`);
+      assert.ok(items.length > 0, text);
+      assert.deepEqual(items, found.slice(0, items.length));
+    }
+    const everyWord = 'find:order coupon invoice mail price discount import export return total app';
+    assert.equal((await client.search(everyWord)).length, 10);
+  });
 });
 
 test('@text: lists the definition, then source, tests and docs, with a true total and a row for all', async (t) => {

@@ -46,7 +46,7 @@ describe('@apply', () => {
     await chat.hasChips('apply.txt');
     await chat.clear();
     await chat.pick('app');
-    await chat.holds(APP);
+    await chat.holds(`${APP}app.ts `);
   });
 
   test('tries nothing of a reply against the files until its row is chosen', async (t) => {
@@ -75,7 +75,7 @@ describe('@apply', () => {
       await chat.hasChips('Refused Edits');
       assert.match(
         await chat.text(),
-        /^so \n<RefusedEdits [^]*shapes\.ts[^]*const product = width \* height;/,
+        /^<RefusedEdits [^]*shapes\.ts[^]*const product = width \* height;[^]*>\nso $/,
       );
     };
     await chat.reply(WRONG_EDIT);

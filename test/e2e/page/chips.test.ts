@@ -8,20 +8,56 @@ import { demoChat, fileBlock, root } from '../scenes/demo';
 import { filesFor } from '../scenes/lifetime';
 
 describe('chips and toasts', () => {
-  test('a duplicate is refused with the picker left open, and a changed one can be updated in place', async (t) => {
+  test('a second mention adds no block, and a changed one can be updated in place', async (t) => {
     const { chat } = await demoChat(t);
     filesFor(t, root, { 'notes.txt': 'first\n' });
     await chat.pick('notes.txt');
-    await chat.search('notes.txt');
-    await chat.press('Enter');
+    await chat.pick('notes.txt');
     await chat.toast(/^Content from notes.txt is already added.$/);
-    assert.ok(await chat.isOpen());
     writeFiles(root, { 'notes.txt': 'second\n' });
-    await chat.press('Enter');
+    await chat.pick('notes.txt');
     await chat.toast('It has changed since.');
     await chat.press('Alt+o');
-    await chat.holds(fileBlock('notes.txt', 'plaintext', 'second\n'));
-    await chat.closed();
+    await chat.holds(fileBlock('notes.txt', 'plaintext', 'second\n') + 'notes.txt '.repeat(3));
+  });
+
+  test('a double click on × removes one chip', async (t) => {
+    const { chat } = await demoChat(t);
+    // Long enough that the composer keeps its height, and the next × comes under the pointer.
+    filesFor(t, root, { 'a1.txt': '1\n'.repeat(30), 'a2.txt': '2\n'.repeat(30) });
+    for (const name of ['a1.txt', 'a2.txt']) await chat.pick(name);
+    await chat.click('button', 'Remove a1.txt');
+    await chat.hasChips('a2.txt');
+    await chat.page.mouse.down({ clickCount: 2 });
+    await chat.page.mouse.up({ clickCount: 2 });
+    await chat.pick('app.ts');
+    await chat.hasChips('a2.txt', 'app.ts');
+  });
+
+  test('figures give way before a name is cut, and then chips fold', async (t) => {
+    const { chat } = await demoChat(t);
+    const names = ['config.py', 'test_config.py', 'config.rst'];
+    const text = 'password = "k9Xq7Lm2Vt4Rz8"\n';
+    filesFor(t, root, Object.fromEntries(names.map((name) => [name, text])));
+    for (const name of names) await chat.pick(name);
+    const shown = () =>
+      chat.inUi((ui) =>
+        ['.chip .label', '.chip .size', '.chip .caveat'].map(
+          (part) =>
+            [...ui.querySelectorAll(part)].filter((one) => one.clientWidth >= Math.max(one.scrollWidth, 1))
+              .length,
+        ),
+      );
+    for (const [width, expected] of [
+      [600, [3, 0, 3]],
+      [380, [1, 0, 1]],
+      [1280, [3, 0, 3]],
+    ]) {
+      await chat.page.setViewportSize({ width, height: 700 });
+      await eventually(async () => assert.deepEqual(await shown(), expected, `at ${width}`));
+    }
+    await chat.click('button', 'Remove config.py');
+    await eventually(async () => assert.deepEqual(await shown(), [2, 2, 2]));
   });
 
   test('a binary or vanished file gets a toast, and the draft stays', async (t) => {
@@ -60,7 +96,7 @@ describe('chips and toasts', () => {
   test('× removes nothing from a block whose end is gone, and says so', async (t) => {
     const { chat } = await demoChat(t);
     await chat.pick('app.ts');
-    await chat.press('Backspace', 'Backspace');
+    await chat.press('Home', 'Backspace', 'Backspace');
     await chat.type(' my words');
     const draft = await chat.text();
     await chat.click('.chip .close');
@@ -87,16 +123,16 @@ describe('chips and toasts', () => {
     const blocks = Array.from({ length: 6 }, (_, id) => `<GitDiff id="x${id}">\n</GitDiff>\n`).join('');
     await chat.page.keyboard.insertText(`${blocks}between `);
     await chat.pick('app.ts');
-    await chat.hasChips('GitDiff', 'GitDiff', 'app.ts');
+    await chat.hasChips('GitDiff', 'GitDiff', 'GitDiff');
     await chat.shows('.count', /^8 blocks · ~\d+ tokens1 secret masked$/);
     assert.equal(
       await chat.inUi((ui) => getComputedStyle(ui.querySelector('.chips')).backgroundColor),
       'rgb(255, 255, 255)',
     );
     await chat.click('.count');
-    await chat.hasChips('.env', ...Array(6).fill('GitDiff'), 'app.ts');
+    await chat.hasChips('.env', 'app.ts', ...Array(6).fill('GitDiff'));
     await chat.click('button', 'Remove all');
-    await chat.holds('before \nbetween \n');
+    await chat.holds('before .env between app.ts ');
     await chat.hasChips();
   });
 
@@ -112,10 +148,10 @@ describe('chips and toasts', () => {
     await chat.shows('.row', /^app\.ts.*added/);
     await chat.press('Enter');
     await chat.toast('Content from app.ts is already added, inside src/.');
-    assert.equal(await chat.text(), `${draft}@src/app.ts`);
+    await chat.closed();
+    assert.equal(await chat.text(), `${draft}app.ts `);
     await chat.press('Alt+o');
     await chat.hasChips('src/', 'app.ts');
-    await chat.closed();
   });
 
   test('a file inside a ticked folder shows as added, and goes in once', async (t) => {

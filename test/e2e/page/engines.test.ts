@@ -3,11 +3,11 @@ import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { ENGINES } from '../../rig/chats';
 import { eventually } from '../../rig/wait';
-import { block, LARGE, openSite, pickLarge } from '../scenes/any-site';
+import { block, LARGE, openSite, picked, pickLarge } from '../scenes/any-site';
 
 for (const { name, url } of ENGINES) {
   describe(name, () => {
-    test('submits the block byte for byte between the user’s words, with the caret after it', async (t) => {
+    test('submits the block byte for byte above the user’s words, with the caret after its name', async (t) => {
       const { chat } = await openSite(t, url);
       await chat.type('before ,after');
       await chat.press(...Array(6).fill('ArrowLeft'));
@@ -16,7 +16,7 @@ for (const { name, url } of ENGINES) {
       await chat.hasChips('awkward.txt');
       await chat.press('Enter');
       assert.deepEqual((await chat.sent()).map(withoutIds), [
-        `before \n${block('awkward.txt', '````')}X,after`,
+        `${block('awkward.txt', '````')}before awkward.txt X,after`,
       ]);
       await chat.hasChips();
     });
@@ -26,7 +26,7 @@ for (const { name, url } of ENGINES) {
       await chat.type('@onx');
       await chat.press('Backspace');
       await chat.type('e\n');
-      await chat.holds(block('one.txt'));
+      await chat.holds(picked('one.txt'));
       await chat.closed();
       await chat.press('ControlOrMeta+z');
       await eventually(async () => assert.ok('@one'.startsWith(await chat.text()), await chat.text()));
@@ -37,21 +37,21 @@ for (const { name, url } of ENGINES) {
       const { chat } = await openSite(t, url);
       await chat.pick('one');
       await chat.pick('awkward');
-      await chat.press('ArrowUp', 'ArrowUp', 'ArrowUp');
+      await chat.press('Home', 'ArrowUp', 'ArrowUp', 'ArrowUp');
       await chat.type('edit');
       await chat.press('ControlOrMeta+End');
       await chat.pick('two');
       await chat.type('end');
       assert.match(await chat.text(), /edit- item/);
       await chat.click('button', 'Remove awkward.txt');
-      await chat.holds(`${block('one.txt')}${block('two.txt')}end`);
+      await chat.holds(`${block('one.txt')}${block('two.txt')}one.txt awkward.txt two.txt end`);
       await chat.hasChips('one.txt', 'two.txt');
     });
 
     test('a long block stays text, and a larger one is attached', async (t) => {
       const { chat } = await openSite(t, url);
       await chat.pick('brisk');
-      await chat.holds(block('brisk.txt'));
+      await chat.holds(picked('brisk.txt'));
       assert.deepEqual(await chat.attachments(), []);
       await pickLarge(chat, 'large/');
       await chat.shows('.hint', /^1\d\d KB, ~\d+k tokens/);
@@ -61,7 +61,7 @@ for (const { name, url } of ENGINES) {
         (await chat.attachments()).map(({ text }) => withoutIds(text)),
         [LARGE],
       );
-      await chat.holds(block('brisk.txt'));
+      await chat.holds(`${picked('brisk.txt')}large/ `);
       await chat.page.click('#send');
       await chat.hasChips();
     });

@@ -28,11 +28,12 @@ describe('finding files', () => {
     assert.equal(estimate, reason);
     await chat.press('ArrowDown', 'Enter');
     await chat.hasChips('invoice.py');
-    assert.ok((await send(chat)).startsWith(TRACE));
+    assert.ok((await send(chat)).endsWith(`</FileContents>\n${TRACE}`));
 
     await chat.type('Does handle() pass render_invoice an order? @');
     await chat.shows('.group', SUGGESTED);
-    assert.deepEqual(await chat.texts('[role=group] .label'), ['app.py']);
+    const suggested = await chat.texts('[role=group] .label');
+    assert.deepEqual([suggested[0], suggested.includes('invoice.py')], ['app.py', false]);
   });
 
   for (const url of ['https://chat.deepseek.com/', 'https://chatgpt.com/', 'https://www.perplexity.ai/']) {
@@ -43,14 +44,33 @@ describe('finding files', () => {
       await chat.press('Control+v');
       await chat.shows('.row', 'in the trace, line 2');
       assert.equal(await chat.active(), 'invoice.py');
-      await chat.holds('@find:');
+      await chat.holds(`@find:${TRACE}in applyDiscount`);
       const [, ...firstFive] = (await chat.rows()).slice(0, 6);
       await chat.press('ArrowUp', 'Enter');
       await chat.closed();
       const names = (await chat.text()).match(/(?<=^File: .*\/)[^/\n]+$/gm);
       assert.deepEqual([names, names.length], [firstFive, 5]);
+      assert.ok((await chat.text()).endsWith(`</FileContents>\n${TRACE}in applyDiscount`));
     });
   }
+
+  test('@find: alone searches the words that are there, and a bare @ suggests its first file', async (t) => {
+    const report =
+      'The coupon is taken off twice\nWe need a regression test: test_app.py passes, and the discount is wrong.\n';
+    const chat = await chatWith(t, report);
+    await chat.press('Control+v');
+    await chat.search(`find:`);
+    await chat.shows('.row', 'test_app.py');
+    const first = await chat.active();
+    assert.doesNotMatch(first, /test/);
+    await chat.press(...Array('find:'.length).fill('Backspace'));
+    await chat.shows('.group', SUGGESTED);
+    assert.equal((await chat.texts('[role=group] .label'))[0], first);
+    await chat.shows('.hint', '@find: for files that fit your words');
+    await chat.type('find:\n');
+    await chat.hasChips(first);
+    assert.ok((await chat.text()).endsWith(`</FileContents>\n${report}`));
+  });
 
   test('reaches a file’s test and imports with one key, and all matching files with one row', async (t) => {
     const chat = await chatWith(t, '');

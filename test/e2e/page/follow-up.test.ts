@@ -16,7 +16,7 @@ const SITE = 'https://chat.deepseek.com';
 /** Waits for the row of `@changes` to say this. */
 async function changesSay(chat, words) {
   await chat.search('changes');
-  await chat.shows('.row', `Changes${words}`);
+  await chat.shows('.row', `Changed since sent${words}`);
   await chat.clear();
 }
 
@@ -63,7 +63,7 @@ describe('a conversation remembers what it was sent', () => {
     writeFiles(root, { 'lib/round.txt': 'round\n' });
     await hasBadge(chat, 'cart.txt', 'changed since sent');
     await chat.search('');
-    await chat.shows('.row', 'Changes1 file changed, 1 file new');
+    await chat.shows('.row', 'Changed since sent1 file changed, 1 file new');
     await chat.press('ArrowDown', 'Enter');
     await chat.hasChips('Changes');
     model.read(await send(chat));
@@ -150,6 +150,12 @@ describe('a conversation remembers what it was sent', () => {
     edit('lib/money.txt', 'line 9\n', 'line nine\n');
     await chat.pick('changes');
     assert.match(await send(chat), /^\+money has this on line nine$/m);
+
+    await chat.search('recent');
+    await chat.shows('.row', 'Recentcart.txt, lib/');
+    await chat.press(...Array('recent'.length).fill('Backspace'));
+    await chat.shows('.row', 'Activity');
+    assert.ok(!(await chat.rows()).includes('Recent'));
 
     const elsewhere = await browser.open('https://chatgpt.com/');
     await elsewhere.search('');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { ENGINES } from '../../rig/chats';
-import { block, openSite, pickLarge } from '../scenes/any-site';
+import { block, openSite, picked, pickLarge } from '../scenes/any-site';
 
 const CHATGPT = 'https://chatgpt.com/?page=prosemirror-markdown';
 const TIPTAP = 'https://grok.com/?page=tiptap-markdown';
@@ -47,7 +47,7 @@ describe('a composer that formats', () => {
     const addWords = () => chat.page.keyboard.insertText('in app.py ');
     await chat.pick('views');
     await addWords();
-    assert.equal(await send(chat), `${LONG}in app.py `);
+    assert.equal(await send(chat), `${LONG}views.txt in app.py `);
     for (const url of [
       CHATGPT,
       `${CHATGPT}&beside&nocode`,
@@ -61,7 +61,7 @@ describe('a composer that formats', () => {
       await chat.type('`b` ');
       await addWords();
       await chat.page.waitForSelector('[text-link-href$="app.py"]');
-      assert.equal(await send(chat, '#send'), `${WORDS}\n${SMALL}\`b\` in app.py `, url);
+      assert.equal(await send(chat, '#send'), `${SMALL}${WORDS}__init__.txt \`b\` in app.py `, url);
     }
   });
 
@@ -74,7 +74,7 @@ describe('a composer that formats', () => {
     });
     await chat.type(' ');
     await chat.pick('one');
-    assert.equal(await send(chat), `[docs](https://a.dev/docs) \n${block('one.txt')}`);
+    assert.equal(await send(chat), `${block('one.txt')}[docs](https://a.dev/docs) one.txt `);
   });
 
   test('sends a block in a code block where nothing else would be exact', async (t) => {
@@ -89,7 +89,7 @@ describe('a composer that formats', () => {
       await chat.type(WORDS);
       await chat.pick(query);
       await chat.type('or https://a.dev ');
-      assertHolds(await send(chat), 'see ', 'https://a.dev/b', 'tax', expected, 'or ', 'https://a.dev');
+      assertHolds(await send(chat), expected, 'see ', 'https://a.dev/b', 'tax', '.txt or ', 'https://a.dev');
     }
   });
 
@@ -100,9 +100,10 @@ describe('a composer that formats', () => {
       await chat.type('- first ');
       await chat.pick('__init__');
       await chat.type('why?');
-      assertHolds(await send(chat), '- first', SMALL, '\nwhy?');
+      assertHolds(await send(chat), SMALL, '\n- first', '.txt why?');
       await chat.pick('__init__');
       await chat.pick('one');
+      await chat.press(...Array('__init__.txt one.txt '.length).fill('Backspace'));
       await chat.type('- last');
       assertHolds(await send(chat), SMALL, block('one.txt'), '\n- last');
     }
@@ -128,7 +129,7 @@ describe('a composer that formats', () => {
       await chat.click('button', 'Remove two.txt');
       await chat.hasChips();
       await chat.type('!');
-      assert.equal(await send(chat), 'mine!', url);
+      assert.equal((await send(chat)).replaceAll('\\', ''), 'one.txt two.txt __init__.txt mine!', url);
     }
   });
 
@@ -156,7 +157,7 @@ describe('a composer that formats', () => {
     const { chat } = await openSite(t, `${CHATGPT}&nocode`);
     for (const options of ['nocode', 'nocode&noliteral']) {
       await goTo(chat, `${CHATGPT}&${options}`);
-      await chat.pick('one');
+      await chat.pick('');
       await chat.type('- why?');
       await chat.page.evaluate(() => {
         document.querySelector('#attach').onclick = ({ target }) => target.classList.add('clicked');
@@ -208,7 +209,7 @@ describe('a cut that comes later', () => {
     const { chat } = await openSite(t, ENGINES[0].url);
     for (const { name, url } of ENGINES.slice(0, 2)) {
       await goTo(chat, url);
-      await chat.pick('one');
+      await chat.pick('');
       await chat.press('Backspace', 'Backspace');
       await chat.holds(block('one.txt').slice(0, -2));
       await chat.clear();
@@ -219,7 +220,7 @@ describe('a cut that comes later', () => {
       await chat.pick('one');
       await chat.type('ab');
       await chat.press('Backspace');
-      assert.equal(await send(chat), `${block('one.txt')}a`, name);
+      assert.equal(await send(chat), `${picked('one.txt')}a`, name);
       await chat.type('next');
       assert.deepEqual([await chat.text(), await chat.isOpen()], ['next', false], name);
       await chat.type(' ');
@@ -240,5 +241,5 @@ describe('a cut that comes later', () => {
 test('no paste is long enough to become an attachment', async (t) => {
   const { chat } = await openSite(t, `${CHATGPT}&nodom&noliteral`);
   await chat.pick('brisk');
-  assert.equal(await send(chat), block('brisk.txt'));
+  assert.equal(await send(chat), picked('brisk.txt'));
 });

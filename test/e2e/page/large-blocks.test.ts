@@ -23,7 +23,7 @@ describe('large blocks', () => {
       (name, index) =>
         `<FileContents part="${index + 1}/2">\n${section(`large/${name}.txt`)}</FileContents>\n`,
     );
-    assert.deepEqual((await chat.sent()).map(withoutIds), parts);
+    assert.deepEqual((await chat.sent()).map(withoutIds), [`${parts[0]}large/ `, parts[1]]);
   });
 
   test('a second split waits its turn, and costs the first none of its parts', async (t) => {
@@ -88,7 +88,7 @@ describe('large blocks', () => {
     await chat.press('Escape');
     await pickLarge(chat, 'large/');
     await chat.press('ArrowDown', 'Enter');
-    await chat.holds(`${LARGE}\n`);
+    await chat.holds(`${LARGE}\nlarge/ large/ `);
   });
 
   test('“Insert anyway” holds for the rest of the draft, and not for the next', async (t) => {
@@ -110,7 +110,7 @@ describe('large blocks', () => {
     await pickLarge(chat, 'large/');
     await chat.press(...Array('@large/'.length).fill('Backspace'));
     await chat.click('.row', 'Split into parts');
-    await chat.holds(`see \n<FileContents part="1/2">\n${section('large/a.txt')}</FileContents>\n`);
+    await chat.holds(`<FileContents part="1/2">\n${section('large/a.txt')}</FileContents>\nsee `);
     assert.equal(await chat.clipboard(), '');
   });
 
@@ -218,7 +218,7 @@ describe('large blocks', () => {
     await chat.closed();
     await chat.press('Enter');
     await chat.hasChips();
-    assert.ok((await chat.page.locator('.chat-user pre').textContent()).includes(section('two.txt')));
+    assert.ok((await chat.page.locator('.chat-user pre').first().textContent()).includes(section('two.txt')));
   });
 
   test('the threshold and the choice can be set for a site', async (t) => {
@@ -234,6 +234,6 @@ describe('large blocks', () => {
     await popup.close();
     await chat.pick('medium');
     assert.equal((await chat.attachments()).length, 1);
-    await chat.holds('');
+    await chat.holds('medium.txt ');
   });
 });

@@ -5,24 +5,42 @@ import { until } from '../../rig/wait';
 import { APP, demoChat, demoWindow, fileBlock, root, SHAPES } from '../scenes/demo';
 
 describe('the menu', () => {
-  test('lists the editor, the folder and the live sources, with no headers for one folder', async (t) => {
+  test('lists the editor, the folder and the live sources that hold something, with no headers for one folder', async (t) => {
     const { chat } = await demoChat(t);
     await chat.search('');
-    const live = ['Problems', 'Git Diff', 'Terminal', 'Debugger', 'Activity'];
-    assert.deepEqual(await chat.rows(), ['Active File', 'Open Files', 'File Tree', 'Full Codebase', ...live]);
+    await chat.shows('.row', 'Activity');
+    assert.deepEqual(await chat.rows(), [
+      'Active File',
+      'Open Files',
+      'File Tree',
+      'Full Codebase',
+      'Activity',
+    ]);
     assert.deepEqual(await chat.texts('.group'), []);
-    await chat.shows('.row.empty', /^DebuggerNo/);
-    assert.match((await chat.texts('.hint'))[0], /@path:10-20/);
-    assert.equal(await chat.inUi((ui) => ui.querySelectorAll('[role=listbox] [role=option]').length), 9);
+    assert.deepEqual(await chat.texts('.hint'), ['Try @find:question · @filename · @#function']);
+    assert.equal(await chat.inUi((ui) => ui.querySelectorAll('[role=listbox] [role=option]').length), 5);
     await chat.press('ArrowDown');
-    assert.match((await chat.texts('[aria-live].voice'))[0], /^Open Files.*2 of 9/);
+    assert.match((await chat.texts('[aria-live].voice'))[0], /^Open Files.*2 of 5/);
+    await chat.type('debug');
+    await chat.shows('.row[aria-selected="true"]', 'Debugger');
   });
 
-  test('Enter inserts the active file in place of the @, and sends nothing', async (t) => {
+  test('state leaves a word only in the middle of a sentence, and a second pick of it adds no block', async (t) => {
+    const { chat } = await demoChat(t);
+    await chat.type('What broke? ');
+    await chat.pick('activity');
+    await chat.type('See my ');
+    await chat.pick('activity');
+    await chat.toast('Activity was already added, and is now up to date.');
+    await chat.hasChips('Activity');
+    assert.match(await chat.text(), /^<Activity [^]*<\/Activity>\nWhat broke\? See my activity $/);
+  });
+
+  test('Enter inserts the active file, leaves its name in place of the @, and sends nothing', async (t) => {
     const { chat } = await demoChat(t);
     await chat.type('see ');
     await chat.pick('');
-    await chat.holds(`see \n${fileBlock('src/shapes.ts', 'typescript', SHAPES)}`);
+    await chat.holds(`${fileBlock('src/shapes.ts', 'typescript', SHAPES)}see shapes.ts `);
     await chat.hasChips('shapes.ts');
     assert.deepEqual(await chat.sent(), []);
     assert.ok(await chat.page.evaluate(() => document.activeElement.matches('[data-composer]')));
@@ -96,7 +114,7 @@ describe('the trigger', () => {
     const { chat } = await demoChat(t);
     await chat.type('请看');
     await chat.pick('app.ts');
-    await chat.holds(`请看\n${APP}`);
+    await chat.holds(`${APP}请看app.ts `);
     await chat.clear();
     for (const text of ['これを', 'これを＠']) {
       await chat.session.send('Input.imeSetComposition', {
@@ -108,7 +126,7 @@ describe('the trigger', () => {
     await chat.session.send('Input.insertText', { text: 'これを＠' });
     await chat.shows('.row', 'Active File');
     await chat.type('app.ts\n');
-    await chat.holds(`これを\n${APP}`);
+    await chat.holds(`${APP}これをapp.ts `);
   });
 
   test('stays shut in an address, after a paste and inside a block', async (t) => {
@@ -124,7 +142,7 @@ describe('the trigger', () => {
     await chat.holds('@app');
     await enterSends(/^@app$/);
     await chat.pick('app.ts');
-    await chat.press('ArrowUp', 'ArrowUp', 'ArrowUp');
+    await chat.press('Home', 'ArrowUp', 'ArrowUp', 'ArrowUp');
     await chat.type('@app');
     await enterSends(/\n@appexport const/);
   });
@@ -156,14 +174,27 @@ describe('the trigger', () => {
     await chat.closed();
   });
 
+  test('a query of ours that finds nothing is sent only by a second Enter', async (t) => {
+    const { chat } = await demoChat(t);
+    for (const query of ['text:zzqqx', 'set:', 'recent', 'zzqqx.py:10', '*.zzqqx']) {
+      await chat.search(query);
+      await chat.press('Enter');
+      await chat.toast('Press Enter again to send');
+      await chat.holds(`@${query}`);
+      await chat.press('Enter');
+      assert.equal((await chat.sent()).at(-1), `@${query}`);
+      await chat.clear();
+    }
+  });
+
   test('Enter waits for a pending search, and Tab accepts too', async (t) => {
     const { chat } = await demoChat(t);
     await chat.type('@app.ts\n');
-    await chat.holds(APP);
+    await chat.holds(`${APP}app.ts `);
     await chat.clear();
     await chat.type('@app.ts');
     await chat.press('Tab');
-    await chat.holds(APP);
+    await chat.holds(`${APP}app.ts `);
   });
 
   test('an Enter that is held down does not go on to send', async (t) => {
@@ -173,13 +204,13 @@ describe('the trigger', () => {
     await chat.closed();
     await chat.page.keyboard.down('Enter');
     await chat.page.keyboard.up('Enter');
-    assert.equal(withoutIds(await chat.text()), APP);
+    assert.equal(withoutIds(await chat.text()), `${APP}app.ts `);
   });
 
   test('a space goes on only while a path holds it', async (t) => {
     const { chat } = await demoChat(t);
     await chat.pick('my docs/a b');
-    await chat.holds(fileBlock('my docs/a b.md', 'markdown', 'spaced\n'));
+    await chat.holds(`${fileBlock('my docs/a b.md', 'markdown', 'spaced\n')}a b.md `);
     await chat.search('app');
     await chat.type(' is');
     await chat.closed();
@@ -207,6 +238,6 @@ describe('the trigger', () => {
     assert.equal(await chat.text(), '@app.');
     assert.equal((await chat.sent()).length, sent);
     await chat.press('Enter');
-    await chat.holds(APP);
+    await chat.holds(`${APP}app.ts `);
   });
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { chatIn, withoutIds } from '../../rig/chat';
 import { eventually, until } from '../../rig/wait';
-import { block, openSite } from '../scenes/any-site';
+import { block, openSite, picked } from '../scenes/any-site';
 
 const HOSTS = { textarea: 'chat.deepseek.com', ProseMirror: 'chatgpt.com', contenteditable: 'claude.ai' };
 
@@ -43,8 +43,8 @@ describe('a composer', () => {
         await chat.type('thanks');
         await chat.press('Enter');
         await chat.hasChips();
-        const sent = (await chat.sent()).map((text) => withoutIds(text).replace(/^see\u00a0/, 'see '));
-        assert.deepEqual(sent, [`see \n${block('awkward.txt', '````')}thanks`]);
+        const sent = (await chat.sent()).map(withoutIds);
+        assert.deepEqual(sent, [`${block('awkward.txt', '````')}see awkward.txt one.txt two.txt thanks`]);
       });
     }
   }
@@ -96,7 +96,7 @@ describe('a site’s own menu', () => {
     await chat.press('Backspace');
     await until(() => isPanelSeen(chat));
     await chat.press('Enter');
-    await chat.holds(block('two.txt'));
+    await chat.holds(picked('two.txt'));
   });
 
   test('is not seen in messages that are placed by their coordinates', async (t) => {

@@ -29,6 +29,7 @@ describe('search', () => {
     await chat.search('service');
     await chat.press('Shift+ArrowDown', 'Control+Space', 'Enter');
     await chat.hasChips('user/service.py', 'order/service.py');
+    assert.match(await chat.text(), /\nuser\/service\.py, order\/service\.py $/);
   });
 
   test('a folder goes in whole, and its chip lets a left-out entry be added after all', async (t) => {
@@ -70,18 +71,17 @@ describe('search', () => {
     await chat.type('.txt');
     await chat.shows('.row .badge', 'ignored');
     await chat.press('Enter');
-    await chat.holds(fileBlock('secret-notes.txt', 'plaintext', 'ignored words\n'));
+    await chat.holds(`${fileBlock('secret-notes.txt', 'plaintext', 'ignored words\n')}secret-notes.txt `);
   });
 
-  test('@path:10-12 inserts those lines, as often as asked', async (t) => {
+  test('@path:10-12 inserts those lines once, however often they are named', async (t) => {
     const { chat } = await demoChat(t);
     await chat.pick('numbers:10-12');
     await chat.pick('numbers:10-12');
     const header = `File: ${root}/numbers.txt\nlines: 10-12`;
     await chat.holds(
-      `<CodeSnippet>\n${header}\n\`\`\`plaintext\nline 10\nline 11\nline 12\n\`\`\`\n</CodeSnippet>\n`.repeat(
-        2,
-      ),
+      `<CodeSnippet>\n${header}\n\`\`\`plaintext\nline 10\nline 11\nline 12\n\`\`\`\n</CodeSnippet>\n` +
+        'numbers.txt:10-12 '.repeat(2),
     );
   });
 
@@ -97,6 +97,8 @@ describe('search', () => {
     assert.deepEqual(await chat.rows(), ['area', 'Circle', 'grow']);
     await chat.press('ArrowDown', 'Enter');
     await chat.hasChips('shapes.ts (1-4)', 'shapes.ts (6-10)');
+    await chat.closed();
+    assert.match(await chat.text(), /\narea Circle $/);
     await chat.search('numbers#');
     await chat.note('language server');
   });

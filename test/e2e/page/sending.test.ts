@@ -33,6 +33,8 @@ describe('from VS Code', () => {
     for (const key of ['Shift+ArrowDown', 'Shift+ArrowDown']) await code.page.keyboard.press(key);
     await code.command('Send Snippet to Chat');
     await chat.holds(snippet('8-9', 'line 8\nline 9'));
+    await code.command('Send Snippet to Chat');
+    await chat.holds(snippet('8-9', 'line 8\nline 9').repeat(2));
   });
 
   test('explorer selections and tabs can be sent and copied', async (t) => {
@@ -66,6 +68,16 @@ describe('from VS Code', () => {
     await code.notification('In aistudio.google.com: Content from legacy.txt is already added.');
     await chat.hasChips('legacy.txt', 'README.md');
   });
+
+  test('a file and then its folder reach the message once', async (t) => {
+    const { chat } = await demoChat(t);
+    const code = await demoWindow(t);
+    await code.menu(code.page.locator('.tab', { hasText: 'shapes.ts' }), 'Send to Chat');
+    await chat.hasChips('shapes.ts');
+    await code.menu(code.explorerRow('src'), 'Send to Chat');
+    await chat.hasChips('src/');
+    assert.equal((await chat.text()).match(/^File: .*shapes\.ts$/gm).length, 1);
+  });
 });
 
 describe('the extension’s own pages', () => {
@@ -76,7 +88,7 @@ describe('the extension’s own pages', () => {
     const practice = await chatIn(browser.practice);
     await practice.pick('app.ts');
     await practice.press('Enter');
-    assert.equal(withoutIds(await browser.practice.locator('.chat-user pre').textContent()), APP);
+    assert.equal(withoutIds(await browser.practice.locator('.chat-user pre').textContent()), `${APP}app.ts `);
     await eventually(async () => assert.deepEqual(await practice.chips(), []));
   });
 

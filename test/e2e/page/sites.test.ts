@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { eventually, until } from '../../rig/wait';
-import { block, openSite, sharedWindow } from '../scenes/any-site';
+import { picked, openSite, sharedWindow } from '../scenes/any-site';
 import { browserFor } from '../scenes/lifetime';
 
 describe('pages that change', () => {
@@ -23,8 +23,8 @@ describe('pages that change', () => {
     await chat.page.evaluate(() => window.chat.addTwin());
     await chat.page.click('[data-twin]');
     await chat.pick('two');
-    assert.equal(withoutIds(await chat.page.evaluate(() => window.chat.twinText())), block('two.txt'));
-    await chat.holds(block('one.txt'));
+    assert.equal(withoutIds(await chat.page.evaluate(() => window.chat.twinText())), picked('two.txt'));
+    await chat.holds(picked('one.txt'));
     await eventually(async () => assert.deepEqual((await chat.chips()).sort(), ['one.txt', 'two.txt']));
   });
 
@@ -35,7 +35,7 @@ describe('pages that change', () => {
     );
     await chat.page.click('[data-composer]');
     await chat.pick('two');
-    await chat.holds(block('two.txt'));
+    await chat.holds(picked('two.txt'));
   });
 
   test('chips follow the composer and keep off the site’s controls', async (t) => {
@@ -167,7 +167,7 @@ describe('sites', () => {
     await isSilent(chat, '@two');
     await chat.type('@');
     await chat.pick('two');
-    await chat.holds(block('two.txt'));
+    await chat.holds(picked('two.txt'));
     await popup.locator('#enabled').uncheck();
     await chat.hasChips();
     await chat.clear();
@@ -220,7 +220,7 @@ describe('sites', () => {
     await chat.page.click('[data-composer]');
     await code.targets('chat.example.test');
     await chat.pick('two');
-    await chat.holds(block('two.txt'));
+    await chat.holds(picked('two.txt'));
 
     await browser.stop();
     const restarted = await browserFor(t, editor.port, { profile: browser.profile });
@@ -228,6 +228,6 @@ describe('sites', () => {
     const chatAfterRestart = await restarted.open('https://chat.example.test/');
     await code.targets('chat.example.test');
     await chatAfterRestart.pick('one');
-    await chatAfterRestart.holds(block('one.txt'));
+    await chatAfterRestart.holds(picked('one.txt'));
   });
 });

@@ -23,13 +23,20 @@ export const FILES = {
   'brisk.txt': lines('brisk', 800),
   'py/__init__.txt': pythonClasses(11),
   'py/views.txt': pythonClasses(320),
+  'shop/cart.py': `from tax import rate\n\n${pythonClasses(20).replaceAll('```', '')}`,
+  'shop/tax.py': 'def rate(__region__):\n\treturn 0.2  # *net*\n',
+  'shop/fees.py': 'SHIPPING = 5\n',
+  'shop/user/service.py': 'USER = 1\n',
+  'shop/order/service.py': 'ORDER = 1\n',
   'large/a.txt': lines('a', 2200),
   'large/b.txt': lines('b', 2200),
 };
 const root = project(FILES);
 export const section = (name, fence = '```') =>
-  `File: ${root}/${name}\n${fence}plaintext\n${FILES[name]}${fence}\n`;
+  `File: ${root}/${name}\n${fence}${name.endsWith('.py') ? 'python' : 'plaintext'}\n${FILES[name]}${fence}\n`;
 export const block = (name, fence?) => `<FileContents>\n${section(name, fence)}</FileContents>\n`;
+/** The draft after a pick of this file and nothing else. */
+export const picked = (name) => `${block(name)}${name} `;
 export const LARGE = `<FileContents>\n${section('large/a.txt')}${section('large/b.txt')}</FileContents>`;
 
 /** The project in VS Code, with one.txt as the active file. */

@@ -43,5 +43,5 @@ export async function worksAgain(chat, code, root) {
   await code.targets('chatgpt.com');
   await chat.clear();
   await chat.pick('two');
-  await chat.holds(blockOf(root, 'two'));
+  await chat.holds(`${blockOf(root, 'two')}two.txt `);
 }

@@ -39,9 +39,14 @@ export const menuWhen = (chat, check) =>
     });
   });
 
-/** Waits for a menu whose groups are these folders, before the last group with the live sources. */
+/** Waits for a menu whose groups are these folders, apart from the group of the live sources. */
 export const menuLists = (chat, names) =>
-  menuWhen(chat, async () => assert.deepEqual((await chat.texts('.group')).slice(0, -1), names));
+  menuWhen(chat, async () =>
+    assert.deepEqual(
+      (await chat.texts('.group')).filter((group) => !group.startsWith('Editor state')),
+      names,
+    ),
+  );
 
 /** Playwright shows every page as focused, so the window's own events are raised. */
 export async function setFocus({ page }, isFocused) {

@@ -9,7 +9,7 @@
 //   ?nodom        what is written into the DOM is reverted, but for typing
 //   ?linkafter=N  links are made N ms after an edit
 import { baseKeymap } from '@tiptap/pm/commands';
-import { history, undo } from '@tiptap/pm/history';
+import { history, redo, undo } from '@tiptap/pm/history';
 import { InputRule, inputRules, wrappingInputRule } from '@tiptap/pm/inputrules';
 import { keymap } from '@tiptap/pm/keymap';
 import { Fragment, Schema, Slice, type Node } from '@tiptap/pm/model';
@@ -134,7 +134,7 @@ startChat((parent, { changed, keydown }) => {
   const plugins = [
     history(),
     inputRules({ rules: [backticks, wrappingInputRule(/^- $/, nodes.list)] }),
-    keymap({ ...baseKeymap, 'Mod-z': undo }),
+    keymap({ ...baseKeymap, 'Mod-z': undo, 'Mod-Shift-z': redo }),
   ];
   if (!options.has('linkafter'))
     plugins.push(new Plugin({ appendTransaction: (_, __, state) => linking(state) }));

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { chipsToShow, distinctLabel } from '../../../src-chrome/page/chips/labels';
+import { distinctLabel } from '../../../src-chrome/page/chips/labels';
 import { seeded } from '../../rig/random';
 import { block } from './samples';
 
@@ -12,7 +12,7 @@ function labelsOf(...paths) {
 test('a chip shows only as many folders as tell it from its namesakes', () => {
   assert.deepEqual(labelsOf('src/a.ts', 'src/b.ts'), ['a.ts', 'b.ts']);
   assert.deepEqual(labelsOf('src/user/a.ts', 'src/order/a.ts'), ['user/a.ts', 'order/a.ts']);
-  assert.deepEqual(labelsOf('x/src/a.ts', 'y/src/a.ts', 'a.ts'), ['x/src/a.ts', 'y/src/a.ts', 'app/a.ts']);
+  assert.deepEqual(labelsOf('x/src/a.ts', 'y/src/a.ts', 'a.ts'), ['x/src/a.ts', 'y/src/a.ts', 'a.ts']);
 });
 
 test('two blocks of one file need no folder', () => {
@@ -30,13 +30,4 @@ test('different files never share a label', () => {
     const paths = new Set(Array.from({ length: 6 }, () => `${random.text(['a/', 'b/', 'app/'], 3)}x.ts`));
     assert.equal(new Set(labelsOf(...paths)).size, paths.size, `seed ${seed}`);
   }
-});
-
-test('a few chips all show, and more fold to as many as fit beside their count', () => {
-  const shown = (width, offersPart = false) =>
-    [1, 3, 4, 8].map((blocks) => chipsToShow(blocks, width, offersPart));
-  assert.deepEqual(shown(1200), [1, 3, 4, 3]);
-  assert.deepEqual(shown(560), [1, 3, 2, 2]);
-  assert.deepEqual(shown(560, true), [1, 0, 0, 0]);
-  assert.deepEqual(shown(200), [1, 0, 0, 0]);
 });

@@ -2,11 +2,12 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { offsetAfterEdit } from '../../../src-chrome/composers/composer';
 import {
-  insertionPoint,
   locate,
   onOwnLines,
   rangeOfBlock,
-} from '../../../src-chrome/page/message/edit-draft';
+  startOfWords,
+  wordsAround,
+} from '../../../src-chrome/page/message/draft-ranges';
 import { seeded } from '../../rig/random';
 import { block } from './samples';
 
@@ -56,13 +57,31 @@ test('a block’s range takes its line end along, and a block with a broken end 
   assert.equal(rangeOfBlock(draft, 'other'), undefined);
 });
 
-test('text goes in at the caret, after a selection, after the block around the caret, or else at the end', () => {
-  const draft = `see\n${block('a').text}\nthanks`;
-  const inBlock = draft.indexOf('let a');
-  assert.equal(insertionPoint(draft, { start: 4, end: 4 }), 4);
-  assert.equal(insertionPoint(draft, { start: 0, end: 3 }), 3);
-  assert.equal(insertionPoint(draft, { start: inBlock, end: inBlock }), draft.indexOf('thanks'));
-  assert.equal(insertionPoint(draft, undefined), draft.length);
+test('a new block goes below those at the top, and above any words', () => {
+  const [a, b] = [block('a').text, block('b').text];
+  for (const [top, rest] of [
+    ['', ''],
+    ['', '\nwhy?'],
+    [`${a}\n${b}\n`, 'why?'],
+    [`\n${a}\n\n${b}\n`, '\nwhy?'],
+    [a, 'why?'],
+    [`${a}\n`, `see\n${b}\nthanks`],
+    ['', `${a.replace('</FileContents>', '')}\nwhy?`],
+  ]) {
+    assert.equal(startOfWords(top + rest), top.length, top + rest);
+  }
+});
+
+test('a query is followed among the words, whatever blocks arrive above it and hold', () => {
+  const top = `${block('@').text}\n`.replace('let a;', 'see @');
+  assert.equal(locate({ draft: 'see @', start: 4, end: 5 }, `${top}see @ and more`), top.length + 4);
+  assert.equal(locate({ draft: `${top}@`, start: top.length, end: top.length + 1 }, '@!'), 0);
+  assert.equal(locate({ draft: '@', start: 0, end: 1 }, top), undefined);
+});
+
+test('the user’s words are the draft without its blocks and the query', () => {
+  const draft = `${block('a').text}\nsee\n${block('b').text}\nthis @`;
+  assert.equal(wordsAround({ draft, start: draft.length - 1, end: draft.length }), 'see\n\nthis');
 });
 
 test('a block stands on lines of its own, and a removal adds none', () => {

@@ -34,6 +34,13 @@ describe('the results of several windows', () => {
     assert.deepEqual([merged.length, merged[0], merged[1], merged.at(-1)], [50, '100', '99', '51']);
   });
 
+  test('are ten for @find:', () => {
+    const eight = (first) => Array.from({ length: 8 }, (_, index) => item(`${first + index}`));
+    const answers = mergeAnswers([found(...eight(0)), found(...eight(8))]);
+    const { rows } = resultsList('@find:a', answers, [workspace()], {}, 'find:a');
+    assert.deepEqual([rows[0].label, rows.length], ['Add the first 5', 11]);
+  });
+
   test('show a file once, for the window that had the focus last, unless it is on another machine', () => {
     const elsewhere = item('a.ts', { windowId: 'remote', authority: 'ssh' });
     const { rows } = results([found(item('a.ts')), found(item('a.ts', { windowId: 'two' }), elsewhere)]);
@@ -100,16 +107,16 @@ describe('the results of several windows', () => {
     assert.ok(row.neverPreselected);
   });
 
-  test('have Changes before the loose matches for the start of its name, and after the good ones', () => {
+  test('have Changed since sent before the loose matches for the start of its name, and after the good ones', () => {
     const list = results([found(item('CHANGELOG.md', { score: 2 }), item('cache.ts', { weak: true }))]);
     const withChanges = withOwnRows(list, 'cha', { sent: SENT, savable: 0 }, [workspace()], {});
-    assert.deepEqual(labels(withChanges), ['CHANGELOG.md', 'Changes', 'cache.ts']);
+    assert.deepEqual(labels(withChanges), ['CHANGELOG.md', 'Changed since sent', 'cache.ts']);
   });
 });
 
 describe('the menu', () => {
   const live = LIVE_KINDS.map((kind) => SOURCE_KINDS[kind].label);
-  const menu = (windows, facts = {}) => menuList(windows, facts, '@', {});
+  const menu = (windows, facts = {}) => menuList(windows, { live: {}, ...facts }, '@', {});
 
   test('has the editor’s rows, the folder’s, and one for each live source in the table', () => {
     const file = item('a.ts');
@@ -152,7 +159,13 @@ describe('the menu', () => {
       [null, 'File Tree'],
     ]) {
       const list = menu([workspace({ activeFile })], facts);
-      assert.deepEqual(labels(list).slice(0, 5), ['a.ts', highlighted, 'Changes', 'b.ts', 'Recent']);
+      assert.deepEqual(labels(list).slice(0, 5), [
+        'a.ts',
+        highlighted,
+        'Changed since sent',
+        'b.ts',
+        'Recent',
+      ]);
       assert.equal(list.preselected, list.rows[1].key);
     }
   });
@@ -172,24 +185,39 @@ describe('the menu', () => {
     assert.deepEqual(offered(undefined), []);
   });
 
-  test('says what each live source holds, dims an empty one, and moves a failed command up', () => {
+  test('says what each live source holds, leaves out an empty one, and moves a failed command up', () => {
     const live = {
       problems: { summary: '3 errors', status: 'present' },
       diff: { summary: 'No changes', status: 'empty' },
       terminal: { summary: 'npm test failed', status: 'failed' },
     };
     const { rows } = menu([workspace({ activeFile: item('c.ts') })], { live });
-    const shown = rows.map(({ label, detail, isEmpty }) => `${label}: ${isEmpty ? 'dimmed' : detail}`);
+    const shown = rows.map(({ label, detail }) => `${label}: ${detail}`);
     assert.equal(shown[1], 'Terminal: npm test failed');
-    assert.deepEqual(shown.slice(4, 7), [
-      'Problems: 3 errors',
-      'Git Diff: dimmed',
-      `Debugger: ${SOURCE_KINDS.debug.detail}`,
-    ]);
+    assert.deepEqual(shown.slice(4, 6), ['Problems: 3 errors', `Debugger: ${SOURCE_KINDS.debug.detail}`]);
   });
 
-  test('shows its samples with the site’s own trigger', () => {
-    assert.match(menuList([workspace()], {}, ';;', {}).hint, /^Try ;;name · ;;path:10-20/);
+  test('has no live row until it is known which have something to give', () => {
+    assert.deepEqual(labels(menu([workspace()], { live: undefined })), ['File Tree', 'Full Codebase']);
+  });
+
+  test('leaves out Recent in the conversation that it came from, where it can still be typed', () => {
+    const sent = { ...SENT, isRecentFromHere: true };
+    assert.ok(!labels(menu([workspace()], { sent })).includes('Recent'));
+    const typed = (query) =>
+      labels(withOwnRows({ rows: [] }, query, { sent, savable: 0 }, [workspace()], {}));
+    assert.deepEqual([typed('recent'), typed('changed')], [['Recent'], ['Changed since sent']]);
+  });
+
+  test('names three queries that suit the moment, with the site’s own trigger', () => {
+    const queries = (facts) => menuList([workspace()], facts, ';;', {}).hint.match(/(?<=;;)\S+/g);
+    assert.deepEqual(queries({}), ['find:question', 'filename', '#function']);
+    assert.deepEqual(queries({ hasWords: true, sent: SENT }), ['changes', 'find:', 'filename']);
+    assert.deepEqual(queries({ reply: { markdown: '```' }, sent: SENT }), [
+      'apply',
+      'changes',
+      'find:question',
+    ]);
   });
 });
 

@@ -26,7 +26,7 @@ test('@changes keeps its row beside an older VS Code, so that Enter does not sen
       windows,
       {},
     );
-    assert.equal(rows[0]?.label, 'Changes');
+    assert.equal(rows[0]?.label, 'Changed since sent');
     assert.match(note, /^Update/);
   }
 });

@@ -51,6 +51,29 @@ describe('a key', () => {
     assert.deepEqual(meanings(blocked, 'accept'), ['retry']);
   });
 
+  test('that picks nothing sends a query of ours only after a warning, and prose at once', () => {
+    const ours = [
+      'text:zzqqx',
+      're:(',
+      'set:',
+      'diff:x',
+      'find:',
+      'recent',
+      'Save',
+      '#total',
+      '*.zz',
+      'a.py:10',
+    ];
+    for (const query of ours) {
+      const state = ready(query, { rows: [] });
+      assert.deepEqual(meanings(state, 'accept'), ['listOrWarn'], query);
+      state.isWarned = true;
+      assert.deepEqual(meanings(state, 'accept'), ['list'], query);
+    }
+    for (const query of ['Override', 'ann?', 'ann:', '12:30', 'app.route', 'recently'])
+      assert.deepEqual(meanings(ready(query, { rows: [] }), 'accept'), ['list'], query);
+  });
+
   test('cannot send the message while a block is on its way, and Escape cancels', () => {
     const actions = ['accept', 'attach', 'close', 'next'];
     assert.deepEqual(meanings(inserting('app'), ...actions), ['swallow', 'swallow', 'list', 'site']);

@@ -108,7 +108,21 @@ describe('the query', () => {
   test('is what the user types after the trigger, and a pick replaces both', () => {
     const user = afterTrigger('fix ');
     assert.equal(user.type('app.ts'), 'app.ts');
-    assert.deepEqual(user.range(), { draft: 'fix @app.ts', start: 4, end: 11 });
+    assert.deepEqual(user.range(), { draft: 'fix @app.ts', start: 4, end: 11, query: 'app.ts' });
+  });
+
+  test('moves down when an earlier pick’s block and name arrive above it', () => {
+    const user = afterTrigger('@cart and ');
+    user.type('ta');
+    const above = `${block('cart').text}\ncart.py and `;
+    assert.equal(user.becomes(`${above}@ta`), 'ta');
+    assert.equal(user.type('x'), 'tax');
+    assert.equal(user.range().start, above.length);
+  });
+
+  test('may have several lines after find:', () => {
+    const user = afterTrigger();
+    assert.equal(user.type('find:a\nb'), 'find:a\nb');
   });
 
   test('waits for an engine that has yet to apply a key', () => {
