@@ -30,14 +30,14 @@ export interface Composer {
   select(start: number, end: number): void;
   /** Best first. The next is tried when the site cuts or reverts what one has written. */
   routes: Route[];
+  /** Tried before those for the user's own words, where they would not come out as plain text, as if typed. */
+  asWords?: Route;
   /** How a block goes in, in a few words for the user, such as 'typed as plain text'. It leaves the draft alone. */
   writtenAs(): string;
   /** Present where the site may turn the draft into Markdown as it sends. Reading back cannot see that. */
   markdown?: {
     /** Gives the routes that are safe for a block now. It may take the focus, and turn the user's links into text. */
     prepare(moment: Moment): Promise<Route[]>;
-    /** Writes words so that they stay plain text. Left to itself, the editor would make a link of `cart.py`. */
-    asPlainWords: Route;
     /** After `prepare`: whether this text of the draft would be sent as it reads. */
     spares(span: Span): boolean;
   };

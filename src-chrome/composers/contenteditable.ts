@@ -30,5 +30,11 @@ export function contenteditable(element: HTMLElement): Composer {
     dispatchInput(element, text);
   }
 
-  return { ...domText(element), engine: 'contenteditable', routes: [byCommand, byDom] };
+  /** Before a span, the browser may make the user's space a no-break one. Typing is too slow for many lines. */
+  function asWords(text: string): void {
+    if (text && !text.includes('\n')) element.ownerDocument.execCommand('insertText', false, text);
+    else byCommand(text);
+  }
+
+  return { ...domText(element), engine: 'contenteditable', routes: [byCommand, byDom], asWords };
 }

@@ -93,7 +93,8 @@ export function proseMirror(element: HTMLElement): Composer {
     pasteInChunks(element, blockIn(lines));
   }
 
-  async function asPlainWords(words: string): Promise<void> {
+  /** Left to itself, the editor would make a link of `cart.py`. */
+  async function asWords(words: string): Promise<void> {
     if (!words) return byDom(words);
     const selected = caretOrEnd();
     features ??= await findFeatures();
@@ -199,7 +200,8 @@ export function proseMirror(element: HTMLElement): Composer {
     engine: 'ProseMirror',
     routes: [byDom, byPaste],
     writtenAs,
-    markdown: { prepare, asPlainWords, spares },
+    asWords,
+    markdown: { prepare, spares },
   };
 }
 

@@ -64,14 +64,13 @@ export async function loopPicture(editor, browser) {
   await chat.page.setViewportSize({ ...PANEL, height: WINDOW_HEIGHT });
   const bottom = { x: 0, y: WINDOW_HEIGHT - MARGIN_BELOW_CHAT_BOX - PANEL.height, ...PANEL };
 
-  await chat.search('find:the discount is applied twice');
+  await chat.search('find:Why is the discount applied twice?');
   await chat.shows('.size', 'tokens');
   await chat.press('ArrowUp');
   await step('Find', 'the files, from the chat', chat.page, bottom);
 
   await chat.press('Enter');
   await chat.closed();
-  await chat.type('Why is the discount applied twice?');
   await step('Send', 'them with your question', chat.page, bottom);
 
   await chat.press('Enter');

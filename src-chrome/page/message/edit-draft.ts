@@ -73,7 +73,7 @@ async function editWords(composer: Composer, edit: WordEdit): Promise<WordEdit |
   const editEnd = start + edit.end - edit.start;
   // A name needs no second space.
   const end = text.endsWith(' ') && plainSpaces(draft.charAt(editEnd)) === ' ' ? editEnd + 1 : editEnd;
-  const routes = composer.markdown ? [composer.markdown.asPlainWords, ...composer.routes] : composer.routes;
+  const routes = composer.asWords ? [composer.asWords, ...composer.routes] : composer.routes;
   const caret = composer.caret() ?? atEndOf(draft);
   const outcome = await replaceRange(composer, {
     start,

@@ -17,12 +17,12 @@ export const isCaretInView = (composer) =>
     return height > 0 && seen.includes(box);
   });
 
-export async function writeQuestion(chat, composer) {
+async function writeQuestion(chat, composer) {
   for (const [index, line] of QUESTION.split('\n').entries()) {
     const [before, name, after] = line.split(/(\w+)\.py /);
     if (index > 0) await chat.press('Shift+Enter');
     await chat.type(before);
-    await chat.pick(name);
+    await chat.pick(`${name}.p`);
     assert.ok(await isCaretInView(composer), `The caret is in view after ${name}.py.`);
     await chat.type(after);
   }
@@ -32,7 +32,16 @@ export async function writeQuestion(chat, composer) {
 /** Writes the question, goes back with the arrow keys to correct its first word, and removes the chip of tax.py. */
 export async function askAboutThreeFiles(chat, composer) {
   await writeQuestion(chat, composer);
-  await chat.press('Home', 'ArrowUp', 'ArrowUp', 'ArrowRight', 'ArrowRight', 'ArrowRight', 'Backspace');
+  await chat.press('Home', 'ArrowUp', 'ArrowUp', 'ArrowRight', 'ArrowRight');
+  // An engine learns of the caret from this event, and would apply Backspace to an earlier place.
+  await composer.evaluate(({ ownerDocument }) => {
+    window.moved = new Promise((done) =>
+      ownerDocument.addEventListener('selectionchange', () => done(), true),
+    );
+  });
+  await chat.press('ArrowRight');
+  await composer.evaluate(() => window.moved);
+  await chat.press('Backspace');
   await chat.click('button', 'Remove tax.py');
   await chat.hasChips('cart.py', 'fees.py');
   assert.ok(await isCaretInView(composer), 'The caret is in view after a chip is removed.');
