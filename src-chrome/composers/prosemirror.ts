@@ -44,6 +44,8 @@ interface Features {
 export function proseMirror(element: HTMLElement): Composer {
   const text = domText(element);
   let features: Features | undefined;
+  /** What we have lately written among the user's words. */
+  let ourWords: string[] = [];
 
   const caretOrEnd = (): Span => text.caret() ?? { start: text.read().length, end: text.read().length };
 
@@ -96,6 +98,7 @@ export function proseMirror(element: HTMLElement): Composer {
   /** Left to itself, the editor would make a link of `cart.py`. */
   async function asWords(words: string): Promise<void> {
     if (!words) return byDom(words);
+    ourWords = [...ourWords, words].slice(-MAX_TO_UNFORMAT);
     const selected = caretOrEnd();
     features ??= await findFeatures();
     if (features.hasLiteral) return pasteInChunks(element, words);
@@ -139,8 +142,8 @@ export function proseMirror(element: HTMLElement): Composer {
     return { keepsParagraphs, keepsCode, keepsLiteral, hasLiteral };
   }
 
-  /** Turns links and inline code into literal text. */
-  async function unformat(all: Formatted[]): Promise<void> {
+  /** Turns links and inline code into plain text, which is literal where the editor has that. */
+  async function unformat(all: Formatted[], { hasLiteral }: Features): Promise<void> {
     if (!all.length) return;
     let caret = caretOrEnd();
     element.focus({ preventScroll: true });
@@ -153,7 +156,8 @@ export function proseMirror(element: HTMLElement): Composer {
       text.select(span.start, span.start);
       // An address that is pasted whole becomes a link again, so its first letter goes ahead.
       const [first = '', ...rest] = typed;
-      for (const piece of [first, rest.join('')]) pasteInChunks(element, piece);
+      if (hasLiteral) [first, rest.join('')].forEach((piece) => pasteInChunks(element, piece));
+      else writeLines(element, typed);
       await committed();
       const moved = (offset: number): number => offsetAfterEdit(offset, span, typed.length);
       caret = { start: moved(caret.start), end: moved(caret.end) };
@@ -168,17 +172,29 @@ export function proseMirror(element: HTMLElement): Composer {
     return !keepsCode || (hasLiteral && !text.read().includes(ATOM));
   }
 
+  /** The formatting that has to go before the draft is sent, and can. */
+  function unwanted({ hasLiteral }: Features): Formatted[] {
+    const all = formattingIn(element);
+    const removable = all.filter(isLinkOrInlineCode);
+    if (removable.length > MAX_TO_UNFORMAT) return [];
+    if (hasLiteral && removable.length === all.length) return all;
+    // The user's Shift+Enter after `cart.py` makes a link of it after all.
+    return removable.filter(
+      (one) => isLink(one.element) && ourWords.some((words) => words.includes(asTyped(one))),
+    );
+  }
+
   async function prepare(moment: Moment): Promise<Route[]> {
     features ??= await findFeatures();
     const { hasLiteral, keepsLiteral, keepsCode } = features;
-    const all = formattingIn(element);
-    // Any other formatting would make it useless.
-    const unformats = hasLiteral && all.length <= MAX_TO_UNFORMAT && all.every(isLinkOrInlineCode);
+    const toRemove = unwanted(features);
     // Inline code waits for the send, or the next backtick that the user types would pair up with its last.
-    const canWait = (formatted: Formatted): boolean =>
-      unformats && moment === 'writing' && isInlineCode(formatted);
-    if (unformats) await unformat(all.filter((formatted) => !canWait(formatted)));
-    const left = all.length ? formattingIn(element).filter((formatted) => !canWait(formatted)) : [];
+    const waiting = moment === 'writing' ? toRemove.filter(isInlineCode) : [];
+    await unformat(
+      toRemove.filter((one) => !waiting.includes(one)),
+      features,
+    );
+    const left = formattingIn(element).filter((one) => !waiting.length || !isInlineCode(one));
     const asText = hasLiteral ? [...(keepsLiteral ? [asLiteral] : []), asLiteralPaste] : [byDom, byPaste];
     return [...(isTextSafe(features, left) ? asText : []), ...(keepsCode ? [asCode] : [])];
   }

@@ -4,6 +4,7 @@
 import {
   committed,
   LIKE_A_USER,
+  offsetAfterEdit,
   plainSpaces,
   type Composer,
   type Moment,
@@ -48,8 +49,9 @@ export async function replaceRange(composer: Composer, replacement: Replacement)
   let { caret } = replacement;
   if (start < 0 || start > end || end > draft.length) return 'refused';
   const edited = (): string => draft.slice(0, start) + text + draft.slice(end);
+  // As in typing, a caret that is just where the text goes ends up after it.
   const moved = (offset: number): number =>
-    offset < start ? offset : start + text.length + Math.max(offset - end, 0);
+    offset === start ? start + text.length : offsetAfterEdit(offset, replacement, text.length);
   // What the user types while we wait has to be kept. Anywhere else, it would move the range.
   const mayType = caret.start === caret.end && caret.start >= end;
   const keepWordsInView = rememberScroll(element, caret.end === draft.length);
@@ -85,7 +87,7 @@ export async function replaceRange(composer: Composer, replacement: Replacement)
  * Gives a function that scrolls by as much as the draft has grown since, so that the words below a new block stay where
  * they were. A caret at the draft's end is also brought into view.
  */
-function rememberScroll(element: HTMLElement, isCaretAtEnd: boolean): () => void {
+export function rememberScroll(element: HTMLElement, isCaretAtEnd: boolean): () => void {
   const boxes = ancestorsOf(element).map((box) => ({ box, fromBottom: box.scrollHeight - box.scrollTop }));
   return () => {
     for (const { box, fromBottom } of boxes) {

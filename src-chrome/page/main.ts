@@ -78,9 +78,14 @@ function openPickerIfTriggered(event: InputEvent): void {
   if (!mayCompleteTrigger(event, trigger) || !currentSite()) return;
   const composer = composerAt(targetOf(event));
   if (!composer) return;
-  const typing = startTyping(event, trigger, composer.read(), composer.caret(), composedWord);
+  // A pick that is still on its way will end in a space, and is left to finish.
+  const wordStart = picker?.pickEnd;
+  const typing = startTyping(event, trigger, composer.read(), composer.caret(), {
+    replaced: composedWord,
+    wordStart,
+  });
   if (!typing) return;
-  picker?.dismiss();
+  if (wordStart === undefined) picker?.dismiss();
   picker = new Picker(new QueryWatcher(composer, typing));
 }
 

@@ -15,9 +15,6 @@ const HAS_OPENING_TAG = new RegExp(OPENING_TAG);
 /** Every opening tag, fenced or not. It is cheap, and changes whenever the set of blocks does. */
 export const openingTags = (text: string): string => text.match(new RegExp(OPENING_TAG, 'g'))?.join() ?? '';
 
-/** A block's first line is its opening tag, whose id is in no other. */
-export const firstLineOf = (block: string): string => block.slice(0, endOfLine(block, 0));
-
 export function scanBlocks(text: string): BlockSpan[] {
   const spans: BlockSpan[] = [];
   const opening = new RegExp(OPENING_TAG, 'g');

@@ -215,6 +215,10 @@ export function messageIn(composer: Composer): Message {
 
 export const allMessages = (): Message[] => [...messages.values()];
 
+/** The message in whose composer an event began. */
+export const messageAt = (event: Event): Message | undefined =>
+  allMessages().find(({ composer }) => event.composedPath().includes(composer.element));
+
 /** Calls `subscriber` after each refresh of any message, whether or not its blocks have changed. */
 export function subscribeToMessages(subscriber: (message: Message) => void): void {
   subscribers.push(subscriber);

@@ -59,6 +59,16 @@ export function rangeOfBlock(draft: string, id: string): DraftRange | undefined 
   return { draft, start: span.start, end: pastLineEnd(draft, span.end) };
 }
 
+/**
+ * Where an edit of words should end, so that one space parts `text` from the next word. A name takes the place of a
+ * space that is there already, and a query that is put back leaves its name's space to what was typed since.
+ */
+export function endWithOneSpace(draft: string, end: number, text: string): number {
+  const isSpaceAt = (offset: number): boolean => plainSpaces(draft.charAt(offset)) === ' ';
+  if (text.endsWith(' ')) return isSpaceAt(end) ? end + 1 : end;
+  return text && isSpaceAt(end - 1) && draft.charAt(end).trim() ? end - 1 : end;
+}
+
 /** `text` with the line ends that it needs to stand on lines of its own at `start`. */
 export function onOwnLines(text: string, draft: string, start: number): string {
   if (!text) return '';

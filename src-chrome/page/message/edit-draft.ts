@@ -1,12 +1,14 @@
 // Edits the draft, which is the user's unsent text, while they may still be typing in it. Edits are made one at a time,
 // and each leaves the caret where it was in the user's words.
 import { BridgeError } from '../../../src-shared/errors';
-import { plainSpaces, type Composer, type Span } from '../../composers/composer';
+import { firstLineOf } from '../../../src-shared/text';
+import type { Composer, Span } from '../../composers/composer';
 import { ATOM } from '../../composers/dom-text';
 import { isOnPage } from '../../composers/page-tree';
 import { replaceRange, restoreDraft, routesForBlocks, type Failure } from '../../composers/replace-range';
 import { betweenWords } from '../tab/input-method';
 import {
+  endWithOneSpace,
   locate,
   onOwnLines,
   rangeOfBlock,
@@ -20,6 +22,8 @@ import { undoAsOne } from './undo';
 /** 'gone' means that the composer, or the text to be replaced, is no longer there. */
 export type EditFailure = Failure | 'gone';
 export type EditOutcome = 'done' | EditFailure;
+
+const isFailure = (outcome: object | EditFailure): outcome is EditFailure => typeof outcome === 'string';
 
 /** What a pick, or a send from VS Code, does to the draft. */
 export interface Addition {
@@ -70,9 +74,7 @@ async function editWords(composer: Composer, edit: WordEdit): Promise<WordEdit |
   const start = isOnPage(composer.element) ? locate(edit, draft) : undefined;
   if (start === undefined) return 'gone';
   const { text } = edit;
-  const editEnd = start + edit.end - edit.start;
-  // A name needs no second space.
-  const end = text.endsWith(' ') && plainSpaces(draft.charAt(editEnd)) === ' ' ? editEnd + 1 : editEnd;
+  const end = edit.end > edit.start ? endWithOneSpace(draft, start + edit.end - edit.start, text) : start;
   const routes = composer.asWords ? [composer.asWords, ...composer.routes] : composer.routes;
   const caret = composer.caret() ?? atEndOf(draft);
   const outcome = await replaceRange(composer, {
@@ -101,7 +103,7 @@ async function editBlocks(
   composer: Composer,
   range: DraftRange | undefined,
   text: string,
-  isHurried = false,
+  { isHurried = false } = {},
 ): Promise<Written | EditFailure> {
   if (!isOnPage(composer.element)) return 'gone';
   const routes = text ? await routesForBlocks(composer) : composer.routes;
@@ -132,10 +134,10 @@ export function writeBlocks(
     // This may edit the draft, which must not happen between the steps that Undo takes as one.
     if (names.length && isOnPage(composer.element)) await routesForBlocks(composer);
     const outcomes = await editEach(composer, names);
-    const waysBack = outcomes.filter((outcome) => typeof outcome !== 'string');
+    const waysBack = outcomes.filter((outcome): outcome is WordEdit => !isFailure(outcome));
     const restoreQueries = (): Promise<unknown> => editEach(composer, waysBack.toReversed());
     const written = outcomes.includes('gone') ? 'gone' : await editBlocks(composer, replaces, text);
-    if (typeof written === 'string') {
+    if (isFailure(written)) {
       await restoreQueries();
       return written;
     }
@@ -146,9 +148,9 @@ export function writeBlocks(
       const range = rangeOfBlock(composer.read(), id);
       if (!range) continue;
       halves.push(range.draft);
-      await editBlocks(composer, range, '', true);
+      await editBlocks(composer, range, '', { isHurried: true });
     }
-    undoAsOne(composer, text, halves);
+    undoAsOne(firstLineOf(text), halves);
     return 'done';
   });
 }
@@ -163,7 +165,7 @@ export function writeWithoutBlocks(composer: Composer, { names, replaces }: Addi
 
 /** False when the site does not take the words. */
 export function writeWords(composer: Composer, edit: WordEdit): Promise<boolean> {
-  return inTurn(composer, async () => typeof (await editWords(composer, edit)) !== 'string');
+  return inTurn(composer, async () => !isFailure(await editWords(composer, edit)));
 }
 
 /** Takes a query out of the draft. */
@@ -186,7 +188,7 @@ export function rewriteIfAtRisk(composer: Composer, ids: string[]): Promise<stri
       const span = { start: range.start, end: range.start + text.length };
       // No text can stand for a mention that the user has put into the block.
       if (markdown.spares(span) || text.includes(ATOM)) continue;
-      if (typeof (await editBlocks(composer, range, text, true)) === 'string') return id;
+      if (isFailure(await editBlocks(composer, range, text, { isHurried: true }))) return id;
     }
     return undefined;
   });
@@ -211,6 +213,6 @@ export function requireRangeOfBlock(composer: Composer, id: string): DraftRange 
 
 export async function eraseBlock(composer: Composer, id: string): Promise<void> {
   const written = await inTurn(composer, () => editBlocks(composer, requireRangeOfBlock(composer, id), ''));
-  if (typeof written !== 'string') return;
+  if (!isFailure(written)) return;
   throw new BridgeError('NOT_DELIVERED', 'The site did not let the block be removed. Delete it by hand.');
 }

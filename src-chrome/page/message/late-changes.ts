@@ -1,12 +1,12 @@
 // Notices a cut that comes after a block has read back well. Say the user picks `@cart` and types `why?`, and a second
 // later the site cuts the draft inside the block. No key of theirs could have done that, so the watch gives the draft
 // as it last saw it, without the block. edit-draft.ts puts that back.
+import { firstLineOf } from '../../../src-shared/text';
 import { offsetAfterEdit, plainSpaces, type Composer, type Span } from '../../composers/composer';
 import { selectedRange } from '../../composers/dom-text';
 import { isOnPage, isTextarea } from '../../composers/page-tree';
 import { isCut, sharedEnds, type Failure } from '../../composers/replace-range';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
-import { firstLineOf } from './block-text';
 
 /** The watch ends once the draft has been still for this long, since a site may wait for a pause in the typing. */
 const STILL_MS = 3000;
@@ -157,6 +157,7 @@ export class LateWatch {
 
   private spoiltIn(now: string): Insertion[] {
     const broken = this.insertions.filter(({ text }) => !spanIn(now, text));
+    // A block's first line is its opening tag, whose id is in no other.
     if (broken.length) return broken.filter(({ text }) => !this.mayLeave || now.includes(firstLineOf(text)));
     // The blocks are whole, but the last may have pushed the user's own words past the site's limit.
     return isCut(this.seen.draft, now) ? this.insertions.slice(-1) : [];

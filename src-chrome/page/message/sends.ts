@@ -10,7 +10,7 @@ import { reportNewAddresses, reportReturned, reportSent } from '../conversation/
 import { lifetime, listen } from '../tab/lifetime';
 import { isInOurUi } from '../ui/layer';
 import { showError } from '../ui/toasts';
-import { allMessages, idsOf, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
+import { allMessages, idsOf, messageAt, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
 import { protectBlocks, readyToSend } from './deliver';
 import { splits } from './splits';
 
@@ -116,7 +116,7 @@ function onKeyDown(event: KeyboardEvent): void {
   if (!event.isTrusted || event.isComposing || MODIFIER_KEYS.includes(event.key)) return;
   doubtAttempts();
   if (event.key !== 'Enter') return;
-  const message = allMessages().find(({ composer }) => event.composedPath().includes(composer.element));
+  const message = messageAt(event);
   if (!message) return;
   // Shift+Enter makes a new line, except where a site lets the user swap the two.
   noteAttempt(message, event.shiftKey ? 'far' : 'plain');

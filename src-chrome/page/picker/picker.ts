@@ -95,7 +95,12 @@ export class Picker {
   }
 
   get takesAnyText(): boolean {
-    return this.isOpen && this.state.takesAnyText;
+    return this.isOpen && this.pickEnd === undefined && this.state.takesAnyText;
+  }
+
+  /** Where the query ends whose pick the user has made, while that waits for its list or its block. */
+  get pickEnd(): number | undefined {
+    return this.isOpen ? this.watcher.settledEnd() : undefined;
   }
 
   /** Only Escape and Cancel stop an insertion, so this leaves one running. */
@@ -123,6 +128,8 @@ export class Picker {
       this.watcher.typing.onKey(event);
     }
     if (!this.isOpen || !action) return false;
+    // In the middle of a question, → moves the caret.
+    if (action === 'side' && this.watcher.isCaretInsideQuery) return false;
     if (this.panel.isAside && !this.state.wait) {
       if (action === 'accept' || action === 'close') this.dismiss();
       return false;
@@ -160,6 +167,7 @@ export class Picker {
   private hold(action: Action): void {
     const { signal } = this.request;
     if (this.state.wait) this.state.wait.heldAction = action;
+    this.watcher.settle();
     setTimeout(() => {
       const { wait } = this.state;
       if (!signal.aborted && wait?.heldAction && wait.emptySoFar) this.showResults(wait.emptySoFar);
@@ -299,8 +307,17 @@ export class Picker {
       this.panel.stepAsideIfEmpty();
       setTimeout(() => this.panel.stepAsideIfEmpty(), SITE_MENU_MS);
     }
-    if (heldAction && this.panel.activeRow?.mustBeSeen) return toast(READ_FIRST);
-    if (heldAction && !this.panel.act(heldAction)) this.warn();
+    if (!heldAction) return;
+    if (this.panel.activeRow?.mustBeSeen) toast(READ_FIRST);
+    else if (!this.panel.act(heldAction)) this.warn();
+    this.resumeQuery();
+  }
+
+  /** After a pick that has come to nothing, what the user has typed meanwhile counts again. */
+  private resumeQuery(): void {
+    if (this.state.isInserting) return;
+    this.watcher.resume();
+    this.followQuery();
   }
 
   /** False when it failed, or the user has gone on typing. */
@@ -313,6 +330,7 @@ export class Picker {
     if (signal.aborted) return false;
     if (list) this.openList(list);
     else this.state.stopWaiting();
+    this.resumeQuery();
     return !!list;
   }
 
@@ -375,6 +393,7 @@ export class Picker {
     this.followQuery();
     if (!this.isOpen) return;
     this.state.isInserting = true;
+    this.watcher.settle();
     const caller: Caller = {
       signal: this.panel.signal,
       progress: (message) => this.panel.showBusy(message),
@@ -387,7 +406,7 @@ export class Picker {
     }
     this.state.isInserting = false;
     this.panel.hideBusy();
-    this.followQuery();
+    this.resumeQuery();
     if (this.isOpen && this.state.isOutOfDate) this.loadForQuery();
   }
 }

@@ -8,9 +8,8 @@ import {
   type Workspace,
 } from '../../../src-shared/protocol';
 import { FIND, MAX_FOUND_FILES, namedFormOf, searchesContents } from '../../../src-shared/query';
-import { count } from '../../../src-shared/text';
+import { count, firstLineOf } from '../../../src-shared/text';
 import { UPDATE_EDITOR, type SentList } from '../../port-methods';
-import { firstLineOf } from '../message/block-text';
 import { askWindow, type Answers } from '../tab/ask-windows';
 import { withoutRepeats } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';

@@ -41,14 +41,15 @@ const isInsideBlock = (draft: string, offset: number): boolean =>
 
 /**
  * `undefined` when the input opens no picker. The draft and caret are those from before the edit, and `replaced` is
- * the unfinished word before the caret that an input method is about to replace.
+ * the unfinished word before the caret that an input method is about to replace. `wordStart` is an offset at
+ * which a word starts although no space shows it yet.
  */
 export function startTyping(
   input: Input,
   trigger: string,
   draft: string,
   caret: Span | undefined,
-  replaced = '',
+  { replaced = '', wordStart }: { replaced?: string; wordStart?: number } = {},
 ): Typing | undefined {
   if (!caret || !mayCompleteTrigger(input, trigger)) return undefined;
   const data = input.data ?? '';
@@ -59,13 +60,14 @@ export function startTyping(
   const typed = upToCaret.slice(-trigger.length);
   if (halfWidth(typed) !== halfWidth(trigger)) return undefined;
   // Two units, since a rare Chinese character is a surrogate pair.
-  const startsWord = BEFORE_TRIGGER.test(upToCaret.slice(Math.max(start - 2, 0), start));
+  const startsWord =
+    start === wordStart || BEFORE_TRIGGER.test(upToCaret.slice(Math.max(start - 2, 0), start));
   if (!startsWord || isInsideBlock(draft, start)) return undefined;
   const composing = input.isComposing ? data.slice(-trigger.length) : '';
   return new Typing(trigger, start, typed, before.slice(start), composing);
 }
 
-/** `@ ` still shows the menu, but `@ x` is the user's own sentence, as is a new line outside a pasted report. */
+/** `@ ` still shows the menu, but `@ x` is the user's own sentence, as is a new line anywhere but after `find:`. */
 const leavesQuery = (query: string): boolean =>
   (query.startsWith(' ') && query !== ' ') || (query.includes('\n') && !query.startsWith(FIND));
 
@@ -73,7 +75,12 @@ const leavesQuery = (query: string): boolean =>
 export class Typing {
   /** How much the user's last key may take off the end of `typed`. */
   private mayErase?: 'letter' | 'any';
-  private lastDraftLength?: number;
+  /** -1 until the first reading, before which the draft may have changed too. */
+  private lastDraftLength = -1;
+  /** How much of the draft follows the query. */
+  private tailLength = 0;
+  /** The user has pressed a key or pasted since the query last changed. */
+  private hasActed = false;
 
   constructor(
     readonly trigger: string,
@@ -88,11 +95,16 @@ export class Typing {
   ) {}
 
   get isFind(): boolean {
-    return halfWidth(this.typed).startsWith(FIND, this.trigger.length);
+    return this.queryIn(this.shown).startsWith(FIND);
+  }
+
+  onPaste(): void {
+    this.hasActed = true;
   }
 
   /** Some engines erase with no `beforeinput`, so the Backspace key itself has to allow the erasing. */
   onKey({ key, ctrlKey, altKey, metaKey }: KeyPress): void {
+    this.hasActed = true;
     if (key !== 'Backspace') this.mayErase = undefined;
     else this.mayErase = ctrlKey || altKey || metaKey ? 'any' : 'letter';
   }
@@ -101,7 +113,8 @@ export class Typing {
     this.composing = '';
   }
 
-  onInput({ inputType, data }: Pick<Input, 'inputType' | 'data'>): void {
+  onInput({ inputType, data }: Input): void {
+    this.hasActed = true;
     const text = data ?? '';
     if (inputType === 'insertText') {
       this.typed += text;
@@ -117,38 +130,48 @@ export class Typing {
 
   /** Compares the draft with the user's keys. Any edit or move of the caret that they do not explain ends the query. */
   read(draft: string, caret: Span | undefined): QueryState {
-    if (caret) this.followShift(draft, caret.end);
-    if (!caret || caret.end < this.start) return { status: 'ended' };
-    const text = plainSpaces(draft.slice(this.start, caret.end));
+    if (!caret) return { status: 'ended' };
+    // The question after `find:` is the user's words, which they may correct anywhere. Any other query ends at the caret.
+    const end = this.isFind ? draft.length - this.tailLength : caret.end;
+    this.followShift(draft, end);
+    if (caret.start < this.start || caret.end > end) return { status: 'ended' };
+    const text = plainSpaces(draft.slice(this.start, end));
+    if (this.isFind && this.hasActed) this.typed = text;
     if (this.isErasedTo(text)) {
       this.typed = text;
       this.mayErase = undefined;
     }
     if (text !== this.typed) return { status: text === this.shown ? 'lagging' : 'ended' };
+    if (text !== this.shown) this.hasActed = false;
     this.shown = text;
+    this.tailLength = draft.length - end;
 
     const trigger = text.slice(0, this.trigger.length);
-    const afterTrigger = text.slice(trigger.length);
-    const query = trigger === this.trigger ? afterTrigger : halfWidth(afterTrigger);
-    const isSelecting = caret.start !== caret.end && !this.composing;
+    const query = this.queryIn(text);
+    const isSelecting = caret.start !== caret.end && !this.composing && !this.isFind;
     const hasEnded = halfWidth(trigger) !== halfWidth(this.trigger) || isSelecting || leavesQuery(query);
     return hasEnded ? { status: 'ended' } : { status: 'query', query };
   }
 
   /** The trigger and its query, which a pick's name replaces. */
   rangeIn(draft: string): TypedQuery {
-    const query = halfWidth(this.shown.slice(this.trigger.length));
-    return { draft, start: this.start, end: this.start + this.shown.length, query };
+    const end = this.start + this.shown.length;
+    return { draft, start: this.start, end, query: this.queryIn(this.shown) };
   }
 
-  /** An earlier pick's block may arrive above the query while it is being typed. The query then moves with the caret. */
-  private followShift(draft: string, caret: number): void {
-    const hasChanged = draft.length !== (this.lastDraftLength ?? draft.length);
+  private queryIn(text: string): string {
+    const query = text.slice(this.trigger.length);
+    return text.startsWith(this.trigger) ? query : halfWidth(query);
+  }
+
+  /** An earlier pick's block may arrive above the query while it is being typed. The query then moves down. */
+  private followShift(draft: string, end: number): void {
+    const hasChanged = draft.length !== this.lastDraftLength;
     this.lastDraftLength = draft.length;
-    const endsAtCaret = (text: string): boolean =>
-      text !== '' && plainSpaces(draft.slice(0, caret).slice(-text.length)) === text;
-    const text = hasChanged && [this.typed, this.shown].find(endsAtCaret);
-    if (text) this.start = caret - text.length;
+    const endsThere = (text: string): boolean =>
+      text !== '' && plainSpaces(draft.slice(0, end).slice(-text.length)) === text;
+    const text = hasChanged && [this.typed, this.shown].find(endsThere);
+    if (text) this.start = end - text.length;
   }
 
   /** Whether `text` is what the user's last key has left of what they typed. */

@@ -70,6 +70,7 @@ describe('while a block is on its way', () => {
     for (const [before, after] of [
       ['and @t', 'wo\n'],
       ['and @two\n', ''],
+      ['@tw', 'o\n'],
     ]) {
       await chat.clear();
       await pickAndHold(chat, line);
@@ -77,7 +78,9 @@ describe('while a block is on its way', () => {
       line.flush();
       await chat.shows('.chip', 'one.txt');
       await chat.type(after);
-      await chat.holds(`${blockOf(root, 'one')}${blockOf(root, 'two')}hello one.txt and two.txt `);
+      await chat.holds(
+        `${blockOf(root, 'one')}${blockOf(root, 'two')}hello one.txt ${before.split('@')[0]}two.txt `,
+      );
     }
     assert.deepEqual(await chat.sent(), []);
   });

@@ -55,6 +55,17 @@ describe('a question about three files, with its first word corrected and one ch
   });
 });
 
+test('a name that the user’s Shift+Enter has made a link is sent as plain text, and their own link as a link', async (t) => {
+  const { chat } = await openSite(t, MARKDOWN);
+  await chat.type('As at a.dev see ');
+  await chat.pick('tax');
+  await chat.press('Shift+Enter');
+  await chat.type('why?');
+  await chat.page.waitForSelector('a[href$="tax.py"]');
+  await chat.press('Enter');
+  assert.match((await chat.sent())[0], /\nAs at \[a\.dev\]\(http:\/\/a\.dev\) see tax\.py\s+why\?$/);
+});
+
 describe('in each engine', () => {
   test('Undo takes a pick back whole, Redo brings it whole, and neither mistakes a removed chip for it', async (t) => {
     const { chat } = await openSite(t, ENGINES[0].url);
@@ -76,7 +87,18 @@ describe('in each engine', () => {
       await chat.hasChips();
       await chat.press('ControlOrMeta+z');
       await chat.hasChips('tax.py');
-      assert.equal(await draft(), `${TAX}Why is tax.py `, name);
+      // The engine has selected the block that it brought back, which this must not replace.
+      await chat.type('slow?');
+      assert.equal(await draft(), `${TAX}Why is tax.py slow?`, name);
+    }
+  });
+
+  test('a question that is typed with no pause gets every pick', async (t) => {
+    const { chat } = await openSite(t, ENGINES[0].url);
+    for (const { url } of ENGINES) {
+      await goTo(chat, url);
+      await chat.type('Does @cart\ncall @tax\n@fees\ntwice?');
+      await chat.holds(`${CART}${TAX}${FEES}Does cart.py call tax.py fees.py twice?`);
     }
   });
 
@@ -102,12 +124,13 @@ describe('in each engine', () => {
       await goTo(chat, url);
       await chat.search('find:');
       await chat.press('Control+v');
-      await chat.type('Why?');
+      await chat.type('Wy?');
+      await chat.press('ArrowLeft', 'ArrowLeft', 'h', 'End', 'Shift+Enter', 'k');
       await chat.shows('.row[aria-selected="true"]', 'tax.py');
       await chat.press('Enter');
       await chat.closed();
       await chat.type('!');
-      assert.equal(withoutIds(await chat.text()), `${TAX}${report.replaceAll('\r', '')}Why?!`, name);
+      assert.equal(withoutIds(await chat.text()), `${TAX}${report.replaceAll('\r', '')}Why?\nk!`, name);
       assert.deepEqual(await chat.attachments(), []);
     }
   });
@@ -203,6 +226,16 @@ test('a draft with blocks among its words has its chips, and a new block goes to
   await chat.pick('tax');
   await chat.click('button', 'Remove one.txt');
   await chat.holds(`${TAX}Does \n call \n${block('two.txt')} or tax.py `);
+});
+
+test('Undo gives back all the files that gave way to their folder', async (t) => {
+  const { chat } = await openSite(t, ENGINES[0].url);
+  for (const name of ['cart', 'tax', 'fees', 'user/service', 'order/service']) await chat.pick(name);
+  const draft = withoutIds(await chat.text());
+  await chat.pick('shop/');
+  await chat.hasChips('shop/');
+  await chat.press('ControlOrMeta+z');
+  await chat.holds(`${draft}@shop/`);
 });
 
 test('a file gives way to its folder, in one step of Undo, unless the user has edited its block', async (t) => {

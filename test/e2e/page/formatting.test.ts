@@ -184,10 +184,10 @@ describe('a cut that comes later', () => {
       await goTo(chat, url);
       await chat.type('mine ');
       await chat.pick('one');
-      await chat.type(', why');
+      await chat.type('and why');
       await chat.shows('header', 'The site cut or refused one.txt');
       await chat.type('?');
-      assert.equal((await chat.text()).replaceAll('\u00a0', ' '), 'mine @one, why?', url);
+      assert.equal((await chat.text()).replaceAll('\u00a0', ' '), 'mine @one and why?', url);
     }
     await chat.press('Enter');
     await chat.closed();

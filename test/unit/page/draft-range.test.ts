@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { offsetAfterEdit } from '../../../src-chrome/composers/composer';
 import {
+  endWithOneSpace,
   locate,
   onOwnLines,
   rangeOfBlock,
@@ -82,6 +83,18 @@ test('a query is followed among the words, whatever blocks arrive above it and h
 test('the user’s words are the draft without its blocks and the query', () => {
   const draft = `${block('a').text}\nsee\n${block('b').text}\nthis @`;
   assert.equal(wordsAround({ draft, start: draft.length - 1, end: draft.length }), 'see\n\nthis');
+});
+
+test('one space parts a name, or a query that is put back, from the next word', () => {
+  assert.deepEqual(
+    ['@a b', '@a\u00a0b', '@ab', '@a'].map((draft) => endWithOneSpace(draft, 2, 'a.py ')),
+    [3, 3, 2, 2],
+  );
+  assert.deepEqual(
+    ['a b', 'a ', 'a  b'].map((draft) => endWithOneSpace(draft, 2, '@a')),
+    [1, 2, 2],
+  );
+  assert.equal(endWithOneSpace('@find: why', 7, ''), 7);
 });
 
 test('a block stands on lines of its own, and a removal adds none', () => {

@@ -73,9 +73,9 @@ describe('the trigger opens', () => {
   });
 
   test('at the end of an input method’s word, which replaces the word so far', () => {
-    const typing = startTyping(composed('これを＠'), '@', 'a これを', caretAt(5), 'これを');
+    const typing = startTyping(composed('これを＠'), '@', 'a これを', caretAt(5), { replaced: 'これを' });
     assert.deepEqual(typing.read('a これを＠', caretAt(6)), { status: 'query', query: '' });
-    assert.equal(startTyping(composed('me@'), '@', 'me', caretAt(2), 'me'), undefined);
+    assert.equal(startTyping(composed('me@'), '@', 'me', caretAt(2), { replaced: 'me' }), undefined);
   });
 
   test('never from a paste, from a script, or with the caret elsewhere', () => {
@@ -123,6 +123,19 @@ describe('the query', () => {
   test('may have several lines after find:', () => {
     const user = afterTrigger();
     assert.equal(user.type('find:a\nb'), 'find:a\nb');
+  });
+
+  test('after find: can be corrected anywhere, but only by the user', () => {
+    const user = afterTrigger('so ');
+    user.type('find:is lst');
+    assert.equal(user.read(caretAt(13)), 'find:is lst');
+    user.input(input('o'));
+    user.draft = 'so @find:is lost';
+    assert.equal(user.read(caretAt(14)), 'find:is lost');
+    assert.equal(user.becomes('so @find:is lost secrets'), 'ended');
+    const other = afterTrigger('so ');
+    other.type('find:a');
+    assert.equal(other.read(caretAt(1)), 'ended');
   });
 
   test('waits for an engine that has yet to apply a key', () => {
