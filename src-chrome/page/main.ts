@@ -39,12 +39,15 @@ const LOOKS_MS = [50, 300, 1000, 3000, 8000];
 /** The `keyCode` of a key that an input method has taken, which some send without `isComposing`. */
 const INPUT_METHOD_KEY = 229;
 
-let picker: Picker | undefined;
+/** Oldest first. There are several when the user starts a query while an earlier pick is still on its way. */
+let pickers: Picker[] = [];
 /** The last key, if we took it. It stays ours while it is held, so that a long Enter does not go on to send. */
 let takenKey: string | undefined;
 /** An input method's unfinished word, which its next edit replaces. */
 let composedWord = '';
 let lookTimers: ReturnType<typeof setTimeout>[] = [];
+
+const openPicker = (): Picker | undefined => pickers.findLast(({ isOpen }) => isOpen);
 
 /** Offers the key to whatever we show, topmost first. False when it is the site's. */
 function takesKey(event: KeyboardEvent): boolean {
@@ -57,14 +60,15 @@ function takesKey(event: KeyboardEvent): boolean {
   }
   const question = questionOnScreen();
   if (question && action && !isInOurUi(event)) return question.takesKey(event, action);
-  return !!picker?.isOpen && picker.takesKey(event, action);
+  // An Enter that the newest picker leaves to the site must still not send ahead of an earlier pick.
+  return pickers.toReversed().some((picker) => picker.isOpen && picker.takesKey(event, action));
 }
 
 function onKeyDown(event: KeyboardEvent): void {
   if (!event.isTrusted || !isAlive()) return;
   if (event.isComposing || event.keyCode === INPUT_METHOD_KEY) {
     // The key is the input method's: neither we nor a careless site may act on it.
-    if (picker?.isOpen && event.key === 'Enter') event.stopImmediatePropagation();
+    if (openPicker() && event.key === 'Enter') event.stopImmediatePropagation();
     return;
   }
   takenKey = takesKey(event) ? event.key : undefined;
@@ -78,6 +82,7 @@ function openPickerIfTriggered(event: InputEvent): void {
   if (!mayCompleteTrigger(event, trigger) || !currentSite()) return;
   const composer = composerAt(targetOf(event));
   if (!composer) return;
+  const picker = openPicker();
   // A pick that is still on its way will end in a space, and is left to finish.
   const wordStart = picker?.pickEnd;
   const typing = startTyping(event, trigger, composer.read(), composer.caret(), {
@@ -86,12 +91,12 @@ function openPickerIfTriggered(event: InputEvent): void {
   });
   if (!typing) return;
   if (wordStart === undefined) picker?.dismiss();
-  picker = new Picker(new QueryWatcher(composer, typing));
+  pickers = [...pickers.filter(({ isOpen }) => isOpen), new Picker(new QueryWatcher(composer, typing))];
 }
 
 function onBeforeInput(event: InputEvent): void {
-  if (event.isTrusted && picker?.isOpen) picker.onBeforeInput(event);
-  if (!picker?.takesAnyText && !questionOnScreen()) openPickerIfTriggered(event);
+  if (event.isTrusted) openPicker()?.onBeforeInput(event);
+  if (!openPicker()?.takesAnyText && !questionOnScreen()) openPickerIfTriggered(event);
   composedWord = event.inputType === 'insertCompositionText' ? (event.data ?? '') : '';
 }
 
@@ -145,7 +150,7 @@ async function start(): Promise<void> {
   showChips();
   serveWorker({
     diagnostics,
-    windows_changed: () => picker?.onWindowsChanged(),
+    windows_changed: () => openPicker()?.onWindowsChanged(),
     insert_block: async ({ block, deadline }) => ({ delivery: await addFromEditor(block, deadline) }),
   });
   await applyPreferences();

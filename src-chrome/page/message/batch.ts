@@ -39,38 +39,35 @@ export function draftWith({ composer, names, replaces }: Batch, text: string): s
   return text + kept + names.map((name) => name.text).join('');
 }
 
-/** A block of the message that lies in a folder which is being added, and what the user is told of it. */
+/** The message's blocks that lie inside a folder which is being added. */
 interface Overlap {
-  earlier: PlacedBlock;
-  isNeedless: boolean;
-  notice: string;
+  /** The folder has these word for word, so they are removed. */
+  needless: PlacedBlock[];
+  /** These stay. The user may have edited them, or wanted them unmasked, and only the site can remove an attachment. */
+  differing: PlacedBlock[];
 }
 
-/** An earlier block stays if it differs from the folder's copy: the user may have edited it, or wanted it unmasked. */
-function overlapsOf({ composer, blocks }: Batch): Overlap[] {
-  const folders = blocks.filter(({ source }) => source.kind === 'folder' || source.kind === 'codebase');
-  return folders.flatMap((folder) => {
+function overlapOf({ composer, blocks }: Batch): Overlap {
+  const overlap: Overlap = { needless: [], differing: [] };
+  for (const folder of blocks.filter(({ source }) => ['folder', 'codebase'].includes(source.kind))) {
     const draft = composer.read();
     const paths = pathsIn(folder.text);
-    return messageIn(composer).blocks.flatMap((earlier) => {
-      const { record, id } = earlier;
-      if (!record || !isInFolderBlock(placeOf(record), placeOf(folder), paths)) return [];
-      const range = rangeOfBlock(draft, id);
-      const isNeedless = !!range && repeatsAllOf(folder, draft.slice(range.start, range.end).trimEnd());
-      const notice = isNeedless
-        ? `${record.metadata.label} is now inside ${folder.metadata.label}, so its own block was removed.`
-        : `${record.metadata.label} is also inside ${folder.metadata.label}. Remove its chip if one copy will do.`;
-      return { earlier, isNeedless, notice };
-    });
-  });
+    for (const earlier of messageIn(composer).blocks) {
+      if (!earlier.record || !isInFolderBlock(placeOf(earlier.record), placeOf(folder), paths)) continue;
+      const range = rangeOfBlock(draft, earlier.id);
+      const isRepeated = range && repeatsAllOf(folder, draft.slice(range.start, range.end).trimEnd());
+      (isRepeated ? overlap.needless : overlap.differing).push(earlier);
+    }
+  }
+  return overlap;
 }
 
-const needlessIdsOf = (overlaps: Overlap[]): string[] =>
-  idsOf(overlaps.filter(({ isNeedless }) => isNeedless).map(({ earlier }) => earlier));
-
-function confirmAdded({ composer, blocks }: Batch, overlaps: Overlap[]): void {
+function confirmAdded({ composer, blocks }: Batch, { needless, differing }: Overlap): void {
   messageIn(composer).refresh();
-  for (const { notice } of overlaps) toast(notice);
+  const titled = (some: PlacedBlock[]): string => titleOf(some.flatMap(({ record }) => record ?? []));
+  if (needless.length) toast(`${titleOf(blocks)} takes the place of ${titled(needless)}, which it holds.`);
+  if (differing.length)
+    toast(`${titleOf(blocks)} also holds ${titled(differing)}. Remove one copy if that will do.`);
   speak(`Added ${titleOf(blocks)}`);
   for (const block of blocks) {
     const warning = encodingWarning(block);
@@ -125,10 +122,10 @@ export async function fallBackToClipboard(batch: Batch, why: string): Promise<'c
 export async function writeBatch(batch: Batch, onTakenOut: (why: Failure) => void): Promise<EditOutcome> {
   const { composer, blocks } = batch;
   for (const block of blocks) keepRecord(block);
-  const overlaps = overlapsOf(batch);
-  const writing = { text: textOf(blocks), needlessIds: needlessIdsOf(overlaps) };
+  const overlap = overlapOf(batch);
+  const writing = { text: textOf(blocks), needlessIds: idsOf(overlap.needless) };
   const outcome = await writeBlocks(composer, batch, writing, onTakenOut);
-  if (outcome === 'done') confirmAdded(batch, overlaps);
+  if (outcome === 'done') confirmAdded(batch, overlap);
   return outcome;
 }
 
@@ -148,10 +145,10 @@ export async function attachBatch(batch: Batch): Promise<Delivered> {
   const file = new File([textOf(blocks)], name, { type: 'text/plain' });
   const attachment = await attachFile(composer, file, currentSite() ?? {});
   if (attachment.outcome === 'attached') {
-    const overlaps = overlapsOf(batch);
+    const overlap = overlapOf(batch);
     messageIn(composer).addAttachment(blocks, { name, isShown: attachment.isShown });
-    for (const id of needlessIdsOf(overlaps)) await eraseBlock(composer, id);
-    confirmAdded(batch, overlaps);
+    for (const id of idsOf(overlap.needless)) await eraseBlock(composer, id);
+    confirmAdded(batch, overlap);
     return 'attached';
   }
   noteError('NOT_DELIVERED');

@@ -136,7 +136,9 @@ export function writeBlocks(
     const outcomes = await editEach(composer, names);
     const waysBack = outcomes.filter((outcome): outcome is WordEdit => !isFailure(outcome));
     const restoreQueries = (): Promise<unknown> => editEach(composer, waysBack.toReversed());
-    const written = outcomes.includes('gone') ? 'gone' : await editBlocks(composer, replaces, text);
+    // A name that the site merely refuses is no reason to hold back the block.
+    const failure = outcomes.find((outcome) => outcome === 'gone' || outcome === 'damaged');
+    const written = failure ?? (await editBlocks(composer, replaces, text));
     if (isFailure(written)) {
       await restoreQueries();
       return written;

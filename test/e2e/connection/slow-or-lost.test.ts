@@ -129,9 +129,10 @@ describe('while a block is on its way', () => {
     const { chat, line, root } = await delayedChat(t);
     await pickAndHold(chat, line);
     await chat.press('Enter');
+    await chat.type(' @ ok\n');
     line.flush();
     await chat.closed();
-    await chat.holds(`${blockOf(root, 'one')}hello one.txt `);
+    await chat.holds(`${blockOf(root, 'one')}hello one.txt @ ok`);
   });
 
   test('if the message is sent, the block goes to the clipboard', async (t) => {

@@ -242,7 +242,7 @@ test('a file gives way to its folder, in one step of Undo, unless the user has e
   const { chat } = await openSite(t, ENGINES[0].url);
   await chat.pick('user/service');
   await chat.pick('shop/user/');
-  await chat.toast('service.py is now inside user/');
+  await chat.toast('user/ takes the place of service.py');
   await chat.hasChips('user/');
   await chat.holds(`${block('shop/user/service.py')}user/service.py shop/user/ `);
   await chat.press('ControlOrMeta+z');
@@ -253,6 +253,6 @@ test('a file gives way to its folder, in one step of Undo, unless the user has e
   await chat.clear();
   await chat.page.keyboard.insertText(edited);
   await chat.pick('shop/user/');
-  await chat.toast('service.py is also inside user/');
+  await chat.toast('user/ also holds service.py');
   await chat.hasChips('service.py', 'user/');
 });
