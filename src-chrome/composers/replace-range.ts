@@ -13,7 +13,7 @@ import {
 } from './composer';
 import { ATOM } from './dom-text';
 import { isFormatted } from './formatting';
-import { ancestorsOf, focusedElement, targetOf } from './page-tree';
+import { ancestorsOf, boxOf, focusedElement, targetOf } from './page-tree';
 
 /**
  * 'refused' and 'formatted' leave the draft as it was, but for what the user typed meanwhile. 'damaged' means that the
@@ -66,6 +66,8 @@ export async function replaceRange(composer: Composer, replacement: Replacement)
     keepWordsInView();
     otherField?.focus({ preventScroll: true });
     const { typed, movedOn } = await watching;
+    // Again, since a site may have made its text box taller only now.
+    if (!isHurried) keepWordsInView();
     draft = draft.slice(0, caret.end) + typed + draft.slice(caret.end);
     caret = { start: caret.start + typed.length, end: caret.end + typed.length };
     const result = composer.read();
@@ -94,6 +96,10 @@ export function rememberScroll(element: HTMLElement, isCaretAtEnd: boolean): () 
       const scrollsDraft = box === element || box.clientHeight < element.offsetHeight;
       box.scrollTop = box.scrollHeight - (isCaretAtEnd && scrollsDraft ? 0 : fromBottom);
     }
+    // A text box that grows with its draft may have pushed the words out of the window.
+    const { bottom, height } = boxOf(element);
+    if (bottom > innerHeight && (isCaretAtEnd || height < innerHeight))
+      element.scrollIntoView({ block: 'end' });
   };
 }
 

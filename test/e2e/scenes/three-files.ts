@@ -10,7 +10,8 @@ export const isCaretInView = (composer) =>
   composer.evaluate((box) => {
     if (box.localName === 'textarea') {
       const linesBelow = box.value.slice(box.selectionEnd).split('\n').length - 1;
-      return linesBelow < 3 && box.scrollHeight - box.scrollTop - box.clientHeight < 16;
+      const below = box.scrollHeight - box.scrollTop - box.clientHeight;
+      return linesBelow < 3 && below < 16 && box.getBoundingClientRect().bottom < innerHeight + 4;
     }
     const { top, height } = box.getRootNode().getSelection().getRangeAt(0).getBoundingClientRect();
     const seen = box.getRootNode().elementsFromPoint(box.getBoundingClientRect().left + 20, top + height / 2);
