@@ -62,9 +62,12 @@ function refuseIfInFolder(composer: Composer, block: Block, attach?: boolean): s
   return refusal;
 }
 
-/** The files of the workspace that are named like those of the items. */
-async function findNamesakes(items: Item[], { signal }: Caller): Promise<Item[]> {
-  const searches = (items.length > MAX_NAMES ? [] : items.filter(goesByFileName)).map((item) =>
+/** The files of the workspace that are named like those of the items. The list for `@cart` has each cart.py already. */
+async function findNamesakes(items: Item[], { query }: TypedQuery, { signal }: Caller): Promise<Item[]> {
+  const isListed = (item: Item): boolean => query !== '' && fileNameOf(item).startsWith(query);
+  const unlisted =
+    items.length > MAX_NAMES ? [] : items.filter((item) => goesByFileName(item) && !isListed(item));
+  const searches = unlisted.map((item) =>
     within(NAMESAKES_MS, askWindow(item.windowId, 'search', { query: fileNameOf(item) }, { signal })),
   );
   return (await Promise.all(searches)).flatMap((found) => found?.items ?? []);
@@ -78,7 +81,7 @@ interface Choice {
 }
 
 async function addNow(composer: Composer, { items, from, attach }: Choice, caller: Caller): Promise<boolean> {
-  const namesakes = findNamesakes(from ? items : [], caller);
+  const namesakes = from ? findNamesakes(items, from.query, caller) : [];
   const blocks: Block[] = [];
   const named: Item[] = [];
   for (const item of items) {
