@@ -16,6 +16,7 @@ const IMPORT_ORDER = [
   'src-vscode/git',
   'src-vscode/index',
   'src-vscode/activity',
+  'src-vscode/run',
   'src-vscode/changes',
   'src-vscode/search/find',
   'src-vscode/search',

@@ -33,6 +33,10 @@ export const silenceAt = (ports: number[]): string =>
 /** The two extensions update at different times. This is all that is said when VS Code's is behind. */
 export const UPDATE_EDITOR = 'Update the Context Bridge extension in VS Code to use this.';
 
+/** Equal for two items or blocks that are the same thing, whichever windows they came from. */
+export const identityKey = ({ authority, content_source_id }: Identity): string =>
+  `${authority} ${content_source_id}`;
+
 /** A window has a new id after each reload, so an item or a block finds its window again by its folder. */
 export const hasFolderOf = ({ authority, folders }: Workspace, identity: Identity): boolean =>
   authority === identity.authority && folders.some(({ uri }) => uri === identity.workspaceFolderUri);
@@ -96,10 +100,17 @@ export interface ConversationKey {
   address?: string;
 }
 
+/** A window, and the URI of one of its workspace folders. */
+export type Project = NamedWindow & { folder?: string };
+
 /** What the picker shows of earlier messages. */
 export interface SentList {
   /** By authority and `content_source_id`. */
   statuses: SentState['statuses'];
+  /** The `identityKey` of every block. */
+  keys: string[];
+  /** Where its files came from, the latest first, and each window once. */
+  projects: Project[];
   /** One for each window in which something has changed. */
   changes: Item[];
   /** `2 files changed`, or why there are no changes. */
@@ -148,6 +159,8 @@ export type WorkerMethods = {
   /** Words that were sent in earlier conversations. If the page shows one, it is that conversation, reloaded. */
   marks_to_look_for: (params: { conversation: ConversationKey }) => string[];
   compare_sent: (params: { conversation: ConversationKey; shownMarks: string[] }) => SentList;
+  /** As `SentList.keys`, with no file compared. */
+  keys_sent: (params: { conversation: ConversationKey; shownMarks: string[] }) => string[];
   /** Gives the words that send the user to VS Code. */
   save_set: (params: { files: PickedFile[]; name?: string }) => string;
   /** A block was split. Each slice may or may not be sent, so the worker notes which files it has. */

@@ -1,5 +1,7 @@
-// What the user has chosen: the first port, each site's preferences, and the sites that they have enabled.
-import { DEFAULT_PORT } from '../src-shared/protocol';
+// What the user has chosen: the first port, what goes in by itself, each site's preferences, and the sites that they
+// have enabled.
+import { DEFAULT_PORT, type Identity } from '../src-shared/protocol';
+import { identityKey } from './port-methods';
 import { addedHost, listedSite, withoutPort } from './sites';
 
 /** The ways to deliver a block that would make the message too large. */
@@ -24,6 +26,33 @@ export const SITE_DEFAULTS: Readonly<SitePreferences> = {
 export async function loadPort(): Promise<number> {
   const { port = DEFAULT_PORT } = await chrome.storage.local.get<{ port?: number }>('port');
   return port;
+}
+
+export async function addsReplyFormat(): Promise<boolean> {
+  const { replyFormat = true } = await chrome.storage.local.get<{ replyFormat?: boolean }>('replyFormat');
+  return replyFormat;
+}
+
+export const setAddsReplyFormat = (replyFormat: boolean): Promise<void> =>
+  chrome.storage.local.set({ replyFormat });
+
+const APPROVAL = 'instructions:';
+
+const approvalKey = (file: Identity): string => APPROVAL + identityKey(file);
+
+/** One for each file of instructions for which the user has chosen Always. */
+export const approvalKeys = async (): Promise<string[]> =>
+  Object.keys(await chrome.storage.local.get()).filter((key) => key.startsWith(APPROVAL));
+
+/** That of the file's block when the user chose Always. */
+export async function approvedDigest(file: Identity): Promise<string | undefined> {
+  return (await chrome.storage.local.get<Record<string, string>>(approvalKey(file)))[approvalKey(file)];
+}
+
+/** With no `digest`, it takes the approval back. */
+export function approveInstructions(file: Identity, digest: string | undefined): Promise<void> {
+  const { local } = chrome.storage;
+  return digest ? local.set({ [approvalKey(file)]: digest }) : local.remove(approvalKey(file));
 }
 
 const storageKey = (host: string): string => `site:${host}`;

@@ -166,6 +166,17 @@ export interface Found {
   note?: string;
 }
 
+/** What `get_block` would give for one request of a reply. */
+export interface Answer {
+  /** Its Source is the request. All else describes the block, so that a file is known as that file. */
+  item: Item;
+  tokens: number;
+  /** It has not been tried against the files, and `tokens` is the most that it can be. */
+  isLimit?: boolean;
+  /** Why it gives nothing. Its block tells the model so. */
+  reason?: string;
+}
+
 /** What a live Source holds now. */
 export interface LiveState {
   /** A few words for its row in the menu, such as `3 errors, 1 warning`. */
@@ -216,6 +227,8 @@ export interface UnusedBlock {
   line: number;
   /** Its first words. */
   start: string;
+  /** It holds only requests and `@run:` lines, and so is no code. */
+  isRequest?: boolean;
 }
 
 export interface Proposal {
@@ -248,6 +261,12 @@ export type EditorMethods<Text = string> = {
     /** The client's own name for the conversation. Tell the Model hands it back in `insert_block`. */
     conversation?: string;
   }) => Proposal;
+  /** One answer for each Source of the kind `request`. It runs no search. */
+  describe_requests: (params: { sources: Source[] }) => { answers: Answer[] };
+  /** Answers at once. Nothing runs until the user confirms it in VS Code, and its output then comes by `insert_block`. */
+  propose_command: (params: { command: string; conversation?: string; folder?: string }) => object;
+  /** Each workspace folder's files of instructions for a model, such as `AGENTS.md`. */
+  find_instructions: (params: object) => Found;
   /** The files that a draft is clearly about, if any. */
   suggest_files: (params: { text: string }) => Found;
   compare_sent: (params: BlockIds) => SentState;

@@ -53,6 +53,19 @@ export interface WithQuery {
   query: string;
   /** The URI of the window's first workspace folder, which tells one query in two projects apart. */
   folder?: string;
+  /** Only for `lines` and `request`: the files and folders that a search keeps to, from their workspace folder. */
+  within?: string[];
+}
+
+/** Its `query` is a line of a reply without the `@`, such as `src/tax.py:40-80`. */
+export interface WithRequest extends WithQuery {
+  /** The reply asks for too much. This many requests, from this one on, are only said not to be taken. */
+  untaken?: number;
+}
+
+export interface OutputId extends WithId {
+  /** Its label. */
+  name: string;
 }
 
 export interface BlockIds {
@@ -99,6 +112,12 @@ function diffId({ base, staged, folder = '' }: DiffRange): string {
   if (staged) return `${folder}::diff::staged`;
   return base === undefined ? `${folder}::diff` : `${folder}::diff::base::${base}`;
 }
+
+/** `text:round in src, test` */
+export const queryLabel = ({ query, within }: WithQuery): string =>
+  within ? `${query} in ${within.join(', ')}` : query;
+
+const TERMINAL_ICON = 'M2 3h12v10H2zM5 6.5l2 1.5-2 1.5M9 10h2';
 
 export const SOURCE_KINDS = {
   file: {
@@ -187,6 +206,22 @@ export const SOURCE_KINDS = {
     secondPick: 'refuse',
     id: ({ folder = '', query }: WithQuery) => `${folder}::matching::${query}`,
   },
+  lines: {
+    type: 'MatchingLines',
+    tag: 'MatchingLines',
+    label: 'Matching Lines',
+    icon: 'M2 4h1M5.5 4H14M2 8h1M5.5 8H14M2 12h1M5.5 12H14',
+    secondPick: 'replace',
+    id: (search: WithQuery) => `${search.folder ?? ''}::lines::${queryLabel(search)}`,
+  },
+  request: {
+    type: 'Requested',
+    tag: 'Requested',
+    label: 'Request',
+    icon: 'M5.5 5.5a2.5 2.5 0 114 2C8.5 8.2 8 8.7 8 10M8 13v.1',
+    secondPick: 'replace',
+    id: (request: WithRequest) => `${request.folder ?? ''}::request::${queryLabel(request)}`,
+  },
   changes: {
     type: 'Changes',
     tag: 'Changes',
@@ -201,9 +236,17 @@ export const SOURCE_KINDS = {
     tag: 'TerminalOutput',
     label: 'Terminal',
     detail: 'Recent commands and their output',
-    icon: 'M2 3h12v10H2zM5 6.5l2 1.5-2 1.5M9 10h2',
+    icon: TERMINAL_ICON,
     secondPick: 'replace',
     id: () => '::terminal',
+  },
+  output: {
+    type: 'TerminalOutput',
+    tag: 'TerminalOutput',
+    label: 'Output',
+    icon: TERMINAL_ICON,
+    secondPick: 'replace',
+    id: ({ id }: OutputId) => `::output::${id}`,
   },
   debug: {
     type: 'DebugState',

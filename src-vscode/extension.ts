@@ -7,6 +7,7 @@ import { registerApplyCommands } from './commands/apply';
 import { registerBundleCommands } from './commands/bundle-and-references';
 import { registerSendCommands } from './commands/send';
 import { registerTellModel } from './commands/tell-model';
+import { registerTerminalCommands } from './commands/terminal';
 import { registerIndexes } from './index/watched-index';
 import { watchSelections } from './workspace/editors';
 
@@ -23,5 +24,6 @@ export function activate({ subscriptions, globalState }: vscode.ExtensionContext
     registerReviews(),
     registerApplyCommands(),
     registerTellModel(bridge),
+    registerTerminalCommands(bridge),
   );
 }

@@ -2,6 +2,11 @@
 import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../src-shared/errors';
 
+export interface Button {
+  title: string;
+  press: () => void | Promise<void>;
+}
+
 /** A notification shows `[x](command:y)` as a link that runs the command. A reply's or a file's name may hold that. */
 export const withoutLinks = (text: string): string => text.replaceAll('](', '] (');
 

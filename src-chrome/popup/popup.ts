@@ -6,6 +6,8 @@ import { sleep, within } from '../../src-shared/time';
 import { el } from '../page/ui/dom';
 import type { Status, TabDiagnostics } from '../port-methods';
 import {
+  addsReplyFormat,
+  approvalKeys,
   grantFor,
   isForEveryPort,
   loadGrants,
@@ -13,6 +15,7 @@ import {
   loadSite,
   portsWithPreferences,
   saveSite,
+  setAddsReplyFormat,
   widestGrantAt,
   type Grant,
   type SitePreferences,
@@ -153,6 +156,20 @@ async function showAddedSites(): Promise<void> {
   byId('added-list').replaceChildren(...grants.map(rowOf));
 }
 
+/** The settings for what goes in by itself, which hold on every site. */
+async function setUpPreamble(): Promise<void> {
+  byId('replyFormat').checked = await addsReplyFormat();
+  onChange('replyFormat', ({ checked }) => setAddsReplyFormat(checked).then(() => say('Saved.')));
+  const keys = await approvalKeys();
+  byId('approvals').hidden = keys.length === 0;
+  byId('approvals-count').textContent = `Always add ${count(keys.length, 'file')} of instructions`;
+  onClick(byId('forget-approvals'), async () => {
+    await chrome.storage.local.remove(keys);
+    byId('approvals').hidden = true;
+    say('Instructions now go in only when you pick them.');
+  });
+}
+
 const windowLine = ({ port, version, trusted, folders }: Status['windows'][number]): string =>
   `Window on ${port}: version ${version}, trusted ${trusted}, ${count(folders.length, 'folder')}`;
 
@@ -205,6 +222,7 @@ async function start(): Promise<void> {
   void watchStatus();
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
   const site = siteOf(tab);
+  await setUpPreamble();
   byId('port').value = String(await loadPort());
   onChange('port', async ({ valueAsNumber }) => {
     await chrome.storage.local.set({ port: valueAsNumber });

@@ -3,8 +3,8 @@ import { messageOf } from '../../src-shared/errors';
 import type { Caller } from '../../src-shared/peer';
 import type { Item, SentBlock, SentState, Workspace } from '../../src-shared/protocol';
 import { count } from '../../src-shared/text';
-import type { ConversationKey, SentList } from '../port-methods';
-import { blocksSentIn, readSent, recentIn, type LoggedBlock } from './sent-log';
+import type { ConversationKey, Project, SentList } from '../port-methods';
+import { blocksSentIn, keysSentIn, readSent, recentIn, type LoggedBlock } from './sent-log';
 import { storedFilesOf } from './session-store';
 import type { Windows } from './windows';
 
@@ -56,6 +56,18 @@ async function stateIn(
   return hasRestored ? windows.ask(windowId, 'compare_sent', { blockIds }, caller) : state;
 }
 
+function projectsOf(blocks: LoggedBlock[], windows: Workspace[]): Project[] {
+  const byWindow = new Map<Workspace, Project>();
+  for (const block of blocks.toReversed()) {
+    const [window] = block.origin ? windowsFor(block, windows) : [];
+    if (!window || byWindow.has(window)) continue;
+    const { windowId, name, folders } = window;
+    const folder = folders.find(({ uri }) => uri === block.origin?.root) ?? folders[0];
+    byWindow.set(window, { windowId, name, folder: folder?.uri });
+  }
+  return [...byWindow.values()].filter(({ folder }) => folder);
+}
+
 function whyNoChanges(blocks: LoggedBlock[], notes: string[]): string {
   if (notes.length > 0) return 'Nothing has changed that can be given';
   if (blocks.length > 0) return 'Nothing has changed since it was sent';
@@ -102,5 +114,15 @@ export async function compareSent(
   const summary = changes.map(({ detail }) => detail).join('; ') || whyNoChanges(blocks, notes);
   const recentItems = recentIn(recent, trusted);
   const isRecentFromHere = recentItems.some((item) => blocks.some(({ id }) => id === item.unique_block_id));
-  return { statuses, changes, summary, note: notes.join('\n'), recent: recentItems, isRecentFromHere };
+  const [keys, projects] = [keysSentIn(log, site, conversation), projectsOf(blocks, trusted)];
+  return {
+    statuses,
+    keys,
+    projects,
+    changes,
+    summary,
+    note: notes.join('\n'),
+    recent: recentItems,
+    isRecentFromHere,
+  };
 }

@@ -86,7 +86,8 @@ function summaryOf(files: ProposedFile[], unusedCount: number): string {
 
 /** `problems` are those of other windows, for which the reply may have been meant. */
 export function editListOf(window: NamedWindow, proposal: AnyProposal, problems: string[]): EditList {
-  const { files, unused = [], note, refusals } = proposal;
+  const { files, note, refusals } = proposal;
+  const unused = proposal.unused?.filter(({ isRequest }) => !isRequest) ?? [];
   const { windowId, name } = window;
   const isEmpty = files.length === 0 && unused.length === 0;
   return {

@@ -17,6 +17,7 @@ import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injec
 import {
   blocksSentIn,
   isConversation,
+  keysSentIn,
   marksToLookFor,
   noteMarksShown,
   noteSent,
@@ -149,6 +150,10 @@ function serve(port: chrome.runtime.Port): void {
     async compare_sent({ conversation, shownMarks }, caller) {
       if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
       return compareSent(windows, site, conversation, caller);
+    },
+    async keys_sent({ conversation, shownMarks }) {
+      if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
+      return keysSentIn((await readSent()).log, site, conversation);
     },
     save_set: saveSet,
   };

@@ -3,7 +3,13 @@
 import type { Params } from '../../src-shared/peer';
 import { MAX_SENT_BLOCKS, type Item, type Workspace } from '../../src-shared/protocol';
 import { holdsFiles } from '../../src-shared/source-kinds';
-import { hasFolderOf, type BlockRecord, type ConversationKey, type WorkerMethods } from '../port-methods';
+import {
+  hasFolderOf,
+  identityKey,
+  type BlockRecord,
+  type ConversationKey,
+  type WorkerMethods,
+} from '../port-methods';
 import { type BlockOrigin, loadRecords, stored, storedFilesOf } from './session-store';
 
 const MAX_CONVERSATIONS = 200;
@@ -14,7 +20,9 @@ const MAX_MARKS_OFFERED = 40;
 export interface LoggedBlock {
   id: string;
   at: number;
-  /** Absent for a pasted block and for a reply, of which every window is asked. */
+  /** Its `identityKey`. Absent for a pasted block and for a reply, of which every window is asked. */
+  key?: string;
+  /** Absent for those too, and for a block that gave no file. */
   origin?: BlockOrigin;
 }
 
@@ -80,10 +88,16 @@ const entriesOf = (log: Log, site: string, { id, address }: ConversationKey): Lo
 export const isConversation = (log: Log, site: string, shown: ConversationKey, id: string): boolean =>
   shown.id === id || entriesOf(log, site, shown).some(({ ids }) => ids.includes(id));
 
-/** The oldest first. */
+/** Those that gave files, or may have. The oldest first. */
 export function blocksSentIn(log: Log, site: string, conversation: ConversationKey): LoggedBlock[] {
-  const blocks = entriesOf(log, site, conversation).flatMap((entry) => entry.blocks);
+  const all = entriesOf(log, site, conversation).flatMap((entry) => entry.blocks);
+  const blocks = all.filter(({ origin, key }) => origin ?? !key);
   return blocks.sort((a, b) => a.at - b.at).slice(-MAX_SENT_BLOCKS);
+}
+
+export function keysSentIn(log: Log, site: string, conversation: ConversationKey): string[] {
+  const all = entriesOf(log, site, conversation).flatMap((entry) => entry.blocks);
+  return [...new Set(all.flatMap(({ key }) => key ?? []))];
 }
 
 type RecentItem = Item & BlockRecord['metadata'];
@@ -151,9 +165,13 @@ export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'
     const records = new Map(Object.entries(await loadRecords(blockIds)));
     const sent: LoggedBlock[] = [];
     for (const id of blockIds) {
-      const origin = (await storedFilesOf(id))?.origin;
-      // A block with a record and no origin gave no file. One with neither was pasted or is a reply.
-      if (origin || !records.has(id)) sent.push({ id, at, origin });
+      const record = records.get(id);
+      sent.push({
+        id,
+        at,
+        key: record && identityKey(record.metadata),
+        origin: (await storedFilesOf(id))?.origin,
+      });
     }
     const known = blockIds.flatMap((id) => records.get(id) ?? []);
     return {

@@ -22,11 +22,17 @@ export interface Run {
   output: TerminalOutput;
   /** VS Code stopped giving the output before it ended. */
   isInterrupted: boolean;
+  /** Settles once all of the output is in, which may be after the command has ended. */
+  captured?: Promise<void>;
 }
 
 const runs = new RingBuffer<Run>(MAX_RUNS);
 /** Also holds a server or watcher that later commands have pushed out of `runs`. */
 const running = new Map<vscode.Terminal, Run>();
+
+const lastRuns = new WeakMap<vscode.Terminal, Run>();
+
+export const lastRunIn = (terminal: vscode.Terminal): Run | undefined => lastRuns.get(terminal);
 
 /** Oldest first. */
 export function recentRuns(): Run[] {
@@ -69,8 +75,9 @@ function onStart({ terminal, execution }: vscode.TerminalShellExecutionStartEven
   };
   runs.push(run);
   running.set(terminal, run);
+  lastRuns.set(terminal, run);
   record({ kind: 'terminal_command', commandLine });
-  void capture(run, execution.read());
+  run.captured = capture(run, execution.read());
 }
 
 function onEnd({ terminal, execution, exitCode }: vscode.TerminalShellExecutionEndEvent): void {

@@ -42,8 +42,8 @@ class Connection {
   readonly peer: Peer<BrowserMethods<ChunkedText>, EditorMethods<ChunkedText>>;
   /** The chat that was used last in this browser. */
   target?: Target;
-  /** The conversation whose reply this browser last opened a review of. */
-  reviewed?: string;
+  /** The conversations whose edits or commands this browser has proposed. */
+  readonly conversations = new Set<string | undefined>();
 
   constructor(
     readonly socket: WebSocket,
@@ -57,7 +57,7 @@ class Connection {
         this.target = target;
         onTargetChange();
       },
-      (conversation) => (this.reviewed = conversation),
+      (conversation) => this.conversations.add(conversation),
     );
     this.peer = new Peer((message) => outbox.send(message), handlers);
     socket.on('message', (frame: Buffer, isBinary) => this.receive(frame, isBinary));
@@ -124,9 +124,9 @@ export class Bridge implements vscode.Disposable {
 
   /** A browser that has reconnected is not known by its conversation, and is most likely the one used last. */
   browserFor(conversation?: string): Connection | undefined {
-    return (
-      [...this.connections].find(({ reviewed }) => conversation && reviewed === conversation) ?? this.lastUsed
-    );
+    const hasIt = ({ conversations }: Connection): boolean =>
+      !!conversation && conversations.has(conversation);
+    return [...this.connections].find(hasIt) ?? this.lastUsed;
   }
 
   dispose(): void {

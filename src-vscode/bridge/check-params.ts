@@ -7,6 +7,7 @@ import {
   type SentFile as StoredFile,
   type Target,
 } from '../../src-shared/protocol';
+import { MAX_REQUESTS } from '../../src-shared/requests';
 import {
   isSourceKind,
   SOURCE_KINDS,
@@ -16,6 +17,7 @@ import {
   type Source,
   type SourceKind,
   type SourceOf,
+  type WithQuery,
 } from '../../src-shared/source-kinds';
 
 const MAX_TEXT_CHARS = 8192;
@@ -78,6 +80,12 @@ function checkDiffRange(source: Fields): DiffRange {
   return { base, staged, folder, withFiles: checkFlag(source.withFiles, 'source.withFiles') };
 }
 
+const checkSearch = ({ query, folder, within }: Fields): WithQuery => ({
+  query: checkText(query, 'source.query'),
+  folder: optionalText(folder, 'source.folder'),
+  within: within === undefined ? undefined : checkTexts(within, 'source.within'),
+});
+
 export const checkBlockIds = (value: unknown): string[] => checkTexts(value, 'blockIds', MAX_SENT_BLOCKS);
 
 const noParams = (): object => ({});
@@ -99,10 +107,13 @@ const CHECKS: { [Kind in SourceKind]: (source: Fields) => Omit<SourceOf<Kind>, '
     folder: optionalText(folder, 'source.folder'),
     digest: optionalText(digest, 'source.digest'),
   }),
-  matching: ({ query, folder }) => ({
-    query: checkText(query, 'source.query'),
-    folder: optionalText(folder, 'source.folder'),
+  matching: ({ query, folder }) => checkSearch({ query, folder }),
+  lines: checkSearch,
+  request: ({ untaken, ...search }) => ({
+    ...checkSearch(search),
+    untaken: untaken === undefined ? undefined : checkWholeNumber(untaken, 'source.untaken', 1),
   }),
+  output: ({ id, name }) => ({ id: checkText(id, 'source.id'), name: checkText(name, 'source.name') }),
   changes: ({ blockIds }) => ({ blockIds: checkBlockIds(blockIds) }),
   refusals: ({ id }) => ({ id: checkText(id, 'source.id') }),
   problems: noParams,
@@ -121,6 +132,13 @@ export function checkSource(value: unknown): Source {
     ([, param]) => param !== undefined && param !== false,
   );
   return { kind, ...Object.fromEntries(given) } as Source;
+}
+
+export function checkRequests(value: unknown): SourceOf<'request'>[] {
+  // One more says how many were not taken.
+  const sources = checkList(value, 'sources', MAX_REQUESTS + 1).map(checkSource);
+  if (sources.every((source) => source.kind === 'request')) return sources;
+  throw invalid('sources', 'of the kind "request"');
 }
 
 /** The chat tab that a browser offers for sending to, or nothing when it withdraws its offer. */

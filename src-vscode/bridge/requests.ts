@@ -21,11 +21,14 @@ import { estimateSizes, listFolder } from '../index/folder-contents';
 import { filterTypeOf } from '../index/ignore-scope';
 import { indexOf } from '../index/watched-index';
 import { Job } from '../pace';
+import { askToRun } from '../run/ask';
 import { findMentioned } from '../search/by-mention';
 import { suggestFiles } from '../search/by-words';
+import { findInstructions } from '../search/instructions';
 import { offerToSave } from '../search/save-set';
 import { search } from '../search/search';
 import { blockOf, liveStates } from '../sources/block-of';
+import { describeRequests } from '../sources/describe-requests';
 import type { ChunkedText } from '../text/chunked-text';
 import { requireTrust } from '../workspace/access';
 import {
@@ -43,6 +46,7 @@ import {
   checkBlockIds,
   checkFlag,
   checkList,
+  checkRequests,
   checkSource,
   checkStoredBlock,
   checkTarget,
@@ -58,7 +62,7 @@ const MAX_QUERY_CHARS = FIND.length + MAX_QUESTION_CHARS;
 export function handlersFor(
   outbox: Outbox,
   onTarget: (target: Target | undefined) => void,
-  onReview: (conversation: string | undefined) => void,
+  onProposal: (conversation: string | undefined) => void,
 ): Handlers<EditorMethods<ChunkedText>> {
   return {
     get_workspace: (_, caller) => describeWorkspace(new Job(caller)),
@@ -81,9 +85,23 @@ export function handlersFor(
         conversation: optionalText(conversation, 'conversation'),
       };
       const flags = { dryRun: checkFlag(dryRun, 'dryRun'), claim: checkFlag(claim, 'claim') };
-      if (!flags.dryRun) onReview(origin.conversation);
+      if (!flags.dryRun) onProposal(origin.conversation);
       return proposeEdits(checkText(reply, 'reply', MAX_FRAME_BYTES), origin, flags, new Job(caller));
     },
+    describe_requests: async ({ sources }, caller) => ({
+      answers: await describeRequests(checkRequests(sources), new Job(caller)),
+    }),
+    propose_command({ command, conversation, folder }) {
+      const proposed = {
+        command: checkText(command, 'command'),
+        conversation: optionalText(conversation, 'conversation'),
+        folder: optionalText(folder, 'folder'),
+      };
+      askToRun(proposed);
+      onProposal(proposed.conversation);
+      return {};
+    },
+    find_instructions: async (_, caller) => ({ items: await findInstructions(new Job(caller)) }),
     compare_sent: ({ blockIds }, caller) => sentState(checkBlockIds(blockIds), new Job(caller)),
     restore_block({ blockId, holds }) {
       requireTrust();

@@ -9,6 +9,7 @@ import type { Review } from '../apply/review/review';
 import { stateOf, type Row } from '../apply/review/rows';
 import { undoLastReply, undoOrRedo } from '../apply/review/undo';
 import { withoutIcons } from '../notifications';
+import { askToRun } from '../run/ask';
 import { registerCommand } from './command';
 
 const rowOf = (clicked: unknown): Partial<Row> => clicked ?? {};
@@ -63,6 +64,11 @@ async function showFile(clicked: unknown): Promise<void> {
   if (entry) await show(requireReview(), entry);
 }
 
+function askAboutCommand(clicked: unknown): void {
+  const { command } = rowOf(clicked);
+  if (command) askToRun(requireReview().proposal(command));
+}
+
 export function registerApplyCommands(): vscode.Disposable {
   return vscode.Disposable.from(
     registerCommand('applyReply', proposeFromClipboard),
@@ -72,6 +78,7 @@ export function registerApplyCommands(): vscode.Disposable {
     registerCommand('acceptRow', acceptFile),
     registerCommand('skipFile', () => skip(requireReview())),
     registerCommand('showFile', showFile),
+    registerCommand('askToRun', askAboutCommand),
     registerCommand('dropChange', () => dropChange(requireReview())),
     registerCommand('placeCode', placeCode),
     registerCommand('discardEdits', () => discard(requireReview())),

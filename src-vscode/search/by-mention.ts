@@ -26,25 +26,29 @@ export async function findMentioned(paths: string[], names: string[], job: Job):
   return [...new Map(items.map((item) => [item.content_source_id, item])).values()];
 }
 
-/** The only file whose path ends in `ending`. */
-async function findByEnding(ending: string, byEnding: FilesByEnding): Promise<Item[]> {
-  const items: Item[] = [];
-  for await (const { folder, path } of byEnding.find(ending)) {
-    if (items.length > 0) return [];
-    items.push(itemOf(sourceAt(folder, path)));
-  }
-  return items;
+/** A model cannot ask for an ignored or a credential file. */
+export const isOpenToReply = ({ ignored, uri = '' }: Item): boolean =>
+  !ignored && !credentialPathOf(parseUri(uri));
+
+/** What has exactly this path, or else the files whose paths end in it. One that is closed to a reply counts as absent. */
+export async function filesNamed(
+  typed: string,
+  byEnding: FilesByEnding,
+  job: Job,
+): Promise<{ items: Item[]; isExact: boolean }> {
+  const exact = (await findByExactPath(typed, job)).filter(isOpenToReply);
+  if (exact.length > 0) return { items: exact, isExact: true };
+  const ending: Item[] = [];
+  for await (const { folder, path } of byEnding.find(typed)) ending.push(itemOf(sourceAt(folder, path)));
+  return { items: ending.filter(isOpenToReply), isExact: false };
 }
 
-/** A model cannot ask for an ignored or a credential file. */
 async function filesAt(typed: string, byEnding: FilesByEnding, job: Job): Promise<Item[]> {
-  const exact = await findByExactPath(typed, job);
-  const found = exact.length > 0 ? exact : await findByEnding(typed, byEnding);
+  const { items, isExact } = await filesNamed(typed, byEnding, job);
+  if (!isExact && items.length > 1) return [];
   // A bare word such as `test` is more often a word than a request for the folder.
   const isWord = ({ source }: Item): boolean => source.kind === 'folder' && !/[/\\]/.test(typed);
-  return found
-    .filter((item) => !isWord(item) && !item.ignored && !credentialPathOf(parseUri(item.uri ?? '')))
-    .map((item) => ({ ...item, matched: undefined }));
+  return items.filter((item) => !isWord(item)).map((item) => ({ ...item, matched: undefined }));
 }
 
 /** `cart.py:40-80`. A shorter file is given whole, since the model has counted in some other version of it. */

@@ -43,26 +43,41 @@ interface Occurrence {
   isDefinition: boolean;
 }
 
-export async function searchReferences(typed: string, job: Job): Promise<Found> {
-  // `Cart.total()` is looked for as `total`, defined in `Cart`.
-  const [name, owner] = typed
+/** `Cart.total()` is looked for as `total`, defined in `Cart`. */
+export function nameAndOwner(typed: string): { name: string; owner?: string } {
+  const [name = '', owner] = typed
     .trim()
     .replace(/\(.*|[?!]$/, '')
     .split(/\.|::|#/)
     .reverse();
+  return { name, owner };
+}
+
+/** Those in `owner`, or all of them where it has none, as when it is a module or a base class has the method. */
+export function definitionsAmong(occurrences: Occurrence[], owner?: string): Occurrence[] {
+  const namesakes = occurrences.filter(({ isDefinition }) => isDefinition);
+  const owned = namesakes.filter((one) => owner && liesIn(one, owner));
+  return owned.length > 0 ? owned : namesakes;
+}
+
+/** The files of code that may have a name, those that may define it first. */
+export async function filesWithName(name: string, job: Job): Promise<CodeFile[]> {
+  const [files = []] = await filesNaming([name], job);
+  return files.toSorted((a, b) => Number(b.mayDefine) - Number(a.mayDefine));
+}
+
+export async function searchReferences(typed: string, job: Job): Promise<Found> {
+  const { name, owner } = nameAndOwner(typed);
   // After a space the user has gone on with their sentence.
   if (!name || /\s/.test(typed)) return nothingFound('Type the name of a function or a class.');
-  const [files = []] = await filesNaming([name], job);
-  const toRead = files.toSorted((a, b) => Number(b.mayDefine) - Number(a.mayDefine));
+  const toRead = await filesWithName(name, job);
   const all = await occurrencesOf(name, toRead.slice(0, MAX_FILES), job);
   if (all.length === 0)
     return nothingFound(
       `${name} was not found in the indexed code. Type all of the name, or try @text:${name}`,
     );
 
-  const namesakes = all.filter(({ isDefinition }) => isDefinition);
-  const owned = namesakes.filter((one) => owner && liesIn(one, owner));
-  const definitions = owned.length > 0 ? owned : namesakes;
+  const definitions = definitionsAmong(all, owner);
   const byText = all.filter(({ isDefinition }) => !isDefinition);
   const byServer = await confirmed(definitions, byText);
   const isServed = byServer.length > 0;

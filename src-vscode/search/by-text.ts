@@ -25,13 +25,15 @@ import {
 } from './matching-lines';
 
 const LINES_PER_FILE = 3;
-/** One row is for all the files. */
-const MAX_LINES = MAX_RESULTS - 1;
+/** One row is for all the lines, and one for all the files. */
+const MAX_LINES = MAX_RESULTS - 2;
+/** The most that a block of matching lines holds. */
+export const MAX_LISTED_LINES = 200;
 /** Only this many of a file's matching lines are ranked. */
 const MAX_LINES_JUDGED = 2000;
 
 // A line's score is the sum of these. Each outweighs all below it.
-const BY_ROLE: Record<Role, number> = {
+export const BY_ROLE: Record<Role, number> = {
   source: 500,
   other: 400,
   example: 300,
@@ -47,15 +49,18 @@ export async function searchByText(form: 'text' | 're', query: string, job: Job)
   if (!query)
     return nothingFound(form === 'text' ? 'Type the words to look for.' : 'Type a regular expression.');
   const notes = new Set<string>();
-  const total = { files: 0, lines: 0, filesInFolders: 0, bytes: 0 };
+  const total = { files: 0, lines: 0, filesInFolders: 0, linesInFolders: 0, bytes: 0 };
   let hits: Hit[] = [];
   // When only one file matches, all of its lines are listed.
   let ofLastFile: Hit[] = [];
   for await (const file of matchingFiles(form, query, notes, job)) {
     total.files++;
     total.lines += file.matches.length;
-    total.filesInFolders += file.folder ? 1 : 0;
-    total.bytes += file.folder ? file.text.length : 0;
+    if (file.folder) {
+      total.filesInFolders++;
+      total.linesInFolders += file.matches.length;
+      total.bytes += file.text.length;
+    }
     ofLastFile = hitsIn(file);
     hits = best([...hits, ...ofLastFile.slice(0, LINES_PER_FILE)]);
   }
@@ -66,11 +71,18 @@ export async function searchByText(form: 'text' | 're', query: string, job: Job)
   }
   const sum = `${count(total.lines, 'matching line')} in ${count(total.files, 'file')}`;
   const summary = items.length < total.lines ? [`These are the best ${items.length} of ${sum}.`] : [];
+  if (total.linesInFolders > 1) items.push(linesItem(`${form}:${query}`, total.linesInFolders));
   if (total.filesInFolders > 1) {
     const all = matchingItem(`${form}:${query}`, total.filesInFolders, total.bytes);
     items.push({ ...all, label: 'All matching files' });
   }
   return { items, note: [...summary, ...notes].join(' ') || undefined };
+}
+
+function linesItem(query: string, lines: number): Item {
+  const source = { kind: 'lines', query, folder: requireFolders()[0]?.uri.toString() } as const;
+  const some = lines > MAX_LISTED_LINES ? `${MAX_LISTED_LINES} of` : 'All';
+  return itemOf(source, { label: `${some} ${count(lines, 'matching line')}`, detail: 'As a list' });
 }
 
 interface Hit {

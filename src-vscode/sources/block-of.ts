@@ -19,15 +19,18 @@ import * as activity from './activity';
 import { Body } from './body';
 import * as changes from './changes';
 import * as commit from './commit';
-import type { Gather, Glance } from './content';
+import type { Content, Gather, Glance } from './content';
 import * as debug from './debug';
 import * as diff from './diff';
 import * as edits from './edits';
 import * as file from './file';
 import * as folder from './folder';
+import * as lines from './lines';
 import * as matching from './matching';
+import * as output from './output';
 import * as problems from './problems';
 import * as refusals from './refusals';
+import * as request from './request';
 import * as set from './set';
 import * as snippet from './snippet';
 import * as terminal from './terminal';
@@ -44,9 +47,12 @@ const KINDS = {
   edits,
   file,
   folder,
+  lines,
   matching,
+  output,
   problems,
   refusals,
+  request,
   set,
   snippet,
   terminal,
@@ -62,9 +68,10 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   job.signal.throwIfAborted();
   const tidy = 'uri' in wanted ? { ...wanted, uri: parseUri(wanted.uri).toString() } : wanted;
   const masker = new Masker(identityOf(tidy).label, masking === 'unmasked' ? false : undefined);
-  const gather = KINDS[tidy.kind].gather as Gather;
+  const gather = async (one: Source): Promise<Content> =>
+    (KINDS[one.kind].gather as Gather)(one, job, masker, gather);
   const madeAt = Date.now();
-  const { sections, leftOut = [], source = tidy, sent = {} } = await gather(tidy, job, masker);
+  const { sections, leftOut = [], source = tidy, sent = {} } = await gather(tidy);
 
   const identity = identityOf(source);
   // A Source that reads as it goes says for itself how far it is.

@@ -24,7 +24,7 @@ export interface Content {
   sections: RawSection[] | AsyncIterable<RawSection>;
   /** Complete once all of `sections` have been taken. */
   leftOut?: LeftOut[];
-  /** What was given, when that is less than was asked for. */
+  /** What was given, when that is less than was asked for, or is what a request names. */
   source?: Source;
   /** What `@changes` needs to know beside the sections that have `gives`. */
   sent?: Partial<SentBlock>;
@@ -32,12 +32,14 @@ export interface Content {
 
 /**
  * What the file of each kind exports as `gather`. `masker` is the block's own: a Source needs it only for a
- * value that it cuts short, since half a secret would no longer be recognised.
+ * value that it cuts short, since half a secret would no longer be recognised. `gatherAny` is for a kind that stands
+ * for another.
  */
 export type Gather<Kind extends SourceKind = SourceKind> = (
   source: SourceOf<Kind>,
   job: Job,
   masker: Masker,
+  gatherAny: (source: Source) => Promise<Content>,
 ) => Content | Promise<Content>;
 
 /**
@@ -45,5 +47,8 @@ export type Gather<Kind extends SourceKind = SourceKind> = (
  * can. Its status is `empty` exactly when `gather` would find nothing to give.
  */
 export type Glance = (job: Job, masker: Masker) => LiveState | Promise<LiveState>;
+
+/** Words for the model. As headers they stay on one line each and cannot pass for a tag, whatever they quote. */
+export const words = (...lines: string[]): RawSection => ({ header: lines, text: '' });
 
 export const nothingToGive = (why: string): BridgeError => new BridgeError('NOTHING_TO_GIVE', why);

@@ -1,30 +1,42 @@
+// The reply format: how the model is to write edits, and to ask for more. It goes into every conversation, so it
+// stays within 250 tokens. docs/requests.md says how its wording was tried.
 import { MASK } from '../secrets/secret';
-import type { Content } from './content';
+import { setting } from '../settings';
+import type { Content, RawSection } from './content';
 
-const REQUEST = [
-  'When you change files, write each change as in this example, all of it inside one code fence:',
-];
-
-const EXAMPLE = `path/to/file.py
+const HOW_TO_EDIT: RawSection[] = [
+  {
+    header: ['Write each edit like this, in its own code fence:'],
+    language: 'text',
+    text: `path/to/file
 <<<<<<< SEARCH
-the lines as they are now
+lines copied exactly, enough to be unique
 =======
-the lines that take their place
->>>>>>> REPLACE`;
-
-const RULES = [
-  '- Put the path on the first line inside the fence.',
-  '- Copy the SEARCH lines exactly, with enough of them to occur only once. Leave none out with "...".',
-  '- For several changes to a file, repeat the SEARCH/REPLACE part, from top to bottom.',
-  '- To create a file, leave SEARCH empty.',
-  '- To delete a file, write on a line of its own: Delete `path`',
-  '- To rename one, write on a line of its own: Rename `old/path` to `new/path`',
-  `- ${MASK} stands for a secret. Keep it as it is.`,
+new lines
+>>>>>>> REPLACE`,
+  },
+  {
+    header: [],
+    text: `An empty SEARCH creates a file. Keep ${MASK} as it is. To delete or rename, write on its own line: Delete \`a\` or Rename \`a\` to \`b\``,
+  },
 ];
 
-export const gather = (): Content => ({
-  sections: [
-    { header: REQUEST, language: 'text', text: EXAMPLE },
-    { header: [], text: RULES.join('\n') },
-  ],
-});
+const ASK = 'Never guess at code you have not seen. Ask for it in a code fence, one request a line:';
+
+const REQUESTS = `@path/to/file
+@path/to/file:40-80
+@#symbol
+@text:exact words
+@re:regex
+@refs:symbol
+@find:topic
+@tree:folder
+@diff
+@problems
+@terminal`;
+
+export function gather(): Content {
+  const ask = { header: [ASK], language: 'text', text: REQUESTS };
+  if (!setting('allowEdits')) return { sections: [ask] };
+  return { sections: [...HOW_TO_EDIT, { ...ask, text: `${REQUESTS}\n@run:shell command` }] };
+}

@@ -16,7 +16,7 @@ import { keyOf, sentIn } from '../changes/sent-blocks';
 import type { Job } from '../pace';
 import { rangeOfLines, splitLines, toLf } from '../text/lines';
 import { placeOf, shownPath } from '../workspace/paths';
-import { nothingToGive, type Content, type RawSection } from './content';
+import { nothingToGive, words, type Content, type RawSection } from './content';
 
 /** Some 6,000 tokens. */
 const MAX_QUOTED_CHARS = 24_000;
@@ -36,9 +36,6 @@ const OF_OTHER_EDITS: Record<Fate, string> = {
   none: 'Its other edits are not in the file either. Send those again too.',
   some: 'It has changed since, and may hold only some of its other edits. Send again those that it lacks.',
 };
-
-/** A reason may quote the reply. As a header it stays on one line, and cannot pass for a tag. */
-const words = (...lines: string[]): RawSection => ({ header: lines, text: '' });
 
 async function textNow(file?: ProjectFile): Promise<string | undefined> {
   const state = file && (await readState(uriOf(file)));
@@ -151,7 +148,7 @@ export async function gather({ id }: WithId, job: Job): Promise<Content> {
     await job.pause();
     sections.push(...(await noteOnFile(planned, waiting !== undefined, plan, job)));
   }
-  sections.push(...noteOnUnused(unused));
+  sections.push(...noteOnUnused(unused.filter(({ isRequest }) => !isRequest)));
   if (sections.length === 0) throw nothingToGive('All of that reply is in the files now.');
   return { sections: [{ header: [], text: OPENING }, ...sections] };
 }

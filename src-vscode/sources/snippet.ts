@@ -4,9 +4,12 @@ import { fileAt } from '../changes/current-files';
 import { parseUri } from '../workspace/access';
 import { shownPath, versionLines } from '../workspace/paths';
 import { excerptOfLines } from '../workspace/reader';
-import type { Content } from './content';
+import type { Content, RawSection } from './content';
 
-export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
+/** `endLine` is less than was asked for when the file ends sooner. */
+export async function sectionOfLines(
+  source: SourceOf<'snippet'>,
+): Promise<{ section: RawSection; endLine: number }> {
   const { excerpt, endLine } = await excerptOfLines(source);
   const uri = parseUri(source.uri);
   const { startLine, startColumn = 1, endColumn } = source;
@@ -19,9 +22,10 @@ export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
   const isPartOfLine = startLine === endLine && (startColumn > 1 || endsEarly);
   const lines: [number, number] = [startLine, endLine];
   const gives = version.length > 0 || isPartOfLine ? undefined : { ...fileAt(uri), lines, pickedLines };
-  return {
-    sections: [{ ...excerpt, header, gives }],
-    source: { ...source, endLine },
-    sent: { isNamed: true },
-  };
+  return { section: { ...excerpt, header, gives }, endLine };
+}
+
+export async function gather(source: SourceOf<'snippet'>): Promise<Content> {
+  const { section, endLine } = await sectionOfLines(source);
+  return { sections: [section], source: { ...source, endLine }, sent: { isNamed: true } };
 }

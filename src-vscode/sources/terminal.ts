@@ -11,7 +11,7 @@ import { nothingToGive, type Content, type RawSection } from './content';
 /** The latest command and those that failed or still run are what a question is usually about. */
 const LONG: Size = { lines: 300, chars: 24_000, lineChars: 2000 };
 const SHORT: Size = { lines: 30, chars: 3000, lineChars: 500 };
-const COMMAND_CHARS_ON_CHIP = 60;
+export const COMMAND_CHARS_ON_CHIP = 60;
 const COMMAND_CHARS_IN_MENU = 30;
 
 function ending({ exitCode, exitCodeIsUnknown }: Run): string {
@@ -25,7 +25,7 @@ function outcome(run: Run): string {
   return `${ending(run)}, ${ago(Date.now() - run.endedAt)}`;
 }
 
-function sectionOf(run: Run, isLatest: boolean, masker: Masker): RawSection {
+export function sectionOf(run: Run, isLatest: boolean, masker: Masker): RawSection {
   const size = isLatest || run.exitCode !== 0 ? LONG : SHORT;
   const show: Show = (text, range) => masker.text(text, { range });
   const { text, missing, lacksLines } = endExcerpt(run.output.lines(), size, Boolean(run.exitCode), show);

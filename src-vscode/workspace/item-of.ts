@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import os from 'node:os';
 import * as vscode from 'vscode';
 import type { Identity, Item } from '../../src-shared/protocol';
-import { sourceId, sourceLabel, type Source, type SourceOf } from '../../src-shared/source-kinds';
+import { queryLabel, sourceId, sourceLabel, type Source, type SourceOf } from '../../src-shared/source-kinds';
 import { parseUri } from './access';
 import { nameOf, withVersion } from './path-strings';
 import { absolutePath, originOf, placeOf, uriBelow, workspaceFolders } from './paths';
@@ -20,9 +20,10 @@ export const authority = authorityOf(vscode.env.remoteName);
 
 /** The name in a Source's label and where it lies, as far as its kind has those. */
 function subjectOf(source: Source): { name?: string; path?: string; folder?: vscode.WorkspaceFolder } {
-  if (source.kind === 'set' || source.kind === 'matching') {
+  if (source.kind === 'output') return { name: source.name };
+  if (source.kind === 'set' || 'query' in source) {
     const folder = workspaceFolders().find(({ uri }) => uri.toString() === source.folder);
-    return { name: source.kind === 'set' ? source.name : source.query, folder };
+    return { name: source.kind === 'set' ? source.name : queryLabel(source), folder };
   }
   if ((source.kind === 'diff' || source.kind === 'commit') && source.folder !== undefined) {
     const place = placeOf(parseUri(source.folder));

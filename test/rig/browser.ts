@@ -41,6 +41,7 @@ async function loadOverPipe(context) {
 /**
  * A real Chromium with the built extension, looking for VS Code in the range from `port`. With `overPipe` it may
  * be Chrome or Edge, and has the extension until it is closed. `launchOptions` are Playwright's.
+ * The reply format is switched off unless `replyFormat` leaves it as installed, so a draft holds only what a test picks.
  */
 export async function startBrowser({
   port,
@@ -48,6 +49,7 @@ export async function startBrowser({
   headless = true,
   scale = 1,
   overPipe = false,
+  replyFormat = false,
   launchOptions = {},
   ...options
 }) {
@@ -75,7 +77,8 @@ export async function startBrowser({
     return page.evaluate(action, argument).finally(() => page.close());
   }
   const store = (values) => inExtension((given) => chrome.storage.local.set(given), values);
-  await store({ port });
+  const ownSettings = replyFormat ? {} : { replyFormat };
+  await store({ port, ...ownSettings });
 
   return {
     context,
@@ -121,13 +124,16 @@ export async function startBrowser({
       for (const page of others) await page.close();
       await context.clearPermissions();
       if (first.url() !== BARE_PAGE) await first.goto(BARE_PAGE);
-      await first.evaluate(async (given) => {
-        for (const area of [chrome.storage.local, chrome.storage.session]) {
-          const keys = Object.keys(await area.get());
-          await area.remove(keys.filter((key) => key !== 'port' && key !== 'started'));
-        }
-        await chrome.storage.local.set({ port: given });
-      }, nextPort);
+      await first.evaluate(
+        async (given) => {
+          for (const area of [chrome.storage.local, chrome.storage.session]) {
+            const keys = Object.keys(await area.get());
+            await area.remove(keys.filter((key) => !(key in given) && key !== 'started'));
+          }
+          await chrome.storage.local.set(given);
+        },
+        { port: nextPort, ...ownSettings },
+      );
     },
     stop: () => context.close(),
   };

@@ -10,6 +10,7 @@ import { addLeftOut, removeAllBlocks, removeBlock } from '../message/actions';
 import { scanBlocks } from '../message/block-text';
 import { idsOf, subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
 import { dropSplit, insertNextPart } from '../message/deliver';
+import { noteRemoved } from '../message/preamble';
 import { splits, type Split } from '../message/splits';
 import { listen, onAbort } from '../tab/lifetime';
 import { closeDetails, openDetails } from '../ui/details-panel';
@@ -162,7 +163,9 @@ class Strip {
 async function remove(composer: Composer, block: PlacedBlock): Promise<void> {
   closeDetails();
   await removeBlock(composer, block);
-  if (!block.attachment) speak(`Removed ${labelOf(block)}`);
+  if (block.attachment) return;
+  speak(`Removed ${labelOf(block)}`);
+  if (block.record) await noteRemoved(block.record);
 }
 
 /** Where there is no room for its words, a sign stands for them. */

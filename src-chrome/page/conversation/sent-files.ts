@@ -45,19 +45,34 @@ export function reportReturned(draftIds: string[]): void {
   tell(conversation, { returnedIds: blockIds });
 }
 
-/** Never fails: the note says what went wrong. */
-async function askWhatWasSent(): Promise<SentList> {
+/** The user does not want this block here, so the conversation counts as having it. It must have given no file. */
+export const reportDeclined = (blockId: string): void => tell(conversations.current, { blockIds: [blockId] });
+
+/** All by which the worker can know the conversation on screen. */
+async function whichConversation(): Promise<Params<WorkerMethods, 'keys_sent'>> {
   conversations.review(Date.now());
   reportNewAddresses();
   const conversation = conversations.keyOf();
+  const marks = await askWorker('marks_to_look_for', { conversation });
+  return { conversation, shownMarks: marks.length ? findMarks(marks) : [] };
+}
+
+export const keysSentHere = async (): Promise<string[]> => askWorker('keys_sent', await whichConversation());
+
+/** Never fails: the note says what went wrong. */
+async function askWhatWasSent(): Promise<SentList> {
   try {
-    const marks = await askWorker('marks_to_look_for', { conversation });
-    return await askWorker('compare_sent', {
-      conversation,
-      shownMarks: marks.length ? findMarks(marks) : [],
-    });
+    return await askWorker('compare_sent', await whichConversation());
   } catch (error) {
-    return { statuses: {}, changes: [], summary: '', note: messageOf(error), recent: [] };
+    return {
+      statuses: {},
+      keys: [],
+      projects: [],
+      changes: [],
+      summary: '',
+      note: messageOf(error),
+      recent: [],
+    };
   }
 }
 

@@ -6,8 +6,9 @@ import { holdsFiles, type Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import { within } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
-import { hasFolderOf, type PickedFile } from '../../port-methods';
+import { hasFolderOf, identityKey, type PickedFile } from '../../port-methods';
 import { askWindow } from '../tab/ask-windows';
+import { withoutRepeats } from '../tab/items';
 import { currentComposer } from '../tab/site';
 import { askWorker } from '../tab/worker-port';
 import { showError, toast } from '../ui/toasts';
@@ -17,6 +18,7 @@ import { deliver, replaceBlock } from './deliver';
 import type { DraftRange } from './draft-ranges';
 import { erase, eraseBlock } from './edit-draft';
 import { fileNameOf, goesByFileName, MAX_NAMES, nameEdit, type TypedQuery } from './names';
+import { preambleFor } from './preamble';
 import { splits } from './splits';
 
 /** A pick waits no longer than this to learn of its namesakes, since VS Code may still be listing the files. */
@@ -47,6 +49,15 @@ async function refuseItem(composer: Composer, item: Item, duplicate: PlacedBlock
   toast(alreadyAdded(item.source, item));
   const block = await fetchBlock(item, item.source).catch(() => undefined);
   if (block) offerUpdateIfChanged(composer, duplicate, block);
+}
+
+/** Refuses a block that the message has already, and returns the refusal. */
+function refuseIfThere(composer: Composer, block: Block, duplicate?: PlacedBlock): string | undefined {
+  if (!duplicate) return undefined;
+  const refusal = alreadyAdded(block.source, block.metadata);
+  toast(refusal);
+  offerUpdateIfChanged(composer, duplicate, block);
+  return refusal;
 }
 
 /**
@@ -84,8 +95,10 @@ async function addNow(composer: Composer, { items, from, attach }: Choice, calle
   const namesakes = from ? findNamesakes(items, from.query, caller) : [];
   const blocks: Block[] = [];
   const named: Item[] = [];
+  const duplicateOf = (identity: Identity, source: Source): PlacedBlock | undefined =>
+    secondPickOf(source) === 'replace' ? undefined : messageIn(composer).find(identity);
   for (const item of items) {
-    const duplicate = secondPickOf(item.source) === 'replace' ? undefined : messageIn(composer).find(item);
+    const duplicate = duplicateOf(item, item.source);
     if (duplicate) {
       void refuseItem(composer, item, duplicate);
       named.push(item);
@@ -93,7 +106,11 @@ async function addNow(composer: Composer, { items, from, attach }: Choice, calle
     }
     try {
       const block = await fetchBlock(item, item.source, caller);
-      if (!refuseIfInFolder(composer, block, attach)) blocks.push(block);
+      // Only its block shows what a request stands for.
+      const refusal =
+        refuseIfThere(composer, block, duplicateOf(block.metadata, block.source)) ??
+        refuseIfInFolder(composer, block, attach);
+      if (!refusal) blocks.push(block);
       named.push(item);
     } catch (error) {
       showError(error);
@@ -103,8 +120,10 @@ async function addNow(composer: Composer, { items, from, attach }: Choice, calle
   if (!named.length) return false;
   const inMessage = messageIn(composer).blocks.flatMap(({ record }) => record?.metadata ?? []);
   const names = from && [nameEdit(from.query, named, [...from.listed, ...inMessage, ...(await namesakes)])];
+  const distinct = withoutNested(withoutRepeats(blocks, ({ metadata }) => identityKey(metadata)));
+  const preamble = await preambleFor(composer, distinct);
   if (caller.signal.aborted) return false;
-  await deliver(composer, withoutNested(blocks), { names, attach });
+  await deliver(composer, distinct, { names, attach, preamble });
   return true;
 }
 
@@ -130,16 +149,11 @@ export async function addFromEditor(block: Block, deadline: number): Promise<Del
   if (!composer)
     throw new BridgeError('NOT_DELIVERED', 'The page has no text box. Open a conversation there.');
   messageIn(composer).refresh();
-  const duplicate = secondPickOf(block.source) === 'refuse' && messageIn(composer).find(block.metadata);
-  if (duplicate) {
-    const refusal = alreadyAdded(block.source, block.metadata);
-    toast(refusal);
-    offerUpdateIfChanged(composer, duplicate, block);
-    throw new BridgeError('ALREADY_ADDED', refusal);
-  }
-  const inFolder = refuseIfInFolder(composer, block);
-  if (inFolder) throw new BridgeError('ALREADY_ADDED', inFolder);
-  const delivery = await deliver(composer, [block]);
+  const duplicate =
+    secondPickOf(block.source) === 'refuse' ? messageIn(composer).find(block.metadata) : undefined;
+  const refusal = refuseIfThere(composer, block, duplicate) ?? refuseIfInFolder(composer, block);
+  if (refusal) throw new BridgeError('ALREADY_ADDED', refusal);
+  const delivery = await deliver(composer, [block], { preamble: await preambleFor(composer, [block]) });
   if (delivery === 'copied')
     throw new BridgeError('NOT_DELIVERED', 'It went to the browser’s clipboard instead.');
   return delivery;

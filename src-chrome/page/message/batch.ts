@@ -19,6 +19,8 @@ import type { Split } from './splits';
 export interface Batch extends Addition {
   composer: Composer;
   blocks: Block[];
+  /** These go above the blocks, and always as text in the draft, where × can remove them. They are never copied. */
+  preamble?: Block[];
   /** The most bytes that one message should take. */
   maxBytes: number;
   /** Set when the blocks are the remaining parts of a split. */
@@ -31,12 +33,12 @@ export const siteMaxChars = (): number => currentSite()?.maxChars ?? Infinity;
 
 export const textOf = (blocks: Block[]): string => blocks.map(({ text }) => text).join('\n');
 
-/** The draft once `text` and the batch's names are in it. It is for measuring, so the order is ignored. */
-export function draftWith({ composer, names, replaces }: Batch, text: string): string {
+/** The draft once `text` and the batch's preamble and names are in it. It is for measuring, so the order is ignored. */
+export function draftWith({ composer, preamble = [], names, replaces }: Batch, text: string): string {
   const kept = replaces
     ? replaces.draft.slice(0, replaces.start) + replaces.draft.slice(replaces.end)
     : composer.read();
-  return text + kept + names.map((name) => name.text).join('');
+  return textOf(preamble) + text + kept + names.map((name) => name.text).join('');
 }
 
 /** The message's blocks that lie inside a folder which is being added. */
@@ -119,8 +121,13 @@ export async function fallBackToClipboard(batch: Batch, why: string): Promise<'c
   return 'copied';
 }
 
+/** The message may have gained the preamble while the user was being asked about the batch. */
+const lackingPreamble = ({ composer, preamble = [] }: Batch): Block[] =>
+  preamble.filter(({ metadata }) => !messageIn(composer).find(metadata));
+
 export async function writeBatch(batch: Batch, onTakenOut: (why: Failure) => void): Promise<EditOutcome> {
-  const { composer, blocks } = batch;
+  const { composer } = batch;
+  const blocks = [...lackingPreamble(batch), ...batch.blocks];
   for (const block of blocks) keepRecord(block);
   const overlap = overlapOf(batch);
   const writing = { text: textOf(blocks), needlessIds: idsOf(overlap.needless) };
@@ -148,6 +155,10 @@ export async function attachBatch(batch: Batch): Promise<Delivered> {
     const overlap = overlapOf(batch);
     messageIn(composer).addAttachment(blocks, { name, isShown: attachment.isShown });
     for (const id of idsOf(overlap.needless)) await eraseBlock(composer, id);
+    const preamble = lackingPreamble(batch);
+    // If the site refuses it, it comes with the next code.
+    if (preamble.length)
+      await writeBatch({ composer, blocks: preamble, names: [], maxBytes: Infinity }, () => {});
     confirmAdded(batch, overlap);
     return 'attached';
   }

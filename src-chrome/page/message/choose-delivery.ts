@@ -3,8 +3,8 @@
 import { formatSection } from '../../../src-shared/block/format';
 import type { Block, Identity } from '../../../src-shared/protocol';
 import { isSourceKind, SOURCE_KINDS, type Source, type SourceKind } from '../../../src-shared/source-kinds';
+import { identityKey } from '../../port-methods';
 import type { LargeChoice, SitePreferences } from '../../preferences';
-import { identityKey } from '../tab/items';
 import { sectionsOf } from './block-text';
 import { utf8Length } from './parts';
 

@@ -37,6 +37,7 @@ import { partFits, planSplit, splits, type Split } from './splits';
 
 export interface DeliveryOptions extends Partial<Addition> {
   attach?: boolean;
+  preamble?: Block[];
 }
 
 type ChoiceRow = Omit<Choice, 'key' | 'carryOut'> & { run: (batch: Batch) => Promise<Delivered> };
@@ -79,12 +80,16 @@ async function deliverBatch(
 ): Promise<Delivered> {
   const { thresholdKB, whenLarge } = sitePreferences();
   const waiting = batchAwaitingAnswer();
+  const maxBytes = Math.min(thresholdKB * 1024, siteMaxChars());
+  const preamble = waiting?.preamble ?? options.preamble;
   const batch: Batch = {
     composer,
+    // What the user did not pick must leave room for what they did.
+    preamble: preamble?.filter(({ text }) => utf8Length(text) <= maxBytes / 2),
     blocks: joinBlocks(waiting?.blocks ?? [], blocks),
     names: [...(waiting?.names ?? []), ...(options.names ?? [])],
     replaces: options.replaces,
-    maxBytes: Math.min(thresholdKB * 1024, siteMaxChars()),
+    maxBytes,
     split: waiting?.split,
   };
   const text = textOf(batch.blocks);
@@ -238,8 +243,10 @@ async function noteSlices(blocks: Block[], parts: Part[]): Promise<void> {
   }
 }
 
-async function startSplit(batch: Batch): Promise<Delivered> {
-  const { composer, blocks, maxBytes } = batch;
+async function startSplit(whole: Batch): Promise<Delivered> {
+  const { composer, blocks, maxBytes } = whole;
+  const hasRoomForPreamble = planSplit(draftWith(whole, ''), maxBytes).startsNow;
+  const batch = hasRoomForPreamble ? whole : { ...whole, preamble: [] };
   const draft = draftWith(batch, '');
   const { partBytes, startsNow } = planSplit(draft, maxBytes);
   const fillingIds = startsNow ? [] : scanBlocks(draft).map(({ id }) => id);

@@ -66,6 +66,7 @@ function nameOf(item: Item, others: Identity[]): string {
     case 'set':
       return source.name;
     case 'matching':
+    case 'lines':
       return source.query.replace(/^(text|re):/, '');
     case 'commit':
       return sourceLabel({ kind: 'commit', hash: source.hash }).toLowerCase();
@@ -79,7 +80,7 @@ const isState = ({ source }: Item): boolean =>
   source.kind === 'codebase' || (!holdsFiles(source) && source.kind !== 'commit');
 
 /** These speak to the model themselves, so the user's sentence has no need of them. */
-const isNote = ({ source }: Item): boolean => source.kind === 'edits' || source.kind === 'refusals';
+const isNote = ({ source }: Item): boolean => ['edits', 'refusals', 'request'].includes(source.kind);
 
 /** True after `Explain the `, and false after `What broke? ` and at the start of a line. */
 function isMidSentence(lineSoFar: string): boolean {

@@ -2,8 +2,8 @@
 // part is offered next.
 import type { Composer } from '../../composers/composer';
 import { isOnPage } from '../../composers/page-tree';
+import { identityKey } from '../../port-methods';
 import type { Conversation } from '../conversation/conversations';
-import { identityKey } from '../tab/items';
 import { utf8Length, type Part } from './parts';
 
 /** Room in each part for the user's own words. */

@@ -2,14 +2,17 @@
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { FIND, MAX_QUESTION_CHARS } from '../../../src-shared/query';
 import { roughTokens } from '../../../src-shared/text';
+import { identityKey } from '../../port-methods';
+import type { SentFacts } from '../conversation/sent-files';
 import { wordsAround } from '../message/draft-ranges';
+import { asksOfReply } from '../reply/asks';
 import { findMentionedItems } from '../reply/mentions';
 import { glanceAtReply } from '../reply/watch-reply';
 import { askEveryWindow, askWindow, findWindows, type ConnectedWindows } from '../tab/ask-windows';
-import { identityKey } from '../tab/items';
 import { childOf } from '../tab/lifetime';
 import { onlyItemOf } from '../ui/list';
 import type { RenderedRow } from '../ui/list-panel';
+import { lookUpAsked } from './asked-query';
 import type { MenuFacts } from './menu';
 import type { QueryWatcher } from './query-watcher';
 
@@ -87,8 +90,8 @@ export function questionFor(watcher: QueryWatcher, query = FIND): string {
 export function findMenuFacts(
   watcher: QueryWatcher,
   windows: Workspace[],
-  sentIsKnown: Promise<void>,
-  signal: AbortSignal,
+  sent: SentFacts,
+  { signal, pickerLife }: { signal: AbortSignal; pickerLife: AbortSignal },
   onFacts: (facts: MenuFacts) => void,
 ): void {
   const report = (facts: MenuFacts): void => {
@@ -98,11 +101,14 @@ export function findMenuFacts(
   const [lastFocused] = trusted;
   if (!lastFocused) return;
   // There is no new fact, but the menu's rows depend on what was sent.
-  void sentIsKnown.then(() => report({}));
+  void sent.known.then(() => report({}));
   // Without an answer, every row shows and says what it is for.
   askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(
     (live) => report({ live }),
     () => report({ live: {} }),
+  );
+  askEveryWindow(trusted, 'find_instructions', {}, { signal }, ({ results }) =>
+    report({ instructions: results.flatMap(({ items }) => items) }),
   );
   const text = questionFor(watcher);
   if (text) {
@@ -111,9 +117,12 @@ export function findMenuFacts(
       report({ suggested: results.flatMap(({ items }) => items) }),
     );
   }
-  const reply = glanceAtReply(watcher.composer.element);
-  if (!reply) return;
-  report({ reply });
+  const whole = glanceAtReply(watcher.composer.element);
+  if (!whole) return;
+  // Half a line may be another request, or another command.
+  const asks = asksOfReply(whole.isStreaming ? '' : whole.markdown);
+  const reply = whole.isStreaming ? whole : { ...whole, markdown: asks.rest };
+  report({ reply, asked: lookUpAsked(asks, sent, trusted, pickerLife, (asked) => report({ asked })) });
   void findMentionedItems(reply, windows, signal, (mentions) => report({ mentions }));
 }
 

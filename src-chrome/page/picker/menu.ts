@@ -3,13 +3,15 @@ import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
 import { FIND } from '../../../src-shared/query';
 import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
-import type { Reply, SentList } from '../../port-methods';
+import { identityKey, type Reply, type SentList } from '../../port-methods';
 import type { Mentions, NamedParts } from '../reply/mentions';
-import { identityKey, liveItem, sentBadgeOf, withoutRepeats, workspaceFolderItem } from '../tab/items';
+import { liveItem, modelHas, sentBadgeOf, withoutRepeats, workspaceFolderItem } from '../tab/items';
 import type { List, Row } from '../ui/list';
+import { askedRows, commandRows } from './asked-list';
 import {
   allRows,
   APPLY,
+  ASKED,
   browseLink,
   CHANGES,
   changesRows,
@@ -21,6 +23,7 @@ import {
   recentRows,
   saveRows,
   withReasonBelow,
+  type Asked,
   type OwnFacts,
   type RowActions,
 } from './rows';
@@ -39,7 +42,10 @@ const LINE_ON_A_FILE = /^[\W\d_]{0,20}(?:Delete|Rename)\W.*[`./]/m;
 export interface MenuFacts {
   mentions?: Mentions;
   live?: LiveStates;
+  /** Without its requests. */
   reply?: Reply;
+  asked?: Asked;
+  instructions?: Item[];
   suggested?: Item[];
   /** The user has written something besides the trigger. */
   hasWords?: boolean;
@@ -199,9 +205,14 @@ function suggestedRows(suggested: Item[] = []): Row[] {
     }));
 }
 
-/** A function or a range of lines counts as sent when its whole file does. */
-function modelHas(item: Item, sent: SentList): boolean {
-  return sentBadgeOf({ ...item, content_source_id: item.uri ?? '' }, sent) === 'sent';
+function instructionRows(items: Item[], folders: Folder[], actions: RowActions): Row[] {
+  return withoutRepeats(items, identityKey).map((item) => ({
+    ...plainRow(item),
+    detail:
+      folders.length > 1 ? `Instructions of ${item.workspaceFolderName}` : 'This project’s instructions',
+    side: { label: 'Always, in this project', run: () => actions.always(item) },
+    neverPreselected: true,
+  }));
 }
 
 /**
@@ -211,25 +222,27 @@ function modelHas(item: Item, sent: SentList): boolean {
 export const isNews = (item: Item, isInMessage: (item: Item) => boolean, sent?: SentList): boolean =>
   !!sent && !isInMessage(item) && !modelHas(item, sent);
 
-/** Drops the mentioned and suggested items that the model has, or is about to get. */
+/** Drops the instructions and the mentioned and suggested items that the model has, or is about to get. */
 export function withoutKnown(
   facts: MenuFacts = {},
   isInMessage: (item: Item) => boolean,
   sent?: SentList,
 ): MenuFacts {
-  const { mentions, suggested } = facts;
+  const { mentions, instructions, suggested } = facts;
   const isOffered = (item: Item): boolean => isNews(item, isInMessage, sent);
   return {
     ...facts,
     mentions: mentions && { ...mentions, items: mentions.items.filter(isOffered) },
+    instructions: instructions?.filter(isOffered),
     // Changed since sent already offers a suggested file that has changed since it was sent.
     suggested: suggested?.filter((item) => isOffered(item) && !sentBadgeOf(item, sent)),
   };
 }
 
 /** The queries that suit the moment, best first. */
-function hintsFor({ reply, hasWords, sent }: MenuFacts & Partial<OwnFacts>): string[] {
+function hintsFor({ reply, asked, hasWords, sent }: MenuFacts & Partial<OwnFacts>): string[] {
   const hints: string[] = [];
+  if (asked?.requests.length) hints.push(`${ASKED} to answer the reply`);
   if (mayHoldEdits(reply)) hints.push(`${APPLY} for the reply’s edits`);
   if (sent?.changes.length) hints.push(`${CHANGES} to follow up`);
   hints.push(hasWords ? `${FIND} for files that fit your words` : `${FIND}question`);
@@ -243,7 +256,16 @@ export function menuList(
   trigger: string,
   actions: RowActions,
 ): List {
-  const { mentions = { items: [] }, live, reply, suggested, sent, savable = 0 } = facts;
+  const {
+    mentions = { items: [] },
+    live,
+    reply,
+    asked,
+    instructions = [],
+    suggested,
+    sent,
+    savable = 0,
+  } = facts;
   const note = noteOn(allWindows);
   const windows = allWindows.filter(({ trusted }) => trusted);
   const [lastFocused] = windows;
@@ -262,10 +284,13 @@ export function menuList(
     // The likeliest next steps lie beside the highlight: ↑ reaches what the reply offers, and ↓ what the model lacks.
     rows: [
       ...mentionedRows(mentions, actions),
+      ...commandRows(asked, actions),
       ...applyRows(reply, actions),
+      ...askedRows(asked, sent, actions),
       ...ownRows.slice(0, leadingCount),
       ...changesRows(sent),
       ...suggestedRows(suggested),
+      ...instructionRows(instructions, folders, actions),
       ...(sent?.isRecentFromHere ? [] : recentRows(sent)),
       ...ownRows.slice(leadingCount),
       ...saveRows(savable, actions),

@@ -10,6 +10,7 @@ import { addItems, filesToSave, saveSet } from '../message/actions';
 import { messageIn } from '../message/blocks';
 import { alreadyAdded, liesInside, secondPickOf } from '../message/choose-delivery';
 import type { TypedQuery } from '../message/names';
+import { alwaysAdd } from '../message/preamble';
 import type { NamedParts } from '../reply/mentions';
 import { isStillLast, startWatchingAnew } from '../reply/watch-reply';
 import { isVisitingEditor } from '../reply/whole-code';
@@ -22,11 +23,13 @@ import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
 import { applyList } from './apply-list';
 import { listEdits, openReview, searchApply } from './apply-query';
+import { partsOfAsked } from './asked-list';
+import { proposeCommand, searchAsked } from './asked-query';
 import { findMenuFacts, questionFor, RowEstimates, WindowWatcher } from './lookups';
 import { isNews, menuList, partsList, withoutKnown } from './menu';
 import type { QueryWatcher } from './query-watcher';
 import { listInside, resultsList, withOwnRows } from './result-lists';
-import { APPLY, CHANGES, RECENT, type ListedReply, type OwnFacts, type RowActions } from './rows';
+import { APPLY, ASKED, CHANGES, RECENT, type ListedReply, type OwnFacts, type RowActions } from './rows';
 import { PickerState } from './state';
 import type { QueryState } from './trigger';
 
@@ -64,7 +67,16 @@ export class Picker {
       ),
     apply: (goal) => void this.apply(goal),
     findParts: (parts) => void this.openOnceLoaded('Searching…', (caller) => this.listParts(parts, caller)),
-    insert: (items) => this.insert(items, false),
+    insert: (items) => void this.insert(items, false),
+    always: (item) => void this.insertAlways(item).catch(showError),
+    answer: ({ whenAnswered }) =>
+      void this.insert(
+        whenAnswered.then((answers) => answers.map(({ item }) => item)),
+        false,
+      ),
+    listAsked: ({ whenAnswered }) =>
+      void this.openOnceLoaded('Looking…', () => whenAnswered.then(partsOfAsked)),
+    proposeCommand: (command) => this.proposeCommand(command),
     say: toast,
     saveSet: (name) => this.saveSet(name),
     review: (listed) => this.review(listed),
@@ -75,7 +87,7 @@ export class Picker {
     startWatchingAnew();
     const estimates = new RowEstimates();
     this.panel = new ListPanel(composer, {
-      insert: (items, attach) => this.insert(items, attach),
+      insert: (items, attach) => void this.insert(items, attach),
       isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.isInMessage(item),
       sayAdded: (item) => toast(alreadyAdded(item.source, item)),
       badgeOf: (item) => sentBadgeOf(item, this.sent.now),
@@ -222,7 +234,8 @@ export class Picker {
     const { connected, query = '' } = this.state;
     if (!connected) return;
     if (connected.problem) this.showResults({ rows: [], note: connected.problem, isBlocked: true });
-    else if (query.toLowerCase() === APPLY) this.loadApply(connected.windows, signal);
+    else if ([APPLY, ASKED].includes(query.toLowerCase()))
+      this.loadForReply(query, connected.windows, signal);
     else if (query.trim()) void this.search(query, connected.windows, signal);
     else this.loadMenu(connected.windows, signal);
   }
@@ -249,18 +262,21 @@ export class Picker {
     showMenu();
     // A held Enter may have picked a row of the menu just now.
     if (this.state.isInserting) return;
-    findMenuFacts(this.watcher, windows, this.sent.known, signal, (facts) => {
+    findMenuFacts(this.watcher, windows, this.sent, { signal, pickerLife: this.panel.signal }, (facts) => {
       this.state.menuFacts = { ...this.state.menuFacts, ...facts };
       showMenu();
     });
   }
 
-  private loadApply(windows: Workspace[], signal: AbortSignal): void {
+  private loadForReply(query: string, windows: Workspace[], signal: AbortSignal): void {
     const { element } = this.watcher.composer;
     // The wait is for the reply to stand still, and not for VS Code.
     this.stopSlowTimer();
     this.slowTimer = setTimeout(() => this.showWaiting(READING_REPLY), SLOW_MS);
-    void searchApply(element, this.sent, windows, this.rowActions, signal, (list) => this.showResults(list));
+    const { sent, rowActions, panel } = this;
+    const show = (list: List): void => this.showResults(list);
+    if (query.toLowerCase() === APPLY) void searchApply(element, sent, windows, rowActions, signal, show);
+    else void searchAsked(element, sent, windows, rowActions, { signal, pickerLife: panel.signal }, show);
   }
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
@@ -370,10 +386,11 @@ export class Picker {
     return partsList(items.filter((item) => isNews(item, (one) => this.isInMessage(one), this.sent.now)));
   }
 
-  private insert(items: Item[], attach: boolean): void {
+  private insert(chosen: Item[] | Promise<Item[]>, attach: boolean): Promise<void> {
     const listed = this.panel.list.rows.flatMap((row) => row.items ?? []);
-    const fresh = items.filter((item) => !this.isInMessage(item));
-    void this.replaceQuery(async (query, caller) => {
+    return this.replaceQuery(async (query, caller) => {
+      const items = await chosen;
+      const fresh = items.filter((item) => !this.isInMessage(item));
       const isAdded = await addItems(
         this.watcher.composer,
         { items, from: { query, listed }, attach },
@@ -382,6 +399,17 @@ export class Picker {
       if (isAdded) void this.sent.sayIfRepeated(fresh);
       return isAdded;
     });
+  }
+
+  private async insertAlways(instructions: Item): Promise<void> {
+    await this.insert([instructions], false);
+    const record = messageIn(this.watcher.composer).find(instructions)?.record;
+    if (record) await alwaysAdd(record);
+  }
+
+  private proposeCommand(command: string): void {
+    const proposal = { command, sent: this.sent, windows: this.state.connected?.windows ?? [] };
+    void this.replaceQuery((range, caller) => proposeCommand(this.watcher.composer, proposal, range, caller));
   }
 
   private saveSet(name?: string): void {

@@ -79,8 +79,8 @@ export function resultsList(
   const best = withoutRepeats(found, rowKey)
     .sort((a, b) => b.score - a.score)
     .slice(0, query.startsWith(FIND) ? MAX_FOUND_FILES : MAX_RESULTS);
-  // Such an item stands for every file that matches, and goes above the results.
-  const isForAll = ({ source }: Item): boolean => source.kind === 'matching';
+  // Such an item stands for every line or file that matches, and goes above the results.
+  const isForAll = ({ source }: Item): boolean => source.kind === 'lines' || source.kind === 'matching';
   const rows = groupedRows(
     best.filter((item) => !isForAll(item)),
     windows,

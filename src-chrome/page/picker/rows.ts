@@ -1,15 +1,21 @@
 // The rows that several lists share: those of items, and Changed since sent, Recent and Save as set.
-import type { Item, Workspace } from '../../../src-shared/protocol';
+import type { Answer, Item, Workspace } from '../../../src-shared/protocol';
 import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
-import type { EditList, Reply, SentList } from '../../port-methods';
+import { identityKey, type EditList, type Reply, type SentList } from '../../port-methods';
+import type { ReplyAsks } from '../reply/asks';
 import type { NamedParts } from '../reply/mentions';
-import { identityKey } from '../tab/items';
 import type { Link, List, Row } from '../ui/list';
 
 /** A reply and what it would do. They stay together, so that what is reviewed is what was listed. */
 export interface ListedReply extends EditList {
   reply?: Reply;
+}
+
+/** What a reply asks for, and what VS Code would send for its requests. */
+export interface Asked extends Omit<ReplyAsks, 'rest'> {
+  whenAnswered: Promise<Answer[]>;
+  answers?: Answer[];
 }
 
 /** What a row can make the picker do. */
@@ -21,17 +27,23 @@ export interface RowActions {
   say: (message: string) => void;
   review: (listed: ListedReply) => void;
   saveSet: (name?: string) => void;
-  // These two try the reply against the files, so only a row that the user has chosen may call them.
+  /** Inserts a project's instructions, now and from now on. */
+  always: (instructions: Item) => void;
+  listAsked: (asked: Asked) => void;
+  // These act on the reply's words, so only a row that the user has chosen may call them.
+  answer: (asked: Asked) => void;
+  proposeCommand: (command: string) => void;
   apply: (goal: 'review' | 'list') => void;
   findParts: (parts: NamedParts) => void;
 }
 
 // The queries that the picker answers itself. Each is also the key of its row.
 export const APPLY = 'apply';
+export const ASKED = 'asked';
 export const CHANGES = 'changes';
 export const RECENT = 'recent';
 const SAVE = 'save';
-export const OWN_QUERIES = [APPLY, CHANGES, RECENT, SAVE];
+export const OWN_QUERIES = [APPLY, ASKED, CHANGES, RECENT, SAVE];
 
 export const CHANGES_LABEL = 'Changed since sent';
 

@@ -1,11 +1,7 @@
 // Items are what the picker lists. These functions compare them, and make those that need no request.
-import type { Identity, Item, Workspace } from '../../../src-shared/protocol';
+import type { Item, Workspace } from '../../../src-shared/protocol';
 import { SOURCE_KINDS, sourceId, type LiveKind, type Source } from '../../../src-shared/source-kinds';
-import type { SentList } from '../../port-methods';
-
-/** Equal for two items or blocks that are the same thing, whichever windows they came from. */
-export const identityKey = ({ authority, content_source_id }: Identity): string =>
-  `${authority} ${content_source_id}`;
+import { identityKey, type SentList } from '../../port-methods';
 
 export function withoutRepeats<T>(things: T[], keyOf: (thing: T) => string): T[] {
   const firstByKey = new Map<string, T>();
@@ -45,5 +41,13 @@ export function workspaceFolderItem(
 /** What an item's row says if this conversation has been sent it. */
 export function sentBadgeOf(item: Item, sent?: SentList): string | undefined {
   const status = sent?.statuses[identityKey(item)];
-  return status === 'changed' ? 'changed since sent' : status;
+  if (status) return status === 'changed' ? 'changed since sent' : status;
+  if (item.source.kind !== 'request') return undefined;
+  // Only whole files are compared. A model asks for lines, symbols and searches a second time too.
+  if (modelHas(item, sent)) return 'sent';
+  return sent?.keys.includes(identityKey(item)) ? 'sent before' : undefined;
 }
+
+/** A function or a range of lines counts as sent when its whole file does. */
+export const modelHas = (item: Item, sent?: SentList): boolean =>
+  sent?.statuses[identityKey({ ...item, content_source_id: item.uri ?? '' })] === 'sent';

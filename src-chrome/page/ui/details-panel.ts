@@ -4,6 +4,7 @@ import { count } from '../../../src-shared/text';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
 import { button, el, icon, pathLabel } from './dom';
 import { isInOurUi, layerNear, speak } from './layer';
+import type { Link } from './list';
 import { placePanel } from './placement';
 
 const SIZE = { maxWidth: 720, minHeight: 400 };
@@ -19,6 +20,8 @@ interface Details {
   text: string;
   /** Gives a button to each left-out entry that can still be added. */
   add?: (source: Source) => void;
+  /** A button in the header, which also closes the details. */
+  action?: Link;
 }
 
 /** Ends when the details close. Only one panel of them shows at a time. */
@@ -49,9 +52,14 @@ function renderReport(report: Report, add: Details['add']): HTMLElement[] {
   return reportGroups(report).flatMap(({ title, rows }) => [el('div.group', title), ...rows.map(renderFact)]);
 }
 
-function render({ title, summary, note, report, text, add }: Details): HTMLElement {
+function render({ title, summary, note, report, text, add, action }: Details): HTMLElement {
   const close = button('.close', 'Close', closeDetails, icon('close'));
-  const header = el('header', el('strong', title), el('span', summary), el('span.space'), close);
+  const act = (): void => {
+    closeDetails();
+    action?.run();
+  };
+  const primary = action && button('.primary', action.label, act);
+  const header = el('header', el('strong', title), el('span', summary), el('span.space'), primary, close);
   const facts = report ? renderReport(report, add) : [];
   const panel = el(
     'div.panel.details',

@@ -1,7 +1,7 @@
 // Draws a list at the composer, and keeps its highlight and its marks.
 import type { Item } from '../../../src-shared/protocol';
 import type { Composer } from '../../composers/composer';
-import { identityKey } from '../tab/items';
+import { identityKey } from '../../port-methods';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
 import { button, el, icon, onClick, pathLabel, setChildren } from './dom';
 import { isInOurUi, layerNear, speak } from './layer';

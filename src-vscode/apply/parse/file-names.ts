@@ -1,5 +1,6 @@
 // File names as a reply writes them: whether a word is one, whether a block's language fits that file, and how to
 // find one in a heading, a comment, a sentence or a fence's first line.
+import { isPlain } from '../../../src-shared/requests';
 
 /** Each row holds the extensions, and the words after a fence, that may stand for each other. */
 const FAMILIES = [
@@ -42,8 +43,6 @@ const LIBRARY = /^(?:node|next|nuxt|vue|react|express|three|d3|chart|nest|angula
 /** Commands as they were typed, with what they printed. */
 export const isOutput = (language: string): boolean =>
   /^(?:console|terminal|shell-?session|output|stdout|stderr|log|pycon|traceback|mermaid)$/.test(language);
-export const isPlain = (language: string): boolean =>
-  /^(?:|text|txt|plain|plaintext|none|code)$/.test(language);
 
 /** A reply may write a path with either kind of slash. */
 export const lastNameOf = (path: string): string =>

@@ -1,8 +1,9 @@
 // Reads a block that has no marks of an edit. Whether it is one, and for which lines, only its file can show.
+import { isPlain } from '../../../src-shared/requests';
 import { hasText, isBlank } from '../../text/lines';
 import type { CodeBlock } from './code-blocks';
 import { labelled, type Code, type Edit, type Naming } from './edit-forms';
-import { fitsLanguage, isPlain, isProseFile, labelsInComment } from './file-names';
+import { fitsLanguage, isProseFile, labelsInComment } from './file-names';
 
 const MAX_LINE_CHARS = 600;
 

@@ -1,5 +1,6 @@
 // Finds the edits in a reply: which form each block has, and for which paths. No file is looked at yet.
 import type { UnusedBlock } from '../../../src-shared/protocol';
+import { asksIn } from '../../../src-shared/requests';
 import type { Job } from '../../pace';
 import { hasText, hasWords, isBlank, toLf } from '../../text/lines';
 import { blocksIn, type CodeBlock } from './code-blocks';
@@ -14,6 +15,8 @@ export interface ParsedReply {
   edits: Edit[];
   /** The blocks that are no edit whatever the files hold, such as a terminal's output. */
   others: (UnusedBlock & { lines: string[] })[];
+  /** The commands that each block holds, by its line. The block may yet turn out to be an edit to a script. */
+  commands: Map<number, string[]>;
   isCutOff: boolean;
   /** It repeats a block that we sent. */
   quotesUs: boolean;
@@ -87,7 +90,8 @@ export async function readEdits(reply: string, job: Job): Promise<ParsedReply> {
   const answer = reasoning.replace(/[^\n]+/g, '') + text.slice(reasoning.length);
   const { blocks, lastProse } = await blocksIn(answer.split('\n'), job);
   const edits: Edit[] = [];
-  const others = [...drafts.blocks];
+  const others: (CodeBlock & { isRequest?: true })[] = [...drafts.blocks];
+  const commands = new Map<number, string[]>();
   const namer = new Namer();
   // After a block whose end is in doubt, what looks like plain code may be prose.
   let areFencesSound = true;
@@ -96,6 +100,14 @@ export async function readEdits(reply: string, job: Job): Promise<ParsedReply> {
     await job.pause();
     for (const edit of block.prose.flatMap(editInProse)) edits.push(edit);
     const naming = namer.namingBelow(block.prose);
+    const asks = asksIn(block.isOurs || block.end !== 'closed' ? [] : block.lines, block.language);
+    commands.set(block.line, asks.commands);
+    // A `CLAUDE.md` may be the one line `@AGENTS.md`.
+    const isDocument = isProseFile(block.path ?? (naming.namedBy === 'label' ? (naming.paths[0] ?? '') : ''));
+    if (asks.isOnlyRequests && !isDocument) {
+      others.push({ ...block, isRequest: true });
+      continue;
+    }
     const marked = block.isOurs ? [] : markedIn(block);
     let found = (marked ?? []).map(({ operation, path = block.path }): Edit => ({
       operation,
@@ -115,7 +127,8 @@ export async function readEdits(reply: string, job: Job): Promise<ParsedReply> {
   const last = edits.at(-1)?.operation;
   return {
     edits: edits.concat(lastProse.flatMap(editInProse)),
-    others: others.map(({ line, lines }) => ({ line, start: startOf(lines), lines })),
+    others: others.map(({ line, lines, isRequest }) => ({ line, start: startOf(lines), lines, isRequest })),
+    commands,
     isCutOff: blocks.at(-1)?.end === 'cut off' || (last?.form === 'broken' && last.reason === CUT_OFF),
     quotesUs: blocks.some(({ isOurs }) => isOurs),
   };

@@ -2,6 +2,7 @@
 // Every code block ends up with a file or among the unused ones. Nothing here writes.
 import { BridgeError } from '../../../src-shared/errors';
 import { MAX_EDITED_FILES } from '../../../src-shared/protocol';
+import { MAX_REQUESTS } from '../../../src-shared/requests';
 import type { Edit } from '../parse/edit-forms';
 import { readEdits, type ParsedReply } from '../parse/read-edits';
 import { EditsByFile } from './by-file';
@@ -85,6 +86,11 @@ function noteOn({ isCutOff, quotesUs }: ParsedReply, fileCount: number): string 
   return quotesUs && fileCount === 0 ? 'The reply only quotes a block that was sent to it.' : undefined;
 }
 
+function commandsIn(unused: LooseCode[], { commands }: ParsedReply): string[] {
+  const blocks = [...unused.filter(({ isRequest }) => isRequest), ...unused];
+  return [...new Set(blocks.flatMap(({ line }) => commands.get(line) ?? []))].slice(0, MAX_REQUESTS);
+}
+
 /** `answers` holds the files that the user chose, by the `key` of each question. */
 export async function planEdits(
   reply: string,
@@ -141,5 +147,6 @@ export async function planEdits(
   }
   const inOrder = all.sort((a, b) => a.number - b.number).map(({ planned }) => planned);
   unused.sort((a, b) => a.line - b.line);
-  return { files: withBlockedRefused(inOrder), unused, note: noteOn(parsed, all.length) };
+  const commands = commandsIn(unused, parsed);
+  return { files: withBlockedRefused(inOrder), unused, commands, note: noteOn(parsed, all.length) };
 }

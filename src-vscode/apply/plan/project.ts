@@ -94,6 +94,8 @@ export const isOffered = ({ status, after }: PlannedFile): boolean =>
 export interface Plan {
   files: PlannedFile[];
   unused: LooseCode[];
+  /** Those of the unused blocks, the `@run:` lines first. */
+  commands?: string[];
   note?: string;
 }
 

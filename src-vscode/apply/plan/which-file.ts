@@ -1,6 +1,7 @@
 // Which file an edit is for. A label decides. Otherwise the edit is tried on the files that the prose mentions, then on
 // those that the conversation was sent, and last on the whole workspace.
 import { isRefusal } from '../../../src-shared/errors';
+import { isPlain } from '../../../src-shared/requests';
 import { definitionsIn, keySetBy } from '../../text/definitions';
 import { escapeRegExp, isImport, isTrivial } from '../../text/lines';
 import {
@@ -11,14 +12,7 @@ import {
   type Evidence,
   type Operation,
 } from '../parse/edit-forms';
-import {
-  fitsLanguage,
-  isListFile,
-  isPlain,
-  isProseFile,
-  lastNameOf,
-  looksLikeAFile,
-} from '../parse/file-names';
+import { fitsLanguage, isListFile, isProseFile, lastNameOf, looksLikeAFile } from '../parse/file-names';
 import { theOnly } from '../place/lists';
 import { findHunk } from '../place/readings';
 import { likenessToPlaceholder } from '../place/placeholders';

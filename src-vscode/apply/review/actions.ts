@@ -2,7 +2,12 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { count } from '../../../src-shared/text';
+import { isTestOrBuild, standingFailure } from '../../activity/command-kinds';
+import { recentRuns } from '../../activity/terminal-log';
 import { withoutLinks } from '../../notifications';
+import { offerToRun } from '../../run/ask';
+import { faultOfCommand } from '../../run/command-line';
+import type { ProposedCommand } from '../../run/terminal';
 import { linesWithEnds } from '../../text/lines';
 import { originOf } from '../../workspace/paths';
 import { splicesBetween } from '../place/splices';
@@ -29,7 +34,22 @@ function tell(review: Review, { saved, unsaved, warnings, failure }: Accepted): 
     sentences.push(`Not saved yet: ${names}, where the edits have joined your unsaved changes.`);
   }
   if (sentences.length === 0) return;
-  offer('Undo', review.written, [...sentences, whatIsNext(review)].join(' ').trim());
+  // A test of half the reply, or of files that lack it on the disk, would mislead the model.
+  const isWritten = unsaved.length === 0 && review.contents.offered.length === 0;
+  const check = isWritten ? commandAfter(review) : undefined;
+  const { sentence, buttons } = check ? offerToRun(check) : { sentence: whatIsNext(review), buttons: [] };
+  offer('Undo', review.written, [...sentences, sentence].join(' ').trim(), buttons);
+}
+
+/** The reply's command, or else the test command that last failed. Of several, a test comes before an installation. */
+function commandAfter(review: Review): ProposedCommand | undefined {
+  const commands = review.contents.commands.filter((command) => !faultOfCommand(command));
+  const own = commands.find(isTestOrBuild) ?? commands[0];
+  if (own) return review.proposal(own);
+  const tests = recentRuns().filter(({ commandLine }) => isTestOrBuild(commandLine));
+  const failed = standingFailure(tests, 0);
+  if (!failed || faultOfCommand(failed.commandLine)) return undefined;
+  return { ...review.proposal(failed.commandLine), cwd: failed.cwd };
 }
 
 function whatIsNext({ alone }: Review): string {

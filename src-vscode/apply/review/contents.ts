@@ -48,11 +48,16 @@ export class Contents {
   readonly id = randomUUID();
   entries: Entry[] = [];
   unused: LooseCode[];
+  readonly commands: string[];
   readonly note?: string;
+  /** Where those run: the URI of the first file that the reply edits. */
+  readonly firstUri?: string;
 
-  constructor({ files, unused, note }: Plan) {
+  constructor({ files, unused, commands = [], note }: Plan) {
     for (const planned of files) this.add(planned);
-    this.unused = unused;
+    this.unused = unused.filter(({ isRequest }) => !isRequest);
+    this.commands = commands;
+    this.firstUri = files.find(({ file }) => file)?.file?.id;
     this.note = note;
   }
 

@@ -107,8 +107,9 @@ async function mayReplace(open: Review): Promise<boolean> {
   return (await vscode.window.showWarningMessage(message, 'Review the Newer Reply')) !== undefined;
 }
 
-function requireSomethingToShow({ files, unused, note = '' }: Plan): void {
-  if (unused.length > 0 || files.some(({ status }) => status !== 'unchanged')) return;
+function requireSomethingToShow({ files, unused, commands = [], note = '' }: Plan): void {
+  const hasCode = unused.some(({ isRequest }) => !isRequest);
+  if (hasCode || commands.length > 0 || files.some(({ status }) => status !== 'unchanged')) return;
   const message =
     files.length > 0
       ? 'That reply is already applied.'

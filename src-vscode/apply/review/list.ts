@@ -17,21 +17,29 @@ const ICONS: Record<Row['kind'], vscode.ThemeIcon> = {
   refused: icon('error', 'list.errorForeground'),
   unchanged: icon('check-all', 'disabledForeground'),
   loose: icon('code'),
+  command: icon('terminal'),
   caution: icon('warning', 'list.warningForeground'),
   remark: icon('blank'),
 };
 
 /** The manifest gives a row its buttons by these words. */
 function actionsOf({ kind, entry, code }: Row): string {
-  if (kind === 'caution' || kind === 'remark') return '';
+  if (kind === 'caution' || kind === 'remark' || kind === 'command') return '';
   const canTell = kind !== 'ready' && kind !== 'unchanged';
   return [entry && 'accept', code && 'place', canTell && 'tell'].filter(Boolean).join(' ');
 }
 
+/** What Enter or a click does. */
+function commandOf({ code, entry, command }: Row): string | undefined {
+  if (code) return 'ctxbridge.placeCode';
+  if (command) return 'ctxbridge.askToRun';
+  return entry && 'ctxbridge.showFile';
+}
+
 function itemOf(row: Row): vscode.TreeItem {
-  const { id, kind, label, description, tooltip, children, entry, code } = row;
+  const { id, kind, label, description, tooltip, children } = row;
   const { Expanded, None } = vscode.TreeItemCollapsibleState;
-  const command = code ? 'ctxbridge.placeCode' : entry && 'ctxbridge.showFile';
+  const command = commandOf(row);
   return {
     // A row that gains rows below it would stay collapsed under its old id.
     id: `${id} ${children.length}`,
@@ -69,7 +77,7 @@ export class ReviewList implements vscode.Disposable {
   /** Brings the list into view, with the row of `selected` marked. */
   async reveal(selected: Entry | undefined, focus: boolean): Promise<void> {
     const own = selected && this.rows.find(({ entry }) => entry === selected);
-    const row = own ?? this.rows.find(({ code }) => focus && code) ?? this.rows[0];
+    const row = own ?? this.rows.find(({ code, command }) => focus && (code ?? command)) ?? this.rows[0];
     if (!row) return;
     const select = row === own || focus;
     // While the list comes into view VS Code may still have its old rows, and then it misses this one.

@@ -2,6 +2,7 @@
 // Any other file has it alone, so that it cannot be accepted while it is scrolled out of view.
 import * as vscode from 'vscode';
 import { escapeControls } from '../../../src-shared/block/format';
+import type { ProposedCommand } from '../../run/terminal';
 import { allTabs } from '../../workspace/editors';
 import type { Origin } from '../target/origin';
 import { waitUntil } from '../write/real-world';
@@ -45,6 +46,11 @@ export class Review {
 
   get isActive(): boolean {
     return this.tabs.some((tab) => tab.isActive && tab.group.isActive);
+  }
+
+  /** One of the reply's commands, with where it runs and where its output goes. */
+  proposal(command: string): ProposedCommand {
+    return { command, folder: this.contents.firstUri, conversation: this.origin.conversation };
   }
 
   /** The files in the tab. */

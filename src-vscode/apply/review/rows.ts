@@ -5,6 +5,7 @@
 //     Refused edit LIMIT = 5
 //       “LIMIT = 4” is not in the file.
 //   Unused block   npm install
+//   Run            npm install
 import { escapeControls } from '../../../src-shared/block/format';
 import { nameOf } from '../../workspace/path-strings';
 import { isOffered, type LooseCode, type PlannedFile } from '../plan/project';
@@ -15,7 +16,7 @@ export interface Row {
   /** The same from one drawing to the next, so that the selection stays. */
   id: string;
   /** A `caution` or a `remark` is one line of a sentence about the row above it. */
-  kind: PlannedFile['status'] | 'loose' | 'caution' | 'remark';
+  kind: PlannedFile['status'] | 'loose' | 'command' | 'caution' | 'remark';
   label: string;
   description: string;
   tooltip: string;
@@ -24,6 +25,8 @@ export interface Row {
   entry?: Entry;
   /** The code that Enter places. */
   code?: LooseCode;
+  /** The command that Enter asks about. */
+  command?: string;
 }
 
 /** A list does not wrap its rows, and this many characters fit a side bar of the usual width. */
@@ -91,7 +94,13 @@ function fileRow(entry: Entry, setup: EditorSetup): Row {
   return row;
 }
 
-export function rowsOf({ id, entries, unused }: Contents, setup: EditorSetup): Row[] {
+function commandRow(command: string, id: string): Row {
+  const description = escapeControls(command);
+  return { id, kind: 'command', label: 'Run…', description, tooltip: description, children: [], command };
+}
+
+export function rowsOf({ id, entries, unused, commands }: Contents, setup: EditorSetup): Row[] {
   const blocks = unused.map((code, at) => codeRow(code, `${id} block ${code.line} ${at}`, 'Unused block'));
-  return [...entries.map((entry) => fileRow(entry, setup)), ...blocks];
+  const runs = commands.map((command, at) => commandRow(command, `${id} command ${at}`));
+  return [...entries.map((entry) => fileRow(entry, setup)), ...blocks, ...runs];
 }

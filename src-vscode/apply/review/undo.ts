@@ -3,7 +3,7 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { count } from '../../../src-shared/text';
-import { showFailure, withoutIcons, withoutLinks } from '../../notifications';
+import { showFailure, withoutIcons, withoutLinks, type Button } from '../../notifications';
 import { textOf } from '../target/file-state';
 import { requireEditsAllowed } from '../target/write-rules';
 import { AppliedReply, type Undoing } from '../write/applied-reply';
@@ -44,9 +44,10 @@ function namesIn(way: Way, written: Written): string[] {
 }
 
 /** The button stays with its own reply, however many have been applied by the time it is clicked. */
-export function offer(way: Way, written: Written, message: string): void {
-  const choice = Promise.resolve(vscode.window.showInformationMessage(withoutLinks(message), way));
-  choice.then((clicked) => clicked && takeBack(way, written)).catch(showFailure);
+export function offer(way: Way, written: Written, message: string, others: Button[] = []): void {
+  const buttons = [...others, { title: way, press: () => takeBack(way, written) }];
+  const choice = Promise.resolve(vscode.window.showInformationMessage(withoutLinks(message), ...buttons));
+  choice.then((clicked) => clicked?.press()).catch(showFailure);
 }
 
 /** Those that the user still wants taken back, having been told of the later changes. */

@@ -158,13 +158,14 @@ function proposedFile(planned: PlannedFile): ProposedFile {
 
 /** A block that is unused beside good edits is most often a command, of which the model need not hear. */
 const needsNote = ({ files, unused }: Plan): boolean =>
-  files.some(({ status }) => status === 'refused') || (files.length === 0 && unused.length > 0);
+  files.some(({ status }) => status === 'refused') ||
+  (files.length === 0 && unused.some(({ isRequest }) => !isRequest));
 
 /** What the browser is told of a plan: names and counts, and never a file's text. */
 export function proposalOf(plan: PlanOfReply): Proposal {
   return {
     files: plan.files.map(proposedFile),
-    unused: plan.unused.map(({ line, start }) => ({ line, start })),
+    unused: plan.unused.map(({ line, start, isRequest }) => ({ line, start, isRequest })),
     note: plan.note,
     refusals: needsNote(plan) ? itemOf({ kind: 'refusals', id: idOfPlan(plan) }) : undefined,
   };

@@ -56,11 +56,13 @@ function chooseBrowser() {
 async function openBrowser(options) {
   const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
   const launchOptions = { ...signals, ...options.launchOptions };
-  const browser = await startBrowser({ ...options, overPipe: true, launchOptions }).catch((error) => {
-    throw new Error(
-      `The browser did not start with the extension. To try another, set CHROMIUM to its path.\n${error.message}`,
-    );
-  });
+  const browser = await startBrowser({ ...options, overPipe: true, replyFormat: true, launchOptions }).catch(
+    (error) => {
+      throw new Error(
+        `The browser did not start with the extension. To try another, set CHROMIUM to its path.\n${error.message}`,
+      );
+    },
+  );
   beforeLeaving(browser.stop);
   if (isSample) await browser.practice.goto(`${browser.practice.url()}?sample`);
   return browser;
