@@ -9,11 +9,12 @@ const composer = byId<HTMLTextAreaElement>('chat-input');
 /** The text of each attached file, by the button that shows and removes it. */
 const attachments = new Map<HTMLElement, string>();
 
-let hasEditToApply = false;
+/** What the last reply leaves the user to do. */
+let stepAfterReply = 'step-pick';
 
 function currentStep(): string {
   if (attachments.size > 0 || openingTags(composer.value)) return 'step-send';
-  return hasEditToApply ? 'step-apply' : 'step-pick';
+  return stepAfterReply;
 }
 
 function markStep(): void {
@@ -34,9 +35,10 @@ async function attach(file: File): Promise<void> {
   markStep();
 }
 
-function showReply({ words, diff }: ScriptedReply): void {
+function showReply({ words, diff, ask }: ScriptedReply): void {
   const listing = diff && el('pre', el('code.language-diff', diff));
   const message = el('article.chat-assistant', el('header', 'Scripted reply'), el('p', words), listing);
+  if (ask) message.append(el('p', ask.words), el('pre', el('code.language-text', ask.line)));
   byId('messages').append(message);
   message.scrollIntoView({ block: 'end' });
 }
@@ -51,7 +53,8 @@ function send(): void {
   composer.value = '';
   const reply = replyTo(texts);
   showReply(reply);
-  hasEditToApply = reply.diff !== undefined;
+  stepAfterReply = reply.diff ? 'step-apply' : 'step-pick';
+  if (reply.ask && !reply.ask.line.startsWith('@run:')) stepAfterReply = 'step-answer';
   markStep();
 }
 

@@ -34,6 +34,13 @@ const lastRuns = new WeakMap<vscode.Terminal, Run>();
 
 export const lastRunIn = (terminal: vscode.Terminal): Run | undefined => lastRuns.get(terminal);
 
+const earlyReads = new WeakMap<vscode.TerminalShellExecution, AsyncIterable<string>>();
+
+/** For a command that we start. A quick one's output comes with the news that it has started, too soon to be read then. */
+export function readFromStart(execution: vscode.TerminalShellExecution): void {
+  earlyReads.set(execution, execution.read());
+}
+
 /** Oldest first. */
 export function recentRuns(): Run[] {
   const all = new Set([...runs.toArray(), ...running.values()]);
@@ -77,7 +84,7 @@ function onStart({ terminal, execution }: vscode.TerminalShellExecutionStartEven
   running.set(terminal, run);
   lastRuns.set(terminal, run);
   record({ kind: 'terminal_command', commandLine });
-  run.captured = capture(run, execution.read());
+  run.captured = capture(run, earlyReads.get(execution) ?? execution.read());
 }
 
 function onEnd({ terminal, execution, exitCode }: vscode.TerminalShellExecutionEndEvent): void {

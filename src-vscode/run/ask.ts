@@ -15,11 +15,14 @@ const RUN_LINK = '[Run](command:ctxbridge.runCommand)';
 
 let asking: { box: vscode.InputBox; proposed: ProposedCommand } | undefined;
 
+/** `[x](y)` would be a link, and `$(x)` an icon. The spaces that break them up have no width. */
+const asText = (command: string): string => withoutIcons(command.replaceAll('](', ']\u200B('));
+
 function explain(box: vscode.InputBox, afterEnter = false): void {
   const { Info, Warning, Error } = vscode.InputBoxValidationSeverity;
   const fault = faultOfCommand(box.value);
   const how = `${afterEnter ? 'Enter does not run it. ' : ''}Click ${RUN_LINK} or press Ctrl+Enter (Cmd+Enter on macOS).`;
-  const whole = box.value.length > CHARS_IN_VIEW ? ` In full: ${withoutIcons(withoutLinks(box.value))}` : '';
+  const whole = box.value.length > CHARS_IN_VIEW ? ` In full: ${asText(box.value)}` : '';
   box.validationMessage = fault
     ? { message: fault, severity: Error }
     : { message: how + whole, severity: afterEnter ? Warning : Info };
@@ -69,7 +72,7 @@ export async function runAsked(): Promise<void> {
 export function offerToRun(proposed: ProposedCommand): { sentence: string; buttons: Button[] } {
   const { command } = proposed;
   const ask = (): void => askToRun(proposed);
-  if (command.length > MAX_NOTIFIED_CHARS) {
+  if (command.length > MAX_NOTIFIED_CHARS || withoutLinks(command) !== command) {
     return { sentence: 'There is a command to run next.', buttons: [{ title: 'Run…', press: ask }] };
   }
   const buttons = [

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
-import { lastRunIn, type Run } from '../activity/terminal-log';
+import { lastRunIn, readFromStart, type Run } from '../activity/terminal-log';
 import { setting } from '../settings';
 import { requireFolders } from '../workspace/access';
 import { placeOf, relativePath } from '../workspace/paths';
@@ -93,7 +93,8 @@ async function integrationOf(
 export async function run(proposed: ProposedCommand): Promise<void> {
   requireRunnable(proposed);
   const command = proposed.command.trim();
-  const terminal = terminalAt(whereToRun(proposed).uri);
+  const cwd = whereToRun(proposed).uri;
+  const terminal = terminalAt(cwd);
   terminal.show();
   const integration = await integrationOf(terminal);
   if (terminal.exitStatus)
@@ -106,6 +107,7 @@ export async function run(proposed: ProposedCommand): Promise<void> {
 
   const before = lastRunIn(terminal);
   const ours = integration.executeCommand(command);
+  readFromStart(ours);
   // Other extensions run commands in a new terminal too. VS Code may not know ours, once the shell has reworded it.
   const [program = ''] = command.split(' ');
   await untilEvent(
@@ -115,6 +117,8 @@ export async function run(proposed: ProposedCommand): Promise<void> {
   );
   const run = lastRunIn(terminal);
   if (!run || run === before) throw new Error('VS Code did not see the command run. Look in its terminal.');
+  // A shell that has only just started has yet to say where it is.
+  run.cwd ??= cwd;
   await within(OUTPUT_MS, Promise.resolve(run.captured));
   resting = { terminal, run };
   ended.fire({ run, conversation: proposed.conversation });

@@ -35,8 +35,11 @@ const REQUESTS = `@path/to/file
 @problems
 @terminal`;
 
+/** Without this, models name the test command in a sentence, from where the user would have to copy it. */
+const ASK_FOR_TESTS: RawSection = { header: [], text: 'After edits, ask for the test run that checks them.' };
+
 export function gather(): Content {
   const ask = { header: [ASK], language: 'text', text: REQUESTS };
   if (!setting('allowEdits')) return { sections: [ask] };
-  return { sections: [...HOW_TO_EDIT, { ...ask, text: `${REQUESTS}\n@run:shell command` }] };
+  return { sections: [...HOW_TO_EDIT, { ...ask, text: `${REQUESTS}\n@run:shell command` }, ASK_FOR_TESTS] };
 }

@@ -60,15 +60,18 @@ function temptingProject() {
 }
 
 describe('npm start', { skip: process.platform !== 'linux' }, () => {
-  test('with no display, prints the block, the reply and the review of the sample’s bug', async (t) => {
+  test('with no display, prints the block, the reply, its request and the review of the sample’s bug', async (t) => {
     const run = start(t, []);
     assert.equal(await run.status, 0, run.output());
-    const [, pick, send, apply, review] = run.output().split(/^\d\. /m);
+    const [, pick, send, answer, apply, review] = run.output().split(/^\d\. /m);
     assert.match(
       pick,
       /<FileContents id=.*\nFile: .*\/src\/cart\.js\n```javascript\n[^]*sum \+= item\.price;/,
     );
     assert.match(send, /scripted[^]*\+\+\+ b\/src\/cart\.js/);
+    assert.match(pick, /<EditFormat id=/);
+    assert.match(send, /@text:total\(/);
+    assert.match(answer, /up to ~15k tokens[^]*src\/receipt\.js:5: [^]*@run:npm test/);
     assert.match(apply, /1 file, \+1 −1/);
     assert.match(
       review,
@@ -94,7 +97,7 @@ describe('npm start', { skip: process.platform !== 'linux' }, () => {
     const installed = installedPrograms();
     const folder = project({}, ODD_NAME);
     const run = start(t, [folder], installed.env);
-    await eventually(() => assert.match(run.output(), /Follow the three steps/));
+    await eventually(() => assert.match(run.output(), /Follow the steps/));
     assert.ok(run.output().includes(`Browser: ${installed.folder}/google-chrome\n`));
 
     const [install, open] = installed.callsOfCode();

@@ -49,7 +49,27 @@ async function reviewLines(page) {
   ];
 }
 
-const print = (heading, text) => console.log(`\n${heading}\n\n${text.trimEnd()}`);
+let steps = 0;
+const print = (heading, text) => console.log(`\n${++steps}. ${heading}\n\n${text.trimEnd()}`);
+
+/** Sends the draft, and gives the reply. */
+async function send(chat) {
+  const replies = chat.page.locator('.chat-assistant');
+  const reply = replies.nth(await replies.count()).locator('p, pre');
+  await chat.press('Enter');
+  await reply.first().waitFor();
+  return (await reply.allTextContents()).join('\n\n');
+}
+
+async function answerRequest(chat) {
+  await chat.type('@asked');
+  await chat.shows('.row', /^Asked for.*tokens/);
+  const [size] = await chat.texts('.row .detail');
+  await chat.press('Enter');
+  await chat.closed();
+  const message = await chat.text();
+  print(`Answer. Typed @asked (${size}), and sent:`, `${message}\nThe reply:\n\n${await send(chat)}`);
+}
 
 /** `practice` is the practice chat's page, and `editor` is VS Code's. */
 export async function demonstrate(practice, editor, isSample) {
@@ -58,24 +78,21 @@ export async function demonstrate(practice, editor, isSample) {
 
   const { query, name } = await pickFile(chat, isSample ? ['cart'] : ['README', '.', 'e', 'a']);
   await chat.closed();
-  print(`1. Pick. Typed @${query} and chose ${name}. The chat box now holds:`, await chat.text());
+  print(`Pick. Typed @${query} and chose ${name}. The chat box now holds:`, await chat.text());
 
-  await chat.press('Enter');
-  const reply = practice.locator('.chat-assistant').locator('p, pre');
-  await reply.first().waitFor();
-  const paragraphs = await reply.allTextContents();
-  print('2. Send. The practice chat has no model, so this reply is scripted:', paragraphs.join('\n\n'));
+  print('Send. The practice chat has no model, so this reply is scripted:', await send(chat));
+  if (isSample) await answerRequest(chat);
 
   await chat.type('@apply');
   await chat.shows('header', 'Edits in the last reply');
   const [label, summary] = [await chat.active(), (await chat.texts('.row'))[0]];
-  print('3. Apply. Typed @apply. The picker offers:', `${label}: ${summary.slice(label.length)}`);
+  print('Apply. Typed @apply. The picker offers:', `${label}: ${summary.slice(label.length)}`);
   if (!label.startsWith('Review')) return;
 
   await chat.press('Enter');
   const lines = await reviewLines(editor);
   const file = await editor.locator('.multiDiffEditor .header .label-name:visible').first().innerText();
-  print(`4. Review. Pressed Enter. VS Code shows this change to ${file}:`, lines.join('\n'));
+  print(`Review. Pressed Enter. VS Code shows this change to ${file}:`, lines.join('\n'));
   console.log(
     '\nNothing was written: that takes your click on Accept All. With a display, npm start lets you try it.',
   );

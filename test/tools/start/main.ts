@@ -113,7 +113,7 @@ async function runForUser(folder, baseSettings) {
   const browserClosed = once(browser.context, 'close');
   if (!desktop) await openInTab(browser, folder, settings);
   await browser.practice.bringToFront();
-  console.log('\nVS Code takes a few seconds to connect. Follow the three steps in the practice chat.');
+  console.log('\nVS Code takes a few seconds to connect. Follow the steps in the practice chat.');
   console.log('To stop, close the windows or press Ctrl+C here.');
   // Closing the browser must not take away an editor that has unsaved work.
   await Promise.all([browserClosed, window?.closed]);

@@ -31,6 +31,21 @@ test('the sample’s test fails, and passes once the scripted reply is applied',
   assert.equal(passesItsTest({ ...SAMPLE_FILES, ...edits }), true);
 });
 
+test('a search or a test run of the user’s own project gets no edit to a cart', () => {
+  const own = (header, text) =>
+    formatBlock('TerminalOutput', 'a1', [formatSection({ header, language: 'text', text })]);
+  for (const text of [
+    own(['Search: text:total('], 'src/cart.js:2: total(items)'),
+    own(['Command: npm test', 'Directory: /home/shop', 'Result: exit code 1'], 'not ok'),
+  ]) {
+    assert.doesNotMatch(replyTo([text]).diff, /cart/);
+  }
+  const ran = (code) =>
+    own(['Command: npm test', `Directory: /tmp/${SAMPLE_NAME}`, `Result: exit code ${code}`], '');
+  assert.match(replyTo([ran(0)]).words, /passes/);
+  assert.match(replyTo([ran(1)]).diff, /item\.quantity/);
+});
+
 test('the cart is found in an attachment, beside other files', () => {
   const texts = [`Attached as cart.js:\n${fromSample('src/cart.js')}`, fromSample('README.md')];
   assert.match(replyTo(texts).diff, /item\.quantity/);
