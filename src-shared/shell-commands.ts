@@ -2,9 +2,9 @@
 import type { WithQuery } from './source-kinds';
 
 const SHELL = /^(?:(?:ba|z|fi)?sh|shell(?:script|-?session)?|console|terminal|powershell|pwsh|cmd)$/;
-/** `$ `, `PS> ` and `PS C:\shop> `. */
-const PROMPT = /^(?:\$|PS[^>]{0,200}>) /;
-const COMMENT = /^(?:#|$)/;
+/** `$ `, `PS> ` and `(venv) PS C:\shop> `. */
+const PROMPT = /^(?:\([\w.-]+\) )?(?:\$|PS[^>]{0,200}>) /;
+const NO_COMMAND = /^(?:#(?!!)|@|$)/;
 /** The line goes on in the next one. */
 const GOES_ON = /\\$|(?:&&|\|)$/;
 /** Such lines make sense only together: a script's first line, a here-document, a loop or a function, an edit. */
@@ -39,13 +39,15 @@ export function commandsOfShellBlock(block: string[], language: string): string[
   // Where commands have a prompt, the other lines are their output.
   const prompted = all.filter((line) => PROMPT.test(line)).map((line) => line.replace(PROMPT, ''));
   const lines = prompted.length > 0 ? prompted : all;
-  const code = lines.filter((line) => line.startsWith('#!') || !COMMENT.test(line));
+  const code = lines.filter((line) => !NO_COMMAND.test(line));
   if (code.some((line) => SIGN_OF_A_SCRIPT.test(line) || hasOpenQuote(line))) return [];
+  // Windows' own PowerShell has no `&&`.
+  const joiner = language === 'powershell' ? '; ' : ' && ';
   const setUp: string[] = [];
   const commands: string[] = [];
   for (const line of code.map(withoutComment)) {
     if (SETS_UP.test(line)) setUp.push(line);
-    else commands.push([...setUp, line].join(' && '));
+    else commands.push([...setUp, line].join(joiner));
   }
   return commands;
 }

@@ -22,6 +22,8 @@ export interface ProposedCommand {
 const STARTING_MS = 8000;
 /** How long the last of the output gets to arrive. */
 const OUTPUT_MS = 2000;
+/** The `&` of `npm start &`, whose server would end with its terminal. */
+const LEAVES_A_JOB = /(?<![&>])&(?![&>])/;
 const CANNOT_READ =
   'The command is running, but its output cannot be read, since that terminal has no shell integration. ' +
   'Select the output, right-click it and choose Send to Chat.';
@@ -29,8 +31,8 @@ const CANNOT_READ =
 const ended = new vscode.EventEmitter<{ run: Run; conversation?: string }>();
 export const onCommandEnded = ended.event;
 
-/** Our terminal while no command of ours is in it, and the last that was. */
-let resting: { terminal: vscode.Terminal; run: Run } | undefined;
+/** Our last command that has ended, and its terminal. */
+let finished: { terminal: vscode.Terminal; run: Run } | undefined;
 
 export function whereToRun({ folder, cwd }: ProposedCommand): { uri: vscode.Uri; name: string } {
   if (cwd) return { uri: cwd, name: relativePath(cwd) };
@@ -51,14 +53,13 @@ export function requireRunnable(proposed: ProposedCommand): void {
   }
 }
 
-/** Ours is used again while it is at `cwd`. One in which the user has run something has become theirs. */
-function terminalAt(cwd: vscode.Uri): vscode.Terminal {
-  const { terminal, run } = resting ?? {};
-  resting = undefined;
-  if (terminal && !terminal.exitStatus && lastRunIn(terminal) === run) {
-    if (terminal.shellIntegration?.cwd?.path === cwd.path) return terminal;
-    terminal.dispose();
-  }
+/**
+ * Each command gets a new shell, since one key left in an old one, such as Escape, would change what runs. The last one
+ * is closed, unless the user has run something in it.
+ */
+function newTerminalAt(cwd: vscode.Uri): vscode.Terminal {
+  if (finished && lastRunIn(finished.terminal) === finished.run) finished.terminal.dispose();
+  finished = undefined;
   return vscode.window.createTerminal({ name: 'Context Bridge', cwd, isTransient: true });
 }
 
@@ -84,7 +85,7 @@ async function integrationOf(
   terminal: vscode.Terminal,
 ): Promise<vscode.TerminalShellIntegration | undefined> {
   const isOn = vscode.workspace.getConfiguration('terminal.integrated.shellIntegration').get('enabled');
-  if (isOn && !terminal.shellIntegration) {
+  if (isOn) {
     await within(STARTING_MS, untilEvent(terminal, vscode.window.onDidChangeTerminalShellIntegration));
   }
   return terminal.shellIntegration;
@@ -94,8 +95,9 @@ export async function run(proposed: ProposedCommand): Promise<void> {
   requireRunnable(proposed);
   const command = proposed.command.trim();
   const cwd = whereToRun(proposed).uri;
-  const terminal = terminalAt(cwd);
-  terminal.show();
+  const terminal = newTerminalAt(cwd);
+  // It does not take the keyboard, or a stray key would become part of the command.
+  terminal.show(true);
   const integration = await integrationOf(terminal);
   if (terminal.exitStatus)
     throw new Error('The terminal closed before the command could run. Choose it again.');
@@ -105,7 +107,6 @@ export async function run(proposed: ProposedCommand): Promise<void> {
     return;
   }
 
-  const before = lastRunIn(terminal);
   const ours = integration.executeCommand(command);
   readFromStart(ours);
   // Other extensions run commands in a new terminal too. VS Code may not know ours, once the shell has reworded it.
@@ -116,10 +117,10 @@ export async function run(proposed: ProposedCommand): Promise<void> {
     ({ execution }) => execution === ours || execution.commandLine.value.includes(program),
   );
   const run = lastRunIn(terminal);
-  if (!run || run === before) throw new Error('VS Code did not see the command run. Look in its terminal.');
+  if (!run) throw new Error('VS Code did not see the command run. Look in its terminal.');
   // A shell that has only just started has yet to say where it is.
   run.cwd ??= cwd;
   await within(OUTPUT_MS, Promise.resolve(run.captured));
-  resting = { terminal, run };
+  if (!LEAVES_A_JOB.test(command)) finished = { terminal, run };
   ended.fire({ run, conversation: proposed.conversation });
 }

@@ -27,6 +27,17 @@ const REPLY = [
   '```sh\nnpm run typecheck\n```',
 ].join('\n\n');
 
+const ASKS = `Show me more, and run the tests:
+
+\`\`\`text
+@src-shared/peer.ts:30-60
+@src-shared/time.ts
+@text:silenceMs
+@#timedOut
+@.env
+@run:node --version && echo "A long command is shown whole below the box, where it wraps"
+\`\`\``;
+
 async function main() {
   const root = tempFolder('context-bridge');
   for (const name of [
@@ -46,7 +57,10 @@ async function main() {
     },
     socket: { files: ['src-vscode/bridge/', 'src-shared/peer.ts'] },
   };
-  writeFiles(root, { '.vscode/settings.json': JSON.stringify({ 'ctxbridge.sets': sets }) });
+  writeFiles(root, {
+    '.vscode/settings.json': JSON.stringify({ 'ctxbridge.sets': sets }),
+    'AGENTS.md': 'Write plain code.\n',
+  });
   git(root, 'init');
   git(root, 'add', '.');
   git(root, 'commit', '-m', 'Start');
@@ -61,7 +75,7 @@ async function main() {
   );
   const chats = await startChats();
   const editor = await startEditor({ settings: { 'ctxbridge.pathStyle': 'relative' } });
-  const browser = await startBrowser({ port: editor.port, chats });
+  const browser = await startBrowser({ port: editor.port, chats, replyFormat: true });
   writeFiles(everythingIn || IMAGES, { 'loop.png': await loopPicture(editor, browser) });
   const code = await editor.open(root);
   await code.openFile('src-shared/peer.ts');
@@ -209,6 +223,30 @@ async function main() {
     await shoot('editor', code.page);
     await code.page.keyboard.press('Escape');
     await code.command('Notifications: Clear All Notifications');
+
+    const asked = await browser.open('https://chatgpt.com/');
+    await asked.page.emulateMedia({ colorScheme });
+    await asked.page.setViewportSize({ width: 820, height: 620 });
+    await asked.pick('shared/time.ts');
+    await asked.click('.chip .close', 'Edit Format');
+    await asked.toast('stays out');
+    await shoot('format', asked.page);
+    await asked.click('.toast .close');
+    await asked.press('Enter');
+    await asked.reply(ASKS);
+    await asked.search('');
+    await asked.shows('.row', /^Asked for.*tokens/);
+    await asked.shows('.row', 'AGENTS.md');
+    await shoot('asked-menu', asked.page);
+    await asked.press('ArrowUp', 'ArrowRight', 'ArrowDown', 'Space');
+    await shoot('asked-parts', asked.page);
+    await asked.clear();
+    await asked.search('');
+    await asked.click('.row', 'Run in VS Code');
+    await code.page.getByText('In full:').waitFor();
+    await shoot('run', code.page);
+    await code.page.keyboard.press('Escape');
+    await asked.page.close();
 
     await answered.page.bringToFront();
     await answered.press('Enter');
