@@ -109,8 +109,8 @@ export interface SentList {
   statuses: SentState['statuses'];
   /** The `identityKey` of every block. */
   keys: string[];
-  /** Where its files came from, the latest first, and each window once. */
-  projects: Project[];
+  /** Where its files came from, the latest first, and each window once. Absent if it was sent none. */
+  projects?: Project[];
   /** One for each window in which something has changed. */
   changes: Item[];
   /** `2 files changed`, or why there are no changes. */

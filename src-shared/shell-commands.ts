@@ -10,7 +10,9 @@ const GOES_ON = /\\$|(?:&&|\|)$/;
 /** Such lines make sense only together: a script's first line, a here-document, a loop or a function, an edit. */
 const SIGN_OF_A_SCRIPT = /^#!|<<|(?:^|[\s;])(?:do|then|in)$|[{(]$/;
 /** These do nothing by themselves, and each command starts afresh in the workspace's folder. */
-const SETS_UP = /^(?:(?:cd|export|source|\.) [^&;|]+|\w+=\S*)$/;
+const SETS_UP = /^(?:(?:cd|pushd|Set-Location|export|source|\.) [^|]+|popd|\w+=(?:"[^"]*"|'[^']*'|\S*))$/;
+/** Longer ones are never run, and would be slow to read. */
+export const MAX_COMMAND_CHARS = 1000;
 
 const hasOpenQuote = (line: string): boolean =>
   /['"]/.test(line.replace(/\\.|'[^']*'|"(?:\\.|[^"\\])*"| #.*/g, ''));
@@ -36,6 +38,7 @@ function joinContinued(lines: string[]): string[] {
 export function commandsOfShellBlock(block: string[], language: string): string[] {
   if (!SHELL.test(language)) return [];
   const all = joinContinued(block);
+  if (all.some((line) => line.length > MAX_COMMAND_CHARS)) return [];
   // Where commands have a prompt, the other lines are their output.
   const prompted = all.filter((line) => PROMPT.test(line)).map((line) => line.replace(PROMPT, ''));
   const lines = prompted.length > 0 ? prompted : all;
@@ -46,8 +49,11 @@ export function commandsOfShellBlock(block: string[], language: string): string[
   const setUp: string[] = [];
   const commands: string[] = [];
   for (const line of code.map(withoutComment)) {
-    if (SETS_UP.test(line)) setUp.push(line);
-    else commands.push([...setUp, line].join(joiner));
+    const steps = line.split(/ ?(?:&&|;) ?/);
+    const settingUp = steps.filter((step) => SETS_UP.test(step) && !hasOpenQuote(step));
+    if (settingUp.length < steps.length) commands.push([...setUp, line].join(joiner));
+    setUp.push(...settingUp);
+    if (setUp.join().length > MAX_COMMAND_CHARS) break;
   }
   return commands;
 }
@@ -73,7 +79,7 @@ const unquoted = (word: string): string =>
 
 /** `grep -rn "round up" src/` gives `text:round up` within `src`. Nothing for a grep that does more than list lines. */
 export function searchOfGrep(command: string): Pick<WithQuery, 'query' | 'within'> | undefined {
-  if (!ONLY_WORDS.test(command)) return undefined;
+  if (command.length > MAX_COMMAND_CHARS || !ONLY_WORDS.test(command)) return undefined;
   const [program = '', ...words] = (command.match(new RegExp(WORD, 'g')) ?? []).map(unquoted);
   const options = words.filter((word) => word.startsWith('-'));
   const [typed, ...paths] = words.filter((word) => !word.startsWith('-'));

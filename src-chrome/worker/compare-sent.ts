@@ -56,7 +56,8 @@ async function stateIn(
   return hasRestored ? windows.ask(windowId, 'compare_sent', { blockIds }, caller) : state;
 }
 
-function projectsOf(blocks: LoggedBlock[], windows: Workspace[]): Project[] {
+function projectsOf(blocks: LoggedBlock[], windows: Workspace[]): Project[] | undefined {
+  if (!blocks.some(({ origin }) => origin)) return undefined;
   const byWindow = new Map<Workspace, Project>();
   for (const block of blocks.toReversed()) {
     const [window] = block.origin ? windowsFor(block, windows) : [];

@@ -1,6 +1,6 @@
 // Which commands may be offered: those that the user can read whole, so that what runs is what they saw.
+import { MAX_COMMAND_CHARS } from '../../src-shared/shell-commands';
 
-const MAX_COMMAND_CHARS = 1000;
 /** Controls, marks that reorder text, every space but the plain one, and letters that draw nothing. */
 const UNSEEN = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|(?! )\p{Z}/u;
 

@@ -109,17 +109,23 @@ export async function run(proposed: ProposedCommand): Promise<void> {
 
   const ours = integration.executeCommand(command);
   readFromStart(ours);
-  // Other extensions run commands in a new terminal too. VS Code may not know ours, once the shell has reworded it.
-  const [program = ''] = command.split(' ');
+  // Other extensions run commands in a new terminal too. VS Code may not know ours, since bash can report only
+  // its first step, with aliases expanded.
+  const firstWords =
+    command
+      .split(/[;&|<>]/, 1)[0]
+      ?.trim()
+      .split(/ +/, 2) ?? [];
+  const isLikeOurs = (line: string): boolean => firstWords.every((word) => line.split(/\s/).includes(word));
   await untilEvent(
     terminal,
     vscode.window.onDidEndTerminalShellExecution,
-    ({ execution }) => execution === ours || execution.commandLine.value.includes(program),
+    ({ execution }) => execution === ours || isLikeOurs(execution.commandLine.value),
   );
   const run = lastRunIn(terminal);
   if (!run) throw new Error('VS Code did not see the command run. Look in its terminal.');
-  // A shell that has only just started has yet to say where it is.
-  run.cwd ??= cwd;
+  // We know these better than a shell that has only just started.
+  Object.assign(run, { commandLine: command, cwd });
   await within(OUTPUT_MS, Promise.resolve(run.captured));
   if (!LEAVES_A_JOB.test(command)) finished = { terminal, run };
   ended.fire({ run, conversation: proposed.conversation });

@@ -19,6 +19,7 @@ import {
   occurrencesOf,
   searchReferences,
 } from './by-reference';
+import { searchBySymbol, searchOutline } from './by-symbol';
 import { definitionAround } from './find/defined-names';
 
 type Request = SourceOf<'request'>;
@@ -54,13 +55,28 @@ async function treeAt(
   return uri ? { kind: 'tree', uri } : NOT_THERE;
 }
 
+/** A search in a place that is not there would find nothing, which the model would take for an answer. */
+async function searchFor(
+  { query, folder, within }: Request,
+  byEnding: FilesByEnding,
+  job: Job,
+): Promise<Source | Refusal> {
+  const paths: string[] = [];
+  for (const written of within ?? []) {
+    const item = await itemAt(written, byEnding, job);
+    if (isRefusal(item)) return item;
+    paths.push(item.path ?? written);
+  }
+  return { kind: 'lines', query, folder, within: within && paths };
+}
+
 /** The Source that a request stands for. One for a symbol, `refs:` or `find:` stands for itself. No file is read. */
 export async function sourceFor(
   request: Request,
   job: Job,
   byEnding = new FilesByEnding(job),
 ): Promise<Source | Refusal> {
-  const { query: typed, folder, within, untaken } = request;
+  const { query: typed, untaken } = request;
   if (untaken) {
     const these = count(untaken, 'request');
     return {
@@ -69,7 +85,7 @@ export async function sourceFor(
   }
   if (typed === 'diff' || typed === 'problems' || typed === 'terminal') return { kind: typed };
   const query = parseQuery(typed);
-  if (query.form === 'text' || query.form === 're') return { kind: 'lines', query: typed, folder, within };
+  if (query.form === 'text' || query.form === 're') return searchFor(request, byEnding, job);
   if (query.form === 'symbol' || query.form === 'refs' || query.form === 'find') return request;
   if (query.form === 'tree') return treeAt(query.words, request, byEnding, job);
   if (!('path' in query)) return { reason: 'That is not one of the requests that can be answered.' };
@@ -103,6 +119,9 @@ async function definitionsOf(
   });
 }
 
+const snippetsAmong = (items: Item[]): SourceOf<'snippet'>[] =>
+  items.flatMap(({ source }) => (source.kind === 'snippet' ? source : []));
+
 /** The code that `#total`, `cart.py#total` or `refs:total` asks for, and what the model should know of the search. */
 export async function snippetsFor(
   { query: typed }: Request,
@@ -111,11 +130,15 @@ export async function snippetsFor(
   const query = parseQuery(typed);
   if (query.form === 'refs') {
     const { items, note } = await searchReferences(query.words, job);
-    const snippets = items.flatMap(({ source }) => (source.kind === 'snippet' ? source : []));
-    return { snippets, note: snippets.length > 0 ? note : undefined };
+    return { snippets: snippetsAmong(items), note };
   }
-  if (query.form === 'symbol') return { snippets: await definitionsOf(query.name, undefined, job) };
-  if (query.form !== 'outline') return { snippets: [] };
-  const file = await itemAt(query.path, new FilesByEnding(job), job);
-  return { snippets: isRefusal(file) ? [] : await definitionsOf(query.name, file.uri, job) };
+  if (!('name' in query)) return { snippets: [] };
+  const file = 'path' in query ? await itemAt(query.path, new FilesByEnding(job), job) : undefined;
+  if (file && isRefusal(file)) return { snippets: [] };
+  const byText = await definitionsOf(query.name, file?.uri, job);
+  if (byText.length > 0) return { snippets: byText };
+  // A language server also knows fields, and the members of an enum.
+  const { name } = nameAndOwner(query.name);
+  const { items } = await (file ? searchOutline(file, name) : searchBySymbol(name, job));
+  return { snippets: snippetsAmong(items.filter(({ label }) => label === name)) };
 }

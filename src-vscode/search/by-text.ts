@@ -158,13 +158,16 @@ function* pathsIn(listings: FolderNames[]): Generator<string> {
   }
 }
 
-/** Every file of the workspace that matches. `notes` receives what went unsearched. */
+/**
+ * Every file of the workspace that matches. `notes` receives what went unsearched. Only files that match as they are get
+ * masked, unless `masksFirst`: by that, `(q7|\[masked)` would tell whoever wrote it whether a secret starts with `q7`.
+ */
 export async function* matchingFiles(
   form: 'text' | 're',
   query: string,
   notes: Set<string>,
   job: Job,
-  walkOf = recentWalkOf,
+  { walkOf = recentWalkOf, masksFirst = false } = {},
 ): AsyncGenerator<MatchingFile> {
   const pattern = compile(form, query);
   const match = form === 'text' ? matchingLines : matchingLinesInTime;
@@ -185,7 +188,7 @@ export async function* matchingFiles(
         continue;
       }
       try {
-        if (match(pattern, file.text, 1).length === 0) continue;
+        if (!masksFirst && match(pattern, file.text, 1).length === 0) continue;
         // Matched again once masked: a hit inside a secret would give it away letter by letter.
         const text = masker.text(file.text, { path });
         if (text === UNCHECKED_TEXT) {

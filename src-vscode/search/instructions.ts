@@ -36,7 +36,9 @@ async function follow(folder: vscode.WorkspaceFolder, item: Item, seen: string[]
     (await fileAt(folder, path.posix.join(path.posix.dirname(own), pointer.path), job)) ??
     (await fileAt(folder, pointer.path, job));
   const further = target ? await follow(folder, target, [...seen, own], job) : [];
-  return pointer.saysMore || further.length === 0 ? [item, ...further] : further;
+  if (pointer.says === 'more' || further.length === 0) return [item, ...further];
+  const isOnlyPointer = pointer.says === 'path' || USUAL_PATHS.includes(target?.path ?? '');
+  return isOnlyPointer ? further : [...further, item];
 }
 
 async function instructionsOf(folder: vscode.WorkspaceFolder, job: Job): Promise<Item[]> {

@@ -2,13 +2,13 @@
 
 /** A longer file has instructions enough of its own. */
 const MAX_POINTER_CHARS = 700;
-const DOCUMENT = /[\w./-]*\w\.(?:md|mdc|markdown|txt|rst)\b/gi;
+const DOCUMENT = /[\w./-]*\w\.(?:md|mdc|markdown|rst)\b/gi;
 
 interface Pointer {
   /** As it is written. */
   path: string;
-  /** Some sentence does not name that file, and may be an instruction. */
-  saysMore: boolean;
+  /** `sentence` may be "See a.md." or "Never edit a.md.", and `more` has a sentence that does not name that file. */
+  says: 'path' | 'sentence' | 'more';
 }
 
 /** `ownName` is that of the file itself, which it may well mention. */
@@ -20,5 +20,7 @@ export function pointerIn(text: string, ownName: string): Pointer | undefined {
   const [path] = paths.toSorted((a, b) => b.length - a.length);
   if (!path || !paths.every((other) => path.endsWith(other))) return undefined;
   const sentences = words.split(/(?<=[.!?])\s+|\n+/);
-  return { path, saysMore: sentences.some((sentence) => !paths.some((named) => sentence.includes(named))) };
+  if (!sentences.every((sentence) => paths.some((named) => sentence.includes(named))))
+    return { path, says: 'more' };
+  return { path, says: /\s/.test(words) ? 'sentence' : 'path' };
 }

@@ -48,7 +48,7 @@ export async function describeRequests(requests: SourceOf<'request'>[], job: Job
 
   const answers: Answer[] = [];
   for (const request of requests) {
-    const answer = await describe(request).catch((error) => refusalFor(error, job));
+    const answer = await describe(request).catch((error) => refusalFor(request, error, job));
     answers.push({ item: itemOf(request), tokens: REFUSAL_TOKENS, ...answer });
   }
   return answers;

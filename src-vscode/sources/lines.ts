@@ -49,7 +49,10 @@ async function bestLines(
     throw new BridgeError('INVALID_REQUEST', '"source.query" must be text: or re: and what to look for.');
   }
   const found = { best: [] as Listed[], lines: 0, files: 0 };
-  for await (const file of matchingFiles(search.form, search.pattern, notes, job, checkedWalkOf)) {
+  // A page may have written the query. Plain words that cannot match a part of a mask are safe to try unmasked.
+  const masksFirst = search.form === 're' || /[[\]]/.test(query) || MASK.includes(search.pattern);
+  const options = { walkOf: checkedWalkOf, masksFirst };
+  for await (const file of matchingFiles(search.form, search.pattern, notes, job, options)) {
     const isWanted = within?.some((place) => `${file.path}/`.startsWith(`${place}/`)) ?? true;
     if (!file.folder || !isWanted) continue;
     const path = relativePrefixOf(file.folder) + file.path;

@@ -22,7 +22,9 @@ export async function gather(source: WithQuery, job: Job): Promise<Content> {
   }
   const notes = new Set<string>();
   const places: Place[] = [];
-  for await (const { folder, path } of matchingFiles(query.form, query.pattern, notes, job, checkedWalkOf)) {
+  for await (const { folder, path } of matchingFiles(query.form, query.pattern, notes, job, {
+    walkOf: checkedWalkOf,
+  })) {
     if (folder) places.push({ folder, path });
   }
   const leftOut = [...notes].map((reason): LeftOut => ({ path: source.query, kind: 'too-many', reason }));

@@ -21,9 +21,12 @@ type Request = SourceOf<'request'>;
 const MAX_UNGIVEN_NAMED = 20;
 
 /** An error's first sentence is its cause. The rest tells the user what to do in VS Code. */
-export function refusalFor(error: unknown, job: Job): Refusal {
+export function refusalFor({ query }: Request, error: unknown, job: Job): Refusal {
   job.signal.throwIfAborted();
   if (!(error instanceof BridgeError)) throw error;
+  // The user is told which changed files are left out, and those may be ignored or hold credentials.
+  if (query === 'diff' && error.code === 'NOTHING_TO_GIVE')
+    return { reason: 'No uncommitted change can be given.' };
   return { reason: error.message.replace(/(?<=\.) [A-Z].*/s, '') };
 }
 
@@ -78,6 +81,6 @@ export async function gather(
     if (request.query.startsWith(FIND)) return { sections: await likeliestPaths(request, job) };
     return { sections: await codeFor(request, job), sent: { isNamed: true } };
   } catch (error) {
-    return notGiven(request, refusalFor(error, job));
+    return notGiven(request, refusalFor(request, error, job));
   }
 }

@@ -237,6 +237,7 @@ async function main() {
     await asked.search('');
     await asked.shows('.row', /^Asked for.*tokens/);
     await asked.shows('.row', 'AGENTS.md');
+    await asked.shows('.size', 'tokens');
     await shoot('asked-menu', asked.page);
     await asked.press('ArrowUp', 'ArrowRight', 'ArrowDown', 'Space');
     await shoot('asked-parts', asked.page);

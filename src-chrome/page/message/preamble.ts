@@ -22,7 +22,7 @@ import { repeatsAllOf } from './choose-delivery';
 import { deliver } from './deliver';
 
 const FORMAT = { kind: 'edits' } as const;
-/** The user's own pick waits no longer than this for the preamble, which can come with the next one. */
+/** The user's own pick waits no longer than this for the preamble. The format then comes with the next one. */
 const WAIT_MS = 1500;
 
 /** The ids of blocks that came with a preamble. While one is in the message, what the user has deleted stays out. */
@@ -58,11 +58,12 @@ function offerChanged(composer: Composer, block: Block): void {
 async function instructionsFor(
   composer: Composer,
   { windowId, workspaceFolderUri }: Identity,
+  adding: string[],
 ): Promise<Block[]> {
   if ((await approvalKeys()).length === 0) return [];
   const { items } = await askWindow(windowId, 'find_instructions', {});
   const unchanged: Block[] = [];
-  for (const item of items) {
+  for (const item of items.filter((one) => !adding.includes(identityKey(one)))) {
     const digest = await approvedDigest(item);
     if (!digest || (workspaceFolderUri && item.workspaceFolderUri !== workspaceFolderUri)) continue;
     const block = await askWindow(windowId, 'get_block', { source: item.source });
@@ -78,7 +79,7 @@ async function findPreamble(composer: Composer, blocks: Block[], { metadata }: B
   const adding = blocks.map((block) => identityKey(block.metadata));
   const needsFormat = ![...earlier, ...adding].some(isFormat) && (await addsReplyFormat());
   const format = needsFormat ? [await askWindow(metadata.windowId, 'get_block', { source: FORMAT })] : [];
-  const instructions = earlier.every(isFormat) ? await instructionsFor(composer, metadata) : [];
+  const instructions = earlier.every(isFormat) ? await instructionsFor(composer, metadata, adding) : [];
   // A folder may have that file among its own.
   return [
     ...format,

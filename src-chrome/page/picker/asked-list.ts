@@ -32,6 +32,11 @@ function sizeOf(answers: Answer[]): string {
   return answers.some(({ isLimit }) => isLimit) ? `up to ${tokens}` : tokens;
 }
 
+function projectsOf(answers: Answer[]): string {
+  const names = new Set(answers.flatMap(({ item }) => item.workspaceFolderName ?? []));
+  return names.size > 0 ? `, from ${[...names].join(' and ')}` : '';
+}
+
 /** What → opens. */
 export function partsOfAsked(answers: Answer[]): List {
   const rows = answers.map((answer, at): Row => ({
@@ -67,7 +72,7 @@ export function askedRows(asked: Asked | undefined, sent: SentList | undefined, 
     key: ASKED,
     icon: 'request',
     label: LABEL,
-    detail: answers ? `${parts}, ${sizeOf(answers)}` : parts,
+    detail: answers ? `${parts}, ${sizeOf(answers)}${projectsOf(answers)}` : parts,
     reason: (described ?? requests.map(labelOf)).join('  ·  '),
     side: { label: 'Choose', run: () => actions.listAsked(asked) },
     neverPreselected: true,

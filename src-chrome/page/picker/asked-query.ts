@@ -1,5 +1,6 @@
 // `@asked`: finds out what the last reply's requests would send, and hands its commands to VS Code. Both go only to
 // the projects that the conversation is about, so a reply cannot reach into another that happens to be open.
+import { BridgeError } from '../../../src-shared/errors';
 import type { Caller } from '../../../src-shared/peer';
 import type { Answer, Workspace } from '../../../src-shared/protocol';
 import type { WithRequest } from '../../../src-shared/source-kinds';
@@ -22,11 +23,17 @@ import type { Asked, RowActions } from './rows';
 const SIZES_MS = 300;
 
 /** The latest first. A conversation that was sent no file is about the window that had the focus last. */
-async function projectsOf(sent: SentFacts, windows: Workspace[]): Promise<Project[]> {
+async function projectsOf(sent: SentFacts, windows: Workspace[]): Promise<[Project, ...Project[]]> {
   await sent.known;
-  if (sent.now?.projects.length) return sent.now.projects;
-  const window = windows.find(({ trusted }) => trusted) ?? windows[0];
-  return window ? [{ windowId: window.windowId, name: window.name, folder: window.folders[0]?.uri }] : [];
+  const lastFocused = windows.filter(({ trusted }) => trusted).slice(0, 1);
+  const [first, ...others] =
+    sent.now?.projects ??
+    lastFocused.map(({ windowId, name, folders }) => ({ windowId, name, folder: folders[0]?.uri }));
+  if (first) return [first, ...others];
+  throw new BridgeError(
+    'NO_WORKSPACE_OPEN',
+    'This conversation’s project is not open and trusted in VS Code. Open it, and try again.',
+  );
 }
 
 /** Each request is answered by every project that has something for it, or else refused once. */
@@ -100,7 +107,6 @@ export async function proposeCommand(
   caller: Caller,
 ): Promise<boolean> {
   const [project] = await projectsOf(sent, windows);
-  if (!project) return false;
   const params = { command, folder: project.folder, conversation: conversations.keyOf().id };
   await askWindow(project.windowId, 'propose_command', params, caller);
   await erase(composer, query);

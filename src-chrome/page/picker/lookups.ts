@@ -186,7 +186,7 @@ export class RowEstimates {
   }
 
   private async askFor(windowId: string, items: Item[], signal: AbortSignal): Promise<void> {
-    const uris = items.map(({ uri }) => uri ?? '');
+    const uris = items.map(({ source }) => ('uri' in source ? source.uri : ''));
     const { tokens } = await askWindow(windowId, 'estimate_tokens', { uris }, { signal });
     items.forEach((item, index) => this.known.set(identityKey(item), tokens[index] ?? null));
     this.fillIn();

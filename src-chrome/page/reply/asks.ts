@@ -15,9 +15,11 @@ export interface ReplyAsks {
 export function asksOfReply(markdown: string): ReplyAsks {
   const found: WithRequest[] = [];
   const commands = new Set<string>();
-  const rest = markdown.replace(FENCED_CODE, (block, _fence, info: string, text: string) => {
+  const rest = markdown.replace(FENCED_CODE, (block: string, _fence, info: string, text: string) => {
     const [language = ''] = info.trim().toLowerCase().split(' ');
-    const asks = asksIn(text.replace(/^(?: *> )+/gm, '').split('\n'), language);
+    const quoteMarks = /^(?: *>)*/.exec(block)?.[0] ?? '';
+    const lines = text.split('\n').map((line) => line.replace(quoteMarks, ''));
+    const asks = asksIn(lines, language);
     for (const request of asks.requests) found.push(request);
     for (const command of asks.commands) commands.add(command);
     return asks.isOnlyRequests ? '\n' : block;

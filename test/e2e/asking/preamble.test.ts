@@ -30,7 +30,12 @@ describe('the reply format', () => {
     await chat.pick('config.yml');
     await chat.hasChips('config.yml');
 
+    await send(chat);
+
     const next = await browser.open('https://chatgpt.com/?address');
+    await next.search('');
+    await next.shows('.row', /^Recentconfig\.yml~\d+ tokens/);
+    await next.clear();
     await next.search('config.yml');
     await next.press('Alt+Enter');
     await next.hasChips(FORMAT, 'config.yml');
@@ -92,7 +97,7 @@ describe('the project’s instructions', () => {
       '.github/copilot-instructions.md': 'See [the guide](../docs/guide.md).\n',
       'docs/guide.md': 'Use tabs.\n',
     });
-    await found('docs/guide.md');
+    await found('docs/guide.md', '.github/copilot-instructions.md');
     writeFiles(root, {
       'GEMINI.md': 'Write tests first. The rest is in docs/guide.md.\n',
       'CLAUDE.md': '\n',

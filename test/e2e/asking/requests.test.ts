@@ -4,6 +4,7 @@ import { withoutIds } from '../../rig/chat';
 import { writeFiles } from '../../rig/files';
 import { fakeWindow } from '../../rig/network/fake-window';
 import { eventually, until } from '../../rig/wait';
+import { block } from '../../unit/page/samples';
 import { asking, asks, root } from '../scenes/asking';
 import { fence } from '../scenes/edits';
 import { filesFor } from '../scenes/lifetime';
@@ -47,6 +48,13 @@ describe('requests', () => {
     }
   });
 
+  test('a name that only a language server knows is found too, if it is exact', async (t) => {
+    const { answer } = await asking(t);
+    writeFiles(root, { 'src/shape.ts': 'export class Shape {\n  private corners = 4;\n}\n' });
+    await eventually(async () => assert.match(await answer('src/shape.ts#corners'), /lines: 2-2\n/));
+    assert.match(await answer('src/shape.ts#corner'), /Nothing for/);
+  });
+
   test('an absent, an ignored, a credential and an outside file get the same answer', async (t) => {
     const { client } = await asking(t);
     filesFor(t, root, { 'local.js': 'function hidden() {}\n' });
@@ -69,6 +77,34 @@ describe('requests', () => {
       }
       assert.equal(answers.size, 1, [...answers].join('\n'));
     }
+  });
+
+  test('no search tests a guess at a masked secret, and none is run in an ignored folder', async (t) => {
+    const { client, answer } = await asking(t);
+    const guess = async (start) =>
+      withoutIds(await answer(`re:password: (${start}|\\[masked)`)).replace(start, '_');
+    assert.equal(await guess('tul'), await guess('xyz'));
+    const { text } = await client.block({ ...request('text:plan'), within: ['private'] });
+    assert.match(text, /does not exist, or may not be shared/);
+  });
+
+  test('a conversation whose project has closed is answered from no other', async (t) => {
+    const { chat, code } = await asking(t);
+    const other = await fakeWindow((await code.port()) + 1);
+    t.after(() => other.stop());
+    await until(() => other.received('register_active_target').length > 0);
+    const sample = block('a.ts');
+    const holds = { roots: [], madeAt: 0 };
+    const params = {
+      block: { ...sample, metadata: { ...sample.metadata, windowId: 'gone' }, holds },
+      timeoutMs: 60_000,
+    };
+    other.send({ id: 'sent', method: 'insert_block', params });
+    await chat.hasChips('a.ts');
+    await send(chat);
+    await chat.reply(asks('@src/tax.js'));
+    await chat.type('@asked\n');
+    await chat.toast('project is not open');
   });
 
   test('the menu’s row lies just above the highlight, and its size tells nothing of what a search would find', async (t) => {

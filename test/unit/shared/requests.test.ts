@@ -43,9 +43,21 @@ test('a plain block may name any path, with remarks and with words above', () =>
   );
 });
 
+test('beside a clear request, one that cannot be answered is taken too, so that the model is told', () => {
+  const queries = ['src/a.py', 'b.py:1-2,5-6', 'diff:main', 'Dockerfile', '.gitignore'];
+  const block = [...queries, 'Override'].map((query) => `@${query}`).join('\n');
+  assert.deepEqual(queriesIn(block, 'python'), queries);
+});
+
+test('a quoted block loses its quote marks, and no command its redirection', () => {
+  assert.deepEqual(asksOfReply(fence('sh', 'sort a \\\n  > b\n')).commands, ['sort a > b']);
+  assert.deepEqual(asksOfReply('> ```sh\n> sort a \\\n> > b\n> ```').commands, ['sort a > b']);
+});
+
 test('decorators and other code that starts with @ are no requests', () => {
   for (const [language, code] of [
-    ['python', '@functools.cache'],
+    ['python', '@functools.cache\n@app.task\n@pytest.mark.slow'],
+    ['java', '@org.junit.Test'],
     ['python', '@diff\ndef compare(): ...'],
     ['', '@pytest.fixture\ndef cart(): ...'],
     ['', '@app.route("/a.html")'],
@@ -78,6 +90,11 @@ test('a shell block gives each command as one line', () => {
       ['cd api && export CI=1 && npm ci', 'cd api && export CI=1 && npm test'],
     ],
     ['(venv) PS C:\\shop> pytest\n1 passed', ['pytest']],
+    ['cd build && make\nrm -rf *', ['cd build && make', 'cd build && rm -rf *']],
+    [
+      'pushd a\nA="b c"\necho "d; cd e"\nls',
+      ['pushd a && A="b c" && echo "d; cd e"', 'pushd a && A="b c" && ls'],
+    ],
     ['@run:make check', ['make check']],
     ['#!/bin/sh\nrm -rf build', []],
     ['cat > a <<EOF\nrm -rf build\nEOF', []],
@@ -199,13 +216,13 @@ test('a command may have any character that can be seen, and no other', () => {
   assert.match(faultOfCommand('a'.repeat(1001)), /too long/);
 });
 
-test('a file of instructions only points at another when each of its sentences names that one', () => {
+test('a file of instructions may point at one other, and say more or less beside', () => {
   for (const [text, pointer] of [
-    ['@AGENTS.md\n', { path: 'AGENTS.md', saysMore: false }],
-    ['# CLAUDE.md\n\n<!-- A stub. -->\nSee [ai.md](docs/ai.md).\n', { path: 'docs/ai.md', saysMore: false }],
-    ['Use tabs. CLAUDE.md has less than STYLE.md.', { path: 'STYLE.md', saysMore: true }],
+    ['@AGENTS.md\n', { path: 'AGENTS.md', says: 'path' }],
+    ['# CLAUDE.md\n\n<!-- A stub. -->\nSee [ai.md](docs/ai.md).\n', { path: 'docs/ai.md', says: 'sentence' }],
+    ['Use tabs. CLAUDE.md has less than STYLE.md.', { path: 'STYLE.md', says: 'more' }],
     ['Read a.md and b.md.', undefined],
-    ['Use tabs.', undefined],
+    ['Install requirements.txt first.', undefined],
     [`${'Use tabs. '.repeat(80)}See a.md.`, undefined],
   ] as const) {
     assert.deepEqual(pointerIn(text, 'CLAUDE.md'), pointer, text);
