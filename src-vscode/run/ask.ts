@@ -1,5 +1,5 @@
 // Asks the user whether to run a command. Enter never confirms: the one that chose the command's row may still be
-// down, or be pressed again, as this window comes forward.
+// down, or be pressed again, as this window comes forward. Nor can Ctrl+Enter, which older versions take for Enter.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { showFailure, withoutIcons, withoutLinks, type Button } from '../notifications';
@@ -21,7 +21,7 @@ const asText = (command: string): string => withoutIcons(command.replaceAll(']('
 function explain(box: vscode.InputBox, afterEnter = false): void {
   const { Info, Warning, Error } = vscode.InputBoxValidationSeverity;
   const fault = faultOfCommand(box.value);
-  const how = `${afterEnter ? 'Enter does not run it. ' : ''}Click ${RUN_LINK} or press Ctrl+Enter (Cmd+Enter on macOS).`;
+  const how = `${afterEnter ? 'Enter does not run it. ' : ''}Click ${RUN_LINK} or press Alt+R.`;
   const whole = box.value.length > CHARS_IN_VIEW ? ` In full: ${asText(box.value)}` : '';
   box.validationMessage = fault
     ? { message: fault, severity: Error }

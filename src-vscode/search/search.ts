@@ -109,7 +109,7 @@ function namedItems(typed: string): Item[] {
   const ranked = rankByName(word, matching, ({ name }) => name);
   return ranked.map(([{ kind, name }, score]) => {
     const detail =
-      kind === 'edits' ? 'Asks for edits in the form that applies best' : SOURCE_KINDS[kind].detail;
+      kind === 'edits' ? 'Tells the model how to write edits and ask for more' : SOURCE_KINDS[kind].detail;
     return itemOf({ kind }, { score: name === word ? score * 2 : score, detail });
   });
 }

@@ -49,7 +49,8 @@ function commandAfter(review: Review): ProposedCommand | undefined {
   const tests = recentRuns().filter(({ commandLine }) => isTestOrBuild(commandLine));
   const failed = standingFailure(tests, 0);
   if (!failed || faultOfCommand(failed.commandLine)) return undefined;
-  return { ...review.proposal(failed.commandLine), cwd: failed.cwd };
+  // Older remote windows give a terminal's folder under the scheme `vscode-local`.
+  return { ...review.proposal(failed.commandLine), cwd: failed.cwd?.with({ scheme: 'file' }) };
 }
 
 function whatIsNext({ alone }: Review): string {

@@ -88,7 +88,7 @@ describe('commands', () => {
 
     await asksAbout('touch third');
     await box.locator('input[type=text]').fill('touch edited');
-    await code.page.keyboard.press('Control+Enter');
+    await code.page.keyboard.press('Alt+r');
     await holds(chat, /Command: touch edited\n/);
     assert.deepEqual(['first', 'second', 'third', 'edited'].filter(exists), ['edited']);
 

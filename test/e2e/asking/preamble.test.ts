@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { withoutIds } from '../../rig/chat';
+import { ENGINES } from '../../rig/chats';
 import { writeFiles } from '../../rig/files';
 import { eventually, until } from '../../rig/wait';
 import { asking, root } from '../scenes/asking';
@@ -40,6 +42,34 @@ describe('the reply format', () => {
     await next.press('Alt+Enter');
     await next.hasChips(FORMAT, 'config.yml');
     assert.doesNotMatch((await next.attachments())[0].text, /EditFormat/);
+  });
+
+  test('arrives exactly in every kind of text box', async (t) => {
+    const { browser, client } = await asking(t);
+    const format = withoutIds((await client.block({ kind: 'edits' })).text);
+    const formatting = ['prosemirror-markdown', 'tiptap-markdown'].map(
+      (page) => `https://chatgpt.com/?page=${page}`,
+    );
+    for (const url of [...ENGINES.map((engine) => engine.url), ...formatting]) {
+      const chat = await browser.open(url);
+      await chat.pick('tax.js');
+      await chat.hasChips(FORMAT, 'tax.js');
+      await send(chat);
+      assert.ok(withoutIds((await chat.sent())[0]).includes(format), url);
+      await chat.page.close();
+    }
+  });
+
+  test('goes with the first part of a split, which stays within the limit', async (t) => {
+    const { browser, chat } = await asking(t);
+    await browser.store({ 'site:chatgpt.com': { thresholdKB: 3, whenLarge: 'split' } });
+    await reload(chat);
+    await chat.pick('many.txt');
+    assert.equal((await chat.chips())[0], FORMAT);
+    assert.ok(Buffer.byteLength(await chat.text()) <= 3 * 1024);
+    await chat.press('Enter');
+    await chat.click('.chip.next .open');
+    await eventually(async () => assert.match(await chat.text(), /^<FileContents [^>]*part="2\//));
   });
 
   test('comes with code from VS Code, and never with a copy', async (t) => {
