@@ -1,5 +1,6 @@
 // What a request of a reply names. A page writes the reply, so names resolve exactly, and an ignored or a credential
 // file is answered as one that does not exist.
+import type * as vscode from 'vscode';
 import { isRefusal, type Refusal } from '../../src-shared/errors';
 import type { Item } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
@@ -10,6 +11,7 @@ import { FilesByEnding } from '../index/watched-index';
 import type { Job } from '../pace';
 import { endOfStatement } from '../text/definitions';
 import { parseUri, requireFolders } from '../workspace/access';
+import { withoutSlash } from '../workspace/path-strings';
 import { absolutePath, relativePath, uriBelow } from '../workspace/paths';
 import { filesNamed } from './by-mention';
 import {
@@ -33,25 +35,27 @@ async function itemAt(path: string, byEnding: FilesByEnding, job: Job): Promise<
   if (items.length < 2) return items[0] ?? NOT_THERE;
   const paths = items.slice(0, MAX_CANDIDATES_NAMED).map(({ uri = '' }) => relativePath(parseUri(uri)));
   return {
-    reason: `${count(items.length, 'path')} end so, such as ${paths.join(', ')}. Ask by the whole path.`,
+    reason: `${count(items.length, 'file')} fit that, such as ${paths.join(', ')}. Ask by the whole path.`,
   };
+}
+
+/** The workspace folder that `.`, or its own name or path, stands for. `own` is the URI of the conversation's. */
+function rootNamed(name: string, own: string | undefined): vscode.WorkspaceFolder | undefined {
+  const folders = requireFolders();
+  if (name === '' || name === '.') return folders.find(({ uri }) => uri.toString() === own) ?? folders[0];
+  return folders.find((folder) => folder.name === name || absolutePath(folder.uri) === name);
 }
 
 async function treeAt(
   path: string,
-  request: Request,
+  { folder }: Request,
   byEnding: FilesByEnding,
   job: Job,
 ): Promise<Source | Refusal> {
-  const folders = requireFolders();
-  const name = path.replace(/\/$/, '');
-  const item = ['', '.'].includes(name) ? undefined : await itemAt(name, byEnding, job);
-  if (item && !isRefusal(item) && item.source.kind === 'folder')
-    return { kind: 'tree', uri: item.source.uri };
-  const root = folders.find((folder) =>
-    item ? [folder.name, absolutePath(folder.uri)].includes(name) : folder.uri.toString() === request.folder,
-  );
-  const uri = (root ?? (item ? undefined : folders[0]))?.uri.toString();
+  const name = withoutSlash(path);
+  const { items } = await filesNamed(name, byEnding, job);
+  const inner = items.find(({ source }) => source.kind === 'folder');
+  const uri = inner?.uri ?? rootNamed(name, folder)?.uri.toString();
   return uri ? { kind: 'tree', uri } : NOT_THERE;
 }
 

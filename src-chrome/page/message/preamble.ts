@@ -1,7 +1,7 @@
 // The preamble is what goes in by itself with a conversation's first code: the reply format, and the project's own
 // instructions where the user has chosen Always.
 import type { Block, Identity } from '../../../src-shared/protocol';
-import { sourceId } from '../../../src-shared/source-kinds';
+import { SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
 import { roughTokens } from '../../../src-shared/text';
 import { within } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
@@ -77,7 +77,9 @@ async function findPreamble(composer: Composer, blocks: Block[], { metadata }: B
   const inMessage = messageIn(composer).blocks.flatMap(({ record }) => record ?? []);
   const earlier = [...(await keysSentHere()), ...inMessage.map((record) => identityKey(record.metadata))];
   const adding = blocks.map((block) => identityKey(block.metadata));
-  const needsFormat = ![...earlier, ...adding].some(isFormat) && (await addsReplyFormat());
+  // A draft that the site has kept over a restart of the browser has blocks with no record.
+  const isInDraft = messageIn(composer).blocks.some(({ tag }) => tag === SOURCE_KINDS.edits.tag);
+  const needsFormat = !isInDraft && ![...earlier, ...adding].some(isFormat) && (await addsReplyFormat());
   const format = needsFormat ? [await askWindow(metadata.windowId, 'get_block', { source: FORMAT })] : [];
   const instructions = earlier.every(isFormat) ? await instructionsFor(composer, metadata, adding) : [];
   // A folder may have that file among its own.

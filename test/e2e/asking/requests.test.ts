@@ -39,7 +39,7 @@ describe('requests', () => {
       ['src/tax.js:90-99', /Nothing for .*\nsrc\/tax\.js has only 11 lines\.\n/],
       ['re:(', /Nothing for .*\nThat is not a valid pattern/],
       ['text:private plan', /Nothing for .*\nNo line matches\.\n/],
-      ['index.js', /Nothing for .*\n2 paths end so, such as src\/order\/index\.js, src\/user\/index\.js\./],
+      ['index.js', /Nothing for .*\n2 files fit that, such as src\/order\/index\.js, src\/user\/index\.js\./],
       ['src/tx.js', /Nothing for/],
       ['#round', /Nothing for/],
       ['#roundup', /Nothing for/],
