@@ -62,7 +62,7 @@ afterEach(async () => {
   await inExtension(async () => {
     for (const area of [chrome.storage.local, chrome.storage.session]) {
       const keys = Object.keys(await area.get());
-      await area.remove(keys.filter((key) => key !== 'port' && key !== 'started'));
+      await area.remove(keys.filter((key) => !['port', 'started', 'replyFormat'].includes(key)));
     }
   });
   messages = [];
