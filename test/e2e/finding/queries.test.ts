@@ -128,7 +128,12 @@ test('@text: lists the definition, then source, tests and docs, with a true tota
       'checkout.ts:1',
       'price.test.ts:3',
       'price.test.ts:1',
-    ].concat(['discounts.md:3', 'discounts.md:4', 'discounts.md:5', 'All matching files']),
+      'discounts.md:3',
+      'discounts.md:4',
+      'discounts.md:5',
+      'All 15 matching lines',
+      'All matching files',
+    ],
   );
   assert.equal(note, 'These are the best 10 of 15 matching lines in 5 files.');
   assert.match(

@@ -89,7 +89,7 @@ describe('finding files', () => {
     await chat.search('text:render_invoice');
     assert.deepEqual(
       [await chat.rows(), await chat.active()],
-      [['All matching files', 'invoice.py:1', 'app.py:7'], 'invoice.py:1'],
+      [['All 2 matching lines', 'All matching files', 'invoice.py:1', 'app.py:7'], 'invoice.py:1'],
     );
     await chat.press('ArrowUp', 'Enter');
     await chat.hasChips('text:render_invoice');
