@@ -7,6 +7,9 @@ import { eventually, until } from '../../rig/wait';
 import { clientFor, editorFor, shared, thisFile } from './lifetime';
 
 const FENCE = '```';
+/** VS Code shows three notifications in 800 ms, and puts any more straight under its bell. */
+const BETWEEN_TOASTS_MS = 400;
+let toldAt = 0;
 
 export const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
 export const hex = (digits) => Buffer.from(digits, 'hex');
@@ -81,8 +84,11 @@ export async function reviewing(t, files) {
   /** Runs `action`, and waits for the notification that says it is over. */
   async function untilTold(action, words) {
     await hideNotifications();
+    await until(() => Date.now() - toldAt > BETWEEN_TOASTS_MS);
     await action();
-    return (await code.notification(words)).innerText();
+    const toast = await code.notification(words);
+    toldAt = Date.now();
+    return toast.innerText();
   }
   const button = (label) => page.locator('.editor-actions .action-label', { hasText: label });
   const list = page.locator('.sidebar .customview-tree:visible');
