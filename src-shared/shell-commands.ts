@@ -1,5 +1,6 @@
 // The commands that a reply's shell block holds, each as one line, and the search that a plain `grep` stands for.
 import type { WithQuery } from './source-kinds';
+import { escapeRegExp } from './text';
 
 const SHELL = /^(?:(?:ba|z|fi)?sh|shell(?:script|-?session)?|console|terminal|powershell|pwsh|cmd)$/;
 /** `$ `, `PS> ` and `(venv) PS C:\shop> `. */
@@ -65,7 +66,6 @@ const ONLY_WORDS = new RegExp(`^(?:grep|rg)(?: +(?:${WORD.source}))+$`);
 const PLAIN_OPTIONS: Record<string, RegExp> = { grep: /^-[rRnHIiEFw]+$/, rg: /^-[nHiFwS]+$/ };
 /** `[[:space:]]`, `\<`, `(?i)` and `\p{L}` mean something else in our patterns. */
 const FOREIGN_SYNTAX = /\[:|\\[<>p]|\(\?/;
-const SPECIAL = /[\\^$.*+?()[\]{}|]/;
 
 /** Without `-E`, `a\|b` is our `a|b`, and `f(` is our `f\(`. */
 const fromBasicPattern = (pattern: string): string =>
@@ -90,7 +90,7 @@ export function searchOfGrep(command: string): Pick<WithQuery, 'query' | 'within
   const has = (letter: string): boolean => options.some((option) => option.includes(letter));
   // A query in lower case ignores case.
   const written = has('i') ? typed.replace(/(?<!\\)\p{Lu}/gu, (letter) => letter.toLowerCase()) : typed;
-  const escaped = written.replace(new RegExp(SPECIAL, 'g'), '\\$&');
+  const escaped = escapeRegExp(written);
   let pattern = program === 'rg' || has('E') ? written : fromBasicPattern(written);
   if (has('F')) pattern = escaped;
   if (has('w')) pattern = `\\b(?:${pattern})\\b`;

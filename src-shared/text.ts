@@ -6,6 +6,8 @@ export function endOfLine(text: string, from: number): number {
 
 export const firstLineOf = (text: string): string => text.slice(0, endOfLine(text, 0));
 
+export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 /** `1,200` for a whole number. A page's first `toLocaleString` loads locale data, which would hold a chip up by 20 ms. */
 export const grouped = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)/g, ',');
 

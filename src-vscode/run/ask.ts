@@ -13,7 +13,12 @@ const CHARS_IN_VIEW = 50;
 const MAX_NOTIFIED_CHARS = 200;
 const RUN_LINK = '[Run](command:ctxbridge.runCommand)';
 
-let asking: { box: vscode.InputBox; proposed: ProposedCommand } | undefined;
+interface Question {
+  box: vscode.InputBox;
+  proposed: ProposedCommand;
+}
+
+let asking: Question | undefined;
 
 /** `[x](y)` would be a link, and `$(x)` an icon. The spaces that break them up have no width. */
 const asText = (command: string): string => withoutIcons(command.replaceAll('](', ']\u200B('));
@@ -28,8 +33,10 @@ function explain(box: vscode.InputBox, afterEnter = false): void {
     : { message: how + whole, severity: afterEnter ? Warning : Info };
 }
 
-const setAsking = (isAsking: boolean): void =>
-  void vscode.commands.executeCommand('setContext', 'ctxbridge.asksToRun', isAsking);
+function setAsking(question: Question | undefined): void {
+  asking = question;
+  void vscode.commands.executeCommand('setContext', 'ctxbridge.asksToRun', question !== undefined);
+}
 
 /** Shows the command in a box where it can be edited. It takes the place of any earlier one. */
 export function askToRun(proposed: ProposedCommand): void {
@@ -46,13 +53,10 @@ export function askToRun(proposed: ProposedCommand): void {
   box.onDidTriggerButton(() => void runAsked().catch(showFailure));
   box.onDidHide(() => {
     box.dispose();
-    if (asking?.box !== box) return;
-    asking = undefined;
-    setAsking(false);
+    if (asking?.box === box) setAsking(undefined);
   });
-  asking = { box, proposed };
   explain(box);
-  setAsking(true);
+  setAsking({ box, proposed });
   bringWindowForward();
   box.show();
 }
@@ -62,8 +66,7 @@ export async function runAsked(): Promise<void> {
   if (!asking) throw new BridgeError('CANCELLED', 'The question has been answered.');
   const { box, proposed } = asking;
   if (faultOfCommand(box.value)) return;
-  asking = undefined;
-  setAsking(false);
+  setAsking(undefined);
   box.hide();
   await run({ ...proposed, command: box.value });
 }

@@ -1,8 +1,7 @@
 // Compiles a `text:` or `re:` query, and finds the lines of one text that it matches.
 import vm from 'node:vm';
 import { BridgeError, messageOf } from '../../src-shared/errors';
-import { endOfLine } from '../../src-shared/text';
-import { escapeRegExp } from '../text/lines';
+import { endOfLine, escapeRegExp } from '../../src-shared/text';
 
 /** The longest that one file may hold up the editor. */
 const TIMEOUT_MS = 50;

@@ -1,6 +1,6 @@
 // Secrets that need no name beside them. A provider's token is known by its prefix, and a password by its place in
 // an address, a command or a call.
-import { escapeRegExp } from '../text/lines';
+import { escapeRegExp } from '../../src-shared/text';
 import { matchAt, SHELL_WORD, type Cue } from './syntax';
 import { isExample, isPlaceholder, secretIn } from './values';
 

@@ -10,8 +10,6 @@ export interface Span {
 /** Turns CRLF and CR into LF. Most texts hold neither, and looking is quicker than replacing. */
 export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
 
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 export const isBlank = (line: string): boolean => line.trim() === '';
 
 export const hasText = (line: string): boolean => !isBlank(line);

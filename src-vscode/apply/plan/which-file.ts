@@ -2,8 +2,9 @@
 // those that the conversation was sent, and last on the whole workspace.
 import { isRefusal } from '../../../src-shared/errors';
 import { isPlain } from '../../../src-shared/requests';
+import { escapeRegExp } from '../../../src-shared/text';
 import { definitionsIn, keySetBy } from '../../text/definitions';
-import { escapeRegExp, isImport, isTrivial } from '../../text/lines';
+import { isImport, isTrivial } from '../../text/lines';
 import {
   newLinesOf,
   oldLinesOf,
