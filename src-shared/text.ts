@@ -6,6 +6,13 @@ export function endOfLine(text: string, from: number): number {
 
 export const firstLineOf = (text: string): string => text.slice(0, endOfLine(text, 0));
 
+/** With an ellipsis where it was cut. */
+export function cutShort(text: string, maxChars: number): string {
+  if (text.length <= maxChars) return text;
+  // The cut may fall between the two halves of an emoji.
+  return `${text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** `1,200` for a whole number. A page's first `toLocaleString` loads locale data, which would hold a chip up by 20 ms. */

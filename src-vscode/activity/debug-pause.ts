@@ -1,6 +1,7 @@
 // Asks the debugger for the stack and the variables of a paused program.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
+import { cutShort } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
 import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';
@@ -14,7 +15,7 @@ import {
   type ExceptionInfo,
   type WatchResult,
 } from './debug-values';
-import { cutShort, shorten } from './wording';
+import { shorten } from './wording';
 
 /** The most to read of each thing. */
 export interface Depth {

@@ -1,16 +1,10 @@
 // Small pieces of wording that the bundle and the live Sources share.
+import { cutShort } from '../../src-shared/text';
 import { withVersion, type Version } from '../workspace/path-strings';
 import type { Lines, Pause, Problem, Variable } from './bundle-schema';
 
 /** How a URI is named to the reader. */
 export type PathOf = (uri: string) => string;
-
-/** With an ellipsis where it was cut. */
-export function cutShort(text: string, maxChars: number): string {
-  if (text.length <= maxChars) return text;
-  // The cut may fall between the two halves of an emoji.
-  return `${text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '')}…`;
-}
 
 /** On one line, and cut short. */
 export const shorten = (text: string, maxChars: number): string =>

@@ -3,7 +3,7 @@
 import { escapeControls } from '../../../src-shared/block/format';
 import type { Answer } from '../../../src-shared/protocol';
 import { queryLabel, type WithRequest } from '../../../src-shared/source-kinds';
-import { count, roughTokens } from '../../../src-shared/text';
+import { count, cutShort, roughTokens } from '../../../src-shared/text';
 import type { Reply, SentList } from '../../port-methods';
 import { sentBadgeOf } from '../tab/items';
 import type { List, Row } from '../ui/list';
@@ -14,8 +14,7 @@ const MAX_LABEL_CHARS = 200;
 
 function labelOf(request: WithRequest): string {
   if (request.untaken) return `${request.untaken} more`;
-  const label = escapeControls(queryLabel(request));
-  return label.length > MAX_LABEL_CHARS ? `${label.slice(0, MAX_LABEL_CHARS)}…` : label;
+  return cutShort(escapeControls(queryLabel(request)), MAX_LABEL_CHARS);
 }
 
 /** A file goes by its own path, of which the model may have given only the end. */
