@@ -12,8 +12,8 @@ import type {
 } from '../src-shared/protocol';
 import type { Source } from '../src-shared/source-kinds';
 
-/** What is kept of a block for its chip. Never its text. */
-export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'>;
+/** What is kept of a block for its chip. Never its text. `checksum` is of the text as it went into the draft. */
+export type BlockRecord = Report & Pick<Block, 'metadata' | 'source' | 'digest'> & { checksum?: number };
 
 export interface Status {
   firstPort: number;
@@ -100,6 +100,26 @@ export interface ConversationKey {
   address?: string;
 }
 
+/** A conversation, and what the page shows of it. */
+export interface ShownConversation {
+  conversation: ConversationKey;
+  /** The ids of blocks, and the other marks that were looked for, which the page shows now. */
+  marks: string[];
+  /** Those that it has shown since it was loaded. */
+  earlierMarks: string[];
+  /** Those of `marks` that are the ids of blocks with files. */
+  fileBlockIds: string[];
+}
+
+/** A block as it left with a message. */
+export interface BlockSent {
+  id: string;
+  tag?: string;
+  /** Of its text in the draft. */
+  checksum?: number;
+  isAttached?: boolean;
+}
+
 /** A window, and the URI of one of its workspace folders. */
 export type Project = NamedWindow & { folder?: string };
 
@@ -107,14 +127,19 @@ export type Project = NamedWindow & { folder?: string };
 export interface SentList {
   /** By authority and `content_source_id`. */
   statuses: SentState['statuses'];
-  /** The `identityKey` of every block. */
-  keys: string[];
+  /** The blocks that the model has as they were made, and the checksums of their `identityKey`s. */
+  blockIds: string[];
+  keys: number[];
   /** Where its files came from, the latest first, and each window once. Absent if it was sent none. */
   projects?: Project[];
   /** One for each window in which something has changed. */
   changes: Item[];
-  /** `2 files changed`, or why there are no changes. */
-  summary: string;
+  /** One for each window that has anything new. */
+  since: Item[];
+  /** By window. */
+  covered: Record<string, SentState['covered']>;
+  /** What to say when there is no such item. */
+  whyNothing: string;
   /** What could not be compared. */
   note: string;
   /** The files of the last message that had any, in whichever conversation. */
@@ -149,18 +174,21 @@ export type WorkerMethods = {
   /** A dry run in every window. It tries the page's words against the files, so the user has to ask for it. */
   list_edits: (params: { reply?: Reply; conversation: ConversationKey }) => EditList;
   open_review: (params: { reply: string; window: NamedWindow; conversation: ConversationKey }) => EditList;
-  /** `returnedIds` are of blocks that a failed send has put back. With no ids, it only tells a new address. */
+  /** `returnedIds` are of blocks that a failed send has put back. With no blocks, it only tells a new address. */
   note_sent: (params: {
     conversation: ConversationKey;
-    blockIds?: string[];
-    marks?: string[];
+    blocks?: BlockSent[];
+    /** A word by which the conversation may be known after a reload. */
+    mark?: string;
     returnedIds?: string[];
   }) => void;
   /** Words that were sent in earlier conversations. If the page shows one, it is that conversation, reloaded. */
   marks_to_look_for: (params: { conversation: ConversationKey }) => string[];
-  compare_sent: (params: { conversation: ConversationKey; shownMarks: string[] }) => SentList;
-  /** As `SentList.keys`, with no file compared. */
-  keys_sent: (params: { conversation: ConversationKey; shownMarks: string[] }) => string[];
+  compare_sent: (params: ShownConversation) => SentList;
+  /** The tags of the blocks that it was sent. No file is compared. */
+  tags_sent: (params: ShownConversation) => string[];
+  /** Erases the record of every conversation, and Recent. */
+  forget: (params: object) => void;
   /** Gives the words that send the user to VS Code. */
   save_set: (params: { files: PickedFile[]; name?: string }) => string;
   /** A block was split. Each slice may or may not be sent, so the worker notes which files it has. */

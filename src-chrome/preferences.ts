@@ -55,7 +55,9 @@ export function approveInstructions(file: Identity, digest: string | undefined):
   return digest ? local.set({ [approvalKey(file)]: digest }) : local.remove(approvalKey(file));
 }
 
-const storageKey = (host: string): string => `site:${host}`;
+export const SITE_KEY = 'site:';
+
+const storageKey = (host: string): string => SITE_KEY + host;
 
 /** Only what the user has changed is stored, so a later default reaches everyone else. */
 async function changesFor(host: string): Promise<Partial<SitePreferences>> {
@@ -81,7 +83,7 @@ export async function portsWithPreferences(hostname: string): Promise<string[]> 
   const keys = Object.keys(await chrome.storage.local.get());
   return keys
     .filter((key) => key.startsWith(storageKey(`${hostname}:`)))
-    .map((key) => key.slice(storageKey('').length));
+    .map((key) => key.slice(SITE_KEY.length));
 }
 
 export async function saveSite(host: string, changes: Partial<SitePreferences>): Promise<void> {

@@ -1,5 +1,5 @@
 // What the two extensions say to each other over the socket. It is public, and docs/protocol.md describes it.
-import type { BlockIds, BlockType, LiveKind, Source } from './source-kinds';
+import type { BlockType, LiveKind, SentIds, Source } from './source-kinds';
 
 export const DEFAULT_PORT = 30001;
 export const PORT_COUNT = 10;
@@ -33,6 +33,8 @@ export interface Item extends Identity {
   isHit?: boolean;
   /** Offsets in `path` of the letters that the query matched. */
   matched?: number[];
+  /** An estimate, where it came at no cost. */
+  tokens?: number;
   /** Too loose a match to be preselected. */
   weak?: boolean;
   /** Only for an ignored file or folder: why searches and folder blocks pass over it. */
@@ -62,6 +64,7 @@ export type LeftOutKind =
   | 'cut'
   | 'no-match'
   | 'forgotten'
+  | 'sent'
   | 'git-failed';
 
 export interface LeftOut {
@@ -86,6 +89,17 @@ export interface SentFile {
   pickedLines?: string;
   /** The path by which it is a credential file. It stays one under any later name. */
   credentialFile?: string;
+  /**
+   * Set when the block did not give this text itself. The model has it by a `patch` to an earlier one, or by its own
+   * `edits`, or has never had more than `parts` of it.
+   */
+  basis?: 'patch' | 'edits' | 'parts';
+  /** Digests of the errors that it had. */
+  errors?: string[];
+  /** In a reply's record: how its edits to this file were placed. */
+  status?: ProposedFile['status'];
+  /** Once the user has accepted those: the digest of the text that they make. `digest` is of the text before them. */
+  proposed?: string;
 }
 
 /** Which files a block gave. With this, a window that has lost the block can still tell what has changed. */
@@ -94,12 +108,24 @@ export interface SentBlock {
   roots: { root: string; prefix: string; files: SentFile[] }[];
   /** The folder, codebase or set that it gave, whose new files are changes too. */
   group?: Source;
+  /** What tells that folder on the disk, under any later name. */
+  folderIdentity?: string;
   /** A set's patterns when it was sent. Patterns that are added later may name files that the user never chose. */
   patterns?: string[];
   /** The user picked the file by its name. */
   isNamed?: boolean;
   /** When the block was begun, by the window's clock. */
   madeAt: number;
+  /** It is a block of `changes` or `since`. */
+  isChanges?: boolean;
+  /** Digests of all the errors that the model knows of, once it has this block. */
+  errors?: string[];
+  /** A digest for each command that it gave. */
+  runs?: string[];
+  /** The digest of what it said of a reply's edits. */
+  fate?: string;
+  /** Set when this is no block, but the record of a reply whose edits the user has reviewed. */
+  review?: { isOpen: boolean; isUndone: boolean };
 }
 
 /** How the files of some blocks stand now. */
@@ -108,6 +134,10 @@ export interface SentState {
   statuses: Record<string, 'sent' | 'changed'>;
   /** When something has changed: the item of `{kind: 'changes'}`, whose `detail` counts it. */
   changes?: Item;
+  /** When anything is new: the item of `{kind: 'since'}`, whose `detail` says what. */
+  since?: Item;
+  /** The live Sources that have nothing for this conversation beyond what `since` gives. */
+  covered?: LiveKind[];
   /** Files that could not be compared. */
   note?: string;
   /** The blocks that this window does not know. */
@@ -135,7 +165,7 @@ export interface Block<Text = string> {
     /** The VS Code setting that settles it. */
     setting?: 'files.encoding';
   }[];
-  /** Absent when it gives no file. */
+  /** Absent when it gives no file, command or error. */
   holds?: SentBlock;
 }
 
@@ -249,6 +279,7 @@ export type EditorMethods<Text = string> = {
   list_folder_contents: (params: { uri: string }) => { items: Item[]; filterType: FilterType };
   get_block: (params: { source: Source }) => Block<Text>;
   get_live_state: (params: object) => LiveStates;
+  /** In place of a URI there may be the `content_source_id` of a live Source. */
   estimate_tokens: (params: { uris: string[] }) => { tokens: (number | null)[] };
   /** A path may end in `:10-20` or `:10`. `names` are of functions and classes. */
   find_paths: (params: { paths: string[]; names?: string[] }) => Found;
@@ -269,11 +300,15 @@ export type EditorMethods<Text = string> = {
   find_instructions: (params: object) => Found;
   /** The files that a draft is clearly about, if any. */
   suggest_files: (params: { text: string }) => Found;
-  compare_sent: (params: BlockIds) => SentState;
+  compare_sent: (params: SentIds) => SentState;
+  /** Those of `names` that the code of these blocks defines. It reads no file. */
+  find_sent_names: (params: { blockIds: string[]; names: string[] }) => { names: string[] };
+  /** The record of a block that the client did not get itself, as when the user has pasted it. */
+  recall_block: (params: { blockId: string }) => { holds?: SentBlock; checksum?: number };
   /** Tells the window of a block that it does not know. A long list of files takes several calls. */
   restore_block: (params: { blockId: string; holds: SentBlock }) => object;
-  /** Answers at once. Nothing is saved until the user confirms it in VS Code. */
-  save_set: (params: { sources: Source[]; name?: string }) => object;
+  /** Answers at once. Nothing is saved until the user confirms it in VS Code. `others` name what cannot be in it. */
+  save_set: (params: { sources: Source[]; name?: string; others?: string[] }) => object;
   register_active_target: (params: Target) => object;
 };
 
@@ -283,4 +318,6 @@ export type BrowserMethods<Text = string> = {
   insert_block: (params: { block: Block<Text>; timeoutMs: number; conversation?: string }) => {
     delivery: Delivery;
   };
+  /** The user has accepted, discarded or undone a reply that was claimed for `conversation`. This is its record now. */
+  note_reply: (params: { blockId: string; conversation: string; holds: SentBlock }) => object;
 };

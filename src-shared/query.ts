@@ -52,7 +52,7 @@ const cleanPath = (path: string): string => path.replaceAll('\\', '/').replace(/
 const FILE_AND_LINES = /^(.+?):(\d{0,9})(?:-(\d{0,9})|:\d*)?$/s;
 
 /** `20-10` means the same as `10-20`, and line 0 means line 1. */
-function lineRange(first: string, last: string): { startLine: number; endLine: number } {
+export function lineRange(first: string, last: string): { startLine: number; endLine: number } {
   const lines = [first, last].map((line) => Math.max(1, Number(line)));
   return { startLine: Math.min(...lines), endLine: Math.max(...lines) };
 }

@@ -68,9 +68,16 @@ export interface OutputId extends WithId {
   name: string;
 }
 
-export interface BlockIds {
+/** What a conversation was sent. */
+export interface SentIds {
   /** In the order in which they were sent. */
   blockIds: string[];
+  /** Those of them that the user changed before sending. What the model got of them is not known. */
+  editedIds?: string[];
+  /** Those whose message seems to have been edited or deleted since. */
+  goneIds?: string[];
+  /** What else it was sent, which no window can compare. `path` names the thing, for people. */
+  missing?: { path: string; reason: string }[];
 }
 
 interface KindRow<Params> {
@@ -117,6 +124,7 @@ function diffId({ base, staged, folder = '' }: DiffRange): string {
 export const queryLabel = ({ query, within }: WithQuery): string =>
   within ? `${query} in ${within.join(', ')}` : query;
 
+const CHANGES_ICON = 'M3 7a5 5 0 019-2M12.5 2v3h-3M13 9a5 5 0 01-9 2M3.5 14v-3h3';
 const TERMINAL_ICON = 'M2 3h12v10H2zM5 6.5l2 1.5-2 1.5M9 10h2';
 
 export const SOURCE_KINDS = {
@@ -226,10 +234,18 @@ export const SOURCE_KINDS = {
     type: 'Changes',
     tag: 'Changes',
     label: 'Changes',
-    icon: 'M3 7a5 5 0 019-2M12.5 2v3h-3M13 9a5 5 0 01-9 2M3.5 14v-3h3',
+    icon: CHANGES_ICON,
     secondPick: 'replace',
     // Each window has blocks of its own, so a message can hold the changes of several.
-    id: ({ blockIds }: BlockIds) => `::changes::${blockIds[0] ?? ''}`,
+    id: ({ blockIds }: SentIds) => `::changes::${blockIds[0] ?? ''}`,
+  },
+  since: {
+    type: 'Since',
+    tag: 'Since',
+    label: 'Since last message',
+    icon: CHANGES_ICON,
+    secondPick: 'replace',
+    id: ({ blockIds }: SentIds) => `::since::${blockIds[0] ?? ''}`,
   },
   terminal: {
     type: 'TerminalOutput',
@@ -238,7 +254,7 @@ export const SOURCE_KINDS = {
     detail: 'Recent commands and their output',
     icon: TERMINAL_ICON,
     secondPick: 'replace',
-    id: () => '::terminal',
+    id: (() => '::terminal') as (sent: Partial<SentIds>) => string,
   },
   output: {
     type: 'TerminalOutput',

@@ -13,6 +13,18 @@ export function cutShort(text: string, maxChars: number): string {
   return `${text.slice(0, maxChars).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
+/** Tells whether a block's text was edited. White space does not count, since a page's editor may rewrite that. */
+export function checksumOf(text: string): number {
+  const NO_BREAK_SPACE = 160;
+  // FNV-1a
+  let sum = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code > 32 && code !== NO_BREAK_SPACE) sum = Math.imul(sum ^ code, 0x01000193);
+  }
+  return sum;
+}
+
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** `1,200` for a whole number. A page's first `toLocaleString` loads locale data, which would hold a chip up by 20 ms. */
@@ -20,6 +32,12 @@ export const grouped = (n: number): string => String(n).replace(/\B(?=(\d{3})+$)
 
 /** `1 file`, `1,200 files`. */
 export const count = (n: number, noun: string): string => `${grouped(n)} ${noun}${n === 1 ? '' : 's'}`;
+
+/** `a.py, b.py and 3 more` */
+export function someOf(names: string[], most: number): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(', ') + (more > 0 ? ` and ${grouped(more)} more` : '');
+}
 
 /** `~12k` for 12,345. More than two significant digits would pass an estimate off as a count. */
 export function roughly(tokens: number): string {

@@ -160,7 +160,7 @@ async function start(): Promise<void> {
   await applyPreferences();
   trackFocus();
   watchComposers();
-  chrome.storage.local.onChanged.addListener(() => void applyPreferences());
+  chrome.runtime.onMessage.addListener(() => void applyPreferences());
 }
 
 /**

@@ -229,6 +229,10 @@ async function start(): Promise<void> {
     await reconnect();
   });
   onClick(byId('reconnect'), reconnect);
+  onClick(byId('forget'), async () => {
+    await worker().ask('forget', {});
+    say('Forgot what every chat was sent, and Recent. Your settings stay.');
+  });
   onClick(byId('diagnostics'), async () => {
     await navigator.clipboard.writeText(await diagnosticsText(site));
     say('Copied. It holds nothing from your workspace, and none of the page’s text.');

@@ -44,7 +44,8 @@ const fitsFrame = (params: unknown): boolean =>
 
 /** The ids only help to place the code, so a reply that nearly fills a frame goes without them. */
 export function proposalParams(reply: string, { id }: ConversationKey, sent: LoggedBlock[]): ProposalParams {
-  const params = { reply, conversation: id, blockIds: sent.map((block) => block.id) };
+  const blockIds = sent.filter(({ isEdited }) => !isEdited).map((block) => block.id);
+  const params = { reply, conversation: id, blockIds };
   return fitsFrame(params) ? params : { ...params, blockIds: [] };
 }
 
@@ -112,7 +113,9 @@ async function tryEverywhere(
     try {
       const proposal = await windows.ask(window.windowId, 'propose_edits', params, caller);
       const refusedButPresent = await countPresent(window, proposal);
-      const wasSent = sent.some((block) => block.origin && windowsFor(block, all).includes(window));
+      const wasSent = sent.some(
+        (block) => block.gaveFiles && block.origin && windowsFor(block, all).includes(window),
+      );
       outcomes.set(window, { window, proposal, refusedButPresent, wasSent });
     } catch (error) {
       refuse(window, messageOf(error));

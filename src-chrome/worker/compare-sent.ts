@@ -2,14 +2,19 @@
 import { messageOf } from '../../src-shared/errors';
 import type { Caller } from '../../src-shared/peer';
 import type { Item, SentBlock, SentState, Workspace } from '../../src-shared/protocol';
-import { count } from '../../src-shared/text';
-import type { ConversationKey, Project, SentList } from '../port-methods';
-import { blocksSentIn, keysSentIn, readSent, recentIn, type LoggedBlock } from './sent-log';
-import { storedFilesOf } from './session-store';
+import { SOURCE_KINDS, type SentIds } from '../../src-shared/source-kinds';
+import { count, someOf } from '../../src-shared/text';
+import type { Project, SentList, ShownConversation } from '../port-methods';
+import type { Sent } from './note-sent';
+import { goneAmong, recentIn, type LoggedBlock } from './sent-log';
 import type { Windows } from './windows';
 
 /** This many files fit in one frame, however long their paths are. */
 const FILES_PER_REQUEST = 500;
+
+const MAX_IDS_NAMED = 10;
+
+type Missing = NonNullable<SentIds['missing']>;
 
 const isWithin = (root: string, uri: string): boolean => `${root}/`.startsWith(uri.replace(/\/?$/, '/'));
 
@@ -36,31 +41,43 @@ function framesOf(whole: SentBlock): SentBlock[] {
   return frames;
 }
 
+function idsOf(blocks: LoggedBlock[], gone: Set<LoggedBlock>): SentIds {
+  const idsWhere = (is: (block: LoggedBlock) => boolean | undefined): string[] =>
+    blocks.filter(is).map(({ id }) => id);
+  return {
+    blockIds: idsWhere(() => true),
+    editedIds: idsWhere(({ isEdited }) => isEdited),
+    goneIds: idsWhere((block) => gone.has(block)),
+  };
+}
+
 /** Restores the blocks that the window does not know, and asks again. Those are parts, or all after a reload. */
 async function stateIn(
   windows: Windows,
-  windowId: string,
-  blockIds: string[],
+  { windowId }: Workspace,
+  blocks: LoggedBlock[],
+  ids: SentIds,
   caller: Caller,
 ): Promise<SentState> {
-  const state = await windows.ask(windowId, 'compare_sent', { blockIds }, caller);
+  const state = await windows.ask(windowId, 'compare_sent', ids, caller);
+  const unknownIds = new Set(state.unknownIds);
   let hasRestored = false;
-  for (const blockId of state.unknownIds) {
-    const json = (await storedFilesOf(blockId))?.json;
-    if (!json) continue;
+  for (const { id: blockId, holds: json } of blocks) {
+    if (!json || !unknownIds.has(blockId)) continue;
     for (const holds of framesOf(JSON.parse(json) as SentBlock)) {
       await windows.ask(windowId, 'restore_block', { blockId, holds }, caller);
     }
     hasRestored = true;
   }
-  return hasRestored ? windows.ask(windowId, 'compare_sent', { blockIds }, caller) : state;
+  return hasRestored ? windows.ask(windowId, 'compare_sent', ids, caller) : state;
 }
 
-function projectsOf(blocks: LoggedBlock[], windows: Workspace[]): Project[] | undefined {
-  if (!blocks.some(({ origin }) => origin)) return undefined;
+function projectsOf(all: LoggedBlock[], windows: Workspace[]): Project[] | undefined {
+  const blocks = all.filter(({ origin, gaveFiles }) => origin && gaveFiles);
+  if (blocks.length === 0) return undefined;
   const byWindow = new Map<Workspace, Project>();
   for (const block of blocks.toReversed()) {
-    const [window] = block.origin ? windowsFor(block, windows) : [];
+    const [window] = windowsFor(block, windows);
     if (!window || byWindow.has(window)) continue;
     const { windowId, name, folders } = window;
     const folder = folders.find(({ uri }) => uri === block.origin?.root) ?? folders[0];
@@ -69,61 +86,96 @@ function projectsOf(blocks: LoggedBlock[], windows: Workspace[]): Project[] | un
   return [...byWindow.values()].filter(({ folder }) => folder);
 }
 
+/** What the conversation was sent and no window has compared. The model is told, and can find each block by its id. */
+function missingOf(
+  { blocks, hasLostBlocks }: Sent,
+  compared: Set<string>,
+  shown: ShownConversation,
+): Missing {
+  const loggedIds = new Set(blocks.map(({ id }) => id));
+  const uncompared = blocks.filter(({ id, gaveFiles }) => gaveFiles && !compared.has(id));
+  const closed = uncompared.filter(({ holds }) => holds).map(({ id }) => id);
+  const forgotten = [
+    ...shown.fileBlockIds.filter((id) => !loggedIds.has(id)),
+    ...uncompared.filter(({ holds }) => !holds).map(({ id }) => id),
+  ];
+  const lineOn = (ids: string[], reason: string): Missing =>
+    ids.length > 0 ? [{ path: `${count(ids.length, 'block')} (${someOf(ids, MAX_IDS_NAMED)})`, reason }] : [];
+  return [
+    ...lineOn(closed, 'of a project that is not open in VS Code, or did not answer'),
+    ...lineOn(forgotten, 'no longer on record'),
+    ...(hasLostBlocks ? [{ path: 'The earliest blocks', reason: 'no longer on record' }] : []),
+  ];
+}
+
 function whyNoChanges(blocks: LoggedBlock[], notes: string[]): string {
   if (notes.length > 0) return 'Nothing has changed that can be given';
-  if (blocks.length > 0) return 'Nothing has changed since it was sent';
+  if (blocks.some(({ gaveFiles }) => gaveFiles)) return 'Nothing has changed since it was sent';
   return 'No file has been sent in this conversation';
 }
 
 export async function compareSent(
   windows: Windows,
-  site: string,
-  conversation: ConversationKey,
+  sent: Sent,
+  shown: ShownConversation,
   caller: Caller,
 ): Promise<SentList> {
-  const { log, recent } = await readSent();
-  const blocks = blocksSentIn(log, site, conversation);
+  const blocks = sent.blocks.filter(({ tag }) => tag !== SOURCE_KINDS.edits.tag);
+  const gone = new Set(goneAmong(sent.blocks, shown));
   const trusted = windows.connected.filter((window) => window.trusted);
   trusted.sort((a, b) => b.focusedAt - a.focusedAt);
   const statuses: SentList['statuses'] = {};
-  const changes: Item[] = [];
+  const covered: SentList['covered'] = {};
+  const states: SentState[] = [];
   const notes: string[] = [];
-  let uncompared = blocks.filter((block) => block.origin && windowsFor(block, trusted).length === 0).length;
+  const compared = new Set<string>();
 
   async function compareIn(window: Workspace): Promise<void> {
     const own = blocks.filter((block) => windowsFor(block, trusted).includes(window));
     if (own.length === 0) return;
-    const blockIds = own.map(({ id }) => id);
     try {
-      const state = await stateIn(windows, window.windowId, blockIds, caller);
+      const state = await stateIn(windows, window, own, idsOf(own, gone), caller);
+      states.push(state);
       for (const [id, status] of Object.entries(state.statuses))
         statuses[`${window.authority} ${id}`] = status;
-      if (state.changes) changes.push(state.changes);
+      covered[window.windowId] = state.covered;
       if (state.note) notes.push(state.note);
-      uncompared += own.filter(({ id, origin }) => origin && state.unknownIds.includes(id)).length;
+      const unknownIds = new Set(state.unknownIds);
+      for (const { id } of own) if (!unknownIds.has(id)) compared.add(id);
     } catch (error) {
       notes.push(`${window.name}: ${messageOf(error)}`);
     }
   }
 
   await Promise.all(trusted.map(compareIn));
-  if (uncompared > 0) {
-    notes.push(
-      `${count(uncompared, 'block')} could not be compared. Open that project in VS Code, or send the files again.`,
+  const missing = missingOf(sent, compared, shown);
+  if (missing.length > 0) {
+    notes.push('Some of what was sent could not be compared. Open its project in VS Code, or send it again.');
+  }
+  function itemsOf(kind: 'changes' | 'since'): Item[] {
+    // A window that gives no block cannot say itself what it has left out.
+    const unsaid = states.flatMap(({ note, [kind]: item }) =>
+      note && !item ? { path: 'Another project', reason: note } : [],
+    );
+    return states.flatMap(({ [kind]: item }) =>
+      item?.source.kind === kind
+        ? { ...item, source: { ...item.source, missing: [...missing, ...unsaid] } }
+        : [],
     );
   }
-  const summary = changes.map(({ detail }) => detail).join('; ') || whyNoChanges(blocks, notes);
-  const recentItems = recentIn(recent, trusted);
-  const isRecentFromHere = recentItems.some((item) => blocks.some(({ id }) => id === item.unique_block_id));
-  const [keys, projects] = [keysSentIn(log, site, conversation), projectsOf(blocks, trusted)];
+  const recent = recentIn(sent.recent, trusted);
+  const held = blocks.filter((block) => !block.isEdited && !gone.has(block));
   return {
     statuses,
-    keys,
-    projects,
-    changes,
-    summary,
+    keys: [...new Set(held.flatMap(({ key }) => key ?? []))],
+    blockIds: held.map(({ id }) => id),
+    projects: projectsOf(blocks, trusted),
+    changes: itemsOf('changes'),
+    since: itemsOf('since'),
+    covered,
+    whyNothing: whyNoChanges(blocks, notes),
     note: notes.join('\n'),
-    recent: recentItems,
-    isRecentFromHere,
+    recent,
+    isRecentFromHere: recent.some((item) => blocks.some(({ id }) => id === item.unique_block_id)),
   };
 }

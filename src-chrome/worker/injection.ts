@@ -46,3 +46,10 @@ export async function injectOnFirstStart(): Promise<void> {
 export function injectAfterMove(tabId: number, { url }: { url?: string }): void {
   if (url && siteAt(new URL(url))?.path) inject(tabId);
 }
+
+/** A tab that listened to the storage itself would be handed the whole record of what was sent, at every change. */
+export async function tellTabsOfPreferences(): Promise<void> {
+  for (const { id } of await chrome.tabs.query({})) {
+    if (id !== undefined) chrome.tabs.sendMessage(id, 'preferences').catch(() => undefined);
+  }
+}

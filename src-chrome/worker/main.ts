@@ -2,28 +2,24 @@
 import { BridgeError } from '../../src-shared/errors';
 import type { Caller, Handlers, Params, Peer } from '../../src-shared/peer';
 import type { Block, BrowserMethods, Delivery, Target } from '../../src-shared/protocol';
+import { holdsFiles } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
 import {
   hasFolderOf,
   peerOver,
   type ConversationKey,
+  type PickedFile,
   type TabMethods,
   type WorkerMethods,
 } from '../port-methods';
+import { SITE_KEY } from '../preferences';
 import { listEdits, proposalParams } from './apply-reply';
 import { compareSent } from './compare-sent';
 import { editListOf } from './edit-list';
-import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart } from './injection';
-import {
-  blocksSentIn,
-  isConversation,
-  keysSentIn,
-  marksToLookFor,
-  noteMarksShown,
-  noteSent,
-  readSent,
-  type LoggedBlock,
-} from './sent-log';
+import { injectAfterMove, injectIntoOpenTabs, injectOnFirstStart, tellTabsOfPreferences } from './injection';
+import { noteReply, noteSent, readSent, type ChatSite } from './note-sent';
+import { entriesOf, marksToLookFor, type LoggedBlock } from './sent-log';
+import { SentStore } from './sent-store';
 import { loadRecords, storeRecord, storeSlices, takeSentBlock } from './session-store';
 import { Windows } from './windows';
 
@@ -35,17 +31,15 @@ const RAISE_MS = 2000;
 const ANSWER_MS = 1500;
 const NO_TARGET: Target = { tabId: null, host: '', usedAt: 0 };
 
-interface Chat {
+interface Chat extends ChatSite {
   peer: Peer<TabMethods, WorkerMethods>;
   target: Target;
-  /** The page's origin. */
-  site: string;
 }
 
 /** Every chat tab and popup has a port open to the worker. */
 const ports = new Set<chrome.runtime.Port>();
 const chats = new Map<chrome.runtime.Port, Chat>();
-const windows = new Windows({ insert_block: insertBlock }, onWindowsChanged);
+const windows = new Windows({ insert_block: insertBlock, note_reply: noteReply }, onWindowsChanged);
 
 /** A block that the user sends from VS Code goes to the first of these. */
 const chatsByLastUse = (): Chat[] => [...chats.values()].sort((a, b) => b.target.usedAt - a.target.usedAt);
@@ -71,10 +65,14 @@ async function raiseTab(tabId: number | null): Promise<boolean> {
 
 /** The tab that shows a conversation now. Its own may have gone on to another, or have been reloaded. */
 async function chatShowing(conversation: string): Promise<Chat> {
-  const { log } = await readSent();
+  async function showsIt({ peer, site, area }: Chat): Promise<boolean> {
+    const shown = await within(ANSWER_MS, peer.ask('conversation', {}));
+    if (!shown || shown.id === conversation) return !!shown;
+    const entries = await SentStore.use(area, ({ index }) => entriesOf(index.entries, site, shown));
+    return entries.some(({ ids }) => ids.includes(conversation));
+  }
   const all = chatsByLastUse();
-  const shown = await Promise.all(all.map(({ peer }) => within(ANSWER_MS, peer.ask('conversation', {}))));
-  const chat = all.find(({ site }, at) => shown[at] && isConversation(log, site, shown[at], conversation));
+  const chat = all[(await Promise.all(all.map(showsIt))).indexOf(true)];
   if (!chat)
     throw new BridgeError('NOT_DELIVERED', 'No tab shows that conversation. Open it, and paste there.');
   return chat;
@@ -96,23 +94,29 @@ async function insertBlock(
 /** Hands the files to the window that has the first of them. Gives the sentence that sends the user there. */
 async function saveSet({ files, name }: Params<WorkerMethods, 'save_set'>, caller: Caller): Promise<string> {
   const { connected } = windows;
-  const window = files.map((file) => connected.find((one) => hasFolderOf(one, file))).find(Boolean);
+  const window = files
+    .filter(({ source }) => holdsFiles(source))
+    .map((file) => connected.find((one) => hasFolderOf(one, file)))
+    .find(Boolean);
   if (!window) {
     throw new BridgeError(
       'NOTHING_TO_GIVE',
       'A set holds files of a folder that is open in VS Code. Add or mark some first.',
     );
   }
-  const sources = files.filter(({ authority }) => authority === window.authority).map(({ source }) => source);
-  await windows.ask(window.windowId, 'save_set', { sources, name }, caller);
+  const isThere = ({ authority }: PickedFile): boolean => authority === window.authority;
+  const sources = files.filter(isThere).map(({ source }) => source);
+  const others = files.filter((file) => !isThere(file)).map(({ label }) => label);
+  await windows.ask(window.windowId, 'save_set', { sources, name, others }, caller);
   return `Name and confirm the set in VS Code’s window “${window.name}”.`;
 }
 
 /** Answers the chat tab or popup at the other end of the port. */
 function serve(port: chrome.runtime.Port): void {
-  const site = port.sender?.origin ?? '';
+  const { origin: site = '', tab } = port.sender ?? {};
+  const here: ChatSite = { site, area: tab?.incognito ? 'session' : 'local' };
   const sentIn = async (conversation: ConversationKey): Promise<LoggedBlock[]> =>
-    blocksSentIn((await readSent()).log, site, conversation);
+    (await readSent(here, { conversation, marks: [], earlierMarks: [], fileBlockIds: [] })).blocks;
   const handlers: Handlers<WorkerMethods> = {
     async status({ reconnect }) {
       if (reconnect) await within(SCAN_WAIT_MS, windows.reset());
@@ -125,7 +129,7 @@ function serve(port: chrome.runtime.Port): void {
       return method === 'get_block' ? takeSentBlock(result as Block) : result;
     },
     chat_used(chat) {
-      chats.set(port, { peer, site, target: { tabId: port.sender?.tab?.id ?? null, ...chat } });
+      chats.set(port, { ...here, peer, target: { tabId: tab?.id ?? null, ...chat } });
       registerTarget();
     },
     remember: ({ record }) => storeRecord(record),
@@ -140,21 +144,19 @@ function serve(port: chrome.runtime.Port): void {
       const params = { ...proposalParams(reply, conversation, await sentIn(conversation)), claim: true };
       const proposal = await windows.ask(window.windowId, 'propose_edits', params, caller);
       // A reply's id is logged like a block's, and stands for the files that the user accepts of it.
-      if (proposal.id) await noteSent(site, { conversation, blockIds: [proposal.id] });
+      if (proposal.id) await noteSent(here, { conversation, blocks: [{ id: proposal.id }] }, windows, caller);
       // The files may have changed since they were listed, so the tab is told what the review really holds.
       return editListOf(window, proposal, []);
     },
-    note_sent: (params) => noteSent(site, params),
+    note_sent: (params, caller) => noteSent(here, params, windows, caller),
     note_slices: ({ blockId, slices }) => storeSlices(blockId, slices),
-    marks_to_look_for: async ({ conversation }) => marksToLookFor((await readSent()).log, site, conversation),
-    async compare_sent({ conversation, shownMarks }, caller) {
-      if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
-      return compareSent(windows, site, conversation, caller);
-    },
-    async keys_sent({ conversation, shownMarks }) {
-      if (shownMarks.length > 0) await noteMarksShown(site, conversation, shownMarks);
-      return keysSentIn((await readSent()).log, site, conversation);
-    },
+    marks_to_look_for: ({ conversation }) =>
+      SentStore.use(here.area, ({ index }) => marksToLookFor(index.entries, site, conversation)),
+    compare_sent: async (shown, caller) => compareSent(windows, await readSent(here, shown), shown, caller),
+    tags_sent: async (shown) => [
+      ...new Set((await readSent(here, shown)).blocks.flatMap(({ tag }) => tag ?? [])),
+    ],
+    forget: () => SentStore.forget(),
     save_set: saveSet,
   };
   const peer: Chat['peer'] = peerOver(port, handlers, 'The chat tab was closed or has moved on.');
@@ -174,7 +176,10 @@ chrome.runtime.onConnect.addListener((port) => {
 
 chrome.storage.local.onChanged.addListener((changes) => {
   if (changes.port) void windows.reset();
+  if (Object.keys(changes).some((key) => key.startsWith(SITE_KEY))) void tellTabsOfPreferences();
 });
+// Opening the record erases what has expired.
+chrome.runtime.onStartup.addListener(() => void SentStore.use('local', () => undefined));
 chrome.tabs.onUpdated.addListener(injectAfterMove);
 chrome.permissions.onAdded.addListener(() => void injectIntoOpenTabs());
 chrome.permissions.onRemoved.addListener(() => void injectIntoOpenTabs());

@@ -1,33 +1,44 @@
-// The log of which blocks each conversation was sent, and the files of the last messages, for the menu's Recent row.
-// The functions on plain data come first, and then those that keep it in session storage.
-import type { Params } from '../../src-shared/peer';
-import { MAX_SENT_BLOCKS, type Item, type Workspace } from '../../src-shared/protocol';
+// The record of what each conversation was sent, and of the last messages' files for Recent, as plain data.
+// sent-store.ts keeps it, and note-sent.ts reads and writes it for the tabs.
+import type { Item, Workspace } from '../../src-shared/protocol';
 import { holdsFiles } from '../../src-shared/source-kinds';
-import {
-  hasFolderOf,
-  identityKey,
-  type BlockRecord,
-  type ConversationKey,
-  type WorkerMethods,
-} from '../port-methods';
-import { type BlockOrigin, loadRecords, stored, storedFilesOf } from './session-store';
+import { hasFolderOf, type BlockRecord, type ConversationKey, type ShownConversation } from '../port-methods';
 
-const MAX_CONVERSATIONS = 200;
 /** The page is searched for marks at every `@`, so a conversation keeps only one from each of its last messages. */
 const MARKS_KEPT = 2;
 const MAX_MARKS_OFFERED = 40;
+const IDS_KEPT = 20;
 
+/** Where a block came from. `root` finds its project again when that window has reloaded. */
+export interface BlockOrigin {
+  windowId: string;
+  authority: string;
+  root?: string;
+}
+
+/** A block that was sent, or a reply that was reviewed. */
 export interface LoggedBlock {
   id: string;
   at: number;
-  /** Its `identityKey`. Absent for a pasted block and for a reply, of which every window is asked. */
-  key?: string;
-  /** Absent for those too, and for a block that gave no file. */
+  /** A reply has none. */
+  tag?: string;
+  /** The checksum of its `identityKey`, which may quote a search. */
+  key?: number;
+  /** Absent for a pasted block that no window knew. */
   origin?: BlockOrigin;
+  /** Its `SentBlock`, as JSON, which is read only when a window has lost the block. */
+  holds?: string;
+  /** Or may have, where that is not known. */
+  gaveFiles?: boolean;
+  /** The user changed its text before sending it. */
+  isEdited?: boolean;
+  isAttached?: boolean;
 }
 
-/** One conversation. */
-interface Entry {
+/** A conversation has an entry for each page from which it was sent something. */
+export interface Entry {
+  /** Its blocks are stored under this. */
+  name: string;
   /** The page's origin. */
   site: string;
   /** A conversation has another id in each page that has shown it. */
@@ -35,75 +46,70 @@ interface Entry {
   address?: string;
   /** Words that the page shows only in this conversation: ids of blocks, and names of attached files. */
   marks: string[];
-  blocks: LoggedBlock[];
+  usedAt: number;
+  hasLostBlocks?: boolean;
 }
 
-/** The conversation that was used last comes last. */
-type Log = Entry[];
-
-interface News {
-  sent?: LoggedBlock[];
-  marks?: string[];
-  /** The site has put these back in the draft. */
-  returnedIds?: string[];
-}
-
-/** Adds the news to the conversation's entry, and moves that to the end. A block that is sent again counts once. */
-export function withNews(log: Log, site: string, { id, address }: ConversationKey, news: News): Log {
-  const { sent = [], marks = [], returnedIds = [] } = news;
-  const old = log.find(({ ids }) => ids.includes(id));
-  const dropped = new Set([...returnedIds, ...sent.map((block) => block.id)]);
-  const earlier = old?.blocks.filter((block) => !dropped.has(block.id)) ?? [];
-  const entry: Entry = {
-    site,
-    ids: old?.ids ?? [id],
-    address,
-    marks: [...(old?.marks ?? []), ...marks.slice(0, 1)].slice(-MARKS_KEPT),
-    blocks: [...earlier, ...sent].slice(-MAX_SENT_BLOCKS),
-  };
-  return [...log.filter((other) => other !== old), entry].slice(-MAX_CONVERSATIONS);
+/** The entry in which a page's sends are noted, with its address and the mark of its latest message. */
+export function entryToNoteIn(
+  entries: Entry[],
+  site: string,
+  { id, address }: ConversationKey,
+  mark?: string,
+): Entry {
+  let entry = entries.find(({ ids }) => ids.includes(id));
+  if (!entry) {
+    entry = { name: id, site, ids: [id], marks: [], usedAt: 0 };
+    entries.push(entry);
+  }
+  entry.address = address;
+  if (mark) entry.marks = [...entry.marks, mark].slice(-MARKS_KEPT);
+  return entry;
 }
 
 /** The marks of the site's conversations that have no address. After a reload, only a mark tells which is shown. */
-export function marksToLookFor(log: Log, site: string, { id }: ConversationKey): string[] {
-  const others = log.filter((entry) => entry.site === site && !entry.address && !entry.ids.includes(id));
+export function marksToLookFor(entries: Entry[], site: string, { id }: ConversationKey): string[] {
+  const others = entries.filter((entry) => entry.site === site && !entry.address && !entry.ids.includes(id));
   return others.flatMap(({ marks }) => marks).slice(-MAX_MARKS_OFFERED);
 }
 
-/** The page may later scroll its marks out of sight, so an entry whose mark was shown takes the page's id. */
-export function withMarksShown(log: Log, site: string, { id }: ConversationKey, shown: string[]): Log {
-  const isShown = (entry: Entry): boolean =>
-    entry.site === site && entry.marks.some((mark) => shown.includes(mark));
-  return log.map((entry) => (isShown(entry) ? { ...entry, ids: [...new Set([...entry.ids, id])] } : entry));
+/** The page may later scroll its marks out of sight, so an entry whose mark is shown takes the page's id. */
+export function noteMarksShown(
+  entries: Entry[],
+  site: string,
+  { conversation, marks }: ShownConversation,
+): void {
+  for (const entry of entries.filter((one) => one.site === site && !one.address)) {
+    if (!entry.marks.some((mark) => marks.includes(mark))) continue;
+    entry.ids = [...new Set([...entry.ids, conversation.id])].slice(-IDS_KEPT);
+  }
 }
 
-/** A conversation has an entry for each page that has shown it. */
-const entriesOf = (log: Log, site: string, { id, address }: ConversationKey): Log =>
-  log.filter(
+export const entriesOf = (entries: Entry[], site: string, { id, address }: ConversationKey): Entry[] =>
+  entries.filter(
     (entry) =>
       entry.ids.includes(id) || (entry.site === site && address !== undefined && entry.address === address),
   );
 
-/** Whether a tab that shows `shown` is at the conversation that some page knew as `id`. */
-export const isConversation = (log: Log, site: string, shown: ConversationKey, id: string): boolean =>
-  shown.id === id || entriesOf(log, site, shown).some(({ ids }) => ids.includes(id));
-
-/** Those that gave files, or may have. The oldest first. */
-export function blocksSentIn(log: Log, site: string, conversation: ConversationKey): LoggedBlock[] {
-  const all = entriesOf(log, site, conversation).flatMap((entry) => entry.blocks);
-  const blocks = all.filter(({ origin, key }) => origin ?? !key);
-  return blocks.sort((a, b) => a.at - b.at).slice(-MAX_SENT_BLOCKS);
-}
-
-export function keysSentIn(log: Log, site: string, conversation: ConversationKey): string[] {
-  const all = entriesOf(log, site, conversation).flatMap((entry) => entry.blocks);
-  return [...new Set(all.flatMap(({ key }) => key ?? []))];
+/**
+ * The blocks whose message seems to have been edited or deleted. Many pages never show an id, or draw only their last
+ * messages, so a block is missed only if the page shows an earlier one, or once showed this or an earlier one.
+ */
+export function goneAmong(blocks: LoggedBlock[], { marks, earlierMarks }: ShownConversation): LoggedBlock[] {
+  const shown = new Set(marks);
+  const everShown = new Set([...marks, ...earlierMarks]);
+  const inText = blocks.filter(({ tag, isAttached }) => tag && !isAttached);
+  const first = inText.findIndex(({ id }) => everShown.has(id));
+  return first < 0 ? [] : inText.slice(first).filter(({ id }) => !shown.has(id));
 }
 
 type RecentItem = Item & BlockRecord['metadata'];
 
-/** The files of one message for each project, the latest last. */
-type RecentMessages = RecentItem[][];
+/** The files of a project's last message. In a list of these, the latest comes last. */
+export interface RecentMessage {
+  items: RecentItem[];
+  usedAt: number;
+}
 
 const MAX_PROJECTS = 20;
 
@@ -117,69 +123,30 @@ function itemOf({ metadata, source }: BlockRecord): RecentItem {
   return { ...metadata, source, score: 0, label: metadata.label.replace(/ \(part \d+ of \d+\)$/, '') };
 }
 
-export function withMessage(recent: RecentMessages, records: BlockRecord[]): RecentMessages {
+export function withMessage(
+  recent: RecentMessage[],
+  records: BlockRecord[],
+  usedAt: number,
+): RecentMessage[] {
   const all = records.filter(({ source }) => holdsFiles(source));
   // A set with only instructions is listed beside files, but does not replace the last message by itself.
   if (!all.some(({ files }) => files > 0)) return recent;
   const items = [
     ...new Map(all.map((record) => [record.metadata.content_source_id, itemOf(record)])).values(),
   ];
-  return [...recent.filter((other) => projectsOf(other) !== projectsOf(items)), items].slice(-MAX_PROJECTS);
+  const others = recent.filter((other) => projectsOf(other.items) !== projectsOf(items));
+  return [...others, { items, usedAt }].slice(-MAX_PROJECTS);
 }
 
 /** The last message of the first window that has one. Each item gets the id of the window that has its folder now. */
-export function recentIn(recent: RecentMessages, windows: Workspace[]): RecentItem[] {
+export function recentIn(recent: RecentMessage[], windows: Workspace[]): RecentItem[] {
   for (const window of windows) {
-    const message = recent.findLast((items) => items.some((item) => hasFolderOf(window, item)));
+    const message = recent.findLast(({ items }) => items.some((item) => hasFolderOf(window, item)));
     if (!message) continue;
-    return message.flatMap((item) => {
+    return message.items.flatMap((item) => {
       const holder = item.workspaceFolderUri ? windows.find((one) => hasFolderOf(one, item)) : window;
       return holder ? { ...item, windowId: holder.windowId } : [];
     });
   }
   return [];
 }
-
-interface Stored {
-  log: Log;
-  recent: RecentMessages;
-}
-
-const KEY = 'sent:';
-
-const load = async (): Promise<Stored> => (await stored<Stored>(KEY)) ?? { log: [], recent: [] };
-
-/** Several tabs change the one stored value, so each change and each reading waits for the lock on it. */
-function change(how: (before: Stored) => Stored | Promise<Stored>): Promise<void> {
-  return navigator.locks.request(KEY, async () => {
-    await chrome.storage.session.set({ [KEY]: await how(await load()) });
-  });
-}
-
-export const readSent = (): Promise<Stored> => navigator.locks.request(KEY, load);
-
-export function noteSent(site: string, params: Params<WorkerMethods, 'note_sent'>): Promise<void> {
-  const { conversation, blockIds = [], marks, returnedIds } = params;
-  const at = Date.now();
-  return change(async ({ log, recent }) => {
-    const records = new Map(Object.entries(await loadRecords(blockIds)));
-    const sent: LoggedBlock[] = [];
-    for (const id of blockIds) {
-      const record = records.get(id);
-      sent.push({
-        id,
-        at,
-        key: record && identityKey(record.metadata),
-        origin: (await storedFilesOf(id))?.origin,
-      });
-    }
-    const known = blockIds.flatMap((id) => records.get(id) ?? []);
-    return {
-      log: withNews(log, site, conversation, { sent, marks, returnedIds }),
-      recent: withMessage(recent, known),
-    };
-  });
-}
-
-export const noteMarksShown = (site: string, conversation: ConversationKey, shown: string[]): Promise<void> =>
-  change((before) => ({ ...before, log: withMarksShown(before.log, site, conversation, shown) }));

@@ -1,5 +1,5 @@
-// What the worker keeps of each block: the record for its chip, and the `SentBlock` that says which files it gave.
-// Session storage outlives a tab's reload and the worker, but not the browser. It never holds a file's text.
+// What the worker keeps of a block until it is sent: the record for its chip, and the `SentBlock` that says which files it
+// gave. Session storage is in memory, and outlives a tab's reload and the worker. It never holds a file's text.
 import { escapeControls } from '../../src-shared/block/format';
 import type { Block, SentBlock } from '../../src-shared/protocol';
 import type { BlockRecord, SliceHeaders } from '../port-methods';
@@ -9,20 +9,7 @@ const NEARLY_FULL = 0.8;
 /** Some 15,000 files. A longer list would push all else out of the store, so only VS Code keeps it. */
 const MAX_JSON_CHARS = 1_500_000;
 
-/** Where a block came from. `root` finds its project again when that window has reloaded. */
-export interface BlockOrigin {
-  windowId: string;
-  authority: string;
-  root?: string;
-}
-
-interface StoredFiles {
-  origin: BlockOrigin;
-  /** A `SentBlock`. As one string it takes a fraction of the room. */
-  json?: string;
-}
-
-/** Only a block's entries have the time `at`, so the log of conversations and the `started` flag are kept. */
+/** Only a block's entries have the time `at`, so the record of incognito tabs and the `started` flag are kept. */
 async function forgetOlderHalf(): Promise<void> {
   const entries = Object.entries(await chrome.storage.session.get<Record<string, { at?: number }>>());
   const dated = entries.flatMap(([key, { at }]) => (typeof at === 'number' ? { key, at } : []));
@@ -37,10 +24,6 @@ async function store(key: string, value: object): Promise<void> {
   await session.set({ [key]: { ...value, at: Date.now() } });
 }
 
-export async function stored<Value>(key: string): Promise<Value | undefined> {
-  return (await chrome.storage.session.get<Record<string, Value>>(key))[key];
-}
-
 export const storeRecord = (record: BlockRecord): Promise<void> =>
   store(record.metadata.unique_block_id, record);
 
@@ -50,32 +33,34 @@ export async function loadRecords(blockIds: string[]): Promise<Record<string, Bl
   return Object.fromEntries(Object.entries(found).filter(([, { metadata }]) => metadata));
 }
 
-async function storeSentBlock(blockId: string, origin: BlockOrigin, block: SentBlock): Promise<void> {
-  const json = JSON.stringify(block);
-  const files: StoredFiles = { origin, json: json.length <= MAX_JSON_CHARS ? json : undefined };
-  // A full store must not cost the user their block.
-  await store(`holds:${blockId}`, files).catch(() => undefined);
+/** As one string it takes a fraction of the room. Nothing when it is too long to keep. */
+export function jsonOf(holds: SentBlock): string | undefined {
+  const json = JSON.stringify(holds);
+  return json.length <= MAX_JSON_CHARS ? json : undefined;
 }
 
-/** `undefined` for a block that gave no file. */
-export const storedFilesOf = (blockId: string): Promise<StoredFiles | undefined> =>
-  stored(`holds:${blockId}`);
+/** A full store must not cost the user their block. */
+const storeHolds = (blockId: string, holds: SentBlock): Promise<void> =>
+  store(`holds:${blockId}`, { json: jsonOf(holds) }).catch(() => undefined);
+
+export async function storedHoldsOf(blockId: string): Promise<SentBlock | undefined> {
+  const key = `holds:${blockId}`;
+  const { json } = (await chrome.storage.session.get<Record<string, { json?: string }>>(key))[key] ?? {};
+  return json ? (JSON.parse(json) as SentBlock) : undefined;
+}
 
 /** Stores a block's paths and digests, and returns it without them. Every block passes here on its way to a tab. */
 export async function takeSentBlock({ holds, ...block }: Block): Promise<Block> {
-  if (!holds) return block;
-  const { unique_block_id, windowId, authority, workspaceFolderUri } = block.metadata;
-  const root = workspaceFolderUri ?? holds.roots[0]?.root;
-  await storeSentBlock(unique_block_id, { windowId, authority, root }, holds);
+  if (holds) await storeHolds(block.metadata.unique_block_id, holds);
   return block;
 }
 
 /** Each slice of a split block is a block of its own, which may or may not be sent. */
 export async function storeSlices(blockId: string, slices: SliceHeaders[]): Promise<void> {
-  const whole = await storedFilesOf(blockId);
-  if (!whole?.json) return;
-  const shares = shareAmongSlices(JSON.parse(whole.json) as SentBlock, slices);
-  for (const [at, { id }] of slices.entries()) await storeSentBlock(id, whole.origin, shares[at]!);
+  const whole = await storedHoldsOf(blockId);
+  if (!whole) return;
+  const shares = shareAmongSlices(whole, slices);
+  for (const [at, { id }] of slices.entries()) await storeHolds(id, shares[at]!);
 }
 
 /** The paths that a header line may name: `File: a (1).txt` and `File: a.txt (changed)` look alike. */
@@ -87,7 +72,7 @@ function pathsNamedBy(line: string): string[] {
 
 /**
  * Shares a block's files among the slices that it was split into. A file that was cut counts with its last piece.
- * The folder counts with the last slice, since until then the files that are still to come would pass for new ones.
+ * All else counts with the last slice. Were it the folder sooner, the files still to come would pass for new ones.
  */
 export function shareAmongSlices(whole: SentBlock, slices: SliceHeaders[]): SentBlock[] {
   const lastSliceOf = new Map<string, number>();
@@ -97,7 +82,7 @@ export function shareAmongSlices(whole: SentBlock, slices: SliceHeaders[]): Sent
   const last = slices.length - 1;
   const shares = slices.map((_, index): SentBlock => {
     const roots = whole.roots.map((root) => ({ ...root, files: [] }));
-    return { ...whole, roots, group: index === last ? whole.group : undefined };
+    return index === last ? { ...whole, roots } : { roots, madeAt: whole.madeAt, isNamed: whole.isNamed };
   });
   whole.roots.forEach(({ prefix, files }, rootIndex) => {
     for (const file of files) {

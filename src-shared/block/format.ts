@@ -9,6 +9,10 @@ export interface Section {
 }
 
 export const TAGS = [...new Set(Object.values(SOURCE_KINDS).map(({ tag }) => tag))];
+/** Those of the blocks that are there to give files. */
+export const FILE_TAGS: string[] = (['file', 'snippet', 'changes', 'since'] as const).map(
+  (kind) => SOURCE_KINDS[kind].tag,
+);
 /** A pattern for `<GitDiff id="7f3a" part="1/2">`, whose groups are the tag and the id. */
 export const OPENING_TAG = `<(${TAGS.join('|')}) id="([\\w-]{1,64})"(?: part="\\d+/\\d+")?>`;
 

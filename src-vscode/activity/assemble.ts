@@ -224,7 +224,7 @@ function problemOf(uri: string, { severity, message, range, source, code }: vsco
 const isErrorOrWarning = ({ severity }: vscode.Diagnostic): boolean =>
   severity === vscode.DiagnosticSeverity.Error || severity === vscode.DiagnosticSeverity.Warning;
 
-function problemsIn(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Problem[] {
+export function problemsIn(uri: vscode.Uri, diagnostics: vscode.Diagnostic[]): Problem[] {
   const problems = diagnostics.filter(isErrorOrWarning).map((one) => problemOf(uri.toString(), one));
   return problems.sort((a, b) => a.line - b.line || a.column - b.column);
 }

@@ -1,4 +1,5 @@
 // Records the commands of VS Code's terminals, and keeps what their output left on the screen.
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { RingBuffer } from '../../src-shared/ring-buffer';
 import type { Masker } from '../secrets/masker';
@@ -8,10 +9,12 @@ import type { FailedCommand } from './bundle-schema';
 import { standingFailure } from './command-kinds';
 import { record } from './event-log';
 import { hidesExitCodes } from './shell-line';
+import { shorten } from './wording';
 
 const MAX_RUNS = 10;
 
 export interface Run {
+  id: string;
   commandLine: string;
   cwd?: vscode.Uri;
   startedAt: number;
@@ -74,6 +77,7 @@ function onStart({ terminal, execution }: vscode.TerminalShellExecutionStartEven
   const commandLine = execution.commandLine.value.trim();
   if (!commandLine) return;
   const run: Run = {
+    id: randomUUID(),
     commandLine,
     cwd: execution.cwd,
     startedAt: Date.now(),
@@ -109,6 +113,12 @@ export const watchTerminals = (): vscode.Disposable =>
 const SIZE: Size = { lines: 20, chars: 1600, lineChars: 300 };
 
 export const failedRun = (since: number): Run | undefined => standingFailure(recentRuns(), since);
+
+const COMMAND_CHARS_IN_MENU = 30;
+
+/** Masked before it is cut short, since half a secret would not be recognised. */
+export const commandInMenu = ({ commandLine }: Run, masker: Masker): string =>
+  shorten(masker.text(commandLine), COMMAND_CHARS_IN_MENU);
 
 export function failedCommand(since: number, masker: Masker): FailedCommand | null {
   const run = failedRun(since);

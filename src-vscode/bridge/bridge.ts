@@ -12,6 +12,8 @@ import {
   type Target,
 } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
+import { storedBlockOf } from '../changes/for-browser';
+import { onReplyNoted } from '../changes/replies';
 import { applySetting, setting } from '../settings';
 import type { ChunkedText } from '../text/chunked-text';
 import { admitsOrigin, canTellAccounts, isTrustedPeer } from './guard';
@@ -107,6 +109,13 @@ export class Bridge implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       this.statusItem,
       vscode.commands.registerCommand(SHOW_STATUS, () => void this.showStatus()),
+      onReplyNoted(({ record, ...names }) => {
+        const params = { ...names, holds: storedBlockOf(record) };
+        // Without the record, the browser can say no more of the reply than that it is not known.
+        this.browserFor(names.conversation)
+          ?.peer.ask('note_reply', params)
+          .catch(() => undefined);
+      }),
       applySetting('port', () => void this.start()),
       applySetting('allowedOrigins', () => this.dropRefusedBrowsers()),
       vscode.workspace.onDidChangeConfiguration((event) => {

@@ -14,6 +14,7 @@ import {
   type AtUri,
   type DiffRange,
   type LinesAtUri,
+  type SentIds,
   type Source,
   type SourceKind,
   type SourceOf,
@@ -44,8 +45,21 @@ export function checkList(value: unknown, name: string, maxLength = Infinity): u
 export const checkTexts = (value: unknown, name: string, maxLength = MAX_LIST_LENGTH): string[] =>
   checkList(value, name, maxLength).map((entry) => checkText(entry, `${name}[]`));
 
+const optional = <Value>(value: unknown, check: (value: unknown) => Value): Value | undefined =>
+  value === undefined ? undefined : check(value);
+
 export const optionalText = (value: unknown, name: string): string | undefined =>
-  value === undefined ? undefined : checkText(value, name);
+  optional(value, (text) => checkText(text, name));
+
+function optionalChoice<Choice extends string>(
+  value: unknown,
+  name: string,
+  choices: Choice[],
+): Choice | undefined {
+  const choice = choices.find((one) => one === value);
+  if (choice || value === undefined) return choice;
+  throw invalid(name, `one of ${choices.join(', ')}`);
+}
 
 export function checkFlag(value: unknown, name: string): boolean {
   if (value === undefined || typeof value === 'boolean') return value === true;
@@ -62,13 +76,13 @@ const checkUri = ({ uri }: Fields): AtUri => ({ uri: checkText(uri, 'source.uri'
 function checkLines(source: Fields): LinesAtUri {
   const number = (name: string, least: number): number =>
     checkWholeNumber(source[name], `source.${name}`, least);
-  const optional = (name: string, least: number): number | undefined =>
-    source[name] === undefined ? undefined : number(name, least);
+  const column = (name: string, least: number): number | undefined =>
+    optional(source[name], () => number(name, least));
   const startLine = number('startLine', 1);
   const endLine = number('endLine', startLine);
-  const startColumn = optional('startColumn', 1);
+  const startColumn = column('startColumn', 1);
   const leastEndColumn = startLine === endLine ? (startColumn ?? 1) : 1;
-  const endColumn = optional('endColumn', leastEndColumn);
+  const endColumn = column('endColumn', leastEndColumn);
   return { ...checkUri(source), startLine, endLine, startColumn, endColumn };
 }
 
@@ -87,6 +101,24 @@ const checkSearch = ({ query, folder, within }: Fields): WithQuery => ({
 });
 
 export const checkBlockIds = (value: unknown): string[] => checkTexts(value, 'blockIds', MAX_SENT_BLOCKS);
+
+export function checkSentIds({
+  blockIds,
+  editedIds,
+  goneIds,
+  missing,
+}: Partial<Record<keyof SentIds, unknown>>): SentIds {
+  const checkMissing = ({ path, reason }: Fields): { path: string; reason: string } => ({
+    path: checkText(path, 'missing[].path'),
+    reason: checkText(reason, 'missing[].reason'),
+  });
+  return {
+    blockIds: checkBlockIds(blockIds),
+    editedIds: optional(editedIds, checkBlockIds),
+    goneIds: optional(goneIds, checkBlockIds),
+    missing: optional(missing, (list) => checkList(list, 'missing').map(fieldsOf).map(checkMissing)),
+  };
+}
 
 const noParams = (): object => ({});
 
@@ -114,10 +146,11 @@ const CHECKS: { [Kind in SourceKind]: (source: Fields) => Omit<SourceOf<Kind>, '
     untaken: untaken === undefined ? undefined : checkWholeNumber(untaken, 'source.untaken', 1),
   }),
   output: ({ id, name }) => ({ id: checkText(id, 'source.id'), name: checkText(name, 'source.name') }),
-  changes: ({ blockIds }) => ({ blockIds: checkBlockIds(blockIds) }),
+  changes: checkSentIds,
+  since: checkSentIds,
   refusals: ({ id }) => ({ id: checkText(id, 'source.id') }),
   problems: noParams,
-  terminal: noParams,
+  terminal: (source) => (source.blockIds === undefined ? {} : checkSentIds(source)),
   debug: noParams,
   activity: noParams,
   edits: noParams,
@@ -157,21 +190,29 @@ function checkLinePair(value: unknown): [number, number] {
   throw invalid('holds.lines', 'two whole numbers');
 }
 
-function checkStoredFile({ path, digest, lines, pickedLines, credentialFile }: Fields): StoredFile {
+const checkDigests = (value: unknown): string[] => checkTexts(value, 'a list of digests in holds', Infinity);
+
+function checkStoredFile(file: Fields): StoredFile {
+  const { path, digest, lines, pickedLines, credentialFile, basis, errors, status, proposed } = file;
   const fromRoot = checkText(path, 'holds.path');
   if (fromRoot.split(/[/\\]/).includes('..')) throw invalid('holds.path', 'a path inside its root');
   return {
     path: fromRoot,
     digest: checkText(digest, 'holds.digest'),
-    lines: lines === undefined ? undefined : checkLinePair(lines),
+    lines: optional(lines, checkLinePair),
     pickedLines: optionalText(pickedLines, 'holds.pickedLines'),
     credentialFile: optionalText(credentialFile, 'holds.credentialFile'),
+    basis: optionalChoice(basis, 'holds.basis', ['patch', 'edits', 'parts']),
+    errors: optional(errors, checkDigests),
+    status: optionalChoice(status, 'holds.status', ['ready', 'suggested', 'refused', 'unchanged']),
+    proposed: optionalText(proposed, 'holds.proposed'),
   };
 }
 
 /** The record of a sent block, as it comes back from the browser's storage. */
 export function checkStoredBlock(value: unknown): StoredBlock {
-  const { roots, group, patterns, madeAt, isNamed } = fieldsOf(value);
+  const { roots, group, folderIdentity, patterns, madeAt, isNamed, isChanges, errors, runs, fate, review } =
+    fieldsOf(value);
   if (typeof madeAt !== 'number') throw invalid('holds.madeAt', 'a number');
   return {
     roots: checkList(roots, 'holds.roots')
@@ -181,9 +222,18 @@ export function checkStoredBlock(value: unknown): StoredBlock {
         prefix: checkText(prefix, 'holds.prefix'),
         files: checkList(files, 'holds.files').map(fieldsOf).map(checkStoredFile),
       })),
-    group: group === undefined ? undefined : checkSource(group),
+    group: optional(group, checkSource),
+    folderIdentity: optionalText(folderIdentity, 'holds.folderIdentity'),
     patterns: checkTexts(patterns ?? [], 'holds.patterns', Infinity),
     madeAt,
     isNamed: checkFlag(isNamed, 'holds.isNamed'),
+    isChanges: checkFlag(isChanges, 'holds.isChanges'),
+    errors: optional(errors, checkDigests),
+    runs: optional(runs, checkDigests),
+    fate: optionalText(fate, 'holds.fate'),
+    review: optional(review, (state) => ({
+      isOpen: checkFlag(fieldsOf(state).isOpen, 'holds.review.isOpen'),
+      isUndone: checkFlag(fieldsOf(state).isUndone, 'holds.review.isUndone'),
+    })),
   };
 }

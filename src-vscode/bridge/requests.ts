@@ -15,19 +15,19 @@ import { SOURCE_KINDS } from '../../src-shared/source-kinds';
 import { within } from '../../src-shared/time';
 import { proposeEdits } from '../apply/review/current-review';
 import type { Origin } from '../apply/target/origin';
-import { sentState } from '../changes/for-browser';
-import { restoreBlock } from '../changes/sent-blocks';
-import { estimateSizes, listFolder } from '../index/folder-contents';
+import { sentState, storedBlockOf } from '../changes/for-browser';
+import { keptBlock, restoreBlock } from '../changes/sent-blocks';
+import { listFolder } from '../index/folder-contents';
 import { filterTypeOf } from '../index/ignore-scope';
 import { indexOf } from '../index/watched-index';
 import { Job } from '../pace';
 import { askToRun } from '../run/ask';
-import { findMentioned } from '../search/by-mention';
+import { findMentioned, namesSentIn } from '../search/by-mention';
 import { suggestFiles } from '../search/by-words';
 import { findInstructions } from '../search/instructions';
 import { offerToSave } from '../search/save-set';
 import { search } from '../search/search';
-import { blockOf, liveStates } from '../sources/block-of';
+import { blockOf, estimateAll, liveStates } from '../sources/block-of';
 import { describeRequests } from '../sources/describe-requests';
 import type { ChunkedText } from '../text/chunked-text';
 import { requireTrust } from '../workspace/access';
@@ -47,6 +47,7 @@ import {
   checkFlag,
   checkList,
   checkRequests,
+  checkSentIds,
   checkSource,
   checkStoredBlock,
   checkTarget,
@@ -73,7 +74,7 @@ export function handlersFor(
     get_block: ({ source }, caller) => outbox.inTurn(() => blockOf(checkSource(source), new Job(caller))),
     get_live_state: (_, caller) => liveStates(new Job(caller)),
     estimate_tokens: async ({ uris }, caller) => ({
-      tokens: await estimateSizes(checkTexts(uris, 'uris'), new Job(caller)),
+      tokens: await estimateAll(checkTexts(uris, 'uris'), new Job(caller)),
     }),
     find_paths: async ({ paths, names = [] }, caller) => ({
       items: await findMentioned(checkTexts(paths, 'paths'), checkTexts(names, 'names'), new Job(caller)),
@@ -102,14 +103,25 @@ export function handlersFor(
       return {};
     },
     find_instructions: async (_, caller) => ({ items: await findInstructions(new Job(caller)) }),
-    compare_sent: ({ blockIds }, caller) => sentState(checkBlockIds(blockIds), new Job(caller)),
+    compare_sent: (ids, caller) => sentState(checkSentIds(ids), new Job(caller)),
+    find_sent_names: async ({ blockIds, names }, caller) => ({
+      names: await namesSentIn(checkBlockIds(blockIds), checkTexts(names, 'names'), new Job(caller)),
+    }),
+    recall_block({ blockId }) {
+      const block = keptBlock(checkText(blockId, 'blockId'));
+      return block ? { holds: storedBlockOf(block), checksum: block.checksum } : {};
+    },
     restore_block({ blockId, holds }) {
       requireTrust();
       restoreBlock(checkText(blockId, 'blockId'), checkStoredBlock(holds));
       return {};
     },
-    save_set({ sources, name = '' }) {
-      offerToSave(checkList(sources, 'sources').map(checkSource), checkText(name, 'name'));
+    save_set({ sources, name = '', others = [] }) {
+      offerToSave(
+        checkList(sources, 'sources').map(checkSource),
+        checkText(name, 'name'),
+        checkTexts(others, 'others'),
+      );
       return {};
     },
     register_active_target(params) {

@@ -11,34 +11,43 @@ import type { Job } from '../pace';
 import type { Hidden } from '../secrets/versions';
 import { setting } from '../settings';
 import { digestOf } from '../text/digest';
-import { isServable } from '../workspace/access';
+import { isServable, parseUri } from '../workspace/access';
 import { identityInStamp } from '../workspace/disk';
 import { placeOf, relativePath } from '../workspace/paths';
 import {
   CurrentFiles,
+  fileAt,
   filesOfGroup,
   isFresh,
   uriOf,
   type CurrentFile,
   type IndexedFile,
 } from './current-files';
-import { findSnippet } from './patch';
+import { asFenced, findSnippet } from './patch';
 import { renamesAmong } from './renames';
 import {
   earlierText,
   GONE,
+  hasOnlyParts,
   keepText,
   keyOf,
   noteFile,
+  versionOf,
   type FileAt,
   type SentFile,
   type SentSoFar,
 } from './sent-blocks';
 
-export type Difference =
+export type Difference = (
   | { kind: 'new'; was?: undefined; now: CurrentFile }
   | { kind: 'deleted'; was: SentFile; now?: undefined }
-  | { kind: 'changed' | 'renamed'; was: SentFile; now: CurrentFile };
+  | { kind: 'changed' | 'renamed'; was: SentFile; now: CurrentFile }
+) & {
+  /** The model may have another text in mind than `was`, or none, so a patch would mislead it. */
+  isOfUnsureText?: boolean;
+};
+
+export const keysOf = ({ was, now }: Difference): string[] => [was ?? [], now ?? []].flat().map(keyOf);
 
 interface Comparison {
   differences: Difference[];
@@ -46,8 +55,6 @@ interface Comparison {
   leftOut: LeftOut[];
   /** The keys of the files in `leftOut`. */
   doubtfulKeys: Set<string>;
-  /** The files in `leftOut` that cannot be followed any further. */
-  lost: SentFile[];
   /** The keys of the files that each folder and set had or has, by its `content_source_id`. */
   groupKeys: Map<string, Set<string>>;
 }
@@ -56,6 +63,13 @@ const OUT_OF_REACH: Omission = { kind: 'unreadable', reason: 'outside the worksp
 
 const LINES_LOST: Omission = { kind: 'forgotten', reason: 'the lines that were sent can no longer be found' };
 
+const EDITED: Omission = { kind: 'forgotten', reason: 'its block was edited by hand before it was sent' };
+
+const MOVED_AWAY: Omission = {
+  kind: 'forgotten',
+  reason: 'its files have moved, and may have new ones beside them',
+};
+
 export const compare = (sent: SentSoFar, job: Job): Promise<Comparison> => new Comparer(sent, job).run();
 
 class Comparer {
@@ -63,12 +77,13 @@ class Comparer {
   private readonly differences: Difference[] = [];
   private readonly leftOut: LeftOut[] = [];
   private readonly doubtfulKeys = new Set<string>();
-  private readonly lost: SentFile[] = [];
   private readonly groupKeys = new Map<string, Set<string>>();
   /** What the folders and sets hold now, by key. `since` is when the model last heard of its group. */
   private readonly listed = new Map<string, IndexedFile & { since: number }>();
   private readonly gone = new Map<string, SentFile>();
   private readonly added: CurrentFile[] = [];
+  /** The folders that were sent and can no longer be found. */
+  private readonly goneFolders: FileAt[] = [];
   private chars = 0;
 
   constructor(
@@ -83,8 +98,8 @@ class Comparer {
     const checkedKeys = new Set<string>();
     for (const was of this.sent.files) {
       await this.job.pause('Comparing files');
-      // The model has only lines of it, so as a file of its folder it is new.
-      if (was.lines && this.listed.has(keyOf(was))) continue;
+      // The model has only parts of it, so as a file of its folder it is new.
+      if (hasOnlyParts(was) && this.listed.has(keyOf(was))) continue;
       checkedKeys.add(keyOf(was));
       await this.check(was);
     }
@@ -93,15 +108,29 @@ class Comparer {
       if (!checkedKeys.has(key)) await this.addNew(file);
     }
     await this.pairRenames(checkedKeys);
-    const { differences, leftOut, doubtfulKeys, lost, groupKeys } = this;
-    return { differences, leftOut, doubtfulKeys, lost, groupKeys };
+    const { differences, leftOut, doubtfulKeys, groupKeys } = this;
+    for (const file of this.sent.unfollowed) {
+      if (!this.listed.has(keyOf(file))) this.giveUp(file, EDITED);
+    }
+    for (const folder of this.goneFolders) {
+      const hasLeftIt = ({ kind, was }: Difference): boolean =>
+        kind === 'renamed' && keyOf(was).startsWith(`${keyOf(folder)}/`);
+      if (differences.some(hasLeftIt))
+        leftOut.push({ path: `${relativePath(uriOf(folder))}/`, ...MOVED_AWAY });
+    }
+    for (const difference of differences) difference.isOfUnsureText ||= this.isUnsure(difference.was);
+    return { differences, leftOut, doubtfulKeys, groupKeys };
   }
 
   private async listGroups(): Promise<void> {
+    // A block of changes has named what was left out until then.
+    const lastChangesAt = this.sent.blocks.findLast(({ isChanges }) => isChanges)?.madeAt ?? 0;
     for (const { source, block } of this.sent.groups) {
       const keys = new Set(block.files.map(keyOf));
-      const since = Math.max(block.madeAt, this.sent.lastChangesAt);
-      for (const { folder, path } of await filesOfGroup(source, block.patterns ?? [], this.job)) {
+      const since = Math.max(block.madeAt, lastChangesAt);
+      const places = await filesOfGroup(source, block, this.job);
+      if (!places && 'uri' in source) this.goneFolders.push(fileAt(parseUri(source.uri)));
+      for (const { folder, path } of places ?? []) {
         await this.job.pause('Listing files');
         const file = { folder, path, root: folder.uri.toString(), since };
         const key = keyOf(file);
@@ -115,7 +144,8 @@ class Comparer {
   private async check(was: SentFile): Promise<void> {
     if (was.lines && was.digest === GONE) return;
     const look = await this.current.glance(was);
-    if (look === 'unchanged') return;
+    const glimpses = this.sent.glimpses.get(keyOf(was)) ?? [];
+    if (look === 'unchanged' && glimpses.every((seen) => versionOf(seen) === versionOf(was))) return;
     if (look === 'out of reach') return this.giveUp(was, OUT_OF_REACH);
     if (look === 'gone') {
       if (was.digest !== GONE) this.gone.set(keyOf(was), was);
@@ -128,7 +158,26 @@ class Comparer {
       this.added.push(this.counted(now));
     } else if (await this.differs(was, now)) {
       this.differences.push({ kind: 'changed', was, now: this.counted(now) });
+    } else if (!(await this.holdsAll(glimpses, now))) {
+      // Say the file was sent, edited, sent in part and then put back. The model still believes that part.
+      this.differences.push({ kind: 'changed', was, now: this.counted(now), isOfUnsureText: true });
     }
+  }
+
+  /** Whether all that the model has glimpsed of a file is as the file is now. */
+  private async holdsAll(glimpses: SentFile[], now: CurrentFile): Promise<boolean> {
+    for (const { digest, rawDigest, lines } of glimpses) {
+      if (digest === now.digest || rawDigest === digestOf(now.raw.text)) continue;
+      if (!lines || rawDigest || !(await this.job.run(findSnippet(now.text, lines, digest)))) return false;
+    }
+    return true;
+  }
+
+  private isUnsure(was: SentFile | undefined): boolean {
+    if (!was) return false;
+    const glimpses = this.sent.glimpses.get(keyOf(was)) ?? [];
+    const hasSeenAnother = glimpses.some((seen) => versionOf(seen) !== versionOf(was));
+    return hasSeenAnother || was.basis === 'edits' || this.sent.lacking.has(was);
   }
 
   /** A snippet needs the earlier text of its file. If that is lost and its lines are intact, `was` goes on from `now`. */
@@ -159,11 +208,15 @@ class Comparer {
 
   private async differs(was: SentFile, now: CurrentFile): Promise<boolean> {
     if (was.lines) return (await this.current.patchSince(was, now))?.hunks !== '';
-    if (now.digest !== was.digest) return (await this.current.maskedEarlier(was, now))?.text !== now.text;
+    if (now.digest !== was.digest) {
+      const earlier = await this.current.maskedEarlier(was, now);
+      return !earlier || asFenced(earlier.text) !== asFenced(now.text);
+    }
     const hasOtherSecrets = was.rawDigest && was.rawDigest !== digestOf(now.raw.text);
     if (hasOtherSecrets) return true;
     // It is unchanged. Its stamp spares the next comparison the reading, and after a restart its text is regained.
     was.stamp = now.raw.stamp;
+    if (now.text !== now.raw.text) was.rawDigest = digestOf(now.raw.text);
     was.hidden ??= structuredClone(now.hidden);
     if (!earlierText(was)) keepText(was.digest, now.text, setting('maskSecrets'));
     return false;
@@ -235,14 +288,12 @@ class Comparer {
   }
 
   private giveUp(was: SentFile, omission: Omission): void {
-    if (was.digest === GONE) return;
-    this.lost.push(was);
-    this.leaveOut(was, omission);
+    if (was.digest !== GONE) this.leaveOut(was, omission);
   }
 
   private leaveOut(file: FileAt, omission: Omission): void {
     const uri = uriOf(file);
-    const isPickable = canBePicked(omission) || omission.kind === 'ignored';
+    const isPickable = canBePicked(omission) || ['ignored', 'forgotten'].includes(omission.kind);
     const source = isPickable ? ({ kind: 'file', uri: uri.toString() } as const) : undefined;
     this.doubtfulKeys.add(keyOf(file));
     this.leftOut.push({ path: relativePath(uri), ...omission, source });

@@ -29,7 +29,7 @@ import {
 import { excerptOfFile, type FileExcerpt } from '../workspace/reader';
 import { patchOf, type SentPatch } from './patch';
 import { isAlike, isSameText, type Rename } from './renames';
-import { earlierText, keyOf, type FileAt, type SentFile } from './sent-blocks';
+import { earlierText, keyOf, type FileAt, type SentBlock, type SentFile } from './sent-blocks';
 
 /** The search for a file that has moved reads at most this many others. */
 const MAX_STRANGERS_READ = 200;
@@ -207,20 +207,40 @@ export class CurrentFiles {
   }
 }
 
-/** The files that a folder or a set has now. One that is gone has none. */
-export async function filesOfGroup(group: Source, patterns: string[], job: Job): Promise<Place[]> {
+/** The files that a folder or a set has now. Nothing for a folder that is gone. */
+export async function filesOfGroup(
+  group: Source,
+  { patterns = [], folderIdentity }: SentBlock,
+  job: Job,
+): Promise<Place[] | undefined> {
   if (group.kind === 'set') {
     const set = findSet(group);
     return set ? (await filesMatching(patterns, set.level.folders, job)).places : [];
   }
-  if (group.kind === 'matching') return (await filesMatching(patterns, workspaceFolders(), job)).places;
-  const opened =
-    'uri' in group ? await openFolder(parseUri(group.uri), job).catch(() => undefined) : undefined;
+  if (!('uri' in group)) return (await filesMatching(patterns, workspaceFolders(), job)).places;
+  const opened = await openFolder(parseUri(group.uri), job).catch(() => undefined);
   job.signal.throwIfAborted();
-  if (!opened) return [];
-  const { folder, listing } = opened;
-  const { listings } = await indexOf(folder).walk(listing.path, job);
+  const place = opened ? { ...opened, path: opened.listing.path } : await renamedFolder(folderIdentity, job);
+  if (!place) return undefined;
+  const { folder } = place;
+  const { listings } = await indexOf(folder).walk(place.path, job);
   return filesInTreeOrder(listings).map((path) => ({ folder, path }));
+}
+
+export function identityOfFolder(place: Place): string | undefined {
+  const stats = place.folder.uri.scheme === 'file' ? statsAt(place) : undefined;
+  return stats && identityOnDisk(stats);
+}
+
+/** Only the same folder on the disk will do. One that the files were merely moved into may hold what nobody chose. */
+async function renamedFolder(identity: string | undefined, job: Job): Promise<Place | undefined> {
+  for (const folder of identity ? workspaceFolders() : []) {
+    for (const { path } of (await indexOf(folder).walk('', job)).listings) {
+      await job.pause('Looking for renames');
+      if (identityOfFolder({ folder, path }) === identity) return { folder, path };
+    }
+  }
+  return undefined;
 }
 
 /** The files that a move can have made: those of a folder that has changed, and those with one of these names. */

@@ -1,31 +1,40 @@
 // What the browser stores of a block, and what its picker says of the files that were sent.
 import * as vscode from 'vscode';
 import type {
+  Item,
   LeftOut,
   SentBlock as StoredBlock,
   SentFile as StoredFile,
   SentState,
 } from '../../src-shared/protocol';
-import { sourceId, type SetName } from '../../src-shared/source-kinds';
+import { sourceId, type SentIds, type SetName } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
+import { readProblems } from '../activity/assemble';
+import { commandInMenu, failedRun } from '../activity/terminal-log';
 import { findSet } from '../index/sets';
 import type { Job } from '../pace';
+import { Masker } from '../secrets/masker';
 import { digestOf } from '../text/digest';
 import { requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/item-of';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
-import { compare, type Difference } from './compare';
-import { GONE, keyOf, sentIn, type SentBlock } from './sent-blocks';
+import { compare, keysOf, type Difference } from './compare';
+import { newsFor, type News } from './news';
+import { keyOf, sentIn, type SentBlock } from './sent-blocks';
 
 /** Paths and digests only: no text, and nothing that was masked. */
-export function storedBlockOf({ files, group, patterns, madeAt, isNamed }: SentBlock): StoredBlock {
+export function storedBlockOf(block: SentBlock): StoredBlock {
   const byRoot = new Map<string, StoredFile[]>();
-  for (const { root, path, digest, lines, pickedLines, credentialFile } of files) {
+  for (const file of block.files) {
+    const { root, path, digest, lines, pickedLines, credentialFile, basis, errors, status, proposed } = file;
     if (!byRoot.has(root)) byRoot.set(root, []);
-    byRoot.get(root)?.push({ path, digest, lines, pickedLines, credentialFile });
+    byRoot
+      .get(root)
+      ?.push({ path, digest, lines, pickedLines, credentialFile, basis, errors, status, proposed });
   }
   const roots = Array.from(byRoot, ([root, inRoot]) => ({ root, prefix: prefixOf(root), files: inRoot }));
-  return { roots, group, patterns, madeAt, isNamed };
+  const { group, folderIdentity, patterns, madeAt, isNamed, isChanges, errors, runs, fate, review } = block;
+  return { roots, group, folderIdentity, patterns, madeAt, isNamed, isChanges, errors, runs, fate, review };
 }
 
 function prefixOf(root: string): string {
@@ -44,6 +53,23 @@ function summaryOf(differences: Difference[]): string {
   return parts.join(', ');
 }
 
+/** `3 files, npm test failed`, or nothing when there is no news. */
+function summaryOfNews({ differences, runs, newErrors, fate }: News): string {
+  const files = new Set(differences.map((difference) => keysOf(difference).join())).size;
+  const failed = failedRun(0);
+  const commands =
+    failed && runs.includes(failed)
+      ? `${commandInMenu(failed, new Masker())} failed`
+      : count(runs.length, 'command');
+  const parts = [
+    files > 0 && count(files, 'file'),
+    runs.length > 0 && commands,
+    newErrors.length > 0 && count(newErrors.length, 'new error'),
+    fate?.summary,
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
 function noteOn([first, ...others]: LeftOut[]): string | undefined {
   const more = others.length > 0 ? `, and ${others.length} more` : '';
   return first && `Left out: ${first.path} (${first.reason})${more}.`;
@@ -56,30 +82,43 @@ function isRewritten(sent: SetName, patterns: string[] = []): boolean {
 }
 
 /** The answer to `compare_sent`. */
-export async function sentState(blockIds: string[], job: Job): Promise<SentState> {
+export async function sentState(ids: SentIds, job: Job): Promise<SentState> {
   requireTrust();
-  const sent = sentIn(blockIds);
+  const sent = sentIn(ids);
+  // A conversation that has nothing of this window is not offered its commands.
+  if (sent.knownIds.length === 0) return { statuses: {}, unknownIds: sent.unknownIds };
   const { differences, leftOut, doubtfulKeys, groupKeys } = await compare(sent, job);
-  const changedKeys = new Set(
-    differences.flatMap(({ was, now }) => [was ?? [], now ?? []].flat().map(keyOf)),
-  );
+  const changedKeys = new Set(differences.flatMap(keysOf));
   const statuses: SentState['statuses'] = {};
   const roots = new Map<string, vscode.Uri>();
   for (const file of sent.files) {
     await job.pause('Comparing files');
-    if (file.digest === GONE || !sent.wholeKeys.has(keyOf(file))) continue;
+    const isChanged = changedKeys.has(keyOf(file)) || doubtfulKeys.has(keyOf(file));
+    const isEdited = file.proposed !== undefined && changedKeys.has(keyOf(file));
+    if (!isEdited && !sent.wholeKeys.has(keyOf(file))) continue;
     const root = roots.get(file.root) ?? vscode.Uri.parse(file.root);
     roots.set(file.root, root);
-    const isChanged = changedKeys.has(keyOf(file)) || doubtfulKeys.has(keyOf(file));
     statuses[uriBelow(root, file.path).toString()] = isChanged ? 'changed' : 'sent';
   }
   for (const [id, keys] of groupKeys) {
     statuses[id] = [...changedKeys].some((key) => keys.has(key)) ? 'changed' : 'sent';
   }
   for (const { source, block } of sent.groups) {
+    if (!sent.blocks.includes(block)) delete statuses[sourceId(source)];
     if (source.kind === 'set' && isRewritten(source, block.patterns)) statuses[sourceId(source)] = 'changed';
   }
-  const source = { kind: 'changes', blockIds: sent.knownIds } as const;
-  const changes = differences.length > 0 ? itemOf(source, { detail: summaryOf(differences) }) : undefined;
-  return { statuses, changes, note: noteOn(leftOut), unknownIds: sent.unknownIds };
+  const known = { ...ids, blockIds: sent.knownIds };
+  const news = await newsFor(sent, differences, job);
+  const itemWith = (kind: 'changes' | 'since', detail: string): Item | undefined =>
+    detail ? itemOf({ kind, ...known }, { detail }) : undefined;
+  const hasAllProblems =
+    news.newErrors.length > 0 && news.newErrors.length >= (await readProblems(job)).length;
+  return {
+    statuses,
+    changes: itemWith('changes', summaryOf(differences)),
+    since: itemWith('since', summaryOfNews(news)),
+    covered: hasAllProblems ? ['terminal', 'problems'] : ['terminal'],
+    note: noteOn(leftOut),
+    unknownIds: sent.unknownIds,
+  };
 }

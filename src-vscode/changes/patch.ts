@@ -18,11 +18,14 @@ export interface SentPatch {
   lines?: Lines;
 }
 
+/** A fence cannot show that a text lacks its last line end, so the model's copy always has one. */
+export const asFenced = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
+
 /** With `lines`, only changes to those lines of `earlier` are told. */
 export function* patchOf(earlier: string, now: string, lines?: Lines): InSteps<SentPatch> {
-  const before = linesWithEnds(earlier);
+  const before = linesWithEnds(asFenced(earlier));
   yield;
-  const after = linesWithEnds(now);
+  const after = linesWithEnds(asFenced(now));
   const all = yield* diffInSteps(before, after);
   const { changes, bounds } = lines
     ? withinLines(all, lines[0] - 1, lines[1])

@@ -2,7 +2,7 @@
 // cannot know which ones the user then sent, so the browser names those by their ids.
 import { BoundedMap } from '../../src-shared/bounded-map';
 import type { SentBlock as StoredBlock, SentFile as StoredFile } from '../../src-shared/protocol';
-import { sourceId, type Source } from '../../src-shared/source-kinds';
+import { sourceId, type SentIds, type Source } from '../../src-shared/source-kinds';
 import { bytesInMemory, makeRoomForSentTexts, MAX_TEXT_BYTES } from '../index/kept-texts';
 import type { Excerpt, MaskedText } from '../secrets/masker';
 import type { Hidden } from '../secrets/versions';
@@ -35,17 +35,18 @@ export interface SentFile extends FileAt, StoredFile {
   rawDigest?: string;
   /** What was masked in it, for its later versions to hide too. */
   hidden?: Hidden;
+  /** The block that gave it. */
+  blockId?: string;
 }
 
 export interface SentBlock extends Omit<StoredBlock, 'roots'> {
   files: SentFile[];
-  /** It is a block of `@changes`. */
-  isChanges?: boolean;
-  /**
-   * Set when this stands for an accepted reply, and `files` are as they were before it. A reply is claimed when
-   * it came from a conversation, and unclaimed when it came from the clipboard.
-   */
-  reply?: 'claimed' | 'unclaimed';
+  /** Of its text, once that was put on the clipboard. */
+  checksum?: number;
+  /** It is a reply that came from a chat, and not from the clipboard. */
+  isClaimed?: boolean;
+  /** It came back from the browser, so this window never had its texts. */
+  isRestored?: boolean;
 }
 
 interface EarlierText {
@@ -58,6 +59,9 @@ const texts = new BoundedMap<EarlierText>(MAX_TEXT_BYTES);
 const blocks = new BoundedMap<SentBlock>(MAX_LIST_BYTES);
 
 export const keyOf = ({ root, path }: FileAt): string => `${root}\0${path}`;
+
+/** The user has never chosen to send the whole of such a file. */
+export const hasOnlyParts = ({ lines, basis }: SentFile): boolean => lines !== undefined || basis === 'parts';
 
 export function keepText(digest: string, text: string, isMasked: boolean): void {
   if (texts.get(digest)?.isMasked === isMasked && texts.renew(digest)) return;
@@ -85,10 +89,13 @@ export function noteFile(
   return { ...part, digest, rawDigest, stamp: raw.stamp, credentialFile: raw.credentialFile, hidden };
 }
 
+export const keptBlock = (id: string): SentBlock | undefined => blocks.get(id);
+
 export function keepBlock(id: string, block: SentBlock): void {
   let listBytes = ENTRY_BYTES;
-  for (const { path, hidden } of block.files) {
-    for (const text of [path, ...(hidden?.keys() ?? [])]) listBytes += text.length + ENTRY_BYTES;
+  for (const file of block.files) {
+    file.blockId = id;
+    for (const text of [file.path, ...(file.hidden?.keys() ?? [])]) listBytes += text.length + ENTRY_BYTES;
   }
   blocks.set(id, block, listBytes);
 }
@@ -97,30 +104,8 @@ export function keepBlock(id: string, block: SentBlock): void {
 export function restoreBlock(id: string, { roots, ...others }: StoredBlock): void {
   const added = roots.flatMap(({ root, files }) => files.map((file) => ({ ...file, root })));
   const earlier = blocks.get(id);
-  keepBlock(id, { ...others, ...earlier, files: [...added, ...(earlier?.files ?? [])] });
-}
-
-export const idOfReply = (reply: string): string => `reply-${digestOf(reply)}`;
-
-/** The reply's conversation will name it by this id, so no other conversation is to count it. */
-export function claimReply(id: string): void {
-  keepBlock(id, { files: [], madeAt: Date.now(), ...blocks.get(id), reply: 'claimed' });
-}
-
-/**
- * A reply may create files, and edit some that the model knows only from a diff. From then on they are followed
- * like sent ones. `before` is absent for a file that the reply has created.
- */
-export function noteAccepted(reply: string, accepted: { file: FileAt; before?: string }[]): void {
-  const files = accepted.map(({ file, before }): SentFile => {
-    if (before === undefined) return { ...file, digest: GONE };
-    const digest = digestOf(before);
-    keepText(digest, before, false);
-    return { ...file, digest };
-  });
-  const id = idOfReply(reply);
-  const { files: earlier = [], reply: state = 'unclaimed' } = blocks.get(id) ?? {};
-  keepBlock(id, { files: [...earlier, ...files], madeAt: Date.now(), reply: state });
+  const files = [...added, ...(earlier?.files ?? [])];
+  keepBlock(id, { ...(earlier ?? { ...others, isRestored: true, isClaimed: true }), files });
 }
 
 /** The oldest first. */
@@ -132,73 +117,127 @@ export const latestBlockIds = (most: number): string[] => [...blocks.keys()].sli
  */
 export function likeliestFilesIn(ids: string[]): FileAt[] {
   const latestFirst = ids.flatMap((id) => blocks.get(id) ?? []).reverse();
-  const chosen = latestFirst.filter(({ isNamed, reply }) => isNamed === true || reply !== undefined);
-  const files = [...chosen, ...latestFirst].flatMap((block) => block.files);
+  const chosen = latestFirst.filter(({ isNamed, review }) => isNamed === true || review !== undefined);
+  const files = [...chosen, ...latestFirst].flatMap((block) =>
+    block.review ? acceptedIn(block) : block.files,
+  );
   return [...new Map(files.map((file) => [keyOf(file), file])).values()];
 }
 
 /** All that the blocks of one conversation add up to. Files are known by `keyOf`. */
 export interface SentSoFar {
-  /** The last version sent of each file, and of each snippet of a file that was never sent whole. */
+  /** What is followed: the last version of each file, and of each snippet of a file that has no such version. */
   files: SentFile[];
-  /** The files that were sent whole. */
+  /** The files of which the model has the whole text. */
   wholeKeys: Set<string>;
+  /** Those of `files` whose text came in a message that is gone. */
+  lacking: Set<SentFile>;
+  /** What the model has seen of a file after its last version: snippets, and blocks that the user edited. */
+  glimpses: Map<string, SentFile[]>;
+  /** The files that came only in such an edited block. The user may have cut what is not for the model. */
+  unfollowed: SentFile[];
   /** The files that the user picked by name, which no ignore rule or limit keeps out. */
   namedKeys: Set<string>;
   /** Each folder and set, with the last block that gave it. */
   groups: { source: Source; block: SentBlock }[];
+  /** The blocks and replies that count, in order. */
+  blocks: SentBlock[];
   /** When the first block was made. */
   since: number;
-  /** When the last block of `@changes` was made. It has named what was left out until then. */
-  lastChangesAt: number;
   knownIds: string[];
   unknownIds: string[];
 }
 
-/** `ids` are in the order of sending. */
-export function sentIn(ids: string[]): SentSoFar {
-  const known = ids.flatMap((id) => blocks.get(id) ?? []);
-  const whole = new Map<string, SentFile>();
-  const snippets = new Map<string, SentFile>();
+/** What the model has of one file. */
+interface FileSoFar {
+  whole?: SentFile;
+  /** By `pickedLines`. They all came after `whole`, unless that is from before a reply. */
+  snippets: Map<string | undefined, SentFile>;
+  /** From blocks that the user edited, after `whole`. */
+  edited: SentFile[];
+}
+
+/** Of the file's whole text with no masks. A snippet from before a restart has none. */
+export const versionOf = ({ digest, rawDigest, lines }: SentFile): string | undefined =>
+  lines ? rawDigest : (rawDigest ?? digest);
+
+/** A snippet is followed by itself unless the patches of its whole file cover it. */
+function followedOf({ whole, snippets }: FileSoFar): SentFile[] {
+  if (!whole) return [...snippets.values()];
+  if (whole.basis !== 'parts') return [whole];
+  return [whole, ...[...snippets.values()].filter((snippet) => versionOf(snippet) !== versionOf(whole))];
+}
+
+export function sentIn({ blockIds, editedIds = [], goneIds = [] }: SentIds): SentSoFar {
+  const knownIds = blockIds.filter((id) => blocks.get(id));
+  const known = knownIds.flatMap((id) => blocks.get(id) ?? []);
+  const edited = new Set(editedIds.map((id) => blocks.get(id)));
+  const gone = new Set(goneIds.map((id) => blocks.get(id)));
+  const byKey = new Map<string, FileSoFar>();
+  const lacking = new Set<SentFile>();
   const namedKeys = new Set<string>();
   const groups = new Map<string, SentSoFar['groups'][number]>();
-  for (const block of known.filter(({ reply }) => !reply)) {
-    if (block.group) groups.set(sourceId(block.group), { source: block.group, block });
-    for (const file of block.files) {
-      const key = keyOf(file);
-      if (file.lines) snippets.set(`${key}\0${file.pickedLines}`, file);
-      else whole.set(key, file);
-      if (block.isNamed) namedKeys.add(key);
+
+  function soFarOf(file: FileAt): FileSoFar {
+    const soFar: FileSoFar = byKey.get(keyOf(file)) ?? { snippets: new Map(), edited: [] };
+    byKey.set(keyOf(file), soFar);
+    return soFar;
+  }
+
+  function add(file: SentFile, block: SentBlock): void {
+    const soFar = soFarOf(file);
+    const base = file.lines ? soFar.snippets.get(file.pickedLines) : soFar.whole;
+    const patchesWhatLacks = file.basis === 'patch' && base !== undefined && lacking.has(base);
+    if (gone.has(block) || patchesWhatLacks) lacking.add(file);
+    if (block.isNamed) namedKeys.add(keyOf(file));
+    if (file.lines) soFar.snippets.set(file.pickedLines, file);
+    else byKey.set(keyOf(file), { whole: file, snippets: new Map(), edited: [] });
+  }
+
+  for (const block of known.filter(({ review }) => !review)) {
+    if (edited.has(block)) {
+      for (const file of block.files) soFarOf(file).edited.push(file);
+      continue;
     }
+    if (block.group) groups.set(sourceId(block.group), { source: block.group, block });
+    for (const file of block.files) add(file, block);
   }
 
+  // What a reply has edited or created is followed from before that reply, unless the file was sent whole.
   const since = Math.min(...known.map(({ madeAt }) => madeAt));
-  const wholeKeys = new Set(whole.keys());
-  const keys = new Set([...wholeKeys, ...Array.from(snippets.values(), keyOf)]);
-  const accepted = known.flatMap(({ reply, files }) => (reply ? files : []));
-  for (const file of [...accepted, ...createdFromClipboard(keys, since)]) {
-    if (!keys.has(keyOf(file))) whole.set(keyOf(file), file);
-    keys.add(keyOf(file));
-  }
+  const pasted = pastedReplies(byKey, since);
+  const created = pasted.flatMap(acceptedIn).filter((file) => file.digest === GONE || byKey.has(keyOf(file)));
+  for (const file of [...known.flatMap(acceptedIn), ...created]) soFarOf(file).whole ??= file;
 
-  // A reply of which nothing was accepted has no record, and none is missed.
-  const isKnown = (id: string): boolean => blocks.get(id) !== undefined || id.startsWith('reply-');
+  const all = [...byKey];
+  const hasAllOf = (whole?: SentFile): boolean =>
+    !!whole && !lacking.has(whole) && whole.digest !== GONE && (whole.basis ?? 'patch') === 'patch';
+  const glimpses = new Map<string, SentFile[]>();
+  for (const [key, { whole, snippets, edited }] of all) {
+    const later = [...snippets.values(), ...edited];
+    if (whole && whole.basis !== 'parts' && later.length > 0) glimpses.set(key, later);
+  }
   return {
-    files: [...whole.values(), ...[...snippets.values()].filter((file) => !whole.has(keyOf(file)))],
-    wholeKeys,
+    files: all.flatMap(([, soFar]) => followedOf(soFar)),
+    wholeKeys: new Set(all.filter(([, { whole }]) => hasAllOf(whole)).map(([key]) => key)),
+    lacking,
+    glimpses,
+    unfollowed: all.flatMap(([, { whole, edited }]) => (whole ? [] : edited.slice(-1))),
     namedKeys,
     groups: [...groups.values()],
+    blocks: [...known.filter((block) => !edited.has(block) && !gone.has(block)), ...pasted],
     since,
-    lastChangesAt: known.findLast(({ isChanges }) => isChanges)?.madeAt ?? 0,
-    knownIds: ids.filter(isKnown),
-    unknownIds: ids.filter((id) => !isKnown(id)),
+    knownIds,
+    unknownIds: blockIds.filter((id) => !blocks.get(id)),
   };
 }
 
-/** A reply from the clipboard names no conversation. Its new files count for each one that was sent a file it edited. */
-function createdFromClipboard(sentKeys: Set<string>, since: number): SentFile[] {
+const acceptedIn = ({ files, review }: SentBlock): SentFile[] =>
+  review ? files.filter(({ proposed }) => proposed !== undefined) : [];
+
+/** A reply from the clipboard names no conversation. It counts for each one that was sent a file that it edits. */
+function pastedReplies(sentFiles: Map<string, unknown>, since: number): SentBlock[] {
   return [...blocks.values()]
-    .filter(({ reply, madeAt }) => reply === 'unclaimed' && madeAt >= since)
-    .filter(({ files }) => files.some((file) => sentKeys.has(keyOf(file))))
-    .flatMap(({ files }) => files.filter(({ digest }) => digest === GONE));
+    .filter(({ review, isClaimed, madeAt }) => review && !isClaimed && madeAt >= since)
+    .filter(({ files }) => files.some((file) => sentFiles.has(keyOf(file))));
 }

@@ -11,9 +11,11 @@ import {
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
+import { checksumOf } from '../../src-shared/text';
 import type { Bridge } from '../bridge/bridge';
+import { keptBlock } from '../changes/sent-blocks';
 import { withoutLinks } from '../notifications';
-import { addToSet, chosenFrom } from '../search/save-set';
+import { addToSet } from '../search/save-set';
 import type { ChunkedText } from '../text/chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';
 import { blocksOf, chooseTabs, chosenSources, registerCommand } from './command';
@@ -30,9 +32,17 @@ async function showWithDetails(message: string, report: Report): Promise<void> {
   await vscode.window.showQuickPick(rows, { title: summarize(report), matchOnDescription: true });
 }
 
+/** A pasted block has not passed through the browser extension, which needs this to tell whether it was edited. */
+function noteCopied(blockId: string, text: string): string {
+  const kept = keptBlock(blockId);
+  if (kept) kept.checksum = checksumOf(text);
+  return text;
+}
+
 /** `why` says what went wrong when the clipboard is the fallback. */
 async function copyBlocks(blocks: Block<ChunkedText>[], why?: string): Promise<void> {
-  await vscode.env.clipboard.writeText(blocks.map((block) => block.text.toString()).join('\n'));
+  const texts = blocks.map(({ metadata, text }) => noteCopied(metadata.unique_block_id, text.toString()));
+  await vscode.env.clipboard.writeText(texts.join('\n'));
   const report = combineReports(blocks);
   const copied = `Copied ${titleOf(blocks)} to the clipboard: ${summarize(report)}.`;
   void showWithDetails([why, copied, encodingWarning(report)].filter(Boolean).join(' '), report);
@@ -119,7 +129,7 @@ export function registerSendCommands(bridge: Bridge): vscode.Disposable {
     registerCommand('copyTabs', async (clicked) => copy(await chooseTabs('Copy as Context', clicked))),
     ...LIVE_KINDS.map((kind) => registerCommand(commandNameOf(kind), () => copy([{ kind }]))),
     registerCommand('addToSet', async (clicked, selected) =>
-      addToSet(chosenFrom(await chosenSources(clicked, selected))),
+      addToSet(await chosenSources(clicked, selected)),
     ),
   );
 }

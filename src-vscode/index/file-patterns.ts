@@ -28,14 +28,14 @@ function alternativesOf(glob: string): string[] {
 }
 
 /** Wildcards work as in `.gitignore`, so `*.py` and `!tests` hold at any depth. A plain `README.md` is the one at the top. */
-function parsePattern(text: string): Pattern {
+function parsePattern(text: string, isName: boolean): Pattern {
   const excludes = text.startsWith('!');
   const slashed = (excludes ? text.slice(1) : text).replaceAll('\\', '/').normalize('NFC');
   const path = slashed.replace(/^(\.?\/)+/, '').replace(/^\.$/, '');
   const asFolder = path === '' || path.endsWith('/') ? path : `${path}/`;
   const isSpelledOut = (file: string): boolean =>
     slashed !== '' && (file === path || file.startsWith(asFolder));
-  if (!excludes && !hasWildcard(path)) return { text, path, excludes, matches: isSpelledOut };
+  if (!excludes && (isName || !hasWildcard(path))) return { text, path, excludes, matches: isSpelledOut };
 
   // `./*.py` holds only at the top. Brackets stand for themselves, as in `app/[id]/*.tsx`.
   const anchor = path === slashed ? '' : '/';
@@ -50,11 +50,14 @@ export class FileChooser {
   private readonly rooted: Set<Pattern>;
   private readonly used = new Set<Pattern>();
 
-  /** With several workspace folders, `rootNames` are theirs. A pattern that starts with one speaks of that folder alone. */
-  constructor(patterns: string[], rootNames: string[] = []) {
+  /**
+   * With several workspace folders, `rootNames` are theirs. A pattern that starts with one speaks of that folder alone.
+   * `names` are those of `patterns` that only look like one, as the name of the file `what?.md` does.
+   */
+  constructor(patterns: string[], rootNames: string[] = [], names: string[] = []) {
     this.patterns = patterns
-      .flatMap((text) => (isPatternList(text) ? splitPatterns(text) : text))
-      .map(parsePattern);
+      .flatMap((text) => (isPatternList(text) && !names.includes(text) ? splitPatterns(text) : text))
+      .map((text) => parsePattern(text, names.includes(text)));
     const startsWithRoot = ({ path }: Pattern): boolean => rootNames.includes(path.split('/')[0] ?? '');
     this.rooted = new Set(this.patterns.filter(startsWithRoot));
   }

@@ -2,6 +2,7 @@
 import type * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { FilterType, Item, LeftOut } from '../../src-shared/protocol';
+import { isPatternList } from '../../src-shared/query';
 import { count } from '../../src-shared/text';
 import { tokensForBytes } from '../../src-shared/tokens';
 import type { Job } from '../pace';
@@ -134,7 +135,14 @@ export async function filesMatching(
   folders: Folders,
   job: Job,
 ): Promise<{ places: Place[]; leftOut: LeftOut[] }> {
-  const chooser = new FileChooser(patterns, folders.length > 1 ? folders.map(({ name }) => name) : []);
+  const names: string[] = [];
+  for (const pattern of patterns.filter(isPatternList)) {
+    const stats = placesSpelled(folders, pattern).map(async ({ folder, path }) =>
+      diskAt(folder.uri).stat(path),
+    );
+    if (await Promise.any(stats).catch(() => undefined)) names.push(pattern);
+  }
+  const chooser = new FileChooser(patterns, folders.length > 1 ? folders.map(({ name }) => name) : [], names);
   const places: Place[] = [];
   for (const folder of patterns.length > 0 ? folders : []) {
     const { listings, isCut } = await indexOf(folder).walk('', job);
@@ -160,14 +168,20 @@ export async function filesMatching(
   return { places, leftOut };
 }
 
-async function whyUnmatched(folders: Folders, { text, path }: Pattern, job: Job): Promise<LeftOut> {
-  for (const folder of folders) {
-    // With several workspace folders, a pattern may start with the name of one.
+/** What a pattern means if it is a plain path. With several workspace folders, it may start with the name of one. */
+function placesSpelled(folders: Folders, path: string): Place[] {
+  return folders.flatMap((folder) => {
     const prefixes = folders.length > 1 ? ['', `${folder.name}/`] : [''];
-    for (const prefix of prefixes.filter((one) => path.startsWith(one))) {
-      const skipped = await skippedOnTheWay(folder, path.slice(prefix.length), job);
-      if (skipped) return skipped;
-    }
+    return prefixes
+      .filter((one) => path.startsWith(one))
+      .map(({ length }) => ({ folder, path: path.slice(length) }));
+  });
+}
+
+async function whyUnmatched(folders: Folders, { text, path }: Pattern, job: Job): Promise<LeftOut> {
+  for (const place of placesSpelled(folders, path)) {
+    const skipped = await skippedOnTheWay(place.folder, place.path, job);
+    if (skipped) return skipped;
   }
   return { path: text, kind: 'no-match', reason: 'matches no file in the workspace' };
 }

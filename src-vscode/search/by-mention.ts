@@ -1,6 +1,8 @@
 // What a reply names: files, some of their lines, and functions.
 import type { Item } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
+import { estimateTokens } from '../../src-shared/tokens';
+import { earlierText, sentIn } from '../changes/sent-blocks';
 import { FilesByEnding } from '../index/watched-index';
 import type { Job } from '../pace';
 import { credentialPathOf, parseUri } from '../workspace/access';
@@ -8,7 +10,7 @@ import { itemOf, sourceAt } from '../workspace/item-of';
 import { excerptOfLines } from '../workspace/reader';
 import { findByExactPath } from './by-path';
 import { filesNaming, occurrencesOf } from './by-reference';
-import { definitionAround } from './find/defined-names';
+import { definitionAround, nameOnLine } from './find/defined-names';
 
 /** A name that more files than this may define, such as `main`, is not looked for. */
 const MAX_DEFINING_FILES = 25;
@@ -60,7 +62,8 @@ async function linesAt(typed: string, byEnding: FilesByEnding, job: Job): Promis
   for (const file of await filesAt(query.path, byEnding, job)) {
     const source = { kind: 'snippet', uri: file.uri ?? '', startLine, endLine } as const;
     const found = await excerptOfLines(source).catch(() => undefined);
-    items.push(found ? itemOf({ ...source, endLine: found.endLine }) : file);
+    const tokens = found && estimateTokens(found.excerpt.text.slice(...(found.excerpt.range ?? [])));
+    items.push(found ? itemOf({ ...source, endLine: found.endLine }, { tokens }) : file);
   }
   return items;
 }
@@ -82,7 +85,26 @@ async function findNamed(names: string[], mentionedUris: string[], job: Job): Pr
     const found = only && others.length === 0 ? definitionAround(only.lines, only.match.line) : undefined;
     if (!only || !found?.name.endsWith(name)) continue;
     const { startLine, endLine } = found;
-    items.push(itemOf({ kind: 'snippet', uri: only.uri.toString(), startLine, endLine }, { label: name }));
+    const tokens = estimateTokens(only.lines.slice(startLine - 1, endLine).join('\n'));
+    items.push(
+      itemOf({ kind: 'snippet', uri: only.uri.toString(), startLine, endLine }, { label: name, tokens }),
+    );
   }
   return items;
+}
+
+/** It looks only at what the conversation was sent, so a page learns nothing from the answer that it has not had. */
+export async function namesSentIn(blockIds: string[], names: string[], job: Job): Promise<string[]> {
+  const defined = new Set<string>();
+  for (const file of sentIn({ blockIds }).files.filter(({ basis }) => basis !== 'parts')) {
+    await job.pause('Searching');
+    const whole = earlierText(file)?.text ?? '';
+    if (!names.some((name) => whole.includes(name))) continue;
+    const [first, last] = file.lines ?? [1, Infinity];
+    const lines = whole.split('\n').slice(first - 1, last);
+    for (const [at, line] of lines.entries()) {
+      if (names.some((name) => line.includes(name))) defined.add(nameOnLine(line, lines[at + 1] ?? '') ?? '');
+    }
+  }
+  return names.filter((name) => defined.has(name));
 }

@@ -1,95 +1,23 @@
 // Makes a set, or adds to one. Each asks the user in VS Code before it writes the setting.
 import * as vscode from 'vscode';
-import { BridgeError } from '../../src-shared/errors';
 import { isRecord } from '../../src-shared/peer';
-import { searchesContents } from '../../src-shared/query';
 import type { Source } from '../../src-shared/source-kinds';
-import { splitPatterns } from '../index/file-patterns';
-import { skippedOnTheWay } from '../index/folder-contents';
-import { allSets, findSet, levels, type Level, type NamedSet } from '../index/sets';
+import { someOf } from '../../src-shared/text';
+import { allSets, levels, type Level, type NamedSet } from '../index/sets';
 import { showFailure, withoutLinks } from '../notifications';
-import { UNWATCHED } from '../pace';
-import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { bringWindowForward } from '../workspace/editors';
-import { isVersionControlData } from '../workspace/path-strings';
-import { originOf, placeOf, uriBelow, type Place } from '../workspace/paths';
+import { uriBelow } from '../workspace/paths';
 import { hasCommentIn } from './set-comments';
+import { chosenFrom, covers, patternsFor, requireSavable, type Chosen } from './set-members';
 
-const PATTERNS_SHOWN = 12;
+const NAMES_SHOWN = 12;
+/** Stands for a line break in the box for instructions, which has one line. */
+const LINE_BREAK = '⏎';
 
-/** A place whose `path` may be a pattern. */
-interface Member extends Place {
-  /** It comes from a set of all the workspace folders, and needs no folder's name before it. */
-  isFromTop?: boolean;
-}
+const listed = (names: string[]): string => withoutLinks(someOf(names, NAMES_SHOWN));
 
-const patternsIn = (folders: Level['folders'], patterns: string[]): Member[] =>
-  patterns.flatMap((path) => folders.map((folder) => ({ folder, path, isFromTop: folders.length > 1 })));
-
-function membersOf(source: Source): Member[] {
-  if (source.kind === 'set') {
-    const set = findSet(source);
-    return set ? patternsIn(set.level.folders, set.files) : [];
-  }
-  if (source.kind === 'matching') {
-    return searchesContents(source.query) ? [] : patternsIn(requireFolders(), splitPatterns(source.query));
-  }
-  if (!('uri' in source) || source.kind === 'tree') return [];
-  const place = placeOf(originOf(parseUri(source.uri)).file);
-  if (!place || isVersionControlData(place.path)) return [];
-  const isFolder = source.kind === 'folder' || source.kind === 'codebase';
-  // A pattern that starts with `!` would exclude the file.
-  const path = place.path === '' ? './' : place.path.replace(/^!/, './!') + (isFolder ? '/' : '');
-  return [{ ...place, path }];
-}
-
-/** What a set can hold of `sources`, and a sentence on the rest. */
-interface Chosen {
-  members: Member[];
-  note: string;
-}
-
-export function chosenFrom(sources: Source[]): Chosen {
-  requireFolders();
-  const each = sources.map(membersOf);
-  const members = each.flat();
-  if (members.length === 0) {
-    throw new BridgeError(
-      'NOTHING_TO_GIVE',
-      'A set holds files and folders of the workspace. Choose some first.',
-    );
-  }
-  const others = each.filter((some) => some.length === 0).length;
-  return { members, note: others > 0 ? ` ${others} left out, as no file of this workspace.` : '' };
-}
-
-function patternsAt({ folders }: Level, members: Member[]): string[] {
-  const prefixed = ({ folder, path }: Member): string =>
-    path.replace(/^(!?)(\.\/)?/, (_, sign: string) => `${sign}${folder.name}/`);
-  return [
-    ...new Set(
-      members.map((member) => (folders.length > 1 && !member.isFromTop ? prefixed(member) : member.path)),
-    ),
-  ];
-}
-
-const covers = ({ folders }: Level, members: Member[]): boolean =>
-  members.every(({ folder }) => folders.some(({ index }) => index === folder.index));
-
-function listed(patterns: string[]): string {
-  const more = patterns.length - PATTERNS_SHOWN;
-  return withoutLinks(patterns.slice(0, PATTERNS_SHOWN).join(', ') + (more > 0 ? ` and ${more} more` : ''));
-}
-
-/** Says now what the set would leave out each time that it is used. */
-async function warningOn(members: Member[]): Promise<string> {
-  for (const { folder, path } of members) {
-    const skipped = await skippedOnTheWay(folder, path, UNWATCHED);
-    const reason = credentialPathOf(uriBelow(folder.uri, path)) ? 'it holds credentials' : skipped?.reason;
-    if (reason) return withoutLinks(` A set leaves out ${path}: ${reason}.`);
-  }
-  return '';
-}
+const warningOn = ({ unkept }: Chosen): string =>
+  unkept.length > 0 ? ` A set cannot keep ${listed(unkept)}.` : '';
 
 /** VS Code does not say where the user's own settings are. */
 function settingsFileOf({ target, folders }: Level): vscode.Uri | undefined {
@@ -124,12 +52,12 @@ async function agreesToEraseComments(level: Level, name: string, patterns: strin
   return choice === 'Save Anyway';
 }
 
-/** False when the user would rather keep their comments. */
+/** With `instructions` it replaces the set, and without it adds to it. False when the user would rather keep comments. */
 async function write(
   level: Level,
   name: string,
   patterns: string[],
-  mode: 'replace' | 'add',
+  instructions?: string,
 ): Promise<boolean> {
   if ((await mayHaveComments(level)) && !(await agreesToEraseComments(level, name, patterns))) return false;
   const { target, folders } = level;
@@ -139,9 +67,10 @@ async function write(
   const { value } = levels().find(isSame) ?? level;
   const old = Object.hasOwn(value, name) && isRecord(value[name]) ? value[name] : {};
   const isOther = (pattern: unknown): boolean => !patterns.some((added) => added === pattern);
-  const kept = mode === 'add' ? [old.files ?? []].flat().filter(isOther) : [];
+  const kept = instructions === undefined ? [old.files ?? []].flat().filter(isOther) : [];
   // The new ones go last, so that `tests/util.py` gets in despite an earlier `!tests`.
-  const entry = { ...old, files: [...kept, ...patterns] };
+  const entry: Record<string, unknown> = { ...old, files: [...kept, ...patterns] };
+  if (instructions !== undefined) entry.instructions = instructions || undefined;
   const settings = vscode.workspace.getConfiguration('ctxbridge', folders[0]?.uri);
   await settings.update('sets', { ...value, [name]: entry }, target);
   return true;
@@ -155,37 +84,59 @@ function checkName(name: string, level: Level): vscode.InputBoxValidationMessage
   if (!Object.hasOwn(level.value, name)) return undefined;
   return {
     severity: Warning,
-    message: 'A set has this name. Enter replaces its files, and keeps its instructions.',
+    message: 'A set has this name. Enter replaces its files.',
   };
 }
 
-async function saveAsSet({ members, note }: Chosen, suggestedName = ''): Promise<void> {
-  const level = levels().find((one) => covers(one, members));
-  if (!level) return;
-  const patterns = patternsAt(level, members);
+/** A set that is replaced keeps its own instructions, unless the message has brought others. */
+async function askForInstructions(name: string, level: Level, chosen: Chosen): Promise<string | undefined> {
+  const old = allSets().find(
+    (set) => set.name === name && set.level.target === level.target && covers(set.level, chosen),
+  );
+  const instructions = chosen.instructions || (old?.instructions ?? '');
+  const value = instructions.replace(/\r?\n/g, LINE_BREAK);
   const typed = await vscode.window.showInputBox({
-    title: 'Save as Set',
-    prompt: `Saves ${listed(patterns)} in the workspace’s settings.${note}${await warningOn(members)}`,
+    title: 'Save as Set (2/2)',
+    prompt: `Instructions for the model, which go before the files of “${name}”. Leave it empty for none.`,
+    placeHolder: 'Instructions, such as: Keep the public API.',
+    value,
+    valueSelection: [value.length, value.length],
+    ignoreFocusOut: true,
+  });
+  return typed === value ? instructions : typed?.replaceAll(LINE_BREAK, '\n').trim();
+}
+
+async function saveAsSet(chosen: Chosen, suggestedName = ''): Promise<void> {
+  const level = levels().find((one) => covers(one, chosen));
+  if (!level) return;
+  const patterns = await patternsFor(level, chosen);
+  const typed = await vscode.window.showInputBox({
+    title: 'Save as Set (1/2)',
+    prompt: `Saves ${listed(patterns) || 'no file'} in the workspace’s settings.${warningOn(chosen)}`,
     placeHolder: 'Name of the set',
     value: suggestedName,
     ignoreFocusOut: true,
     validateInput: (name) => checkName(name.trim(), level),
   });
   const name = typed?.trim();
-  if (!name || !(await write(level, name, patterns, 'replace'))) return;
+  const instructions = name && (await askForInstructions(name, level, chosen));
+  if (!name || instructions === undefined || !(await write(level, name, patterns, instructions))) return;
   void vscode.window.showInformationMessage(withoutLinks(`Saved the set. Type @set:${name} in any chat.`));
 }
 
-/** For the browser, which does not wait for the user. */
-export function offerToSave(sources: Source[], suggestedName?: string): void {
-  const chosen = chosenFrom(sources);
+/** For the browser, which does not wait for the user. `others` name what the message held of other machines. */
+export function offerToSave(sources: Source[], suggestedName: string, others: string[]): void {
+  requireSavable(sources);
   bringWindowForward();
-  saveAsSet(chosen, suggestedName).catch(showFailure);
+  chosenFrom(sources)
+    .then((chosen) => saveAsSet({ ...chosen, unkept: [...chosen.unkept, ...others] }, suggestedName))
+    .catch(showFailure);
 }
 
-export async function addToSet(chosen: Chosen): Promise<void> {
-  const { members, note } = chosen;
-  const sets = allSets().filter(({ level, fault }) => !fault && covers(level, members));
+export async function addToSet(sources: Source[]): Promise<void> {
+  requireSavable(sources);
+  const chosen = await chosenFrom(sources);
+  const sets = allSets().filter(({ level, fault }) => !fault && covers(level, chosen));
   if (sets.length === 0) return saveAsSet(chosen);
   const rows: (vscode.QuickPickItem & { set?: NamedSet })[] = [
     ...sets.map((set) => ({ label: set.name, description: listed(set.files), set })),
@@ -194,10 +145,10 @@ export async function addToSet(chosen: Chosen): Promise<void> {
   const row = await vscode.window.showQuickPick(rows, { title: 'Add to Set' });
   if (!row) return;
   if (!row.set) return saveAsSet(chosen);
-  const { level, name } = row.set;
-  const patterns = patternsAt(level, members);
-  if (!(await write(level, name, patterns, 'add'))) return;
+  const { level, name, files } = row.set;
+  const patterns = await patternsFor(level, chosen, files);
+  if (!(await write(level, name, patterns))) return;
   void vscode.window.showInformationMessage(
-    withoutLinks(`Added ${listed(patterns)} to ${name}.${note}${await warningOn(members)}`),
+    withoutLinks(`Added ${listed(patterns)} to ${name}.${warningOn(chosen)}`),
   );
 }

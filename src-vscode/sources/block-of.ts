@@ -3,12 +3,20 @@ import { randomUUID } from 'node:crypto';
 import { tagsOf } from '../../src-shared/block/format';
 import { largestOf } from '../../src-shared/block/report';
 import type { Block, LiveStates } from '../../src-shared/protocol';
-import { LIVE_KINDS, SOURCE_KINDS, type Source, type SourceKind } from '../../src-shared/source-kinds';
+import {
+  LIVE_KINDS,
+  SOURCE_KINDS,
+  sourceId,
+  type Source,
+  type SourceKind,
+} from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
 import { estimateTokens } from '../../src-shared/tokens';
 import { storedBlockOf } from '../changes/for-browser';
+import { noteErrorsOf } from '../changes/news';
 import { keepBlock, type SentBlock } from '../changes/sent-blocks';
+import { estimateSizes } from '../index/folder-contents';
 import { checkIndexesSoon } from '../index/watched-index';
 import type { Job } from '../pace';
 import { Masker, MaskingFailure } from '../secrets/masker';
@@ -32,6 +40,7 @@ import * as problems from './problems';
 import * as refusals from './refusals';
 import * as request from './request';
 import * as set from './set';
+import * as since from './since';
 import * as snippet from './snippet';
 import * as terminal from './terminal';
 import * as tree from './tree';
@@ -54,6 +63,7 @@ const KINDS = {
   refusals,
   request,
   set,
+  since,
   snippet,
   terminal,
   tree,
@@ -102,8 +112,9 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const { type, tag } = SOURCE_KINDS[source.kind];
   const id = randomUUID();
   const [opening, closing] = tagsOf(tag, id);
+  if (!sentBlock.isChanges) await noteErrorsOf(sentBlock.files, job);
   keepBlock(id, sentBlock);
-  const givesFiles = sentBlock.files.length > 0 || sentBlock.group;
+  const isToBeStored = sentBlock.files.length > 0 || sent.group || sent.errors || sent.runs;
   const files = Array.from(body.tokensByFile, ([path, tokens]) => ({ path, tokens }));
   return {
     metadata: { ...identity, unique_block_id: id, type },
@@ -115,9 +126,21 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     leftOut,
     masked: masker.tally,
     guessed,
-    holds: givesFiles ? storedBlockOf(sentBlock) : undefined,
+    holds: isToBeStored ? storedBlockOf(sentBlock) : undefined,
     text: new ChunkedText([opening, ...body.chunks, closing]),
   };
+}
+
+/** A live Source is measured by making its block, so the menu asks that only for one that a reply names. */
+export async function estimateAll(ids: string[], job: Job): Promise<(number | null)[]> {
+  requireTrust();
+  const tokens: (number | null)[] = [];
+  for (const id of ids) {
+    const kind = LIVE_KINDS.find((one) => sourceId({ kind: one }) === id);
+    const block = kind && (await blockOf({ kind }, job).catch(() => undefined));
+    tokens.push(...(kind ? [block?.tokens ?? 0] : await estimateSizes([id], job)));
+  }
+  return tokens;
 }
 
 /** The menu is waiting. One row without its summary is better than all of them late. */

@@ -1,11 +1,21 @@
 // `@changes`: a section for each file that differs from what the conversation was sent.
+import type { BridgeError } from '../../src-shared/errors';
 import type { LeftOut } from '../../src-shared/protocol';
-import type { BlockIds } from '../../src-shared/source-kinds';
+import type { SentIds } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { compare, type Difference } from '../changes/compare';
 import { CurrentFiles, uriOf, type CurrentFile } from '../changes/current-files';
 import type { SentPatch } from '../changes/patch';
-import { GONE, keyOf, noteFile, sentIn, type FileAt, type SentFile } from '../changes/sent-blocks';
+import {
+  GONE,
+  hasOnlyParts,
+  keyOf,
+  noteFile,
+  sentIn,
+  type FileAt,
+  type SentFile,
+  type SentSoFar,
+} from '../changes/sent-blocks';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';
@@ -15,47 +25,61 @@ import { nameOf } from '../workspace/path-strings';
 import { relativePath, shownPath } from '../workspace/paths';
 import { nothingToGive, type Content, type RawSection } from './content';
 
-const OPENING =
+const ALL =
   'This is all that has changed in the files and lines that you were given, since you last got them.';
+const NONE = 'Nothing has changed in the files and lines that you were given, since you last got them.';
+const NOT_ALL =
+  'Some of what you were given may have changed in ways that are not told here. It is listed below.';
+const MAX_MISSING_LISTED = 50;
 
-export async function gather({ blockIds }: BlockIds, job: Job, masker: Masker): Promise<Content> {
-  const sent = sentIn(blockIds);
-  const { differences, leftOut, lost } = await compare(sent, job);
-  if (sent.unknownIds.length > 0) {
-    const reason = 'not known to this window, which may have been reloaded';
-    leftOut.unshift({ path: count(sent.unknownIds.length, 'earlier block'), kind: 'forgotten', reason });
-  }
-  if (differences.length === 0) throw nothingToGive(whyEmpty(blockIds, leftOut));
+export async function gather(ids: SentIds, job: Job, masker: Masker): Promise<Content> {
+  const sent = sentIn(ids);
+  const { differences, leftOut } = await compare(sent, job);
+  const content = await contentOfChanges(differences, [...uncomparedIn(ids, sent), ...leftOut], job, masker);
+  if (differences.length === 0) throw nothingNew(ids, content.leftOut);
+  return content;
+}
 
-  const writer = new SectionWriter(masker, new CurrentFiles(job));
+export function uncomparedIn({ missing = [] }: SentIds, { unknownIds }: SentSoFar): LeftOut[] {
+  const reason = 'not known to this window, which may have been reloaded';
+  const unknown = unknownIds.length > 0 ? [{ path: count(unknownIds.length, 'earlier block'), reason }] : [];
+  return [...unknown, ...missing].map((entry) => ({ ...entry, kind: 'forgotten' }));
+}
+
+/** `leftOut` is what could not be compared. The block claims to be complete only when nothing is. */
+export async function contentOfChanges(
+  differences: Difference[],
+  leftOut: LeftOut[],
+  job: Job,
+  masker: Masker,
+): Promise<{ sections: RawSection[]; leftOut: LeftOut[]; sent: { files: SentFile[]; isChanges: true } }> {
+  const writer = new SectionWriter(masker, new CurrentFiles(job), leftOut);
   const sections: RawSection[] = [];
   for (const difference of differences) {
     await job.pause('Comparing files');
     sections.push(await writer.sectionOf(difference));
   }
+  const claim = differences.length > 0 ? ALL : NONE;
+  sections.unshift({ header: [], text: leftOut.length > 0 ? NOT_ALL : claim });
   if (leftOut.length > 0) {
-    const text = leftOut.map(({ path, reason }) => `${path}: ${reason}`).join('\n');
-    sections.push({ header: ['Changes to these may be missing:'], language: 'text', text });
+    const lines = leftOut.slice(0, MAX_MISSING_LISTED).map(({ path, reason }) => `${path}: ${reason}`);
+    if (leftOut.length > lines.length) lines.push(`and ${leftOut.length - lines.length} more`);
+    sections.push({ header: ['Changes to these may be missing:'], language: 'text', text: lines.join('\n') });
   }
-  sections[0]?.header.unshift(OPENING);
-  const files = [...writer.sent, ...lost.map(asGone)];
-  return { sections, leftOut, sent: { files, isChanges: true } };
+  return { sections, leftOut, sent: { files: writer.sent, isChanges: true } };
 }
 
-function whyEmpty(blockIds: string[], [first]: LeftOut[]): string {
-  if (blockIds.length === 0) return 'No file has been sent in this conversation yet.';
-  if (!first) return 'Nothing has changed since it was sent.';
+export function nothingNew({ blockIds }: SentIds, [first]: LeftOut[]): BridgeError {
+  if (blockIds.length === 0) return nothingToGive('No file has been sent in this conversation yet.');
+  if (!first) return nothingToGive('Nothing has changed since it was sent.');
   const advice = first.kind === 'forgotten' ? ' Pick the files that you need again.' : '';
-  return `Nothing has changed that can be given. ${first.path}: ${first.reason.replace(/\.$/, '')}.${advice}`;
+  const cause = `${first.path}: ${first.reason.replace(/\.$/, '')}`;
+  return nothingToGive(`Nothing has changed that can be given. ${cause}.${advice}`);
 }
 
-const asGone = ({ root, path, lines, pickedLines }: SentFile): SentFile => ({
-  root,
-  path,
-  lines,
-  pickedLines,
-  digest: GONE,
-});
+/** A message may have been edited or deleted unseen. With this, the model can tell that it lacks the text. */
+const startOf = ({ blockId, proposed }: SentFile): string =>
+  `The patch starts from ${proposed === undefined ? `block ${blockId}` : 'the text before your edits'}.`;
 
 const headerOf = (file: FileAt, state: string): string => `File: ${shownPath(uriOf(file))} (${state})`;
 
@@ -69,9 +93,10 @@ class SectionWriter {
   constructor(
     private readonly masker: Masker,
     private readonly files: CurrentFiles,
+    private readonly leftOut: LeftOut[],
   ) {}
 
-  async sectionOf({ was, now }: Difference): Promise<RawSection> {
+  async sectionOf({ was, now, isOfUnsureText }: Difference): Promise<RawSection> {
     if (!was) return wholeFile(now, [headerOf(now, 'new')]);
     const isMoved = !now || keyOf(was) !== keyOf(now);
     if (isMoved) this.sent.push({ root: was.root, path: was.path, digest: GONE });
@@ -82,10 +107,15 @@ class SectionWriter {
       : [headerOf(now, 'changed')];
     const isSameText = !was.lines && was.digest === now.digest;
     const patch: SentPatch | undefined = isSameText ? { hunks: '' } : await this.files.patchSince(was, now);
-    if (!patch && was.lines)
-      return inWords(now, header, 'The lines that you were given can no longer be followed.');
+    if (!patch && hasOnlyParts(was)) {
+      if (!was.lines) this.note(now, was);
+      const source = { kind: 'file', uri: uriOf(now).toString() } as const;
+      const reason = 'only parts of it were sent, and its earlier text is no longer held';
+      this.leftOut.push({ path: relativePath(uriOf(now)), kind: 'forgotten', reason, source });
+      return inWords(now, header, 'No patch can be made. Ask for the parts that you need.');
+    }
     const whole = wholeFile(now, [...header, 'This is all of it now:']);
-    if (!patch) return whole;
+    if (!patch || (isOfUnsureText && !hasOnlyParts(was))) return whole;
 
     const text = patchHead(pathInPatch(was), pathInPatch(now), patch.hunks !== '') + patch.hunks;
     if (patch.hunks === '') {
@@ -94,18 +124,27 @@ class SectionWriter {
       return inWords(now, header, 'Only a masked value has changed.');
     }
     if (!was.lines && now.text.length < text.length) return whole;
-    this.note(now, was, patch.lines);
+    const noted = this.note(now, was, patch.lines);
     this.countMasks(now, patch);
-    const { path, doubtfulEncoding, cut } = now.raw;
-    return { header, language: 'diff', text, path, doubtfulEncoding, cut, isMasked: true };
+    const { path, doubtfulEncoding, cut, language } = now.raw;
+    const section = { path, doubtfulEncoding, cut, isMasked: true };
+    if (isOfUnsureText && patch.lines) {
+      noted.basis = undefined;
+      const lines = [...header, `lines: ${patch.lines.join('-')}`];
+      return { ...section, header: lines, language, text: linesOf(now.text, patch.lines) };
+    }
+    return { ...section, header: [...header, startOf(was)], language: 'diff', text };
   }
 
   /** `lines` are where a snippet is now. */
-  private note(now: CurrentFile, { pickedLines }: SentFile, lines?: [number, number]): void {
+  private note(now: CurrentFile, { pickedLines, basis }: SentFile, lines?: [number, number]): SentFile {
     const { root, path, untitled, raw, hidden } = now;
-    const text = lines ? now.text.slice(...offsetsOf(now.text, lines)) : now.text;
+    const text = lines ? linesOf(now.text, lines) : now.text;
     const part = { root, path, untitled, lines, pickedLines };
-    this.sent.push(noteFile(part, raw, { text, hidden, isMasked: this.masker.isOn }));
+    const file = noteFile(part, raw, { text, hidden, isMasked: this.masker.isOn });
+    file.basis = basis === 'parts' ? basis : 'patch';
+    this.sent.push(file);
+    return file;
   }
 
   /** The report counts the masks that the patch shows, and not all that the file has. */
@@ -117,9 +156,9 @@ class SectionWriter {
   }
 }
 
-function offsetsOf(text: string, [startLine, endLine]: [number, number]): [number, number] {
+function linesOf(text: string, [startLine, endLine]: [number, number]): string {
   const found = endLine >= startLine ? rangeOfLines(text, { startLine, endLine }) : undefined;
-  return found && 'range' in found ? found.range : [0, 0];
+  return found && 'range' in found ? text.slice(...found.range) : '';
 }
 
 const inWords = (file: FileAt, header: string[], text: string): RawSection => ({

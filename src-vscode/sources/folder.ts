@@ -3,6 +3,7 @@ import { BridgeError, isRefusal } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import type { SourceOf } from '../../src-shared/source-kinds';
 import { count, grouped, sizeOf } from '../../src-shared/text';
+import { identityOfFolder } from '../changes/current-files';
 import { contentsOf, type FolderContents } from '../index/folder-contents';
 import { canBePicked, FolderFiles } from '../index/folder-files';
 import { filesInTreeOrder } from '../index/listing';
@@ -17,7 +18,8 @@ const LARGEST_FOLDERS_NAMED = 3;
 
 export async function gather(source: SourceOf<'folder' | 'codebase'>, job: Job): Promise<Content> {
   const contents = await contentsOf(source.uri, job);
-  return { sections: readFiles(contents, job), leftOut: contents.leftOut, sent: { group: source } };
+  const sent = { group: source, folderIdentity: identityOfFolder(contents) };
+  return { sections: readFiles(contents, job), leftOut: contents.leftOut, sent };
 }
 
 /** Reads a file only when the one before has been dealt with, and adds to `leftOut` as it goes. */

@@ -4,11 +4,12 @@ import { BoundedMap } from '../../src-shared/bounded-map';
 import type { OutputId, Source } from '../../src-shared/source-kinds';
 import { recentRuns, type Run } from '../activity/terminal-log';
 import { shorten } from '../activity/wording';
+import { nameOfRun } from '../changes/news';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { toLf } from '../text/lines';
 import { nothingToGive, type Content, type RawSection } from './content';
-import { COMMAND_CHARS_ON_CHIP, sectionOf } from './terminal';
+import { COMMAND_CHARS_ON_CHIP, LONG, sectionOf } from './terminal';
 
 /** Its block is made at once, so a few are enough. */
 const outputs = new BoundedMap<Run | string>(5);
@@ -35,6 +36,8 @@ export function gather({ id }: OutputId, _job: Job, masker: Masker): Content {
   const output = outputs.get(id);
   if (!output)
     throw nothingToGive('VS Code no longer holds that output. Type @terminal for recent commands.');
-  if (typeof output !== 'string') return { sections: [sectionOf(output, true, masker)] };
+  if (typeof output !== 'string') {
+    return { sections: [sectionOf(output, LONG, masker)], sent: { runs: [nameOfRun(output)] } };
+  }
   return { sections: [sectionOfSelection(toLf(output).replace(/ +$/gm, '').trimEnd())] };
 }

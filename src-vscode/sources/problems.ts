@@ -5,6 +5,7 @@ import { count } from '../../src-shared/text';
 import { readProblems } from '../activity/assemble';
 import type { Problem } from '../activity/bundle-schema';
 import { sourceAndCodeOf } from '../activity/wording';
+import { errorsIn } from '../changes/news';
 import type { Job } from '../pace';
 import { relativePath, shownPath, versionLines } from '../workspace/paths';
 import { nothingToGive, type Content, type RawSection } from './content';
@@ -19,15 +20,21 @@ function emptySectionOf(uri: vscode.Uri): RawSection {
   return { header, language: 'text', text: '', path: relativePath(uri), isAboutFile: true };
 }
 
-export async function gather(_source: Source, job: Job): Promise<Content> {
+export async function sectionsOfProblems(problems: Problem[], job: Job): Promise<RawSection[]> {
   const byFile = new Map<string, RawSection>();
-  for (const problem of await readProblems(job)) {
+  for (const problem of problems) {
     await job.pause('Reading problems');
     const section = byFile.get(problem.uri) ?? emptySectionOf(vscode.Uri.parse(problem.uri));
     section.text += (section.text ? '\n' : '') + problemLine(problem);
     byFile.set(problem.uri, section);
   }
-  if (byFile.size > 0) return { sections: [...byFile.values()] };
+  return [...byFile.values()];
+}
+
+export async function gather(_source: Source, job: Job): Promise<Content> {
+  const errors = (await errorsIn(undefined, job)).map(({ digest }) => digest);
+  const sections = await sectionsOfProblems(await readProblems(job), job);
+  if (sections.length > 0) return { sections, sent: { errors } };
   const advice = 'Many languages check only open files, so open the one in question and try again.';
   throw nothingToGive(`VS Code reports no errors or warnings. ${advice}`);
 }

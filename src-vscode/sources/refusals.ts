@@ -55,7 +55,7 @@ async function quotable(file: ProjectFile, job: Job): Promise<CurrentFile | unde
 function modelHas(current: CurrentFile, { asker, blockIds }: Origin): boolean {
   if (asker !== 'chat') return false;
   const key = keyOf(current);
-  const { files, wholeKeys } = sentIn(blockIds);
+  const { files, wholeKeys } = sentIn({ blockIds });
   return wholeKeys.has(key) && files.some((sent) => keyOf(sent) === key && sent.digest === current.digest);
 }
 

@@ -359,25 +359,7 @@ describe('local storage', () => {
 });
 
 describe('session storage', () => {
-  const { session } = v2.storage;
   const id = BLOCK.metadata.unique_block_id;
-
-  test('blocks, their files and the log of what was sent are written as 0.2 wrote them', async (t) => {
-    const withAddress = await openChat(t, 'aistudio.google.com', '/c/7');
-    await withAddress.pick('src');
-    await sendMessage(withAddress);
-    await applyReply(withAddress);
-    const withoutAddress = await openChat(t, 'chat.deepseek.com');
-    await insert(BLOCK);
-    await sendMessage(withoutAddress);
-
-    // Times differ from run to run, and so does the id that a page gives its conversation.
-    const varying = { at: '{{number}}', ids: ['{{text}}'] };
-    await isStored(
-      'session',
-      JSON.parse(JSON.stringify(session), (key, value) => varying[key] ?? value),
-    );
-  });
 
   for (const [release, { storage }] of Object.entries({ v1, v2 })) {
     test(`${release}: a block’s record gives a restored draft its chip, with every detail`, async (t) => {
@@ -401,25 +383,27 @@ describe('session storage', () => {
       assertPinned(await insert(BLOCK), replies.duplicate);
     });
   }
+});
 
-  test('the log of 0.2 tells a conversation’s changes by its address, and its files are handed back', async (t) => {
-    await store('session', session);
+// Chrome empties session storage at an update, so no later version ever meets the log that 0.2 kept there.
+describe('what was sent', () => {
+  test('is compared by the window, which is handed back the files that it has lost', async (t) => {
     const chat = await openChat(t, 'aistudio.google.com', '/c/7');
+    await chat.pick('src');
+    await sendMessage(chat);
+    await applyReply(chat);
+    await chat.closed();
     await chat.search('');
     await chat.shows('.row', `Changed since sent${results.compare_sent.changes.detail}`);
     await hasSent(['compare_sent', 'restore_block']);
-  });
-
-  test('the log of 0.2 knows a conversation with no address by a block that the page shows', async (t) => {
-    await store('session', session);
-    const chat = await openChat(t, 'chat.deepseek.com');
-    await chat.reply(BLOCK.text);
-    await chat.search('src');
+    await chat.type('src');
     await chat.shows('.row', /^src\/.*changed since sent/);
   });
 
-  test('the last message that 0.2 noted is offered in a new chat', async (t) => {
-    await store('session', session);
+  test('is offered in a new chat', async (t) => {
+    const first = await openChat(t, 'aistudio.google.com', '/c/7');
+    await insert(BLOCK);
+    await sendMessage(first);
     const chat = await openChat(t);
     await chat.search('');
     await chat.click('.row', 'Recentsrc/');

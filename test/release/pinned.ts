@@ -24,18 +24,22 @@ const WILDCARDS = {
   '{{lines}}': '[^]+',
 };
 
-/** Results of 0.1.0 which were wrong, each with the right one. */
+/** Released results which were wrong, each with its fixtures and the right one. */
 const CORRECTIONS = [
   // Two selections on one line had one id.
-  ['cart.py::snippet::2-2"', 'cart.py::snippet::2-2::12-15"'],
-  ['tax.py::snippet::3-3"', 'tax.py::snippet::3-3::1-7"'],
+  ['v1/', 'cart.py::snippet::2-2"', 'cart.py::snippet::2-2::12-15"'],
+  ['v1/', 'tax.py::snippet::3-3"', 'tax.py::snippet::3-3::1-7"'],
+  // A block claimed to have all the changes, and then listed some that it might lack.
+  ['v2/blocks/changes.txt', /^This is all that has changed.*/m, 'Some of what you were given {{text}}'],
+  // A patch did not say which text it is for.
+  ['v2/blocks/changes-as-diff.txt', '```diff', 'The patch starts from block {{id}}.\n```diff'],
 ];
 
 /** The text of a fixture such as `v1/ids.json`, without the line end that closes the file. */
 export function pinnedText(name, root = '') {
   let text = fs.readFileSync(path.join(__dirname, name), 'utf8');
-  if (name.startsWith('v1/')) {
-    for (const [wrong, right] of CORRECTIONS) text = text.replace(wrong, right);
+  for (const [fixtures, wrong, right] of CORRECTIONS) {
+    if (name.startsWith(fixtures)) text = text.replace(wrong, right);
   }
   return text.replace(/\n$/, '').replaceAll('{{root}}', root).replaceAll('{{uri}}', pathToFileURL(root).href);
 }

@@ -28,6 +28,7 @@ const LOADED_TOGETHER = {
   page: ['test/e2e/page/', 'test/e2e/finding/', 'test/e2e/loop.', 'test/apps/'],
   reviewing: ['test/e2e/editor/apply', 'test/e2e/editor/propose.', 'test/e2e/editor/changes.'],
   asking: ['test/e2e/asking/'],
+  lasting: ['test/e2e/lasting/'],
   'odd-files': ['test/e2e/editor/blocks.', 'test/e2e/connection/socket.'],
 };
 /** Its tests wait for Chrome's and our own timeouts, two minutes in all, so it runs beside the others. */

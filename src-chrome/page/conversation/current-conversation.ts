@@ -1,5 +1,6 @@
 // Feeds this tab's address and text to the rules in conversations.ts.
 
+import { OPENING_TAG } from '../../../src-shared/block/format';
 import { boxOf, textNodesIn } from '../../composers/page-tree';
 import { visibleBoxOf } from '../../composers/surroundings';
 import { lifetime } from '../tab/lifetime';
@@ -28,6 +29,18 @@ export function findMarks(marks: string[]): string[] {
     if (!inNode.length || !isInConversation(node)) continue;
     for (const mark of inNode) places.set(mark, new WeakRef(node));
     found.push(...inNode);
+  }
+  return found;
+}
+
+/** The tag of each block that the conversation shows as text, by its id. This reads the whole page too. */
+export function findBlocks(): Map<string, string> {
+  const found = new Map<string, string>();
+  const opening = new RegExp(OPENING_TAG, 'g');
+  for (const node of textNodesIn(document.body)) {
+    const tags = [...node.data.matchAll(opening)];
+    if (!tags.length || !isInConversation(node)) continue;
+    for (const [, tag = '', id = ''] of tags) found.set(id, tag);
   }
   return found;
 }

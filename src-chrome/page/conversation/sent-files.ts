@@ -1,14 +1,15 @@
 // Tells the worker what each conversation is sent, and asks it how those files stand now.
 
+import { FILE_TAGS } from '../../../src-shared/block/format';
 import { messageOf } from '../../../src-shared/errors';
 import type { Params } from '../../../src-shared/peer';
 import type { Item } from '../../../src-shared/protocol';
-import type { SentList, WorkerMethods } from '../../port-methods';
+import type { BlockSent, SentList, ShownConversation, WorkerMethods } from '../../port-methods';
 import { sentBadgeOf } from '../tab/items';
 import { askWorker } from '../tab/worker-port';
 import { toast } from '../ui/toasts';
 import type { Conversation } from './conversations';
-import { conversations, findMarks } from './current-conversation';
+import { conversations, findBlocks, findMarks } from './current-conversation';
 
 /** A block that is back in the draft this soon belongs to a send that failed. */
 const RETURN_MS = 60_000;
@@ -30,10 +31,9 @@ export function reportNewAddresses(): void {
   }
 }
 
-/** `marks` are words by which the conversation may be known after a reload. */
-export function reportSent(conversation: Conversation, blockIds: string[], marks: string[]): void {
-  lastSend = { conversation, blockIds, at: Date.now() };
-  tell(conversation, { blockIds, marks });
+export function reportSent(conversation: Conversation, blocks: BlockSent[], mark?: string): void {
+  lastSend = { conversation, blockIds: blocks.map(({ id }) => id), at: Date.now() };
+  tell(conversation, { blocks, mark });
 }
 
 /** Takes the last send back if the site has put its blocks in the draft again. */
@@ -45,31 +45,47 @@ export function reportReturned(draftIds: string[]): void {
   tell(conversation, { returnedIds: blockIds });
 }
 
-/** The user does not want this block here, so the conversation counts as having it. It must have given no file. */
-export const reportDeclined = (blockId: string): void => tell(conversations.current, { blockIds: [blockId] });
+/** The user does not want this block here, so it counts as sent, unseen like an attachment. It must give no file. */
+export const reportDeclined = (id: string, tag: string): void =>
+  tell(conversations.current, { blocks: [{ id, tag, isAttached: true }] });
 
-/** All by which the worker can know the conversation on screen. */
-async function whichConversation(): Promise<Params<WorkerMethods, 'keys_sent'>> {
+/** The ids of the blocks that the page has shown in each conversation. */
+const shownEarlier = new WeakMap<Conversation, string[]>();
+
+/** All by which the worker can know the conversation on screen, and tell which of its messages are still there. */
+async function whatIsShown(): Promise<ShownConversation> {
   conversations.review(Date.now());
   reportNewAddresses();
+  const { current } = conversations;
   const conversation = conversations.keyOf();
-  const marks = await askWorker('marks_to_look_for', { conversation });
-  return { conversation, shownMarks: marks.length ? findMarks(marks) : [] };
+  const wanted = await askWorker('marks_to_look_for', { conversation });
+  const blocks = findBlocks();
+  const earlierMarks = [
+    ...new Set([...(shownEarlier.get(current) ?? []), ...current.marks, ...blocks.keys()]),
+  ];
+  shownEarlier.set(current, earlierMarks);
+  const others = [...wanted, ...earlierMarks].filter((mark) => !blocks.has(mark));
+  const marks = [...blocks.keys(), ...(others.length ? findMarks(others) : [])];
+  const fileBlockIds = [...blocks].flatMap(([id, tag]) => (FILE_TAGS.includes(tag) ? id : []));
+  return { conversation, marks, earlierMarks, fileBlockIds };
 }
 
-export const keysSentHere = async (): Promise<string[]> => askWorker('keys_sent', await whichConversation());
+export const tagsSentHere = async (): Promise<string[]> => askWorker('tags_sent', await whatIsShown());
 
 /** Never fails: the note says what went wrong. */
 async function askWhatWasSent(): Promise<SentList> {
   try {
-    return await askWorker('compare_sent', await whichConversation());
+    return await askWorker('compare_sent', await whatIsShown());
   } catch (error) {
     return {
       statuses: {},
+      blockIds: [],
       keys: [],
       projects: [],
       changes: [],
-      summary: '',
+      since: [],
+      covered: {},
+      whyNothing: '',
       note: messageOf(error),
       recent: [],
     };
@@ -89,6 +105,14 @@ export class SentFacts {
       this.now = sent;
       if (Object.keys(sent.statuses).length) this.onBadges();
     });
+  }
+
+  /** `@terminal` leaves out the commands that the conversation has, so its Source says what that was sent. */
+  async forConversation(items: Item[]): Promise<Item[]> {
+    if (!items.some(({ source }) => source.kind === 'terminal')) return items;
+    await this.known;
+    const source = { kind: 'terminal', blockIds: this.now?.blockIds } as const;
+    return items.map((item) => (item.source.kind === 'terminal' ? { ...item, source } : item));
   }
 
   /** Tells the user if the conversation already has items that they have just added. */

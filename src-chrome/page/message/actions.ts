@@ -2,7 +2,7 @@
 import { BridgeError } from '../../../src-shared/errors';
 import type { Caller } from '../../../src-shared/peer';
 import type { Block, Delivery, Identity, Item } from '../../../src-shared/protocol';
-import { holdsFiles, type Source } from '../../../src-shared/source-kinds';
+import type { Source } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import { within } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
@@ -187,12 +187,12 @@ export async function removeAllBlocks(composer: Composer): Promise<void> {
   for (const block of messageIn(composer).blocks) await removeBlock(composer, block).catch(showError);
 }
 
-/** The files of the rows that are marked in the picker, or else those in the message. */
-export function filesToSave(composer: Composer, marked: Item[]): PickedFile[] {
+/** The rows that are marked in the picker, or else the message's blocks. VS Code says which a set cannot hold. */
+export function chosenForSet(composer: Composer, marked: Item[]): PickedFile[] {
   const inMessage = messageIn(composer).blocks.flatMap(({ record }) =>
     record ? { ...record.metadata, source: record.source } : [],
   );
-  return (marked.length ? marked : inMessage).filter(({ source }) => holdsFiles(source));
+  return (marked.length ? marked : inMessage).filter(({ source }) => source.kind !== 'edits');
 }
 
 /** True when it has erased the query. That stays while rows are marked, since the user may go on to insert them. */
@@ -202,7 +202,7 @@ export async function saveSet(
   query: DraftRange,
   name?: string,
 ): Promise<boolean> {
-  toast(await askWorker('save_set', { files: filesToSave(composer, marked), name }));
+  toast(await askWorker('save_set', { files: chosenForSet(composer, marked), name }));
   if (marked.length) return false;
   await erase(composer, query);
   return true;

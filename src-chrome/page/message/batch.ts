@@ -2,6 +2,7 @@
 import { combineReports, encodingWarning, summarize, titleOf } from '../../../src-shared/block/report';
 import { BridgeError } from '../../../src-shared/errors';
 import type { Block, Delivery } from '../../../src-shared/protocol';
+import { checksumOf } from '../../../src-shared/text';
 import { attachFile } from '../../composers/attach';
 import type { Composer } from '../../composers/composer';
 import type { Failure } from '../../composers/replace-range';
@@ -128,7 +129,7 @@ const lackingPreamble = ({ composer, preamble = [] }: Batch): Block[] =>
 export async function writeBatch(batch: Batch, onTakenOut: (why: Failure) => void): Promise<EditOutcome> {
   const { composer } = batch;
   const blocks = [...lackingPreamble(batch), ...batch.blocks];
-  for (const block of blocks) keepRecord(block);
+  for (const block of blocks) keepRecord(block, checksumOf(block.text));
   const overlap = overlapOf(batch);
   const writing = { text: textOf(blocks), needlessIds: idsOf(overlap.needless) };
   const outcome = await writeBlocks(composer, batch, writing, onTakenOut);

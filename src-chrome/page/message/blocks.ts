@@ -4,6 +4,7 @@
 // A block's record is what its chip shows: its metadata and report, and never its text. The worker stores records for
 // the browser session, so that a draft that is restored after a reload has its chips again.
 import type { Block, Identity, LeftOut } from '../../../src-shared/protocol';
+import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { estimateTokens } from '../../../src-shared/tokens';
 import type { Composer } from '../../composers/composer';
 import { isOnPage, isTextarea } from '../../composers/page-tree';
@@ -30,7 +31,9 @@ const estimates = new Map<string, { chars: number; tokens: number }>();
 const isRoutine = ({ kind }: LeftOut): boolean => kind === 'ignored' || kind === 'binary';
 
 export function toRecord(block: Block): BlockRecord {
-  const { metadata, source, digest, tokens, files, largest, masked, guessed } = block;
+  const { metadata, digest, tokens, files, largest, masked, guessed } = block;
+  // With the ids of all earlier blocks in each record, the store would grow as the square of the sends.
+  const source = 'blockIds' in block.source ? { kind: block.source.kind, blockIds: [] } : block.source;
   const notable = block.leftOut.filter((entry) => !isRoutine(entry));
   const kept = [...notable, ...block.leftOut.filter(isRoutine)].slice(0, MAX_LEFT_OUT);
   const leftOut = kept.map(({ path, kind, reason, source }) => ({ path, kind, reason, source }));
@@ -38,8 +41,8 @@ export function toRecord(block: Block): BlockRecord {
   return { metadata, source, digest, tokens, files, largest, masked, guessed, leftOut, moreLeftOut };
 }
 
-export function keepRecord(block: Block): BlockRecord {
-  const record = toRecord(block);
+export function keepRecord(block: Block, checksum?: number): BlockRecord {
+  const record = { ...toRecord(block), checksum };
   const id = block.metadata.unique_block_id;
   records.set(id, record);
   estimates.set(id, { chars: block.text.length, tokens: block.tokens });
@@ -70,8 +73,7 @@ export interface PlacedBlock {
   paths: string[];
   /** It holds only some of its Source, which was split. */
   isPart?: boolean;
-  /** Absent for an attachment. */
-  tag?: string;
+  tag: string;
   /** Absent for a block that this browser session did not insert. */
   record?: BlockRecord;
   attachment?: AttachedFile & { text: string };
@@ -127,10 +129,11 @@ export class Message {
   /** An attachment leaves no trace in the draft, so the message has to be told of it. */
   addAttachment(blocks: Block[], file: AttachedFile): void {
     for (const block of blocks) {
-      const { metadata, tokens, text } = block;
+      const { metadata, source, tokens, text } = block;
       const id = metadata.unique_block_id;
       const attachment = { ...file, text };
-      this.attached.push({ id, tokens, paths: pathsIn(text), record: keepRecord(block), attachment });
+      const tag = SOURCE_KINDS[source.kind]?.tag;
+      this.attached.push({ id, tag, tokens, paths: pathsIn(text), record: keepRecord(block), attachment });
     }
   }
 

@@ -80,7 +80,7 @@ const isState = ({ source }: Item): boolean =>
   source.kind === 'codebase' || (!holdsFiles(source) && source.kind !== 'commit');
 
 /** These speak to the model themselves, so the user's sentence has no need of them. */
-const isNote = ({ source }: Item): boolean => ['edits', 'refusals', 'request'].includes(source.kind);
+const isNote = ({ source }: Item): boolean => ['edits', 'refusals', 'request', 'since'].includes(source.kind);
 
 /** True after `Explain the `, and false after `What broke? ` and at the start of a line. */
 function isMidSentence(lineSoFar: string): boolean {

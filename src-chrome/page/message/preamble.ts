@@ -1,19 +1,13 @@
 // The preamble is what goes in by itself with a conversation's first code: the reply format, and the project's own
 // instructions where the user has chosen Always.
 import type { Block, Identity } from '../../../src-shared/protocol';
-import { SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
+import { SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { roughTokens } from '../../../src-shared/text';
 import { within } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
 import { identityKey, type BlockRecord } from '../../port-methods';
-import {
-  addsReplyFormat,
-  approvalKeys,
-  approvedDigest,
-  approveInstructions,
-  setAddsReplyFormat,
-} from '../../preferences';
-import { keysSentHere, reportDeclined } from '../conversation/sent-files';
+import { addsReplyFormat, approvedDigest, approveInstructions, setAddsReplyFormat } from '../../preferences';
+import { tagsSentHere, reportDeclined } from '../conversation/sent-files';
 import { askWindow } from '../tab/ask-windows';
 import { openDetails } from '../ui/details-panel';
 import { showError, toast } from '../ui/toasts';
@@ -28,7 +22,7 @@ const WAIT_MS = 1500;
 /** The ids of blocks that came with a preamble. While one is in the message, what the user has deleted stays out. */
 const cameWithPreamble = new Set<string>();
 
-const isFormat = (key: string): boolean => key.endsWith(` ${sourceId(FORMAT)}`);
+const isFormat = (tag?: string): boolean => tag === SOURCE_KINDS.edits.tag;
 
 /** A saved prompt is the user's own words. */
 const isCode = ({ source, files }: Block): boolean =>
@@ -60,8 +54,7 @@ async function instructionsFor(
   { windowId, workspaceFolderUri }: Identity,
   adding: string[],
 ): Promise<Block[]> {
-  if ((await approvalKeys()).length === 0) return [];
-  const { items } = await askWindow(windowId, 'find_instructions', {});
+  const { items } = await askWindow(windowId, 'find_instructions', {}).catch(() => ({ items: [] }));
   const unchanged: Block[] = [];
   for (const item of items.filter((one) => !adding.includes(identityKey(one)))) {
     const digest = await approvedDigest(item);
@@ -74,12 +67,10 @@ async function instructionsFor(
 }
 
 async function findPreamble(composer: Composer, blocks: Block[], { metadata }: Block): Promise<Block[]> {
-  const inMessage = messageIn(composer).blocks.flatMap(({ record }) => record ?? []);
-  const earlier = [...(await keysSentHere()), ...inMessage.map((record) => identityKey(record.metadata))];
+  const earlier = [...(await tagsSentHere()), ...messageIn(composer).blocks.map(({ tag }) => tag)];
   const adding = blocks.map((block) => identityKey(block.metadata));
-  // A draft that the site has kept over a restart of the browser has blocks with no record.
-  const isInDraft = messageIn(composer).blocks.some(({ tag }) => tag === SOURCE_KINDS.edits.tag);
-  const needsFormat = !isInDraft && ![...earlier, ...adding].some(isFormat) && (await addsReplyFormat());
+  const hasFormat = earlier.some(isFormat) || blocks.some(({ source }) => source.kind === 'edits');
+  const needsFormat = !hasFormat && (await addsReplyFormat());
   const format = needsFormat ? [await askWindow(metadata.windowId, 'get_block', { source: FORMAT })] : [];
   const instructions = earlier.every(isFormat) ? await instructionsFor(composer, metadata, adding) : [];
   // A folder may have that file among its own.
@@ -103,7 +94,7 @@ export async function noteRemoved({ metadata, source }: BlockRecord): Promise<vo
   const offer = (message: string, label: string, stop: () => Promise<void>): void =>
     toast(message, { action: { label, run: () => void stop().catch(showError) } });
   if (source.kind === 'edits') {
-    reportDeclined(metadata.unique_block_id);
+    reportDeclined(metadata.unique_block_id, SOURCE_KINDS.edits.tag);
     if (!(await addsReplyFormat())) return;
     offer(`${metadata.label} stays out of this conversation.`, 'Never add this', () =>
       setAddsReplyFormat(false),

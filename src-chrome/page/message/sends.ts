@@ -2,14 +2,17 @@
 // undone or left behind. So a message is sent when it leaves right after the user's Enter or Send button, or when it
 // leaves after some other click and turns up in the conversation.
 
+import { checksumOf } from '../../../src-shared/text';
 import { ancestorsOf, isElement, isOnPage, isTextarea, targetOf } from '../../composers/page-tree';
 import { surroundingsOf } from '../../composers/surroundings';
+import type { BlockSent } from '../../port-methods';
 import type { Conversation } from '../conversation/conversations';
 import { conversations, findMarks, followAddress } from '../conversation/current-conversation';
 import { reportNewAddresses, reportReturned, reportSent } from '../conversation/sent-files';
 import { lifetime, listen } from '../tab/lifetime';
 import { isInOurUi } from '../ui/layer';
 import { showError } from '../ui/toasts';
+import { scanBlocks } from './block-text';
 import { allMessages, idsOf, messageAt, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
 import { protectBlocks, readyToSend } from './deliver';
 import { splits } from './splits';
@@ -26,6 +29,8 @@ const MODIFIER_KEYS = ['Alt', 'Control', 'Meta', 'Shift'];
 interface Attempt {
   message: Message;
   blocks: readonly PlacedBlock[];
+  /** The user may have edited the blocks in it. */
+  draft: string;
   conversation: Conversation;
   /** It was Enter or a Send button, and nothing has happened since that could empty the draft. */
   isPlain: boolean;
@@ -42,6 +47,15 @@ const namesOf = (blocks: readonly PlacedBlock[]): string[] =>
 /** A site that shows the user's message as Markdown may hide our tags, and the ids with them. */
 const pathsOf = (blocks: readonly PlacedBlock[]): string[] =>
   blocks.flatMap(({ paths }) => paths.slice(0, 1));
+
+function blocksAsSent({ blocks, draft }: Attempt): BlockSent[] {
+  const spans = scanBlocks(draft);
+  return blocks.map(({ id, tag, attachment }) => {
+    if (attachment) return { id, tag, isAttached: true };
+    const { start = 0, end = start } = spans.find((span) => span.id === id) ?? {};
+    return { id, tag, checksum: checksumOf(draft.slice(start, end)) };
+  });
+}
 
 function hasLeft({ message, blocks }: Attempt): boolean {
   const remaining = message.signal.aborted ? [] : message.blocks;
@@ -62,10 +76,11 @@ export function settleSends(): void {
   // A site may keep the draft until its server has answered, so a plain attempt has no end.
   const isOpen = ({ isPlain, endsAt }: Attempt): boolean => isPlain || Date.now() < endsAt;
   attempts = attempts.filter((attempt) => isOpen(attempt) && !sent.includes(attempt));
-  for (const { conversation, blocks } of sent) {
+  for (const attempt of sent) {
+    const { conversation, blocks } = attempt;
     conversations.noteSent(conversation, [...namesOf(blocks), ...pathsOf(blocks)]);
     splits.noteSent(conversation, idsOf(blocks));
-    reportSent(conversation, idsOf(blocks), namesOf(blocks));
+    reportSent(conversation, blocksAsSent(attempt), namesOf(blocks)[0]);
   }
   if (sent.length) conversations.review(Date.now());
 }
@@ -88,7 +103,8 @@ function noteAttempt(message: Message, kind: 'plain' | 'nearby' | 'far'): void {
   attempts = attempts.filter((earlier) => earlier.message !== message || hasLeft(earlier));
   const conversation = conversations.current;
   const endsAt = Date.now() + ATTEMPT_MS;
-  attempts.push({ message, blocks, conversation, isPlain: kind === 'plain', pathsShown, endsAt });
+  const draft = message.composer.read();
+  attempts.push({ message, blocks, draft, conversation, isPlain: kind === 'plain', pathsShown, endsAt });
 }
 
 /** The event can still be stopped after `await`, since the browser runs microtasks before the site's listener. */

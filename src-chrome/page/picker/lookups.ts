@@ -6,11 +6,11 @@ import { identityKey } from '../../port-methods';
 import type { SentFacts } from '../conversation/sent-files';
 import { wordsAround } from '../message/draft-ranges';
 import { asksOfReply } from '../reply/asks';
-import { findMentionedItems } from '../reply/mentions';
+import { findMentionedItems, MAX_PATHS } from '../reply/mentions';
 import { glanceAtReply } from '../reply/watch-reply';
 import { askEveryWindow, askWindow, findWindows, type ConnectedWindows } from '../tab/ask-windows';
+import { withoutRepeats } from '../tab/items';
 import { childOf } from '../tab/lifetime';
-import { onlyItemOf } from '../ui/list';
 import type { RenderedRow } from '../ui/list-panel';
 import { lookUpAsked } from './asked-query';
 import type { MenuFacts } from './menu';
@@ -123,7 +123,7 @@ export function findMenuFacts(
   const asks = asksOfReply(whole.isStreaming ? '' : whole.markdown);
   const reply = whole.isStreaming ? whole : { ...whole, markdown: asks.rest };
   report({ reply, asked: lookUpAsked(asks, sent, trusted, pickerLife, (asked) => report({ asked })) });
-  void findMentionedItems(reply, windows, signal, (mentions) => report({ mentions }));
+  void findMentionedItems(reply, windows, sent, signal, (mentions) => report({ mentions }));
 }
 
 /** Estimates are asked for only once the list has come to rest, so they never compete with a search. */
@@ -137,11 +137,11 @@ function isInView(element: HTMLElement, view: DOMRect): boolean {
   return bottom > view.top && top < view.bottom;
 }
 
-/** The token estimates on the file and folder rows of one picker. */
+/** The token estimates on the rows of one picker. A row of several items has their sum. */
 export class RowEstimates {
   /** By identity. `null` means that VS Code has no estimate, so that it is not asked again. */
   private readonly known = new Map<string, number | null>();
-  private rows: { item: Item; element: HTMLElement }[] = [];
+  private rows: { items: Item[]; element: HTMLElement }[] = [];
   /** Ends when the list is drawn again. */
   private drawing?: AbortController;
   private restTimer?: ReturnType<typeof setTimeout>;
@@ -151,10 +151,9 @@ export class RowEstimates {
     this.drawing?.abort();
     this.drawing = childOf(pickerLife);
     const { signal } = this.drawing;
-    this.rows = rendered.flatMap(({ row, element }) => {
-      const item = onlyItemOf(row);
-      return item && isWholeUri(item) ? [{ item, element }] : [];
-    });
+    this.rows = rendered.flatMap(({ row: { items }, element }) =>
+      items?.every((item) => item.tokens !== undefined || isWholeUri(item)) ? { items, element } : [],
+    );
     const askAtRest = (): void => {
       clearTimeout(this.restTimer);
       this.restTimer = setTimeout(() => this.askForRowsInView(box, signal), REST_MS);
@@ -165,19 +164,20 @@ export class RowEstimates {
   }
 
   private fillIn(): void {
-    for (const { item, element } of this.rows) {
-      const tokens = this.known.get(identityKey(item));
-      if (typeof tokens !== 'number') continue;
-      element.querySelector('.size')?.replaceChildren(roughTokens(tokens));
+    for (const { items, element } of this.rows) {
+      const sizes = items.map((item) => item.tokens ?? this.known.get(identityKey(item)));
+      if (!sizes.every((tokens) => typeof tokens === 'number')) continue;
+      element.querySelector('.size')?.replaceChildren(roughTokens(sizes.reduce((sum, one) => sum + one, 0)));
     }
   }
 
   private askForRowsInView(box: HTMLElement, signal: AbortSignal): void {
     if (signal.aborted) return;
     const view = box.getBoundingClientRect();
-    const wanted = this.rows
-      .filter(({ item, element }) => !this.known.has(identityKey(item)) && isInView(element, view))
-      .map(({ item }) => item);
+    const inView = this.rows.filter(({ element }) => isInView(element, view)).flatMap(({ items }) => items);
+    const wanted = withoutRepeats(inView, identityKey)
+      .filter((item) => item.tokens === undefined && !this.known.has(identityKey(item)))
+      .slice(0, MAX_PATHS);
     for (const windowId of new Set(wanted.map((item) => item.windowId))) {
       const items = wanted.filter((item) => item.windowId === windowId);
       // A row is of use without its estimate, so a failure is not shown.

@@ -5,7 +5,14 @@ import { LIVE_KINDS } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import { identityKey, type Reply, type SentList } from '../../port-methods';
 import type { Mentions, NamedParts } from '../reply/mentions';
-import { liveItem, modelHas, sentBadgeOf, withoutRepeats, workspaceFolderItem } from '../tab/items';
+import {
+  liveItem,
+  modelHas,
+  sentBadgeOf,
+  wasSentBefore,
+  withoutRepeats,
+  workspaceFolderItem,
+} from '../tab/items';
 import type { List, Row } from '../ui/list';
 import { askedRows, commandRows } from './asked-list';
 import {
@@ -14,14 +21,15 @@ import {
   ASKED,
   browseLink,
   CHANGES,
-  changesRows,
   CHECKLIST_HINT,
   EDITOR_STATE,
+  followUpRows,
   groupedRows,
   groupOf,
   plainRow,
   recentRows,
   saveRows,
+  SINCE,
   withReasonBelow,
   type Asked,
   type OwnFacts,
@@ -117,13 +125,14 @@ function folderRows(folders: Folder[], windows: Workspace[], actions: RowActions
 }
 
 /**
- * Problems, Terminal and the like, where they have something to give. They wait for `states`, so that no row vanishes
- * under the highlight. The user probably asks about a command that has failed, so its row goes up.
+ * Problems, Terminal and the like, where they have something to give. They wait for `states`, and Terminal for
+ * `sent`, so that no row vanishes under the highlight. The user probably asks about a command that has failed, so its row goes up.
  */
 function liveRows(
   windows: Workspace[],
   folders: Folder[],
   states: LiveStates | undefined,
+  sent: SentList | undefined,
 ): { failed: Row[]; others: Row[] } {
   const rows = { failed: [] as Row[], others: [] as Row[] };
   const [lastFocused] = windows;
@@ -132,7 +141,8 @@ function liveRows(
   const group = folders.length > 1 ? header : undefined;
   for (const kind of LIVE_KINDS) {
     const state = states[kind];
-    if (state?.status === 'empty') continue;
+    const isCovered = sent ? sent.covered[lastFocused.windowId]?.includes(kind) : kind === 'terminal';
+    if (state?.status === 'empty' || isCovered) continue;
     const plain = plainRow(liveItem(lastFocused, kind));
     const row = { ...plain, detail: state?.summary ?? plain.detail };
     if (state?.status === 'failed') rows.failed.push(row);
@@ -220,7 +230,10 @@ function instructionRows(items: Item[], folders: Folder[], actions: RowActions):
  * row that showed and then vanished under the highlight would leave the user's Enter to the site.
  */
 export const isNews = (item: Item, isInMessage: (item: Item) => boolean, sent?: SentList): boolean =>
-  !!sent && !isInMessage(item) && !modelHas(item, sent);
+  !!sent &&
+  !isInMessage(item) &&
+  !modelHas(item, sent) &&
+  !(item.source.kind === 'snippet' && wasSentBefore(item, sent));
 
 /** Drops the instructions and the mentioned and suggested items that the model has, or is about to get. */
 export function withoutKnown(
@@ -230,12 +243,13 @@ export function withoutKnown(
 ): MenuFacts {
   const { mentions, instructions, suggested } = facts;
   const isOffered = (item: Item): boolean => isNews(item, isInMessage, sent);
+  // The follow-up already offers a file that has changed since it was sent, or that the reply has just edited.
+  const isUnsent = (item: Item): boolean => isOffered(item) && !sentBadgeOf(item, sent);
   return {
     ...facts,
-    mentions: mentions && { ...mentions, items: mentions.items.filter(isOffered) },
+    mentions: mentions && { ...mentions, items: mentions.items.filter(isUnsent) },
     instructions: instructions?.filter(isOffered),
-    // Changed since sent already offers a suggested file that has changed since it was sent.
-    suggested: suggested?.filter((item) => isOffered(item) && !sentBadgeOf(item, sent)),
+    suggested: suggested?.filter(isUnsent),
   };
 }
 
@@ -244,7 +258,7 @@ function hintsFor({ reply, asked, hasWords, sent }: MenuFacts & Partial<OwnFacts
   const hints: string[] = [];
   if (asked?.requests.length) hints.push(`${ASKED} to answer the reply`);
   if (mayHoldEdits(reply)) hints.push(`${APPLY} for the reply’s edits`);
-  if (sent?.changes.length) hints.push(`${CHANGES} to follow up`);
+  if (sent?.since.length) hints.push(`${SINCE} to follow up`);
   hints.push(hasWords ? `${FIND} for files that fit your words` : `${FIND}question`);
   return [...hints, 'filename', '#function'].slice(0, MAX_HINTS);
 }
@@ -271,7 +285,7 @@ export function menuList(
   const [lastFocused] = windows;
   if (!lastFocused) return { rows: [], note, isBlocked: true };
   const folders = foldersOf(windows);
-  const { failed, others } = liveRows(windows, folders, live);
+  const { failed, others } = liveRows(windows, folders, live, sent);
   const editorRows = [...activeEditorRows(lastFocused), ...failed];
   const ownRows = [
     ...editorRows,
@@ -279,6 +293,8 @@ export function menuList(
     ...folderRows(folders, windows, actions),
     ...others,
   ];
+  // A window that has no `since` still has its changes.
+  const followUp = [...followUpRows(SINCE, sent), ...followUpRows(CHANGES, sent)].slice(0, 1);
   const leadingCount = editorRows.length || 1;
   return {
     // The likeliest next steps lie beside the highlight: ↑ reaches what the reply offers, and ↓ what the model lacks.
@@ -287,8 +303,9 @@ export function menuList(
       ...commandRows(asked, actions),
       ...applyRows(reply, actions),
       ...askedRows(asked, sent, actions),
-      ...ownRows.slice(0, leadingCount),
-      ...changesRows(sent),
+      ...ownRows.slice(0, 1),
+      ...followUp,
+      ...ownRows.slice(1, leadingCount),
       ...suggestedRows(suggested),
       ...instructionRows(instructions, folders, actions),
       ...(sent?.isRecentFromHere ? [] : recentRows(sent)),

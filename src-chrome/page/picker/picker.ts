@@ -3,10 +3,11 @@
 import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { FIND, searchesContents } from '../../../src-shared/query';
+import { holdsFiles } from '../../../src-shared/source-kinds';
 import { sleep } from '../../../src-shared/time';
 import { targetOf } from '../../composers/page-tree';
 import { SentFacts } from '../conversation/sent-files';
-import { addItems, filesToSave, saveSet } from '../message/actions';
+import { addItems, chosenForSet, saveSet } from '../message/actions';
 import { messageIn } from '../message/blocks';
 import { alreadyAdded, liesInside, secondPickOf } from '../message/choose-delivery';
 import type { TypedQuery } from '../message/names';
@@ -29,7 +30,16 @@ import { findMenuFacts, questionFor, RowEstimates, WindowWatcher } from './looku
 import { isNews, menuList, partsList, withoutKnown } from './menu';
 import type { QueryWatcher } from './query-watcher';
 import { listInside, resultsList, withOwnRows } from './result-lists';
-import { APPLY, ASKED, CHANGES, RECENT, type ListedReply, type OwnFacts, type RowActions } from './rows';
+import {
+  APPLY,
+  ASKED,
+  CHANGES,
+  RECENT,
+  SINCE,
+  type ListedReply,
+  type OwnFacts,
+  type RowActions,
+} from './rows';
 import { PickerState } from './state';
 import type { QueryState } from './trigger';
 
@@ -163,7 +173,9 @@ export class Picker {
   }
 
   private get ownFacts(): OwnFacts {
-    return { sent: this.sent.now, savable: filesToSave(this.watcher.composer, this.panel.marked).length };
+    const chosen = chosenForSet(this.watcher.composer, this.panel.marked);
+    const savable = chosen.filter(({ source }) => holdsFiles(source)).length;
+    return { sent: this.sent.now, savable };
   }
 
   private isInMessage(item: Item): boolean {
@@ -282,7 +294,7 @@ export class Picker {
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
     await sleep(searchesContents(query) ? CONTENTS_DEBOUNCE_MS : DEBOUNCE_MS);
     if (signal.aborted) return;
-    if ([CHANGES, RECENT].includes(query.toLowerCase())) await this.sent.known;
+    if ([CHANGES, SINCE, RECENT].includes(query.toLowerCase())) await this.sent.known;
     const typed = this.watcher.typing.trigger + query;
     const caller: Caller = { signal, progress: (message) => this.showWaiting(message) };
     const asked = query.startsWith(FIND) ? FIND + questionFor(this.watcher, query) : query;
@@ -389,7 +401,7 @@ export class Picker {
   private insert(chosen: Item[] | Promise<Item[]>, attach: boolean): Promise<void> {
     const listed = this.panel.list.rows.flatMap((row) => row.items ?? []);
     return this.replaceQuery(async (query, caller) => {
-      const items = await chosen;
+      const items = await this.sent.forConversation(await chosen);
       const fresh = items.filter((item) => !this.isInMessage(item));
       const isAdded = await addItems(
         this.watcher.composer,

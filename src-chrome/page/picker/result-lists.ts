@@ -16,9 +16,9 @@ import type { Link, List, Row } from '../ui/list';
 import {
   allRows,
   CHANGES,
-  CHANGES_LABEL,
-  changesRows,
   CHECKLIST_HINT,
+  FOLLOW_UP_LABELS,
+  followUpRows,
   groupedRows,
   itemRow,
   plainRow,
@@ -26,6 +26,7 @@ import {
   recentRows,
   rowKey,
   saveRows,
+  SINCE,
   withReasonBelow,
   type OwnFacts,
   type RowActions,
@@ -100,12 +101,13 @@ export function resultsList(
 }
 
 /** It takes Enter, which would otherwise send the word to the model. */
-function noChangesRow({ summary }: SentList, actions: RowActions): Row {
-  const run = (): void => actions.say(`${summary}. To send the message as it is, press Esc first.`);
-  return { key: CHANGES, icon: CHANGES, label: CHANGES_LABEL, detail: summary, isEmpty: true, run };
+function nothingNewRow(kind: 'changes' | 'since', sent: SentList | undefined, actions: RowActions): Row {
+  const whyNothing = sent?.whyNothing ?? 'What was sent is not known yet';
+  const run = (): void => actions.say(`${whyNothing}. To send the message as it is, press Esc first.`);
+  return { key: kind, icon: kind, label: FOLLOW_UP_LABELS[kind], detail: whyNothing, isEmpty: true, run };
 }
 
-/** Adds Changed since sent, Recent or Save as set to what the windows have found, where `query` names one of them. */
+/** Adds a follow-up, Recent or Save as set to what the windows have found, where `query` names one of them. */
 export function withOwnRows(
   list: List,
   query: string,
@@ -115,14 +117,15 @@ export function withOwnRows(
 ): List {
   const word = query.toLowerCase();
   const form = namedFormOf(query);
-  const needsNewEditor = form !== undefined || query.includes('*') || word === CHANGES;
-  const isTooOld = needsNewEditor && windows.some(({ kinds }) => !kinds);
-  if (word === CHANGES && sent) {
-    const [row = noChangesRow(sent, actions)] = changesRows(sent);
-    return { ...list, rows: [row, ...list.rows], note: isTooOld ? UPDATE_EDITOR : sent.note };
+  if (word === CHANGES || word === SINCE) {
+    const [row = nothingNewRow(word, sent, actions)] = followUpRows(word, sent);
+    const isServed = windows.every(({ kinds }) => kinds?.includes(word));
+    return { ...list, rows: [row, ...list.rows], note: isServed ? sent?.note : UPDATE_EDITOR };
   }
-  if (isTooOld) return { ...list, note: UPDATE_EDITOR };
-  const own = [...changesRows(sent), ...recentRows(sent), ...saveRows(savable, actions)];
+  const needsNewEditor = form !== undefined || query.includes('*');
+  if (needsNewEditor && windows.some(({ kinds }) => !kinds)) return { ...list, note: UPDATE_EDITOR };
+  const followUps = [...followUpRows(SINCE, sent), ...followUpRows(CHANGES, sent)];
+  const own = [...followUps, ...recentRows(sent), ...saveRows(savable, actions)];
   const named =
     form === 'set'
       ? saveRows(savable, actions, query.slice('set:'.length))

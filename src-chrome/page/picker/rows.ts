@@ -1,4 +1,4 @@
-// The rows that several lists share: those of items, and Changed since sent, Recent and Save as set.
+// The rows that several lists share: those of items, and the follow-ups, Recent and Save as set.
 import type { Answer, Item, Workspace } from '../../../src-shared/protocol';
 import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
@@ -41,11 +41,12 @@ export interface RowActions {
 export const APPLY = 'apply';
 export const ASKED = 'asked';
 export const CHANGES = 'changes';
+export const SINCE = 'since';
 export const RECENT = 'recent';
 const SAVE = 'save';
-export const OWN_QUERIES = [APPLY, ASKED, CHANGES, RECENT, SAVE];
+export const OWN_QUERIES = [APPLY, ASKED, CHANGES, SINCE, RECENT, SAVE];
 
-export const CHANGES_LABEL = 'Changed since sent';
+export const FOLLOW_UP_LABELS = { changes: 'Changed since sent', since: SOURCE_KINDS.since.label };
 
 export const EDITOR_STATE = 'Editor state';
 export const CHECKLIST_HINT = 'Space ticks · Enter inserts';
@@ -149,16 +150,17 @@ export function groupedRows(items: Item[], windows: Workspace[], actions: RowAct
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
 }
 
-/** What the rows Changed since sent, Recent and Save as set are made from. No search gives these. */
+/** What the follow-ups, Recent and Save as set are made from. No search gives these. */
 export interface OwnFacts {
   sent?: SentList;
   /** The number of files that are marked, or else in the message. */
   savable: number;
 }
 
-export function changesRows(sent?: SentList): Row[] {
-  if (!sent?.changes.length) return [];
-  return [{ key: CHANGES, icon: CHANGES, label: CHANGES_LABEL, detail: sent.summary, items: sent.changes }];
+export function followUpRows(kind: typeof CHANGES | typeof SINCE, sent?: SentList): Row[] {
+  const items = sent?.[kind] ?? [];
+  const detail = items.map((item) => item.detail).join('; ');
+  return items.length ? [{ key: kind, icon: kind, label: FOLLOW_UP_LABELS[kind], detail, items }] : [];
 }
 
 export function recentRows(sent?: SentList): Row[] {

@@ -4,14 +4,17 @@ import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { parseQuery } from '../../../src-shared/query';
 import { LIVE_KINDS, type LiveKind } from '../../../src-shared/source-kinds';
-import { sleep } from '../../../src-shared/time';
+import { sleep, within } from '../../../src-shared/time';
 import type { Reply } from '../../port-methods';
+import type { SentFacts } from '../conversation/sent-files';
 import { askEveryWindow, askWindow } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
 
 /** The most that VS Code takes in one request. */
-const MAX_PATHS = 200;
+export const MAX_PATHS = 200;
 const MAX_PATH_CHARS = 300;
+/** A window that is stuck does not keep the rows from showing. */
+const WINDOW_MS = 1000;
 
 /** Anything but white space, quotes, and the punctuation that stands around a path in prose. */
 const WORD_CHAR = /[^\s"'`“”‘’<>(){},;*|、。，：；！？（）]/;
@@ -51,7 +54,9 @@ const MAX_NAME_CHARS = 300;
 /** The reply's own words, before VS Code has looked for any. */
 interface MentionedWords {
   paths: string[];
-  /** The same, each with the lines that the reply gives for it. */
+  /** Those of them that stand in its sentences, and not only in code or in a command. */
+  inProse: string[];
+  /** The paths, each with the lines that the reply gives for it. */
   places: string[];
   /** Words that look like the names of functions and classes. */
   names: string[];
@@ -109,10 +114,13 @@ export function mentionsIn(reply: string): MentionedWords {
   const byLikeness = paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one));
   const likeliest = new Set(byLikeness.slice(0, MAX_PATHS));
   const places = found.filter(({ path }) => likeliest.has(path)).map(({ place }) => place);
+  const sentences = prose.replace(CODE_SPAN, (span) => (span.includes(' ') ? '' : span));
+  const inProse = [...spans, ...pathWordsIn(sentences)].filter(mayBePath).flatMap(placesIn);
   const shortSpans = spans.filter((span) => span.length <= MAX_NAME_CHARS);
   const names = shortSpans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []);
   return {
     paths: paths.filter((path) => likeliest.has(path)),
+    inProse: inProse.map(({ path }) => path),
     places: distinct(places).slice(0, MAX_PATHS),
     names: distinct(names).slice(0, MAX_NAMES),
     kinds: LIVE_KINDS.filter((kind) => namesKind(reply, kind)),
@@ -138,6 +146,12 @@ function noteOn({ markdown, isStreaming, hasUnreadPanel }: Reply): string | unde
   return markdown || hasUnreadPanel ? undefined : 'No reply to your last message could be read on this page.';
 }
 
+/** A reply may give more of a folder's path than its item does, or less, and may end it in a slash. */
+function isSamePlace(word: string, path: string): boolean {
+  const written = `/${word.replaceAll('\\', '/').replace(/\/$/, '')}`;
+  return written.endsWith(`/${path}`) || `/${path}`.endsWith(written);
+}
+
 const namesLines = (path: string): boolean => parseQuery(path).form === 'lines';
 
 function namedParts(places: string[], names: string[], windows: Workspace[]): NamedParts | undefined {
@@ -154,10 +168,36 @@ function namedParts(places: string[], names: string[], windows: Workspace[]): Na
   return { words, find };
 }
 
+/** Without those that are defined in what the conversation has. */
+async function unsentNames(
+  names: string[],
+  sent: SentFacts,
+  windows: Workspace[],
+  signal: AbortSignal,
+): Promise<string[]> {
+  if (!names.length) return names;
+  await sent.known;
+  const blockIds = sent.now?.blockIds ?? [];
+  const asked = (blockIds.length ? windows : []).map(({ windowId }) =>
+    within(WINDOW_MS, askWindow(windowId, 'find_sent_names', { blockIds, names }, { signal })),
+  );
+  const sentNames = (await Promise.all(asked)).flatMap((answer) => answer?.names ?? []);
+  return names.filter((name) => !sentNames.includes(name));
+}
+
+async function sizedItems(kinds: LiveKind[], window: Workspace, signal: AbortSignal): Promise<Item[]> {
+  if (!kinds.length) return [];
+  const items = kinds.map((kind) => liveItem(window, kind));
+  const uris = items.map(({ content_source_id }) => content_source_id);
+  const sizes = await within(WINDOW_MS, askWindow(window.windowId, 'estimate_tokens', { uris }, { signal }));
+  return items.map((item, at) => ({ ...item, tokens: sizes?.tokens[at] ?? undefined }));
+}
+
 /** Finds the files that the latest reply names. VS Code gets only what may be a path, and opens no file for it. */
 export async function findMentionedItems(
   reply: Reply,
   windows: Workspace[],
+  sent: SentFacts,
   signal: AbortSignal,
   onMentions: (mentions: Mentions) => void,
 ): Promise<void> {
@@ -167,14 +207,24 @@ export async function findMentionedItems(
   // Reading a long reply takes some milliseconds, which the menu's first rows should not wait for.
   await sleep(0);
   if (signal.aborted) return;
-  const { paths, places, names, kinds } = mentionsIn(reply.markdown);
+  const { paths, inProse, places, names, kinds } = mentionsIn(reply.markdown);
   const note = noteOn(reply);
-  const liveItems = kinds.map((kind) => liveItem(lastFocused, kind));
-  const parts = namedParts(places, names, trusted);
+  const [liveItems, unsent] = await Promise.all([
+    sizedItems(kinds, lastFocused, signal),
+    unsentNames(names, sent, trusted, signal),
+  ]);
+  const parts = namedParts(places, unsent, trusted);
+  // The `src/` of `grep -r total src/` is where to look, and no request for all that is in it.
+  const isMeant = ({ source, path = '' }: Item): boolean =>
+    source.kind !== 'folder' || inProse.some((word) => isSamePlace(word, path));
   // `a.py:1-2#x` leaves the path `a.py:1-2`, for which VS Code would read the file before the user has asked.
   const files = paths.filter((path) => !namesLines(path));
   if (!files.length) return onMentions({ items: liveItems, parts, note });
   askEveryWindow(trusted, 'find_paths', { paths: files }, { signal }, ({ results }) =>
-    onMentions({ items: [...results.flatMap(({ items }) => items), ...liveItems], parts, note }),
+    onMentions({
+      items: [...results.flatMap(({ items }) => items).filter(isMeant), ...liveItems],
+      parts,
+      note,
+    }),
   );
 }

@@ -1,6 +1,7 @@
 // Items are what the picker lists. These functions compare them, and make those that need no request.
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { SOURCE_KINDS, sourceId, type LiveKind, type Source } from '../../../src-shared/source-kinds';
+import { checksumOf } from '../../../src-shared/text';
 import { identityKey, type SentList } from '../../port-methods';
 
 export function withoutRepeats<T>(things: T[], keyOf: (thing: T) => string): T[] {
@@ -45,8 +46,11 @@ export function sentBadgeOf(item: Item, sent?: SentList): string | undefined {
   if (item.source.kind !== 'request') return undefined;
   // Only whole files are compared. A model asks for lines, symbols and searches a second time too.
   if (modelHas(item, sent)) return 'sent';
-  return sent?.keys.includes(identityKey(item)) ? 'sent before' : undefined;
+  return wasSentBefore(item, sent) ? 'sent before' : undefined;
 }
+
+export const wasSentBefore = (item: Item, sent?: SentList): boolean =>
+  !!sent?.keys.includes(checksumOf(identityKey(item)));
 
 /** A function or a range of lines counts as sent when its whole file does. */
 export const modelHas = (item: Item, sent?: SentList): boolean =>

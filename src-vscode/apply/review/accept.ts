@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
 import { count } from '../../../src-shared/text';
 import { fileAt } from '../../changes/current-files';
-import { noteAccepted } from '../../changes/sent-blocks';
+import { noteAccepted, type AcceptedFile } from '../../changes/replies';
 import { withoutLinks } from '../../notifications';
 import { UNWATCHED } from '../../pace';
 import { hasWords, keyOf } from '../../text/lines';
@@ -127,6 +127,8 @@ interface Writing {
   entry: Entry;
   planned: PlannedFile;
   change: FileChange;
+  /** The text that the reply proposed, where the user has changed it in the review. */
+  proposed?: string;
 }
 
 /** A file that can no longer be written is refused, unless that would throw away what the user has made of it. */
@@ -148,7 +150,8 @@ async function writingsFor(review: Review, entries: Entry[], warnings: string[])
       if (entry.edited === undefined) entry.planned = refusal;
       warnings.push(`Not applied: ${refusal.reason}`);
     } else {
-      writings.push({ entry, planned, change });
+      const proposed = entry.edited === undefined ? undefined : entry.planned.after;
+      writings.push({ entry, planned, change, proposed });
     }
   }
   return writings;
@@ -195,15 +198,17 @@ function thoseThatNeedNotWait(
   return possible;
 }
 
-/** For `@changes`. A rename is a file that has gone and one that is new. */
-function noteForFollowUp(reply: string, changes: FileChange[]): void {
-  const before = new Map<string, string | undefined>();
-  for (const { to } of changes) if (to) before.set(to.path, undefined);
-  for (const { from } of changes) if (from) before.set(from.path, textOf(from));
-  noteAccepted(
-    reply,
-    [...before].map(([path, text]) => ({ file: fileAt(vscode.Uri.file(path)), before: text })),
-  );
+/** For follow-ups. A rename is a file that has gone and one that is new. */
+function noteForFollowUp(review: Review, written: Writing[]): Promise<void> {
+  const byPath = new Map<string, AcceptedFile>();
+  const note = (path: string, { status }: PlannedFile, texts: Partial<AcceptedFile>): void =>
+    void byPath.set(path, { file: fileAt(vscode.Uri.file(path)), status, ...byPath.get(path), ...texts });
+  for (const { planned, change, proposed } of written) {
+    const { from, to } = change;
+    if (from) note(from.path, planned, { before: textOf(from) });
+    if (to) note(to.path, planned, { proposed: proposed ?? textOf(to) });
+  }
+  return noteAccepted(review, [...byPath.values()]);
 }
 
 /** A rename with no edit has none, even if the user's own changes to that file are unsaved. */
@@ -226,12 +231,12 @@ export async function writeAccepted(review: Review, chosen: Entry[], isByName: b
   const { done, notes, failure } = await review.written.Undo.write(wanted);
 
   const accepted: Accepted = { saved: [], unsaved: [], warnings: [...warnings, ...notes], failure };
-  for (const { entry, planned, change } of writings) {
-    if (!done.includes(change)) continue;
+  const written = writings.filter(({ change }) => done.includes(change));
+  for (const { entry, planned, change } of written) {
     review.contents.settle(entry);
     accepted[hasUnsavedEdits(planned, change) ? 'unsaved' : 'saved'].push(planned);
   }
-  noteForFollowUp(review.reply, done);
+  await noteForFollowUp(review, written);
   await catchUp(done);
   return accepted;
 }

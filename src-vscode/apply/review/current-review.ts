@@ -4,13 +4,14 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
 import { MAX_FRAME_BYTES, type Proposal } from '../../../src-shared/protocol';
 import { count, sizeOf } from '../../../src-shared/text';
-import { claimReply, idOfReply } from '../../changes/sent-blocks';
+import { fileAt } from '../../changes/current-files';
+import { claimReply, idOfReply, noteProposed } from '../../changes/replies';
 import { showFailure } from '../../notifications';
 import { UNWATCHED, type Job } from '../../pace';
 import { bringWindowForward } from '../../workspace/editors';
 import type { Plan } from '../plan/project';
 import { clipboardOrigin, type Origin } from '../target/origin';
-import { planReply, proposalOf } from '../target/plan-reply';
+import { planReply, proposalOf, uriOf } from '../target/plan-reply';
 import { Contents } from './contents';
 import { registerDocuments } from './documents';
 import { ReviewList } from './list';
@@ -138,8 +139,12 @@ async function openReview(reply: string, firstPlan: Plan, origin: Origin): Promi
       throw new BridgeError('NOTHING_TO_GIVE', 'A newer reply has been proposed since that one.');
     }
     await latest?.end();
-    const written = isSame ? open.written : newWritten();
+    const written = isSame ? open.written : newWritten({ reply, origin });
     latest = new Review(reply, origin, new Contents(plan), written, drawListAfterTyping);
+    const edited = plan.files.flatMap(({ file, status }) =>
+      file && status !== 'unchanged' ? { ...fileAt(uriOf(file)), status } : [],
+    );
+    noteProposed(latest, edited);
     await bringIntoView(latest);
   });
 }
@@ -155,7 +160,7 @@ export async function proposeEdits(
   job.signal.throwIfAborted();
   const id = claim ? idOfReply(reply) : undefined;
   if (!dryRun) {
-    if (id) claimReply(id);
+    if (claim) claimReply(reply);
     bringWindowForward();
     openReview(reply, plan, origin).catch(showFailure);
   }

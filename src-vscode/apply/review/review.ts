@@ -2,6 +2,7 @@
 // Any other file has it alone, so that it cannot be accepted while it is scrolled out of view.
 import * as vscode from 'vscode';
 import { escapeControls } from '../../../src-shared/block/format';
+import { noteReview } from '../../changes/replies';
 import type { ProposedCommand } from '../../run/terminal';
 import { allTabs } from '../../workspace/editors';
 import type { Origin } from '../target/origin';
@@ -118,6 +119,7 @@ export class Review {
   }
 
   async end(): Promise<void> {
+    if (this.isOpen) noteReview(this, { isOpen: false });
     this.isOpen = false;
     await this.closeTab();
   }

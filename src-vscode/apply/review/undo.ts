@@ -2,7 +2,8 @@
 // is kept, so redoing is undoing that.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../../src-shared/errors';
-import { count } from '../../../src-shared/text';
+import { count, someOf } from '../../../src-shared/text';
+import { noteReview, type ReplyFrom } from '../../changes/replies';
 import { showFailure, withoutIcons, withoutLinks, type Button } from '../../notifications';
 import { textOf } from '../target/file-state';
 import { requireEditsAllowed } from '../target/write-rules';
@@ -13,7 +14,7 @@ import { inTurn, inTurnShown } from './turns';
 type Way = 'Undo' | 'Redo';
 
 /** What one reply has written, by the way that would take it back. */
-export type Written = Record<Way, AppliedReply>;
+export type Written = Record<Way, AppliedReply> & ReplyFrom;
 
 const MAX_REPLIES = 10;
 const MAX_NAMES = 5;
@@ -25,7 +26,8 @@ const WORDS = {
 /** The latest first. A reply that is partly undone is in both. */
 const history: Record<Way, Written[]> = { Undo: [], Redo: [] };
 
-export const newWritten = (): Written => ({
+export const newWritten = (from: ReplyFrom): Written => ({
+  ...from,
   Undo: new AppliedReply(realWorld()),
   Redo: new AppliedReply(realWorld()),
 });
@@ -82,6 +84,7 @@ function takeBack(way: Way, chosen?: Written): Promise<void> {
     const outcome = await applied.undo(await confirmed(way, applied, applied.possibleAmong(undoings)));
     written[words.opposite].record(outcome);
     if (outcome.done.length > 0) remember(words.opposite, written);
+    noteReview(written, { isUndone: written.Undo.changes.length === 0 });
     await catchUp(outcome.done);
     if (outcome.failure)
       throw new Error(`${outcome.failure} What was not ${words.done} can be ${words.done} later.`);
@@ -103,9 +106,7 @@ export const undoLastReply = (): Promise<void> => takeBack('Undo');
 export async function undoOrRedo(): Promise<void> {
   const rows = (['Undo', 'Redo'] as const).flatMap((way) =>
     possible(way).map((written, at) => {
-      const names = namesIn(way, written);
-      const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
-      const label = withoutIcons(`${way}: ${names.slice(0, MAX_NAMES).join(', ')}${more}`);
+      const label = withoutIcons(`${way}: ${someOf(namesIn(way, written), MAX_NAMES)}`);
       return { label, description: at === 0 ? `${WORDS[way].since} last` : `${at + 1} back`, way, written };
     }),
   );

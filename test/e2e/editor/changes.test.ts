@@ -338,3 +338,65 @@ test('a block that the window does not know is said, and its record restores it'
   });
   await assert.rejects(client.block({ kind: 'changes', blockIds: 'a' }), { code: 'INVALID_REQUEST' });
 });
+
+test('a test that a reply adds after the one function that was sent is among the changes', async (t) => {
+  const { send, peek, review, acceptAll, state, code } = await conversation(t, { 'a.txt': numbered('a') });
+  await send('snippet', 'a.txt', { startLine: 10, endLine: 12 });
+  await review(replace('a.txt', 'a has this on line 12', 'a has this on line 12\nthe new test'));
+  await acceptAll();
+  const { text, headers } = await send();
+  assert.deepEqual(headers, ['a.txt (changed)']);
+  assert.match(text, /^\+the new test$/m);
+  assert.doesNotMatch(text, /line 30/);
+  await assert.rejects(peek, NOTHING);
+  assert.equal((await state()).statuses[code.uri('a.txt')], undefined);
+});
+
+test('lines that were sent after their file, and then put back, are a change', async (t) => {
+  const { send, peek } = await conversation(t, { 'back.txt': numbered('a') });
+  await send('file', 'back.txt');
+  await send('snippet', 'back.txt', { startLine: 1, endLine: 2, endColumn: 3 });
+  await assert.rejects(peek, NOTHING);
+  edit('back.txt', 'line 11\n', 'line eleven\n');
+  await send('snippet', 'back.txt', { startLine: 10, endLine: 12 });
+  edit('back.txt', 'line eleven\n', 'line 11\n');
+  assert.ok((await send()).text.includes(numbered('a')));
+  await assert.rejects(peek, NOTHING);
+});
+
+test('a renamed folder is followed with its new files, and one that its files were only moved into is not', async (t) => {
+  const files = { 'lib/a.txt': numbered('a') };
+  const { send } = await conversation(t, files);
+  await send('folder', 'lib');
+  fs.renameSync(at('lib'), at('core'));
+  writeFiles(root, { 'core/b.txt': 'b\n' });
+  assert.deepEqual((await send()).headers, ['core/a.txt (renamed)', 'core/b.txt (new)']);
+  writeFiles(root, { 'core/deep/c.txt': 'c\n', 'other/notes.txt': 'not for the chat\n' });
+  assert.deepEqual((await send()).headers, ['core/deep/c.txt (new)']);
+
+  writeFiles(root, { 'src/d.txt': numbered('d') });
+  await send('folder', 'src');
+  fs.renameSync(at('src/d.txt'), at('other/d.txt'));
+  fs.rmdirSync(at('src'));
+  const { headers, text } = await send();
+  assert.deepEqual(headers, ['other/d.txt (renamed)']);
+  assert.match(text, /^src\/: its files have moved, and may have new ones beside them$/m);
+});
+
+test('the patches of a file with no last line end apply to the text that was sent', async (t) => {
+  const { send, peek } = await conversation(t, { 'a.txt': numbered('a').trimEnd() });
+  const model = modelOf(root);
+  model.read((await send('file', 'a.txt')).text);
+  for (const [old, text] of [
+    ['line 39', 'line thirty-nine'],
+    [/$/, '\nand one more'],
+  ]) {
+    edit('a.txt', old, text);
+    const block = await send();
+    assert.match(block.text, /^```diff$/m);
+    model.read(block.text);
+    assert.equal(model.files()['a.txt'], `${fs.readFileSync(at('a.txt'), 'utf8')}\n`);
+  }
+  edit('a.txt', /$/, '\n');
+  await assert.rejects(peek, NOTHING);
+});

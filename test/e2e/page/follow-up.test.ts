@@ -10,6 +10,7 @@ import { pickLarge } from '../scenes/any-site';
 import { chatFor } from '../scenes/lifetime';
 import { edit, longTask, reload, root, send } from '../scenes/long-task';
 import { headersOf, modelOf, textsIn } from '../scenes/model';
+import { confirmSet } from '../scenes/sets';
 
 const SITE = 'https://chat.deepseek.com';
 
@@ -63,9 +64,9 @@ describe('a conversation remembers what it was sent', () => {
     writeFiles(root, { 'lib/round.txt': 'round\n' });
     await hasBadge(chat, 'cart.txt', 'changed since sent');
     await chat.search('');
-    await chat.shows('.row', 'Changed since sent1 file changed, 1 file new');
+    await chat.shows('.row', 'Since last message2 files');
     await chat.press('ArrowDown', 'Enter');
-    await chat.hasChips('Changes');
+    await chat.hasChips('Since last message');
     model.read(await send(chat));
     await hasBadge(chat, 'cart.txt', 'sent');
 
@@ -197,9 +198,9 @@ describe('a set', () => {
   const savedSets = () =>
     JSON.parse(fs.readFileSync(path.join(root, '.vscode/settings.json'), 'utf8'))['ctxbridge.sets'];
 
-  async function confirm({ page }, files, keys) {
-    await page.locator('.quick-input-widget', { hasText: `Saves ${files} in` }).waitFor();
-    await page.keyboard.type(keys);
+  async function confirm(code, files, ...answers) {
+    await code.page.locator('.quick-input-widget', { hasText: `Saves ${files} in` }).waitFor();
+    await confirmSet(code, ...answers);
   }
 
   test('is saved in one chat, from the message or from marks, and used in another', async (t) => {
@@ -213,16 +214,16 @@ describe('a set', () => {
     await chat.toast('confirm the set in VS Code’s window “shop”');
     await chat.closed();
     assert.equal(await chat.text(), draft);
-    await confirm(code, 'cart.txt, lib/', 'checkout\n');
+    await confirm(code, 'cart.txt, lib/', 'checkout', 'Be brief.');
     await code.notification('@set:checkout');
 
     await chat.search('tax');
     await chat.press('Control+Space');
     await chat.click('footer button', 'Save as set');
-    await confirm(code, 'tax.txt', 'rates\n');
+    await confirm(code, 'tax.txt', 'rates');
     await code.notification('@set:rates');
     assert.deepEqual(savedSets(), {
-      checkout: { files: ['cart.txt', 'lib/'] },
+      checkout: { files: ['cart.txt', 'lib/'], instructions: 'Be brief.' },
       rates: { files: ['tax.txt'] },
     });
 

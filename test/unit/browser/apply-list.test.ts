@@ -131,7 +131,7 @@ describe('a dry run in two windows', () => {
 
   test('gives unused blocks to the window whose files the conversation was sent', async () => {
     const unused = () => ({ files: [], unused: unusedOf('LIMIT = 5') });
-    const sent = [{ id: 'b', origin: { windowId: 'shop' } }];
+    const sent = [{ id: 'b', gaveFiles: true, origin: { windowId: 'shop' } }];
     assert.equal((await dryRun({ shop: unused, blog: unused })).review.name, 'blog');
     assert.equal((await dryRun({ shop: unused, blog: unused }, {}, sent)).review.name, 'shop');
   });

@@ -1,44 +1,62 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import {
-  blocksSentIn,
+  entriesOf,
+  entryToNoteIn,
+  goneAmong,
   marksToLookFor,
+  noteMarksShown,
   recentIn,
-  withMarksShown,
   withMessage,
-  withNews,
 } from '../../../src-chrome/worker/sent-log';
 
 const SITE = 'https://chat.test';
-let clock = 0;
-const send = (log, key, id, site = SITE) =>
-  withNews(log, site, key, { sent: [{ id, at: ++clock }], marks: [id] });
-const idsIn = (log, key, site = SITE) => blocksSentIn(log, site, key).map(({ id }) => id);
+const namesIn = (entries, key, site = SITE) => entriesOf(entries, site, key).map(({ name }) => name);
 
-test('an address finds its conversation in any page of the site, with the blocks in the order of sending', () => {
-  let log = send([], { id: 'tab-1' }, 'a');
-  log = withNews(log, SITE, { id: 'tab-1', address: 'c/1' }, {});
-  log = send(log, { id: 'tab-2', address: 'c/1' }, 'b');
-  log = send(log, { id: 'tab-1', address: 'c/1' }, 'c');
-  assert.deepEqual(idsIn(log, { id: 'tab-3', address: 'c/1' }), ['a', 'b', 'c']);
-  assert.deepEqual(idsIn(log, { id: 'tab-3', address: 'c/2' }), []);
-  assert.deepEqual(idsIn(log, { id: 'tab-3', address: 'c/1' }, 'https://other.test'), []);
+test('an address finds what each page of the site has sent to its conversation', () => {
+  const entries = [];
+  entryToNoteIn(entries, SITE, { id: 'tab-1' });
+  entryToNoteIn(entries, SITE, { id: 'tab-1', address: 'c/1' });
+  entryToNoteIn(entries, SITE, { id: 'tab-2', address: 'c/1' });
+  assert.deepEqual(namesIn(entries, { id: 'tab-3', address: 'c/1' }), ['tab-1', 'tab-2']);
+  assert.deepEqual(namesIn(entries, { id: 'tab-3', address: 'c/2' }), []);
+  assert.deepEqual(namesIn(entries, { id: 'tab-3', address: 'c/1' }, 'https://other.test'), []);
 });
 
 test('an address that turns out to be another conversation’s is given back', () => {
-  let log = send([], { id: 'tab-1', address: 'c/7' }, 'a');
-  log = withNews(log, SITE, { id: 'tab-1' }, {});
-  assert.deepEqual(idsIn(log, { id: 'tab-2', address: 'c/7' }), []);
+  const entries = [];
+  entryToNoteIn(entries, SITE, { id: 'tab-1', address: 'c/7' });
+  entryToNoteIn(entries, SITE, { id: 'tab-1' });
+  assert.deepEqual(namesIn(entries, { id: 'tab-2', address: 'c/7' }), []);
 });
 
 test('a conversation with no address is found only by what the page shows, and then stays found', () => {
-  let log = send(send([], { id: 'old-1' }, 'a'), { id: 'old-2' }, 'b');
+  const entries = [];
+  entryToNoteIn(entries, SITE, { id: 'old-1' }, 'a');
+  entryToNoteIn(entries, SITE, { id: 'old-2' }, 'b');
   const reloaded = { id: 'new' };
-  assert.deepEqual(idsIn(log, reloaded), []);
-  assert.deepEqual(marksToLookFor(log, SITE, reloaded), ['a', 'b']);
-  log = send(withMarksShown(log, SITE, reloaded, ['b']), reloaded, 'c');
-  assert.deepEqual(idsIn(log, reloaded), ['b', 'c']);
-  assert.deepEqual(marksToLookFor(log, SITE, reloaded), ['a']);
+  assert.deepEqual(namesIn(entries, reloaded), []);
+  assert.deepEqual(marksToLookFor(entries, SITE, reloaded), ['a', 'b']);
+  noteMarksShown(entries, SITE, { conversation: reloaded, marks: ['b'] });
+  assert.equal(entryToNoteIn(entries, SITE, reloaded, 'c').name, 'old-2');
+  assert.deepEqual(marksToLookFor(entries, SITE, reloaded), ['a']);
+});
+
+test('a block counts as gone only where the page would show it', () => {
+  const blocks = [
+    ...[...'abc'].map((id) => ({ id, tag: 'FileContents' })),
+    { id: 'attached', tag: 'FileContents', isAttached: true },
+    { id: 'reply' },
+  ];
+  const gone = (now, earlier = '') =>
+    goneAmong(blocks, { marks: [...now], earlierMarks: [...earlier] })
+      .map(({ id }) => id)
+      .join('');
+  assert.equal(gone(''), '', 'the page hides every tag');
+  assert.equal(gone('bc'), '', 'the page draws only its last messages');
+  assert.equal(gone('ac'), 'b');
+  assert.equal(gone('bc', 'a'), 'a');
+  assert.equal(gone('', 'b'), 'bc');
 });
 
 const record = (folder, name, kind = 'file', files = 1) => ({

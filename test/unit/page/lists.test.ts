@@ -15,8 +15,12 @@ const windowOn = (uri, changes = {}) =>
 const SENT = {
   statuses: {},
   changes: [item('Changes', { source: { kind: 'changes', blockIds: ['1'] } })],
+  since: [item('Since', { source: { kind: 'since', blockIds: ['1'] } })],
+  covered: {},
+  keys: [],
   recent: [item('a.ts')],
 };
+const NOTHING_SENT = { ...SENT, changes: [], since: [], recent: [] };
 
 describe('the results of several windows', () => {
   const found = (...items) => ({ result: { items } });
@@ -112,7 +116,8 @@ describe('the results of several windows', () => {
 
 describe('the menu', () => {
   const live = LIVE_KINDS.map((kind) => SOURCE_KINDS[kind].label);
-  const menu = (windows, facts = {}) => menuList(windows, { live: {}, ...facts }, '@', {});
+  const menu = (windows, facts = {}) =>
+    menuList(windows, { live: {}, sent: NOTHING_SENT, ...facts }, '@', {});
 
   test('has the editor’s rows, the folder’s, and one for each live source in the table', () => {
     const file = item('a.ts');
@@ -158,7 +163,7 @@ describe('the menu', () => {
       assert.deepEqual(labels(list).slice(0, 5), [
         'a.ts',
         highlighted,
-        'Changed since sent',
+        'Since last message',
         'b.ts',
         'Recent',
       ]);
@@ -171,13 +176,13 @@ describe('the menu', () => {
     assert.deepEqual([rows[1].detail, rows[1].reason], [undefined, 'defines total']);
   });
 
-  test('offers no mentioned file that the model has, nor a function in it, and none until that is known', () => {
+  test('offers no mentioned file that the model has or has just edited, nor a function in it, and none until that is known', () => {
     const { uri } = item('same.ts');
     const total = item('total', { source: { kind: 'snippet', uri, startLine: 1, endLine: 3 } });
     const items = [item('same.ts'), total, item('edited.ts'), item('unseen.ts')];
     const statuses = { [`local ${uri}`]: 'sent', [`local ${item('edited.ts').uri}`]: 'changed' };
     const offered = (sent) => withoutKnown({ mentions: { items } }, () => false, sent).mentions.items;
-    assert.deepEqual(offered({ statuses }), items.slice(2));
+    assert.deepEqual(offered({ ...SENT, statuses }), items.slice(3));
     assert.deepEqual(offered(undefined), []);
   });
 
@@ -191,6 +196,17 @@ describe('the menu', () => {
     const shown = rows.map(({ label, detail }) => `${label}: ${detail}`);
     assert.equal(shown[1], 'Terminal: npm test failed');
     assert.deepEqual(shown.slice(4, 6), ['Problems: 3 errors', `Debugger: ${SOURCE_KINDS.debug.detail}`]);
+  });
+
+  test('has the follow-up right below the highlight, in place of the rows that it covers', () => {
+    const file = item('a.ts');
+    const window = workspace({ activeFile: file, selections: [file] });
+    const live = { terminal: { summary: 'npm test failed', status: 'failed' } };
+    const sent = { ...SENT, covered: { [window.windowId]: ['terminal', 'problems'] } };
+    const shown = labels(menu([window], { live, sent }));
+    assert.deepEqual(shown.slice(0, 3), ['Selection', 'Since last message', 'Active File']);
+    for (const covered of ['Terminal', 'Problems', 'Changed since sent']) assert.ok(!shown.includes(covered));
+    assert.ok(!labels(menu([window], { live, sent: undefined })).includes('Terminal'));
   });
 
   test('has no live row until it is known which have something to give', () => {
@@ -208,10 +224,10 @@ describe('the menu', () => {
   test('names three queries that suit the moment, with the site’s own trigger', () => {
     const queries = (facts) => menuList([workspace()], facts, ';;', {}).hint.match(/(?<=;;)\S+/g);
     assert.deepEqual(queries({}), ['find:question', 'filename', '#function']);
-    assert.deepEqual(queries({ hasWords: true, sent: SENT }), ['changes', 'find:', 'filename']);
+    assert.deepEqual(queries({ hasWords: true, sent: SENT }), ['since', 'find:', 'filename']);
     assert.deepEqual(queries({ reply: { markdown: '```' }, sent: SENT }), [
       'apply',
-      'changes',
+      'since',
       'find:question',
     ]);
   });

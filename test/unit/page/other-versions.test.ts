@@ -7,12 +7,12 @@ import { item, workspace } from './samples';
 
 test('a query that an older VS Code cannot answer says to update it', () => {
   const noteOn = (query, window) => withOwnRows({ rows: [] }, query, { savable: 0 }, [window], {}).note;
-  for (const query of ['changes', 'find:tax', '*.py']) {
+  for (const query of ['changes', 'since', 'find:tax', '*.py']) {
     assert.match(
       noteOn(query, workspace({ kinds: undefined })),
       /^Update the Context Bridge extension in VS Code/,
     );
-    assert.equal(noteOn(query, workspace()), undefined);
+    assert.equal(noteOn(query, workspace({ kinds: ['changes', 'since'] })), undefined);
   }
 });
 
@@ -22,7 +22,7 @@ test('@changes keeps its row beside an older VS Code, so that Enter does not sen
     const { rows, note } = withOwnRows(
       { rows: [] },
       'changes',
-      { sent: { changes, recent: [] } },
+      { sent: { changes, since: [], recent: [] } },
       windows,
       {},
     );

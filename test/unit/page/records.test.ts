@@ -21,3 +21,11 @@ test('hundreds of ignored and binary files do not crowd out a source file that i
   );
   assert.deepEqual([leftOut.length, moreLeftOut], [200, 101]);
 });
+
+test('the record of a follow-up does not grow with the blocks that came before it', () => {
+  const sizeAfter = (length) => {
+    const source = { kind: 'since', blockIds: Array.from({ length }, (_, at) => `block-${at}`) };
+    return JSON.stringify(toRecord(block('a.ts', { source }))).length;
+  };
+  assert.equal(sizeAfter(400), sizeAfter(1));
+});

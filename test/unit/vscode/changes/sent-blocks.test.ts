@@ -2,17 +2,16 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { test } from 'node:test';
 import {
-  claimReply,
   earlierText,
   GONE,
-  idOfReply,
   keepBlock,
   keyOf,
-  noteAccepted,
   noteFile,
   restoreBlock,
-  sentIn,
+  sentIn as sentInIds,
 } from '../../../../src-vscode/changes/sent-blocks';
+
+const sentIn = (blockIds, more = {}) => sentInIds({ blockIds, ...more });
 
 /** A workspace of its own, since the record of blocks lasts from test to test. */
 function workspace() {
@@ -24,13 +23,12 @@ function workspace() {
     keepBlock(id, { files, madeAt: Date.now(), ...more });
     return id;
   }
-  function accept(beforeByPath) {
-    const reply = randomUUID();
-    noteAccepted(
-      reply,
-      Object.entries(beforeByPath).map(([path, before]) => ({ file: { root, path }, before })),
-    );
-    return idOfReply(reply);
+  function accept(beforeByPath, more = {}) {
+    const files = Object.entries(beforeByPath).map(([path, before]) => ({
+      ...(before === undefined ? { root, path, digest: GONE } : { ...file(path, before), basis: 'parts' }),
+      proposed: 'of the new text',
+    }));
+    return block(files, { review: { isOpen: false, isUndone: false }, ...more });
   }
   return { root, file, block, accept };
 }
@@ -77,27 +75,26 @@ test('a folder counts by its last block, and a file that was ever picked by name
   const { root, file, block } = workspace();
   const group = { kind: 'folder', uri: root };
   const named = file('a', 'a');
-  const { groups, namedKeys, since, lastChangesAt } = sentIn([
+  const { groups, namedKeys, since } = sentIn([
     block([named], { isNamed: true, madeAt: 10 }),
     block([file('a', 'a'), file('b', 'b')], { group, madeAt: 20 }),
-    block([], { isChanges: true, madeAt: 30 }),
     block([], { group, madeAt: 40 }),
   ]);
   assert.deepEqual(
     groups.map(({ source, block }) => [source, block.madeAt]),
     [[group, 40]],
   );
-  assert.deepEqual([[...namedKeys], since, lastChangesAt], [[keyOf(named)], 10, 30]);
+  assert.deepEqual([[...namedKeys], since], [[keyOf(named)], 10]);
 });
 
 test('an unknown block is named until it is restored, in any number of parts and repeats', () => {
   const { root } = workspace();
-  const [id, unaccepted] = [randomUUID(), idOfReply('nothing of it was accepted')];
-  assert.deepEqual(sentIn([id, unaccepted]).unknownIds, [id]);
+  const id = randomUUID();
+  assert.deepEqual(sentIn([id]).unknownIds, [id]);
   for (const path of ['a', 'b', 'a']) {
     restoreBlock(id, { roots: [{ root, prefix: '', files: [{ path, digest: 'lost' }] }], madeAt: 1 });
   }
-  assert.deepEqual(sentIn([id, unaccepted]).knownIds, [id, unaccepted]);
+  assert.deepEqual(sentIn([id]).knownIds, [id]);
   assert.deepEqual(textsSentIn([id]), { a: undefined, b: undefined });
 });
 
@@ -115,11 +112,42 @@ test('a reply from the clipboard adds its new files only where it edited a sent 
   const { file, block, accept } = workspace();
   const [withA, withB] = [block([file('a', 'a')]), block([file('b', 'b')])];
   accept({ a: 'a', private: 'not for the chat', made: undefined });
-  claimReply(accept({ a: 'a', 'of another conversation': undefined }));
+  accept({ a: 'a', 'of another conversation': undefined }, { isClaimed: true });
   assert.deepEqual(Object.keys(textsSentIn([withA])), ['a', 'made']);
   assert.deepEqual(Object.keys(textsSentIn([withB])), ['b']);
   const afterwards = block([file('a', 'a')], { madeAt: Date.now() + 1000 });
   assert.deepEqual(Object.keys(textsSentIn([afterwards])), ['a']);
+});
+
+test('a reply’s edits to a file that was sent in part are followed in the whole of it, once', () => {
+  const { file, block, accept } = workspace();
+  const lines = block([file('a', 'text', snippet(1, 2))]);
+  const followed = (before) => sentIn([lines, accept({ a: before }, { isClaimed: true })]);
+  assert.deepEqual(
+    followed('text').files.map(({ basis }) => basis),
+    ['parts'],
+  );
+  assert.deepEqual(
+    followed('other').files.map(({ lines }) => lines),
+    [undefined, [1, 2]],
+  );
+  assert.equal(followed('text').wholeKeys.size, 0);
+});
+
+test('a block that was edited gives no version and no folder, and one that is gone spoils its patches', () => {
+  const { root, file, block } = workspace();
+  const whole = block([file('a', 'a1')]);
+  const trimmed = block([file('a', 'a2'), file('b', 'b1')], { group: { kind: 'folder', uri: root } });
+  const sent = sentIn([whole, trimmed], { editedIds: [trimmed] });
+  assert.deepEqual([sent.files.map(({ blockId }) => blockId), sent.groups], [[whole], []]);
+  assert.deepEqual(
+    sent.unfollowed.map(({ path }) => path),
+    ['b'],
+  );
+
+  const patch = block([{ ...file('a', 'a2'), basis: 'patch' }]);
+  const lacks = (...ids) => sentIn(ids, { goneIds: [whole] }).lacking.has(sentIn(ids).files[0]);
+  assert.deepEqual([lacks(whole, patch), lacks(whole, patch, block([file('a', 'a3')]))], [true, false]);
 });
 
 test('past the memory limit the text that was sent longest ago is dropped', () => {
