@@ -124,6 +124,9 @@ function diffId({ base, staged, folder = '' }: DiffRange): string {
 export const queryLabel = ({ query, within }: WithQuery): string =>
   within ? `${query} in ${within.join(', ')}` : query;
 
+/** With the ids, it leaves out the commands that the conversation has. */
+const terminalId: (sent: Partial<SentIds>) => string = () => '::terminal';
+
 const CHANGES_ICON = 'M3 7a5 5 0 019-2M12.5 2v3h-3M13 9a5 5 0 01-9 2M3.5 14v-3h3';
 const TERMINAL_ICON = 'M2 3h12v10H2zM5 6.5l2 1.5-2 1.5M9 10h2';
 
@@ -254,7 +257,7 @@ export const SOURCE_KINDS = {
     detail: 'Recent commands and their output',
     icon: TERMINAL_ICON,
     secondPick: 'replace',
-    id: (() => '::terminal') as (sent: Partial<SentIds>) => string,
+    id: terminalId,
   },
   output: {
     type: 'TerminalOutput',

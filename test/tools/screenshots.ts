@@ -154,7 +154,7 @@ async function main() {
     await later.hasChips();
     fs.appendFileSync(path.join(root, 'src-shared/peer.ts'), '// One more line.\n');
     for (const [name, query, awaited] of [
-      ['changes', '', '1 file changed'],
+      ['changes', '', 'Since last message'],
       ['sent', 'shared/p', 'changed since sent'],
       ['branches', 'diff:', 'default branch'],
       ['commits', 'commit:', 'Start'],
@@ -169,8 +169,11 @@ async function main() {
     await later.pick('recent');
     await later.search('save');
     await later.click('.row', 'Save as set');
-    await code.page.getByText('Save as Set').waitFor();
+    await code.page.getByText('Save as Set (1/2)').waitFor();
     await shoot('save-set', code.page);
+    await code.page.keyboard.type('protocol\n');
+    await code.page.getByText('Save as Set (2/2)').waitFor();
+    await shoot('set-instructions', code.page);
     await code.page.keyboard.press('Escape');
     await later.page.close();
 

@@ -133,7 +133,7 @@ test('every link in the docs leads to a file and a heading', () => {
       const headings = (target.match(/(?<=^#+ ).*/gm) ?? []).map((text) =>
         text
           .toLowerCase()
-          .replace(/[^\w ]/g, '')
+          .replace(/[^\w -]/g, '')
           .replaceAll(' ', '-'),
       );
       assert.ok(!anchor || headings.includes(anchor), `${page}: ${link}`);

@@ -293,7 +293,7 @@ test('after a review it tells what was accepted, a new file included, and what a
   await undo();
   assert.deepEqual((await send()).headers, ['a.txt (changed)', 'made.txt (deleted)']);
   await scene.code.command('Discard Proposed Edits');
-  await scene.tab.waitFor({ state: 'detached' });
+  await scene.list.waitFor({ state: 'hidden' });
 
   const reply =
     replace('a.txt', 'a has this on line 20', 'again') + create('other.txt', 'of some conversation');
