@@ -111,6 +111,14 @@ export interface ShownConversation {
   fileBlockIds: string[];
 }
 
+/** For a conversation whose page has not been read. */
+export const unread = (conversation: ConversationKey): ShownConversation => ({
+  conversation,
+  marks: [],
+  earlierMarks: [],
+  fileBlockIds: [],
+});
+
 /** A block as it left with a message. */
 export interface BlockSent {
   id: string;
@@ -189,8 +197,8 @@ export type WorkerMethods = {
   tags_sent: (params: ShownConversation) => string[];
   /** Erases the record of every conversation, and Recent. */
   forget: (params: object) => void;
-  /** Gives the words that send the user to VS Code. */
-  save_set: (params: { files: PickedFile[]; name?: string }) => string;
+  /** Gives the words that send the user to VS Code. `unknown` name the blocks that have no record. */
+  save_set: (params: { files: PickedFile[]; name?: string; unknown: string[] }) => string;
   /** A block was split. Each slice may or may not be sent, so the worker notes which files it has. */
   note_slices: (params: { blockId: string; slices: SliceHeaders[] }) => void;
 };

@@ -61,6 +61,8 @@ export interface WithQuery {
 export interface WithRequest extends WithQuery {
   /** The reply asks for too much. This many requests, from this one on, are only said not to be taken. */
   untaken?: number;
+  /** For `terminal`: what the conversation was sent. */
+  blockIds?: string[];
 }
 
 export interface OutputId extends WithId {

@@ -1,4 +1,5 @@
 // Asks the windows how the files that a conversation was sent stand now, and words the answer for the picker.
+import { FILE_TAGS } from '../../src-shared/block/format';
 import { messageOf } from '../../src-shared/errors';
 import type { Caller } from '../../src-shared/peer';
 import type { Item, SentBlock, SentState, Workspace } from '../../src-shared/protocol';
@@ -64,16 +65,21 @@ async function stateIn(
   let hasRestored = false;
   for (const { id: blockId, holds: json } of blocks) {
     if (!json || !unknownIds.has(blockId)) continue;
-    for (const holds of framesOf(JSON.parse(json) as SentBlock)) {
-      await windows.ask(windowId, 'restore_block', { blockId, holds }, caller);
-    }
+    // The first frame makes the block known, so they all leave at once, and none can be cancelled.
+    const frames = framesOf(JSON.parse(json) as SentBlock);
+    const uncancelled = { ...caller, signal: new AbortController().signal };
+    await Promise.all(
+      frames.map((holds) => windows.ask(windowId, 'restore_block', { blockId, holds }, uncancelled)),
+    );
     hasRestored = true;
   }
   return hasRestored ? windows.ask(windowId, 'compare_sent', ids, caller) : state;
 }
 
 function projectsOf(all: LoggedBlock[], windows: Workspace[]): Project[] | undefined {
-  const blocks = all.filter(({ origin, gaveFiles }) => origin && gaveFiles);
+  const blocks = all.filter(
+    ({ origin, gaveFiles, tag = '' }) => origin && (gaveFiles ?? FILE_TAGS.includes(tag)),
+  );
   if (blocks.length === 0) return undefined;
   const byWindow = new Map<Workspace, Project>();
   for (const block of blocks.toReversed()) {

@@ -7,6 +7,7 @@ import { within } from '../../src-shared/time';
 import {
   hasFolderOf,
   peerOver,
+  unread,
   type ConversationKey,
   type PickedFile,
   type TabMethods,
@@ -92,7 +93,10 @@ async function insertBlock(
 }
 
 /** Hands the files to the window that has the first of them. Gives the sentence that sends the user there. */
-async function saveSet({ files, name }: Params<WorkerMethods, 'save_set'>, caller: Caller): Promise<string> {
+async function saveSet(
+  { files, name, unknown }: Params<WorkerMethods, 'save_set'>,
+  caller: Caller,
+): Promise<string> {
   const { connected } = windows;
   const window = files
     .filter(({ source }) => holdsFiles(source))
@@ -106,7 +110,7 @@ async function saveSet({ files, name }: Params<WorkerMethods, 'save_set'>, calle
   }
   const isThere = ({ authority }: PickedFile): boolean => authority === window.authority;
   const sources = files.filter(isThere).map(({ source }) => source);
-  const others = files.filter((file) => !isThere(file)).map(({ label }) => label);
+  const others = [...files.filter((file) => !isThere(file)).map(({ label }) => label), ...unknown];
   await windows.ask(window.windowId, 'save_set', { sources, name, others }, caller);
   return `Name and confirm the set in VS Code’s window “${window.name}”.`;
 }
@@ -116,7 +120,7 @@ function serve(port: chrome.runtime.Port): void {
   const { origin: site = '', tab } = port.sender ?? {};
   const here: ChatSite = { site, area: tab?.incognito ? 'session' : 'local' };
   const sentIn = async (conversation: ConversationKey): Promise<LoggedBlock[]> =>
-    (await readSent(here, { conversation, marks: [], earlierMarks: [], fileBlockIds: [] })).blocks;
+    (await readSent(here, unread(conversation))).blocks;
   const handlers: Handlers<WorkerMethods> = {
     async status({ reconnect }) {
       if (reconnect) await within(SCAN_WAIT_MS, windows.reset());

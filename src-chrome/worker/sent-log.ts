@@ -93,14 +93,17 @@ export const entriesOf = (entries: Entry[], site: string, { id, address }: Conve
 
 /**
  * The blocks whose message seems to have been edited or deleted. Many pages never show an id, or draw only their last
- * messages, so a block is missed only if the page shows an earlier one, or once showed this or an earlier one.
+ * messages, so a block is missed only if the page shows an earlier one, or has stopped showing one.
  */
 export function goneAmong(blocks: LoggedBlock[], { marks, earlierMarks }: ShownConversation): LoggedBlock[] {
   const shown = new Set(marks);
   const everShown = new Set([...marks, ...earlierMarks]);
   const inText = blocks.filter(({ tag, isAttached }) => tag && !isAttached);
   const first = inText.findIndex(({ id }) => everShown.has(id));
-  return first < 0 ? [] : inText.slice(first).filter(({ id }) => !shown.has(id));
+  if (first < 0) return [];
+  // If the first has scrolled out of such a page, the earlier ones are no more there than it is.
+  const start = shown.has(inText[first]?.id ?? '') ? first : 0;
+  return inText.slice(start).filter(({ id }) => !shown.has(id));
 }
 
 type RecentItem = Item & BlockRecord['metadata'];

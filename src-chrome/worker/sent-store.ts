@@ -63,7 +63,8 @@ export class SentStore {
     const others = this.index.entries.filter((other) => other !== entry);
     let kept = blocks;
     while (!(await this.fits({ [INDEX]: this.index, [keyOf(entry)]: kept }))) {
-      const oldest = others.shift();
+      let oldest = others.shift();
+      while (oldest && (await this.area.getBytesInUse(keyOf(oldest))) === 0) oldest = others.shift();
       if (!oldest && kept.length === 0) return;
       // The entry itself stays, so that its conversation can be told that something is forgotten.
       (oldest ?? entry).hasLostBlocks = true;

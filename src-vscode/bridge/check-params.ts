@@ -141,8 +141,9 @@ const CHECKS: { [Kind in SourceKind]: (source: Fields) => Omit<SourceOf<Kind>, '
   }),
   matching: ({ query, folder }) => checkSearch({ query, folder }),
   lines: checkSearch,
-  request: ({ untaken, ...search }) => ({
+  request: ({ untaken, blockIds, ...search }) => ({
     ...checkSearch(search),
+    blockIds: optional(blockIds, checkBlockIds),
     untaken: untaken === undefined ? undefined : checkWholeNumber(untaken, 'source.untaken', 1),
   }),
   output: ({ id, name }) => ({ id: checkText(id, 'source.id'), name: checkText(name, 'source.name') }),

@@ -95,7 +95,7 @@ class Comparer {
 
   async run(): Promise<Comparison> {
     await this.listGroups();
-    const checkedKeys = new Set<string>();
+    const checkedKeys = new Set(this.sent.unfollowed.map(keyOf));
     for (const was of this.sent.files) {
       await this.job.pause('Comparing files');
       // The model has only parts of it, so as a file of its folder it is new.
@@ -109,9 +109,7 @@ class Comparer {
     }
     await this.pairRenames(checkedKeys);
     const { differences, leftOut, doubtfulKeys, groupKeys } = this;
-    for (const file of this.sent.unfollowed) {
-      if (!this.listed.has(keyOf(file))) this.giveUp(file, EDITED);
-    }
+    for (const file of this.sent.unfollowed) this.giveUp(file, EDITED);
     for (const folder of this.goneFolders) {
       const hasLeftIt = ({ kind, was }: Difference): boolean =>
         kind === 'renamed' && keyOf(was).startsWith(`${keyOf(folder)}/`);

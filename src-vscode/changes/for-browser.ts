@@ -56,14 +56,12 @@ function summaryOf(differences: Difference[]): string {
 /** `3 files, npm test failed`, or nothing when there is no news. */
 function summaryOfNews({ differences, runs, newErrors, fate }: News): string {
   const files = new Set(differences.map((difference) => keysOf(difference).join())).size;
-  const failed = failedRun(0);
-  const commands =
-    failed && runs.includes(failed)
-      ? `${commandInMenu(failed, new Masker())} failed`
-      : count(runs.length, 'command');
+  const failed = runs.find((run) => run === failedRun(0));
+  const others = runs.filter((run) => run !== failed).length;
   const parts = [
     files > 0 && count(files, 'file'),
-    runs.length > 0 && commands,
+    failed && `${commandInMenu(failed, new Masker())} failed`,
+    others > 0 && count(others, failed ? 'other command' : 'command'),
     newErrors.length > 0 && count(newErrors.length, 'new error'),
     fate?.summary,
   ];

@@ -58,7 +58,7 @@ export function noteReview(
     ...earlier,
     files: [...new Map([...earlier.files, ...files].map((file) => [keyOf(file), file])).values()],
     review: { isOpen: false, isUndone: false, ...earlier.review, ...state },
-    madeAt: Date.now(),
+    madeAt: state?.isOpen ? Date.now() : earlier.madeAt,
     isRestored: undefined,
   };
   const blockId = idOfReply(reply);

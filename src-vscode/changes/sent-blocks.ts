@@ -41,7 +41,7 @@ export interface SentFile extends FileAt, StoredFile {
 
 export interface SentBlock extends Omit<StoredBlock, 'roots'> {
   files: SentFile[];
-  /** Of its text, once that was put on the clipboard. */
+  /** Of its text, for a browser that has to tell whether a pasted block was edited. */
   checksum?: number;
   /** It is a reply that came from a chat, and not from the clipboard. */
   isClaimed?: boolean;
@@ -132,9 +132,9 @@ export interface SentSoFar {
   wholeKeys: Set<string>;
   /** Those of `files` whose text came in a message that is gone. */
   lacking: Set<SentFile>;
-  /** What the model has seen of a file after its last version: snippets, and blocks that the user edited. */
+  /** What the model has seen of a file after its last version: snippets, and blocks that are edited or gone. */
   glimpses: Map<string, SentFile[]>;
-  /** The files that came only in such an edited block. The user may have cut what is not for the model. */
+  /** The files that came only in an edited block. The user may have cut what is not for the model. */
   unfollowed: SentFile[];
   /** The files that the user picked by name, which no ignore rule or limit keeps out. */
   namedKeys: Set<string>;
@@ -153,8 +153,10 @@ interface FileSoFar {
   whole?: SentFile;
   /** By `pickedLines`. They all came after `whole`, unless that is from before a reply. */
   snippets: Map<string | undefined, SentFile>;
-  /** From blocks that the user edited, after `whole`. */
-  edited: SentFile[];
+  /** What came after `whole` in blocks that are edited or gone. */
+  doubtful: SentFile[];
+  /** A later version is gone, so the patches after that have nothing to start from. */
+  hasGap?: boolean;
 }
 
 /** Of the file's whole text with no masks. A snippet from before a restart has none. */
@@ -177,9 +179,10 @@ export function sentIn({ blockIds, editedIds = [], goneIds = [] }: SentIds): Sen
   const lacking = new Set<SentFile>();
   const namedKeys = new Set<string>();
   const groups = new Map<string, SentSoFar['groups'][number]>();
+  let hasHeldFiles = false;
 
   function soFarOf(file: FileAt): FileSoFar {
-    const soFar: FileSoFar = byKey.get(keyOf(file)) ?? { snippets: new Map(), edited: [] };
+    const soFar: FileSoFar = byKey.get(keyOf(file)) ?? { snippets: new Map(), doubtful: [] };
     byKey.set(keyOf(file), soFar);
     return soFar;
   }
@@ -187,20 +190,28 @@ export function sentIn({ blockIds, editedIds = [], goneIds = [] }: SentIds): Sen
   function add(file: SentFile, block: SentBlock): void {
     const soFar = soFarOf(file);
     const base = file.lines ? soFar.snippets.get(file.pickedLines) : soFar.whole;
-    const patchesWhatLacks = file.basis === 'patch' && base !== undefined && lacking.has(base);
-    if (gone.has(block) || patchesWhatLacks) lacking.add(file);
+    const isPatch = file.basis === 'patch';
+    // The model is back at what it had before a message that is gone, so that is where the next changes start.
+    const isTakenBack = gone.has(block) && hasHeldFiles && (block.isChanges === true || base !== undefined);
+    if (isTakenBack || (isPatch && soFar.hasGap)) {
+      if (soFar.whole && !file.lines) soFar.hasGap = true;
+      if (soFar.whole) soFar.doubtful.push(file);
+      return;
+    }
+    if (gone.has(block) || (isPatch && base && lacking.has(base))) lacking.add(file);
     if (block.isNamed) namedKeys.add(keyOf(file));
     if (file.lines) soFar.snippets.set(file.pickedLines, file);
-    else byKey.set(keyOf(file), { whole: file, snippets: new Map(), edited: [] });
+    else byKey.set(keyOf(file), { whole: file, snippets: new Map(), doubtful: [] });
   }
 
   for (const block of known.filter(({ review }) => !review)) {
     if (edited.has(block)) {
-      for (const file of block.files) soFarOf(file).edited.push(file);
+      for (const file of block.files) soFarOf(file).doubtful.push(file);
       continue;
     }
     if (block.group) groups.set(sourceId(block.group), { source: block.group, block });
     for (const file of block.files) add(file, block);
+    hasHeldFiles ||= block.files.length > 0 && !gone.has(block);
   }
 
   // What a reply has edited or created is followed from before that reply, unless the file was sent whole.
@@ -213,8 +224,8 @@ export function sentIn({ blockIds, editedIds = [], goneIds = [] }: SentIds): Sen
   const hasAllOf = (whole?: SentFile): boolean =>
     !!whole && !lacking.has(whole) && whole.digest !== GONE && (whole.basis ?? 'patch') === 'patch';
   const glimpses = new Map<string, SentFile[]>();
-  for (const [key, { whole, snippets, edited }] of all) {
-    const later = [...snippets.values(), ...edited];
+  for (const [key, { whole, snippets, doubtful }] of all) {
+    const later = [...snippets.values(), ...doubtful];
     if (whole && whole.basis !== 'parts' && later.length > 0) glimpses.set(key, later);
   }
   return {
@@ -222,7 +233,7 @@ export function sentIn({ blockIds, editedIds = [], goneIds = [] }: SentIds): Sen
     wholeKeys: new Set(all.filter(([, { whole }]) => hasAllOf(whole)).map(([key]) => key)),
     lacking,
     glimpses,
-    unfollowed: all.flatMap(([, { whole, edited }]) => (whole ? [] : edited.slice(-1))),
+    unfollowed: all.flatMap(([, { whole, doubtful }]) => (whole ? [] : doubtful.slice(-1))),
     namedKeys,
     groups: [...groups.values()],
     blocks: [...known.filter((block) => !edited.has(block) && !gone.has(block)), ...pasted],

@@ -11,9 +11,7 @@ import {
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
 import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
-import { checksumOf } from '../../src-shared/text';
 import type { Bridge } from '../bridge/bridge';
-import { keptBlock } from '../changes/sent-blocks';
 import { withoutLinks } from '../notifications';
 import { addToSet } from '../search/save-set';
 import type { ChunkedText } from '../text/chunked-text';
@@ -32,17 +30,9 @@ async function showWithDetails(message: string, report: Report): Promise<void> {
   await vscode.window.showQuickPick(rows, { title: summarize(report), matchOnDescription: true });
 }
 
-/** A pasted block has not passed through the browser extension, which needs this to tell whether it was edited. */
-function noteCopied(blockId: string, text: string): string {
-  const kept = keptBlock(blockId);
-  if (kept) kept.checksum = checksumOf(text);
-  return text;
-}
-
 /** `why` says what went wrong when the clipboard is the fallback. */
 async function copyBlocks(blocks: Block<ChunkedText>[], why?: string): Promise<void> {
-  const texts = blocks.map(({ metadata, text }) => noteCopied(metadata.unique_block_id, text.toString()));
-  await vscode.env.clipboard.writeText(texts.join('\n'));
+  await vscode.env.clipboard.writeText(blocks.map((block) => block.text.toString()).join('\n'));
   const report = combineReports(blocks);
   const copied = `Copied ${titleOf(blocks)} to the clipboard: ${summarize(report)}.`;
   void showWithDetails([why, copied, encodingWarning(report)].filter(Boolean).join(' '), report);

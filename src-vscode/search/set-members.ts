@@ -1,6 +1,6 @@
 // What a set has to list to give the same as some Sources, and what of them it cannot keep.
 import { BridgeError, isRefusal } from '../../src-shared/errors';
-import { parseQuery } from '../../src-shared/query';
+import { hasWildcard, parseQuery } from '../../src-shared/query';
 import { holdsFiles, type Source, type SourceOf } from '../../src-shared/source-kinds';
 import { splitPatterns } from '../index/file-patterns';
 import { filesMatching, skippedOnTheWay } from '../index/folder-contents';
@@ -18,6 +18,8 @@ import { matchingFiles } from './by-text';
 interface Member extends Place {
   /** It comes from a set of all the workspace folders, and needs no folder's name before it. */
   isFromTop?: boolean;
+  /** As `*.py` and `!tests` do, it holds at any depth. */
+  isAnywhere?: boolean;
 }
 
 export interface Chosen {
@@ -29,8 +31,12 @@ export interface Chosen {
   unkept: string[];
 }
 
-const patternsIn = (folders: Level['folders'], patterns: string[]): Member[] =>
-  patterns.flatMap((path) => folders.map((folder) => ({ folder, path, isFromTop: folders.length > 1 })));
+function patternsIn(folders: Level['folders'], patterns: string[]): Member[] {
+  return patterns.flatMap((path) => {
+    const isAnywhere = (path.startsWith('!') || hasWildcard(path)) && !/[/\\]./.test(path);
+    return folders.map((folder) => ({ folder, path, isAnywhere, isFromTop: folders.length > 1 }));
+  });
+}
 
 /** A pattern that starts with `!` would exclude the file. */
 const memberAt = ({ folder, path }: Place, ending = ''): Member => ({
@@ -121,9 +127,12 @@ export async function chosenFrom(sources: Source[]): Promise<Chosen> {
 export const covers = ({ folders }: Level, { members }: Chosen): boolean =>
   members.flat().every(({ folder }) => folders.some(({ index }) => index === folder.index));
 
-function patternAt({ folders }: Level, { folder, path, isFromTop }: Member): string {
+function patternAt({ folders }: Level, { folder, path, isFromTop, isAnywhere }: Member): string {
   if (folders.length < 2 || isFromTop) return path;
-  return path.replace(/^(!?)(\.\/)?/, (_, sign: string) => `${sign}${folder.name}/`);
+  return path.replace(
+    /^(!?)(\.\/)?/,
+    (_, sign: string) => `${sign}${folder.name}/${isAnywhere ? '**/' : ''}`,
+  );
 }
 
 /**

@@ -10,7 +10,7 @@ import {
   type Source,
   type SourceKind,
 } from '../../src-shared/source-kinds';
-import { count } from '../../src-shared/text';
+import { checksumOf, count } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
 import { estimateTokens } from '../../src-shared/tokens';
 import { storedBlockOf } from '../changes/for-browser';
@@ -69,6 +69,9 @@ const KINDS = {
   tree,
 } satisfies { [Kind in SourceKind]: { gather: Gather<Kind>; glance?: Glance } };
 
+/** A larger block goes as an attachment or in parts, and is not edited in a draft. */
+const MAX_DRAFT_TOKENS = 300_000;
+
 /**
  * The one way by which a Source leaves the editor, so trust, masking, format and limits exist once.
  * `masking` is no part of a Source, so that nothing which arrives over the socket can turn it off.
@@ -112,6 +115,8 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const { type, tag } = SOURCE_KINDS[source.kind];
   const id = randomUUID();
   const [opening, closing] = tagsOf(tag, id);
+  const text = new ChunkedText([opening, ...body.chunks, closing]);
+  if (body.tokens <= MAX_DRAFT_TOKENS) sentBlock.checksum = checksumOf(text.toString());
   if (!sentBlock.isChanges) await noteErrorsOf(sentBlock.files, job);
   keepBlock(id, sentBlock);
   const isToBeStored = sentBlock.files.length > 0 || sent.group || sent.errors || sent.runs;
@@ -127,7 +132,7 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
     masked: masker.tally,
     guessed,
     holds: isToBeStored ? storedBlockOf(sentBlock) : undefined,
-    text: new ChunkedText([opening, ...body.chunks, closing]),
+    text,
   };
 }
 

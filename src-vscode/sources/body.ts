@@ -4,11 +4,12 @@ import { frameOf } from '../../src-shared/block/format';
 import { BoundedMap } from '../../src-shared/bounded-map';
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
-import { sizeOf } from '../../src-shared/text';
+import { firstLineOf, sizeOf } from '../../src-shared/text';
 import { estimateTokens } from '../../src-shared/tokens';
 import { noteFile, type SentFile } from '../changes/sent-blocks';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
+import { digestOf } from '../text/digest';
 import type { RawSection } from './content';
 
 interface Size {
@@ -65,6 +66,8 @@ export class Body {
       known || section.isMasked ? { text: section.text } : await masker.maskFile(section, job, this.doing);
     const { text } = masked;
     const file = gives && noteFile(gives, section, { ...masked, isMasked: masker.isOn }, known?.digest);
+    // After an edit, the same numbers may be other code.
+    if (file?.pickedLines) file.pickedLines += ` ${digestOf(firstLineOf(text))}`;
     const [before, after] = frameOf({ header, language, text });
     // A file's digest tells its section from any other, and spares hashing the text twice.
     if (file) this.hash.update(`${header.join()} ${language} ${file.digest}`);

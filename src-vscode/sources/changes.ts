@@ -123,7 +123,7 @@ class SectionWriter {
       if (isMoved) return { ...inWords(now, header, text), language: 'diff' };
       return inWords(now, header, 'Only a masked value has changed.');
     }
-    if (!was.lines && now.text.length < text.length) return whole;
+    if (!hasOnlyParts(was) && now.text.length < text.length) return whole;
     const noted = this.note(now, was, patch.lines);
     this.countMasks(now, patch);
     const { path, doubtfulEncoding, cut, language } = now.raw;

@@ -77,6 +77,8 @@ export async function gather(
   const source = await sourceFor(request, job);
   if (isRefusal(source)) return notGiven(request, source);
   try {
+    if (source.kind === 'terminal')
+      return { source, ...(await gatherAny({ ...source, blockIds: request.blockIds })) };
     if (source.kind !== 'request') return { source, ...(await gatherAny(source)) };
     if (request.query.startsWith(FIND)) return { sections: await likeliestPaths(request, job) };
     return { sections: await codeFor(request, job), sent: { isNamed: true } };

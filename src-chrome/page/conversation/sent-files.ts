@@ -4,7 +4,15 @@ import { FILE_TAGS } from '../../../src-shared/block/format';
 import { messageOf } from '../../../src-shared/errors';
 import type { Params } from '../../../src-shared/peer';
 import type { Item } from '../../../src-shared/protocol';
-import type { BlockSent, SentList, ShownConversation, WorkerMethods } from '../../port-methods';
+import { sourceId } from '../../../src-shared/source-kinds';
+import {
+  unread,
+  type BlockSent,
+  type ConversationKey,
+  type SentList,
+  type ShownConversation,
+  type WorkerMethods,
+} from '../../port-methods';
 import { sentBadgeOf } from '../tab/items';
 import { askWorker } from '../tab/worker-port';
 import { toast } from '../ui/toasts';
@@ -49,15 +57,19 @@ export function reportReturned(draftIds: string[]): void {
 export const reportDeclined = (id: string, tag: string): void =>
   tell(conversations.current, { blocks: [{ id, tag, isAttached: true }] });
 
+function conversationKey(): ConversationKey {
+  conversations.review(Date.now());
+  reportNewAddresses();
+  return conversations.keyOf();
+}
+
 /** The ids of the blocks that the page has shown in each conversation. */
 const shownEarlier = new WeakMap<Conversation, string[]>();
 
 /** All by which the worker can know the conversation on screen, and tell which of its messages are still there. */
 async function whatIsShown(): Promise<ShownConversation> {
-  conversations.review(Date.now());
-  reportNewAddresses();
+  const conversation = conversationKey();
   const { current } = conversations;
-  const conversation = conversations.keyOf();
   const wanted = await askWorker('marks_to_look_for', { conversation });
   const blocks = findBlocks();
   const earlierMarks = [
@@ -70,7 +82,11 @@ async function whatIsShown(): Promise<ShownConversation> {
   return { conversation, marks, earlierMarks, fileBlockIds };
 }
 
-export const tagsSentHere = async (): Promise<string[]> => askWorker('tags_sent', await whatIsShown());
+/** This comes before each pick, so the page is not read where the address is enough. */
+export async function tagsSentHere(): Promise<string[]> {
+  const conversation = conversationKey();
+  return askWorker('tags_sent', conversation.address ? unread(conversation) : await whatIsShown());
+}
 
 /** Never fails: the note says what went wrong. */
 async function askWhatWasSent(): Promise<SentList> {
@@ -109,10 +125,12 @@ export class SentFacts {
 
   /** `@terminal` leaves out the commands that the conversation has, so its Source says what that was sent. */
   async forConversation(items: Item[]): Promise<Item[]> {
-    if (!items.some(({ source }) => source.kind === 'terminal')) return items;
+    // A reply's request for the terminal has that id too.
+    const isTerminal = (item: Item): boolean => item.content_source_id === sourceId({ kind: 'terminal' });
+    if (!items.some(isTerminal)) return items;
     await this.known;
-    const source = { kind: 'terminal', blockIds: this.now?.blockIds } as const;
-    return items.map((item) => (item.source.kind === 'terminal' ? { ...item, source } : item));
+    const blockIds = this.now?.blockIds ?? [];
+    return items.map((item) => (isTerminal(item) ? { ...item, source: { ...item.source, blockIds } } : item));
   }
 
   /** Tells the user if the conversation already has items that they have just added. */

@@ -3,7 +3,7 @@ import { BridgeError } from '../../../src-shared/errors';
 import type { Caller } from '../../../src-shared/peer';
 import type { Block, Delivery, Identity, Item } from '../../../src-shared/protocol';
 import type { Source } from '../../../src-shared/source-kinds';
-import { count } from '../../../src-shared/text';
+import { count, someOf } from '../../../src-shared/text';
 import { within } from '../../../src-shared/time';
 import type { Composer } from '../../composers/composer';
 import { hasFolderOf, identityKey, type PickedFile } from '../../port-methods';
@@ -202,7 +202,9 @@ export async function saveSet(
   query: DraftRange,
   name?: string,
 ): Promise<boolean> {
-  toast(await askWorker('save_set', { files: chosenForSet(composer, marked), name }));
+  const pasted = marked.length ? [] : messageIn(composer).blocks.filter(({ record }) => !record);
+  const unknown = pasted.map(({ paths, tag }) => `the pasted ${someOf(paths, 1) || tag}`);
+  toast(await askWorker('save_set', { files: chosenForSet(composer, marked), name, unknown }));
   if (marked.length) return false;
   await erase(composer, query);
   return true;

@@ -20,6 +20,7 @@ const QUIET_MS = 120;
 /** An edit of this many characters is worth a new estimate. */
 const RECOUNT_CHARS = 200;
 const MAX_LEFT_OUT = 200;
+const NO_IDS = { blockIds: [], editedIds: [], goneIds: [] };
 
 /** By block id. `undefined` marks an id that the worker does not know either, so that it is asked only once. */
 const records = new Map<string, BlockRecord | undefined>();
@@ -33,7 +34,7 @@ const isRoutine = ({ kind }: LeftOut): boolean => kind === 'ignored' || kind ===
 export function toRecord(block: Block): BlockRecord {
   const { metadata, digest, tokens, files, largest, masked, guessed } = block;
   // With the ids of all earlier blocks in each record, the store would grow as the square of the sends.
-  const source = 'blockIds' in block.source ? { kind: block.source.kind, blockIds: [] } : block.source;
+  const source = 'blockIds' in block.source ? { ...block.source, ...NO_IDS } : block.source;
   const notable = block.leftOut.filter((entry) => !isRoutine(entry));
   const kept = [...notable, ...block.leftOut.filter(isRoutine)].slice(0, MAX_LEFT_OUT);
   const leftOut = kept.map(({ path, kind, reason, source }) => ({ path, kind, reason, source }));

@@ -400,3 +400,23 @@ test('the patches of a file with no last line end apply to the text that was sen
   edit('a.txt', /$/, '\n');
   await assert.rejects(peek, NOTHING);
 });
+
+test('a file of which only lines were chosen never goes whole, however long its patch', async (t) => {
+  const files = { 'part.txt': numbered('old', 30) + numbered('private', 12) };
+  const { send, review, acceptAll } = await conversation(t, files);
+  await send('snippet', 'part.txt', { startLine: 1, endLine: 30 });
+  await review(replace('part.txt', numbered('old', 30).trimEnd(), numbered('new', 30).trimEnd()));
+  await acceptAll();
+  const { text } = await send();
+  assert.match(text, /^\+new has this on line 30$/m);
+  assert.doesNotMatch(text, /private has this on line 4/);
+});
+
+test('lines are still followed after other code was sent under their numbers', async (t) => {
+  const { send } = await conversation(t, { 'twice.txt': numbered('a') });
+  await send('snippet', 'twice.txt', { startLine: 10, endLine: 12 });
+  edit('twice.txt', '', numbered('above', 5));
+  await send('snippet', 'twice.txt', { startLine: 10, endLine: 12 });
+  edit('twice.txt', 'a has this on line 11', 'edited');
+  assert.match((await send()).text, /^\+edited$/m);
+});

@@ -203,6 +203,7 @@ test('a set gives what its sources gave: instructions, lines, a search’s files
   const names = [
     'app/what?.md',
     'app/whats.md',
+    'app/deep.rst',
     'qa/tests/q.py',
     'lib/a.py',
     'lib/tests/t.py',
@@ -214,7 +215,7 @@ test('a set gives what its sources gave: instructions, lines, a search’s files
     'lib/found.txt': 'a quokka\n',
     'long.txt': numbered('long'),
   });
-  const settings = { 'ctxbridge.sets': { posts: { instructions: 'One.\nTwo.' } } };
+  const settings = { 'ctxbridge.sets': { posts: { files: ['*.rst'], instructions: 'One.\nTwo.' } } };
   const read = await withPosts(t, client, 'blog/.vscode/settings.json', JSON.stringify(settings));
   await eventually(async () => assert.equal((await client.search('text:quokka')).length, 1));
   const sources = [
@@ -233,7 +234,7 @@ test('a set gives what its sources gave: instructions, lines, a search’s files
   await confirmSet(code, '', ' Three.');
   await code.notification('@set:held');
   const { text, leftOut } = await blockOf('set:held');
-  const held = ['app/what?.md', 'lib/a.py', 'lib/found.txt', 'long.txt', 'qa/tests/q.py'];
+  const held = ['app/deep.rst', 'app/what?.md', 'lib/a.py', 'lib/found.txt', 'long.txt', 'qa/tests/q.py'];
   assert.deepEqual([headersOf(text, path.join(top, 'blog')).sort(), leftOut], [held, []]);
   assert.match(text, /^One.\nTwo. Three.$/m);
   assert.match(text, /^lines: 3-4\n```\w+\nlong has this on line 3\nlong has this on line 4\n```$/m);

@@ -6,8 +6,8 @@ import { OUR_ORIGIN } from '../../../src-vscode/bridge/guard';
 import { chatIn } from '../../rig/chat';
 import { eventually, until } from '../../rig/wait';
 import { editOf } from '../scenes/edits';
-import { edit, lasting, root, sendPicks, sinceSays, SITE } from '../scenes/lasting';
-import { send } from '../scenes/long-task';
+import { edit, lasting, root, sendPicks, sinceSays, SITE, trim } from '../scenes/lasting';
+import { reload, send } from '../scenes/long-task';
 import { headersOf } from '../scenes/model';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -108,6 +108,18 @@ test('a block that was pasted is on record too, unless it was trimmed', async (t
   const text = await sendPicks(scene.chat, 'changes');
   assert.deepEqual(headersOf(text, root), ['src/cart.txt (changed)']);
   assert.match(text, /^src\/tax.txt: its block was edited by hand/m);
+});
+
+test('a draft that has lost its chip’s record is still known to be trimmed', async (t) => {
+  const { browser, open } = await lasting(t);
+  const chat = await open('c/8?draft');
+  await chat.pick('cart');
+  await browser.inExtension(() => chrome.storage.session.clear());
+  await reload(chat);
+  await trim(chat, /cart has this on line 3\n/);
+  await send(chat);
+  edit('src/cart.txt', 'line 4\n', 'line four\n');
+  assert.equal(await sinceSays(chat), 'Nothing has changed that can be given');
 });
 
 test('1,000 sends in one conversation take under 2 MB, and the second half no more than the first', async (t) => {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
-import { editOf } from '../scenes/edits';
+import { editOf, fence } from '../scenes/edits';
 import { edit, lasting, root, sendPicks, sinceSays, trim } from '../scenes/lasting';
 import { send } from '../scenes/long-task';
 import { headersOf } from '../scenes/model';
@@ -58,6 +59,11 @@ test('a command is sent once, by @terminal or by @since, and again to another co
   const third = await sendPicks(chat, 'terminal');
   assert.deepEqual(commandsIn(third), ['echo four']);
   assert.match(third, /^Left out: 3 commands, already sent/m);
+  await chat.reply(fence('text', '@terminal'));
+  await chat.type('@asked');
+  await chat.shows('.row', '1 request');
+  await chat.press('Enter');
+  assert.match(await send(chat), /^Nothing for @terminal\nEvery recent command was already sent/m);
   await chat.type('@terminal\n');
   await chat.toast('Every recent command was already sent');
   assert.equal(commandsIn(await sendPicks(await scene.open('c/8'), 'terminal')).length, 4);
@@ -124,6 +130,21 @@ test('a file whose message is deleted goes whole, and where no tag shows, a patc
     assert.ok(text.includes(`cart.txt (changed)\n${start}\n`), text);
     assert.match(text, /tax.txt \(changed\)\nThe patch starts from block/);
   }
+});
+
+test('a follow-up whose message is deleted is told again', async (t) => {
+  const { chat } = await lasting(t);
+  await sendPicks(chat, 'src/');
+  edit('src/cart.txt', 'line 5\n', 'edited\n');
+  writeFiles(root, { 'src/new.txt': 'new\n' });
+  const told = headersOf(await sendPicks(chat, 'since'), root);
+  assert.equal(await sinceSays(chat), NOTHING);
+  await chat.page
+    .locator('article.user')
+    .last()
+    .evaluate((message) => message.remove());
+  assert.deepEqual(headersOf(await sendPicks(chat, 'since'), root), told);
+  assert.equal(await sinceSays(chat), NOTHING);
 });
 
 test('what the reply mentions is offered only if the model lacks it, and with its size', async (t) => {

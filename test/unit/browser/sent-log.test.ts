@@ -56,7 +56,7 @@ test('a block counts as gone only where the page would show it', () => {
   assert.equal(gone('bc'), '', 'the page draws only its last messages');
   assert.equal(gone('ac'), 'b');
   assert.equal(gone('bc', 'a'), 'a');
-  assert.equal(gone('', 'b'), 'bc');
+  assert.equal(gone('', 'b'), 'abc');
 });
 
 const record = (folder, name, kind = 'file', files = 1) => ({
