@@ -19,10 +19,15 @@ const sharedClient = shared(async () => {
   return clientFor(thisFile, await editor.open(root));
 });
 
+/** Git orders commits by their seconds, so each gets one of its own. */
+let committedAt = Math.floor(Date.now() / 1000) - 3600;
+
 function commit(message, files = {}) {
+  process.env.GIT_COMMITTER_DATE = `${++committedAt} +0000`;
   writeFiles(root, files);
   git(top, 'add', '--force', '--all');
   git(top, 'commit', '--allow-empty', '-m', message);
+  delete process.env.GIT_COMMITTER_DATE;
   return git(top, 'rev-parse', 'HEAD').trim();
 }
 
@@ -239,8 +244,7 @@ describe('a commit', () => {
   test('is found on any branch by words or hash, the latest first, and never by a secret', async () => {
     const { client, tax } = await onBranch();
     const found = async (words) => labels(await client.search(`commit:${words}`));
-    assert.deepEqual((await found('')).slice(0, 2).sort(), ['Add tax [to] the cart', 'Only on main']);
-    assert.equal((await found('')).at(-1), 'Start');
+    assert.deepEqual(await found(''), ['Only on main', 'Add tax [to] the cart', 'Start']);
     for (const words of ['HALF tax', '[to]', tax.slice(0, 8)])
       assert.deepEqual(await found(words), ['Add tax [to] the cart'], words);
     for (const words of ['tax main', '.*', TOKEN.slice(0, 12), '--all'])

@@ -156,7 +156,9 @@ test('the same reply again tries its refused files anew, unless that would undo 
   await lists('late.txt ready');
 
   await clickLine('good.txt');
-  await page.keyboard.insertText(' typed');
+  await page.keyboard.insertText(' typed\nmore');
+  // The list shows when the extension has heard of the typing.
+  await lists('good.txt ready +2');
   await untilTold(again, /with your changes/);
   await shows('good.txt typed');
   await acceptAll(/to 2 files/);
