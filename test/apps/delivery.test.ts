@@ -22,6 +22,9 @@ for (const name of NAMES) {
         const expected = `${await blockOf(scene, 'awkward.txt')}\nlook at awkward.txt and explain`;
         assert.deepEqual({ texts: texts.map(withoutIds), files }, { texts: [expected], files: [] });
         await chat.hasChips();
+        await chat.composer.click();
+        await chat.search('awkward');
+        await chat.shows('.row .badge', /^sent$/);
       });
     }
 

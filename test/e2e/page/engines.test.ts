@@ -3,7 +3,7 @@ import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { ENGINES } from '../../rig/chats';
 import { eventually } from '../../rig/wait';
-import { block, LARGE, openSite, picked, pickLarge } from '../scenes/any-site';
+import { block, countsAsSent, LARGE, openSite, picked, pickLarge } from '../scenes/any-site';
 
 for (const { name, url } of ENGINES) {
   describe(name, () => {
@@ -19,6 +19,7 @@ for (const { name, url } of ENGINES) {
         `${block('awkward.txt', '````')}before awkward.txt X,after`,
       ]);
       await chat.hasChips();
+      await countsAsSent(chat, 'awkward');
     });
 
     test('Backspace edits the query, and Ctrl+Z undoes the insertion', async (t) => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { withoutIds } from '../../rig/chat';
 import { ENGINES } from '../../rig/chats';
-import { block, openSite, picked, pickLarge } from '../scenes/any-site';
+import { block, countsAsSent, openSite, picked, pickLarge } from '../scenes/any-site';
 
 const CHATGPT = 'https://chatgpt.com/?page=prosemirror-markdown';
 const TIPTAP = 'https://grok.com/?page=tiptap-markdown';
@@ -42,6 +42,17 @@ function assertHolds(sent, ...pieces) {
 }
 
 describe('a composer that formats', () => {
+  test('leaves a block counted as sent, whether it went as literal text or as code', async (t) => {
+    const { chat } = await openSite(t, CHATGPT);
+    for (const url of [CHATGPT, `${CHATGPT}&beside`, TIPTAP]) {
+      await goTo(chat, url);
+      await chat.pick('__init__');
+      await chat.type(WORDS);
+      await send(chat);
+      await countsAsSent(chat, '__init__');
+    }
+  });
+
   test('with literal text sends blocks and the user’s links and backticks as they were written', async (t) => {
     const { chat } = await openSite(t, CHATGPT);
     const addWords = () => chat.page.keyboard.insertText('in app.py ');

@@ -54,6 +54,12 @@ export async function openSite(t, url) {
   return { code, browser, chat: await openChat(browser, url) };
 }
 
+/** A file counts as sent only if the editor has left its block as it was. */
+export async function countsAsSent(chat, name) {
+  await chat.search(name);
+  await chat.shows('.row .badge', /^sent$/);
+}
+
 /** Picks something that is too large to go in unasked, and waits for the question. */
 export async function pickLarge(chat, query) {
   await chat.search(query);
