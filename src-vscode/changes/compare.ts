@@ -32,11 +32,10 @@ import {
   keepText,
   keyOf,
   noteFile,
-  versionOf,
   type FileAt,
   type SentFile,
-  type SentSoFar,
 } from './sent-blocks';
+import { versionOf, type SentSoFar } from './sent-so-far';
 
 export type Difference = (
   | { kind: 'new'; was?: undefined; now: CurrentFile }

@@ -20,7 +20,8 @@ import { itemOf } from '../workspace/item-of';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 import { compare, keysOf, type Difference } from './compare';
 import { newsFor, type News } from './news';
-import { keyOf, sentIn, type SentBlock } from './sent-blocks';
+import { keyOf, type SentBlock } from './sent-blocks';
+import { sentIn } from './sent-so-far';
 
 /** Paths and digests only: no text, and nothing that was masked. */
 export function storedBlockOf(block: SentBlock): StoredBlock {

@@ -9,7 +9,8 @@ import { digestOf } from '../text/digest';
 import { keysOf, type Difference } from './compare';
 import { fileAt } from './current-files';
 import { untoldFate, type Fate } from './replies';
-import { keyOf, type SentFile, type SentSoFar } from './sent-blocks';
+import { keyOf, type SentFile } from './sent-blocks';
+import type { SentSoFar } from './sent-so-far';
 
 /** A command that still runs is new again once it has printed more, or has ended. */
 export function nameOfRun({ id, endedAt, output }: Run): string {

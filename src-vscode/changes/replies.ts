@@ -17,8 +17,8 @@ import {
   type FileAt,
   type SentBlock,
   type SentFile,
-  type SentSoFar,
 } from './sent-blocks';
+import type { SentSoFar } from './sent-so-far';
 
 const MAX_NAMES = 10;
 

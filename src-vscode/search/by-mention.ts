@@ -2,7 +2,8 @@
 import type { Item } from '../../src-shared/protocol';
 import { parseQuery } from '../../src-shared/query';
 import { estimateTokens } from '../../src-shared/tokens';
-import { earlierText, sentIn } from '../changes/sent-blocks';
+import { earlierText } from '../changes/sent-blocks';
+import { sentIn } from '../changes/sent-so-far';
 import { FilesByEnding } from '../index/watched-index';
 import type { Job } from '../pace';
 import { credentialPathOf, parseUri } from '../workspace/access';

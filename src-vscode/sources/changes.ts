@@ -6,16 +6,8 @@ import { count } from '../../src-shared/text';
 import { compare, type Difference } from '../changes/compare';
 import { CurrentFiles, uriOf, type CurrentFile } from '../changes/current-files';
 import type { SentPatch } from '../changes/patch';
-import {
-  GONE,
-  hasOnlyParts,
-  keyOf,
-  noteFile,
-  sentIn,
-  type FileAt,
-  type SentFile,
-  type SentSoFar,
-} from '../changes/sent-blocks';
+import { GONE, hasOnlyParts, keyOf, noteFile, type FileAt, type SentFile } from '../changes/sent-blocks';
+import { sentIn, type SentSoFar } from '../changes/sent-so-far';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { MASK } from '../secrets/secret';

@@ -4,7 +4,7 @@ import { count } from '../../src-shared/text';
 import { commandInMenu, failedRun, recentRuns, type Run } from '../activity/terminal-log';
 import { ago, shorten } from '../activity/wording';
 import { nameOfRun, unseenRuns } from '../changes/news';
-import { sentIn } from '../changes/sent-blocks';
+import { sentIn } from '../changes/sent-so-far';
 import type { Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { endExcerpt, type Show, type Size } from '../text/terminal/excerpt';

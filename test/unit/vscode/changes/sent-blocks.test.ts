@@ -8,8 +8,8 @@ import {
   keyOf,
   noteFile,
   restoreBlock,
-  sentIn as sentInIds,
 } from '../../../../src-vscode/changes/sent-blocks';
+import { sentIn as sentInIds } from '../../../../src-vscode/changes/sent-so-far';
 
 const sentIn = (blockIds, more = {}) => sentInIds({ blockIds, ...more });
 
