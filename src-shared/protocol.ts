@@ -85,8 +85,9 @@ export interface SentFile {
   digest: string;
   /** The first and the last, when it gave only some lines. */
   lines?: [number, number];
-  /** `10-20` as they were picked, and a digest of the first. It names the snippet wherever its lines move. */
+  /** `10-20`, as they were picked, and a digest of the first of them. They name the snippet wherever its lines move. */
   pickedLines?: string;
+  firstLine?: string;
   /** The path by which it is a credential file. It stays one under any later name. */
   credentialFile?: string;
   /**

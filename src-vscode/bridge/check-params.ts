@@ -194,7 +194,8 @@ function checkLinePair(value: unknown): [number, number] {
 const checkDigests = (value: unknown): string[] => checkTexts(value, 'a list of digests in holds', Infinity);
 
 function checkStoredFile(file: Fields): StoredFile {
-  const { path, digest, lines, pickedLines, credentialFile, basis, errors, status, proposed } = file;
+  const { path, digest, lines, pickedLines, firstLine, credentialFile, basis, errors, status, proposed } =
+    file;
   const fromRoot = checkText(path, 'holds.path');
   if (fromRoot.split(/[/\\]/).includes('..')) throw invalid('holds.path', 'a path inside its root');
   return {
@@ -202,6 +203,7 @@ function checkStoredFile(file: Fields): StoredFile {
     digest: checkText(digest, 'holds.digest'),
     lines: optional(lines, checkLinePair),
     pickedLines: optionalText(pickedLines, 'holds.pickedLines'),
+    firstLine: optionalText(firstLine, 'holds.firstLine'),
     credentialFile: optionalText(credentialFile, 'holds.credentialFile'),
     basis: optionalChoice(basis, 'holds.basis', ['patch', 'edits', 'parts']),
     errors: optional(errors, checkDigests),

@@ -27,11 +27,22 @@ import { sentIn } from './sent-so-far';
 export function storedBlockOf(block: SentBlock): StoredBlock {
   const byRoot = new Map<string, StoredFile[]>();
   for (const file of block.files) {
-    const { root, path, digest, lines, pickedLines, credentialFile, basis, errors, status, proposed } = file;
+    const { root, path, digest, credentialFile, basis, errors } = file;
+    const { lines, pickedLines, firstLine, status, proposed } = file;
+    const stored = {
+      path,
+      digest,
+      credentialFile,
+      basis,
+      errors,
+      lines,
+      pickedLines,
+      firstLine,
+      status,
+      proposed,
+    };
     if (!byRoot.has(root)) byRoot.set(root, []);
-    byRoot
-      .get(root)
-      ?.push({ path, digest, lines, pickedLines, credentialFile, basis, errors, status, proposed });
+    byRoot.get(root)?.push(stored);
   }
   const roots = Array.from(byRoot, ([root, inRoot]) => ({ root, prefix: prefixOf(root), files: inRoot }));
   const { group, folderIdentity, patterns, madeAt, isNamed, isChanges, errors, runs, fate, review } = block;

@@ -39,8 +39,8 @@ export interface SentSoFar {
 /** What the model has of one file. */
 interface FileSoFar {
   whole?: SentFile;
-  /** By `pickedLines`. They all came after `whole`, unless that is from before a reply. */
-  snippets: Map<string | undefined, SentFile>;
+  /** By `nameOfSnippet`. They all came after `whole`, unless that is from before a reply. */
+  snippets: Map<string, SentFile>;
   /** What came after `whole` in blocks that are edited or gone. */
   doubtful: SentFile[];
   /** A later version is gone, so the patches after that have nothing to start from. */
@@ -50,6 +50,8 @@ interface FileSoFar {
 /** Of the file's whole text with no masks. A snippet from before a restart has none. */
 export const versionOf = ({ digest, rawDigest, lines }: SentFile): string | undefined =>
   lines ? rawDigest : (rawDigest ?? digest);
+
+const nameOfSnippet = ({ pickedLines, firstLine }: SentFile): string => `${pickedLines} ${firstLine}`;
 
 /** A snippet is followed by itself unless the patches of its whole file cover it. */
 function followedOf({ whole, snippets }: FileSoFar): SentFile[] {
@@ -77,7 +79,7 @@ export function sentIn({ blockIds, editedIds = [], goneIds = [] }: SentIds): Sen
 
   function add(file: SentFile, block: SentBlock): void {
     const soFar = soFarOf(file);
-    const base = file.lines ? soFar.snippets.get(file.pickedLines) : soFar.whole;
+    const base = file.lines ? soFar.snippets.get(nameOfSnippet(file)) : soFar.whole;
     const isPatch = file.basis === 'patch';
     // The model is back at what it had before a message that is gone, so that is where the next changes start.
     const isTakenBack = gone.has(block) && hasHeldFiles && (block.isChanges === true || base !== undefined);
@@ -88,7 +90,7 @@ export function sentIn({ blockIds, editedIds = [], goneIds = [] }: SentIds): Sen
     }
     if (gone.has(block) || (isPatch && base && lacking.has(base))) lacking.add(file);
     if (block.isNamed) namedKeys.add(keyOf(file));
-    if (file.lines) soFar.snippets.set(file.pickedLines, file);
+    if (file.lines) soFar.snippets.set(nameOfSnippet(file), file);
     else byKey.set(keyOf(file), { whole: file, snippets: new Map(), doubtful: [] });
   }
 

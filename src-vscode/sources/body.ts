@@ -67,7 +67,7 @@ export class Body {
     const { text } = masked;
     const file = gives && noteFile(gives, section, { ...masked, isMasked: masker.isOn }, known?.digest);
     // After an edit, the same numbers may be other code.
-    if (file?.pickedLines) file.pickedLines += ` ${digestOf(firstLineOf(text))}`;
+    if (file?.lines) file.firstLine = digestOf(firstLineOf(text));
     const [before, after] = frameOf({ header, language, text });
     // A file's digest tells its section from any other, and spares hashing the text twice.
     if (file) this.hash.update(`${header.join()} ${language} ${file.digest}`);

@@ -129,10 +129,14 @@ class SectionWriter {
   }
 
   /** `lines` are where a snippet is now. */
-  private note(now: CurrentFile, { pickedLines, basis }: SentFile, lines?: [number, number]): SentFile {
+  private note(
+    now: CurrentFile,
+    { pickedLines, firstLine, basis }: SentFile,
+    lines?: [number, number],
+  ): SentFile {
     const { root, path, untitled, raw, hidden } = now;
     const text = lines ? linesOf(now.text, lines) : now.text;
-    const part = { root, path, untitled, lines, pickedLines };
+    const part = { root, path, untitled, lines, pickedLines, firstLine };
     const file = noteFile(part, raw, { text, hidden, isMasked: this.masker.isOn });
     file.basis = basis === 'parts' ? basis : 'patch';
     this.sent.push(file);
