@@ -1,4 +1,4 @@
-// Writes what a tab has sent into the record, and reads a conversation's blocks back. Nothing else does either.
+// Writes what a tab has sent into the record, and reads a conversation's blocks back.
 import { FILE_TAGS } from '../../src-shared/block/format';
 import type { Caller, Params } from '../../src-shared/peer';
 import {

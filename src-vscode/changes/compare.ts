@@ -141,8 +141,7 @@ class Comparer {
   private async check(was: SentFile): Promise<void> {
     if (was.lines && was.digest === GONE) return;
     const look = await this.current.glance(was);
-    const glimpses = this.sent.glimpses.get(keyOf(was)) ?? [];
-    if (look === 'unchanged' && glimpses.every((seen) => versionOf(seen) === versionOf(was))) return;
+    if (look === 'unchanged' && !this.hasSeenAnotherVersion(was)) return;
     if (look === 'out of reach') return this.giveUp(was, OUT_OF_REACH);
     if (look === 'gone') {
       if (was.digest !== GONE) this.gone.set(keyOf(was), was);
@@ -155,7 +154,7 @@ class Comparer {
       this.added.push(this.counted(now));
     } else if (await this.differs(was, now)) {
       this.differences.push({ kind: 'changed', was, now: this.counted(now) });
-    } else if (!(await this.holdsAll(glimpses, now))) {
+    } else if (!(await this.holdsAll(this.glimpsesOf(was), now))) {
       // Say the file was sent, edited, sent in part and then put back. The model still believes that part.
       this.differences.push({ kind: 'changed', was, now: this.counted(now), isOfUnsureText: true });
     }
@@ -170,11 +169,17 @@ class Comparer {
     return true;
   }
 
+  private glimpsesOf(was: SentFile): SentFile[] {
+    return this.sent.glimpses.get(keyOf(was)) ?? [];
+  }
+
+  private hasSeenAnotherVersion(was: SentFile): boolean {
+    return this.glimpsesOf(was).some((seen) => versionOf(seen) !== versionOf(was));
+  }
+
   private isUnsure(was: SentFile | undefined): boolean {
     if (!was) return false;
-    const glimpses = this.sent.glimpses.get(keyOf(was)) ?? [];
-    const hasSeenAnother = glimpses.some((seen) => versionOf(seen) !== versionOf(was));
-    return hasSeenAnother || was.basis === 'edits' || this.sent.lacking.has(was);
+    return this.hasSeenAnotherVersion(was) || was.basis === 'edits' || this.sent.lacking.has(was);
   }
 
   /** A snippet needs the earlier text of its file. If that is lost and its lines are intact, `was` goes on from `now`. */

@@ -68,7 +68,8 @@ function summaryOf(differences: Difference[]): string {
 /** `3 files, npm test failed`, or nothing when there is no news. */
 function summaryOfNews({ differences, runs, newErrors, fate }: News): string {
   const files = new Set(differences.map((difference) => keysOf(difference).join())).size;
-  const failed = runs.find((run) => run === failedRun(0));
+  const standing = failedRun(0);
+  const failed = runs.find((run) => run === standing);
   const others = runs.filter((run) => run !== failed).length;
   const parts = [
     files > 0 && count(files, 'file'),

@@ -35,16 +35,14 @@ export const onReplyNoted = noted.event;
 
 export const idOfReply = (reply: string): string => `reply-${digestOf(reply)}`;
 
-const recordOf = (reply: string): SentBlock =>
-  keptBlock(idOfReply(reply)) ?? {
-    files: [],
-    madeAt: Date.now(),
-    review: { isOpen: false, isUndone: false },
-  };
+const UNREVIEWED = { isOpen: false, isUndone: false };
+
+const recordOf = (id: string): SentBlock =>
+  keptBlock(id) ?? { files: [], madeAt: Date.now(), review: UNREVIEWED };
 
 /** The reply's conversation will name it by its id, so no other conversation is to count it. */
-export function claimReply(reply: string): void {
-  keepBlock(idOfReply(reply), { ...recordOf(reply), isClaimed: true });
+export function claimReply(id: string): void {
+  keepBlock(id, { ...recordOf(id), isClaimed: true });
 }
 
 /** `files` take the place of their earlier entries. */
@@ -53,25 +51,27 @@ export function noteReview(
   state: Partial<SentBlock['review']>,
   files: SentFile[] = [],
 ): void {
-  const earlier = recordOf(reply);
+  const blockId = idOfReply(reply);
+  const earlier = recordOf(blockId);
   const record: SentBlock = {
     ...earlier,
     files: [...new Map([...earlier.files, ...files].map((file) => [keyOf(file), file])).values()],
-    review: { isOpen: false, isUndone: false, ...earlier.review, ...state },
+    review: { ...UNREVIEWED, ...earlier.review, ...state },
     madeAt: state?.isOpen ? Date.now() : earlier.madeAt,
     isRestored: undefined,
   };
-  const blockId = idOfReply(reply);
   keepBlock(blockId, record);
   if (record.isClaimed && conversation) noted.fire({ blockId, conversation, record });
 }
 
-const entryIn = (reply: string, file: FileAt): SentFile | undefined =>
-  recordOf(reply).files.find((other) => keyOf(other) === keyOf(file));
+/** By `keyOf`. */
+const entriesOf = ({ reply }: ReplyFrom): Map<string, SentFile> =>
+  new Map(recordOf(idOfReply(reply)).files.map((file) => [keyOf(file), file]));
 
 /** The review has opened. Nothing of these files is noted, or followed, until the user accepts them. */
 export function noteProposed(from: ReplyFrom, planned: (FileAt & Pick<ProposedFile, 'status'>)[]): void {
-  const files = planned.map((file) => ({ digest: GONE, ...entryIn(from.reply, file), ...file }));
+  const entries = entriesOf(from);
+  const files = planned.map((file) => ({ digest: GONE, ...entries.get(keyOf(file)), ...file }));
   noteReview(from, { isOpen: true }, files);
 }
 
@@ -86,7 +86,7 @@ export interface AcceptedFile {
 /** Both texts are noted as a block would give them, so that no digest of a secret is ever stored. */
 export async function noteAccepted(from: ReplyFrom, accepted: AcceptedFile[]): Promise<void> {
   const current = new CurrentFiles(UNWATCHED);
-  async function versionOf(file: FileAt, text: string | undefined): Promise<SentFile> {
+  async function sentFileOf(file: FileAt, text: string | undefined): Promise<SentFile> {
     if (text === undefined) return { ...file, digest: GONE };
     const raw = { text, language: '', path: relativePath(uriOf(file)) };
     const masked = await current.masked(file, raw);
@@ -94,11 +94,12 @@ export async function noteAccepted(from: ReplyFrom, accepted: AcceptedFile[]): P
     return { ...noteFile(file, raw, { ...masked, isMasked: setting('maskSecrets') }), basis: 'parts' };
   }
 
+  const entries = entriesOf(from);
   const files: SentFile[] = [];
   for (const { file, status, before, proposed } of accepted) {
-    const earlier = entryIn(from.reply, file);
-    const first = earlier?.proposed === undefined ? await versionOf(file, before) : earlier;
-    files.push({ ...first, status, proposed: (await versionOf(file, proposed)).digest });
+    const earlier = entries.get(keyOf(file));
+    const first = earlier?.proposed === undefined ? await sentFileOf(file, before) : earlier;
+    files.push({ ...first, status, proposed: (await sentFileOf(file, proposed)).digest });
   }
   noteReview(from, { isUndone: false }, files);
 }

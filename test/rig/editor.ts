@@ -8,6 +8,9 @@ import { privateRange } from './network/ports';
 import { chromium } from './programs';
 import { until } from './wait';
 
+/** VS Code shows three notifications in 800 ms, and puts any more straight under its bell. */
+export const BETWEEN_TOASTS_MS = 400;
+
 export const OFFLINE_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',

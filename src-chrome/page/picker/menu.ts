@@ -126,7 +126,8 @@ function folderRows(folders: Folder[], windows: Workspace[], actions: RowActions
 
 /**
  * Problems, Terminal and the like, where they have something to give. They wait for `states`, and Terminal for
- * `sent`, so that no row vanishes under the highlight. The user probably asks about a command that has failed, so its row goes up.
+ * `sent`, so that no row vanishes under the highlight. The user probably asks about a command that has failed, so its
+ * row goes up.
  */
 function liveRows(
   windows: Workspace[],

@@ -160,7 +160,7 @@ export async function proposeEdits(
   job.signal.throwIfAborted();
   const id = claim ? idOfReply(reply) : undefined;
   if (!dryRun) {
-    if (claim) claimReply(reply);
+    if (id) claimReply(id);
     bringWindowForward();
     openReview(reply, plan, origin).catch(showFailure);
   }

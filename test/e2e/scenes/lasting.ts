@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { startBrowser } from '../../rig/browser';
+import { BETWEEN_TOASTS_MS } from '../../rig/editor';
 import { committed, git } from '../../rig/files';
 import { until } from '../../rig/wait';
 import { editorFor, shared, sharedChats, thisFile } from './lifetime';
@@ -27,9 +28,6 @@ export const edit = (name, old, text) =>
   fs.writeFileSync(path.join(root, name), textOf(name).replace(old, text));
 
 const sharedEditor = shared(() => editorFor(thisFile, { settings: { 'git.enabled': false } }));
-
-/** VS Code shows three notifications in 800 ms, and puts any more straight under its bell. */
-const BETWEEN_TOASTS_MS = 400;
 
 export async function lasting(t) {
   const editor = await sharedEditor();

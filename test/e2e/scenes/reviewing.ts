@@ -2,13 +2,12 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { BETWEEN_TOASTS_MS } from '../../rig/editor';
 import { project, writeFiles } from '../../rig/files';
 import { eventually, until } from '../../rig/wait';
 import { clientFor, editorFor, shared, thisFile } from './lifetime';
 
 const FENCE = '```';
-/** VS Code shows three notifications in 800 ms, and puts any more straight under its bell. */
-const BETWEEN_TOASTS_MS = 400;
 let toldAt = 0;
 
 export const LINES = 'one\ntwo\nthree\nfour\nfive\nsix\nseven\n';
