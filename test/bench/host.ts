@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { buildSync } from 'esbuild';
 import { startEditor } from '../rig/editor';
-import { project } from '../rig/files';
+import { project, tempFolder } from '../rig/files';
 import { packExtension } from '../rig/helper-extension';
 import { timed } from './measure';
 
@@ -19,27 +19,38 @@ function packProbe() {
   return packExtension('probe', ['*'], `() => { ${code.text} }`);
 }
 
-/** One window with the packaged extension and the probe. Its first folder stays; `show` sets the second. */
-export async function startHost() {
-  const home = project({
-    'first/.gitignore': '*.tmp\n',
-    'bench.code-workspace': JSON.stringify({ folders: [{ path: 'first' }] }),
-  });
-  const socketPath = path.join(home, 'probe');
+/** VS Code with the packaged extension and the probe. `open` gives a window at rest; the probe is the latest one's. */
+export async function startProbedEditor() {
+  const socketPath = path.join(tempFolder('probe'), 'socket');
   const editor = await startEditor({
     prepare: packProbe,
     env: { PROBE_SOCKET: socketPath },
     // The built-in git extension shares the host, and its stalls are not ours.
     settings: { 'git.enabled': false, 'terminal.integrated.defaultProfile.linux': 'bash' },
   });
-  const window = await editor.open(path.join(home, 'bench.code-workspace'));
-  const client = await window.connect();
 
   async function probe(name, argument = '') {
     const request = http.get({ socketPath, agent: false, path: `/${name}/${encodeURIComponent(argument)}` });
     const [response] = await once(request, 'response');
     return json(response);
   }
+
+  async function open(target) {
+    const window = await editor.open(target);
+    await setTimeout(SETTLE_MS);
+    return { window, client: await window.connect(), probe };
+  }
+  return { editor, open };
+}
+
+/** One such window. Its first folder stays; `show` sets the second. */
+export async function startHost() {
+  const home = project({
+    'first/.gitignore': '*.tmp\n',
+    'bench.code-workspace': JSON.stringify({ folders: [{ path: 'first' }] }),
+  });
+  const { editor, open } = await startProbedEditor();
+  const { window, client, probe } = await open(path.join(home, 'bench.code-workspace'));
 
   let shown;
   const stalls = new Map();

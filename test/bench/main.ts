@@ -1,12 +1,13 @@
-// Usage: [ROWS=search,cold] [NAMES=folder] [RULES=folder] npm run bench [project]
-// Each folder is real data beside what is generated: a project to pack and search, 100,000 names, ignore files.
+// Usage: [ROWS=search,cold] [NAMES=folder] [RULES=folder] npm run bench [project…]
+// Each folder is real data beside what is generated: projects to pack and search, 100,000 names, ignore files.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { ROOT } from '../rig/files';
 import { missing } from '../rig/programs';
 import { idle, insert, load, typing } from './rows/browser';
-import { activation, codebase, cold, scale } from './rows/editor';
+import { cold, scale } from './rows/editor';
+import { first } from './rows/first';
 import { find, fullIndex } from './rows/find';
 import { changes, commits, lineDiff } from './rows/follow-up';
 import { startHost } from './host';
@@ -17,8 +18,6 @@ import { stalls } from './rows/stalls';
 import { strain } from './rows/strain';
 
 const IN_HOST = {
-  activation,
-  codebase,
   text,
   search,
   ignoreFiles,
@@ -37,12 +36,13 @@ const IN_HOST = {
   typing,
   idle,
 };
-const NAMES = [...Object.keys(IN_HOST), 'size'];
+const NAMES = ['first', ...Object.keys(IN_HOST), 'size'];
 const wanted = process.env.ROWS?.split(',') ?? NAMES;
 // npm runs scripts in the checkout, and keeps the caller's folder in INIT_CWD.
 const resolved = (folder) => folder && path.resolve(process.env.INIT_CWD ?? '', folder);
+const folders = process.argv.slice(2).map(resolved);
 const real = {
-  folder: resolved(process.argv[2]),
+  folder: folders[0],
   names: resolved(process.env.NAMES),
   rules: resolved(process.env.RULES),
 };
@@ -59,9 +59,9 @@ async function measureInHost(names, rows: Row[]) {
   console.log(
     `VS Code ${vscode} on Node ${node}; the floor and the plain walk on Node ${process.versions.node}`,
   );
+  await host.probe('stopSpying');
   for (const name of names) {
     console.error(`Measuring ${name}…`);
-    if (name !== 'activation') await host.probe('stopSpying');
     try {
       for await (const row of IN_HOST[name](host, real)) rows.push(row);
     } catch (error) {
@@ -79,15 +79,16 @@ async function main() {
   const names = Object.keys(IN_HOST).filter((name) => wanted.includes(name));
   const memory = Math.round(os.totalmem() / 2 ** 30);
   console.log(`${os.availableParallelism()} cores of ${os.cpus()[0].model}, ${memory} GB, ${os.type()}`);
+  if (wanted.includes('first')) for await (const row of first({ folders })) rows.push(row);
   if (names.length) await measureInHost(names, rows);
   if (wanted.includes('size')) rows.push(...sizes());
   console.log(`\n${table(rows)}`);
 }
 
 if (!wanted.every((name) => NAMES.includes(name))) missing(`ROWS takes some of: ${NAMES.join(',')}`);
-for (const folder of Object.values(real)) {
+for (const folder of [...folders, real.names, real.rules]) {
   if (folder && !fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    missing(`${folder} is not a folder. Use: [NAMES=folder] [RULES=folder] npm run bench [project]`);
+    missing(`${folder} is not a folder. Use: [NAMES=folder] [RULES=folder] npm run bench [project…]`);
 }
 main().then(
   () => process.exit(),

@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import http from 'node:http';
+import { Session } from 'node:inspector/promises';
 import Module from 'node:module';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
@@ -45,7 +46,7 @@ function timeActivation() {
   const spent = {};
   const load = Module.prototype.load;
   Module.prototype.load = function (file) {
-    if (!file.startsWith(ours.extensionPath)) return load.call(this, file);
+    if (!file.startsWith(ours.extensionPath) || !file.endsWith('extension.js')) return load.call(this, file);
     const timed = (name, work) => {
       const start = performance.now();
       const result = work();
@@ -91,6 +92,21 @@ async function edit({ uri, firstLine }) {
   await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), firstLine));
 }
 
+/** Records a CPU profile of the host from one call to the next, which writes it to the file. */
+async function profile(file) {
+  if (profiler) {
+    fs.writeFileSync(file, JSON.stringify((await profiler.post('Profiler.stop')).profile));
+    profiler = void profiler.disconnect();
+    return;
+  }
+  profiler = new Session();
+  profiler.connect();
+  await profiler.post('Profiler.enable');
+  await profiler.post('Profiler.setSamplingInterval', { interval: 250 });
+  await profiler.post('Profiler.start');
+}
+
+let profiler;
 const activation = timeActivation();
 const spy = spyOnFiles();
 let watched;
@@ -98,6 +114,7 @@ let watched;
 const COMMANDS = {
   versions: () => ({ vscode: vscode.version, node: process.versions.node }),
   activation: () => activation,
+  profile,
   fileCalls: () => spy.calls,
   stopSpying: () => spy.undo.forEach((undo) => undo()),
   /** Only the second folder changes, since changing the first restarts the host. */
@@ -149,4 +166,5 @@ const server = http.createServer(async (request, response) => {
   const [, name, argument = ''] = request.url.split('/');
   response.end(JSON.stringify((await COMMANDS[name](decodeURIComponent(argument))) ?? null));
 });
+fs.rmSync(process.env.PROBE_SOCKET, { force: true });
 server.listen(process.env.PROBE_SOCKET);

@@ -1,50 +1,8 @@
 import assert from 'node:assert/strict';
-import path from 'node:path';
-import { sectionsOf } from '../../../src-chrome/page/message/block-text';
-import { project } from '../../rig/files';
 import { copiesOf, sourceFiles } from '../folders';
-import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from '../measure';
-import { floor, plainWalk, repomix } from '../peers';
+import { atMost, inTurns, median, megabytes, timed, under } from '../measure';
+import { plainWalk } from '../peers';
 import { seededTree } from '../trees';
-
-export async function* activation({ window, client, probe }) {
-  const calls = await probe('fileCalls');
-  await client.search('a');
-  assert.ok((await probe('fileCalls')) > calls, 'The probe sees the file calls of a search.');
-  await window.command('Developer: Show Running Extensions');
-  const row = window.page.locator('.runtime-extensions-editor .monaco-list-row', {
-    hasText: 'Context Bridge',
-  });
-  const time = Number(/(\d+)ms/.exec(await row.locator('.activation-time').innerText())[1]);
-  await window.command('View: Close Editor');
-  const { load, call } = await probe('activation');
-  yield under('Activation: loading our code and calling it', load + call, 50, ms);
-  yield { work: 'Activation as VS Code reports it', ours: ms(time) };
-  yield none('Activation: calls on workspace files', calls);
-}
-
-async function* codebaseOf({ show, client, watch, probe }, folder, name) {
-  const peer = repomix();
-  const source = { kind: 'codebase', uri: await show(folder) };
-  let block;
-  const ours = async () =>
-    (await watch('Full Codebase', async () => (block = await client.block(source)))).time;
-  await probe('forget');
-  const first = await ours();
-  const second = await ours();
-  const files = sectionsOf(block.text).map(({ header }) => header[0].slice('File: '.length));
-  const [time, least] = await inTurns(9, ours, () => timed(() => floor(files)));
-  const [theirs] = await inTurns(3, () => timed(() => peer.run(folder)));
-  const size = `${number(block.files)} files, ${megabytes(Buffer.byteLength(block.text))}`;
-  yield atMost(`Full Codebase, ${name}, ${size}, again`, time, ['floor', least], 2);
-  yield faster(`Full Codebase, ${name}, again`, time, [peer.name, theirs], 5);
-  yield { work: `Full Codebase, ${name}, first time and second`, ours: `${ms(first)}, ${ms(second)}` };
-}
-
-export async function* codebase(host, { folder }) {
-  yield* codebaseOf(host, project(sourceFiles(3000)), 'sampled');
-  if (folder) yield* codebaseOf(host, folder, path.basename(folder));
-}
 
 async function coldSearch({ client, probe, watch }) {
   await probe('forget');
