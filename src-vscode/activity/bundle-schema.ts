@@ -1,5 +1,5 @@
 // Version 1 of the bundle's JSON. It is public: add fields, never rename one. Lines and columns are 1-based.
-import type { GitOperation } from '../git/status';
+import type { BranchAndChanges } from '../git/status';
 import type { Version } from '../workspace/path-strings';
 
 export interface CommandEnd {
@@ -60,24 +60,9 @@ export interface Breakpoint {
   logMessage?: string;
 }
 
-export interface GitStatus {
+export interface GitStatus extends BranchAndChanges {
   /** The URI of the folder that this status covers. */
   folder: string;
-  /** Null when HEAD is detached. */
-  branch: string | null;
-  /** What git is in the middle of. */
-  operation?: GitOperation;
-  ahead: number;
-  behind: number;
-  staged: string[];
-  /** Those of `staged` that are deletions. */
-  stagedDeleted: string[];
-  /** With changes that are not staged. */
-  modified: string[];
-  /** Those of `modified` that are gone from the disk. */
-  deleted: string[];
-  renamed: { from: string; to: string }[];
-  untracked: string[];
   conflicted: string[];
   /** For each of `conflicted`, what the two sides did to it. */
   conflicts: { uri: string; sides: string }[];

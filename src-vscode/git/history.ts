@@ -50,9 +50,6 @@ export const hasCommits = async (git: Git): Promise<boolean> =>
 const isShallow = async (git: Git): Promise<boolean> =>
   (await output(git, 'rev-parse', '--is-shallow-repository')) === 'true';
 
-export const isSubmodule = async (git: Git): Promise<boolean> =>
-  (await output(git, 'rev-parse', '--show-superproject-working-tree')) !== '';
-
 /** `v1..v2` or `v1...v2`. No ref has two dots in its name. An end that is left out is empty, and means HEAD. */
 export function parseRange(text: string): { from: string; dots: string; to: string } | undefined {
   const [, from = '', dots, to = ''] = /^(.*?)(\.{2,3})(.*)$/s.exec(text) ?? [];

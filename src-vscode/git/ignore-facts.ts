@@ -8,9 +8,8 @@ import { messageOf } from '../../src-shared/errors';
 import type { RuleFile } from '../../src-shared/ignore';
 import { within } from '../../src-shared/time';
 import { statLocal } from '../workspace/disk';
-import { resolveRealPath } from '../workspace/file-identity';
 import { below } from '../workspace/path-strings';
-import { parentsInRepository, runGit, type Git } from './run';
+import { locate, runGit, type Git } from './run';
 
 /** What decides, beside the `.gitignore` files at and below a folder, which of its files git ignores. */
 export interface IgnoreFacts {
@@ -259,9 +258,9 @@ export async function ignoreFactsAt(
   location: string,
   gitProgram: () => string,
 ): Promise<IgnoreFacts | undefined> {
-  const folder = resolveRealPath(location);
-  const parents = parentsInRepository(folder);
-  if (!parents) return undefined;
+  const found = locate(location);
+  if (!found) return undefined;
+  const { folder, parents } = found;
   const facts = known.get(folder) ?? new KnownFacts(folder);
   known.set(folder, facts);
   return facts.get(parents, gitProgram);

@@ -9,7 +9,7 @@ import { hiddenIn, placesOf, type Hidden } from '../secrets/versions';
 import { toLf } from '../text/lines';
 import { formatNotebook, parseNotebook } from '../workspace/notebook';
 import type { Patch } from './patches';
-import { runGit, type Git } from './run';
+import { askAhead, runGit, type Call, type Git } from './run';
 
 /** `text` has LF line ends, and the paths are as the user is told them. */
 export interface PatchText extends Pick<Patch, 'path' | 'from' | 'oldBlob'> {
@@ -61,9 +61,13 @@ export class PatchSecrets {
   }
 
   private async readAll(): Promise<void> {
-    for (const [git, patches] of this.patchesByGit) {
-      const ids = patches.flatMap(({ oldBlob }) => oldBlob?.id ?? []);
-      const blobs = git && blobsOf(git, ids);
+    const groups = [...this.patchesByGit];
+    await askAhead(
+      groups.flatMap(([git, patches]) => (git ? [callForBlobs(git, idsOf(patches))] : [])),
+      this.job,
+    );
+    for (const [git, patches] of groups) {
+      const blobs = git && blobsOf(git, idsOf(patches));
       for (const patch of patches) {
         try {
           const old = (await blobs?.next())?.value ?? Buffer.alloc(0);
@@ -114,6 +118,14 @@ function hiddenInCells(json: string, path: string): [string, number][] {
   return Array.from(hidden, ([sought, lead]) => [inJson(sought), inJson(sought.slice(0, lead)).length]);
 }
 
+const idsOf = (patches: PatchText[]): string[] => patches.flatMap(({ oldBlob }) => oldBlob?.id ?? []);
+
+const callForBlobs = (git: Git, ids: string[]): Call => [
+  { ...git, input: `${ids.join('\n')}\n` },
+  'cat-file',
+  '--batch',
+];
+
 /**
  * Reads many files from git's store with few processes. For each id in turn, it gives the bytes or why there
  * are none.
@@ -121,7 +133,7 @@ function hiddenInCells(json: string, path: string): [string, number][] {
 export async function* blobsOf(git: Git, ids: string[]): AsyncGenerator<Buffer | Error, void> {
   let output: Buffer;
   try {
-    output = await runGit({ ...git, input: `${ids.join('\n')}\n` }, 'cat-file', '--batch');
+    output = await runGit(...callForBlobs(git, ids));
   } catch (error) {
     const isTooMuch = (error as NodeJS.ErrnoException).code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
     if (isTooMuch && ids.length > 1) {

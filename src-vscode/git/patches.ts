@@ -3,7 +3,7 @@ import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
 import { quotedPath, unquotedPath } from '../text/line-diff';
-import { runGit, type Git } from './run';
+import { runGit, type Call, type Git } from './run';
 import { whoIsWho, type Status } from './status';
 
 /** The changes to one file. */
@@ -94,9 +94,18 @@ const PLAIN_FORMAT = [
 /** A git command that prints patches, with its options. */
 type Command = ['diff' | 'show', ...string[]];
 
-async function diff(git: Git, [name, ...options]: Command): Promise<Iterable<Patch>> {
+const callOf = (git: Git, [name, ...options]: Command): Call => [
+  git,
+  name,
+  ...PLAIN_FORMAT,
+  ...options,
+  '--',
+  '.',
+];
+
+async function diff(git: Git, command: Command): Promise<Iterable<Patch>> {
   try {
-    const output = await runGit(git, name, ...PLAIN_FORMAT, ...options, '--', '.');
+    const output = await runGit(...callOf(git, command));
     return splitPatches(git, output.toString('latin1'));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') throw tooManyChanges();
@@ -144,6 +153,22 @@ async function* readableDiff(git: Git, command: Command): AsyncGenerator<Patch> 
   }
 }
 
+const COMMANDS: Record<Stage, Command> = {
+  'in conflict': ['diff', 'HEAD'],
+  staged: ['diff', '--cached'],
+  // A submodule's own changes are asked of it separately.
+  unstaged: ['diff', '--ignore-submodules=dirty'],
+};
+
+/** Those that have changes. Git is not asked about the others. */
+export function stagesIn({ conflicts, staged, modified }: Status): Stage[] {
+  const changes = { 'in conflict': conflicts, staged, unstaged: modified };
+  return (['in conflict', 'staged', 'unstaged'] as const).filter((stage) => changes[stage].length > 0);
+}
+
+/** What `patchesOf` will ask. */
+export const callForStage = (git: Git, stage: Stage): Call => callOf(git, COMMANDS[stage]);
+
 const onlyNote = (path: string, note: string): Patch => ({
   path,
   isBinary: false,
@@ -154,9 +179,8 @@ const onlyNote = (path: string, note: string): Patch => ({
 
 /** Git's own patch of a conflict leaves out whatever agrees with either side, so each is compared with HEAD. */
 async function* conflictPatches(git: Git, { conflicts, operation }: Status): AsyncGenerator<Patch> {
-  if (conflicts.length === 0) return;
   const byPath = new Map<string, Patch | undefined>(conflicts.map(({ path }) => [path, undefined]));
-  for await (const patch of readableDiff(git, ['diff', 'HEAD'])) {
+  for await (const patch of readableDiff(git, COMMANDS['in conflict'])) {
     if (byPath.has(patch.path)) byPath.set(patch.path, patch);
   }
   for (const { path, sides } of conflicts) {
@@ -172,15 +196,10 @@ const NO_CHANGE = 'Git lists it as modified, but would commit no change. Usually
 
 /** Each patch is parsed when it is asked for, so that the caller can pace the work. */
 export async function* patchesOf(git: Git, stage: Stage, status: Status): AsyncGenerator<Patch> {
-  if (stage === 'in conflict') {
-    yield* conflictPatches(git, status);
-    return;
-  }
-  // A submodule's own changes are asked of it separately.
-  const options = stage === 'staged' ? ['--cached'] : ['--ignore-submodules=dirty'];
+  if (stage === 'in conflict') return yield* conflictPatches(git, status);
   const conflicted = new Set(status.conflicts.map(({ path }) => path));
   const untold = new Set(stage === 'unstaged' ? status.modified : []);
-  for await (const patch of readableDiff(git, ['diff', ...options])) {
+  for await (const patch of readableDiff(git, COMMANDS[stage])) {
     untold.delete(patch.path);
     if (!conflicted.has(patch.path)) yield patch;
   }

@@ -1,6 +1,5 @@
 // Finds the workspace's repositories, and the git program to ask about them.
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import * as vscode from 'vscode';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
@@ -8,13 +7,14 @@ import { UNWATCHED, type Job } from '../pace';
 import { isServable, parseUri } from '../workspace/access';
 import { isOpenNow } from '../workspace/editors';
 import { uriBelow, workspaceFolders } from '../workspace/paths';
-import { isInRepository, type Git } from './run';
-import { locate, statusOf, type Location, type Status } from './status';
+import { askAhead, locate, type Git, type Location } from './run';
+import { STATUS, statusOf, type Status } from './status';
 
 /** The part of a repository that lies in the workspace. */
 export interface Checkout {
   uri: vscode.Uri;
   git: Git;
+  location: Location;
 }
 
 export interface Repository extends Checkout {
@@ -55,87 +55,6 @@ async function knownRepositoryRoots(): Promise<vscode.Uri[]> {
   return gitApi()?.repositories.map((repository) => repository.rootUri) ?? [];
 }
 
-type OnFailure = (uri: vscode.Uri, reason: string) => void;
-
-interface Located extends Checkout {
-  location: Location;
-}
-
-/** Hundreds of processes at once would leave the extension host no share of the processor. */
-const PROCESSES_AT_ONCE = Math.max(4, availableParallelism());
-
-/** Whether git's answer about `outer` includes all of `inner`. */
-const covers = (outer: Location, inner: Location): boolean =>
-  outer.root === inner.root && inner.prefix.startsWith(outer.prefix);
-
-/** One search for repositories. It remembers what it has taken, so that no change is told twice. */
-class RepositorySearch {
-  private readonly program = gitProgram();
-  private readonly taken: Location[] = [];
-  /** The latest calls to git. Each new one waits for the oldest of them. */
-  private readonly calls: Promise<unknown>[] = [];
-
-  constructor(
-    private readonly job: Job,
-    private readonly onFailure: OnFailure,
-  ) {}
-
-  /** The repositories at these directories, each followed by those inside it. */
-  async at(uris: vscode.Uri[]): Promise<Repository[]> {
-    const located = (await Promise.all(uris.map((uri) => this.locate(uri)))).filter((one) => !!one);
-    const opening: Promise<Repository[]>[] = [];
-    for (const one of located) {
-      const higher = located
-        .map((other) => other.location)
-        .filter((other) => other.prefix.length < one.location.prefix.length);
-      if ([...this.taken, ...higher].some((other) => covers(other, one.location))) continue;
-      this.taken.push(one.location);
-      opening.push(this.open(one));
-    }
-    return (await Promise.all(opening)).flat();
-  }
-
-  private inTurn<Result>(call: () => Promise<Result>): Promise<Result> {
-    const earlier = this.calls.length < PROCESSES_AT_ONCE ? undefined : this.calls.shift();
-    const result = Promise.allSettled([earlier]).then(async () => {
-      // Each start gets a turn of its own. With `pause`, 200 submodules took a third longer.
-      await this.job.giveWay('Asking git');
-      return call();
-    });
-    this.calls.push(result);
-    return result;
-  }
-
-  private async locate(uri: vscode.Uri): Promise<Located | undefined> {
-    const git = { program: this.program, directory: uri.fsPath, signal: this.job.signal };
-    try {
-      const location = await this.inTurn(() => locate(git));
-      return location && { uri, git, location };
-    } catch (error) {
-      this.onFailure(uri, messageOf(error));
-      return undefined;
-    }
-  }
-
-  private async open(located: Located): Promise<Repository[]> {
-    const { uri, git } = located;
-    const status = await this.status(located);
-    if (!status) return [];
-    const nested = await this.at(status.nested.map((path) => uriBelow(uri, path)));
-    return [{ uri, git, status }, ...nested];
-  }
-
-  private async status({ uri, git, location }: Located): Promise<Status | undefined> {
-    try {
-      return await this.inTurn(() => statusOf(git, location));
-    } catch (error) {
-      this.onFailure(uri, messageOf(error));
-      // A broken submodule fails the status of the repository around it.
-      return this.inTurn(() => statusOf(git, location, '--ignore-submodules=dirty')).catch(() => undefined);
-    }
-  }
-}
-
 /** The workspace folders, and the repositories below them, which the Git extension names. `only` is the URI of one. */
 async function directories(only?: string): Promise<vscode.Uri[]> {
   const uris = workspaceFolders().map((folder) => folder.uri);
@@ -156,28 +75,63 @@ async function directories(only?: string): Promise<vscode.Uri[]> {
   );
 }
 
-/**
- * The status comes from git itself, because the Git extension's is stale and it does not open a repository above
- * a folder without asking. A repository that git refuses is left out, and `onFailure` is told why.
- */
-export async function findRepositories(
-  job: Job,
-  onFailure: OnFailure,
-  folder?: string,
-): Promise<Repository[]> {
-  const repositories = await new RepositorySearch(job, onFailure).at(await directories(folder));
-  job.signal.throwIfAborted();
-  return repositories;
+/** Each directory that is in a repository, once. */
+function checkoutsAt(uris: vscode.Uri[], signal: AbortSignal): Checkout[] {
+  const program = gitProgram();
+  const byPath = new Map<string, Checkout>();
+  for (const uri of uris) {
+    const git = { program, directory: uri.fsPath, signal, answers: new Map() };
+    const location = locate(uri.fsPath);
+    if (location) byPath.set(uri.fsPath, { uri, git, location });
+  }
+  return [...byPath.values()];
 }
 
 /** For a question about history, which needs no status. It starts no process, since it is asked at every key. */
-export async function findCheckouts(signal: AbortSignal, folder?: string): Promise<Checkout[]> {
-  const byPath = new Map<string, Checkout>();
-  for (const uri of await directories(folder)) {
-    if (!isInRepository(uri.fsPath)) continue;
-    byPath.set(uri.fsPath, { uri, git: { program: gitProgram(), directory: uri.fsPath, signal } });
+export const findCheckouts = async (signal: AbortSignal, folder?: string): Promise<Checkout[]> =>
+  checkoutsAt(await directories(folder), signal);
+
+/**
+ * Each repository is followed by those inside it. The status comes from git itself, because the Git extension's is
+ * stale and it does not open a repository above a folder without asking. A repository that git refuses is left out,
+ * and `onFailure` is told why.
+ */
+export async function findRepositories(
+  job: Job,
+  onFailure: (uri: vscode.Uri, reason: string) => void,
+  folder?: string,
+): Promise<Repository[]> {
+  const repositories: Repository[] = [];
+  // No change is told twice, though git's answer about a folder includes all that is below it.
+  const taken = new Map<string, Checkout>();
+  function isUntold(checkout: Checkout): boolean {
+    const { folder, parents } = checkout.location;
+    return taken.get(folder) === checkout && !parents.some((parent) => taken.has(parent));
   }
-  return [...byPath.values()];
+
+  async function add(found: Checkout[]): Promise<void> {
+    for (const one of found) if (!taken.has(one.location.folder)) taken.set(one.location.folder, one);
+    const checkouts = found.filter(isUntold);
+    await askAhead(
+      checkouts.map(({ git }) => [git, ...STATUS]),
+      job,
+    );
+    for (const { uri, git, location } of checkouts) {
+      const status = await statusOf(git, location).catch((error: unknown) => {
+        onFailure(uri, messageOf(error));
+        // A broken submodule fails the status of the repository around it.
+        return statusOf(git, location, '--ignore-submodules=dirty').catch(() => undefined);
+      });
+      if (!status) continue;
+      repositories.push({ uri, git, location, status });
+      const nested = status.nested.map((path) => uriBelow(uri, path));
+      if (nested.length > 0) await add(checkoutsAt(nested, job.signal));
+    }
+  }
+
+  await add(await findCheckouts(job.signal, folder));
+  job.signal.throwIfAborted();
+  return repositories;
 }
 
 export const NO_REPOSITORY = 'No git repository was found in this workspace. Open a folder that is in one.';

@@ -1,8 +1,10 @@
 // Runs git so that it writes nothing, fetches nothing, and is not even started outside a repository.
 import { execFile, type ExecFileException } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
-import { UNWATCHED } from '../pace';
+import { availableParallelism } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { UNWATCHED, type Job } from '../pace';
 import { resolveRealPath } from '../workspace/file-identity';
 
 /** Where and how git runs. It is asked only about what lies in `directory`, and paths are relative to that. */
@@ -13,6 +15,19 @@ export interface Git {
   timeoutMs?: number;
   /** What git reads from its standard input. */
   input?: string;
+  /** What `askAhead` has left for `runGit`. */
+  answers?: Map<string, Promise<Buffer>>;
+}
+
+export type Call = [git: Git, ...args: string[]];
+
+/** Where a directory lies in its repository. The paths are real ones. */
+export interface Location {
+  folder: string;
+  /** The folders above it, nearest first, up to `top`. */
+  parents: string[];
+  top: string;
+  gitFolder: string;
 }
 
 /** In a submodule or a worktree `.git` is a file. Git passes over a `.git` folder that has no HEAD. */
@@ -21,27 +36,26 @@ function isTop(folder: string): boolean {
   return fs.existsSync(dotGit) && (fs.existsSync(join(dotGit, 'HEAD')) || fs.statSync(dotGit).isFile());
 }
 
-/** The folders above `realFolder`, nearest first, up to the top of its repository. */
-export function parentsInRepository(realFolder: string): string[] | undefined {
-  const parents: string[] = [];
-  let current = realFolder;
-  while (!isTop(current)) {
-    const parent = dirname(current);
-    if (parent === current) return undefined;
-    parents.push(parent);
-    current = parent;
+/** Looks on the disk, along the real path as git does. A directory that is gone is in no repository. */
+export function locate(directory: string): Location | undefined {
+  try {
+    const folder = resolveRealPath(directory);
+    const parents: string[] = [];
+    let top = folder;
+    while (!isTop(top)) {
+      if (dirname(top) === top) return undefined;
+      top = dirname(top);
+      parents.push(top);
+    }
+    const dotGit = join(top, '.git');
+    const link = fs.statSync(dotGit).isFile() ? fs.readFileSync(dotGit, 'utf8') : dotGit;
+    return { folder, parents, top, gitFolder: resolve(top, link.replace('gitdir: ', '').trim()) };
+  } catch {
+    return undefined;
   }
-  return parents;
 }
 
-/** Looks on the disk, along the folder's real path as git does. A folder that is gone is in no repository. */
-export function isInRepository(folder: string): boolean {
-  try {
-    return parentsInRepository(resolveRealPath(folder)) !== undefined;
-  } catch {
-    return false;
-  }
-}
+export const isInRepository = (directory: string): boolean => locate(directory) !== undefined;
 
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 /** Less than the browser waits for an answer, so that the user is told whose fault it is. */
@@ -60,9 +74,6 @@ const NOT_FETCHED =
   'this partial clone lacks that version of the files, and Context Bridge fetches nothing. ' +
   'Run "git show" or "git diff" for it in a terminal, which fetches them, then pick it again';
 
-/** How git's message starts when there is no repository. */
-export const NOT_A_REPOSITORY = 'not a git repository (or any';
-
 /** What git printed, on one line and without its `fatal:`. */
 const reasonIn = (stderr: Buffer): string =>
   String(stderr)
@@ -77,30 +88,74 @@ function causeOf(error: ExecFileException, stderr: Buffer, timeoutMs: number): s
   return reasonIn(stderr) || `it ended with ${error.signal ?? error.code}`;
 }
 
-/** Rejects with Node's `code`, and with words that can follow "git failed:". They are git's own if it said any. */
-export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
-  // Starting a process holds the extension host for some milliseconds, and a caller may start hundreds.
-  await UNWATCHED.pause();
-  const { program, directory, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = git;
-  // On a Mac without the developer tools, starting git opens Apple's installer.
-  if (!isInRepository(directory)) throw new Error(`${NOT_A_REPOSITORY} folder above it)`);
-  const common = ['-C', directory, ...READ_ONLY, '-c', 'core.quotePath=false'];
-  // Git has one exit code for every failure, so "not a git repository" can be told only by its English words.
+function start(git: Git, args: string[]): Promise<Buffer> {
+  const { program, signal, timeoutMs = DEFAULT_TIMEOUT_MS } = git;
+  // Git has one exit code for every failure, so they can be told apart only by its English words.
   const env = { ...process.env, LANGUAGE: 'en', ...OFFLINE };
-  const options = {
-    signal,
-    timeout: timeoutMs,
-    env,
-    maxBuffer: MAX_OUTPUT_BYTES,
-    windowsHide: true,
-    encoding: 'buffer',
-  } as const;
+  const options = { signal, timeout: timeoutMs, env, maxBuffer: MAX_OUTPUT_BYTES, windowsHide: true };
   return new Promise((resolve, reject) => {
-    const child = execFile(program, [...common, ...args], options, (error, stdout, stderr) => {
+    const child = execFile(program, args, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
       reject(Object.assign(new Error(causeOf(error, stderr, timeoutMs)), { code: error.code }));
     });
     // A git that ends before it has read everything says why by itself.
     child.stdin?.on('error', () => undefined).end(git.input);
   });
+}
+
+const commonArgs = (git: Git): string[] => ['-C', git.directory, ...READ_ONLY, '-c', 'core.quotePath=false'];
+
+const keyOf = ([git, ...args]: Call): string => JSON.stringify([git.input, args]);
+
+/** Rejects with Node's `code`, and with words that can follow "git failed:". They are git's own if it said any. */
+export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
+  await UNWATCHED.pause();
+  const answer = git.answers?.get(keyOf([git, ...args]));
+  if (answer) return answer;
+  // On a Mac without the developer tools, starting git opens Apple's installer.
+  if (!isInRepository(git.directory)) throw new Error('not a git repository (or any folder above it)');
+  return start(git, [...commonArgs(git), ...args]);
+}
+
+/** Hundreds of processes at once would leave the extension host no share of the processor. */
+const PROCESSES_AT_ONCE = Math.max(4, availableParallelism());
+const CALLS_PER_SHELL = 16;
+const SHELL_TIMEOUT_MS = 5000;
+
+/**
+ * Makes many calls now, so that `runGit` has their answers at once. To start a process, Linux copies the extension
+ * host's map of its memory, which takes longer than git's work in a small submodule. So a shell starts many.
+ */
+export async function askAhead(calls: Call[], job: Job): Promise<void> {
+  const waiting = calls.filter(([git]) => git.answers);
+  const usesShell = process.platform === 'linux' && waiting.length > CALLS_PER_SHELL;
+  async function work(): Promise<void> {
+    while (waiting.length > 0) {
+      const some = waiting.splice(0, usesShell ? CALLS_PER_SHELL : 1);
+      await job.giveWay('Asking git');
+      const outputs = usesShell ? await runInShell(some, job.signal) : [];
+      for (const [at, call] of some.entries()) {
+        const answer = Promise.resolve(outputs[at] ?? runGit(...call));
+        await Promise.allSettled([answer]);
+        call[0].answers?.set(keyOf(call), answer);
+        await job.pause('Asking git');
+      }
+    }
+  }
+  await Promise.all(Array.from({ length: PROCESSES_AT_ONCE }, work));
+}
+
+const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+
+/** The outputs of the calls before the first that fails. That one is then run alone, and so gives its own reason. */
+async function runInShell(calls: Call[], signal: AbortSignal): Promise<Buffer[]> {
+  const mark = randomUUID();
+  const steps = calls.map(([git, ...args]) => {
+    const input = git.input ? `printf %s ${quoted(git.input)} | ` : '';
+    return `${input}${[git.program, ...commonArgs(git), ...args].map(quoted).join(' ')} && printf ${mark}`;
+  });
+  const shell = { program: '/bin/sh', directory: '', signal, timeoutMs: SHELL_TIMEOUT_MS };
+  const output = await start(shell, ['-c', `${steps.join(' && ')}; true`]).catch(() => Buffer.alloc(0));
+  const outputs = output.toString('latin1').split(mark).slice(0, -1);
+  return outputs.map((text) => Buffer.from(text, 'latin1'));
 }

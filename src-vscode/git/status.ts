@@ -1,26 +1,16 @@
-// Where a directory lies in its repository, which of its files have changed, and what git is in the middle of.
+// Which files of a directory have changed, and what git is in the middle of.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../src-shared/errors';
 import { isVersionControlData } from '../workspace/path-strings';
-import { NOT_A_REPOSITORY, runGit, type Git } from './run';
+import { runGit, type Git, type Location } from './run';
 
-/** What git is in the middle of. */
-export type GitOperation = 'merge' | 'rebase' | 'cherry-pick' | 'revert';
+type GitOperation = 'merge' | 'rebase' | 'cherry-pick' | 'revert';
 
-/** Where a directory lies in its repository. */
-export interface Location {
-  /** The real path of the repository's top. */
-  root: string;
-  /** The directory's path below the top: empty, or ending in a slash. */
-  prefix: string;
-  gitFolder: string;
-}
-
-/** Paths are relative to the directory that was asked about. */
-export interface Status {
+/** The part of a status that is public, in the bundle's JSON. There its paths are URIs. */
+export interface BranchAndChanges {
   /** Null when HEAD is detached. */
   branch: string | null;
+  /** What git is in the middle of. */
   operation?: GitOperation;
   ahead: number;
   behind: number;
@@ -33,22 +23,14 @@ export interface Status {
   deleted: string[];
   renamed: { from: string; to: string }[];
   untracked: string[];
+}
+
+/** Paths are relative to the directory that was asked about. */
+export interface Status extends BranchAndChanges {
   /** With what each side did to the file, in words. */
   conflicts: { path: string; sides: string }[];
   /** Submodules with changes, and repositories that this one does not track. */
   nested: string[];
-}
-
-/** Nothing when there is no repository. */
-export async function locate(git: Git): Promise<Location | undefined> {
-  try {
-    const output = await runGit(git, 'rev-parse', '--show-toplevel', '--show-prefix', '--absolute-git-dir');
-    const [root = '', prefix = '', gitFolder = ''] = String(output).split('\n');
-    return { root, prefix, gitFolder };
-  } catch (error) {
-    if (messageOf(error).startsWith(NOT_A_REPOSITORY)) return undefined;
-    throw error;
-  }
 }
 
 /**
@@ -62,10 +44,6 @@ const SIGNS: [file: string, operation: GitOperation][] = [
   ['CHERRY_PICK_HEAD', 'cherry-pick'],
   ['REVERT_HEAD', 'revert'],
 ];
-
-function operationIn(gitFolder: string): GitOperation | undefined {
-  return SIGNS.find(([file]) => existsSync(join(gitFolder, file)))?.[1];
-}
 
 const THEM: Record<GitOperation, string> = {
   merge: 'the branch being merged',
@@ -133,17 +111,19 @@ function readEntry(status: Status, [type, letters = '', submodule = '']: string[
   }
 }
 
+export const STATUS = ['status', '--porcelain=v2', '--branch', '-z', '--untracked-files=all', '.'];
+
 export async function statusOf(
   git: Git,
-  { prefix, gitFolder }: Location,
+  { parents, gitFolder }: Location,
   ...options: string[]
 ): Promise<Status> {
-  const format = ['--porcelain=v2', '--branch', '-z', '--untracked-files=all'];
-  const output = await runGit(git, 'status', ...format, ...options, '--', '.');
+  const output = await runGit(git, ...STATUS.toSpliced(1, 0, ...options));
+  const fromDirectory = (fromTop = ''): string => fromTop.split('/').slice(parents.length).join('/');
   const records = String(output).split('\0');
   const status: Status = {
     branch: null,
-    operation: operationIn(gitFolder),
+    operation: SIGNS.find(([file]) => existsSync(join(gitFolder, file)))?.[1],
     ahead: 0,
     behind: 0,
     staged: [],
@@ -161,14 +141,12 @@ export async function statusOf(
     if (type === HEADER) readHeader(status, fields);
     const pathField = FIELDS_BEFORE_PATH[type];
     if (pathField === undefined) continue;
-    const pathFromTop = fields.slice(pathField).join(' ');
-    const path = pathFromTop.slice(prefix.length);
+    const path = fromDirectory(fields.slice(pathField).join(' '));
     readEntry(status, fields, path);
     if (type !== RENAMED) continue;
     // The old name of a rename or a copy follows as a record of its own.
     at++;
-    if (fields[1]?.includes('R'))
-      status.renamed.push({ from: records[at]?.slice(prefix.length) ?? '', to: path });
+    if (fields[1]?.includes('R')) status.renamed.push({ from: fromDirectory(records[at]), to: path });
   }
   return status;
 }

@@ -6,8 +6,7 @@ import { count, grouped } from '../../src-shared/text';
 import { within } from '../../src-shared/time';
 import { uncommittedFiles } from '../git/history';
 import { gitProgram } from '../git/repositories';
-import { isInRepository, type Git } from '../git/run';
-import { locate } from '../git/status';
+import { isInRepository, locate, type Git } from '../git/run';
 import { FolderFiles, isUsuallyBinary } from '../index/folder-files';
 import type { FolderIndex } from '../index/folder-index';
 import { filesInTreeOrder, type Walk } from '../index/listing';
@@ -184,7 +183,6 @@ export function wordsOf(folder: vscode.WorkspaceFolder): FolderWords {
 const FRESH_MS = 5000;
 /** A ranking does without the list if git has not given it by then. */
 const WAIT_MS = 300;
-const LOCATE_MS = 2000;
 /** Git writes one of these at each commit, checkout and reset. */
 const SIGNS_OF_A_MOVE = ['HEAD', 'index', 'logs/HEAD'];
 
@@ -193,9 +191,8 @@ function stampOfFiles(paths: string[]): string {
   return stats.map((one) => `${one?.ino} ${one?.mtimeMs}`).join();
 }
 
-/** None if git fails or is late. Its moves then go unseen, and the watcher and the sweep find their changes. */
-async function signsOfAMove(git: Git): Promise<string[]> {
-  const location = await within(LOCATE_MS, locate(git));
+function signsOfAMove(git: Git): string[] {
+  const location = locate(git.directory);
   return location ? SIGNS_OF_A_MOVE.map((name) => `${location.gitFolder}/${name}`) : [];
 }
 
@@ -215,7 +212,7 @@ class RecentWork {
     const { scheme, fsPath } = this.folder.uri;
     if (scheme !== 'file' || !isInRepository(fsPath)) return false;
     const git = { program: gitProgram(), directory: fsPath };
-    this.signs ??= await signsOfAMove(git);
+    this.signs ??= signsOfAMove(git);
     const stamp = stampOfFiles(this.signs);
     const hasMoved = stamp !== this.stamp;
     if (!hasMoved && Date.now() - this.askedAt < FRESH_MS) return false;

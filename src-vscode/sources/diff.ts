@@ -2,9 +2,10 @@ import { isRefusal } from '../../src-shared/errors';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import type { DiffRange } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
-import { commitsIn, isSubmodule, parseRange, spanOf, subjectOf, type Commit } from '../git/history';
-import { patchesOfCommit, patchesSince } from '../git/patches';
+import { commitsIn, parseRange, spanOf, subjectOf, type Commit } from '../git/history';
+import { callForStage, patchesOfCommit, patchesSince, stagesIn, type Stage } from '../git/patches';
 import { findRepositories, NO_REPOSITORY, type Repository } from '../git/repositories';
+import { askAhead, runGit } from '../git/run';
 import type { Job } from '../pace';
 import { isBelowAny, shownPath, uriBelow } from '../workspace/paths';
 import { nothingToGive, type Content, type RawSection } from './content';
@@ -16,14 +17,24 @@ export async function gather(range: DiffRange, job: Job): Promise<Content> {
   const changes = new GitChanges(job);
   const { base, staged, folder } = range;
   const found = await findRepositories(job, (uri, reason) => changes.addFailure(uri, reason), folder);
-  const repositories = folder === undefined ? found : await withoutOtherProjects(found);
+  const submodules = await submodulesAmong(folder === undefined && base === undefined ? [] : found, job);
+  const repositories = folder === undefined ? found : withoutOtherProjects(found, submodules);
   const endsAtWorkingTree = !staged && !parseRange(base ?? '');
+  // For `@diff:main` a submodule's own `main` does not count. The outer repository's patch shows how it has moved.
+  const hasSpan = (repository: Repository): boolean => !staged && !submodules.has(repository);
+  function stagesOf(repository: Repository): Stage[] {
+    if (base !== undefined && hasSpan(repository)) return [];
+    return stagesIn(repository.status).filter((stage) => (staged ? stage === 'staged' : endsAtWorkingTree));
+  }
+  const calls = repositories.flatMap((one) => stagesOf(one).map((stage) => callForStage(one.git, stage)));
+  await askAhead(calls, job);
   const subjects: RawSection[] = [];
   for (const repository of repositories) {
-    if (staged) await addStaged(changes, repository);
-    else if (base !== undefined && !(await isSubmoduleOfAny(repository, repositories)))
+    await changes.addStages(repository, stagesOf(repository));
+    if (staged) leaveOutConflicts(changes, repository);
+    else if (base !== undefined && hasSpan(repository))
       await changes.askGit(repository.uri, () => addSpan(changes, repository, base, subjects));
-    else if (endsAtWorkingTree) await changes.addAll(repository);
+    else if (endsAtWorkingTree) await changes.addNewFiles(repository);
   }
   if (endsAtWorkingTree) changes.addUnsaved(repositories);
   if (changes.sections.length === 0) throw nothingToGive(whyEmpty(range, repositories, changes.leftOut));
@@ -31,33 +42,31 @@ export async function gather(range: DiffRange, job: Job): Promise<Content> {
   return changes.content(subjects);
 }
 
-/** A project takes in its submodules. Any other repository inside it has rows of its own in the picker. */
-async function withoutOtherProjects([project, ...nested]: Repository[]): Promise<Repository[]> {
-  if (!project) return [];
-  const kept = [project];
-  const others: Repository[] = [];
+const SUPERPROJECT = ['rev-parse', '--show-superproject-working-tree'];
+
+async function submodulesAmong(repositories: Repository[], job: Job): Promise<Set<Repository>> {
+  const nested = repositories.filter(({ uri }) => isBelowAny(repositories, uri));
+  await askAhead(
+    nested.map(({ git }) => [git, ...SUPERPROJECT]),
+    job,
+  );
+  const submodules = new Set<Repository>();
   for (const repository of nested) {
-    const isInOther = isBelowAny(others, repository.uri);
-    if (!isInOther && (await isSubmoduleOfAny(repository, kept))) kept.push(repository);
-    else others.push(repository);
+    const superproject = await runGit(repository.git, ...SUPERPROJECT).catch(() => '');
+    if (superproject.length > 0) submodules.add(repository);
   }
-  return kept;
+  return submodules;
 }
 
-async function addStaged(changes: GitChanges, repository: Repository): Promise<void> {
-  await changes.addStage(repository, 'staged');
-  for (const { path } of repository.status.conflicts) {
-    changes.leaveOut(
-      uriBelow(repository.uri, path),
-      { kind: 'unsaved', reason: 'in conflict, and not yet staged' },
-      'file',
-    );
-  }
+/** A project takes in its submodules. Any other repository inside it has rows of its own in the picker. */
+function withoutOtherProjects(all: Repository[], submodules: Set<Repository>): Repository[] {
+  const others = all.slice(1).filter((repository) => !submodules.has(repository));
+  return all.filter((repository) => !others.includes(repository) && !isBelowAny(others, repository.uri));
 }
 
-/** For `@diff:main` a submodule's own `main` does not count. The outer repository's patch shows how it has moved. */
-async function isSubmoduleOfAny({ uri, git }: Repository, all: Repository[]): Promise<boolean> {
-  return isBelowAny(all, uri) && isSubmodule(git).catch(() => false);
+function leaveOutConflicts(changes: GitChanges, { uri, status }: Repository): void {
+  const omission = { kind: 'unsaved', reason: 'in conflict, and not yet staged' } as const;
+  for (const { path } of status.conflicts) changes.leaveOut(uriBelow(uri, path), omission, 'file');
 }
 
 /** Adds the patches of a branch or a range, and to `subjects` the section that lists its commits. */
@@ -102,7 +111,9 @@ export async function glance(job: Job): Promise<LiveState> {
   let files = 0;
   for (const repository of repositories) {
     const filesHere = await changes.countFiles(repository);
-    if (filesHere > 0) await changes.addAll(repository);
+    if (filesHere === 0) continue;
+    await changes.addStages(repository, stagesIn(repository.status));
+    await changes.addNewFiles(repository);
     files += filesHere;
   }
   if (changes.sections.length > 0) return { summary: count(files, 'changed file'), status: 'present' };

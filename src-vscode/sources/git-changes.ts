@@ -92,15 +92,10 @@ export class GitChanges {
     return admitted;
   }
 
-  async addAll(repository: Repository): Promise<void> {
-    for (const stage of ['in conflict', 'staged', 'unstaged'] as const) {
-      if (!this.isFull) await this.addStage(repository, stage);
+  async addStages({ uri, git, status }: Repository, stages: Stage[]): Promise<void> {
+    for (const stage of stages) {
+      if (!this.isFull) await this.addPatches(uri, patchesOf(git, stage, status), () => stage);
     }
-    await this.addNewFiles(repository);
-  }
-
-  addStage({ uri, git, status }: Repository, stage: Stage): Promise<void> {
-    return this.addPatches(uri, patchesOf(git, stage, status), () => stage);
   }
 
   addPatches(root: vscode.Uri, patches: AsyncIterable<Patch>, stageOf: StageOf): Promise<void> {
@@ -146,6 +141,7 @@ export class GitChanges {
   }
 
   async addNewFiles({ uri: root, status }: Repository): Promise<void> {
+    if (status.untracked.length === 0) return;
     const files = new FolderFiles(root);
     const admits = this.filterAt(root, files, 'untracked');
     let admitted = 0;

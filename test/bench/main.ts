@@ -14,7 +14,7 @@ import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
 import { ignoreFiles, search, text } from './rows/real-use';
 import { replies } from './rows/reply';
-import { stalls } from './rows/stalls';
+import { stalls, submodules } from './rows/stalls';
 import { strain } from './rows/strain';
 
 const IN_HOST = {
@@ -29,6 +29,7 @@ const IN_HOST = {
   commits,
   find,
   fullIndex,
+  submodules,
   stalls,
   strain,
   load,

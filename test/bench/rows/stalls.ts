@@ -7,7 +7,7 @@ import { MASK } from '../../../src-vscode/secrets/secret';
 import { committed, git, project, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
-import { ms, number, timed } from '../measure';
+import { atMost, inTurns, ms, number, timed } from '../measure';
 
 const DIAGNOSTICS = 20_000;
 const TABS = 300;
@@ -73,9 +73,13 @@ async function* diagnosticsAndTabs(host) {
   await probe('run', 'workbench.action.closeAllEditors');
 }
 
+/** The password's name is out of the patch's view, so only the whole earlier version tells what to mask. */
+const settingsWith = (lastLine) =>
+  `- name: DB_PASSWORD\n  value: tulip-lantern\n- name: MODE\n  value: live\n# ${lastLine}\n`;
+
 /** Each has a changed file, since git names no other submodule in a status. */
 function withSubmodules() {
-  const library = committed({ 'code.txt': 'old\n' });
+  const library = committed({ 'env.yaml': settingsWith('old') });
   const folder = committed({ 'README.md': '' });
   const names = times(SUBMODULES, (n) => `lib${n}`);
   for (const name of names) fs.cpSync(library, path.join(folder, name), { recursive: true });
@@ -83,11 +87,23 @@ function withSubmodules() {
   writeFiles(folder, { '.gitmodules': entries.join('') });
   git(folder, 'add', '.');
   git(folder, 'commit', '-m', 'Add the libraries');
-  return writeFiles(folder, Object.fromEntries(names.map((name) => [`${name}/code.txt`, `in ${name}\n`])));
+  const changed = names.map((name) => [`${name}/env.yaml`, settingsWith(`in ${name}`)]);
+  return writeFiles(folder, Object.fromEntries(changed));
 }
 
-async function* submodules(host) {
-  await host.show(withSubmodules());
+export async function* submodules(host) {
+  const folder = withSubmodules();
+  await host.show(folder);
+  const diff = await watched(host, `@diff with ${SUBMODULES} submodules`, () =>
+    host.client.block({ kind: 'diff' }),
+  );
+  const peer = () => assert.equal(countIn(git(folder, 'diff', '--submodule=diff'), /^\+# in/gm), SUBMODULES);
+  const [peerTime] = await inTurns(3, () => timed(peer));
+  assert.equal(countIn(diff.result.text, /^\+# in lib\d+$/gm), SUBMODULES);
+  assert.equal(countIn(diff.result.text, /^ +value: \[masked\]$/gm), SUBMODULES);
+  const work = `The first @diff with ${SUBMODULES} changed submodules`;
+  yield atMost(work, diff.time, ['git diff --submodule=diff', peerTime], 3);
+
   const { time, state, markdowns } = await bundles(host, `a bundle with ${SUBMODULES} submodules`);
   assert.deepEqual(state.unavailable, []);
   assert.equal(state.gitStatus.totals.modified, SUBMODULES);
@@ -97,12 +113,6 @@ async function* submodules(host) {
   );
   for (const markdown of markdowns) assert.match(markdown, new RegExp(`^… ${SUBMODULES - 3} more$`, 'm'));
   yield { work: `A bundle with ${SUBMODULES} changed submodules`, ours: ms(time) };
-
-  const diff = await watched(host, `@diff with ${SUBMODULES} submodules`, () =>
-    host.client.block({ kind: 'diff' }),
-  );
-  assert.equal(countIn(diff.result.text, /^\+in lib\d+$/gm), SUBMODULES);
-  yield { work: `@diff with ${SUBMODULES} changed submodules`, ours: ms(diff.time) };
 }
 
 const CODE = 'export const total = (cart) => cart.items.reduce((sum, { price }) => sum + price, 0);\n';
@@ -137,5 +147,5 @@ async function* largeFiles(host) {
 }
 
 export async function* stalls(host) {
-  for (const rows of [diagnosticsAndTabs, submodules, largeFiles]) yield* rows(host);
+  for (const rows of [diagnosticsAndTabs, largeFiles]) yield* rows(host);
 }

@@ -3,17 +3,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { ignoreFactsAt } from '../../../../src-vscode/git/ignore-facts';
-import { runGit } from '../../../../src-vscode/git/run';
-import { locate } from '../../../../src-vscode/git/status';
+import { askAhead, locate, runGit, type Call } from '../../../../src-vscode/git/run';
+import { UNWATCHED } from '../../../../src-vscode/pace';
 import { committed, git, moodyGit, tempFolder, writeFiles } from '../../../rig/files';
 
 const at = (directory, program = 'git') => ({ program, directory });
 const trackedIn = (facts) => String(facts.trackedPaths).split('\0').filter(Boolean);
 
 test('no repository is no failure, and a refusal comes in git’s own words', async () => {
-  assert.equal(await locate(at(tempFolder())), undefined);
+  assert.equal(locate(tempFolder()), undefined);
   const root = writeFiles(committed({ 'a.txt': '' }), { '.git/config': '[broken' });
-  await assert.rejects(locate(at(root)), { message: /^bad config line/ });
+  await assert.rejects(runGit(at(root), 'status'), { message: /^bad config line/ });
 });
 
 test('git is not started outside a repository, though a link or a stray .git looks like one', async () => {
@@ -21,7 +21,7 @@ test('git is not started outside a repository, though a link or a stray .git loo
   const link = path.join(committed({ 'a.txt': '' }), 'link');
   fs.symlinkSync(tempFolder(), link, 'junction');
   for (const folder of [tempFolder(), link, writeFiles(tempFolder(), { '.git/hooks/pre-commit': '' })]) {
-    assert.equal(await locate(at(folder, program)), undefined);
+    assert.equal(locate(folder), undefined);
     assert.equal(await ignoreFactsAt(folder, () => program), undefined);
     await assert.rejects(runGit(at(folder, program), 'log'), /not a git repository/);
   }
@@ -31,8 +31,8 @@ test('git is not started outside a repository, though a link or a stray .git loo
 test('a missing git is a failure where there is a repository, until it is there', async () => {
   const absent = path.join(tempFolder(), 'absent');
   const root = committed({ 'a.txt': '' });
-  assert.equal(await locate(at(tempFolder(), absent)), undefined);
-  await assert.rejects(locate(at(root, absent)), /not found. Install it, or set git.path/);
+  assert.equal(await ignoreFactsAt(tempFolder(), () => absent), undefined);
+  await assert.rejects(runGit(at(root, absent), 'status'), /not found. Install it, or set git.path/);
   assert.match((await ignoreFactsAt(root, () => absent)).failure, /not found/);
   const facts = await ignoreFactsAt(root, () => 'git');
   assert.deepEqual([facts.failure, trackedIn(facts)], [undefined, ['a.txt']]);
@@ -71,5 +71,40 @@ test('calls in flight are shared, whether git answers or fails', async () => {
     assert.equal(new Set(answers).size, 1);
     // An answer about an index that was written a moment ago is checked once more.
     assert.ok(calls('rev-parse') <= 2);
+  }
+});
+
+test('a folder, a worktree and a submodule are located as git locates them', () => {
+  const root = committed({ 'app/a.txt': '' });
+  const worktree = path.join(tempFolder(), 'tree');
+  git(root, 'worktree', 'add', worktree);
+  git(root, '-c', 'protocol.file.allow=always', 'submodule', 'add', committed({ 'b.txt': '' }), 'lib');
+  for (const folder of [root, path.join(root, 'app'), path.join(worktree, 'app'), path.join(root, 'lib')]) {
+    const { top, gitFolder } = locate(folder);
+    const told = git(folder, 'rev-parse', '--show-toplevel', '--absolute-git-dir').trim().split('\n');
+    assert.deepEqual(
+      [top, gitFolder],
+      told.map((line) => path.resolve(line)),
+    );
+  }
+});
+
+test('calls that are made ahead give each its own bytes or failure, whatever their words', async () => {
+  const { program, before } = moodyGit();
+  const textOf = (n) => `it's $HOME \`pwd\` %s \\ "é" ${n}\n`;
+  const root = committed(
+    Object.fromEntries(Array.from({ length: 40 }, (_, n) => [n, textOf(n)])),
+    "it's $a b",
+  );
+  const calls = Array.from({ length: 40 }, (_, n): Call => {
+    const place = { ...at(root, program), answers: new Map() };
+    if (n === 20) return [place, 'show', 'nowhere'];
+    return n % 2 ? [place, 'show', `HEAD:${n}`] : [{ ...place, input: textOf(n) }, 'stripspace'];
+  });
+  await askAhead(calls, UNWATCHED);
+  before('echo "fatal: asked again" >&2; exit 128');
+  for (const [n, call] of calls.entries()) {
+    if (n === 20) await assert.rejects(runGit(...call), /unknown revision/);
+    else assert.equal(String(await runGit(...call)), textOf(n));
   }
 });

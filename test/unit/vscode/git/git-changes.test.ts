@@ -8,12 +8,13 @@ import {
   patchesOf,
   withSignAfterCr,
 } from '../../../../src-vscode/git/patches';
-import { locate, statusOf } from '../../../../src-vscode/git/status';
+import { locate } from '../../../../src-vscode/git/run';
+import { statusOf } from '../../../../src-vscode/git/status';
 import { firstExcluded, outermostScope } from '../../../../src-vscode/index/ignore-scope';
 import { committed, git, tempFolder, writeFiles } from '../../../rig/files';
 
 const placeAt = (directory) => ({ program: 'git', directory, signal: new AbortController().signal });
-const statusAt = async (directory) => statusOf(placeAt(directory), await locate(placeAt(directory)));
+const statusAt = (directory) => statusOf(placeAt(directory), locate(directory));
 
 async function patchesAt(place, stage) {
   const patches = [];
