@@ -12,20 +12,18 @@ import { ROOT } from '../rig/files';
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
 
-/** The cells of the first table after a heading. */
-function tableUnder(file, heading) {
-  const [table] = /^(\|.*\n)+/m.exec(read(file).split(`# ${heading}\n`)[1]);
-  const rows = table.trim().split('\n').slice(2);
-  return rows.map((row) =>
-    row
-      .split('|')
-      .slice(1, -1)
-      .map((cell) => cell.trim().replaceAll('`', '')),
-  );
+/** The items of the first list after a heading, each on one line. */
+function listUnder(file, heading) {
+  const [list] = /^- .*\n(?:[- ] .*\n)*/m.exec(read(file).split(`# ${heading}\n`)[1]);
+  return list.replaceAll('\n  ', ' ').match(/(?<=^- ).*/gm);
 }
 
+const codeIn = (text) => [...text.matchAll(/`(.*?)`/g)].map(([, code]) => code);
+
 test('the documented commands are the manifest’s', () => {
-  const documented = tableUnder('docs/using.md', 'Commands').map(([title, id]) => `${id} ${title}`);
+  const documented = listUnder('docs/using.md', 'Commands').flatMap((item) =>
+    codeIn(item).map((id) => `ctxbridge.${id} ${item.split(':')[0]}`),
+  );
   assert.deepEqual(
     documented.sort(),
     contributes.commands.map(({ command, title }) => `${command} ${title}`).sort(),
@@ -52,11 +50,10 @@ test('each live source has a copy command', () => {
 });
 
 test('the documented settings, defaults and scopes are the manifest’s', () => {
-  const documented = tableUnder('docs/using.md', 'Settings').map(([name, value, text]) => [
-    name,
-    JSON.parse(value),
-    text.includes('User settings only'),
-  ]);
+  const documented = listUnder('docs/using.md', 'Settings').map((item) => {
+    const [name, value] = codeIn(item);
+    return [name, JSON.parse(value), item.includes('†')];
+  });
   const declared = Object.entries(contributes.configuration.properties).map(([name, schema]) => [
     name,
     schema.default,
@@ -66,25 +63,17 @@ test('the documented settings, defaults and scopes are the manifest’s', () => 
 });
 
 test('the documented sites are the table’s', () => {
-  const listed = SITES.map(({ name, hosts, path: chatPath = '', maxChars }) => [
-    name,
-    hosts.join(', ') + chatPath,
-    maxChars?.toLocaleString('en-US') ?? '',
-  ]);
-  const documented = tableUnder('docs/sites.md', 'Sites').map(([name, address, , limit]) => [
-    name,
-    address,
-    limit,
-  ]);
+  const listed = SITES.map(({ name, hosts, path: chatPath = '', maxChars }) => {
+    const limit = maxChars ? ` (${maxChars.toLocaleString('en-US')})` : '';
+    return `${name}: ${hosts.join(', ')}${chatPath}${limit}`;
+  });
+  const documented = listUnder('docs/sites.md', 'Sites').map((item) => item.replaceAll('`', ''));
   assert.deepEqual(documented, listed);
 });
 
 test('each Chrome permission has its reason', () => {
-  const documented = tableUnder('docs/publishing.md', 'Chrome permissions').map(([name]) => name);
-  assert.deepEqual(
-    documented.filter((name) => !name.includes(' ')),
-    chromeManifest.permissions,
-  );
+  const documented = listUnder('docs/publishing.md', 'Chrome permissions').flatMap(codeIn);
+  assert.deepEqual(documented, chromeManifest.permissions);
 });
 
 test('the origin that VS Code admits is the one that Chrome derives from our key', () => {
