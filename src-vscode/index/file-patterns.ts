@@ -1,6 +1,6 @@
 // Chooses files by patterns such as `src/**/*.py`, `docs/` and `!tests`.
-import ignore from 'ignore';
 import { CHOICES, hasWildcard, isPatternList } from '../../src-shared/query';
+import { escapeRegExp } from '../../src-shared/text';
 
 export interface Pattern {
   /** As it was written. */
@@ -27,6 +27,36 @@ function alternativesOf(glob: string): string[] {
   return globs;
 }
 
+/** One step of a glob. Each `*` but the last ends where what follows it is first found, so `*a*a*a*b` cannot run away. */
+function sourceOfStep(step: string): string {
+  const [first = '', ...others] = step
+    .split(/\*+/)
+    .map((part) => part.split('?').map(escapeRegExp).join('[^/]'));
+  const starred = others.map(
+    (part, at) => (at < others.length - 1 ? `(?:(?!${part})[^/])*` : '[^/]*') + part,
+  );
+  return first + starred.join('');
+}
+
+/**
+ * Matches the files that a glob means, or that lie in a folder which it means. The `ignore` package would remember
+ * each path that it is asked about, and take ten times as long. Brackets stand for themselves, as in `app/[id]`.
+ */
+function regExpOf(glob: string): RegExp {
+  const anywhere = /\/./.test(glob) ? glob.replace(/^\//, '') : `**/${glob}`;
+  const steps = anywhere
+    .replace(/(?<=^|\/)(?:\*{2,}\/)+(?=.)/g, '**/')
+    .replace(/\/$/, '')
+    .split('/');
+  const sources = steps.map((step, at) => {
+    if (at === steps.length - 1) return sourceOfStep(step);
+    return step === '**' ? '(?:[^/]+/)*' : `${sourceOfStep(step)}/`;
+  });
+  const source = `^${sources.join('')}${glob.endsWith('/') ? '/' : '(?:/|$)'}`;
+  // What may start anywhere is found sooner by its letters than by passing each step: `\.py` for `*.py`.
+  return new RegExp(source.replace('^(?:[^/]+/)*[^/]*', '').replace('^(?:[^/]+/)*', '(?:^|/)'));
+}
+
 /** Wildcards work as in `.gitignore`, so `*.py` and `!tests` hold at any depth. A plain `README.md` is the one at the top. */
 function parsePattern(text: string, isName: boolean): Pattern {
   const excludes = text.startsWith('!');
@@ -37,18 +67,24 @@ function parsePattern(text: string, isName: boolean): Pattern {
     slashed !== '' && (file === path || file.startsWith(asFolder));
   if (!excludes && (isName || !hasWildcard(path))) return { text, path, excludes, matches: isSpelledOut };
 
-  // `./*.py` holds only at the top. Brackets stand for themselves, as in `app/[id]/*.tsx`.
+  // `./*.py` holds only at the top.
   const anchor = path === slashed ? '' : '/';
-  const rules = alternativesOf(path).map((glob) => anchor + glob.replace(/^[!#]|[[\]]/g, '\\$&'));
-  const matcher = ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);
-  return { text, path, excludes, matches: (file) => isSpelledOut(file) || matcher.ignores(file) };
+  const globs = alternativesOf(path).map((glob) => regExpOf(anchor + glob));
+  return {
+    text,
+    path,
+    excludes,
+    matches: (file) => isSpelledOut(file) || globs.some((glob) => glob.test(file)),
+  };
 }
 
 /** Tells files that `patterns` choose, and remembers which of the patterns have matched any. */
 export class FileChooser {
   readonly patterns: Pattern[];
+  /** The patterns that chose no file, to tell the user of. An exclusion that matched nothing is harmless. */
+  readonly unmatched: Set<Pattern>;
   private readonly rooted: Set<Pattern>;
-  private readonly used = new Set<Pattern>();
+  private readonly inclusions: Pattern[];
 
   /**
    * With several workspace folders, `rootNames` are theirs. A pattern that starts with one speaks of that folder alone.
@@ -58,6 +94,8 @@ export class FileChooser {
     this.patterns = patterns
       .flatMap((text) => (isPatternList(text) && !names.includes(text) ? splitPatterns(text) : text))
       .map((text) => parsePattern(text, names.includes(text)));
+    this.inclusions = this.patterns.filter(({ excludes }) => !excludes);
+    this.unmatched = new Set(this.inclusions);
     const startsWithRoot = ({ path }: Pattern): boolean => rootNames.includes(path.split('/')[0] ?? '');
     this.rooted = new Set(this.patterns.filter(startsWithRoot));
   }
@@ -66,16 +104,16 @@ export class FileChooser {
   chooses(file: string, rootName = ''): boolean {
     const path = file.normalize('NFC');
     const pathFor = (pattern: Pattern): string => (this.rooted.has(pattern) ? `${rootName}/${path}` : path);
-    const matching = this.patterns.filter((pattern) => pattern.matches(pathFor(pattern)));
-    for (const pattern of matching) this.used.add(pattern);
-    const afterExclusions = matching.slice(matching.findLastIndex(({ excludes }) => excludes) + 1);
-    if (afterExclusions.length === matching.length) return matching.length > 0;
-    return afterExclusions.some((pattern) => pattern.path === pathFor(pattern));
-  }
-
-  /** The patterns that chose no file, to tell the user of. An exclusion that matched nothing is harmless. */
-  get unmatched(): Pattern[] {
-    return this.patterns.filter((pattern) => !pattern.excludes && !this.used.has(pattern));
+    let isChosen = false;
+    for (const pattern of this.inclusions) {
+      // Once the file is in, only a pattern that has matched nothing yet has anything to tell.
+      if ((isChosen && !this.unmatched.has(pattern)) || !pattern.matches(pathFor(pattern))) continue;
+      isChosen = true;
+      this.unmatched.delete(pattern);
+    }
+    const isLastWord = (pattern: Pattern): boolean =>
+      pattern.excludes ? pattern.matches(pathFor(pattern)) : pattern.path === pathFor(pattern);
+    return isChosen && !this.patterns.findLast(isLastWord)?.excludes;
   }
 }
 

@@ -6,7 +6,7 @@ import { setTimeout } from 'node:timers/promises';
 import { git, project } from '../../rig/files';
 import { until } from '../../rig/wait';
 import { sourceFiles } from '../folders';
-import { atMost, faster, inTurns, ms, number, timed, under } from '../measure';
+import { atMost, faster, inTurns, megabytes, ms, number, timed, under } from '../measure';
 import { fzf, plainWalk, ripgrep, untrackedByGit } from '../peers';
 import { manyIgnoreFiles, realTree, seededTree } from '../trees';
 
@@ -86,6 +86,30 @@ async function* searchIn({ show, client, watch, probe }, tree, name) {
 export async function* search(host, { names }) {
   yield* searchIn(host, seededTree(100_000), '100,000 generated paths');
   if (names) yield* searchIn(host, realTree(names, 100_000), '100,000 real paths');
+}
+
+/** Of each kind: endings, folders, names, and exclusions. */
+const PATTERNS =
+  `**/*.py !**/test/** *.{ts,tsx} packages/auth/**/*.go **/api/**/*.java *Controller* **/config/*.json
+  packages/*/src/*.css **/*-form*.js *.md !*.test.ts packages/cart/ **/model/**/*.go *_handler.* **/user*/** !legacy
+  !**/cache/** *.svg packages/b*/**/*.js !*.snap`.split(/\s+/);
+
+export async function* patterns({ show, client, watch, probe }) {
+  await show(seededTree(100_000));
+  async function ask(count) {
+    const work = async () => assert.equal((await client.search(PATTERNS.slice(0, count).join())).length, 1);
+    return (await watch('patterns', work)).time;
+  }
+  await client.search('packages/none/*');
+  const before = await probe('retained');
+  const [twenty, two] = await inTurns(
+    5,
+    () => ask(20),
+    () => ask(2),
+  );
+  yield atMost('20 patterns over 100,000 paths', twenty, ['2 patterns', two], 3);
+  // Two readings of an idle host differ by up to a megabyte or so.
+  yield under('20 patterns: memory kept', Math.max(0, (await probe('retained')) - before), 2e6, megabytes);
 }
 
 export async function* ignoreFiles({ show, client, watch, probe }, { rules }) {

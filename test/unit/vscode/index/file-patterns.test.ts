@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import ignore from 'ignore';
 import { FileChooser } from '../../../../src-vscode/index/file-patterns';
 import { seeded } from '../../../rig/random';
 
@@ -64,7 +65,7 @@ test('the patterns that have matched nothing are told', () => {
   const chooser = new FileChooser(['src', 'gone.py', '../*', '', '!nothing', 'src/a.py']);
   FILES.forEach((file) => chooser.chooses(file));
   assert.deepEqual(
-    chooser.unmatched.map(({ text }) => text),
+    [...chooser.unmatched].map(({ text }) => text),
     ['gone.py', '../*', ''],
   );
 });
@@ -99,4 +100,27 @@ test('any text is a pattern, and one that spells out a file matches it', () => {
     )}x`;
     assert.ok(new FileChooser([text([...PIECES, '\\'], 8), file]).chooses(file), `seed ${seed}`);
   }
+});
+
+test('a wildcard chooses what the same rule of an ignore file would hide', () => {
+  const { int, pick } = seeded(1);
+  const some = (pieces, separator = '') =>
+    Array.from({ length: 1 + int(3) }, () => pick(pieces())).join(separator);
+  const step = () => some(() => ['a', 'b', '.c', '*', '?']);
+  let chosenFiles = 0;
+  for (let round = 0; round < 3000; round++) {
+    const glob = pick(['', '', '/']) + some(() => [step(), step(), '**'], '/') + pick(['', '', '/']);
+    if (!/[*?]/.test(glob)) continue;
+    const [chooser, plain] = [new FileChooser([glob]), ignore().add(glob)];
+    for (let tries = 0; tries < 10; tries++) {
+      const file = some(() => ['a', 'b', 'ab', 'aab', 'a.c', 'b/a'], '/');
+      assert.equal(chooser.chooses(file), plain.ignores(file), `${glob} on ${file}`);
+      chosenFiles += Number(plain.ignores(file));
+    }
+  }
+  assert.ok(chosenFiles > 3000);
+});
+
+test('many wildcards in one step do not run away', { timeout: 5000 }, () => {
+  assert.ok(!new FileChooser([`${'*a'.repeat(20)}*b`]).chooses('a'.repeat(250)));
 });
