@@ -207,15 +207,6 @@ export class FolderIndex {
     return known;
   }
 
-  private async exists(path: string): Promise<boolean> {
-    try {
-      await this.disk.stat(path);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
   private async readIgnoreFile(path: string): Promise<Listing['ignoreFile']> {
     try {
       const { stamp, bytes } = await this.disk.read(path, MAX_IGNORE_FILE_BYTES);
@@ -266,10 +257,22 @@ export class FolderIndex {
       added++;
       if (added % ENTRIES_BETWEEN_PAUSES === 0) await job.pause(`Listing ${path}`);
       // A folder of source may be named `CVS` too, so the name alone does not tell.
-      const isCvsData = entry.name === 'CVS' && (await this.exists(`${path}CVS/Entries`));
+      const isCvsData =
+        entry.name === 'CVS' && (await statOrNone(this.disk, `${path}CVS/Entries`)) !== undefined;
       addEntry(listing, entry, isCvsData, reusable?.subfolders);
     }
     return listing;
+  }
+}
+
+export async function statOrNone(
+  disk: Disk,
+  path: string,
+): Promise<{ size: number; stamp?: string } | undefined> {
+  try {
+    return await disk.stat(path);
+  } catch {
+    return undefined;
   }
 }
 

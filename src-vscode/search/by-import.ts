@@ -1,6 +1,9 @@
 // `@imports:cart.ts`, and `@related:cart.ts`, which adds its tests.
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { isRefusal } from '../../src-shared/errors';
 import { MAX_RESULTS, type Found } from '../../src-shared/protocol';
+import { FolderFiles } from '../index/folder-files';
 import type { Job } from '../pace';
 import { isServable } from '../workspace/access';
 import { activeFile } from '../workspace/editors';
@@ -9,13 +12,15 @@ import { placeOf, relativePath, uriBelow, type Place } from '../workspace/paths'
 import { nothingFound, searchByPath } from './by-path';
 import { searchableText } from './by-reference';
 import { askServer } from './by-symbol';
-import { importsIn, type Import, type ImportResolver } from './find/imports';
+import { ImportResolver, importsIn, moduleOf, type Import } from './find/imports';
 import { isCode, subjectOfTest } from './find/roles';
 import type { WordIndex } from './find/word-index';
+import { termOfName } from './find/words';
 import { wordsOf } from './folder-words';
 
 const MAX_ASKED_OF_SERVER = 60;
 const MAX_TESTS = 5;
+const MAX_CHARS_FOR_IMPORTS = 64 * 1024;
 
 /** The best match for what is typed, or the active file. */
 async function fileMeantBy(typed: string, job: Job): Promise<vscode.Uri | undefined> {
@@ -67,16 +72,25 @@ async function testsOf(
   const subject = subjectOfTest(path);
   const namesakes: string[] = [];
   const importers: string[] = [];
+  // Only a test that has the file's name, or in Go that of its folder, is read.
+  const name = path.endsWith('.go') ? dirname(path) : moduleOf(path);
+  const mentioning = new Set(
+    (await job.run(index.filesWith([[termOfName(name)]]))).map(({ entry }) => entry),
+  );
+  const files = new FolderFiles(folder.uri);
   for (const test of index.entries) {
     if (test.role !== 'test' || test.path === path || !isCode(test.path)) continue;
     await job.pause('Looking for tests');
-    const written = test.imports.split('\n').filter(Boolean);
-    const imported = written.flatMap((one) => resolver.resolve(test.path, one));
+    const isNamesake = subjectOfTest(test.path) === subject;
+    const file = isNamesake || mentioning.has(test) ? await files.read(test.path) : undefined;
+    if (!file || isRefusal(file)) continue;
+    const written = importsIn(file.text.slice(0, MAX_CHARS_FOR_IMPORTS));
+    const imported = written.flatMap((one) => resolver.resolve(test.path, one.path));
     const imports = imported.includes(path);
     // It tests a `cart.py` in another folder.
     const isOfAnother = !imports && imported.some((file) => subjectOfTest(file) === subject);
     if (imports) importers.push(test.path);
-    if (subjectOfTest(test.path) === subject && !isOfAnother) namesakes.push(test.path);
+    if (isNamesake && !isOfAnother) namesakes.push(test.path);
   }
   const choices = [namesakes.filter((test) => importers.includes(test)), namesakes, importers];
   const tests = choices.find((some) => some.length > 0) ?? [];
@@ -87,22 +101,24 @@ export async function searchImports(typed: string, withTests: boolean, job: Job)
   const uri = await fileMeantBy(typed, job);
   const place = uri && (await isServable(uri)) ? placeOf(uri) : undefined;
   if (!uri || !place) return nothingFound('Type the name of a file in the workspace.');
-  const words = wordsOf(place.folder);
-  await words.update(job);
-  const resolver = await job.run(words.index.resolver());
+  const index = await wordsOf(place.folder).update(job);
+  const resolver = new ImportResolver();
+  for (const { path } of index.entries) {
+    await job.pause('Listing files');
+    resolver.add(path);
+  }
   const text = await searchableText(place, job);
   const name = relativePath(uri);
   if (text === undefined)
     return nothingFound(`${name} is not searched: it is too large, binary or holds credentials.`);
   const imported = await importedBy(place, text, resolver);
-  const tests = withTests ? await testsOf(place, words.index, resolver, job) : [];
+  const tests = withTests ? await testsOf(place, index, resolver, job) : [];
   const found: Neighbour[] = [];
   for (const one of [...tests, ...imported]) {
     // The index has no ignored file, and no credential file.
-    const theirs = wordsOf(one.folder);
-    if (theirs !== words) await theirs.update(job);
+    const theirs = one.folder.index === place.folder.index ? index : await wordsOf(one.folder).update(job);
     const isRepeat = found.some(({ folder, path }) => folder.index === one.folder.index && path === one.path);
-    if (theirs.index.has(one.path) && !isRepeat) found.push(one);
+    if (theirs.get(one.path) && !isRepeat) found.push(one);
   }
   const items = found
     .slice(0, MAX_RESULTS)

@@ -29,7 +29,7 @@ const BY_TEXT = 'No language server knew its uses, so these are found by text, a
 
 interface CodeFile extends Place {
   role: Role;
-  /** It defines the name, or one that differs only in its ending or its case. */
+  /** It defines the name, or one that differs only in its case or its underscores. */
   mayDefine: boolean;
 }
 
@@ -140,13 +140,12 @@ function itemsOf(occurrences: Occurrence[]): Item[] {
 
 /** For each name, the files of code that may have it, source first. */
 export async function filesNaming(names: string[], job: Job): Promise<CodeFile[][]> {
-  const terms = names.map((name) => termOfName(name) ?? 0);
+  const terms = names.map(termOfName);
   const distinct = [...new Set(terms)];
   const files = distinct.map((): CodeFile[] => []);
   for (const folder of requireFolders()) {
-    const words = wordsOf(folder);
-    await words.update(job);
-    for (const { entry, matches } of await job.run(words.index.filesWith(distinct))) {
+    const index = await wordsOf(folder).update(job);
+    for (const { entry, matches } of await job.run(index.filesWith(distinct.map((term) => [term])))) {
       const { path, role } = entry;
       if (!isCode(path)) continue;
       for (const match of matches.filter((one) => one & COUNT)) {

@@ -30,14 +30,14 @@ async function ranked(text: string, most: number, job: Job): Promise<Ranking> {
   if (question.terms.length === 0)
     return { items: [], note: text.trim() ? ONLY_COMMON_WORDS : ASK_FOR_WORDS };
   let isStrong = question.terms.length >= REPORT_TERMS;
+  const stems = question.terms.map(({ stem }) => stem);
   const items: Item[] = [];
   const notes = new Set<string | undefined>();
   for (const folder of requireFolders()) {
     const words = wordsOf(folder);
-    const walk = await words.update(job);
-    notes.add(walk.note).add(words.note);
-    const indexed = { index: words.index, inUse: await words.recentWork.filesInUse() };
-    for (const file of await job.run(rankFiles(question, indexed, most))) {
+    const [index, inUse] = await Promise.all([words.update(job, stems), words.filesInUse()]);
+    for (const note of words.notes) notes.add(note);
+    for (const file of await job.run(rankFiles(question, { index, inUse }, most))) {
       items.push(itemOf(sourceAt(folder, file.path), { score: file.score, detail: file.reason }));
       // The strong one may be the test that a report names, while the fault lies in the first.
       isStrong ||= file.isStrong;

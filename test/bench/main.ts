@@ -12,7 +12,7 @@ import { find, fullIndex } from './rows/find';
 import { changes, commits, lineDiff } from './rows/follow-up';
 import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
-import { ignoreFiles, search, text } from './rows/real-use';
+import { ignoreFiles, patterns, search, text } from './rows/real-use';
 import { replies } from './rows/reply';
 import { stalls, submodules } from './rows/stalls';
 import { strain } from './rows/strain';
@@ -20,6 +20,7 @@ import { strain } from './rows/strain';
 const IN_HOST = {
   text,
   search,
+  patterns,
   ignoreFiles,
   cold,
   scale,

@@ -1,10 +1,10 @@
 // Reads what the user asks: a few words, a bug report or a stack trace. Its title is its first line.
 import { MASK } from '../../secrets/secret';
 import type { Role } from './roles';
-import { cutIntoTerms, termOfName } from './words';
+import { cutIntoTerms, stemOf } from './words';
 
 export interface AskedTerm {
-  term: number;
+  stem: string;
   /** As it was written, for a row to quote. */
   word: string;
   count: number;
@@ -13,8 +13,6 @@ export interface AskedTerm {
   isInOpening: boolean;
   /** Its share of the `parser` in `parser: …` or `fix(parser): …`. */
   inScope: number;
-  /** It is two words of the title, which the code may write as one name. */
-  isJoined: boolean;
   /** It stands by itself somewhere, and not only inside a longer identifier. */
   isName: boolean;
   /** It is written as code is: `parse_header`, `parse()`, or in backticks. */
@@ -40,15 +38,7 @@ export interface Question {
   wantedRoles: Role[];
 }
 
-const UNSEEN = {
-  count: 0,
-  isInTitle: false,
-  isInOpening: false,
-  inScope: 0,
-  isJoined: false,
-  isName: false,
-  isCode: false,
-};
+const UNSEEN = { count: 0, isInTitle: false, isInOpening: false, inScope: 0, isName: false, isCode: false };
 
 const COMMON_WORDS = `a about after again all also always am an and any anyone are as at be because been before being both
   but by can cannot could did do does doesn don each even every for from get gets got had has have hello help here hi how
@@ -89,10 +79,8 @@ export function readQuestion(masked: string): Question {
   const lines = text.split('\n');
   const [title = ''] = lines;
   const terms = termsIn(text, title);
-  addJoinedWords(terms, title);
-  const scope = new Set<number>();
-  cutIntoTerms(SCOPE.exec(title)?.slice(1).join(' ') ?? '', (term) => scope.add(term));
-  for (const asked of terms.values()) asked.inScope = scope.has(asked.term) ? 1 / scope.size : 0;
+  const scope = termsIn(SCOPE.exec(title)?.slice(1).join(' ') ?? '', '');
+  for (const asked of terms.values()) asked.inScope = scope.has(asked.stem) ? 1 / scope.size : 0;
   const paths = pathsIn(text);
   const frames = paths.filter(({ line }) => line !== undefined).length;
   const hasBody = lines.length > 1;
@@ -142,36 +130,23 @@ function withErrorFirst(text: string): string {
 }
 
 /** Each term of the text once, but for common words. */
-function termsIn(text: string, title: string): Map<number, AskedTerm> {
-  const terms = new Map<number, AskedTerm>();
+function termsIn(text: string, title: string): Map<string, AskedTerm> {
+  const terms = new Map<string, AskedTerm>();
   const isWordChar = (at: number): boolean => /\w/.test(text[at] ?? '');
-  cutIntoTerms(text, (term, start, end, isWhole) => {
+  cutIntoTerms(text, (_, start, end, isWhole) => {
     const word = text.slice(start, end);
     const isName = !isWordChar(start - 1) && !isWordChar(end);
     const isMember = text[start - 1] === '.' && isWordChar(start - 2);
     const isCode = isName && (isWhole || isMember || text[end] === '(' || text[end] === '`');
     if (isCommon(word) && !isCode && isName) return;
-    const asked = terms.get(term) ?? { ...UNSEEN, term, word };
+    const stem = stemOf(word);
+    const asked = terms.get(stem) ?? { ...UNSEEN, stem, word };
     asked.count++;
     asked.isInTitle ||= start < title.length;
     asked.isInOpening ||= start < OPENING_CHARS;
     asked.isName ||= isName;
     asked.isCode ||= isCode;
-    terms.set(term, asked);
+    terms.set(stem, asked);
   });
   return terms;
-}
-
-/** Each word, and the one after it. */
-const WORD_PAIR = /\b([a-z]{2,})(?=[ -]([a-z]{2,})\b)/gi;
-
-/** "rate limit" and `rate-limit` may be written `rateLimit` in the code. */
-function addJoinedWords(terms: Map<number, AskedTerm>, title: string): void {
-  const seenOnce = { count: 1, isInTitle: true, isInOpening: true, isJoined: true, isName: true };
-  for (const { 1: first = '', 2: second = '', index } of title.matchAll(WORD_PAIR)) {
-    const term = termOfName(`${first}_${second}`);
-    if (term === undefined || terms.has(term) || [first, second].every(isCommon)) continue;
-    const word = title.slice(index, index + first.length + 1 + second.length);
-    terms.set(term, { ...UNSEEN, ...seenOnce, term, word });
-  }
 }

@@ -4,7 +4,7 @@ import type { Question } from './question';
 import { scoreByWords, weightsFor, worthOfDefining, type ScoredFile, type WeighedTerm } from './signals';
 import { COUNT, DEFINED, IN_DEFINITION, IN_FOLDER, IN_NAME, termIndexOf } from './word-index';
 import type { WordIndex } from './word-index';
-import { termOfName } from './words';
+import { stemOf } from './words';
 
 /** A kind of file that the words ask for, as in "tests for the cart", starts this far ahead of source. */
 const WANTED_ROLE = 1;
@@ -58,7 +58,8 @@ export function* rankFiles(
     if (question.wantedRoles.includes(role)) file.score += WANTED_ROLE;
     else if (question.hasBody || !naming) file.score += weights.roles[role];
   }
-  return bestFiles(files, most).map((file) => {
+  files.sort((a, b) => b.score - a.score);
+  return files.slice(0, most).map((file) => {
     const { path } = file.entry;
     const naming = namings.get(path);
     const reason = reasonFor(file, terms, naming, inUse.get(path));
@@ -110,17 +111,6 @@ function agreeingSteps(path: string, steps: string[]): number {
   return count > 1 || isAlone ? count : 0;
 }
 
-/** The best `most`, best first. It keeps a short sorted list, since sorting every file would take longer than all else. */
-function bestFiles(files: ScoredFile[], most: number): ScoredFile[] {
-  const best: ScoredFile[] = [];
-  for (const file of files) {
-    if (best.length === most && file.score <= best[most - 1]!.score) continue;
-    best.splice(best.findLastIndex((other) => other.score >= file.score) + 1, 0, file);
-    if (best.length > most) best.pop();
-  }
-  return best;
-}
-
 const WORDS_QUOTED = 3;
 /** A signal that is 1 when strong is worth a mention from here. */
 const NOTABLE = 0.25;
@@ -169,7 +159,7 @@ const STRONG_SHARE = 0.6;
 /** What people say to a model about any code. Such a word still ranks, but is no reason to offer a file. */
 const CHAT_WORDS = `again answer better change check class error example fail function give good idea look main mean method name new
   next ok point question result return review right run show slow start step tell test thing time unit value write`;
-const CHAT_TERMS = new Set(CHAT_WORDS.split(/\s+/).map(termOfName));
+const CHAT_STEMS = new Set(CHAT_WORDS.split(/\s+/).map(stemOf));
 
 /**
  * Some file of any project has the words of "a poem about the total eclipse". So words alone are strong only when a
@@ -178,8 +168,7 @@ const CHAT_TERMS = new Set(CHAT_WORDS.split(/\s+/).map(termOfName));
 function isStrong(file: ScoredFile, terms: WeighedTerm[], naming?: Naming): boolean {
   if (naming && naming.frame + naming.quoted > NOTABLE) return true;
   if (definedIn(file, terms).some(({ isCode }) => isCode)) return true;
-  const isAsked = ({ isInOpening, isJoined, term }: WeighedTerm): boolean =>
-    isInOpening && !isJoined && !CHAT_TERMS.has(term);
+  const isAsked = ({ isInOpening, stem }: WeighedTerm): boolean => isInOpening && !CHAT_STEMS.has(stem);
   const askedWith = (flags: number): WeighedTerm[] => termsWith(file, terms, flags).filter(isAsked);
   const rarityOf = (some: WeighedTerm[]): number => some.reduce((sum, { rarity }) => sum + rarity, 0);
   const had = askedWith(COUNT | IN_NAME | IN_FOLDER);

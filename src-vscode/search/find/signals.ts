@@ -5,54 +5,40 @@
 // 4.5 behind. docs/finding.md tells how the weights were found, and what each is worth.
 import type { InSteps } from '../../pace';
 import type { AskedTerm, Question } from './question';
-import type { Role } from './roles';
 import { COUNT, DEFINED, IN_DEFINITION, IN_FOLDER, IN_NAME, termIndexOf } from './word-index';
 import type { FileMatches, WordIndex } from './word-index';
+import { formsOf } from './words';
 
 /** The title is a question's first line. The body is all of a question that has more lines. */
-interface Weights {
+const FOR_ONE_LINE = {
   /** BM25 of the title's words in the file's text. */
-  text: number;
-  /** The file defines a name that the title holds. */
-  defines: number;
-  /** The file's name has a word of the title. */
-  name: number;
-  /** A folder on its path has one. */
-  folder: number;
-  /** Its path has the `parser` of `parser: …` or `fix(parser): …`. */
-  scope: number;
-  /** BM25 of the body's words in the file's text. */
-  bodyText: number;
-  /** The names that the file defines are made of the body's words. */
-  bodyNames: number;
-  /** The question quotes the file's path. */
-  quoted: number;
-  /** A stack trace passes through the file. */
-  frame: number;
-  /** It is open, or has changes that are not committed. */
-  inUse: number;
-  /** BM25 favours short files, while a long one is where more of the work is done. */
-  size: number;
-  /** An `index.ts` or `__init__.py`, which names much and does little. */
-  isIndex: number;
-  roles: Record<Role, number>;
-}
-
-const FOR_ONE_LINE: Weights = {
   text: 6,
+  /** The file defines a name that the title holds. */
   defines: 2,
+  /** The file's name has a word of the title. */
   name: 1.5,
+  /** A folder on its path has one. */
   folder: 1.5,
+  /** Its path has the `parser` of `parser: …` or `fix(parser): …`. */
   scope: 4,
+  /** BM25 of the body's words in the file's text. */
   bodyText: 0,
+  /** The names that the file defines are made of the body's words. */
   bodyNames: 0,
+  /** The question quotes the file's path. */
   quoted: 5,
+  /** A stack trace passes through the file. */
   frame: 6,
+  /** It is open, or has changes that are not committed. */
   inUse: 0.7,
+  /** BM25 favours short files, while a long one is where more of the work is done. */
   size: 1,
+  /** An `index.ts` or `__init__.py`, which names much and does little. */
   isIndex: 0,
   roles: { source: 0, example: -2.5, other: -3, generated: -3.5, docs: -4.5, test: -4.5 },
 };
+
+type Weights = typeof FOR_ONE_LINE;
 
 const FOR_A_REPORT: Weights = {
   ...FOR_ONE_LINE,
@@ -106,7 +92,7 @@ export function* scoreByWords(
   const sources = entries.filter(({ role }) => role === 'source');
   const usual = sources.length > 0 ? sources : entries;
   const usualLength = usual.reduce((sum, { length }) => sum + length, 0) / usual.length || 1;
-  const matching = yield* index.filesWith(question.terms.map(({ term }) => term));
+  const matching = yield* index.filesWith(question.terms.map(({ word }) => formsOf(word)));
   const terms = yield* countFiles(question, matching);
   weigh(terms, entries.length, sources.length);
 

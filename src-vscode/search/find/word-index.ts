@@ -1,10 +1,9 @@
 // The index behind `@find:`. It keeps each file's terms as numbers, and none of its text.
 // There is no inverted index: one pass over all terms takes a few milliseconds, and a changed file then only has to
 // replace its own entry.
-import { endOfLine } from '../../../src-shared/text';
 import type { InSteps } from '../../pace';
 import { namesDefinedIn } from './defined-names';
-import { ImportResolver, importsIn, moduleOf } from './imports';
+import { moduleOf } from './imports';
 import { isCode, roleOf, type Role } from './roles';
 import { cutIntoTerms, termOfName } from './words';
 
@@ -21,67 +20,55 @@ interface Entry {
   path: string;
   role: Role;
   isIndex: boolean;
-  /** How many terms its text has. */
+  /** Of its text, in characters. */
   length: number;
-  /** For a test, the paths that it imports, one on each line. They tell which files it is a test of. */
-  imports: string;
+  /** A term may stand here more than once. */
   terms: Int32Array;
   /** For each of `terms`. */
   facts: Uint16Array;
 }
 
-/** `Int32Array.from` takes several times as long. */
-function packed(byTerm: Map<number, number>): Pick<Entry, 'terms' | 'facts'> {
-  const terms = new Int32Array(byTerm.size);
-  const facts = new Uint16Array(byTerm.size);
-  let at = 0;
-  byTerm.forEach((own, term) => {
-    terms[at] = term;
-    facts[at] = own;
-    at++;
-  });
-  return { terms, facts };
-}
+/** The counts add up, and the flags of both hold. */
+const merged = (a: number, b: number): number =>
+  ((a | b) & ~COUNT) | Math.min((a & COUNT) + (b & COUNT), COUNT);
 
-const STEP_CHARS = 64 * 1024;
+/**
+ * By a term's high bits, where it was last put. It takes the place of a Map, which is several times as slow. When it
+ * points at another term, as after a collision or in the next file, the term is just put down anew.
+ */
+const lastPlaces = new Int32Array(1 << 14);
 
-/** `text` is masked already. */
-export function* entryOf(path: string, text: string): InSteps<Entry> {
-  const facts = new Map<number, number>();
-  const mark = (term: number, flag: number): void => void facts.set(term, (facts.get(term) ?? 0) | flag);
-  let length = 0;
-  function count(term: number): void {
-    const known = facts.get(term) ?? 0;
-    if ((known & COUNT) < COUNT) facts.set(term, known + 1);
-    length++;
-  }
-  for (let start = 0; start < text.length;) {
-    if (start > 0) yield;
-    // A step ends with a line, unless that is very long.
-    const end = Math.min(endOfLine(text, start + STEP_CHARS), start + 2 * STEP_CHARS);
-    const step = text.slice(start, end);
-    cutIntoTerms(step, count);
-    for (const name of isCode(path) ? namesDefinedIn(step) : []) {
-      cutIntoTerms(name, (term) => mark(term, IN_DEFINITION));
-      const whole = termOfName(name);
-      if (whole !== undefined) mark(whole, DEFINED);
+/** The terms are those of `searched`, which is the masked text or some of its lines. */
+export function entryOf(path: string, text: string, searched = text): Entry {
+  const terms: number[] = [];
+  const facts: number[] = [];
+  function add(term: number, fact: number): void {
+    const place = lastPlaces[term >>> 18]!;
+    if (place < terms.length && terms[place] === term) {
+      facts[place] = merged(facts[place]!, fact);
+    } else {
+      lastPlaces[term >>> 18] = terms.length;
+      terms.push(term);
+      facts.push(fact);
     }
-    start = end;
+  }
+  const addWords = (words: string, fact: number): void => cutIntoTerms(words, (term) => add(term, fact));
+  addWords(searched, 1);
+  for (const name of isCode(path) ? namesDefinedIn(searched) : []) {
+    addWords(name, IN_DEFINITION);
+    add(termOfName(name), DEFINED);
   }
   const module = moduleOf(path);
   const nameStart = module.lastIndexOf('/') + 1;
-  cutIntoTerms(module.slice(nameStart).replaceAll('-', '_'), (term) => mark(term, IN_NAME));
-  cutIntoTerms(module.slice(0, nameStart), (term) => mark(term, IN_FOLDER));
-  const role = roleOf(path, text);
-  const imports = role === 'test' && isCode(path) ? importsIn(text.slice(0, STEP_CHARS)) : [];
+  addWords(module.slice(nameStart).replaceAll('-', '_'), IN_NAME);
+  addWords(module.slice(0, nameStart), IN_FOLDER);
   return {
     path,
-    role,
+    role: roleOf(path, text),
     isIndex: /(?:^|\/)(?:__init__|index|mod)\.\w+$/.test(path),
-    length,
-    // A copy, since a slice of the text would keep all of it in memory.
-    imports: structuredClone(imports.map((one) => one.path).join('\n')),
-    ...packed(facts),
+    length: text.length,
+    terms: new Int32Array(terms),
+    facts: new Uint16Array(facts),
   };
 }
 
@@ -89,8 +76,7 @@ export function* entryOf(path: string, text: string): InSteps<Entry> {
 const ENTRY_BYTES = 1000;
 const TERM_BYTES = 6;
 
-const bytesOf = ({ terms, imports }: Entry): number =>
-  ENTRY_BYTES + TERM_BYTES * terms.length + imports.length;
+const bytesOf = ({ terms }: Entry): number => ENTRY_BYTES + TERM_BYTES * terms.length;
 
 export interface FileMatches {
   entry: Entry;
@@ -106,8 +92,6 @@ const FILES_BETWEEN_PAUSES = 256;
 export class WordIndex {
   bytes = 0;
   private readonly byPath = new Map<string, Entry>();
-  /** `waiting` are the paths that the resolver has yet to be given. It cannot forget one, so a deletion drops it. */
-  private importing?: { resolver: ImportResolver; waiting: string[] };
 
   get entries(): Entry[] {
     return [...this.byPath.values()];
@@ -117,39 +101,42 @@ export class WordIndex {
     return this.byPath.get(path);
   }
 
-  has(path: string): boolean {
-    return this.byPath.has(path);
-  }
-
   set(entry: Entry): void {
-    const old = this.byPath.get(entry.path);
-    this.bytes += bytesOf(entry) - (old ? bytesOf(old) : 0);
+    this.delete(entry.path);
+    this.bytes += bytesOf(entry);
     this.byPath.set(entry.path, entry);
-    if (!old) this.importing?.waiting.push(entry.path);
   }
 
   delete(path: string): void {
     const old = this.byPath.get(path);
-    if (!old) return;
-    this.bytes -= bytesOf(old);
+    if (old) this.bytes -= bytesOf(old);
     this.byPath.delete(path);
-    this.importing = undefined;
   }
 
-  /** The files that have any of `terms`. */
-  *filesWith(terms: number[]): InSteps<FileMatches[]> {
-    const indexes = new Map(terms.map((term, index) => [term, index]));
-    // By a term's high half. This rules out nearly every term, and is far quicker than the map.
-    const mayBeAsked = new Uint8Array(1 << 16);
-    for (const term of terms) mayBeAsked[term >>> 16] = 1;
-
-    function matchesIn({ terms: own, facts }: Entry): number[] {
-      const matches: number[] = [];
-      for (let at = 0; at < own.length; at++) {
-        const term = own[at]!;
-        const index = mayBeAsked[term >>> 16] ? indexes.get(term) : undefined;
-        if (index !== undefined) matches.push((index << 16) | facts[at]!);
+  /** The files that have any of the asked words. Each word is given as the terms of its forms. */
+  *filesWith(asked: number[][]): InSteps<FileMatches[]> {
+    const indexes = new Map<number, number>();
+    // By a term's high bits. This rules out nearly every term, and is far quicker than the map.
+    const mayBeAsked = new Uint8Array(1 << 18);
+    for (const [index, forms] of asked.entries()) {
+      for (const term of forms) {
+        indexes.set(term, index);
+        mayBeAsked[term >>> 14] = 1;
       }
+    }
+    const factsByIndex = new Uint16Array(asked.length);
+
+    function matchesIn({ terms, facts }: Entry): number[] {
+      const found: number[] = [];
+      for (let at = 0; at < terms.length; at++) {
+        const term = terms[at]!;
+        const index = mayBeAsked[term >>> 14] ? indexes.get(term) : undefined;
+        if (index === undefined) continue;
+        if (factsByIndex[index] === 0) found.push(index);
+        factsByIndex[index] = merged(factsByIndex[index]!, facts[at]!);
+      }
+      const matches = found.map((index) => (index << 16) | factsByIndex[index]!);
+      for (const index of found) factsByIndex[index] = 0;
       return matches;
     }
 
@@ -160,15 +147,5 @@ export class WordIndex {
       if (matches.length > 0) files.push({ entry, matches });
     }
     return files;
-  }
-
-  *resolver(): InSteps<ImportResolver> {
-    this.importing ??= { resolver: new ImportResolver(), waiting: [...this.byPath.keys()] };
-    const { resolver, waiting } = this.importing;
-    while (waiting.length > 0) {
-      for (const path of waiting.splice(0, FILES_BETWEEN_PAUSES)) resolver.add(path);
-      yield;
-    }
-    return resolver;
   }
 }

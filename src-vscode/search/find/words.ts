@@ -1,5 +1,6 @@
-// Cuts any text into search terms. `parseHeaders(x)` gives three: the stems `pars` and `head`, and all of `parsehead`.
-// A term is the hash of such a stem, so an index holds no text, and cutting makes no strings.
+// Cuts any text into search terms. `parseHeaders(x)` gives three: `parse`, `headers`, and all of `parseheaders`.
+// A term is the hash of such a word, so an index holds no text, and cutting makes no strings.
+// Only a question's words are stemmed: `parser` is looked for as `parse`, `parsed`, `parsing` and its other forms.
 
 /** `isWhole` marks an identifier of several words, such as `parseHeader`, which also gives each word. */
 type OnTerm = (term: number, start: number, end: number, isWhole: boolean) => void;
@@ -42,99 +43,108 @@ function classAt(text: string, at: number): number {
   return known === UNKNOWN ? learn(code) : known;
 }
 
-const UNDERSCORE = 95;
+// `hashOf` is given English endings that no text may have shown yet.
+for (const letter of 'abcdefghijklmnopqrstuvwxyz') learn(letter.charCodeAt(0));
 
-/** FNV-1a of the lower case. Underscores do not count, so `parse_header` is `parseHeader`. */
-function hashOf(text: string, start: number, end: number): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (code !== UNDERSCORE) hash = Math.imul(hash ^ lowered[code]!, 0x01000193);
-  }
+const EMPTY_HASH = 0x811c9dc5 | 0;
+
+/** FNV-1a of the lower case. It can go on from an earlier hash, so `parse_header` is `parseHeader`. */
+function hashOf(text: string, start: number, end: number, earlier = EMPTY_HASH): number {
+  let hash = earlier;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ lowered[text.charCodeAt(at)]!, 0x01000193);
   return hash;
-}
-
-/** What English adds to a word, the longer before the shorter that it ends in. */
-const ENDINGS = `izations ization ations ation ators ator ating ated ates ate izing ized izer izes ize
-  ions ion ings ing ers er ies ied es ed ly e y s`.split(/\s+/);
-const ENDINGS_BY_LAST_LETTER: string[][] = Array.from({ length: 128 }, (_, code) =>
-  ENDINGS.filter((ending) => ending.charCodeAt(ending.length - 1) === code),
-);
-
-/** The last letter is not compared, since the ending was looked up by it. */
-function endsIn(text: string, end: number, ending: string): boolean {
-  for (let back = 2; back <= ending.length; back++) {
-    if (lowered[text.charCodeAt(end - back)] !== ending.charCodeAt(ending.length - back)) return false;
-  }
-  return true;
-}
-
-/** `parses`, `parsed` and `parser` all end where `pars` does, and `wrapped` where `wrap` does. */
-function endOfStem(text: string, start: number, wordEnd: number): number {
-  let end = wordEnd;
-  for (const ending of ENDINGS_BY_LAST_LETTER[lowered[text.charCodeAt(end - 1)]!] ?? []) {
-    if (end - ending.length - start < MIN_STEM_CHARS || !endsIn(text, end, ending)) continue;
-    // The last letter of `class` is no plural's.
-    if (ending !== 's' || !endsIn(text, end, 'ss')) end -= ending.length;
-    break;
-  }
-  const isDoubled =
-    end - start > MIN_STEM_CHARS &&
-    classAt(text, end - 1) !== DIGIT &&
-    lowered[text.charCodeAt(end - 1)] === lowered[text.charCodeAt(end - 2)];
-  return isDoubled ? end - 1 : end;
 }
 
 /** The end of the word at `start` in an identifier: `HTTP` in `HTTPServer`, `utf8` in `utf8Text`. */
 function endOfWord(text: string, start: number): number {
   let at = start;
   while (classAt(text, at) === UPPER) at++;
-  const isPlural = text[at] === 's' && classAt(text, at + 1) !== LOWER;
-  if (at - start > 1 && classAt(text, at) === LOWER && !isPlural) return at - 1;
+  if (at - start > 1 && classAt(text, at) === LOWER) {
+    const isPlural = text[at] === 's' && classAt(text, at + 1) !== LOWER;
+    if (!isPlural) return at - 1;
+  }
   while (classAt(text, at) === LOWER) at++;
   while (classAt(text, at) === DIGIT) at++;
   return at;
 }
 
-const isInIdentifier = (kind: number): boolean => kind !== OTHER && kind !== UNSPACED;
-
-function cutIdentifier(text: string, start: number, end: number, onTerm: OnTerm): void {
+/** Gives the identifier's end. */
+function cutIdentifier(text: string, start: number, onTerm: OnTerm): number {
   let words = 0;
+  let whole = EMPTY_HASH;
   let at = start;
-  while (at < end) {
-    if (text.charCodeAt(at) === UNDERSCORE) {
+  for (let kind = classAt(text, at); kind !== OTHER && kind !== UNSPACED; kind = classAt(text, at)) {
+    if (kind === JOINER || at - start > MAX_IDENTIFIER_CHARS) {
       at++;
       continue;
     }
-    const wordEnd = endOfWord(text, at);
-    const isNumber = classAt(text, at) === DIGIT;
-    if (wordEnd - at > (isNumber ? 2 : 1))
-      onTerm(hashOf(text, at, endOfStem(text, at, wordEnd)), at, wordEnd, false);
+    const end = endOfWord(text, at);
+    const term = hashOf(text, at, end);
+    if (end - at > (kind === DIGIT ? 2 : 1)) onTerm(term, at, end, false);
+    whole = words === 0 ? term : hashOf(text, at, end, whole);
     words++;
-    at = wordEnd;
+    at = end;
   }
-  if (words > 1) onTerm(hashOf(text, start, endOfStem(text, start, end)), start, end, true);
+  if (words > 1) onTerm(whole, start, at, true);
+  return at;
 }
 
 export function cutIntoTerms(text: string, onTerm: OnTerm): void {
   let at = 0;
   while (at < text.length) {
     const kind = classAt(text, at);
-    const start = at;
-    at++;
-    if (kind === OTHER) continue;
-    if (kind === UNSPACED) {
-      if (classAt(text, at) === UNSPACED) onTerm(hashOf(text, start, at + 1), start, at + 1, false);
-      continue;
-    }
-    while (isInIdentifier(classAt(text, at))) at++;
-    if (at - start <= MAX_IDENTIFIER_CHARS) cutIdentifier(text, start, at, onTerm);
+    if (kind === UNSPACED && classAt(text, at + 1) === UNSPACED)
+      onTerm(hashOf(text, at, at + 2), at, at + 2, false);
+    at = kind === OTHER || kind === UNSPACED ? at + 1 : cutIdentifier(text, at, onTerm);
   }
 }
 
 /** The term that stands for all of a name. */
-export function termOfName(name: string): number | undefined {
-  let last: number | undefined;
+export function termOfName(name: string): number {
+  let last = EMPTY_HASH;
   cutIntoTerms(name, (term) => (last = term));
   return last;
+}
+
+/** What English adds to a word. */
+const ENDINGS = `izations ization ations ation ators ator ating ated ates ate izing ized izer izes ize
+  ions ion ings ing ers er ies ied es ed ly e y s`.split(/\s+/);
+/** The last letter of `class` is no plural's. */
+const STEM = new RegExp(`^(.{${MIN_STEM_CHARS},}?)(?:${ENDINGS.join('|')})(?<!ss)$`);
+
+/** `parses`, `parsed` and `Parser` give `pars`, and `wrapped` gives `wrap`. */
+export function stemOf(word: string): string {
+  const plain = word.replaceAll('_', '').toLowerCase();
+  const stem = STEM.exec(plain)?.[1] ?? plain;
+  return stem.length > MIN_STEM_CHARS ? stem.replace(/(\D)\1$/, '$1') : stem;
+}
+
+/** The terms of a word and of the others with its stem. */
+export function formsOf(word: string): number[] {
+  const stem = stemOf(word);
+  const forms = [termOfName(word)];
+  if (stem.length < MIN_STEM_CHARS) return forms;
+  for (const start of /\d$/.test(stem) ? [stem] : [stem, stem + stem.at(-1)]) {
+    const hash = termOfName(start);
+    forms.push(hash, ...ENDINGS.map((ending) => hashOf(ending, 0, ending.length, hash)));
+  }
+  return forms;
+}
+
+/**
+ * Matches wherever one of the stems may stand, even as `rate_limit`. It goes on to the end of the line, and takes a
+ * brace on the next, by which a definition is told.
+ */
+export function patternOf(stems: string[]): RegExp {
+  const spellings = stems.map((stem) => [...stem].join('_*'));
+  return new RegExp(`(?:${spellings.join('|')})[^\\n]*(?:\\n[ \\t]*\\{$)?`, 'gim');
+}
+
+/** The lines that `pattern` matches. They give a question's terms the same facts as the whole text does. */
+export function linesWith(pattern: RegExp, text: string): string {
+  let lines = '';
+  for (const { 0: rest, index } of text.matchAll(pattern)) {
+    lines += `${text.slice(text.lastIndexOf('\n', index) + 1, index + rest.length)}\n`;
+  }
+  return lines;
 }

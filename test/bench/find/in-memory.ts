@@ -31,8 +31,7 @@ export function projectsOf(repository: string) {
     const now = filesAt(commit);
     for (const path of Object.keys(texts)) if (!now[path]) index.delete(path);
     for (const [path, text] of Object.entries(now)) {
-      if (text && text !== texts[path] && !firstExcluded(scope, path, true))
-        index.set(finished(entryOf(path, text)));
+      if (text && text !== texts[path] && !firstExcluded(scope, path, true)) index.set(entryOf(path, text));
     }
     texts = now;
     return { index, inUse: new Map() };

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { MAX_FOUND_FILES } from '../../../src-shared/query';
 import { project } from '../../rig/files';
 import { until } from '../../rig/wait';
 import { copiesOf, sourceFiles } from '../folders';
@@ -17,7 +18,11 @@ async function measure({ show, client, watch, probe }, root, report) {
       '@find:',
       async () => (found = await client.ask('search', { query: `find:${text}` })),
     );
-    assert.deepEqual([found.items.length, found.note], [50, undefined], 'Every file is searched.');
+    assert.deepEqual(
+      [found.items.length, found.note],
+      [MAX_FOUND_FILES, undefined],
+      'Every file is searched.',
+    );
     return time;
   };
   const firsts = [];
@@ -26,6 +31,8 @@ async function measure({ show, client, watch, probe }, root, report) {
     await probe('forget');
     const before = await probe('retained');
     firsts.push(await ask(SENTENCE));
+    // The whole index is made after the first answer, and the second waits for it.
+    await ask(SENTENCE);
     bytes = (await probe('retained')) - before;
   }
   const [sentence, long] = await inTurns(
@@ -90,6 +97,8 @@ export async function* fullIndex({ show, client, watch }) {
   const notes = Array.from({ length: 70 }, (_, number) => [`a/${number}.md`, text]);
   await show(project({ ...Object.fromEntries(notes), 'z.py': 'def quokka():\n    pass\n' }));
 
+  // A first question is answered without the index.
+  await client.search('find:quokka');
   const id = 'to-cancel';
   client.send({ id, method: 'search', params: { query: 'find:quokka' } });
   await until(() => client.others.some(({ params }) => params?.id === id && /^Indexed/.test(params.message)));

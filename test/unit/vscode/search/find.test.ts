@@ -8,7 +8,13 @@ import { readQuestion } from '../../../../src-vscode/search/find/question';
 import { rankFiles } from '../../../../src-vscode/search/find/rank-files';
 import { roleOf } from '../../../../src-vscode/search/find/roles';
 import { entryOf, WordIndex } from '../../../../src-vscode/search/find/word-index';
-import { cutIntoTerms, termOfName } from '../../../../src-vscode/search/find/words';
+import {
+  cutIntoTerms,
+  formsOf,
+  linesWith,
+  patternOf,
+  termOfName,
+} from '../../../../src-vscode/search/find/words';
 import { seeded } from '../../../rig/random';
 
 function wordsOf(text) {
@@ -19,7 +25,7 @@ function wordsOf(text) {
 
 function indexOf(files) {
   const index = new WordIndex();
-  for (const [path, text] of Object.entries<string>(files)) index.set(finished(entryOf(path, text)));
+  for (const [path, text] of Object.entries<string>(files)) index.set(entryOf(path, text));
   return index;
 }
 
@@ -47,7 +53,8 @@ describe('terms', () => {
     assert.deepEqual(wordsOf('购物车total'), ['购物', '物车', 'total']);
   });
 
-  test('forms of one word, and spellings of one name, are one term', () => {
+  test('forms of one word, and spellings of one name, find each other', () => {
+    const finds = (asked, written) => formsOf(asked).includes(termOfName(written));
     for (const forms of [
       'parse parses parsed Parser parsing',
       'wrap wrapped',
@@ -55,9 +62,10 @@ describe('terms', () => {
       'retry retries',
       'rate_limit rateLimits',
     ])
-      assert.equal(new Set(forms.split(' ').map(termOfName)).size, 1, forms);
-    assert.notEqual(termOfName('cart'), termOfName('car'));
-    assert.notEqual(termOfName('error400'), termOfName('error40'));
+      for (const asked of forms.split(' '))
+        for (const written of forms.split(' ')) assert.ok(finds(asked, written), `${asked} finds ${written}`);
+    assert.ok(!finds('car', 'cart'));
+    assert.ok(!finds('error40', 'error400'));
   });
 });
 
@@ -121,10 +129,14 @@ describe('the better file', () => {
   });
 });
 
-test('an index that has followed any changes ranks as a new one does, for any text', () => {
+test('an index that has followed any changes ranks as a new one does, and so do the lines with the words, for any text', () => {
   const PIECES = [
     'cart',
     'Total',
+    'cart_total',
+    'carttotal',
+    '\n{\n',
+    ')',
     '_',
     ' ',
     '\n',
@@ -146,12 +158,17 @@ test('an index that has followed any changes ranks as a new one does, for any te
     for (let step = 0; step < 12; step++) {
       const path = `f${int(5)}.py`;
       files[path] = text(PIECES, 20);
-      index.set(finished(entryOf(path, files[path])));
+      index.set(entryOf(path, files[path]));
       if (int(3) === 0 && delete files[path]) index.delete(path);
       const question = text(PIECES, 8);
       const scores = (one) =>
         Object.fromEntries(ranked(one, question).map(({ path, score }) => [path, score.toFixed(6)]));
       assert.deepEqual(scores(index), scores(indexOf(files)), `seed ${seed}`);
+      const pattern = patternOf(readQuestion(question).terms.map(({ stem }) => stem));
+      const skimmed = new WordIndex();
+      for (const [path, text] of Object.entries<string>(files))
+        skimmed.set(entryOf(path, text, linesWith(pattern, text)));
+      assert.deepEqual(scores(skimmed), scores(index), `seed ${seed}`);
       assert.ok(!Object.values(scores(index)).includes('NaN'), `seed ${seed}`);
       assert.equal(index.bytes, indexOf(files).bytes);
     }
