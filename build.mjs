@@ -22,7 +22,7 @@ const esbuild = require('esbuild');
 const COMMON_OPTIONS = {
   bundle: true,
   minify: !watching,
-  sourcemap: watching,
+  sourcemap: watching && 'inline',
   logLevel: watching ? 'info' : 'warning',
 };
 
@@ -32,6 +32,10 @@ const BUNDLES = [
     entryPoints: { extension: 'src-vscode/extension.ts' },
     outdir: 'dist/vscode',
     platform: 'node',
+    // What `import()` names goes into files of its own, which activation need not parse.
+    splitting: true,
+    format: 'esm',
+    write: false,
     target: 'node20',
     external: ['vscode'],
     // Otherwise ws searches the disk for its two optional native addons at every activation.
@@ -39,6 +43,7 @@ const BUNDLES = [
     plugins: [
       { name: 'one-vscode', setup: shareVscode },
       { name: 'short-manifest', setup: shortenManifest },
+      { name: 'as-commonjs', setup: (build) => build.onEnd(writeAsCommonJs) },
     ],
   },
   {
@@ -67,7 +72,26 @@ function shareVscode(build) {
   build.onLoad({ filter: /^api$/, namespace: 'shared' }, () => ({ contents: "export * from 'vscode';" }));
 }
 
-/** The code reads the version and each setting's default and range from package.json. The rest would ship twice. */
+/** esbuild splits only ES modules, and VS Code loads only CommonJS. Files of an earlier build would be packaged too. */
+function writeAsCommonJs({ errors, outputFiles }) {
+  if (errors.length > 0) return;
+  fs.mkdirSync('dist/vscode', { recursive: true });
+  for (const name of fs.readdirSync('dist/vscode')) {
+    if (name.endsWith('.js')) fs.rmSync(`dist/vscode/${name}`);
+  }
+  for (const { path: file, text } of outputFiles) {
+    const { code } = esbuild.transformSync(text, {
+      format: 'cjs',
+      platform: 'node',
+      minify: !watching,
+      sourcemap: watching && 'inline',
+      supported: { 'dynamic-import': false },
+    });
+    fs.writeFileSync(file, code);
+  }
+}
+
+/** The code reads the version, the commands' ids, and each setting's default and range. The rest would ship twice. */
 function shortenManifest(build) {
   build.onLoad({ filter: /package\.json$/ }, ({ path: file }) => {
     const manifest = readJson(file);
@@ -75,7 +99,8 @@ function shortenManifest(build) {
     for (const [name, schema] of Object.entries(manifest.contributes.configuration.properties)) {
       properties[name] = { default: schema.default, minimum: schema.minimum, maximum: schema.maximum };
     }
-    const short = { version: manifest.version, contributes: { configuration: { properties } } };
+    const commands = manifest.contributes.commands.map(({ command }) => ({ command }));
+    const short = { version: manifest.version, contributes: { commands, configuration: { properties } } };
     return { contents: JSON.stringify(short), loader: 'json' };
   });
 }

@@ -30,6 +30,7 @@ const IMPORT_ORDER = [
   'src-vscode/sources',
   'src-vscode/bridge',
   'src-vscode/commands',
+  'src-vscode/features.ts',
   'src-vscode/extension.ts',
 
   'src-chrome',

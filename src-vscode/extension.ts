@@ -1,29 +1,32 @@
-import type * as vscode from 'vscode';
+// Activation starts only what must not miss an event, and the socket. The rest is in `features.ts`, which is loaded
+// when a browser connects or a command runs.
+import * as vscode from 'vscode';
+import { contributes } from '../package.json';
 import { startRecording } from './activity/recorder';
-import { registerReviews } from './apply/review/current-review';
-import { Bridge } from './bridge/bridge';
-import { trackFocus } from './bridge/requests';
-import { registerApplyCommands } from './commands/apply';
-import { registerBundleCommands } from './commands/bundle-and-references';
-import { registerSendCommands } from './commands/send';
-import { registerTellModel } from './commands/tell-model';
-import { registerTerminalCommands } from './commands/terminal';
-import { registerIndexes } from './index/watched-index';
-import { watchSelections } from './workspace/editors';
+import { Bridge, SHOW_STATUS } from './bridge/bridge';
+import type { Features } from './features';
+import { allTabs, watchSelections } from './workspace/editors';
+import { REVIEW_TITLE } from './workspace/paths';
+
+/** A tab that VS Code has restored from the last time: a review's, or one with a document of ours. */
+function isOurs({ label, input }: vscode.Tab): boolean {
+  const hasOurScheme = input instanceof vscode.TabInputText && input.uri.scheme.startsWith('ctxbridge');
+  return hasOurScheme || label.startsWith(REVIEW_TITLE);
+}
 
 export function activate({ subscriptions, globalState }: vscode.ExtensionContext): void {
-  const bridge = new Bridge(globalState);
-  subscriptions.push(
-    bridge,
-    registerIndexes(),
-    trackFocus(),
-    watchSelections(),
-    startRecording(),
-    registerSendCommands(bridge),
-    registerBundleCommands(),
-    registerReviews(),
-    registerApplyCommands(),
-    registerTellModel(bridge),
-    registerTerminalCommands(bridge),
-  );
+  let loading: Promise<Features> | undefined;
+  function features(): Promise<Features> {
+    loading ??= import('./features').then(({ startFeatures }) => startFeatures(bridge, subscriptions));
+    return loading;
+  }
+
+  const bridge = new Bridge(globalState, async (...args) => (await features()).connect(...args));
+  subscriptions.push(bridge, watchSelections(), startRecording());
+  for (const { command } of contributes.commands) {
+    if (command === SHOW_STATUS) continue;
+    const run = async (...args: unknown[]): Promise<void> => (await features()).run(command, args);
+    subscriptions.push(vscode.commands.registerCommand(command, run));
+  }
+  if (allTabs().some(isOurs)) void features();
 }

@@ -3,19 +3,10 @@ import os from 'node:os';
 import * as vscode from 'vscode';
 import type { WebSocket } from 'ws';
 import { messageOf } from '../../src-shared/errors';
-import { Peer } from '../../src-shared/peer';
-import {
-  MAX_FRAME_BYTES,
-  PORT_COUNT,
-  type BrowserMethods,
-  type EditorMethods,
-  type Target,
-} from '../../src-shared/protocol';
-import { sizeOf } from '../../src-shared/text';
-import { storedBlockOf } from '../changes/for-browser';
-import { onReplyNoted } from '../changes/replies';
+import { PORT_COUNT } from '../../src-shared/protocol';
 import { applySetting, setting } from '../settings';
-import type { ChunkedText } from '../text/chunked-text';
+import type { Connection } from './connection';
+import { noteWindowState } from './focus';
 import { admitsOrigin, canTellAccounts, isTrustedPeer } from './guard';
 import {
   exposureProblem,
@@ -28,60 +19,11 @@ import {
   type Listener,
   type Outcome,
 } from './listen';
-import { Outbox } from './outbox';
-import { handlersFor } from './requests';
 
-/** The id of a frame that is too large to parse, if the frame starts with it: `{"id": 7, …`. */
-function leadingId(frame: Buffer): string | number | null {
-  const start = frame.toString('utf8', 0, 200);
-  const [, number, string] = /^\s*\{\s*"id"\s*:\s*(?:(\d+)|"([\w-]*)")/.exec(start) ?? [];
-  if (number) return Number(number);
-  return string ?? null;
-}
-
-/** One browser. */
-class Connection {
-  readonly peer: Peer<BrowserMethods<ChunkedText>, EditorMethods<ChunkedText>>;
-  /** The chat that was used last in this browser. */
-  target?: Target;
-  /** The conversations whose edits or commands this browser has proposed. */
-  readonly conversations = new Set<string | undefined>();
-
-  constructor(
-    readonly socket: WebSocket,
-    readonly origin: string,
-    onTargetChange: () => void,
-  ) {
-    const outbox = new Outbox(socket);
-    const handlers = handlersFor(
-      outbox,
-      (target) => {
-        this.target = target;
-        onTargetChange();
-      },
-      (conversation) => this.conversations.add(conversation),
-    );
-    this.peer = new Peer((message) => outbox.send(message), handlers);
-    socket.on('message', (frame: Buffer, isBinary) => this.receive(frame, isBinary));
-    socket.on('close', () => this.peer.close('The browser disconnected.'));
-    // `ws` answers a broken frame by closing with the right code; unheard, the error would be thrown.
-    socket.on('error', () => undefined);
-  }
-
-  private receive(frame: Buffer, isBinary: boolean): void {
-    if (isBinary) {
-      this.peer.refuse(null, 'INVALID_REQUEST', 'The frame is binary. Send JSON as text.');
-    } else if (frame.length > MAX_FRAME_BYTES) {
-      const message = `The frame is over the limit of ${sizeOf(MAX_FRAME_BYTES)}. Send a smaller request.`;
-      this.peer.refuse(leadingId(frame), 'TOO_LARGE', message);
-    } else {
-      this.peer.receiveText(frame.toString());
-    }
-  }
-}
+export type Connect = (socket: WebSocket, origin: string, onTargetChange: () => void) => Promise<Connection>;
 
 const HIDE_PORT_MESSAGE_KEY = 'hidePortMessage';
-const SHOW_STATUS = 'ctxbridge.showStatus';
+export const SHOW_STATUS = 'ctxbridge.showStatus';
 
 const HOST: Host = {
   remoteName: vscode.env.remoteName,
@@ -101,21 +43,19 @@ export class Bridge implements vscode.Disposable {
   private running?: AbortController;
   private wasExposed = false;
 
-  constructor(private readonly memory: vscode.Memento) {
+  constructor(
+    private readonly memory: vscode.Memento,
+    private readonly connect: Connect,
+  ) {
     this.statusItem.name = 'Context Bridge';
     this.statusItem.command = SHOW_STATUS;
     this.updateStatus();
     this.statusItem.show();
+    noteWindowState(vscode.window.state);
     this.subscriptions = vscode.Disposable.from(
       this.statusItem,
       vscode.commands.registerCommand(SHOW_STATUS, () => void this.showStatus()),
-      onReplyNoted(({ record, ...names }) => {
-        const params = { ...names, holds: storedBlockOf(record) };
-        // Without the record, the browser can say no more of the reply than that it is not known.
-        this.browserFor(names.conversation)
-          ?.peer.ask('note_reply', params)
-          .catch(() => undefined);
-      }),
+      vscode.window.onDidChangeWindowState(noteWindowState),
       applySetting('port', () => void this.start()),
       applySetting('allowedOrigins', () => this.dropRefusedBrowsers()),
       vscode.workspace.onDidChangeConfiguration((event) => {
@@ -177,7 +117,7 @@ export class Bridge implements vscode.Disposable {
         signal,
         () => setting('allowedOrigins'),
         async (peer) => !checksAccounts || isTrustedPeer(peer),
-        (socket, origin) => this.accept(socket, origin),
+        (socket, origin) => void this.accept(socket, origin),
       );
     try {
       return needsForward(HOST)
@@ -188,8 +128,11 @@ export class Bridge implements vscode.Disposable {
     }
   }
 
-  private accept(socket: WebSocket, origin: string): void {
-    const connection = new Connection(socket, origin, () => this.updateStatus());
+  private async accept(socket: WebSocket, origin: string): Promise<void> {
+    // The first browser's messages wait while the code that answers them is loaded.
+    socket.pause();
+    const connection = await this.connect(socket, origin, () => this.updateStatus());
+    socket.resume();
     this.connections.add(connection);
     this.problem = undefined;
     socket.on('close', () => {

@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import http from 'node:http';
 import type { Socket } from 'node:net';
-import { WebSocketServer, type WebSocket } from 'ws';
+import type { WebSocket, WebSocketServer } from 'ws';
 import { messageOf } from '../../src-shared/errors';
 import { MAX_FRAME_BYTES, PORT_COUNT } from '../../src-shared/protocol';
 import { admits, isLoopback } from './guard';
@@ -31,7 +31,7 @@ export async function listen(
   admitsPeer: (peer: Socket) => Promise<boolean>,
   onSocket: (socket: WebSocket, origin: string) => void,
 ): Promise<Listener> {
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_BUFFERED_FRAME });
+  let sockets: WebSocketServer | undefined;
   const server = http.createServer((_, response) => response.writeHead(404, { connection: 'close' }).end());
   let lastCheck = Promise.resolve(true);
   async function upgrade(request: http.IncomingMessage, stream: Socket, head: Buffer): Promise<void> {
@@ -40,15 +40,17 @@ export async function listen(
     // Checks take turns, since a flood of them would use up the threads that every extension reads files with.
     lastCheck = lastCheck.then(() => !stream.destroyed && admitsPeer(stream)).catch(() => false);
     if (!(await lastCheck)) return refuse(stream, OTHER_ACCOUNT);
+    // Many windows never see a browser, so `ws` is loaded for the first one.
+    const ws = await import('ws');
+    if (!server.listening) return refuse(stream, '');
+    sockets ??= new ws.WebSocketServer({ noServer: true, maxPayload: MAX_BUFFERED_FRAME });
     sockets.handleUpgrade(request, stream, head, (socket) => onSocket(socket, request.headers.origin ?? ''));
   }
   server.on('upgrade', (request, _, head) => void upgrade(request, request.socket, head));
   const close = (): void => {
     server.close();
     server.closeAllConnections();
-    // This also refuses a peer whose check is still under way.
-    sockets.close();
-    for (const socket of sockets.clients) socket.terminate();
+    for (const socket of sockets?.clients ?? []) socket.terminate();
   };
   let lastError: unknown;
   for (const port of ports) {

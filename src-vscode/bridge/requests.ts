@@ -55,7 +55,7 @@ import {
   checkTexts,
   optionalText,
 } from './check-params';
-import { msBetween, now, type Moment } from './clocks';
+import { focusTimes } from './focus';
 import type { Outbox } from './outbox';
 
 const MAX_QUERY_CHARS = FIND.length + MAX_QUESTION_CHARS;
@@ -133,17 +133,6 @@ export function handlersFor(
 
 const LISTING_MS = 1000;
 
-let lastFocus: Moment | undefined = vscode.window.state.focused ? now() : undefined;
-
-export function trackFocus(): vscode.Disposable {
-  let wasFocused = vscode.window.state.focused;
-  return vscode.window.onDidChangeWindowState(({ focused, active }) => {
-    // The event also fires when the window merely goes idle.
-    if (focused && (active || !wasFocused)) lastFocus = now();
-    wasFocused = focused;
-  });
-}
-
 async function filterTypeIn(folder: vscode.WorkspaceFolder, job: Job): Promise<FilterType> {
   if (!vscode.workspace.isTrusted) return 'default';
   const root = await within(LISTING_MS, indexOf(folder).list('', job));
@@ -176,8 +165,7 @@ async function describeWorkspace(job: Job): Promise<Workspace> {
     version,
     windowId,
     authority,
-    focusedAt: lastFocus?.wall ?? 0,
-    focusedAgoMs: lastFocus && msBetween(lastFocus, now()),
+    ...focusTimes(),
     name: vscode.workspace.name ?? 'No folder',
     trusted: vscode.workspace.isTrusted,
     folders,

@@ -9,8 +9,8 @@ import type { Review } from '../apply/review/review';
 import { stateOf, type Row } from '../apply/review/rows';
 import { undoLastReply, undoOrRedo } from '../apply/review/undo';
 import { withoutIcons } from '../notifications';
-import { askToRun } from '../run/ask';
-import { registerCommand } from './command';
+import { askToRun, runAsked } from '../run/ask';
+import type { Commands } from './command';
 
 const rowOf = (clicked: unknown): Partial<Row> => clicked ?? {};
 
@@ -69,20 +69,19 @@ function askAboutCommand(clicked: unknown): void {
   if (command) askToRun(requireReview().proposal(command));
 }
 
-export function registerApplyCommands(): vscode.Disposable {
-  return vscode.Disposable.from(
-    registerCommand('applyReply', proposeFromClipboard),
-    registerCommand('acceptEdits', () => acceptAll(requireReview())),
-    registerCommand('acceptFile', acceptFile),
-    // The same with an icon, for a row. On `acceptFile` the icon would take the place of the words above the diff.
-    registerCommand('acceptRow', acceptFile),
-    registerCommand('skipFile', () => skip(requireReview())),
-    registerCommand('showFile', showFile),
-    registerCommand('askToRun', askAboutCommand),
-    registerCommand('dropChange', () => dropChange(requireReview())),
-    registerCommand('placeCode', placeCode),
-    registerCommand('discardEdits', () => discard(requireReview())),
-    registerCommand('revertEdits', undoLastReply),
-    registerCommand('undoOrRedo', undoOrRedo),
-  );
-}
+export const APPLY_COMMANDS: Commands = {
+  applyReply: proposeFromClipboard,
+  acceptEdits: () => acceptAll(requireReview()),
+  acceptFile,
+  // The same with an icon, for a row. On `acceptFile` the icon would take the place of the words above the diff.
+  acceptRow: acceptFile,
+  skipFile: () => skip(requireReview()),
+  showFile,
+  askToRun: askAboutCommand,
+  runCommand: runAsked,
+  dropChange: () => dropChange(requireReview()),
+  placeCode,
+  discardEdits: () => discard(requireReview()),
+  revertEdits: undoLastReply,
+  undoOrRedo,
+};

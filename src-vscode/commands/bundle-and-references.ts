@@ -13,7 +13,7 @@ import { setting } from '../settings';
 import { activeEditor, hasSelection, showsUserFile } from '../workspace/editors';
 import { withVersion } from '../workspace/path-strings';
 import { relativePath } from '../workspace/paths';
-import { registerCommand } from './command';
+import type { Commands } from './command';
 import { postJson } from './post';
 
 const STATUS_MS = 5000;
@@ -106,7 +106,10 @@ function selectionKindOf({ isCursor, selections: [primary] }: Reference): 'curso
   return primary?.startLine === primary?.endLine ? 'line' : 'range';
 }
 
-async function sendCodeRef(channel: vscode.OutputChannel): Promise<void> {
+/** VS Code keeps a log file for each channel, so it is made on first use. */
+let channel: vscode.OutputChannel | undefined;
+
+async function sendCodeRef(): Promise<void> {
   const reference = await readReference();
   const [primary, ...otherSelections] = reference.selections;
   const payload = {
@@ -117,25 +120,19 @@ async function sendCodeRef(channel: vscode.OutputChannel): Promise<void> {
     otherSelections,
     maskedSecrets: reference.maskedSecrets,
   };
+  channel ??= vscode.window.createOutputChannel('Context Bridge');
   channel.appendLine(JSON.stringify(payload, null, 2));
   channel.show(true);
   confirm('Logged', reference);
   await deliverToEndpoint(payload);
 }
 
-export function registerBundleCommands(): vscode.Disposable {
-  // VS Code keeps a log file for each channel, so it is made on first use.
-  let channel: vscode.OutputChannel | undefined;
+export const BUNDLE_COMMANDS: Commands = { assembleContext, showContextJson, sendToClaudeCode, sendCodeRef };
+
+export function registerBundleDocuments(): vscode.Disposable {
   return vscode.Disposable.from(
-    registerCommand('assembleContext', assembleContext),
-    registerCommand('showContextJson', showContextJson),
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: () => shownJson,
-    }),
-    registerCommand('sendToClaudeCode', sendToClaudeCode),
-    registerCommand('sendCodeRef', () => {
-      channel ??= vscode.window.createOutputChannel('Context Bridge');
-      return sendCodeRef(channel);
     }),
     { dispose: () => channel?.dispose() },
   );

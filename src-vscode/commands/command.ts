@@ -1,29 +1,19 @@
-// What the commands share: how one is registered, and the way from what the user clicked to Sources and their blocks.
+// What the commands share: the way from what the user clicked to Sources and their blocks.
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import type { Block } from '../../src-shared/protocol';
 import type { Source } from '../../src-shared/source-kinds';
-import { showFailure, withoutLinks } from '../notifications';
+import { withoutLinks } from '../notifications';
 import { Job } from '../pace';
 import { blockOf } from '../sources/block-of';
 import type { ChunkedText } from '../text/chunked-text';
-import { requireTrust } from '../workspace/access';
 import { activeFile, tabUris } from '../workspace/editors';
 import { identityOf } from '../workspace/item-of';
 import { diskAt, relativePath } from '../workspace/paths';
 import { withoutRepeats } from './repeats';
 
-/** Registers `ctxbridge.<name>`. It runs only in a trusted workspace, and its failure is shown to the user. */
-export function registerCommand(name: string, run: (...args: unknown[]) => unknown): vscode.Disposable {
-  return vscode.commands.registerCommand(`ctxbridge.${name}`, async (...args: unknown[]) => {
-    try {
-      requireTrust();
-      await run(...args);
-    } catch (error) {
-      showFailure(error);
-    }
-  });
-}
+/** By the name after `ctxbridge.`. One runs only in a trusted workspace, and what it throws is shown to the user. */
+export type Commands = Record<string, (...args: unknown[]) => unknown>;
 
 async function sourceOf(uri: vscode.Uri): Promise<Source> {
   try {

@@ -10,13 +10,17 @@ import {
 } from '../../src-shared/block/report';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import type { Block, Delivery } from '../../src-shared/protocol';
-import { LIVE_KINDS, type LiveKind, type Source } from '../../src-shared/source-kinds';
+import { LIVE_KINDS, type Source } from '../../src-shared/source-kinds';
+import { lastRunIn } from '../activity/terminal-log';
+import { requireReview } from '../apply/review/current-review';
+import { idOfPlan, keepPlan, recentPlan } from '../apply/target/recent-plans';
 import type { Bridge } from '../bridge/bridge';
 import { withoutLinks } from '../notifications';
 import { addToSet } from '../search/save-set';
+import { sourceOfOutput } from '../sources/output';
 import type { ChunkedText } from '../text/chunked-text';
 import { activeEditor, activeFile, snippetsOf } from '../workspace/editors';
-import { blocksOf, chooseTabs, chosenSources, registerCommand } from './command';
+import { blocksOf, chooseTabs, chosenSources, type Commands } from './command';
 
 async function showWithDetails(message: string, report: Report): Promise<void> {
   const groups = reportGroups(report);
@@ -102,24 +106,53 @@ function selectedSnippets(): Source[] {
   return snippetsOf(editor);
 }
 
-/** `copyDiff` for `diff`. */
-const commandNameOf = (kind: LiveKind): string => `copy${kind.charAt(0).toUpperCase()}${kind.slice(1)}`;
+function selectionIn(terminal: vscode.Terminal): string | undefined {
+  // VS Code hands this out but does not yet declare it. The only other way to a selection is by the clipboard.
+  const { selection = '' } = terminal as { selection?: string };
+  // On macOS the right-click itself selects a word.
+  const clickSelects =
+    vscode.workspace.getConfiguration('terminal.integrated').get('rightClickBehavior') === 'selectWord';
+  const isByClick = clickSelects && !/\s/.test(selection.trim());
+  return selection.trim() && !isByClick ? selection : undefined;
+}
 
-export function registerSendCommands(bridge: Bridge): vscode.Disposable {
-  return vscode.Disposable.from(
-    registerCommand('sendToChat', async (clicked, selected) =>
-      send(bridge, await chosenSources(clicked, selected)),
-    ),
-    registerCommand('sendTabs', async (clicked) => send(bridge, await chooseTabs('Send to Chat', clicked))),
-    registerCommand('sendUnmasked', () => sendUnmasked(bridge)),
-    registerCommand('sendSnippet', () => send(bridge, selectedSnippets())),
-    registerCommand('copyAsContext', async (clicked, selected) =>
-      copy(await chosenSources(clicked, selected)),
-    ),
-    registerCommand('copyTabs', async (clicked) => copy(await chooseTabs('Copy as Context', clicked))),
-    ...LIVE_KINDS.map((kind) => registerCommand(commandNameOf(kind), () => copy([{ kind }]))),
-    registerCommand('addToSet', async (clicked, selected) =>
-      addToSet(await chosenSources(clicked, selected)),
-    ),
+function chosenOutput(): Source {
+  const terminal = vscode.window.activeTerminal;
+  const output = terminal && (selectionIn(terminal) ?? lastRunIn(terminal));
+  if (output) return sourceOfOutput(output);
+  throw new BridgeError(
+    'NOTHING_TO_GIVE',
+    'No command has been seen in this terminal, which takes shell integration. Select the text to send.',
   );
+}
+
+/** The note on what the review could not place goes to the conversation that wrote the reply. */
+async function tellModel(bridge: Bridge): Promise<void> {
+  const { reply, origin, contents } = requireReview();
+  if (!contents.hasDoubts)
+    throw new BridgeError('NOTHING_TO_GIVE', 'Every edit in the review has its place.');
+  const reviewed = { ...contents.plan, reply, origin };
+  const id = idOfPlan(reviewed);
+  // Other replies may have been tried since the review opened, and have pushed its plan out.
+  if (!recentPlan(id)) keepPlan(reviewed);
+  await send(bridge, [{ kind: 'refusals', id }], origin.conversation);
+}
+
+export function sendCommands(bridge: Bridge): Commands {
+  const commands: Commands = {
+    sendToChat: async (clicked, selected) => send(bridge, await chosenSources(clicked, selected)),
+    sendTabs: async (clicked) => send(bridge, await chooseTabs('Send to Chat', clicked)),
+    sendUnmasked: () => sendUnmasked(bridge),
+    sendSnippet: () => send(bridge, selectedSnippets()),
+    sendTerminal: () => send(bridge, [chosenOutput()]),
+    sendRefusals: () => tellModel(bridge),
+    copyAsContext: async (clicked, selected) => copy(await chosenSources(clicked, selected)),
+    copyTabs: async (clicked) => copy(await chooseTabs('Copy as Context', clicked)),
+    addToSet: async (clicked, selected) => addToSet(await chosenSources(clicked, selected)),
+  };
+  // `copyDiff` for `diff`.
+  for (const kind of LIVE_KINDS) {
+    commands[`copy${kind.charAt(0).toUpperCase()}${kind.slice(1)}`] = () => copy([{ kind }]);
+  }
+  return commands;
 }

@@ -91,6 +91,8 @@ function originInGit(uri: vscode.Uri): DocumentOrigin {
 }
 
 export const REVIEW_SCHEME = 'ctxbridge-review';
+/** How the title of a review's tab starts. */
+export const REVIEW_TITLE = 'Proposed Edits #';
 
 /** The query in the URI of a review's document, as JSON. Code that has no place yet has no `file`. */
 export interface ReviewSide {

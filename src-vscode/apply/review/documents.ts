@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { activeTab, allTabs } from '../../workspace/editors';
-import { originOf, REVIEW_SCHEME, type ReviewSide } from '../../workspace/paths';
+import { originOf, REVIEW_SCHEME, REVIEW_TITLE, type ReviewSide } from '../../workspace/paths';
 import type { ProjectFile } from '../plan/project';
 import { uriOf } from '../target/plan-reply';
 import { textIn } from '../write/real-world';
@@ -17,7 +17,6 @@ export interface Side {
   onEdit?: (text: string) => void;
 }
 
-export const TITLE_START = 'Proposed Edits #';
 const PAUSE_MS = 1000;
 const ENDED = 'This review has ended. Apply the reply again.';
 
@@ -51,7 +50,7 @@ export async function closeDocuments(uris: vscode.Uri[]): Promise<void> {
 /** The API gives no handle on the tab of the diff editor for several files, so it is known by its title. */
 export function isReviewTab(tab: vscode.Tab | undefined): boolean {
   const showsOneFile = (tab?.input as { uri?: unknown } | undefined)?.uri !== undefined;
-  return tab !== undefined && !showsOneFile && tab.label.startsWith(TITLE_START);
+  return tab !== undefined && !showsOneFile && tab.label.startsWith(REVIEW_TITLE);
 }
 
 /** A right side in a tab of its own. */

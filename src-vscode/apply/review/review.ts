@@ -4,11 +4,12 @@ import * as vscode from 'vscode';
 import { escapeControls } from '../../../src-shared/block/format';
 import { noteReview } from '../../changes/replies';
 import type { ProposedCommand } from '../../run/terminal';
+import { REVIEW_TITLE } from '../../workspace/paths';
 import { allTabs } from '../../workspace/editors';
 import type { Origin } from '../target/origin';
 import { waitUntil } from '../write/real-world';
 import { asShown, type Contents, type Entry } from './contents';
-import { closeDocuments, documentFor, isReviewTab, TITLE_START } from './documents';
+import { closeDocuments, documentFor, isReviewTab } from './documents';
 import type { Written } from './undo';
 
 const OPEN_MS = 5000;
@@ -26,7 +27,7 @@ let reviewCount = 0;
 export class Review {
   isOpen = true;
   /** The number tells its tab from that of an earlier review, which Reopen Closed Editor can bring back. */
-  private readonly title = TITLE_START + String(++reviewCount);
+  private readonly title = REVIEW_TITLE + String(++reviewCount);
   private diffs: Diff[] = [];
 
   constructor(

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { onOurClock } from '../../../../src-chrome/worker/windows';
-import { msBetween } from '../../../../src-vscode/bridge/clocks';
+import { msBetween } from '../../../../src-vscode/bridge/focus';
 import { exposureProblem, listen, listenAndForward, portsToTry } from '../../../../src-vscode/bridge/listen';
 import { occupy, privateRange, release } from '../../../rig/network/ports';
 import { workspace } from '../../page/samples';
