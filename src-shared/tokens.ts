@@ -209,10 +209,12 @@ export function tokenCounter(weights: Partial<typeof WEIGHTS>): (text: string) =
 /** Built on first use, so that loading a chat page does not pay for the tables. */
 let counter: ((text: string) => number) | undefined;
 
-/** About how many tokens a model will count in `text`. */
-export function estimateTokens(text: string): number {
+/** About how many tokens a model will count in a text, which may come in pieces that end at line ends. */
+export function estimateTokens(...pieces: string[]): number {
   counter ??= tokenCounter(WEIGHTS);
-  return text === '' ? 0 : Math.max(1, Math.round(counter(text)));
+  let tokens = 0;
+  for (const piece of pieces) tokens += counter(piece);
+  return tokens === 0 ? 0 : Math.max(1, Math.round(tokens));
 }
 
 /** A rougher estimate, for a file of which only the size is known. */

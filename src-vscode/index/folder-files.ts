@@ -67,11 +67,12 @@ export class FolderFiles {
 
   private async readAnew(path: string): Promise<FileText | Omission> {
     if (this.holdsCredentials(path)) return { kind: 'credentials', reason: 'holds credentials' };
-    const fullPath = this.fullPathOf(path);
-    const stamp = this.stampOf(path, fullPath);
-    const file = await this.reader.read(path, this.maxBytes);
+    let stamp: string | undefined;
+    const file = await this.reader.read(path, this.maxBytes, (ofBytes) => (stamp = ofBytes));
     if (isRefusal(file) && file.kind === 'large') return overSizeLimit(file.reason);
-    if (stamp && followsFromBytes(file)) this.kept.set(fullPath, { stamp, file }, costOf(file));
+    if (stamp && this.canKeep(path) && followsFromBytes(file)) {
+      this.kept.set(this.fullPathOf(path), { stamp, file }, costOf(file));
+    }
     return file;
   }
 
@@ -79,9 +80,13 @@ export class FolderFiles {
     return `${this.disk.localRoot}/${path}`;
   }
 
-  /** None for an open file, whose text, encoding and language are the editor's. */
+  /** Not an open file, whose text, encoding and language are the editor's. */
+  private canKeep(path: string): boolean {
+    return this.disk.localRoot !== undefined && path !== '' && !this.reader.isOpen(path);
+  }
+
   private stampOf(path: string, fullPath: string): string | undefined {
-    if (!this.disk.localRoot || !path || this.reader.isOpen(path)) return undefined;
+    if (!this.canKeep(path)) return undefined;
     try {
       return statLocal(fullPath).stamp;
     } catch {

@@ -198,7 +198,7 @@ function takeValues(text: string, lines: Offsets[], found: Secret[]): void {
 
 /** Every value under the `data` or `stringData` of a Secret is one, whatever its name. */
 export function findKubernetesSecrets(text: string, found: Secret[]): void {
-  if (!IS_SECRET.test(text)) return;
+  if (!text.includes('Secret') || !IS_SECRET.test(text)) return;
   takeInOneLine(text, found);
   // A list holds manifests, so several may be open.
   const open: Manifest[] = [];

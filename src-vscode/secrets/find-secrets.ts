@@ -31,7 +31,9 @@ export interface TextOrigin {
 export function findSecrets(text: string, origin: TextOrigin = {}): Secret[] {
   const { credentialFile } = origin;
   const path = origin.isAboutFile ? undefined : origin.path;
-  const file = fileKindOf(path);
+  // Most files hold no cue that needs it.
+  let kind: FileKind | undefined;
+  const file = (): FileKind => (kind ??= fileKindOf(path));
   let found: Secret[] = [];
   findPrivateKeys(text, found);
   found = found.concat(findInVersions(text, (version) => findValues(version, file)));
@@ -51,11 +53,11 @@ export function findSecretsIn(text: string, from: number, to: number, origin: Te
 }
 
 /** The secrets that lie within one line each. */
-function findValues(text: string, file: FileKind): Secret[] {
+function findValues(text: string, file: () => FileKind): Secret[] {
   const found: Secret[] = [];
   findAtCues(text, file, found);
   findKubernetesSecrets(text, found);
-  const isSampleCode = file.syntax === 'source' && file.holdsSampleWords;
+  const isSampleCode = found.length > 0 && file().syntax === 'source' && file().holdsSampleWords;
   return isSampleCode ? found.filter(({ start, end }) => !isNumberedSample(text.slice(start, end))) : found;
 }
 
@@ -65,7 +67,7 @@ function findInOutputs(notebook: string): Secret[] {
   return notebook.split(/^(?=# %%)/m).flatMap((section) => {
     const from = offset;
     offset += section.length;
-    const secrets = section.startsWith('# %% [output]') ? findValues(section, fileKindOf()) : [];
+    const secrets = section.startsWith('# %% [output]') ? findValues(section, fileKindOf) : [];
     return movedBy(from, secrets);
   });
 }
@@ -77,10 +79,28 @@ function withNextCharacter(hash: number, code: number): number {
   return ((hash << 5) | (code & 31)) & (HASHES - 1);
 }
 
-const CUES_BY_HASH = new Array<Cue[] | undefined>(HASHES).fill(undefined);
+const hashAt = (text: string, start: number): number =>
+  [0, 1, 2].reduce((hash, at) => withNextCharacter(hash, text.charCodeAt(start + at)), 0);
+
+/** The cues that share a hash. `LIST_BY_HASH` has the place of each list, and 0 for a hash with none. */
+const CUE_LISTS: Cue[][] = [[]];
+const LIST_BY_HASH = new Uint8Array(HASHES);
 for (const cue of [...SHAPE_CUES, ...NAME_CUES]) {
-  const hash = [0, 1, 2].map((at) => cue.text.charCodeAt(at)).reduce(withNextCharacter, 0);
-  (CUES_BY_HASH[hash] ??= []).push(cue);
+  const hash = hashAt(cue.text, 0);
+  LIST_BY_HASH[hash] ||= CUE_LISTS.push([]) - 1;
+  CUE_LISTS[LIST_BY_HASH[hash]]!.push(cue);
+}
+
+/** Pairs of an offset and the list of cues that may start there. It calls nothing, so V8 compiles it early and once. */
+function cueStartsIn(text: string): number[] {
+  const starts: number[] = [];
+  let hash = 0;
+  for (let at = 0; at < text.length; at++) {
+    hash = withNextCharacter(hash, text.charCodeAt(at));
+    const list = LIST_BY_HASH[hash]!;
+    if (list !== 0 && at >= 2) starts.push(at - 2, list);
+  }
+  return starts;
 }
 
 /**
@@ -88,14 +108,15 @@ for (const cue of [...SHAPE_CUES, ...NAME_CUES]) {
  * That is three times as fast as searching with each pattern. The time stays linear, because every repeat in a
  * pattern either has a bound or ends a token, which is then skipped.
  */
-function findAtCues(text: string, file: FileKind, found: Secret[]): void {
+function findAtCues(text: string, file: () => FileKind, found: Secret[]): void {
+  const starts = cueStartsIn(text);
   let skipUntil = 0;
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) {
-    hash = withNextCharacter(hash, text.charCodeAt(at));
-    const cueStart = at - 2;
-    const cues = CUES_BY_HASH[hash];
-    if (cues === undefined || cueStart < skipUntil) continue;
-    for (const cue of cues) skipUntil = cue.find(text, cueStart, found, file) ?? skipUntil;
+  for (let index = 0; index < starts.length; index += 2) {
+    const at = starts[index]!;
+    if (at < skipUntil) continue;
+    for (const cue of CUE_LISTS[starts[index + 1]!]!) {
+      if (cue.ignoresCase || text.startsWith(cue.text, at))
+        skipUntil = cue.find(text, at, found, file) ?? skipUntil;
+    }
   }
 }

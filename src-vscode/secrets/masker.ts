@@ -83,13 +83,11 @@ export class Masker {
   }
 
   /** For a file whose other versions may be given too. It throws a `MaskingFailure`. */
-  async maskFile(excerpt: Excerpt, job: Job, doing?: string): Promise<MaskedText> {
-    await job.pause(doing);
+  async maskFile(excerpt: Excerpt, job: Job): Promise<MaskedText> {
     const text = toLf(excerpt.text);
-    const secrets = await this.secretsIn({ ...excerpt, text }, job);
+    const secrets = await this.secretsIn(text === excerpt.text ? excerpt : { ...excerpt, text }, job);
     const masked = this.countAndMask(text, secrets, excerpt);
     if (secrets.length === 0) return { text: masked };
-    await job.pause(doing);
     return { text: masked, hidden: hiddenIn(text, secrets, excerpt.credentialFile !== undefined) };
   }
 

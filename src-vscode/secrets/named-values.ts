@@ -212,9 +212,10 @@ function takeLongValue(text: string, nameEnd: number, found: Secret[]): number |
   return end;
 }
 
-function findNamedValue(text: string, at: number, found: Secret[], file: FileKind): number | void {
+function findNamedValue(text: string, at: number, found: Secret[], fileKind: () => FileKind): number | void {
   const lastWord = matchAt(LAST_WORD, text, at)?.[0];
   if (lastWord === undefined) return;
+  const file = fileKind();
   const end = at + lastWord.length;
   const name = matchAt(NAME_BEFORE, text, end)?.[1] ?? '';
   takeValueInCommand({ text, file, name, end, found });
@@ -232,4 +233,8 @@ const startsOf = (word: string): string[] =>
   word.length > 2 ? [word.slice(0, 3)] : [...' \t=:"\'>'].map((next) => word + next);
 const WORD_STARTS = new Set(NAME_WORDS.flatMap(startsOf));
 
-export const NAME_CUES: Cue[] = [...WORD_STARTS].map((text) => ({ text, find: findNamedValue }));
+export const NAME_CUES: Cue[] = [...WORD_STARTS].map((text) => ({
+  text,
+  ignoresCase: true,
+  find: findNamedValue,
+}));

@@ -11,10 +11,12 @@ export const wordsOf = (list: string): string => list.split(/\s+/).join('|');
 
 /** Some characters near which a secret may stand, such as `ghp_` or `://`, and the way to look there. */
 export interface Cue {
-  /** Only the first three characters are compared, and loosely, so `find` checks the text itself. */
+  /** At least three characters. */
   text: string;
+  /** Then they are compared only loosely, and `find` checks the text itself. */
+  ignoresCase?: boolean;
   /** Adds to `found`. It may return the offset before which no other cue need be tried. */
-  find: (text: string, at: number, found: Secret[], file: FileKind) => number | void;
+  find: (text: string, at: number, found: Secret[], file: () => FileKind) => number | void;
 }
 
 /** Tries a pattern that has the flag `y` at one offset. */

@@ -82,7 +82,8 @@ function findInEach(text: string, read: (line: string) => LineUse, find: Find): 
   return all.flatMap((version) => version.secrets(find));
 }
 
-export const quotesPatch = (text: string): boolean => text.startsWith('@@ -') || text.includes('\n@@ -');
+/** The first search is far quicker, since it looks for a rare character. */
+export const quotesPatch = (text: string): boolean => text.includes('@@ -') && /(?:^|\n)@@ -/.test(text);
 
 /**
  * A file in conflict interleaves versions of a text, and so does a patch that is saved in a file or printed in a

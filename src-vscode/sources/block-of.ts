@@ -89,11 +89,12 @@ export async function blockOf(wanted: Source, job: Job, masking?: 'unmasked'): P
   const identity = identityOf(source);
   // A Source that reads as it goes says for itself how far it is.
   const doing = Array.isArray(sections) ? `Formatting ${count(sections.length, 'file')}` : undefined;
-  const body = new Body(identity.label, masker, job, doing);
+  const body = new Body(identity.label, masker, job);
   const guessed: Block['guessed'] = [];
   const sentBlock: SentBlock = { ...sent, files: sent.files ?? [], madeAt };
   let failure: MaskingFailure | undefined;
   for await (const section of sections) {
+    await job.pause(doing);
     const { path = identity.label, doubtfulEncoding, cut } = section;
     // The header of a file is its path. Other headers may quote a command or a message.
     const isPath = 'uri' in source || section.gives || section.isMasked;

@@ -33,10 +33,10 @@ async function* readFiles(contents: FolderContents, job: Job): AsyncGenerator<Ra
   let done = 0;
   job.describe(() => `Read ${grouped(done)} of ${count(paths.length, 'file')}`);
   for (const path of paths) {
-    await job.pause();
     const file = files.readKept(path) ?? (await files.read(path));
     done++;
     if (isRefusal(file)) {
+      await job.pause();
       leftOut.push({ path, ...file, source: canBePicked(file) ? sourceAt(folder, path) : undefined });
       continue;
     }

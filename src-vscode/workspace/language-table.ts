@@ -73,6 +73,7 @@ function endingsOfAssociations(associations: Record<string, unknown>): Endings {
 
 /** The longest ending wins: the whole name, then `.blade.php`, then `.php`. */
 function lookUp(endings: Endings, name: string): string | undefined {
+  if (endings.size === 0) return undefined;
   let id = endings.get(`/${name}`);
   for (let start = 0; !id && start < name.length; start++) id = endings.get(name.slice(start));
   return id;

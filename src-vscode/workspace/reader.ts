@@ -25,6 +25,9 @@ export interface FileText extends Decoded {
 
 type FromDisk = Omit<FileText, 'language'>;
 
+/** Is told the stamp of the bytes that were read, whatever they turn out to be. */
+type OnStamp = (stamp: string | undefined) => void;
+
 const tooLarge = (size: number): Unread => ({ kind: 'large', reason: `too large (${sizeOf(size)})` });
 
 /**
@@ -49,12 +52,12 @@ export class Reader {
   }
 
   /** A notebook gives its cells, and any other file its text. */
-  async read(path: string, maxBytes: number): Promise<FileText | Unread> {
+  async read(path: string, maxBytes: number, onStamp?: OnStamp): Promise<FileText | Unread> {
     const open = this.notebooks.get(path);
     if (open && (open.isDirty || open.isUntitled)) return notebookText(cellsOf(open), maxBytes);
-    if (!this.fullPath(path).endsWith('.ipynb')) return this.readAsText(path, maxBytes);
+    if (!this.fullPath(path).endsWith('.ipynb')) return this.readAsText(path, maxBytes, onStamp);
     // Images make up most of a notebook's bytes, so the limit applies to its cells.
-    const json = await this.readAsText(path, MAX_BLOCK_BYTES);
+    const json = await this.readAsText(path, MAX_BLOCK_BYTES, onStamp);
     if (isRefusal(json)) return json;
     const notebook = parseNotebook(json.text);
     if (!notebook) return limited(json, maxBytes);
@@ -62,13 +65,13 @@ export class Reader {
   }
 
   /** Even a notebook gives its text, which is JSON. */
-  async readAsText(path: string, maxBytes: number): Promise<FileText | Unread> {
+  async readAsText(path: string, maxBytes: number, onStamp?: OnStamp): Promise<FileText | Unread> {
     const document = this.documents.get(path);
     // A saved file comes from disk, since the editor may not have reloaded it yet.
     const editorIsNewer = document && (document.isDirty || this.root.scheme !== 'file');
     let content: FromDisk | Unread = editorIsNewer
       ? { text: document.getText() }
-      : await this.fromDisk(path, maxBytes);
+      : await this.fromDisk(path, maxBytes, onStamp);
     if (isRefusal(content)) {
       if (!document || content.kind !== 'unreadable') return content;
       // A deleted file lives on in its tab.
@@ -80,9 +83,10 @@ export class Reader {
     return limited({ text, language, doubtfulEncoding, stamp }, maxBytes);
   }
 
-  private async fromDisk(path: string, maxBytes: number): Promise<FromDisk | Unread> {
+  private async fromDisk(path: string, maxBytes: number, onStamp?: OnStamp): Promise<FromDisk | Unread> {
     try {
       const { size, stamp, bytes } = await this.disk.read(path, maxBytes);
+      onStamp?.(stamp);
       if (!bytes) return tooLarge(size);
       const utf8 = asUtf8(bytes);
       if (utf8) return { text: utf8.toString('utf8'), stamp };
