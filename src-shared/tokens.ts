@@ -214,7 +214,7 @@ export function estimateTokens(...pieces: string[]): number {
   counter ??= tokenCounter(WEIGHTS);
   let tokens = 0;
   for (const piece of pieces) tokens += counter(piece);
-  return tokens === 0 ? 0 : Math.max(1, Math.round(tokens));
+  return pieces.some(Boolean) ? Math.max(1, Math.round(tokens)) : 0;
 }
 
 /** A rougher estimate, for a file of which only the size is known. */

@@ -1,15 +1,18 @@
 // What a user waits for the first time. Each reading is from a window of its own, in which nothing has been asked yet.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { sectionsOf } from '../../../src-chrome/page/message/block-text';
 import { project } from '../../rig/files';
 import { sourceFiles } from '../folders';
 import { startProbedEditor } from '../host';
 import { atMost, faster, inTurns, median, megabytes, ms, none, number, timed, under } from '../measure';
-import { floor, repomix } from '../peers';
+import { floor, plainWalk, repomix } from '../peers';
 
 const WINDOWS = Number(process.env.WINDOWS ?? 3);
 const QUESTION = 'why does the parser report the wrong source position for a nested template literal';
+
+const isFile = (file) => fs.lstatSync(file).isFile();
 
 async function packing({ window, client }) {
   let block;
@@ -37,6 +40,12 @@ export async function* first({ folders }) {
   const { editor, open } = await startProbedEditor();
   const activations = [];
   async function inNewWindow(folder, measure) {
+    // The floor and Repomix find the files in the system's disk cache, so we do too.
+    floor(
+      plainWalk(folder)
+        .map((name) => path.join(folder, name))
+        .filter(isFile),
+    );
     const opened = await open(folder);
     activations.push({ ...(await opened.probe('activation')), calls: await opened.probe('fileCalls') });
     await opened.probe('stopSpying');
