@@ -5,7 +5,6 @@ import {
   align,
   bestAlignment,
   ceilingsAfter,
-  FolderAligner,
   keyOf,
   leftBefore,
   lettersOf,
@@ -76,7 +75,6 @@ export class Ranking {
   private readonly queryFolder: string;
   private readonly queryName: string;
   private readonly literal: boolean;
-  private readonly folderAligner: FolderAligner;
   /** The score to beat, once there are `limit` hits. */
   private floor = 0;
 
@@ -86,7 +84,6 @@ export class Ranking {
     private readonly boosts?: Boosts,
   ) {
     this.query = keyOf(query).folded;
-    this.folderAligner = new FolderAligner(this.query);
     this.letters = lettersOf(this.query);
     this.lettersFrom = new Int32Array(this.query.length + 1);
     for (let at = this.query.length - 1; at >= 0; at--) {
@@ -146,7 +143,7 @@ export class Ranking {
       if (this.literal && !(folded.slice(folderStart, folderEnd) + folded.slice(start, end)).includes(query))
         continue;
       if (!inName) {
-        afterFolder ??= this.folderAligner.alignmentOf(pack, folderStart, folderEnd);
+        afterFolder ??= align(query, pack, undefined, folderStart, folderEnd);
         ceilings ??= ceilingsAfter(query, afterFolder);
         if (tier + ceilings[left]! + extra <= this.floor) continue;
       }
