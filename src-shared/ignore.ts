@@ -2,63 +2,40 @@
 //
 // The `ignore` package decides whether a rule matches, but compiling one costs some 20 µs, and a monorepo has hundreds
 // of thousands. So a rule is compiled only for a path that passes two cheap tests. For the rule `npm*.log`:
-// 1. The name's edges, which are its first and last four characters, must fit `npm` and `.log`. `app.log` fails here.
-// 2. The path must hold the rule's longest plain run, `.log`. This test serves rules with no edges, such as `*cache*`.
+// 1. The name's tail, which is its last four characters, must fit `.log`. `app.js` fails here.
+// 2. The path must hold the rule's longest plain run. This test serves rules with no tail, such as `*cache*`.
 import ignore, { type Ignore } from 'ignore';
 import { BoundedMap } from './bounded-map';
 
-const SLASH = 47;
 /** False for `*`, `?`, `[`, `\`, `]` and `/`, and beyond ASCII, where only `ignore` can compare without case. */
 const isPlain = (code: number): boolean =>
-  code < 128 && code !== 42 && code !== 63 && (code < 91 || code > 93) && code !== SLASH;
+  code < 128 && code !== 42 && code !== 63 && (code < 91 || code > 93) && code !== 47;
 
 /** Four characters fit one number. */
-const EDGE_CHARS = 4;
+const TAIL_CHARS = 4;
 
-/** One byte of an edge. Bit 0x20 makes `A` equal `a`. It also makes `@` equal a backtick, which the later tests settle. */
-const byteOf = (code: number, place: number): number => ((code | 0x20) & 0xff) << (8 * place);
-
-/** The first or last characters of a name, which is read from `from` in steps of 1 or -1. */
-function edgeOfName(name: string, from: number, step: number, length: number): number {
-  let edge = 0;
-  for (let place = 0; place < Math.min(EDGE_CHARS, length); place++) {
-    edge |= byteOf(name.charCodeAt(from + step * place), place);
-  }
-  return edge;
+/** The `chars` characters before `end`. Bit 0x20 makes `A` equal `a`, and `@` a backtick, which the later tests settle. */
+function tailOf(text: string, end: number, chars: number): number {
+  let tail = 0;
+  for (let place = 0; place < chars; place++)
+    tail |= ((text.charCodeAt(end - 1 - place) | 0x20) & 0xff) << (8 * place);
+  return tail;
 }
 
-/** How many characters of a glob's edge are plain: 3 at the start of `npm*.log`, and 4 at its end. */
-function plainChars(text: string, from: number, step: number, length: number): number {
-  let chars = 0;
-  while (chars < Math.min(EDGE_CHARS, length) && isPlain(text.charCodeAt(from + step * chars))) chars++;
-  return chars;
-}
+/** Where a rule starts in the text, and what a name must end with for it to match. */
+const FIELDS = { start: 0, tailMask: 1, tail: 2 };
+const FIELD_COUNT = 3;
 
-const maskOf = (chars: number): number => (chars === EDGE_CHARS ? -1 : (1 << (8 * chars)) - 1);
-
-/** What a name must begin and end with for one rule to match it, and where that rule starts in the text. */
-const FIELDS = { start: 0, headMask: 1, head: 2, tailMask: 3, tail: 4 };
-const FIELD_COUNT = 5;
-
-/** Adds the fields of the rule from `start` to `lineEnd`. They describe its last step: the `*.log` of `web/*.log`. */
+/** Adds the fields of the line from `start` to `lineEnd`, unless it is blank. */
 function addRule(table: number[], text: string, start: number, lineEnd: number): void {
   let end = text[lineEnd - 1] === '\r' ? lineEnd - 1 : lineEnd;
   while (text[end - 1] === ' ') end--;
+  if (end <= start) return;
   if (text[end - 1] === '/') end--;
-  const first = text[start] === '!' ? start + 1 : start;
-  let stepStart = end;
-  let hasBracket = false;
-  while (stepStart > first && text.charCodeAt(stepStart - 1) !== SLASH) {
-    stepStart--;
-    hasBracket ||= text[stepStart] === ']';
-  }
-  const length = Math.max(0, end - stepStart);
-  // The slash of `[a/b]c` starts no step.
-  const headChars = hasBracket && stepStart > first ? 0 : plainChars(text, stepStart, 1, length);
-  const tailChars = plainChars(text, end - 1, -1, length);
-  const head = edgeOfName(text, stepStart, 1, headChars);
-  const tail = edgeOfName(text, end - 1, -1, tailChars);
-  table.push(start, maskOf(headChars), head, maskOf(tailChars), tail);
+  const most = Math.min(TAIL_CHARS, end - (text[start] === '!' ? start + 1 : start));
+  let chars = 0;
+  while (chars < most && isPlain(text.charCodeAt(end - 1 - chars))) chars++;
+  table.push(start, chars === TAIL_CHARS ? -1 : (1 << (8 * chars)) - 1, tailOf(text, end, chars));
 }
 
 /** The longest run of plain characters that any match holds: `.min.js` for `lib/*.min.js`, `.py` for `*.py[cod]`. */
@@ -118,12 +95,6 @@ function ruleFor(line: string, ignoreCase: boolean): Rule {
   return rule;
 }
 
-function isBlank(text: string, lineStart: number): boolean {
-  let at = lineStart;
-  while (text[at] === ' ') at++;
-  return text[at] === '\n' || (text[at] === '\r' && text[at + 1] === '\n');
-}
-
 export class RuleList {
   private readonly text: string;
   private readonly table: Int32Array;
@@ -139,7 +110,7 @@ export class RuleList {
     const table: number[] = [];
     for (let start = 0; start < text.length;) {
       const end = text.indexOf('\n', start);
-      if (!isBlank(text, start) && text[start] !== '#') addRule(table, text, start, end);
+      if (text[start] !== '#') addRule(table, text, start, end);
       start = end + 1;
     }
     this.text = text;
@@ -154,11 +125,9 @@ export class RuleList {
   lastMatch(folder: string, name: string): Rule | undefined {
     const { table } = this;
     const length = name.endsWith('/') ? name.length - 1 : name.length;
-    const head = edgeOfName(name, 0, 1, length);
-    const tail = edgeOfName(name, length - 1, -1, length);
+    const tail = tailOf(name, length, Math.min(TAIL_CHARS, length));
     for (let at = table.length - FIELD_COUNT; at >= 0; at -= FIELD_COUNT) {
       if ((tail & table[at + FIELDS.tailMask]!) !== table[at + FIELDS.tail]) continue;
-      if ((head & table[at + FIELDS.headMask]!) !== table[at + FIELDS.head]) continue;
       const rule = this.ruleAt(at);
       if (rule.matches(folder, name)) return rule;
     }

@@ -130,26 +130,17 @@ export async function entriesInTreeOrder(entries: Entry[], job: Job): Promise<Ke
   return left.concat(right).sort(byKey);
 }
 
-/** The paths of all files. `folders` lists each folder before its subfolders, yet its files come after theirs. */
+/** The paths of all the files in a walk's folders. Those of a folder come after those of its subfolders. */
 export function filesInTreeOrder(folders: FolderNames[]): string[] {
+  const namesByPath = new Map(folders.map(({ path, names }) => [path, names]));
   const files: string[] = [];
-  const addFilesOf = ({ path, names }: FolderNames): void => {
-    for (const name of names) {
-      if (!name.endsWith('/')) files.push(path + name);
+  function addFilesOf(path: string): void {
+    for (const name of namesByPath.get(path) ?? []) {
+      if (name.endsWith('/')) addFilesOf(path + name);
+      else files.push(path + name);
     }
-  };
-  // The folders on the way down to the current one, whose files are still to come.
-  const waiting: FolderNames[] = [];
-  for (const folder of folders) {
-    let innermost = waiting.at(-1);
-    while (innermost && !folder.path.startsWith(innermost.path)) {
-      addFilesOf(innermost);
-      waiting.pop();
-      innermost = waiting.at(-1);
-    }
-    waiting.push(folder);
   }
-  waiting.reverse().forEach(addFilesOf);
+  addFilesOf(folders[0]?.path ?? '');
   return files;
 }
 

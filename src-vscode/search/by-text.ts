@@ -2,17 +2,18 @@
 import type * as vscode from 'vscode';
 import { isRefusal } from '../../src-shared/errors';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
+import { parseQuery } from '../../src-shared/query';
 import { count } from '../../src-shared/text';
 import { FolderFiles } from '../index/folder-files';
 import type { FolderNames } from '../index/packed-names';
-import { recentWalkOf } from '../index/watched-index';
+import { checkedWalkOf, recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';
 import { Masker, UNCHECKED_TEXT } from '../secrets/masker';
 import { requireFolders } from '../workspace/access';
 import { tabUris } from '../workspace/editors';
 import { itemOf } from '../workspace/item-of';
 import { nameOf } from '../workspace/path-strings';
-import { uriBelow } from '../workspace/paths';
+import { uriBelow, type Place } from '../workspace/paths';
 import { matchingItem, nothingFound } from './by-path';
 import { definitionAround, nameOnLine, namesDefinedIn } from './find/defined-names';
 import { isCode, roleOf, type Role } from './find/roles';
@@ -206,6 +207,22 @@ export async function* matchingFiles(
     }
   }
   if (tooLarge > 0) notes.add(`${count(tooLarge, 'file')} over ctxbridge.maxFileSizeKB went unsearched.`);
+}
+
+/** The files of the workspace that a search finds now. None for a query of another form. */
+export async function placesFoundBy(
+  query: string,
+  notes: Set<string>,
+  job: Job,
+): Promise<Place[] | undefined> {
+  const search = parseQuery(query);
+  if (search.form !== 'text' && search.form !== 're') return undefined;
+  const places: Place[] = [];
+  const files = matchingFiles(search.form, search.pattern, notes, job, { walkOf: checkedWalkOf });
+  for await (const { folder, path } of files) {
+    if (folder) places.push({ folder, path });
+  }
+  return places;
 }
 
 const SURROUNDING_LINES = 10;

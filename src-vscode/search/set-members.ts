@@ -1,18 +1,17 @@
 // What a set has to list to give the same as some Sources, and what of them it cannot keep.
 import { BridgeError, isRefusal } from '../../src-shared/errors';
-import { hasWildcard, parseQuery } from '../../src-shared/query';
-import { holdsFiles, type Source, type SourceOf } from '../../src-shared/source-kinds';
+import { hasWildcard } from '../../src-shared/query';
+import { holdsFiles, type Source } from '../../src-shared/source-kinds';
 import { splitPatterns } from '../index/file-patterns';
 import { filesMatching, skippedOnTheWay } from '../index/folder-contents';
 import { FolderFiles } from '../index/folder-files';
 import { findSet, type Level } from '../index/sets';
-import { checkedWalkOf } from '../index/watched-index';
 import { UNWATCHED } from '../pace';
 import { parseUri, requireFolders } from '../workspace/access';
 import { identityOf } from '../workspace/item-of';
 import { isVersionControlData } from '../workspace/path-strings';
 import { originOf, placeOf, type Place } from '../workspace/paths';
-import { matchingFiles } from './by-text';
+import { placesFoundBy } from './by-text';
 
 /** A place whose `path` may be a pattern, or end in lines. */
 interface Member extends Place {
@@ -50,27 +49,14 @@ function placeOfSource(source: Source): Place | undefined {
   return place && !isVersionControlData(place.path) ? place : undefined;
 }
 
-/** A search is kept as the files that it finds now. */
-async function membersOfQuery({ query }: SourceOf<'matching'>): Promise<Member[]> {
-  const search = parseQuery(query);
-  if (search.form !== 'text' && search.form !== 're')
-    return patternsIn(requireFolders(), splitPatterns(query));
-  const members: Member[] = [];
-  const options = { walkOf: checkedWalkOf };
-  for await (const { folder, path } of matchingFiles(
-    search.form,
-    search.pattern,
-    new Set(),
-    UNWATCHED,
-    options,
-  )) {
-    if (folder) members.push(memberAt({ folder, path }));
-  }
-  return members;
-}
-
 async function membersOf(source: Source): Promise<Member[]> {
-  if (source.kind === 'matching') return membersOfQuery(source);
+  if (source.kind === 'matching') {
+    // A search is kept as the files that it finds now.
+    const found = await placesFoundBy(source.query, new Set(), UNWATCHED);
+    return (
+      found?.map((place) => memberAt(place)) ?? patternsIn(requireFolders(), splitPatterns(source.query))
+    );
+  }
   if (source.kind === 'set') {
     const set = findSet(source);
     return set ? patternsIn(set.level.folders, set.files) : [];
