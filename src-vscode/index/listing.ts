@@ -155,18 +155,6 @@ export function stepsBelow(root: string, path: string): string[] | undefined {
   return folded(start) === folded(rootSteps.join('/')) ? steps.slice(rootSteps.length) : undefined;
 }
 
-/** One checkout reports thousands of names, so a listing's own are folded only once. */
-const foldedSubfolders = new WeakMap<Listing, Map<string, Folder>>();
-
-function subfoldersByFoldedName(listing: Listing): Map<string, Folder> {
-  let subfolders = foldedSubfolders.get(listing);
-  if (!subfolders) {
-    subfolders = new Map([...listing.subfolders].map(([name, subfolder]) => [folded(name), subfolder]));
-    foldedSubfolders.set(listing, subfolders);
-  }
-  return subfolders;
-}
-
 /** The subfolder named `step`, `skipped` if the index leaves it out, or nothing if the index does not know it. */
 function subfolderOf({ listing }: Folder, step: string): Folder | 'skipped' | undefined {
   if (!listing) return undefined;
@@ -174,7 +162,9 @@ function subfolderOf({ listing }: Folder, step: string): Folder | 'skipped' | un
   const exact = listing.subfolders.get(name);
   if (exact) return exact;
   if (listing.skipped.some((entry) => entry.name === name)) return 'skipped';
-  return subfoldersByFoldedName(listing).get(folded(name));
+  // Only a name with accents has a second spelling. One checkout reports thousands of others.
+  if (!/[^\0-\x7f]/.test(name)) return undefined;
+  return [...listing.subfolders].find(([known]) => folded(known) === folded(name))?.[1];
 }
 
 /**

@@ -107,7 +107,7 @@ test('a save, and a change in an ignored folder, cost no reading', async () => {
   assert.deepEqual(listed, []);
 });
 
-test('many reports of new folders fold the names of the known ones only once', (t) => {
+test('many reports of new folders do not each fold the names of the known ones', (t) => {
   const subfolders = new Map(Array.from({ length: 500 }, (_, at) => [`known${at}/`, { changes: 0 }]));
   const root = { changes: 0, listing: { subfolders, skipped: [] } };
   const normalize = t.mock.method(String.prototype, 'normalize');
