@@ -8,8 +8,15 @@ export interface Change extends Span {
   newTo: number;
 }
 
-/** A line that stayed: its index before, and after. */
-type Pair = [number, number];
+/** Lines that stayed: `length` of them, from `x` in the one text and `y` in the other. The runs before it are linked. */
+interface Run {
+  x: number;
+  y: number;
+  length: number;
+  previous?: Run;
+}
+
+const endOf = (run: Run | undefined): number => (run ? run.x + run.length : -Infinity);
 
 /** The shortest diff costs the square of its length, so a longer one than this is found piece by piece. */
 const MAX_STEPS = 400;
@@ -18,49 +25,27 @@ const LINES_BETWEEN_PAUSES = 4096;
 /**
  * Myers' algorithm. A step removes a line of `a` or adds one of `b`, and equal lines after it are free. From `A B C` to
  * `A C D`, no step passes A, removing B passes C, and adding D reaches both ends. So A and C stayed.
- * Gives nothing when the texts are more than `MAX_STEPS` lines apart.
+ * Gives the last run, or nothing when the texts are more than `MAX_STEPS` lines apart.
  */
-function* longestCommon(a: string[], b: string[]): InSteps<Pair[] | undefined> {
-  // rounds[n][i] is how far into `a` one gets with n steps, of which i remove a line and the others add one.
-  const rounds: number[][] = [];
+function* longestCommon(a: string[], b: string[]): InSteps<Run | undefined> {
+  // round[i] is the run that gets furthest with the steps so far, of which i remove a line and the others add one.
+  let round: Run[] = [];
   for (let steps = 0; steps <= MAX_STEPS; steps++) {
-    const previous = rounds.at(-1) ?? [];
-    const round: number[] = [];
-    rounds.push(round);
+    const earlier = round;
+    round = [];
     for (let removals = 0; removals <= steps; removals++) {
-      let x = Math.max(byAdding(previous, removals), byRemoving(previous, removals), 0);
-      let y = x + steps - 2 * removals;
-      const start = x;
-      while (x < a.length && y < b.length && a[x] === b[y]) {
-        x++;
-        y++;
-      }
-      round.push(x);
-      if (removals === steps || x - start > LINES_BETWEEN_PAUSES) yield;
-      if (x >= a.length && y >= b.length) return traceBack(rounds, removals);
+      const removes = removals > 0 && endOf(earlier[removals - 1]) >= endOf(earlier[removals]);
+      const previous = earlier[removes ? removals - 1 : removals];
+      const x = previous ? endOf(previous) + Number(removes) : 0;
+      const y = x + steps - 2 * removals;
+      let length = 0;
+      while (x + length < a.length && a[x + length] === b[y + length]) length++;
+      round.push({ x, y, length, previous });
+      if (removals === steps || length > LINES_BETWEEN_PAUSES) yield;
+      if (x + length >= a.length && y + length >= b.length) return round.at(-1);
     }
   }
   return undefined;
-}
-
-/** How far into `a` each of the two possible last steps gets. -1 when there is no such step. */
-const byAdding = (previous: number[], removals: number): number =>
-  removals < previous.length ? (previous[removals] ?? 0) : -1;
-const byRemoving = (previous: number[], removals: number): number =>
-  removals > 0 ? (previous[removals - 1] ?? 0) + 1 : -1;
-
-function traceBack(rounds: number[][], allRemovals: number): Pair[] {
-  const pairs: Pair[] = [];
-  let removals = allRemovals;
-  for (let steps = rounds.length - 1; steps >= 0; steps--) {
-    const previous = rounds[steps - 1] ?? [];
-    const added = byAdding(previous, removals);
-    const removed = byRemoving(previous, removals);
-    const end = rounds[steps]?.[removals] ?? 0;
-    for (let x = end - 1; x >= Math.max(added, removed, 0); x--) pairs.push([x, x + steps - 2 * removals]);
-    if (removed > added) removals--;
-  }
-  return pairs.reverse();
 }
 
 /** Where each line stands, or -1 for one that occurs more than once. */
@@ -74,14 +59,10 @@ function* onlyPlaces(lines: string[]): InSteps<Map<string, number>> {
 }
 
 /** The most lines that occur once in each text and keep their order. */
-function* uniqueCommon(a: string[], b: string[]): InSteps<Pair[]> {
-  interface Link {
-    pair: Pair;
-    previous?: Link;
-  }
+function* uniqueCommon(a: string[], b: string[]): InSteps<Run | undefined> {
   const inB = yield* onlyPlaces(b);
-  // ends[n] is the chain of n + 1 pairs that ends earliest in `b`.
-  const ends: Link[] = [];
+  // ends[n] is the chain of n + 1 lines that ends earliest in `b`.
+  const ends: Run[] = [];
   for (const [line, x] of yield* onlyPlaces(a)) {
     if (x % LINES_BETWEEN_PAUSES === 0) yield;
     const y = inB.get(line) ?? -1;
@@ -90,27 +71,26 @@ function* uniqueCommon(a: string[], b: string[]): InSteps<Pair[]> {
     let high = ends.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((ends[middle]?.pair[1] ?? 0) < y) low = middle + 1;
+      if ((ends[middle]?.y ?? 0) < y) low = middle + 1;
       else high = middle;
     }
-    ends[low] = { pair: [x, y], previous: ends[low - 1] };
+    ends[low] = { x, y, length: 1, previous: ends[low - 1] };
   }
-  const pairs: Pair[] = [];
-  for (let link = ends.at(-1); link; link = link.previous) pairs.push(link.pair);
-  return pairs.reverse();
+  return ends.at(-1);
 }
 
-function changesBetween(pairs: Pair[], whole: Change): Change[] {
+/** What lies between the runs, whose lines count from the start of `whole`. */
+function changesBetween(last: Run | undefined, whole: Change): Change[] {
   const changes: Change[] = [];
-  let { from, newFrom } = whole;
-  function endAt(to: number, newTo: number): void {
-    if (to > from || newTo > newFrom) changes.push({ from, to, newFrom, newTo });
-    from = to + 1;
-    newFrom = newTo + 1;
+  let { to, newTo } = whole;
+  for (let run = last; run; run = run.previous) {
+    if (run.length === 0) continue;
+    changes.push({ from: whole.from + endOf(run), to, newFrom: whole.newFrom + run.y + run.length, newTo });
+    to = whole.from + run.x;
+    newTo = whole.newFrom + run.y;
   }
-  for (const [x, y] of pairs) endAt(whole.from + x, whole.newFrom + y);
-  endAt(whole.to, whole.newTo);
-  return changes;
+  changes.push({ ...whole, to, newTo });
+  return changes.filter((change) => change.to > change.from || change.newTo > change.newFrom).reverse();
 }
 
 function withoutEqualEnds(before: string[], after: string[], change: Change): Change {
@@ -131,8 +111,9 @@ function* refine(before: string[], after: string[], rough: Change, maySplit: boo
   const change = withoutEqualEnds(before, after, rough);
   const a = before.slice(change.from, change.to);
   const b = after.slice(change.newFrom, change.newTo);
-  const pairs = a.length > 0 && b.length > 0 ? yield* longestCommon(a, b) : [];
-  if (pairs || !maySplit) return changesBetween(pairs ?? [], change);
+  if (a.length === 0 || b.length === 0) return changesBetween(undefined, change);
+  const common = yield* longestCommon(a, b);
+  if (common || !maySplit) return changesBetween(common, change);
   const refined: Change[][] = [];
   for (const piece of changesBetween(yield* uniqueCommon(a, b), change)) {
     refined.push(yield* refine(before, after, piece, false));
