@@ -118,18 +118,9 @@ async function log(git: Git, ...options: string[]): Promise<Commit[]> {
   const printed = await runGit(git, 'log', ...plain, '-z', `--format=${FIELDS.join('%x00')}`, ...options);
   const values = String(printed).split('\0');
   const commits: Commit[] = [];
-  for (let at = 0; at + FIELDS.length <= values.length; at += FIELDS.length) {
-    const [hash = '', author = '', date = '', parents = '', message = ''] = values.slice(
-      at,
-      at + FIELDS.length,
-    );
-    commits.push({
-      hash,
-      author,
-      date,
-      parents: parents.split(' ').filter(Boolean),
-      message: message.trim(),
-    });
+  while (values.length >= FIELDS.length) {
+    const [hash = '', author = '', date = '', parents = '', message = ''] = values.splice(0, FIELDS.length);
+    commits.push({ hash, author, date, parents: parents.match(/\w+/g) ?? [], message: message.trim() });
   }
   return commits;
 }

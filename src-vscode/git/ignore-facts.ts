@@ -9,7 +9,7 @@ import type { RuleFile } from '../../src-shared/ignore';
 import { within } from '../../src-shared/time';
 import { statLocal } from '../workspace/disk';
 import { below } from '../workspace/path-strings';
-import { locate, runGit, type Git } from './run';
+import { locate, runGit, type Git, type Location } from './run';
 
 /** What decides, beside the `.gitignore` files at and below a folder, which of its files git ignores. */
 export interface IgnoreFacts {
@@ -22,14 +22,6 @@ export interface IgnoreFacts {
   trackedPaths: Buffer;
   /** Why git did not answer. The rules on disk still apply, but some tracked files may not be known. */
   failure?: string;
-}
-
-interface FactsAndInputs {
-  facts: IgnoreFacts;
-  /** The files that the facts depend on. */
-  inputs: string[];
-  /** One of the inputs is on a network share, where we may not see it change. */
-  isPartlyUnseen: boolean;
 }
 
 const NOTHING = Buffer.alloc(0);
@@ -60,28 +52,6 @@ async function askUserFiles(git: Git): Promise<UserFiles> {
   return { ...user, ignoreText: String(await printed.catch(() => NOTHING)) };
 }
 
-/** `parents` are the folders above git's directory, nearest first, up to the top of its repository. */
-async function askIgnoreFacts(
-  git: Git,
-  parents: string[],
-  userFiles: Promise<UserFiles>,
-): Promise<FactsAndInputs> {
-  const run = (...args: string[]): Promise<Buffer> => runGit(git, '-c', 'core.fsmonitor=false', ...args);
-  const [gitPaths, config, trackedPaths, user] = await Promise.all([
-    run('rev-parse', '--git-path', 'info/exclude', '--git-path', 'index', '--git-path', 'config'),
-    run('config', '--list'),
-    run('ls-files', '-z'),
-    userFiles,
-  ]);
-  return factsFrom(git.directory, parents, { gitPaths, config, trackedPaths }, user);
-}
-
-/** What can be told from the disk alone. */
-function factsWithoutGit(folder: string, parents: string[], user = userFilesOf(NOTHING)): IgnoreFacts {
-  const answers = { gitPaths: NOTHING, config: NOTHING, trackedPaths: NOTHING };
-  return factsFrom(folder, parents, answers, user).facts;
-}
-
 function userFilesOf(userPaths: Buffer): UserFiles {
   const home = coreOption(userPaths, 'home') ?? `${os.homedir()}/`;
   const folder = `${process.env.XDG_CONFIG_HOME || `${home}.config`}/git`;
@@ -91,41 +61,59 @@ function userFilesOf(userPaths: Buffer): UserFiles {
   };
 }
 
-type Answers = Record<'gitPaths' | 'config' | 'trackedPaths', Buffer>;
+/** A worktree shares the `config` and `info/` of the repository that it was made from. */
+const sharedFolderOf = ({ gitFolder }: Location): string =>
+  path.resolve(gitFolder, textIn(path.join(gitFolder, 'commondir')).trim());
 
-function factsFrom(
-  folder: string,
-  parents: string[],
-  { gitPaths, config, trackedPaths }: Answers,
-  user: UserFiles,
-): FactsAndInputs {
-  const top = parents.at(-1) ?? folder;
-  const [excludeFile = path.join(top, '.git/info/exclude'), ...indexAndConfig] = String(gitPaths)
-    .split('\n')
-    .filter(Boolean)
-    .map((file) => path.resolve(folder, file));
-  const sites: RuleSite[] = [
-    ...parents.map(gitignoreAbove),
-    { file: excludeFile, appliesFrom: top, origin: '.git/info/exclude', kind: 'exclude' },
-    {
-      file: path.resolve(top, user.ignoreFile),
-      text: user.ignoreText,
-      appliesFrom: top,
-      origin: 'your global git ignore file',
-      kind: 'exclude',
-    },
+/** Where an ignore file may be, and the folder that its rules are relative to. */
+interface RuleSite extends Pick<RuleFile, 'origin' | 'kind'> {
+  file: string;
+  text?: string;
+  from: string;
+}
+
+function ruleSitesOf(location: Location, user: UserFiles): RuleSite[] {
+  const { parents, top } = location;
+  const above = parents.map((from, index): RuleSite => {
+    const origin = `${'../'.repeat(index + 1)}.gitignore`;
+    return { file: path.join(from, '.gitignore'), from, origin, kind: 'gitignore' };
+  });
+  const own = { file: path.join(sharedFolderOf(location), 'info/exclude'), origin: '.git/info/exclude' };
+  const global = { file: path.resolve(top, user.ignoreFile), origin: 'your global git ignore file' };
+  return [
+    ...above,
+    { ...own, from: top, kind: 'exclude' },
+    { ...global, from: top, kind: 'exclude', text: user.ignoreText },
   ];
+}
+
+/** Without git's answers, this is what can be told from the disk alone. */
+function factsAt(
+  location: Location,
+  user = userFilesOf(NOTHING),
+  config: Buffer = NOTHING,
+  trackedPaths: Buffer = NOTHING,
+): IgnoreFacts {
+  const ruleFiles = ruleSitesOf(location, user).map(({ file, text, from, origin, kind }) => {
+    const wayDown = below(from, location.folder);
+    return { origin, kind, text: text ?? textIn(file), descent: wayDown ? `${wayDown}/` : '' };
+  });
+  const ignoreCase = isOn(coreOption(config, 'ignorecase'));
   return {
-    facts: {
-      ruleFiles: sites.map((site) => ruleFileAt(site, folder)),
-      ignoreCase: isOn(coreOption(config, 'ignorecase')),
-      composesNames: isOn(coreOption(config, 'precomposeunicode')),
-      trackedPaths,
-    },
-    inputs: [...sites.map((site) => site.file), ...indexAndConfig, ...user.configs],
-    isPartlyUnseen: user.ignoreText !== undefined,
+    ruleFiles,
+    ignoreCase,
+    composesNames: isOn(coreOption(config, 'precomposeunicode')),
+    trackedPaths,
   };
 }
+
+/** The files that the facts depend on. */
+const inputsOf = (location: Location, user: UserFiles): string[] => [
+  ...ruleSitesOf(location, user).map(({ file }) => file),
+  path.join(location.gitFolder, 'index'),
+  path.join(sharedFolderOf(location), 'config'),
+  ...user.configs,
+];
 
 /** Git lists `name=value` or `name value` once for each file that sets an option, and the last one holds. */
 function coreOption(config: Buffer, name: string): string | undefined {
@@ -136,26 +124,7 @@ function coreOption(config: Buffer, name: string): string | undefined {
 /** An option with no value is on. */
 const isOn = (value: string | undefined): boolean => /^(true|yes|on|1|)$/i.test(value ?? 'false');
 
-/** Where an ignore file may be, and the folder that its rules are relative to. */
-interface RuleSite extends Pick<RuleFile, 'origin' | 'kind'> {
-  file: string;
-  text?: string;
-  appliesFrom: string;
-}
-
-const gitignoreAbove = (parent: string, index: number): RuleSite => ({
-  file: path.join(parent, '.gitignore'),
-  appliesFrom: parent,
-  origin: `${'../'.repeat(index + 1)}.gitignore`,
-  kind: 'gitignore',
-});
-
-function ruleFileAt({ file, text, appliesFrom, origin, kind }: RuleSite, folder: string): RuleFile {
-  const wayDown = below(appliesFrom, folder);
-  return { origin, kind, text: text ?? readRules(file), descent: wayDown ? `${wayDown}/` : '' };
-}
-
-function readRules(file: string): string {
+function textIn(file: string): string {
   try {
     return statLocal(file).kind === 'file' ? fs.readFileSync(file, 'utf8') : '';
   } catch {
@@ -163,16 +132,11 @@ function readRules(file: string): string {
   }
 }
 
-/** In milliseconds: how long a caller waits for git, and how long git may run. */
-interface Patience {
-  waitMs: number;
-  timeoutMs: number;
-}
-
-const AT_FIRST: Patience = { waitMs: 11_000, timeoutMs: 10_000 };
+/** How long a caller waits for git, and how long git may run. */
+const AT_FIRST = { waitMs: 11_000, timeoutMs: 10_000 };
 /** A git that is always slow must not hold up every key press, and must get the time to answer at last. */
-const AFTER_FAILURE: Patience = { waitMs: 3000, timeoutMs: 120_000 };
-/** How long facts are believed when a change to them may go unseen. */
+const AFTER_FAILURE = { waitMs: 3000, timeoutMs: 120_000 };
+/** How long facts are believed when the global ignore file is on a share, where we may not see it change. */
 const UNSEEN_MS = 5000;
 
 /** What is known of one folder. */
@@ -185,48 +149,49 @@ class KnownFacts {
   /** The wait for the call to git that is under way, which all callers share. */
   private asking?: Promise<void>;
 
-  constructor(private readonly folder: string) {}
-
-  async get(parents: string[], program: () => string): Promise<IgnoreFacts> {
+  async get(location: Location, program: () => string): Promise<IgnoreFacts> {
     // A call that began earlier may miss a change since, so its answer is checked like any other.
     const joined = this.asking;
     await joined;
     const failedJustNow = joined !== undefined && this.facts?.failure !== undefined;
     if (this.facts && (failedJustNow || this.holds())) return this.facts;
-    this.asking ??= this.ask(parents, program());
+    const { waitMs, timeoutMs } = this.facts?.failure === undefined ? AT_FIRST : AFTER_FAILURE;
+    const git = { program: program(), directory: location.folder, timeoutMs };
+    this.asking ??= within(
+      waitMs,
+      this.ask(git, location).finally(() => (this.asking = undefined)),
+    );
     await this.asking;
-    return this.facts ?? factsWithoutGit(this.folder, parents);
+    return this.facts ?? factsAt(location);
   }
 
   private holds(): boolean {
     return Date.now() < this.expiresAt && this.stamp !== undefined && this.stamp === stampOf(this.inputs);
   }
 
-  private async ask(parents: string[], program: string): Promise<void> {
-    const { waitMs, timeoutMs } = this.facts?.failure === undefined ? AT_FIRST : AFTER_FAILURE;
+  private async ask(git: Git, location: Location): Promise<void> {
     const startedAt = Date.now();
     const stampBefore = stampOf(this.inputs);
-    const git = { program, directory: this.folder, timeoutMs };
+    const isFirst = this.inputs.length === 0;
     const userFiles = askUserFiles(git);
-    const answer = askIgnoreFacts(git, parents, userFiles).then(
-      ({ facts, inputs, isPartlyUnseen }) => {
-        const isFirst = this.inputs.length === 0;
-        const stamp = stampOf(inputs);
-        const changedMeanwhile = isFirst ? inputs.some(changedSince(startedAt)) : stamp !== stampBefore;
-        this.inputs = inputs;
-        this.expiresAt = isPartlyUnseen ? Date.now() + UNSEEN_MS : Infinity;
-        this.keep(facts, changedMeanwhile ? undefined : stamp);
-      },
-      async (error) => {
-        const user = await userFiles.catch(() => undefined);
-        // What git said last is still the best guess.
-        const guess =
-          this.inputs.length > 0 && this.facts ? this.facts : factsWithoutGit(this.folder, parents, user);
-        this.keep({ ...guess, failure: messageOf(error) }, undefined);
-      },
-    );
-    const ended = answer.finally(() => (this.asking = undefined));
-    await within(waitMs, ended);
+    try {
+      const [user, config, trackedPaths] = await Promise.all([
+        userFiles,
+        runGit(git, 'config', '--list'),
+        runGit(git, '-c', 'core.fsmonitor=false', 'ls-files', '-z'),
+      ]);
+      const facts = factsAt(location, user, config, trackedPaths);
+      this.inputs = inputsOf(location, user);
+      this.expiresAt = user.ignoreText === undefined ? Infinity : Date.now() + UNSEEN_MS;
+      const stamp = stampOf(this.inputs);
+      const changedMeanwhile = isFirst ? this.inputs.some(changedSince(startedAt)) : stamp !== stampBefore;
+      this.keep(facts, changedMeanwhile ? undefined : stamp);
+    } catch (error) {
+      const user = await userFiles.catch(() => undefined);
+      // What git said last is still the best guess.
+      const guess = !isFirst && this.facts ? this.facts : factsAt(location, user);
+      this.keep({ ...guess, failure: messageOf(error) }, undefined);
+    }
   }
 
   /** Equal facts stay the same object, which tells the index that its listings hold. */
@@ -254,14 +219,10 @@ const known = new Map<string, KnownFacts>();
  * Nothing for a folder outside any repository. The answer is the same object for as long as the facts stay
  * the same, and git runs only when one of their inputs has changed, or it failed the last time.
  */
-export async function ignoreFactsAt(
-  location: string,
-  gitProgram: () => string,
-): Promise<IgnoreFacts | undefined> {
-  const found = locate(location);
-  if (!found) return undefined;
-  const { folder, parents } = found;
-  const facts = known.get(folder) ?? new KnownFacts(folder);
-  known.set(folder, facts);
-  return facts.get(parents, gitProgram);
+export async function ignoreFactsAt(folder: string, program: () => string): Promise<IgnoreFacts | undefined> {
+  const location = locate(folder);
+  if (!location) return undefined;
+  const facts = known.get(location.folder) ?? new KnownFacts();
+  known.set(location.folder, facts);
+  return facts.get(location, program);
 }

@@ -70,7 +70,7 @@ test('calls in flight are shared, whether git answers or fails', async () => {
     const answers = await Promise.all(Array.from({ length: 8 }, () => ignoreFactsAt(root, () => program)));
     assert.equal(new Set(answers).size, 1);
     // An answer about an index that was written a moment ago is checked once more.
-    assert.ok(calls('rev-parse') <= 2);
+    assert.ok(calls('ls-files') <= 2);
   }
 });
 
