@@ -1,5 +1,5 @@
 // Tells what shell commands say of the user's work: which ones test, build or read history, and which has failed.
-import { commandsIn, programOf, withoutLeadingOptions, type Command } from './shell-line';
+import { commandsIn, programOf, type Command } from './shell-line';
 
 const wordsIn = (list: string): Set<string> => new Set(list.split(/\s+/));
 
@@ -23,33 +23,37 @@ const CHECKING_SCRIPT =
 const IN_TEST_FOLDER = /(?:^|[\\/])(?:tests?|__tests__|spec)[\\/].*\.\w+$/;
 /** In an absolute path, a `test` folder may lie above the project: `/home/me/test/main.py`. */
 const ABSOLUTE = /^(?:[\\/~$]|\w:)/;
-/** These run the script that they are given. */
-const SCRIPT_RUNNERS = wordsIn('node tsx ts-node bun deno');
-const NODE_OPTIONS = '-r --require --import --loader --env-file -e --eval -p'.split(' ');
+/** These run the command or the script that they are given. */
+const WRAPPERS = wordsIn(
+  `sudo doas env time timeout gtimeout nice ionice nohup stdbuf unbuffer caffeinate winpty wsl xargs xvfb-run valgrind
+  sh bash zsh pwsh powershell python py pypy php ruby ts-node cross-env dotenv dotenvx doppler op corepack npx pnpx bunx
+  nyc c8 coverage uv uvx poetry pipx pipenv rye pixi conda mamba micromamba bundle nix`,
+);
+const CONTAINER_TOOL = /^(?:docker|podman)(?:-compose)?$/;
 /** These do other things too, so the task decides. */
 const TASK_RUNNERS = wordsIn(
   `npm pnpm yarn bun deno node tsx cargo go dotnet swift mix rails composer artisan sail manage.py setup.py django
   django-admin flutter dart zig stack cabal dune lein bazel bazelisk just task mise nx turbo lerna ng vite next
-  nuxt astro react-scripts playwright cypress hardhat forge dbt docker hatch uv poetry pdm`,
+  nuxt astro react-scripts playwright cypress hardhat forge dbt hatch pdm`,
 );
 /** `test`, `test:unit`, `unit-test`, `web:build`. */
 const CHECKING_TASK =
   /^t$|(?:^|[:_-])(?:tests?|nextest|unit|e2e|coverage|build|compile|(?:type)?check|verify|lint|clippy|vet)(?:$|[:_-])/;
-/** Words that come before the task: `npm run test`, `dotnet watch test`, `cargo +nightly test`. */
+/** Options, numbers, variables, and the words before a task: `npm run test`, `cargo +nightly test`. */
 const LEAD_IN =
-  /^(?:run(?:-script|-many)?|task|exec|watch|affected|workspaces?|foreach|compose|buildx|\+.+)$/;
+  /^[-+]|^\w+=|^(?:[\d.]+[smhd]?|run(?:-script|-many)?|exec|dlx|watch|affected|workspaces?|foreach|compose|buildx|develop)$/;
+/** The word after one of these may be its value: `web` in `pnpm --filter web test` and in `yarn workspace web test`. */
+const TAKES_VALUE = /^(?:-[^=]+|workspace)$/;
 /** `npm -g install jest` names a checker and runs none. */
 const NOT_TASKS = wordsIn('i install add remove uninstall update upgrade ls list get new view info why');
 const HISTORY_VERBS = wordsIn('blame annotate log shortlog reflog diff difftool show bisect whatchanged');
 
-/** One name for a tool: `gcc` for `arm-none-eabi-gcc`, `mvn` for `mvnw`, `msbuild` for `MSBuild`. */
-const toolOf = (program: string): string =>
-  program
+/** One name for a tool: `gcc` for `arm-none-eabi-gcc`, `mvn` for `./mvnw`, `jest` for `bin/jest.js`. */
+const toolOf = (path: string): string =>
+  programOf(path)
     .toLowerCase()
-    .replace(/^.+-(?=(?:gcc|g\+\+|make)$)/, '')
+    .replace(/^.+-(?=(?:gcc|g\+\+|make)$)|\.[cm]?js$/, '')
     .replace(/^(mvn|gradle)w$/, '$1');
-
-const isChecker = (tool: string): boolean => CHECKERS.has(tool) || GOAL_BUILDERS.has(tool);
 
 function isCheckingScript(path: string): boolean {
   // The shell has a `test` of its own.
@@ -62,38 +66,37 @@ function hasOnlyChores(args: string[]): boolean {
   return goals.length > 0 && goals.every((goal) => CHORE.test(goal));
 }
 
-/** Only the task counts, and not what it is given: `docker compose logs test` checks nothing. */
-function hasCheckingTask(args: string[]): boolean {
-  for (const [at, word] of args.entries()) {
-    if (word === '--test') return true;
-    if (word === '--' || NOT_TASKS.has(word)) return false;
-    if (word.startsWith('-') || LEAD_IN.test(word)) continue;
-    if (CHECKING_TASK.test(word) || isChecker(word)) return true;
-    // `web` in `pnpm --filter web test` and in `yarn workspace web test`.
-    const mayBeValue = /^(?:-[^=]+|workspace)$/.test(args[at - 1] ?? '');
-    if (!mayBeValue) return false;
+/**
+ * Passes wrappers and their options up to the word that says what runs. Only that counts, and not what it is given:
+ * `sudo -u app npm run test` checks, and `npm run dev -- --mode test` does not.
+ */
+function checks({ words }: Command): boolean {
+  if (words.includes('--version') || words.includes('--help')) return false;
+  let runner = '';
+  for (const [at, word] of words.entries()) {
+    const tool = toolOf(word);
+    if (TASK_RUNNERS.has(runner) && (word === '--test' || CHECKING_TASK.test(word))) return true;
+    if (GOAL_BUILDERS.has(tool)) return !hasOnlyChores(words.slice(at + 1));
+    if (CHECKERS.has(tool)) return true;
+    if (NOT_TASKS.has(word)) return false;
+    // A container's name may be anything, such as `test-db`.
+    const mayBeName = CONTAINER_TOOL.test(runner) && words.some((one) => one === 'run' || one === 'exec');
+    if (WRAPPERS.has(tool) || TASK_RUNNERS.has(tool) || CONTAINER_TOOL.test(tool)) runner = tool;
+    else if (mayBeName || LEAD_IN.test(word)) continue;
+    else if (isCheckingScript(word)) return true;
+    else if (!TAKES_VALUE.test(words[at - 1] ?? '')) return false;
   }
   return false;
 }
 
-function checks({ program, path, args }: Command): boolean {
-  if (args.includes('--version') || args.includes('--help')) return false;
-  const tool = toolOf(program);
-  if (GOAL_BUILDERS.has(tool)) return !hasOnlyChores(args);
-  if (isChecker(tool) || isCheckingScript(path)) return true;
-  if (SCRIPT_RUNNERS.has(tool)) {
-    const [script = ''] = withoutLeadingOptions(args, NODE_OPTIONS).filter((word) => word !== 'run');
-    // `node node_modules/jest/bin/jest.js`
-    if (isCheckingScript(script) || isChecker(programOf(script).replace(/\.[cm]?js$/, ''))) return true;
-  }
-  return TASK_RUNNERS.has(tool) && hasCheckingTask(args);
+/** `log` in `git -C web --no-pager log`. Empty for another program. */
+function gitVerb({ words: [path = '', ...args] }: Command): string {
+  if (programOf(path) !== 'git') return '';
+  return args.find((arg, at) => !arg.startsWith('-') && args[at - 1]?.toLowerCase() !== '-c') ?? '';
 }
 
-/** `log` in `git -C web --no-pager log`. */
-const gitVerb = (args: string[]): string => withoutLeadingOptions(args, ['-c', '-C'])[0] ?? '';
-
-const readsHistory = ({ program, args }: Command): boolean =>
-  program === 'tig' || (program === 'git' && HISTORY_VERBS.has(gitVerb(args)));
+const readsHistory = (command: Command): boolean =>
+  command.words[0] === 'tig' || HISTORY_VERBS.has(gitVerb(command));
 
 export const isTestOrBuild = (line: string): boolean => commandsIn(line).some(checks);
 
@@ -124,18 +127,19 @@ const INCIDENTAL = wordsIn('cd pushd echo printf clear cls export source . true 
 /** `bash: cd: nosuch: No such file or directory` */
 const CD_FAILED = /^(?:\S+: )?(?:cd|pushd):/;
 
-function isQuestion({ program, path, args }: Command): boolean {
-  if (program === 'git') return GIT_QUESTIONS.has(gitVerb(args));
-  if (program === 'command') return args[0]?.toLowerCase() === '-v';
+function isQuestion(command: Command): boolean {
+  const [path = '', option] = command.words;
+  if (path === 'command') return option?.toLowerCase() === '-v';
   // `./test` is the project's own program.
-  return QUESTIONS.has(program) && !(program === 'test' && path !== program);
+  if (programOf(path) === 'test') return path === 'test';
+  return QUESTIONS.has(programOf(path)) || GIT_QUESTIONS.has(gitVerb(command));
 }
 
 /** The commands that the exit code can have come from: `b` and `d` in `a; b && c | d`. */
 function decidingCommands(commands: Command[]): Command[] {
   const start = commands.slice(0, -1).findLastIndex(({ joiner }) => joiner !== '&&' && joiner !== '|') + 1;
   const chain = commands.slice(start).filter(({ joiner }) => joiner !== '|');
-  const main = chain.filter(({ program }) => !INCIDENTAL.has(program));
+  const main = chain.filter(({ words }) => !INCIDENTAL.has(words[0] ?? ''));
   return main.length > 0 ? main : chain;
 }
 
