@@ -4,6 +4,7 @@ import { findRepositories, type Repository } from '../git/repositories';
 import { UNWATCHED, type Job } from '../pace';
 import type { Masker } from '../secrets/masker';
 import { setting } from '../settings';
+import { failureExcerpt, type Show, type Size } from '../text/terminal/excerpt';
 import { isServable } from '../workspace/access';
 import {
   activeEditor,
@@ -19,38 +20,27 @@ import {
 } from '../workspace/editors';
 import { listedPath, uriBelow, versionOf, workspaceFolders } from '../workspace/paths';
 import { excerptOfLines } from '../workspace/reader';
-import type {
-  ActiveEditor,
-  Breakpoint,
-  Bundle,
-  GitStatus,
-  Lines,
-  Problem,
-  Selection,
-  State,
-} from './bundle-schema';
+import type { ActiveEditor, Bundle, GitStatus, Lines, Problem, Selection, State } from './bundle-schema';
+import { standingFailure } from './command-kinds';
 import { currentStop, debugSessions } from './debug-log';
 import { PauseReader, type Depth } from './debug-pause';
 import { eventsSince } from './event-log';
 import { formatBundle } from './markdown';
 import { detectPhase } from './phase';
 import { closedFiles, diagnosticsLogged, flushPendingEdits } from './recorder';
-import { failedCommand } from './terminal-log';
+import { recentRuns, type Run } from './terminal-log';
 import { whileAdvancing } from './while-advancing';
+import { shorten } from './wording';
 
 /** A part of the state is given up when it has reported no progress for this long. */
 const POLL_MS = 1000;
 /** Or after this long in all, for a part that is large and not stuck. */
 const LONGEST_POLL_MS = 10_000;
 /** How much of a paused program the bundle holds. `@debug` reads more. */
-const GLANCE: Depth = {
-  frames: 5,
-  outerScopes: 2,
-  variables: 12,
-  children: 0,
-  fields: 12,
-  valueChars: 80,
-};
+const GLANCE: Depth = { frames: 5, outerScopes: 2, variables: 12, children: 0, fields: 12, valueChars: 80 };
+/** How much of a failed command's output the bundle quotes. */
+const FAILURE: Size = { lines: 20, chars: 1600, lineChars: 300 };
+const COMMAND_CHARS_IN_MENU = 30;
 const MAX_GIT_FILES = 200;
 
 export const markdownOf = (bundle: Bundle): string =>
@@ -179,7 +169,7 @@ function openTabs(): State['openTabs'] {
   return [...byUri.values()];
 }
 
-function breakpoints(): Breakpoint[] {
+function breakpoints(): State['breakpoints'] {
   return vscode.debug.breakpoints
     .filter((breakpoint) => breakpoint instanceof vscode.SourceBreakpoint)
     .filter(({ location }) => isUserFile(location.uri))
@@ -250,6 +240,27 @@ export async function readProblems(job: Job): Promise<Problem[]> {
     for (const problem of problems) bySeverity[problem.severity].push(problem);
   }
   return bySeverity.error.concat(bySeverity.warning);
+}
+
+export const failedRun = (since: number): Run | undefined => standingFailure(recentRuns(), since);
+
+/** Masked before it is cut short, since half a secret would not be recognised. */
+export const commandInMenu = ({ commandLine }: Run, masker: Masker): string =>
+  shorten(masker.text(commandLine), COMMAND_CHARS_IN_MENU);
+
+function failedCommand(since: number, masker: Masker): State['failedCommand'] {
+  const run = failedRun(since);
+  if (!run) return null;
+  const show: Show = (text, range) => masker.text(text, { range });
+  const excerpt = failureExcerpt(run.output?.lines() ?? [], FAILURE, show);
+  return {
+    commandLine: run.commandLine,
+    exitCode: run.exitCode ?? 1,
+    exitCodeIsUnknown: run.exitCodeIsUnknown,
+    timestamp: run.endedAt ?? run.startedAt,
+    output: excerpt.text || null,
+    outputIsCut: run.isInterrupted ?? excerpt.missing.length > 0,
+  };
 }
 
 function describeRepository({ uri, status }: Repository): GitStatus {

@@ -2,14 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { RingBuffer } from '../../src-shared/ring-buffer';
-import type { Masker } from '../secrets/masker';
-import { failureExcerpt, type Size } from '../text/terminal/excerpt';
-import { TerminalOutput } from '../text/terminal/output';
-import type { FailedCommand } from './bundle-schema';
-import { standingFailure } from './command-kinds';
+import type { TerminalOutput } from '../text/terminal/output';
 import { record } from './event-log';
 import { hidesExitCodes } from './shell-line';
-import { shorten } from './wording';
 
 const MAX_RUNS = 10;
 
@@ -22,9 +17,10 @@ export interface Run {
   exitCode?: number;
   /** It failed in a shell that gives 1 for every failure. */
   exitCodeIsUnknown?: true;
-  output: TerminalOutput;
+  /** Absent until it has printed something. */
+  output?: TerminalOutput;
   /** VS Code stopped giving the output before it ended. */
-  isInterrupted: boolean;
+  isInterrupted?: true;
   /** Settles once all of the output is in, which may be after the command has ended. */
   captured?: Promise<void>;
 }
@@ -52,7 +48,11 @@ export function recentRuns(): Run[] {
 
 async function capture(run: Run, output: AsyncIterable<string>): Promise<void> {
   try {
-    for await (const chunk of output) run.output.write(chunk);
+    for await (const chunk of output) {
+      // Loaded here, so that activation does without it.
+      run.output ??= new (await import('../text/terminal/output')).TerminalOutput();
+      run.output.write(chunk);
+    }
   } catch {
     run.isInterrupted = true;
   }
@@ -76,14 +76,7 @@ function onStart({ terminal, execution }: vscode.TerminalShellExecutionStartEven
   finish(terminal);
   const commandLine = execution.commandLine.value.trim();
   if (!commandLine) return;
-  const run: Run = {
-    id: randomUUID(),
-    commandLine,
-    cwd: execution.cwd,
-    startedAt: Date.now(),
-    output: new TerminalOutput(),
-    isInterrupted: false,
-  };
+  const run: Run = { id: randomUUID(), commandLine, cwd: execution.cwd, startedAt: Date.now() };
   runs.push(run);
   running.set(terminal, run);
   lastRuns.set(terminal, run);
@@ -108,28 +101,3 @@ export const watchTerminals = (): vscode.Disposable =>
     vscode.window.onDidEndTerminalShellExecution(onEnd),
     vscode.window.onDidCloseTerminal(finish),
   );
-
-/** How much of a failed command's output the bundle quotes. */
-const SIZE: Size = { lines: 20, chars: 1600, lineChars: 300 };
-
-export const failedRun = (since: number): Run | undefined => standingFailure(recentRuns(), since);
-
-const COMMAND_CHARS_IN_MENU = 30;
-
-/** Masked before it is cut short, since half a secret would not be recognised. */
-export const commandInMenu = ({ commandLine }: Run, masker: Masker): string =>
-  shorten(masker.text(commandLine), COMMAND_CHARS_IN_MENU);
-
-export function failedCommand(since: number, masker: Masker): FailedCommand | null {
-  const run = failedRun(since);
-  if (!run) return null;
-  const excerpt = failureExcerpt(run.output.lines(), SIZE, (text, range) => masker.text(text, { range }));
-  return {
-    commandLine: run.commandLine,
-    exitCode: run.exitCode ?? 1,
-    exitCodeIsUnknown: run.exitCodeIsUnknown,
-    timestamp: run.endedAt ?? run.startedAt,
-    output: excerpt.text || null,
-    outputIsCut: run.isInterrupted || excerpt.missing.length > 0,
-  };
-}

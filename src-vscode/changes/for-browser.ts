@@ -9,8 +9,7 @@ import type {
 } from '../../src-shared/protocol';
 import { sourceId, type SentIds, type SetName } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
-import { readProblems } from '../activity/assemble';
-import { commandInMenu, failedRun } from '../activity/terminal-log';
+import { commandInMenu, failedRun, readProblems } from '../activity/assemble';
 import { findSet } from '../index/sets';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';

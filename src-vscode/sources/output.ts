@@ -25,7 +25,7 @@ export function sourceOfOutput(output: Run | string): Source {
 function sectionOfSelection(selection: string): RawSection {
   const section = { header: ['Selected in the terminal:'], language: 'text', text: selection };
   for (const { commandLine, output } of recentRuns().reverse()) {
-    const text = [commandLine, ...output.lines().map((line) => line.text)].join('\n');
+    const text = [commandLine, ...(output?.lines() ?? []).map((line) => line.text)].join('\n');
     const start = text.lastIndexOf(selection);
     if (start >= 0) return { ...section, text, range: [start, start + selection.length] };
   }

@@ -1,7 +1,8 @@
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import type { SentIds } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
-import { commandInMenu, failedRun, recentRuns, type Run } from '../activity/terminal-log';
+import { commandInMenu, failedRun } from '../activity/assemble';
+import { recentRuns, type Run } from '../activity/terminal-log';
 import { ago, shorten } from '../activity/wording';
 import { nameOfRun, unseenRuns } from '../changes/news';
 import { sentIn } from '../changes/sent-so-far';
@@ -31,7 +32,12 @@ function outcome(run: Run): string {
 
 export function sectionOf(run: Run, size: Size, masker: Masker): RawSection {
   const show: Show = (text, range) => masker.text(text, { range });
-  const { text, missing, lacksLines } = endExcerpt(run.output.lines(), size, Boolean(run.exitCode), show);
+  const { text, missing, lacksLines } = endExcerpt(
+    run.output?.lines() ?? [],
+    size,
+    Boolean(run.exitCode),
+    show,
+  );
   const commandLine = masker.text(run.commandLine);
   const header = [`Command: ${commandLine}`];
   if (run.cwd) header.push(`Directory: ${shownPath(run.cwd)}`);
