@@ -1,7 +1,7 @@
 // Chooses among the places where a hunk matches, by what else the reply says: its line numbers, its headings and the
 // order of its hunks. A hunk that those leave in doubt keeps several places, and is refused.
-import type { Hunk } from '../parse/edit-forms';
 import type { Span } from '../../text/lines';
+import type { Hunk } from '../parse/edit-forms';
 import type { FileLines } from './file-lines';
 import { firstIndex, theOnly, within } from './lists';
 

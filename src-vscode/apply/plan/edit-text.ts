@@ -10,10 +10,10 @@ import { CUT_SHORT, stopsShort } from '../place/incomplete';
 import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder } from '../place/placeholders';
 import { restyler } from '../place/restyle';
 import { quoted, spliced, type Splice, type Unplaced } from '../place/splices';
-import { fillPlaceholders } from './in-hunks';
 import { mergeSuggestions, TWO_VERSIONS, type Offer } from '../suggest/merge';
 import { Outline } from '../suggest/outline';
 import { suggest, type FileKind } from '../suggest/suggest';
+import { fillPlaceholders } from './in-hunks';
 
 export interface Failure extends Unplaced {
   operation: TextOperation;

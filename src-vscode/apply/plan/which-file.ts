@@ -15,11 +15,11 @@ import {
 } from '../parse/edit-forms';
 import { fitsLanguage, isListFile, isProseFile, lastNameOf, looksLikeAFile } from '../parse/file-names';
 import { theOnly } from '../place/lists';
-import { findHunk } from '../place/readings';
 import { likenessToPlaceholder } from '../place/placeholders';
+import { findHunk } from '../place/readings';
 import { areImports } from '../suggest/additions';
-import { fitterOf } from './fit';
 import { Outline } from '../suggest/outline';
+import { fitterOf } from './fit';
 import type { Located, OpenFiles, ProjectFile } from './project';
 
 /** `ambiguous` with no files means that the user has to name one. An `unused` block has only guesses, for Place. */

@@ -1,16 +1,5 @@
 // A block that quotes the file, followed by one with the new form of those lines.
-import {
-  bracketsLeftOpen,
-  depthOf,
-  hasWords,
-  isBlank,
-  isComment,
-  keyOf,
-  withoutRemark,
-  withoutBlankEnds,
-  type Span,
-} from '../../text/lines';
-import type { Code } from '../parse/edit-forms';
+import { bracketsLeftOpen, hasWords, keyOf, type Span } from '../../text/lines';
 import { findLines, type FileLines } from '../place/file-lines';
 import { theOnly } from '../place/lists';
 import { likenessToPlaceholder } from '../place/placeholders';
@@ -29,21 +18,6 @@ export const isNewForm = (lines: string[], old: string[]): boolean =>
   old.length === 1 && lines.length === 1
     ? isVersionOf(lines[0]?.trim() ?? '', old[0]?.trim() ?? '') === 'yes'
     : shareIn(wordsOf(old), wordsOf(lines)) >= 0.7 || likenessOf(lines, old) >= 0.5;
-
-/** One block may hold both, each below a comment such as `// Before`. The quotation may be cut short. */
-export function oldAndNewIn(file: FileLines, all: string[]): Pick<Code, 'follows' | 'lines'> | undefined {
-  const isLabel = (line: string): boolean =>
-    isComment(line) &&
-    depthOf(line) === depthOf(all[0] ?? '') &&
-    !likenessToPlaceholder(line) &&
-    !file.holds(line);
-  const [first, second, third] = all.flatMap((line, at) => (isLabel(line) ? at : []));
-  if (first !== 0 || second === undefined || third !== undefined) return undefined;
-  const [follows, lines] = [withoutBlankEnds(all.slice(1, second)), all.slice(second + 1)];
-  const isQuoted = (line: string): boolean =>
-    isBlank(line) || !!likenessToPlaceholder(line) || file.holds(withoutRemark(line));
-  return follows.every(isQuoted) && likenessOf(follows, lines) >= 0.3 ? { follows, lines } : undefined;
-}
 
 /** Not if `lines` show more of the file than was quoted, since they then have their own ties. */
 export function replacesJust(file: FileLines, lines: string[], { from, to }: Span): boolean {

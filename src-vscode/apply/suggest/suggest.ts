@@ -27,11 +27,11 @@ import {
   type Splice,
   type Unplaced,
 } from '../place/splices';
-import { asDeepAs, besideNamed, withComma } from './additions';
+import { asDeepAs, withComma } from './additions';
 import { doubtAbout, mayBeQuote } from './doubts';
 import { splicesFor } from './gaps';
 import { Outline } from './outline';
-import { oldAndNewIn, replacesJust, spanQuotedBy } from './quotes';
+import { replacesJust, spanQuotedBy } from './quotes';
 import { membersOf, shownOf, type Shown } from './shown';
 import { RARE, tiesOf, type Tie } from './ties';
 
@@ -179,7 +179,8 @@ function asEntries(outline: Outline, lines: string[]): Suggestion {
 /** Methods that the prose says are of one class, as in "Update `Cat.speak`", inside that class's own first line. */
 function inClassNamed(outline: Outline, lines: string[], names: string[]): string[] {
   const { file } = outline;
-  const owner = theOnly(outline.definitionsAmong(names).filter(({ header }) => isClassHeader(header)));
+  const named = [...new Set(names)].flatMap((name) => outline.definitionsOf(name));
+  const owner = theOnly(named.filter(({ header }) => isClassHeader(header)));
   const [member] = owner ? outline.definitionsWithin({ from: owner.line + 1, to: owner.to }) : [];
   const isMethod = lines.some((line) => isMethodHeader(line.trim())) && !lines.some(isClassHeader);
   if (!owner || !member || !isMethod || !areOnlyDefinitions(lines)) return lines;
@@ -200,8 +201,6 @@ export async function suggest(file: FileLines, code: Code, kind: FileKind): Prom
   );
   if (kind.isList && !hasMostEntries && areEntries) return asEntries(outline, lines);
 
-  const halves = oldAndNewIn(file, lines);
-  if (halves) return suggest(file, { ...code, ...halves }, kind);
   const quoteLines = withoutBlankEnds(code.follows ?? []);
   const quote = spanQuotedBy(file, quoteLines);
   if (quote && replacesJust(file, lines, quote)) {
@@ -209,8 +208,6 @@ export async function suggest(file: FileLines, code: Code, kind: FileKind): Prom
     const splices = changesIn(file, [{ ...quote, lines: lines.map(restyler(file, pairs, lines)) }]);
     return { splices: splices ?? [], replacesQuote: true };
   }
-  const beside = besideNamed(outline, lines, names);
-  if (beside) return { splices: [beside], isUntied: true };
   const placed = await placeLines(outline, inClassNamed(outline, lines, names), kind);
   if (!quote || isRefusal(placed)) return placed;
   const replacesQuote = placed.splices.some(({ from, to }) => to > quote.from && from < quote.to);
