@@ -1,12 +1,10 @@
 // Reads the two forms of diff, whose hunks are written alike: a unified diff, with or without git's headers and line
 // numbers, and `*** Begin Patch`, which names each file in a line such as `*** Update File: cart.py`.
 import { unquotedPath } from '../../text/line-diff';
-import { hasText, isBlank } from '../../text/lines';
+import { hasText } from '../../text/lines';
 import { creationOf, withoutHardBreaks } from './copy-marks';
 import { CUT_OFF, oldLinesOf, type Hunk, type HunkLine, type Marked, type Operation } from './edit-forms';
 import { pathInComment } from './file-names';
-
-const MAX_HEADINGS = 8;
 
 /** `@@ -12,5 +12,6 @@ def total():`, `@@ ... @@`, `@@ def total():` and `@@`. */
 function hunkUnder(header: string): Hunk {
@@ -15,11 +13,7 @@ function hunkUnder(header: string): Hunk {
   const lineNumber = /^-(\d+)/.exec(inner)?.[1];
   const isNumbers = /^(?:-[\w,.?]+ \+[\w,.?]+|[-+\d,.… ]*)$/.test(inner);
   const heading = (closing < 0 ? '' : header.slice(closing + 2).trim()) || (isNumbers ? '' : inner);
-  return {
-    lines: [],
-    lineNumber: lineNumber === undefined ? undefined : Number(lineNumber),
-    headings: heading ? [heading] : [],
-  };
+  return { lines: [], lineNumber: lineNumber === undefined ? undefined : Number(lineNumber), heading };
 }
 
 /** Models and pages drop the space before a line that stays, most of all before an empty one. */
@@ -52,20 +46,10 @@ const changes = ({ lines }: Hunk): boolean => lines.some(({ sign }) => sign !== 
 export function readHunks(body: string[]): Hunk[] {
   const hunks: Hunk[] = [];
   for (const line of withoutGaps(body)) {
-    let hunk = hunks.at(-1);
-    if (line.startsWith('@@')) {
-      const next = hunkUnder(line);
-      // `@@ class Cart` and then `@@ def total` both head one hunk.
-      if (hunk?.lines.length === 0)
-        next.headings = [...(hunk.headings ?? []), ...(next.headings ?? [])].slice(-MAX_HEADINGS);
-      hunks.push(next);
-      continue;
-    }
-    if (!hunk) {
-      if (isBlank(line)) continue;
-      hunk = { lines: [] };
-      hunks.push(hunk);
-    }
+    if (line.startsWith('@@')) hunks.push(hunkUnder(line));
+    else if (hunks.length === 0 && hasText(line)) hunks.push({ lines: [] });
+    const hunk = hunks.at(-1);
+    if (!hunk || line.startsWith('@@')) continue;
     if (line.startsWith('\\ No newline')) noteMissingNewline(hunk);
     else if (line.trim() === '*** End of File') hunk.isAtEnd = true;
     else hunk.lines.push(hunkLineOf(line));
@@ -97,8 +81,6 @@ function creationIn(body: string[]): Operation {
     { finalNewline },
   );
 }
-
-const linesIn = (hunks: Hunk[]): HunkLine[] => hunks.flatMap(({ lines }) => lines);
 
 /** One file's part of a diff. A path is `null` on the side where the file does not exist. */
 interface Section {
@@ -188,13 +170,15 @@ const isVersionName = (path?: string | null): boolean =>
 function operationsOf({ oldPath, newPath, isRename, problem, body }: Section): Operation[] {
   if (problem) return [{ form: 'broken', reason: problem }];
   const hunks = readHunks(body);
-  if (newPath === null)
-    return [{ form: 'delete', lines: hunks.length > 0 ? oldLinesOf(linesIn(hunks)) : undefined }];
+  if (newPath === null) return [{ form: 'delete', lines: hunks.flatMap(({ lines }) => oldLinesOf(lines)) }];
   const isNew = oldPath === null || (hunks.length === 1 && !!body[0]?.startsWith('@@ -0,0 '));
   if (isNew) return [creationIn(body)];
   const edits = hunks.map((hunk): Operation => ({ form: 'hunk', hunk }));
   const moves = isRename || (oldPath !== newPath && !isVersionName(oldPath) && !isVersionName(newPath));
-  const lacksSigns = hunks.length === 0 && newPath !== undefined && (!moves || body.some(hasText));
+  const lacksSigns =
+    hunks.length === 0 &&
+    newPath !== undefined &&
+    (!moves || body.some((line) => hasText(line) && line !== '@@'));
   if (lacksSigns) edits.push(NO_CHANGE);
   return moves && newPath ? [{ form: 'rename', to: newPath }, ...edits] : edits;
 }
@@ -218,14 +202,12 @@ export const opensPatch = (line: string): boolean => line.trim() === '*** Begin 
 export const closesPatch = (line: string): boolean => line.trim() === '*** End Patch';
 export const namesPatchedFile = (line: string): boolean => FILE_HEADER.test(line);
 
-function patchOperationsOf(verb: string, body: string[]): Operation[] {
-  if (verb === 'Delete') return [{ form: 'delete' }];
-  if (verb === 'Add') return [creationIn(body)];
-  const move = body[0]?.startsWith(MOVE) ? body[0].slice(MOVE.length).trim() : undefined;
-  const edits = readHunks(move ? body.slice(1) : body).map((hunk): Operation => ({ form: 'hunk', hunk }));
-  if (edits.length === 0 && (!move || body.slice(1).some((line) => hasText(line) && line !== '@@')))
-    edits.push(NO_CHANGE);
-  return move ? [{ form: 'rename', to: move }, ...edits] : edits;
+/** One file's part of a patch, as that of a unified diff. */
+function patchSectionOf(verb: string, path: string, body: string[]): Section {
+  if (verb === 'Delete') return { oldPath: path, newPath: null, body: [] };
+  if (verb === 'Add') return { oldPath: null, newPath: path, body };
+  if (!body[0]?.startsWith(MOVE)) return { oldPath: path, newPath: path, body };
+  return { oldPath: path, newPath: body[0].slice(MOVE.length).trim(), isRename: true, body: body.slice(1) };
 }
 
 export function readPatch(lines: string[]): Marked[] {
@@ -245,7 +227,7 @@ export function readPatch(lines: string[]): Marked[] {
     }
   }
   const found = files.flatMap(({ verb, path, body }) =>
-    patchOperationsOf(verb, body).map((operation): Marked => ({ operation, path })),
+    operationsOf(patchSectionOf(verb, path, body)).map((operation): Marked => ({ operation, path })),
   );
   return isOpen
     ? [...found, { path: files.at(-1)?.path, operation: { form: 'broken', reason: CUT_OFF } }]

@@ -1,5 +1,6 @@
 // What a reply asks for, before any file has been looked at.
 import type { UnusedBlock } from '../../../src-shared/protocol';
+import { hasText, hasWords } from '../../text/lines';
 
 /** A line that is looked for and stays (` `), is looked for and goes (`-`), or is new (`+`). */
 export interface HunkLine {
@@ -14,8 +15,8 @@ export interface Hunk {
   otherDivisions?: HunkLine[][];
   /** Where the reply says that it starts, from 1. */
   lineNumber?: number;
-  /** Lines that the reply says it lies under, outermost first, as in `@@ def total():`. */
-  headings?: string[];
+  /** The line that the reply says it lies under, as in `@@ def total():`. */
+  heading?: string;
   isAtEnd?: boolean;
   /** Set when a diff changes whether the file ends in a line break. */
   finalNewline?: boolean;
@@ -97,3 +98,11 @@ export const newLinesOf = (lines: HunkLine[]): string[] =>
 
 export const CUT_OFF =
   'The reply is cut off in the middle of an edit to this file. Ask the model to write it again.';
+
+const MAX_START_CHARS = 60;
+
+/** How a message names some code: by its first line with words, cut short. */
+export function startOf(lines: string[]): string {
+  const line = (lines.find(hasWords) ?? lines.find(hasText) ?? '').trim();
+  return line.length > MAX_START_CHARS ? `${line.slice(0, MAX_START_CHARS)}…` : line;
+}

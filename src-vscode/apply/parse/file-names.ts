@@ -1,6 +1,8 @@
 // File names as a reply writes them: whether a word is one, whether a block's language fits that file, and how to
-// find one in a heading, a comment, a sentence or a fence's first line.
+// find one in a heading, a comment, a sentence or a fence's first line. It goes by where a path stands, and by no other word.
 import { isPlain } from '../../../src-shared/requests';
+import { hasText } from '../../text/lines';
+import type { Naming } from './edit-forms';
 
 /** Each row holds the extensions, and the words after a fence, that may stand for each other. */
 const FAMILIES = [
@@ -123,7 +125,7 @@ function isPathWithSpaces(text: string): boolean {
  * The path of a line that holds nothing else, such as `### 1. **src/a.ts** (new)` or `File: /srv/a b.py`. With no
  * quotes, `My docs/a.md` cannot be told from `Update docs/a.md`, so it gives both that and `docs/a.md`.
  */
-export function labelsIn(line: string): string[] {
+function labelsIn(line: string): string[] {
   if (line.length > MAX_LINE_CHARS || !SIGN_OF_A_PATH.test(line)) return [];
   const plain = withoutMarkup(line).replace(/\s*[:：]$/, '');
   const rest = plain.replace(FILE_LABEL, '').trim().replace(WORDS_AND_COLON, '').replace(AFTER_PATH, '');
@@ -183,4 +185,63 @@ export function readInfo(info: string): { language: string; path?: string } {
   // A page may show a second name for the language, or a button's word, beside the path.
   const path = labelIn(words.filter((other) => !isLanguage(other.toLowerCase())).join(' '));
   return { language, path: path ?? words.find((other) => looksLikeAFile(other) && mayBePath(other)) };
+}
+
+const MAX_LINES_ABOVE = 30;
+const MAX_EARLIER_PATHS = 8;
+
+const isHeading = (line: string): boolean => /^(?:#{1,6} |(?:\d+\. )?\*\*[^*]+\*\*:?$)/.test(line);
+
+/**
+ * The paths in the nearest line above a block that has any. A label also counts where sentences come between, unless
+ * those name other files.
+ */
+function namingAbove(prose: string[]): Naming {
+  let mentioned: string[] = [];
+  let isNear = true;
+  const nearest = prose.filter(hasText).slice(-MAX_LINES_ABOVE).reverse();
+  for (const [distance, line] of nearest.entries()) {
+    const labels = labelsIn(line);
+    const isListed = /^\s*[-*+] /.test(line) && distance > 0;
+    if (labels.length > 0 && !isListed) {
+      const isContradicted =
+        mentioned.some(looksLikeAFile) && !mentioned.some((path) => labels[0]?.endsWith(path));
+      return isContradicted
+        ? { paths: [...mentioned, ...labels], namedBy: 'sentence' }
+        : { paths: labels, namedBy: 'label' };
+    }
+    if (!mentioned.some(looksLikeAFile)) {
+      mentioned = [...mentioned, ...pathsInSentence(line)];
+      isNear = distance === 0 || isHeading(line);
+    }
+    if (isHeading(line)) break;
+  }
+  return { paths: mentioned, namedBy: isNear ? 'sentence' : 'earlier' };
+}
+
+/** Goes through a reply's prose in order, since a heading or an earlier edit may name the file of later blocks. */
+export class Namer {
+  /** The paths of the last edit under the same heading. */
+  private earlier: string[] = [];
+  /** The last heading that names a file. It has no paths once its section has ended. */
+  private heading = { level: 0, paths: [] as string[] };
+
+  namingBelow(prose: string[]): Naming {
+    for (const line of prose) {
+      const level = /^#{1,6}(?= )/.exec(line)?.[0].length;
+      if (level === undefined) continue;
+      const paths = pathsInSentence(line).filter(looksLikeAFile);
+      if (paths.length > 0 || level <= this.heading.level) this.heading = { level, paths };
+      this.earlier = [];
+    }
+    const named = namingAbove(prose);
+    if (named.namedBy === 'label' || named.paths.some(looksLikeAFile)) return named;
+    const { paths } = this.heading;
+    if (paths.length > 0 && this.earlier.length === 0) return { paths, namedBy: 'sentence' };
+    return { paths: [...named.paths, ...this.earlier], namedBy: 'earlier' };
+  }
+
+  remember(paths: string[]): void {
+    this.earlier = paths.filter(looksLikeAFile).slice(0, MAX_EARLIER_PATHS);
+  }
 }

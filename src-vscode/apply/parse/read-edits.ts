@@ -1,14 +1,30 @@
 // Finds the edits in a reply: which form each block has, and for which paths. No file is looked at yet.
 import type { UnusedBlock } from '../../../src-shared/protocol';
-import { asksIn } from '../../../src-shared/requests';
+import { asksIn, isPlain } from '../../../src-shared/requests';
 import type { Job } from '../../pace';
-import { hasText, hasWords, isBlank, toLf } from '../../text/lines';
+import { hasText, isBlank, toLf } from '../../text/lines';
 import { blocksIn, type CodeBlock } from './code-blocks';
 import { namesPatchedFile, readPatch, readUnifiedDiff, startsDiff } from './diffs';
-import { CUT_OFF, labelled, type Edit, type Marked, type Operation } from './edit-forms';
-import { isOutput, isProseFile, looksLikeAFile, pathInComment, withoutMarkup } from './file-names';
-import { Namer } from './naming';
-import { plainEdits } from './plain-code';
+import {
+  CUT_OFF,
+  labelled,
+  startOf,
+  type Code,
+  type Edit,
+  type Marked,
+  type Naming,
+  type Operation,
+} from './edit-forms';
+import {
+  fitsLanguage,
+  isOutput,
+  isProseFile,
+  labelsInComment,
+  looksLikeAFile,
+  Namer,
+  pathInComment,
+  withoutMarkup,
+} from './file-names';
 import { isMarker, readSearchReplace } from './search-replace';
 
 export interface ParsedReply {
@@ -22,7 +38,6 @@ export interface ParsedReply {
   quotesUs: boolean;
 }
 
-const MAX_START_CHARS = 60;
 const MAX_LINE_CHARS = 600;
 const DOUBTFUL_END =
   'Its block holds code fences of its own, so where it ends is not certain. Ask for it in a fence of four backticks.';
@@ -67,6 +82,65 @@ function markedIn({ lines, language, path }: CodeBlock): Marked[] | undefined {
   return namesPatchedFile(lines[firstMark] ?? '') ? readPatch(lines) : readSearchReplace(lines);
 }
 
+/** Where a comment that names the file would stand: first, or below a line that has to be first. */
+const placeOfPathIn = ([first = '']: string[]): number => Number(/^(?:#!|<\?\w)/.test(first));
+
+/** Some models put backslashes before the fences inside a document. */
+const withFencesUnescaped = (line: string): string =>
+  line.replace(/^(\s*)(?:\\`){3}|^(\s*)\\`{3}/, '$1$2```');
+
+/** `12 | ` before each line, as a file is shown in some tools. */
+function withoutNumbers(lines: string[]): string[] {
+  const numbers = lines.filter(hasText).map((line) => Number(/^\s*(\d+) ?\|/.exec(line)?.[1]));
+  const areNumbered = numbers.every((number, at) => number > (numbers[at - 1] ?? 0));
+  return areNumbered ? lines.map((line) => line.replace(/^\s*\d+ ?\| ?/, '')) : lines;
+}
+
+/** One run of lines for each file, where a block that starts with `// src/a.ts` goes on with `// src/b.ts`. */
+function cutAtPathComments({ lines, language, path }: CodeBlock): string[][] {
+  const [first = ''] = lines;
+  const [firstPath] = labelsInComment(first);
+  // In a document or a list of files, a line that names a file is part of the text.
+  if (!firstPath || path || isPlain(language) || isProseFile(firstPath)) return [lines];
+  const startsFile = (line: string, at: number): boolean =>
+    isBlank(lines[at - 1] ?? '') && line.startsWith(first.slice(0, 2)) && labelsInComment(line).length > 0;
+  const starts = lines.flatMap((line, at) => (startsFile(line, at) ? [at] : []));
+  return starts.map((start, nth) => lines.slice(start, starts[nth + 1]));
+}
+
+/** The words that look like code's: in backticks, after a dot, or with a capital or `_`. `Cart.java` names no class. */
+const namesIn = (sentence = ''): string[] =>
+  sentence
+    .slice(-MAX_LINE_CHARS)
+    .match(/(?<![\w/])(?:(?<=[`.])|(?=\w*[A-Z_]))\w+(?!\w|\.(?:java|kt|cs|php|[jt]sx?|swift)\b)/g) ?? [];
+
+/** Of a block with no marks. Whether it is an edit, only its file can show. `follows` is the block before it. */
+function plainEdits(block: CodeBlock, above: Naming, follows?: string[]): Edit[] {
+  const { language, path } = block;
+  const names = namesIn(block.prose.findLast(hasText));
+  return cutAtPathComments(block).map((written) => {
+    const lines = withoutNumbers(written).map(withFencesUnescaped);
+    const at = placeOfPathIn(lines);
+    const text = lines[at] ?? '';
+    // Where the fence names another file, a first line `# a.txt` is that file's own comment or heading.
+    const commented = labelsInComment(text).filter(
+      (own) => !path || path.endsWith(own) || own.endsWith(path),
+    );
+    const code: Code =
+      commented.length > 0
+        ? { lines: lines.toSpliced(at, 1), language, follows, names, pathComment: { text, at } }
+        : { lines, language, follows, names };
+    let naming = path ? labelled(path) : above;
+    if (!path && commented.length > 0) naming = { paths: commented, namedBy: 'label' };
+    const paths = naming.paths.filter((other) => fitsLanguage(other, language));
+    return {
+      operation: { form: 'code', code },
+      paths,
+      namedBy: paths.length > 0 ? naming.namedBy : 'earlier',
+    };
+  });
+}
+
 /** Refuses the last edit of a block that is cut off, or whose end is in doubt. */
 function withBadEndRefused(edits: Edit[], { end }: CodeBlock): Edit[] {
   const last = edits.at(-1);
@@ -74,12 +148,6 @@ function withBadEndRefused(edits: Edit[], { end }: CodeBlock): Edit[] {
   const lines = last.operation.form === 'code' ? last.operation.code.lines : undefined;
   const operation: Operation = { form: 'broken', reason: end === 'cut off' ? CUT_OFF : DOUBTFUL_END, lines };
   return edits.with(-1, { ...last, operation });
-}
-
-/** How the user is told of some code. */
-export function startOf(lines: string[]): string {
-  const line = (lines.find(hasWords) ?? lines.find(hasText) ?? '').trim();
-  return line.length > MAX_START_CHARS ? `${line.slice(0, MAX_START_CHARS)}…` : line;
 }
 
 export async function readEdits(reply: string, job: Job): Promise<ParsedReply> {

@@ -4,6 +4,9 @@
 export const theOnly = <Value>(values: Value[]): Value | undefined =>
   values.length === 1 ? values[0] : undefined;
 
+export const range = (from: number, to: number): number[] =>
+  Array.from({ length: to - from }, (_, at) => from + at);
+
 /** In a list whose later values all pass, the index of the first that does. Its length when none does. */
 export function firstIndex<Value>(sorted: Value[], passes: (value: Value) => boolean): number {
   let low = 0;

@@ -84,12 +84,7 @@ export function standInForSecret(original: Masked, lines: string[]): string | un
 
 /** For each mask, the number of its line. */
 const linesOfMasks = (lines: string[]): number[] =>
-  lines.flatMap((line, at) =>
-    line
-      .split(MASK)
-      .slice(1)
-      .map(() => at),
-  );
+  lines.flatMap((line, at) => Array<number>(line.split(MASK).length - 1).fill(at));
 
 /**
  * Whether a secret is kept only in name: `password: [masked]` has become `# old password: [masked]`, and an added
@@ -131,11 +126,8 @@ async function unmask(original: Masked, result: string, secretsIn: SecretsIn): P
   const staysMasked = restored.every((one) =>
     secrets.some(({ start, end }) => start <= one.start && one.end <= end),
   );
-  if (!staysMasked) {
-    return {
-      reason: 'A secret of this file would no longer be masked. Make that change by hand.',
-    };
-  }
+  if (!staysMasked)
+    return { reason: 'A secret of this file would no longer be masked. Make that change by hand.' };
   return { text, dropped: oldLines.filter((_, at) => original.values[at]?.isSecret && !kept.has(at)) };
 }
 

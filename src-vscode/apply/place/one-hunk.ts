@@ -4,8 +4,7 @@ import { hasText, hasWords, isBlank, isTrivial, type Span } from '../../text/lin
 import { isEscapedFence, isNumbered } from '../parse/copy-marks';
 import { newLinesOf, oldLinesOf, type Hunk } from '../parse/edit-forms';
 import { HEADING, isDivider } from '../parse/search-replace';
-import type { Budget } from './budget';
-import { findPart, type FileLines } from './file-lines';
+import { findPart, type Budget, type FileLines } from './file-lines';
 import { holdsPlaceholder, likenessToPlaceholder } from './placeholders';
 import { restyler, type LinePair } from './restyle';
 import { quoted, type Splice, type Unplaced } from './splices';

@@ -1,10 +1,12 @@
-// A placeholder is a line such as `// ... existing code ...`, which stands for lines that the model left out. These are
-// the ones that plainly do. In plain code any other comment may be one too, which `suggest/gaps.ts` tells by its place.
-import { depthOf, isBlank, keyOf, withoutStrings } from '../../text/lines';
+// Signs that the model did not write all of its code. A placeholder is a line such as `// ... existing code ...`. These
+// are the ones that plainly are. In plain code any other comment may be one too, which `suggest/gaps.ts` tells by its place.
+import { depthOf, isBlank, keyOf, leavesBracketsOpen, withoutStrings } from '../../text/lines';
 import type { FileLines } from './file-lines';
+import { quoted, type Splice } from './splices';
 
 const MAX_LINE_CHARS = 200;
 const MAX_DOCTEST_LINES = 50;
+const MOST_LINES_COMPARED = 200;
 const COMMENT =
   /^(?:\{?\/\*+|\/\/+|#+|--|;+|%+|<!--|\(\*|\{#|<%#|REM\b|"""|'(?= )|\*(?= ))(.*?)(?:\*+\/\}?|-->|\*\)|#\}|%>|""")?,?$/;
 const ELLIPSIS = /\.{3}|…|⋮|\. \. \./;
@@ -82,10 +84,31 @@ export function holdsPlaceholder(line: string): boolean {
  * Whether `line` shortens one of the `old` lines, as `get(...)` does `get(url)`. Where no old line has the word
  * before it, or in a Python stub, `...` is the language's own syntax.
  */
-export function elidesPartOf(line: string, old: string[]): boolean {
+function elidesPartOf(line: string, old: string[]): boolean {
   if (line.length > MAX_LINE_CHARS || !ELLIPSIS.test(line) || /\)(?: -> .*)?: \.{3}$/.test(line))
     return false;
   const [code = ''] = withoutStrings([line.replaceAll('Callable[...', '')]);
   const lead = /([\w$]+\W{0,3}[ ([{])(?:\.{3}|…)\s*(?:[)\]}>,;]|\/>|$)/.exec(code)?.[1]?.trimEnd();
   return lead !== undefined && old.some((other) => other.includes(lead) && !ELLIPSIS.test(other));
+}
+
+export const CUT_SHORT = 'it stops before its end, so it is cut off. Ask the model to write it again.';
+
+/** Whether code that should be all of a file leaves brackets open, or a page's `<body>`. */
+export function stopsShort(lines: string[]): boolean {
+  const has = (tag: RegExp): boolean => lines.some((line) => tag.test(line));
+  return leavesBracketsOpen(lines) || (has(/^\s*<body\b/) && !has(/<\/body>/));
+}
+
+/** A line in which the model left out what it did not care to repeat, as in `get(...)`. */
+export function abridgedLine(file: FileLines, splices: Splice[]): string | undefined {
+  for (const { from, to, lines } of splices) {
+    const removed = file.lines.slice(from, Math.min(to, from + MOST_LINES_COMPARED));
+    const line = lines.find(
+      (own) => !file.holds(own) && (holdsPlaceholder(own) || elidesPartOf(own, removed)),
+    );
+    if (line !== undefined)
+      return `${quoted([line])} holds a placeholder, and what that stands for is not certain.`;
+  }
+  return undefined;
 }

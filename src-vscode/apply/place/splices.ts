@@ -2,7 +2,8 @@
 // also merge two changes to one text.
 import type { Refusal } from '../../../src-shared/errors';
 import { diffLines } from '../../text/line-diff';
-import { hasText, hasWords, type Span } from '../../text/lines';
+import type { Span } from '../../text/lines';
+import { startOf } from '../parse/edit-forms';
 
 /** `lines` take the place of the span. An empty span inserts them. */
 export interface Splice extends Span {
@@ -18,11 +19,7 @@ export interface Unplaced extends Refusal {
   near?: Span[];
 }
 
-/** How a message names some code: by its first line with words, cut short and in quotation marks. */
-export function quoted(lines: string[]): string {
-  const line = (lines.find(hasWords) ?? lines.find(hasText) ?? '').trim();
-  return `“${line.length > 60 ? `${line.slice(0, 60)}…` : line}”`;
-}
+export const quoted = (lines: string[]): string => `“${startOf(lines)}”`;
 
 export const insertion = (at: number, lines: string[]): Splice => ({ from: at, to: at, lines });
 
@@ -52,28 +49,19 @@ export const splicesBetween = (before: string[], after: string[]): Splice[] =>
 export const shiftedBy = (start: number, splices: Splice[]): Splice[] =>
   splices.map(({ from, to, lines }) => ({ from: start + from, to: start + to, lines }));
 
-const isSame = (a: Splice, b: Splice): boolean =>
-  a.from === b.from && a.to === b.to && a.lines.join('\n') === b.lines.join('\n');
-
 /**
- * The splices in order, with a repeated one once. Nothing when two overlap, or one inserts right beside another,
- * since then nothing says which lines come first.
+ * Makes the change from `base` to `proposed` in `now`, which is `base` as it has been edited since. Nothing when two
+ * changes overlap, or one inserts right beside another, since then nothing says which lines come first.
  */
-function combined(splices: Splice[]): Splice[] | undefined {
-  const result: Splice[] = [];
-  for (const splice of inOrder(splices)) {
-    const last = result.at(-1);
-    if (last && isSame(last, splice)) continue;
-    const touches = last?.to === splice.from && (last.from === last.to || splice.from === splice.to);
-    if (last && (splice.from < last.to || touches)) return undefined;
-    result.push(splice);
-  }
-  return result;
-}
-
-/** Makes the change from `base` to `proposed` in `now`, which is `base` as it has been edited since. */
 export function mergeChanges(base: string, proposed: string, now: string): string | undefined {
   const lines = base.split('\n');
-  const splices = combined([proposed, now].flatMap((text) => splicesBetween(lines, text.split('\n'))));
-  return splices && spliced(lines, splices).join('\n');
+  const merged: Splice[] = [];
+  for (const splice of inOrder([proposed, now].flatMap((text) => splicesBetween(lines, text.split('\n'))))) {
+    const last = merged.at(-1);
+    if (JSON.stringify(last) === JSON.stringify(splice)) continue;
+    const touches = last?.to === splice.from && (last.from === last.to || splice.from === splice.to);
+    if (last && (splice.from < last.to || touches)) return undefined;
+    merged.push(splice);
+  }
+  return spliced(lines, merged).join('\n');
 }

@@ -127,12 +127,10 @@ export class EditsByFile {
     return known ?? this.start({ number, file, exists: is === 'present', operations: [] });
   }
 
-  /** Whether a file has that name at this point of the reply. Edits to a name that no file has do not make one. */
+  /** Whether a file has that name at this point of the reply, or edits were given under it. */
   private isTaken({ is, file }: FoundFile): boolean {
     const holder = this.holders.get(file.id);
-    if (!holder) return is === 'present' && !this.leavers.has(file.id);
-    const isMade = holder.takesOverName || holder.operations[0]?.form === 'create';
-    return (holder.exists || isMade) && !isDeleted(holder);
+    return holder ? !isDeleted(holder) : is === 'present' && !this.leavers.has(file.id);
   }
 
   private async rename(edit: Edit, source: FoundFile, written: string, number: number): Promise<void> {
@@ -146,10 +144,6 @@ export class EditsByFile {
       this.leavers.set(source.file.id, this.entryOf(target, number));
       return;
     }
-    const leaver = this.leavers.get(source.file.id);
-    const isToOtherName = 'file' in target && target.file.id !== source.file.id;
-    // A summary at the end of the reply may repeat a rename.
-    if (leaver && isToOtherName && this.holders.get(target.file.id) === leaver) return;
     const entry = this.entryOf(source, number);
     entry.isGuess ||= edit.operation.isGuess;
     const obstacle = this.obstacleTo(entry, source, target, written);
@@ -172,16 +166,13 @@ export class EditsByFile {
     }
     if (this.holders.get(source.file.id) !== entry)
       return 'The reply renames it twice. Ask the model for one name.';
-    return this.isTaken(target) ? `It cannot be renamed to ${target.file.path}, which exists.` : undefined;
+    const inTheWay = target.is === 'present' ? 'exists' : 'the reply has already written to';
+    return this.isTaken(target)
+      ? `It cannot be renamed to ${target.file.path}, which ${inTheWay}.`
+      : undefined;
   }
 
   private move(entry: Entry, source: FoundFile, target: FoundFile, newName: ProjectFile): void {
-    const holder = this.holders.get(newName.id);
-    if (holder && holder !== entry && !isDeleted(holder)) {
-      // The reply gave its edits under the new name first.
-      entry.operations.push(...holder.operations);
-      this.entries.delete(holder);
-    }
     this.holders.delete(source.file.id);
     this.leavers.set(source.file.id, entry);
     this.holders.set(newName.id, entry);

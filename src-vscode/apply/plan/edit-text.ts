@@ -5,19 +5,19 @@ import { definitionsIn } from '../../text/definitions';
 import { hasText, hasWords, indentOf, isBlank, isComment, keyOf, withoutBlankEnds } from '../../text/lines';
 import type { TextOperation } from '../parse/edit-forms';
 import { FileLines } from '../place/file-lines';
-import { placeHunks, type Numbered } from '../place/hunks';
-import { CUT_SHORT, stopsShort } from '../place/incomplete';
-import { holdsPlaceholder, isPlaceholder, likenessToPlaceholder } from '../place/placeholders';
+import {
+  CUT_SHORT,
+  holdsPlaceholder,
+  isPlaceholder,
+  likenessToPlaceholder,
+  stopsShort,
+} from '../place/placeholders';
 import { restyler } from '../place/restyle';
 import { quoted, spliced, type Splice, type Unplaced } from '../place/splices';
-import { mergeSuggestions, TWO_VERSIONS, type Offer } from '../suggest/merge';
+import { mergeSuggestions, TWO_VERSIONS, type Failure, type Offer } from '../suggest/merge';
 import { Outline } from '../suggest/outline';
 import { suggest, type FileKind } from '../suggest/suggest';
-import { fillPlaceholders } from './in-hunks';
-
-export interface Failure extends Unplaced {
-  operation: TextOperation;
-}
+import { placeHunks } from './hunks';
 
 export interface Edited {
   lines: string[];
@@ -28,8 +28,6 @@ export interface Edited {
   /** A new file whose first block cannot be its text. */
   isMissing?: boolean;
   failures: Failure[];
-  /** Plain blocks that have no part in the text, and that nothing showed to be meant for this file. */
-  unused: Failure[];
 }
 
 type Create = TextOperation & { form: 'create' };
@@ -92,34 +90,20 @@ function createOverExisting(outline: Outline, { lines, mayAppend }: Create): str
 }
 
 async function editExactly(file: FileLines, operations: TextOperation[], kind: FileKind): Promise<Edited> {
-  const { job } = kind;
-  const hunks = operations.flatMap((operation, number): Numbered[] =>
-    operation.form === 'hunk' ? [{ hunk: operation.hunk, number }] : [],
-  );
-  let isSuggested = false;
-  const placed = await placeHunks(
-    file,
-    hunks,
-    async (own, hunk, start) => {
-      const filled = await fillPlaceholders(own, hunk, start, kind);
-      isSuggested ||= filled !== undefined && !isRefusal(filled);
-      return filled;
-    },
-    job,
-  );
-  const failures = placed.failures.map(({ number, ...failure }) => ({
-    ...failure,
-    operation: operations[number] as TextOperation,
-  }));
-  let { lines } = placed;
+  const hunks = operations.flatMap((operation) => (operation.form === 'hunk' ? operation.hunk : []));
+  const made = await placeHunks(file, hunks, kind);
+  const edited: Edited = { ...made, failures: [] };
   for (const operation of operations) {
-    if (operation.form === 'broken') failures.push({ reason: operation.reason, operation });
+    const failure = operation.form === 'hunk' && made.failures.get(operation.hunk);
+    if (failure) edited.failures.push({ ...failure, operation });
+    if (operation.form === 'broken') edited.failures.push({ reason: operation.reason, operation });
     if (operation.form !== 'create') continue;
-    const made = createOverExisting(await Outline.of(await FileLines.of(lines, job), job), operation);
-    if (isRefusal(made)) failures.push({ ...made, operation });
-    else lines = made;
+    const outline = await Outline.of(await FileLines.of(edited.lines, kind.job), kind.job);
+    const lines = createOverExisting(outline, operation);
+    if (isRefusal(lines)) edited.failures.push({ ...lines, operation });
+    else edited.lines = lines;
   }
-  return { lines, finalNewline: placed.finalNewline, isSuggested, failures, unused: [] };
+  return edited;
 }
 
 /** Whether the splice takes out a line that an exact edit has added, or brings back one that it has removed. */
@@ -137,23 +121,18 @@ async function editExisting(
   if (plain.length === 0) return edited;
   const file = plain.length === operations.length ? original : await FileLines.of(edited.lines, kind.job);
   const offers: Offer[] = [];
-  for (const { code, namedBy } of plain) {
+  for (const operation of plain) {
     await kind.job.pause();
-    const suggestion = await suggest(file, code, kind);
+    const suggestion = await suggest(file, operation.code, kind);
     const undoes =
       !isRefusal(suggestion) && suggestion.splices.some((splice) => undoesEdit(original, file, splice));
-    offers.push({ ...(undoes ? { reason: TWO_VERSIONS } : suggestion), ...code, namedBy });
+    offers.push({ ...(undoes ? { reason: TWO_VERSIONS } : suggestion), ...operation.code, operation });
   }
-  const { splices, fates } = mergeSuggestions(file, offers);
-  for (const [at, fate] of fates.entries()) {
-    if (fate)
-      edited[fate.isUnused ? 'unused' : 'failures'].push({ ...fate, operation: plain[at] as TextOperation });
-  }
-  return {
-    ...edited,
-    lines: spliced(file.lines, splices),
-    isSuggested: edited.isSuggested || splices.length > 0,
-  };
+  const { splices, failures } = mergeSuggestions(file, offers);
+  edited.lines = spliced(file.lines, splices);
+  edited.isSuggested ||= splices.length > 0;
+  edited.failures.push(...failures);
+  return edited;
 }
 
 /** `file` is absent when it does not exist yet. The first operation then gives its text, as it may for a blank file. */
@@ -168,23 +147,15 @@ export async function editText(
   }
   const lines = newText(first, kind.isProse);
   if (isRefusal(lines)) {
-    const failures = operations.map((operation) => ({ reason: lines.reason, operation }));
-    const isGuessed = operations.every(({ form, namedBy }) => form === 'code' && namedBy !== 'label');
-    return {
-      lines: file?.lines ?? [],
-      isSuggested: false,
-      isMissing: true,
-      failures: isGuessed ? [] : failures,
-      unused: isGuessed ? failures : [],
-    };
+    const isUnused = operations.every(({ form, namedBy }) => form === 'code' && namedBy !== 'label');
+    const failures = operations.map((operation) => ({ reason: lines.reason, operation, isUnused }));
+    return { lines: file?.lines ?? [], isSuggested: false, isMissing: true, failures };
   }
   const edited = await editExisting(await FileLines.of(lines, kind.job), others, kind);
   const kept = new Set(edited.isSuggested ? edited.lines : lines);
   if (!lines.every((line) => kept.has(line) || isBlank(line)))
-    edited.unused.push({ reason: 'a later block changes it.', operation: first });
-  return {
-    ...edited,
-    isSuggested: edited.isSuggested || first.form === 'code',
-    finalNewline: edited.finalNewline ?? (first.form !== 'create' || first.finalNewline),
-  };
+    edited.failures.push({ reason: 'a later block changes it.', operation: first, isUnused: true });
+  edited.isSuggested ||= first.form === 'code';
+  edited.finalNewline ??= first.form !== 'create' || first.finalNewline;
+  return edited;
 }

@@ -3,8 +3,7 @@ import { isRefusal } from '../../../src-shared/errors';
 import { depthOf, hasText, isCode, isComment, withoutRemark } from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../parse/edit-forms';
 import { FileLines } from '../place/file-lines';
-import { abridgedLine } from '../place/incomplete';
-import { likenessToPlaceholder } from '../place/placeholders';
+import { abridgedLine, likenessToPlaceholder } from '../place/placeholders';
 import { quoted, shiftedBy, type Splice, type Unplaced } from '../place/splices';
 import { suggest, type FileKind } from '../suggest/suggest';
 

@@ -3,15 +3,14 @@ import { isRefusal } from '../../../src-shared/errors';
 import { count } from '../../../src-shared/text';
 import { diffLines } from '../../text/line-diff';
 import { joinLines, keyOf, linesWithEnds } from '../../text/lines';
-import { newLinesOf, oldLinesOf, type Operation, type TextOperation } from '../parse/edit-forms';
+import { newLinesOf, oldLinesOf, startOf, type Operation, type TextOperation } from '../parse/edit-forms';
 import { isListFile, isProseFile } from '../parse/file-names';
-import { startOf } from '../parse/read-edits';
 import { hasSecrets, mask, quoteMasker, standInForSecret, withSecrets } from '../place/masks';
 import { quoted } from '../place/splices';
-import { ALREADY_THERE } from '../suggest/merge';
+import { ALREADY_THERE, type Failure } from '../suggest/merge';
 import type { FileKind } from '../suggest/suggest';
 import type { FileEdits } from './by-file';
-import { editText, type Edited, type Failure } from './edit-text';
+import { editText } from './edit-text';
 import type { LooseCode, OpenFile, OpenFiles, PlannedFile, Project, ProjectFile } from './project';
 
 /** No file is planned when all that was tried on it is unused. */
@@ -30,11 +29,11 @@ export const kindOf = ({ path }: ProjectFile, { job }: Project): FileKind => ({
   job,
 });
 
-export function actionOf({
-  exists,
-  operations,
-  movesTo,
-}: Omit<FileEdits, 'number' | 'file'>): PlannedFile['action'] {
+export function actionOf(
+  operations: Operation[],
+  exists = true,
+  movesTo?: ProjectFile,
+): PlannedFile['action'] {
   const forms = operations.map(({ form }) => form);
   if (forms.at(-1) === 'delete') return 'delete';
   if (movesTo || forms.includes('rename')) return 'rename';
@@ -114,10 +113,8 @@ function planDeletion(
   const last = operations.at(-1);
   const listed = last?.form === 'delete' ? last.lines : undefined;
   if (listed?.some((line) => keyOf(line) !== '' && !open.lines.holds(line))) {
-    return {
-      ...refused,
-      reason: 'The diff deletes a file with other text than this one has. Check its path.',
-    };
+    const reason = 'The diff deletes a file with other text than this one has. Check its path.';
+    return { ...refused, reason };
   }
   const replacesSecrets = hasSecrets(open.masked) ? { lines: [] } : undefined;
   const status = operations.every(({ isGuess }) => isGuess) ? 'suggested' : 'ready';
@@ -146,7 +143,7 @@ async function withText(
 }
 
 /** Of a file whose text stays as it is. Nothing when no block turned out to be for it. */
-function unchangedReason(operations: TextOperation[], { unused }: Edited): string | undefined {
+function unchangedReason(operations: TextOperation[], unused: Failure[]): string | undefined {
   const isThere = ({ reason, operation }: Failure): boolean =>
     reason === ALREADY_THERE && operation.namedBy !== 'earlier';
   if (operations.length > 0 && unused.length === operations.length && !unused.every(isThere))
@@ -156,7 +153,7 @@ function unchangedReason(operations: TextOperation[], { unused }: Edited): strin
 
 export async function planFile(files: OpenFiles, edits: FileEdits): Promise<FilePlan> {
   const { file, exists, movesTo, takesOverName } = edits;
-  const action = actionOf(edits);
+  const action = actionOf(edits.operations, exists, movesTo);
   const place = movesTo
     ? { file: movesTo, path: movesTo.path, oldFile: file, from: file.path }
     : { file, path: file.path };
@@ -175,19 +172,16 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<File
   const old = restart < 0 ? open : undefined;
   const written = edits.operations.slice(restart + 1).filter(changesText);
   if (written.length > MAX_EDITS) {
-    return only({
-      ...refused,
-      reason: `It has more than ${count(MAX_EDITS, 'edit')}. Ask the model for the whole file.`,
-    });
+    const reason = `It has more than ${count(MAX_EDITS, 'edit')}. Ask the model for the whole file.`;
+    return only({ ...refused, reason });
   }
   const operations = old ? withQuotesMasked(old, written) : written;
   const edited = await editText(old?.lines, operations, kindOf(file, files.project));
   const looseOf = (failures: Failure[]): LooseCode[] =>
     failures.flatMap(({ operation, reason }) => looseCodeOf(operation, open ? [file] : [], reason));
-  const unused = looseOf(edited.unused);
-  const failures = edited.failures.toSorted(
-    (a, b) => (a.operation.block?.line ?? 0) - (b.operation.block?.line ?? 0),
-  );
+  const unused = looseOf(edited.failures.filter(({ isUnused }) => isUnused));
+  const failures = edited.failures.filter(({ isUnused }) => !isUnused);
+  failures.sort((a, b) => (a.operation.block?.line ?? 0) - (b.operation.block?.line ?? 0));
 
   const before = open?.masked.text ?? '';
   const text = joinLines(edited.lines, edited.finalNewline ?? (before === '' || before.endsWith('\n')));
@@ -202,7 +196,7 @@ export async function planFile(files: OpenFiles, edits: FileEdits): Promise<File
     return { planned: isUnedited ? planned : await withText(files, edits, open, planned, text), unused };
   }
   if ((isUnedited || (open && text === before)) && !movesTo) {
-    const reason = unchangedReason(operations, edited);
+    const reason = unchangedReason(operations, edited.failures);
     return { planned: reason ? { ...refused, status: 'unchanged', reason } : undefined, unused };
   }
   const isGuess = edited.isSuggested || edits.isGuess || edits.operations.some(({ isGuess }) => isGuess);

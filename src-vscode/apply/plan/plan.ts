@@ -38,7 +38,7 @@ export function refusedFile(
 }
 
 const refusedEdit = ({ operation }: Edit, path: string, reason: string): PlannedFile =>
-  refusedFile({ path, action: actionOf({ exists: true, operations: [operation] }) }, reason);
+  refusedFile({ path, action: actionOf([operation]) }, reason);
 
 function question(edit: Edit, key: string, candidates: ProjectFile[]): PlannedFile {
   const names = candidates.slice(0, MAX_CANDIDATES_NAMED).map(({ path }) => path);

@@ -22,9 +22,8 @@ import {
 import type { FileLines } from '../place/file-lines';
 import { restyler } from '../place/restyle';
 import { insertion, quoted, type Splice, type Unplaced } from '../place/splices';
-import { likestSpans } from './likeness';
+import { isVersionOf, likestSpans } from './likeness';
 import { isFunction, type Outline } from './outline';
-import { isVersionOf } from './versions';
 
 const MOST_HEAD_LINES = 500;
 

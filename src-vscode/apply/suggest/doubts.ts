@@ -12,7 +12,7 @@ import {
   withoutStrings,
 } from '../../text/lines';
 import type { FileLines } from '../place/file-lines';
-import { abridgedLine, CUT_SHORT, stopsShort } from '../place/incomplete';
+import { abridgedLine, CUT_SHORT, stopsShort } from '../place/placeholders';
 import { quoted, type Splice } from '../place/splices';
 import { likenessOf } from './likeness';
 import { isFunction, type Outline } from './outline';

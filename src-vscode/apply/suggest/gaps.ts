@@ -17,13 +17,13 @@ import {
   spanOfText,
   type Span,
 } from '../../text/lines';
+import { range } from '../place/lists';
 import { quoted, type Splice, type Unplaced } from '../place/splices';
 import { placeUntied } from './additions';
-import { likenessOf, shareIn, wordsOf } from './likeness';
+import { countReplaced, likenessOf, shareIn, wordsOf } from './likeness';
 import { isFunction, type Outline } from './outline';
 import type { Shown } from './shown';
 import type { Tie } from './ties';
-import { countReplaced } from './versions';
 
 interface Gap {
   outline: Outline;
@@ -50,7 +50,7 @@ function hiddenLines({ outline: { file }, own }: Gap, step: 1 | -1): string[] {
 /** Its placeholders. In any language, a comment is one when code gives way to it and it explains no code. */
 function placeholdersIn(gap: Gap): number[] {
   const { lines, roles, definitions, isCommented } = gap.shown;
-  const indexes = Array.from({ length: gap.added.to - gap.added.from }, (_, nth) => gap.added.from + nth);
+  const indexes = range(gap.added.from, gap.added.to);
   const remarks = indexes.filter((at) => roles[at] === 'remark').length;
   const newCode = indexes.filter((at) => isCode(lines[at] ?? '') && roles[at] !== 'placeholder').length;
   const isLong = gap.own.to - gap.own.from > newCode + MOST_LINES_COMPARED;

@@ -3,17 +3,19 @@ import { isRefusal } from '../../../src-shared/errors';
 import type { Job } from '../../pace';
 import { areOnlyDefinitions, isClassHeader, isMethodHeader, outermost } from '../../text/definitions';
 import {
+  bracketsLeftOpen,
   hasText,
   hasWords,
   isCloser,
   isCode,
   isComment,
   isImport,
+  keyOf,
   withoutBlankEnds,
   type Span,
 } from '../../text/lines';
 import type { Code } from '../parse/edit-forms';
-import type { FileLines } from '../place/file-lines';
+import { findLines, type FileLines } from '../place/file-lines';
 import { theOnly } from '../place/lists';
 import { likenessToPlaceholder } from '../place/placeholders';
 import { restyler, type LinePair } from '../place/restyle';
@@ -27,11 +29,11 @@ import {
   type Splice,
   type Unplaced,
 } from '../place/splices';
-import { asDeepAs, withComma } from './additions';
+import { areImports, asDeepAs, withComma } from './additions';
 import { doubtAbout, mayBeQuote } from './doubts';
 import { splicesFor } from './gaps';
+import { isNewForm } from './likeness';
 import { Outline } from './outline';
-import { replacesJust, spanQuotedBy } from './quotes';
 import { membersOf, shownOf, type Shown } from './shown';
 import { RARE, tiesOf, type Tie } from './ties';
 
@@ -189,6 +191,22 @@ function inClassNamed(outline: Outline, lines: string[], names: string[]): strin
   return [file.at(owner.line), gap, '', ...asDeepAs(file, member.indent, lines), ...closer];
 }
 
+/** Whether `lines` are the new form of a quotation. Not if they show more of the file, and so have their own ties. */
+function replacesJust(file: FileLines, lines: string[], { from, to }: Span): boolean {
+  const old = file.lines.slice(from, to);
+  const keys = new Set(old.map(keyOf));
+  // A line from afar may be copied into the new form, but a block of nothing else is one more quotation.
+  const reach = file.holdsAll(lines) ? file.lines.length : lines.length;
+  const isNear = (at = Infinity): boolean => at >= from - reach && at < to + reach;
+  const showsMore = (line: string): boolean =>
+    !!likenessToPlaceholder(line) ||
+    (hasWords(line) && isNear(theOnly(file.placesOf(line))) && !keys.has(keyOf(line)));
+  const isAlike = areImports(lines) === areImports(old) && bracketsLeftOpen(lines) === bracketsLeftOpen(old);
+  // Below one of many `<div class="row">`, a longer run of them may be more rows.
+  const mayBeSiblings = lines.length > old.length && file.placesOf(lines[0] ?? '').length > 2;
+  return isAlike && !mayBeSiblings && isNewForm(lines, old) && !lines.some(showsMore);
+}
+
 export async function suggest(file: FileLines, code: Code, kind: FileKind): Promise<Outcome> {
   // A comment that names the file is code only where the file has it too.
   const { lines: all, names = [], pathComment: { text = '', at = -1 } = {} } = code;
@@ -202,7 +220,8 @@ export async function suggest(file: FileLines, code: Code, kind: FileKind): Prom
   if (kind.isList && !hasMostEntries && areEntries) return asEntries(outline, lines);
 
   const quoteLines = withoutBlankEnds(code.follows ?? []);
-  const quote = spanQuotedBy(file, quoteLines);
+  const start = quoteLines.some(hasWords) ? theOnly(findLines(file, quoteLines).starts) : undefined;
+  const quote = start === undefined ? undefined : { from: start, to: start + quoteLines.length };
   if (quote && replacesJust(file, lines, quote)) {
     const pairs = quoteLines.map((line, nth): LinePair => [line, file.at(quote.from + nth)]);
     const splices = changesIn(file, [{ ...quote, lines: lines.map(restyler(file, pairs, lines)) }]);

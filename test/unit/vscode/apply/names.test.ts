@@ -45,6 +45,15 @@ test('a file that is both renamed and deleted, or renamed twice, is refused at o
   await refuses(`${RENAME}Rename \`NOTES.md\` to \`OLDER.md\``, NOTES, /renames it twice/);
 });
 
+test('a rename that comes after edits under the new name is refused, and the file stays', async () => {
+  const outcome = await outcomeOf(searchReplace('OLD.md', 'more\n', 'less\n') + RENAME, NOTES);
+  assert.match(outcome['OLD.md'], /^refused: There is no such file/);
+  assert.match(outcome['NOTES.md'], /^refused: .* already written to/);
+});
+
+test('a rename that is given twice is made once', () =>
+  gives(RENAME + RENAME, NOTES, { 'OLD.md': NOTES['NOTES.md'] }));
+
 test('where case is ignored, making Button.tsx and deleting button.tsx changes the case', async () => {
   const project = projectOf({ 'button.tsx': 'old();\n' }, { foldsCase: true });
   const planned = async (reply) =>

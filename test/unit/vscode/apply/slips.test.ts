@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readHunks } from '../../../../src-vscode/apply/parse/diffs';
 import { FileLines } from '../../../../src-vscode/apply/place/file-lines';
-import { placeHunks } from '../../../../src-vscode/apply/place/hunks';
+import { placeHunks } from '../../../../src-vscode/apply/plan/hunks';
 import { UNWATCHED } from '../../../../src-vscode/pace';
 import { fence, gives, marked, outcomeOf, refuses, searchReplace, text, turnsOnce } from './samples';
 
@@ -17,14 +17,10 @@ const WAITS = text('def run():', '    start()', '    wait()', '    stop()');
 
 /** The lines, and the numbers of the edits that failed. Each edit is the lines of one hunk. */
 async function placed(lines, ...edits) {
-  const hunks = edits.map((body, at) => ({ hunk: readHunks(body)[0], number: at + 1 }));
-  const result = await placeHunks(
-    await FileLines.of(lines, UNWATCHED),
-    hunks,
-    async () => undefined,
-    UNWATCHED,
-  );
-  return [result.lines, result.failures.map(({ number }) => number)];
+  const hunks = edits.map((body) => readHunks(body)[0]);
+  const kind = { isProse: false, isList: false, job: UNWATCHED };
+  const result = await placeHunks(await FileLines.of(lines, UNWATCHED), hunks, kind);
+  return [result.lines, [...result.failures.keys()].map((hunk) => hunks.indexOf(hunk) + 1)];
 }
 
 test('line numbers are refused, and hints at them are taken off', async () => {

@@ -1,12 +1,28 @@
-// Finds a hunk in a file. One that is not there as written may have a slip whose mending is certain, such as blank
-// lines left out. Each of those has a function here, whose reading of the hunk must then match like any other.
+// Finds a hunk in a file, or finds that it is applied already. One that is not there as written may have a slip whose
+// mending is certain, such as blank lines left out. The mended reading must then match like any other.
 import { endOfStatement } from '../../text/definitions';
-import { depthOf, hasText, isBlank, keyOf, spanOfText, type Span } from '../../text/lines';
+import {
+  depthOf,
+  hasText,
+  hasWords,
+  isBlank,
+  isTrivial,
+  keyOf,
+  spanOfText,
+  type Span,
+} from '../../text/lines';
 import { newLinesOf, oldLinesOf, type Hunk, type HunkLine } from '../parse/edit-forms';
 import { hunkLinesOf, isDivider } from '../parse/search-replace';
-import type { Budget } from './budget';
-import { findAcrossBlanks, findLines, nowhere, type FileLines, type Matches } from './file-lines';
-import { theOnly } from './lists';
+import {
+  findAcrossBlanks,
+  findLines,
+  findPart,
+  nowhere,
+  type Budget,
+  type FileLines,
+  type Matches,
+} from './file-lines';
+import { theOnly, within } from './lists';
 
 /** More blank lines in a row than this are not left out by mistake. */
 const MAX_BLANKS = 4;
@@ -20,22 +36,17 @@ interface HunkMatches extends Matches {
  * The lines of the function that a heading such as `@@ def total` names. git cuts a long heading short, so it may be
  * only the start of a line. Nothing unless exactly one line fits.
  */
-export function spanUnder(file: FileLines, { headings = [] }: Hunk, budget?: Budget): Span | undefined {
-  let span: Span | undefined;
-  for (const heading of headings) {
-    const key = keyOf(heading);
-    let places = file.placesOf(heading);
-    budget?.spend(places.length || file.lines.length);
-    if (places.length === 0) {
-      const begins = (own = ''): boolean => own.startsWith(key) && !/^\w\w/.test(own.slice(key.length - 1));
-      places = file.textLines.filter((at) => begins(file.keys[at]));
-    }
-    const line = theOnly(places.filter((at) => !span || (at >= span.from && at < span.to)));
-    if (line === undefined) return undefined;
-    span = { from: line, to: endOfStatement(file.lines, line) };
-    budget?.spend(10 * (span.to - span.from));
-  }
-  return span;
+export function spanUnder(file: FileLines, { heading }: Hunk, budget?: Budget): Span | undefined {
+  if (!heading) return undefined;
+  const key = keyOf(heading);
+  const whole = file.placesOf(heading);
+  budget?.spend(whole.length || file.lines.length);
+  const begins = (own = ''): boolean => own.startsWith(key) && !/^\w\w/.test(own.slice(key.length - 1));
+  const from = theOnly(whole.length > 0 ? whole : file.textLines.filter((at) => begins(file.keys[at])));
+  if (from === undefined) return undefined;
+  const to = endOfStatement(file.lines, from);
+  budget?.spend(10 * (to - from));
+  return { from, to };
 }
 
 /** `@@ [server]` with only `+` lines adds them below that line. Beside a line number, a heading is just git's remark. */
@@ -135,4 +146,70 @@ export function findHunk(file: FileLines, hunk: Hunk, budget?: Budget): HunkMatc
     if (matches.starts.length > 0) return { ...matches, hunk: { ...hunk, lines } };
   }
   return { ...nowhere(), hunk };
+}
+
+/**
+ * `surely` when the file has the hunk's new lines in place of its old ones. `likely` when all that shows it is one
+ * line, such as `return None`, which the file may have had anyway. `perhaps` when the file would look the same had the
+ * model misquoted it, or meant another place.
+ */
+export type Applied = 'surely' | 'likely' | 'perhaps' | 'no';
+
+const hasWordsWith = (wanted: HunkLine['sign'], lines: HunkLine[]): boolean =>
+  lines.some(({ sign, text }) => sign === wanted && hasWords(text));
+
+/**
+ * Whether finding the hunk's new lines shows that it was applied. A hunk that only removes its first or last line
+ * leaves no trace, since the rest matches before and after.
+ */
+const leavesATrace = (lines: HunkLine[]): boolean =>
+  hasWordsWith('+', lines) ||
+  (hasWordsWith(' ', lines) && lines[0]?.sign !== '-' && lines.at(-1)?.sign !== '-');
+
+/** For a SEARCH that is a part of one line: its replacement is there once, and the old text nowhere outside that. */
+function partApplied(file: FileLines, old: string, replacement: string[], budget: Budget): Applied {
+  const [text = '', more] = replacement.map((line) => line.trim());
+  if (more !== undefined || isTrivial(text) || findPart(file, text, budget).length !== 1) return 'no';
+  const timesInReplacement = text.split(old.trim()).length - 1;
+  if (findPart(file, old.trim(), budget).length > timesInReplacement) return 'no';
+  return timesInReplacement > 0 ? 'surely' : 'likely';
+}
+
+/** Whether the hunk is in the file already. `old` is where its old lines stand, and `copies` is how often the reply gives this same hunk. */
+export function appliedIn(
+  file: FileLines,
+  hunk: Hunk,
+  old: Matches,
+  copies: number,
+  budget: Budget,
+): Applied {
+  const oldLines = oldLinesOf(hunk.lines);
+  const newLines = newLinesOf(hunk.lines);
+  const now = findLines(file, newLines, budget);
+  if (old.starts.length === 0) {
+    const mayBePart = !!hunk.mayBePartOfLine && oldLines.length === 1;
+    if (now.starts.length === 0) {
+      if (newLines.length === 0) return 'perhaps';
+      return mayBePart ? partApplied(file, oldLines[0] ?? '', newLines, budget) : 'no';
+    }
+    if (oldLines.length === 0 || !leavesATrace(hunk.lines) || now.starts.length > copies) return 'perhaps';
+    return newLines.filter(hasWords).length > 1 ? 'surely' : 'likely';
+  }
+  if (now.starts.length === 0 || now.distance > old.distance) return 'no';
+  // Both the old and the new lines are there. After an insertion or a change of indentation, the old lie in the new.
+  const growth = newLines.length - oldLines.length;
+  const isCloser = now.distance < old.distance;
+  const covers = (start: number): boolean => {
+    budget.spend(1);
+    return within(now.starts, start - growth, start).length > 0;
+  };
+  if ((growth > 0 || isCloser) && old.starts.every(covers))
+    return hasWordsWith('+', hunk.lines) || isCloser ? 'surely' : 'perhaps';
+  if (!leavesATrace(hunk.lines)) return 'no';
+  // The file may have had the old lines twice. If the reply points at the place with the new ones, that one is done.
+  const stated = (hunk.lineNumber ?? 0) - 1;
+  const span = spanUnder(file, hunk, budget);
+  const pointsAt = (starts: number[]): boolean =>
+    within(starts, stated, stated).length > 0 || (!!span && within(starts, span.from, span.to).length > 0);
+  return pointsAt(now.starts) && !pointsAt(old.starts) ? 'surely' : 'perhaps';
 }
