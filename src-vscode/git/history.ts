@@ -161,18 +161,15 @@ export async function listRefs(git: Git): Promise<Ref[]> {
   const lines = await output(git, 'for-each-ref', '--sort=-creatordate', format, ...places);
   const byName = new Map<string, Ref>();
   const defaults = [...USUAL_DEFAULTS];
+  const tags = new Set(lines.match(/(?<=^refs\/tags\/)[^\0]+/gm));
   for (const line of lines.split('\n').filter(Boolean)) {
     const [fullName = '', target, head] = line.split('\0');
-    const name = fullName.replace(/^refs\/\w+\//, '');
-    if (target && name === 'origin/HEAD') defaults.unshift(target.replace('refs/remotes/origin/', ''));
-    if (target) continue;
+    const short = fullName.replace(/^refs\/\w+\//, '');
+    if (target && short === 'origin/HEAD') defaults.unshift(target.replace('refs/remotes/origin/', ''));
     const kind = kindOf(fullName, head === '*');
     // Git takes a name that both have for the tag's, so the branch goes by `heads/name`.
-    const namesake = byName.get(name);
-    const ref = { name, kind };
-    const shadowed = namesake && (kind === 'tag' ? namesake : ref);
-    if (shadowed) shadowed.name = `${shadowed.kind === 'remote branch' ? 'remotes' : 'heads'}/${name}`;
-    for (const one of namesake ? [namesake, ref] : [ref]) byName.set(one.name, one);
+    const name = kind !== 'tag' && tags.has(short) ? fullName.slice('refs/'.length) : short;
+    if (!target) byName.set(name, { name, kind });
   }
   const refs = [...byName.values()].filter(({ name }) => !name.startsWith('-'));
   const first = defaults

@@ -6,7 +6,7 @@ import type { Job } from '../pace';
 import { findSecrets } from '../secrets/find-secrets';
 import { inOrderAndApart, type Secret } from '../secrets/secret';
 import { hiddenIn, placesOf, type Hidden } from '../secrets/versions';
-import { toLf } from '../text/lines';
+import { linesWithEnds, toLf } from '../text/lines';
 import { formatNotebook, parseNotebook } from '../workspace/notebook';
 import type { Patch } from './patches';
 import { askAhead, runGit, type Call, type Git } from './run';
@@ -182,19 +182,11 @@ const startOfHunks = (patch: string): number => patch.indexOf('\n@@ ') + 1 || pa
 function versionsOf(patch: string, old: Buffer): [before: WholeVersion, after: WholeVersion] {
   const before: WholeVersion = { text: '', shown: [] };
   const after: WholeVersion = { text: '', shown: [] };
-  let oldLine = 0;
-  let oldOffset = 0;
+  const oldLines = linesWithEnds(old.toString('utf8'));
+  let passed = 0;
 
-  function passOldLines(upTo: number): Buffer {
-    const from = oldOffset;
-    for (; oldLine < upTo && oldOffset < old.length; oldLine++) {
-      oldOffset = old.indexOf(0x0a, oldOffset) + 1 || old.length;
-    }
-    return old.subarray(from, oldOffset);
-  }
-
-  function addUnchanged(bytes: Buffer): void {
-    const text = toLf(bytes.toString('utf8'));
+  function addUnchanged(upTo?: number): void {
+    const text = toLf(oldLines.slice(passed, upTo).join(''));
     for (const version of [before, after]) version.text += text.startsWith(BOM) ? text.slice(1) : text;
   }
 
@@ -205,14 +197,14 @@ function versionsOf(patch: string, old: Buffer): [before: WholeVersion, after: W
       const length = Number(header[2] ?? 1);
       // An empty range is named by the line before it.
       const first = Number(header[1]) - (length > 0 ? 1 : 0);
-      addUnchanged(passOldLines(first));
-      passOldLines(first + length);
+      addUnchanged(first);
+      passed = first + length;
     } else if (!line.startsWith('\\')) {
       if (!line.startsWith('+')) addShown(before, line, at);
       if (!line.startsWith('-')) addShown(after, line, at);
     }
   }
-  addUnchanged(old.subarray(oldOffset));
+  addUnchanged();
   return [before, after];
 }
 

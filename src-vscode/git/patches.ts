@@ -2,7 +2,8 @@
 import { BridgeError } from '../../src-shared/errors';
 import { MAX_BLOCK_BYTES } from '../../src-shared/protocol';
 import { sizeOf } from '../../src-shared/text';
-import { quotedPath, unquotedPath } from '../text/line-diff';
+import { formatHunks, quotedPath, unquotedPath } from '../text/line-diff';
+import { linesWithEnds } from '../text/lines';
 import { runGit, type Call, type Git } from './run';
 import { whoIsWho, type Status } from './status';
 
@@ -60,14 +61,8 @@ function parsePatch(git: Git, raw: string): Patch {
     .map(unquotedPath);
   const id = oldBlobIn(head);
   const oldBlob = id === undefined ? undefined : { git, id };
-  return {
-    path: to ?? pathInTitle(title),
-    from,
-    isBinary: head.includes('\nBinary files '),
-    head,
-    hunks,
-    oldBlob,
-  };
+  const isBinary = head.includes('\nBinary files ');
+  return { path: to ?? pathInTitle(title), from, isBinary, head, hunks, oldBlob };
 }
 
 function* splitPatches(git: Git, raw: string): Generator<Patch> {
@@ -225,10 +220,9 @@ export function newFilePatch(path: string, text: string): string {
   const newName = quotedPath(`b/${path}`);
   const head = `diff --git ${oldName} ${newName}\nnew file mode 100644\n`;
   if (text === '') return head;
-  const lines = text.replace(/\n$/, '').split('\n');
-  const hunk = `@@ -0,0 +1,${lines.length} @@\n+${lines.join('\n+')}\n`;
-  const end = text.endsWith('\n') ? '' : '\\ No newline at end of file\n';
-  return `${head}--- /dev/null\n+++ ${newName}\n${hunk}${end}`;
+  const lines = linesWithEnds(text);
+  const all = { from: 0, to: 0, newFrom: 0, newTo: lines.length };
+  return `${head}--- /dev/null\n+++ ${newName}\n${formatHunks([all], all, [], lines)}`;
 }
 
 /** Git ends a line only at LF. The lines that a lone CR starts get the sign of the line that they are part of. */
