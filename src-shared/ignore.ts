@@ -32,10 +32,15 @@ function addRule(table: number[], text: string, start: number, lineEnd: number):
   while (text[end - 1] === ' ') end--;
   if (end <= start) return;
   if (text[end - 1] === '/') end--;
+  // `*.py[cod]` ends in `.py` and one more character, which spares each `.py` file the later tests.
+  const endsInChoice = text[end - 1] === ']' && /^[^[\\]*\[[\w.-]+\]$/.test(text.slice(start, end));
+  if (endsInChoice) end = text.lastIndexOf('[', end);
   const most = Math.min(TAIL_CHARS, end - (text[start] === '!' ? start + 1 : start));
   let chars = 0;
   while (chars < most && isPlain(text.charCodeAt(end - 1 - chars))) chars++;
-  table.push(start, chars === TAIL_CHARS ? -1 : (1 << (8 * chars)) - 1, tailOf(text, end, chars));
+  const mask = chars === TAIL_CHARS ? -1 : (1 << (8 * chars)) - 1;
+  const shift = endsInChoice ? 8 : 0;
+  table.push(start, mask << shift, tailOf(text, end, chars) << shift);
 }
 
 /** The longest run of plain characters that any match holds: `.min.js` for `lib/*.min.js`, `.py` for `*.py[cod]`. */

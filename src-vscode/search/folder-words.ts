@@ -160,8 +160,9 @@ class FolderWords {
       await job.pause('Reading files');
       const file = await files.read(path);
       if (isRefusal(file)) continue;
-      const masked = file.text.search(pattern) < 0 ? '' : masker.text(file.text, { path });
-      index.set(entryOf(path, file.text, linesWith(pattern, masked)));
+      const lines = linesWith(pattern, file.text);
+      const masked = lines ? masker.text(file.text, { path }) : file.text;
+      index.set(entryOf(path, file.text, masked === file.text ? lines : linesWith(pattern, masked)));
     }
     this.hasSkimmed = true;
     return index;

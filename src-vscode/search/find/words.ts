@@ -143,8 +143,8 @@ export function patternOf(stems: string[]): RegExp {
 /** The lines that `pattern` matches. They give a question's terms the same facts as the whole text does. */
 export function linesWith(pattern: RegExp, text: string): string {
   let lines = '';
-  for (const { 0: rest, index } of text.matchAll(pattern)) {
-    lines += `${text.slice(text.lastIndexOf('\n', index) + 1, index + rest.length)}\n`;
+  for (let match = pattern.exec(text); match?.[0]; match = pattern.exec(text)) {
+    lines += `${text.slice(text.lastIndexOf('\n', match.index) + 1, pattern.lastIndex)}\n`;
   }
   return lines;
 }

@@ -50,7 +50,7 @@ test('a rule does not keep the paths that it has judged', () => {
   v8.setFlagsFromString('--expose-gc');
   const collect = vm.runInNewContext('gc');
   const heapBytes = () => (collect(), process.memoryUsage().heapUsed);
-  const rules = new RuleList('*.py[cod]', false);
+  const rules = new RuleList('*.py?*', false);
   const before = heapBytes();
   for (let file = 0; file < 100_000; file++) rules.lastMatch('', `module_${file}.py`);
   assert.ok(heapBytes() - before < 2e6);
