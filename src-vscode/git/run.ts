@@ -119,7 +119,7 @@ export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
 
 /** Hundreds of processes at once would leave the extension host no share of the processor. */
 const PROCESSES_AT_ONCE = Math.max(4, availableParallelism());
-const CALLS_PER_SHELL = 16;
+const CALLS_PER_SHELL = 25;
 const SHELL_TIMEOUT_MS = 5000;
 
 /**
