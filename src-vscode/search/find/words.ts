@@ -74,18 +74,19 @@ function cutIdentifier(text: string, start: number, onTerm: OnTerm): number {
   let whole = EMPTY_HASH;
   let at = start;
   for (let kind = classAt(text, at); kind !== OTHER && kind !== UNSPACED; kind = classAt(text, at)) {
-    if (kind === JOINER || at - start > MAX_IDENTIFIER_CHARS) {
+    if (kind === JOINER) {
       at++;
       continue;
     }
     const end = endOfWord(text, at);
     const term = hashOf(text, at, end);
-    if (end - at > (kind === DIGIT ? 2 : 1)) onTerm(term, at, end, false);
+    const isTooShort = end - at <= (kind === DIGIT ? 2 : 1);
+    if (!isTooShort && end - start <= MAX_IDENTIFIER_CHARS) onTerm(term, at, end, false);
     whole = words === 0 ? term : hashOf(text, at, end, whole);
     words++;
     at = end;
   }
-  if (words > 1) onTerm(whole, start, at, true);
+  if (words > 1 && at - start <= MAX_IDENTIFIER_CHARS) onTerm(whole, start, at, true);
   return at;
 }
 

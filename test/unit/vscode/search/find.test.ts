@@ -50,6 +50,7 @@ describe('terms', () => {
       'Ändern',
       'größeÄndern',
     ]);
+    assert.deepEqual(wordsOf(`${'a'.repeat(8000)} total`), ['total']);
     assert.deepEqual(wordsOf('购物车total'), ['购物', '物车', 'total']);
   });
 
