@@ -29,8 +29,8 @@ const FEW_FILES = 300;
 const SWEEP_MS = 5000;
 /** Lets an answer leave before the work that follows it starts. */
 const AFTER_ANSWER_MS = 100;
-/** With more words, most lines have one. With more files, the index may fill up, which the answer has to say. */
-const MAX_SKIMMED = { stems: 50, files: 20_000 };
+/** With more words, most lines have one. With more files, the index is the quicker, since it stops when full. */
+const MAX_SKIMMED = { stems: 50, files: 50_000 };
 /** Git's list of changed files is used again for this long, and after that while the next is on its way. */
 const FRESH_MS = 5000;
 /** A ranking does without that list if git has not given it by then. */
