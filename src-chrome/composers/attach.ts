@@ -1,8 +1,9 @@
 // Attaches a text file to the message. No page says whether it has taken a file, so after each way of offering it (the
 // file input, a paste, a drop) we look for what the user would see: a card with the file's name, or a refusal.
 import { sleep } from '../../src-shared/time';
+import type { Site } from '../sites';
 import { LIKE_A_USER, paste, type Composer } from './composer';
-import { ancestorsOf, boxOf, isOnPage, isWithin, queryAll, textNodesIn } from './page-tree';
+import { ancestorsOf, boxOf, branchOf, isVisible, isWithin, queryAll, textNodesIn } from './page-tree';
 import { surroundingsOf } from './surroundings';
 
 /** How long a page gets to show a file that it was offered. */
@@ -13,9 +14,7 @@ const UPLOAD_MS = 5000;
 const STAY_MS = 600;
 const LOOK_EVERY_MS = 60;
 
-/** `isShown` turns false once the file has been sent or removed. */
-type Attachment =
-  { outcome: 'attached'; isShown: () => boolean } | { outcome: 'not attached' | 'unconfirmed' };
+type Hints = Pick<Site, 'fileInput' | 'dropZone'>;
 
 /**
  * How the page handled the event that offered the file. It is only a hint: a page may take the file without
@@ -23,7 +22,7 @@ type Attachment =
  */
 type Reaction = 'taken' | 'perhaps' | 'ignored';
 
-/** What the page has shown since the file was offered. */
+/** What the page has shown since the file was offered. `isShown` turns false once the file is sent or removed. */
 type Sign =
   /** A card has appeared: with the file's name, with its name and a progress bar, or with only words like `TXT`. */
   | { name: 'named' | 'uploading' | 'nameless'; isShown: () => boolean }
@@ -31,11 +30,7 @@ type Sign =
   | { name: 'refused' | 'unclear' | 'none' };
 
 /** Offers a text file to the page by one route after another, until the page seems to have taken it. */
-export async function attachFile(
-  composer: Composer,
-  file: File,
-  hints: { fileInput?: string; dropZone?: string },
-): Promise<Attachment> {
+export async function attachFile(composer: Composer, file: File, hints: Hints): Promise<Sign> {
   const { element } = composer;
   const { input, zone } = targetsForFiles(element, hints);
   const byInput = input && ((data: DataTransfer): Reaction => chooseFile(input, element, data));
@@ -52,29 +47,24 @@ export async function attachFile(
     const reaction = route(data);
     if (reaction !== 'ignored') wasIgnored = false;
     const sign = await waitForClearSign(look, SHOW_MS);
+    if (isClear(sign)) return sign;
     // Another route would repeat an upload that has begun.
-    if (sign.name !== 'none' || reaction === 'taken') {
-      return outcomeOf(isClear(sign) ? sign : await waitForClearSign(look, UPLOAD_MS));
-    }
+    if (sign.name !== 'none' || reaction === 'taken') return waitForClearSign(look, UPLOAD_MS);
   }
-  return { outcome: wasIgnored ? 'not attached' : 'unconfirmed' };
+  return { name: wasIgnored ? 'refused' : 'unclear' };
 }
 
 /** The file input and the drop zone that the site's hints find for this composer. */
 export function targetsForFiles(
-  composer: HTMLElement,
-  hints: { fileInput?: string; dropZone?: string },
+  composer: Element,
+  hints: Hints,
 ): { input?: HTMLInputElement; zone?: Element } {
-  const input = nearest(composer, matching<HTMLInputElement>(hints.fileInput).filter(takesTextFiles));
-  return { input, zone: nearest(composer, matching(hints.dropZone)) };
+  const inputs = hints.fileInput ? queryAll<HTMLInputElement>(hints.fileInput) : [];
+  const zones = hints.dropZone ? queryAll(hints.dropZone) : [];
+  return { input: nearest(composer, inputs.filter(takesTextFiles)), zone: nearest(composer, zones) };
 }
 
 const isClear = ({ name }: Sign): boolean => !['none', 'unclear', 'uploading'].includes(name);
-
-function outcomeOf(sign: Sign): Attachment {
-  if ('isShown' in sign) return { outcome: 'attached', isShown: sign.isShown };
-  return { outcome: sign.name === 'refused' ? 'not attached' : 'unconfirmed' };
-}
 
 /** After `ms` it gives whatever sign there is. It polls, since no MutationObserver sees into every shadow root. */
 async function waitForClearSign(look: () => Sign, ms: number): Promise<Sign> {
@@ -89,9 +79,6 @@ async function waitForClearSign(look: () => Sign, ms: number): Promise<Sign> {
     if (isClear(sign) || Date.now() >= deadline) return sign;
   }
 }
-
-const matching = <T extends Element>(selector: string | undefined): T[] =>
-  selector ? queryAll<T>(selector) : [];
 
 /** The candidate that shares the closest ancestor with the composer. A page may hold two, each with an input. */
 function nearest<T extends Element>(composer: Element, candidates: T[]): T | undefined {
@@ -166,10 +153,8 @@ export function mayLabelFile(text: string, name: string): boolean {
   return words.every((word) => WORD_FOR_A_FILE.test(word) || name.includes(word));
 }
 
-const wordsOf = (element: Element): string =>
-  textNodesIn(element)
-    .map(({ data }) => data)
-    .join(' ');
+const wordsIn = (nodes: Text[]): string => nodes.map(({ data }) => data).join(' ');
+const wordsOf = (element: Element): string => wordsIn(textNodesIn(element));
 
 /** A tooltip or a label counts, since it holds a name that the page has shortened. The name in the draft does not. */
 function elementsNaming(name: string, scope: Element, composer: Element): HTMLElement[] {
@@ -216,17 +201,13 @@ function watchForFile(composer: HTMLElement, name: string): () => Sign {
     return added.filter((element) => !isSwapped(element) && !element.parentElement?.closest('button'));
   }
 
-  const apartFromComposer = (element: Element): HTMLElement[] =>
-    ancestorsOf(element).filter((ancestor) => !isWithin(composer, ancestor));
-
   const cardOf = (element: HTMLElement): HTMLElement =>
-    apartFromComposer(element).findLast((one) => boxOf(one).height <= MAX_CARD_HEIGHT) ?? element;
+    branchOf(element, composer).findLast((one) => boxOf(one).height <= MAX_CARD_HEIGHT) ?? element;
 
   /** A sent file's name moves up into the conversation, so only its own row and the composer's box are watched. */
   function shownBy(element: HTMLElement): () => boolean {
-    const row = apartFromComposer(element).at(-1) ?? element;
-    const showsName = (box: Element): boolean =>
-      elementsNaming(name, box, composer).some((one) => isOnPage(one) && one.checkVisibility());
+    const row = branchOf(element, composer).at(-1) ?? element;
+    const showsName = (box: Element): boolean => elementsNaming(name, box, composer).some(isVisible);
     return () => showsName(row) || showsName(surroundingsOf(composer));
   }
 
@@ -240,10 +221,8 @@ function watchForFile(composer: HTMLElement, name: string): () => Sign {
   const isInSentence = (element: HTMLElement): boolean =>
     textNodesIn(element).some(({ data }) => namesFile(data, name) && !mayLabelFile(data, name));
 
-  function newWordsIn(element: Element): string {
-    const nodes = textNodesIn(element).filter((node) => before.texts.get(node) !== node.data);
-    return nodes.map(({ data }) => data).join(' ');
-  }
+  const newWordsIn = (element: Element): string =>
+    wordsIn(textNodesIn(element).filter((node) => before.texts.get(node) !== node.data));
 
   return () => {
     const naming = elementsNaming(name, document.body, composer).filter(
@@ -258,6 +237,6 @@ function watchForFile(composer: HTMLElement, name: string): () => Sign {
     if (!added.length) return { name: naming.length ? 'unclear' : 'none' };
     const isFile = added.every((element) => mayLabelFile(wordsOf(element), name) && !isInProgress(element));
     if (!isFile) return { name: 'unclear' };
-    return { name: 'nameless', isShown: () => added.every((one) => isOnPage(one) && one.checkVisibility()) };
+    return { name: 'nameless', isShown: () => added.every(isVisible) };
   };
 }

@@ -1,5 +1,5 @@
 // What each technique of editing gives, a `Composer`, and the events from which the techniques build their routes.
-// A technique is a file beside this one, such as lexical.ts, and detect.ts chooses among them.
+// The techniques are in engines.ts, which also chooses among them.
 
 /** A range of the draft. `end` is the first offset that is not in it. */
 export interface Span {
@@ -28,22 +28,26 @@ export interface Composer {
   /** Undefined while the selection is elsewhere. */
   caret(): Span | undefined;
   select(start: number, end: number): void;
-  /** Best first. The next is tried when the site cuts or reverts what one has written. */
+  /** Best first. The next is tried when the site ignores or changes what one has written. */
   routes: Route[];
   /** Tried before those for the user's own words, where they would not come out as plain text, as if typed. */
   asWords?: Route;
-  /** How a block goes in, in a few words for the user, such as 'typed as plain text'. It leaves the draft alone. */
-  writtenAs(): string;
   /** Present where the site may turn the draft into Markdown as it sends. Reading back cannot see that. */
   markdown?: {
     /** Gives the routes that are safe for a block now. It may take the focus, and turn the user's links into text. */
     prepare(moment: Moment): Promise<Route[]>;
     /** After `prepare`: whether this text of the draft would be sent as it reads. */
     spares(span: Span): boolean;
+    /** How a block goes in, for the user, unless it is as plain text. It leaves the draft alone. */
+    writtenAs(): string | undefined;
   };
 }
 
-export const TYPED = 'typed as plain text';
+export function caretOrEnd(composer: Pick<Composer, 'caret' | 'read'>): Span {
+  return composer.caret() ?? caretAt(composer.read().length);
+}
+
+export const caretAt = (offset: number): Span => ({ start: offset, end: offset });
 
 /** Where an offset ends up once `replaced` has given way to `newLength` characters. */
 export function offsetAfterEdit(offset: number, replaced: Span, newLength: number): number {
@@ -90,12 +94,6 @@ export function pasteInChunks(element: HTMLElement, text: string): void {
 export function pressBackspace(element: HTMLElement): void {
   const key = { key: 'Backspace', code: 'Backspace', keyCode: 8 };
   element.dispatchEvent(new KeyboardEvent('keydown', { ...LIKE_A_USER, ...key }));
-}
-
-/** Tells the page of an edit that the browser did not make. */
-export function dispatchInput(element: HTMLElement, text: string): void {
-  const inputType = text ? 'insertText' : 'deleteContentBackward';
-  element.dispatchEvent(new InputEvent('input', { bubbles: true, composed: true, inputType }));
 }
 
 export function escapeHtml(text: string): string {

@@ -1,6 +1,6 @@
 // Reads an editable element as plain text, and turns offsets in that text into places in the DOM and back.
-import { TYPED, type Composer, type Span } from './composer';
-import { isText, selectionAround } from './page-tree';
+import type { Composer, Span } from './composer';
+import { isElement, isText, isTextarea, selectionAround } from './page-tree';
 
 /** Stands in the text for an inline node that is not text. */
 export const ATOM = '\ufffc';
@@ -76,8 +76,8 @@ function flatten(root: HTMLElement, points: Point[] = []): FlatText {
     let index = 0;
     for (let child = parent.firstChild; child; child = child.nextSibling) {
       addPointsBeforeChild(parent, index);
-      if (child.nodeType === Node.TEXT_NODE) addLeaf(child, (child as Text).data);
-      else if (child.nodeType === Node.ELEMENT_NODE) visit(child as Element);
+      if (isText(child)) addLeaf(child, child.data);
+      else if (isElement(child)) visit(child);
       index++;
     }
     addPointsBeforeChild(parent, index);
@@ -137,22 +137,16 @@ export function endsLineWithoutBreak(root: HTMLElement, range: Range): boolean {
 
 export const leavesOf = (root: HTMLElement): Leaf[] => flatten(root).leaves;
 
-/** Where the text of one of the draft's elements starts and ends. */
-function spanOf(root: HTMLElement, element: Element): Span {
-  const points: Point[] = [
-    [element, 0],
-    [element, element.childNodes.length],
-  ];
-  const [start = 0, end = start] = flatten(root, points).offsets;
-  return { start, end };
-}
-
 /** The selection, if all of it lies in `root`. */
 export function selectedRange(root: HTMLElement): Range | undefined {
   const selection = selectionAround(root);
   const range = selection?.rangeCount ? selection.getRangeAt(0) : undefined;
   return range && root.contains(range.commonAncestorContainer) ? range : undefined;
 }
+
+/** Far cheaper than a composer's `caret`. */
+export const hasSelection = (element: HTMLElement): boolean =>
+  isTextarea(element) ? element.selectionStart < element.selectionEnd : !selectedRange(element)?.collapsed;
 
 /** The paragraph, list or the like in which the selection starts. */
 export function selectedChild(root: HTMLElement): Element | undefined {
@@ -163,7 +157,7 @@ export function selectedChild(root: HTMLElement): Element | undefined {
 /** The same, if the caret is at its very start. Lines that are put before it take on none of its formatting. */
 export function childAfterCaret(root: HTMLElement): Element | undefined {
   const child = selectedChild(root);
-  return child && spanOf(root, child).start === caret(root)?.end ? child : undefined;
+  return child && flatten(root, [[child, 0]]).offsets[0] === caret(root)?.end ? child : undefined;
 }
 
 function caret(root: HTMLElement): Span | undefined {
@@ -193,6 +187,5 @@ export function domText(element: HTMLElement): Omit<Composer, 'engine' | 'routes
     read: () => flatten(element).text,
     caret: () => caret(element),
     select: (start, end) => select(element, start, end),
-    writtenAs: () => TYPED,
   };
 }

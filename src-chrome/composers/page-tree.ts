@@ -15,8 +15,8 @@ export const isTextarea = (node: unknown): node is HTMLTextAreaElement =>
 export const rootOf = (node: Node): Root => node.getRootNode() as Root;
 
 /** An element's open shadow root, or the document of a frame that we may read. */
-function rootInside(element: Element): Root | undefined {
-  return element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument ?? undefined;
+function rootInside(node: Node): Root | undefined {
+  return (node as Element).shadowRoot ?? (node as HTMLIFrameElement).contentDocument ?? undefined;
 }
 
 const frameAround = ({ defaultView }: Document): HTMLElement | undefined =>
@@ -43,6 +43,12 @@ export function ancestorsOf(element: Element): HTMLElement[] {
   return ancestors;
 }
 
+/** The element and those around it, as far as they do not hold the composer. */
+export function branchOf(element: Element, composer: Element): HTMLElement[] {
+  const shared = ancestorsOf(composer);
+  return ancestorsOf(element).filter((ancestor) => !shared.includes(ancestor));
+}
+
 export const isWithin = (element: Element, ancestor: Element): boolean =>
   ancestorsOf(element).includes(ancestor as HTMLElement);
 
@@ -50,12 +56,11 @@ export const isWithin = (element: Element, ancestor: Element): boolean =>
 export const isOnPage = (element: Element): boolean =>
   element.isConnected && element.ownerDocument.defaultView !== null;
 
+export const isVisible = (element: Element): boolean => isOnPage(element) && element.checkVisibility();
+
 /** `scope` and every root below it. This visits each element, which is too slow for every key press. */
 function rootsIn(scope: Root | Element = document): (Root | Element)[] {
-  const elements = isElement(scope)
-    ? [scope, ...scope.querySelectorAll('*')]
-    : [...scope.querySelectorAll('*')];
-  const inner = elements.flatMap((element) => rootInside(element) ?? []);
+  const inner = [scope, ...scope.querySelectorAll('*')].flatMap((node) => rootInside(node) ?? []);
   return [scope, ...inner.flatMap((root) => rootsIn(root))];
 }
 

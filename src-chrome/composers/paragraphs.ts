@@ -1,21 +1,7 @@
-import { committed, pasteInChunks, pressBackspace, type Composer } from './composer';
-import { BLOCK_ELEMENTS, childAfterCaret, domText, selectedRange } from './dom-text';
+// Writes into the DOM of an editor that keeps one paragraph a line, as Quill and ProseMirror do.
+import { committed, pressBackspace } from './composer';
+import { BLOCK_ELEMENTS, childAfterCaret, selectedRange } from './dom-text';
 import { isElement, selectionAround } from './page-tree';
-
-/** Quill keeps one paragraph a line, and adopts what is written into its DOM. */
-export function quill(element: HTMLElement): Composer {
-  async function byDom(text: string): Promise<void> {
-    await removeSelection(element);
-    writeLines(element, text);
-  }
-
-  function byPaste(text: string): void {
-    if (text) pasteInChunks(element, text);
-    else element.ownerDocument.execCommand('delete');
-  }
-
-  return { ...domText(element), engine: 'Quill', routes: [byDom, byPaste] };
-}
 
 export async function removeSelection(root: HTMLElement): Promise<void> {
   if (selectedRange(root)?.collapsed) return;
@@ -35,9 +21,11 @@ export function writeLines(root: HTMLElement, text: string): void {
   if (!paragraph || paragraph === root || !root.contains(paragraph)) return;
 
   // A code block keeps its line ends as text.
-  const lines = paragraph.matches('pre') ? [text] : text.split('\n');
+  const [firstLine = '', ...furtherLines] = paragraph.matches('pre') ? [text] : text.split('\n');
   const range = caret.cloneRange();
-  const lastLine = lines.length === 1 ? insertText(range, text) : splitParagraph(paragraph, range, lines);
+  let lastLine = new Text(firstLine);
+  if (furtherLines.length) lastLine = splitParagraph(paragraph, range, firstLine, furtherLines);
+  else range.insertNode(lastLine);
   selectionAround(root)?.collapse(lastLine, lastLine.length);
 }
 
@@ -49,17 +37,11 @@ function paragraphsOf(text: string): DocumentFragment {
   return paragraphs;
 }
 
-function insertText(caret: Range, text: string): Text {
-  const node = new Text(text);
-  caret.insertNode(node);
-  return node;
-}
-
 /**
  * Lines `x` and `y`, written at `<p>a|b</p>`, give `<p>ax</p><p>yb</p>`, and the node `y` is returned. The `b` is
  * moved and not rewritten, so its formatting and atoms survive.
  */
-function splitParagraph(paragraph: Element, caret: Range, [firstLine, ...furtherLines]: string[]): Text {
+function splitParagraph(paragraph: Element, caret: Range, firstLine: string, furtherLines: string[]): Text {
   caret.setEnd(paragraph, paragraph.childNodes.length);
   const afterCaret = caret.extractContents();
   paragraph.append(firstLine || document.createElement('br'));

@@ -7,6 +7,7 @@
 //   also exact on a site that sends plain text.
 // - One paragraph a line, but only while nothing in the draft is formatted.
 import {
+  caretOrEnd,
   chunksOf,
   committed,
   escapeHtml,
@@ -15,7 +16,6 @@ import {
   paste,
   pasteInChunks,
   transferOf,
-  TYPED,
   type Composer,
   type Moment,
   type Route,
@@ -47,8 +47,6 @@ export function proseMirror(element: HTMLElement): Composer {
   /** What we have lately written among the user's words. */
   let ourWords: string[] = [];
 
-  const caretOrEnd = (): Span => text.caret() ?? { start: text.read().length, end: text.read().length };
-
   async function byDom(lines: string): Promise<void> {
     // ProseMirror takes new blank paragraphs for a press of Enter and runs the site's handler, which sends.
     if (lines.includes('\n') && !lines.trim()) return byPaste(lines);
@@ -69,7 +67,7 @@ export function proseMirror(element: HTMLElement): Composer {
     if (below) return below.before(wrapped);
     if (!lines.startsWith('\n')) {
       // The split makes a line end, so the one before the caret has to go.
-      const { start } = caretOrEnd();
+      const { start } = caretOrEnd(text);
       text.select(start - 1, start);
       await removeSelection(element);
     }
@@ -87,7 +85,7 @@ export function proseMirror(element: HTMLElement): Composer {
 
   /** The paste gets a paragraph of its own, or a backtick that the user types next would pair up with the fence. */
   async function asLiteralPaste(lines: string): Promise<void> {
-    const start = caretOrEnd().start + (lines.startsWith('\n') ? 1 : 0);
+    const start = caretOrEnd(text).start + (lines.startsWith('\n') ? 1 : 0);
     const byParagraphs: Route = features?.keepsParagraphs ? byDom : byPaste;
     await byParagraphs(lines.startsWith('\n') ? '\nx\n' : 'x\n');
     await committed();
@@ -99,7 +97,7 @@ export function proseMirror(element: HTMLElement): Composer {
   async function asWords(words: string): Promise<void> {
     if (!words) return byDom(words);
     ourWords = [...ourWords, words].slice(-MAX_TO_UNFORMAT);
-    const selected = caretOrEnd();
+    const selected = caretOrEnd(text);
     features ??= await findFeatures();
     if (features.hasLiteral) return pasteInChunks(element, words);
     // Tiptap links an address when an edit ends in a space after it, so this one ends in a letter, which then goes.
@@ -113,7 +111,7 @@ export function proseMirror(element: HTMLElement): Composer {
 
   /** Adds samples below the draft, looks at what they have become, and takes them away before they are drawn. */
   async function findFeatures(): Promise<Features> {
-    const caret = caretOrEnd();
+    const caret = caretOrEnd(text);
     const draft = text.read();
     const ownChildren = element.children.length;
     const samples = (): Element[] => [...element.children].slice(ownChildren);
@@ -145,7 +143,7 @@ export function proseMirror(element: HTMLElement): Composer {
   /** Turns links and inline code into plain text, which is literal where the editor has that. */
   async function unformat(all: Formatted[], { hasLiteral }: Features): Promise<void> {
     if (!all.length) return;
-    let caret = caretOrEnd();
+    let caret = caretOrEnd(text);
     element.focus({ preventScroll: true });
     for (const span of all.toReversed()) {
       const typed = asTyped(span);
@@ -187,14 +185,12 @@ export function proseMirror(element: HTMLElement): Composer {
   async function prepare(moment: Moment): Promise<Route[]> {
     features ??= await findFeatures();
     const { hasLiteral, keepsLiteral, keepsCode } = features;
-    const toRemove = unwanted(features);
     // Inline code waits for the send, or the next backtick that the user types would pair up with its last.
-    const waiting = moment === 'writing' ? toRemove.filter(isInlineCode) : [];
-    await unformat(
-      toRemove.filter((one) => !waiting.includes(one)),
-      features,
-    );
-    const left = formattingIn(element).filter((one) => !waiting.length || !isInlineCode(one));
+    const waits = (one: Formatted): boolean => moment === 'writing' && isInlineCode(one);
+    const toRemove = unwanted(features);
+    const removeNow = toRemove.filter((one) => !waits(one));
+    await unformat(removeNow, features);
+    const left = formattingIn(element).filter((one) => !toRemove.some(waits) || !waits(one));
     const asText = hasLiteral ? [...(keepsLiteral ? [asLiteral] : []), asLiteralPaste] : [byDom, byPaste];
     return [...(isTextSafe(features, left) ? asText : []), ...(keepsCode ? [asCode] : [])];
   }
@@ -205,20 +201,14 @@ export function proseMirror(element: HTMLElement): Composer {
     return formatting.some((formatted) => isCodeAround(formatted, span));
   }
 
-  function writtenAs(): string {
+  function writtenAs(): string | undefined {
     if (!features) return 'marked as literal text or as code, if the text box has either';
     if (features.hasLiteral) return 'marked as literal text';
-    return features.keepsCode ? 'put in a code block' : TYPED;
+    return features.keepsCode ? 'put in a code block' : undefined;
   }
 
-  return {
-    ...text,
-    engine: 'ProseMirror',
-    routes: [byDom, byPaste],
-    writtenAs,
-    asWords,
-    markdown: { prepare, spares },
-  };
+  const markdown = { prepare, spares, writtenAs };
+  return { ...text, engine: 'ProseMirror', routes: [byDom, byPaste], asWords, markdown };
 }
 
 /** A route is given a block with the line ends that put it on lines of its own. */

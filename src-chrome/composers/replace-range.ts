@@ -1,22 +1,22 @@
 // Writes into a composer, and reads the draft back to be sure of it. Say a site cuts a draft at 4,000 characters, and
 // we put a longer block above `Why?`. The first route writes it, the site cuts it, and the draft reads back wrong. So
-// `Why?` is put back, and the next route is tried. When all have failed, the edit is 'refused'.
+// `Why?` is put back, and the next route is tried. When all have failed, the edit is 'refused'. Nothing here waits for
+// a task, so no key press can come in between.
 import {
   committed,
   LIKE_A_USER,
   offsetAfterEdit,
   plainSpaces,
   type Composer,
-  type Moment,
   type Route,
   type Span,
 } from './composer';
 import { ATOM } from './dom-text';
 import { isFormatted } from './formatting';
-import { ancestorsOf, boxOf, focusedElement, targetOf } from './page-tree';
+import { ancestorsOf, boxOf, focusedElement } from './page-tree';
 
 /**
- * 'refused' and 'formatted' leave the draft as it was, but for what the user typed meanwhile. 'damaged' means that the
+ * 'refused' and 'formatted' leave the draft as it was. 'damaged' means that the
  * site changed our edit and the draft could not be restored.
  */
 export type Failure = 'refused' | 'formatted' | 'damaged';
@@ -26,61 +26,46 @@ interface Replacement extends Span {
   routes: Route[];
   /** Where the user's caret is before the edit. It keeps its place in the text. */
   caret: Span;
-  /** The site gets no time to object, so the edit ends before any key can come. */
-  isHurried?: boolean;
   /** It is no block, so the editor may format it, and change its kinds of space. */
   isWords?: boolean;
 }
 
-/** How long a site gets to cut or revert an edit. A hidden tab delays the site's timers as it does ours. */
-const OBJECTION_MS = 30;
+/** A site may make its text box taller this long after an edit. */
+const RESIZE_MS = 30;
 
 /** Our removal, our text and the site's cut may each be a step in the engine's history. */
 const MAX_UNDO_STEPS = 3;
 
 /** Replaces a range of the draft, trying each route until the draft reads back as it should. */
 export async function replaceRange(composer: Composer, replacement: Replacement): Promise<'done' | Failure> {
-  const { start, end, text, routes, isHurried, isWords } = replacement;
+  const { start, end, text, routes, caret, isWords } = replacement;
   const { element } = composer;
-  const otherField = otherFocusedField(element);
   if (!focus(element)) return 'refused';
   await committed();
-  let draft = composer.read();
-  let { caret } = replacement;
+  const draft = composer.read();
   if (start < 0 || start > end || end > draft.length) return 'refused';
-  const edited = (): string => draft.slice(0, start) + text + draft.slice(end);
+  const expected = draft.slice(0, start) + text + draft.slice(end);
   // As in typing, a caret that is just where the text goes ends up after it.
   const moved = (offset: number): number =>
     offset === start ? start + text.length : offsetAfterEdit(offset, replacement, text.length);
-  // What the user types while we wait has to be kept. Anywhere else, it would move the range.
-  const mayType = caret.start === caret.end && caret.start >= end;
   const keepWordsInView = rememberScroll(element, caret.end === draft.length);
+  if (!isWords) setTimeout(keepWordsInView, RESIZE_MS);
   const withoutLineEnds = { start: start + text.search(/\S|$/), end: start + text.trimEnd().length };
   // A composer has no route for a block only when the draft's formatting would spoil it.
   let failure: Failure = routes.length ? 'refused' : 'formatted';
 
   for (const route of routes) {
-    await write(composer, route, start, end, text);
-    const watching = isHurried ? { typed: '', movedOn: false } : watchUser(element, OBJECTION_MS, mayType);
-    placeCaret(composer, { start: moved(caret.start), end: moved(caret.end) }, edited());
+    await write(composer, route, replacement, text);
+    placeCaret(composer, { start: moved(caret.start), end: moved(caret.end) }, expected);
     keepWordsInView();
-    otherField?.focus({ preventScroll: true });
-    const { typed, movedOn } = await watching;
-    // Again, since a site may have made its text box taller only now.
-    if (!isHurried) keepWordsInView();
-    draft = draft.slice(0, caret.end) + typed + draft.slice(caret.end);
-    caret = { start: caret.start + typed.length, end: caret.end + typed.length };
+    await committed();
     const result = composer.read();
-    const expected = edited();
     if (isWords && alike(result, expected)) return 'done';
     // The browser may swap the kinds of space around a block, but the block itself must be exact.
     const readsBack = alike(result, expected) && result.startsWith(text, start);
     if (text && !isCut(expected, result) && isFormatted(element, withoutLineEnds)) failure = 'formatted';
     else if (readsBack) return 'done';
-
     if (!(await restoreDraft(composer, draft, caret))) return 'damaged';
-    otherField?.focus({ preventScroll: true });
-    if (movedOn) break;
   }
   return failure;
 }
@@ -109,42 +94,13 @@ export function isCut(before: string, after: string): boolean {
   return left.length < before.trimEnd().length && plainSpaces(before).startsWith(left);
 }
 
-/** The routes for a block, best first. Read the draft afterwards: a link may have got its address back. */
-export async function routesForBlocks(composer: Composer, moment: Moment = 'writing'): Promise<Route[]> {
-  const otherField = otherFocusedField(composer.element);
-  const routes = await composer.markdown?.prepare(moment);
-  otherField?.focus({ preventScroll: true });
-  return routes ?? composer.routes;
-}
-
-/** Makes the composer read as `draft`, with that caret. False when the site does not let it. */
-export async function restoreDraft(composer: Composer, draft: string, caret: Span): Promise<boolean> {
-  const otherField = otherFocusedField(composer.element);
-  const isRestored = await restore(composer, draft);
-  placeCaret(composer, caret, draft);
-  otherField?.focus({ preventScroll: true });
-  return isRestored;
-}
-
-/** A field that the user is now typing in. It must get the focus back, or their next Enter would send the message. */
-function otherFocusedField(composer: HTMLElement): HTMLElement | undefined {
-  const active = focusedElement();
-  return active && active !== composer && active.matches(':read-write') ? active : undefined;
-}
-
 /** `execCommand` edits whatever has focus, so nothing may be written without it. */
 function focus(element: HTMLElement): boolean {
   element.focus({ preventScroll: true });
   return focusedElement() === element;
 }
 
-async function write(
-  composer: Composer,
-  route: Route,
-  start: number,
-  end: number,
-  text: string,
-): Promise<void> {
+async function write(composer: Composer, route: Route, { start, end }: Span, text: string): Promise<void> {
   if (start === end && !text) return;
   if (!focus(composer.element)) return;
   composer.select(start, end);
@@ -165,16 +121,17 @@ function alike(a: string, b: string): boolean {
   return a === b || plainSpaces(a) === plainSpaces(b);
 }
 
-/** Puts `draft` back. Only the range that differs is rewritten, so formatting and atoms around it stay. */
-async function restore(composer: Composer, draft: string): Promise<boolean> {
+/** False when the site does not let it. Only the range that differs is rewritten, so formatting and atoms around it stay. */
+export async function restoreDraft(composer: Composer, draft: string, caret: Span): Promise<boolean> {
   await undoUntilAtomsReturn(composer, countAtoms(draft));
   for (const route of composer.routes) {
     const now = composer.read();
-    if (alike(now, draft)) return true;
+    if (alike(now, draft)) break;
     const { before, after } = sharedEnds(plainSpaces(now), plainSpaces(draft));
     const missing = draft.slice(before, draft.length - after);
-    await write(composer, route, before, now.length - after, missing.replaceAll(ATOM, ''));
+    await write(composer, route, { start: before, end: now.length - after }, missing.replaceAll(ATOM, ''));
   }
+  placeCaret(composer, caret, draft);
   return alike(composer.read(), draft);
 }
 
@@ -203,48 +160,4 @@ export function sharedEnds(a: string, b: string): { before: number; after: numbe
   while (before + after < most && a.at(-1 - after) === b.at(-1 - after)) after++;
   if (LOW_SURROGATE.test(a.charAt(a.length - after))) after--;
   return { before, after };
-}
-
-const USER_EVENTS = ['keydown', 'beforeinput', 'compositionstart', 'paste', 'pointerdown'];
-
-/**
- * Waits for `ms`, and gives what the user has `typed` into `element` meanwhile, if they `mayType`. Any other action,
- * such as a click or Enter, ends the wait with `movedOn`. The caller resumes in a microtask, and is done before the action
- * takes effect.
- */
-function watchUser(
-  element: HTMLElement,
-  ms: number,
-  mayType: boolean,
-): Promise<{ typed: string; movedOn: boolean }> {
-  return new Promise((resolve) => {
-    const watching = new AbortController();
-    let typed = '';
-
-    function finish(movedOn: boolean): void {
-      watching.abort();
-      resolve({ typed, movedOn });
-    }
-
-    function onAction(event: Event): void {
-      if (!event.isTrusted) return;
-      // The key's character comes with the `beforeinput` that follows.
-      if (mayType && event.type === 'keydown' && isTypingKey(event as KeyboardEvent)) return;
-      const { inputType, data } = event as InputEvent;
-      if (mayType && inputType === 'insertText' && targetOf(event) === element) {
-        typed += data ?? '';
-      } else {
-        finish(true);
-      }
-    }
-
-    const view = element.ownerDocument.defaultView ?? window;
-    for (const type of USER_EVENTS)
-      view.addEventListener(type, onAction, { capture: true, signal: watching.signal });
-    setTimeout(() => finish(false), ms);
-  });
-}
-
-function isTypingKey({ key, ctrlKey, metaKey }: KeyboardEvent): boolean {
-  return key === 'Shift' || (key.length === 1 && !ctrlKey && !metaKey);
 }

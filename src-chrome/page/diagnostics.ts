@@ -12,7 +12,7 @@ import { lastErrorCode } from './tab/worker-port';
 const NO_TEXT_BOX = 'Text box: none found. Click in the chat’s text box, then open this again.';
 
 const textBoxLine = (composer: Composer): string =>
-  `Text box: found (${composer.engine}). A block is ${composer.writtenAs()}.`;
+  `Text box: found (${composer.engine}). A block is ${composer.markdown?.writtenAs() ?? 'typed as plain text'}.`;
 
 function replyLine({ element }: Composer): string {
   const reply = glanceAtReply(element);

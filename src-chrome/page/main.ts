@@ -1,5 +1,5 @@
 // The content script's entry: it starts each folder's work, routes the user's keys, and keeps up with the page.
-import { composerAt } from '../composers/detect';
+import { composerAt } from '../composers/engines';
 import { targetOf } from '../composers/page-tree';
 import { refreshStrip, showChips } from './chips/strip';
 import { conversations } from './conversation/current-conversation';

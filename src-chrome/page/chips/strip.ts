@@ -10,6 +10,7 @@ import { addLeftOut, removeAllBlocks, removeBlock } from '../message/actions';
 import { scanBlocks } from '../message/block-text';
 import { idsOf, subscribeToMessages, type Message, type PlacedBlock } from '../message/blocks';
 import { dropSplit, insertNextPart } from '../message/deliver';
+import { distinctLabel, labelOf } from '../message/names';
 import { noteRemoved } from '../message/preamble';
 import { splits, type Split } from '../message/splits';
 import { listen, onAbort } from '../tab/lifetime';
@@ -18,7 +19,6 @@ import { button, el, icon, pathLabel, setChildren } from '../ui/dom';
 import { followTheme, isInOurUi, layerNear, speak } from '../ui/layer';
 import { limitStrip, onComposerMove, placeStrip } from '../ui/placement';
 import { showError, toast } from '../ui/toasts';
-import { distinctLabel, labelOf } from './labels';
 
 const MAX_CHIPS = 4;
 /** What the strip leaves out, step by step, before a name is cut or a chip is folded. chips.css hides each. */

@@ -37,26 +37,14 @@ async function fetchBlock(from: Identity, source: Source, caller?: Caller): Prom
   }
 }
 
-function offerUpdateIfChanged(composer: Composer, old: PlacedBlock, block: Block): void {
-  if (old.attachment || old.record?.digest === block.digest) return;
+/** Refuses a block that the message has already, and returns the refusal. One that has changed can be updated. */
+function refuseIfThere(composer: Composer, block: Block): string | undefined {
+  const old = messageIn(composer).find(block.metadata);
+  if (!old) return undefined;
+  const refusal = alreadyAdded(block.source, block.metadata);
   const run = (): void => void replaceBlock(composer, old.id, block).catch(showError);
-  const refusal = alreadyAdded(block.source, block.metadata);
-  toast(`${refusal} It has changed since.`, { action: { label: 'Update', run }, topic: refusal });
-}
-
-/** Says so at once, and finds out in the background whether there is an update to offer. */
-async function refuseItem(composer: Composer, item: Item, duplicate: PlacedBlock): Promise<void> {
-  toast(alreadyAdded(item.source, item));
-  const block = await fetchBlock(item, item.source).catch(() => undefined);
-  if (block) offerUpdateIfChanged(composer, duplicate, block);
-}
-
-/** Refuses a block that the message has already, and returns the refusal. */
-function refuseIfThere(composer: Composer, block: Block, duplicate?: PlacedBlock): string | undefined {
-  if (!duplicate) return undefined;
-  const refusal = alreadyAdded(block.source, block.metadata);
-  toast(refusal);
-  offerUpdateIfChanged(composer, duplicate, block);
+  if (old.attachment || old.record?.digest === block.digest) toast(refusal);
+  else toast(`${refusal} It has changed since.`, { action: { label: 'Update', run }, topic: refusal });
   return refusal;
 }
 
@@ -95,22 +83,11 @@ async function addNow(composer: Composer, { items, from, attach }: Choice, calle
   const namesakes = from ? findNamesakes(items, from.query, caller) : [];
   const blocks: Block[] = [];
   const named: Item[] = [];
-  const duplicateOf = (identity: Identity, source: Source): PlacedBlock | undefined =>
-    secondPickOf(source) === 'replace' ? undefined : messageIn(composer).find(identity);
   for (const item of items) {
-    const duplicate = duplicateOf(item, item.source);
-    if (duplicate) {
-      void refuseItem(composer, item, duplicate);
-      named.push(item);
-      continue;
-    }
     try {
       const block = await fetchBlock(item, item.source, caller);
-      // Only its block shows what a request stands for.
-      const refusal =
-        refuseIfThere(composer, block, duplicateOf(block.metadata, block.source)) ??
-        refuseIfInFolder(composer, block, attach);
-      if (!refusal) blocks.push(block);
+      const isRepeat = secondPickOf(block.source) !== 'replace' && refuseIfThere(composer, block);
+      if (!isRepeat && !refuseIfInFolder(composer, block, attach)) blocks.push(block);
       named.push(item);
     } catch (error) {
       showError(error);
@@ -149,9 +126,8 @@ export async function addFromEditor(block: Block, deadline: number): Promise<Del
   if (!composer)
     throw new BridgeError('NOT_DELIVERED', 'The page has no text box. Open a conversation there.');
   messageIn(composer).refresh();
-  const duplicate =
-    secondPickOf(block.source) === 'refuse' ? messageIn(composer).find(block.metadata) : undefined;
-  const refusal = refuseIfThere(composer, block, duplicate) ?? refuseIfInFolder(composer, block);
+  const repeat = secondPickOf(block.source) === 'refuse' ? refuseIfThere(composer, block) : undefined;
+  const refusal = repeat ?? refuseIfInFolder(composer, block);
   if (refusal) throw new BridgeError('ALREADY_ADDED', refusal);
   const delivery = await deliver(composer, [block], { preamble: await preambleFor(composer, [block]) });
   if (delivery === 'copied')
@@ -162,8 +138,7 @@ export async function addFromEditor(block: Block, deadline: number): Promise<Del
 /** Adds what the block `from` left out. */
 export async function addLeftOut(composer: Composer, from: Identity, source: Source): Promise<void> {
   const block = await fetchBlock(from, source);
-  if (messageIn(composer).find(block.metadata)) toast(alreadyAdded(source, block.metadata));
-  else await deliver(composer, [block]);
+  if (!refuseIfThere(composer, block)) await deliver(composer, [block]);
 }
 
 /** Takes a block out of the draft. Only the site can remove an attached file, so that is merely forgotten. */

@@ -25,9 +25,6 @@ const NO_IDS = { blockIds: [], editedIds: [], goneIds: [] };
 /** By block id. `undefined` marks an id that the worker does not know either, so that it is asked only once. */
 const records = new Map<string, BlockRecord | undefined>();
 
-/** By block id, so that a long block is counted again only when its length changes. */
-const estimates = new Map<string, { chars: number; tokens: number }>();
-
 /** These come by the hundred, and must not crowd out a source file that is missing. */
 const isRoutine = ({ kind }: LeftOut): boolean => kind === 'ignored' || kind === 'binary';
 
@@ -44,20 +41,9 @@ export function toRecord(block: Block): BlockRecord {
 
 export function keepRecord(block: Block, checksum?: number): BlockRecord {
   const record = { ...toRecord(block), checksum };
-  const id = block.metadata.unique_block_id;
-  records.set(id, record);
-  estimates.set(id, { chars: block.text.length, tokens: block.tokens });
+  records.set(block.metadata.unique_block_id, record);
   askWorker('remember', { record }).catch(() => undefined);
   return record;
-}
-
-/** A block's estimate, which follows the user's edits to its text. One whose end cannot be found has no text. */
-function tokensOf(id: string, text: string): number {
-  const last = estimates.get(id);
-  if (!text || text.length === last?.chars) return last?.tokens ?? records.get(id)?.tokens ?? 0;
-  const tokens = estimateTokens(text);
-  estimates.set(id, { chars: text.length, tokens });
-  return tokens;
 }
 
 interface AttachedFile {
@@ -192,7 +178,10 @@ export class Message {
     this.inDraft = scanBlocks(draft).map(({ id, tag, start, end }) => {
       const text = draft.slice(start, end ?? start);
       const isPart = /^<[^>]* part="/.test(text);
-      return { id, tag, isPart, record: records.get(id), tokens: tokensOf(id, text), paths: pathsIn(text) };
+      const record = records.get(id);
+      // The estimate follows the user's edits, as long as the block's end can be found.
+      const tokens = text ? estimateTokens(text) : (record?.tokens ?? 0);
+      return { id, tag, isPart, record, tokens, paths: pathsIn(text) };
     });
     // Without the worker, a chip shows no more than its tag and estimate.
     this.recallRecords().catch(() => undefined);

@@ -3,6 +3,7 @@
 //     <FileContents id="…">…</FileContents>
 //     <FileContents id="…">…</FileContents>
 //     Does cart.py call tax.py twice?
+import { BridgeError } from '../../../src-shared/errors';
 import { plainSpaces, type Span } from '../../composers/composer';
 import { scanBlocks } from './block-text';
 
@@ -58,6 +59,19 @@ export function rangeOfBlock(draft: string, id: string): DraftRange | undefined 
   if (span?.end === undefined) return undefined;
   return { draft, start: span.start, end: pastLineEnd(draft, span.end) };
 }
+
+/** Throws when the block's end cannot be found, since a guess could delete the user's own words. */
+export function requireRangeOfBlock(draft: string, id: string): DraftRange {
+  const range = rangeOfBlock(draft, id);
+  if (range) return range;
+  throw new BridgeError(
+    'NOT_DELIVERED',
+    'The end of that block cannot be found, so nothing was removed. Delete it by hand, or undo your edit to its fence or closing tag.',
+  );
+}
+
+/** A block's text, without the line end that its range has. */
+export const textIn = ({ draft, start, end }: DraftRange): string => draft.slice(start, end).trimEnd();
 
 /**
  * Where an edit of words should end, so that one space parts `text` from the next word. A name takes the place of a

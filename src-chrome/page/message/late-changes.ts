@@ -1,13 +1,23 @@
 // Notices a cut that comes after a block has read back well. Say the user picks `@cart` and types `why?`, and a second
-// later the site cuts the draft inside the block. No key of theirs could have done that, so the watch gives the draft
-// as it last saw it, without the block. edit-draft.ts puts that back.
+// later the site cuts the draft inside the block. No key of theirs could have done that, so the watch puts back the
+// draft as it last saw it, without the block.
 import { firstLineOf } from '../../../src-shared/text';
-import { offsetAfterEdit, plainSpaces, type Composer, type Span } from '../../composers/composer';
-import { selectedRange } from '../../composers/dom-text';
-import { isOnPage, isTextarea } from '../../composers/page-tree';
-import { isCut, sharedEnds, type Failure } from '../../composers/replace-range';
+import { sleep } from '../../../src-shared/time';
+import {
+  caretAt,
+  caretOrEnd,
+  offsetAfterEdit,
+  plainSpaces,
+  type Composer,
+  type Span,
+} from '../../composers/composer';
+import { hasSelection } from '../../composers/dom-text';
+import { isOnPage } from '../../composers/page-tree';
+import { isCut, restoreDraft, sharedEnds, type Failure } from '../../composers/replace-range';
 import { childOf, lifetime, listen, onAbort } from '../tab/lifetime';
 
+/** How long a site gets to object to an insertion. A hidden tab delays the site's timers as it does ours. */
+const OBJECTION_MS = 30;
 /** The watch ends once the draft has been still for this long, since a site may wait for a pause in the typing. */
 const STILL_MS = 3000;
 /** It ends this long after an insertion in any case. Until then each key costs a look at the draft. */
@@ -20,18 +30,11 @@ const MAX_LOST_BY_KEY = 100;
 
 export interface Insertion {
   text: string;
-  /** The older block that it took the place of, or ''. */
+  /** The older blocks that it took the place of, or ''. */
   replaced: string;
   /** A line end was added before it. */
   brokeLine: boolean;
   onTakenOut: (why: Failure) => Promise<void>;
-}
-
-/** The draft and caret as they should be, without the insertions that the site has spoilt. */
-export interface Repair {
-  draft: string;
-  caret: number;
-  spoilt: Insertion[];
 }
 
 export class LateWatch {
@@ -42,7 +45,8 @@ export class LateWatch {
   private seen = { draft: '', findCaret: (): number => 0 };
   /** How many characters the user's action may remove. It is set only while that is under way. */
   private mayRemove?: number;
-  private found?: { repair: Repair; spoiltDraft: string };
+  private found?: { spoilt: Insertion[]; spoiltDraft: string };
+  private isObjectionDue = false;
   private isPaused = false;
   private listening?: AbortController;
   private endsAt = 0;
@@ -54,7 +58,7 @@ export class LateWatch {
     private readonly onFound: () => void,
   ) {}
 
-  /** Call it between `pause` and `resume`. */
+  /** Call it within `pausedFor`. */
   add(insertion: Insertion): void {
     this.insertions.push(insertion);
     this.mayLeave = false;
@@ -62,27 +66,32 @@ export class LateWatch {
     this.listening ??= this.listen();
   }
 
-  /** Call it before an edit of our own. It gives the repair that has to be made first, if any. */
-  pause(): Repair | undefined {
+  /** Waits for what a site does straight after an insertion. */
+  async objection(): Promise<void> {
+    this.isObjectionDue = true;
+    await sleep(OBJECTION_MS);
     this.look();
-    this.isPaused = true;
-    if (!this.found) return undefined;
-    const { repair, spoiltDraft } = this.found;
-    this.found = undefined;
-    // An input method may have finished its word since.
-    const now = this.composer.read();
-    const { before, after } = sharedEnds(spoiltDraft, now);
-    const typed = now.slice(before, now.length - after);
-    const draft = repair.draft.slice(0, repair.caret) + typed + repair.draft.slice(repair.caret);
-    return { ...repair, draft, caret: repair.caret + typed.length };
+    this.isObjectionDue = false;
   }
 
-  resume(): void {
+  /** Makes an edit of our own, after any repair that is due. */
+  async pausedFor<T>(edit: () => Promise<T>): Promise<T> {
+    this.look();
+    this.isPaused = true;
+    try {
+      await this.repair();
+      return await edit();
+    } finally {
+      this.resume();
+    }
+  }
+
+  private resume(): void {
     this.isPaused = false;
     if (!this.listening) return;
     const draft = this.composer.read();
     this.insertions = this.insertions.filter(({ text }) => spanIn(draft, text));
-    const caret = this.composer.caret()?.end ?? draft.length;
+    const caret = caretOrEnd(this.composer).end;
     this.accept(draft, () => caret);
   }
 
@@ -125,17 +134,9 @@ export class LateWatch {
     if (key === 'Enter' || event.type === 'pointerdown' || event.type === 'click') this.mayLeave = true;
     const isPlainKey =
       (key && !ctrlKey && !metaKey) || /^(insertText|insertComp|deleteContent)/.test(inputType);
-    this.mayRemove = isPlainKey && !this.hasSelection() ? MAX_LOST_BY_KEY : Infinity;
+    this.mayRemove = isPlainKey && !hasSelection(this.composer.element) ? MAX_LOST_BY_KEY : Infinity;
     clearTimeout(this.actionTimer);
     this.actionTimer = setTimeout(() => (this.mayRemove = undefined));
-  }
-
-  /** Far cheaper than the composer's `caret`. */
-  private hasSelection(): boolean {
-    const { element } = this.composer;
-    return isTextarea(element)
-      ? element.selectionStart < element.selectionEnd
-      : !selectedRange(element)?.collapsed;
   }
 
   private look(): void {
@@ -144,11 +145,12 @@ export class LateWatch {
     const { draft } = this.seen;
     if (now === draft) return;
     const isByUser = this.mayRemove !== undefined && draft.length - now.length <= this.mayRemove;
-    // A cut leaves something. A draft that is empty was sent or cleared, perhaps by voice or in another tab.
-    const spoilt = isByUser || !now.trim() ? [] : this.spoiltIn(now);
+    // A later cut leaves something. A draft that is empty was sent or cleared, perhaps by voice or in another tab.
+    const wasCleared = !now.trim() && (this.mayLeave || !this.isObjectionDue);
+    const spoilt = isByUser || wasCleared ? [] : this.spoiltIn(now);
     this.insertions = this.insertions.filter((one) => !spoilt.includes(one) && spanIn(now, one.text));
     if (spoilt.length) {
-      this.found = { repair: this.repairOf(spoilt), spoiltDraft: now };
+      this.found = { spoilt, spoiltDraft: now };
       this.onFound();
     } else {
       this.accept(now, () => now.length - sharedEnds(draft, now).after);
@@ -163,7 +165,10 @@ export class LateWatch {
     return isCut(this.seen.draft, now) ? this.insertions.slice(-1) : [];
   }
 
-  private repairOf(spoilt: Insertion[]): Repair {
+  private async repair(): Promise<void> {
+    if (!this.found) return;
+    const { spoilt, spoiltDraft } = this.found;
+    this.found = undefined;
     let { draft } = this.seen;
     let caret = this.seen.findCaret();
     for (const { text, replaced, brokeLine } of spoilt) {
@@ -174,7 +179,13 @@ export class LateWatch {
       draft = draft.slice(0, span.start) + replaced + draft.slice(span.end);
       caret = offsetAfterEdit(caret, span, replaced.length);
     }
-    return { draft, caret, spoilt };
+    // An input method may have finished its word since.
+    const now = this.composer.read();
+    const { before, after } = sharedEnds(spoiltDraft, now);
+    const typed = now.slice(before, now.length - after);
+    draft = draft.slice(0, caret) + typed + draft.slice(caret);
+    const isRestored = await restoreDraft(this.composer, draft, caretAt(caret + typed.length));
+    for (const { onTakenOut } of spoilt) await onTakenOut(isRestored ? 'refused' : 'damaged');
   }
 }
 

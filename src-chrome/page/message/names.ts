@@ -1,9 +1,10 @@
-// What a pick leaves where its query stood: in `Does @cart`, the name `cart.py` and a space.
+// What blocks are called: on their chips, and where a pick's query stood. `Does @cart` leaves `cart.py` and a space.
 import { escapeControls } from '../../../src-shared/block/format';
 import type { Identity, Item } from '../../../src-shared/protocol';
 import { FIND } from '../../../src-shared/query';
 import { holdsFiles, SOURCE_KINDS, isSourceKind, sourceLabel } from '../../../src-shared/source-kinds';
 import { count, endOfLine } from '../../../src-shared/text';
+import type { PlacedBlock } from './blocks';
 import type { DraftRange, WordEdit } from './draft-ranges';
 
 /** Past this many, a pick leaves their count. */
@@ -21,7 +22,7 @@ const stepsOf = ({ path = '' }: Placed): string[] => path.split('/').filter(Bool
 export const fileNameOf = (item: Placed): string => stepsOf(item).at(-1) ?? '';
 
 /** As many of a file's folders as tell it from the `others` of its name: `user/` beside `src/order/service.py`. */
-export function tellingFolders(file: Placed, others: Placed[]): string {
+function tellingFolders(file: Placed, others: Placed[]): string {
   const steps = stepsOf(file);
   const namesakes = others.filter((other) => other.path !== file.path).map(stepsOf);
   const hasTwin = others.some(
@@ -37,6 +38,16 @@ export function tellingFolders(file: Placed, others: Placed[]): string {
     .slice(0, -1)
     .map((folder) => `${folder}/`)
     .join('');
+}
+
+/** A block with no record, such as one pasted from another browser, goes by its tag. */
+export const labelOf = ({ record, tag }: PlacedBlock): string => record?.metadata.label ?? tag ?? '';
+
+/** The label after as many parent folders as tell it from its namesakes: `user/service.py`, `order/service.py`. */
+export function distinctLabel(block: PlacedBlock, all: readonly PlacedBlock[]): string {
+  const label = labelOf(block);
+  const namesakes = all.flatMap((other) => (labelOf(other) === label && other.record?.metadata) || []);
+  return block.record ? tellingFolders(block.record.metadata, namesakes) + label : label;
 }
 
 /** A function or a class. The label of any other snippet starts with its file's name, as `cart.py (10-20)` does. */

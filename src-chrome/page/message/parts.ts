@@ -11,8 +11,6 @@ const TAG_BYTES = 120;
 const MIN_CUT_BYTES = 16;
 /** Any tag, since a newer VS Code extension may send a kind of block that is not in our table. */
 const TAG_AND_ID = /^<(\w+) id="([\w-]+)"/;
-/** Splitting 32 MB takes about a second, so it is done in stretches of this length. */
-const WORK_MS = 10;
 const CONTINUED = '(continued)';
 const CONTINUED_LINE = '(continued, in the middle of a line)';
 
@@ -65,21 +63,6 @@ function* cutSection(section: Section, maxBytes: number): Generator<string> {
   }
 }
 
-/** Gives a function to await in a long loop. It lets the page draw and take keys once `WORK_MS` have passed. */
-function pacer(): () => Promise<void> {
-  let pauseAt = performance.now() + WORK_MS;
-  return async () => {
-    if (performance.now() < pauseAt) return;
-    // A timer would wait a second each time in a tab that the user has left.
-    await new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => resolve(port1.close());
-      port2.postMessage(null);
-    });
-    pauseAt = performance.now() + WORK_MS;
-  };
-}
-
 /** A slice before its tags are written, which needs the number of parts. */
 interface Packed {
   whole: Block | Slice;
@@ -88,8 +71,7 @@ interface Packed {
 }
 
 /** Fills each part in turn with sections, and starts the next when one does not fit. */
-async function packSections(blocks: Block[], maxBytes: number): Promise<Packed[][]> {
-  const pause = pacer();
+function packSections(blocks: Block[], maxBytes: number): Packed[][] {
   const parts: Packed[][] = [];
   let part: Packed[] = [];
   let freeBytes = 0;
@@ -97,7 +79,6 @@ async function packSections(blocks: Block[], maxBytes: number): Promise<Packed[]
     let slice: Packed | undefined;
     for (const file of sectionsOf(whole.text)) {
       for (const section of cutSection(file, maxBytes - TAG_BYTES)) {
-        await pause();
         const bytes = utf8Length(section) + '\n'.length;
         const neededBytes = slice ? bytes : bytes + TAG_BYTES;
         if (neededBytes > freeBytes) {
@@ -131,13 +112,7 @@ function sliceOf({ whole, headers, sections }: Packed, number: number, partCount
 }
 
 /** Each part takes at most `maxBytes`. A file is cut only when it cannot fit in one part. */
-export async function splitIntoParts(blocks: Block[], maxBytes: number): Promise<Part[]> {
-  const packed = await packSections(blocks, maxBytes);
-  const pause = pacer();
-  const parts: Part[] = [];
-  for (const [index, part] of packed.entries()) {
-    await pause();
-    parts.push(part.map((slice) => sliceOf(slice, index + 1, packed.length)));
-  }
-  return parts;
+export function splitIntoParts(blocks: Block[], maxBytes: number): Part[] {
+  const packed = packSections(blocks, maxBytes);
+  return packed.map((part, index) => part.map((slice) => sliceOf(slice, index + 1, packed.length)));
 }

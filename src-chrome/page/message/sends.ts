@@ -3,7 +3,8 @@
 // leaves after some other click and turns up in the conversation.
 
 import { checksumOf } from '../../../src-shared/text';
-import { ancestorsOf, isElement, isOnPage, isTextarea, targetOf } from '../../composers/page-tree';
+import { hasSelection } from '../../composers/dom-text';
+import { ancestorsOf, isElement, isOnPage, targetOf } from '../../composers/page-tree';
 import { surroundingsOf } from '../../composers/surroundings';
 import type { BlockSent } from '../../port-methods';
 import type { Conversation } from '../conversation/conversations';
@@ -12,9 +13,9 @@ import { reportNewAddresses, reportReturned, reportSent } from '../conversation/
 import { lifetime, listen } from '../tab/lifetime';
 import { isInOurUi } from '../ui/layer';
 import { showError } from '../ui/toasts';
-import { scanBlocks } from './block-text';
 import { allMessages, idsOf, messageAt, subscribeToMessages, type Message, type PlacedBlock } from './blocks';
 import { protectBlocks, readyToSend } from './deliver';
+import { rangeOfBlock, textIn } from './draft-ranges';
 import { splits } from './splits';
 
 /** How long the conversation gets to show a message that may have been sent. */
@@ -49,11 +50,10 @@ const pathsOf = (blocks: readonly PlacedBlock[]): string[] =>
   blocks.flatMap(({ paths }) => paths.slice(0, 1));
 
 function blocksAsSent({ blocks, draft }: Attempt): BlockSent[] {
-  const spans = scanBlocks(draft);
   return blocks.map(({ id, tag, attachment }) => {
     if (attachment) return { id, tag, isAttached: true };
-    const { start = 0, end = start } = spans.find((span) => span.id === id) ?? {};
-    return { id, tag, checksum: checksumOf(draft.slice(start, end)) };
+    const range = rangeOfBlock(draft, id);
+    return { id, tag, checksum: checksumOf(range ? textIn(range) : '') };
   });
 }
 
@@ -141,12 +141,8 @@ function onKeyDown(event: KeyboardEvent): void {
 
 /** Any edit casts doubt, but for a new line: a site that sends when Enter is released lets it make one first. */
 function onBeforeInput(event: InputEvent): void {
-  const target = targetOf(event);
-  const hasSelection = (): boolean =>
-    isTextarea(target)
-      ? target.selectionStart !== target.selectionEnd
-      : event.getTargetRanges().some(({ collapsed }) => !collapsed);
-  if (!/^insert(LineBreak|Paragraph)$/.test(event.inputType) || hasSelection()) doubtAttempts();
+  const message = /^insert(LineBreak|Paragraph)$/.test(event.inputType) && messageAt(event);
+  if (!message || hasSelection(message.composer.element)) doubtAttempts();
 }
 
 function onPress(event: Event): void {

@@ -14,7 +14,7 @@ import type { TypedQuery } from '../message/names';
 import { alwaysAdd } from '../message/preamble';
 import type { NamedParts } from '../reply/mentions';
 import { isStillLast, startWatchingAnew } from '../reply/watch-reply';
-import { isVisitingEditor } from '../reply/whole-code';
+import { isVisitingEditor } from '../reply/code-editors';
 import { askEveryWindow, type ConnectedWindows } from '../tab/ask-windows';
 import { sentBadgeOf } from '../tab/items';
 import { childOf } from '../tab/lifetime';

@@ -5,7 +5,15 @@
 //   3. what the site's hint matches, where those find nothing or only a piece of that.
 // So a hint that has gone stale, and matches an old reply or half of the last one, does no harm.
 import { OPENING_TAG } from '../../../src-shared/block/format';
-import { ancestorsOf, boxOf, isWithin, parentOf, queryAll, rootOf } from '../../composers/page-tree';
+import {
+  ancestorsOf,
+  boxOf,
+  branchOf,
+  isWithin,
+  parentOf,
+  queryAll,
+  rootOf,
+} from '../../composers/page-tree';
 import type { Reply } from '../../port-methods';
 import { currentSite } from '../tab/site';
 import { drawnText, type EditorText } from './code-editors';
@@ -58,19 +66,12 @@ export function readLastReply(
     question = lastUserMessage(around, composer) ?? lastLike(headingOver(hinted, composer), around, composer);
   }
 
-  const parts = question ? partsAfter(question, composer) : widened(lastMessage(regions, composer), hinted);
+  let parts = question ? partsAfter(question, composer) : lastMessage(regions, composer);
+  // `lastMessage` may take a reply's last paragraph for a message of its own. The hint's match is then all the reply.
+  if (hinted && !question && (!parts || parts.some((part) => isWithin(part, hinted)))) parts = [hinted];
   if (!parts) return undefined;
   const latest = question && !parts.length ? [question] : parts;
   return { ...readParts(parts, composer, textInEditor), isStreaming: isStreaming(latest, composer) };
-}
-
-/** `lastMessage` may take a reply's last paragraph for a message of its own. The hint's match is then all the reply. */
-function widened(
-  parts: HTMLElement[] | undefined,
-  hinted: HTMLElement | undefined,
-): HTMLElement[] | undefined {
-  const isInHinted = hinted && (!parts || parts.some((part) => isWithin(part, hinted)));
-  return isInHinted ? [hinted] : parts;
 }
 
 /** The hint's last match that is in no side panel, reasoning, button or message. Claude's hint matches those too. */
@@ -218,12 +219,6 @@ function lookOf(element: HTMLElement): string {
   const boxes = [element, parentOf(element) ?? element];
   const styles = boxes.map((box) => [box.localName, box.className, box.getAttribute('style')]);
   return styles.join() + getComputedStyle(element).backgroundColor;
-}
-
-/** The element and those around it, as far as they do not hold the composer. */
-function branchOf(element: HTMLElement, composer: HTMLElement): HTMLElement[] {
-  const shared = ancestorsOf(composer);
-  return ancestorsOf(element).filter((ancestor) => !shared.includes(ancestor));
 }
 
 /** A message that is only attachments has no bubble, but pictures at the far side. A reply's cards start at the near side. */

@@ -1,5 +1,5 @@
 // The marks by which a page says that a reply is still being written: a name, a spinner or a Stop button.
-import { ancestorsOf, isElement, queryAll } from '../../composers/page-tree';
+import { ancestorsOf, branchOf, isElement, queryAll } from '../../composers/page-tree';
 import { surroundingsOf } from '../../composers/surroundings';
 import { BUTTON, endingIn, isShown, namesOf } from './page-parts';
 
@@ -44,8 +44,7 @@ function isSpinner(element: HTMLElement): boolean {
 /** `around` is the reply and all that it lies in. */
 function isMarkedBusy(parts: HTMLElement[], around: HTMLElement[], composer: HTMLElement): boolean {
   // A page may leave `streaming` on a message for good, and mark the end on the exchange around it.
-  const aroundComposer = ancestorsOf(composer);
-  const exchange = around.filter((element) => !parts.includes(element) && !aroundComposer.includes(element));
+  const exchange = parts.flatMap((part) => branchOf(part, composer).slice(1));
   if (exchange.some((element) => FINISHED.test(namesOf(element)))) return false;
   const inside = parts.flatMap((part) => [part, ...queryAll(':not(pre *)', part)]);
   return (

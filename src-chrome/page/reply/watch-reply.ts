@@ -4,10 +4,9 @@ import { focusedElement } from '../../composers/page-tree';
 import type { Reply } from '../../port-methods';
 import { isComposing } from '../tab/input-method';
 import { lifetime } from '../tab/lifetime';
-import { drawnText, outlineOf, type EditorText } from './code-editors';
+import { drawnText, needsVisit, outlineOf, wholeText, type EditorText } from './code-editors';
 import { hasGrown, isSame, msToWait, sighted, type Sighting } from './growth';
 import { readLastReply } from './last-reply';
-import { needsVisit, wholeText } from './whole-code';
 
 const LOOK_EVERY_MS = 300;
 /** How long, and how often, a reply is looked at once its review has opened. */

@@ -1,7 +1,7 @@
 // Which chat this tab is, what the user has chosen for it, and which of its text boxes is the composer.
 import type { Composer } from '../../composers/composer';
-import { composerAt } from '../../composers/detect';
-import { ancestorsOf, focusedElement, isOnPage, queryAll, targetOf } from '../../composers/page-tree';
+import { composerAt } from '../../composers/engines';
+import { ancestorsOf, focusedElement, isVisible, queryAll, targetOf } from '../../composers/page-tree';
 import { loadSite, SITE_DEFAULTS, type SitePreferences } from '../../preferences';
 import { siteAt, type Site } from '../../sites';
 import { lifetime, listen, listenInFrame } from './lifetime';
@@ -18,12 +18,6 @@ export async function loadPreferences(): Promise<void> {
 /** `undefined` while this tab is no chat. Do not keep the result: a site can leave its chat without loading a page. */
 export function currentSite(): Site | undefined {
   return preferences.enabled && !lifetime.aborted ? siteAt(location) : undefined;
-}
-
-/** The visible elements that a selector finds. A site's row in the table may have no selector, which finds none. */
-function visibleMatches(selector: string | undefined): HTMLElement[] {
-  if (!selector) return [];
-  return [...document.querySelectorAll<HTMLElement>(selector)].filter((element) => element.checkVisibility());
 }
 
 const ANY_TEXT_BOX = 'textarea, [contenteditable="true"], [contenteditable="plaintext-only"]';
@@ -62,14 +56,14 @@ export function trackFrames(): void {
   document.addEventListener('load', onLoad, { capture: true, signal: lifetime });
 }
 
-const lastComposerOf = (elements: HTMLElement[]): Composer | undefined =>
-  elements.flatMap((element) => composerAt(element) ?? []).at(-1);
-
-const isVisible = (element: HTMLElement): boolean => isOnPage(element) && element.checkVisibility();
+const lastVisibleOf = (elements: Element[]): Composer | undefined =>
+  elements.flatMap((element) => (isVisible(element) && composerAt(element)) || []).at(-1);
 
 /** The composer that the site's row in the table points to. */
-export const siteComposer = (): Composer | undefined =>
-  lastComposerOf(visibleMatches(currentSite()?.composer));
+export function siteComposer(): Composer | undefined {
+  const hint = currentSite()?.composer;
+  return hint ? lastVisibleOf([...document.querySelectorAll(hint)]) : undefined;
+}
 
 /**
  * Where a block from VS Code goes. The box that had the focus last may be a system prompt's, so the site's own
@@ -80,5 +74,5 @@ export function currentComposer(): Composer | undefined {
   followFocus();
   const candidates = [composerAt(focusedElement()), siteComposer(), lastFocused];
   const visible = candidates.find((composer) => composer && isVisible(composer.element));
-  return visible ?? lastComposerOf(queryAll(ANY_TEXT_BOX).filter(isVisible));
+  return visible ?? lastVisibleOf(queryAll(ANY_TEXT_BOX));
 }

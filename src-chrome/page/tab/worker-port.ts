@@ -15,7 +15,6 @@ let handlers: Handlers<TabMethods>;
 let connection: { port: chrome.runtime.Port; peer: Peer<WorkerMethods, TabMethods> } | undefined;
 let lastError: string | undefined;
 let usedAt = 0;
-let ignoreKeysUntil = 0;
 
 /** The worker gives a block from VS Code to the chat that was used last. */
 function sendLastUse(): void {
@@ -49,7 +48,6 @@ export function syncPort(): void {
 function markUsed(): void {
   if (document.hidden) return;
   usedAt = Date.now();
-  ignoreKeysUntil = usedAt + USED_EVERY_MS;
   sendLastUse();
 }
 
@@ -62,14 +60,11 @@ function trackUse(): void {
   listen('pointerdown', markUsedByUser);
   document.addEventListener('visibilitychange', markUsedByUser, { signal: lifetime });
   listen('keydown', (event) => {
-    if (Date.now() >= ignoreKeysUntil) markUsedByUser(event);
+    if (Date.now() >= usedAt + USED_EVERY_MS) markUsedByUser(event);
   });
   // A page can focus its own elements, so only the window's focus counts as the user's.
   listen('focus', (event) => {
     if (event.target === window) markUsedByUser(event);
-  });
-  listen('blur', (event) => {
-    if (event.target === window) ignoreKeysUntil = 0;
   });
 }
 

@@ -1,5 +1,5 @@
 // Runs in a saved page as `window.replay`: puts the page in the reading's state, and reads it with our own reader.
-import { composerAt } from '../../../src-chrome/composers/detect';
+import { composerAt } from '../../../src-chrome/composers/engines';
 import { ancestorsOf } from '../../../src-chrome/composers/page-tree';
 import { readLastReply } from '../../../src-chrome/page/reply/last-reply';
 import { currentSite } from '../../../src-chrome/page/tab/site';

@@ -238,6 +238,18 @@ test('Undo gives back all the files that gave way to their folder', async (t) =>
   await chat.holds(`${draft}@shop/`);
 });
 
+test('a file that gave way to its folder comes back when the site cuts the folder, at once or later', async (t) => {
+  const { chat } = await openSite(t, ENGINES[0].url);
+  for (const after of [0, 400]) {
+    await goTo(chat, `${ENGINES[0].url}?cut=600&cutafter=${after}`);
+    await chat.pick('tax');
+    await chat.search('shop/');
+    await chat.press('Enter');
+    await chat.shows('header', 'The site cut or refused shop/');
+    await chat.holds(`${TAX}tax.py @shop/`);
+  }
+});
+
 test('a file gives way to its folder, in one step of Undo, unless the user has edited its block', async (t) => {
   const { chat } = await openSite(t, ENGINES[0].url);
   await chat.pick('user/service');

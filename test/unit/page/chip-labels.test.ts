@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { distinctLabel } from '../../../src-chrome/page/chips/labels';
+import { distinctLabel } from '../../../src-chrome/page/message/names';
 import { seeded } from '../../rig/random';
 import { block } from './samples';
 

@@ -24,14 +24,14 @@ function rejoin(slices) {
   return texts;
 }
 
-test('parts keep to the limit, are numbered and well formed, and lose nothing', async () => {
+test('parts keep to the limit, are numbered and well formed, and lose nothing', () => {
   for (let number = 1; number <= 200; number++) {
     const [random, seed] = [seeded(number), `seed ${number}`];
     const limit = 400 + random.int(1500);
     const text = () => `${random.text([...CODE, '😀'.repeat(150), 'x'.repeat(300)], random.pick([3, 40]))}\n`;
     const texts = [[text(), text(), text()], [text()]];
     const blocks = texts.map((own) => files(crypto.randomUUID(), ...own.map((text, n) => file(n, text))));
-    const parts = await sliceBlocks(blocks, limit);
+    const parts = sliceBlocks(blocks, limit);
     parts.forEach((slices, index) => {
       const message = slices.map((slice) => slice.text).join('\n\n');
       assert.ok(Buffer.byteLength(message) <= limit, seed);
@@ -56,23 +56,23 @@ test('parts keep to the limit, are numbered and well formed, and lose nothing', 
   }
 });
 
-test('a file that fits in a part is not cut to fill the one before', async () => {
+test('a file that fits in a part is not cut to fill the one before', () => {
   const sections = ['a', 'b', 'c'].map((name) => file(name, `${name}\n`.repeat(300)));
-  const parts = await sliceBlocks([files('x', ...sections)], 1000);
+  const parts = sliceBlocks([files('x', ...sections)], 1000);
   assert.deepEqual(
     parts.map(([slice]) => sectionsOf(slice.text).map(formatSection)),
     sections.map((section) => [section]),
   );
 });
 
-test('an empty file is kept, however long its path', async () => {
+test('an empty file is kept, however long its path', () => {
   const section = file('p'.repeat(500), '');
-  assert.ok((await sliceBlocks([files('x', section)], 400))[0]?.[0].text.includes(section));
+  assert.ok(sliceBlocks([files('x', section)], 400)[0]?.[0].text.includes(section));
 });
 
-test('a tree is cut between its lines, and each part names the root', async () => {
+test('a tree is cut between its lines, and each part names the root', () => {
   const lines = Array.from({ length: 200 }, (_, n) => `├── file${n}.ts`);
-  const slices = (await sliceBlocks([tree('t', lines.join('\n'))], 600)).flat();
+  const slices = sliceBlocks([tree('t', lines.join('\n'))], 600).flat();
   for (const { text } of slices) {
     assert.ok(Buffer.byteLength(text) <= 600);
     assert.match(text, /^<FileTree id="t-\d+" part="\d+\/\d+">\n\/project\n[^]*\.ts\n<\/FileTree>$/);
@@ -83,7 +83,7 @@ test('a tree is cut between its lines, and each part names the root', async () =
   );
 });
 
-test('words after a block’s last fence are kept, as are those of a block with no fence', async () => {
+test('words after a block’s last fence are kept, as are those of a block with no fence', () => {
   const refusals = Array.from(
     { length: 40 },
     (_, n) => `Not applied: file${n}.ts. It is not in the project.`,
@@ -91,9 +91,11 @@ test('words after a block’s last fence are kept, as are those of a block with 
   const words = refusals.map((line) => formatSection({ header: [line], text: '' }));
   for (const sections of [[file('a.ts', 'let a;\n'), ...words], words]) {
     const whole = files('x', ...sections);
-    const [[uncut]] = await sliceBlocks([whole], 9000);
+    const [[uncut]] = sliceBlocks([whole], 9000);
     assert.equal(uncut.text, whole.replace('"x"', '"x-1" part="1/1"'));
-    const texts = (await sliceBlocks([whole], 600)).flat().map(({ text }) => text);
+    const texts = sliceBlocks([whole], 600)
+      .flat()
+      .map(({ text }) => text);
     assert.ok(texts.every((text) => Buffer.byteLength(text) <= 600));
     assert.deepEqual(found(texts.join('\n')), texts);
     assert.deepEqual(texts.join('\n').match(/^Not applied.*/gm), refusals);
@@ -107,24 +109,24 @@ function blockOf(label, tag = 'FileContents') {
 
 const labelsOf = (parts) => parts.flat().map(({ metadata }) => metadata.label);
 
-test('each part is labelled with its number', async () => {
-  assert.deepEqual(labelsOf(await splitIntoParts([blockOf('a.ts')], 2000)), [
+test('each part is labelled with its number', () => {
+  assert.deepEqual(labelsOf(splitIntoParts([blockOf('a.ts')], 2000)), [
     'a.ts (part 1 of 2)',
     'a.ts (part 2 of 2)',
   ]);
 });
 
-test('a part that is split again is numbered anew', async () => {
-  const [first] = await splitIntoParts([blockOf('a.ts')], 2000);
-  assert.deepEqual(labelsOf(await splitIntoParts(first, 1500)), ['a.ts (part 1 of 2)', 'a.ts (part 2 of 2)']);
+test('a part that is split again is numbered anew', () => {
+  const [first] = splitIntoParts([blockOf('a.ts')], 2000);
+  assert.deepEqual(labelsOf(splitIntoParts(first, 1500)), ['a.ts (part 1 of 2)', 'a.ts (part 2 of 2)']);
 });
 
-test('a file whose own name ends like a part’s keeps its name', async () => {
-  const parts = await splitIntoParts([blockOf('notes (part 1 of 9)')], 9000);
+test('a file whose own name ends like a part’s keeps its name', () => {
+  const parts = splitIntoParts([blockOf('notes (part 1 of 9)')], 9000);
   assert.deepEqual(labelsOf(parts), ['notes (part 1 of 9) (part 1 of 1)']);
 });
 
-test('a block with a tag from a newer version keeps that tag in its parts', async () => {
-  const [[first]] = await splitIntoParts([blockOf('a.ts', 'Hologram')], 2000);
+test('a block with a tag from a newer version keeps that tag in its parts', () => {
+  const [[first]] = splitIntoParts([blockOf('a.ts', 'Hologram')], 2000);
   assert.match(first.text, /^<Hologram id="id-1" part="1\/2">\n[^]*\n<\/Hologram>$/);
 });

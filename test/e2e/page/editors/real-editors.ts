@@ -9,11 +9,9 @@ const editorFiles = shared(() =>
   build({ ...options, entryPoints: ['test/e2e/page/editors/in-page.ts'], loader: { '.ttf': 'empty' } }),
 );
 
-const readerFiles = shared(() => {
-  const contents = `export * from './src-chrome/page/reply/code-editors';
-    export * from './src-chrome/page/reply/whole-code';`;
-  return build({ ...options, stdin: { contents, resolveDir: ROOT }, globalName: 'reader' });
-});
+const readerFiles = shared(() =>
+  build({ ...options, entryPoints: ['src-chrome/page/reply/code-editors.ts'], globalName: 'reader' }),
+);
 
 export async function addEditors({ page }) {
   const [script, styles] = (await editorFiles()).outputFiles;
