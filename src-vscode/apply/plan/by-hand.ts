@@ -42,7 +42,7 @@ export interface Placed {
 }
 
 /** One row of Place. */
-export interface LikelyPlace extends Placed {
+interface LikelyPlace extends Placed {
   /** Such as `Replace lines 12-18` or `After line 30`. */
   label: string;
   /** The file's line there, which tells the place at a glance. */

@@ -19,7 +19,7 @@ import { Outline } from '../suggest/outline';
 import { suggest, type FileKind } from '../suggest/suggest';
 import { placeHunks } from './hunks';
 
-export interface Edited {
+interface Edited {
   lines: string[];
   /** Set when the reply says whether the text ends in a line break. */
   finalNewline?: boolean;

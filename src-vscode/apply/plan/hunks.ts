@@ -272,9 +272,11 @@ async function placeInRounds(
 
 export async function placeHunks(original: FileLines, hunks: Hunk[], kind: FileKind): Promise<Made> {
   const texts = hunks.map(({ lines }) => lines.map(({ sign, text }) => sign + text).join('\n'));
+  const times = new Map<string, number>();
+  for (const text of texts) times.set(text, (times.get(text) ?? 0) + 1);
   const attempts = hunks.map((hunk, at): Attempt => {
     const text = texts[at] ?? '';
-    const copies = texts.filter((other) => other === text).length;
+    const copies = times.get(text) ?? 1;
     return { written: hunk, hunk, text, copies, length: 0, starts: [], applied: 'no', distance: Infinity };
   });
   const result = await placeInRounds(original, attempts, kind);

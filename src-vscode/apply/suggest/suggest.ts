@@ -45,7 +45,7 @@ export interface FileKind {
   job: Job;
 }
 
-export interface Suggestion {
+interface Suggestion {
   /** None when the file has the code already. */
   splices: Splice[];
   isWhole?: boolean;
@@ -56,7 +56,7 @@ export interface Suggestion {
   isUntied?: boolean;
 }
 
-export interface Doubt extends Unplaced {
+interface Doubt extends Unplaced {
   /** The readings among which the user may choose. */
   readings?: Splice[][];
   isUntied?: boolean;
