@@ -12,6 +12,7 @@ import { find, fullIndex } from './rows/find';
 import { changes, commits, lineDiff } from './rows/follow-up';
 import { startHost } from './host';
 import { kilobytes, ms, table, under, type Row } from './measure';
+import { menu } from './rows/menu';
 import { ignoreFiles, patterns, search, text } from './rows/real-use';
 import { replies } from './rows/reply';
 import { stalls, submodules } from './rows/stalls';
@@ -36,6 +37,7 @@ const IN_HOST = {
   load,
   insert,
   typing,
+  menu,
   idle,
 };
 const NAMES = ['first', ...Object.keys(IN_HOST), 'size'];
