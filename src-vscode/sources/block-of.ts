@@ -40,7 +40,6 @@ import * as problems from './problems';
 import * as refusals from './refusals';
 import * as request from './request';
 import * as set from './set';
-import * as since from './since';
 import * as snippet from './snippet';
 import * as terminal from './terminal';
 import * as tree from './tree';
@@ -63,7 +62,7 @@ const KINDS = {
   refusals,
   request,
   set,
-  since,
+  since: changes,
   snippet,
   terminal,
   tree,

@@ -1,10 +1,13 @@
-// `@changes`: a section for each file that differs from what the conversation was sent.
+// `@since`: all that is new to the conversation. That is what became of its last edits, the changes to its files, the
+// commands that it has not seen, and its files' new errors. `@changes` gives only the files.
+import { escapeControls } from '../../src-shared/block/format';
 import type { BridgeError } from '../../src-shared/errors';
 import type { LeftOut } from '../../src-shared/protocol';
-import type { SentIds } from '../../src-shared/source-kinds';
+import type { SentIds, SourceOf } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { compare, type Difference } from '../changes/compare';
 import { CurrentFiles, uriOf, type CurrentFile } from '../changes/current-files';
+import { nameOfRun, newsFor } from '../changes/news';
 import type { SentPatch } from '../changes/patch';
 import { GONE, hasOnlyParts, keyOf, noteFile, type FileAt, type SentFile } from '../changes/sent-blocks';
 import { sentIn, type SentSoFar } from '../changes/sent-so-far';
@@ -16,57 +19,85 @@ import { rangeOfLines } from '../text/lines';
 import { nameOf } from '../workspace/path-strings';
 import { relativePath, shownPath } from '../workspace/paths';
 import { nothingToGive, type Content, type RawSection } from './content';
+import { sectionsOfProblems } from './problems';
+import { sectionsOfRuns } from './terminal';
 
 const ALL =
   'This is all that has changed in the files and lines that you were given, since you last got them.';
 const NONE = 'Nothing has changed in the files and lines that you were given, since you last got them.';
 const NOT_ALL =
   'Some of what you were given may have changed in ways that are not told here. It is listed below.';
+const AS_EDITED = 'A file that is exactly as those edits left it is not repeated here.';
 const MAX_MISSING_LISTED = 50;
 
-export async function gather(ids: SentIds, job: Job, masker: Masker): Promise<Content> {
+export async function gather(ids: SourceOf<'changes' | 'since'>, job: Job, masker: Masker): Promise<Content> {
   const sent = sentIn(ids);
-  const { differences, leftOut } = await compare(sent, job);
-  const content = await contentOfChanges(differences, [...uncomparedIn(ids, sent), ...leftOut], job, masker);
-  if (differences.length === 0) throw nothingNew(ids, content.leftOut);
-  return content;
+  const compared = await compare(sent, job);
+  const news = ids.kind === 'since' ? await newsFor(sent, compared.differences, job) : undefined;
+  const { differences } = news ?? compared;
+  const { explained = [], fate, runs = [], errors, newErrors = [] } = news ?? {};
+  const leftOut = [...uncomparedIn(ids, sent), ...compared.leftOut];
+  if (!fate && differences.length + runs.length + newErrors.length === 0) throw nothingNew(ids, leftOut);
+
+  const writer = new SectionWriter(masker, new CurrentFiles(job), leftOut);
+  const ofFiles: RawSection[] = [];
+  for (const difference of differences) {
+    await job.pause('Comparing files');
+    ofFiles.push(await writer.sectionOf(difference));
+  }
+  const sections = [
+    ...sentence(fate && escapeControls(explained.length > 0 ? `${fate.line} ${AS_EDITED}` : fate.line)),
+    ...sentence(claimOn(differences, explained, leftOut)),
+    ...ofFiles,
+    ...sectionsOfMissing(leftOut),
+    ...(await sectionsOfRuns(runs, job, masker, 'failure in full')),
+    ...sentence(newErrors.length > 0 ? 'New errors in the files that you have:' : undefined),
+    ...(await sectionsOfProblems(newErrors, job)),
+  ];
+  const files = [...writer.sent, ...explained.map(asEdited)];
+  const told = news && {
+    runs: runs.map(nameOfRun),
+    errors: errors?.map(({ digest }) => digest),
+    fate: fate?.digest,
+  };
+  return { sections, leftOut, sent: { ...told, files, isChanges: true } };
 }
 
-export function uncomparedIn({ missing = [] }: SentIds, { unknownIds }: SentSoFar): LeftOut[] {
+const sentence = (text: string | undefined): RawSection[] => (text ? [{ header: [], text }] : []);
+
+/** The block claims to be complete only when nothing is left out. */
+function claimOn(differences: Difference[], explained: Difference[], leftOut: LeftOut[]): string | undefined {
+  if (leftOut.length > 0) return NOT_ALL;
+  if (differences.length > 0) return ALL;
+  // Beside a file that the edits explain, it is not true that nothing has changed.
+  return explained.length > 0 ? undefined : NONE;
+}
+
+function uncomparedIn({ missing = [] }: SentIds, { unknownIds }: SentSoFar): LeftOut[] {
   const reason = 'not known to this window, which may have been reloaded';
   const unknown = unknownIds.length > 0 ? [{ path: count(unknownIds.length, 'earlier block'), reason }] : [];
   return [...unknown, ...missing].map((entry) => ({ ...entry, kind: 'forgotten' }));
 }
 
-/** `leftOut` is what could not be compared. The block claims to be complete only when nothing is. */
-export async function contentOfChanges(
-  differences: Difference[],
-  leftOut: LeftOut[],
-  job: Job,
-  masker: Masker,
-): Promise<{ sections: RawSection[]; leftOut: LeftOut[]; sent: { files: SentFile[]; isChanges: true } }> {
-  const writer = new SectionWriter(masker, new CurrentFiles(job), leftOut);
-  const sections: RawSection[] = [];
-  for (const difference of differences) {
-    await job.pause('Comparing files');
-    sections.push(await writer.sectionOf(difference));
-  }
-  const claim = differences.length > 0 ? ALL : NONE;
-  sections.unshift({ header: [], text: leftOut.length > 0 ? NOT_ALL : claim });
-  if (leftOut.length > 0) {
-    const lines = leftOut.slice(0, MAX_MISSING_LISTED).map(({ path, reason }) => `${path}: ${reason}`);
-    if (leftOut.length > lines.length) lines.push(`and ${leftOut.length - lines.length} more`);
-    sections.push({ header: ['Changes to these may be missing:'], language: 'text', text: lines.join('\n') });
-  }
-  return { sections, leftOut, sent: { files: writer.sent, isChanges: true } };
+function sectionsOfMissing(leftOut: LeftOut[]): RawSection[] {
+  if (leftOut.length === 0) return [];
+  const lines = leftOut.slice(0, MAX_MISSING_LISTED).map(({ path, reason }) => `${path}: ${reason}`);
+  if (leftOut.length > lines.length) lines.push(`and ${leftOut.length - lines.length} more`);
+  return [{ header: ['Changes to these may be missing:'], language: 'text', text: lines.join('\n') }];
 }
 
-export function nothingNew({ blockIds }: SentIds, [first]: LeftOut[]): BridgeError {
+function nothingNew({ blockIds }: SentIds, [first]: LeftOut[]): BridgeError {
   if (blockIds.length === 0) return nothingToGive('No file has been sent in this conversation yet.');
   if (!first) return nothingToGive('Nothing has changed since it was sent.');
   const advice = first.kind === 'forgotten' ? ' Pick the files that you need again.' : '';
   const cause = `${first.path}: ${first.reason.replace(/\.$/, '')}`;
   return nothingToGive(`Nothing has changed that can be given. ${cause}.${advice}`);
+}
+
+/** From now on, the model counts as having the file by its own edits. */
+function asEdited({ kind, was, now }: Difference): SentFile {
+  const { root, path } = kind === 'deleted' ? was : now;
+  return { root, path, digest: now?.digest ?? GONE, basis: was?.basis === 'parts' ? 'parts' : 'edits' };
 }
 
 /** A message may have been edited or deleted unseen. With this, the model can tell that it lacks the text. */
