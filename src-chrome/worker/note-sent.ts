@@ -31,6 +31,8 @@ import type { Windows } from './windows';
 
 /** The record is locked while a window is asked about a block. */
 const RECALL_MS = 1000;
+/** A conversation's 30 days start anew at most this often, which spares most reads a write. */
+const RENEW_MS = 60 * 60 * 1000;
 
 /** Whose record a tab uses. */
 export interface ChatSite {
@@ -56,11 +58,16 @@ function markUsed({ index }: SentStore, used: Entry[]): void {
 export function readSent({ site, area }: ChatSite, shown: ShownConversation): Promise<Sent> {
   return SentStore.use(area, async (store) => {
     const { entries, recent } = store.index;
+    const known = entriesOf(entries, site, shown.conversation);
     noteMarksShown(entries, site, shown);
     const own = entriesOf(entries, site, shown.conversation);
-    markUsed(store, own);
-    // A store that is full can still be read.
-    if (own.length > 0) await store.saveIndex().catch(() => undefined);
+    const isDue = own.some((entry) => !known.includes(entry) || Date.now() - entry.usedAt > RENEW_MS);
+    const isBehindOthers = own.length > 0 && own.at(-1) !== entries.at(-1);
+    if (isDue || isBehindOthers) {
+      markUsed(store, own);
+      // A store that is full can still be read.
+      await store.saveIndex().catch(() => undefined);
+    }
     const all = (await Promise.all(own.map((entry) => store.blocksOf(entry)))).flat();
     const blocks = all.sort((a, b) => a.at - b.at).slice(-MAX_SENT_BLOCKS);
     return {

@@ -14,15 +14,7 @@ import { digestOf } from '../text/digest';
 import { isServable, parseUri } from '../workspace/access';
 import { identityInStamp } from '../workspace/disk';
 import { placeOf, relativePath } from '../workspace/paths';
-import {
-  CurrentFiles,
-  fileAt,
-  filesOfGroup,
-  isFresh,
-  uriOf,
-  type CurrentFile,
-  type IndexedFile,
-} from './current-files';
+import { CurrentFiles, fileAt, isFresh, uriOf, type CurrentFile, type IndexedFile } from './current-files';
 import { asFenced, findSnippet } from './patch';
 import { renamesAmong } from './renames';
 import {
@@ -69,10 +61,10 @@ const MOVED_AWAY: Omission = {
   reason: 'its files have moved, and may have new ones beside them',
 };
 
-export const compare = (sent: SentSoFar, job: Job): Promise<Comparison> => new Comparer(sent, job).run();
+export const compare = (sent: SentSoFar, job: Job, current = new CurrentFiles(job)): Promise<Comparison> =>
+  new Comparer(sent, job, current).run();
 
 class Comparer {
-  private readonly current: CurrentFiles;
   private readonly differences: Difference[] = [];
   private readonly leftOut: LeftOut[] = [];
   private readonly doubtfulKeys = new Set<string>();
@@ -88,9 +80,8 @@ class Comparer {
   constructor(
     private readonly sent: SentSoFar,
     private readonly job: Job,
-  ) {
-    this.current = new CurrentFiles(job);
-  }
+    private readonly current: CurrentFiles,
+  ) {}
 
   async run(): Promise<Comparison> {
     await this.listGroups();
@@ -125,7 +116,7 @@ class Comparer {
     for (const { source, block } of this.sent.groups) {
       const keys = new Set(block.files.map(keyOf));
       const since = Math.max(block.madeAt, lastChangesAt);
-      const places = await filesOfGroup(source, block, this.job);
+      const places = await this.current.ofGroup(source, block);
       if (!places && 'uri' in source) this.goneFolders.push(fileAt(parseUri(source.uri)));
       for (const { folder, path } of places ?? []) {
         await this.job.pause('Listing files');

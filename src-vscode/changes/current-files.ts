@@ -5,15 +5,15 @@ import { isRefusal, messageOf } from '../../src-shared/errors';
 import type { Source } from '../../src-shared/source-kinds';
 import { filesMatching, openFolder } from '../index/folder-contents';
 import { FolderFiles, type Omission } from '../index/folder-files';
-import { filesInTreeOrder } from '../index/listing';
+import { filesInTreeOrder, type Listing } from '../index/listing';
 import { findSet } from '../index/sets';
-import { indexOf } from '../index/watched-index';
+import { checkedWalkOf, indexOf } from '../index/watched-index';
 import type { Job } from '../pace';
 import { Masker, MaskingFailure, type Excerpt, type MaskedText } from '../secrets/masker';
 import type { Hidden } from '../secrets/versions';
 import { digestOf } from '../text/digest';
 import { parseUri } from '../workspace/access';
-import { identityInStamp, identityOnDisk, type Disk } from '../workspace/disk';
+import { changedAtInStamp, identityInStamp, identityOnDisk, type Disk } from '../workspace/disk';
 import { isOpen } from '../workspace/editors';
 import { OpenDocuments } from '../workspace/file-identity';
 import { nameOf } from '../workspace/path-strings';
@@ -70,7 +70,11 @@ interface Root {
 export class CurrentFiles {
   private readonly roots = new Map<string, Root>();
 
-  constructor(private readonly job: Job) {}
+  /** `walkOf` gives the listings in which what has moved is looked for. */
+  constructor(
+    private readonly job: Job,
+    private readonly walkOf = checkedWalkOf,
+  ) {}
 
   /** Reads no file, so that thousands can be looked at for every `@`. */
   async glance(was: SentFile): Promise<'unchanged' | 'gone' | 'out of reach' | 'may differ'> {
@@ -164,7 +168,7 @@ export class CurrentFiles {
     byIdentity.delete(undefined);
     const names = new Set(gone.map(({ path }) => nameOf(path)));
     let readsLeft = MAX_STRANGERS_READ;
-    for await (const file of strangers(names, since, this.job)) {
+    for await (const file of this.strangers(names, since)) {
       await this.job.pause('Looking for renames');
       if (takenKeys.has(keyOf(file))) continue;
       const stats = statsAt(file);
@@ -179,6 +183,54 @@ export class CurrentFiles {
       if (waiting.size === 0) break;
     }
     return renames;
+  }
+
+  /** The files that a folder or a set has now. Nothing for a folder that is gone. */
+  async ofGroup(group: Source, { patterns = [], folderIdentity }: SentBlock): Promise<Place[] | undefined> {
+    const { job } = this;
+    if (!('uri' in group)) {
+      const folders = group.kind === 'set' ? findSet(group)?.level.folders : workspaceFolders();
+      return folders ? (await filesMatching(patterns, folders, job)).places : [];
+    }
+    const opened = await openFolder(parseUri(group.uri), job).catch(() => undefined);
+    job.signal.throwIfAborted();
+    const place = opened
+      ? { ...opened, path: opened.listing.path }
+      : await this.renamedFolder(folderIdentity);
+    if (!place) return undefined;
+    const { folder } = place;
+    const { listings } = await indexOf(folder).walk(place.path, job);
+    return filesInTreeOrder(listings).map((path) => ({ folder, path }));
+  }
+
+  /** Only the same folder on the disk will do. One that the files were merely moved into may hold what nobody chose. */
+  private async renamedFolder(identity: string | undefined): Promise<Place | undefined> {
+    for (const folder of identity ? workspaceFolders() : []) {
+      const isIt = ({ path, stamp }: Listing): boolean =>
+        identity === (stamp ? identityInStamp(stamp) : identityOfFolder({ folder, path }));
+      for (const listing of (await this.walkOf(folder, this.job)).listings) {
+        await this.job.pause('Looking for renames');
+        if (isIt(listing)) return { folder, path: listing.path };
+      }
+    }
+    return undefined;
+  }
+
+  /** The files that a move can have made: those of a folder that has changed, and those with one of these names. */
+  private async *strangers(wanted: Set<string>, since: number): AsyncGenerator<IndexedFile> {
+    for (const folder of workspaceFolders().filter(({ uri }) => uri.scheme === 'file')) {
+      const root = folder.uri.toString();
+      for (const { path, stamp, names } of (await this.walkOf(folder, this.job)).listings) {
+        await this.job.pause('Looking for renames');
+        const hasChanged = stamp
+          ? changedAtInStamp(stamp) > since - TICK_MS
+          : isFresh({ folder, path }, since);
+        for (const name of names) {
+          if (!name.endsWith('/') && (hasChanged || wanted.has(name)))
+            yield { folder, root, path: path + name };
+        }
+      }
+    }
   }
 
   private async mask(excerpt: Excerpt): Promise<MaskedText | Omission> {
@@ -207,55 +259,9 @@ export class CurrentFiles {
   }
 }
 
-/** The files that a folder or a set has now. Nothing for a folder that is gone. */
-export async function filesOfGroup(
-  group: Source,
-  { patterns = [], folderIdentity }: SentBlock,
-  job: Job,
-): Promise<Place[] | undefined> {
-  if (group.kind === 'set') {
-    const set = findSet(group);
-    return set ? (await filesMatching(patterns, set.level.folders, job)).places : [];
-  }
-  if (!('uri' in group)) return (await filesMatching(patterns, workspaceFolders(), job)).places;
-  const opened = await openFolder(parseUri(group.uri), job).catch(() => undefined);
-  job.signal.throwIfAborted();
-  const place = opened ? { ...opened, path: opened.listing.path } : await renamedFolder(folderIdentity, job);
-  if (!place) return undefined;
-  const { folder } = place;
-  const { listings } = await indexOf(folder).walk(place.path, job);
-  return filesInTreeOrder(listings).map((path) => ({ folder, path }));
-}
-
 export function identityOfFolder(place: Place): string | undefined {
   const stats = place.folder.uri.scheme === 'file' ? statsAt(place) : undefined;
   return stats && identityOnDisk(stats);
-}
-
-/** Only the same folder on the disk will do. One that the files were merely moved into may hold what nobody chose. */
-async function renamedFolder(identity: string | undefined, job: Job): Promise<Place | undefined> {
-  for (const folder of identity ? workspaceFolders() : []) {
-    for (const { path } of (await indexOf(folder).walk('', job)).listings) {
-      await job.pause('Looking for renames');
-      if (identityOfFolder({ folder, path }) === identity) return { folder, path };
-    }
-  }
-  return undefined;
-}
-
-/** The files that a move can have made: those of a folder that has changed, and those with one of these names. */
-async function* strangers(names: Set<string>, since: number, job: Job): AsyncGenerator<IndexedFile> {
-  for (const folder of workspaceFolders().filter(({ uri }) => uri.scheme === 'file')) {
-    const root = folder.uri.toString();
-    for (const listing of (await indexOf(folder).walk('', job)).listings) {
-      await job.pause('Looking for renames');
-      const hasChanged = isFresh({ folder, path: listing.path }, since);
-      for (const name of listing.names) {
-        if (!name.endsWith('/') && (hasChanged || names.has(name)))
-          yield { folder, root, path: listing.path + name };
-      }
-    }
-  }
 }
 
 /** Whether a local file or folder was written, made or moved since then. */

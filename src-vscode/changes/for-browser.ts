@@ -11,6 +11,7 @@ import { sourceId, type SentIds, type SetName } from '../../src-shared/source-ki
 import { count } from '../../src-shared/text';
 import { commandInMenu, failedRun, readProblems } from '../activity/assemble';
 import { findSet } from '../index/sets';
+import { recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';
 import { Masker } from '../secrets/masker';
 import { digestOf } from '../text/digest';
@@ -18,6 +19,7 @@ import { requireTrust } from '../workspace/access';
 import { itemOf } from '../workspace/item-of';
 import { pathPrefixOf, placeOf, shownPath, uriBelow } from '../workspace/paths';
 import { compare, keysOf, type Difference } from './compare';
+import { CurrentFiles } from './current-files';
 import { newsFor, type News } from './news';
 import { keyOf, type SentBlock } from './sent-blocks';
 import { sentIn } from './sent-so-far';
@@ -26,26 +28,18 @@ import { sentIn } from './sent-so-far';
 export function storedBlockOf(block: SentBlock): StoredBlock {
   const byRoot = new Map<string, StoredFile[]>();
   for (const file of block.files) {
-    const { root, path, digest, credentialFile, basis, errors } = file;
-    const { lines, pickedLines, firstLine, status, proposed } = file;
-    const stored = {
-      path,
-      digest,
-      credentialFile,
-      basis,
-      errors,
-      lines,
-      pickedLines,
-      firstLine,
-      status,
-      proposed,
-    };
-    if (!byRoot.has(root)) byRoot.set(root, []);
-    byRoot.get(root)?.push(stored);
+    if (!byRoot.has(file.root)) byRoot.set(file.root, []);
+    byRoot.get(file.root)?.push(storedFileOf(file));
   }
   const roots = Array.from(byRoot, ([root, inRoot]) => ({ root, prefix: prefixOf(root), files: inRoot }));
   const { group, folderIdentity, patterns, madeAt, isNamed, isChanges, errors, runs, fate, review } = block;
   return { roots, group, folderIdentity, patterns, madeAt, isNamed, isChanges, errors, runs, fate, review };
+}
+
+function storedFileOf(file: StoredFile): StoredFile {
+  const { path, digest, credentialFile, basis, errors, lines, pickedLines, firstLine, status, proposed } =
+    file;
+  return { path, digest, credentialFile, basis, errors, lines, pickedLines, firstLine, status, proposed };
 }
 
 function prefixOf(root: string): string {
@@ -97,7 +91,9 @@ export async function sentState(ids: SentIds, job: Job): Promise<SentState> {
   const sent = sentIn(ids);
   // A conversation that has nothing of this window is not offered its commands.
   if (sent.knownIds.length === 0) return { statuses: {}, unknownIds: sent.unknownIds };
-  const { differences, leftOut, doubtfulKeys, groupKeys } = await compare(sent, job);
+  // The menu is waiting, and only counts the changes. Their block checks every stamp.
+  const current = new CurrentFiles(job, recentWalkOf);
+  const { differences, leftOut, doubtfulKeys, groupKeys } = await compare(sent, job, current);
   const changedKeys = new Set(differences.flatMap(keysOf));
   const statuses: SentState['statuses'] = {};
   const roots = new Map<string, vscode.Uri>();

@@ -14,7 +14,8 @@ import type { SentSoFar } from './sent-so-far';
 
 /** A command that still runs is new again once it has printed more, or has ended. */
 export function nameOfRun({ id, endedAt, output }: Run): string {
-  const printed = output?.lines().map(({ text }) => text) ?? [];
+  const lines = endedAt === undefined ? (output?.lines() ?? []) : [];
+  const printed = lines.map(({ text }) => text);
   return digestOf(`${id} ${endedAt} ${printed.join('\n')}`);
 }
 

@@ -114,29 +114,50 @@ export interface Fate {
   explains: (was?: SentFile, now?: CurrentFile) => boolean;
 }
 
+async function digestNowOf(
+  file: SentFile,
+  { files }: SentSoFar,
+  current: CurrentFiles,
+): Promise<string | undefined> {
+  // Once the model has been sent the edited text, that text's stamp spares each later `@` the reading.
+  const asEdited = files.find(
+    (one) => one.digest === file.proposed && !one.lines && keyOf(one) === keyOf(file),
+  );
+  const look = await current.glance(asEdited ?? file);
+  if (look === 'gone') return GONE;
+  if (asEdited && look === 'unchanged') return asEdited.digest;
+  const now = await current.readNamed(file);
+  return isRefusal(now) ? undefined : now.digest;
+}
+
 /** It goes by the file's text, so Ctrl+Z and `git checkout` count as Undo does. */
-async function fateOfFile(file: SentFile, record: SentBlock, current: CurrentFiles): Promise<string> {
+async function fateOfFile(
+  file: SentFile,
+  record: SentBlock,
+  sent: SentSoFar,
+  current: CurrentFiles,
+): Promise<string> {
   const { digest, status, proposed } = file;
   if (proposed === undefined) {
     // The window has closed on that review, and the browser may have been away for the last of it.
     if (record.review?.isOpen) return record.isRestored ? 'not known to be applied' : 'still undecided';
     return status === 'refused' ? 'not applied' : 'discarded';
   }
-  const now = (await current.glance(file)) === 'gone' ? { digest: GONE } : await current.readNamed(file);
-  const digestNow = isRefusal(now) ? undefined : now.digest;
+  const digestNow = await digestNowOf(file, sent, current);
   if (digestNow === proposed) return status === 'refused' ? 'accepted only in part' : 'accepted';
   return digestNow === digest || record.review?.isUndone ? 'undone' : 'changed by me';
 }
 
 /** Of the last reply that the user reviewed. Nothing when there is none, or the model has been told. */
-export async function untoldFate({ blocks }: SentSoFar, job: Job): Promise<Fate | undefined> {
+export async function untoldFate(sent: SentSoFar, job: Job): Promise<Fate | undefined> {
+  const { blocks } = sent;
   const replies = blocks.filter(({ review, files }) => review && files.length > 0);
   const record = replies.sort((a, b) => a.madeAt - b.madeAt).at(-1);
   if (!record) return undefined;
   const current = new CurrentFiles(job);
   const pathsByFate = new Map<string, string[]>();
   for (const file of record.files) {
-    const fate = await fateOfFile(file, record, current);
+    const fate = await fateOfFile(file, record, sent, current);
     pathsByFate.set(fate, [...(pathsByFate.get(fate) ?? []), relativePath(uriOf(file))]);
   }
   const clauses = Array.from(pathsByFate, ([fate, paths]) => `${fate} (${someOf(paths, MAX_NAMES)})`);

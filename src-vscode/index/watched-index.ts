@@ -95,17 +95,20 @@ export function checkedWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise
 export class FilesByEnding {
   private readonly walks = new Map<vscode.WorkspaceFolder, Walk>();
 
-  constructor(private readonly job: Job) {}
+  constructor(
+    private readonly job: Job,
+    private readonly walkOf = checkedWalkOf,
+  ) {}
 
   async *find(ending: string): AsyncGenerator<Place> {
     const name = nameOf(ending);
     for (const folder of workspaceFolders()) {
-      const walk = this.walks.get(folder) ?? (await checkedWalkOf(folder, this.job));
+      const walk = this.walks.get(folder) ?? (await this.walkOf(folder, this.job));
       this.walks.set(folder, walk);
       await this.job.pause('Searching');
       for (const listing of walk.listings) {
-        const path = listing.path + name;
-        if (path.endsWith(`/${ending}`) && listing.names.includes(name)) yield { folder, path };
+        const path = listing.names.includes(name) ? listing.path + name : '';
+        if (path.endsWith(`/${ending}`)) yield { folder, path };
       }
     }
   }

@@ -4,10 +4,11 @@ import { parseQuery } from '../../src-shared/query';
 import { estimateTokens } from '../../src-shared/tokens';
 import { earlierText } from '../changes/sent-blocks';
 import { sentIn } from '../changes/sent-so-far';
-import { FilesByEnding } from '../index/watched-index';
+import { FilesByEnding, recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';
-import { credentialPathOf, parseUri } from '../workspace/access';
+import { credentialPathOf, parseUri, requireFolders } from '../workspace/access';
 import { itemOf, sourceAt } from '../workspace/item-of';
+import { nameOf, withoutSlash } from '../workspace/path-strings';
 import { excerptOfLines } from '../workspace/reader';
 import { findByExactPath } from './by-path';
 import { filesNaming, occurrencesOf } from './by-reference';
@@ -16,10 +17,23 @@ import { definitionAround, nameOnLine } from './find/defined-names';
 /** A name that more files than this may define, such as `main`, is not looked for. */
 const MAX_DEFINING_FILES = 25;
 
+/** Most of a reply's words, such as `cart.total`, name no file. One pass over the index spares looking for each. */
+async function likelyPaths(words: string[], job: Job): Promise<string[]> {
+  const nameIn = (word: string): string => nameOf(withoutSlash(word.replaceAll('\\', '/')));
+  const absent = new Set(words.map(nameIn));
+  for (const folder of requireFolders()) {
+    for (const { names } of (await recentWalkOf(folder, job)).listings) {
+      for (const name of names) absent.delete(withoutSlash(name));
+    }
+  }
+  return words.filter((word) => !absent.has(nameIn(word)) || parseQuery(word).form === 'lines');
+}
+
+/** The menu waits for this, so like a search it takes the watcher's word. */
 export async function findMentioned(paths: string[], names: string[], job: Job): Promise<Item[]> {
   const items: Item[] = [];
-  const byEnding = new FilesByEnding(job);
-  for (const typed of paths) {
+  const byEnding = new FilesByEnding(job, recentWalkOf);
+  for (const typed of await likelyPaths(paths, job)) {
     await job.pause('Searching');
     const files = await filesAt(typed, byEnding, job);
     items.push(...(files.length > 0 ? files : await linesAt(typed, byEnding, job)));

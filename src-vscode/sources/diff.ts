@@ -1,10 +1,17 @@
+import { statSync } from 'node:fs';
 import { isRefusal } from '../../src-shared/errors';
 import type { LeftOut, LiveState } from '../../src-shared/protocol';
 import type { DiffRange } from '../../src-shared/source-kinds';
 import { count } from '../../src-shared/text';
 import { commitsIn, parseRange, spanOf, subjectOf, type Commit } from '../git/history';
 import { callForStage, patchesOfCommit, patchesSince, stagesIn, type Stage } from '../git/patches';
-import { findRepositories, NO_REPOSITORY, type Repository } from '../git/repositories';
+import {
+  findCheckouts,
+  findRepositories,
+  NO_REPOSITORY,
+  type Checkout,
+  type Repository,
+} from '../git/repositories';
 import { askAhead, runGit } from '../git/run';
 import type { Job } from '../pace';
 import { isBelowAny, shownPath, uriBelow } from '../workspace/paths';
@@ -12,6 +19,8 @@ import { nothingToGive, type Content, type RawSection } from './content';
 import { GitChanges } from './git-changes';
 
 const MAX_SUBJECTS = 200;
+/** About 10,000 tracked files. With more, the menu would have to wait for git's status. */
+const MAX_GLANCED_INDEX_BYTES = 1_000_000;
 
 export async function gather(range: DiffRange, job: Job): Promise<Content> {
   const changes = new GitChanges(job);
@@ -105,7 +114,12 @@ function subjectsSection(title: string, commits: Commit[]): RawSection {
 }
 
 /** Counts by git's status. One change is read too, since all may turn out to be binary or too large. */
+const isLarge = ({ location }: Checkout): boolean =>
+  (statSync(`${location.gitFolder}/index`, { throwIfNoEntry: false })?.size ?? 0) > MAX_GLANCED_INDEX_BYTES;
+
 export async function glance(job: Job): Promise<LiveState> {
+  if ((await findCheckouts(job.signal)).some(isLarge))
+    return { summary: 'Any uncommitted changes', status: 'present' };
   const changes = new GitChanges(job, 1);
   const repositories = await findRepositories(job, (uri, reason) => changes.addFailure(uri, reason));
   let files = 0;

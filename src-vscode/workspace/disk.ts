@@ -74,6 +74,8 @@ export const identityOnDisk = ({
 }: Pick<Times, 'ino' | 'birthtimeMs'>): string | undefined =>
   ino > 0 && birthtimeMs > 0 ? `${ino} ${birthtimeMs}` : undefined;
 
+export const changedAtInStamp = (stamp: string): number => Number(stamp.split(' ')[3]);
+
 export function identityInStamp(stamp = ''): string | undefined {
   const [ino = 0, birthtimeMs = 0] = stamp.split(' ').map(Number);
   return identityOnDisk({ ino, birthtimeMs });
