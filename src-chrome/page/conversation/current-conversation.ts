@@ -11,43 +11,46 @@ import { addressOf, Conversations } from './conversations';
 const places = new Map<string, WeakRef<Text>>();
 
 /** Only the composer's column counts, since a sidebar names conversations by their first message. */
-function isInConversation({ parentElement }: Text): boolean {
+function conversationColumn(): DOMRect | undefined {
+  const composer = currentComposer();
+  return composer && visibleBoxOf(composer.element);
+}
+
+function isInColumn({ parentElement }: Text, column: DOMRect | undefined): boolean {
   if (!parentElement || parentElement.isContentEditable || parentElement.localName === 'textarea')
     return false;
-  const composer = currentComposer();
-  const column = composer && visibleBoxOf(composer.element);
   const { left, right, width } = boxOf(parentElement);
   return width > 0 && (!column || (left < column.right && right > column.left));
 }
 
-/** Each mark, once for every time that the conversation shows it. This reads the whole page. */
-export function findMarks(marks: string[]): string[] {
+/** Each mark, once for every time that the conversation shows it. Without `nodes`, this reads the whole page. */
+export function findMarks(marks: string[], nodes?: Text[]): string[] {
+  if (!marks.length) return [];
   const found: string[] = [];
-  for (const node of textNodesIn(document.body)) {
+  const column = conversationColumn();
+  for (const node of nodes ?? textNodesIn(document.body)) {
     const { data } = node;
     const inNode = marks.filter((mark) => data.includes(mark));
-    if (!inNode.length || !isInConversation(node)) continue;
+    if (!inNode.length || !isInColumn(node, column)) continue;
     for (const mark of inNode) places.set(mark, new WeakRef(node));
     found.push(...inNode);
   }
   return found;
 }
 
-/** The tag of each block that the conversation shows as text, by its id. This reads the whole page too. */
-export function findBlocks(): Map<string, string> {
-  const found = new Map<string, string>();
+/** The tag of each block that the conversation shows as text, by its id. */
+export function findBlocks(nodes: Text[]): Map<string, string> {
   const opening = new RegExp(OPENING_TAG, 'g');
-  for (const node of textNodesIn(document.body)) {
-    const tags = [...node.data.matchAll(opening)];
-    if (!tags.length || !isInConversation(node)) continue;
-    for (const [, tag = '', id = ''] of tags) found.set(id, tag);
-  }
-  return found;
+  const column = conversationColumn();
+  const tags = nodes
+    .filter((node) => node.data.includes(' id="') && isInColumn(node, column))
+    .flatMap(({ data }) => [...data.matchAll(opening)]);
+  return new Map(tags.map(([, tag = '', id = '']) => [id, tag]));
 }
 
 function isWhereItWas(mark: string): boolean {
   const node = places.get(mark)?.deref();
-  return !!node?.data.includes(mark) && isInConversation(node);
+  return !!node?.data.includes(mark) && isInColumn(node, conversationColumn());
 }
 
 export const conversations = new Conversations('', (marks) =>

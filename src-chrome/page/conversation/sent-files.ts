@@ -1,10 +1,10 @@
 // Tells the worker what each conversation is sent, and asks it how those files stand now.
 
 import { FILE_TAGS } from '../../../src-shared/block/format';
-import { messageOf } from '../../../src-shared/errors';
 import type { Params } from '../../../src-shared/peer';
 import type { Item } from '../../../src-shared/protocol';
 import { sourceId } from '../../../src-shared/source-kinds';
+import { textNodesIn } from '../../composers/page-tree';
 import {
   unread,
   type BlockSent,
@@ -13,7 +13,7 @@ import {
   type ShownConversation,
   type WorkerMethods,
 } from '../../port-methods';
-import { sentBadgeOf } from '../tab/items';
+import { isNewsTo, isUnsentTo, sentBadgeOf } from '../tab/items';
 import { askWorker } from '../tab/worker-port';
 import { toast } from '../ui/toasts';
 import type { Conversation } from './conversations';
@@ -70,14 +70,15 @@ const shownEarlier = new WeakMap<Conversation, string[]>();
 async function whatIsShown(): Promise<ShownConversation> {
   const conversation = conversationKey();
   const { current } = conversations;
-  const wanted = await askWorker('marks_to_look_for', { conversation });
-  const blocks = findBlocks();
+  const wanted = askWorker('marks_to_look_for', { conversation });
+  const nodes = textNodesIn(document.body);
+  const blocks = findBlocks(nodes);
   const earlierMarks = [
     ...new Set([...(shownEarlier.get(current) ?? []), ...current.marks, ...blocks.keys()]),
   ];
   shownEarlier.set(current, earlierMarks);
-  const others = [...wanted, ...earlierMarks].filter((mark) => !blocks.has(mark));
-  const marks = [...blocks.keys(), ...(others.length ? findMarks(others) : [])];
+  const others = [...(await wanted), ...earlierMarks].filter((mark) => !blocks.has(mark));
+  const marks = [...blocks.keys(), ...findMarks(others, nodes)];
   const fileBlockIds = [...blocks].flatMap(([id, tag]) => (FILE_TAGS.includes(tag) ? id : []));
   return { conversation, marks, earlierMarks, fileBlockIds };
 }
@@ -88,39 +89,34 @@ export async function tagsSentHere(): Promise<string[]> {
   return askWorker('tags_sent', conversation.address ? unread(conversation) : await whatIsShown());
 }
 
-/** Never fails: the note says what went wrong. */
-async function askWhatWasSent(): Promise<SentList> {
-  try {
-    return await askWorker('compare_sent', await whatIsShown());
-  } catch (error) {
-    return {
-      statuses: {},
-      blockIds: [],
-      keys: [],
-      projects: [],
-      changes: [],
-      since: [],
-      covered: {},
-      whyNothing: '',
-      note: messageOf(error),
-      recent: [],
-    };
-  }
-}
-
-/** What one picker knows of earlier messages. Its lists show without this, and get their badges when it comes. */
+/** What one picker knows of earlier messages. A search's results show without this, and get their badges when it comes. */
 export class SentFacts {
+  /** Absent until the worker has answered, and if it could not. */
   now?: SentList;
   /** Settles once `now` is the answer to the last `ask`. */
   known: Promise<void> = Promise.resolve();
 
-  constructor(private readonly onBadges: () => void) {}
+  constructor(
+    private readonly isInMessage: (item: Item) => boolean,
+    private readonly onBadges: () => void,
+  ) {}
 
   ask(): void {
-    this.known = askWhatWasSent().then((sent) => {
-      this.now = sent;
-      if (Object.keys(sent.statuses).length) this.onBadges();
-    });
+    this.known = this.compare().catch(() => undefined);
+  }
+
+  private async compare(): Promise<void> {
+    this.now = await askWorker('compare_sent', await whatIsShown());
+    if (Object.keys(this.now.statuses).length) this.onBadges();
+  }
+
+  /** The model neither has the item nor is about to get it. */
+  isNews(item: Item): boolean {
+    return !this.isInMessage(item) && isNewsTo(item, this.now);
+  }
+
+  isUnsent(item: Item): boolean {
+    return !this.isInMessage(item) && isUnsentTo(item, this.now);
   }
 
   /** `@terminal` leaves out the commands that the conversation has, so its Source says what that was sent. */

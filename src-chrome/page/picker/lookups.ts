@@ -1,21 +1,25 @@
-// What an open picker asks VS Code besides its query: which windows there are, the menu's late rows, and estimates.
-import type { Item, Workspace } from '../../../src-shared/protocol';
+// What an open picker asks VS Code besides its query: which windows there are, the menu's facts, and estimates.
+import type { Item } from '../../../src-shared/protocol';
 import { FIND, MAX_QUESTION_CHARS } from '../../../src-shared/query';
+import { isLive } from '../../../src-shared/source-kinds';
 import { roughTokens } from '../../../src-shared/text';
+import { within } from '../../../src-shared/time';
 import { identityKey } from '../../port-methods';
-import type { SentFacts } from '../conversation/sent-files';
 import { wordsAround } from '../message/draft-ranges';
+import type { TypedQuery } from '../message/names';
 import { asksOfReply } from '../reply/asks';
-import { findMentionedItems, MAX_PATHS } from '../reply/mentions';
+import { findMentions, MAX_PATHS } from '../reply/mentions';
 import { glanceAtReply } from '../reply/watch-reply';
-import { askEveryWindow, askWindow, findWindows, type ConnectedWindows } from '../tab/ask-windows';
+import { askWindow, findWindows, itemsFromAny, type ConnectedWindows } from '../tab/ask-windows';
 import { withoutRepeats } from '../tab/items';
 import { childOf } from '../tab/lifetime';
+import type { Row } from '../ui/list';
 import type { RenderedRow } from '../ui/list-panel';
-import { lookUpAsked } from './asked-query';
 import type { MenuFacts } from './menu';
-import type { QueryWatcher } from './query-watcher';
+import { lookUpAsked, type Setting } from './reply-queries';
 
+/** The menu goes without a fact that takes longer, as from a window that is stuck. */
+const FACTS_MS = 3000;
 const RECHECK_MS = 1000;
 
 /** Changes when the picker could show something else, and not when a window merely gets the focus. */
@@ -77,60 +81,46 @@ export class WindowWatcher {
 }
 
 /** What follows `find:`, or else the words that are already in the draft. Of a long text, its start and its end. */
-export function questionFor(watcher: QueryWatcher, query = FIND): string {
-  const text = query.slice(FIND.length).trim() || wordsAround(watcher.range());
+export function questionFor(range: TypedQuery, query = FIND): string {
+  const text = query.slice(FIND.length).trim() || wordsAround(range);
   const half = MAX_QUESTION_CHARS / 2;
   return text.length > MAX_QUESTION_CHARS ? text.slice(0, half) + text.slice(-half) : text;
 }
 
 /**
- * Calls `onFacts` with each fact as it arrives, until `signal` ends. Nothing here tries the reply against what the
- * files hold: a page writes the reply, and could learn their contents from how the menu changes.
+ * All that decides the menu's rows, but for the suggestions. Nothing here tries the reply against what the files hold:
+ * a page writes the reply, and could learn their contents from the menu.
  */
-export function findMenuFacts(
-  watcher: QueryWatcher,
-  windows: Workspace[],
-  sent: SentFacts,
-  { signal, pickerLife }: { signal: AbortSignal; pickerLife: AbortSignal },
-  onFacts: (facts: MenuFacts) => void,
-): void {
-  const report = (facts: MenuFacts): void => {
-    if (!signal.aborted) onFacts(facts);
-  };
-  const trusted = windows.filter((window) => window.trusted);
-  const [lastFocused] = trusted;
-  if (!lastFocused) return;
-  // There is no new fact, but the menu's rows depend on what was sent.
-  void sent.known.then(() => report({}));
-  // Without an answer, every row shows and says what it is for.
-  askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).then(
-    (live) => report({ live }),
-    () => report({ live: {} }),
-  );
-  askEveryWindow(trusted, 'find_instructions', {}, { signal }, ({ results }) =>
-    report({ instructions: results.flatMap(({ items }) => items) }),
-  );
-  const text = questionFor(watcher);
-  if (text) {
-    report({ hasWords: true });
-    askEveryWindow(trusted, 'suggest_files', { text }, { signal }, ({ results }) =>
-      report({ suggested: results.flatMap(({ items }) => items) }),
-    );
-  }
-  const whole = glanceAtReply(watcher.composer.element);
-  if (!whole) return;
+export async function findMenuFacts(setting: Setting, signal: AbortSignal): Promise<MenuFacts> {
+  const { composer, sent, windows } = setting;
+  const [lastFocused] = windows;
+  if (!lastFocused) return {};
+  // Without an answer, each live source has a row that says what it is for.
+  const live = within(FACTS_MS, askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }));
+  const instructions = within(FACTS_MS, itemsFromAny(windows, 'find_instructions', {}, signal));
+  const whole = glanceAtReply(composer.element);
   // Half a line may be another request, or another command.
-  const asks = asksOfReply(whole.isStreaming ? '' : whole.markdown);
-  const reply = whole.isStreaming ? whole : { ...whole, markdown: asks.rest };
-  report({ reply, asked: lookUpAsked(asks, sent, trusted, pickerLife, (asked) => report({ asked })) });
-  void findMentionedItems(reply, windows, sent, signal, (mentions) => report({ mentions }));
+  const asks = asksOfReply(whole && !whole.isStreaming ? whole.markdown : '');
+  const reply = whole && !whole.isStreaming ? { ...whole, markdown: asks.rest } : whole;
+  const mentions = reply && within(FACTS_MS, findMentions(reply, windows, sent, signal));
+  const asked = lookUpAsked(asks, setting);
+  await within(FACTS_MS, sent.known);
+  return {
+    reply,
+    asked,
+    sent: sent.now,
+    live: await live,
+    instructions: (await instructions)?.filter((item) => sent.isNews(item)),
+    mentions: await mentions,
+  };
 }
 
 /** Estimates are asked for only once the list has come to rest, so they never compete with a search. */
 const REST_MS = 150;
 
 /** `estimate_tokens` counts a whole file or folder, which would be wrong for a snippet. */
-const isWholeUri = ({ source }: Item): boolean => source.kind === 'file' || source.kind === 'folder';
+const canBeSized = ({ source: { kind }, tokens }: Item, { isSized }: Row): boolean =>
+  tokens !== undefined || kind === 'file' || kind === 'folder' || (!!isSized && isLive(kind));
 
 function isInView(element: HTMLElement, view: DOMRect): boolean {
   const { top, bottom } = element.getBoundingClientRect();
@@ -151,8 +141,8 @@ export class RowEstimates {
     this.drawing?.abort();
     this.drawing = childOf(pickerLife);
     const { signal } = this.drawing;
-    this.rows = rendered.flatMap(({ row: { items }, element }) =>
-      items?.every((item) => item.tokens !== undefined || isWholeUri(item)) ? { items, element } : [],
+    this.rows = rendered.flatMap(({ row, element }) =>
+      row.items?.every((item) => canBeSized(item, row)) ? { items: row.items, element } : [],
     );
     const askAtRest = (): void => {
       clearTimeout(this.restTimer);
@@ -186,7 +176,7 @@ export class RowEstimates {
   }
 
   private async askFor(windowId: string, items: Item[], signal: AbortSignal): Promise<void> {
-    const uris = items.map(({ source }) => ('uri' in source ? source.uri : ''));
+    const uris = items.map((item) => item.content_source_id);
     const { tokens } = await askWindow(windowId, 'estimate_tokens', { uris }, { signal });
     items.forEach((item, index) => this.known.set(identityKey(item), tokens[index] ?? null));
     this.fillIn();

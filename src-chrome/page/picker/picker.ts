@@ -5,6 +5,7 @@ import type { Item, Workspace } from '../../../src-shared/protocol';
 import { FIND, searchesContents } from '../../../src-shared/query';
 import { holdsFiles } from '../../../src-shared/source-kinds';
 import { sleep } from '../../../src-shared/time';
+import type { Composer } from '../../composers/composer';
 import { targetOf } from '../../composers/page-tree';
 import { SentFacts } from '../conversation/sent-files';
 import { addItems, chosenForSet, saveSet } from '../message/actions';
@@ -12,35 +13,23 @@ import { messageIn } from '../message/blocks';
 import { alreadyAdded, liesInside, secondPickOf } from '../message/choose-delivery';
 import type { TypedQuery } from '../message/names';
 import { alwaysAdd } from '../message/preamble';
-import type { NamedParts } from '../reply/mentions';
 import { isStillLast, startWatchingAnew } from '../reply/watch-reply';
 import { isVisitingEditor } from '../reply/code-editors';
-import { askEveryWindow, type ConnectedWindows } from '../tab/ask-windows';
+import { askEveryWindow, itemsFromAny, type ConnectedWindows } from '../tab/ask-windows';
 import { sentBadgeOf } from '../tab/items';
 import { childOf } from '../tab/lifetime';
 import { isLayerVisible } from '../ui/layer';
-import type { Action, List } from '../ui/list';
+import type { Action, List, Row } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
-import { applyList } from './apply-list';
-import { listEdits, openReview, searchApply } from './apply-query';
-import { partsOfAsked } from './asked-list';
-import { proposeCommand, searchAsked } from './asked-query';
 import { findMenuFacts, questionFor, RowEstimates, WindowWatcher } from './lookups';
-import { isNews, menuList, partsList, withoutKnown } from './menu';
+import { menuList } from './menu';
 import type { QueryWatcher } from './query-watcher';
+import { applyList, askedList } from './reply-lists';
+import { followAsked, followEdits, openReview, proposeCommand, type Setting } from './reply-queries';
 import { listInside, resultsList, withOwnRows } from './result-lists';
-import {
-  APPLY,
-  ASKED,
-  CHANGES,
-  RECENT,
-  SINCE,
-  type ListedReply,
-  type OwnFacts,
-  type RowActions,
-} from './rows';
-import { PickerState } from './state';
+import { APPLY, ASKED, CHANGES, RECENT, SINCE, type ListedReply, type RowActions } from './rows';
+import { isPick, PickerState } from './state';
 import type { QueryState } from './trigger';
 
 const DEBOUNCE_MS = 15;
@@ -60,48 +49,47 @@ const READ_FIRST = 'This project’s set has instructions. Read them, then press
 
 /** One use of the trigger, from the `@` to an insertion or a dismissal. */
 export class Picker {
+  private readonly composer: Composer;
   private readonly panel: ListPanel;
   private readonly windows: WindowWatcher;
   private readonly state = new PickerState();
-  private readonly sent = new SentFacts(() => this.panel.redraw());
+  private readonly sent = new SentFacts(
+    (item) => this.isInMessage(item),
+    () => this.panel.redraw(),
+  );
   /** Replaced by each new request, which drops the older one's reply and stops its work in VS Code. */
   private request = new AbortController();
   /** Shows "Waiting for VS Code…". It runs from the first unanswered key, so steady typing cannot put it off. */
   private slowTimer?: ReturnType<typeof setTimeout>;
+  /** The request of a menu whose suggestions have yet to come. */
+  private suggesting?: AbortSignal;
 
-  private readonly rowActions: RowActions = {
+  private readonly actions: RowActions = {
     open: (list) => this.openList(list),
+    load: (busyText, make) => void this.openOnceLoaded(busyText, make),
     browse: (item) =>
-      void this.openOnceLoaded(`Opening ${item.label}…`, (caller) =>
-        listInside(item, this.rowActions, caller),
-      ),
-    apply: (goal) => void this.apply(goal),
-    findParts: (parts) => void this.openOnceLoaded('Searching…', (caller) => this.listParts(parts, caller)),
+      this.actions.load(`Opening ${item.label}…`, (caller) => listInside(item, this.actions, caller)),
     insert: (items) => void this.insert(items, false),
     always: (item) => void this.insertAlways(item).catch(showError),
-    answer: ({ whenAnswered }) =>
-      void this.insert(
-        whenAnswered.then((answers) => answers.map(({ item }) => item)),
-        false,
-      ),
-    listAsked: ({ whenAnswered }) =>
-      void this.openOnceLoaded('Looking…', () => whenAnswered.then(partsOfAsked)),
-    proposeCommand: (command) => this.proposeCommand(command),
     say: toast,
-    saveSet: (name) => this.saveSet(name),
+    saveSet: (name) =>
+      void this.replaceQuery((range) => saveSet(this.composer, this.panel.marked, range, name)),
+    apply: (goal) => this.apply(goal),
     review: (listed) => this.review(listed),
+    proposeCommand: (command) =>
+      void this.replaceQuery((range, caller) => proposeCommand(this.setting, command, range, caller)),
   };
 
   constructor(private readonly watcher: QueryWatcher) {
-    const { composer } = watcher;
+    this.composer = watcher.composer;
     startWatchingAnew();
     const estimates = new RowEstimates();
-    this.panel = new ListPanel(composer, {
+    this.panel = new ListPanel(this.composer, {
       insert: (items, attach) => void this.insert(items, attach),
       isAdded: (item) => secondPickOf(item.source) !== 'replace' && this.isInMessage(item),
       sayAdded: (item) => toast(alreadyAdded(item.source, item)),
       badgeOf: (item) => sentBadgeOf(item, this.sent.now),
-      saveSet: () => this.saveSet(),
+      saveSet: () => this.actions.saveSet(),
       comesWith: (item, folder) => !item.ignored && liesInside(item, folder),
       onRender: (box, rows) => estimates.follow(box, rows, this.panel.signal),
     });
@@ -153,11 +141,12 @@ export class Picker {
     if (!this.isOpen || !action) return false;
     // In the middle of a question, → moves the caret.
     if (action === 'side' && this.watcher.isCaretInsideQuery) return false;
-    if (this.panel.isAside && !this.state.wait) {
+    if (this.panel.isAside && !(this.state.wait && isPick(action))) {
       if (action === 'accept' || action === 'close') this.dismiss();
       return false;
     }
-    const meaning = this.state.meaningOfKey(action, targetOf(event) === this.watcher.composer.element);
+    this.waitIfAboveTop(action);
+    const meaning = this.state.meaningOfKey(action, targetOf(event) === this.composer.element);
     const isAtRest = !this.state.wait && !this.state.isInserting;
     // The site would pick a row of its own menu unseen, so this Enter only uncovers that menu.
     if (action === 'accept' && isAtRest && this.panel.hidesWhatEnterPicks) {
@@ -172,14 +161,17 @@ export class Picker {
     return meaning !== 'site' && meaning !== 'dismiss';
   }
 
-  private get ownFacts(): OwnFacts {
-    const chosen = chosenForSet(this.watcher.composer, this.panel.marked);
-    const savable = chosen.filter(({ source }) => holdsFiles(source)).length;
-    return { sent: this.sent.now, savable };
+  private get setting(): Setting {
+    const windows = this.state.connected?.windows.filter(({ trusted }) => trusted) ?? [];
+    return { composer: this.composer, sent: this.sent, windows, life: this.panel.signal };
+  }
+
+  private get savable(): number {
+    return chosenForSet(this.composer, this.panel.marked).filter(({ source }) => holdsFiles(source)).length;
   }
 
   private isInMessage(item: Item): boolean {
-    const message = messageIn(this.watcher.composer);
+    const message = messageIn(this.composer);
     return !!(message.find(item) ?? message.findFolderHolding(item));
   }
 
@@ -188,15 +180,36 @@ export class Picker {
     toast(PICKED_NOTHING);
   }
 
-  /** Keeps an early Enter for the list that is on its way. */
+  /** Keeps an early key for the list that is on its way. */
   private hold(action: Action): void {
     const { signal } = this.request;
-    if (this.state.wait) this.state.wait.heldAction = action;
+    this.state.wait?.held.push(action);
+    if (!isPick(action)) return;
     this.watcher.settle();
     setTimeout(() => {
-      const { wait } = this.state;
-      if (!signal.aborted && wait?.heldAction && wait.emptySoFar) this.showResults(wait.emptySoFar);
+      const list = this.state.wait?.emptySoFar;
+      if (list && !signal.aborted && this.state.holdsPick) this.showResults(list);
     }, STUCK_MS);
+  }
+
+  /** ↑ from the menu's top row leads to the suggestions, so it waits for them. */
+  private waitIfAboveTop(action: Action): void {
+    const isAwaited = this.suggesting && !this.suggesting.aborted;
+    if (!isAwaited || action !== 'previous' || this.panel.active > 0 || this.state.isInserting) return;
+    this.state.startWaiting();
+    this.panel.showBusy('Looking for files that fit your words…');
+  }
+
+  /** Carries out the keys that were held, as if the user had waited for the list before each. */
+  private replay(held: Action[]): void {
+    for (const action of held) {
+      if (this.state.isInserting) return;
+      const choosesRow = isPick(action) || action === 'mark' || action === 'markAndNext';
+      this.waitIfAboveTop(action);
+      if (this.state.wait) this.hold(action);
+      else if (choosesRow && this.panel.activeRow?.mustBeSeen) return toast(READ_FIRST);
+      else if (!this.panel.act(action) && isPick(action)) this.warn();
+    }
   }
 
   private followQuery(): QueryState['status'] | undefined {
@@ -211,7 +224,7 @@ export class Picker {
     const isFirst = this.state.query === undefined;
     this.state.setQuery(query);
     if (!isFirst) return this.loadForQuery();
-    messageIn(this.watcher.composer).refresh();
+    messageIn(this.composer).refresh();
     this.windows.checkNow();
   }
 
@@ -220,7 +233,7 @@ export class Picker {
       connected.windows.some((one) => one.windowId === windowId);
     // A list that the user has opened stays, unless its rows may be those of a window that has gone.
     const keepsList = this.state.trail.length > 1 && this.state.connected?.windows.every(isStillThere);
-    this.state.setWindows(connected);
+    this.state.connected = connected;
     if (connected.windows.length) this.sent.ask();
     if (this.state.isInserting) this.state.isOutOfDate = true;
     else if (!keepsList) this.loadForQuery();
@@ -246,10 +259,10 @@ export class Picker {
     const { connected, query = '' } = this.state;
     if (!connected) return;
     if (connected.problem) this.showResults({ rows: [], note: connected.problem, isBlocked: true });
-    else if ([APPLY, ASKED].includes(query.toLowerCase()))
-      this.loadForReply(query, connected.windows, signal);
+    else if (query.toLowerCase() === APPLY) this.loadEdits(signal);
+    else if (query.toLowerCase() === ASKED) this.loadAsked(signal);
     else if (query.trim()) void this.search(query, connected.windows, signal);
-    else this.loadMenu(connected.windows, signal);
+    else void this.loadMenu(connected.windows, signal);
   }
 
   private showWaiting(note = 'Waiting for VS Code…'): void {
@@ -263,32 +276,52 @@ export class Picker {
     this.slowTimer = undefined;
   }
 
-  private loadMenu(windows: Workspace[], signal: AbortSignal): void {
-    const showMenu = (): void => {
-      const facts = {
-        ...withoutKnown(this.state.menuFacts, (item) => this.isInMessage(item), this.sent.now),
-        ...this.ownFacts,
-      };
-      this.showResults(menuList(windows, facts, this.watcher.typing.trigger, this.rowActions));
+  private async loadMenu(windows: Workspace[], signal: AbortSignal): Promise<void> {
+    const { setting } = this;
+    const text = questionFor(this.watcher.range());
+    const facts = { ...(await findMenuFacts(setting, signal)), hasWords: !!text, savable: this.savable };
+    const show = (): void => {
+      if (!signal.aborted)
+        this.showResults(menuList(windows, facts, this.watcher.typing.trigger, this.actions));
     };
-    showMenu();
-    // A held Enter may have picked a row of the menu just now.
-    if (this.state.isInserting) return;
-    findMenuFacts(this.watcher, windows, this.sent, { signal, pickerLife: this.panel.signal }, (facts) => {
-      this.state.menuFacts = { ...this.state.menuFacts, ...facts };
-      showMenu();
-    });
+    if (signal.aborted) return;
+    this.suggesting = text && setting.windows.length ? signal : undefined;
+    show();
+    // That row gains only its size.
+    if (facts.asked && !facts.asked.answers) facts.asked.whenAnswered.then(show, () => undefined);
+    if (!this.suggesting) return;
+    const suggested = await itemsFromAny(setting.windows, 'suggest_files', { text }, signal);
+    facts.suggested = suggested.filter((item) => this.sent.isUnsent(item));
+    this.suggesting = undefined;
+    show();
   }
 
-  private loadForReply(query: string, windows: Workspace[], signal: AbortSignal): void {
-    const { element } = this.watcher.composer;
-    // The wait is for the reply to stand still, and not for VS Code.
+  /** The wait is for the reply to stand still, and not for VS Code. */
+  private waitForReply(): void {
     this.stopSlowTimer();
     this.slowTimer = setTimeout(() => this.showWaiting(READING_REPLY), SLOW_MS);
-    const { sent, rowActions, panel } = this;
-    const show = (list: List): void => this.showResults(list);
-    if (query.toLowerCase() === APPLY) void searchApply(element, sent, windows, rowActions, signal, show);
-    else void searchAsked(element, sent, windows, rowActions, { signal, pickerLife: panel.signal }, show);
+  }
+
+  private loadAsked(signal: AbortSignal): void {
+    this.waitForReply();
+    void followAsked(this.setting, signal, (reply, asked) =>
+      this.showResults(askedList(reply, asked, this.sent.now, this.actions)),
+    );
+  }
+
+  private loadEdits(signal: AbortSignal): void {
+    const { setting, actions } = this;
+    let listed: ListedReply | undefined;
+    let matches: Row[] = [];
+    this.waitForReply();
+    askEveryWindow(setting.windows, 'search', { query: APPLY }, { signal }, (answers) => {
+      matches = resultsList(APPLY, answers, setting.windows, actions).rows;
+      if (listed) this.showResults(applyList(listed, matches, actions));
+    });
+    void followEdits(setting, signal, (edits) => {
+      listed = edits;
+      this.showResults(applyList(listed, matches, actions));
+    });
   }
 
   private async search(query: string, windows: Workspace[], signal: AbortSignal): Promise<void> {
@@ -297,10 +330,11 @@ export class Picker {
     if ([CHANGES, SINCE, RECENT].includes(query.toLowerCase())) await this.sent.known;
     const typed = this.watcher.typing.trigger + query;
     const caller: Caller = { signal, progress: (message) => this.showWaiting(message) };
-    const asked = query.startsWith(FIND) ? FIND + questionFor(this.watcher, query) : query;
+    const asked = query.startsWith(FIND) ? FIND + questionFor(this.watcher.range(), query) : query;
     askEveryWindow(windows, 'search', { query: asked }, caller, (answers) => {
-      const found = resultsList(typed, answers, windows, this.rowActions, query);
-      const list = withOwnRows(found, query, this.ownFacts, windows, this.rowActions);
+      const found = resultsList(typed, answers, windows, this.actions, query);
+      const own = { sent: this.sent.now, savable: this.savable };
+      const list = withOwnRows(found, query, own, windows, this.actions);
       if (list.rows.length || answers.complete) return this.showResults(list);
       // A held Enter may give up on the silent windows, but not in a search of contents, which may rightly take long.
       if (!answers.results.length || searchesContents(query)) return;
@@ -310,24 +344,28 @@ export class Picker {
 
   private showResults(list: List): void {
     if (this.state.isInserting) return;
-    const heldAction = this.state.wait?.heldAction;
     if (this.state.endsAsProse(list)) {
-      if (heldAction) toast(PICKED_NOTHING);
+      if (this.state.holdsPick) toast(PICKED_NOTHING);
       return this.dismiss();
     }
+    const held = this.state.wait?.held;
     this.state.setResults(list);
-    this.display(list, heldAction);
+    this.display(list, held);
   }
 
   private openList(list: List): void {
     // Nothing that is still on its way may replace a list that the user has opened.
     this.request.abort();
-    const heldAction = this.state.wait?.heldAction;
-    this.state.openList(list);
-    this.display(list, heldAction);
+    this.showOpened(list);
   }
 
-  private display(list: List, heldAction: Action | undefined): void {
+  private showOpened(list: List): void {
+    const held = this.state.wait?.held;
+    this.state.openList(list);
+    this.display(list, held);
+  }
+
+  private display(list: List, held: Action[] = []): void {
     this.stopSlowTimer();
     const previous = this.state.trail.at(-2);
     this.panel.show({ ...list, back: previous && (() => this.openList(previous)) });
@@ -336,66 +374,49 @@ export class Picker {
       this.panel.stepAsideIfEmpty();
       setTimeout(() => this.panel.stepAsideIfEmpty(), SITE_MENU_MS);
     }
-    if (!heldAction) return;
-    if (this.panel.activeRow?.mustBeSeen) toast(READ_FIRST);
-    else if (!this.panel.act(heldAction)) this.warn();
-    this.resumeQuery();
+    this.replay(held);
+    if (held.length) this.resumeQuery();
   }
 
   /** After a pick that has come to nothing, what the user has typed meanwhile counts again. */
   private resumeQuery(): void {
-    if (this.state.isInserting) return;
+    if (this.state.isInserting || this.state.holdsPick) return;
     this.watcher.resume();
     this.followQuery();
   }
 
-  /** False when it failed, or the user has gone on typing. */
-  private async openOnceLoaded(busyText: string, load: (caller: Caller) => Promise<List>): Promise<boolean> {
+  private async openOnceLoaded(busyText: string, load: (caller: Caller) => Promise<List>): Promise<void> {
     const signal = this.startRequest();
     this.panel.showBusy(busyText);
     const caller: Caller = { signal, progress: (message) => this.panel.showBusy(message) };
     const list = await load(caller).catch(showError);
     this.panel.hideBusy();
-    if (signal.aborted) return false;
-    if (list) this.openList(list);
+    if (signal.aborted) return;
+    if (list) this.showOpened(list);
     else this.state.stopWaiting();
     this.resumeQuery();
-    return !!list;
   }
 
   /** The list stays on screen when there is nothing to review, and says why. */
-  private async apply(goal: 'review' | 'list'): Promise<void> {
-    let listed: ListedReply | undefined;
-    const isListed = await this.openOnceLoaded(READING_REPLY, async ({ signal }) => {
-      listed = await listEdits('known', this.watcher.composer.element, this.sent, signal);
-      return applyList(listed, [], this.rowActions);
+  private apply(goal: 'review' | 'list'): void {
+    let opensReview = goal === 'review';
+    const signal = this.startRequest();
+    this.panel.showBusy(READING_REPLY);
+    void followEdits(this.setting, signal, (listed) => {
+      this.showOpened(applyList(listed, [], this.actions));
+      if (opensReview && listed.review) this.review(listed);
+      // A reply that was still being written is only listed once it ends.
+      opensReview = false;
     });
-    if (!isListed || !listed) return;
-    if (listed.reply?.isStreaming) await this.listOnceEnded();
-    else if (goal === 'review' && listed.review) this.review(listed);
-  }
-
-  private async listOnceEnded(): Promise<void> {
-    this.request = childOf(this.panel.signal);
-    const { signal } = this.request;
-    const listed = await listEdits('ended', this.watcher.composer.element, this.sent, signal);
-    if (!signal.aborted) this.openList(applyList(listed, [], this.rowActions));
   }
 
   private review(listed: ListedReply): void {
-    const { composer } = this.watcher;
-    if (listed.reply && isStillLast(composer.element, listed.reply)) {
-      void this.replaceQuery((range, caller) => openReview(composer, listed, range, caller));
+    if (listed.reply && isStillLast(this.composer.element, listed.reply)) {
+      void this.replaceQuery((range, caller) => openReview(this.composer, listed, range, caller));
     } else {
       toast(HAS_CHANGED);
-      void this.apply('list');
+      this.apply('list');
     }
-  }
-
-  private async listParts(parts: NamedParts, caller: Caller): Promise<List> {
-    const items = await parts.find(caller);
-    await this.sent.known;
-    return partsList(items.filter((item) => isNews(item, (one) => this.isInMessage(one), this.sent.now)));
   }
 
   private insert(chosen: Item[] | Promise<Item[]>, attach: boolean): Promise<void> {
@@ -403,11 +424,7 @@ export class Picker {
     return this.replaceQuery(async (query, caller) => {
       const items = await this.sent.forConversation(await chosen);
       const fresh = items.filter((item) => !this.isInMessage(item));
-      const isAdded = await addItems(
-        this.watcher.composer,
-        { items, from: { query, listed }, attach },
-        caller,
-      );
+      const isAdded = await addItems(this.composer, { items, from: { query, listed }, attach }, caller);
       if (isAdded) void this.sent.sayIfRepeated(fresh);
       return isAdded;
     });
@@ -415,17 +432,8 @@ export class Picker {
 
   private async insertAlways(instructions: Item): Promise<void> {
     await this.insert([instructions], false);
-    const record = messageIn(this.watcher.composer).find(instructions)?.record;
+    const record = messageIn(this.composer).find(instructions)?.record;
     if (record) await alwaysAdd(record);
-  }
-
-  private proposeCommand(command: string): void {
-    const proposal = { command, sent: this.sent, windows: this.state.connected?.windows ?? [] };
-    void this.replaceQuery((range, caller) => proposeCommand(this.watcher.composer, proposal, range, caller));
-  }
-
-  private saveSet(name?: string): void {
-    void this.replaceQuery((range) => saveSet(this.watcher.composer, this.panel.marked, range, name));
   }
 
   /** `work` gives true once the query has done its job, and the picker then closes. */

@@ -1,8 +1,8 @@
 // The lists that a query or a row opens: the results of a search, and the inside of a folder.
-import type { Caller } from '../../../src-shared/peer';
+import type { Caller, Result } from '../../../src-shared/peer';
 import {
   MAX_RESULTS,
-  type FilterType,
+  type EditorMethods,
   type Found,
   type Item,
   type Workspace,
@@ -17,6 +17,7 @@ import {
   allRows,
   CHANGES,
   CHECKLIST_HINT,
+  emptyRow,
   FOLLOW_UP_LABELS,
   followUpRows,
   groupedRows,
@@ -28,7 +29,6 @@ import {
   saveRows,
   SINCE,
   withReasonBelow,
-  type OwnFacts,
   type RowActions,
 } from './rows';
 
@@ -100,25 +100,20 @@ export function resultsList(
   };
 }
 
-/** It takes Enter, which would otherwise send the word to the model. */
-function nothingNewRow(kind: 'changes' | 'since', sent: SentList | undefined, actions: RowActions): Row {
-  const whyNothing = sent?.whyNothing ?? 'What was sent is not known yet';
-  const run = (): void => actions.say(`${whyNothing}. To send the message as it is, press Esc first.`);
-  return { key: kind, icon: kind, label: FOLLOW_UP_LABELS[kind], detail: whyNothing, isEmpty: true, run };
-}
-
 /** Adds a follow-up, Recent or Save as set to what the windows have found, where `query` names one of them. */
 export function withOwnRows(
   list: List,
   query: string,
-  { sent, savable }: OwnFacts,
+  { sent, savable }: { sent?: SentList; savable: number },
   windows: Workspace[],
   actions: RowActions,
 ): List {
   const word = query.toLowerCase();
   const form = namedFormOf(query);
   if (word === CHANGES || word === SINCE) {
-    const [row = nothingNewRow(word, sent, actions)] = followUpRows(word, sent);
+    const why = sent?.whyNothing ?? 'What was sent could not be read';
+    const nothing = emptyRow({ key: word, icon: word, label: FOLLOW_UP_LABELS[word] }, why, actions);
+    const [row = nothing] = followUpRows(word, sent);
     const isServed = windows.every(({ kinds }) => kinds?.includes(word));
     return { ...list, rows: [row, ...list.rows], note: isServed ? sent?.note : UPDATE_EDITOR };
   }
@@ -139,10 +134,7 @@ export function withOwnRows(
   return { ...list, rows, note: list.rows.length || list.isBlocked ? list.note : undefined };
 }
 
-interface Listing {
-  items: Item[];
-  filterType: FilterType;
-}
+type Listing = Result<EditorMethods, 'list_folder_contents'>;
 
 /** A link to each folder from the workspace folder down to this one. */
 function crumbsTo(folder: Item, actions: RowActions): Link[] {

@@ -1,10 +1,10 @@
 // The rows that several lists share: those of items, and the follow-ups, Recent and Save as set.
+import type { Caller } from '../../../src-shared/peer';
 import type { Answer, Item, Workspace } from '../../../src-shared/protocol';
 import { isLive, SOURCE_KINDS, sourceId } from '../../../src-shared/source-kinds';
 import { count } from '../../../src-shared/text';
 import { identityKey, type EditList, type Reply, type SentList } from '../../port-methods';
 import type { ReplyAsks } from '../reply/asks';
-import type { NamedParts } from '../reply/mentions';
 import type { Link, List, Row } from '../ui/list';
 
 /** A reply and what it would do. They stay together, so that what is reviewed is what was listed. */
@@ -23,18 +23,17 @@ export interface RowActions {
   /** Opens a folder, or the tests and imports of a file. */
   browse: (item: Item) => void;
   open: (list: List) => void;
-  insert: (items: Item[]) => void;
+  /** Opens a list that has to be asked for. */
+  load: (busyText: string, make: (caller: Caller) => Promise<List>) => void;
+  insert: (items: Item[] | Promise<Item[]>) => void;
   say: (message: string) => void;
   review: (listed: ListedReply) => void;
   saveSet: (name?: string) => void;
   /** Inserts a project's instructions, now and from now on. */
   always: (instructions: Item) => void;
-  listAsked: (asked: Asked) => void;
   // These act on the reply's words, so only a row that the user has chosen may call them.
-  answer: (asked: Asked) => void;
   proposeCommand: (command: string) => void;
   apply: (goal: 'review' | 'list') => void;
-  findParts: (parts: NamedParts) => void;
 }
 
 // The queries that the picker answers itself. Each is also the key of its row.
@@ -50,6 +49,24 @@ export const FOLLOW_UP_LABELS = { changes: 'Changed since sent', since: SOURCE_K
 
 export const EDITOR_STATE = 'Editor state';
 export const CHECKLIST_HINT = 'Space ticks · Enter inserts';
+
+export const checklist = (title: string, rows: Row[]): List => ({
+  key: title,
+  title,
+  rows,
+  checkboxes: true,
+  hint: CHECKLIST_HINT,
+});
+
+/** For rows that the user has not asked for, such as those that a reply names. The user has to move to one. */
+export const offered = (rows: Row[], group?: string): Row[] =>
+  rows.map((row) => ({ ...row, group, neverPreselected: true }));
+
+/** A row with nothing to give. It takes Enter, which would otherwise send the query to the model. */
+export function emptyRow(row: Row, why: string, actions: RowActions): Row {
+  const run = (): void => actions.say(`${why}. To send the message as it is, press Esc first.`);
+  return { detail: why, ...row, isEmpty: true, run };
+}
 
 /** Two matching lines can give the same snippet, so the label counts as well. */
 export const rowKey = (item: Item): string => `${identityKey(item)} ${item.label}`;
@@ -150,13 +167,6 @@ export function groupedRows(items: Item[], windows: Workspace[], actions: RowAct
   return groups.flatMap((group) => rows.filter((row) => row.group === group));
 }
 
-/** What the follow-ups, Recent and Save as set are made from. No search gives these. */
-export interface OwnFacts {
-  sent?: SentList;
-  /** The number of files that are marked, or else in the message. */
-  savable: number;
-}
-
 export function followUpRows(kind: typeof CHANGES | typeof SINCE, sent?: SentList): Row[] {
   const items = sent?.[kind] ?? [];
   const detail = items.map((item) => item.detail).join('; ');
@@ -169,6 +179,7 @@ export function recentRows(sent?: SentList): Row[] {
   return [{ key: RECENT, icon: RECENT, label: 'Recent', detail, items: sent.recent }];
 }
 
+/** `savable` is the number of files that are marked, or else in the message. */
 export function saveRows(savable: number, actions: RowActions, name?: string): Row[] {
   if (!savable) return [];
   const detail = (name ? `“${name}”, with ` : '') + count(savable, 'item');

@@ -3,7 +3,6 @@
 import { hasQuerySyntax, searchesContents } from '../../../src-shared/query';
 import type { ConnectedWindows } from '../tab/ask-windows';
 import type { Action, List } from '../ui/list';
-import type { MenuFacts } from './menu';
 import { OWN_QUERIES } from './rows';
 
 type KeyMeaning =
@@ -25,19 +24,19 @@ type KeyMeaning =
 interface Wait {
   /** The wait has been long enough to be shown. */
   isSlow?: boolean;
-  /** An Enter that came early, and will act on the list when that arrives. */
-  heldAction?: Action;
+  /** The keys that came early, and will act on the list when that arrives. Only the last can be a pick. */
+  held: Action[];
   /** The empty list of the windows that have answered, while others have not. */
   emptySoFar?: List;
 }
+
+export const isPick = (action: Action): boolean => action === 'accept' || action === 'attach';
 
 export class PickerState {
   /** Absent until the trigger shows in the draft. */
   query?: string;
   /** Absent until VS Code has answered. */
   connected?: ConnectedWindows;
-  /** What has been found out for the menu in these windows. */
-  menuFacts?: MenuFacts;
   /** The user has been told that Enter picked nothing for this query, and that the next one sends. */
   isWarned = false;
   /** The lists that Back returns to, and last the one that is showing. */
@@ -46,28 +45,27 @@ export class PickerState {
   isInserting = false;
   /** The windows changed during an insertion, so the list has to be asked for again. */
   isOutOfDate = false;
-  private pending?: Wait = {};
+  private pending?: Wait = { held: [] };
 
   /** `undefined` once the list has arrived, and during an insertion. */
   get wait(): Wait | undefined {
     return this.isInserting ? undefined : this.pending;
   }
 
+  get holdsPick(): boolean {
+    return !!this.wait?.held.some(isPick);
+  }
+
   setQuery(query: string): void {
     this.query = query;
     this.isWarned = false;
-    // A held Enter was meant for the old query.
-    if (this.wait) this.wait.heldAction = undefined;
+    // The held keys were meant for the old query.
+    if (this.wait) this.wait.held = [];
   }
 
-  setWindows(connected: ConnectedWindows): void {
-    this.connected = connected;
-    this.menuFacts = undefined;
-  }
-
-  /** A held Enter outlasts the request that it waited for, since it may have come before VS Code's first answer. */
+  /** A held key outlasts the request that it waited for, since it may have come before VS Code's first answer. */
   startWaiting(): void {
-    if (!this.isInserting) this.pending = { ...this.pending, emptySoFar: undefined };
+    if (!this.isInserting) this.pending = { held: [], ...this.pending, emptySoFar: undefined };
   }
 
   stopWaiting(): void {
@@ -105,14 +103,14 @@ export class PickerState {
   }
 
   meaningOfKey(action: Action, isInComposer: boolean): KeyMeaning {
-    const picks = action === 'accept' || action === 'attach';
+    const picks = isPick(action);
+    if (action === 'close') return 'list';
     if (this.isInserting) {
-      if (action === 'close') return 'list';
       // A second Enter must not send the message while its block is on the way.
       return picks && isInComposer ? 'swallow' : 'site';
     }
-    if (!picks) return 'list';
     if (!this.wait) {
+      if (!picks) return 'list';
       // The user may have typed a file's name without looking, and would send the message without that file.
       const mayLoseFile = this.trail.at(-1)?.isBlocked && !!this.query?.trim() && !this.isWarned;
       if (mayLoseFile) return 'retry';
@@ -120,7 +118,11 @@ export class PickerState {
     }
     // Words after a trigger that has yet to find anything are prose, and their Enter sends the message.
     const isProse = this.query === ' ' || (this.hasDoubtfulSpace && this.wait.isSlow);
-    return isProse ? 'dismiss' : 'hold';
+    if (isProse) return picks ? 'dismiss' : 'list';
+    // After their Enter, the user has gone on with their sentence.
+    if (this.holdsPick) return picks ? 'swallow' : 'site';
+    const editsQuery = action === 'tick' || (action === 'back' && this.wait.held.length === 0);
+    return editsQuery ? 'list' : 'hold';
   }
 
   /** A space continues a query only in a search of contents, or while some path holds it, as in `my docs/`. */

@@ -1,20 +1,17 @@
-// What the last reply mentions, for the menu to offer. "Show me `cart.py` lines 10-20, `total()` and @problems" gives
+// What the last reply mentions, for the menu to offer. "Show me `cart.py:10-20`, `total()` and @problems" gives
 // the path `cart.py`, the place `cart.py:10-20`, the name `total` and the kind `problems`.
 import type { Caller } from '../../../src-shared/peer';
 import type { Item, Workspace } from '../../../src-shared/protocol';
 import { parseQuery } from '../../../src-shared/query';
 import { LIVE_KINDS, type LiveKind } from '../../../src-shared/source-kinds';
-import { sleep, within } from '../../../src-shared/time';
 import type { Reply } from '../../port-methods';
 import type { SentFacts } from '../conversation/sent-files';
-import { askEveryWindow, askWindow } from '../tab/ask-windows';
+import { askWindow, itemsFromAny } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
 
 /** The most that VS Code takes in one request. */
 export const MAX_PATHS = 200;
 const MAX_PATH_CHARS = 300;
-/** A window that is stuck does not keep the rows from showing. */
-const WINDOW_MS = 1000;
 
 /** Anything but white space, quotes, and the punctuation that stands around a path in prose. */
 const WORD_CHAR = /[^\s"'`“”‘’<>(){},;*|、。，：；！？（）]/;
@@ -35,15 +32,6 @@ const LIKE_A_FILE = /\.[a-z]\w{0,3}$/i;
 
 /** `a.py:10-20` and `a.py#L10-L20`. A single line says too little of what is wanted, so it stands for its file. */
 const RANGE = /(?::L?|#L)(\d{1,7})[-–]L?(\d{1,7})[.:!?]*$/;
-/** `lines 10-20`, `Lines 10 to 20` and `lines 10 through 20`, but not `lines 10-20 and 40-50`, which one range would cut. */
-const LINES = /\blines (\d{1,7})(?: ?[-–] ?| to | through )(\d{1,7})\b(?!(?:,|,? and|,? or) (?:lines? )?\d)/
-  .source;
-/** A name with an extension: a word such as `src/a.py`, or inline code, which may hold spaces. */
-const FILE = /(?<![^\s(])(`[^`\n]{1,300}\.\w{1,9}`|[^\s`(),]{1,300}\.\w{1,9})/.source;
-/** `a.py lines 10-20`, `a.py, lines 10-20` and `a.py (lines 10-20)`. In `a.py, lines 10-20 of b.py` they are b.py's. */
-const FILE_THEN_LINES = new RegExp(`${FILE},? (?:at |around )?\\(?${LINES}(?! (?:of|in|from) )`, 'gi');
-/** `lines 10-20 of a.py` */
-const LINES_THEN_FILE = new RegExp(`${LINES} (?:of|in|from) ${FILE}(?![\\w/-])`, 'gi');
 /** Inline code that is a name: `total()`, `Cart.total(items)`, `apply_tax` and `TaxTable`, but not `true` or `a.py`. */
 const FUNCTION =
   /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
@@ -54,8 +42,6 @@ const MAX_NAME_CHARS = 300;
 /** The reply's own words, before VS Code has looked for any. */
 interface MentionedWords {
   paths: string[];
-  /** Those of them that stand in its sentences, and not only in code or in a command. */
-  inProse: string[];
   /** The paths, each with the lines that the reply gives for it. */
   places: string[];
   /** Words that look like the names of functions and classes. */
@@ -68,16 +54,9 @@ const mayBePath = (text: string): boolean => text.length <= MAX_PATH_CHARS && !t
 const pathWordsIn = (text: string): string[] =>
   (text.replaceAll('**', '').match(WORD) ?? []).filter((word) => SIGN_OF_A_PATH.test(word));
 
-const shortRange = (file: string, first: string, last: string): string =>
-  `\`${file.replaceAll('`', '')}:${first}-${last}\``;
-
-/** Writes lines that a sentence gives in words as `a.py:10-20`. */
-const withShortRanges = (prose: string): string =>
-  prose
-    .replace(LINES_THEN_FILE, (_, first: string, last: string, file: string) => shortRange(file, first, last))
-    .replace(FILE_THEN_LINES, (_, file: string, first: string, last: string) =>
-      shortRange(file, first, last),
-    );
+/** The `src/` of `grep -r total src/` is where to look, and no request for all that is in it. */
+const fileWordsIn = (code: string): string[] =>
+  pathWordsIn(code).filter((word) => /\w\.\w[^/\\]*$/.test(word));
 
 /** `a.py#L10-L20` gives the path `a.py` and the place `a.py:10-20`. */
 function placesIn(word: string): { path: string; place: string }[] {
@@ -105,22 +84,26 @@ function namesKind(reply: string, kind: LiveKind): boolean {
  * paths, those that look least like one are dropped, and among equals those from blocks of code.
  */
 export function mentionsIn(reply: string): MentionedWords {
-  const prose = withShortRanges(reply.replace(FENCED_CODE, '$2'));
+  const prose = reply.replace(FENCED_CODE, '$2');
   const code = [...reply.matchAll(FENCED_CODE)].map(([, , , text]) => text).join('');
   const spans = [...prose.matchAll(CODE_SPAN)].map(([, , text = '']) => text);
-  const words = [...spans.filter((span) => !SIGN_OF_CODE.test(span)), ...pathWordsIn(`${prose}\n${code}`)];
+  const sentences = prose.replace(CODE_SPAN, (span) =>
+    span.includes(' ') ? ` ${fileWordsIn(span).join(' ')} ` : span,
+  );
+  const words = [
+    ...spans.filter((span) => !SIGN_OF_CODE.test(span)),
+    ...pathWordsIn(sentences),
+    ...fileWordsIn(code),
+  ];
   const found = words.filter(mayBePath).flatMap(placesIn);
   const paths = distinct(found.map(({ path }) => path));
   const byLikeness = paths.toSorted((one, other) => likenessToAPath(other) - likenessToAPath(one));
   const likeliest = new Set(byLikeness.slice(0, MAX_PATHS));
   const places = found.filter(({ path }) => likeliest.has(path)).map(({ place }) => place);
-  const sentences = prose.replace(CODE_SPAN, (span) => (span.includes(' ') ? '' : span));
-  const inProse = [...spans, ...pathWordsIn(sentences)].filter(mayBePath).flatMap(placesIn);
   const shortSpans = spans.filter((span) => span.length <= MAX_NAME_CHARS);
   const names = shortSpans.flatMap((span) => FUNCTION.exec(span)?.slice(1).find(Boolean) ?? []);
   return {
     paths: paths.filter((path) => likeliest.has(path)),
-    inProse: inProse.map(({ path }) => path),
     places: distinct(places).slice(0, MAX_PATHS),
     names: distinct(names).slice(0, MAX_NAMES),
     kinds: LIVE_KINDS.filter((kind) => namesKind(reply, kind)),
@@ -146,85 +129,54 @@ function noteOn({ markdown, isStreaming, hasUnreadPanel }: Reply): string | unde
   return markdown || hasUnreadPanel ? undefined : 'No reply to your last message could be read on this page.';
 }
 
-/** A reply may give more of a folder's path than its item does, or less, and may end it in a slash. */
-function isSamePlace(word: string, path: string): boolean {
-  const written = `/${word.replaceAll('\\', '/').replace(/\/$/, '')}`;
-  return written.endsWith(`/${path}`) || `/${path}`.endsWith(written);
-}
-
 const namesLines = (path: string): boolean => parseQuery(path).form === 'lines';
-
-function namedParts(places: string[], names: string[], windows: Workspace[]): NamedParts | undefined {
-  const able = windows.filter(({ folders }) => folders.length);
-  const words = [...places.filter(namesLines), ...names];
-  if (!words.length || !able.length) return undefined;
-  async function find(caller: Caller): Promise<Item[]> {
-    const asked = able.map(({ windowId }) =>
-      askWindow(windowId, 'find_paths', { paths: places, names }, caller),
-    );
-    const items = (await Promise.all(asked)).flatMap(({ items }) => items);
-    return items.filter(({ source }) => source.kind === 'snippet');
-  }
-  return { words, find };
-}
 
 /** Without those that are defined in what the conversation has. */
 async function unsentNames(
   names: string[],
-  sent: SentFacts,
   windows: Workspace[],
+  sent: SentFacts,
   signal: AbortSignal,
 ): Promise<string[]> {
-  if (!names.length) return names;
   await sent.known;
   const blockIds = sent.now?.blockIds ?? [];
-  const asked = (blockIds.length ? windows : []).map(({ windowId }) =>
-    within(WINDOW_MS, askWindow(windowId, 'find_sent_names', { blockIds, names }, { signal })),
+  if (!names.length || !blockIds.length) return names;
+  const asked = windows.map(({ windowId }) =>
+    askWindow(windowId, 'find_sent_names', { blockIds, names }, { signal }).catch(() => undefined),
   );
   const sentNames = (await Promise.all(asked)).flatMap((answer) => answer?.names ?? []);
   return names.filter((name) => !sentNames.includes(name));
 }
 
-async function sizedItems(kinds: LiveKind[], window: Workspace, signal: AbortSignal): Promise<Item[]> {
-  if (!kinds.length) return [];
-  const items = kinds.map((kind) => liveItem(window, kind));
-  const uris = items.map(({ content_source_id }) => content_source_id);
-  const sizes = await within(WINDOW_MS, askWindow(window.windowId, 'estimate_tokens', { uris }, { signal }));
-  return items.map((item, at) => ({ ...item, tokens: sizes?.tokens[at] ?? undefined }));
-}
-
-/** Finds the files that the latest reply names. VS Code gets only what may be a path, and opens no file for it. */
-export async function findMentionedItems(
+/** What the reply names and the model lacks. VS Code gets only what may be a path, and opens no file for it. */
+export async function findMentions(
   reply: Reply,
-  windows: Workspace[],
+  trusted: Workspace[],
   sent: SentFacts,
   signal: AbortSignal,
-  onMentions: (mentions: Mentions) => void,
-): Promise<void> {
-  const trusted = windows.filter((window) => window.trusted);
-  const [lastFocused] = trusted;
-  if (!lastFocused) return;
-  // Reading a long reply takes some milliseconds, which the menu's first rows should not wait for.
-  await sleep(0);
-  if (signal.aborted) return;
-  const { paths, inProse, places, names, kinds } = mentionsIn(reply.markdown);
-  const note = noteOn(reply);
-  const [liveItems, unsent] = await Promise.all([
-    sizedItems(kinds, lastFocused, signal),
-    unsentNames(names, sent, trusted, signal),
-  ]);
-  const parts = namedParts(places, unsent, trusted);
-  // The `src/` of `grep -r total src/` is where to look, and no request for all that is in it.
-  const isMeant = ({ source, path = '' }: Item): boolean =>
-    source.kind !== 'folder' || inProse.some((word) => isSamePlace(word, path));
+): Promise<Mentions> {
+  const { paths, places, names: allNames, kinds } = mentionsIn(reply.markdown);
+  const windows = trusted.filter(({ folders }) => folders.length);
   // `a.py:1-2#x` leaves the path `a.py:1-2`, for which VS Code would read the file before the user has asked.
   const files = paths.filter((path) => !namesLines(path));
-  if (!files.length) return onMentions({ items: liveItems, parts, note });
-  askEveryWindow(trusted, 'find_paths', { paths: files }, { signal }, ({ results }) =>
-    onMentions({
-      items: [...results.flatMap(({ items }) => items).filter(isMeant), ...liveItems],
-      parts,
-      note,
-    }),
-  );
+  const [found, names] = await Promise.all([
+    files.length && windows.length ? itemsFromAny(windows, 'find_paths', { paths: files }, signal) : [],
+    unsentNames(allNames, windows, sent, signal),
+  ]);
+  const live = trusted.slice(0, 1).flatMap((window) => kinds.map((kind) => liveItem(window, kind)));
+  const words = [...places.filter(namesLines), ...names];
+
+  async function find(caller: Caller): Promise<Item[]> {
+    const asked = windows.map(({ windowId }) =>
+      askWindow(windowId, 'find_paths', { paths: places, names }, caller),
+    );
+    const items = (await Promise.all(asked)).flatMap((answer) => answer.items);
+    return items.filter((item) => item.source.kind === 'snippet' && sent.isNews(item));
+  }
+
+  return {
+    items: [...found, ...live].filter((item) => sent.isUnsent(item)),
+    parts: words.length && windows.length ? { words, find } : undefined,
+    note: noteOn(reply),
+  };
 }

@@ -1,7 +1,7 @@
 // Asks one VS Code window, or all of them, through the worker. A slow window never holds up the others' answers.
 import { messageOf, type BridgeError } from '../../../src-shared/errors';
 import type { Caller, Params, Result } from '../../../src-shared/peer';
-import { PORT_COUNT, type EditorMethods, type Workspace } from '../../../src-shared/protocol';
+import { PORT_COUNT, type EditorMethods, type Item, type Workspace } from '../../../src-shared/protocol';
 import { sleep } from '../../../src-shared/time';
 import { silenceAt, type RelayedMethod, type Status } from '../../port-methods';
 import { askWorker, noteError } from './worker-port';
@@ -100,6 +100,21 @@ export function askEveryWindow<Method extends RelayedMethod>(
 ): void {
   const requests = windows.map(({ windowId }) => askWindow(windowId, method, params, caller));
   gatherAnswers(requests, caller.signal, onAnswers);
+}
+
+/** The windows' items, once there are some or every window has answered. */
+export function itemsFromAny<Method extends 'find_paths' | 'find_instructions' | 'suggest_files'>(
+  windows: Workspace[],
+  method: Method,
+  params: Params<EditorMethods, Method>,
+  signal: AbortSignal,
+): Promise<Item[]> {
+  return new Promise((resolve) => {
+    askEveryWindow(windows, method, params, { signal }, ({ results, complete }) => {
+      const items = results.flatMap((found) => found.items);
+      if (items.length || complete) resolve(items);
+    });
+  });
 }
 
 /** Finds the connected windows as they are now, or why there are none. A slow window follows in a later call. */

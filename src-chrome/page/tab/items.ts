@@ -49,9 +49,16 @@ export function sentBadgeOf(item: Item, sent?: SentList): string | undefined {
   return wasSentBefore(item, sent) ? 'sent before' : undefined;
 }
 
-export const wasSentBefore = (item: Item, sent?: SentList): boolean =>
+const wasSentBefore = (item: Item, sent?: SentList): boolean =>
   !!sent?.keys.includes(checksumOf(identityKey(item)));
 
 /** A function or a range of lines counts as sent when its whole file does. */
-export const modelHas = (item: Item, sent?: SentList): boolean =>
+const modelHas = (item: Item, sent?: SentList): boolean =>
   sent?.statuses[identityKey({ ...item, content_source_id: item.uri ?? '' })] === 'sent';
+
+export const isNewsTo = (item: Item, sent?: SentList): boolean =>
+  !modelHas(item, sent) && !(item.source.kind === 'snippet' && wasSentBefore(item, sent));
+
+/** The follow-up already offers a file that has changed since it was sent, or that the reply has just edited. */
+export const isUnsentTo = (item: Item, sent?: SentList): boolean =>
+  isNewsTo(item, sent) && !sentBadgeOf(item, sent);

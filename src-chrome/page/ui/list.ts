@@ -55,6 +55,8 @@ export interface Row {
   mustBeSeen?: boolean;
   /** The label is the item's own name, so the item's folder is shown after it. "Active File" is no such label. */
   namesItem?: boolean;
+  /** A live source's size takes making its block, so it is asked for only on such a row. */
+  isSized?: boolean;
   /** Set when the crumbs already name the row's folder. */
   hidesParent?: boolean;
 }

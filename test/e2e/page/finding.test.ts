@@ -26,14 +26,14 @@ describe('finding files', () => {
       ['.size', '.reason'].map((part) => getComputedStyle(ui.querySelector(`[role=group] ${part}`)).color),
     );
     assert.equal(estimate, reason);
-    await chat.press('ArrowDown', 'Enter');
+    await chat.press('ArrowUp', 'Enter');
     await chat.hasChips('invoice.py');
     assert.ok((await send(chat)).endsWith(`</FileContents>\n${TRACE}`));
 
     await chat.type('Does handle() pass render_invoice an order? @');
     await chat.shows('.group', SUGGESTED);
     const suggested = await chat.texts('[role=group] .label');
-    assert.deepEqual([suggested[0], suggested.includes('invoice.py')], ['app.py', false]);
+    assert.deepEqual([suggested.at(-1), suggested.includes('invoice.py')], ['app.py', false]);
   });
 
   for (const url of ['https://chat.deepseek.com/', 'https://chatgpt.com/', 'https://www.perplexity.ai/']) {
@@ -65,7 +65,7 @@ describe('finding files', () => {
     assert.doesNotMatch(first, /test/);
     await chat.press(...Array('find:'.length).fill('Backspace'));
     await chat.shows('.group', SUGGESTED);
-    assert.equal((await chat.texts('[role=group] .label'))[0], first);
+    assert.equal((await chat.texts('[role=group] .label')).at(-1), first);
     await chat.shows('.hint', '@find: for files that fit your words');
     await chat.type('find:\n');
     await chat.hasChips(first);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { applyList } from '../../../src-chrome/page/picker/apply-list';
+import { applyList } from '../../../src-chrome/page/picker/reply-lists';
 import { listEdits, proposalParams, whyNotWhole } from '../../../src-chrome/worker/apply-reply';
 import { editListOf } from '../../../src-chrome/worker/edit-list';
 import { BridgeError } from '../../../src-shared/errors';

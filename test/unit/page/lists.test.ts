@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { applyList } from '../../../src-chrome/page/picker/apply-list';
-import { menuList, withoutKnown } from '../../../src-chrome/page/picker/menu';
+import { applyList } from '../../../src-chrome/page/picker/reply-lists';
+import { menuList } from '../../../src-chrome/page/picker/menu';
 import { folderList, resultsList, withOwnRows } from '../../../src-chrome/page/picker/result-lists';
 import { mergeAnswers } from '../../../src-chrome/page/tab/ask-windows';
+import { isUnsentTo } from '../../../src-chrome/page/tab/items';
 import { LIVE_KINDS, SOURCE_KINDS } from '../../../src-shared/source-kinds';
 import { item, workspace } from './samples';
 
@@ -161,29 +162,36 @@ describe('the menu', () => {
     ]) {
       const list = menu([workspace({ activeFile })], facts);
       assert.deepEqual(labels(list).slice(0, 5), [
+        'b.ts',
         'a.ts',
         highlighted,
         'Since last message',
-        'b.ts',
         'Recent',
       ]);
-      assert.equal(list.preselected, list.rows[1].key);
+      assert.equal(list.preselected, list.rows[2].key);
     }
+  });
+
+  test('gains its suggestions above all other rows, the best nearest', () => {
+    const facts = { mentions: { items: [item('a.ts')] }, sent: SENT };
+    const suggested = [item('best.ts', { score: 2 }), item('next.ts')];
+    const [early, late] = [menu([workspace()], facts), menu([workspace()], { ...facts, suggested })];
+    assert.deepEqual(labels(late), ['next.ts', 'best.ts', ...labels(early)]);
+    assert.equal(late.preselected, early.preselected);
   });
 
   test('gives a suggestion’s reason a line of its own', () => {
     const { rows } = menu([workspace()], { suggested: [item('src/b.ts', { detail: 'defines total' })] });
-    assert.deepEqual([rows[1].detail, rows[1].reason], [undefined, 'defines total']);
+    assert.deepEqual([rows[0].detail, rows[0].reason], [undefined, 'defines total']);
   });
 
-  test('offers no mentioned file that the model has or has just edited, nor a function in it, and none until that is known', () => {
+  test('offers no mentioned file that the model has or has just edited, nor a function in it', () => {
     const { uri } = item('same.ts');
     const total = item('total', { source: { kind: 'snippet', uri, startLine: 1, endLine: 3 } });
     const items = [item('same.ts'), total, item('edited.ts'), item('unseen.ts')];
     const statuses = { [`local ${uri}`]: 'sent', [`local ${item('edited.ts').uri}`]: 'changed' };
-    const offered = (sent) => withoutKnown({ mentions: { items } }, () => false, sent).mentions.items;
-    assert.deepEqual(offered({ ...SENT, statuses }), items.slice(3));
-    assert.deepEqual(offered(undefined), []);
+    const offered = items.filter((one) => isUnsentTo(one, { ...SENT, statuses }));
+    assert.deepEqual(offered, items.slice(3));
   });
 
   test('says what each live source holds, leaves out an empty one, and moves a failed command up', () => {
@@ -206,11 +214,6 @@ describe('the menu', () => {
     const shown = labels(menu([window], { live, sent }));
     assert.deepEqual(shown.slice(0, 3), ['Selection', 'Since last message', 'Active File']);
     for (const covered of ['Terminal', 'Problems', 'Changed since sent']) assert.ok(!shown.includes(covered));
-    assert.ok(!labels(menu([window], { live, sent: undefined })).includes('Terminal'));
-  });
-
-  test('has no live row until it is known which have something to give', () => {
-    assert.deepEqual(labels(menu([workspace()], { live: undefined })), ['File Tree', 'Full Codebase']);
   });
 
   test('leaves out Recent in the conversation that it came from, where it can still be typed', () => {

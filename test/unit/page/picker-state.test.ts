@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { PickerState } from '../../../src-chrome/page/picker/state';
-import { item, row } from './samples';
+import { row } from './samples';
 
 const list = (title) => ({ key: title, title, rows: [row('a.ts')] });
 const meanings = (state, ...actions) => actions.map((action) => state.meaningOfKey(action, true));
@@ -29,10 +29,15 @@ describe('a key', () => {
     assert.deepEqual(meanings(ready('app'), 'accept', 'attach', 'next', 'close'), Array(4).fill('list'));
   });
 
-  test('that picks is held while the list is on its way, and others act on the old list', () => {
-    assert.deepEqual(meanings(waiting('app'), 'accept', 'attach'), ['hold', 'hold']);
-    assert.deepEqual(meanings(waiting('app'), 'next', 'close'), ['list', 'list']);
+  test('that picks or moves is held while the list is on its way', () => {
+    assert.deepEqual(meanings(waiting('app'), 'accept', 'attach', 'next', 'side'), Array(4).fill('hold'));
+    assert.deepEqual(meanings(waiting('app'), 'close', 'tick', 'back'), Array(3).fill('list'));
     assert.deepEqual(meanings(slow('app'), 'accept'), ['hold']);
+  });
+
+  test('after a held Enter moves the caret, and picks nothing more', () => {
+    const state = waiting('app', { held: ['next', 'accept'] });
+    assert.deepEqual(meanings(state, 'previous', 'accept', 'close'), ['site', 'swallow', 'list']);
   });
 
   test('that picks is the site’s after a lone space, or after words that have long found nothing', () => {
@@ -85,18 +90,18 @@ describe('a key', () => {
 });
 
 describe('a held Enter', () => {
-  const held = () => waiting('app', { heldAction: 'accept', emptySoFar: { rows: [] } });
+  const held = () => waiting('app', { held: ['accept'], emptySoFar: { rows: [] } });
 
   test('outlasts a new request for the same query, whose answers start afresh', () => {
     const state = held();
     state.startWaiting();
-    assert.deepEqual([state.wait.heldAction, state.wait.emptySoFar], ['accept', undefined]);
+    assert.deepEqual([state.wait.held, state.wait.emptySoFar], [['accept'], undefined]);
   });
 
   test('is dropped when the query changes', () => {
     const state = held();
     state.setQuery('apps');
-    assert.equal(state.wait.heldAction, undefined);
+    assert.deepEqual(state.wait.held, []);
   });
 
   test('does not wait for a later list after its own has come or failed', () => {
@@ -105,7 +110,7 @@ describe('a held Enter', () => {
     failed.stopWaiting();
     for (const state of [arrived, failed]) {
       state.startWaiting();
-      assert.equal(state.wait.heldAction, undefined);
+      assert.deepEqual(state.wait.held, []);
     }
   });
 });
@@ -146,13 +151,6 @@ test('opened lists make a trail, which is cut back to a list that is opened agai
   assert.deepEqual(titles(state), ['results', 'app']);
   state.setResults(list('other'));
   assert.deepEqual(titles(state), ['other']);
-});
-
-test('what the reply mentions is looked up again when another window answers', () => {
-  const state = ready('');
-  state.menuFacts = { mentions: { items: [item('a.ts')] } };
-  state.setWindows({ windows: [] });
-  assert.equal(state.menuFacts, undefined);
 });
 
 test('a space ends the query unless a path holds it, or the search is of contents', () => {
