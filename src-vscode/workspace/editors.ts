@@ -20,12 +20,7 @@ export const showsUserFile = (uri: vscode.Uri): boolean => isUserFile(originOf(u
 export const isOutputPanel = (uri: vscode.Uri): boolean => uri.scheme === 'output';
 
 /** The merge editor's tab, which VS Code hands out but does not yet declare. */
-interface TabInputTextMerge {
-  base: vscode.Uri;
-  input1: vscode.Uri;
-  input2: vscode.Uri;
-  result: vscode.Uri;
-}
+type TabInputTextMerge = Record<'base' | 'input1' | 'input2' | 'result', vscode.Uri>;
 
 const isMerge = (input: unknown): input is TabInputTextMerge =>
   (input as Partial<TabInputTextMerge> | undefined)?.result instanceof vscode.Uri;
@@ -60,22 +55,16 @@ export const activeTab = (): vscode.Tab | undefined => vscode.window.tabGroups.a
 
 /** A file that is open in two groups is listed once. */
 export function tabUris(): vscode.Uri[] {
-  const uris = new Map<string, vscode.Uri>();
-  for (const uri of allTabs().map(uriOfTab)) {
-    if (uri) uris.set(uri.toString(), uri);
-  }
-  return [...uris.values()];
+  const uris = allTabs().flatMap((tab) => uriOfTab(tab) ?? []);
+  return [...new Map(uris.map((uri) => [uri.toString(), uri])).values()];
 }
 
 /** `isOpen` for many files in a row. It lists the tabs once, so it does not see those that open or close later. */
 export function isOpenNow(): (uri: vscode.Uri) => boolean {
   const visible = vscode.window.visibleTextEditors.map(({ document }) => document.uri);
-  const byFoldedPath = new Map<string, vscode.Uri[]>();
-  for (const uri of [...tabUris(), ...visible.filter((other) => !isOutputPanel(other))]) {
-    const key = folded(uri.fsPath);
-    byFoldedPath.set(key, [...(byFoldedPath.get(key) ?? []), uri]);
-  }
-  return (uri) => byFoldedPath.get(folded(uri.fsPath))?.some((other) => isSameFile(other, uri)) ?? false;
+  const open = [...tabUris(), ...visible.filter((uri) => !isOutputPanel(uri))];
+  const foldedPaths = new Set(open.map((uri) => folded(uri.fsPath)));
+  return (uri) => foldedPaths.has(folded(uri.fsPath)) && open.some((other) => isSameFile(other, uri));
 }
 
 /** Also true of the editors that a tab holds without naming them: a notebook's cell, the old side of a diff. */
@@ -142,16 +131,14 @@ export function snippetsOf(editor: vscode.TextEditor): SourceOf<'snippet'>[] {
     return [{ kind: 'snippet', uri, startLine: line, endLine: line }];
   }
   const selected = editor.selections.filter((selection) => !selection.isEmpty);
-  return selected.map(({ start, end }) => {
-    const from = {
-      kind: 'snippet',
-      uri,
-      startLine: start.line + 1,
-      startColumn: start.character + 1,
-    } as const;
-    const endLine = lastLineBefore(end);
-    return end.character === 0 ? { ...from, endLine } : { ...from, endLine, endColumn: end.character + 1 };
-  });
+  return selected.map(({ start, end }) => ({
+    kind: 'snippet',
+    uri,
+    startLine: start.line + 1,
+    startColumn: start.character + 1,
+    endLine: lastLineBefore(end),
+    endColumn: end.character === 0 ? undefined : end.character + 1,
+  }));
 }
 
 export interface OutlineEntry {

@@ -5,36 +5,20 @@ import { win32 } from 'node:path';
 import type { Uri } from 'vscode';
 import { below, withSlash } from './path-strings';
 
-/** What a machine offers for resolving paths. Tests pass those of other systems. */
-export interface Resolver {
-  platform: NodeJS.Platform;
-  /** Asks the system, which also spells each name as the disk does. */
-  bySystem: (path: string) => string;
-  /** Follows the links one name at a time, and leaves the other names as they were given. */
-  byLinks: (path: string) => string;
-  namesIn: (folder: string) => string[];
-}
-
-const LOCAL_RESOLVER: Resolver = {
-  platform: process.platform,
-  bySystem: (path) => fs.realpathSync.native(path),
-  byLinks: (path) => fs.realpathSync(path),
-  namesIn: (folder) => fs.readdirSync(folder),
-};
-
 /**
  * The path with every link followed. What may be read is decided by this, so it throws when there is no such file,
  * or no telling where it is.
  */
-export function resolveRealPath(path: string, resolver: Resolver = LOCAL_RESOLVER): string {
-  if (resolver.platform !== 'win32') return resolver.bySystem(path);
+export function resolveRealPath(path: string): string {
+  // The system's own call also spells each name as the disk does.
+  if (process.platform !== 'win32') return fs.realpathSync.native(path);
   try {
-    return onMappedDrive(resolver.bySystem(path), path, resolver);
+    return onMappedDrive(fs.realpathSync.native(path), path);
   } catch {
     // Windows cannot name a file on a volume that its mount manager does not know, such as an ImDisk RAM disk.
-    // Node reports that as EISDIR or UNKNOWN. A missing file fails this way too.
-    const followed = resolver.byLinks(path);
-    requireNoAlias(followed, resolver);
+    // Node then follows the links one name at a time. A missing file fails this way too.
+    const followed = fs.realpathSync(path);
+    requireNoAlias(followed);
     return followed;
   }
 }
@@ -43,34 +27,28 @@ export function resolveRealPath(path: string, resolver: Resolver = LOCAL_RESOLVE
  * Windows resolves `Z:\p` on a mapped drive to `\\server\share\p`, and VS Code's Node refuses a server that is
  * not in `security.allowedUNCHosts`. So what lies on the drive keeps its letter.
  */
-function onMappedDrive(resolved: string, given: string, resolver: Resolver): string {
+function onMappedDrive(resolved: string, given: string): string {
   const drive = /^[a-z]:/i.exec(given)?.[0];
   if (!drive || !resolved.startsWith('\\\\')) return resolved;
   const root = `${drive.toUpperCase()}\\`;
-  const onDrive = below(resolver.bySystem(root), resolved, win32);
+  const onDrive = below(fs.realpathSync.native(root), resolved, win32);
   return onDrive === undefined ? resolved : win32.join(root, onDrive);
 }
 
 /** A short name (`ENV~1`), a stream (`.env::$DATA`) or a closing dot or space (`.env.`) may each open `.env`. */
 const MAY_BE_ALIAS = /~\d|:|[. ]$/;
 
-/** `byLinks` leaves an alias as it is, so `ENV~1` would pass for a harmless file. A folder lists only true names. */
-function requireNoAlias(path: string, resolver: Resolver): void {
+/** Node leaves an alias as it is, so `ENV~1` would pass for a harmless file. A folder lists only true names. */
+function requireNoAlias(path: string): void {
   for (let step = path; win32.dirname(step) !== step; step = win32.dirname(step)) {
     const name = win32.basename(step).toLowerCase();
     if (!MAY_BE_ALIAS.test(name)) continue;
-    const isListed = resolver.namesIn(win32.dirname(step)).some((listed) => listed.toLowerCase() === name);
+    const isListed = fs.readdirSync(win32.dirname(step)).some((listed) => listed.toLowerCase() === name);
     if (!isListed) throw new Error(`${step} is another name for a file`);
   }
 }
 
-/** Tells files apart, whatever their spelling. */
-export interface Identifier {
-  platform: NodeJS.Platform;
-  /** Nothing for a missing file, and on a disk that does not number its files. */
-  idOf: (fsPath: string) => string | undefined;
-}
-
+/** Tells files apart, whatever their spelling. Nothing for a missing file, or a disk that does not number them. */
 export function localIdOf(fsPath: string): string | undefined {
   try {
     // Windows' file numbers do not fit a double.
@@ -81,8 +59,6 @@ export function localIdOf(fsPath: string): string | undefined {
   }
 }
 
-const LOCAL_IDENTIFIER: Identifier = { platform: process.platform, idOf: localIdOf };
-
 /** Whether the platform's usual disks take `A.ts` for `a.ts`. */
 export const usuallyFoldsCase = (platform: NodeJS.Platform): boolean =>
   platform === 'win32' || platform === 'darwin';
@@ -91,44 +67,32 @@ export const usuallyFoldsCase = (platform: NodeJS.Platform): boolean =>
 export const folded = (path: string): string => path.normalize('NFC').toLowerCase();
 
 /** The disk decides, and not the platform: a Mac's disk may tell `A` from `a`, and `/mnt/c` under Linux may not. */
-function isSamePath(a: string, b: string, { platform, idOf }: Identifier): boolean {
-  if (a === b) return true;
-  if (folded(a) !== folded(b)) return false;
-  const id = idOf(a);
-  if (id !== idOf(b)) return false;
-  return id !== undefined || usuallyFoldsCase(platform);
-}
-
-export function isSameFile(a: Uri, b: Uri, identifier: Identifier = LOCAL_IDENTIFIER): boolean {
+export function isSameFile(a: Uri, b: Uri): boolean {
   if (a.toString() === b.toString()) return true;
-  return a.scheme === 'file' && b.scheme === 'file' && isSamePath(a.fsPath, b.fsPath, identifier);
+  if (a.scheme !== 'file' || b.scheme !== 'file' || folded(a.fsPath) !== folded(b.fsPath)) return false;
+  if (a.fsPath === b.fsPath) return true;
+  const id = localIdOf(a.fsPath);
+  return id === localIdOf(b.fsPath) && (id !== undefined || usuallyFoldsCase(process.platform));
 }
 
 /** Finds the document of a file at or below `root`, under whichever spelling it was opened. */
 export class OpenDocuments<Document extends { uri: Uri }> {
-  private readonly byFoldedPath = new Map<string, Document[]>();
+  private readonly foldedPaths: Set<string>;
 
   constructor(
     private readonly root: Uri,
-    documents: readonly Document[],
-    private readonly identifier: Identifier = LOCAL_IDENTIFIER,
+    private readonly documents: readonly Document[],
   ) {
-    for (const document of documents) {
-      const key = folded(document.uri.path);
-      this.byFoldedPath.set(key, [...(this.byFoldedPath.get(key) ?? []), document]);
-    }
+    this.foldedPaths = new Set(documents.map(({ uri }) => folded(uri.path)));
   }
 
   /** The path of the root itself is `''`. */
   get(pathFromRoot: string): Document | undefined {
-    if (this.byFoldedPath.size === 0) return undefined;
+    if (this.documents.length === 0) return undefined;
     const path = pathFromRoot ? withSlash(this.root.path) + pathFromRoot : this.root.path;
-    const candidates = this.byFoldedPath.get(folded(path));
-    if (!candidates) return undefined;
+    if (!this.foldedPaths.has(folded(path))) return undefined;
     const wanted = this.root.with({ path });
-    return (
-      candidates.find(({ uri }) => uri.toString() === wanted.toString()) ??
-      candidates.find(({ uri }) => isSameFile(uri, wanted, this.identifier))
-    );
+    const spellings = this.documents.filter(({ uri }) => isSameFile(uri, wanted));
+    return spellings.find(({ uri }) => uri.toString() === wanted.toString()) ?? spellings[0];
   }
 }

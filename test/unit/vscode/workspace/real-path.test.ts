@@ -2,16 +2,17 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path, { win32 } from 'node:path';
 import { describe, test } from 'node:test';
-import { resolveRealPath, type Resolver } from '../../../../src-vscode/workspace/file-identity';
+import { resolveRealPath } from '../../../../src-vscode/workspace/file-identity';
 import { below } from '../../../../src-vscode/workspace/path-strings';
 import { project } from '../../../rig/files';
+import { onSystem } from '../../../rig/other-system';
 
 function fail(code: string): never {
   throw Object.assign(new Error(code), { code });
 }
 
 /** Windows, with a RAM disk at R:, a share at Y: and a folder of one at Z:. Each `out` is a link to elsewhere. */
-function windows(ramDiskError = 'EISDIR'): Resolver {
+function onWindows(given, { ramDiskError = 'EISDIR', platform = 'win32' } = {}) {
   const links = { 'R:\\p\\out': 'R:\\private', 'Z:\\p\\out': '\\\\nas\\home\\ann2', 'C:\\p\\out': 'R:\\p' };
   const drives = { 'Y:\\': '\\\\nas\\code\\', 'Z:\\': '\\\\nas\\home\\ann\\' };
   const replaceStart = (file, table) => {
@@ -19,22 +20,22 @@ function windows(ramDiskError = 'EISDIR'): Resolver {
     return start ? table[start] + file.slice(start.length) : file;
   };
   const byLinks = (file) => (file.includes('gone') ? fail('ENOENT') : replaceStart(file, links));
-  return {
-    platform: 'win32',
-    byLinks,
-    bySystem: (file) =>
-      /^r:/i.test(byLinks(file)) ? fail(ramDiskError) : replaceStart(byLinks(file), drives),
-    namesIn: () => ['.env', 'Notes~1.txt'],
-  };
+  const native = (file) =>
+    /^r:/i.test(byLinks(file)) ? fail(ramDiskError) : replaceStart(byLinks(file), drives);
+  const calls = [
+    [fs.realpathSync, 'native', native],
+    [fs, 'realpathSync', byLinks],
+    [fs, 'readdirSync', () => ['.env', 'Notes~1.txt']],
+  ];
+  return onSystem(platform, calls, () => resolveRealPath(given));
 }
 
-const inside = (root, file) =>
-  below(resolveRealPath(root, windows()), resolveRealPath(file, windows()), win32);
+const inside = (root, file) => below(onWindows(root), onWindows(file), win32);
 
 describe('on a RAM disk', () => {
   test('a file has a real path, whatever error the system gives', () => {
     for (const code of ['EISDIR', 'UNKNOWN', 'EPERM']) {
-      assert.equal(resolveRealPath('R:\\p\\a.ts', windows(code)), 'R:\\p\\a.ts');
+      assert.equal(onWindows('R:\\p\\a.ts', { ramDiskError: code }), 'R:\\p\\a.ts');
     }
     assert.equal(inside('r:\\p', 'R:\\P\\src\\a.ts'), 'src/a.ts');
   });
@@ -45,37 +46,37 @@ describe('on a RAM disk', () => {
   });
 
   test('a missing file has none', () => {
-    assert.throws(() => resolveRealPath('R:\\p\\gone', windows()), { code: 'ENOENT' });
+    assert.throws(() => onWindows('R:\\p\\gone'), { code: 'ENOENT' });
   });
 
   test('a name that may stand for another has none, unless the folder lists it', () => {
     for (const name of ['ENV~1', 'GIT~2\\config', '.env::$DATA', '.env.', '.env ']) {
-      assert.throws(() => resolveRealPath(`R:\\p\\${name}`, windows()), /another name/, name);
+      assert.throws(() => onWindows(`R:\\p\\${name}`), /another name/, name);
     }
-    assert.equal(resolveRealPath('R:\\p\\notes~1.txt', windows()), 'R:\\p\\notes~1.txt');
+    assert.equal(onWindows('R:\\p\\notes~1.txt'), 'R:\\p\\notes~1.txt');
   });
 });
 
 describe('on a mapped drive', () => {
   test('a file keeps the drive’s letter', () => {
-    assert.equal(resolveRealPath('z:\\p\\a.ts', windows()), 'Z:\\p\\a.ts');
-    assert.equal(resolveRealPath('y:\\a.ts', windows()), 'Y:\\a.ts');
-    assert.equal(resolveRealPath('y:\\', windows()), 'Y:\\');
+    assert.equal(onWindows('z:\\p\\a.ts'), 'Z:\\p\\a.ts');
+    assert.equal(onWindows('y:\\a.ts'), 'Y:\\a.ts');
+    assert.equal(onWindows('y:\\'), 'Y:\\');
     assert.equal(inside('z:\\', 'z:\\p\\a.ts'), 'p/a.ts');
   });
 
   test('a link that leaves the drive lies elsewhere', () => {
-    assert.equal(resolveRealPath('Z:\\p\\out\\key', windows()), '\\\\nas\\home\\ann2\\key');
+    assert.equal(onWindows('Z:\\p\\out\\key'), '\\\\nas\\home\\ann2\\key');
     assert.equal(inside('Z:\\', 'Z:\\p\\out\\key'), undefined);
   });
 
   test('a share that was opened by its own name keeps that', () => {
-    assert.equal(resolveRealPath('\\\\nas\\code\\a.ts', windows()), '\\\\nas\\code\\a.ts');
+    assert.equal(onWindows('\\\\nas\\code\\a.ts'), '\\\\nas\\code\\a.ts');
   });
 });
 
 test('on other systems a failure is final', () => {
-  assert.throws(() => resolveRealPath('R:\\p', { ...windows(), platform: 'linux' }), { code: 'EISDIR' });
+  assert.throws(() => onWindows('R:\\p', { platform: 'linux' }), { code: 'EISDIR' });
 });
 
 test('on this machine a file lies below its folder, and a missing one has no real path', () => {

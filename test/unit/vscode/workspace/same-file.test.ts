@@ -2,13 +2,9 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import {
-  folded,
-  isSameFile,
-  OpenDocuments,
-  type Identifier,
-} from '../../../../src-vscode/workspace/file-identity';
+import { folded, isSameFile, OpenDocuments } from '../../../../src-vscode/workspace/file-identity';
 import { project } from '../../../rig/files';
+import { onSystem } from '../../../rig/other-system';
 
 const uriOf = (file, scheme = 'file') => ({
   scheme,
@@ -18,11 +14,14 @@ const uriOf = (file, scheme = 'file') => ({
   with: (change) => uriOf(change.path, scheme),
 });
 
-const caseBlind = (platform): Identifier => ({ platform, idOf: folded });
-const caseSensitive = (platform): Identifier => ({ platform, idOf: (file) => file });
-const unnumbered = (platform): Identifier => ({ platform, idOf: () => undefined });
+const caseBlind = (platform) => ({ platform, idOf: folded });
+const caseSensitive = (platform) => ({ platform, idOf: (file) => file });
+const unnumbered = (platform) => ({ platform, idOf: () => undefined });
 
-const same = (a, b, disk?) => isSameFile(uriOf(a), uriOf(b), disk);
+const on = ({ platform, idOf }, act) =>
+  onSystem(platform, [[fs, 'lstatSync', (file) => ({ dev: 1n, ino: idOf(file) ?? 0n })]], act);
+
+const same = (a, b, disk) => on(disk, () => isSameFile(uriOf(a), uriOf(b)));
 
 test('the disk says whether two spellings are one file, whatever the platform', () => {
   for (const platform of ['win32', 'darwin', 'linux']) {
@@ -43,13 +42,13 @@ test('a file that exists is not one that does not', () => {
 });
 
 test('other schemes keep their case', () => {
-  assert.ok(!isSameFile(uriOf('/A', 'git'), uriOf('/a', 'git'), caseBlind('win32')));
-  assert.ok(!isSameFile(uriOf('/a', 'git'), uriOf('/a'), caseBlind('win32')));
+  assert.ok(!on(caseBlind('win32'), () => isSameFile(uriOf('/A', 'git'), uriOf('/a', 'git'))));
+  assert.ok(!on(caseBlind('win32'), () => isSameFile(uriOf('/a', 'git'), uriOf('/a'))));
 });
 
 test('a document is found under the spelling of the disk, in the root’s part of its path too', () => {
   const documents = [{ uri: uriOf('/c:/PROJ/Src/App.ts', 'git') }, { uri: uriOf('/c:/PROJ/Src/App.ts') }];
-  const find = (root, file, disk) => new OpenDocuments(uriOf(root), documents, disk).get(file);
+  const find = (root, file, disk) => on(disk, () => new OpenDocuments(uriOf(root), documents).get(file));
   assert.equal(find('/C:/proj', 'src/app.ts', caseBlind('win32')), documents[1]);
   assert.equal(find('/C:/proj/src/app.ts', '', caseBlind('win32')), documents[1]);
   assert.equal(find('/C:/proj', 'src/other.ts', caseBlind('win32')), undefined);
@@ -58,11 +57,14 @@ test('a document is found under the spelling of the disk, in the root’s part o
 
 test('of two documents of one file, the one that is spelled as asked is found', () => {
   const documents = [{ uri: uriOf('/p/A.ts') }, { uri: uriOf('/p/a.ts') }];
-  assert.equal(new OpenDocuments(uriOf('/p'), documents, caseBlind('linux')).get('a.ts'), documents[1]);
+  assert.equal(
+    on(caseBlind('linux'), () => new OpenDocuments(uriOf('/p'), documents).get('a.ts')),
+    documents[1],
+  );
 });
 
 test('on this machine’s disk, two spellings are one file just when they hold one text', () => {
   const root = project({ 'a.txt': 'first', 'A.TXT': 'second' });
   const [lower, upper] = [path.join(root, 'a.txt'), path.join(root, 'A.TXT')];
-  assert.equal(same(lower, upper), fs.readFileSync(lower, 'utf8') === 'second');
+  assert.equal(isSameFile(uriOf(lower), uriOf(upper)), fs.readFileSync(lower, 'utf8') === 'second');
 });
