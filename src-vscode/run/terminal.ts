@@ -3,8 +3,7 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { within } from '../../src-shared/time';
 import { lastRunIn, readFromStart, type Run } from '../activity/terminal-log';
-import { setting } from '../settings';
-import { requireFolders } from '../workspace/access';
+import { requireEditsAllowed, requireFolders } from '../workspace/access';
 import { placeOf, relativePath } from '../workspace/paths';
 import { faultOfCommand } from './command-line';
 
@@ -41,11 +40,7 @@ export function whereToRun({ folder, cwd }: ProposedCommand): { uri: vscode.Uri;
 }
 
 export function requireRunnable(proposed: ProposedCommand): void {
-  requireFolders();
-  if (!setting('allowEdits')) {
-    const advice = 'To use it, turn on ctxbridge.allowEdits in VS Code’s user settings.';
-    throw new BridgeError('EDITS_TURNED_OFF', `Running a reply’s commands is turned off. ${advice}`);
-  }
+  requireEditsAllowed('Running a reply’s commands');
   const fault = faultOfCommand(proposed.command);
   if (fault) throw new BridgeError('INVALID_REQUEST', fault);
   if (whereToRun(proposed).uri.scheme !== 'file') {
@@ -81,16 +76,6 @@ function untilEvent<Event extends { terminal: vscode.Terminal }>(
   });
 }
 
-async function integrationOf(
-  terminal: vscode.Terminal,
-): Promise<vscode.TerminalShellIntegration | undefined> {
-  const isOn = vscode.workspace.getConfiguration('terminal.integrated.shellIntegration').get('enabled');
-  if (isOn) {
-    await within(STARTING_MS, untilEvent(terminal, vscode.window.onDidChangeTerminalShellIntegration));
-  }
-  return terminal.shellIntegration;
-}
-
 export async function run(proposed: ProposedCommand): Promise<void> {
   requireRunnable(proposed);
   const command = proposed.command.trim();
@@ -98,7 +83,10 @@ export async function run(proposed: ProposedCommand): Promise<void> {
   const terminal = newTerminalAt(cwd);
   // It does not take the keyboard, or a stray key would become part of the command.
   terminal.show(true);
-  const integration = await integrationOf(terminal);
+  if (vscode.workspace.getConfiguration('terminal.integrated.shellIntegration').get('enabled')) {
+    await within(STARTING_MS, untilEvent(terminal, vscode.window.onDidChangeTerminalShellIntegration));
+  }
+  const integration = terminal.shellIntegration;
   if (terminal.exitStatus)
     throw new Error('The terminal closed before the command could run. Choose it again.');
   if (!integration) {
@@ -111,11 +99,8 @@ export async function run(proposed: ProposedCommand): Promise<void> {
   readFromStart(ours);
   // Other extensions run commands in a new terminal too. VS Code may not know ours, since bash can report only
   // its first step, with aliases expanded.
-  const firstWords =
-    command
-      .split(/[;&|<>]/, 1)[0]
-      ?.trim()
-      .split(/ +/, 2) ?? [];
+  const [firstStep = ''] = command.split(/[;&|<>]/, 1);
+  const firstWords = firstStep.trim().split(/ +/, 2);
   const isLikeOurs = (line: string): boolean => firstWords.every((word) => line.split(/\s/).includes(word));
   await untilEvent(
     terminal,

@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { isCredentialFile } from '../secrets/credential-files';
+import { setting } from '../settings';
 import { causeOf } from './disk';
 import { isOpen, isOutputPanel } from './editors';
 import { resolveRealPath } from './file-identity';
@@ -25,6 +26,13 @@ export function requireFolders(): readonly vscode.WorkspaceFolder[] {
     'NO_WORKSPACE_OPEN',
     'No folder is open in VS Code. Open one with File > Open Folder.',
   );
+}
+
+export function requireEditsAllowed(doing = 'Applying replies'): void {
+  requireFolders();
+  if (setting('allowEdits')) return;
+  const advice = 'To use it, turn on ctxbridge.allowEdits in VS Code’s user settings.';
+  throw new BridgeError('EDITS_TURNED_OFF', `${doing} is turned off. ${advice}`);
 }
 
 /** One spelling for each file: no dot segments, no closing slash. */

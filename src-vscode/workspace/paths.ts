@@ -94,20 +94,11 @@ export const REVIEW_SCHEME = 'ctxbridge-review';
 /** How the title of a review's tab starts. */
 export const REVIEW_TITLE = 'Proposed Edits #';
 
-/** The query in the URI of a review's document, as JSON. Code that has no place yet has no `file`. */
-export interface ReviewSide {
-  id: string;
-  file?: string;
-  revision?: string;
-}
-
+/** The query of a review's document names its `revision`, and its `file` unless the code has no place yet. */
 function originInReview(uri: vscode.Uri): DocumentOrigin {
-  try {
-    const { file, revision } = JSON.parse(uri.query) as ReviewSide;
-    return { file: file ? vscode.Uri.parse(file) : uri, revision };
-  } catch {
-    return { file: uri };
-  }
+  const query = new URLSearchParams(uri.query);
+  const file = query.get('file');
+  return { file: file ? vscode.Uri.parse(file) : uri, revision: query.get('revision') ?? undefined };
 }
 
 function originOfCell(uri: vscode.Uri): DocumentOrigin {

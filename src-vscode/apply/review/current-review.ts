@@ -140,7 +140,7 @@ async function openReview(reply: string, firstPlan: Plan, origin: Origin): Promi
     }
     await latest?.end();
     const written = isSame ? open.written : newWritten({ reply, origin });
-    latest = new Review(reply, origin, new Contents(plan), written, drawListAfterTyping);
+    latest = new Review(reply, origin, new Contents(plan), written);
     const edited = plan.files.flatMap(({ file, status }) =>
       file && status !== 'unchanged' ? { ...fileAt(uriOf(file)), status } : [],
     );
@@ -195,7 +195,7 @@ export function registerReviews(): vscode.Disposable {
   list = new ReviewList();
   return vscode.Disposable.from(
     list,
-    registerDocuments(),
+    registerDocuments(drawListAfterTyping),
     vscode.workspace.onDidChangeTextDocument(followEditorUndo),
     vscode.window.tabGroups.onDidChangeTabs(() => followTabs().catch(showFailure)),
     vscode.window.tabGroups.onDidChangeTabGroups(() => followTabs().catch(showFailure)),

@@ -3,18 +3,20 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { activeTab, allTabs } from '../../workspace/editors';
-import { originOf, REVIEW_SCHEME, REVIEW_TITLE, type ReviewSide } from '../../workspace/paths';
+import { originOf, REVIEW_SCHEME, REVIEW_TITLE } from '../../workspace/paths';
 import type { ProjectFile } from '../plan/project';
+import { textIn } from '../target/file-state';
 import { uriOf } from '../target/plan-reply';
-import { textIn } from '../write/real-world';
+import type { Entry } from './contents';
 
-export interface Side {
+interface Side {
   path: string;
   file?: ProjectFile;
   /** What a snippet from it says of itself. Only `proposed` can be edited. */
   revision: 'before the proposed edits' | 'proposed' | 'preview';
   text: string;
-  onEdit?: (text: string) => void;
+  /** A preview has none. */
+  entry?: Entry;
 }
 
 const PAUSE_MS = 1000;
@@ -26,11 +28,14 @@ const sides = new Map<string, Side>();
 /** VS Code caches a document by its URI, so each side gets its own. */
 export function documentFor(side: Side): vscode.Uri {
   const { path, file, revision } = side;
-  const named: ReviewSide = { id: randomUUID(), file: file && uriOf(file).toString(), revision };
-  const query = JSON.stringify(named);
+  const named = { id: randomUUID(), file: file ? uriOf(file).toString() : '', revision };
+  const query = new URLSearchParams(named).toString();
   sides.set(query, side);
   return vscode.Uri.from({ scheme: REVIEW_SCHEME, path: `/${path}`, query });
 }
+
+/** The review's file of which `uri` is either side. */
+export const entryShownAt = (uri: vscode.Uri): Entry | undefined => sides.get(uri.query)?.entry;
 
 /** Also closes the tabs that show one of them, without a question about saving. */
 export async function closeDocuments(uris: vscode.Uri[]): Promise<void> {
@@ -89,11 +94,12 @@ function closeSecondTabs(): void {
   void vscode.window.tabGroups.close(tabs, true);
 }
 
-function takeEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+function takeEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent, onEdit: () => void): void {
   const side = sides.get(document.uri.query);
-  if (!side || contentChanges.length === 0) return;
+  if (!side?.entry || contentChanges.length === 0) return;
   side.text = textIn(document);
-  side.onEdit?.(side.text);
+  if (side.revision === 'proposed') side.entry.edited = side.text;
+  onEdit();
   keepSaved(document).catch(() => undefined);
   clearTimeout(pauseTimer);
   pauseTimer = setTimeout(closeSecondTabs, PAUSE_MS);
@@ -123,8 +129,8 @@ const FILE_SYSTEM: vscode.FileSystemProvider = {
   onDidChangeFile: new vscode.EventEmitter<vscode.FileChangeEvent[]>().event,
 };
 
-export const registerDocuments = (): vscode.Disposable =>
+export const registerDocuments = (onEdit: () => void): vscode.Disposable =>
   vscode.Disposable.from(
     vscode.workspace.registerFileSystemProvider(REVIEW_SCHEME, FILE_SYSTEM, { isCaseSensitive: true }),
-    vscode.workspace.onDidChangeTextDocument(takeEdit),
+    vscode.workspace.onDidChangeTextDocument((event) => takeEdit(event, onEdit)),
   );

@@ -9,8 +9,8 @@ import { activeEditor, showsUserFile } from '../../workspace/editors';
 import { absolutePath, originOf } from '../../workspace/paths';
 import { likeliestPlaces, placeByHand, type Placed, type Selection } from '../plan/by-hand';
 import type { LooseCode, PlannedFile, Project, ProjectFile } from '../plan/project';
+import { textIn } from '../target/file-state';
 import { RealProject } from '../target/plan-reply';
-import { textIn } from '../write/real-world';
 import { closeDocuments, documentFor } from './documents';
 import { askForFile, askForPath } from './questions';
 import type { Review } from './review';
@@ -67,10 +67,8 @@ export class Placing {
     const base = this.bases.get(placed.file.id);
     const shown = contents.textOf(placed.file);
     if (shown !== undefined && shown !== base) {
-      throw new BridgeError(
-        'NOTHING_TO_GIVE',
-        `The review has other text for ${placed.file.path}. Place the code in that.`,
-      );
+      const message = `The review has other text for ${placed.file.path}. Place the code in that.`;
+      throw new BridgeError('NOTHING_TO_GIVE', message);
     }
     const planned = contents.withPlaced(placed, base);
     const fault = await this.real.faultByHand(planned, contents.plan.files);

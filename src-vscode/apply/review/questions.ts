@@ -1,11 +1,20 @@
-// Asking the user which file is meant.
+// Asking the user: which file is meant, and whether to go on.
 import * as vscode from 'vscode';
+import { BridgeError } from '../../../src-shared/errors';
 import { withoutIcons, withoutLinks } from '../../notifications';
 import { UNWATCHED } from '../../pace';
 import type { Located, Plan, ProjectFile } from '../plan/project';
 import { Locator } from '../target/locate';
 import type { Origin } from '../target/origin';
 import { planReply } from '../target/plan-reply';
+
+/** The button that the user chose. With none it throws, which ends the work in silence. */
+export async function confirm(message: string, details: string[], buttons: string[]): Promise<string> {
+  const options = { modal: true, detail: withoutLinks(details.join('\n')) };
+  const choice = await vscode.window.showWarningMessage(withoutLinks(message), options, ...buttons);
+  if (!choice) throw new BridgeError('CANCELLED', 'Cancelled.');
+  return choice;
+}
 
 const PROMPTS = {
   any: 'The path of a file, or of a new one',

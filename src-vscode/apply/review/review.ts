@@ -4,21 +4,15 @@ import * as vscode from 'vscode';
 import { escapeControls } from '../../../src-shared/block/format';
 import { noteReview } from '../../changes/replies';
 import type { ProposedCommand } from '../../run/terminal';
-import { REVIEW_TITLE } from '../../workspace/paths';
 import { allTabs } from '../../workspace/editors';
+import { REVIEW_TITLE } from '../../workspace/paths';
 import type { Origin } from '../target/origin';
 import { waitUntil } from '../write/real-world';
 import { asShown, type Contents, type Entry } from './contents';
-import { closeDocuments, documentFor, isReviewTab } from './documents';
+import { closeDocuments, documentFor, entryShownAt, isReviewTab } from './documents';
 import type { Written } from './undo';
 
 const OPEN_MS = 5000;
-
-interface Diff {
-  entry: Entry;
-  old: vscode.Uri;
-  next: vscode.Uri;
-}
 
 export const reviewTabs = (): vscode.Tab[] => allTabs().filter(isReviewTab);
 
@@ -28,22 +22,20 @@ export class Review {
   isOpen = true;
   /** The number tells its tab from that of an earlier review, which Reopen Closed Editor can bring back. */
   private readonly title = REVIEW_TITLE + String(++reviewCount);
-  private diffs: Diff[] = [];
+  /** The files in the tab. */
+  shown: Entry[] = [];
+  private documents: vscode.Uri[] = [];
 
   constructor(
     readonly reply: string,
     readonly origin: Origin,
     readonly contents: Contents,
     readonly written: Written,
-    private readonly onEdit: () => void,
   ) {}
 
   /** VS Code adds the number of files: `Proposed Edits #1 (3 files)`, which is not `Proposed Edits #12`. */
   private get tabs(): vscode.Tab[] {
-    const { title } = this;
-    return reviewTabs().filter(
-      ({ label }) => label.startsWith(title) && !/^\d/.test(label.slice(title.length)),
-    );
+    return reviewTabs().filter(({ label }) => new RegExp(`^${this.title}(?!\\d)`).test(label));
   }
 
   get isActive(): boolean {
@@ -55,26 +47,27 @@ export class Review {
     return { command, folder: this.contents.firstUri, conversation: this.origin.conversation };
   }
 
-  /** The files in the tab. */
-  get shown(): Entry[] {
-    return this.diffs.map(({ entry }) => entry);
-  }
-
   /** The suggested or refused file that has the tab to itself. */
   get alone(): Entry | undefined {
     return this.shown.find(({ planned }) => planned.status !== 'ready');
   }
 
+  /** What the user is to do about that file. */
+  get nextStep(): string {
+    if (!this.alone) return '';
+    const { path, status } = this.alone.planned;
+    const state = status === 'suggested' ? 'is a suggestion' : 'lacks its refused edits';
+    return `${path} ${state}: read it, and choose Accept One File or Skip.`;
+  }
+
   isOnScreen(entry: Entry): boolean {
-    const isDrawn = vscode.window.visibleTextEditors.some(
-      ({ document }) => this.entryAt(document.uri) === entry,
-    );
-    return this.alone === entry && isDrawn && this.isActive;
+    const drawn = vscode.window.visibleTextEditors.map(({ document }) => this.entryAt(document.uri));
+    return this.alone === entry && drawn.includes(entry) && this.isActive;
   }
 
   /** The file of which `uri` is either side. */
-  entryAt({ query }: vscode.Uri): Entry | undefined {
-    return this.diffs.find(({ old, next }) => old.query === query || next.query === query)?.entry;
+  entryAt(uri: vscode.Uri): Entry | undefined {
+    return this.shown.find((entry) => entry === entryShownAt(uri));
   }
 
   /** A ready file is shown above the other ready ones. */
@@ -87,12 +80,8 @@ export class Review {
     const title = status === 'ready' ? this.title : `${this.title}: ${escapeControls(path)}`;
     // An open diff editor can be neither changed nor revealed, so it is opened anew.
     await this.closeTab();
-    this.diffs = [entry, ...others].map((one) => this.diffOf(one));
-    const resources = this.diffs.map(({ entry: { planned }, old, next }) => [
-      next,
-      planned.action === 'create' ? undefined : old,
-      planned.action === 'delete' ? undefined : next,
-    ]);
+    this.shown = [entry, ...others];
+    const resources = this.shown.map((one) => this.diffOf(one));
     await vscode.commands.executeCommand('vscode.changes', title, resources);
     await waitUntil(() => this.tabs.length > 0, OPEN_MS);
     // As a preview, it would be replaced by the next file that the user looks at.
@@ -111,7 +100,7 @@ export class Review {
 
   /** Closing the tab discards the review, unless the list holds more than the tab did, or work of the user's. */
   async followTab(): Promise<void> {
-    if (this.diffs.length === 0 || this.tabs.length > 0) return;
+    if (this.shown.length === 0 || this.tabs.length > 0) return;
     const { shown, contents } = this;
     const isOnlyListed = (entry: Entry): boolean =>
       entry.planned.status !== 'unchanged' && !shown.includes(entry);
@@ -126,22 +115,18 @@ export class Review {
   }
 
   async closeTab(): Promise<void> {
-    const documents = this.diffs.flatMap(({ old, next }) => [old, next]);
-    this.diffs = [];
-    await closeDocuments(documents);
+    this.shown = [];
+    await closeDocuments(this.documents.splice(0));
     await vscode.window.tabGroups.close(this.tabs);
   }
 
-  private diffOf(entry: Entry): Diff {
-    const { path, from = path, file, oldFile = file, before = '', after = before } = asShown(entry);
-    const onEdit = (text: string): void => {
-      entry.edited = text;
-      this.onEdit();
-    };
-    return {
-      entry,
-      old: documentFor({ path: from, file: oldFile, revision: 'before the proposed edits', text: before }),
-      next: documentFor({ path, file, revision: 'proposed', text: after, onEdit }),
-    };
+  /** As `vscode.changes` takes it: the document that names the file, the left side and the right. */
+  private diffOf(entry: Entry): (vscode.Uri | undefined)[] {
+    const { action, path, from = path, file, oldFile = file, before = '', after = before } = asShown(entry);
+    const revision = 'before the proposed edits';
+    const old = documentFor({ entry, path: from, file: oldFile, revision, text: before });
+    const next = documentFor({ entry, path, file, revision: 'proposed', text: after });
+    this.documents.push(old, next);
+    return [next, action === 'create' ? undefined : old, action === 'delete' ? undefined : next];
   }
 }

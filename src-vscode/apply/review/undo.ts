@@ -5,10 +5,11 @@ import { BridgeError } from '../../../src-shared/errors';
 import { count, someOf } from '../../../src-shared/text';
 import { noteReview, type ReplyFrom } from '../../changes/replies';
 import { showFailure, withoutIcons, withoutLinks, type Button } from '../../notifications';
-import { textOf } from '../target/file-state';
-import { requireEditsAllowed } from '../target/write-rules';
+import { requireEditsAllowed } from '../../workspace/access';
+import { textIn, textOf } from '../target/file-state';
 import { AppliedReply, type Undoing } from '../write/applied-reply';
-import { catchUp, putIfStill, realWorld, shownNameOf, textIn } from '../write/real-world';
+import { catchUp, putIfStill, realWorld, shownNameOf } from '../write/real-world';
+import { confirm } from './questions';
 import { inTurn, inTurnShown } from './turns';
 
 type Way = 'Undo' | 'Redo';
@@ -60,12 +61,8 @@ async function confirmed(way: Way, applied: AppliedReply, undoings: Undoing[]): 
   const others = applied.possibleAmong(undoings.filter(({ editedPaths }) => editedPaths.length === 0));
   const [all, onlyOthers] = [`${way} and Lose Later Changes`, `${way} Only the Other Files`];
   const detail = [...edited.map(shownNameOf), '', `${opposite} would bring those changes back.`];
-  const choice = await vscode.window.showWarningMessage(
-    `You or another reply changed ${count(edited.length, 'file')} after this one was ${since}. ${way} it anyway?`,
-    { modal: true, detail: withoutLinks(detail.join('\n')) },
-    ...(others.length > 0 ? [all, onlyOthers] : [all]),
-  );
-  if (!choice) throw new BridgeError('CANCELLED', 'Cancelled.');
+  const message = `You or another reply changed ${count(edited.length, 'file')} after this one was ${since}. ${way} it anyway?`;
+  const choice = await confirm(message, detail, others.length > 0 ? [all, onlyOthers] : [all]);
   return choice === all ? undoings : others;
 }
 

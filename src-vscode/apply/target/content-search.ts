@@ -5,10 +5,9 @@ import { checkedWalkOf } from '../../index/watched-index';
 import type { Job } from '../../pace';
 import { Masker } from '../../secrets/masker';
 import { tabUris } from '../../workspace/editors';
-import { placeOf, relativePath, uriBelow, workspaceFolders, type Place } from '../../workspace/paths';
-import type { Holders } from '../plan/project';
-import { eachOnce, projectFileAt, type Locator } from './locate';
-import type { Writable } from './write-rules';
+import { placeOf, workspaceFolders, type Place } from '../../workspace/paths';
+import type { Holders, ProjectFile } from '../plan/project';
+import { projectFileAt, type Locator } from './locate';
 
 const MAX_CHARS_READ = 16 * 1024 * 1024;
 const MAX_READING_MS = 750;
@@ -22,11 +21,6 @@ interface SearchedFile extends Place {
   text: string;
 }
 
-interface Hit {
-  file: SearchedFile;
-  held: number;
-}
-
 const countHeld = (text: string, wanted: string[]): number =>
   wanted.filter((one) => text.includes(one)).length;
 
@@ -34,7 +28,8 @@ const keyOf = ({ folder, path }: Place): string => `${folder.index}/${path}`;
 
 /** It reads the files once for all the blocks of a reply. */
 export class ContentSearch {
-  private reading?: Promise<{ files: SearchedFile[]; isComplete: boolean }>;
+  private readonly files: SearchedFile[] = [];
+  private areAllRead?: boolean;
   /** The planner works between two searches, and that time does not count. */
   private msLeft = MAX_SEARCHING_MS;
 
@@ -45,40 +40,33 @@ export class ContentSearch {
   ) {}
 
   async filesHolding(wanted: string[]): Promise<Holders> {
-    this.reading ??= this.readFiles();
-    const { files, isComplete: areAllRead } = await this.reading;
+    this.areAllRead ??= await this.readFiles();
     const endsAt = performance.now() + this.msLeft;
-    const hits: Hit[] = [];
-    let searched = 0;
-    for (const file of files) {
+    const counts: { file: SearchedFile; held: number }[] = [];
+    for (const file of this.files) {
       await this.job.pause('Searching');
       if (performance.now() > endsAt) break;
-      searched++;
-      const held = countHeld(file.text, wanted);
-      if (held > 0) hits.push({ file, held });
+      counts.push({ file, held: countHeld(file.text, wanted) });
     }
-    hits.sort((a, b) => b.held - a.held);
-    const found = await this.confirmed(hits.slice(0, MAX_MASKED), wanted);
+    const hits = counts.filter(({ held }) => held > 0).sort((a, b) => b.held - a.held);
+    const found: { file: ProjectFile; held: number }[] = [];
+    for (const hit of hits.slice(0, MAX_MASKED)) {
+      await this.job.pause();
+      const target = await this.locator.judge(hit.file);
+      if (isRefusal(target)) continue;
+      const file = projectFileAt(target.uri);
+      // A hit inside a secret would give it away, and does not count.
+      const held = countHeld(new Masker().text(hit.file.text, { path: file.path }), wanted);
+      if (held > 0 && !found.some((other) => other.file.id === file.id)) found.push({ file, held });
+    }
+    found.sort((a, b) => b.held - a.held);
     this.msLeft = endsAt - performance.now();
 
     const mayMissBest = (hits[MAX_MASKED]?.held ?? -1) >= (found[0]?.held ?? 0);
     return {
-      files: found.slice(0, MAX_FOUND).map(({ uri }) => projectFileAt(uri)),
-      isComplete: areAllRead && searched === files.length && !mayMissBest,
+      files: found.slice(0, MAX_FOUND).map(({ file }) => file),
+      isComplete: this.areAllRead && counts.length === this.files.length && !mayMissBest,
     };
-  }
-
-  /** The hits in files that may be written, most first. A hit inside a secret would give it away, and does not count. */
-  private async confirmed(hits: Hit[], wanted: string[]): Promise<(Writable & { held: number })[]> {
-    const found: (Writable & { held: number })[] = [];
-    for (const { file } of hits) {
-      await this.job.pause();
-      const path = relativePath(uriBelow(file.folder.uri, file.path));
-      const held = countHeld(new Masker().text(file.text, { path }), wanted);
-      const target = held > 0 ? await this.locator.judge(file) : undefined;
-      if (target && !isRefusal(target)) found.push({ ...target, held });
-    }
-    return eachOnce(found).sort((a, b) => b.held - a.held);
   }
 
   /** The sent files and the open ones come first, as they are the likeliest where not all can be read. */
@@ -101,19 +89,19 @@ export class ContentSearch {
     }
   }
 
-  private async readFiles(): Promise<{ files: SearchedFile[]; isComplete: boolean }> {
+  /** False if it stops at a limit. */
+  private async readFiles(): Promise<boolean> {
     const readers = workspaceFolders().map((folder) => new FolderFiles(folder.uri));
     const endsAt = performance.now() + MAX_READING_MS;
-    const files: SearchedFile[] = [];
     let chars = 0;
     for await (const place of this.places()) {
       await this.job.pause('Searching');
-      if (chars > MAX_CHARS_READ || performance.now() > endsAt) return { files, isComplete: false };
+      if (chars > MAX_CHARS_READ || performance.now() > endsAt) return false;
       const file = await readers[place.folder.index]?.read(place.path);
       if (!file || isRefusal(file)) continue;
-      files.push({ ...place, text: file.text });
+      this.files.push({ ...place, text: file.text });
       chars += file.text.length;
     }
-    return { files, isComplete: true };
+    return true;
   }
 }

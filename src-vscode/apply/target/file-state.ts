@@ -28,7 +28,15 @@ export interface FileState {
   lineEnd?: string;
 }
 
+/** A creation has no `from`, and a deletion no `to`. A rename has both, with different paths. */
+export interface FileChange {
+  from?: FileState;
+  to?: FileState;
+}
+
 export const textOf = ({ saved, unsaved }: FileState): string => unsaved ?? saved;
+
+export const textIn = (document: vscode.TextDocument): string => toLf(document.getText());
 
 const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
@@ -55,18 +63,16 @@ const UNICODE: Record<string, { encode: (text: string) => Buffer; decode: (bytes
   },
 };
 
-const isUnicode = (encoding: string): boolean => Object.hasOwn(UNICODE, encoding);
-
 /** Before version 1.100 VS Code cannot encode, so only ASCII is done, which those encodings share. Else nothing. */
 async function encode(text: string, encoding: string): Promise<Buffer | undefined> {
-  if (isUnicode(encoding)) return UNICODE[encoding]?.encode(text);
+  if (UNICODE[encoding]) return UNICODE[encoding].encode(text);
   if (DECODES_BYTES) return Buffer.from(await codec.encode(text, { encoding }));
   const bytes = Buffer.from(text);
   return isAscii(bytes) ? bytes : undefined;
 }
 
 async function decode(bytes: Buffer, encoding: string): Promise<string | undefined> {
-  if (isUnicode(encoding)) return UNICODE[encoding]?.decode(bytes);
+  if (UNICODE[encoding]) return UNICODE[encoding].decode(bytes);
   if (DECODES_BYTES) return codec.decode(bytes, { encoding });
   return isAscii(bytes) ? bytes.toString() : undefined;
 }
@@ -82,17 +88,13 @@ function lineEndForNewFile(uri: vscode.Uri): string {
   return process.platform === 'win32' ? '\r\n' : '\n';
 }
 
-function encodingByBom(bytes: Buffer): string | undefined {
-  return ['utf8bom', 'utf16le', 'utf16be'].find((encoding) => {
-    const bom = UNICODE[encoding]?.encode('');
-    return bom?.equals(bytes.subarray(0, bom.length));
-  });
-}
+const ENCODING_BY_BOM = { efbbbf: 'utf8bom', fffe: 'utf16le', feff: 'utf16be' };
 
 /** The encoding in which VS Code would save the file. It throws for what VS Code takes for binary. */
 async function encodingOf(uri: vscode.Uri, bytes: Buffer): Promise<string> {
-  const byBom = encodingByBom(bytes);
-  if (byBom) return byBom;
+  for (const [bom, encoding] of Object.entries(ENCODING_BY_BOM)) {
+    if (bytes.toString('hex', 0, 3).startsWith(bom)) return encoding;
+  }
   // Only a document knows of an encoding that VS Code guessed, or that the user chose.
   const mustOpen = DECODES_BYTES && (!isUtf8(bytes) || bytes.includes(0));
   const document = documentOf(uri) ?? (mustOpen ? await vscode.workspace.openTextDocument(uri) : undefined);
@@ -117,20 +119,14 @@ export const documentOf = (uri: vscode.Uri): vscode.TextDocument | undefined =>
   vscode.workspace.textDocuments.find((document) => isSameFile(document.uri, uri));
 
 function isListedIn(settingName: string, uri: vscode.Uri): boolean {
-  const patterns = vscode.workspace
-    .getConfiguration('files', uri)
-    .get<Record<string, boolean>>(settingName, {});
+  const patterns = vscode.workspace.getConfiguration('files', uri).get<object>(settingName, {});
   const base = placeOf(uri)?.folder ?? uri;
   // The only matcher of patterns that VS Code offers takes a document, of which it reads no more than this.
   const document = { uri, languageId: '' } as vscode.TextDocument;
-  return Object.entries(patterns).some(
-    ([pattern, isOn]) =>
-      isOn &&
-      vscode.languages.match(
-        [{ pattern }, { pattern: new vscode.RelativePattern(base, pattern) }],
-        document,
-      ) > 0,
+  const filters = Object.entries(patterns).flatMap(([pattern, isOn]) =>
+    isOn ? [{ pattern }, { pattern: new vscode.RelativePattern(base, pattern) }] : [],
   );
+  return filters.length > 0 && vscode.languages.match(filters, document) > 0;
 }
 
 function isReadOnly(uri: vscode.Uri, mode: number): boolean {
@@ -151,6 +147,10 @@ function lineEndOf(text: string, uri: vscode.Uri): string | undefined {
 
 const BINARY: Refusal = { reason: 'is a binary file. Change it with a program that knows its format.' };
 
+const NOTEBOOK: Refusal = {
+  reason: 'is a notebook, and replies are not applied to cells. Paste the code into its cell.',
+};
+
 const tooOldFor = (encoding: string): Refusal => ({
   reason: `is saved as ${encoding}, which can be written safely only from VS Code 1.100 on. Update VS Code, or change it by hand.`,
 });
@@ -162,7 +162,7 @@ async function decodeExactly(
   if (isPlainlyBinary(bytes)) return BINARY;
   const encoding = await encodingOf(uri, bytes).catch(() => undefined);
   if (encoding === undefined) return BINARY;
-  if (!isUnicode(encoding) && !isAscii(bytes) && isUtf8(bytes)) {
+  if (!UNICODE[encoding] && !isAscii(bytes) && isUtf8(bytes)) {
     return { reason: `is UTF-8, but VS Code opens it as ${encoding}. Reopen it with the encoding UTF-8.` };
   }
   const text = await decode(bytes, encoding);
@@ -176,45 +176,30 @@ async function decodeExactly(
 
 async function readExisting(uri: vscode.Uri): Promise<FileState | Refusal> {
   const isNotebook = vscode.workspace.notebookDocuments.some((notebook) => isSameFile(notebook.uri, uri));
-  if (isNotebook || /\.ipynb$/i.test(uri.path)) {
-    return { reason: 'is a notebook, and replies are not applied to cells. Paste the code into its cell.' };
-  }
+  if (isNotebook || /\.ipynb$/i.test(uri.path)) return NOTEBOOK;
   const mode = fs.statSync(uri.fsPath).mode & 0o7777;
   if (isReadOnly(uri, mode)) return { reason: 'is read-only. Make it writable, and apply the reply again.' };
   const { bytes } = await localDisk(uri.fsPath).read('', MAX_FILE_BYTES);
-  if (!bytes) {
-    return { reason: `is larger than ${sizeOf(MAX_FILE_BYTES)}. Change it by hand.` };
-  }
+  if (!bytes) return { reason: `is larger than ${sizeOf(MAX_FILE_BYTES)}. Change it by hand.` };
   const decoded = await decodeExactly(uri, bytes);
   if (isRefusal(decoded)) return decoded;
   const [document, second] = unsavedDocumentsOf(uri);
   if (second) return { reason: 'has unsaved changes in two editors. Save or close one of them.' };
   const { text, encoding } = decoded;
-  const unsaved = document && toLf(document.getText());
-  return {
-    path: uri.fsPath,
-    bytes,
-    saved: toLf(text),
-    unsaved,
-    mode,
-    encoding,
-    lineEnd: lineEndOf(text, uri),
-  };
+  const unsaved = document && textIn(document);
+  const lineEnd = lineEndOf(text, uri);
+  return { path: uri.fsPath, bytes, saved: toLf(text), unsaved, mode, encoding, lineEnd };
 }
 
 /** The state of a file that exists, or why it cannot be edited. */
-export async function readState(uri: vscode.Uri): Promise<FileState | Refusal> {
-  try {
-    return await readExisting(uri);
-  } catch (error) {
-    return {
-      reason: `could not be read: ${causeOf(error)}. Check it in VS Code, and apply the reply again.`,
-    };
-  }
-}
+export const readState = (uri: vscode.Uri): Promise<FileState | Refusal> =>
+  readExisting(uri).catch((error) => ({
+    reason: `could not be read: ${causeOf(error)}. Check it in VS Code, and apply the reply again.`,
+  }));
 
 /** `state` with another text. Unsaved changes stay unsaved, and then the disk stays as it is. */
 export async function withText(state: FileState, text: string): Promise<FileState | Refusal> {
+  if (/\.ipynb$/i.test(state.path)) return NOTEBOOK;
   if (text === textOf(state)) return state;
   const { encoding, lineEnd } = state;
   if (lineEnd === undefined) {
@@ -239,3 +224,7 @@ export async function newFileState(uri: vscode.Uri, text: string): Promise<FileS
   const empty = { path: uri.fsPath, bytes: Buffer.alloc(0), saved: '' };
   return withText({ ...empty, encoding: encodingForNewFile(uri), lineEnd: lineEndForNewFile(uri) }, text);
 }
+
+/** Whether no file can be given that name, since one has it on the disk or in an editor. */
+export const isTaken = (uri: vscode.Uri): boolean =>
+  fs.existsSync(uri.fsPath) || unsavedDocumentsOf(uri).length > 0;

@@ -14,9 +14,9 @@ import type { Origin } from './origin';
 import { meaningsOf, tidyPath, type Meaning, type Root } from './path-meanings';
 import {
   followLinks,
-  forbiddenByKind,
   forbiddenByName,
   IgnoredPaths,
+  NOT_A_FILE,
   OUTSIDE,
   type Writable,
 } from './write-rules';
@@ -40,7 +40,7 @@ function rootOf(folder: vscode.WorkspaceFolder): Root {
 type Candidate = Writable & Pick<Meaning, 'form'>;
 
 /** Nested roots, and links, reach one file by several ways. */
-export const eachOnce = <Target extends Writable>(targets: Target[]): Target[] => [
+const eachOnce = <Target extends Writable>(targets: Target[]): Target[] => [
   ...new Map(targets.map((target) => [target.uri.toString(), target])).values(),
 ];
 
@@ -48,12 +48,6 @@ export const eachOnce = <Target extends Writable>(targets: Target[]): Target[] =
 function best(candidates: Candidate[], rank: (candidate: Candidate) => number): Candidate[] {
   const highest = Math.max(...candidates.map(rank));
   return eachOnce(candidates.filter((candidate) => rank(candidate) === highest));
-}
-
-/** A new file goes where the fewest folders are missing. If root `shop` has a folder `shop`, `shop/a.py` goes there. */
-function homesForNewFile(candidates: Candidate[]): Candidate[] {
-  const nearest = best(candidates, ({ missingNames }) => -missingNames);
-  return best(nearest, ({ form }) => Number(form !== 'named'));
 }
 
 export class Locator {
@@ -90,7 +84,7 @@ export class Locator {
     if (isRefusal(target)) return target;
     const hasMoved = target.place.folder !== named.folder || target.place.path !== named.path;
     const ignored = hasMoved ? await this.ignored?.forbidden(target.place) : undefined;
-    return ignored ?? forbiddenByKind(target) ?? target;
+    return ignored ?? NOT_A_FILE[target.kind] ?? target;
   }
 
   private async find(written: string, isNew: boolean): Promise<Writable[] | Refusal> {
@@ -113,7 +107,10 @@ export class Locator {
       !isNew && !/^\.[/\\]/.test(written) && candidates.some(({ form }) => form === 'relative');
     const endings = mayBeEnding ? await this.filesEndingIn(tidy) : [];
     if (endings.length > 0) return endings;
-    return candidates.length > 0 ? homesForNewFile(candidates) : OUTSIDE;
+    if (candidates.length === 0) return OUTSIDE;
+    // A new file goes where the fewest folders are missing. If root `shop` has a folder `shop`, `shop/a.py` goes there.
+    const nearest = best(candidates, ({ missingNames }) => -missingNames);
+    return best(nearest, ({ form }) => Number(form !== 'named'));
   }
 
   private async judgeMeanings(tidy: string): Promise<{ candidates: Candidate[]; forbidden?: Refusal }> {

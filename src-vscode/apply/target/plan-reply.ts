@@ -1,23 +1,27 @@
 // Plans a reply's edits against the real workspace, and words the plan for the browser. Nothing here writes.
 import { createHash } from 'node:crypto';
+import fs from 'node:fs';
 import * as vscode from 'vscode';
 import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import type { Proposal, ProposedFile } from '../../../src-shared/protocol';
 import type { Job } from '../../pace';
 import { Masker } from '../../secrets/masker';
 import { setting } from '../../settings';
-import { localIdOf } from '../../workspace/file-identity';
+import { requireEditsAllowed } from '../../workspace/access';
+import { isSameFile, localIdOf } from '../../workspace/file-identity';
 import { itemOf } from '../../workspace/item-of';
 import { nameOf } from '../../workspace/path-strings';
 import { placeOf, relativePrefixOf } from '../../workspace/paths';
+import { mergeChanges } from '../place/splices';
 import { planEdits, refusedFile, withBlockedRefused } from '../plan/plan';
 import { isOffered, type Plan, type PlannedFile, type Project, type ProjectFile } from '../plan/project';
 import { ContentSearch } from './content-search';
-import { newFileState, readState, textOf, unsavedDocumentsOf, withText, type FileState } from './file-state';
+import type { FileChange, FileState } from './file-state';
+import { isTaken, newFileState, readState, textOf, withText } from './file-state';
 import { Locator } from './locate';
 import { sentPlacesOf, type Origin } from './origin';
 import { idOfPlan, keepPlan, type PlanOfReply } from './recent-plans';
-import { OUTSIDE, requireEditsAllowed } from './write-rules';
+import { OUTSIDE } from './write-rules';
 
 /** The folder comes from the id, and the last name from the path, which has the new case after a rename. */
 export const uriOf = ({ id, path }: ProjectFile): vscode.Uri =>
@@ -26,6 +30,43 @@ export const uriOf = ({ id, path }: ProjectFile): vscode.Uri =>
 /** `planned`, refused after all. The model is told why, but the file's lines would not help it. */
 export const refusedFor = (planned: PlannedFile, { reason }: Refusal, path = planned.path): PlannedFile =>
   refusedFile(planned, `${path} ${reason}`);
+
+/**
+ * What accepting one file comes to now, or why it cannot be written exactly. Where the file has changed since it was
+ * planned, the two changes are merged. `known` is its state, if that has just been read.
+ */
+export async function changeFor(planned: PlannedFile, known?: FileState): Promise<FileChange | Refusal> {
+  const { action, file, oldFile = file, takesOverName, before = '', after = before } = planned;
+  if (!file || !oldFile) return { reason: 'has no place in the workspace. Apply the reply again.' };
+  const [uri, oldUri] = [uriOf(file), uriOf(oldFile)];
+  const needsFreeName = action === 'create' || file.id !== oldFile.id;
+  if (needsFreeName && !takesOverName && isTaken(uri)) {
+    return fs.existsSync(uri.fsPath)
+      ? { reason: 'has appeared since the review opened. Apply the reply again.' }
+      : { reason: 'was deleted, but its editor holds unsaved text. Save or close that editor.' };
+  }
+  if (action === 'create') {
+    const to = await newFileState(uri, after);
+    return isRefusal(to) ? to : { to };
+  }
+
+  const from = known ?? (await readState(oldUri));
+  if (isRefusal(from)) return from;
+  const now = textOf(from);
+  if (action === 'delete') {
+    if (now === before) return { from };
+    return { reason: 'has changed since the review opened, so it was not deleted. Apply the reply again.' };
+  }
+  if (from.unsaved !== undefined && oldUri.fsPath !== uri.fsPath && isSameFile(oldUri, uri)) {
+    return { reason: 'changes only in case, and has unsaved changes. Save it, and apply the reply again.' };
+  }
+  const text = now === before || now === after ? after : mergeChanges(before, after, now);
+  if (text === undefined) {
+    return { reason: 'has changed, in the same lines, since the review opened. Apply the reply again.' };
+  }
+  const to = await withText({ ...from, path: uri.fsPath }, text);
+  return isRefusal(to) ? to : { from, to };
+}
 
 /** The real workspace, as one reply may see it. It keeps what it has read, so make one for each piece of work. */
 export class RealProject implements Project {
@@ -72,44 +113,25 @@ export class RealProject implements Project {
 
   /** Refuses now what could not be written exactly, so that it is not offered. */
   async vetted(planned: PlannedFile): Promise<PlannedFile> {
-    const { action, file, oldFile = file, takesOverName, after } = planned;
-    if (!isOffered(planned) || !file || !oldFile) return planned;
+    const { action, file, oldFile = file } = planned;
+    if (!isOffered(planned) || !oldFile) return planned;
     if ((action === 'delete' || action === 'rename') && this.locator.namedByLink.has(oldFile.id)) {
       const reason = 'was named by a link to it, and the link may be what is meant. Do this by hand.';
       return refusedFor(planned, { reason }, oldFile.path);
     }
-    if (after === undefined) return planned;
-    if (/\.ipynb$/i.test(file.path)) {
-      return refusedFor(planned, {
-        reason: 'is a notebook, and replies are not applied to cells. Make it by hand.',
-      });
-    }
-    if (action === 'create' && !takesOverName && unsavedDocumentsOf(uriOf(file)).length > 0) {
-      return refusedFor(planned, {
-        reason: 'was deleted, but its editor holds unsaved text. Save or close that editor.',
-      });
-    }
-    const next =
-      action === 'create' ? await newFileState(uriOf(file), after) : await this.edited(oldFile, after);
-    return isRefusal(next) ? refusedFor(planned, next) : planned;
-  }
-
-  private async edited(file: ProjectFile, text: string): Promise<FileState | Refusal> {
-    const state = this.states.get(file.id) ?? (await readState(uriOf(file)));
-    return isRefusal(state) ? state : withText(state, text);
+    const change = await changeFor(planned, this.states.get(oldFile.id));
+    return isRefusal(change) ? refusedFor(planned, change) : planned;
   }
 }
 
 /** Two names of one file were each edited from its old text, so writing the second would undo the first. */
 function withHardLinksRefused(files: PlannedFile[]): PlannedFile[] {
   const ids = files.map((planned) => {
-    const { action, file, oldFile = file } = planned;
-    return isOffered(planned) && action !== 'create' && oldFile
-      ? localIdOf(uriOf(oldFile).fsPath)
-      : undefined;
+    const old = planned.oldFile ?? planned.file;
+    return isOffered(planned) && planned.action !== 'create' && old && localIdOf(uriOf(old).fsPath);
   });
   return files.map((planned, at) => {
-    const twin = files.find((_, other) => other !== at && ids[at] !== undefined && ids[other] === ids[at]);
+    const twin = files.find((_, other) => other !== at && ids[at] && ids[other] === ids[at]);
     if (!twin) return planned;
     return refusedFor(planned, {
       reason: `is the same file as ${twin.from ?? twin.path}, under another name. Ask for all its edits under one name.`,

@@ -2,28 +2,18 @@
 // data or a credential file. Unlike reading, it is not granted by an open tab.
 //
 // Throughout `target/` and `write/`, a refusal's reason is the words that follow the file's path, as in `is a folder.`
-import * as vscode from 'vscode';
-import { BridgeError, isRefusal, type Refusal } from '../../../src-shared/errors';
+import type * as vscode from 'vscode';
+import { isRefusal, type Refusal } from '../../../src-shared/errors';
 import { matchRule, type Scope } from '../../index/ignore-scope';
 import { indexOf } from '../../index/watched-index';
 import type { Job } from '../../pace';
 import { isCredentialFile } from '../../secrets/credential-files';
-import { setting } from '../../settings';
-import { placeOfRealPath, realPathOf, requireFolders } from '../../workspace/access';
+import { placeOfRealPath, realPathOf } from '../../workspace/access';
 import { isOpen } from '../../workspace/editors';
 import { folded } from '../../workspace/file-identity';
 import { below, isVersionControlData, stepsOf } from '../../workspace/path-strings';
 import { uriBelow, workspaceFolders, type Place } from '../../workspace/paths';
 import { faultOfName, realTargetOf, type RealTarget } from './path-meanings';
-
-export function requireEditsAllowed(): void {
-  requireFolders();
-  if (setting('allowEdits')) return;
-  throw new BridgeError(
-    'EDITS_TURNED_OFF',
-    'Applying replies is turned off. To use it, turn on ctxbridge.allowEdits in VS Code’s user settings.',
-  );
-}
 
 export interface Writable extends RealTarget {
   /** The file's one spelling: its real path, below the workspace folder as that was opened. */
@@ -56,7 +46,7 @@ export function forbiddenByName({ folder, path }: Place): Refusal | undefined {
   return undefined;
 }
 
-/** Where `named` really is. That may still be a folder or the like, which `forbiddenByKind` tells. */
+/** Where `named` really is. That may still be a folder or the like, which `NOT_A_FILE` refuses. */
 export function followLinks(named: Place): Writable | Refusal {
   const target = realTargetOf(uriBelow(named.folder.uri, named.path).fsPath);
   const place = target && placeOfRealPath(target.realPath);
@@ -64,13 +54,11 @@ export function followLinks(named: Place): Writable | Refusal {
   return forbiddenByName(place) ?? { ...target, place, uri: uriBelow(place.folder.uri, place.path) };
 }
 
-export function forbiddenByKind({ kind }: RealTarget): Refusal | undefined {
-  if (kind === 'folder') return { reason: 'is a folder. Ask for each file by its own path.' };
-  if (kind === 'special') return { reason: 'is not a regular file. Ask for another path.' };
-  if (kind === 'blocked')
-    return { reason: 'has a file where one of its folders would be. Ask for another path.' };
-  return undefined;
-}
+export const NOT_A_FILE: Partial<Record<RealTarget['kind'], Refusal>> = {
+  folder: { reason: 'is a folder. Ask for each file by its own path.' },
+  special: { reason: 'is not a regular file. Ask for another path.' },
+  blocked: { reason: 'has a file where one of its folders would be. Ask for another path.' },
+};
 
 /** For the moment of writing: the rules still hold for `uri`, and no link has come to lead it elsewhere. */
 export function forbiddenNow(uri: vscode.Uri): Refusal | undefined {
@@ -79,7 +67,7 @@ export function forbiddenNow(uri: vscode.Uri): Refusal | undefined {
     if (path === undefined) continue;
     const target = followLinks({ folder, path });
     if (isRefusal(target)) return target;
-    if (!target.isLink && folded(target.uri.path) === folded(uri.path)) return forbiddenByKind(target);
+    if (!target.isLink && folded(target.uri.path) === folded(uri.path)) return NOT_A_FILE[target.kind];
     return { reason: 'now leads to another file. Apply the reply again.' };
   }
   return OUTSIDE;
@@ -104,7 +92,9 @@ export class IgnoredPaths {
   async forbidden({ folder, path }: Place): Promise<Refusal | undefined> {
     let reached = '';
     for (const name of stepsOf(path)) {
-      const scope = await this.scopeAt(folder, reached);
+      const key = `${folder.index}/${reached}`;
+      const scope = this.scopes.get(key) ?? (await indexOf(folder).list(reached, this.job)).scope;
+      this.scopes.set(key, scope);
       const match = matchRule(scope, reached, name);
       // The index keeps an ignored folder in which git tracks files, but only those files are within reach.
       const isIgnored = match && !(match.kept && scope.isTracked(path));
@@ -112,12 +102,5 @@ export class IgnoredPaths {
       reached += name;
     }
     return undefined;
-  }
-
-  private async scopeAt(folder: vscode.WorkspaceFolder, path: string): Promise<Scope> {
-    const key = `${folder.index}/${path}`;
-    const scope = this.scopes.get(key) ?? (await indexOf(folder).list(path, this.job)).scope;
-    this.scopes.set(key, scope);
-    return scope;
   }
 }

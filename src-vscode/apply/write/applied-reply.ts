@@ -4,8 +4,8 @@ import { isTrivial } from '../../text/lines';
 import { causeOf } from '../../workspace/disk';
 import { folded } from '../../workspace/file-identity';
 import { withFreeNames } from '../plan/plan';
-import type { FileState } from '../target/file-state';
-import { writeChanges, type FileChange, type Outcome, type World } from './transaction';
+import type { FileChange, FileState } from '../target/file-state';
+import { writeChanges, type Outcome, type World } from './transaction';
 
 /** What undoing would do to one file. A rename is one of these, so it is undone whole or not at all. */
 export interface Undoing {
@@ -21,6 +21,9 @@ export interface Undoing {
 interface Stuck extends Refusal {
   path: string;
 }
+
+/** A file that was made and then deleted comes to no change. */
+const isSomething = ({ from, to }: FileChange): boolean => from !== undefined || to !== undefined;
 
 /** Most disks take `Button.tsx` for `button.tsx`. */
 const isSameName = (a?: FileState, b?: FileState): boolean => !!a && !!b && folded(a.path) === folded(b.path);
@@ -64,7 +67,7 @@ export class AppliedReply {
       const { from, to } = change;
       const first = from && earlier.find((other) => other.to?.path === from.path);
       const whole = first ? { from: first.from, to } : change;
-      if (whole.from ?? whole.to) this.applied.add(whole);
+      if (isSomething(whole)) this.applied.add(whole);
       if (!first) continue;
       this.applied.delete(first);
       if (this.holdingUserEdits.has(first) || !holdsOnlyKnownText(first, from))
@@ -107,13 +110,9 @@ export class AppliedReply {
     const changes = undoings.flatMap(({ change, inTheWay }) =>
       inTheWay ? [{ from: inTheWay }, change] : change,
     );
-    const outcome = await writeChanges(
-      changes.filter(({ from, to }) => from ?? to),
-      this.world,
-    );
+    const outcome = await writeChanges(changes.filter(isSomething), this.world);
     for (const { applied, change } of undoings) {
-      const isNothingToDo = !change.from && !change.to;
-      if (isNothingToDo || outcome.done.includes(change)) this.applied.delete(applied);
+      if (!isSomething(change) || outcome.done.includes(change)) this.applied.delete(applied);
     }
     for (const folder of this.madeFolders.toReversed()) this.world.disk.removeFolderIfEmpty(folder);
     return outcome;
@@ -129,11 +128,8 @@ export class AppliedReply {
    * tells cases apart and the user has made a new `a.ts`.
    */
   private hasTakenName(old: FileState): boolean {
-    const isSpelledAlike = this.changes.some(({ to }) => to?.path === old.path);
-    return (
-      isSpelledAlike ||
-      (this.changes.some(({ to }) => isSameName(to, old)) && !this.world.disk.lists(old.path))
-    );
+    if (this.changes.some(({ to }) => to?.path === old.path)) return true;
+    return this.changes.some(({ to }) => isSameName(to, old)) && !this.world.disk.lists(old.path);
   }
 
   private async undoingOf(applied: FileChange): Promise<Undoing | Stuck> {

@@ -4,15 +4,15 @@ import fs from 'node:fs';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { sleep } from '../../../src-shared/time';
-import { linesWithEnds, toLf } from '../../text/lines';
+import { linesWithEnds } from '../../text/lines';
 import { allTabs, userFileOfTab } from '../../workspace/editors';
 import { folded } from '../../workspace/file-identity';
 import { relativePath } from '../../workspace/paths';
 import { splicesBetween } from '../place/splices';
-import { documentOf, readState, unsavedDocumentsOf } from '../target/file-state';
+import { documentOf, readState, textIn, unsavedDocumentsOf, type FileChange } from '../target/file-state';
 import { entryAt } from '../target/path-meanings';
 import { forbiddenNow } from '../target/write-rules';
-import type { FileChange, World, WritableDisk } from './transaction';
+import type { World, WritableDisk } from './transaction';
 
 const POLL_MS = 20;
 /** The watcher usually reports within a fifth of this. */
@@ -83,8 +83,6 @@ export async function waitUntil(holds: () => boolean, ms: number): Promise<boole
   }
   return true;
 }
-
-export const textIn = (document: vscode.TextDocument): string => toLf(document.getText());
 
 const documentAt = (path: string): vscode.TextDocument | undefined => documentOf(vscode.Uri.file(path));
 

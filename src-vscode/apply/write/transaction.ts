@@ -15,13 +15,7 @@ import type { Refusal } from '../../../src-shared/errors';
 import { UNWATCHED } from '../../pace';
 import { causeOf } from '../../workspace/disk';
 import { folded } from '../../workspace/file-identity';
-import type { FileState } from '../target/file-state';
-
-/** A creation has no `from`, and a deletion no `to`. A rename has both, with different paths. */
-export interface FileChange {
-  from?: FileState;
-  to?: FileState;
-}
+import type { FileChange, FileState } from '../target/file-state';
 
 /** Synchronous, so that nothing of ours comes between looking at a file and changing it. Failures throw. */
 export interface WritableDisk {
@@ -135,7 +129,8 @@ class Transaction {
     const { changes } = this;
     const inTheWay = changes.filter((change) => this.isInTheWay(change));
     const otherDeletions = changes.filter((change) => !change.to && !inTheWay.includes(change));
-    const withUnsavedText = this.orderOfEditors();
+    const withUnsavedText = changes.filter(({ to }) => to?.unsaved !== undefined);
+    await this.forEach(withUnsavedText, (change) => this.requireOwnEditor(change));
     await this.forEach(changes, (change) => this.requireUnchanged(change));
     await this.forEach(inTheWay, (change) => this.stepAside(change));
     await this.forEach(changes, (change) => this.writeToDisk(change));
@@ -155,6 +150,13 @@ class Transaction {
   private isInTheWay({ from, to }: FileChange): boolean {
     if (!from || from.path === to?.path) return false;
     return this.changes.some((other) => other.to && folded(other.to.path) === folded(from.path));
+  }
+
+  /** One editor cannot hold the unsaved texts of two files. */
+  private requireOwnEditor(change: FileChange): void {
+    const holder = this.changes.find(({ from }) => from?.path === change.to?.path);
+    if (holder === change || holder?.from?.unsaved === undefined) return;
+    throw new Error('it takes the name of a file that also has unsaved changes, so save one of them first');
   }
 
   private requireUnchanged(change: FileChange): void {
@@ -251,34 +253,11 @@ class Transaction {
     if (!start?.equals(bytes)) throw new Error('it did not read back as it was written');
   }
 
-  /** With `a` renamed to `b` and `b` to `c`, the editor of `c` is first, since that of `b` still holds its text. */
-  private orderOfEditors(): FileChange[] {
-    const waiting = new Set(this.changes.filter(({ to }) => to?.unsaved !== undefined));
-    const order: FileChange[] = [];
-    const isFree = (change: FileChange): boolean =>
-      this.changes.every((other) => {
-        const holdsText = other.from?.unsaved !== undefined && !order.includes(other);
-        return other === change || !holdsText || other.from?.path !== change.to?.path;
-      });
-    while (waiting.size > 0) {
-      const change = [...waiting].find(isFree);
-      if (!change) {
-        this.current = [...waiting][0] ?? {};
-        throw new Error(
-          'it takes the name of a file that also has unsaved changes, so save one of them first',
-        );
-      }
-      waiting.delete(change);
-      order.push(change);
-    }
-    return order;
-  }
-
   private async putUnsaved(change: FileChange): Promise<void> {
     const { path, unsaved: text = '' } = change.to as FileState;
     this.current = change;
     const { editors, nameOf } = this.world;
-    const held = this.changes.find(({ from }) => from?.path === path)?.from?.unsaved;
+    const held = change.from?.path === path ? change.from.unsaved : undefined;
     if (editors.unsavedText(path) !== held) throw new Error(CHANGED);
     this.remember(`the editor of ${nameOf(path)} may have the new text, unsaved`, async () => {
       const now = editors.unsavedText(path);
