@@ -23,15 +23,16 @@ export const SITE_DEFAULTS: Readonly<SitePreferences> = {
   whenLarge: 'ask',
 };
 
-export async function loadPort(): Promise<number> {
-  const { port = DEFAULT_PORT } = await chrome.storage.local.get<{ port?: number }>('port');
-  return port;
+async function load<Value>(key: string): Promise<Value | undefined> {
+  return (await chrome.storage.local.get<Record<string, Value>>(key))[key];
 }
 
-export async function addsReplyFormat(): Promise<boolean> {
-  const { replyFormat = true } = await chrome.storage.local.get<{ replyFormat?: boolean }>('replyFormat');
-  return replyFormat;
-}
+const keysStartingWith = async (start: string): Promise<string[]> =>
+  Object.keys(await chrome.storage.local.get()).filter((key) => key.startsWith(start));
+
+export const loadPort = async (): Promise<number> => (await load<number>('port')) ?? DEFAULT_PORT;
+
+export const addsReplyFormat = async (): Promise<boolean> => (await load<boolean>('replyFormat')) ?? true;
 
 export const setAddsReplyFormat = (replyFormat: boolean): Promise<void> =>
   chrome.storage.local.set({ replyFormat });
@@ -41,13 +42,10 @@ const APPROVAL = 'instructions:';
 const approvalKey = (file: Identity): string => APPROVAL + identityKey(file);
 
 /** One for each file of instructions for which the user has chosen Always. */
-export const approvalKeys = async (): Promise<string[]> =>
-  Object.keys(await chrome.storage.local.get()).filter((key) => key.startsWith(APPROVAL));
+export const approvalKeys = (): Promise<string[]> => keysStartingWith(APPROVAL);
 
 /** That of the file's block when the user chose Always. */
-export async function approvedDigest(file: Identity): Promise<string | undefined> {
-  return (await chrome.storage.local.get<Record<string, string>>(approvalKey(file)))[approvalKey(file)];
-}
+export const approvedDigest = (file: Identity): Promise<string | undefined> => load(approvalKey(file));
 
 /** With no `digest`, it takes the approval back. */
 export function approveInstructions(file: Identity, digest: string | undefined): Promise<void> {
@@ -57,13 +55,8 @@ export function approveInstructions(file: Identity, digest: string | undefined):
 
 export const SITE_KEY = 'site:';
 
-const storageKey = (host: string): string => SITE_KEY + host;
-
 /** Only what the user has changed is stored, so a later default reaches everyone else. */
-async function changesFor(host: string): Promise<Partial<SitePreferences>> {
-  const stored = await chrome.storage.local.get<Record<string, Partial<SitePreferences>>>(storageKey(host));
-  return stored[storageKey(host)] ?? {};
-}
+const changesFor = (host: string): Promise<Partial<SitePreferences> | undefined> => load(SITE_KEY + host);
 
 /**
  * The hosts whose preferences apply to a site, the later over the earlier. Version 0.1.0 stored those of
@@ -80,15 +73,12 @@ export async function loadSite(host: string): Promise<SitePreferences> {
 
 /** For `localhost`, those of `localhost:3000` and its like that have preferences of their own. */
 export async function portsWithPreferences(hostname: string): Promise<string[]> {
-  const keys = Object.keys(await chrome.storage.local.get());
-  return keys
-    .filter((key) => key.startsWith(storageKey(`${hostname}:`)))
-    .map((key) => key.slice(SITE_KEY.length));
+  return (await keysStartingWith(`${SITE_KEY}${hostname}:`)).map((key) => key.slice(SITE_KEY.length));
 }
 
 export async function saveSite(host: string, changes: Partial<SitePreferences>): Promise<void> {
   const earlier = await changesFor(host);
-  await chrome.storage.local.set({ [storageKey(host)]: { ...earlier, ...changes } });
+  await chrome.storage.local.set({ [SITE_KEY + host]: { ...earlier, ...changes } });
 }
 
 /** A site that the user has enabled. Chrome's permissions are the only list of these, so none can drift from it. */

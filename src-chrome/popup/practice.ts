@@ -12,13 +12,8 @@ const attachments = new Map<HTMLElement, string>();
 /** What the last reply leaves the user to do. */
 let stepAfterReply = 'step-pick';
 
-function currentStep(): string {
-  if (attachments.size > 0 || openingTags(composer.value)) return 'step-send';
-  return stepAfterReply;
-}
-
 function markStep(): void {
-  const current = currentStep();
+  const current = attachments.size > 0 || openingTags(composer.value) ? 'step-send' : stepAfterReply;
   for (const step of document.querySelectorAll('li')) step.ariaCurrent = step.id === current ? 'step' : null;
 }
 

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { PlannedFile } from '../../../../src-vscode/apply/plan/project';
-import { cautionsFor, whatRunsIn } from '../../../../src-vscode/apply/review/cautions';
 import { asShown, Contents } from '../../../../src-vscode/apply/review/contents';
-import { rowsOf } from '../../../../src-vscode/apply/review/rows';
+import { cautionsFor, rowsOf, whatRunsIn } from '../../../../src-vscode/apply/review/rows';
 
 const DESKTOP = { hidesSpace: true, usesTrash: true };
 
