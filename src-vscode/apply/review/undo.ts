@@ -90,10 +90,7 @@ function takeBack(way: Way, chosen?: Written): Promise<void> {
     const did = `${words.did} the reply’s edits to ${count(names.length - left.length, 'file')}.`;
     const message = left.length > 0 ? `${did} Not ${words.done}: ${left.join(', ')}.` : did;
     if (left.length < names.length) offer(words.opposite, written, message);
-    const warnings = [
-      ...stuck.map(({ path, reason }) => `Not ${words.done}: ${shownNameOf(path)} ${reason}`),
-      ...outcome.notes,
-    ];
+    const warnings = [...stuck.map(({ reason }) => `Not ${words.done}: ${reason}`), ...outcome.notes];
     if (warnings.length > 0) void vscode.window.showWarningMessage(withoutLinks(warnings.join(' ')));
   });
 }

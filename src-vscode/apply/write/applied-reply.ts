@@ -17,11 +17,6 @@ export interface Undoing {
   editedPaths: string[];
 }
 
-/** A file that cannot be undone for now. */
-interface Stuck extends Refusal {
-  path: string;
-}
-
 /** A file that was made and then deleted comes to no change. */
 const isSomething = ({ from, to }: FileChange): boolean => from !== undefined || to !== undefined;
 
@@ -76,9 +71,10 @@ export class AppliedReply {
     this.madeFolders.push(...madeFolders);
   }
 
-  async planUndo(): Promise<{ undoings: Undoing[]; stuck: Stuck[] }> {
+  /** `stuck` has a sentence on each file that cannot be undone for now. */
+  async planUndo(): Promise<{ undoings: Undoing[]; stuck: Refusal[] }> {
     const undoings: Undoing[] = [];
-    const stuck: Stuck[] = [];
+    const stuck: Refusal[] = [];
     for (const applied of this.applied) {
       const undoing = await this.undoingOf(applied);
       if (isRefusal(undoing)) stuck.push(undoing);
@@ -132,7 +128,7 @@ export class AppliedReply {
     return this.changes.some(({ to }) => isSameName(to, old)) && !this.world.disk.lists(old.path);
   }
 
-  private async undoingOf(applied: FileChange): Promise<Undoing | Stuck> {
+  private async undoingOf(applied: FileChange): Promise<Undoing | Refusal> {
     const { from, to } = applied;
     const now = to && (await this.asItIsNow(to));
     if (now && isRefusal(now)) return now;
@@ -148,20 +144,22 @@ export class AppliedReply {
   }
 
   /** A file that still has the bytes of `known` is not decoded again, so it need not be fit for editing. */
-  private async asItIsNow(known: FileState): Promise<FileState | Stuck | undefined> {
+  private async asItIsNow(known: FileState): Promise<FileState | Refusal | undefined> {
     const { path } = known;
-    const { disk, editors } = this.world;
-    const reason = this.world.whyForbidden(path);
-    if (reason) return { path, reason };
+    const { disk, editors, nameOf } = this.world;
+    const stuck = (why: string): Refusal => ({ reason: `${nameOf(path)} ${why}` });
+    const forbidden = this.world.whyForbidden(path);
+    if (forbidden) return stuck(forbidden);
     const unsaved = editors.unsavedText(path);
     try {
       const bytes = disk.read(path);
       if (bytes?.equals(known.bytes)) return { ...known, unsaved };
-      if (bytes) return { ...(await this.world.readState(path)), path };
+      const now = bytes && (await this.world.readState(path));
+      if (now) return isRefusal(now) ? stuck(now.reason) : { ...now, path };
     } catch (error) {
-      return { path, reason: `could not be read: ${causeOf(error)}. Check it, and undo again.` };
+      return stuck(`could not be read: ${causeOf(error)}. Check it, and undo again.`);
     }
     if (unsaved === undefined) return undefined;
-    return { path, reason: 'is gone, but its editor holds unsaved text. Save or close that editor.' };
+    return stuck('is gone, but its editor holds unsaved text. Save or close that editor.');
   }
 }
