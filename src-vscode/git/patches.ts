@@ -173,7 +173,7 @@ const onlyNote = (path: string, note: string): Patch => ({
 });
 
 /** Git's own patch of a conflict leaves out whatever agrees with either side, so each is compared with HEAD. */
-async function* conflictPatches(git: Git, { conflicts, operation }: Status): AsyncGenerator<Patch> {
+async function* conflictPatches(git: Git, { conflicts, operation }: Status): AsyncGenerator<Patch, void> {
   const byPath = new Map<string, Patch | undefined>(conflicts.map(({ path }) => [path, undefined]));
   for await (const patch of readableDiff(git, COMMANDS['in conflict'])) {
     if (byPath.has(patch.path)) byPath.set(patch.path, patch);

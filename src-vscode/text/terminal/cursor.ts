@@ -3,7 +3,6 @@
 import { isNotable } from './excerpt';
 import {
   cellsOf,
-  EMPTY,
   erasedFrom,
   hasSameShape,
   isBlank,
