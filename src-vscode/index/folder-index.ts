@@ -59,9 +59,14 @@ export class FolderIndex {
     this.root = { path: '', scope: outermostScope(exclude), changes: 0 };
   }
 
-  /** Takes the watcher's word, whatever the stamps say. `steps` are the names down to what has changed. */
-  noteChange(steps: string[], change: ReportedChange): void {
-    if (markChanged(this.root, steps, change)) this.version++;
+  /**
+   * Takes the watcher's word, whatever the stamps say, and tells whether a listing is now out of date.
+   * `steps` are the names down to what has changed.
+   */
+  noteChange(steps: string[], change: ReportedChange): boolean {
+    const hasMarked = markChanged(this.root, steps, change);
+    if (hasMarked) this.version++;
+    return hasMarked;
   }
 
   /** A folder that is asked for by name is entered although it is ignored. */

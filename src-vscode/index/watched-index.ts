@@ -8,11 +8,20 @@ import { diskAt, workspaceFolders, type Place } from '../workspace/paths';
 import { FolderIndex } from './folder-index';
 import { forgetKeptTexts } from './kept-texts';
 import { stepsBelow, type ReportedChange, type Walk } from './listing';
+import { packsOf } from './packed-names';
 
 /** Watchers miss changes (`files.watcherExclude`, the system's limits), so a search is followed by a check. */
 const BETWEEN_CHECKS_MS = 1000;
 /** Lets the search's answer leave before the check starts. */
 const CHECK_DELAY_MS = 20;
+
+/**
+ * Once the watcher has been quiet for this long, the folders that it reported are listed again. The next search
+ * would otherwise wait for that, which in a folder of thousands of files takes longer than the search itself.
+ */
+const QUIET_MS = 150;
+/** A program may make and delete a file all day. After this many times, the next search lists for itself. */
+const CATCH_UPS_PER_SEARCH = 50;
 
 /** A build may write without end. Changes past this many are left for the next check of stamps to find. */
 const MAX_CHANGED_FILES = 20_000;
@@ -20,6 +29,10 @@ const MAX_CHANGED_FILES = 20_000;
 class WatchedIndex extends FolderIndex {
   private readonly watcher = vscode.workspace.createFileSystemWatcher('**');
   private readonly disposed = new AbortController();
+  /** For work that no request waits for. It fails only once the index has been dropped. */
+  private readonly background = UNWATCHED.until(this.disposed.signal);
+  private catchUpTimer?: NodeJS.Timeout;
+  private catchUpsLeft = 0;
   private isCheckComing = false;
   private checkedAt = 0;
   /** For `takeChangedFiles`. None are collected before its first call. */
@@ -30,13 +43,35 @@ class WatchedIndex extends FolderIndex {
     const onChange = (uri: vscode.Uri, change: ReportedChange): void => {
       const steps = stepsBelow(folder.uri.path, uri.path);
       if (!steps) return;
-      this.noteChange(steps, change);
+      if (this.noteChange(steps, change)) this.catchUpWhenQuiet();
       const { changedFiles } = this;
       if (changedFiles && changedFiles.size < MAX_CHANGED_FILES) changedFiles.add(steps.join('/'));
     };
     this.watcher.onDidCreate((uri) => onChange(uri, 'came-or-went'));
     this.watcher.onDidChange((uri) => onChange(uri, 'altered'));
     this.watcher.onDidDelete((uri) => onChange(uri, 'came-or-went'));
+  }
+
+  async recentWalk(job: Job): Promise<Walk> {
+    const walk = await this.quickWalk(job);
+    // A small project is checked whole by each search, and a virtual one is too slow to read unasked.
+    this.catchUpsLeft = this.mayHaveMissedChanges ? CATCH_UPS_PER_SEARCH : 0;
+    this.checkSoon();
+    return walk;
+  }
+
+  private catchUpWhenQuiet(): void {
+    if (this.catchUpsLeft === 0) return;
+    clearTimeout(this.catchUpTimer);
+    this.catchUpTimer = setTimeout(() => void this.catchUp().catch(() => undefined), QUIET_MS);
+  }
+
+  private async catchUp(): Promise<void> {
+    this.catchUpsLeft = Math.max(0, this.catchUpsLeft - 1);
+    const { listings } = await this.quickWalk(this.background);
+    // Each pack is kept once it has been made.
+    const packs = packsOf(listings);
+    while (!packs.next().done) await this.background.pause();
   }
 
   checkSoon(): void {
@@ -47,7 +82,7 @@ class WatchedIndex extends FolderIndex {
   }
 
   private async check(): Promise<void> {
-    await this.checkEveryFolder(UNWATCHED.until(this.disposed.signal)).catch(() => undefined);
+    await this.checkEveryFolder(this.background).catch(() => undefined);
     this.checkedAt = performance.now();
     this.isCheckComing = false;
   }
@@ -61,6 +96,7 @@ class WatchedIndex extends FolderIndex {
 
   dispose(): void {
     this.watcher.dispose();
+    clearTimeout(this.catchUpTimer);
     this.disposed.abort();
   }
 }
@@ -75,12 +111,8 @@ export function indexOf(folder: vscode.WorkspaceFolder): WatchedIndex {
 }
 
 /** All of a folder's listings as the watcher has them, for search, which runs on every key. */
-export async function recentWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> {
-  const index = indexOf(folder);
-  const walk = await index.quickWalk(job);
-  index.checkSoon();
-  return walk;
-}
+export const recentWalkOf = (folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> =>
+  indexOf(folder).recentWalk(job);
 
 /** The same, with every stamp checked first. A virtual file system has no stamps, so there the watcher is believed. */
 export function checkedWalkOf(folder: vscode.WorkspaceFolder, job: Job): Promise<Walk> {
