@@ -2,7 +2,10 @@
 // spaces. We follow those runs, and add a weight for each feature that tends to cost a token. So ` userName(42)` costs
 // `word` for its u, `hump` for its N, `marks` for each bracket and `digits` once, which makes about 5.
 
-/** Tokens of o200k for each feature of a text, as printed by `test/bench/tokens.ts --fit`. */
+/**
+ * Tokens of o200k for each feature of a text, as `test/bench/tokens.ts --fit` printed them for 1,655 files.
+ * `emojiHalf` and `syllabic` were set, not fitted.
+ */
 export const WEIGHTS = {
   word: 0.89, // the t of " total"
   wordAfterMark: 0.18, // the t of "cart.total", which often joins the dot
