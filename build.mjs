@@ -240,6 +240,11 @@ function writeVsix() {
   execFileSync(process.execPath, [vsce, 'package', ...flags], { stdio: ['ignore', 'ignore', 'inherit'] });
 }
 
+const HOW_TO_INSTALL = `To install the two extensions:
+  VS Code  code --install-extension ${path.resolve('dist/context-bridge.vsix')}
+  Chrome   unzip ${path.resolve('dist/context-bridge-chrome.zip')},
+           then choose Load unpacked at chrome://extensions, in Developer mode`;
+
 for (const { outdir } of BUNDLES) fs.rmSync(outdir, { recursive: true, force: true });
 if (watching) {
   for (const options of BUNDLES) {
@@ -251,5 +256,6 @@ if (watching) {
   if (process.argv.includes('--package')) {
     writeChromeZips();
     writeVsix();
+    if (process.env.npm_lifecycle_event === 'package') console.log(HOW_TO_INSTALL);
   }
 }
