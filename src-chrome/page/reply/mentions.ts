@@ -32,6 +32,15 @@ const LIKE_A_FILE = /\.[a-z]\w{0,3}$/i;
 
 /** `a.py:10-20` and `a.py#L10-L20`. A single line says too little of what is wanted, so it stands for its file. */
 const RANGE = /(?::L?|#L)(\d{1,7})[-–]L?(\d{1,7})[.:!?]*$/;
+/** `lines 10-20`, `Lines 10 to 20` and `lines 10 through 20`, but not `lines 10-20 and 40-50`, which one range would cut. */
+const LINES = /\blines (\d{1,7})(?: ?[-–] ?| to | through )(\d{1,7})\b(?!(?:,|,? and|,? or) (?:lines? )?\d)/
+  .source;
+/** A name with an extension: a word such as `src/a.py`, or inline code, which may hold spaces. */
+const FILE = /(?<![^\s(])(`[^`\n]{1,300}\.\w{1,9}`|[^\s`(),]{1,300}\.\w{1,9})/.source;
+/** `a.py lines 10-20`, `a.py, lines 10-20` and `a.py (lines 10-20)`. In `a.py, lines 10-20 of b.py` they are b.py's. */
+const FILE_THEN_LINES = new RegExp(`${FILE},? (?:at |around )?\\(?${LINES}(?! (?:of|in|from) )`, 'gi');
+/** `lines 10-20 of a.py` */
+const LINES_THEN_FILE = new RegExp(`${LINES} (?:of|in|from) ${FILE}(?![\\w/-])`, 'gi');
 /** Inline code that is a name: `total()`, `Cart.total(items)`, `apply_tax` and `TaxTable`, but not `true` or `a.py`. */
 const FUNCTION =
   /^(?:[\w$]+(?:\.|::|#))*(?:([a-z_$][\w$]*)\([^()]*\)|(\w*(?:[a-z\d]_[a-z]|[a-z][A-Z]|[A-Z]{2}[a-z])\w*)|([A-Z][a-z]\w+)(?:\([^()]*\))?)$/;
@@ -57,6 +66,17 @@ const pathWordsIn = (text: string): string[] =>
 /** The `src/` of `grep -r total src/` is where to look, and no request for all that is in it. */
 const fileWordsIn = (code: string): string[] =>
   pathWordsIn(code).filter((word) => /\w\.\w[^/\\]*$/.test(word));
+
+const shortRange = (file: string, first: string, last: string): string =>
+  `\`${file.replaceAll('`', '')}:${first}-${last}\``;
+
+/** Writes lines that a sentence gives in words as `a.py:10-20`. */
+const withShortRanges = (prose: string): string =>
+  prose
+    .replace(LINES_THEN_FILE, (_, first: string, last: string, file: string) => shortRange(file, first, last))
+    .replace(FILE_THEN_LINES, (_, file: string, first: string, last: string) =>
+      shortRange(file, first, last),
+    );
 
 /** `a.py#L10-L20` gives the path `a.py` and the place `a.py:10-20`. */
 function placesIn(word: string): { path: string; place: string }[] {
@@ -84,7 +104,7 @@ function namesKind(reply: string, kind: LiveKind): boolean {
  * paths, those that look least like one are dropped, and among equals those from blocks of code.
  */
 export function mentionsIn(reply: string): MentionedWords {
-  const prose = reply.replace(FENCED_CODE, '$2');
+  const prose = withShortRanges(reply.replace(FENCED_CODE, '$2'));
   const code = [...reply.matchAll(FENCED_CODE)].map(([, , , text]) => text).join('');
   const spans = [...prose.matchAll(CODE_SPAN)].map(([, , text = '']) => text);
   const sentences = prose.replace(CODE_SPAN, (span) =>

@@ -77,9 +77,22 @@ test('a path in a diff is also tried without its a/ or b/', () => {
   assert.deepEqual(paths, ['a/one.txt', 'one.txt', 'b/two.txt', 'two.txt']);
 });
 
-test('a range of lines belongs to its file, and lines in words or a single one leave the whole file', () => {
-  const { places } = mentionsIn('See `a.py:10-20`, b.py#L3-L9, c.py:7 and `d.py` lines 1-5.');
-  assert.deepEqual(places.toSorted(), ['a.py:10-20', 'b.py:3-9', 'c.py', 'd.py']);
+test('lines that a sentence gives in words belong to their file', () => {
+  const cases = {
+    'Show me `app.py` lines 100-120.': ['app.py:100-120'],
+    'See src/app.py, lines 100–120, please.': ['src/app.py:100-120'],
+    '`my docs/a b.md` (lines 3 to 9)': ['my docs/a b.md:3-9', 'b.md:3-9'],
+    'Lines 3 through 9 of `a.py` and lines 1-2 in b.py.': ['a.py:3-9', 'b.py:1-2'],
+    '`a.py` around lines 1-5 and `b.py` lines 7-9': ['a.py:1-5', 'b.py:7-9'],
+    'Send `a.py`, lines 10-20 of `b.py`': ['a.py', 'b.py:10-20'],
+    'Send `a.py`, lines 10-20 of the other one': ['a.py'],
+    '`a.py` lines 10-20 and 40-50': ['a.py'],
+    '`a.py` line 10': ['a.py'],
+    'I read `a.py`. Lines 10-20 are missing.': ['a.py'],
+  };
+  for (const [reply, places] of Object.entries(cases)) {
+    assert.deepEqual(mentionsIn(reply).places, places, reply);
+  }
 });
 
 test('a path is found wherever it stands in a random reply', () => {
