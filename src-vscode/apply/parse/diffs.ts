@@ -6,14 +6,19 @@ import { creationOf, withoutHardBreaks } from './copy-marks';
 import { CUT_OFF, oldLinesOf, type Hunk, type HunkLine, type Marked, type Operation } from './edit-forms';
 import { pathInComment } from './file-names';
 
+const MAX_HEADINGS = 8;
+
 /** `@@ -12,5 +12,6 @@ def total():`, `@@ ... @@`, `@@ def total():` and `@@`. */
-function hunkUnder(header: string): Hunk {
+function hunkUnder(header: string, previous?: Hunk): Hunk {
   const closing = header.indexOf('@@', 2);
   const inner = header.slice(2, closing < 0 ? undefined : closing).trim();
   const lineNumber = /^-(\d+)/.exec(inner)?.[1];
   const isNumbers = /^(?:-[\w,.?]+ \+[\w,.?]+|[-+\d,.… ]*)$/.test(inner);
   const heading = (closing < 0 ? '' : header.slice(closing + 2).trim()) || (isNumbers ? '' : inner);
-  return { lines: [], lineNumber: lineNumber === undefined ? undefined : Number(lineNumber), heading };
+  // `@@ class Cart` and then `@@ def total` both head one hunk.
+  const outer = previous?.lines.length === 0 ? (previous.headings ?? []) : [];
+  const headings = [...outer, heading].filter(Boolean).slice(-MAX_HEADINGS);
+  return { lines: [], lineNumber: lineNumber === undefined ? undefined : Number(lineNumber), headings };
 }
 
 /** Models and pages drop the space before a line that stays, most of all before an empty one. */
@@ -46,7 +51,7 @@ const changes = ({ lines }: Hunk): boolean => lines.some(({ sign }) => sign !== 
 export function readHunks(body: string[]): Hunk[] {
   const hunks: Hunk[] = [];
   for (const line of withoutGaps(body)) {
-    if (line.startsWith('@@')) hunks.push(hunkUnder(line));
+    if (line.startsWith('@@')) hunks.push(hunkUnder(line, hunks.at(-1)));
     else if (hunks.length === 0 && hasText(line)) hunks.push({ lines: [] });
     const hunk = hunks.at(-1);
     if (!hunk || line.startsWith('@@')) continue;

@@ -15,8 +15,8 @@ export interface Hunk {
   otherDivisions?: HunkLine[][];
   /** Where the reply says that it starts, from 1. */
   lineNumber?: number;
-  /** The line that the reply says it lies under, as in `@@ def total():`. */
-  heading?: string;
+  /** The lines that the reply says it lies under, outermost first, as in `@@ def total():`. */
+  headings?: string[];
   isAtEnd?: boolean;
   /** Set when a diff changes whether the file ends in a line break. */
   finalNewline?: boolean;

@@ -36,17 +36,20 @@ interface HunkMatches extends Matches {
  * The lines of the function that a heading such as `@@ def total` names. git cuts a long heading short, so it may be
  * only the start of a line. Nothing unless exactly one line fits.
  */
-export function spanUnder(file: FileLines, { heading }: Hunk, budget?: Budget): Span | undefined {
-  if (!heading) return undefined;
-  const key = keyOf(heading);
-  const whole = file.placesOf(heading);
-  budget?.spend(whole.length || file.lines.length);
-  const begins = (own = ''): boolean => own.startsWith(key) && !/^\w\w/.test(own.slice(key.length - 1));
-  const from = theOnly(whole.length > 0 ? whole : file.textLines.filter((at) => begins(file.keys[at])));
-  if (from === undefined) return undefined;
-  const to = endOfStatement(file.lines, from);
-  budget?.spend(10 * (to - from));
-  return { from, to };
+export function spanUnder(file: FileLines, { headings = [] }: Hunk, budget?: Budget): Span | undefined {
+  let span: Span | undefined;
+  for (const heading of headings) {
+    const key = keyOf(heading);
+    const whole = file.placesOf(heading);
+    budget?.spend(whole.length || file.lines.length);
+    const begins = (own = ''): boolean => own.startsWith(key) && !/^\w\w/.test(own.slice(key.length - 1));
+    const places = whole.length > 0 ? whole : file.textLines.filter((at) => begins(file.keys[at]));
+    const from = theOnly(places.filter((at) => !span || (at >= span.from && at < span.to)));
+    if (from === undefined) return undefined;
+    span = { from, to: endOfStatement(file.lines, from) };
+    budget?.spend(10 * (span.to - from));
+  }
+  return span;
 }
 
 /** `@@ [server]` with only `+` lines adds them below that line. Beside a line number, a heading is just git's remark. */

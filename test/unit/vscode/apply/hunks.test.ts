@@ -64,6 +64,21 @@ test('line numbers, a heading or the order of the edits settle a place, and a se
   await refuses(run + run, { 'a.txt': TWINS + twin('third') }, /Edit 1 of 2: .* 3 places/);
 });
 
+test('the heading of a class tells apart two methods of one name', async () => {
+  const withRun = (name, value) => text(`class ${name}:`, '    def run(self):', `        return ${value}`);
+  const patch = text(
+    '*** Begin Patch',
+    '*** Update File: a.py',
+    '@@ class B:',
+    '@@     def run(self):',
+    '-        return 1',
+    '+        return 2',
+    '*** End Patch',
+  );
+  const files = { 'a.py': withRun('A', 1) + withRun('B', 1) };
+  await gives(fence('', patch), files, { 'a.py': withRun('A', 1) + withRun('B', 2) });
+});
+
 test('numbers that another hunk shows to be wrong settle nothing', async () => {
   const reply = diff('@@ -31,2 +31,2 @@', ...RUN_TO_WALK, '@@ -99 +99 @@', '-end', '+fin');
   await refuses(reply, { 'a.txt': `${TWINS}end\n` }, /in 2 places/);
