@@ -20,13 +20,14 @@ const MAX_DEFINING_FILES = 25;
 /** Most of a reply's words, such as `cart.total`, name no file. One pass over the index spares looking for each. */
 async function likelyPaths(words: string[], job: Job): Promise<string[]> {
   const nameIn = (word: string): string => nameOf(withoutSlash(word.replaceAll('\\', '/')));
-  const absent = new Set(words.map(nameIn));
+  const wanted = new Set(words.map(nameIn).flatMap((name) => [name, `${name}/`]));
+  const present = new Set<string>();
   for (const folder of requireFolders()) {
     for (const { names } of (await recentWalkOf(folder, job)).listings) {
-      for (const name of names) absent.delete(withoutSlash(name));
+      for (const name of names) if (wanted.has(name)) present.add(withoutSlash(name));
     }
   }
-  return words.filter((word) => !absent.has(nameIn(word)) || parseQuery(word).form === 'lines');
+  return words.filter((word) => present.has(nameIn(word)) || parseQuery(word).form === 'lines');
 }
 
 /** The menu waits for this, so like a search it takes the watcher's word. */
