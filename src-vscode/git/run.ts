@@ -55,8 +55,6 @@ export function locate(directory: string): Location | undefined {
   }
 }
 
-export const isInRepository = (directory: string): boolean => locate(directory) !== undefined;
-
 const MAX_OUTPUT_BYTES = 128 * 1024 * 1024;
 /** Less than the browser waits for an answer, so that the user is told whose fault it is. */
 const DEFAULT_TIMEOUT_MS = 20_000;
@@ -113,7 +111,7 @@ export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
   const answer = git.answers?.get(keyOf([git, ...args]));
   if (answer) return answer;
   // On a Mac without the developer tools, starting git opens Apple's installer.
-  if (!isInRepository(git.directory)) throw new Error('not a git repository (or any folder above it)');
+  if (!locate(git.directory)) throw new Error('not a git repository (or any folder above it)');
   return start(git, [...commonArgs(git), ...args]);
 }
 
