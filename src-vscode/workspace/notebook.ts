@@ -15,12 +15,15 @@ import {
   type Size,
 } from '../text/terminal/excerpt';
 import { TerminalOutput } from '../text/terminal/output';
+import { shapeOf } from '../text/terminal/screen';
 
 /** An open notebook holds an error as the JSON of `{name, message, stack}`. Saved ones are brought to that form. */
 const ERROR = 'application/vnd.code.notebook.error';
 const STREAM = /\.(?:stdout|stderr)$/;
 /** The text that comes with a richer output and says nothing of it: `<IPython.core.display.HTML object>`. */
 const STAND_IN = /^<[\w.]+ (?:object|at 0x\w+|object at 0x\w+)>$/;
+
+type OutputText = Pick<OutputExcerpt, 'text' | 'missing'>;
 
 interface Cell {
   kind: string;
@@ -32,6 +35,8 @@ interface Cell {
 export interface Notebook {
   language: string;
   cells: Cell[];
+  /** Its cells are those of an open notebook, and not of the saved file. */
+  isFromEditor?: boolean;
 }
 
 export const isTextOutput = (type: string): boolean =>
@@ -93,7 +98,7 @@ function withStreamsJoined(outputs: Cell['outputs']): Cell['outputs'] {
   return joined;
 }
 
-function errorText(json: string): OutputExcerpt {
+function errorText(json: string): OutputText {
   const error = jsonRecordOf(json);
   const name = textOf(error.name);
   const message = textOf(error.message);
@@ -102,10 +107,10 @@ function errorText(json: string): OutputExcerpt {
   // Some kernels leave the message out of the traceback.
   const isTold = stack.includes(stripVTControlCharacters(message).trim().split('\n', 1)[0] || name);
   const headline = [name, message].filter(Boolean).join(': ');
-  return outputExcerpt(isTold ? stack : `${stack}\n${headline}`, name);
+  return outputExcerpt(isTold ? stack : `${stack}\n${headline}`, { errorName: name });
 }
 
-function outputText(output: Record<string, string>): Pick<OutputExcerpt, 'text' | 'missing'> {
+function outputText(output: Record<string, string>, isFromEditor?: boolean): OutputText {
   const types = Object.keys(output);
   const image = types.find((type) => type.startsWith('image/'));
   if (image || types.length === 0) return { text: `[${image ?? 'empty'} output left out]`, missing: [] };
@@ -115,17 +120,17 @@ function outputText(output: Record<string, string>): Pick<OutputExcerpt, 'text' 
   );
   if (!textType) return { text: `[${richType} output left out]`, missing: [`${richType} output`] };
   const text = output[textType] ?? '';
-  return textType === ERROR ? errorText(text) : outputExcerpt(text);
+  return textType === ERROR ? errorText(text) : outputExcerpt(text, { isFromEditor });
 }
 
 /** The cells as one script, with the `# %%` markers that VS Code and Jupytext use. `cut` says what is missing. */
-export function formatNotebook({ cells }: Notebook): { text: string; cut?: string } {
+export function formatNotebook({ cells, isFromEditor }: Notebook): { text: string; cut?: string } {
   const sections: string[] = [];
   let cutOutputs = 0;
   for (const { kind, source, outputs } of cells) {
     sections.push(`# %%${kind === 'code' ? '' : ` [${kind}]`}\n${source}`);
     for (const output of withStreamsJoined(outputs)) {
-      const { text, missing } = outputText(output);
+      const { text, missing } = outputText(output, isFromEditor);
       sections.push(`# %% [output]\n${text}`);
       if (missing.length > 0) cutOutputs++;
     }
@@ -141,6 +146,13 @@ const WHOLE: Size = { lines: Infinity, chars: Infinity, lineChars: Infinity };
 const END_CHARS = 256 * 1024;
 const MESSAGE_LINES = 2;
 const NOTABLE_LINES = 5;
+
+/** As much of a line as tells whether it is a progress bar. */
+const BAR_CHARS = 200;
+/** What follows a bar's label: `45%`, `███`, or `12/40 [==>  ]`. */
+const GAUGE_START = /[\d.]+%|(?:\d+\/\d+ +)?(?:\[[#=>. -]{5}|[█▓▒░━■])/;
+/** `100%` or `40/40`. */
+const FINISHED = /\b100(?:\.0+)?%|\b(\d+)\/\1\b/;
 
 /**
  * The block is masked later, and by then a secret that lost its start, its end or its name to the cut could not
@@ -182,6 +194,30 @@ function troubleFirst(lines: string[]): number[] {
   return [...trouble.slice(0, 1), 0, lines.length - 1, ...trouble, ...fromBothEnds(lines.length)];
 }
 
+/** Whether `next` redraws an unfinished bar. `fold 1: 85%` redraws `fold 1: 81%`, and `fold 2: 85%` does not. */
+function isSameBar(line: string, next: string): boolean {
+  const before = line.slice(0, BAR_CHARS).trim();
+  const after = next.slice(0, BAR_CHARS).trim();
+  const gaugeAt = before.search(GAUGE_START);
+  if (gaugeAt < 0 || FINISHED.test(before.slice(gaugeAt))) return false;
+  const labelOf = (text: string): string => text.slice(0, text.search(GAUGE_START)).trim();
+  return labelOf(before) === labelOf(after) && shapeOf(before) === shapeOf(after);
+}
+
+/**
+ * Jupyter saves the states of a progress bar as separate strings, and VS Code ends each with a line break when it
+ * opens the notebook. This takes those states out, in a stream that has a return at the start of a line.
+ */
+function withRedrawsRejoined(raw: string): string {
+  if (!/^\r|\n\r(?!\n)/.test(raw)) return raw;
+  const isReplaced = (line: string, next = ''): boolean =>
+    (line.endsWith('\r') || next.startsWith('\r')) && isSameBar(lastStateOf(line), next);
+  const lines = raw.split('\n');
+  return lines.filter((line, index) => !isReplaced(line, lines[index + 1])).join('\n');
+}
+
+const lastStateOf = (line: string): string => line.trimEnd().split('\r').at(-1) ?? '';
+
 /** The whole lines at the end, whose start a cut has not damaged. */
 function endOf(raw: string): string {
   const end = raw.slice(-END_CHARS);
@@ -189,10 +225,11 @@ function endOf(raw: string): string {
   return lineStart < 0 ? '' : end.slice(lineStart + 1);
 }
 
-function linesOf(raw: string): OutputLine[] {
+function linesOf(raw: string, isFromEditor: boolean): OutputLine[] {
   const output = new TerminalOutput();
   // A terminal gets `\r\n` at the end of a line, where a kernel writes only `\n`.
-  const write = (text: string): void => output.write(text.replaceAll('\n', '\r\n'));
+  const write = (text: string): void =>
+    output.write((isFromEditor ? withRedrawsRejoined(text) : text).replaceAll('\n', '\r\n'));
   if (raw.length <= 2 * END_CHARS) {
     write(raw);
   } else {
@@ -206,9 +243,15 @@ function linesOf(raw: string): OutputLine[] {
   return output.lines();
 }
 
-/** A long output keeps as many lines as fit, the most telling first. A traceback has an `errorName`, such as `KeyError`. */
-function outputExcerpt(raw: string, errorName?: string): OutputExcerpt {
-  const lines = linesOf(raw);
+interface OutputOrigin {
+  /** Given for a traceback, such as `KeyError`. */
+  errorName?: string;
+  isFromEditor?: boolean;
+}
+
+/** A long output keeps the lines that come first in `errorFirst` or `troubleFirst`, as many as fit. */
+function outputExcerpt(raw: string, { errorName, isFromEditor = false }: OutputOrigin = {}): OutputExcerpt {
+  const lines = linesOf(raw, isFromEditor);
   const texts = lines.map(({ text }) => text);
   const isShort = texts.join('\n').length < SIZE.chars;
   const size = isShort ? WHOLE : SIZE;

@@ -124,6 +124,7 @@ function cellsOf(notebook: vscode.NotebookDocument): Notebook {
   const isCode = (cell: vscode.NotebookCell): boolean => cell.kind === vscode.NotebookCellKind.Code;
   return {
     language: notebook.getCells().find(isCode)?.document.languageId ?? 'markdown',
+    isFromEditor: true,
     cells: notebook.getCells().map((cell) => ({
       kind: isCode(cell) ? 'code' : 'markdown',
       source: cell.document.getText(),

@@ -52,11 +52,14 @@ test('a progress bar leaves its final state, also when it came in pieces, and th
 const shownOpen = (text) =>
   formatNotebook({
     language: 'python',
+    isFromEditor: true,
     cells: [{ kind: 'code', source: '', outputs: [{ 'application/vnd.code.notebook.stdout': text }] }],
   }).text.split('[output]\n')[1];
 
-test('the line breaks of Windows are kept', () => {
+test('the line breaks that VS Code puts between a bar’s states are ignored, and those of Windows are not', () => {
+  assert.equal(shownOpen('\r\n 10%|█  |\r\n 50%|██ |\r\n100%|███|\ndone'), '100%|███|\ndone');
   assert.equal(shownOpen('epoch 1: 90%\r\nepoch 2: 91%\r\n'), 'epoch 1: 90%\nepoch 2: 91%');
+  assert.equal(shownOpen('\r1/3 [=>....]\n\r2/3 [===>..]\n\r3/3 [======]\n'), '3/3 [======]');
 });
 
 test('a finished bar, a line with another label and any line of a saved notebook are kept', () => {
