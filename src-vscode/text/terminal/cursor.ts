@@ -22,6 +22,7 @@ export type Step = 'text' | 'return' | 'erase' | 'erase-line' | 'up' | 'other';
 
 /** A terminal is taken to have at least this many rows. */
 const MIN_HEIGHT = 8;
+const USUAL_HEIGHT = 24;
 
 /**
  * Follows jumps such as `ESC [ 5 ; 1 H`. We do not know on which row a command starts, so row 5 can be placed only
@@ -34,10 +35,12 @@ export class Jumps {
   private height = MIN_HEIGHT;
   /** The last jump, from which the next one is measured while `top` is unknown. */
   private last?: { row: number; lineNumber: number };
-  /** The place that `ESC 7` saved, until the cursor jumps. */
-  private saved?: { lineNumber: number; column: number };
+  /** The place that `ESC 7` saved. It `isGone` once a new screen has started. */
+  private saved?: { lineNumber: number; column: number; statusLine?: number; isGone?: true };
   /** A jump that the text after it will explain. */
   private waiting?: { row: number; column: number };
+  /** How many rows were drawn on the screen before this one. */
+  private earlierRows = 0;
   /** Whether the token before this one erased. */
   private followsErase = false;
   private isErase = false;
@@ -47,8 +50,11 @@ export class Jumps {
   /** Whether all that was drawn since the screen was cleared is still on it, and none has scrolled off. */
   get isOnOwnScreen(): boolean {
     if (this.top === undefined) return false;
+    if (this.rows <= this.height) return true;
     // top fits itself to the screen and ends by erasing the rest of it, where a log ends with a line break.
-    return this.rows <= (this.followsErase ? Math.max(this.height, MAX_HEIGHT) : this.height);
+    if (this.followsErase) return this.rows <= MAX_HEIGHT;
+    // A table that is printed again and again.
+    return this.rows === this.earlierRows && this.rows <= USUAL_HEIGHT;
   }
 
   /** From the top row to the cursor's. */
@@ -58,7 +64,8 @@ export class Jumps {
 
   /** The cursor's line is the top row. */
   startScreen(): void {
-    this.saved = undefined;
+    if (this.rows > 1) this.earlierRows = this.rows;
+    if (this.saved) this.saved.isGone = true;
     this.top = this.screen.lineNumber;
     this.last = undefined;
   }
@@ -71,7 +78,6 @@ export class Jumps {
 
   jump(row: number, column: number): void {
     this.height = Math.max(this.height, row + 1);
-    this.saved = undefined;
     if (column >= MIN_WIDTH - 1 && this.screen.line.cells === '') this.waiting = { row, column };
     else this.move(row, column);
   }
@@ -100,11 +106,16 @@ export class Jumps {
     this.saved = { lineNumber: this.screen.lineNumber, column: this.screen.column };
   }
 
-  /** A saved place is a row of the screen, which may hold another line by now. Then nothing is overwritten. */
   restore(): void {
     const { screen, saved } = this;
-    if (saved?.lineNumber === screen.lineNumber) screen.toColumn(saved.column);
-    else screen.freshLine();
+    this.saved = saved && { ...saved, statusLine: undefined };
+    // A saved place is a row of the screen, which holds another line once the screen has scrolled.
+    if (!saved || screen.lineNumber - saved.lineNumber >= MAX_HEIGHT) return;
+    if (saved.isGone) return screen.freshLine();
+    // apt saves its place, draws its progress in the bottom row and comes back.
+    if (saved.statusLine === screen.lineNumber) screen.edit(() => EMPTY);
+    screen.toLine(saved.lineNumber);
+    screen.toColumn(saved.column);
     this.last = undefined;
   }
 
@@ -117,9 +128,16 @@ export class Jumps {
 
     if (this.top !== undefined) screen.toLine(this.top + row);
     else if (row > lowestRow) screen.down(row - lowestRow);
-    else if (row < lowestRow && !staysPut && !isBlank(screen.line)) screen.freshLine();
+    else if (row < lowestRow && !staysPut) this.toUnknownRow();
     screen.toColumn(column);
     this.last = { row, lineNumber: screen.lineNumber };
+  }
+
+  private toUnknownRow(): void {
+    const { screen, saved } = this;
+    const isAtSavedLine = saved?.lineNumber === screen.lineNumber;
+    if (!isBlank(screen.line)) screen.freshLine();
+    if (isAtSavedLine) saved.statusLine = screen.lineNumber;
   }
 }
 

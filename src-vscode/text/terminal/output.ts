@@ -3,6 +3,7 @@
 import { Jumps, Returns, type Step } from './cursor';
 import { isNotable, type OutputLine } from './excerpt';
 import {
+  blanked,
   cellsOf,
   EMPTY,
   erasedFrom,
@@ -129,25 +130,12 @@ function outputLineOf(line: Line): OutputLine {
   return { text, overflow: line.overflow, gap: 0 };
 }
 
-/** The control characters and short escapes that do what `ESC [` and a letter does, or what a line feed does. */
-const SAME_AS: Record<string, string> = {
-  '\r': 'G',
-  '\b': 'D',
-  '\x1bM': 'A',
-  '\x1b7': 's',
-  '\x1b8': 'u',
-  '\v': '\n',
-  '\f': '\n',
-  '\x1bD': '\n',
-  '\x1bE': '\n',
-};
-
-/** `code` is a sequence without its `ESC [`. */
+/** `code` is a control character or a short escape, or else a sequence without its `ESC [`. */
 function stepOf(code: string): Step {
-  if (/^[01]?G$/.test(code)) return 'return';
+  if (/^(?:\r|[01]?G)$/.test(code)) return 'return';
   if (/^0?[JK]$/.test(code)) return 'erase';
   if (code === '2K') return 'erase-line';
-  return /^\d*[AF]$/.test(code) ? 'up' : 'other';
+  return /^(?:\d*[AF]|\x1bM)$/.test(code) ? 'up' : 'other';
 }
 
 export class TerminalOutput {
@@ -168,11 +156,11 @@ export class TerminalOutput {
       const [whole, text, freshLine, parameters, final = '', stringStart] = match;
       const isLast = match.index + whole.length === input.length;
       if (text !== undefined) this.text(text);
-      else if (freshLine !== undefined) this.act('', FRESH_LINE);
+      else if (freshLine !== undefined) this.control(FRESH_LINE);
       else if (stringStart !== undefined) this.unfinished = isLast ? stringStart : '';
       else if (isLast && UNFINISHED_ESCAPE.test(whole)) this.unfinished = whole.slice(0, MAX_ESCAPE_CHARS);
-      else if (parameters !== undefined) this.act(parameters, final);
-      else this.act('', SAME_AS[whole] ?? whole);
+      else if (parameters !== undefined) this.sequence(parameters, final);
+      else this.control(whole);
     }
   }
 
@@ -212,9 +200,41 @@ export class TerminalOutput {
     this.screen.write(cellsOf(text));
   }
 
-  /** `ESC [ 2 K` has the parameters `2` and the final letter `K`. A control character stands as a final letter. */
-  private act(parameters: string, final: string): void {
-    if (final === FULL_RESET) this.isOnAlternateScreen = false;
+  /** A control character such as `\r`, or a short escape such as `ESC 7`. */
+  private control(code: string): void {
+    if (code === FULL_RESET) this.isOnAlternateScreen = false;
+    if (this.isOnAlternateScreen) return;
+    this.before(stepOf(code));
+    const { screen } = this;
+    switch (code) {
+      case '\n':
+      case '\v':
+      case '\f':
+      case '\x1bD':
+      case '\x1bE':
+        return screen.lineFeed();
+      case '\r':
+        return screen.toColumn(0);
+      case '\b':
+        return screen.toColumn(screen.column - 1);
+      case '\t':
+        if (screen.column >= widthOf(screen.line)) return screen.write(tabAt(screen.column));
+        return screen.toColumn(screen.column + tabAt(screen.column).length);
+      case '\x1bM':
+        return screen.up(1);
+      case '\x1b7':
+        return this.jumps.save();
+      case '\x1b8':
+        return this.jumps.restore();
+      case FULL_RESET:
+        return this.clearAll();
+      case FRESH_LINE:
+        if (!isBlank(screen.line)) screen.freshLine();
+    }
+  }
+
+  /** `ESC [ 2 K` has the parameters `2` and the final letter `K`. */
+  private sequence(parameters: string, final: string): void {
     if ('hlm'.includes(final)) return this.setMode(parameters, final);
     if (this.isOnAlternateScreen) return;
     this.before(stepOf(parameters + final));
@@ -225,11 +245,6 @@ export class TerminalOutput {
     const steps = Math.min(mode || 1, MAX_JUMP);
     if (final === 'E' || final === 'F') screen.toColumn(0);
     switch (final) {
-      case '\n':
-        return screen.lineFeed();
-      case '\t':
-        if (column >= widthOf(screen.line)) return screen.write(tabAt(column));
-        return screen.toColumn(column + tabAt(column).length);
       case 'A':
       case 'F':
         return screen.up(steps);
@@ -250,10 +265,10 @@ export class TerminalOutput {
       case 'J':
         return this.eraseScreen(mode);
       case 'K':
-        if (mode === 1) return screen.edit((line) => shifted(line, 0, column + 1, column + 1));
+        if (mode === 1) return screen.edit((line) => blanked(line, 0, column + 1));
         return screen.edit((line) => (mode === 0 ? erasedFrom(line, column) : EMPTY));
       case 'X':
-        return screen.edit((line) => shifted(line, column, steps, steps));
+        return screen.edit((line) => blanked(line, column, column + steps));
       case 'P':
         return screen.edit((line) => shifted(line, column, steps, 0));
       case '@':
@@ -268,10 +283,6 @@ export class TerminalOutput {
         return this.jumps.save();
       case 'u':
         return this.jumps.restore();
-      case FULL_RESET:
-        return this.clearAll();
-      case FRESH_LINE:
-        if (!isBlank(screen.line)) screen.freshLine();
     }
   }
 

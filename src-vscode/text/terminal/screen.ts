@@ -57,9 +57,14 @@ export function erasedFrom(line: Line, column: number): Line {
   return { cells: line.cells.slice(0, column), overflow: Math.max(0, column - MAX_CELLS) };
 }
 
+/** With spaces in the columns from `start` up to `end`. */
+export function blanked(line: Line, start: number, end: number): Line {
+  if (end >= line.cells.length) return erasedFrom(line, start);
+  return overwritten(line, start, ' '.repeat(end - start));
+}
+
 /** With `removed` cells taken out at `column` and `inserted` spaces put in, which moves the rest. */
 export function shifted(line: Line, column: number, removed: number, inserted: number): Line {
-  if (column + removed >= line.cells.length) return erasedFrom(line, column);
   const cells = line.cells.slice(0, column) + ' '.repeat(inserted) + line.cells.slice(column + removed);
   return { cells: cells.slice(0, MAX_CELLS), overflow: line.overflow };
 }

@@ -96,6 +96,8 @@ test('a second clear or jump to the top loses no line that had scrolled off', as
 test('a screen that is repainted does not pile up', () => {
   const tall = (step: number): string => many(50, (at) => `job ${at}: ${step}\x1b[K`).join('\r\n');
   assert.equal(modelled(many(9, (step) => `\x1b[H${tall(step)}`).join('')).split('\n').length, 51);
+  const tables = many(90, (step) => `\x1b[2J\x1b[H${lines(15, `state ${step} of job`)}`).join('');
+  assert.ok(modelled(tables).split('\n').length <= 31);
 });
 
 test('rows that are padded to the terminal’s width are redrawn in place, as docker does', async () => {

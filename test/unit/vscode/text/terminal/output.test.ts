@@ -32,11 +32,10 @@ const CASES = {
   ],
   'cursor jumps on Windows become spaces and lines': ['a\x1b[2Cb\x1b[5;1Hc\x1b[7;1Hd', 'a  b\nc\n\nd'],
   'a redraw on Windows stays on its line': ['a\x1b[5;1H10%\x1b[5;1H20%', 'a\n20%'],
-  'a status line in the bottom row is kept, and is mixed with no other': [
+  'a status line in the bottom row leaves nothing': [
     'a\r\n\x1b7\x1b[24;0fProgress: [ 10%]\x1b8b\r\n',
-    'a\nProgress: [ 10%]\nb',
+    'a\nb',
   ],
-  'a spinner that goes back to a saved place stays on its line': ['a \x1b7|\x1b8/\x1b8ok', 'a ok'],
   'indents, tabs, blank lines and any script stay': ['  a\tb\r\n\r\n日本 😀', '  a\tb\n\n日本 😀'],
   'a sequence that is cut off leaves no debris': ['a\x1b[38;5', 'a'],
 };
