@@ -3,6 +3,7 @@
 import { isNotable } from './excerpt';
 import {
   cellsOf,
+  EMPTY,
   erasedFrom,
   hasSameShape,
   isBlank,

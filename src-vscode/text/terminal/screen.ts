@@ -83,7 +83,7 @@ const PROGRESS = /^\s*[⠀-⣿◐-◓◴-◷] |^[|/\\] |\[[#=>. -]{5}|[█▓▒
 const PADDED = /\S {4,}(?:[\d.]+s ?)?$/;
 
 /** The letters alone: `copied 3 of 40` and `copied 12 of 40` have one shape. */
-const shapeOf = (text: string): string =>
+export const shapeOf = (text: string): string =>
   text
     .slice(0, COMPARED_CELLS)
     .replace(/\P{L}+/gu, ' ')
