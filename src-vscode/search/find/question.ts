@@ -79,6 +79,7 @@ export function readQuestion(masked: string): Question {
   const lines = text.split('\n');
   const [title = ''] = lines;
   const terms = termsIn(text, title);
+  addJoinedWords(terms, title);
   const scope = termsIn(SCOPE.exec(title)?.slice(1).join(' ') ?? '', '');
   for (const asked of terms.values()) asked.inScope = scope.has(asked.stem) ? 1 / scope.size : 0;
   const paths = pathsIn(text);
@@ -149,4 +150,18 @@ function termsIn(text: string, title: string): Map<string, AskedTerm> {
     terms.set(stem, asked);
   });
   return terms;
+}
+
+/** Each word, and the one after it. */
+const WORD_PAIR = /\b([a-z]{2,})(?=[ -]([a-z]{2,})\b)/gi;
+
+/** "rate limit" and `rate-limit` may be written `rateLimit` in the code. */
+function addJoinedWords(terms: Map<string, AskedTerm>, title: string): void {
+  const seenOnce = { count: 1, isInTitle: true, isName: true };
+  for (const { 1: first = '', 2: second = '', index } of title.matchAll(WORD_PAIR)) {
+    const word = title.slice(index, index + first.length + 1 + second.length);
+    const stem = stemOf(word);
+    if (terms.has(stem) || [first, second].every(isCommon)) continue;
+    terms.set(stem, { ...UNSEEN, ...seenOnce, stem, word });
+  }
 }

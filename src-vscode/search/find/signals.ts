@@ -2,7 +2,8 @@
 //
 // For "parser: crash in readHeader()", src/parser.ts scores for its text, which has `crash` and `header`, for defining
 // `readHeader`, for its name, and for the scope before the colon. test/parser.test.ts has most of that too, but starts
-// 4.5 behind. docs/finding.md tells how the weights were found, and what each is worth.
+// 4.5 behind. The weights were fitted as docs/finding.md tells, then rounded and adjusted by judgement.
+// `npm run bench:find -- --signals` shows what each signal is worth.
 import type { InSteps } from '../../pace';
 import type { AskedTerm, Question } from './question';
 import { COUNT, DEFINED, IN_DEFINITION, IN_FOLDER, IN_NAME, termIndexOf } from './word-index';

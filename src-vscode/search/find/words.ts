@@ -115,7 +115,7 @@ const STEM = new RegExp(`^(.{${MIN_STEM_CHARS},}?)(?:${ENDINGS.join('|')})(?<!ss
 
 /** `parses`, `parsed` and `Parser` give `pars`, and `wrapped` gives `wrap`. */
 export function stemOf(word: string): string {
-  const plain = word.replaceAll('_', '').toLowerCase();
+  const plain = word.replace(/[_ -]/g, '').toLowerCase();
   const stem = STEM.exec(plain)?.[1] ?? plain;
   return stem.length > MIN_STEM_CHARS ? stem.replace(/(\D)\1$/, '$1') : stem;
 }
@@ -123,7 +123,7 @@ export function stemOf(word: string): string {
 /** The terms of a word and of the others with its stem. */
 export function formsOf(word: string): number[] {
   const stem = stemOf(word);
-  const forms = [termOfName(word)];
+  const forms = [termOfName(word.replace(/[ -]/, '_'))];
   if (stem.length < MIN_STEM_CHARS) return forms;
   for (const start of /\d$/.test(stem) ? [stem] : [stem, stem + stem.at(-1)]) {
     const hash = termOfName(start);

@@ -1,4 +1,5 @@
 // Folders in which writing fails. Make them before the scene that removes its files, so that they are undone first.
+// Root ignores permissions, so as root they are a small tmpfs and an immutable folder.
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 

@@ -20,3 +20,8 @@ test('no key is Ctrl+Alt and a letter, which types that letter’s AltGr charact
 test('no key is taken everywhere, since an extension’s keys outrank VS Code’s own', () => {
   for (const { key, when } of keybindings) assert.ok(when, key);
 });
+
+test('Ctrl+Shift+A is left to a notification, since VS Code presses its main button with that key', () => {
+  const { when } = keybindings.find(({ key }) => key === 'ctrl+shift+a');
+  assert.match(when, /!notificationFocus/);
+});

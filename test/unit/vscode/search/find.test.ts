@@ -65,6 +65,7 @@ describe('terms', () => {
     ])
       for (const asked of forms.split(' '))
         for (const written of forms.split(' ')) assert.ok(finds(asked, written), `${asked} finds ${written}`);
+    assert.ok(finds('rate limit', 'rateLimiter') && !finds('rate limit', 'limit'));
     assert.ok(!finds('car', 'cart'));
     assert.ok(!finds('error40', 'error400'));
   });
