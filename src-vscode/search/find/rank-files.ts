@@ -58,6 +58,7 @@ export function* rankFiles(
     if (question.wantedRoles.includes(role)) file.score += WANTED_ROLE;
     else if (question.hasBody || !naming) file.score += weights.roles[role];
   }
+  yield;
   files.sort((a, b) => b.score - a.score);
   return files.slice(0, most).map((file) => {
     const { path } = file.entry;
