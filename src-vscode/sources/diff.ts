@@ -113,10 +113,10 @@ function subjectsSection(title: string, commits: Commit[]): RawSection {
   return { header: [title, 'Its commits, newest first:'], language: 'text', text, cut };
 }
 
-/** Counts by git's status. One change is read too, since all may turn out to be binary or too large. */
 const isLarge = ({ location }: Checkout): boolean =>
   (statSync(`${location.gitFolder}/index`, { throwIfNoEntry: false })?.size ?? 0) > MAX_GLANCED_INDEX_BYTES;
 
+/** Counts by git's status. One change is read too, since all may turn out to be binary or too large. */
 export async function glance(job: Job): Promise<LiveState> {
   if ((await findCheckouts(job.signal)).some(isLarge))
     return { summary: 'Any uncommitted changes', status: 'present' };

@@ -47,7 +47,10 @@ test('source code is estimated within 15%', () => assertWithin(0.15, SOURCE));
 test('other scripts, emoji and base64 are estimated within 30%', () => assertWithin(0.3, OTHER));
 
 test('only nothing has no tokens', () => {
-  assert.deepEqual(['', ' ', '\n'].map((text) => estimateTokens(text)), [0, 1, 1]);
+  assert.deepEqual(
+    ['', ' ', '\n'].map((text) => estimateTokens(text)),
+    [0, 1, 1],
+  );
   assert.deepEqual([0, 1].map(tokensForBytes), [0, 1]);
 });
 
