@@ -1,4 +1,5 @@
 // Puts the bundle together: the recent events, and the present state of the editor, git and the debugger.
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { findRepositories, type Repository } from '../git/repositories';
 import { UNWATCHED, type Job } from '../pace';
@@ -34,6 +35,8 @@ import { shorten } from './wording';
 
 /** A part of the state is given up when it has reported no progress for this long. */
 const POLL_MS = 1000;
+/** One `git status` asks every submodule before it says anything. */
+const SUBMODULES_POLL_MS = 5000;
 /** Or after this long in all, for a part that is large and not stuck. */
 const LONGEST_POLL_MS = 10_000;
 /** How much of a paused program the bundle holds. `@debug` reads more. */
@@ -42,6 +45,9 @@ const GLANCE: Depth = { frames: 5, outerScopes: 2, variables: 12, children: 0, f
 const FAILURE: Size = { lines: 20, chars: 1600, lineChars: 300 };
 const COMMAND_CHARS_IN_MENU = 30;
 const MAX_GIT_FILES = 200;
+
+const hasSubmodules = (): boolean =>
+  workspaceFolders().some(({ uri }) => existsSync(uriBelow(uri, '.gitmodules').fsPath));
 
 export const markdownOf = (bundle: Bundle): string =>
   formatBundle(bundle, (uri) => listedPath(vscode.Uri.parse(uri)));
@@ -80,8 +86,10 @@ async function readPresent(
   function giveUp(part: string): undefined {
     unavailable.add(part);
   }
-  const poll = <Result>(part: string, work: (job: Job) => Promise<Result>): Promise<Result | undefined> =>
-    whileAdvancing(POLL_MS, LONGEST_POLL_MS, work).catch(() => giveUp(part));
+  function poll<Result>(part: string, work: (job: Job) => Promise<Result>): Promise<Result | undefined> {
+    const silentMs = part === 'git' && hasSubmodules() ? SUBMODULES_POLL_MS : POLL_MS;
+    return whileAdvancing(silentMs, LONGEST_POLL_MS, work).catch(() => giveUp(part));
+  }
 
   const stop = currentStop();
   const [symbols = [], problems = [], repositories = [], pause = null, selections = []] = await Promise.all([
