@@ -129,3 +129,10 @@ test('every link in the docs leads to a file and a heading', () => {
     }
   }
 });
+
+test('the manual has at most 12,000 words', () => {
+  const pages = fs.readdirSync(path.join(ROOT, 'docs')).filter((name) => name.endsWith('.md'));
+  const texts = [read('README.md'), ...pages.map((name) => read(`docs/${name}`))];
+  const words = texts.join(' ').match(/\S+/g).length;
+  assert.ok(words <= 12_000, `${words} words`);
+});
