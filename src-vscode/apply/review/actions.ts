@@ -11,6 +11,7 @@ import { textIn } from '../target/file-state';
 import { accept } from './accept';
 import type { Entry } from './contents';
 import { change } from './current-review';
+import { restartPause } from './documents';
 import { Placing } from './place';
 import type { Review } from './review';
 
@@ -77,6 +78,7 @@ export async function dropChange(review: Review): Promise<void> {
     from === to ? from <= end.line + 1 && start.line <= to : from <= end.line && start.line < to,
   );
   if (chosen.length === 0) throw nothing;
+  restartPause();
   await editor.edit((edit) => {
     for (const { from, to, lines } of chosen) edit.replace(new vscode.Range(from, 0, to, 0), lines.join(''));
   });

@@ -94,6 +94,12 @@ function closeSecondTabs(): void {
   void vscode.window.tabGroups.close(tabs, true);
 }
 
+/** Call it before an edit of our own too. A tab that is closed while that edit is on its way brings the question. */
+export function restartPause(): void {
+  clearTimeout(pauseTimer);
+  pauseTimer = setTimeout(closeSecondTabs, PAUSE_MS);
+}
+
 function takeEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent, onEdit: () => void): void {
   const side = sides.get(document.uri.query);
   if (!side?.entry || contentChanges.length === 0) return;
@@ -101,8 +107,7 @@ function takeEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent, 
   if (side.revision === 'proposed') side.entry.edited = side.text;
   onEdit();
   keepSaved(document).catch(() => undefined);
-  clearTimeout(pauseTimer);
-  pauseTimer = setTimeout(closeSecondTabs, PAUSE_MS);
+  restartPause();
 }
 
 function refuse(uri: vscode.Uri): never {
