@@ -176,6 +176,7 @@ export async function untoldFate(sent: SentSoFar, job: Job): Promise<Fate | unde
         file.digest === (was?.digest ?? GONE) &&
         file.proposed === (now?.digest ?? GONE),
     );
-  const summary = `edits ${[...pathsByFate.keys()].join(' or ').replace('by me', 'by you')}`;
+  const fates = [...pathsByFate.keys()].join(', some ').replace('by me', 'by you');
+  const summary = pathsByFate.size > 1 ? `some edits ${fates}` : `edits ${fates}`;
   return { line, summary, digest, explains };
 }
