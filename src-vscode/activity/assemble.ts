@@ -46,8 +46,10 @@ const FAILURE: Size = { lines: 20, chars: 1600, lineChars: 300 };
 const COMMAND_CHARS_IN_MENU = 30;
 const MAX_GIT_FILES = 200;
 
-const hasSubmodules = (): boolean =>
-  workspaceFolders().some(({ uri }) => existsSync(uriBelow(uri, '.gitmodules').fsPath));
+function gitSilenceMs(): number {
+  const hasSubmodules = workspaceFolders().some(({ uri }) => existsSync(uriBelow(uri, '.gitmodules').fsPath));
+  return hasSubmodules ? SUBMODULES_POLL_MS : POLL_MS;
+}
 
 export const markdownOf = (bundle: Bundle): string =>
   formatBundle(bundle, (uri) => listedPath(vscode.Uri.parse(uri)));
@@ -86,8 +88,11 @@ async function readPresent(
   function giveUp(part: string): undefined {
     unavailable.add(part);
   }
-  function poll<Result>(part: string, work: (job: Job) => Promise<Result>): Promise<Result | undefined> {
-    const silentMs = part === 'git' && hasSubmodules() ? SUBMODULES_POLL_MS : POLL_MS;
+  function poll<Result>(
+    part: string,
+    work: (job: Job) => Promise<Result>,
+    silentMs = POLL_MS,
+  ): Promise<Result | undefined> {
     return whileAdvancing(silentMs, LONGEST_POLL_MS, work).catch(() => giveUp(part));
   }
 
@@ -95,7 +100,7 @@ async function readPresent(
   const [symbols = [], problems = [], repositories = [], pause = null, selections = []] = await Promise.all([
     editor && poll('symbols', () => symbolsAtCursor(editor)),
     poll('diagnostics', readProblems),
-    poll('git', (job) => gitStatuses(editor, job, () => giveUp('git'))),
+    poll('git', (job) => gitStatuses(editor, job, () => giveUp('git')), gitSilenceMs()),
     stop && poll('debugger', () => new PauseReader(stop, GLANCE, masker).read()),
     editor && hasSelection(editor) ? readSelections(editor, masker).catch(() => giveUp('selection')) : [],
   ]);

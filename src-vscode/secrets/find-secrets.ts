@@ -79,19 +79,16 @@ function withNextCharacter(hash: number, code: number): number {
   return ((hash << 5) | (code & 31)) & (HASHES - 1);
 }
 
-const hashAt = (text: string, start: number): number =>
-  [0, 1, 2].reduce((hash, at) => withNextCharacter(hash, text.charCodeAt(start + at)), 0);
-
 /** The cues that share a hash. `LIST_BY_HASH` has the place of each list, and 0 for a hash with none. */
 const CUE_LISTS: Cue[][] = [[]];
 const LIST_BY_HASH = new Uint8Array(HASHES);
 for (const cue of [...SHAPE_CUES, ...NAME_CUES]) {
-  const hash = hashAt(cue.text, 0);
+  const hash = [0, 1, 2].map((at) => cue.text.charCodeAt(at)).reduce(withNextCharacter, 0);
   LIST_BY_HASH[hash] ||= CUE_LISTS.push([]) - 1;
   CUE_LISTS[LIST_BY_HASH[hash]]!.push(cue);
 }
 
-/** Pairs of an offset and the list of cues that may start there. It calls nothing, so V8 compiles it early and once. */
+/** Pairs of an offset and the list of cues that may start there. It tries no pattern, so V8 compiles it early and once. */
 function cueStartsIn(text: string): number[] {
   const starts: number[] = [];
   let hash = 0;
