@@ -204,10 +204,12 @@ function windowOf(page, root, server) {
     },
     /** Waits until the status bar names the chat at `host` as the one that a send would reach. */
     targets: (host) => until(async () => (await status()).endsWith(host)),
-    /** Closes the window as a user would. A page that is merely dropped leaves its extension host waiting. */
+    /** VS Code takes a moment to end its extension host, which a page that really unloads is not always given. */
     async quit() {
       const { socket } = await window.connect();
-      await page.goto('about:blank');
+      await page.evaluate(() => {
+        for (const type of ['beforeunload', 'pagehide']) dispatchEvent(new Event(type));
+      });
       await until(() => socket.readyState === socket.CLOSED);
       await page.close();
     },

@@ -123,10 +123,12 @@ test(
       signal('SIGCONT');
     }
     await lists('crlf.txt ready +2 −1');
+    // VS Code gives the unsaved side a second tab, which moves the review's own.
+    await page.locator('.tab', { hasText: 'crlf.txt' }).waitFor();
     await tab.click();
     await clickLine('é');
     await page.keyboard.insertText('\nmore ');
-    await page.locator('.tab', { hasText: 'crlf.txt' }).waitFor();
+    await lists('crlf.txt ready +3 −1');
     await acceptAll();
     assert.deepEqual(['mine.txt', 'crlf.txt'].map(text), [
       'mine\n',
