@@ -1,29 +1,17 @@
 // `@text:words` and `@re:pattern`: definitions first, then uses in source, then tests and docs.
 import type * as vscode from 'vscode';
-import { isRefusal } from '../../src-shared/errors';
 import { MAX_RESULTS, type Found, type Item } from '../../src-shared/protocol';
-import { parseQuery } from '../../src-shared/query';
 import { count } from '../../src-shared/text';
-import { FolderFiles } from '../index/folder-files';
-import type { FolderNames } from '../index/packed-names';
-import { checkedWalkOf, recentWalkOf } from '../index/watched-index';
 import type { Job } from '../pace';
-import { Masker, UNCHECKED_TEXT } from '../secrets/masker';
 import { requireFolders } from '../workspace/access';
-import { tabUris } from '../workspace/editors';
 import { itemOf } from '../workspace/item-of';
 import { nameOf } from '../workspace/path-strings';
-import { uriBelow, type Place } from '../workspace/paths';
+import { uriBelow } from '../workspace/paths';
 import { matchingItem, nothingFound } from './by-path';
 import { definitionAround, nameOnLine, namesDefinedIn } from './find/defined-names';
 import { isCode, roleOf, type Role } from './find/roles';
-import {
-  compile,
-  matchingLines,
-  matchingLinesInTime,
-  PatternTooSlow,
-  type MatchingLine,
-} from './matching-lines';
+import { matchingFiles, type MatchingFile } from './matching-files';
+import type { MatchingLine } from './matching-lines';
 
 const LINES_PER_FILE = 3;
 /** One row is for all the lines, and one for all the files. */
@@ -120,110 +108,6 @@ function hitsIn(file: MatchingFile): Hit[] {
 }
 
 const best = (hits: Hit[]): Hit[] => hits.sort((a, b) => b.score - a.score).slice(0, MAX_LINES);
-
-const MAX_TIMEOUTS = 3;
-const SLOW_NOTE =
-  'The pattern was too slow for some files, which went unsearched. Avoid repeats that overlap, such as a.*b.*c or (a+)+, or use @text:.';
-
-interface Root {
-  /** Absent for an untitled editor, which is its own root. */
-  folder?: vscode.WorkspaceFolder;
-  root: vscode.Uri;
-  listings: FolderNames[];
-}
-
-interface MatchingFile extends Omit<Root, 'listings'> {
-  path: string;
-  /** Masked. */
-  text: string;
-  matches: MatchingLine[];
-}
-
-/** Untitled editors, then each folder's files. */
-async function rootsToSearch(walkOf: typeof recentWalkOf, notes: Set<string>, job: Job): Promise<Root[]> {
-  const untitled = tabUris().filter(({ scheme }) => scheme === 'untitled');
-  const roots: Root[] = untitled.map((root) => ({ root, listings: [{ path: '', names: [''] }] }));
-  for (const folder of requireFolders()) {
-    const walk = await walkOf(folder, job);
-    if (walk.note) notes.add(walk.note);
-    roots.push({ folder, root: folder.uri, listings: walk.listings });
-  }
-  return roots;
-}
-
-function* pathsIn(listings: FolderNames[]): Generator<string> {
-  for (const { path, names } of listings) {
-    for (const name of names) {
-      if (!name.endsWith('/')) yield path + name;
-    }
-  }
-}
-
-/**
- * Every file of the workspace that matches. `notes` receives what went unsearched. Only files that match as they are get
- * masked, unless `masksFirst`: by that, `(q7|\[masked)` would tell whoever wrote it whether a secret starts with `q7`.
- */
-export async function* matchingFiles(
-  form: 'text' | 're',
-  query: string,
-  notes: Set<string>,
-  job: Job,
-  { walkOf = recentWalkOf, masksFirst = false } = {},
-): AsyncGenerator<MatchingFile> {
-  const pattern = compile(form, query);
-  const match = form === 'text' ? matchingLines : matchingLinesInTime;
-  const masker = new Masker();
-  let searched = 0;
-  let tooLarge = 0;
-  let timeouts = 0;
-  job.describe(() => `Searched ${count(searched, 'file')}`);
-  for (const { folder, root, listings } of await rootsToSearch(walkOf, notes, job)) {
-    const files = new FolderFiles(root);
-    for (const path of pathsIn(listings)) {
-      if (timeouts === MAX_TIMEOUTS) break;
-      await job.pause();
-      const file = files.readKept(path) ?? (await files.read(path));
-      searched++;
-      if (isRefusal(file)) {
-        if (file.kind === 'large') tooLarge++;
-        continue;
-      }
-      try {
-        if (!masksFirst && match(pattern, file.text, 1).length === 0) continue;
-        // Matched again once masked: a hit inside a secret would give it away letter by letter.
-        const text = masker.text(file.text, { path });
-        if (text === UNCHECKED_TEXT) {
-          notes.add(`${path} could not be checked for secrets, and went unsearched.`);
-          continue;
-        }
-        const matches = match(pattern, text, Infinity);
-        if (matches.length > 0) yield { folder, root, path, text, matches };
-      } catch (error) {
-        if (!(error instanceof PatternTooSlow)) throw error;
-        notes.add(SLOW_NOTE);
-        timeouts++;
-        if (timeouts === MAX_TIMEOUTS) notes.add(`The search stopped at ${path}.`);
-      }
-    }
-  }
-  if (tooLarge > 0) notes.add(`${count(tooLarge, 'file')} over ctxbridge.maxFileSizeKB went unsearched.`);
-}
-
-/** The files of the workspace that a search finds now. None for a query of another form. */
-export async function placesFoundBy(
-  query: string,
-  notes: Set<string>,
-  job: Job,
-): Promise<Place[] | undefined> {
-  const search = parseQuery(query);
-  if (search.form !== 'text' && search.form !== 're') return undefined;
-  const places: Place[] = [];
-  const files = matchingFiles(search.form, search.pattern, notes, job, { walkOf: checkedWalkOf });
-  for await (const { folder, path } of files) {
-    if (folder) places.push({ folder, path });
-  }
-  return places;
-}
 
 const SURROUNDING_LINES = 10;
 const PREVIEW_CHARS = 160;

@@ -3,7 +3,7 @@ import vm from 'node:vm';
 import { BridgeError, messageOf } from '../../src-shared/errors';
 import { endOfLine, escapeRegExp } from '../../src-shared/text';
 
-/** The longest that one file may hold up the editor. */
+/** The longest that a pattern may hold up the editor. */
 const TIMEOUT_MS = 50;
 
 export interface MatchingLine {
@@ -91,16 +91,17 @@ export function matchingLines(pattern: RegExp, text: string, most: number): Matc
 
 let sandbox: { context: vm.Context; script: vm.Script } | undefined;
 
-export class PatternTooSlow extends Error {}
-
-/** As `matchingLines`, but throws `PatternTooSlow` if it runs away. Only `vm` can interrupt a regular expression. */
-export function matchingLinesInTime(pattern: RegExp, text: string, most: number): MatchingLine[] {
+/**
+ * Gives nothing if `match` runs away. Only `vm` can interrupt a regular expression, and it starts a thread each time,
+ * which takes far longer than searching a file.
+ */
+export function inTime<Result>(match: () => Result): Result | undefined {
   sandbox ??= { context: vm.createContext(), script: new vm.Script('run()') };
-  sandbox.context.run = (): MatchingLine[] => matchingLines(pattern, text, most);
+  sandbox.context.run = match;
   try {
-    return sandbox.script.runInContext(sandbox.context, { timeout: TIMEOUT_MS }) as MatchingLine[];
+    return sandbox.script.runInContext(sandbox.context, { timeout: TIMEOUT_MS }) as Result;
   } catch {
-    throw new PatternTooSlow();
+    return undefined;
   } finally {
     sandbox.context.run = undefined;
   }

@@ -16,7 +16,7 @@ import { bringWindowForward } from '../workspace/editors';
 import { identityOf } from '../workspace/item-of';
 import { isVersionControlData } from '../workspace/path-strings';
 import { originOf, placeOf, uriBelow, type Place } from '../workspace/paths';
-import { placesFoundBy } from './by-text';
+import { placesFoundBy } from './matching-files';
 import { hasCommentIn } from './set-comments';
 
 /** A place whose `path` may be a pattern, or end in lines. */

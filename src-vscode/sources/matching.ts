@@ -4,7 +4,7 @@ import type { WithQuery } from '../../src-shared/source-kinds';
 import { splitPatterns } from '../index/file-patterns';
 import { filesMatching } from '../index/folder-contents';
 import type { Job } from '../pace';
-import { placesFoundBy } from '../search/by-text';
+import { placesFoundBy } from '../search/matching-files';
 import { requireFolders } from '../workspace/access';
 import type { Place } from '../workspace/paths';
 import { nothingToGive, type Content, type RawSection } from './content';

@@ -160,6 +160,18 @@ describe('limits and bad input', () => {
     assert.match((await client.ask('search', { query: 're:(a+)+$' })).note, /too slow/);
   });
 
+  test('a pattern that is too slow for one file still finds its lines in the others', async (t) => {
+    const { client } = await oddFiles(t);
+    const found = 'needle 42\n';
+    filesFor(t, root, { 'slow/a.txt': found, 'slow/b.txt': `${'7'.repeat(60)}!`, 'slow/c.txt': found });
+    await eventually(async () => {
+      const { items, note } = await client.ask('search', { query: 're:^(7+)+$|needle 42' });
+      const hits = items.filter(({ isHit }) => isHit).map(({ label }) => label);
+      assert.deepEqual(hits.sort(), ['a.txt:1', 'c.txt:1']);
+      assert.match(note, /too slow/);
+    });
+  });
+
   test('a cancel notice stops the work', async (t) => {
     const { client, folder } = await oddFiles(t);
     filesFor(

@@ -1,11 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import {
-  compile,
-  matchingLines,
-  matchingLinesInTime,
-  PatternTooSlow,
-} from '../../../../src-vscode/search/matching-lines';
+import { compile, inTime, matchingLines } from '../../../../src-vscode/search/matching-lines';
 import { seeded } from '../../../rig/random';
 
 const linesOf = (form, pattern, text) =>
@@ -50,6 +45,7 @@ test('a bad pattern is refused with its fault', () => {
 
 test('a pattern that runs away is stopped, and can be used on the next file', () => {
   const pattern = compile('re', '(a+)+$');
-  assert.throws(() => matchingLinesInTime(pattern, `${'a'.repeat(60)}!`, 1), PatternTooSlow);
-  assert.deepEqual(matchingLinesInTime(pattern, 'baa', 1), [{ line: 1, text: 'baa', column: 1, length: 2 }]);
+  const firstIn = (text) => inTime(() => matchingLines(pattern, text, 1));
+  assert.equal(firstIn(`${'a'.repeat(60)}!`), undefined);
+  assert.deepEqual(firstIn('baa'), [{ line: 1, text: 'baa', column: 1, length: 2 }]);
 });
