@@ -72,6 +72,9 @@ export function nameDefinedBy(line: string, next = ''): string | undefined {
 export const isClassHeader = (line: string): boolean =>
   line.length <= MAX_LINE_CHARS && CLASS.test(line.trim());
 
+/** By a definition's name. That of `it('adds tax', …)` starts with its quotation mark. */
+export const isTest = (name: string): boolean => /test|^['"`]/i.test(name);
+
 /** Whether the line starts something that only a class can hold, as `def total(self)` does. It has no indentation. */
 export const isMethodHeader = (line: string): boolean =>
   /^(?:async )?def \w+\((?:self|cls)\b|^(?:async |static |get |set )*\w+\(.*\{$|^(?:public|private|protected) (?!.*\b(?:class|interface|enum|record)\b)/.test(

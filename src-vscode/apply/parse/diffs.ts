@@ -176,7 +176,7 @@ function operationsOf({ oldPath, newPath, isRename, problem, body }: Section): O
   if (problem) return [{ form: 'broken', reason: problem }];
   const hunks = readHunks(body);
   if (newPath === null) return [{ form: 'delete', lines: hunks.flatMap(({ lines }) => oldLinesOf(lines)) }];
-  const isNew = oldPath === null || (hunks.length === 1 && !!body[0]?.startsWith('@@ -0,0 '));
+  const isNew = oldPath === null || (!isRename && hunks.length === 1 && !!body[0]?.startsWith('@@ -0,0 '));
   if (isNew) return [creationIn(body)];
   const edits = hunks.map((hunk): Operation => ({ form: 'hunk', hunk }));
   const moves = isRename || (oldPath !== newPath && !isVersionName(oldPath) && !isVersionName(newPath));

@@ -223,21 +223,21 @@ function namingAbove(prose: string[]): Naming {
 export class Namer {
   /** The paths of the last edit under the same heading. */
   private earlier: string[] = [];
-  /** The last heading that names a file. It has no paths once its section has ended. */
-  private heading = { level: 0, paths: [] as string[] };
+  /** The headings that the next block stands under, outermost first. */
+  private headings: { level: number; paths: string[] }[] = [];
 
   namingBelow(prose: string[]): Naming {
     for (const line of prose) {
       const level = /^#{1,6}(?= )/.exec(line)?.[0].length;
       if (level === undefined) continue;
-      const paths = pathsInSentence(line).filter(looksLikeAFile);
-      if (paths.length > 0 || level <= this.heading.level) this.heading = { level, paths };
+      const outer = this.headings.filter((heading) => heading.level < level);
+      this.headings = [...outer, { level, paths: pathsInSentence(line).filter(looksLikeAFile) }];
       this.earlier = [];
     }
     const named = namingAbove(prose);
     if (named.namedBy === 'label' || named.paths.some(looksLikeAFile)) return named;
-    const { paths } = this.heading;
-    if (paths.length > 0 && this.earlier.length === 0) return { paths, namedBy: 'sentence' };
+    const headed = this.headings.findLast(({ paths }) => paths.length > 0);
+    if (headed && this.earlier.length === 0) return { paths: headed.paths, namedBy: 'sentence' };
     return { paths: [...named.paths, ...this.earlier], namedBy: 'earlier' };
   }
 

@@ -144,6 +144,10 @@ export class EditsByFile {
       this.leavers.set(source.file.id, this.entryOf(target, number));
       return;
     }
+    const leaver = this.leavers.get(source.file.id);
+    const isToOtherName = 'file' in target && target.file.id !== source.file.id;
+    // A summary at the end of the reply may repeat a rename.
+    if (leaver && isToOtherName && this.holders.get(target.file.id) === leaver) return;
     const entry = this.entryOf(source, number);
     entry.isGuess ||= edit.operation.isGuess;
     const obstacle = this.obstacleTo(entry, source, target, written);

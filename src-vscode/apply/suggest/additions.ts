@@ -2,9 +2,11 @@
 // its kind, and other lines in place of their like.
 import {
   areOnlyDefinitions,
+  definitionsIn,
   endOfStatement,
   isClassHeader,
   isMethodHeader,
+  isTest,
   isTyped,
   outermost,
 } from '../../text/definitions';
@@ -20,6 +22,7 @@ import {
   type Span,
 } from '../../text/lines';
 import type { FileLines } from '../place/file-lines';
+import { theOnly } from '../place/lists';
 import { restyler } from '../place/restyle';
 import { insertion, quoted, type Splice, type Unplaced } from '../place/splices';
 import { isVersionOf, likestSpans } from './likeness';
@@ -63,6 +66,18 @@ function placeDefinitions(outline: Outline, lines: string[], window: Span): Spli
   const gap =
     last.from > 1 && isBlank(file.at(last.from - 1)) && isBlank(file.at(last.from - 2)) ? ['', ''] : [''];
   return insertion(last.to, [...gap, ...asDeepAs(file, file.at(last.line), lines)]);
+}
+
+/** Beside the one function that the prose names: a method or a test below it, and a helper above, where C needs it. */
+export function besideNamed(outline: Outline, lines: string[], names: string[]): Splice | undefined {
+  const named = theOnly(outline.definitionsAmong(names).filter(isFunction));
+  const isMethod = indentOf(lines[0] ?? '') !== '' || lines.some(isMethodHeader);
+  if (!named || isMethod !== (named.indent !== '')) return undefined;
+  const shown = outermost(definitionsIn(lines));
+  if (!areOnlyDefinitions(lines, shown) || shown.some(({ name }) => outline.defines(name))) return undefined;
+  const fitted = asDeepAs(outline.file, named.indent, lines);
+  if (isMethod || isTest(named.name)) return insertion(named.to, ['', ...fitted]);
+  return insertion(named.from, [...fitted, '']);
 }
 
 /** In place of the one run of lines that is much like them. */

@@ -89,14 +89,23 @@ function mayBeAnother({ outline: { file }, shown, ties, splices }: Reading): str
   return mayBeNew ? `${quoted(lines)} may be new, or may replace its like in the file.` : undefined;
 }
 
+/** An example of use has lines of the file's `main` at the margin, or calls the function that it would land in. */
+function isExampleOfUse({ outline, shown, ties, splices }: Reading): boolean {
+  const leavesFunction = ({ at, own }: Tie): boolean =>
+    depthOf(shown.lines[at] ?? '') === 0 && depthOf(outline.file.at(own)) > 0;
+  const callsItsPlace = ({ from, lines }: Splice): boolean =>
+    outline.definitionsAround(from).some(({ name }) => lines.join().includes(` ${name}(`));
+  if (shown.definitions.length > 0 || shown.hasPlaceholders) return false;
+  return ties.some(leavesFunction) || (ties.length === 1 && splices.some(callsItsPlace));
+}
+
 /** It adds no code, so it may only quote the file. A function that loses code or gains a comment is an edit. */
-export function mayBeQuote({ outline: { file }, shown, ties, splices }: Reading): boolean {
+export function mayBeQuote(reading: Reading): boolean {
+  const { outline, shown, splices } = reading;
+  const { file } = outline;
   if (splices.length === 0) return shown.roles.includes('remark');
   if (shown.isWhole || !shown.lines.some(isCode)) return false;
-  // An example of use has lines of the file's `main` at the margin.
-  const leavesFunction = ({ at, own }: Tie): boolean =>
-    depthOf(shown.lines[at] ?? '') === 0 && depthOf(file.at(own)) > 0;
-  if (shown.definitions.length === 0 && !shown.hasPlaceholders && ties.some(leavesFunction)) return true;
+  if (isExampleOfUse(reading)) return true;
   const codeIn = (lines: string[]): string[] =>
     lines.filter(isCode).map((line) => withoutRemark(line).replace(/[\s{}]/g, ''));
   const [removed, added] = [removedBy(file, splices), splices.flatMap(({ lines }) => lines)];

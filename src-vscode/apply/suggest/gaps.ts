@@ -84,13 +84,19 @@ function belowTie(gap: Gap, end: number): Splice[] | Unplaced {
   const { outline, shown, own, added } = gap;
   const all = shown.lines.slice(added.from, end);
   const lines = all.slice(0, spanOfText(all).to);
-  if (lines.length === 0) return [];
   const rest = restOfFunction(gap, end);
-  const endsFunction = leaves(lines.at(-1));
+  const endsFunction = leaves(shown.lines[added.from + lines.length - 1]);
+  const inPlaceOfRest = [{ from: own.from, to: own.from + rest.length, lines }];
+  if (lines.length === 0) {
+    if (rest.length === 0) return [];
+    const keysAbove = shown.lines.slice(Math.max(end - MOST_LINES_COMPARED, 0), end).map(keyOf);
+    const isRestMoved = rest.every((line) => keysAbove.includes(keyOf(line)));
+    return (endsFunction && !shown.hasPlaceholders) || isRestMoved ? inPlaceOfRest : [];
+  }
   const reason = `the function stops at ${quoted(lines.slice(-1))}, and whether its other lines go is not certain.`;
   if (rest.length > 0) {
     const mayBeAll = (!leaves(rest.at(-1)) || lines.some(leaves)) && 2 * countText(lines) >= countText(rest);
-    return endsFunction || mayBeAll ? [{ from: own.from, to: own.from + rest.length, lines }] : { reason };
+    return endsFunction || mayBeAll ? inPlaceOfRest : { reason };
   }
   const hidden = hiddenLines(gap, 1);
   const count = countReplaced(lines, hidden);

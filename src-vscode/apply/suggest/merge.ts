@@ -1,7 +1,7 @@
 // Several blocks for one file. A reply may give the steps and then the whole file, or the whole file and then go
 // through its parts, or two ways to do one thing. Each block was placed alone, and here they meet.
 import { isRefusal } from '../../../src-shared/errors';
-import { definitionsIn, isClassHeader, outermost } from '../../text/definitions';
+import { definitionsIn, isClassHeader, isTest, outermost } from '../../text/definitions';
 import { isCode, keyOf } from '../../text/lines';
 import type { Code, TextOperation } from '../parse/edit-forms';
 import type { FileLines } from '../place/file-lines';
@@ -25,6 +25,31 @@ const splicesOf = (offer: Offer): Splice[] => (isRefusal(offer) ? [] : offer.spl
 const keysOf = (lines: string[]): string[] => lines.filter(isCode).map(keyOf);
 
 const tokensOf = (lines: string[]): Set<string> => new Set(lines.join('\n').match(/\w+/g));
+
+const namesIn = (lines: string[]): string[] => outermost(definitionsIn(lines)).map(({ name }) => name);
+
+/**
+ * Whether new functions with no path are for this file: something in it calls them, a decorator does, or the reply has
+ * nothing else for it. A class is likelier for a file of its own, and a test for a file of tests.
+ */
+function isCalledFor(lines: string[], file: FileLines, offers: Offer[]): boolean {
+  const names = namesIn(lines);
+  const hasClass = lines.some(isClassHeader);
+  const tied = offers.flatMap((offer) => (offer.isUntied ? [] : offer.lines));
+  const needsNoCaller = tied.length === 0 || /^@/.test(lines[0] ?? '');
+  const isAtHome = names.some(isTest) ? namesIn(file.lines).some(isTest) : needsNoCaller && !hasClass;
+  if (isAtHome || names.length === 0) return true;
+  const [inFile, inReply] = [tokensOf(file.lines), tokensOf(tied)];
+  // A class that the file uses already is defined somewhere else.
+  return names.some((name) => (inFile.has(name) ? !hasClass : inReply.has(name)));
+}
+
+/** Whether `offer` has all that `other` adds, as a whole function has the line that the reply showed first. */
+function covers(offer: Offer, other: Offer): boolean {
+  const keys = new Set(keysOf(offer.lines));
+  const added = keysOf(splicesOf(other).flatMap(({ lines }) => lines));
+  return added.length > 0 && added.every((key) => keys.has(key));
+}
 
 /** The offers that would change a line which another changes too, or would add a line that another adds there. */
 function clashesAmong(offers: Offer[]): Set<Offer> {
@@ -58,14 +83,6 @@ export function mergeSuggestions(
     return areAllUntied || isExcerpt || operation.namedBy === 'sentence' || needed.has(declared);
   }
   const wholeKeys = new Set(keysOf(whole?.lines ?? []));
-  const tiedTokens = tokensOf(offers.flatMap(({ isUntied, lines }) => (isUntied ? [] : lines)));
-  /** A new class with no path is likelier for a file of its own, unless another block starts to use it here. */
-  function isForeignClass({ lines, isUntied, operation }: Offer): boolean {
-    if (!isUntied || operation.namedBy !== 'earlier' || !lines.some(isClassHeader)) return false;
-    const isCalledFor = (name: string): boolean =>
-      tiedTokens.has(name) && !file.lines.some((line) => line.includes(name));
-    return !outermost(definitionsIn(lines)).some(({ name }) => isCalledFor(name));
-  }
 
   const failures: Failure[] = [];
   const standing: Offer[] = [];
@@ -86,7 +103,7 @@ export function mergeSuggestions(
         reason: 'the file has the code of the next block, so this may be its old form.',
         operation,
       });
-    } else if (isForeignClass(offer)) {
+    } else if (offer.isUntied && operation.namedBy === 'earlier' && !isCalledFor(lines, file, offers)) {
       leaveUnused('nothing shows that it is for this file.');
     } else if (offer.splices.length > 0) {
       standing.push(offer);
@@ -95,8 +112,11 @@ export function mergeSuggestions(
       leaveUnused(ALREADY_THERE);
     }
   }
-  const clashing = clashesAmong(standing);
+  const rivals = [...clashesAmong(standing)].sort((a, b) => a.lines.length - b.lines.length);
+  const repeated = rivals.filter((short, at) => rivals.slice(at + 1).some((long) => covers(long, short)));
+  const distinct = standing.filter((offer) => !repeated.includes(offer));
+  const clashing = clashesAmong(distinct);
   for (const offer of clashing)
     failures.push({ reason: TWO_VERSIONS, near: splicesOf(offer).slice(0, 1), operation: offer.operation });
-  return { splices: standing.filter((offer) => !clashing.has(offer)).flatMap(splicesOf), failures };
+  return { splices: distinct.filter((offer) => !clashing.has(offer)).flatMap(splicesOf), failures };
 }

@@ -73,6 +73,10 @@ export class Outline {
     return this.byName.get(name) ?? [];
   }
 
+  definitionsAmong(names: string[]): Definition[] {
+    return [...new Set(names)].flatMap((name) => this.definitionsOf(name));
+  }
+
   defines(name = ''): boolean {
     return this.byName.has(name);
   }

@@ -3,14 +3,12 @@ import { isRefusal } from '../../../src-shared/errors';
 import type { Job } from '../../pace';
 import { areOnlyDefinitions, isClassHeader, isMethodHeader, outermost } from '../../text/definitions';
 import {
-  bracketsLeftOpen,
   hasText,
   hasWords,
   isCloser,
   isCode,
   isComment,
   isImport,
-  keyOf,
   withoutBlankEnds,
   type Span,
 } from '../../text/lines';
@@ -29,11 +27,11 @@ import {
   type Splice,
   type Unplaced,
 } from '../place/splices';
-import { areImports, asDeepAs, withComma } from './additions';
+import { asDeepAs, besideNamed, withComma } from './additions';
 import { doubtAbout, mayBeQuote } from './doubts';
 import { splicesFor } from './gaps';
-import { isNewForm } from './likeness';
 import { Outline } from './outline';
+import { oldAndNewIn, replacesJust } from './quotes';
 import { membersOf, shownOf, type Shown } from './shown';
 import { RARE, tiesOf, type Tie } from './ties';
 
@@ -181,30 +179,13 @@ function asEntries(outline: Outline, lines: string[]): Suggestion {
 /** Methods that the prose says are of one class, as in "Update `Cat.speak`", inside that class's own first line. */
 function inClassNamed(outline: Outline, lines: string[], names: string[]): string[] {
   const { file } = outline;
-  const named = [...new Set(names)].flatMap((name) => outline.definitionsOf(name));
-  const owner = theOnly(named.filter(({ header }) => isClassHeader(header)));
+  const owner = theOnly(outline.definitionsAmong(names).filter(({ header }) => isClassHeader(header)));
   const [member] = owner ? outline.definitionsWithin({ from: owner.line + 1, to: owner.to }) : [];
   const isMethod = lines.some((line) => isMethodHeader(line.trim())) && !lines.some(isClassHeader);
   if (!owner || !member || !isMethod || !areOnlyDefinitions(lines)) return lines;
   const gap = `${member.indent}// ...`;
   const closer = file.lines.slice(owner.to - 1, owner.to).filter(isCloser);
   return [file.at(owner.line), gap, '', ...asDeepAs(file, member.indent, lines), ...closer];
-}
-
-/** Whether `lines` are the new form of a quotation. Not if they show more of the file, and so have their own ties. */
-function replacesJust(file: FileLines, lines: string[], { from, to }: Span): boolean {
-  const old = file.lines.slice(from, to);
-  const keys = new Set(old.map(keyOf));
-  // A line from afar may be copied into the new form, but a block of nothing else is one more quotation.
-  const reach = file.holdsAll(lines) ? file.lines.length : lines.length;
-  const isNear = (at = Infinity): boolean => at >= from - reach && at < to + reach;
-  const showsMore = (line: string): boolean =>
-    !!likenessToPlaceholder(line) ||
-    (hasWords(line) && isNear(theOnly(file.placesOf(line))) && !keys.has(keyOf(line)));
-  const isAlike = areImports(lines) === areImports(old) && bracketsLeftOpen(lines) === bracketsLeftOpen(old);
-  // Below one of many `<div class="row">`, a longer run of them may be more rows.
-  const mayBeSiblings = lines.length > old.length && file.placesOf(lines[0] ?? '').length > 2;
-  return isAlike && !mayBeSiblings && isNewForm(lines, old) && !lines.some(showsMore);
 }
 
 export async function suggest(file: FileLines, code: Code, kind: FileKind): Promise<Outcome> {
@@ -219,6 +200,8 @@ export async function suggest(file: FileLines, code: Code, kind: FileKind): Prom
   );
   if (kind.isList && !hasMostEntries && areEntries) return asEntries(outline, lines);
 
+  const halves = oldAndNewIn(file, lines);
+  if (halves) return suggest(file, { ...code, ...halves }, kind);
   const quoteLines = withoutBlankEnds(code.follows ?? []);
   const start = quoteLines.some(hasWords) ? theOnly(findLines(file, quoteLines).starts) : undefined;
   const quote = start === undefined ? undefined : { from: start, to: start + quoteLines.length };
@@ -227,6 +210,8 @@ export async function suggest(file: FileLines, code: Code, kind: FileKind): Prom
     const splices = changesIn(file, [{ ...quote, lines: lines.map(restyler(file, pairs, lines)) }]);
     return { splices: splices ?? [], replacesQuote: true };
   }
+  const beside = besideNamed(outline, lines, names);
+  if (beside) return { splices: [beside], isUntied: true };
   const placed = await placeLines(outline, inClassNamed(outline, lines, names), kind);
   if (!quote || isRefusal(placed)) return placed;
   const replacesQuote = placed.splices.some(({ from, to }) => to > quote.from && from < quote.to);

@@ -92,6 +92,17 @@ test('a summary that says a rename again changes nothing', async () => {
   await gives(reply, NOTES, { 'OLD.md': NOTES['NOTES.md'], 'NOTES.md': 'fresh\n' });
 });
 
+test('a summary that asks for a rename again leaves it ready, with the new file under the old name', async () => {
+  const reply = `${RENAME}${searchReplace('NOTES.md', '', 'fresh\n')}\nIn short:\n\n- ${RENAME}`;
+  assert.deepEqual(await listOf(reply, NOTES), ['ready OLD.md', 'ready NOTES.md']);
+});
+
+test('a patch that moves an empty file and fills it does both', () => {
+  const patch =
+    '*** Begin Patch\n*** Update File: a.py\n*** Move to: b.py\n@@ -0,0 +1,1 @@\n+import os\n*** End Patch\n';
+  return gives(fence('', patch), { 'a.py': '' }, { 'b.py': 'import os\n' });
+});
+
 test('no order or spelling lets a rename or a deletion drop text', async () => {
   const early = `Create a new \`NOTES.md\`:\n\n${fence('', 'fresh\n')}\n${RENAME}`;
   assert.deepEqual(await listOf(early, NOTES), ['ready OLD.md', 'unused 3 fresh']);

@@ -3,7 +3,20 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { planEdits } from '../../../../src-vscode/apply/plan/plan';
 import { projectOf } from '../../../rig/memory-project';
-import { block, classOf, fence, gives, method, planOf, searchReplace, text, turnsOnce } from './samples';
+import {
+  block,
+  CART,
+  classOf,
+  fence,
+  gives,
+  method,
+  NEW_CART,
+  NEW_TOTAL,
+  planOf,
+  searchReplace,
+  text,
+  turnsOnce,
+} from './samples';
 
 const turns = (path, before, code, after) => turnsOnce(block(path, code), path, before, after);
 
@@ -291,4 +304,64 @@ test('a sentence, or a line of a longer comment, is written as it is by an exact
     const [file] = (await planOf(searchReplace('a.rs', before, after), { 'a.rs': before })).files;
     assert.deepEqual([file.status, file.after], ['ready', after]);
   }
+});
+
+const OTHERS = text(
+  '',
+  'def load(path):',
+  '    return read(path)',
+  '',
+  'def save(path):',
+  '    return write(path)',
+);
+
+test('a function that now ends sooner loses its last lines', async () => {
+  const start = text('def price(item):', '    cost = base(item)', '    if cost < 0:', '        return 0');
+  const before = `${start}    log(cost)\n${OTHERS}`;
+  await gives(block('a.py', start), { 'a.py': before }, { 'a.py': start + OTHERS });
+  const cached = text(
+    'def get(key):',
+    '    if key in cache:',
+    '        return cache[key]',
+    '    return fetch(key)',
+  );
+  const plain = text('def get(key):', '    return cache[key]');
+  await gives(block('a.py', plain), { 'a.py': cached + OTHERS }, { 'a.py': plain + OTHERS });
+});
+
+test('a block with a function before and after is not taken for the whole file', () => {
+  const due = (value) =>
+    text('export function due(cart) {', '  const sum = total(cart);', `  return ${value};`, '}');
+  const label = text('', 'export function label(user) {', '  return user.name.trim();', '}');
+  const code = `// Before\n${due('round(sum)')}\n// After\n${due('round(sum, 2)')}`;
+  return gives(
+    block('a.js', code),
+    { 'a.js': due('round(sum)') + label },
+    { 'a.js': due('round(sum, 2)') + label },
+  );
+});
+
+test('a test or a sample caller with no path stays out of the file that the reply mends', async () => {
+  for (const name of ['test_total', 'checkout']) {
+    const sample = fence('python', text(`def ${name}():`, '    print(total([]))'));
+    const reply = `Update \`cart.py\`:\n${fence('python', NEW_TOTAL)}Try it with this:\n${sample}`;
+    const { files, unused } = await planOf(reply, { 'cart.py': CART });
+    assert.deepEqual([files[0].after, unused.map(({ start }) => start)], [NEW_CART, [`def ${name}():`]]);
+  }
+});
+
+test('a change that the reply shows twice is made once', async () => {
+  for (const first of [NEW_TOTAL, NEW_TOTAL.replace(/.*\n/, '')]) {
+    const reply = `In \`cart.py\`:\n${fence('python', first)}All of it:\n${fence('python', NEW_TOTAL)}`;
+    await gives(reply, { 'cart.py': CART }, { 'cart.py': NEW_CART });
+  }
+});
+
+test('a heading names its file again once a section about another file has ended', () => {
+  const [index, health] = ['index', 'health'].map((name) => text(`def ${name}():`, `    return "${name}"`));
+  const reply =
+    `## Changes to \`app.py\`\n\n### 1. First fix \`cart.py\`\n\n${fence('python', NEW_TOTAL)}\n` +
+    `### 2. Add the route\n\n${fence('python', health)}`;
+  const files = { 'app.py': index + OTHERS, 'cart.py': CART };
+  return gives(reply, files, { 'cart.py': NEW_CART, 'app.py': `${index}${OTHERS}\n${health}` });
 });

@@ -82,6 +82,28 @@ test('a variable that is declared anew above a placeholder is not declared twice
   return turns('a.go', before, main(...now, '\t// ...'), main(...now, '\tserver.Run()'));
 });
 
+test('one block may hold the old lines and the new, under labels in any language', async () => {
+  const before = text('function due(cart) {', '  const sum = total(cart);', '  return round(sum);', '}');
+  for (const [old, now] of [
+    ['Before', 'After'],
+    ['修改前', '修改后'],
+  ]) {
+    const code = text(`// ${old}`, 'return round(sum);', '', `// ${now}`, 'return round(sum, 2);');
+    await turns('a.js', before, code, before.replace('(sum);', '(sum, 2);'));
+  }
+});
+
+test('a new function goes beside the one that the prose names: a helper above, a method below', async () => {
+  const fn = (name) => text(`static int ${name}(int n) {`, `  return n + ${name.length};`, '}');
+  const helper = `In \`a.c\`, next to \`charge\`:\n${fence('c', fn('tax'))}`;
+  const file = (...names) => ({ 'a.c': names.map(fn).join('\n') });
+  await gives(helper, file('open', 'charge', 'close'), file('open', 'tax', 'charge', 'close'));
+  const def = (name) => text(`    def ${name}(self):`, `        return self._${name}`);
+  const cart = (...names) => ({ 'a.py': `class Cart:\n${names.map(def).join('\n')}` });
+  const method = `In \`a.py\`, next to \`items\`:\n${fence('python', def('owner'))}`;
+  await gives(method, cart('items', 'total'), cart('items', 'owner', 'total'));
+});
+
 test('a new method goes into its class, and not into a function within it', () => {
   const before = text(
     'class Cart:',
