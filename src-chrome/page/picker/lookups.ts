@@ -8,9 +8,9 @@ import { identityKey } from '../../port-methods';
 import { wordsAround } from '../message/draft-ranges';
 import type { TypedQuery } from '../message/names';
 import { asksOfReply } from '../reply/asks';
-import { findMentions, MAX_PATHS } from '../reply/mentions';
+import { followMentions, MAX_PATHS } from '../reply/mentions';
 import { glanceAtReply } from '../reply/watch-reply';
-import { askWindow, findWindows, itemsFromAny, type ConnectedWindows } from '../tab/ask-windows';
+import { askWindow, findWindows, followItems, type ConnectedWindows } from '../tab/ask-windows';
 import { withoutRepeats } from '../tab/items';
 import { childOf } from '../tab/lifetime';
 import type { Row } from '../ui/list';
@@ -18,8 +18,10 @@ import type { RenderedRow } from '../ui/list-panel';
 import type { MenuFacts } from './menu';
 import { lookUpAsked, type Setting } from './reply-queries';
 
-/** The menu goes without a fact that takes longer, as from a window that is stuck. */
+/** The menu waits this long for its facts, so that it is drawn once. */
 const FACTS_MS = 3000;
+/** With several windows it waits less, lest a slow one hold up the others. */
+const AMONG_WINDOWS_MS = 300;
 const RECHECK_MS = 1000;
 
 /** Changes when the picker could show something else, and not when a window merely gets the focus. */
@@ -36,6 +38,8 @@ const isLacking = ({ windows }: ConnectedWindows): boolean =>
 
 /** Keeps an open picker's windows up to date. It asks again while something is wrong, and when told to. */
 export class WindowWatcher {
+  /** Counting those that have yet to answer. */
+  areSeveral = false;
   private request?: AbortController;
   private signature?: string;
   private timer?: ReturnType<typeof setTimeout>;
@@ -72,6 +76,7 @@ export class WindowWatcher {
       // A recheck waits for every window, or a slow one would drop out of the list each time.
       if (signal.aborted || (isRecheck && !isComplete)) return;
       if (isComplete && isLacking(connected)) this.checkSoon();
+      this.areSeveral = !isComplete || connected.windows.length > 1;
       const signature = signatureOf(connected);
       if (signature === this.signature) return;
       this.signature = signature;
@@ -87,32 +92,60 @@ export function questionFor(range: TypedQuery, query = FIND): string {
   return text.length > MAX_QUESTION_CHARS ? text.slice(0, half) + text.slice(-half) : text;
 }
 
-/**
- * All that decides the menu's rows, but for the suggestions. Nothing here tries the reply against what the files hold:
- * a page writes the reply, and could learn their contents from the menu.
- */
-export async function findMenuFacts(setting: Setting, signal: AbortSignal): Promise<MenuFacts> {
+/** Nothing here tries the reply against what the files hold: a page could learn their contents from the menu. */
+function askForFacts(
+  setting: Setting,
+  signal: AbortSignal,
+  learn: (some: MenuFacts) => void,
+): Promise<unknown> {
   const { composer, sent, windows } = setting;
   const [lastFocused] = windows;
-  if (!lastFocused) return {};
+  if (!lastFocused) return Promise.resolve();
   // Without an answer, each live source has a row that says what it is for.
-  const live = within(FACTS_MS, askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }));
-  const instructions = within(FACTS_MS, itemsFromAny(windows, 'find_instructions', {}, signal));
+  const live = askWindow(lastFocused.windowId, 'get_live_state', {}, { signal });
   const whole = glanceAtReply(composer.element);
   // Half a line may be another request, or another command.
   const asks = asksOfReply(whole && !whole.isStreaming ? whole.markdown : '');
   const reply = whole && !whole.isStreaming ? { ...whole, markdown: asks.rest } : whole;
-  const mentions = reply && within(FACTS_MS, findMentions(reply, windows, sent, signal));
   const asked = lookUpAsked(asks, setting);
-  await within(FACTS_MS, sent.known);
-  return {
-    reply,
-    asked,
-    sent: sent.now,
-    live: await live,
-    instructions: (await instructions)?.filter((item) => sent.isNews(item)),
-    mentions: await mentions,
-  };
+  learn({ reply, asked });
+  // That row gains only its size, so the menu does not wait for it.
+  asked.whenAnswered.then(() => learn({ asked })).catch(() => undefined);
+  return Promise.allSettled([
+    live.then((states) => learn({ live: states })),
+    followItems(windows, 'find_instructions', {}, signal, (instructions) => learn({ instructions })),
+    reply && followMentions(reply, windows, sent, signal, learn),
+    sent.known.then(() => learn({ sent: sent.now })),
+  ]);
+}
+
+/** Calls `onFacts` once the menu's rows are known, and again for the suggestions and for whatever comes late. */
+export async function followMenuFacts(
+  setting: Setting,
+  { question, hasSeveralWindows }: { question: string; hasSeveralWindows: boolean },
+  signal: AbortSignal,
+  onFacts: (facts: MenuFacts) => void,
+): Promise<void> {
+  const { sent, windows } = setting;
+  const facts: MenuFacts = { hasWords: !!question };
+  let isShown = false;
+  function learn(some: MenuFacts): void {
+    Object.assign(facts, some);
+    if (!isShown || signal.aborted) return;
+    onFacts({
+      ...facts,
+      instructions: facts.instructions?.filter((item) => sent.isNews(item)),
+      mentioned: facts.mentioned?.filter((item) => sent.isUnsent(item)),
+      suggested: facts.suggested?.filter((item) => sent.isUnsent(item)),
+    });
+  }
+  await within(hasSeveralWindows ? AMONG_WINDOWS_MS : FACTS_MS, askForFacts(setting, signal, learn));
+  isShown = true;
+  learn({ awaitsSuggestions: !!question && windows.length > 0 });
+  if (!facts.awaitsSuggestions || signal.aborted) return;
+  await followItems(windows, 'suggest_files', { text: question }, signal, (suggested) =>
+    learn({ suggested, awaitsSuggestions: false }),
+  );
 }
 
 /** Estimates are asked for only once the list has come to rest, so they never compete with a search. */

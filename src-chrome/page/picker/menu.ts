@@ -1,5 +1,5 @@
 // The menu, which the bare trigger shows. It is drawn once its rows are known, so that none moves under the highlight.
-// Only the suggestions may take long. They come later, above all other rows, where they move nothing.
+// The suggestions take longer, and come above all other rows, where they move nothing.
 import type { Caller } from '../../../src-shared/peer';
 import type { Item, LiveStates, Workspace } from '../../../src-shared/protocol';
 import { FIND } from '../../../src-shared/query';
@@ -41,14 +41,14 @@ const SIGN_OF_CODE = /```|~~~|<<<|@@|\*\*\* Begin|^(---|\+\+\+|diff) /m;
 const LINE_ON_A_FILE = /^[\W\d_]{0,20}(?:Delete|Rename)\W.*[`./]/m;
 
 /** What the menu shows beside what the windows have open. */
-export interface MenuFacts {
-  mentions?: Mentions;
+export interface MenuFacts extends Mentions {
   live?: LiveStates;
   /** Without its requests. */
   reply?: Reply;
   asked?: Asked;
   instructions?: Item[];
   suggested?: Item[];
+  awaitsSuggestions?: boolean;
   /** The user has written something besides the trigger. */
   hasWords?: boolean;
   sent?: SentList;
@@ -150,8 +150,8 @@ function partsRow({ words, find }: NamedParts, actions: RowActions): Row {
   return { key: 'parts', icon: 'snippet', label: NAMED_PARTS, detail, run, side: { label: 'Find', run } };
 }
 
-function mentionedRows({ items, parts }: Mentions, actions: RowActions): Row[] {
-  const rows = [...(parts ? [partsRow(parts, actions)] : []), ...rowsWithAll(items)];
+function mentionedRows({ mentioned = [], parts }: Mentions, actions: RowActions): Row[] {
+  const rows = [...(parts ? [partsRow(parts, actions)] : []), ...rowsWithAll(mentioned)];
   return rows.map((row) => ({ ...row, key: `mentioned ${row.key}`, isSized: true }));
 }
 
@@ -204,7 +204,7 @@ export function menuList(
   trigger: string,
   actions: RowActions,
 ): List {
-  const { mentions = { items: [] }, reply, asked, instructions = [], suggested, sent, savable = 0 } = facts;
+  const { noteOnReply, reply, asked, instructions = [], suggested, sent, savable = 0 } = facts;
   const note = noteOn(allWindows);
   const windows = allWindows.filter(({ trusted }) => trusted);
   const [lastFocused] = windows;
@@ -225,7 +225,7 @@ export function menuList(
     // The likeliest next steps lie beside the highlight: ↑ reaches what is offered, and ↓ what is new to the model.
     rows: [
       ...offered(suggestedRows(suggested), 'Suggested for your message'),
-      ...offered(mentionedRows(mentions, actions), 'Mentioned in the last reply'),
+      ...offered(mentionedRows(facts, actions), 'Mentioned in the last reply'),
       ...offered([
         ...commandRows(asked, actions),
         ...applyRows(reply, actions),
@@ -241,7 +241,7 @@ export function menuList(
     ],
     preselected: ownRows[0]?.key,
     isBlocked: ownRows.length === 0,
-    note: [note, mentions.note].filter(Boolean).join('\n') || undefined,
+    note: [note, noteOnReply].filter(Boolean).join('\n') || undefined,
     hint: `Try ${trigger}${hintsFor(facts).join(` · ${trigger}`)}`,
   };
 }

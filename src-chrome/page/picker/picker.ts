@@ -15,14 +15,14 @@ import type { TypedQuery } from '../message/names';
 import { alwaysAdd } from '../message/preamble';
 import { isStillLast, startWatchingAnew } from '../reply/watch-reply';
 import { isVisitingEditor } from '../reply/code-editors';
-import { askEveryWindow, itemsFromAny, type ConnectedWindows } from '../tab/ask-windows';
+import { askEveryWindow, type ConnectedWindows } from '../tab/ask-windows';
 import { sentBadgeOf } from '../tab/items';
 import { childOf } from '../tab/lifetime';
 import { isLayerVisible } from '../ui/layer';
 import type { Action, List, Row } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
-import { findMenuFacts, questionFor, RowEstimates, WindowWatcher } from './lookups';
+import { followMenuFacts, questionFor, RowEstimates, WindowWatcher } from './lookups';
 import { menuList } from './menu';
 import type { QueryWatcher } from './query-watcher';
 import { applyList, askedList } from './reply-lists';
@@ -276,24 +276,16 @@ export class Picker {
     this.slowTimer = undefined;
   }
 
-  private async loadMenu(windows: Workspace[], signal: AbortSignal): Promise<void> {
-    const { setting } = this;
-    const text = questionFor(this.watcher.range());
-    const facts = { ...(await findMenuFacts(setting, signal)), hasWords: !!text, savable: this.savable };
-    const show = (): void => {
-      if (!signal.aborted)
-        this.showResults(menuList(windows, facts, this.watcher.typing.trigger, this.actions));
+  private loadMenu(windows: Workspace[], signal: AbortSignal): Promise<void> {
+    const asking = {
+      question: questionFor(this.watcher.range()),
+      hasSeveralWindows: this.windows.areSeveral,
     };
-    if (signal.aborted) return;
-    this.suggesting = text && setting.windows.length ? signal : undefined;
-    show();
-    // That row gains only its size.
-    if (facts.asked && !facts.asked.answers) facts.asked.whenAnswered.then(show, () => undefined);
-    if (!this.suggesting) return;
-    const suggested = await itemsFromAny(setting.windows, 'suggest_files', { text }, signal);
-    facts.suggested = suggested.filter((item) => this.sent.isUnsent(item));
-    this.suggesting = undefined;
-    show();
+    return followMenuFacts(this.setting, asking, signal, (facts) => {
+      this.suggesting = facts.awaitsSuggestions ? signal : undefined;
+      const { trigger } = this.watcher.typing;
+      this.showResults(menuList(windows, { ...facts, savable: this.savable }, trigger, this.actions));
+    });
   }
 
   /** The wait is for the reply to stand still, and not for VS Code. */

@@ -30,6 +30,8 @@ const HAS_GONE_ON =
   'The reply went on after its review had opened, so the review is of an unfinished reply. ' +
   'Discard it in VS Code, and apply the reply again once it has ended.';
 
+const PROJECT_UNKNOWN = 'This conversation’s project could not be looked up. Press Escape, and try again.';
+
 /** What an open picker knows of its surroundings. */
 export interface Setting {
   composer: Composer;
@@ -122,8 +124,9 @@ async function warnIfItGoesOn(composer: Composer, reply: Reply): Promise<void> {
  */
 async function projectsOf({ sent, windows }: Setting): Promise<[Project, ...Project[]]> {
   await sent.known;
+  if (!sent.now) throw new BridgeError('NO_WORKSPACE_OPEN', PROJECT_UNKNOWN);
   const [first, ...others] =
-    sent.now?.projects ??
+    sent.now.projects ??
     windows.slice(0, 1).map(({ windowId, name, folders }) => ({ windowId, name, folder: folders[0]?.uri }));
   if (first) return [first, ...others];
   throw new BridgeError(

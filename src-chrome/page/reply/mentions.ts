@@ -6,7 +6,7 @@ import { parseQuery } from '../../../src-shared/query';
 import { LIVE_KINDS, type LiveKind } from '../../../src-shared/source-kinds';
 import type { Reply } from '../../port-methods';
 import type { SentFacts } from '../conversation/sent-files';
-import { askWindow, itemsFromAny } from '../tab/ask-windows';
+import { askWindow, followItems } from '../tab/ask-windows';
 import { liveItem } from '../tab/items';
 
 /** The most that VS Code takes in one request. */
@@ -64,8 +64,7 @@ const pathWordsIn = (text: string): string[] =>
   (text.replaceAll('**', '').match(WORD) ?? []).filter((word) => SIGN_OF_A_PATH.test(word));
 
 /** The `src/` of `grep -r total src/` is where to look, and no request for all that is in it. */
-const fileWordsIn = (code: string): string[] =>
-  pathWordsIn(code).filter((word) => /\w\.\w[^/\\]*$/.test(word));
+const fileWordsIn = (code: string): string[] => pathWordsIn(code).filter((word) => /\.\w[^/\\]*$/.test(word));
 
 const shortRange = (file: string, first: string, last: string): string =>
   `\`${file.replaceAll('`', '')}:${first}-${last}\``;
@@ -138,10 +137,10 @@ export interface NamedParts {
 }
 
 export interface Mentions {
-  items: Item[];
+  mentioned?: Item[];
   parts?: NamedParts;
   /** A sentence for the menu, when the reply is still being written or cannot be read. */
-  note?: string;
+  noteOnReply?: string;
 }
 
 function noteOn({ markdown, isStreaming, hasUnreadPanel }: Reply): string | undefined {
@@ -158,9 +157,10 @@ async function unsentNames(
   sent: SentFacts,
   signal: AbortSignal,
 ): Promise<string[]> {
+  if (!names.length) return names;
   await sent.known;
   const blockIds = sent.now?.blockIds ?? [];
-  if (!names.length || !blockIds.length) return names;
+  if (!blockIds.length) return names;
   const asked = windows.map(({ windowId }) =>
     askWindow(windowId, 'find_sent_names', { blockIds, names }, { signal }).catch(() => undefined),
   );
@@ -168,23 +168,24 @@ async function unsentNames(
   return names.filter((name) => !sentNames.includes(name));
 }
 
-/** What the reply names and the model lacks. VS Code gets only what may be a path, and opens no file for it. */
-export async function findMentions(
+/** What the reply names, as it is found. VS Code gets only what may be a path, and opens no file for it. */
+export async function followMentions(
   reply: Reply,
   trusted: Workspace[],
   sent: SentFacts,
   signal: AbortSignal,
-): Promise<Mentions> {
+  onFound: (some: Mentions) => void,
+): Promise<void> {
   const { paths, places, names: allNames, kinds } = mentionsIn(reply.markdown);
   const windows = trusted.filter(({ folders }) => folders.length);
   // `a.py:1-2#x` leaves the path `a.py:1-2`, for which VS Code would read the file before the user has asked.
   const files = paths.filter((path) => !namesLines(path));
-  const [found, names] = await Promise.all([
-    files.length && windows.length ? itemsFromAny(windows, 'find_paths', { paths: files }, signal) : [],
-    unsentNames(allNames, windows, sent, signal),
-  ]);
   const live = trusted.slice(0, 1).flatMap((window) => kinds.map((kind) => liveItem(window, kind)));
-  const words = [...places.filter(namesLines), ...names];
+  onFound({ mentioned: live, noteOnReply: noteOn(reply) });
+  if (!windows.length) return;
+  const onFiles = (found: Item[]): void => onFound({ mentioned: [...found, ...live] });
+  const filesFound = files.length && followItems(windows, 'find_paths', { paths: files }, signal, onFiles);
+  const names = await unsentNames(allNames, windows, sent, signal);
 
   async function find(caller: Caller): Promise<Item[]> {
     const asked = windows.map(({ windowId }) =>
@@ -194,9 +195,7 @@ export async function findMentions(
     return items.filter((item) => item.source.kind === 'snippet' && sent.isNews(item));
   }
 
-  return {
-    items: [...found, ...live].filter((item) => sent.isUnsent(item)),
-    parts: words.length && windows.length ? { words, find } : undefined,
-    note: noteOn(reply),
-  };
+  const words = [...places.filter(namesLines), ...names];
+  if (words.length) onFound({ parts: { words, find } });
+  await filesFound;
 }

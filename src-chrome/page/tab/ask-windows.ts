@@ -102,17 +102,19 @@ export function askEveryWindow<Method extends RelayedMethod>(
   gatherAnswers(requests, caller.signal, onAnswers);
 }
 
-/** The windows' items, once there are some or every window has answered. */
-export function itemsFromAny<Method extends 'find_paths' | 'find_instructions' | 'suggest_files'>(
+/** Calls `onItems` with the windows' items so far, and settles once every window has answered. */
+export function followItems<Method extends 'find_paths' | 'find_instructions' | 'suggest_files'>(
   windows: Workspace[],
   method: Method,
   params: Params<EditorMethods, Method>,
   signal: AbortSignal,
-): Promise<Item[]> {
+  onItems: (items: Item[]) => void,
+): Promise<void> {
   return new Promise((resolve) => {
     askEveryWindow(windows, method, params, { signal }, ({ results, complete }) => {
       const items = results.flatMap((found) => found.items);
-      if (items.length || complete) resolve(items);
+      if (items.length || complete) onItems(items);
+      if (complete) resolve();
     });
   });
 }

@@ -107,6 +107,20 @@ describe('requests', () => {
     await chat.toast('project is not open');
   });
 
+  test('a conversation whose record cannot be read is answered from no project', async (t) => {
+    const { browser, chat } = await asking(t);
+    await chat.reply(asks('@src/tax.js'));
+    const worker = browser.context.serviceWorkers().at(-1);
+    await worker.evaluate(`navigator.locks.request = () => Promise.reject(new Error('Broken.')); 0`);
+    try {
+      await chat.type('@asked\n');
+      await chat.toast('project could not be looked up');
+      assert.deepEqual(await chat.chips(), []);
+    } finally {
+      await worker.evaluate('delete navigator.locks.request');
+    }
+  });
+
   test('the menu’s row lies just above the highlight, and its size tells nothing of what a search would find', async (t) => {
     const { chat } = await asking(t);
     const rows = [];

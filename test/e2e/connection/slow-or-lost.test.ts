@@ -5,6 +5,7 @@ import { delayLine, fakeWindow } from '../../rig/network/fake-window';
 import { eventually, until } from '../../rig/wait';
 import { blockOf, CHAT_URL, delayedChat, pickAndHold, worksAgain } from '../scenes/delayed';
 import { filesFor } from '../scenes/lifetime';
+import { describedWindow, menuWhen } from '../scenes/two-projects';
 
 describe('while VS Code is slow', () => {
   test('the picker says that it waits, and prose after an @ still sends', async (t) => {
@@ -49,6 +50,31 @@ describe('while VS Code is slow', () => {
     await chat.note('A window has yet to answer');
     await chat.press('Enter');
     assert.equal((await chat.sent()).at(-1), 'thanks @bob');
+  });
+
+  test('the menu shows what one window has, and gains what a slow one finds later', async (t) => {
+    const { chat, linePort } = await delayedChat(t);
+    const slow = await describedWindow(t, linePort + 9, 'slow');
+    await until(() => slow.received('get_workspace').length);
+    await chat.type('Where is it?\n');
+    await chat.reply('Look at `one.txt` and `late.txt`.');
+    await menuWhen(chat, async () => {
+      assert.ok((await chat.texts('.label')).includes('one.txt'));
+      assert.ok((await chat.texts('.group')).includes('slow'));
+    });
+    const source = { kind: 'file', uri: 'file:///slow/late.txt' };
+    const late = {
+      source,
+      content_source_id: source.uri,
+      label: 'late.txt',
+      windowId: 'slow',
+      authority: 'slow',
+    };
+    await until(async () => {
+      slow.send({ id: slow.received('find_paths').at(-1).id, result: { items: [late] } });
+      return (await chat.texts('.label')).includes('late.txt');
+    });
+    await chat.shows('.row', 'Add both');
   });
 });
 

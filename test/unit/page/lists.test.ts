@@ -147,15 +147,15 @@ describe('the menu', () => {
   });
 
   test('leads with what the last reply mentions, once each, and preselects the user’s own file', () => {
-    const mentions = { items: [item('a.ts'), item('b.ts'), item('a.ts')], note: 'Still writing.' };
-    const list = menu([workspace({ activeFile: item('c.ts') })], { mentions });
+    const facts = { mentioned: [item('a.ts'), item('b.ts'), item('a.ts')], noteOnReply: 'Still writing.' };
+    const list = menu([workspace({ activeFile: item('c.ts') })], facts);
     assert.deepEqual(labels(list).slice(0, 4), ['a.ts', 'b.ts', 'Add both', 'Active File']);
     assert.deepEqual([list.preselected, list.note], [list.rows[3].key, 'Still writing.']);
     assert.ok(list.rows.slice(0, 3).every(({ neverPreselected }) => neverPreselected));
   });
 
   test('has what the reply offers just above the highlight, and what the model lacks just below', () => {
-    const facts = { mentions: { items: [item('a.ts')] }, suggested: [item('b.ts')], sent: SENT };
+    const facts = { mentioned: [item('a.ts')], suggested: [item('b.ts')], sent: SENT };
     for (const [activeFile, highlighted] of [
       [item('c.ts'), 'Active File'],
       [null, 'File Tree'],
@@ -173,7 +173,7 @@ describe('the menu', () => {
   });
 
   test('gains its suggestions above all other rows, the best nearest', () => {
-    const facts = { mentions: { items: [item('a.ts')] }, sent: SENT };
+    const facts = { mentioned: [item('a.ts')], sent: SENT };
     const suggested = [item('best.ts', { score: 2 }), item('next.ts')];
     const [early, late] = [menu([workspace()], facts), menu([workspace()], { ...facts, suggested })];
     assert.deepEqual(labels(late), ['next.ts', 'best.ts', ...labels(early)]);
@@ -261,7 +261,7 @@ describe('a reply’s edits', () => {
   test('lie just above the menu’s highlight', () => {
     const windows = [workspace({ activeFile: item('c.ts') })];
     const plain = menuList(windows, {}, '@', {});
-    const facts = { reply: { markdown: '```\na\n```' }, mentions: { items: [item('a.ts')] } };
+    const facts = { reply: { markdown: '```\na\n```' }, mentioned: [item('a.ts')] };
     const list = menuList(windows, facts, '@', {});
     assert.deepEqual(labels(list), ['a.ts', 'Apply Last Reply', ...labels(plain)]);
     assert.deepEqual([list.preselected, list.rows[1].neverPreselected], [plain.preselected, true]);

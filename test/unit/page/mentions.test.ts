@@ -28,6 +28,11 @@ test('a folder counts in a sentence, and not in code or a command', () => {
   );
 });
 
+test('a file counts in code, whatever stands before its dot', () => {
+  for (const path of ['pages/blog/[slug].tsx', 'src/café.py', 'src/配置.py', '.gitignore'])
+    assert.deepEqual(pathsIn(`\`\`\`sh\ncat ${path}\n\`\`\``), [path]);
+});
+
 test('addresses, numbers, sentences and passages of code are no paths', () => {
   assert.deepEqual(
     pathsIn(
