@@ -94,7 +94,7 @@ function start(git: Git, args: string[]): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const child = execFile(program, args, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
       if (!error) return resolve(stdout);
-      reject(Object.assign(new Error(causeOf(error, stderr, timeoutMs)), { code: error.code }));
+      reject(Object.assign(new Error(causeOf(error, stderr, timeoutMs)), { code: error.code, stdout }));
     });
     // A git that ends before it has read everything says why by itself.
     child.stdin?.on('error', () => undefined).end(git.input);
@@ -118,7 +118,8 @@ export async function runGit(git: Git, ...args: string[]): Promise<Buffer> {
 /** Hundreds of processes at once would leave the extension host no share of the processor. */
 const PROCESSES_AT_ONCE = Math.max(4, availableParallelism());
 const CALLS_PER_SHELL = 25;
-const SHELL_TIMEOUT_MS = 5000;
+/** Where git is this slow, starting it costs little beside that, and the calls that are left go alone. */
+const SHELL_TIMEOUT_MS = 2500;
 
 /**
  * Makes many calls now, so that `runGit` has their answers at once. To start a process, Linux copies the extension
@@ -127,9 +128,10 @@ const SHELL_TIMEOUT_MS = 5000;
 export async function askAhead(calls: Call[], job: Job): Promise<void> {
   const waiting = calls.filter(([git]) => git.answers);
   const usesShell = process.platform === 'linux' && waiting.length > CALLS_PER_SHELL;
+  const share = Math.min(Math.ceil(waiting.length / PROCESSES_AT_ONCE), CALLS_PER_SHELL);
   async function work(): Promise<void> {
     while (waiting.length > 0) {
-      const some = waiting.splice(0, usesShell ? CALLS_PER_SHELL : 1);
+      const some = waiting.splice(0, usesShell ? share : 1);
       await job.giveWay('Asking git');
       const outputs = usesShell ? await runInShell(some, job.signal) : [];
       for (const [at, call] of some.entries()) {
@@ -145,7 +147,7 @@ export async function askAhead(calls: Call[], job: Job): Promise<void> {
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
-/** The outputs of the calls before the first that fails. That one is then run alone, and so gives its own reason. */
+/** The outputs of the calls before the first that fails or is late. That one is then run alone, and so gives its own reason. */
 async function runInShell(calls: Call[], signal: AbortSignal): Promise<Buffer[]> {
   const mark = randomUUID();
   const steps = calls.map(([git, ...args]) => {
@@ -153,7 +155,9 @@ async function runInShell(calls: Call[], signal: AbortSignal): Promise<Buffer[]>
     return `${input}${[git.program, ...commonArgs(git), ...args].map(quoted).join(' ')} && printf ${mark}`;
   });
   const shell = { program: '/bin/sh', directory: '', signal, timeoutMs: SHELL_TIMEOUT_MS };
-  const output = await start(shell, ['-c', `${steps.join(' && ')}; true`]).catch(() => Buffer.alloc(0));
+  const output = await start(shell, ['-c', steps.join(' && ')]).catch(
+    ({ stdout = Buffer.alloc(0) }: { stdout?: Buffer }) => stdout,
+  );
   const outputs = output.toString('latin1').split(mark).slice(0, -1);
   return outputs.map((text) => Buffer.from(text, 'latin1'));
 }

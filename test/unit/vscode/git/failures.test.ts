@@ -108,3 +108,13 @@ test('calls that are made ahead give each its own bytes or failure, whatever the
     else assert.equal(String(await runGit(...call)), textOf(n));
   }
 });
+
+test('calls that were answered before a failing one are not made again', async () => {
+  const { program, calls: logged } = moodyGit();
+  const root = committed({ a: 'a' });
+  const calls = Array.from({ length: 40 }, (_, n): Call => {
+    return [{ ...at(root, program), answers: new Map() }, 'show', n === 5 ? 'nowhere' : 'HEAD:a'];
+  });
+  await askAhead(calls, UNWATCHED);
+  assert.equal(logged('HEAD:a'), 39);
+});
