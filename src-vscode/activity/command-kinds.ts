@@ -43,7 +43,7 @@ const CHECKING_TASK =
 const LEAD_IN =
   /^[-+]|^\w+=|^(?:[\d.]+[smhd]?|run(?:-script|-many)?|exec|dlx|watch|affected|workspaces?|foreach|compose|buildx|develop)$/;
 /** The word after one of these may be its value: `web` in `pnpm --filter web test` and in `yarn workspace web test`. */
-const TAKES_VALUE = /^(?:-[^=]+|workspace)$/;
+const TAKES_VALUE = /^(?:-(?!m$)[^=]+|workspace)$/;
 /** `npm -g install jest` names a checker and runs none. */
 const NOT_TASKS = wordsIn('i install add remove uninstall update upgrade ls list get new view info why');
 const HISTORY_VERBS = wordsIn('blame annotate log shortlog reflog diff difftool show bisect whatchanged');
@@ -89,8 +89,20 @@ function checks({ words }: Command): boolean {
   return false;
 }
 
+/** From the program on that a wrapper runs: `grep a` for `sudo -u app grep a`, and for `docker exec web grep a`. */
+function unwrapped({ words }: Command): string[] {
+  const start = words.findIndex((word, at) => {
+    const [tool, before = ''] = [toolOf(word), words[at - 1]];
+    if (WRAPPERS.has(tool) || CONTAINER_TOOL.test(tool) || LEAD_IN.test(word)) return false;
+    const mayBeValue = TAKES_VALUE.test(before) || (before === 'exec' && CONTAINER_TOOL.test(words[0] ?? ''));
+    return !mayBeValue || tool === 'git' || QUESTIONS.has(tool);
+  });
+  return words.slice(Math.max(start, 0));
+}
+
 /** `log` in `git -C web --no-pager log`. Empty for another program. */
-function gitVerb({ words: [path = '', ...args] }: Command): string {
+function gitVerb(command: Command): string {
+  const [path = '', ...args] = unwrapped(command);
   if (programOf(path) !== 'git') return '';
   return args.find((arg, at) => !arg.startsWith('-') && args[at - 1]?.toLowerCase() !== '-c') ?? '';
 }
@@ -128,10 +140,10 @@ const INCIDENTAL = wordsIn('cd pushd echo printf clear cls export source . true 
 const CD_FAILED = /^(?:\S+: )?(?:cd|pushd):/;
 
 function isQuestion(command: Command): boolean {
-  const [path = '', option] = command.words;
+  const [path = '', option] = unwrapped(command);
   if (path === 'command') return option?.toLowerCase() === '-v';
-  // `./test` is the project's own program.
-  if (programOf(path) === 'test') return path === 'test';
+  // `./test` and `uv run test` are the project's own.
+  if (programOf(path) === 'test') return command.words[0] === 'test';
   return QUESTIONS.has(programOf(path)) || GIT_QUESTIONS.has(gitVerb(command));
 }
 

@@ -73,6 +73,11 @@ test('no match is no failure, and does not hide a real one', () => {
     '[ -f a ]',
     'which jq',
     'command -v jq',
+    'sudo -u app grep a log',
+    'timeout 5s grep a log',
+    'ls | xargs -I{} grep a {}',
+    'docker exec web grep a log',
+    'docker compose exec -T web which node',
   ]) {
     assert.equal(headline([line, 1]), undefined, line);
     assert.equal(headline(['make', 2], [line, 1]), 'make', line);
@@ -82,6 +87,13 @@ test('no match is no failure, and does not hide a real one', () => {
 test('the same programs can still fail', () => {
   assert.equal(headline(['grep a missing.txt', 2]), 'grep a missing.txt');
   for (const line of ['grep a b | node sum.js', 'npm test && grep a log', './test', 'cd nowhere', 'git push'])
+    assert.equal(headline([line, 1]), line);
+  for (const line of [
+    'python tool.py diff',
+    'uv run test',
+    'docker compose run --rm test',
+    'sudo -u app make',
+  ])
     assert.equal(headline([line, 1]), line);
 });
 
