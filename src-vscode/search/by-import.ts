@@ -72,7 +72,7 @@ async function testsOf(
   const subject = subjectOfTest(path);
   const namesakes: string[] = [];
   const importers: string[] = [];
-  // Only a test that has the file's name, or in Go that of its folder, is read.
+  // Only a test that has the file's name, or in Go that of its folder, is read. A top `index.js` has none.
   const name = path.endsWith('.go') ? dirname(path) : moduleOf(path);
   const mentioning = new Set(
     (await job.run(index.filesWith([[termOfName(name)]]))).map(({ entry }) => entry),
@@ -82,7 +82,7 @@ async function testsOf(
     if (test.role !== 'test' || test.path === path || !isCode(test.path)) continue;
     await job.pause('Looking for tests');
     const isNamesake = subjectOfTest(test.path) === subject;
-    const file = isNamesake || mentioning.has(test) ? await files.read(test.path) : undefined;
+    const file = isNamesake || !name || mentioning.has(test) ? await files.read(test.path) : undefined;
     if (!file || isRefusal(file)) continue;
     const written = importsIn(file.text.slice(0, MAX_CHARS_FOR_IMPORTS));
     const imported = written.flatMap((one) => resolver.resolve(test.path, one.path));

@@ -137,7 +137,8 @@ export function formsOf(word: string): number[] {
  * brace on the next, by which a definition is told.
  */
 export function patternOf(stems: string[]): RegExp {
-  const spellings = stems.map((stem) => [...stem].join('_*'));
+  // In lower case, `İ` becomes two characters, which do not match it.
+  const spellings = stems.map((stem) => [...stem].join('_*').replaceAll('i_*\u0307', '(?:İ|i\u0307)'));
   return new RegExp(`(?:${spellings.join('|')})[^\\n]*(?:\\n[ \\t]*\\{$)?`, 'gim');
 }
 

@@ -5,6 +5,7 @@ import { describe, test } from 'node:test';
 import { git, writeFiles } from '../../rig/files';
 import { TOKEN } from '../../rig/token';
 import { eventually } from '../../rig/wait';
+import { filesFor } from '../scenes/lifetime';
 import { headersOf } from '../scenes/model';
 import { root, shop, TRACE } from '../scenes/shop';
 
@@ -193,6 +194,18 @@ describe('neighbours', () => {
         [items.map((item) => item.path), note],
         [['src/util/cents.ts', 'src/coupons.ts'], 'Imports of src/price.ts.'],
       );
+    });
+  });
+
+  test('include the tests of an index.js at the top, which import it by no name', async (t) => {
+    const { client, code } = await shop(t);
+    filesFor(t, root, {
+      'index.js': 'exports.one = 1;\n',
+      'spec/basic.js': "const { one } = require('..');\n",
+    });
+    await eventually(async () => {
+      const paths = (await client.search(`related:${code.uri('index.js')}`)).map((item) => item.path);
+      assert.deepEqual(paths, ['spec/basic.js']);
     });
   });
 

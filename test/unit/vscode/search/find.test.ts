@@ -17,6 +17,11 @@ import {
 } from '../../../../src-vscode/search/find/words';
 import { seeded } from '../../../rig/random';
 
+test('a first question finds a word whose lower case is longer', () => {
+  const pattern = patternOf(readQuestion('İstanbul').terms.map(({ stem }) => stem));
+  assert.equal(linesWith(pattern, 'Ankara\ncity = "İstanbul"\n'), 'city = "İstanbul"\n');
+});
+
 function wordsOf(text) {
   const words = [];
   cutIntoTerms(text, (_, start, end) => words.push(text.slice(start, end)));
