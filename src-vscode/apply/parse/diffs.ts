@@ -92,6 +92,8 @@ interface Section {
   oldPath?: string | null;
   newPath?: string | null;
   isRename?: boolean;
+  /** A patch has said that the file is there, whatever the numbers of its hunks. */
+  isUpdate?: boolean;
   hasFileHeader?: boolean;
   problem?: string;
   body: string[];
@@ -172,12 +174,12 @@ function sectionsIn(lines: string[]): Section[] {
 const isVersionName = (path?: string | null): boolean =>
   /\.(?:orig|bak|old|new)$|^(?:old|new|original|modified|before|after)(?:\/|$)/.test(path ?? '');
 
-function operationsOf({ oldPath, newPath, isRename, problem, body }: Section): Operation[] {
+function operationsOf({ oldPath, newPath, isRename, isUpdate, problem, body }: Section): Operation[] {
   if (problem) return [{ form: 'broken', reason: problem }];
   const hunks = readHunks(body);
   if (newPath === null) return [{ form: 'delete', lines: hunks.flatMap(({ lines }) => oldLinesOf(lines)) }];
-  const isNew = oldPath === null || (!isRename && hunks.length === 1 && !!body[0]?.startsWith('@@ -0,0 '));
-  if (isNew) return [creationIn(body)];
+  const startsFromNothing = hunks.length === 1 && body[0]?.startsWith('@@ -0,0 ');
+  if (oldPath === null || (startsFromNothing && !isRename && !isUpdate)) return [creationIn(body)];
   const edits = hunks.map((hunk): Operation => ({ form: 'hunk', hunk }));
   const moves = isRename || (oldPath !== newPath && !isVersionName(oldPath) && !isVersionName(newPath));
   const lacksSigns =
@@ -211,7 +213,7 @@ export const namesPatchedFile = (line: string): boolean => FILE_HEADER.test(line
 function patchSectionOf(verb: string, path: string, body: string[]): Section {
   if (verb === 'Delete') return { oldPath: path, newPath: null, body: [] };
   if (verb === 'Add') return { oldPath: null, newPath: path, body };
-  if (!body[0]?.startsWith(MOVE)) return { oldPath: path, newPath: path, body };
+  if (!body[0]?.startsWith(MOVE)) return { oldPath: path, newPath: path, isUpdate: true, body };
   return { oldPath: path, newPath: body[0].slice(MOVE.length).trim(), isRename: true, body: body.slice(1) };
 }
 

@@ -153,6 +153,8 @@ async function inWorkspace(files: OpenFiles, operation: Operation): Promise<Loca
     operation.form !== 'code' ||
     (mayBeFor(operation.code, file) && !(isProseFile(file.path) && isPlain(operation.code.language)));
   const fitting = await bestFitting(files, operation, holding.filter(isPossible), CLEAR_FIT);
+  const sent = fitting.filter(({ path }) => files.project.sentPaths.includes(path));
+  if (sent.length > 0) return oneOf(sent);
   if (fitting.length === 0) return undefined;
   return isComplete ? oneOf(fitting) : { is: 'ambiguous', files: fitting };
 }

@@ -8,9 +8,11 @@ import { recentRuns } from '../../activity/terminal-log';
 import { fileAt } from '../../changes/current-files';
 import { noteAccepted, type AcceptedFile } from '../../changes/replies';
 import { withoutLinks } from '../../notifications';
+import { UNWATCHED } from '../../pace';
 import { offerToRun } from '../../run/ask';
 import { faultOfCommand } from '../../run/command-line';
 import type { ProposedCommand } from '../../run/terminal';
+import { Masker } from '../../secrets/masker';
 import { hasWords, keyOf } from '../../text/lines';
 import { requireEditsAllowed } from '../../workspace/access';
 import { activeFile } from '../../workspace/editors';
@@ -44,6 +46,15 @@ async function confirmedText({ path, after, replacesSecrets }: PlannedFile): Pro
   return choice === KEEP ? keepingThem : after;
 }
 
+/** Whether the user, by editing the right side, has put back every secret that the reply took out. */
+async function hasSecretsBack({ before = '', after = '', path }: PlannedFile): Promise<boolean> {
+  const secrets = await new Masker().secretsIn({ text: before, path }, UNWATCHED);
+  const values = secrets.map(({ start, end }) => before.slice(start, end));
+  return (
+    values.length > 0 && values.every((value) => after.split(value).length >= before.split(value).length)
+  );
+}
+
 /** A refused file's good edits may not work without the others, so the user is told which are left out. */
 async function confirmLeftOut({ path, reason = '', loose = [] }: PlannedFile): Promise<void> {
   const lines = loose.slice(0, MAX_LINES_SHOWN).map((code) => `“${code.start}” ${code.reason ?? ''}`);
@@ -73,7 +84,8 @@ async function writingsFor(review: Review, entries: Entry[], warnings: string[])
   for (const entry of entries) {
     const shown = asShown(entry);
     if (shown.status === 'refused') await confirmLeftOut(shown);
-    files.set(entry, { ...shown, after: await confirmedText(shown) });
+    const isMended = shown.replacesSecrets && entry.edited !== undefined && (await hasSecretsBack(shown));
+    files.set(entry, isMended ? shown : { ...shown, after: await confirmedText(shown) });
   }
   const writings: Writing[] = [];
   for (const [entry, planned] of files) {

@@ -40,15 +40,16 @@ function isCalledFor(lines: string[], file: FileLines, offers: Offer[]): boolean
   const isAtHome = names.some(isTest) ? namesIn(file.lines).some(isTest) : needsNoCaller && !hasClass;
   if (isAtHome || names.length === 0) return true;
   const [inFile, inReply] = [tokensOf(file.lines), tokensOf(tied)];
+  const defined = new Set(definitionsIn(tied).map(({ name }) => name));
   // A class that the file uses already is defined somewhere else.
-  return names.some((name) => (inFile.has(name) ? !hasClass : inReply.has(name)));
+  return names.some((name) => !defined.has(name) && (inFile.has(name) ? !hasClass : inReply.has(name)));
 }
 
-/** Whether `offer` has all that `other` adds, as a whole function has the line that the reply showed first. */
+/** Whether `offer` has all that `other` adds, and in its place, as a whole function has the line that the reply showed first. */
 function covers(offer: Offer, other: Offer): boolean {
   const keys = new Set(keysOf(offer.lines));
   const added = keysOf(splicesOf(other).flatMap(({ lines }) => lines));
-  return added.length > 0 && added.every((key) => keys.has(key));
+  return added.length > 0 && added.every((key) => keys.has(key)) && clashesAmong([offer, other]).size > 0;
 }
 
 /** The offers that would change a line which another changes too, or would add a line that another adds there. */

@@ -148,7 +148,7 @@ function lineEndOf(text: string, uri: vscode.Uri): string | undefined {
 const BINARY: Refusal = { reason: 'is a binary file. Change it with a program that knows its format.' };
 
 const NOTEBOOK: Refusal = {
-  reason: 'is a notebook, and replies are not applied to cells. Paste the code into its cell.',
+  reason: 'is a notebook, and replies are not applied to cells. Put the code into a cell by hand.',
 };
 
 const tooOldFor = (encoding: string): Refusal => ({

@@ -231,6 +231,19 @@ test('the user’s edits outlive a closed tab, a conflict on the disk, and the q
   assert.equal(text('db.yml'), config(secret, 'db2', 7));
 });
 
+test('a secret that the user has put back brings no question', async (t) => {
+  const before = `host: db\npassword: Autumn1999!x\n${LINES}port: 1\n`;
+  const { review, revertBlock, lists, acceptAll, text } = await reviewing(t, { 'db.yml': before });
+  await review(
+    replace('db.yml', 'host: db\npassword: [masked]', 'host: $HOST\npassword: $DB_PASSWORD') +
+      replace('db.yml', 'port: 1', 'port: 2'),
+  );
+  await revertBlock('$HOST');
+  await lists('db.yml ready +1 −1');
+  await acceptAll();
+  assert.equal(text('db.yml'), before.replace('port: 1', 'port: 2'));
+});
+
 test('a suggested file is written only while it is on screen, and a deletion waits for it', async (t) => {
   const files = { 'cart.py': CART, 'copy.py': CART, 'a.txt': LINES, 'old.txt': LINES };
   const { code, page, button, choice, review, acceptAll, untilTold, shows, text } = await reviewing(t, files);

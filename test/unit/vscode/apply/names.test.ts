@@ -103,6 +103,31 @@ test('a patch that moves an empty file and fills it does both', () => {
   return gives(fence('', patch), { 'a.py': '' }, { 'b.py': 'import os\n' });
 });
 
+test('a patch that updates a file from line 0 makes no new one', async () => {
+  const patch = (...lines) =>
+    fence(
+      '',
+      ['*** Begin Patch', '*** Update File: a.py', '@@ -0,0 +1,2 @@', ...lines, '*** End Patch\n'].join('\n'),
+    );
+  await gives(
+    patch('+import sys', ' import os'),
+    { 'a.py': 'import os\n' },
+    { 'a.py': 'import sys\nimport os\n' },
+  );
+  await refuses(patch('+import sys'), {}, /no such file/);
+});
+
+test('code with no path goes to the file that was sent, however many were, and not to its copy', async () => {
+  const others = Array.from({ length: 25 }, (_, n) => [`m${n}.py`, `value = ${n}\n`]);
+  const files = { ...Object.fromEntries(others), 'src/cart.py': CART, 'copy/cart.py': CART };
+  const sent = Object.keys(files).slice(0, -1);
+  const plan = await planEdits(fence('python', CART.replace('math', 'cmath')), projectOf(files, { sent }));
+  assert.deepEqual(
+    plan.files.map(({ path, status }) => [path, status]),
+    [['src/cart.py', 'suggested']],
+  );
+});
+
 test('no order or spelling lets a rename or a deletion drop text', async () => {
   const early = `Create a new \`NOTES.md\`:\n\n${fence('', 'fresh\n')}\n${RENAME}`;
   assert.deepEqual(await listOf(early, NOTES), ['ready OLD.md', 'unused 3 fresh']);

@@ -365,3 +365,24 @@ test('a heading names its file again once a section about another file has ended
   const files = { 'app.py': index + OTHERS, 'cart.py': CART };
   return gives(reply, files, { 'cart.py': NEW_CART, 'app.py': `${index}${OTHERS}\n${health}` });
 });
+
+test('a helper that the reply shows again by itself is added once', async () => {
+  const helper = text('def cost(item):', '    return item.price * item.count');
+  const total = text('def total(items):', '    return sum(cost(item) for item in items)');
+  const reply = `In \`cart.py\`:\n${fence('python', `${helper}\n\n${total}`)}The key part:\n${fence('python', helper)}`;
+  const { files } = await planOf(reply, { 'cart.py': CART });
+  assert.equal(files[0].after.match(/def cost/g).length, 1);
+});
+
+test('of two ways to change a function, neither is dropped because another function gets the same lines', async () => {
+  const body = (name) => text(`    file = open_${name}(path)`, `    return file.${name}()`);
+  const fn = (name, ...guard) => text(`def ${name}(path):`, ...guard) + body(name);
+  const [none, raise] = ['return None', 'raise ValueError(path)'].map((last) => [
+    '    if not exists(path):',
+    `        ${last}`,
+  ]);
+  const blocks = [fn('read', ...none), fn('read', ...raise), fn('size', ...none), fn('size', ...none)];
+  const before = `${fn('read')}${OTHERS}\n${fn('size')}`;
+  const { files } = await planOf(blocks.map((code) => block('a.py', code)).join(''), { 'a.py': before });
+  assert.deepEqual([files[0].status, files[0].loose.length], ['refused', 2]);
+});
