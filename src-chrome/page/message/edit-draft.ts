@@ -55,7 +55,7 @@ function inTurn<T>(composer: Composer, job: () => Promise<T>): Promise<T> {
     } finally {
       // Another field that the user is typing in must get the focus back, or their next Enter would send the message.
       const isOtherField = focused !== composer.element && focused?.matches(':read-write');
-      if (isOtherField && !questionOnScreen()) focused?.focus({ preventScroll: true });
+      if (isOtherField && !questionOnScreen()?.awaitsAnswer) focused?.focus({ preventScroll: true });
     }
   }
   const result = lastEdit.then(run);

@@ -101,8 +101,8 @@ function askForFacts(
   const { composer, sent, windows } = setting;
   const [lastFocused] = windows;
   if (!lastFocused) return Promise.resolve();
-  // Without an answer, each live source has a row that says what it is for.
-  const live = askWindow(lastFocused.windowId, 'get_live_state', {}, { signal });
+  // After a failure, each live source has a row that says what it is for.
+  const live = askWindow(lastFocused.windowId, 'get_live_state', {}, { signal }).catch(() => ({}));
   const whole = glanceAtReply(composer.element);
   // Half a line may be another request, or another command.
   const asks = asksOfReply(whole && !whole.isStreaming ? whole.markdown : '');
@@ -115,7 +115,7 @@ function askForFacts(
     live.then((states) => learn({ live: states })),
     followItems(windows, 'find_instructions', {}, signal, (instructions) => learn({ instructions })),
     reply && followMentions(reply, windows, sent, signal, learn),
-    sent.known.then(() => learn({ sent: sent.now })),
+    sent.known.then(() => learn({ sent: sent.now, isCompared: true })),
   ]);
 }
 
@@ -132,11 +132,14 @@ export async function followMenuFacts(
   function learn(some: MenuFacts): void {
     Object.assign(facts, some);
     if (!isShown || signal.aborted) return;
+    // A late fact may add rows, but must take none from under the highlight. So what was perhaps sent has to wait.
+    const { isCompared, instructions, mentioned, suggested, live } = facts;
     onFacts({
       ...facts,
-      instructions: facts.instructions?.filter((item) => sent.isNews(item)),
-      mentioned: facts.mentioned?.filter((item) => sent.isUnsent(item)),
-      suggested: facts.suggested?.filter((item) => sent.isUnsent(item)),
+      instructions: instructions?.filter((item) => isCompared && sent.isNews(item)),
+      mentioned: mentioned?.filter((item) => isCompared && sent.isUnsent(item)),
+      suggested: suggested?.filter((item) => isCompared && sent.isUnsent(item)),
+      awaitsLive: !isCompared || !live,
     });
   }
   await within(hasSeveralWindows ? AMONG_WINDOWS_MS : FACTS_MS, askForFacts(setting, signal, learn));

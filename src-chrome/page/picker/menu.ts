@@ -43,6 +43,7 @@ const LINE_ON_A_FILE = /^[\W\d_]{0,20}(?:Delete|Rename)\W.*[`./]/m;
 /** What the menu shows beside what the windows have open. */
 export interface MenuFacts extends Mentions {
   live?: LiveStates;
+  awaitsLive?: boolean;
   /** Without its requests. */
   reply?: Reply;
   asked?: Asked;
@@ -52,6 +53,8 @@ export interface MenuFacts extends Mentions {
   /** The user has written something besides the trigger. */
   hasWords?: boolean;
   sent?: SentList;
+  /** `sent` has come, or has failed to. */
+  isCompared?: boolean;
   savable?: number;
 }
 
@@ -116,11 +119,11 @@ function folderRows(folders: Folder[], windows: Workspace[], actions: RowActions
 function liveRows(
   windows: Workspace[],
   folders: Folder[],
-  { live, sent }: MenuFacts,
+  { live, awaitsLive, sent }: MenuFacts,
 ): { failed: Row[]; others: Row[] } {
   const rows = { failed: [] as Row[], others: [] as Row[] };
   const [lastFocused] = windows;
-  if (!lastFocused || (!folders.length && !lastFocused.activeFile)) return rows;
+  if (!lastFocused || awaitsLive || (!folders.length && !lastFocused.activeFile)) return rows;
   const header = windows.length > 1 ? `${EDITOR_STATE} of ${lastFocused.name}` : EDITOR_STATE;
   const group = folders.length > 1 ? header : undefined;
   for (const kind of LIVE_KINDS) {

@@ -145,6 +145,7 @@ export class Picker {
       if (action === 'accept' || action === 'close') this.dismiss();
       return false;
     }
+    if (action === 'next' && this.endWaitAboveTop()) return true;
     this.waitIfAboveTop(action);
     const meaning = this.state.meaningOfKey(action, targetOf(event) === this.composer.element);
     const isAtRest = !this.state.wait && !this.state.isInserting;
@@ -198,6 +199,14 @@ export class Picker {
     if (!isAwaited || action !== 'previous' || this.panel.active > 0 || this.state.isInserting) return;
     this.state.startWaiting();
     this.panel.showBusy('Looking for files that fit your words…');
+  }
+
+  /** ↓ takes that ↑ back. */
+  private endWaitAboveTop(): boolean {
+    if (this.suggesting?.aborted !== false || this.state.wait?.held.join() !== 'previous') return false;
+    this.state.stopWaiting();
+    this.panel.hideBusy();
+    return true;
   }
 
   /** Carries out the keys that were held, as if the user had waited for the list before each. */

@@ -121,7 +121,9 @@ export class PickerState {
     if (isProse) return picks ? 'dismiss' : 'list';
     // After their Enter, the user has gone on with their sentence.
     if (this.holdsPick) return picks ? 'swallow' : 'site';
-    const editsQuery = action === 'tick' || (action === 'back' && this.wait.held.length === 0);
+    const { held } = this.wait;
+    // After →, Space is meant for the checklist that will open.
+    const editsQuery = action === 'tick' ? !held.includes('side') : action === 'back' && held.length === 0;
     return editsQuery ? 'list' : 'hold';
   }
 

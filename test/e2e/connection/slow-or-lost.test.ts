@@ -52,6 +52,19 @@ describe('while VS Code is slow', () => {
     assert.equal((await chat.sent()).at(-1), 'thanks @bob');
   });
 
+  test('↑ waits for the suggestions, and ↓ takes that back', async (t) => {
+    const { chat, linePort } = await delayedChat(t);
+    const slow = await describedWindow(t, linePort + 9, 'slow');
+    await until(() => slow.received('get_workspace').length);
+    await chat.type('why is it slow ');
+    await chat.search('');
+    await until(() => slow.received('suggest_files').length);
+    await chat.press('ArrowUp');
+    await chat.shows('.busy', 'Looking for files');
+    await chat.press('ArrowDown', 'Enter');
+    await until(async () => (await chat.chips()).length === 1);
+  });
+
   test('the menu shows what one window has, and gains what a slow one finds later', async (t) => {
     const { chat, linePort } = await delayedChat(t);
     const slow = await describedWindow(t, linePort + 9, 'slow');

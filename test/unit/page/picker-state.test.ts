@@ -35,6 +35,10 @@ describe('a key', () => {
     assert.deepEqual(meanings(slow('app'), 'accept'), ['hold']);
   });
 
+  test('that ticks is held after a held →, for the checklist that will open', () => {
+    assert.deepEqual(meanings(waiting('', { held: ['next', 'side'] }), 'tick', 'accept'), ['hold', 'hold']);
+  });
+
   test('after a held Enter moves the caret, and picks nothing more', () => {
     const state = waiting('app', { held: ['next', 'accept'] });
     assert.deepEqual(meanings(state, 'previous', 'accept', 'close'), ['site', 'swallow', 'list']);
