@@ -80,7 +80,8 @@ function checks({ words }: Command): boolean {
     if (CHECKERS.has(tool)) return true;
     if (NOT_TASKS.has(word)) return false;
     // A container's name may be anything, such as `test-db`.
-    const mayBeName = CONTAINER_TOOL.test(runner) && words.some((one) => one === 'run' || one === 'exec');
+    const isInContainer = CONTAINER_TOOL.test(runner) && words.some((one) => one === 'run' || one === 'exec');
+    const mayBeName = isInContainer && !/\/.*\.\w+$/.test(word);
     if (WRAPPERS.has(tool) || TASK_RUNNERS.has(tool) || CONTAINER_TOOL.test(tool)) runner = tool;
     else if (mayBeName || LEAD_IN.test(word)) continue;
     else if (isCheckingScript(word)) return true;

@@ -36,9 +36,9 @@ function commandsOf(all: string[], joiner: string): Command[] {
   if (start < 0) return [];
   const words = all.slice(start);
   // `bash -c "npm ci && npm test"` holds a line of its own.
-  const shell = words.findIndex((word) => SHELLS.test(programOf(word)));
+  const shell = words.findIndex((word) => SHELLS.test(programOf(word)) && !word.startsWith('.'));
   const option = words.findIndex((word, at) => at > shell && BEFORE_A_LINE.test(word));
-  if (shell < 0 || option < 0) return [{ words, joiner }];
+  if (shell < 0 || option < 0 || option === words.length - 1) return [{ words, joiner }];
   const inner = commandsIn(words.slice(option + 1).join(' '));
   return inner.map((command) => ({ ...command, joiner: command.joiner || joiner }));
 }

@@ -124,6 +124,8 @@ test('a test or build run is known through paths and wrappers', () => {
     poetry -C api run pytest
     docker run --rm --platform linux/amd64 img pytest
     for n in 1 2 3; do npm test; done
+    docker compose exec web ./run_tests.sh
+    go test ./cmd -c
     docker compose exec -e A=1 web pytest`;
   const no = `timeout 60 npm start
     uv run --group test python app.py

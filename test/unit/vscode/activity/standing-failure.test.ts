@@ -73,6 +73,7 @@ test('no match is no failure, and does not hide a real one', () => {
     '[ -f a ]',
     'which jq',
     'command -v jq',
+    'ps ax | grep zsh -c',
     'sudo -u app grep a log',
     'timeout 5s grep a log',
     'ls | xargs -I{} grep a {}',
