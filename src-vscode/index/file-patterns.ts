@@ -69,7 +69,7 @@ function parsePattern(text: string, isName: boolean): Pattern {
 
   // `./*.py` holds only at the top.
   const anchor = path === slashed ? '' : '/';
-  const globs = alternativesOf(path).map((glob) => regExpOf(anchor + glob));
+  const globs = alternativesOf(path).flatMap((glob) => (glob ? regExpOf(anchor + glob) : []));
   return {
     text,
     path,

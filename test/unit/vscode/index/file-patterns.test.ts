@@ -23,6 +23,11 @@ function chosen(...patterns) {
   return FILES.filter((file) => chooser.chooses(file));
 }
 
+test('an empty alternative or exclusion matches nothing', () => {
+  assert.deepEqual(chosen('{tests,}'), ['src/tests/d.py']);
+  assert.deepEqual(chosen('**', '!'), FILES);
+});
+
 test('a plain path is that file or folder, from the top', () => {
   assert.deepEqual(chosen('README.md'), ['README.md']);
   for (const folder of ['src/lib', 'src/lib/', './src/lib', '/src/lib', 'src\\lib'])
