@@ -1,4 +1,5 @@
 // The review's list in the side bar. Its texts are plain strings, in which VS Code finds no Markdown and no icons.
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { withoutLinks } from '../../notifications';
 import { usesTrash, waitUntil } from '../write/real-world';
@@ -69,8 +70,11 @@ export class ReviewList implements vscode.Disposable {
 
   draw(contents: Contents | undefined): void {
     const hidesSpace = vscode.workspace.getConfiguration('diffEditor').get('ignoreTrimWhitespace', true);
-    this.rows = contents ? rowsOf(contents, { hidesSpace, usesTrash: usesTrash() }) : [];
+    const rows = contents ? rowsOf(contents, { hidesSpace, usesTrash: usesTrash() }) : [];
     this.view.message = contents?.note && withoutLinks(contents.note);
+    // While VS Code draws the list anew, a click on a row fails.
+    if (isDeepStrictEqual(rows, this.rows)) return;
+    this.rows = rows;
     this.changed.fire(undefined);
   }
 
