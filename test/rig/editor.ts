@@ -11,6 +11,8 @@ import { until } from './wait';
 /** VS Code shows three notifications in 800 ms, and puts any more straight under its bell. */
 export const BETWEEN_TOASTS_MS = 400;
 
+export const IS_BEFORE_1_100 = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
+
 export const OFFLINE_FLAGS = [
   '--disable-background-networking',
   '--disable-component-update',

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { IS_BEFORE_1_100 } from '../../rig/editor';
 import { project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
 import {
@@ -18,7 +19,7 @@ import {
 } from '../scenes/reviewing';
 
 /** Before 1.100, VS Code cannot say whether an encoding holds a text, so only Unicode files are edited. */
-const ONLY_UNICODE = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
+const ONLY_UNICODE = IS_BEFORE_1_100;
 
 const PASSWORD = 'Autumn1999!x';
 const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');

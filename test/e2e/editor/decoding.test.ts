@@ -3,12 +3,13 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { IS_BEFORE_1_100 } from '../../rig/editor';
 import { git, project, writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
 import { chatFor, clientFor, editorFor, filesFor, shared, thisFile } from '../scenes/lifetime';
 
 /** Before 1.100, VS Code can decode a file for us but not loose bytes. */
-const DECODES_ONLY_FILES = /^4\.\d\d$/.test(process.env.CODE_SERVER_VERSION ?? '');
+const DECODES_ONLY_FILES = IS_BEFORE_1_100;
 
 const CLEAN = 'naïve = "€ 😀"\n\tsecond\n';
 const hex = (digits) => Buffer.from(digits, 'hex');

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { IS_BEFORE_1_100 } from '../../rig/editor';
 import { writeFiles } from '../../rig/files';
 import { eventually } from '../../rig/wait';
 import { extensionHostsOf } from '../scenes/bad-disks';
@@ -68,7 +69,9 @@ test('a reply with no format: one file suggested, one block placed by hand, one 
 });
 
 test('what is typed on the right side is accepted as it stands, with no formatter and no question', async (t) => {
-  const files = { 'ugly.json': '{"a":1,   "b":[  \n"old"\n]}', 'greek.sql': LINES, 'other.txt': LINES };
+  // Only a newer VS Code can write the Greek encoding that the folder sets for SQL.
+  const [greek, inBytes] = IS_BEFORE_1_100 ? ['greek.txt', '\xce\xb2\xce\xb3'] : ['greek.sql', '\xe2\xe3'];
+  const files = { 'ugly.json': '{"a":1,   "b":[  \n"old"\n]}', [greek]: LINES, 'other.txt': LINES };
   const scene = await reviewing(t, files);
   const { code, page, tab, row, review, clickLine, revertBlock, lists, shows, acceptAll, text, bytes } =
     scene;
@@ -77,7 +80,7 @@ test('what is typed on the right side is accepted as it stands, with no formatte
       replace('other.txt', 'two', 'dropped') +
       replace('other.txt', 'four', 'kept') +
       replace('other.txt', 'six', 'by key') +
-      replace('greek.sql', 'two', 'β'),
+      replace(greek, 'two', 'β'),
   );
   await clickLine('"new"');
   await page.keyboard.type(' ');
@@ -90,14 +93,14 @@ test('what is typed on the right side is accepted as it stands, with no formatte
   await lists('other.txt ready +1 −1');
   await tab.and(page.locator(':not(.dirty)')).waitFor();
 
-  await row('greek.sql').click();
+  await row(greek).click();
   await shows('one β three');
   await clickLine('β');
   await page.keyboard.insertText('γ');
   await acceptAll(/to 3 files/);
   assert.equal(text('ugly.json'), '{"a":1,   "b":[  \n"new" ,\n2  \n]}');
   assert.equal(text('other.txt'), LINES.replace('four', 'kept'));
-  assert.equal(bytes('greek.sql').toString('latin1'), LINES.replace('two', '\xe2\xe3'));
+  assert.equal(bytes(greek).toString('latin1'), LINES.replace('two', inBytes));
   assert.deepEqual(await page.locator('.tab .label-name').allInnerTexts(), ['ugly.json']);
 });
 
@@ -194,6 +197,7 @@ test('Place puts no code over a new file of the reply, and says when its review 
 });
 
 test('Enter on a file’s row puts the keyboard in its diff, also when that is already shown', async (t) => {
+  if (IS_BEFORE_1_100) return t.skip('No command of this VS Code gives the keyboard to such a diff.');
   const { code, page, list, review, shows } = await reviewing(t, { 'a.txt': LINES });
   await review(replace('a.txt', 'two', 'zwei'));
   await shows('zwei');
