@@ -81,7 +81,8 @@ function checks({ words }: Command): boolean {
     if (NOT_TASKS.has(word)) return false;
     // A container's name may be anything, such as `test-db`.
     const isInContainer = CONTAINER_TOOL.test(runner) && words.some((one) => one === 'run' || one === 'exec');
-    const mayBeName = isInContainer && !/\/.*\.\w+$/.test(word);
+    const isPathOfScript = /\/.*\.\w+$/.test(word);
+    const mayBeName = isInContainer && !isPathOfScript;
     if (WRAPPERS.has(tool) || TASK_RUNNERS.has(tool) || CONTAINER_TOOL.test(tool)) runner = tool;
     else if (mayBeName || LEAD_IN.test(word)) continue;
     else if (isCheckingScript(word)) return true;
@@ -90,7 +91,7 @@ function checks({ words }: Command): boolean {
   return false;
 }
 
-/** From the program on that a wrapper runs: `grep a` for `sudo -u app grep a`, and for `docker exec web grep a`. */
+/** Without its wrappers: `grep a` for `sudo -u app grep a`, and for `docker exec web grep a`. */
 function unwrapped({ words }: Command): string[] {
   const start = words.findIndex((word, at) => {
     const [tool, before = ''] = [toolOf(word), words[at - 1]];

@@ -35,7 +35,7 @@ function commandsOf(all: string[], joiner: string): Command[] {
   const start = all.findIndex((word) => !PREFIX.test(word));
   if (start < 0) return [];
   const words = all.slice(start);
-  // `bash -c "npm ci && npm test"` holds a line of its own.
+  // `bash -c "npm ci && npm test"` holds a line of its own. `go test ./cmd -c` and `grep zsh -c` do not.
   const shell = words.findIndex((word) => SHELLS.test(programOf(word)) && !word.startsWith('.'));
   const option = words.findIndex((word, at) => at > shell && BEFORE_A_LINE.test(word));
   if (shell < 0 || option < 0 || option === words.length - 1) return [{ words, joiner }];

@@ -147,7 +147,7 @@ export async function askAhead(calls: Call[], job: Job): Promise<void> {
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
-/** The outputs of the calls before the first that fails or is late. That one is then run alone, and so gives its own reason. */
+/** The outputs of the calls before the first that fails or is late. That one then runs alone, to give its reason. */
 async function runInShell(calls: Call[], signal: AbortSignal): Promise<Buffer[]> {
   const mark = randomUUID();
   const steps = calls.map(([git, ...args]) => {

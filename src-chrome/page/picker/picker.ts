@@ -22,8 +22,9 @@ import { isLayerVisible } from '../ui/layer';
 import type { Action, List, Row } from '../ui/list';
 import { ListPanel } from '../ui/list-panel';
 import { showError, toast } from '../ui/toasts';
-import { followMenuFacts, questionFor, RowEstimates, WindowWatcher } from './lookups';
+import { questionFor, RowEstimates, WindowWatcher } from './lookups';
 import { menuList } from './menu';
+import { followMenuFacts } from './menu-facts';
 import type { QueryWatcher } from './query-watcher';
 import { applyList, askedList } from './reply-lists';
 import { followAsked, followEdits, openReview, proposeCommand, type Setting } from './reply-queries';
@@ -167,6 +168,10 @@ export class Picker {
     return { composer: this.composer, sent: this.sent, windows, life: this.panel.signal };
   }
 
+  private get awaitsSuggestions(): boolean {
+    return !!this.suggesting && !this.suggesting.aborted;
+  }
+
   private get savable(): number {
     return chosenForSet(this.composer, this.panel.marked).filter(({ source }) => holdsFiles(source)).length;
   }
@@ -195,15 +200,15 @@ export class Picker {
 
   /** ↑ from the menu's top row leads to the suggestions, so it waits for them. */
   private waitIfAboveTop(action: Action): void {
-    const isAwaited = this.suggesting && !this.suggesting.aborted;
-    if (!isAwaited || action !== 'previous' || this.panel.active > 0 || this.state.isInserting) return;
+    if (!this.awaitsSuggestions || action !== 'previous' || this.panel.active > 0 || this.state.isInserting)
+      return;
     this.state.startWaiting();
     this.panel.showBusy('Looking for files that fit your words…');
   }
 
   /** ↓ takes that ↑ back. */
   private endWaitAboveTop(): boolean {
-    if (this.suggesting?.aborted !== false || this.state.wait?.held.join() !== 'previous') return false;
+    if (!this.awaitsSuggestions || this.state.wait?.held.join() !== 'previous') return false;
     this.state.stopWaiting();
     this.panel.hideBusy();
     return true;

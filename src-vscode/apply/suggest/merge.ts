@@ -45,7 +45,7 @@ function isCalledFor(lines: string[], file: FileLines, offers: Offer[]): boolean
   return names.some((name) => !defined.has(name) && (inFile.has(name) ? !hasClass : inReply.has(name)));
 }
 
-/** Whether `offer` has all that `other` adds, and in its place, as a whole function has the line that the reply showed first. */
+/** Whether `offer` adds all that `other` does, in the same place. A reply may show a line, and then its function. */
 function covers(offer: Offer, other: Offer): boolean {
   const keys = new Set(keysOf(offer.lines));
   const added = keysOf(splicesOf(other).flatMap(({ lines }) => lines));
