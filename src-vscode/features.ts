@@ -22,7 +22,7 @@ export interface Features {
 
 const PREFIX = 'ctxbridge.';
 /** Only a review's row or a question's link runs these, so the manifest does not list them. */
-const UNLISTED_COMMANDS = ['ctxbridge.showFile', 'ctxbridge.askToRun', 'ctxbridge.runCommand'];
+const UNLISTED_COMMANDS = ['ctxbridge.openRow', 'ctxbridge.runCommand'];
 
 export function startFeatures(bridge: Bridge, subscriptions: vscode.Disposable[]): Features {
   const commands: Commands = { ...sendCommands(bridge), ...BUNDLE_COMMANDS, ...APPLY_COMMANDS };

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { BridgeError } from '../../src-shared/errors';
 import { acceptAll, acceptOne, discard, dropChange, place, show, skip } from '../apply/review/actions';
 import { asShown, type Entry } from '../apply/review/contents';
-import { proposeFromClipboard, requireReview } from '../apply/review/current-review';
+import { proposeFromClipboard, requireReview, selectedRow } from '../apply/review/current-review';
 import type { Review } from '../apply/review/review';
 import { stateOf, type Row } from '../apply/review/rows';
 import { undoLastReply, undoOrRedo } from '../apply/review/undo';
@@ -59,14 +59,11 @@ async function placeCode(clicked: unknown): Promise<void> {
   if (inList && !isPlaced) await vscode.commands.executeCommand('ctxbridge.review.focus');
 }
 
-async function showFile(clicked: unknown): Promise<void> {
-  const { entry } = rowOf(clicked);
-  if (entry) await show(requireReview(), entry);
-}
-
-function askAboutCommand(clicked: unknown): void {
-  const { command } = rowOf(clicked);
-  if (command) askToRun(requireReview().proposal(command));
+async function openRow(): Promise<void> {
+  const row = await selectedRow();
+  if (row?.code) await placeCode(row);
+  else if (row?.command) askToRun(requireReview().proposal(row.command));
+  else if (row?.entry) await show(requireReview(), row.entry);
 }
 
 export const APPLY_COMMANDS: Commands = {
@@ -76,8 +73,7 @@ export const APPLY_COMMANDS: Commands = {
   // The same with an icon, for a row. On `acceptFile` the icon would take the place of the words above the diff.
   acceptRow: acceptFile,
   skipFile: () => skip(requireReview()),
-  showFile,
-  askToRun: askAboutCommand,
+  openRow,
   runCommand: runAsked,
   dropChange: () => dropChange(requireReview()),
   placeCode,

@@ -17,6 +17,7 @@ import { registerDocuments } from './documents';
 import { ReviewList } from './list';
 import { withQuestionsAnswered } from './questions';
 import { Review, reviewTabs } from './review';
+import type { Row } from './rows';
 import { inTurn, inTurnShown } from './turns';
 import { followEditorUndo, newWritten } from './undo';
 
@@ -58,6 +59,8 @@ async function updateButtons(): Promise<void> {
     ),
   );
 }
+
+export const selectedRow = async (): Promise<Row | undefined> => list?.selectedRow();
 
 const drawList = (): void => list?.draw(current()?.contents);
 

@@ -1,5 +1,4 @@
 // The review's list in the side bar. Its texts are plain strings, in which VS Code finds no Markdown and no icons.
-import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { withoutLinks } from '../../notifications';
 import { usesTrash, waitUntil } from '../write/real-world';
@@ -8,6 +7,7 @@ import { rowsOf, type Row } from './rows';
 
 const REVEAL_ATTEMPTS = 5;
 const REVEAL_MS = 200;
+const REDRAW_MS = 2000;
 
 const icon = (name: string, color?: string): vscode.ThemeIcon =>
   new vscode.ThemeIcon(name, color === undefined ? undefined : new vscode.ThemeColor(color));
@@ -30,17 +30,12 @@ function actionsOf({ kind, entry, code }: Row): string {
   return [entry && 'accept', code && 'place', canTell && 'tell'].filter(Boolean).join(' ');
 }
 
-/** What Enter or a click does. */
-function commandOf({ code, entry, command }: Row): string | undefined {
-  if (code) return 'ctxbridge.placeCode';
-  if (command) return 'ctxbridge.askToRun';
-  return entry && 'ctxbridge.showFile';
-}
+/** For Enter and a click. It is not given its row, since VS Code drops such arguments while it draws the list anew. */
+const OPEN_ROW: vscode.Command = { command: 'ctxbridge.openRow', title: '' };
 
 function itemOf(row: Row): vscode.TreeItem {
-  const { id, kind, label, description, tooltip, children } = row;
+  const { id, kind, label, description, tooltip, children, code, command, entry } = row;
   const { Expanded, None } = vscode.TreeItemCollapsibleState;
-  const command = commandOf(row);
   return {
     // A row that gains rows below it would stay collapsed under its old id.
     id: `${id} ${children.length}`,
@@ -50,7 +45,7 @@ function itemOf(row: Row): vscode.TreeItem {
     iconPath: ICONS[kind],
     contextValue: actionsOf(row),
     collapsibleState: children.length > 0 ? Expanded : None,
-    command: command ? { command, title: '', arguments: [row] } : undefined,
+    command: (code ?? command ?? entry) ? OPEN_ROW : undefined,
     accessibilityInformation: { label: `${label} ${description}`.trim() },
   };
 }
@@ -70,12 +65,15 @@ export class ReviewList implements vscode.Disposable {
 
   draw(contents: Contents | undefined): void {
     const hidesSpace = vscode.workspace.getConfiguration('diffEditor').get('ignoreTrimWhitespace', true);
-    const rows = contents ? rowsOf(contents, { hidesSpace, usesTrash: usesTrash() }) : [];
+    this.rows = contents ? rowsOf(contents, { hidesSpace, usesTrash: usesTrash() }) : [];
     this.view.message = contents?.note && withoutLinks(contents.note);
-    // While VS Code draws the list anew, a click on a row fails.
-    if (isDeepStrictEqual(rows, this.rows)) return;
-    this.rows = rows;
     this.changed.fire(undefined);
+  }
+
+  /** While the list is drawn anew, VS Code reports no selection. */
+  async selectedRow(): Promise<Row | undefined> {
+    await waitUntil(() => this.view.selection.length > 0, REDRAW_MS);
+    return this.view.selection[0];
   }
 
   /** Brings the list into view, with the row of `selected` marked. */

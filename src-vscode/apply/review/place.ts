@@ -158,6 +158,8 @@ export class Placing {
       placeHolder: this.code.reason ?? 'Where does this code go?',
       matchOnDescription: true,
       matchOnDetail: true,
+      // The user may click in the preview, and an editor that is still opening may take the focus.
+      ignoreFocusOut: true,
       onDidSelectItem: (active: Choice) => {
         wanted = active;
         previews = previews
